@@ -1,0 +1,27 @@
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { build } from "rolldown";
+import { agentMessageShapes } from "./shapes.js";
+import { configValidator, protocolValidators } from "./validators.js";
+
+rmSync("dist", { recursive: true, force: true });
+
+// Bundled because loading some two hundred small modules would double the time to the agent's spawn.
+await build({
+  platform: "node",
+  external: /^[^./]/,
+  input: {
+    index: "./src/index.ts",
+    cli: "./src/cli/main.ts",
+    suites: "./suites/index.ts",
+    "mcp-server": "./src/stubs/mcp/stdio-main.ts",
+    job: "./src/stubs/job-main.ts",
+    "sample-agent": "./fixtures/sample-agent/main.ts",
+    "faulty-agent": "./fixtures/faults/main.ts",
+    faults: "./fixtures/faults/index.ts",
+  },
+  output: { dir: "dist", chunkFileNames: "chunks/[name]-[hash].js" },
+});
+
+writeFileSync("dist/validators.cjs", protocolValidators());
+writeFileSync("dist/shapes.json", JSON.stringify(agentMessageShapes()));
+writeFileSync("dist/config-validator.cjs", configValidator(JSON.parse(readFileSync("acp-check.schema.json", "utf8"))));
