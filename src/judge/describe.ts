@@ -1,0 +1,105 @@
+import { dig, type JsonObject, objectsAt, stringAt } from "../support/json.js";
+import { clip, counted, show, showTime } from "../support/text.js";
+import type { ModelRequestEvent, Observation, TraceEvent, WireEvent } from "../trace/events.js";
+import { readLine } from "../trace/message.js";
+import type { Excerpt } from "./conversation.js";
+
+/** One readable line for an event. `replyTo` is the method that a response answers. */
+export function excerptOf(event: TraceEvent, number: number, replyTo: string | undefined): Excerpt {
+  const [from, text]: Described =
+    event.event === undefined ? [event.from, describeWire(event, replyTo)] : describeObservation(event);
+  return { event: number, t: event.t, from, text: clip(text, 240) };
+}
+
+type Described = [Excerpt["from"], string];
+
+function describeWire(event: WireEvent, replyTo: string | undefined): string {
+  const { json, fault } = readLine(event.line);
+  if (!json || fault) return event.line.trim() === "" ? "(an empty line)" : event.line;
+  if (json.method === undefined) {
+    const outcome = json.error == null ? "result" : "error";
+    return `${outcome} of ${replyTo ?? `id ${show(json.id)}`}  ${show(json[outcome], 160)}`;
+  }
+  const method = typeof json.method === "string" ? json.method : show(json.method);
+  const detail = method === "session/update" ? describeUpdate(json) : describeParams(method, json.params);
+  return detail ? `${method}  ${detail}` : method;
+}
+
+function describeUpdate(json: JsonObject): string {
+  const update = dig(json, "params", "update");
+  const kind = stringAt(update, "sessionUpdate");
+  if (kind === undefined) return show(json.params);
+  const text = stringAt(update, "content", "text");
+  if (text !== undefined) return `${kind} ${show(text)}`;
+  if (!kind.startsWith("tool_call"))
+    return `${kind} ${show({ ...(update as JsonObject), sessionUpdate: undefined }, 100)}`;
+  const title = stringAt(update, "title");
+  return [kind, stringAt(update, "toolCallId"), stringAt(update, "status"), title && show(title, 80)]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function describeParams(method: string, params: unknown): string {
+  if (params === undefined || method === "session/cancel") return "";
+  const blocks = method === "session/prompt" ? objectsAt(params, "prompt") : [];
+  if (blocks.length === 0) return show(params, 160);
+  return blocks.map((block) => show(block.text ?? { type: block.type, uri: block.uri }, 100)).join(" ");
+}
+
+function describeModelRequest(event: ModelRequestEvent): string {
+  if (event.script === undefined) return `request ${event.request} (${event.dialect}) is a side call`;
+  const detail = event.calls?.join(", ") ?? (event.text ? show(event.text, 80) : "");
+  return `request ${event.request} (${event.dialect}) is served: ${event.serves} ${detail}`.trimEnd();
+}
+
+export function describeExit({ code, signal }: { code?: number; signal?: string }): string {
+  return signal ? `was ended by ${signal}` : `exited with code ${code}`;
+}
+
+function describeObservation(event: Observation): Described {
+  switch (event.event) {
+    case "stderr":
+      return ["stderr", event.text];
+    case "model-request":
+      return ["model", describeModelRequest(event)];
+    case "model-hold":
+      return ["model", `request ${event.request} is held open`];
+    case "model-end":
+      return ["model", `request ${event.request} ${event.hungUp ? "was closed by the agent" : "ended"}`];
+    case "script":
+      return ["model", "has its script for the next turn"];
+    case "stdin-closed":
+      return ["client", "closed the agent's stdin"];
+    case "stdout-closed":
+      return ["agent", "closed its stdout"];
+    case "spawn":
+      return ["harness", "started the agent"];
+    case "kill":
+      return ["harness", `sent ${event.signal}`];
+    case "exit":
+      return ["harness", `the agent ${describeExit(event)}`];
+    case "timeout":
+      return [
+        "harness",
+        `stopped waiting for ${event.id === undefined ? "the exit" : "a reply"} after ${showTime(event.waitedMs)}`,
+      ];
+    case "quiet":
+      return ["harness", `listened for ${showTime(event.ms)}`];
+    case "stall":
+      return ["harness", `stood still for ${showTime(event.ms)}`];
+    case "orphans":
+      return ["harness", `found ${counted(event.commands.length, "leftover")}: ${event.commands.join("; ")}`];
+    case "effect":
+      return ["harness", `the effect of ${event.name} is ${event.state}${event.cwd ? ` (cwd ${event.cwd})` : ""}`];
+    case "mcp":
+      return ["harness", `the MCP server ${event.server} is ${event.state}`];
+    case "limit":
+      return ["harness", event.message];
+    case "skip":
+      return ["harness", `skipped the rest: ${event.reason}`];
+    case "end":
+      return ["harness", event.interrupted ? "was interrupted" : "finished"];
+    default:
+      return ["harness", (event as Observation).event];
+  }
+}

@@ -1,0 +1,84 @@
+import { pathsOfToolCall } from "../../support/acp.js";
+import { dig, isObject, type JsonObject, objectsAt, stringAt } from "../../support/json.js";
+import { clip, show } from "../../support/text.js";
+import type { Answer, Connection, Permission, Turn } from "../conversation.js";
+import type { FoldState } from "./state.js";
+import type { UpdateFold } from "./updates.js";
+
+interface OpenCall {
+  method: string;
+  path: string | undefined;
+  turn: Turn | undefined;
+  permission?: Permission;
+  /** Option kinds by id. */
+  options?: Map<unknown, unknown>;
+}
+
+/** Follows the agent's own requests to the client's answers. */
+export class AgentCallFold {
+  private readonly open = new Map<string, OpenCall>();
+
+  constructor(
+    private readonly state: FoldState,
+    private readonly connection: Connection,
+    private readonly updates: UpdateFold,
+  ) {}
+
+  request(json: JsonObject, invalid: boolean): void {
+    const method = clip(stringAt(json, "method") ?? "", 100);
+    const params = isObject(json.params) ? json.params : {};
+    const session = this.connection.sessions.get(stringAt(params, "sessionId") ?? "");
+    const path = stringAt(params, "path");
+    const call: OpenCall = { method, path: path && clip(path, 500), turn: session?.openTurns[0] };
+    if (invalid && call.turn) call.turn.garbled = true;
+    if (method === "session/request_permission" && session && isObject(params.toolCall)) {
+      this.updates.toolCall(session, params.toolCall, "permission", false);
+      const options = objectsAt(params, "options").slice(0, 20);
+      call.options = new Map(options.map((option) => [show(option.optionId), show(option.kind)]));
+      const paths = pathsOfToolCall(params.toolCall)
+        .slice(0, 5)
+        .map((named) => clip(named.path, 500));
+      call.permission = {
+        at: this.state.here(),
+        toolCallId: clip(stringAt(params.toolCall, "toolCallId") ?? ""),
+        paths,
+      };
+      call.turn?.permissions.push(call.permission);
+    }
+    const idInUse = this.open.has(show(json.id));
+    this.open.set(show(json.id), call);
+    if (call.permission || this.open.size > 100) this.state.track();
+    this.state.signal("agentRequest", { id: json.id, method, params, idInUse });
+  }
+
+  /** Returns whether the answer matches a request. */
+  answer(json: JsonObject): boolean {
+    const call = this.open.get(show(json.id));
+    if (!call) return false;
+    this.open.delete(show(json.id));
+    this.state.replyTo = call.method;
+    if (call.permission)
+      Object.assign(call.permission, { answer: answerOf(json, call), answeredAt: this.state.here() });
+    this.state.signal("answer", {
+      method: call.method,
+      path: call.path,
+      errorCode: dig(json, "error", "code"),
+      turn: call.turn,
+    });
+    return true;
+  }
+
+  withdraw(id: unknown): void {
+    const permission = this.open.get(show(id))?.permission;
+    if (permission) permission.withdrawn = true;
+  }
+}
+
+function answerOf(json: JsonObject, call: OpenCall): Answer {
+  const outcome = dig(json, "result", "outcome");
+  if (!isObject(outcome)) return "error";
+  if (outcome.outcome === "cancelled") return "cancelled";
+  const kind = call.options?.get(show(outcome.optionId));
+  if (kind === undefined) return "unoffered";
+  return String(kind).includes("reject") ? "rejected" : "allowed";
+}

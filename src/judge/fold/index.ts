@@ -1,0 +1,64 @@
+import type { TraceEvent, TraceHeader, WireEvent } from "../../trace/events.js";
+import { readLine } from "../../trace/message.js";
+import { ObservationFold } from "./observations.js";
+import { ProcessFold } from "./process.js";
+import { FoldState } from "./state.js";
+
+const MOST_PROCESSES = 100;
+
+/** Folds a trace's events into requests, sessions, turns and tool calls, and signals each to the rules. */
+export class Fold {
+  readonly state: FoldState;
+  private readonly processes = new Map<number, ProcessFold>();
+  private readonly observations: ObservationFold;
+
+  constructor(header: TraceHeader | undefined) {
+    this.state = new FoldState(header);
+    this.observations = new ObservationFold(this.state);
+  }
+
+  push(event: TraceEvent): void {
+    const { state } = this;
+    state.event = event;
+    state.eventNumber++;
+    state.replyTo = undefined;
+    // Past a limit the picture has holes, and a finding drawn from it could be false.
+    if (state.conversation.limit) return;
+    const process = this.processes.get(event.process ?? 1) ?? this.addProcess(event.process ?? 1);
+    state.conversation.connection = process.connection;
+    if (event.event !== undefined) this.observations.push(event, process);
+    else if (process.connection.otherVersion === undefined) this.pushWire(event, process);
+  }
+
+  finish(): void {
+    const { state } = this;
+    for (const process of this.processes.values()) {
+      state.conversation.connection = process.connection;
+      process.settleAll("abandoned");
+    }
+    for (const turn of state.conversation.turns) {
+      // In a turn that offered tools, a request without them was a side call that went unrecognised.
+      const withTools = turn.modelCalls.filter((call) => call.toolsOffered);
+      if (withTools.length > 0) turn.modelCalls = withTools;
+    }
+    for (const turn of state.conversation.turns) state.signal("turn", turn);
+    for (const connection of state.conversation.connections) state.signal("process", connection);
+    state.signal("end", state.conversation);
+  }
+
+  private addProcess(number: number): ProcessFold {
+    const process = new ProcessFold(this.state);
+    this.processes.set(number, process);
+    if (this.state.conversation.connections.push(process.connection) > MOST_PROCESSES) {
+      this.state.conversation.limit = `The trace has more than the limit of ${MOST_PROCESSES} agent processes.`;
+    }
+    return process;
+  }
+
+  private pushWire(event: WireEvent, process: ProcessFold): void {
+    const reading = readLine(event.line);
+    if (reading.fault === "limit") this.state.conversation.limit = reading.limit;
+    else if (event.from === "agent") process.fromAgent(event, reading);
+    else process.fromClient(event, reading);
+  }
+}

@@ -1,0 +1,76 @@
+import { isOutput } from "../../support/acp.js";
+import { isObject, type JsonObject, stringAt } from "../../support/json.js";
+import { clip } from "../../support/text.js";
+import type { Connection, Restore, Session, Turn } from "../conversation.js";
+import type { ToolEvent } from "../rule.js";
+import type { FoldState } from "./state.js";
+
+export const TEXT_KEPT = 4096;
+const CHUNKS_KEPT = 200;
+
+/** Applies `session/update` notifications to their sessions, turns and tool calls. */
+export class UpdateFold {
+  constructor(
+    private readonly state: FoldState,
+    private readonly connection: Connection,
+  ) {}
+
+  push(params: unknown, invalid: boolean): void {
+    const { sessionId, update: body } = isObject(params) ? params : ({} as JsonObject);
+    const session = typeof sessionId === "string" ? this.connection.sessions.get(sessionId) : undefined;
+    if (invalid || !session) {
+      // The update may be part of any running turn's output, so nothing may be concluded from its absence.
+      for (const { openTurns } of session ? [session] : this.connection.sessions.values()) {
+        for (const open of openTurns) open.garbled = true;
+      }
+    }
+    if (typeof sessionId !== "string" || !isObject(body) || typeof body.sessionUpdate !== "string") return;
+    const kind = body.sessionUpdate;
+    const turn = session?.openTurns[0];
+    const restore = session?.restore;
+    const replay = restore !== undefined && (restore.request.ending === undefined || !turn);
+    if (restore && replay) this.replayed(restore, kind, body);
+    if (turn) this.extend(turn, kind, body);
+    if (session && (kind === "tool_call" || kind === "tool_call_update")) this.toolCall(session, body, kind, replay);
+    if (session && kind === "config_option_update" && !invalid) session.settings.configOptions = body.configOptions;
+    this.state.signal("update", { sessionId, session, kind, body, turn, replay });
+  }
+
+  toolCall(session: Session, body: JsonObject, via: ToolEvent["via"], replay: boolean): void {
+    if (typeof body.toolCallId !== "string") return;
+    const id = clip(body.toolCallId);
+    const turn = replay ? undefined : session.openTurns[0];
+    let call = session.toolCalls.get(id);
+    const known = call?.announced === true;
+    if (!call || (via === "tool_call" && known && !replay && !turn?.toolCalls.includes(call))) {
+      call = { id, at: this.state.here(), announced: false, status: "pending" };
+      session.toolCalls.set(id, call);
+      turn?.toolCalls.push(call);
+      this.state.track();
+    }
+    call.announced ||= via === "tool_call" || replay;
+    if (typeof body.kind === "string") call.kind = clip(body.kind, 40);
+    if (typeof body.status === "string" && via !== "permission") call.status = clip(body.status, 40);
+    if (!replay) this.state.signal("toolCall", { call, body, via, known, turn });
+  }
+
+  private extend(turn: Turn, kind: string, body: JsonObject): void {
+    if (kind === "plan" || kind === "plan_update") turn.plans++;
+    else if (!isOutput(kind)) return;
+    if (turn.outputs++ === 0) turn.firstOutputAt = this.state.here();
+    if (kind !== "agent_message_chunk" || turn.textCut) return;
+    const text = stringAt(body, "content", "text");
+    if (!text) return;
+    turn.textCut = turn.text.length + text.length > TEXT_KEPT;
+    turn.text += turn.textCut ? clip(text, TEXT_KEPT - turn.text.length) : text;
+    if (turn.chunkEnds.length < CHUNKS_KEPT) turn.chunkEnds.push(turn.text.length);
+  }
+
+  private replayed(restore: Restore, kind: string, body: JsonObject): void {
+    if (kind !== "user_message_chunk" && kind !== "agent_message_chunk") return;
+    const part = restore.request.ending === undefined ? restore.before : restore.after;
+    const speaker = kind === "user_message_chunk" ? "user" : "agent";
+    part.firstAt ??= this.state.here();
+    if (part[speaker].length < TEXT_KEPT) part[speaker] += clip(stringAt(body, "content", "text") ?? " ", TEXT_KEPT);
+  }
+}

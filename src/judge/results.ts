@@ -1,0 +1,95 @@
+import type { Skipped } from "../trace/events.js";
+import type { Excerpt } from "./conversation.js";
+import type { Severity } from "./rule.js";
+
+export type Verdict = "pass" | "fail" | "inconclusive";
+export type Outcome = "passed" | "failed" | Skipped;
+
+export interface Finding {
+  rule: string;
+  subject: string;
+  severity: Severity;
+  /** Where it was seen. The evidence is from the first. */
+  scenarios: string[];
+  message: string;
+  count: number;
+  /** For a cancel: how many trials there were at that moment. */
+  trials?: number;
+  fix: string;
+  source?: string;
+  evidence: Excerpt[];
+  stderr?: string[];
+  /** A shell command that runs the first scenario again. */
+  rerun?: string;
+  /** The baseline lists it, so it does not fail the run. */
+  known?: boolean;
+  /** The baseline's reason for it. */
+  reason?: string;
+}
+
+export interface RuleResult {
+  id: string;
+  outcome: Outcome;
+  reason?: string;
+}
+
+export interface ScenarioResult {
+  id: string;
+  durationMs: number;
+  /** `ran` says that it was driven to its end, not that nothing was found. */
+  status: "ran" | "interrupted" | Skipped;
+  reason?: string;
+  prompts: number;
+  stderrBytes: number;
+}
+
+export interface Cancellation {
+  scenario: string;
+  moment: string;
+  outcome: "cancelled" | "wrong" | "unanswered" | "raced";
+  /** From the cancel to the prompt's response. */
+  latencyMs: number | null;
+  stopReason: string | null;
+  errorCode?: number;
+  modelClosedMs?: number;
+  commandGoneMs?: number;
+  /** Work that was still going when the harness stopped looking. */
+  survived?: ("model" | "command")[];
+  /** The harness itself stood still during the measurement. */
+  doubtful?: boolean;
+}
+
+export interface StopReasonRow {
+  scenario: string;
+  modelEnding: string;
+  description: string;
+  expected: string;
+  got: string;
+  right: boolean;
+}
+
+export interface BaselineEntry {
+  rule: string;
+  subject: string;
+  /** A scenario that shows it. A run that leaves that one out says nothing about the entry. */
+  scenario?: string;
+  reason?: string;
+}
+
+export interface Report {
+  version: 1;
+  verdict: Verdict;
+  protocolVersion: 1;
+  agent: { name: string; version: string } | null;
+  interrupted: boolean;
+  /** Why the run is inconclusive, and anything else that the user should do something about. */
+  notices: string[];
+  findings: Finding[];
+  rules: RuleResult[];
+  scenarios: ScenarioResult[];
+  cancelBudgetMs: number;
+  cancellations: Cancellation[];
+  stopReasons: StopReasonRow[];
+  /** Baseline entries whose rule was exercised and which did not occur. */
+  staleBaseline: BaselineEntry[];
+}

@@ -1,0 +1,124 @@
+import { isOn } from "../support/acp.js";
+import { stringAt } from "../support/json.js";
+import { clip, shellLine } from "../support/text.js";
+import type { Stage, TraceEvent, TraceHeader } from "../trace/events.js";
+import type { Conversation, Excerpt } from "./conversation.js";
+import { Fold } from "./fold/index.js";
+import { cancellationsOf, stopReasonsOf } from "./measurements.js";
+import { obstacleIn, stageReached, versionObstacle } from "./progress.js";
+import type { Cancellation, Report, ScenarioResult, StopReasonRow } from "./results.js";
+import type { Rule } from "./rule.js";
+import { Tally } from "./tally.js";
+
+/** What is left of one trace once it has been judged. */
+export interface TraceResult {
+  header: TraceHeader | undefined;
+  scenario: ScenarioResult;
+  tallies: Tally[];
+  agent: Report["agent"];
+  reached: Stage | undefined;
+  /** Why the trace got no further, where that is no finding. */
+  obstacle: string | undefined;
+  /** Why the trace could not be judged whole. It makes the run inconclusive. */
+  unjudged: string | undefined;
+  usedModel: boolean;
+  cancellations: Cancellation[];
+  stopReasons: StopReasonRow[];
+}
+
+/** Runs the rules over one trace, an event at a time. */
+export class TraceJudge {
+  private readonly fold: Fold;
+  private readonly tallies: Tally[];
+  private readonly scenario: ScenarioResult;
+
+  constructor(
+    name: string,
+    private readonly header: TraceHeader | undefined,
+    private readonly rules: readonly Rule[],
+  ) {
+    this.fold = new Fold(header);
+    // Only a scenario's trace has an `end` event to wait for.
+    this.scenario = {
+      id: name,
+      durationMs: 0,
+      status: header?.scenario ? "interrupted" : "ran",
+      prompts: 0,
+      stderrBytes: 0,
+    };
+    const here = (): Excerpt => this.here();
+    this.tallies = rules.map((rule) => {
+      const tally = new Tally(rule);
+      const listeners = rule.create({
+        conversation: this.conversation,
+        here,
+        report: (fault) => tally.report(fault, name, here),
+        pass: () => {
+          tally.passed = true;
+        },
+        notExercised: (reason) => {
+          tally.notExercised ??= reason;
+        },
+        notApplicable: (reason) => {
+          tally.notApplicable ??= reason;
+        },
+      });
+      this.fold.state.subscribe(listeners);
+      return tally;
+    });
+  }
+
+  get conversation(): Conversation {
+    return this.fold.state.conversation;
+  }
+
+  get eventNumber(): number {
+    return this.fold.state.eventNumber;
+  }
+
+  /** The latest event. */
+  here(): Excerpt {
+    return this.fold.state.here();
+  }
+
+  push(event: TraceEvent): void {
+    this.fold.push(event);
+    const { scenario } = this;
+    if (event.t > scenario.durationMs) scenario.durationMs = event.t;
+    if (event.event === "skip") Object.assign(scenario, { status: event.outcome, reason: event.reason });
+    else if (event.event === "exit") scenario.stderrBytes += event.stderrBytes ?? 0;
+    else if (event.event === "end" && event.interrupted) scenario.status = "interrupted";
+    else if (event.event === "end" && scenario.status === "interrupted") scenario.status = "ran";
+  }
+
+  finish(): TraceResult {
+    this.fold.finish();
+    const { conversation, header, scenario, tallies } = this;
+    const greeting = conversation.connections.find(
+      (connection) => connection.greeting && !connection.otherVersion,
+    )?.greeting;
+    const cancellations = cancellationsOf(conversation, scenario.id);
+    this.rules.forEach(({ feature }, index) => {
+      const tally = tallies[index] as Tally;
+      if (feature && greeting && !isOn(greeting.agentCapabilities, feature)) {
+        tally.notApplicable ??= `the agent does not advertise ${feature}`;
+      }
+      for (const finding of tally.findings.values()) finding.rerun = header?.rerun && shellLine(header.rerun);
+    });
+    const [name, version] = ["name", "version"].map((key) => stringAt(greeting, "agentInfo", key));
+    return {
+      header,
+      scenario: { ...scenario, durationMs: Math.round(scenario.durationMs), prompts: conversation.turns.length },
+      tallies,
+      agent: name === undefined ? null : { name: clip(name, 100), version: clip(version ?? "", 40) },
+      reached: stageReached(conversation),
+      obstacle: obstacleIn(conversation),
+      unjudged: conversation.limit
+        ? `${conversation.limit} What came after it was not judged.`
+        : versionObstacle(conversation),
+      usedModel: conversation.turns.some((turn) => turn.modelCalls.length > 0),
+      cancellations,
+      stopReasons: stopReasonsOf(conversation, scenario.id),
+    };
+  }
+}

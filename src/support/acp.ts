@@ -1,0 +1,57 @@
+import { dig, type JsonObject, objectsAt, stringAt } from "./json.js";
+
+export const ERROR = {
+  invalidRequest: -32600,
+  methodNotFound: -32601,
+  invalidParams: -32602,
+  internal: -32603,
+  parse: -32700,
+  cancelled: -32800,
+  authRequired: -32000,
+  notFound: -32002,
+} as const;
+
+export interface RpcError {
+  code: number;
+  message: string;
+  data?: unknown;
+}
+
+/** Whether a capability at a dotted path is on. Some are `true`, others any object. */
+export function isOn(capabilities: unknown, path: string): boolean {
+  return Boolean(dig(capabilities, ...path.split(".")));
+}
+
+/** The values of a select option, which may be listed flat or in groups. */
+export function choicesOf(option: JsonObject): string[] {
+  return objectsAt(option, "options")
+    .flatMap((entry) => ("options" in entry ? objectsAt(entry, "options") : [entry]))
+    .flatMap((choice) => stringAt(choice, "value") ?? []);
+}
+
+export function modeIdsOf(modes: unknown): string[] {
+  return objectsAt(modes, "availableModes").flatMap((mode) => stringAt(mode, "id") ?? []);
+}
+
+export function modeOptionOf(state: unknown): JsonObject | undefined {
+  return objectsAt(state, "configOptions").find((option) => option.category === "mode");
+}
+
+/** The updates that are a turn's output. All other kinds are session state, which may come at any time. */
+export function isOutput(kind: unknown): boolean {
+  return (
+    kind === "agent_message_chunk" ||
+    kind === "agent_thought_chunk" ||
+    kind === "tool_call" ||
+    kind === "tool_call_update"
+  );
+}
+
+/** The paths that a tool call names, each with the field that holds it. */
+export function pathsOfToolCall(toolCall: JsonObject): { field: string; path: string }[] {
+  const diffs = objectsAt(toolCall, "content").filter((content) => content.type === "diff");
+  return [
+    ...objectsAt(toolCall, "locations").map(({ path }) => ({ field: "locations[].path", path })),
+    ...diffs.map(({ path }) => ({ field: "content[].path", path })),
+  ].filter((named): named is { field: string; path: string } => typeof named.path === "string");
+}

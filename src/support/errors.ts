@@ -1,0 +1,17 @@
+/** Something that the user must correct: a flag, a file, a command. Shown without a stack trace; exit code 2. */
+export class UsageError extends Error {
+  override name = "UsageError";
+}
+
+const FILE_PROBLEMS: Record<string, string> = {
+  ENOENT: "no such file or folder",
+  EACCES: "permission denied",
+  EISDIR: "it is a folder",
+  ENOTDIR: "part of the path is not a folder",
+  EEXIST: "a file is in the way",
+};
+
+export function reasonOf(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  return FILE_PROBLEMS[(error as NodeJS.ErrnoException).code ?? ""] ?? error.message;
+}

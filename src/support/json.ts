@@ -1,0 +1,36 @@
+export type JsonObject = Record<string, unknown>;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Follows keys into JSON of unknown shape; undefined where the path breaks off. */
+export function dig(value: unknown, ...keys: string[]): unknown {
+  let found = value;
+  for (const key of keys) found = isObject(found) ? found[key] : undefined;
+  return found;
+}
+
+export function stringAt(value: unknown, ...keys: string[]): string | undefined {
+  const found = dig(value, ...keys);
+  return typeof found === "string" ? found : undefined;
+}
+
+export function objectsAt(value: unknown, ...keys: string[]): JsonObject[] {
+  const found = dig(value, ...keys);
+  return Array.isArray(found) ? found.filter(isObject) : [];
+}
+
+/** Every string value at any depth, in order. */
+export function stringsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+}
+
+export function tryParseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

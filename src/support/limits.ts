@@ -1,0 +1,22 @@
+const MIB = 1024 * 1024;
+
+/** What the harness will take from one agent. docs/limits.md explains each. */
+export const LIMITS = {
+  lineBytes: 32 * MIB,
+  nesting: 500,
+  valuesPerLine: 1_000_000,
+  traceBytes: 1024 * MIB,
+  stderrBytesKept: MIB,
+  unreadInputBytes: 64 * MIB,
+  agentRequests: 10_000,
+  trackedItems: 20_000,
+  findingsPerRule: 20,
+  servedFileBytes: 16 * MIB,
+  modelRequestBytes: 32 * MIB,
+  modelRequests: 5_000,
+  settingsFileBytes: 8 * MIB,
+} as const;
+
+export function showBytes(bytes: number): string {
+  return bytes >= MIB ? `${Number((bytes / MIB).toFixed(1))} MiB` : `${bytes} bytes`;
+}

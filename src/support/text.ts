@@ -1,0 +1,54 @@
+import { distance } from "fastest-levenshtein";
+
+/** Shortens text. The result is a copy, because a slice would keep the whole of a huge line in memory. */
+export function clip(text: string, length = 200): string {
+  const kept = Buffer.from(text.slice(0, length)).toString();
+  return text.length > length ? `${kept}…` : kept;
+}
+
+/** A value as short JSON, for use inside a sentence. */
+export function show(value: unknown, length = 120): string {
+  if (typeof value === "string") return JSON.stringify(clip(value, length));
+  return clip(JSON.stringify(value) ?? "nothing", length);
+}
+
+export function showTime(milliseconds: number): string {
+  if (milliseconds >= 1000) return `${Number((milliseconds / 1000).toFixed(1))} s`;
+  return `${Number(milliseconds.toFixed(milliseconds < 10 ? 1 : 0))} ms`;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+const squash = (name: string): string => name.slice(0, 80).toLowerCase().replace(/[_-]/g, "");
+
+/** The known name closest to a misspelt one. With `onlyClose`, nothing unless it is a plausible slip. */
+export function nearest(name: string, known: Iterable<string>, onlyClose = true): string | undefined {
+  const wanted = squash(name);
+  let best: string | undefined;
+  let bestDistance = onlyClose ? Math.min(2, Math.floor(wanted.length / 3)) + 1 : Number.POSITIVE_INFINITY;
+  for (const candidate of known) {
+    const apart = distance(wanted, squash(candidate));
+    if (apart < bestDistance) [best, bestDistance] = [candidate, apart];
+  }
+  return best;
+}
+
+export function didYouMean(name: string, known: Iterable<string>): string {
+  const match = nearest(name, known);
+  return match === undefined ? "" : ` Did you mean \`${match}\`?`;
+}
+
+/** Writes out control and direction-changing characters, so that foreign text cannot act on a terminal or log. */
+export function inert(text: string): string {
+  return text.replace(/[\p{Cc}\p{Cs}\u2028\u2029\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]/gu, (character) => {
+    if (character === "\n") return "\\n";
+    return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  });
+}
+
+/** Joins words into a command line for a POSIX shell. */
+export function shellLine(words: readonly string[]): string {
+  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+}

@@ -1,0 +1,78 @@
+import type { JsonObject } from "../support/json.js";
+import { type Observation, STAGES } from "./events.js";
+
+/** Field types by name; `?` marks an optional one, and a list gives the allowed values. */
+type Fields = Record<string, string | readonly (string | undefined)[]>;
+
+const WIRE: Fields = {
+  from: ["client", "agent"],
+  line: "string",
+  base64: "string?",
+  probe: "string?",
+  moment: "string?",
+};
+
+const OBSERVATIONS: Record<Observation["event"], Fields> = {
+  spawn: {},
+  stderr: { text: "string" },
+  "stdin-closed": {},
+  "stdout-closed": {},
+  kill: { signal: "string" },
+  exit: { code: "number?", signal: "string?", stderrBytes: "number?" },
+  timeout: { waitedMs: "number" },
+  quiet: { ms: "number" },
+  stall: { ms: "number" },
+  orphans: { commands: "strings" },
+  limit: { message: "string" },
+  script: { script: "number", sessionId: "string", holds: "boolean" },
+  "model-request": {
+    request: "number",
+    dialect: "string",
+    serves: "string",
+    script: "number?",
+    toolsOffered: "number?",
+    text: "string?",
+    calls: "strings?",
+    toolResult: "string?",
+  },
+  "model-hold": { request: "number" },
+  "model-end": { request: "number", hungUp: "boolean" },
+  effect: { sessionId: "string", name: "string", state: "string", cwd: "string?", output: "string?" },
+  mcp: { server: "string", state: "string" },
+  skip: { outcome: ["not-applicable", "not-exercised"], reason: "string" },
+  end: {},
+};
+
+const HEADER: Fields = { scenario: "string?", order: "number?", needs: [...STAGES, undefined], rerun: "strings?" };
+
+function misfit(value: JsonObject, fields: Fields): string | undefined {
+  for (const name in fields) {
+    const [type, found] = [fields[name] ?? "", value[name]];
+    if (typeof type !== "string") {
+      if (!type.includes(found as string)) return `"${name}" must be one of ${type.filter(Boolean).join(", ")}`;
+    } else if (found !== undefined || !type.endsWith("?")) {
+      const isList = type.startsWith("strings");
+      const fits = isList
+        ? Array.isArray(found) && found.every((item) => typeof item === "string")
+        : type.startsWith(typeof found);
+      if (!fits) return `"${name}" must be a ${isList ? "list of strings" : type.replace("?", "")}`;
+    }
+  }
+  return undefined;
+}
+
+/** What is wrong with a stored event, if anything. Kinds from a later release pass, and the judge ignores them. */
+export function eventProblem(event: JsonObject): string | undefined {
+  if (typeof event.t !== "number") return '"t" must be a number of milliseconds';
+  if (event.event === undefined) return misfit(event, WIRE);
+  if (typeof event.event !== "string") return '"event" must be a string';
+  return misfit(
+    event,
+    Object.hasOwn(OBSERVATIONS, event.event) ? OBSERVATIONS[event.event as Observation["event"]] : {},
+  );
+}
+
+export function headerProblem(header: JsonObject): string | undefined {
+  if (header.acpCheckTrace !== 1) return "the trace is not of format 1; a later acp-check may read it";
+  return misfit(header, HEADER) ?? misfit(Object(header.budgets), { cancelBudgetMs: "number?" });
+}
