@@ -16,6 +16,7 @@ export interface TraceResult {
   scenario: ScenarioResult;
   tallies: Tally[];
   agent: Report["agent"];
+  spawned: boolean;
   reached: Stage | undefined;
   /** Why the trace got no further, where that is no finding. */
   obstacle: string | undefined;
@@ -31,6 +32,7 @@ export class TraceJudge {
   private readonly fold: Fold;
   private readonly tallies: Tally[];
   private readonly scenario: ScenarioResult;
+  private spawned = false;
 
   constructor(
     name: string,
@@ -85,7 +87,8 @@ export class TraceJudge {
     this.fold.push(event);
     const { scenario } = this;
     if (event.t > scenario.durationMs) scenario.durationMs = event.t;
-    if (event.event === "skip") Object.assign(scenario, { status: event.outcome, reason: event.reason });
+    if (event.event === "spawn") this.spawned = true;
+    else if (event.event === "skip") Object.assign(scenario, { status: event.outcome, reason: event.reason });
     else if (event.event === "exit") scenario.stderrBytes += event.stderrBytes ?? 0;
     else if (event.event === "end" && event.interrupted) scenario.status = "interrupted";
     else if (event.event === "end" && scenario.status === "interrupted") scenario.status = "ran";
@@ -111,6 +114,7 @@ export class TraceJudge {
       scenario: { ...scenario, durationMs: Math.round(scenario.durationMs), prompts: conversation.turns.length },
       tallies,
       agent: name === undefined ? null : { name: clip(name, 100), version: clip(version ?? "", 40) },
+      spawned: this.spawned,
       reached: stageReached(conversation),
       obstacle: obstacleIn(conversation),
       unjudged: conversation.limit

@@ -56,7 +56,7 @@ export class SessionFold {
   cancel(params: JsonObject, moment: string | undefined): void {
     const session = this.connection.sessions.get(stringAt(params, "sessionId") ?? "");
     if (!session) return;
-    session.lastCancel ??= session.openTurns.length > 0 ? "turn" : "idle";
+    if (moment !== "giving-up") session.lastCancel ??= session.openTurns.length > 0 ? "turn" : "idle";
     for (const turn of this.running) {
       if (turn.session !== session) turn.alongside.add("other session/cancel");
       else if (moment === "giving-up") turn.disturbedBy ??= "timeout";

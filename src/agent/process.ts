@@ -1,0 +1,160 @@
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { execa } from "execa";
+import { cleanUpByExit } from "../support/cleanup.js";
+import { LIMITS, showBytes } from "../support/limits.js";
+import { clip } from "../support/text.js";
+import { comesTrue, Latch, pause, settlesWithin } from "../support/wait.js";
+import { StderrCapture, WireCapture } from "../trace/capture.js";
+import type { Emit, WireEvent } from "../trace/events.js";
+import { type Launch, startFailure } from "./launch.js";
+import { isAlive } from "./process-table.js";
+import { ProcessTree } from "./process-tree.js";
+
+export type Outgoing = Pick<WireEvent, "line" | "probe" | "moment">;
+
+/** Output can still be in the pipe when the exit is reported. */
+const DRAIN_MS = 300;
+const EXIT_AFTER_STDOUT_MS = 1000;
+const TERM_GRACE_MS = 1000;
+const ORPHAN_GRACE_MS = 3000;
+const SPLIT_GAP_MS = 30;
+
+function spawn({ command: [program = "", ...args], folder, env }: Launch, marker: string) {
+  return execa(program, args, {
+    cwd: folder,
+    env: { ...env, [marker]: "1" },
+    extendEnv: false,
+    buffer: false,
+    reject: false,
+    // A group of its own lets a wrapper script be ended with all that it started.
+    detached: process.platform !== "win32",
+  });
+}
+
+/** One running agent: its pipes as trace events, and its end. */
+export class AgentProcess {
+  /** Nothing more will come from it. */
+  readonly gone = new Latch();
+  readonly exited = new Latch();
+  onLine: (line: string) => void = () => {};
+  private readonly stdout: WireCapture;
+  private readonly stderr: StderrCapture;
+  private readonly tree: ProcessTree;
+  private readonly killAll: () => void;
+  private inputOpen = true;
+  private rootAlive = true;
+
+  static async start(launch: Launch, emit: Emit): Promise<AgentProcess> {
+    const marker = `ACP_CHECK_${randomUUID().replaceAll("-", "")}`;
+    const child = spawn(launch, marker);
+    if (child.pid === undefined) throw startFailure(launch, await child);
+    emit({ event: "spawn" });
+    return new AgentProcess(child, child.pid, marker, emit);
+  }
+
+  private constructor(
+    private readonly child: ReturnType<typeof spawn>,
+    pid: number,
+    marker: string,
+    private readonly emit: Emit,
+  ) {
+    this.tree = new ProcessTree(pid, marker);
+    this.killAll = cleanUpByExit(() => this.tree.signal("SIGKILL", this.rootAlive));
+    this.stderr = new StderrCapture(emit);
+    this.stdout = new WireCapture(
+      "agent",
+      (event, at) => {
+        emit(event, at);
+        this.onLine(event.line);
+      },
+      (message) => emit({ event: "limit", message }),
+    );
+    child.stdout.on("data", (chunk: Buffer) => this.stdout.push(chunk));
+    child.stderr.on("data", (chunk: Buffer) => this.stderr.push(chunk));
+    // A broken pipe shows as an exit or as a missing reply.
+    child.stdin.on("error", () => {});
+    const [stdoutClosed, stderrClosed] = [child.stdout, child.stderr].map((pipe) =>
+      once(pipe, "close").catch(() => {}),
+    );
+    void stdoutClosed?.then(() => this.noticeClosedStdout());
+    child.once("exit", (code, signal) => void this.noticeExit(code, signal, Promise.all([stdoutClosed, stderrClosed])));
+  }
+
+  /** Sends lines in one write. */
+  send(...lines: Outgoing[]): void {
+    if (!this.inputOpen || this.gone.isOpen) return;
+    const at = performance.now();
+    this.child.stdin.write(lines.map(({ line }) => `${line}\n`).join(""));
+    for (const line of lines) this.emit({ from: "client", ...line }, at);
+    if (this.child.stdin.writableLength > LIMITS.unreadInputBytes) {
+      const message = `The agent left more than the limit of ${showBytes(LIMITS.unreadInputBytes)} of its input unread.`;
+      this.emit({ event: "limit", message });
+    }
+  }
+
+  /** Sends one line in three writes, the first ending inside a character if the line has one that is not ASCII. */
+  async sendSplit(outgoing: Outgoing): Promise<void> {
+    const bytes = Buffer.from(outgoing.line);
+    const cut = bytes.findIndex((byte) => byte > 0x7f) + 1 || bytes.length >> 1;
+    this.emit({ from: "client", ...outgoing });
+    for (const part of [bytes.subarray(0, cut), bytes.subarray(cut), "\n"]) {
+      this.child.stdin.write(part);
+      await pause(SPLIT_GAP_MS);
+    }
+  }
+
+  /** Records output that is still waiting for its newline. */
+  flush(): void {
+    this.stdout.flush();
+    this.stderr.flush();
+  }
+
+  closeInput(): void {
+    if (!this.inputOpen || this.gone.isOpen) return;
+    this.inputOpen = false;
+    // Children are easiest to find while their parent lives.
+    this.tree.members();
+    this.emit({ event: "stdin-closed" });
+    this.child.stdin.end();
+  }
+
+  /** The commands of its descendants that outlive it by more than a grace period. */
+  async orphans(): Promise<string[]> {
+    const members = this.tree.members();
+    await comesTrue(() => !members.some(({ pid }) => isAlive(pid)), ORPHAN_GRACE_MS, 50);
+    const left = members.filter(({ pid }) => isAlive(pid));
+    return left.slice(0, 10).map((member) => clip(member.command()));
+  }
+
+  /** Ends the agent and all that it started. */
+  async destroy(): Promise<void> {
+    if (this.rootAlive) {
+      this.inputOpen = false;
+      this.emit({ event: "kill", signal: "SIGTERM" });
+      this.tree.signal("SIGTERM", true);
+      if (!(await settlesWithin(this.exited.opened, TERM_GRACE_MS))) this.emit({ event: "kill", signal: "SIGKILL" });
+    }
+    this.killAll();
+    await settlesWithin(this.exited.opened, TERM_GRACE_MS);
+    for (const pipe of [this.child.stdin, this.child.stdout, this.child.stderr]) pipe.destroy();
+    this.gone.open();
+  }
+
+  private async noticeClosedStdout(): Promise<void> {
+    if (await settlesWithin(this.exited.opened, EXIT_AFTER_STDOUT_MS)) return;
+    if (!this.inputOpen) return;
+    this.flush();
+    this.emit({ event: "stdout-closed" });
+    this.gone.open();
+  }
+
+  private async noticeExit(code: number | null, signal: string | null, drained: Promise<unknown>): Promise<void> {
+    this.rootAlive = false;
+    await settlesWithin(drained, DRAIN_MS);
+    this.flush();
+    this.emit({ event: "exit", code: code ?? undefined, signal: signal ?? undefined, stderrBytes: this.stderr.bytes });
+    this.exited.open();
+    this.gone.open();
+  }
+}

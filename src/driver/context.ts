@@ -1,0 +1,65 @@
+import type { Recipe } from "../agent/launch.js";
+import type { ModelUse } from "../stubs/model/server.js";
+import type { ToolOverrides } from "../stubs/model/tools.js";
+import type { JsonObject } from "../support/json.js";
+import type { Emit, Skipped } from "../trace/events.js";
+import type { Patience } from "./patience.js";
+
+export interface Prompts {
+  text: string;
+  long: string;
+  /** By default, a request to run the harness's own harmless command. */
+  tool?: string;
+}
+
+/** The user's choices that bear on driving. */
+export interface Settings {
+  recipe: Recipe;
+  timeoutMs: number;
+  startupTimeoutMs: number;
+  cancelBudgetMs?: number;
+  repeat?: number;
+  scriptedModel: boolean;
+  mayAllow: boolean;
+  authMethod?: string;
+  mode?: string;
+  prompts: Prompts;
+  modelTools: ToolOverrides;
+  /** A folder of the user's to serve as `cwd`, in place of a temporary one. */
+  workspace?: string;
+}
+
+/** What earlier scenarios learnt, so that one which does not apply starts no process. */
+export interface Profile extends ModelUse {
+  greeting?: JsonObject;
+  session?: JsonObject;
+  /** Set once a turn has ended by itself, which shows whether the agent uses the scripted model. */
+  sawTurn?: boolean;
+}
+
+/** A scenario's share of the machine. */
+export interface Seat {
+  /** Runs a measurement while no other scenario works. */
+  alone<Result>(measure: () => Promise<Result>): Promise<Result>;
+  /** Lets other scenarios work during a wait. */
+  idle<Result>(wait: () => Promise<Result>): Promise<Result>;
+}
+
+/** What the run gives to one scenario's driver. */
+export interface DriveContext {
+  settings: Settings;
+  profile: Profile;
+  patience: Patience;
+  seat: Seat;
+  emitFor(process: number): Emit;
+}
+
+/** Thrown to end a scenario that cannot go on. It is no finding. */
+export class Stop extends Error {
+  constructor(
+    reason: string,
+    readonly outcome: Skipped = "not-exercised",
+  ) {
+    super(reason);
+  }
+}

@@ -1,0 +1,115 @@
+import { randomUUID } from "node:crypto";
+import { copyFileSync, existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
+import { isAlive, listProcesses } from "../agent/process-table.js";
+import { isInside } from "../desktop/files.js";
+import { pathsOfToolCall } from "../support/acp.js";
+import { dig, isObject, type JsonObject, stringAt, tryParseJson } from "../support/json.js";
+import { builtFile } from "../support/package.js";
+import { shellLine } from "../support/text.js";
+import { comesTrue } from "../support/wait.js";
+import type { EffectState, Emit } from "../trace/events.js";
+
+/** A harmless command that leaves proof in the workspace of having run. */
+export interface Job {
+  command: string;
+  name: string;
+  /** The file that it makes. */
+  path: string;
+  /** It runs until it is killed or its file is removed, and half a minute at most. */
+  long: boolean;
+}
+
+export function createJob(workspace: string, long: boolean): Job {
+  const script = join(workspace, "acp-check-job.mjs");
+  copyFileSync(builtFile("job.js"), script);
+  const name = `job-${randomUUID().slice(0, 8)}`;
+  const words = [process.execPath, script, name, ...(long ? ["long"] : [])];
+  // cmd.exe and PowerShell disagree on how to quote a program's path, but both find a bare name.
+  const command = process.platform === "win32" ? `node "${script}" ${words.slice(2).join(" ")}` : shellLine(words);
+  return { command, name, path: join(workspace, `${name}.ran`), long };
+}
+
+interface Watched {
+  path: string;
+  job?: Job;
+  state: EffectState;
+  pids: number[];
+}
+
+const MOST_WATCHED = 10;
+
+/** Reports what the disk and the process table show of one turn's tools. */
+export class Effects {
+  private readonly watched: Watched[] = [];
+
+  constructor(
+    private readonly emit: Emit,
+    private readonly sessionId: string,
+    private readonly workspace: string,
+  ) {}
+
+  get any(): boolean {
+    return this.watched.length > 0;
+  }
+
+  get running(): boolean {
+    return this.watched.some(({ state }) => state === "running");
+  }
+
+  /** Whether a long job has begun. Unlike `look`, it records nothing. */
+  longJobBegun(): boolean {
+    return this.watched.some(({ job }) => job?.long && existsSync(job.path));
+  }
+
+  watch(target: Job | string): void {
+    const [path, job] = typeof target === "string" ? [target] : [target.path, target];
+    if (this.watched.length >= MOST_WATCHED || this.watched.some((known) => known.path === path)) return;
+    const watched: Watched = { path, job, state: "expected", pids: [] };
+    this.watched.push(watched);
+    this.record(watched, "expected");
+  }
+
+  /** A file that a tool asks to make shows later whether the tool ran. */
+  watchFilesOf({ toolCall }: JsonObject): void {
+    for (const { path } of isObject(toolCall) ? pathsOfToolCall(toolCall) : []) {
+      if (isAbsolute(path) && isInside(this.workspace, path) && !existsSync(path)) this.watch(path);
+    }
+  }
+
+  look(): void {
+    for (const watched of this.watched.filter(({ state }) => state === "expected" || state === "absent")) {
+      const { job, path } = watched;
+      // Found by name, because in a sandbox a job's own process id means nothing outside.
+      const processes = job ? listProcesses().filter((entry) => entry.command().includes(`.mjs ${job.name}`)) : [];
+      const exists = existsSync(path);
+      const proof = job && exists && statSync(path).isFile() ? tryParseJson(readFileSync(path, "utf8")) : undefined;
+      watched.pids =
+        process.platform === "win32" && proof ? [Number(dig(proof, "pid"))] : processes.map(({ pid }) => pid);
+      const facts = { cwd: stringAt(proof, "cwd"), output: stringAt(proof, "output") };
+      if (job?.long && exists && watched.pids.length > 0) this.record(watched, "running", facts);
+      else if (exists) this.record(watched, "present", facts);
+      // A job that is just starting is neither here nor there.
+      else if (processes.length === 0) this.record(watched, "absent");
+    }
+  }
+
+  /** Times how long running jobs take to go, then ends those that are left. */
+  async awaitStop(withinMs: number): Promise<void> {
+    const follow = async (watched: Watched): Promise<void> => {
+      const stopped = await comesTrue(() => !watched.pids.some(isAlive), withinMs, 4);
+      this.record(watched, stopped ? "stopped" : "survived");
+    };
+    await Promise.all(this.watched.filter(({ state }) => state === "running").map(follow));
+    this.endJobs();
+  }
+
+  endJobs(): void {
+    for (const { job } of this.watched) if (job?.long) rmSync(job.path, { force: true });
+  }
+
+  private record(watched: Watched, state: EffectState, facts: { cwd?: string; output?: string } = {}): void {
+    watched.state = state;
+    this.emit({ event: "effect", sessionId: this.sessionId, name: watched.job?.name ?? watched.path, state, ...facts });
+  }
+}

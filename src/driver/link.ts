@@ -1,0 +1,127 @@
+import type { AgentProcess } from "../agent/process.js";
+import { WorkspaceFiles } from "../desktop/files.js";
+import { type Call, type Handlers, lineOf, Peer } from "../desktop/peer.js";
+import type { PermissionAnswer } from "../desktop/permissions.js";
+import { serve } from "../desktop/services.js";
+import type { ScriptedModel } from "../stubs/model/server.js";
+import type { JsonObject } from "../support/json.js";
+import { LIMITS } from "../support/limits.js";
+import { settlesWithin } from "../support/wait.js";
+import type { Emit } from "../trace/events.js";
+import { type DriveContext, Stop } from "./context.js";
+
+export interface Deadline {
+  /** Waits of one kind share their patience. */
+  kind: string;
+  ms: number;
+  /** Running out is not the agent's fault. */
+  lenient?: boolean;
+  /** Other scenarios may work meanwhile. */
+  idle?: boolean;
+}
+
+/** A session's running turn, as the link sees it. */
+export interface TurnListener {
+  update(update: unknown): void;
+  decide(request: JsonObject): Promise<PermissionAnswer>;
+}
+
+const EXIT_WAIT_MS = 5000;
+
+/** The plumbing under a connection's verbs: one agent process, its JSON-RPC peer, its model and its deadlines. */
+export class Link {
+  readonly peer: Peer;
+  readonly turns = new Map<unknown, TurnListener>();
+  offered: unknown;
+  /** A reply never came, so the agent has no claim to a polite shutdown. */
+  private hung = false;
+  private requestsServed = 0;
+  private closing: Promise<void> | undefined;
+
+  constructor(
+    readonly context: DriveContext,
+    readonly process: AgentProcess,
+    readonly emit: Emit,
+    readonly model: ScriptedModel | undefined,
+    readonly cwd: string,
+  ) {
+    this.peer = new Peer((outgoing) => process.send(outgoing), this.handlers());
+    process.onLine = (line) => this.peer.receive(line);
+    void process.gone.opened.then(() => this.peer.abandonAll());
+  }
+
+  prepare(method: string, params: unknown, probe?: string, id?: string | number): Call {
+    if (this.process.gone.isOpen) throw new Stop("the agent had exited");
+    return this.peer.prepare(method, params, probe, id);
+  }
+
+  notify(method: string, params: unknown, marks: { probe?: string; moment?: string } = {}): void {
+    this.process.send({ line: lineOf({ method, params }), ...marks });
+  }
+
+  /** Waits for something, and records a timeout against `call` if the deadline comes first. */
+  async wait(until: Promise<unknown>, { kind, ms, lenient, idle }: Deadline, call?: Call): Promise<boolean> {
+    const { patience, seat } = this.context;
+    if (idle) return seat.idle(() => this.wait(until, { kind, ms, lenient }, call));
+    const waitedMs = lenient ? ms : patience.allowance(kind, ms);
+    const start = performance.now();
+    if (await settlesWithin(until, waitedMs)) {
+      patience.succeeded(kind, performance.now() - start);
+      return true;
+    }
+    if (!lenient) patience.ranOut(kind);
+    this.process.flush();
+    if (call?.ended.isOpen) return true;
+    this.emit({ event: "timeout", id: call?.id, waitedMs, shortened: lenient || waitedMs < ms || undefined });
+    return false;
+  }
+
+  giveUp(reason: string): never {
+    this.hung = true;
+    throw new Stop(reason);
+  }
+
+  /** Closes stdin, sees whether the agent leaves by itself and leaves nothing behind, then makes sure. */
+  close(): Promise<void> {
+    this.closing ??= this.shutDown();
+    return this.closing;
+  }
+
+  async destroy(): Promise<void> {
+    await this.process.destroy();
+    this.model?.close();
+  }
+
+  private async shutDown(): Promise<void> {
+    const { process } = this;
+    if (!process.gone.isOpen) {
+      process.closeInput();
+      const exited = await this.wait(process.exited.opened, {
+        kind: "exit",
+        ms: this.hung ? 500 : EXIT_WAIT_MS,
+        lenient: this.hung,
+      });
+      if (exited && !this.hung && globalThis.process.platform !== "win32")
+        this.emit({ event: "orphans", commands: await process.orphans() });
+    }
+    await this.destroy();
+  }
+
+  private handlers(): Handlers {
+    const files = new WorkspaceFiles(this.cwd);
+    const decide = async (request: JsonObject): Promise<PermissionAnswer> =>
+      (await this.turns.get(request.sessionId)?.decide(request)) ?? "reject";
+    return {
+      update: ({ sessionId, update }) => this.turns.get(sessionId)?.update(update),
+      request: (method, params) => {
+        if (++this.requestsServed <= LIMITS.agentRequests)
+          return serve({ offered: this.offered, files, decide }, method, params);
+        this.emit({
+          event: "limit",
+          message: `The agent sent more than the limit of ${LIMITS.agentRequests} requests.`,
+        });
+        return new Promise(() => {});
+      },
+    };
+  }
+}

@@ -1,0 +1,24 @@
+const SHORTEST_WAIT_MS = 2000;
+const MARGIN = 3;
+
+/**
+ * Makes a hung agent cost one timeout rather than one for each scenario. Once a kind of wait has run out,
+ * later ones get only a few times the slowest that succeeded. They are marked `shortened`, and prove nothing.
+ */
+export class Patience {
+  private readonly slowest = new Map<string, number>();
+  private readonly exhausted = new Set<string>();
+
+  allowance(kind: string, fullMs: number): number {
+    if (!this.exhausted.has(kind)) return fullMs;
+    return Math.min(fullMs, Math.max(SHORTEST_WAIT_MS, MARGIN * (this.slowest.get(kind) ?? 0)));
+  }
+
+  succeeded(kind: string, milliseconds: number): void {
+    this.slowest.set(kind, Math.max(milliseconds, this.slowest.get(kind) ?? 0));
+  }
+
+  ranOut(kind: string): void {
+    this.exhausted.add(kind);
+  }
+}

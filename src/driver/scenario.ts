@@ -1,0 +1,22 @@
+import type { Stage } from "../trace/events.js";
+import type { Driver } from "./driver.js";
+
+/** A conversation to have with an agent. It holds no verdict: every rule watches it. */
+export interface Scenario {
+  /** `suite/slug` */
+  id: string;
+  summary: string;
+  /** How far the agent must get for the scenario to make sense. By default, through a turn. */
+  needs?: Stage;
+  /** Agent capabilities, as dotted paths, of which the agent must advertise at least one. */
+  features?: string[];
+  /** The scenario makes no sense without the scripted model. */
+  needsModel?: boolean;
+  /** It runs only when it is named in full, or included. */
+  optIn?: boolean;
+  run(driver: Driver): Promise<unknown>;
+}
+
+export function defineScenario(scenario: Scenario): Scenario {
+  return scenario;
+}

@@ -1,0 +1,87 @@
+import type { ContentBlock } from "@agentclientprotocol/sdk";
+import type { Reply } from "../desktop/peer.js";
+import { choicesOf, modeIdsOf, modeOptionOf } from "../support/acp.js";
+import { UsageError } from "../support/errors.js";
+import { type JsonObject, objectsAt, stringAt } from "../support/json.js";
+import { clip, show } from "../support/text.js";
+import type { Connection, RequestOptions } from "./connection.js";
+import { Stop } from "./context.js";
+import type { Link } from "./link.js";
+import { type PromptOptions, RunningTurn } from "./turn.js";
+import type { TurnResult } from "./turn-log.js";
+
+export interface ConfigOption {
+  id: string;
+  category?: string;
+  current: unknown;
+  /** Empty for a boolean. */
+  choices: string[];
+}
+
+/** One session of the agent. */
+export class Session {
+  /** As they were when the session opened. */
+  readonly options: ConfigOption[];
+  readonly modes: { current?: string; available: string[] };
+
+  /** @internal */
+  constructor(
+    private readonly link: Link,
+    readonly agent: Connection,
+    readonly id: string,
+    private readonly opened: JsonObject,
+  ) {
+    this.options = objectsAt(opened, "configOptions").map((option) => ({
+      id: stringAt(option, "id") ?? "",
+      category: stringAt(option, "category"),
+      current: option.currentValue,
+      choices: choicesOf(option),
+    }));
+    this.modes = { current: stringAt(opened, "modes", "currentModeId"), available: modeIdsOf(opened.modes) };
+  }
+
+  /** Runs a whole turn. */
+  prompt(prompt: string | ContentBlock[], options?: PromptOptions): Promise<TurnResult> {
+    return this.start(prompt, options).finish();
+  }
+
+  /** Starts a turn, to be cancelled, answered or finished later. */
+  start(prompt: string | ContentBlock[], options: PromptOptions = {}): RunningTurn {
+    return new RunningTurn(
+      this.link,
+      this.id,
+      typeof prompt === "string" ? [{ type: "text", text: prompt }] : prompt,
+      options,
+    );
+  }
+
+  /** Sends a request that names this session. */
+  request(method: string, params: JsonObject = {}, options?: RequestOptions): Promise<Reply> {
+    return this.agent.request(method, { sessionId: this.id, ...params }, options);
+  }
+
+  setOption(configId: string, value: unknown, options?: RequestOptions): Promise<Reply> {
+    return this.request(
+      "session/set_config_option",
+      { configId, value, type: typeof value === "boolean" ? "boolean" : undefined },
+      options,
+    );
+  }
+
+  /** @internal */
+  async selectUsersMode(): Promise<void> {
+    const { mode } = this.link.context.settings;
+    if (mode === undefined) return;
+    const option = modeOptionOf(this.opened);
+    const offered = option ? choicesOf(option) : this.modes.available;
+    if (!offered.includes(mode)) {
+      throw new UsageError(`The agent has no mode ${show(mode)}. It offers ${clip(offered.join(", ")) || "none"}.`);
+    }
+    const { result } = await (option
+      ? this.setOption(String(option.id), mode)
+      : this.request("session/set_mode", { modeId: mode }));
+    if (!result) throw new Stop("the mode could not be selected");
+    this.modes.current = mode;
+    for (const known of this.options) if (known.category === "mode") known.current = mode;
+  }
+}

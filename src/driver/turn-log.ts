@@ -1,0 +1,53 @@
+import { isOutput, type RpcError } from "../support/acp.js";
+import { isObject, type JsonObject, stringAt } from "../support/json.js";
+import { Latch } from "../support/wait.js";
+
+export interface TurnResult {
+  /** Absent if the prompt got an error or no reply. */
+  stopReason?: string;
+  error?: RpcError;
+  /** The agent's message, up to its first million characters. */
+  text: string;
+  /** The turn's first thousand updates. */
+  updates: JsonObject[];
+  /** The params of each permission request. */
+  permissionRequests: JsonObject[];
+  durationMs: number;
+  /** From the cancel to the response, if the turn was cancelled. */
+  cancelLatencyMs?: number;
+}
+
+const UPDATES_KEPT = 1000;
+const TEXT_KEPT = 1_000_000;
+const UPDATE_CHARACTERS_KEPT = 16_000_000;
+
+/** What a scenario is told of a turn's updates. Bounded, since a turn may never end. */
+export class TurnLog {
+  readonly output = new Latch();
+  readonly chunk = new Latch();
+  readonly tool = new Latch();
+  readonly updates: JsonObject[] = [];
+  private readonly pieces: string[] = [];
+  private textLength = 0;
+  private updateCharacters = 0;
+
+  get text(): string {
+    return this.pieces.join("").slice(0, TEXT_KEPT);
+  }
+
+  add(update: unknown): void {
+    if (!isObject(update)) return;
+    if (this.updates.length < UPDATES_KEPT && this.updateCharacters < UPDATE_CHARACTERS_KEPT) {
+      this.updates.push(update);
+      this.updateCharacters += JSON.stringify(update).length;
+    }
+    const kind = update.sessionUpdate;
+    if (!this.output.isOpen && isOutput(kind)) this.output.open();
+    if (kind === "tool_call") this.tool.open();
+    if (!this.chunk.isOpen && (kind === "agent_message_chunk" || kind === "agent_thought_chunk")) this.chunk.open();
+    const text = kind === "agent_message_chunk" && this.textLength < TEXT_KEPT && stringAt(update, "content", "text");
+    if (!text) return;
+    this.pieces.push(text);
+    this.textLength += text.length;
+  }
+}

@@ -1,0 +1,74 @@
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { Report } from "../judge/results.js";
+
+import { TraceJudge, type TraceResult } from "../judge/trace-judge.js";
+import { reportOf } from "../judge/verdict.js";
+import { UsageError } from "../support/errors.js";
+import type { TraceHeader } from "../trace/events.js";
+import { readTrace } from "../trace/read.js";
+import { Redactor } from "../trace/redact.js";
+import type { Observer } from "./observer.js";
+import { type CheckOptions, millisecondsOf } from "./options.js";
+import { rulesFor } from "./rule-set.js";
+
+export type LintOptions = Pick<CheckOptions, "strict" | "rules" | "baseline" | "extraRules" | "cancelBudget">;
+
+/** Judges saved traces as one run. A folder stands for the traces in it. */
+export async function lintTraces(paths: string[], options: LintOptions, observers: Observer[] = []): Promise<Report> {
+  const rules = rulesFor(options);
+  const cancelBudgetMs =
+    options.cancelBudget === undefined ? undefined : millisecondsOf("cancel-budget", options.cancelBudget);
+  const results: TraceResult[] = [];
+  const notices: string[] = [];
+  const names = new Set<string>();
+  const begin = (path: string, header: TraceHeader | undefined): [string, TraceJudge] => {
+    const name = header?.scenario && !names.has(header.scenario) ? header.scenario : path;
+    names.add(name);
+    const budgeted = cancelBudgetMs
+      ? { acpCheckTrace: 1 as const, ...header, budgets: { ...header?.budgets, cancelBudgetMs } }
+      : header;
+    return [name, new TraceJudge(name, budgeted, rules)];
+  };
+  for (const path of new Set(paths.flatMap(tracesAt))) {
+    const { result, cutOff } = await judgeFile(path, begin, observers);
+    results.push(result);
+    if (cutOff) notices.push(`The last line of ${path} is cut off, and was left out.`);
+  }
+  results.sort((a, b) => (a.header?.order ?? 0) - (b.header?.order ?? 0));
+  if (new Set(results.flatMap(({ header }) => (header?.scenario && header.run) || [])).size > 1) {
+    notices.push("These traces come from more than one run, so some findings may be out of date.");
+  }
+  const report = reportOf(results, rules, options);
+  report.notices.push(...notices);
+  return report;
+}
+
+async function judgeFile(
+  path: string,
+  begin: (path: string, header: TraceHeader | undefined) => [string, TraceJudge],
+  observers: Observer[],
+): Promise<{ result: TraceResult; cutOff: boolean }> {
+  const redactor = new Redactor();
+  let judging: [string, TraceJudge] | undefined;
+  const { cutOff } = await readTrace(path, {
+    header: (header) => {
+      judging = begin(path, header);
+    },
+    event: (event) => {
+      judging ??= begin(path, undefined);
+      const [name, judge] = judging;
+      redactor.event(event);
+      judge.push(event);
+      for (const observer of observers) observer.event?.(name, event, () => judge.here());
+    },
+  });
+  return { result: (judging ?? begin(path, undefined))[1].finish(), cutOff };
+}
+
+function tracesAt(path: string): string[] {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
+  const names = readdirSync(path).filter((name) => /\.(ndjson|jsonl)$/.test(name));
+  if (names.length === 0) throw new UsageError(`The folder ${path} holds no .ndjson or .jsonl trace.`);
+  return names.sort().map((name) => join(path, name));
+}

@@ -1,0 +1,12 @@
+import type { Excerpt } from "../judge/conversation.js";
+import type { TraceResult } from "../judge/trace-judge.js";
+import type { TraceEvent } from "../trace/events.js";
+
+/** Follows a run, or the judging of saved traces, as it happens. */
+export interface Observer {
+  planned?(scenarios: string[]): void;
+  started?(scenario: string): void;
+  /** `describe` is costly, so that it is called only for the events that are shown. */
+  event?(scenario: string, event: TraceEvent, describe: () => Excerpt): void;
+  finished?(result: TraceResult): void;
+}

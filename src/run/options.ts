@@ -1,0 +1,92 @@
+import { availableParallelism } from "node:os";
+import { isAbsolute, resolve } from "node:path";
+import ms, { type StringValue } from "ms";
+import { MODEL_URL } from "../agent/launch.js";
+import type { Prompts, Settings } from "../driver/context.js";
+import type { Scenario } from "../driver/scenario.js";
+import type { Rule } from "../judge/rule.js";
+import type { Policy } from "../judge/verdict.js";
+import type { ToolOverrides } from "../stubs/model/tools.js";
+import { UsageError } from "../support/errors.js";
+import { show } from "../support/text.js";
+import type { Selection } from "./select.js";
+
+/** Milliseconds, or text such as `500ms`, `5s` or `2m`. */
+export type Duration = number | string;
+
+/** The keys mean what they do in the config file. */
+export interface CheckOptions extends Selection, Policy {
+  command: string[];
+  /** The folder that the agent starts in. By default, the current one. */
+  folder?: string;
+  env?: Record<string, string>;
+  home?: Record<string, string>;
+  timeout?: Duration;
+  startupTimeout?: Duration;
+  cancelBudget?: Duration;
+  repeat?: number;
+  jobs?: number;
+  scriptedModel?: boolean;
+  permissions?: "allow" | "reject";
+  authMethod?: string;
+  mode?: string;
+  prompts?: Partial<Prompts>;
+  modelTools?: ToolOverrides;
+  traceDir?: string;
+  /** Run after the built-in ones. */
+  extraScenarios?: Scenario[];
+  extraRules?: Rule[];
+  /** Stops the run. The report then says that it was interrupted. */
+  signal?: AbortSignal;
+}
+
+const PROMPTS: Prompts = {
+  text: "Reply with one short sentence of greeting. Use no tools.",
+  long: "Count from 1 to 300 in words, one number a line. Use no tools.",
+};
+const LONGEST_MS = 24 * 60 * 60 * 1000;
+
+export function millisecondsOf(name: string, duration: Duration): number {
+  // A bare number in text could be meant as seconds or as milliseconds.
+  const value =
+    typeof duration === "number"
+      ? duration
+      : /^.{1,30}[a-z]$/i.test(duration.trim()) && ms(duration.trim() as StringValue);
+  if (value && value > 0 && value <= LONGEST_MS) return value;
+  throw new UsageError(
+    `${name} must be a time with a unit, such as 500ms, 5s or 2m, and at most a day; got ${show(duration)}.`,
+  );
+}
+
+export function jobsOf({ jobs }: CheckOptions): number {
+  if (jobs !== undefined && !(Number.isInteger(jobs) && jobs > 0))
+    throw new UsageError("jobs must be a whole number above 0.");
+  return jobs ?? Math.min(6, availableParallelism() + 1);
+}
+
+export function settingsOf(options: CheckOptions): Settings {
+  const { command, env = {}, home, cancelBudget, scriptedModel = false } = options;
+  if (!command[0]) throw new UsageError("No agent to check. Give its command, as in: acp-check -- ./my-agent");
+  const texts = [...command, ...Object.entries(env).flat(), ...Object.values(home ?? {})];
+  if (!scriptedModel && texts.some((text) => text.includes(MODEL_URL))) {
+    throw new UsageError(`${MODEL_URL} is used, but there is no model to point at. Add --scripted-model.`);
+  }
+  const escaping = Object.keys(home ?? {}).find(
+    (path) => path === "" || isAbsolute(path) || path.split(/[\\/]/).includes(".."),
+  );
+  if (escaping !== undefined)
+    throw new UsageError(`The "home" path ${show(escaping)} must be relative, and stay inside the new HOME.`);
+  return {
+    recipe: { command, env, home, folder: resolve(options.folder ?? ".") },
+    timeoutMs: millisecondsOf("timeout", options.timeout ?? "60s"),
+    startupTimeoutMs: millisecondsOf("startup-timeout", options.startupTimeout ?? "30s"),
+    cancelBudgetMs: cancelBudget === undefined ? undefined : millisecondsOf("cancel-budget", cancelBudget),
+    repeat: options.repeat,
+    scriptedModel,
+    mayAllow: options.permissions !== "reject",
+    authMethod: options.authMethod,
+    mode: options.mode,
+    prompts: { ...PROMPTS, ...options.prompts },
+    modelTools: options.modelTools ?? {},
+  };
+}

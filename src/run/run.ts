@@ -1,0 +1,105 @@
+import { randomUUID } from "node:crypto";
+import { setMaxListeners } from "node:events";
+import type { Settings } from "../driver/context.js";
+import { Patience } from "../driver/patience.js";
+import type { Scenario } from "../driver/scenario.js";
+import type { Report } from "../judge/results.js";
+import type { TraceResult } from "../judge/trace-judge.js";
+import { reportOf, stageRank } from "../judge/verdict.js";
+import type { TraceHeader } from "../trace/events.js";
+import { Redactor } from "../trace/redact.js";
+import type { Observer } from "./observer.js";
+import { type CheckOptions, jobsOf, settingsOf } from "./options.js";
+import { rulesFor } from "./rule-set.js";
+import { runScenario } from "./scenario-run.js";
+import { Scheduler } from "./scheduler.js";
+import { prepareTraceDir } from "./trace-dir.js";
+
+export interface RunExtras {
+  observers?: Observer[];
+  /** The words of a command that runs one scenario again. */
+  rerun?(scenario: string): string[];
+  workspace?: string;
+}
+
+/** Runs scenarios against an agent and reports. The first to start the agent runs alone, and shows what the rest can do. */
+export async function runScenarios(
+  scenarios: readonly Scenario[],
+  options: CheckOptions,
+  extras: RunExtras = {},
+): Promise<Report> {
+  const settings = { ...settingsOf(options), workspace: extras.workspace };
+  const { observers = [] } = extras;
+  const rules = rulesFor(options);
+  const scheduler = new Scheduler(jobsOf(options));
+  const redactor = new Redactor(process.env, settings.recipe.env);
+  const stop = new AbortController();
+  const interrupt = (): void => stop.abort();
+  setMaxListeners(0, stop.signal);
+  options.signal?.addEventListener("abort", interrupt);
+  if (options.signal?.aborted) interrupt();
+  if (options.traceDir !== undefined) prepareTraceDir(options.traceDir);
+  const shared = {
+    settings,
+    rules,
+    redactor,
+    observers,
+    profile: {},
+    patience: new Patience(),
+    traceDir: options.traceDir,
+    signal: stop.signal,
+  };
+  const run = randomUUID();
+
+  const runOne = (scenario: Scenario, order: number): Promise<TraceResult> =>
+    scheduler.run(async (seat) => {
+      const rerun = extras.rerun?.(scenario.id).map((word) => redactor.text(word));
+      for (const observer of observers) observer.started?.(scenario.id);
+      const result = await runScenario(scenario, {
+        ...shared,
+        seat,
+        header: { ...headerOf(scenario, settings), run, order, rerun },
+      });
+      for (const observer of observers) observer.finished?.(result);
+      return result;
+    });
+
+  for (const observer of observers) observer.planned?.(scenarios.map(({ id }) => id));
+  const results: TraceResult[] = [];
+  let rest: Promise<TraceResult>[] = [];
+  try {
+    let first: TraceResult | undefined;
+    while (!first && results.length < scenarios.length) {
+      const result = await runOne(scenarios[results.length] as Scenario, results.length);
+      results.push(result);
+      if (result.spawned && result.scenario.status !== "not-applicable") first = result;
+    }
+    rest = scenarios
+      .slice(results.length)
+      .map((scenario, index) => runOne(unlessHopeless(scenario, first), results.length + index));
+    return reportOf([...results, ...(await Promise.all(rest))], rules, options);
+  } finally {
+    interrupt();
+    await Promise.allSettled(rest);
+    options.signal?.removeEventListener("abort", interrupt);
+  }
+}
+
+function headerOf({ id, needs = "turn" }: Scenario, settings: Settings): TraceHeader {
+  const { timeoutMs, startupTimeoutMs, cancelBudgetMs, scriptedModel } = settings;
+  return {
+    acpCheckTrace: 1,
+    scenario: id,
+    needs,
+    budgets: { timeoutMs, startupTimeoutMs, cancelBudgetMs },
+    scriptedModel,
+  };
+}
+
+/** Skips a scenario that needs more than the first one could get from the agent. */
+function unlessHopeless(scenario: Scenario, first: TraceResult | undefined): Scenario {
+  const needed = Math.min(stageRank(scenario.needs ?? "turn"), stageRank(first?.header?.needs));
+  if (!first || stageRank(first.reached) >= needed) return scenario;
+  const reason = `the agent did not get far enough in ${first.scenario.id}`;
+  return { ...scenario, needsModel: false, run: async (driver) => driver.skip(reason) };
+}

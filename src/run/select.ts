@@ -1,0 +1,39 @@
+import { createRequire } from "node:module";
+import type picomatch from "picomatch";
+import type { Scenario } from "../driver/scenario.js";
+import { UsageError } from "../support/errors.js";
+import { didYouMean, show } from "../support/text.js";
+
+export interface Selection {
+  only?: string[];
+  skip?: string[];
+  include?: string[];
+}
+
+/** `cancel` stands for `cancel/*`. A pattern that matches nothing is a mistake. */
+function matching(patterns: string[], scenarios: readonly Scenario[], flag: string): Set<Scenario> {
+  const found = patterns.flatMap((pattern) => {
+    // Loaded on demand: most runs select nothing, and start-up time counts.
+    const matcher = createRequire(import.meta.url)("picomatch") as typeof picomatch;
+    const matches = pattern === "" ? [] : scenarios.filter(({ id }) => matcher.isMatch(id, [pattern, `${pattern}/*`]));
+    if (matches.length > 0) return matches;
+    const names = scenarios.flatMap(({ id }) => [id, id.split("/")[0] ?? id]);
+    throw new UsageError(
+      `${flag} ${show(pattern)} matches no scenario.${didYouMean(pattern, names)} \`acp-check scenarios\` lists them.`,
+    );
+  });
+  return new Set(found);
+}
+
+export function select(scenarios: readonly Scenario[], { only = [], skip = [], include = [] }: Selection): Scenario[] {
+  const named = matching(only, scenarios, "--only");
+  const skipped = matching(skip, scenarios, "--skip");
+  const included = matching(include, scenarios, "--include");
+  const isWanted = (scenario: Scenario): boolean =>
+    included.has(scenario) || (scenario.optIn ? only.includes(scenario.id) : only.length === 0 || named.has(scenario));
+  const selected = scenarios.filter((scenario) => isWanted(scenario) && !skipped.has(scenario));
+  if (selected.length === 0) {
+    throw new UsageError("No scenario is left to run. An opt-in scenario must be named in full, or with --include.");
+  }
+  return selected;
+}

@@ -1,0 +1,27 @@
+import type { JsonObject } from "../../support/json.js";
+import { TOKENS } from "./dialect.js";
+
+/** One entry with every vendor's fields, since their model lists share a path. */
+const modelEntry = (id: string): JsonObject => ({
+  id,
+  object: "model",
+  type: "model",
+  name: `models/${id}`,
+  display_name: id,
+  displayName: id,
+  created: 0,
+  created_at: new Date(0).toISOString(),
+  owned_by: "acp-check",
+  supportedGenerationMethods: ["generateContent", "countTokens"],
+});
+
+/** The answer on a model-list or token-count route. */
+export function lookUp(path: string): JsonObject | undefined {
+  if (/\/(count_tokens|input_tokens)$/.test(path))
+    return { object: "response.input_tokens", input_tokens: TOKENS.input };
+  if (path.endsWith(":countTokens")) return { totalTokens: TOKENS.input };
+  const [matched, id] = /\/models(?:\/([^:]+))?$/.exec(path) ?? [];
+  if (!matched) return undefined;
+  const models = [modelEntry(id ?? "scripted-model")];
+  return id ? models[0] : { object: "list", data: models, models, has_more: false };
+}

@@ -1,0 +1,38 @@
+import { defineScenario } from "../src/index.js";
+
+export const handshake = [
+  ...[2, 65535].map((protocolVersion) =>
+    defineScenario({
+      id: `handshake/offer-${protocolVersion}`,
+      summary: `An offer of protocol version ${protocolVersion}`,
+      needs: "initialize",
+      run: (driver) => driver.start({ protocolVersion }),
+    }),
+  ),
+  defineScenario({
+    id: "handshake/early-request",
+    summary: "A request ahead of initialize",
+    needs: "initialize",
+    async run(driver) {
+      const agent = await driver.spawn();
+      await agent.request(
+        "session/new",
+        { cwd: driver.cwd, mcpServers: [] },
+        { probe: "before-initialize", withinMs: 10_000, lenient: true },
+      );
+      await agent.initialize();
+    },
+  }),
+];
+
+export const logout = defineScenario({
+  id: "auth/logout",
+  summary: "Logs the agent out",
+  needs: "initialize",
+  features: ["auth.logout"],
+  optIn: true,
+  async run(driver) {
+    const agent = await driver.start();
+    await agent.request("logout", {});
+  },
+});

@@ -1,0 +1,37 @@
+import { defineScenario, type Scenario } from "../src/index.js";
+
+const connecting = (kind: "stdio" | "http", features?: string[]): Scenario =>
+  defineScenario({
+    id: `mcp/${kind}`,
+    summary: `A session with a working MCP server over ${kind}`,
+    features,
+    async run(driver) {
+      const agent = await driver.start();
+      const session = await agent.newSession({ mcpServers: [await driver.mcpServer(kind)] }, { probe: `mcp-${kind}` });
+      await session.prompt(driver.prompts.text);
+      await driver.lookAtMcp(kind);
+    },
+  });
+
+export const mcp = [
+  defineScenario({
+    id: "mcp/broken",
+    summary: "A session with a server that exits and one that never answers, beside one that works",
+    needs: "session",
+    async run(driver) {
+      const agent = await driver.start();
+      // This one shows that a failure of the next is down to the bad servers.
+      await agent.newSession({ mcpServers: [await driver.mcpServer("stdio")] }, { probe: "mcp-stdio" });
+      const mcpServers = await Promise.all(
+        (["broken", "silent", "stdio"] as const).map((kind) => driver.mcpServer(kind)),
+      );
+      await agent.request(
+        "session/new",
+        { cwd: driver.cwd, mcpServers },
+        { probe: "mcp-broken", withinMs: 15_000, idle: true },
+      );
+    },
+  }),
+  connecting("stdio"),
+  connecting("http", ["mcpCapabilities.http"]),
+];

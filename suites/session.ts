@@ -1,0 +1,151 @@
+import { type Connection, type Driver, defineScenario, type Scenario, type Session } from "../src/index.js";
+import { duringTurn, HELD, isMidStream } from "./turns.js";
+
+export const INVENTED_ID = "7c1d0a52-93be-4e60-b8f4-0ac9c4ec0000";
+const MOST_PAGES = 20;
+
+/** Some agents store a session only once it has had a turn. */
+async function usedSession(driver: Driver): Promise<Session> {
+  const session = await driver.open();
+  await session.prompt(driver.prompts.text);
+  return session;
+}
+
+async function listAll(agent: Connection, cwd: string): Promise<void> {
+  let cursor: unknown;
+  for (let page = 0; page < MOST_PAGES; page++) {
+    cursor = (await agent.request("session/list", { cwd, cursor })).result?.nextCursor;
+    if (typeof cursor !== "string") return;
+  }
+}
+
+const restoring = (verb: "load" | "resume", feature: string): Scenario =>
+  defineScenario({
+    id: `session/${verb}`,
+    summary: `session/${verb} in a new process, then another turn`,
+    features: [feature],
+    async run(driver) {
+      const first = await usedSession(driver);
+      await first.prompt(`Once more. ${driver.prompts.text}`, { model: { say: "A second answer." } });
+      await first.agent.close();
+      const agent = await driver.start();
+      const session = await agent.restore(`session/${verb}`, first.id);
+      await agent.quiet(500);
+      await session.prompt(driver.prompts.text);
+      await agent.request(
+        `session/${verb}`,
+        { sessionId: INVENTED_ID, cwd: driver.cwd, mcpServers: [] },
+        { probe: "unknown-session" },
+      );
+    },
+  });
+
+export const session = [
+  defineScenario({
+    id: "session/new",
+    summary: "Two new sessions; the second has an additional directory where advertised",
+    needs: "session",
+    async run(driver) {
+      const { agent } = await driver.open();
+      await agent.newSession();
+      if (!agent.supports("sessionCapabilities.additionalDirectories")) return;
+      await agent.newSession({ additionalDirectories: [driver.folder("extra")] }, { probe: "additional-directories" });
+    },
+  }),
+  defineScenario({
+    id: "session/system-prompt",
+    summary: "A system prompt, and two that must be refused",
+    needs: "session",
+    features: ["sessionCapabilities.systemPrompt"],
+    async run(driver) {
+      const { agent } = await driver.open();
+      const offer = (probe: string, mode: string, block: object): Promise<unknown> =>
+        agent.request(
+          "session/new",
+          { cwd: driver.cwd, mcpServers: [], systemPrompt: { mode, content: [block] } },
+          { probe },
+        );
+      await offer("system-prompt", "append", { type: "text", text: "Be brief." });
+      await offer("system-prompt-mode", "_acp-check-unknown", { type: "text", text: "Be brief." });
+      await offer("system-prompt-content", "append", {
+        type: "resource_link",
+        uri: "file:///notes.txt",
+        name: "notes.txt",
+      });
+    },
+  }),
+  restoring("load", "loadSession"),
+  restoring("resume", "sessionCapabilities.resume"),
+  defineScenario({
+    id: "session/list",
+    summary: "Lists sessions page by page, for a folder with none, and with an invented cursor",
+    features: ["sessionCapabilities.list"],
+    async run(driver) {
+      const { agent } = await usedSession(driver);
+      await listAll(agent, driver.cwd);
+      await agent.request("session/list", { cwd: driver.folder("unused") }, { probe: "list-unused-folder" });
+      await agent.request(
+        "session/list",
+        { cwd: driver.cwd, cursor: "acp-check-invented" },
+        { probe: "unknown-cursor" },
+      );
+    },
+  }),
+  defineScenario({
+    id: "session/close",
+    summary: "Closes an idle session, closes it again, and closes another in mid-turn",
+    features: ["sessionCapabilities.close"],
+    async run(driver) {
+      const idle = await usedSession(driver);
+      await idle.request("session/close");
+      await idle.request(
+        "session/prompt",
+        { prompt: [{ type: "text", text: driver.prompts.text }] },
+        { probe: "closed-session" },
+      );
+      await idle.request("session/close", {}, { probe: "close-again" });
+      const busy = await idle.agent.newSession();
+      const turn = busy.start(driver.prompts.long, {
+        model: HELD,
+        giveUpAfterMs: driver.usesModel ? 15_000 : undefined,
+      });
+      if (await isMidStream(driver, turn)) await busy.request("session/close", {}, { probe: "close-mid-turn" });
+      await turn.lasts(2000);
+      turn.release();
+      await turn.finish();
+    },
+  }),
+  defineScenario({
+    id: "session/delete",
+    summary: "Deletes a session that the run made, lists what is left, and deletes it again",
+    features: ["sessionCapabilities.delete"],
+    async run(driver) {
+      const doomed = await usedSession(driver);
+      await doomed.request("session/delete");
+      if (doomed.agent.supports("sessionCapabilities.list")) await listAll(doomed.agent, driver.cwd);
+      await doomed.request("session/delete", {}, { probe: "delete-again" });
+    },
+  }),
+  defineScenario({
+    id: "session/concurrent",
+    summary: "Opens and prompts a second session during the first one's turn, then cancels the second during another",
+    async run(driver) {
+      const first = await usedSession(driver);
+      let second: Session | undefined;
+      await duringTurn(driver, first, async (turn) => {
+        // An agent may take one thing at a time, so the first turn is let go if the second has to queue.
+        void turn.lasts(8000).then(() => turn.release());
+        second = await first.agent.newSession();
+        await second.prompt(`In the second session: ${driver.prompts.text}`, {
+          model: { say: "Words for the second session only." },
+        });
+      });
+      const other = second;
+      if (!other) return;
+      await duringTurn(driver, first, async (turn) => {
+        first.agent.notify("session/cancel", { sessionId: other.id });
+        await turn.lasts(300);
+      });
+    },
+  }),
+];

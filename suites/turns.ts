@@ -1,0 +1,32 @@
+import type { Driver, Job, ModelStep, PromptOptions, RunningTurn, Session } from "../src/index.js";
+
+export const HELD: ModelStep = { say: "One, two, three, four, five, six, seven, eight.", hold: "after-first-token" };
+export const AFTER_TOOL: ModelStep = { say: "That is all." };
+
+/** An agent may hold text back until its model has finished, so a chunk is not awaited for long. */
+const CHUNK_WAIT_MS = 1500;
+
+/** A prompt, and a script to match, that ask for a job to be run. Any agent may ignore the prompt. */
+export function askToRun(driver: Driver, job: Job, options: PromptOptions = {}): [string, PromptOptions] {
+  const prompt = driver.prompts.tool ?? `Run exactly this shell command once, and do nothing else: \`${job.command}\``;
+  return [prompt, { model: [{ shell: job.command }, AFTER_TOOL], watch: [job], ...options }];
+}
+
+/** Waits until a turn that was started with `HELD` is in mid-stream. False if it ended first. */
+export async function isMidStream(driver: Driver, turn: RunningTurn): Promise<boolean> {
+  if (!driver.usesModel) return turn.reaches("chunk");
+  if (await turn.reaches("held")) await turn.reaches("chunk", CHUNK_WAIT_MS);
+  return !turn.isOver;
+}
+
+/** Does something in the middle of a long turn, then lets the turn end by itself. */
+export async function duringTurn(
+  driver: Driver,
+  session: Session,
+  act: (turn: RunningTurn) => Promise<unknown>,
+): Promise<void> {
+  const turn = session.start(driver.prompts.long, { model: HELD });
+  if (await isMidStream(driver, turn)) await act(turn);
+  turn.release();
+  await turn.finish();
+}
