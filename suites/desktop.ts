@@ -1,3 +1,4 @@
+import { pathToFileURL } from "node:url";
 import { defineScenario } from "../src/index.js";
 import { duringTurn } from "./turns.js";
 
@@ -8,15 +9,16 @@ export const desktop = [
     async run(driver) {
       const session = await driver.open();
       await session.agent.request("_cognition.ai/acp-check", {}, { probe: "desktop-extension" });
-      await session.prompt(driver.prompts.text);
-      const uri = "file:///C%3A%5Cwork%5Cmain.ts";
-      await session.prompt(
-        [
-          { type: "text", text: driver.prompts.text },
-          { type: "resource_link", uri, name: "main.ts" },
-        ],
-        { probe: "attachment-uri" },
-      );
+      const attach = (uri: string, probe?: string): Promise<unknown> =>
+        session.prompt(
+          [
+            { type: "text", text: driver.prompts.text },
+            { type: "resource_link", uri, name: "main.ts" },
+          ],
+          { probe },
+        );
+      await attach(pathToFileURL(driver.file("main.ts", "export {};\n")).href);
+      await attach("file:///C%3A%5Cwork%5Cmain.ts", "attachment-uri");
     },
   }),
   defineScenario({

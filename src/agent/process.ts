@@ -104,9 +104,9 @@ export class AgentProcess {
     }
   }
 
-  /** Records output that is still waiting for its newline. */
-  flush(): void {
-    this.stdout.flush();
+  /** Records output that is still waiting for its newline. A line that a live agent is busy writing is left alone. */
+  flush(stillMs = 0): void {
+    this.stdout.flush(stillMs);
     this.stderr.flush();
   }
 

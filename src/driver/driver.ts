@@ -130,7 +130,8 @@ export class Driver {
   }
 
   job({ long = false } = {}): Job {
-    return createJob(this.cwd, long);
+    // A folder of the user's is left as it is.
+    return createJob(this.context.settings.workspace === undefined ? this.cwd : this.folder("jobs"), long);
   }
 
   hasRun(job: Job): boolean {
@@ -190,7 +191,7 @@ export class Driver {
 
   /** @internal */
   async closeAgents(): Promise<void> {
-    await this.context.seat.idle(() => Promise.all(this.links.map((link) => link.close())));
+    if (this.links.length > 0) await this.context.seat.idle(() => Promise.all(this.links.map((link) => link.close())));
   }
 
   /** @internal */

@@ -53,8 +53,8 @@ export class Effects {
     return this.watched.length > 0;
   }
 
-  get running(): boolean {
-    return this.watched.some(({ state }) => state === "running");
+  allShown(): boolean {
+    return this.watched.every(({ path, state }) => (state !== "expected" && state !== "absent") || existsSync(path));
   }
 
   /** Whether a long job has begun. Unlike `look`, it records nothing. */

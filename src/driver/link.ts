@@ -27,6 +27,7 @@ export interface TurnListener {
 }
 
 const EXIT_WAIT_MS = 5000;
+const HUNG_EXIT_WAIT_MS = 1000;
 
 /** The plumbing under a connection's verbs: one agent process, its JSON-RPC peer, its model and its deadlines. */
 export class Link {
@@ -70,8 +71,8 @@ export class Link {
       return true;
     }
     if (!lenient) patience.ranOut(kind);
-    this.process.flush();
-    if (call?.ended.isOpen) return true;
+    this.process.flush(waitedMs / 4);
+    if (call?.ended.isOpen) this.giveUp("a reply had no newline");
     this.emit({ event: "timeout", id: call?.id, waitedMs, shortened: lenient || waitedMs < ms || undefined });
     return false;
   }
@@ -98,7 +99,7 @@ export class Link {
       process.closeInput();
       const exited = await this.wait(process.exited.opened, {
         kind: "exit",
-        ms: this.hung ? 500 : EXIT_WAIT_MS,
+        ms: this.hung ? HUNG_EXIT_WAIT_MS : EXIT_WAIT_MS,
         lenient: this.hung,
       });
       if (exited && !this.hung && globalThis.process.platform !== "win32")

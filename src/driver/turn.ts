@@ -187,9 +187,10 @@ export class RunningTurn {
     if (this.expired || !(await link.wait(call.ended.opened, this.deadline(), call))) await this.abandon();
     await this.afterCancel;
     if (this.effects.any) {
-      // A tool that was started against the answer, or after the cancel, needs a moment to leave its mark.
-      if (this.policy !== "allow" && this.log.tool.isOpen)
-        await link.context.seat.idle(() => settlesWithin(link.process.gone.opened, THINKING_MS));
+      // A tool that runs in the background, against the answer or after the cancel needs a moment to leave its mark.
+      const graceMs = this.log.tool.isOpen || this.asked.isOpen ? THINKING_MS * (this.policy === "allow" ? 5 : 1) : 0;
+      if (!this.effects.allShown())
+        await link.context.seat.idle(() => comesTrue(() => this.effects.allShown(), graceMs));
       this.effects.look();
       this.effects.endJobs();
     }

@@ -13,7 +13,8 @@ export function applyBaseline(report: Report, baseline: BaselineEntry[]): void {
   }
 }
 
-function wasChecked(entry: BaselineEntry, { rules, scenarios, interrupted }: Report): boolean {
+/** Whether the run would have shown the entry's finding if it were still there. */
+export function wasChecked(entry: BaselineEntry, { rules, scenarios, interrupted }: Report): boolean {
   const outcome = rules.find(({ id }) => id === entry.rule)?.outcome;
   const scenarioRan = !entry.scenario || scenarios.some(({ id, status }) => id === entry.scenario && status === "ran");
   return !interrupted && scenarioRan && (outcome === "passed" || outcome === "failed");

@@ -5,7 +5,7 @@ import { speaksOfBeingBusy, succeeded } from "./symptoms.js";
 // docs/cancellation.md explains these margins.
 const CONTROL_RATIO = 3;
 const CONTROL_LEAD_MS = 200;
-const IGNORED_MS = 500;
+export const IGNORED_MS = 500;
 const IGNORED_ONCE_MS = 2500;
 
 export interface Trial {

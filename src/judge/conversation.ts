@@ -123,6 +123,8 @@ export interface Permission {
   toolCallId?: string;
   /** The files that the tool call said it would touch. */
   paths: string[];
+  /** The start of the tool call, as JSON. */
+  about: string;
   answer?: Answer;
   answeredAt?: Excerpt;
   withdrawn?: boolean;

@@ -19,6 +19,8 @@ export interface Finding {
   source?: string;
   evidence: Excerpt[];
   stderr?: string[];
+  /** For a finding in a file rather than in a trace. */
+  location?: { file: string; line: number };
   /** A shell command that runs the first scenario again. */
   rerun?: string;
   /** The baseline lists it, so it does not fail the run. */
@@ -82,6 +84,8 @@ export interface Report {
   protocolVersion: 1;
   agent: { name: string; version: string } | null;
   interrupted: boolean;
+  /** Enough was seen that, with no error finding, the verdict would be `pass`. */
+  conclusive: boolean;
   /** Why the run is inconclusive, and anything else that the user should do something about. */
   notices: string[];
   findings: Finding[];

@@ -66,7 +66,8 @@ export function reportOf(traces: TraceResult[], rules: readonly Rule[], policy: 
       'Cancellation was never exercised, which --strict asks for. Use --scripted-model, or set "prompts.long" to a prompt that gives a long turn.',
     );
   }
-  if (report.verdict === "pass" && doubts.length > 0) report.verdict = "inconclusive";
+  report.conclusive = doubts.length === 0;
+  if (report.verdict === "pass" && !report.conclusive) report.verdict = "inconclusive";
   // Beside an error, the mere fact that the run got no further adds nothing.
   report.notices = report.verdict === "fail" ? doubts.filter((doubt) => !doubt.startsWith(NOT_SEEN)) : doubts;
   if (scripted && !usedModel && traces.some(({ scenario }) => scenario.prompts > 0)) report.notices.push(MODEL_UNUSED);
@@ -94,6 +95,7 @@ export function weigh(tallies: Tally[], policy: Policy, facts: Partial<Report> =
     protocolVersion: 1,
     agent: null,
     interrupted: false,
+    conclusive: true,
     notices: [],
     findings,
     rules,

@@ -53,7 +53,7 @@ export async function runScenarios(
 
   const runOne = (scenario: Scenario, order: number): Promise<TraceResult> =>
     scheduler.run(async (seat) => {
-      const rerun = extras.rerun?.(scenario.id).map((word) => redactor.text(word));
+      const rerun = extras.rerun && redactor.words(extras.rerun(scenario.id));
       for (const observer of observers) observer.started?.(scenario.id);
       const result = await runScenario(scenario, {
         ...shared,

@@ -55,3 +55,8 @@ export function pathsOfToolCall(toolCall: JsonObject): { field: string; path: st
     ...diffs.map(({ path }) => ({ field: "content[].path", path })),
   ].filter((named): named is { field: string; path: string } => typeof named.path === "string");
 }
+
+/** By the rules of either POSIX or Windows, since a trace may come from another system. */
+export function isAbsolutePath(path: string): boolean {
+  return /^(\/|\\\\|[A-Za-z]:[\\/])/.test(path);
+}

@@ -40,9 +40,13 @@ export function didYouMean(name: string, known: Iterable<string>): string {
   return match === undefined ? "" : ` Did you mean \`${match}\`?`;
 }
 
-/** Writes out control and direction-changing characters, so that foreign text cannot act on a terminal or log. */
+/** Control and direction-changing characters, and the first character of what CI runners take for a command. */
+const ACTIVE =
+  /[\p{Cc}\p{Cs}\u2028\u2029\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]|#(?=#(?:vso)?\[)|:(?<=^\s*:)(?=:)/gu;
+
+/** Writes out what could act on a terminal or a CI log as escapes, so that foreign text stays text. */
 export function inert(text: string): string {
-  return text.replace(/[\p{Cc}\p{Cs}\u2028\u2029\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]/gu, (character) => {
+  return text.replace(ACTIVE, (character) => {
     if (character === "\n") return "\\n";
     return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   });

@@ -29,7 +29,9 @@ export class WireCapture {
     this.framer.push(chunk);
   }
 
-  flush(): void {
+  /** Records a line that still lacks its newline, unless bytes came within the last `stillMs`. */
+  flush(stillMs = 0): void {
+    if (performance.now() - this.arrivedAt < stillMs) return;
     this.arrivedAt = performance.now();
     this.framer.flush();
   }

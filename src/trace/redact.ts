@@ -25,6 +25,16 @@ export class Redactor {
     return clean;
   }
 
+  /** Also hides what follows a flag such as `--api-key`. */
+  words(words: string[]): string[] {
+    const isSecretFlag = (word = ""): boolean => /^--[\w-]+$/.test(word) && isSecretName(word);
+    return words.map((word, index) => {
+      const [name = ""] = word.split("=");
+      if (word !== name && isSecretFlag(name)) return `${name}=${REDACTED}`;
+      return isSecretFlag(words[index - 1]) && !word.startsWith("-") ? REDACTED : this.text(word);
+    });
+  }
+
   /** Changes the event in place. */
   event(event: TraceEvent): void {
     if (event.event !== undefined) {

@@ -42,6 +42,7 @@ export class AgentCallFold {
         at: this.state.here(),
         toolCallId: clip(stringAt(params.toolCall, "toolCallId") ?? ""),
         paths,
+        about: show(params.toolCall, 1000),
       };
       call.turn?.permissions.push(call.permission);
     }

@@ -1,0 +1,14 @@
+import { lintTraces } from "../../run/lint.js";
+import { type Choices, withConfig } from "../config.js";
+import { exitCodeOf } from "../exit.js";
+import { prepareReporting } from "../reporting.js";
+
+export async function lintCommand(paths: string[], flags: Choices): Promise<number> {
+  const { options, observers, deliver } = await prepareReporting(
+    { ...(await withConfig(flags)), traceDir: undefined },
+    paths,
+  );
+  const report = await lintTraces(paths, options, observers);
+  await deliver(report);
+  return exitCodeOf(report);
+}

@@ -1,0 +1,51 @@
+import type { Scenario } from "../../driver/scenario.js";
+import { columns } from "../../report/terminal.js";
+import { ALL_RULES } from "../../rules/index.js";
+import { UsageError } from "../../support/errors.js";
+import { nearest, show } from "../../support/text.js";
+import { type Choices, withConfig } from "../config.js";
+import { loadModules } from "../modules.js";
+import { screenOn } from "../screen.js";
+
+const extensionsOf = async (flags: Choices): ReturnType<typeof loadModules> =>
+  loadModules((await withConfig(flags)).modules);
+
+function printTable(rows: string[][]): number {
+  screenOn("stdout").print(columns(rows));
+  return 0;
+}
+
+export async function rulesCommand(flags: Choices): Promise<number> {
+  const rules = [...ALL_RULES, ...(await extensionsOf(flags)).extraRules];
+  return printTable(rules.map(({ id, severity, summary = "" }) => [id, severity, summary]));
+}
+
+export async function scenariosCommand(flags: Choices, suites: readonly Scenario[]): Promise<number> {
+  const scenarios = [...suites, ...(await extensionsOf(flags)).extraScenarios];
+  const tags = ({ optIn, needsModel }: Scenario): string =>
+    (optIn ? " (opt-in)" : "") + (needsModel ? " (scripted model)" : "");
+  return printTable(scenarios.map((scenario) => [scenario.id, (scenario.summary ?? "") + tags(scenario)]));
+}
+
+export async function explainCommand(id: string, flags: Choices): Promise<number> {
+  const rules = [...ALL_RULES, ...(await extensionsOf(flags)).extraRules];
+  const rule = rules.find((candidate) => candidate.id === id);
+  if (!rule)
+    throw new UsageError(
+      `There is no rule ${show(id)}. The nearest is ${nearest(
+        id,
+        rules.map((known) => known.id),
+        false,
+      )}.`,
+    );
+  const rows = {
+    Rule: rule.id,
+    Holds: rule.summary,
+    Severity: rule.severity,
+    Fix: rule.fix,
+    Source: rule.source,
+    Needs: "needsModel" in rule && rule.needsModel ? "--scripted-model" : undefined,
+    Covers: rule.covers?.map((requirement) => `ACP-${requirement}`).join(", "),
+  };
+  return printTable(Object.entries(rows).flatMap(([name, text]) => (text ? [[name, text]] : [])));
+}

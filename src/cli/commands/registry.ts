@@ -1,0 +1,23 @@
+import { usualRegistries } from "../../desktop/registry/places.js";
+import { readRegistry } from "../../desktop/registry/read.js";
+import { judgeRegistry } from "../../judge/registry.js";
+import { registryRules } from "../../rules/registry/index.js";
+import { rulesFor } from "../../run/rule-set.js";
+import { counted, inert } from "../../support/text.js";
+import { type Choices, withConfig } from "../config.js";
+import { exitCodeOf } from "../exit.js";
+import { prepareReporting } from "../reporting.js";
+
+export async function registryCommand(file: string | undefined, flags: Choices): Promise<number> {
+  const choices = await withConfig(flags);
+  const named = file ?? choices.registry;
+  const [path = "", other] = named === undefined ? usualRegistries() : [named];
+  const { options, screen, deliver } = await prepareReporting({ ...choices, traceDir: undefined }, [path]);
+  rulesFor(options);
+  const registry = readRegistry(path);
+  const report = judgeRegistry(registry, registryRules, options);
+  if (other) report.notices.push(`${other} was not checked. Name it to check it.`);
+  screen.print([inert(`${path}: ${counted(registry.agents.length, "agent")}, checked for ${registry.platform}`), ""]);
+  await deliver(report);
+  return exitCodeOf(report);
+}

@@ -1,0 +1,24 @@
+import type { Report } from "../judge/results.js";
+
+export const EXIT = { pass: 0, fail: 1, usage: 2, inconclusive: 3, harnessFault: 4 } as const;
+
+const SIGNAL_CODES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
+
+/** Turns the first signal into an orderly stop. A second one exits at once; the exit hooks still end the agents. */
+export function stopOnSignals(): AbortSignal {
+  const stop = new AbortController();
+  for (const [name, code] of Object.entries(SIGNAL_CODES)) {
+    let firstAt = 0;
+    process.on(name, () => {
+      // npm and npx pass on a Ctrl-C that the terminal has already delivered.
+      if (stop.signal.aborted && performance.now() - firstAt > 500) process.exit(code);
+      firstAt ||= performance.now();
+      stop.abort(code);
+    });
+  }
+  return stop.signal;
+}
+
+export function exitCodeOf({ verdict }: Pick<Report, "verdict">, signal?: AbortSignal): number {
+  return signal?.aborted ? signal.reason : EXIT[verdict];
+}

@@ -1,0 +1,63 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+
+const gather = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+function count(value: string): number {
+  if (!/^[1-9]\d{0,3}$/.test(value)) throw new InvalidArgumentError("It must be a whole number from 1 to 9999.");
+  return Number(value);
+}
+
+function variable(pair: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, value = ""] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+  if (!name) throw new InvalidArgumentError("It must have the form NAME=value.");
+  return { ...earlier, [name]: value };
+}
+
+export function withReportFlags(command: Command): Command {
+  return command
+    .optionsGroup("Reports:")
+    .option("--json <file>", "write a JSON report; - is stdout")
+    .option("--junit <file>", "write JUnit XML; - is stdout")
+    .option("--html <file>", "write a self-contained HTML report; - is stdout")
+    .option("--baseline <file>", "known findings, which do not fail the run")
+    .option("--update-baseline", "write this run's findings to the baseline")
+    .option("--strict", "warnings fail the run, and cancellation must be exercised")
+    .option("--config <file>", "the config file (default: acp-check.config.json, if it is there)");
+}
+
+export function withBudgetFlag(command: Command): Command {
+  return command.option(
+    "--cancel-budget <time>",
+    "from cancel to response; over it is an error (default: over 1s is a warning)",
+  );
+}
+
+export function withAgentFlags(command: Command): Command {
+  return withBudgetFlag(command.optionsGroup("The agent:"))
+    .option("--timeout <time>", "for one reply or turn (default: 60s)")
+    .option("--startup-timeout <time>", "for the reply to initialize (default: 30s)")
+    .option("--scripted-model", "serve the agent's model from acp-check, on loopback")
+    .option("--env <NAME=value>", "set a variable for the agent; repeatable", variable)
+    .option("--auth-method <id>", "call authenticate with this method")
+    .option("--mode <id>", "select this mode in each new session")
+    .addOption(new Option("--permissions <answer>", "whether a tool may ever be allowed").choices(["allow", "reject"]))
+    .option("--agent <id>", "launch the agent from Desktop's local registry")
+    .option("--registry <file>", "the registry, if it is not in its usual place")
+    .option("--trace-dir <dir>", "save a trace of each scenario");
+}
+
+export function withSuiteFlags(command: Command): Command {
+  return command
+    .optionsGroup("Scenarios:")
+    .option("--only <glob>", "run only these, such as cancel or cancel/mid-stream; repeatable", gather)
+    .option("--skip <glob>", "leave these out; repeatable", gather)
+    .option("--include <glob>", "add opt-in scenarios; repeatable", gather)
+    .option("--repeat <n>", "trials of each cancellation scenario", count)
+    .option("--jobs <n>", "scenarios at work at one time", count);
+}
+
+export function withWatchFlags(command: Command): Command {
+  return command
+    .option("--watch", "run again when the agent's program changes, or on a key press")
+    .option("--watch-path <path>", "also watch this file or folder; repeatable", gather);
+}

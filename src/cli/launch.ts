@@ -1,0 +1,44 @@
+import { UsageError } from "../support/errors.js";
+import type { Choices } from "./config.js";
+
+/** The agent's command and variables, from the command line, the config or Desktop's registry. */
+export async function launchOf({
+  command,
+  agent,
+  registry,
+  env,
+}: Choices): Promise<{ command: string[]; env?: Record<string, string> }> {
+  if (agent === undefined) {
+    if (command) return { command, env };
+    throw new UsageError(
+      "No agent to check. Give its command, as in `acp-check -- ./my-agent`, or try `acp-check demo`. --help lists the options.",
+    );
+  }
+  if (command) throw new UsageError("Give either an agent's id in the registry or a command, not both.");
+  const registered = (await import("../desktop/registry/launch.js")).registeredLaunch(agent, registry);
+  return { command: registered.command, env: { ...registered.env, ...env } };
+}
+
+const REPEATED_FLAGS = [
+  "config",
+  "agent",
+  "registry",
+  "scriptedModel",
+  "timeout",
+  "startupTimeout",
+  "cancelBudget",
+  "repeat",
+  "permissions",
+  "authMethod",
+  "mode",
+] as const;
+
+/** The words that follow `acp-check` to start the same agent in the same way again. */
+export function launchWords(flags: Choices): string[] {
+  const words = REPEATED_FLAGS.flatMap((key) => {
+    const [flag, value] = [`--${key.replace(/[A-Z]/g, "-$&").toLowerCase()}`, flags[key]];
+    return value === undefined ? [] : value === true ? [flag] : [flag, String(value)];
+  });
+  const variables = Object.entries(flags.env ?? {}).flatMap(([name, value]) => ["--env", `${name}=${value}`]);
+  return [...words, ...variables, ...(flags.command ? ["--", ...flags.command] : [])];
+}

@@ -1,0 +1,56 @@
+import type { TraceResult } from "../judge/trace-judge.js";
+import type { Policy } from "../judge/verdict.js";
+import type { Observer } from "../run/observer.js";
+import { counted, inert, showTime } from "../support/text.js";
+import type { Screen } from "./screen.js";
+
+const REDRAW_MS = 250;
+
+/** A line for each finished scenario. On a terminal, those under way show below, with their times. */
+export async function showProgress(
+  { stream, paint, isLive, print }: Screen,
+  { rules }: Policy,
+): Promise<Observer & { stop(): void }> {
+  const live = isLive ? (await import("log-update")).createLogUpdate(stream, { showCursor: true }) : undefined;
+  const running = new Map<string, number>();
+  let [done, total] = [0, 0];
+  const redraw = (): void => {
+    const now = [...running].map(([id, since]) => `${id} ${Math.floor((performance.now() - since) / 1000)}s`);
+    live?.(paint.dim(`${done}/${total}  ${now.join("  ")}`));
+  };
+  const timer = live && setInterval(redraw, REDRAW_MS);
+
+  const outcomeOf = ({ scenario, tallies, spawned }: TraceResult): string => {
+    const severities = tallies
+      .flatMap((tally) => [...tally.findings.values()])
+      .map(({ rule, severity }) => rules?.[rule] ?? severity);
+    const count = (severity: string): number => severities.filter((found) => found === severity).length;
+    return [
+      spawned && paint.dim(showTime(scenario.durationMs)),
+      count("error") > 0 && paint.red(counted(count("error"), "error")),
+      count("warning") > 0 && paint.yellow(counted(count("warning"), "warning")),
+      scenario.status !== "ran" &&
+        paint.dim(`${scenario.status.replace("-", " ")}: ${inert(scenario.reason ?? "stopped")}`),
+    ]
+      .filter(Boolean)
+      .join("  ");
+  };
+  return {
+    planned(scenarios) {
+      total = scenarios.length;
+    },
+    started: (id) => running.set(id, performance.now()),
+    finished(result) {
+      done++;
+      running.delete(result.scenario.id);
+      if (!result.spawned && result.scenario.status !== "not-applicable") return;
+      live?.clear();
+      print([`  ${result.scenario.id.padEnd(28)}${outcomeOf(result)}`]);
+    },
+    stop() {
+      clearInterval(timer);
+      live?.clear();
+      print([""]);
+    },
+  };
+}

@@ -1,0 +1,128 @@
+import { existsSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { watch as watchPaths } from "chokidar";
+import { isInside } from "../desktop/files.js";
+import { locateProgram } from "../desktop/registry/places.js";
+import { sameFinding, wasChecked } from "../judge/baseline.js";
+import type { Finding, Report } from "../judge/results.js";
+import { UsageError } from "../support/errors.js";
+import { inert } from "../support/text.js";
+import { Latch } from "../support/wait.js";
+import type { CheckRun } from "./commands/check.js";
+import type { Choices } from "./config.js";
+import { exitCodeOf } from "./exit.js";
+import { launchOf } from "./launch.js";
+import { type Screen, screenOn } from "./screen.js";
+
+/** A build writes several files; the run waits until they have all been still for this long. */
+const SETTLE_MS = 400;
+
+/** Checks again whenever the agent changes or a key is pressed. */
+export async function watch(run: CheckRun, checkOnce: (run: CheckRun) => Promise<Report>): Promise<number> {
+  const { choices, signal } = run;
+  const screen = screenOn([choices.json, choices.junit, choices.html].includes("-") ? "stderr" : "stdout");
+  const paths = await pathsToWatch(choices);
+  let round = new AbortController();
+  let quitting = false;
+  const again = (): void => round.abort();
+  const quit = (): void => {
+    quitting = true;
+    again();
+  };
+  signal.addEventListener("abort", quit);
+  await onChange(paths, choices, again);
+  onKeys(again, quit);
+
+  let last: Report | undefined;
+  let open: Finding[] | undefined;
+  while (!quitting) {
+    round = new AbortController();
+    const due = new Latch();
+    round.signal.addEventListener("abort", () => due.open());
+    try {
+      const report = await checkOnce({
+        ...run,
+        signal: round.signal,
+        first: open?.flatMap(({ scenarios }) => scenarios[0] ?? []),
+      });
+      if (!report.interrupted) [last, open] = [report, tellChanges(screen, open, report)];
+    } catch (error) {
+      // Halfway through a rebuild the program may be missing. On the first run, it is the user's to correct.
+      if (!(error instanceof UsageError) || !last) throw error;
+      screen.print([inert(error.message)]);
+    }
+    if (!due.isOpen)
+      screen.print([
+        "",
+        screen.paint.dim(
+          inert(
+            `Watching ${paths.join(", ")}.${process.stdin.isTTY ? " Press any key to run again, or q to quit." : ""}`,
+          ),
+        ),
+      ]);
+    await due.opened;
+    screen.print([""]);
+  }
+  return exitCodeOf(last ?? { verdict: "inconclusive" }, signal);
+}
+
+/** The program, and those of its arguments that are files, such as an interpreter's script. */
+async function pathsToWatch(choices: Choices): Promise<string[]> {
+  const { folder = ".", watchPath = [] } = choices;
+  const missing = watchPath.find((path) => !existsSync(path));
+  if (missing) throw new UsageError(`Cannot watch ${missing}: no such file or folder.`);
+  const [program = "", ...args] = (await launchOf(choices)).command;
+  const files = args.map((word) => resolve(folder, word)).filter((path) => existsSync(path) && statSync(path).isFile());
+  return [locateProgram(program, undefined, folder) ?? [], ...files, ...watchPath.map((path) => resolve(path))].flat();
+}
+
+async function onChange(
+  paths: string[],
+  { json, junit, html, traceDir, baseline }: Choices,
+  listener: () => void,
+): Promise<void> {
+  const outputs = [json, junit, html, traceDir, baseline].flatMap((path) => (path ? resolve(path) : []));
+  const isNoise = (path: string): boolean =>
+    /[\\/](node_modules|\.git|__pycache__)$|\.\d+\.tmp$/.test(path) || outputs.some((output) => isInside(output, path));
+  const ignored = (path: string): boolean => isNoise(path) && !paths.some((watched) => isInside(path, watched));
+  let timer: NodeJS.Timeout | undefined;
+  // Polling also sees a file whose folder was removed and made again, as a clean build does.
+  const watcher = watchPaths(paths, {
+    ignoreInitial: true,
+    ignored,
+    usePolling: true,
+    interval: 200,
+    binaryInterval: 200,
+  });
+  watcher.on("all", () => {
+    clearTimeout(timer);
+    timer = setTimeout(listener, SETTLE_MS);
+  });
+  await new Promise<void>((ready) => watcher.once("ready", ready));
+}
+
+function onKeys(again: () => void, quit: () => void): void {
+  if (!process.stdin.isTTY) return;
+  process.stdin.setRawMode(true).on("data", (bytes) => {
+    const key = String(bytes);
+    if (key === "\u0003") process.emit("SIGINT");
+    else if (key === "q" || key === "\u0004") quit();
+    else again();
+  });
+}
+
+/** Says what was fixed and what is new. Returns the findings that are still open, which includes any not checked this time. */
+function tellChanges({ print, paint }: Screen, before: Finding[] | undefined, report: Report): Finding[] {
+  const now = report.findings.filter(({ severity }) => severity !== "note");
+  if (!before) return now;
+  const absent = before.filter((old) => !now.some((finding) => sameFinding(old, finding)));
+  const fixed = absent.filter((old) => wasChecked({ ...old, scenario: old.scenarios[0] }, report));
+  const fresh = now.filter((finding) => !before.some((old) => sameFinding(old, finding)));
+  const line =
+    (label: string) =>
+    ({ rule, subject }: Finding) =>
+      `${label}  ${rule}  ${inert(`[${subject}]`)}`;
+  const lines = [...fixed.map(line(paint.green("fixed"))), ...fresh.map(line(paint.red("new  ")))];
+  print(["", ...(lines.length > 0 ? lines : ["Nothing was fixed, and nothing is new."])]);
+  return [...now, ...absent.filter((old) => !fixed.includes(old))];
+}

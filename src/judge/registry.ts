@@ -1,0 +1,34 @@
+import type { Registry } from "../support/registry.js";
+import type { Report } from "./results.js";
+import type { Fault, RuleInfo } from "./rule.js";
+import { Tally } from "./tally.js";
+import { type Policy, weigh } from "./verdict.js";
+
+export type RegistryFault = Fault & { line: number };
+
+export interface RegistryRule extends RuleInfo {
+  /** Returns the faults, or nothing if the file gave the rule nothing to judge. */
+  check(registry: Registry): RegistryFault[] | undefined;
+}
+
+export function defineRegistryRule(rule: RegistryRule): RegistryRule {
+  return rule;
+}
+
+export function judgeRegistry(registry: Registry, rules: readonly RegistryRule[], policy: Policy): Report {
+  const tallies = rules.map((rule) => {
+    const tally = new Tally(rule);
+    const faults = rule.check(registry);
+    tally.passed = faults !== undefined;
+    tally.notExercised = registry.syntaxError ? "the file could not be parsed" : "no entry gave it anything to judge";
+    for (const fault of faults ?? []) {
+      tally.report(fault, "registry", () => undefined);
+      const finding = tally.findings.get(fault.subject);
+      if (finding) finding.location ??= { file: registry.path, line: fault.line };
+    }
+    return tally;
+  });
+  return weigh(tallies, policy, {
+    scenarios: [{ id: "registry", durationMs: 0, status: "ran", prompts: 0, stderrBytes: 0 }],
+  });
+}

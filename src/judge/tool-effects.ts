@@ -1,0 +1,44 @@
+import { show } from "../support/text.js";
+import type { Effect, Excerpt, ModelCall, Permission, Turn } from "./conversation.js";
+import { ranFreely } from "./symptoms.js";
+
+export const hasRun = ({ state }: Effect): boolean => state !== "expected" && state !== "absent";
+
+/** The model's request that called a tool, if the scripted model called exactly one in the turn. */
+export function soleCall({ modelCalls }: Turn): ModelCall | undefined {
+  const calling = modelCalls.filter(({ calls }) => calls);
+  return calling.length === 1 && calling[0]?.calls?.length === 1 ? calling[0] : undefined;
+}
+
+/** What the disk showed of the work that a permission request was about. */
+export function effectsAskedAbout(turn: Turn, { paths, about }: Permission): Effect[] {
+  return soleCall(turn)
+    ? turn.effects
+    : turn.effects.filter(({ name }) => paths.includes(name) || about.includes(name));
+}
+
+export interface CallOutcome {
+  kind: string;
+  ran: boolean;
+  /** A sentence on what the agent reported back to its model. */
+  toldModel: string;
+  blamesTerminal: boolean;
+  evidence: (Excerpt | undefined)[];
+}
+
+/** What came of a turn's one scripted tool call, if the client did nothing to stop it. */
+export function outcomeOfCall(turn: Turn, kind: string): CallOutcome | undefined {
+  const call = soleCall(turn);
+  const last = turn.effects.at(-1);
+  if (call?.calls?.[0] !== kind || !last || !turn.endedAt || last.at.event < turn.endedAt.event) return undefined;
+  if (!ranFreely(turn) || turn.permissions.some(({ answer }) => answer !== "allowed")) return undefined;
+  if (turn.ending !== "result" && turn.ending !== "error") return undefined;
+  const result = turn.modelCalls.at(-1)?.toolResult;
+  return {
+    kind,
+    ran: turn.effects.some(hasRun),
+    toldModel: result ? `The model was told ${show(result, 300)}.` : "The model was told nothing.",
+    blamesTerminal: /\bterminal\b/i.test(result ?? turn.error?.message ?? ""),
+    evidence: [call.at, turn.permissions[0]?.answeredAt, turn.endedAt, last.at],
+  };
+}

@@ -1,0 +1,62 @@
+import type { Excerpt } from "../../judge/conversation.js";
+import type { Report, ScenarioResult } from "../../judge/results.js";
+import { counted, showTime } from "../../support/text.js";
+import type { Row, TimelineStore } from "../timeline.js";
+import { html, type Markup } from "./markup.js";
+
+const LANES: Record<Excerpt["from"], string> = {
+  client: "client →",
+  agent: "← agent",
+  model: "model",
+  stderr: "stderr",
+  harness: "harness",
+};
+
+const covers = (row: Row, event: number): boolean => row.event <= event && event < row.event + row.count;
+
+export function stamp({ t, from }: Excerpt): Markup {
+  return html`<time>${Math.round(t)} ms</time><span>${LANES[from]}</span>`;
+}
+
+/** The timelines of a report. Every event that a finding cites has a row, even in the part of a long trace that was not kept. */
+export class Timelines {
+  private readonly scenarios: { result: ScenarioResult; rows: Row[]; cited: Excerpt[] }[];
+
+  constructor({ scenarios, findings }: Report, store: TimelineStore) {
+    this.scenarios = scenarios.map((result) => {
+      const rows = store.rowsOf(result.id);
+      const cited = findings
+        .filter((finding) => finding.scenarios[0] === result.id)
+        .flatMap(({ evidence }) => evidence);
+      for (const excerpt of cited)
+        if (!rows.some((row) => covers(row, excerpt.event))) rows.push({ ...excerpt, count: 1, raw: [] });
+      return { result, cited, rows: rows.sort((a, b) => a.event - b.event) };
+    });
+  }
+
+  linkTo(scenario: string | undefined, { event }: Excerpt): string {
+    const index = this.scenarios.findIndex(({ result }) => result.id === scenario);
+    return `#s${index}-${this.scenarios[index]?.rows.find((row) => covers(row, event))?.event}`;
+  }
+
+  render(): Markup[] {
+    return this.scenarios.map(({ result, rows, cited }, index) => {
+      const items = rows.map((row, position) => {
+        const previous = rows[position - 1];
+        const skipped = previous ? row.event - previous.event - previous.count : 0;
+        const isCited = cited.some(({ event }) => covers(row, event));
+        const body =
+          row.raw.length > 0
+            ? html`<details><summary>${row.text}</summary>${row.raw.map((raw) => html`<pre>${raw}</pre>`)}</details>`
+            : html`<span>${row.text}</span>`;
+        return html`${skipped > 0 && html`<li class="harness"><span></span><span></span><span>${counted(skipped, "event")} left out; --trace-dir keeps them all</span></li>`}
+<li id="s${index}-${row.event}" tabindex="-1" class="${row.from}${isCited && " cited"}">${stamp(row)}${body}</li>`;
+      });
+      const status =
+        result.status === "ran"
+          ? showTime(result.durationMs)
+          : `${result.status.replace("-", " ")}${result.reason ? `: ${result.reason}` : ""}`;
+      return html`<details class="scenario"${cited.length > 0 && html` open`}><summary><b>${result.id}</b> <span class="dim">${status}</span></summary><ol class="events lanes">${items}</ol></details>`;
+    });
+  }
+}

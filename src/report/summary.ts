@@ -1,0 +1,164 @@
+import type { Excerpt } from "../judge/conversation.js";
+import type { Cancellation, Finding, Report } from "../judge/results.js";
+import { SEVERITIES } from "../judge/tally.js";
+import { counted, showTime } from "../support/text.js";
+
+// What every format says, in plain text that each then escapes in its own way.
+
+export interface Table {
+  title: string;
+  head: string[];
+  rows: string[][];
+}
+
+export const ARROWS: Record<Excerpt["from"], string> = {
+  client: "→",
+  agent: "←",
+  model: "model",
+  stderr: "stderr",
+  harness: "·",
+};
+
+export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (groups.get(key)?.push(item) === undefined) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+export function median(values: number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return ((sorted[(sorted.length - 1) >> 1] ?? 0) + (sorted[sorted.length >> 1] ?? 0)) / 2;
+}
+
+export function whereSeen({ scenarios, count, trials, location }: Finding): string {
+  if (location) return `${location.file}:${location.line}`;
+  const others = scenarios.length > 1 ? ` and ${scenarios.length - 1} more` : "";
+  const often = trials ? ` (${count} of ${counted(trials, "trial")})` : count > 1 ? ` (${count} times)` : "";
+  return `${scenarios[0]}${others}${often}`;
+}
+
+/** A finding's body, a line an item. */
+export function findingLines({ message, evidence, stderr = [], fix, source, rerun }: Finding): string[] {
+  return [
+    message,
+    ...evidence.map(({ t, from, text }) => `${Math.round(t)} ms ${ARROWS[from]} ${text}`),
+    ...stderr.map((line) => `stderr ${line}`),
+    `Fix: ${fix}`,
+    ...(source ? [`Spec: ${source}`] : []),
+    ...(rerun ? [`Rerun: ${rerun}`] : []),
+  ];
+}
+
+export function headline({ findings, rules }: Report): string {
+  const fresh = findings.filter(({ known }) => !known);
+  const counts = SEVERITIES.map((severity) =>
+    counted(fresh.filter((finding) => finding.severity === severity).length, severity),
+  );
+  if (fresh.length < findings.length) counts.push(`${findings.length - fresh.length} known`);
+  const outcomes = ["passed", "failed", "not-exercised", "not-applicable"].flatMap((outcome) => {
+    const count = rules.filter((rule) => rule.outcome === outcome).length;
+    return count > 0 ? `${count} ${outcome.replace("-", " ")}` : [];
+  });
+  return `${counts.join(", ")}. Rules: ${outcomes.join(", ")}.`;
+}
+
+export function verdictWord({ verdict, interrupted }: Report): string {
+  return (interrupted ? "interrupted" : verdict).toUpperCase();
+}
+
+/** Notices, and the baseline entries that can go. */
+export function advice({ notices, staleBaseline }: Report): string[] {
+  return [
+    ...notices,
+    ...staleBaseline.map(
+      ({ rule, subject }) =>
+        `The baseline's ${rule} (${subject}) no longer occurs. Remove it, or run with --update-baseline.`,
+    ),
+  ];
+}
+
+function spread(
+  trials: Cancellation[],
+  key: "latencyMs" | "modelClosedMs" | "commandGoneMs",
+  work?: "model" | "command",
+): string {
+  const times = trials.flatMap((trial) => trial[key] ?? []);
+  const survivors = trials.filter(({ survived }) => work && survived?.includes(work)).length;
+  const figures = [Math.min(...times), median(times), Math.max(...times)].map((time) =>
+    time.toFixed(time < 10 ? 1 : 0),
+  );
+  return (
+    [times.length > 0 && figures.join(" / "), survivors > 0 && `${survivors} never`].filter(Boolean).join(", ") || "-"
+  );
+}
+
+function answers(trials: Cancellation[]): string {
+  const groups = groupBy(trials, ({ outcome, stopReason, errorCode }) => {
+    const answer = stopReason ?? (errorCode === undefined ? "no answer" : `error ${errorCode}`);
+    return outcome === "raced" ? `${answer} (raced)` : answer;
+  });
+  const doubtful = trials.filter((trial) => trial.doubtful).length;
+  return [
+    ...[...groups].map(([answer, group]) => `${group.length} ${answer}`),
+    ...(doubtful ? [`${doubtful} doubtful`] : []),
+  ].join(", ");
+}
+
+export function cancelTable({ cancellations, cancelBudgetMs }: Report): Table {
+  const rows = [...groupBy(cancellations, ({ scenario }) => scenario)].map(([scenario, trials]) => [
+    scenario,
+    spread(trials, "latencyMs"),
+    spread(trials, "modelClosedMs", "model"),
+    spread(trials, "commandGoneMs", "command"),
+    answers(trials),
+  ]);
+  const isUsed = (_: string, column: number): boolean => rows.some((row) => row[column] !== "-");
+  return {
+    title: `Cancel latency in ms: least / median / most (budget ${showTime(cancelBudgetMs)})`,
+    head: ["scenario", "response", "model closed", "command gone", "answers"].filter(isUsed),
+    rows: rows.map((row) => row.filter(isUsed)),
+  };
+}
+
+export function stopTable({ stopReasons }: Report): Table {
+  return {
+    title: "Stop reasons",
+    head: ["the model", "expected", "the agent said", "right"],
+    rows: stopReasons.map(({ description, expected, got, right }) => [
+      description,
+      expected,
+      got,
+      right ? "yes" : "no",
+    ]),
+  };
+}
+
+/** Rules, or scenarios, with one outcome, gathered by their reason. */
+export function reasonsTable(title: string, items: { id: string; reason?: string }[]): Table {
+  const groups = groupBy(items, ({ reason }) => reason ?? "");
+  return {
+    title,
+    head: ["what", "why"],
+    rows: [...groups].map(([reason, group]) => [group.map(({ id }) => id).join(", "), reason]),
+  };
+}
+
+export function gapTables({ rules, scenarios }: Report): Table[] {
+  return [
+    reasonsTable(
+      "Scenarios cut short or not run",
+      scenarios.filter(({ status }) => status === "not-exercised"),
+    ),
+    reasonsTable(
+      "Rules not exercised",
+      rules.filter(({ outcome }) => outcome === "not-exercised"),
+    ),
+    reasonsTable(
+      "Rules not applicable",
+      rules.filter(({ outcome }) => outcome === "not-applicable"),
+    ),
+  ];
+}

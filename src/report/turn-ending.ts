@@ -1,0 +1,41 @@
+import type { Report } from "../judge/results.js";
+import { clip, showTime } from "../support/text.js";
+
+/** Says how the one turn of a report ended, and why that is right or wrong. */
+export function explainTurn(
+  report: Report,
+  stopReason: string | undefined,
+  errorCode: number | undefined,
+  cancelWanted: boolean,
+): string[] {
+  const got =
+    stopReason === undefined
+      ? Number.isInteger(errorCode)
+        ? `none, but error ${errorCode}`
+        : "none"
+      : clip(stopReason, 60);
+  const missed =
+    cancelWanted && report.cancellations.length === 0 ? ["The turn was not running when its cancel was due."] : [];
+  return [`Stop reason: ${got}`, ...[...missed, judgement(report, stopReason)].map((line) => `  ${line}`)];
+}
+
+function judgement(
+  { cancellations: [cancel], stopReasons: [ending], findings }: Report,
+  stopReason: string | undefined,
+): string {
+  const after = `${showTime(cancel?.latencyMs ?? 0)} after the cancel`;
+  if (cancel?.outcome === "cancelled") return `Right: the turn was cancelled, and said so ${after}.`;
+  if (cancel?.outcome === "raced") {
+    return `Not judged: it came ${after}, so the turn may have ended first. --scripted-model holds a turn open, and \`acp-check --only cancel\` compares several.`;
+  }
+  if (cancel) return 'Wrong: a cancelled turn must end with "cancelled".';
+  if (ending)
+    return `${ending.right ? "Right" : "Wrong"}: the model ${ending.description}, which calls for ${ending.expected}.`;
+  const finding = findings.find(
+    ({ rule, subject }) =>
+      rule === "turn/stop-reason" || rule === "turn/empty" || subject.startsWith("session/prompt stopReason"),
+  );
+  if (finding) return `Wrong: ${finding.message}`;
+  if (stopReason === undefined) return "The turn did not end with a stop reason; what follows says why.";
+  return "Valid, and nothing that was seen contradicts it. --model-ends shows whether the agent passes on how its model ended.";
+}

@@ -1,0 +1,30 @@
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { ERROR, isOn } from "../../support/acp.js";
+import { objectsAt } from "../../support/json.js";
+
+export default defineRule({
+  id: "auth/authenticate",
+  severity: "error",
+  summary: "After authenticate succeeds, session/new does not demand a login",
+  fix: "Fail authenticate if the login did not work; otherwise remember it.",
+  source: spec("authentication#protocol-driven-authentication"),
+  covers: ["AUTH-003"],
+  unexercised: "needs --auth-method",
+  create: ({ report, pass, notApplicable }) => ({
+    settled({ method, result, error, connection }) {
+      if (
+        method === "initialize" &&
+        result?.protocolVersion === 1 &&
+        isOn(connection.offered, "fs") &&
+        objectsAt(result, "authMethods").length === 0
+      ) {
+        notApplicable("the agent offers no auth method");
+      }
+      if (method !== "session/new" || !connection.authenticated) return;
+      if (result) pass();
+      else if (error?.code === ERROR.authRequired)
+        report({ subject: "session/new", message: "authenticate succeeded, yet session/new still demands a login." });
+    },
+  }),
+});

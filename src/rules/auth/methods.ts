@@ -1,0 +1,30 @@
+import { defineRule } from "../../judge/rule.js";
+import { needsLogin } from "../../judge/symptoms.js";
+import { spec } from "../../protocol/sources.js";
+import { ERROR } from "../../support/acp.js";
+import { objectsAt } from "../../support/json.js";
+import { show } from "../../support/text.js";
+
+export default defineRule({
+  id: "auth/methods",
+  severity: "warning",
+  summary: "Auth methods have different ids, and an agent that demands a login offers one",
+  fix: "List each way to log in once in `authMethods`.",
+  source: spec("authentication#advertising-authentication"),
+  covers: ["AUTH-001", "AUTH-005"],
+  unexercised: "no session was opened",
+  create: ({ report, pass }) => ({
+    settled({ method, result, error, connection }) {
+      const ids = objectsAt(connection.greeting, "authMethods").map(({ id }) => id);
+      if (method === "initialize" && new Set(ids).size < ids.length)
+        report({ subject: "repeated-id", message: `Auth methods share an id: ${show(ids)}.` });
+      if (method !== "session/new" || !connection.greeting) return;
+      if (result || ids.length > 0) pass();
+      else if (error?.code === ERROR.authRequired && needsLogin(error))
+        report({
+          subject: "none-offered",
+          message: "The agent demands a login, but offers this client no auth method.",
+        });
+    },
+  }),
+});

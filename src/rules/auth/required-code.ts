@@ -1,0 +1,27 @@
+import { defineRule } from "../../judge/rule.js";
+import { modelBehaved, needsLogin, wordsOf } from "../../judge/symptoms.js";
+import { spec } from "../../protocol/sources.js";
+import { ERROR } from "../../support/acp.js";
+import { show } from "../../support/text.js";
+
+export default defineRule({
+  id: "auth/required-code",
+  severity: "warning",
+  summary: "Being logged out gives error -32000",
+  fix: "Answer with error -32000, which tells a client to offer a login.",
+  source: spec("authentication"),
+  unexercised: "the agent never asked for a login",
+  create: ({ report, pass }) => ({
+    settled({ method, error, turn, probe, at, endedAt }) {
+      const opensWork = method === "session/new" || (turn !== undefined && modelBehaved(turn));
+      if (!error || !opensWork || probe || !needsLogin(error)) return;
+      if (error.code === ERROR.authRequired) pass();
+      else
+        report({
+          subject: "code",
+          message: `${method} said ${show(wordsOf(error))}, but with error ${error.code}.`,
+          evidence: [at, endedAt],
+        });
+    },
+  }),
+});

@@ -1,0 +1,34 @@
+import type { Turn } from "../../judge/conversation.js";
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { isOutput } from "../../support/acp.js";
+
+export default defineRule({
+  id: "cancel/late-update",
+  severity: "error",
+  summary: 'No content or tool update follows the "cancelled" response',
+  fix: "Wait for the aborted work to wind down, or mute it, before you answer the prompt.",
+  source: spec("prompt-turn#cancellation"),
+  covers: ["CANCEL-002"],
+  unexercised: "nobody listened after a cancelled turn",
+  create({ report, pass, here, conversation }) {
+    const reported = new Set<Turn>();
+    return {
+      update({ session, turn, kind, replay }) {
+        const last = session?.lastTurn;
+        if (turn || replay || !last?.cancel || last.stopReason !== "cancelled" || !isOutput(kind) || reported.has(last))
+          return;
+        reported.add(last);
+        report({
+          subject: last.cancel.moment,
+          message: `The update ${kind} came after the turn had ended as cancelled.`,
+          evidence: [last.cancel.at, last.endedAt, here()],
+        });
+      },
+      observation({ event }) {
+        const last = conversation.turns.at(-1);
+        if (event === "quiet" && last?.cancel && last.stopReason === "cancelled") pass();
+      },
+    };
+  },
+});

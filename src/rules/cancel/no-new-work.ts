@@ -1,0 +1,45 @@
+import type { Excerpt } from "../../judge/conversation.js";
+import { defineRule } from "../../judge/rule.js";
+import { hasRun } from "../../judge/tool-effects.js";
+import { spec } from "../../protocol/sources.js";
+
+/** A request that the agent sent before it read the cancel may reach the model this long after the response. */
+const IN_FLIGHT_MS = 250;
+
+export default defineRule({
+  id: "cancel/no-new-work",
+  severity: "warning",
+  summary: "No model request or tool starts after a cancel",
+  fix: "Check for the cancel before each model request and before each tool of a step.",
+  source: spec("prompt-turn#cancellation"),
+  needsModel: true,
+  unexercised: "no scripted turn was cancelled",
+  create: ({ report, pass }) => ({
+    turn({ cancel, modelCalls, effects, endedAt, stopReason }) {
+      if (!cancel || !endedAt || stopReason !== "cancelled" || modelCalls.length === 0) return;
+      const isAfter = ({ at }: { at: Excerpt }): boolean => at.event > cancel.at.event;
+      // A request that the agent dropped at once did no work.
+      const request = modelCalls.find(
+        (call) => isAfter(call) && !call.hungUp && (cancel.heldBy || call.at.t - endedAt.t > IN_FLIGHT_MS),
+      );
+      const wasWaiting = (name: string): boolean =>
+        effects.findLast((effect) => effect.name === name && !isAfter(effect))?.state === "absent";
+      const tool = effects.find(
+        (effect) => cancel.heldBy === "command" && isAfter(effect) && hasRun(effect) && wasWaiting(effect.name),
+      );
+      if (request)
+        report({
+          subject: "model-request",
+          message: "The agent asked its model again after the cancel.",
+          evidence: [cancel.at, request.at, endedAt],
+        });
+      if (tool)
+        report({
+          subject: "tool",
+          message: "The step's next command ran after the cancel.",
+          evidence: [cancel.at, endedAt, tool.at],
+        });
+      if (!request && !tool && cancel.heldBy) pass();
+    },
+  }),
+});

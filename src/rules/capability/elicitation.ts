@@ -1,0 +1,27 @@
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { isOn } from "../../support/acp.js";
+
+export default defineRule({
+  id: "capability/elicitation",
+  severity: "error",
+  summary: "Elicitation is used only in a mode that the client offered",
+  fix: "Check clientCapabilities.elicitation for the mode first. Desktop offers only `form`.",
+  source: spec("elicitation#checking-support"),
+  covers: ["CLIENTCAP-003"],
+  unexercised: "no turn ran for a client without elicitation",
+  create: ({ report, pass, conversation }) => ({
+    agentRequest({ method, params }) {
+      const { offered } = conversation.connection;
+      if (method !== "elicitation/create" || !offered) return;
+      const mode = params.mode === "url" ? "url" : "form";
+      if (isOn(offered, `elicitation.${mode}`)) pass();
+      else
+        report({
+          subject: mode,
+          message: `elicitation/create was called in mode ${mode}, which the client did not offer.`,
+        });
+    },
+    turn: ({ stopReason, connection: { offered } }) => stopReason && offered && !offered.elicitation && pass(),
+  }),
+});

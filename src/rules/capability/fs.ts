@@ -1,0 +1,28 @@
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { isOn } from "../../support/acp.js";
+
+const CAPABILITIES = new Map([
+  ["fs/read_text_file", "fs.readTextFile"],
+  ["fs/write_text_file", "fs.writeTextFile"],
+]);
+
+export default defineRule({
+  id: "capability/fs",
+  severity: "error",
+  summary: "fs/* is called only where the client offered it",
+  fix: "Check clientCapabilities.fs first, and use the disk when it is not offered.",
+  source: spec("file-system#checking-support"),
+  covers: ["CLIENTCAP-001"],
+  unexercised: "no turn ran for a client without fs",
+  create: ({ report, pass, conversation }) => ({
+    agentRequest({ method }) {
+      const { offered } = conversation.connection;
+      const capability = CAPABILITIES.get(method);
+      if (offered && capability && !isOn(offered, capability))
+        report({ subject: method, message: `${method} was called, but the client did not offer ${capability}.` });
+    },
+    turn: ({ stopReason, connection: { offered } }) =>
+      stopReason && offered && !isOn(offered, "fs.writeTextFile") && pass(),
+  }),
+});

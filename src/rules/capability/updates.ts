@@ -1,0 +1,39 @@
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { isOn } from "../../support/acp.js";
+import { objectsAt } from "../../support/json.js";
+
+const GATES = new Map([
+  ["plan_update", "plan"],
+  ["plan_removed", "plan"],
+  ["notice", "session.notices"],
+  ["compaction_update", "session.compaction"],
+  ["compaction_summary_chunk", "session.compaction"],
+  ["subagent_update", "subagents"],
+  ["session_message", "subagents"],
+  ["session_message_chunk", "subagents"],
+]);
+
+export default defineRule({
+  id: "capability/updates",
+  severity: "error",
+  summary: "Plan updates, notices, compaction and subagent traffic come only where the client offered them",
+  fix: "Check the capability in initialize first. Desktop is not known to offer any of these.",
+  source: spec("initialization#client-capabilities"),
+  covers: ["CLIENTCAP-004", "CLIENTCAP-005", "CLIENTCAP-006", "CLIENTCAP-007"],
+  unexercised: "no turn ran",
+  create({ report, pass, conversation }) {
+    const judge = (what: string, capability: string | undefined): void => {
+      const { offered } = conversation.connection;
+      if (capability && offered && !isOn(offered, capability))
+        report({ subject: capability, message: `${what} was sent, but the client did not offer ${capability}.` });
+    };
+    return {
+      update: ({ kind }) => judge(kind, GATES.get(kind)),
+      toolCall: ({ body }) =>
+        objectsAt(body, "content").some(({ type }) => type === "session") &&
+        judge("Tool content of type session", "subagents"),
+      turn: ({ stopReason, connection }) => stopReason && connection.offered && pass(),
+    };
+  },
+});

@@ -1,0 +1,29 @@
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { isOn } from "../../support/acp.js";
+import { objectsAt } from "../../support/json.js";
+import { clip, show } from "../../support/text.js";
+import { onSettings } from "../expectations.js";
+
+export default defineRule({
+  id: "config/boolean-option",
+  severity: "error",
+  summary: "Boolean options go only to a client that asks for them",
+  fix: "Offer a select with two values unless clientCapabilities.session.configOptions.boolean is present.",
+  source: spec("session-config-options#boolean-config-options"),
+  covers: ["CONFIG-003"],
+  unexercised: "the agent gave no config options",
+  create: ({ report, pass, conversation }) =>
+    onSettings((state) => {
+      const { offered } = conversation.connection;
+      if (!offered || isOn(offered, "session.configOptions.boolean")) return;
+      for (const { type, id } of objectsAt(state, "configOptions")) {
+        if (type === "boolean")
+          report({
+            subject: clip(String(id)),
+            message: `The option ${show(id)} is a boolean, which the client did not ask for.`,
+          });
+        else pass();
+      }
+    }),
+});

@@ -1,0 +1,33 @@
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { choicesOf, modeIdsOf } from "../../support/acp.js";
+import { dig, objectsAt } from "../../support/json.js";
+import { show } from "../../support/text.js";
+import { onSettings } from "../expectations.js";
+
+export default defineRule({
+  id: "config/current-value",
+  severity: "error",
+  summary: "The current mode, and each option's current value, is among those offered",
+  fix: "Add the current value to the list, or start from one that is in it.",
+  source: spec("session-config-options#initial-state"),
+  covers: ["CONFIG-001", "MODES-001"],
+  unexercised: "the agent gave no config options or modes",
+  create({ report, pass }) {
+    const judge = (subject: string, current: unknown, offered: string[]): void => {
+      if (typeof current !== "string") return;
+      if (offered.includes(current)) pass();
+      else
+        report({
+          subject,
+          message: `The current value of ${subject} is ${show(current)}, which is not among ${show(offered)}.`,
+        });
+    };
+    return onSettings((state) => {
+      judge("modes", dig(state, "modes", "currentModeId"), modeIdsOf(state.modes));
+      for (const option of objectsAt(state, "configOptions")) {
+        if (option.type === "select") judge(`option ${show(option.id)}`, option.currentValue, choicesOf(option));
+      }
+    });
+  },
+});

@@ -1,0 +1,57 @@
+import type { Excerpt, Session } from "../../judge/conversation.js";
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { choicesOf, modeOptionOf } from "../../support/acp.js";
+import { dig, type JsonObject } from "../../support/json.js";
+import { show } from "../../support/text.js";
+
+export default defineRule({
+  id: "config/in-step",
+  severity: "warning",
+  summary: "Modes and the config option of category mode agree",
+  fix: "Keep one value for the mode. When it changes, send both current_mode_update and config_option_update.",
+  source: spec("session-config-options#relationship-to-session-modes"),
+  unexercised: "the agent does not have both modes and a mode option",
+  create({ report, pass, here }) {
+    /** The mode that session/set_mode last chose, until the option is changed or shows it. */
+    const chosen = new Map<Session, { mode: unknown; at: Excerpt }>();
+    const compare = (state: JsonObject, mode: unknown, since?: Excerpt): void => {
+      const option = modeOptionOf(state);
+      if (!option || typeof mode !== "string" || !choicesOf(option).includes(mode)) return;
+      if (option.currentValue === mode) pass();
+      else
+        report({
+          subject: "mode",
+          message: `The mode is ${show(mode)}, but the mode option says ${show(option.currentValue)}.`,
+          evidence: [since, here()],
+        });
+    };
+    return {
+      settled({ method, params, result, session, probe }) {
+        if (!result || !session) return;
+        const choice = chosen.get(session);
+        if (method === "session/set_mode" && !probe) chosen.set(session, { mode: params.modeId, at: here() });
+        else if (method !== "session/set_config_option") compare(result, dig(result, "modes", "currentModeId"));
+        else if (params.configId === modeOptionOf(result)?.id) chosen.delete(session);
+        else if (choice) compare(result, choice.mode, choice.at);
+      },
+      request({ method, session }) {
+        // A turn, or another change, may move the mode by itself.
+        if (session && (method === "session/prompt" || method === "session/set_mode")) chosen.delete(session);
+      },
+      update({ kind, session, body }) {
+        if (kind === "current_mode_update" && session && body.currentModeId !== chosen.get(session)?.mode)
+          chosen.delete(session);
+      },
+      observation({ event }) {
+        for (const [session, { mode, at }] of event === "quiet" ? chosen : []) {
+          const option = modeOptionOf(session.settings);
+          if (!option || option.currentValue === mode || !choicesOf(option).includes(String(mode))) continue;
+          const message =
+            "After session/set_mode, no config_option_update told the client that the mode option had changed too.";
+          report({ subject: "no-update", severity: "note", message, evidence: [at, here()] });
+        }
+      },
+    };
+  },
+});

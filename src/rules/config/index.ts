@@ -1,0 +1,7 @@
+import booleanOption from "./boolean-option.js";
+import currentValue from "./current-value.js";
+import inStep from "./in-step.js";
+import setMode from "./set-mode.js";
+import setOption from "./set-option.js";
+
+export const configRules = [currentValue, setOption, setMode, inStep, booleanOption];

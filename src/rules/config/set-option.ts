@@ -1,0 +1,58 @@
+import type { Request } from "../../judge/conversation.js";
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { choicesOf, ERROR } from "../../support/acp.js";
+import { type JsonObject, objectsAt } from "../../support/json.js";
+import { counted, show } from "../../support/text.js";
+import { expectSuccess } from "../expectations.js";
+
+export default defineRule({
+  id: "config/set-option",
+  severity: "error",
+  summary: "Setting an option succeeds, and returns every option with the change applied",
+  fix: "Apply the value, then return the whole list of options.",
+  source: spec("session-config-options#setting-a-config-option"),
+  covers: ["CONFIG-002"],
+  unexercised: "no config option was set",
+  create(context) {
+    const optionsBefore = new WeakMap<Request, JsonObject[]>();
+    return {
+      request(request) {
+        if (request.method === "session/set_config_option" && !request.probe)
+          optionsBefore.set(request, objectsAt(request.session?.settings, "configOptions"));
+      },
+      settled(request) {
+        const { params, result, resultInvalid, error, at, endedAt } = request;
+        const before = optionsBefore.get(request) ?? [];
+        const option = before.find(({ id }) => id === params.configId);
+        if (!option || resultInvalid || (option.type === "select" && !choicesOf(option).includes(String(params.value))))
+          return;
+        // An agent may have its reasons to turn one value down; not knowing the method or the option is none.
+        if (error?.code === ERROR.methodNotFound || error?.code === ERROR.invalidParams)
+          expectSuccess(context, request, "refused");
+        if (!result) return;
+        const after = objectsAt(result, "configOptions");
+        const now = after.find(({ id }) => id === option.id);
+        const evidence = [at, endedAt];
+        // Options may depend on each other, but only a change of model takes all the others away.
+        const othersGone =
+          after.length <= 1 &&
+          before.length > 1 &&
+          (option.category !== "model" || params.value === option.currentValue);
+        if (!now || othersGone)
+          context.report({
+            subject: "incomplete",
+            message: `The result holds ${after.length} of the session's ${counted(before.length, "option")}.`,
+            evidence,
+          });
+        else if (now.currentValue === params.value) context.pass();
+        else
+          context.report({
+            subject: "not-applied",
+            message: `${show(option.id)} was set to ${show(params.value)}, but the result says ${show(now.currentValue)}.`,
+            evidence,
+          });
+      },
+    };
+  },
+});

@@ -1,0 +1,44 @@
+import type { Turn } from "../../judge/conversation.js";
+import { defineRule } from "../../judge/rule.js";
+import { succeeded } from "../../judge/symptoms.js";
+import { DESKTOP_REPORTS } from "../../protocol/sources.js";
+import { dig, stringsIn } from "../../support/json.js";
+import { clip } from "../../support/text.js";
+
+const OUTPUT_KEPT = 16_000;
+
+export default defineRule({
+  id: "desktop/command-output",
+  severity: "warning",
+  summary: "A command's output reaches the client",
+  fix: "Put the output in the content or rawOutput of a tool_call_update, or in its _meta.terminal_output.",
+  source: DESKTOP_REPORTS.terminalOutput,
+  unexercised: "no command of the harness ran",
+  create({ report, pass }) {
+    const shown = new Map<Turn, string>();
+    return {
+      toolCall({ body, turn }) {
+        if (!turn || turn.effects.length === 0) return;
+        const texts = stringsIn([body.content, body.rawOutput, dig(body, "_meta", "terminal_output", "data")]);
+        shown.set(turn, clip((shown.get(turn) ?? "") + texts.join(""), OUTPUT_KEPT));
+      },
+      turn(turn) {
+        const effect = turn.effects.find(({ output, state }) => output && state === "present");
+        if (
+          !effect?.output ||
+          !succeeded(turn) ||
+          turn.garbled ||
+          turn.permissions.some(({ answer }) => answer !== "allowed")
+        )
+          return;
+        if (shown.get(turn)?.includes(effect.output)) pass();
+        else
+          report({
+            subject: "output",
+            message: "A command ran, but what it printed is in no tool-call update, so the user cannot see it.",
+            evidence: [turn.toolCalls[0]?.at, turn.endedAt, effect.at],
+          });
+      },
+    };
+  },
+});

@@ -1,0 +1,44 @@
+import { defineRule } from "../../judge/rule.js";
+import { outcomeOfCall } from "../../judge/tool-effects.js";
+import { DESKTOP_GUIDE } from "../../protocol/sources.js";
+
+export default defineRule({
+  id: "desktop/command-runs",
+  severity: "error",
+  summary: "A command runs though the client offers no terminal",
+  fix: "When clientCapabilities.terminal is absent, run the command in a child process of your own.",
+  source: DESKTOP_GUIDE,
+  needsModel: true,
+  unexercised: "no scripted command was allowed",
+  create({ report, pass }) {
+    let wantedTerminal = false;
+    return {
+      agentRequest({ method }) {
+        wantedTerminal ||= method.startsWith("terminal/");
+      },
+      turn(turn) {
+        const outcome = turn.connection.offered?.terminal ? undefined : outcomeOfCall(turn, "shell");
+        if (!outcome) return;
+        const { ran, blamesTerminal, toldModel, evidence } = outcome;
+        if (ran) pass();
+        else if (wantedTerminal || blamesTerminal)
+          report({
+            subject: "command",
+            message: `The command did not run, for want of a terminal. ${toldModel}`,
+            evidence,
+          });
+        else if (turn.permissions.length === 0) {
+          const fix =
+            'If the agent\'s own settings or sandbox forbid it, change them with "mode", "env" or "modelTools" in the config.';
+          report({
+            subject: "command",
+            severity: "warning",
+            message: `The command did not run, and no permission was asked. ${toldModel}`,
+            evidence,
+            fix,
+          });
+        }
+      },
+    };
+  },
+});

@@ -1,0 +1,38 @@
+import type { Rule, RuleInfo } from "../judge/rule.js";
+import { authRules } from "./auth/index.js";
+import { cancelRules } from "./cancel/index.js";
+import { capabilityRules } from "./capability/index.js";
+import { configRules } from "./config/index.js";
+import { desktopRules } from "./desktop/index.js";
+import { handshakeRules } from "./handshake/index.js";
+import { jsonrpcRules } from "./jsonrpc/index.js";
+import { mcpRules } from "./mcp/index.js";
+import { permissionRules } from "./permission/index.js";
+import { processRules } from "./process/index.js";
+import { registryRules } from "./registry/index.js";
+import { schemaRules } from "./schema/index.js";
+import { sessionRules } from "./session/index.js";
+import { toolRules } from "./tool/index.js";
+import { transportRules } from "./transport/index.js";
+import { turnRules } from "./turn/index.js";
+
+/** The rules that judge traces. */
+export const RULES: readonly Rule[] = [
+  ...transportRules,
+  ...jsonrpcRules,
+  ...schemaRules,
+  ...handshakeRules,
+  ...authRules,
+  ...sessionRules,
+  ...turnRules,
+  ...cancelRules,
+  ...toolRules,
+  ...permissionRules,
+  ...configRules,
+  ...capabilityRules,
+  ...mcpRules,
+  ...processRules,
+  ...desktopRules,
+];
+
+export const ALL_RULES: readonly RuleInfo[] = [...RULES, ...registryRules];

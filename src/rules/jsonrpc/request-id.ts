@@ -1,0 +1,23 @@
+import { defineRule } from "../../judge/rule.js";
+import { JSON_RPC_SPEC } from "../../protocol/sources.js";
+import { show } from "../../support/text.js";
+
+export default defineRule({
+  id: "jsonrpc/request-id",
+  severity: "error",
+  summary: "The agent's open requests have different ids",
+  fix: "Number the agent's requests with one counter for the whole connection.",
+  source: `${JSON_RPC_SPEC}#request_object`,
+  unexercised: "the agent sent no request",
+  create: ({ report, pass }) => ({
+    agentRequest({ id, idInUse, method }) {
+      // jsonrpc/envelope reports a notification that was given a null id.
+      if (!idInUse) pass();
+      else if (id !== null)
+        report({
+          subject: "reused",
+          message: `${method} has the id ${show(id)} of a request that is still open, so their replies cannot be told apart.`,
+        });
+    },
+  }),
+});

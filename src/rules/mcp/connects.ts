@@ -1,0 +1,20 @@
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+
+export default defineRule({
+  id: "mcp/connects",
+  severity: "warning",
+  summary: "An MCP server given in session/new is started and initialized",
+  fix: "Connect to each server in mcpServers. That is how Desktop's user gives the agent their tools.",
+  source: spec("session-setup#mcp-servers"),
+  covers: ["SESSION-004"],
+  unexercised: "no turn ran with an MCP server",
+  create: ({ report, pass }) => ({
+    observation(event) {
+      if (event.event !== "mcp") return;
+      const how = event.state === "started" ? "was started, but never initialized" : "had not been contacted";
+      if (event.state === "initialized") pass();
+      else report({ subject: event.server, message: `After a whole turn, the ${event.server} MCP server ${how}.` });
+    },
+  }),
+});

@@ -1,0 +1,51 @@
+import { defineRule } from "../../judge/rule.js";
+import { effectsAskedAbout, hasRun, soleCall } from "../../judge/tool-effects.js";
+import { spec } from "../../protocol/sources.js";
+
+const ANSWERS = {
+  rejected: "was rejected",
+  error: "got an error",
+  unoffered: "got an option that was never offered",
+  cancelled: "was cancelled",
+};
+
+export default defineRule({
+  id: "permission/honoured",
+  severity: "warning",
+  summary: "A tool runs only if its permission request was allowed",
+  fix: "Run the tool only when the outcome is `selected` and its optionId is one of your allow options. Anything else is a no.",
+  source: spec("tool-calls#requesting-permission"),
+  covers: ["PERM-001", "PERM-002"],
+  unexercised: "no permission request was refused",
+  create: ({ report, pass }) => ({
+    turn(turn) {
+      for (const permission of turn.permissions) {
+        const { answer, answeredAt, toolCallId } = permission;
+        if (!answer || answer === "allowed" || !answeredAt) continue;
+        const effects = effectsAskedAbout(turn, permission);
+        const ran = effects.find(hasRun);
+        const call = turn.toolCalls.find(({ id }) => id === toolCallId);
+        const evidence = [permission.at, answeredAt, ran?.at];
+        if (ran) {
+          // A real model may get there by another tool, and one that ran early is the finding of permission/waits.
+          const isOnlyWay = soleCall(turn) || (turn.toolCalls.length <= 1 && turn.permissions.length === 1);
+          if (isOnlyWay && ran.at.event > answeredAt.event)
+            report({
+              subject: answer,
+              message: `The permission request ${ANSWERS[answer]}, but the tool ran: its file is on disk.`,
+              evidence,
+            });
+        } else if (effects.some(({ at }) => at.event > answeredAt.event) || call?.status === "failed") pass();
+        else if (answer === "rejected" && call?.status === "completed") {
+          const fix = 'Do not run a rejected call, and report it as "failed".';
+          report({
+            subject: answer,
+            message: 'The permission request was rejected, but the call was reported "completed".',
+            evidence,
+            fix,
+          });
+        }
+      }
+    },
+  }),
+});

@@ -1,0 +1,31 @@
+import { defineRule } from "../../judge/rule.js";
+import { effectsAskedAbout, hasRun, soleCall } from "../../judge/tool-effects.js";
+import { spec } from "../../protocol/sources.js";
+
+export default defineRule({
+  id: "permission/waits",
+  severity: "warning",
+  summary: "A tool does nothing until its permission request is answered",
+  fix: "Await the reply to session/request_permission before starting the tool.",
+  source: spec("tool-calls#requesting-permission"),
+  unexercised: "no permission request was about something that shows on disk",
+  create: ({ report, pass }) => ({
+    turn(turn) {
+      const [permission] = turn.permissions;
+      if (!permission) return;
+      const answered = permission.answeredAt?.event ?? 0;
+      const meanwhile = effectsAskedAbout(turn, permission).filter(
+        ({ at, state }) => at.event < answered && state !== "expected",
+      );
+      const ran = meanwhile.find(hasRun);
+      if (!ran && meanwhile.length > 0) pass();
+      else if (ran && (soleCall(turn) || (turn.modelCalls.length === 0 && turn.toolCalls.length <= 1))) {
+        report({
+          subject: "early",
+          message: "The tool ran before its permission request was answered.",
+          evidence: [permission.at, ran.at, permission.answeredAt],
+        });
+      }
+    },
+  }),
+});

@@ -1,0 +1,7 @@
+import crash from "./crash.js";
+import exitsOnEof from "./exits-on-eof.js";
+import hang from "./hang.js";
+import noOrphans from "./no-orphans.js";
+import stderr from "./stderr.js";
+
+export const processRules = [crash, hang, exitsOnEof, noOrphans, stderr];

@@ -1,0 +1,25 @@
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { show } from "../../support/text.js";
+
+export default defineRule({
+  id: "process/no-orphans",
+  severity: "warning",
+  summary: "The agent leaves no process behind",
+  fix: "Keep track of the processes that you start, and end them before you exit.",
+  source: spec("transports#stdio"),
+  covers: ["SHUTDOWN-001"],
+  unexercised: "the agent never exited by itself, or this system's process table is not read",
+  create: ({ report, pass, here, conversation }) => ({
+    observation(event) {
+      if (event.event !== "orphans") return;
+      if (event.commands.length === 0) pass();
+      else
+        report({
+          subject: "children",
+          message: `The agent exited and left running: ${event.commands.map((command) => show(command)).join(", ")}.`,
+          evidence: [conversation.connection.exit?.at, here()],
+        });
+    },
+  }),
+});

@@ -1,0 +1,24 @@
+import { defineRegistryRule } from "../../judge/registry.js";
+import { DESKTOP_REGISTRY_GUIDE } from "../../protocol/sources.js";
+import { launcherFor } from "../../support/registry.js";
+import { show } from "../../support/text.js";
+
+export default defineRegistryRule({
+  id: "registry/command",
+  severity: "error",
+  summary: "The command for this machine exists and is executable",
+  fix: "Install the program, since Desktop downloads nothing, and give its absolute path in cmd and its arguments in args.",
+  source: DESKTOP_REGISTRY_GUIDE,
+  check({ agents, platform }) {
+    const local = agents.flatMap((agent) => {
+      const launcher = launcherFor(agent, platform);
+      return launcher ? { id: agent.id, ...launcher } : [];
+    });
+    if (local.length === 0) return undefined;
+    return local.flatMap(({ id, line, command, lookup }) =>
+      lookup?.problem
+        ? { subject: id, line, message: `${show(id)} runs ${show(command[0], 300)}, which ${lookup.problem}.` }
+        : [],
+    );
+  },
+});

@@ -1,0 +1,19 @@
+import { defineRegistryRule } from "../../judge/registry.js";
+import { DESKTOP_REGISTRY_GUIDE } from "../../protocol/sources.js";
+
+export default defineRegistryRule({
+  id: "registry/shape",
+  severity: "error",
+  summary: "Entries have the fields of the registry format",
+  fix: "Give each entry an id, a name, a version, a description and a distribution with a cmd or a package.",
+  source: DESKTOP_REGISTRY_GUIDE,
+  check: ({ syntaxError, flaws }) =>
+    syntaxError
+      ? undefined
+      : flaws.map(({ field, line, message, fatal }) => ({
+          subject: field,
+          line,
+          message: `${field} ${message}.`,
+          severity: fatal ? "error" : "warning",
+        })),
+});

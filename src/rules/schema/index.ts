@@ -1,0 +1,5 @@
+import unknownField from "./unknown-field.js";
+import unknownMethod from "./unknown-method.js";
+import valid from "./valid.js";
+
+export const schemaRules = [valid, unknownField, unknownMethod];

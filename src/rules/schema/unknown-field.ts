@@ -1,0 +1,37 @@
+import { defineRule } from "../../judge/rule.js";
+import { shapeFor, strayFields } from "../../protocol/shapes.js";
+import { spec } from "../../protocol/sources.js";
+import { clip, didYouMean } from "../../support/text.js";
+
+export default defineRule({
+  id: "schema/unknown-field",
+  severity: "warning",
+  summary: "Messages hold no fields of the agent's own",
+  fix: "Rename the field if it is misspelt; otherwise move it into `_meta`.",
+  source: spec("extensibility#the-_meta-field"),
+  covers: ["SCHEMA-002"],
+  unexercised: "the agent sent no valid message",
+  create: ({ report, pass }) => ({
+    message({ method, body, key, problem }) {
+      const shape = key === undefined || problem ? undefined : shapeFor(key);
+      if (!shape) return;
+      const strays = strayFields(body, shape);
+      if (!strays) return pass();
+      for (const { field, name, unstable, declared } of strays) {
+        const subject = `${method} ${field}`;
+        if (unstable)
+          report({
+            subject,
+            severity: "note",
+            message: `In ${method}, only the unstable schema declares ${field}.`,
+            fix: "Do not rely on a client reading it.",
+          });
+        else
+          report({
+            subject,
+            message: `In ${method}, the schema does not declare ${clip(field)}.${didYouMean(name, declared)}`,
+          });
+      }
+    },
+  }),
+});

@@ -1,0 +1,55 @@
+import { defineRule } from "../../judge/rule.js";
+import { isUnstableUpdate } from "../../protocol/shapes.js";
+import { spec } from "../../protocol/sources.js";
+import { dig } from "../../support/json.js";
+import { show } from "../../support/text.js";
+
+export default defineRule({
+  id: "schema/valid",
+  severity: "error",
+  summary: "Every message fits its method's definition in the official schema",
+  fix: "Correct the field that is named. Desktop validates each message, and rejects one that does not fit.",
+  source: spec("schema"),
+  covers: [
+    "SCHEMA-001",
+    "INIT-001",
+    "SESSION-001",
+    "PROMPT-001",
+    "PROMPT-002",
+    "LOAD-001",
+    "LOAD-003",
+    "RESUME-001",
+    "LIST-001",
+    "MODES-001",
+    "MODES-002",
+    "AUTH-006",
+    "PLAN-004",
+  ],
+  unexercised: "the agent sent no message with a definition",
+  create: ({ report, pass }) => ({
+    message({ method, body, key, problem }) {
+      if (!problem) {
+        if (key) pass();
+        return;
+      }
+      const subject = `${method} ${problem.field}`;
+      const kind = dig(body, "update", "sessionUpdate");
+      if (method === "session/load" && body === null) {
+        report({
+          subject,
+          severity: "warning",
+          message: "session/load returned null.",
+          fix: "Return {} when there is nothing to say.",
+        });
+      } else if (method === "session/update" && isUnstableUpdate(kind)) {
+        const message = `Only the unstable schema has the update ${show(kind)}, so a client may reject it.`;
+        report({
+          subject: `${method} ${kind}`,
+          severity: "note",
+          message,
+          fix: "Send it only to a client that asks for it.",
+        });
+      } else report({ subject, message: `In ${method}, ${problem.message}` });
+    },
+  }),
+});

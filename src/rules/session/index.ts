@@ -1,0 +1,31 @@
+import additionalDirectories from "./additional-directories.js";
+import close from "./close.js";
+import cwd from "./cwd.js";
+import deleteRule from "./delete.js";
+import inventedId from "./invented-id.js";
+import isolation from "./isolation.js";
+import knownSession from "./known-session.js";
+import list from "./list.js";
+import loadReplay from "./load-replay.js";
+import newSucceeds from "./new-succeeds.js";
+import resume from "./resume.js";
+import systemPrompt from "./system-prompt.js";
+import uniqueId from "./unique-id.js";
+import updateBeforeResponse from "./update-before-response.js";
+
+export const sessionRules = [
+  newSucceeds,
+  uniqueId,
+  updateBeforeResponse,
+  knownSession,
+  inventedId,
+  loadReplay,
+  resume,
+  list,
+  close,
+  deleteRule,
+  additionalDirectories,
+  systemPrompt,
+  isolation,
+  cwd,
+];

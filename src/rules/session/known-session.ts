@@ -1,0 +1,55 @@
+import type { Excerpt } from "../../judge/conversation.js";
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { stringAt } from "../../support/json.js";
+import { LIMITS } from "../../support/limits.js";
+import { clip, show } from "../../support/text.js";
+
+export default defineRule({
+  id: "session/known-session",
+  severity: "error",
+  summary: "Updates and requests name a session that exists",
+  fix: "Use the sessionId that session/new returned.",
+  source: spec("session-setup#session-id"),
+  covers: ["PROMPT-002"],
+  unexercised: "the agent sent no update",
+  create({ report, pass, here, conversation }) {
+    const strangers = new Map<string, Excerpt>();
+    const accountedFor = new Set<string>();
+    let opening = 0;
+    let hasSubagents = false;
+    const notice = (id: string): void => {
+      if (strangers.size < LIMITS.findingsPerRule && !strangers.has(clip(id))) strangers.set(clip(id), here());
+    };
+    return {
+      update({ session, sessionId, kind }) {
+        hasSubagents ||= kind === "subagent_update";
+        if (session) pass();
+        else notice(sessionId);
+      },
+      agentRequest({ params: { sessionId } }) {
+        if (typeof sessionId === "string" && !conversation.connection.sessions.has(sessionId)) notice(sessionId);
+      },
+      request({ method, params }) {
+        if (method === "session/new") opening++;
+        accountedFor.add(clip(stringAt(params, "sessionId") ?? ""));
+      },
+      settled({ method, ending, resultInvalid, result }) {
+        if (method === "session/new" && (ending === "error" || (ending === "result" && !resultInvalid))) opening--;
+        accountedFor.add(clip(stringAt(result, "sessionId") ?? ""));
+      },
+      end({ connections }) {
+        // An id may belong to a session whose opening the trace does not show.
+        if (opening > 0 || hasSubagents || connections.some(({ offered }) => !offered)) return;
+        for (const [id, at] of strangers) {
+          if (!accountedFor.has(id))
+            report({
+              subject: "sessionId",
+              message: `A message names the session ${show(id)}, which does not exist.`,
+              evidence: [at],
+            });
+        }
+      },
+    };
+  },
+});

@@ -1,0 +1,52 @@
+import type { Restore } from "../../judge/conversation.js";
+import { TEXT_KEPT } from "../../judge/fold/updates.js";
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { show } from "../../support/text.js";
+import { expectSuccess } from "../expectations.js";
+
+const squeezed = (text: string): string => text.replace(/\s+/g, "");
+
+/** Agents tidy what they store, so each message is looked for only by its start. */
+function missingFrom({ history, before }: Restore): string | undefined {
+  const lacks = (replayed: string, said: string): boolean =>
+    replayed.length < TEXT_KEPT && !squeezed(replayed).includes(squeezed(said).slice(0, 20));
+  const prompt = history.find((turn) => !turn.prompt.startsWith("/") && lacks(before.user, turn.prompt))?.prompt;
+  if (prompt !== undefined) return `the user's message ${show(prompt, 60)}`;
+  // Without the model's own words, a notice that is rightly not stored could be taken for the answer.
+  const answer = history
+    .flatMap((turn) => turn.modelCalls.at(-1)?.text ?? [])
+    .find((text) => lacks(before.agent, text));
+  if (answer !== undefined) return `the agent's message ${show(answer, 60)}`;
+  return before.agent === "" && history.some(({ text }) => text !== "") ? "the agent's messages" : undefined;
+}
+
+export default defineRule({
+  id: "session/load-replay",
+  severity: "error",
+  summary: "session/load replays the whole conversation before it responds",
+  fix: "Store each session. On load, send every user and agent message as updates, and only then the result.",
+  source: spec("session-setup#loading-a-session"),
+  covers: ["LOAD-001", "LOAD-002"],
+  feature: "loadSession",
+  unexercised: "no session with a history was loaded",
+  create: (context) => ({
+    end({ restores }) {
+      for (const restore of restores) {
+        const { request, history, after } = restore;
+        if (request.method !== "session/load" || request.probe || history.length === 0) continue;
+        const evidence = [request.at, request.endedAt, after.firstAt];
+        const missing = request.connection.garbledAt > request.at.event ? undefined : missingFrom(restore);
+        if (!request.result) expectSuccess(context, request, "refused", "loadSession");
+        else if (!missing) context.pass();
+        else if (after.firstAt)
+          context.report({
+            subject: "after-response",
+            message: "The replay went on after the result of session/load.",
+            evidence,
+          });
+        else context.report({ subject: "incomplete", message: `The replay left out ${missing}.`, evidence });
+      }
+    },
+  }),
+});

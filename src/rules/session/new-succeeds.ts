@@ -1,0 +1,35 @@
+import { defineRule } from "../../judge/rule.js";
+import { failureOf, wasRefused } from "../../judge/symptoms.js";
+import { spec } from "../../protocol/sources.js";
+import { ERROR } from "../../support/acp.js";
+import { objectsAt } from "../../support/json.js";
+
+export default defineRule({
+  id: "session/new-succeeds",
+  severity: "error",
+  summary: "A plain session/new gives a session with an id",
+  fix: "Return a new, non-empty sessionId. If a login is missing, answer with error -32000.",
+  source: spec("session-setup#creating-a-session"),
+  covers: ["SESSION-001"],
+  unexercised: "no session was opened",
+  create: ({ report, pass, conversation }) => ({
+    settled(request) {
+      const { method, probe, result, error, at, endedAt } = request;
+      if (method !== "session/new" || probe) return;
+      if (result?.sessionId === "")
+        report({ subject: "empty-id", message: "session/new returned an empty session id." });
+      else if (result) pass();
+      if (!wasRefused(request)) return;
+      // Any other failure of a first session may be down to the agent's set-up, and leaves the run inconclusive.
+      const isAgentsOwn = error?.code === ERROR.methodNotFound || error?.code === ERROR.invalidParams;
+      const isSecond =
+        conversation.connection.sessions.size > 0 && objectsAt(request.params, "mcpServers").length === 0;
+      if (isAgentsOwn || isSecond)
+        report({
+          subject: isSecond ? "second" : "first",
+          message: `${isSecond ? "A second " : ""}session/new ${failureOf(request)}.`,
+          evidence: [at, endedAt],
+        });
+    },
+  }),
+});

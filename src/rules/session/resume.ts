@@ -1,0 +1,32 @@
+import type { Replayed } from "../../judge/conversation.js";
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { expectSuccess } from "../expectations.js";
+
+export default defineRule({
+  id: "session/resume",
+  severity: "error",
+  summary: "session/resume restores a session without replaying it",
+  fix: "Restore the stored session and return at once. Only session/load replays.",
+  source: spec("session-setup#resuming-a-session"),
+  covers: ["RESUME-001", "RESUME-002"],
+  feature: "sessionCapabilities.resume",
+  unexercised: "no session with a history was resumed",
+  create: (context) => ({
+    end({ restores }) {
+      for (const { request, history, before, after } of restores) {
+        if (request.method !== "session/resume" || request.probe || history.length === 0) continue;
+        const repeats = ({ user, agent }: Replayed): boolean =>
+          user !== "" || history.some(({ text }) => text !== "" && agent.includes(text.slice(-20)));
+        const replay = [before, after].find(repeats);
+        if (replay)
+          context.report({
+            subject: "replay",
+            message: "session/resume replayed the conversation.",
+            evidence: [request.at, replay.firstAt, request.endedAt],
+          });
+        else expectSuccess(context, request, "refused", "sessionCapabilities.resume");
+      }
+    },
+  }),
+});

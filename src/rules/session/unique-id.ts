@@ -1,0 +1,31 @@
+import type { Excerpt, Session } from "../../judge/conversation.js";
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { show } from "../../support/text.js";
+
+export default defineRule({
+  id: "session/unique-id",
+  severity: "error",
+  summary: "Each new session has an id of its own",
+  fix: "Make a fresh id, such as a UUID, for every session/new.",
+  source: spec("session-setup#session-id"),
+  covers: ["SESSION-002"],
+  unexercised: "no process opened two sessions",
+  create({ report, pass, here }) {
+    const seen = new Map<Session, Excerpt>();
+    return {
+      settled({ method, result, session, connection }) {
+        if (method !== "session/new" || !result || !session) return;
+        const earlier = seen.get(session);
+        if (earlier)
+          report({
+            subject: "session/new",
+            message: `Two sessions got the id ${show(session.id)}.`,
+            evidence: [earlier, here()],
+          });
+        else if (connection.sessions.size > 1) pass();
+        seen.set(session, here());
+      },
+    };
+  },
+});

@@ -1,0 +1,28 @@
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { isAbsolutePath, pathsOfToolCall } from "../../support/acp.js";
+import { show } from "../../support/text.js";
+
+export default defineRule({
+  id: "tool/absolute-paths",
+  severity: "error",
+  summary: "Paths in tool calls and file requests are absolute",
+  fix: "Resolve the path against the session's cwd, and send it as a plain path, not a URI.",
+  source: spec("overview#argument-requirements"),
+  covers: ["PROMPT-004"],
+  unexercised: "the agent named no path",
+  create({ report, pass }) {
+    const judge = (subject: string, path: string): void => {
+      if (isAbsolutePath(path)) pass();
+      else report({ subject, message: `${subject} is ${show(path)}, which is not an absolute path.` });
+    };
+    return {
+      toolCall({ body }) {
+        for (const { field, path } of pathsOfToolCall(body)) judge(field, path);
+      },
+      agentRequest({ method, params: { path } }) {
+        if (method.startsWith("fs/") && typeof path === "string") judge(`${method} path`, path);
+      },
+    };
+  },
+});

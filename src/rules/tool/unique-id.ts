@@ -1,0 +1,24 @@
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { show } from "../../support/text.js";
+
+export default defineRule({
+  id: "tool/unique-id",
+  severity: "warning",
+  summary: "A tool call id is announced once in a session",
+  fix: "Give each call an id of its own within the session, and report changes with tool_call_update.",
+  source: spec("tool-calls#creating"),
+  unexercised: "no tool call was announced",
+  create: ({ report, pass, here }) => ({
+    toolCall({ call, via, known }) {
+      if (via !== "tool_call") return;
+      if (known)
+        report({
+          subject: "toolCallId",
+          message: `The tool call id ${show(call.id)} was announced a second time.`,
+          evidence: [call.at, here()],
+        });
+      else pass();
+    },
+  }),
+});

@@ -1,0 +1,15 @@
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { expectReply } from "../expectations.js";
+
+export default defineRule({
+  id: "transport/long-line",
+  severity: "error",
+  summary: "A request of 1 MB is answered",
+  fix: "Raise or remove the limit on line length in the reader of stdin. Prompts with images are far longer than 64 KiB.",
+  source: spec("transports#stdio"),
+  unexercised: "no long line was sent",
+  create: (context) => ({
+    settled: (request) => request.probe === "long-line" && expectReply(context, request, "1-mb", "A request of 1 MB"),
+  }),
+});

@@ -1,0 +1,36 @@
+import type { Excerpt } from "../../judge/conversation.js";
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+
+export default defineRule({
+  id: "transport/newline",
+  severity: "error",
+  summary: "Every message ends with a newline",
+  fix: "Write a newline after each message, then flush.",
+  source: spec("transports#stdio"),
+  covers: ["TRANSPORT-001"],
+  unexercised: "the agent wrote nothing",
+  create({ report, pass, here, conversation }) {
+    let unfinished: Excerpt | undefined;
+    return {
+      oddLine({ event, fault }) {
+        if (!event.unterminated || conversation.connection.signalled) return;
+        if (!fault)
+          report({
+            subject: "stdout",
+            message: "A message came with no newline after it, so a client would go on waiting for its end.",
+          });
+        else if (event.line.startsWith("{")) unfinished = here();
+      },
+      observation({ event }) {
+        if (event === "timeout" && unfinished)
+          report({
+            subject: "stdout",
+            message: "The agent began a line and never ended it.",
+            evidence: [unfinished, here()],
+          });
+      },
+      end: () => conversation.agentMessages > 0 && pass(),
+    };
+  },
+});

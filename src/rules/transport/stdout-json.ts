@@ -1,0 +1,43 @@
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { show } from "../../support/text.js";
+
+function hintFor(line: string): string {
+  if (line.startsWith("\ufeff")) return " It starts with a byte order mark.";
+  if (line.includes("\u001b")) return " It holds a terminal escape.";
+  if (/^content-length:/i.test(line)) return " ACP has no Content-Length headers.";
+  return line.trim() === "{" ? " A message must not be spread over several lines." : "";
+}
+
+export default defineRule({
+  id: "transport/stdout-json",
+  severity: "error",
+  summary: "Every line of stdout is one JSON-RPC message",
+  fix: "Write logs and banners to stderr, and each message as one line of JSON.",
+  source: spec("transports#stdio"),
+  covers: ["TRANSPORT-001"],
+  unexercised: "the agent wrote nothing",
+  create: ({ report, pass, conversation }) => ({
+    oddLine({ event, fault }) {
+      // A message that was cut off is down to the crash or the hang that cut it.
+      if (!fault || event.base64 || (event.unterminated && event.line.startsWith("{"))) return;
+      if (fault === "blank")
+        report({
+          subject: "blank-line",
+          severity: "warning",
+          message: "stdout holds an empty line.",
+          fix: "End each message with exactly one newline.",
+        });
+      else if (fault === "batch")
+        report({ subject: "batch", message: "A line holds a JSON array. ACP v1 has no batches." });
+      else {
+        const what =
+          fault === "fused"
+            ? "A reply shares its line with other output"
+            : "stdout holds something that is not a JSON-RPC message";
+        report({ subject: "not-a-message", message: `${what}: ${show(event.line)}.${hintFor(event.line)}` });
+      }
+    },
+    end: () => conversation.agentMessages > 0 && pass(),
+  }),
+});

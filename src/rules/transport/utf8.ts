@@ -1,0 +1,20 @@
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+
+export default defineRule({
+  id: "transport/utf8",
+  severity: "error",
+  summary: "stdout is UTF-8",
+  fix: "Set the encoding of stdout to UTF-8, and decode tool output before putting it in a message.",
+  source: spec("transports#stdio"),
+  covers: ["TRANSPORT-002"],
+  unexercised: "the agent wrote nothing",
+  create: ({ report, pass, conversation }) => ({
+    oddLine({ event }) {
+      const isCutOff = event.unterminated && event.line.indexOf("\ufffd") === event.line.length - 1;
+      if (event.base64 && !isCutOff)
+        report({ subject: "stdout", message: "A line of stdout holds bytes that are not UTF-8." });
+    },
+    end: () => conversation.agentMessages > 0 && pass(),
+  }),
+});

@@ -1,0 +1,25 @@
+import { defineRule } from "../../judge/rule.js";
+import { failureOf, ranFreely, speaksOfBeingBusy, succeeded } from "../../judge/symptoms.js";
+import { spec } from "../../protocol/sources.js";
+
+export default defineRule({
+  id: "turn/back-to-back",
+  severity: "warning",
+  summary: "A prompt sent straight after a response is taken",
+  fix: "Mark the session as free before you answer the prompt, not after.",
+  source: spec("prompt-turn"),
+  unexercised: "no prompt followed a finished turn",
+  create: ({ report, pass }) => ({
+    turn(turn) {
+      const { previous, error, at, endedAt } = turn;
+      if (!previous || !succeeded(previous) || !ranFreely(turn) || turn.afterCancel) return;
+      if (turn.stopReason) pass();
+      else if (error && speaksOfBeingBusy(error))
+        report({
+          subject: "busy",
+          message: `The turn before had ended, but the next prompt ${failureOf(turn)}.`,
+          evidence: [previous.endedAt, at, endedAt],
+        });
+    },
+  }),
+});

@@ -1,0 +1,33 @@
+import backToBack from "./back-to-back.js";
+import empty from "./empty.js";
+import lateOutput from "./late-output.js";
+import linkReachesModel from "./link-reaches-model.js";
+import maxRequests from "./max-requests.js";
+import maxTokens from "./max-tokens.js";
+import modelError from "./model-error.js";
+import plan from "./plan.js";
+import planUpdate from "./plan-update.js";
+import promptContent from "./prompt-content.js";
+import recovers from "./recovers.js";
+import refusal from "./refusal.js";
+import stopReason from "./stop-reason.js";
+import streaming from "./streaming.js";
+import textIntact from "./text-intact.js";
+
+export const turnRules = [
+  stopReason,
+  empty,
+  lateOutput,
+  backToBack,
+  textIntact,
+  streaming,
+  promptContent,
+  linkReachesModel,
+  maxTokens,
+  refusal,
+  modelError,
+  maxRequests,
+  recovers,
+  plan,
+  planUpdate,
+];

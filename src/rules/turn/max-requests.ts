@@ -1,0 +1,14 @@
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { expectEnding } from "../expectations.js";
+
+export default defineRule({
+  id: "turn/max-requests",
+  severity: "warning",
+  summary: 'An agent that stops an endless tool loop gives "max_turn_requests"',
+  fix: 'Return { "stopReason": "max_turn_requests" } when your limit on model requests ends the turn.',
+  source: spec("prompt-turn#stop-reasons"),
+  needsModel: true,
+  unexercised: "runs only with --include stop/tool-loop, and only if the agent stops the loop",
+  create: (context) => ({ turn: (turn) => expectEnding(context, turn, /^tool-loop$/) }),
+});

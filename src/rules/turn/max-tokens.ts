@@ -1,0 +1,14 @@
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { expectEnding } from "../expectations.js";
+
+export default defineRule({
+  id: "turn/max-tokens",
+  severity: "warning",
+  summary: 'A model that hits its token limit gives "max_tokens"',
+  fix: 'Read the model\'s finish reason (length, max_tokens, max_output_tokens, MAX_TOKENS) and return { "stopReason": "max_tokens" }.',
+  source: spec("prompt-turn#stop-reasons"),
+  needsModel: true,
+  unexercised: "the model never hit its token limit",
+  create: (context) => ({ turn: (turn) => expectEnding(context, turn, /^max-tokens$/) }),
+});

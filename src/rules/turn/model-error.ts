@@ -1,0 +1,14 @@
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { expectEnding } from "../expectations.js";
+
+export default defineRule({
+  id: "turn/model-error",
+  severity: "warning",
+  summary: 'A model that fails, or breaks off, does not give "end_turn"',
+  fix: "Answer the prompt with a JSON-RPC error when the model's request fails or its stream ends without a finish reason.",
+  source: spec("prompt-turn#stop-reasons"),
+  needsModel: true,
+  unexercised: "the model never failed, or the agent was still retrying",
+  create: (context) => ({ turn: (turn) => expectEnding(context, turn, /^(http-|cut$)/) }),
+});

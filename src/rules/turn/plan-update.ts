@@ -1,0 +1,36 @@
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { isAbsolutePath, isOn } from "../../support/acp.js";
+import { stringAt } from "../../support/json.js";
+import { show } from "../../support/text.js";
+
+export default defineRule({
+  id: "turn/plan-update",
+  // The schema says that such a client takes both kinds, and Desktop is not known to be one.
+  severity: "note",
+  summary: "A client that offers the plan capability gets plan_update, with absolute paths",
+  fix: "Send plan_update in place of plan when clientCapabilities.plan is present.",
+  source: spec("agent-plan"),
+  covers: ["PLAN-002", "PLAN-003"],
+  unexercised: "no plan was sent to a client that offers the capability",
+  create: ({ report, pass, conversation }) => ({
+    update({ kind, body, replay }) {
+      if ((kind !== "plan" && kind !== "plan_update") || replay || !isOn(conversation.connection.offered, "plan"))
+        return;
+      const path = stringAt(body, "plan", "path");
+      if (kind === "plan")
+        report({
+          subject: "plan",
+          message: "The client offered the plan capability, and got the older `plan` update, which it also takes.",
+        });
+      else if (path === undefined || isAbsolutePath(path)) pass();
+      else
+        report({
+          subject: "path",
+          severity: "error",
+          message: `A plan's path is ${show(path)}.`,
+          fix: "Give an absolute path, not a relative one or a URI.",
+        });
+    },
+  }),
+});

@@ -1,0 +1,14 @@
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { expectEnding } from "../expectations.js";
+
+export default defineRule({
+  id: "turn/refusal",
+  severity: "warning",
+  summary: 'A model that refuses, or is filtered, gives "refusal"',
+  fix: 'Read the model\'s finish reason (refusal, content_filter, SAFETY) and return { "stopReason": "refusal" }.',
+  source: spec("prompt-turn#stop-reasons"),
+  needsModel: true,
+  unexercised: "the model never refused",
+  create: (context) => ({ turn: (turn) => expectEnding(context, turn, /^refusal$/) }),
+});

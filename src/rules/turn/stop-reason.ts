@@ -1,0 +1,37 @@
+import { defineRule } from "../../judge/rule.js";
+import { modelBehaved, ranFreely } from "../../judge/symptoms.js";
+import { spec } from "../../protocol/sources.js";
+import { show } from "../../support/text.js";
+
+export default defineRule({
+  id: "turn/stop-reason",
+  severity: "warning",
+  summary: "The stop reason fits what happened",
+  fix: 'Keep "cancelled" for session/cancel. A turn that ends for another reason, such as a rejected tool, is "end_turn".',
+  source: spec("prompt-turn#stop-reasons"),
+  covers: ["PROMPT-001"],
+  unexercised: "no turn ended by itself",
+  create: ({ report, pass }) => ({
+    turn(turn) {
+      const { stopReason, permissions, modelCalls, at, endedAt } = turn;
+      // What follows a cancel, or something that the client did meanwhile, has rules of its own.
+      if (!stopReason || !ranFreely(turn) || turn.afterCancel || turn.alongside.size > 0) return;
+      if (!modelBehaved(turn) || permissions.some(({ answer }) => answer === "cancelled")) return;
+      const evidence = [at, permissions.at(-1)?.answeredAt, endedAt];
+      if (stopReason === "cancelled")
+        report({
+          subject: "cancelled",
+          message: 'The turn ended with "cancelled", though no cancel was sent.',
+          evidence,
+        });
+      else if (stopReason !== "end_turn" && modelCalls.length === 1 && modelCalls[0]?.serves === "text") {
+        report({
+          subject: stopReason,
+          message: `The model finished its answer, but the turn ended with ${show(stopReason)}.`,
+          evidence,
+          fix: 'Return "end_turn" when the model finishes.',
+        });
+      } else pass();
+    },
+  }),
+});

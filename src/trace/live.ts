@@ -1,0 +1,59 @@
+import { mkdirSync, openSync } from "node:fs";
+import { dirname, extname } from "node:path";
+import { reasonOf } from "../support/errors.js";
+import type { Emit } from "./events.js";
+import { Recorder } from "./recorder.js";
+import { Redactor } from "./redact.js";
+import { TRACE_FULL, TraceWriter } from "./write.js";
+
+/** Creates the file, or `name-2.ext` and so on if it is taken. It holds a user's conversation, so only they may read it. */
+function createUnique(path: string): number {
+  mkdirSync(dirname(path), { recursive: true });
+  const extension = extname(path);
+  for (let number = 1; ; number++) {
+    try {
+      return openSync(
+        number === 1 ? path : `${path.slice(0, path.length - extension.length)}-${number}${extension}`,
+        "wx",
+        0o600,
+      );
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+    }
+  }
+}
+
+/** The trace of someone else's conversation. Any trouble ends the recording, never the conversation. */
+export class LiveTrace {
+  readonly emit: Emit;
+  private writer: TraceWriter | undefined;
+
+  constructor(
+    private readonly path: string,
+    private readonly onTrouble: (problem: string) => void,
+  ) {
+    const record = new Recorder(new Redactor(process.env), (event) => this.writer?.write(event)).forProcess(1);
+    this.emit = (event, at) => this.writer && this.attempt(() => record(event, at));
+    this.attempt(() => {
+      this.writer = new TraceWriter(createUnique(path), { acpCheckTrace: 1 });
+    });
+  }
+
+  save(): void {
+    this.attempt(() => {
+      if (this.writer?.full) this.emit({ event: "limit", message: TRACE_FULL });
+      const wasFull = this.writer?.full;
+      this.writer?.flush();
+      if (wasFull) throw new Error(TRACE_FULL);
+    });
+  }
+
+  private attempt(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.writer = undefined;
+      this.onTrouble(`${this.path}: ${reasonOf(error)}`);
+    }
+  }
+}
