@@ -12,6 +12,7 @@ const cancelling = (
 ): Scenario =>
   defineScenario({
     id: `cancel/${moment}`,
+    process: "shared",
     summary,
     async run(driver) {
       await driver.learnModelUse();
@@ -73,6 +74,7 @@ export const cancel = [
   }),
   defineScenario({
     id: "cancel/idle",
+    process: "shared",
     summary: "Cancels when no turn is running, then prompts",
     async run(driver) {
       const session = await driver.open();
@@ -84,6 +86,7 @@ export const cancel = [
   }),
   defineScenario({
     id: "cancel/request",
+    process: "shared",
     summary: "Sends $/cancel_request for a running prompt, then prompts again",
     async run(driver) {
       await driver.learnModelUse();

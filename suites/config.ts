@@ -33,6 +33,7 @@ async function changeMode(session: Session): Promise<void> {
 export const config = [
   defineScenario({
     id: "config/options",
+    process: "shared",
     summary: "Changes config options and the mode, puts them back, and sets ones that do not exist",
     needs: "session",
     async run(driver) {

@@ -5,6 +5,7 @@ import { duringTurn } from "./turns.js";
 export const desktop = [
   defineScenario({
     id: "desktop/attachment",
+    process: "shared",
     summary: "Desktop's own extension request, and a prompt with its Windows attachment URI",
     async run(driver) {
       const session = await driver.open();
@@ -23,6 +24,7 @@ export const desktop = [
   }),
   defineScenario({
     id: "desktop/during-turn",
+    process: "shared",
     summary: "A session list, a config change and a session load, each in the middle of a turn",
     async run(driver) {
       if (!driver.mayHaveSettings) driver.needFeature("loadSession", "sessionCapabilities.list");

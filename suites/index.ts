@@ -12,19 +12,23 @@ import { stop } from "./stop.js";
 import { tool } from "./tool.js";
 import { turn } from "./turn.js";
 
-/** In the order in which they start. Cancellation comes late, so that its measurements hold up little else. */
-export const SCENARIOS: readonly Scenario[] = [
+const ALL = [
   ...turn,
   ...mcp,
-  ...stop,
   ...handshake,
+  ...capability,
+  ...stop,
   ...session,
   ...config,
-  ...capability,
   ...jsonrpc,
   ...tool,
   ...desktop,
-  shutdown,
   ...cancel,
+  shutdown,
+];
+
+/** In the order in which they start: those that need a new process, those that pass one on, and those that use one up. */
+export const SCENARIOS: readonly Scenario[] = [
+  ...[undefined, "shared", "last"].flatMap((sharing) => ALL.filter(({ process }) => process === sharing)),
   logout,
 ];

@@ -29,6 +29,7 @@ const OPTIONAL_METHODS = {
 export const jsonrpc = [
   defineScenario({
     id: "jsonrpc/framing",
+    process: "last",
     summary: "A string id, id 0, a request split across writes, a 1 MB line, and lines that are no message",
     needs: "session",
     async run(driver) {
@@ -46,6 +47,7 @@ export const jsonrpc = [
   }),
   defineScenario({
     id: "jsonrpc/errors",
+    process: "shared",
     summary: "Unknown methods, notifications and sessions, and missing parameters",
     needs: "session",
     async run(driver) {

@@ -3,6 +3,7 @@ import { defineScenario, type Scenario } from "../src/index.js";
 const connecting = (kind: "stdio" | "http", features?: string[]): Scenario =>
   defineScenario({
     id: `mcp/${kind}`,
+    process: "last",
     summary: `A session with a working MCP server over ${kind}`,
     features,
     async run(driver) {

@@ -3,14 +3,16 @@ import { askToRun, HELD, isMidStream } from "./turns.js";
 
 export const shutdown = defineScenario({
   id: "process/shutdown",
+  process: "last",
   summary: "Closes stdin in the middle of a turn, with a command running if there can be one",
   async run(driver) {
     await driver.learnModelUse();
     const session = await driver.open();
     await session.prompt(driver.prompts.text);
-    if (driver.hasTool("shell"))
-      await session.start(...askToRun(driver, driver.job({ long: true }), { permission: "allow" })).reaches("command");
-    else {
+    if (driver.hasTool("shell")) {
+      const turn = session.start(...askToRun(driver, driver.job({ long: true }), { permission: "allow" }));
+      if (await turn.reaches("command")) await turn.lasts(500);
+    } else {
       const turn = session.start(driver.prompts.long, { model: HELD });
       await isMidStream(driver, turn);
       turn.release();

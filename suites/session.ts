@@ -22,6 +22,7 @@ async function listAll(agent: Connection, cwd: string): Promise<void> {
 const restoring = (verb: "load" | "resume", feature: string): Scenario =>
   defineScenario({
     id: `session/${verb}`,
+    process: "shared",
     summary: `session/${verb} in a new process, then another turn`,
     features: [feature],
     async run(driver) {
@@ -43,6 +44,7 @@ const restoring = (verb: "load" | "resume", feature: string): Scenario =>
 export const session = [
   defineScenario({
     id: "session/new",
+    process: "shared",
     summary: "Two new sessions; the second has an additional directory where advertised",
     needs: "session",
     async run(driver) {
@@ -54,6 +56,7 @@ export const session = [
   }),
   defineScenario({
     id: "session/system-prompt",
+    process: "shared",
     summary: "A system prompt, and two that must be refused",
     needs: "session",
     features: ["sessionCapabilities.systemPrompt"],
@@ -78,6 +81,7 @@ export const session = [
   restoring("resume", "sessionCapabilities.resume"),
   defineScenario({
     id: "session/list",
+    process: "shared",
     summary: "Lists sessions page by page, for a folder with none, and with an invented cursor",
     features: ["sessionCapabilities.list"],
     async run(driver) {
@@ -93,6 +97,7 @@ export const session = [
   }),
   defineScenario({
     id: "session/close",
+    process: "shared",
     summary: "Closes an idle session, closes it again, and closes another in mid-turn",
     features: ["sessionCapabilities.close"],
     async run(driver) {
@@ -117,6 +122,7 @@ export const session = [
   }),
   defineScenario({
     id: "session/delete",
+    process: "shared",
     summary: "Deletes a session that the run made, lists what is left, and deletes it again",
     features: ["sessionCapabilities.delete"],
     async run(driver) {
@@ -128,6 +134,7 @@ export const session = [
   }),
   defineScenario({
     id: "session/concurrent",
+    process: "shared",
     summary: "Opens and prompts a second session during the first one's turn, then cancels the second during another",
     async run(driver) {
       const first = await usedSession(driver);

@@ -1,12 +1,13 @@
 import { defineScenario, type ModelStep, type Scenario } from "../src/index.js";
 
-const RETRY_PATIENCE_MS = 12_000;
+const RETRY_PATIENCE_MS = 10_000;
 const CUT_SHORT = "The answer begins like this and then";
 
 /** Each ending is followed by a plain turn, to see that the session still works. */
 const ending = (slug: string, summary: string, steps: ModelStep[], optIn = false): Scenario =>
   defineScenario({
     id: `stop/${slug}`,
+    process: "shared",
     summary,
     needsModel: true,
     optIn,

@@ -5,6 +5,7 @@ import { AFTER_TOOL, askToRun } from "./turns.js";
 export const tool = [
   defineScenario({
     id: "tool/allow",
+    process: "shared",
     summary: "A command, allowed",
     async run(driver) {
       driver.needAllow();
@@ -20,6 +21,7 @@ export const tool = [
   }),
   defineScenario({
     id: "tool/reject",
+    process: "shared",
     summary: "A command, rejected",
     async run(driver) {
       await driver.learnModelUse();
@@ -29,6 +31,7 @@ export const tool = [
   }),
   defineScenario({
     id: "tool/error",
+    process: "shared",
     summary: "A command whose permission request gets an error, then one that gets an option never offered",
     async run(driver) {
       await driver.learnModelUse();
@@ -41,6 +44,7 @@ export const tool = [
   }),
   defineScenario({
     id: "tool/write",
+    process: "shared",
     summary: "A new file, rejected; then another, allowed",
     needsModel: true,
     async run(driver) {

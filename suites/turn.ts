@@ -18,6 +18,7 @@ export const turn = [
   }),
   defineScenario({
     id: "turn/several",
+    process: "shared",
     summary: "Three prompts in one session, each sent straight after the last response; one carries _meta",
     async run(driver) {
       const session = await driver.open();
@@ -32,6 +33,7 @@ export const turn = [
   }),
   defineScenario({
     id: "turn/content",
+    process: "shared",
     summary: "A resource link, then an image, audio and an embedded file where advertised",
     async run(driver) {
       const session = await driver.open();
@@ -57,6 +59,7 @@ export const turn = [
   }),
   defineScenario({
     id: "turn/streaming",
+    process: "shared",
     summary: "The model pauses in mid-sentence, splits characters across packets, and makes a plan",
     needsModel: true,
     async run(driver) {

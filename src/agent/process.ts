@@ -17,7 +17,7 @@ export type Outgoing = Pick<WireEvent, "line" | "probe" | "moment">;
 const DRAIN_MS = 300;
 const EXIT_AFTER_STDOUT_MS = 1000;
 const TERM_GRACE_MS = 1000;
-const ORPHAN_GRACE_MS = 3000;
+const ORPHAN_GRACE_MS = 5000;
 const SPLIT_GAP_MS = 30;
 
 function spawn({ command: [program = "", ...args], folder, env }: Launch, marker: string) {

@@ -53,7 +53,8 @@ export function withSuiteFlags(command: Command): Command {
     .option("--skip <glob>", "leave these out; repeatable", gather)
     .option("--include <glob>", "add opt-in scenarios; repeatable", gather)
     .option("--repeat <n>", "trials of each cancellation scenario", count)
-    .option("--jobs <n>", "scenarios at work at one time", count);
+    .option("--jobs <n>", "scenarios at work at one time", count)
+    .option("--isolate", "a new process for every scenario, even if the agent is slow to start");
 }
 
 export function withWatchFlags(command: Command): Command {

@@ -39,7 +39,7 @@ export async function showProgress(
     planned(scenarios) {
       total = scenarios.length;
     },
-    started: (id) => running.set(id, performance.now()),
+    started: (id) => running.set(id, running.get(id) ?? performance.now()),
     finished(result) {
       done++;
       running.delete(result.scenario.id);

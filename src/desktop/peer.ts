@@ -47,6 +47,10 @@ export class Peer {
     private readonly handlers: Handlers,
   ) {}
 
+  get isIdle(): boolean {
+    return this.calls.size === 0;
+  }
+
   /** Prepares a request. The caller sends it, since how it is written can be the test. */
   prepare(method: string, params: unknown, probe?: string, id: string | number = this.nextId++): Call {
     const call = { id, outgoing: { line: lineOf({ id, method, params }), probe }, reply: {}, ended: new Latch() };

@@ -35,14 +35,12 @@ const PROBE_MS = 10_000;
 
 /** One agent process, as a scenario talks to it. */
 export class Connection {
-  private greeting: JsonObject = {};
-
   /** @internal */
   constructor(private readonly link: Link) {}
 
   /** Whether the agent advertises a capability, such as `sessionCapabilities.list`. */
   supports(path: string): boolean {
-    return isOn(this.greeting.agentCapabilities, path);
+    return isOn(this.link.greeting?.agentCapabilities, path);
   }
 
   async initialize({
@@ -57,9 +55,10 @@ export class Connection {
     if (!result) throw new Stop("initialize did not succeed");
     if (Number.isInteger(result.protocolVersion) && result.protocolVersion !== 1)
       throw new Stop("the agent does not speak v1");
-    this.greeting = result;
+    link.greeting = result;
     if (capabilities === DESKTOP_CAPABILITIES) link.context.profile.greeting ??= result;
     await this.authenticate();
+    link.outlet.handshakeDone();
   }
 
   /** Sends a request and waits for its reply. If an ordinary request gets none, the scenario ends. */
@@ -70,6 +69,8 @@ export class Connection {
     else link.process.send(call.outgoing);
     const inTime = await link.wait(call.ended.opened, this.deadlineFor(method, options), call);
     if (!inTime && !options.probe) link.giveUp(`${method} got no reply`);
+    const opened = stringAt(call.reply.result, "sessionId");
+    if (opened !== undefined && options.probe) link.sessions.set(opened, true);
     return { ...call.reply };
   }
 
@@ -86,8 +87,11 @@ export class Connection {
   async newSession(params: JsonObject = {}, options: RequestOptions = {}): Promise<Session> {
     const { result } = await this.request("session/new", { cwd: this.link.cwd, mcpServers: [], ...params }, options);
     const id = stringAt(result, "sessionId");
+    const { profile, lanes } = this.link.context;
+    if (!result || id === undefined || this.link.sessions.has(id)) lanes.stopSharing();
     if (!result || id === undefined) throw new Stop("session/new did not succeed");
-    this.link.context.profile.session ??= result;
+    lanes.noteStart(performance.now() - this.link.startedAt);
+    profile.session ??= result;
     const session = new Session(this.link, this, id, result);
     await session.selectUsersMode();
     return session;
@@ -112,6 +116,16 @@ export class Connection {
     return this.link.context.seat.idle(() => this.link.close());
   }
 
+  /**
+   * Frees what the scenario's sessions hold, where the agent lets us, before its process is passed on.
+   * @internal
+   */
+  async closeSessions(): Promise<void> {
+    for (const [sessionId, isOurs] of this.supports("sessionCapabilities.close") ? this.link.sessions : []) {
+      if (isOurs && this.link.isSound) await this.request("session/close", { sessionId }, { probe: "tidy" });
+    }
+  }
+
   private deadlineFor(method: string, { probe, withinMs, lenient, idle }: RequestOptions): Deadline {
     const { startupTimeoutMs, timeoutMs } = this.link.context.settings;
     if (method === "initialize") return { kind: method, ms: startupTimeoutMs };
@@ -123,7 +137,7 @@ export class Connection {
   private async authenticate(): Promise<void> {
     const methodId = this.link.context.settings.authMethod;
     if (methodId === undefined) return;
-    const offered = objectsAt(this.greeting, "authMethods").map((method) => stringAt(method, "id"));
+    const offered = objectsAt(this.link.greeting, "authMethods").map((method) => stringAt(method, "id"));
     if (!offered.includes(methodId)) {
       throw new UsageError(
         `The agent has no auth method ${show(methodId)}. It offers ${clip(offered.join(", ")) || "none"}.`,

@@ -3,6 +3,7 @@ import type { ModelUse } from "../stubs/model/server.js";
 import type { ToolOverrides } from "../stubs/model/tools.js";
 import type { JsonObject } from "../support/json.js";
 import type { Emit, Skipped } from "../trace/events.js";
+import type { Lanes } from "./lanes.js";
 import type { Patience } from "./patience.js";
 
 export interface Prompts {
@@ -39,6 +40,8 @@ export interface Profile extends ModelUse {
 
 /** A scenario's share of the machine. */
 export interface Seat {
+  enter(): Promise<void>;
+  leave(): void;
   /** Runs a measurement while no other scenario works. */
   alone<Result>(measure: () => Promise<Result>): Promise<Result>;
   /** Lets other scenarios work during a wait. */
@@ -51,6 +54,7 @@ export interface DriveContext {
   profile: Profile;
   patience: Patience;
   seat: Seat;
+  lanes: Lanes;
   emitFor(process: number): Emit;
 }
 

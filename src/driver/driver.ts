@@ -1,43 +1,38 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { McpServer } from "@agentclientprotocol/sdk";
-import { prepareLaunch } from "../agent/launch.js";
-import { AgentProcess } from "../agent/process.js";
 import { type McpKind, type McpStub, mcpStub } from "../stubs/mcp/servers.js";
-import { pointedAtModel, withoutProxyForLoopback } from "../stubs/model/environment.js";
-import { ScriptedModel } from "../stubs/model/server.js";
 import { findTool, type ToolKind } from "../stubs/model/tools.js";
 import { isOn, modeIdsOf } from "../support/acp.js";
 import { objectsAt } from "../support/json.js";
 import { comesTrue } from "../support/wait.js";
-import { Connection, type InitializeOptions } from "./connection.js";
+import { Agents } from "./agents.js";
+import type { Connection, InitializeOptions } from "./connection.js";
 import { type DriveContext, type Prompts, Stop } from "./context.js";
 import { createJob, type Job } from "./effects.js";
-import { Link } from "./link.js";
 import type { Scenario } from "./scenario.js";
 import type { Session } from "./session.js";
-import { Workspace } from "./workspace.js";
 
 const MCP_WAIT_MS = 5000;
 
 /** What a scenario works with: it starts agents and owns all that they need. */
 export class Driver {
   readonly prompts: Prompts;
-  private readonly links: Link[] = [];
+  private readonly agents: Agents;
   private readonly mcpStubs = new Map<McpKind, McpStub>();
-  private folders: Workspace | undefined;
-  private scenario: Scenario | undefined;
-  private numbers = 0;
-  private disposed = false;
 
   /** @internal */
-  constructor(private readonly context: DriveContext) {
+  constructor(
+    private readonly context: DriveContext,
+    private readonly scenario: Scenario,
+  ) {
     this.prompts = context.settings.prompts;
+    this.agents = new Agents(context, scenario.process);
   }
 
   /** The sessions' `cwd`. */
   get cwd(): string {
-    return this.workspace.cwd;
+    return this.agents.workspace.cwd;
   }
 
   /** Whether the agent has been seen to ask the scripted model. */
@@ -58,6 +53,8 @@ export class Driver {
 
   /** Starts the agent and initializes it. */
   async start(options?: InitializeOptions): Promise<Connection> {
+    const inherited = options ? undefined : this.agents.takeInherited();
+    if (inherited) return inherited;
     const agent = await this.spawn();
     await agent.initialize(options);
     this.checkApplies();
@@ -65,30 +62,8 @@ export class Driver {
   }
 
   /** Starts the agent and sends it nothing. All processes of a scenario share a workspace and a HOME. */
-  async spawn(): Promise<Connection> {
-    const { context, workspace } = this;
-    const { recipe, scriptedModel, modelTools } = context.settings;
-    const emit = context.emitFor(this.links.length + 1);
-    const setup = {
-      emit,
-      nextNumber: () => ++this.numbers,
-      use: context.profile,
-      overrides: modelTools,
-      workspace: workspace.cwd,
-    };
-    const model = scriptedModel ? new ScriptedModel(setup) : undefined;
-    try {
-      const url = await model?.listen();
-      this.refuseIfDisposed();
-      const env = url ? pointedAtModel(process.env, url) : withoutProxyForLoopback(process.env);
-      const agent = await AgentProcess.start(prepareLaunch(recipe, env, join(workspace.scratch, "home"), url), emit);
-      const link = new Link(context, agent, emit, model, workspace.cwd);
-      this.links.push(link);
-      return new Connection(link);
-    } catch (error) {
-      model?.close();
-      throw error;
-    }
+  spawn(): Promise<Connection> {
+    return this.agents.spawn();
   }
 
   /** Finds out, with one turn in a process of its own if need be, whether the agent asks the scripted model. */
@@ -146,12 +121,12 @@ export class Driver {
 
   /** Makes a temporary folder beside the workspace. */
   folder(name: string): string {
-    return this.workspace.folder(name);
+    return this.agents.workspace.folder(name);
   }
 
   /** An entry for `mcpServers` that leads to a server of the harness. */
   async mcpServer(kind: McpKind): Promise<McpServer> {
-    this.mcpStubs.set(kind, await mcpStub(kind, this.workspace.scratch));
+    this.mcpStubs.set(kind, await mcpStub(kind, this.agents.workspace.scratch));
     return (this.mcpStubs.get(kind) as McpStub).entry;
   }
 
@@ -160,7 +135,7 @@ export class Driver {
     const stub = this.mcpStubs.get(kind);
     if (!stub) return;
     await this.context.seat.idle(() => comesTrue(() => stub.look().state === "initialized", MCP_WAIT_MS));
-    this.links.at(-1)?.emit({ event: "mcp", server: kind, ...stub.look() });
+    this.agents.emit({ event: "mcp", server: kind, ...stub.look() });
   }
 
   /** Runs a measurement while no other scenario works. */
@@ -178,42 +153,29 @@ export class Driver {
   }
 
   /** @internal */
-  async drive(scenario: Scenario): Promise<void> {
-    this.scenario = scenario;
-    this.checkApplies();
-    if (scenario.needsModel) {
-      if (!this.context.settings.scriptedModel) this.skip("needs --scripted-model");
-      await this.learnModelUse();
-      if (!this.usesModel) this.skip("the agent never called the scripted model");
+  async drive(): Promise<void> {
+    const { scenario, context } = this;
+    try {
+      this.checkApplies();
+      if (scenario.needsModel && !context.settings.scriptedModel) this.skip("needs --scripted-model");
+      await this.agents.admit();
+      if (scenario.needsModel) await this.learnModelUse();
+      if (scenario.needsModel && !this.usesModel) this.skip("the agent never called the scripted model");
+      await scenario.run(this);
+    } catch (error) {
+      if (!(error instanceof Stop)) throw error;
+      context.emitFor(1)({ event: "skip", outcome: error.outcome, reason: error.message });
     }
-    await scenario.run(this);
-  }
-
-  /** @internal */
-  async closeAgents(): Promise<void> {
-    if (this.links.length > 0) await this.context.seat.idle(() => Promise.all(this.links.map((link) => link.close())));
+    await this.agents.finish();
   }
 
   /** @internal */
   async dispose(): Promise<void> {
-    this.disposed = true;
-    await Promise.all(this.links.map((link) => link.destroy()));
+    await this.agents.dispose();
     for (const stub of this.mcpStubs.values()) stub.close();
-    this.folders?.remove();
-  }
-
-  private get workspace(): Workspace {
-    this.refuseIfDisposed();
-    this.folders ??= new Workspace(this.context.settings.workspace);
-    return this.folders;
-  }
-
-  /** An interrupted scenario's code runs on for a moment, and must start nothing new. */
-  private refuseIfDisposed(): void {
-    if (this.disposed) this.skip("the scenario is over");
   }
 
   private checkApplies(): void {
-    if (this.scenario?.features) this.needFeature(...this.scenario.features);
+    if (this.scenario.features) this.needFeature(...this.scenario.features);
   }
 }

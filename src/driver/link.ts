@@ -9,6 +9,7 @@ import { LIMITS } from "../support/limits.js";
 import { settlesWithin } from "../support/wait.js";
 import type { Emit } from "../trace/events.js";
 import { type DriveContext, Stop } from "./context.js";
+import type { Outlet } from "./outlet.js";
 
 export interface Deadline {
   /** Waits of one kind share their patience. */
@@ -33,22 +34,48 @@ const HUNG_EXIT_WAIT_MS = 1000;
 export class Link {
   readonly peer: Peer;
   readonly turns = new Map<unknown, TurnListener>();
+  readonly emit: Emit;
+  readonly startedAt = performance.now();
+  /** Whether each session that was ever opened belongs to the current scenario. */
+  readonly sessions = new Map<string, boolean>();
   offered: unknown;
+  greeting: JsonObject | undefined;
+  /** The latest turn or new session failed, so the process is not passed on. */
+  faltered = false;
   /** A reply never came, so the agent has no claim to a polite shutdown. */
   private hung = false;
   private requestsServed = 0;
   private closing: Promise<void> | undefined;
 
   constructor(
-    readonly context: DriveContext,
+    public context: DriveContext,
     readonly process: AgentProcess,
-    readonly emit: Emit,
+    readonly outlet: Outlet,
     readonly model: ScriptedModel | undefined,
     readonly cwd: string,
   ) {
+    this.emit = outlet.emit;
     this.peer = new Peer((outgoing) => process.send(outgoing), this.handlers());
     process.onLine = (line) => this.peer.receive(line);
     void process.gone.opened.then(() => this.peer.abandonAll());
+  }
+
+  /** Nothing suggests that another scenario would fare worse with this process than with a new one. */
+  get isSound(): boolean {
+    return (
+      this.greeting !== undefined &&
+      !this.faltered &&
+      !this.hung &&
+      !this.closing &&
+      !this.process.gone.isOpen &&
+      this.peer.isIdle
+    );
+  }
+
+  moveTo(context: DriveContext): void {
+    this.context = context;
+    for (const id of this.sessions.keys()) this.sessions.set(id, false);
+    this.outlet.moveTo(context.emitFor(1), [...this.sessions.keys()]);
   }
 
   prepare(method: string, params: unknown, probe?: string, id?: string | number): Call {

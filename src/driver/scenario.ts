@@ -14,6 +14,11 @@ export interface Scenario {
   needsModel?: boolean;
   /** It runs only when it is named in full, or included. */
   optIn?: boolean;
+  /**
+   * For an agent that is slow to start. With `shared`, the scenario may get a process that another has used, and
+   * may pass it on; with `last`, it may get one, but nobody gets it afterwards. By default it has its own.
+   */
+  process?: "shared" | "last";
   run(driver: Driver): Promise<unknown>;
 }
 

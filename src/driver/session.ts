@@ -31,6 +31,7 @@ export class Session {
     readonly id: string,
     private readonly opened: JsonObject,
   ) {
+    link.sessions.set(id, true);
     this.options = objectsAt(opened, "configOptions").map((option) => ({
       id: stringAt(option, "id") ?? "",
       category: stringAt(option, "category"),

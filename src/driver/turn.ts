@@ -197,6 +197,7 @@ export class RunningTurn {
     this.release();
     const { result, error } = call.reply;
     const endedAt = call.endedAt ?? performance.now();
+    link.faltered = !result;
     if (result && this.cancelledAt === undefined) link.context.profile.sawTurn = true;
     return {
       stopReason: stringAt(result, "stopReason"),

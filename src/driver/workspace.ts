@@ -9,9 +9,15 @@ export class Workspace {
   readonly scratch = realpathSync.native(mkdtempSync(join(tmpdir(), "acp-check-")));
   readonly remove = cleanUpByExit(() => rmSync(this.scratch, { recursive: true, force: true, maxRetries: 5 }));
   readonly cwd: string;
+  private numbers = 0;
 
   constructor(usersFolder: string | undefined) {
     this.cwd = usersFolder === undefined ? this.folder("workspace") : realpathSync.native(usersFolder);
+  }
+
+  /** Numbers for the model's scripts and requests, which must not repeat among the processes that work here. */
+  nextNumber(): number {
+    return ++this.numbers;
   }
 
   folder(name: string): string {

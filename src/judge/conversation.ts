@@ -70,6 +70,8 @@ export interface Connection {
   otherVersion?: number;
   authenticated: boolean;
   sessions: Map<string, Session>;
+  /** Sessions of an earlier scenario that had this process. They were judged in its trace. */
+  earlierSessions: string[];
   /** The number of the last event that held output which could not be read. */
   garbledAt: number;
   lastOutputT: number;

@@ -74,6 +74,8 @@ function describeObservation(event: Observation): Described {
       return ["agent", "closed its stdout"];
     case "spawn":
       return ["harness", "started the agent"];
+    case "takeover":
+      return ["harness", "took over the agent from another scenario; its handshake is repeated here"];
     case "kill":
       return ["harness", `sent ${event.signal}`];
     case "exit":

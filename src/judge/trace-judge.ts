@@ -87,7 +87,7 @@ export class TraceJudge {
     this.fold.push(event);
     const { scenario } = this;
     if (event.t > scenario.durationMs) scenario.durationMs = event.t;
-    if (event.event === "spawn") this.spawned = true;
+    if (event.event === "spawn" || event.event === "takeover") this.spawned = true;
     else if (event.event === "skip") Object.assign(scenario, { status: event.outcome, reason: event.reason });
     else if (event.event === "exit") scenario.stderrBytes += event.stderrBytes ?? 0;
     else if (event.event === "end" && event.interrupted) scenario.status = "interrupted";

@@ -47,8 +47,9 @@ export function reportOf(traces: TraceResult[], rules: readonly Rule[], policy: 
       .map((row) => [`${row.modelEnding} ${row.got}`, row]),
   );
   const doubts = doubtsAbout(traces);
+  const agents = traces.flatMap(({ agent }) => agent ?? []);
   const report = weigh(tallies, policy, {
-    agent: traces.find((trace) => trace.agent)?.agent ?? null,
+    agent: agents.every(({ name }) => name === agents[0]?.name) ? (agents[0] ?? null) : null,
     interrupted: traces.some(({ scenario }) => scenario.status === "interrupted"),
     scenarios: traces.map((trace) => trace.scenario),
     cancelBudgetMs: traces[0]?.header?.budgets?.cancelBudgetMs ?? DEFAULT_CANCEL_BUDGET_MS,

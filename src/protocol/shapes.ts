@@ -19,6 +19,7 @@ export interface StrayField {
   field: string;
   name: string;
   unstable: boolean;
+  /** The declared fields that the message does not use, one of which may have been meant. */
   declared: string[];
 }
 
@@ -62,7 +63,12 @@ export function strayFields(value: unknown, outer: Shape): StrayField[] | undefi
     const child = own(shape.fields, name);
     if (!child || child.unstable) {
       if ((strays?.length ?? 0) >= MOST_STRAYS) break;
-      const stray = { field: name, name, unstable: child !== undefined, declared: Object.keys(shape.fields) };
+      const stray = {
+        field: name,
+        name,
+        unstable: child !== undefined,
+        declared: Object.keys(shape.fields).filter((known) => !(known in value)),
+      };
       strays = [...(strays ?? []), stray];
     } else if (typeof value[name] === "object") strays = gather(strays, strayFields(value[name], child), name);
   }

@@ -5,6 +5,7 @@ import type { TraceEvent } from "../trace/events.js";
 /** Follows a run, or the judging of saved traces, as it happens. */
 export interface Observer {
   planned?(scenarios: string[]): void;
+  /** Called for each agent process that the scenario gets. */
   started?(scenario: string): void;
   /** `describe` is costly, so that it is called only for the events that are shown. */
   event?(scenario: string, event: TraceEvent, describe: () => Excerpt): void;

@@ -26,6 +26,7 @@ export interface CheckOptions extends Selection, Policy {
   cancelBudget?: Duration;
   repeat?: number;
   jobs?: number;
+  isolate?: boolean;
   scriptedModel?: boolean;
   permissions?: "allow" | "reject";
   authMethod?: string;

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import type { Settings } from "../driver/context.js";
+import { Lanes } from "../driver/lanes.js";
 import { Patience } from "../driver/patience.js";
 import type { Scenario } from "../driver/scenario.js";
 import type { Report } from "../judge/results.js";
@@ -46,23 +47,19 @@ export async function runScenarios(
     observers,
     profile: {},
     patience: new Patience(),
+    lanes: new Lanes(jobsOf(options), !options.isolate),
     traceDir: options.traceDir,
     signal: stop.signal,
   };
   const run = randomUUID();
 
-  const runOne = (scenario: Scenario, order: number): Promise<TraceResult> =>
-    scheduler.run(async (seat) => {
-      const rerun = extras.rerun && redactor.words(extras.rerun(scenario.id));
-      for (const observer of observers) observer.started?.(scenario.id);
-      const result = await runScenario(scenario, {
-        ...shared,
-        seat,
-        header: { ...headerOf(scenario, settings), run, order, rerun },
-      });
-      for (const observer of observers) observer.finished?.(result);
-      return result;
-    });
+  const runOne = async (scenario: Scenario, order: number): Promise<TraceResult> => {
+    const rerun = extras.rerun && redactor.words(extras.rerun(scenario.id));
+    const header = { ...headerOf(scenario, settings), run, order, rerun };
+    const result = await runScenario(scenario, { ...shared, seat: scheduler.seat(), header });
+    for (const observer of observers) observer.finished?.(result);
+    return result;
+  };
 
   for (const observer of observers) observer.planned?.(scenarios.map(({ id }) => id));
   const results: TraceResult[] = [];

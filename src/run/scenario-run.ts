@@ -1,6 +1,6 @@
 import { openSync } from "node:fs";
 import { join } from "node:path";
-import { type DriveContext, Stop } from "../driver/context.js";
+import type { DriveContext } from "../driver/context.js";
 import { Driver } from "../driver/driver.js";
 import type { Scenario } from "../driver/scenario.js";
 import type { Rule } from "../judge/rule.js";
@@ -45,6 +45,8 @@ export async function runScenario(scenario: Scenario, run: ScenarioRun): Promise
     if (finished || (halt.isOpen && event.event !== "end")) return;
     try {
       judge.push(event);
+      if (event.event === "spawn" || event.event === "takeover")
+        for (const observer of observers) observer.started?.(scenario.id);
       writer?.write(event);
       for (const watcher of watchers) watcher.event?.(scenario.id, event, describe);
       if (judge.conversation.limit) halt.open();
@@ -55,20 +57,11 @@ export async function runScenario(scenario: Scenario, run: ScenarioRun): Promise
   };
   const recorder = new Recorder(run.redactor, accept);
   const emit = recorder.forProcess(1);
-  const driver = new Driver({ ...run, emitFor: (process) => recorder.forProcess(process) });
-  const drive = async (): Promise<void> => {
-    try {
-      await driver.drive(scenario);
-    } catch (error) {
-      if (!(error instanceof Stop)) throw error;
-      emit({ event: "skip", outcome: error.outcome, reason: error.message });
-    }
-    await driver.closeAgents();
-  };
+  const driver = new Driver({ ...run, emitFor: (process) => recorder.forProcess(process) }, scenario);
 
   const interrupt = (): void => halt.open();
   signal.addEventListener("abort", interrupt);
-  if (!signal.aborted) await Promise.race([drive().catch(fail), halt.opened]);
+  if (!signal.aborted) await Promise.race([driver.drive().catch(fail), halt.opened]);
   const interrupted = signal.aborted || undefined;
   signal.removeEventListener("abort", interrupt);
   const [failure] = failures;

@@ -49,6 +49,8 @@ export type EffectState = "expected" | "absent" | "present" | "running" | "stopp
 
 export type Observation =
   | { event: "spawn" }
+  /** The process comes from another scenario, which opened `sessions`. A copy of its handshake follows. */
+  | { event: "takeover"; sessions: string[] }
   | { event: "stderr"; text: string }
   | { event: "stdin-closed" }
   | { event: "stdout-closed" }

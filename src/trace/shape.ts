@@ -14,6 +14,7 @@ const WIRE: Fields = {
 
 const OBSERVATIONS: Record<Observation["event"], Fields> = {
   spawn: {},
+  takeover: { sessions: "strings" },
   stderr: { text: "string" },
   "stdin-closed": {},
   "stdout-closed": {},

@@ -29,6 +29,9 @@ export class ObservationFold {
         connection.stdinClosedAt ??= state.here();
         sessions.stdinClosed();
         break;
+      case "takeover":
+        connection.earlierSessions = event.sessions;
+        break;
       case "kill":
         connection.signalled = true;
         break;

@@ -5,7 +5,7 @@ import { excerptOf } from "../describe.js";
 import type { Listeners, Signals } from "../rule.js";
 
 export function newConnection(): Connection {
-  return { authenticated: false, sessions: new Map(), garbledAt: 0, lastOutputT: 0, stderr: [] };
+  return { authenticated: false, sessions: new Map(), earlierSessions: [], garbledAt: 0, lastOutputT: 0, stderr: [] };
 }
 
 type Subscribers = { [Name in keyof Signals]: ((payload: Signals[Name]) => void)[] };

@@ -18,6 +18,7 @@ export class UpdateFold {
   push(params: unknown, invalid: boolean): void {
     const { sessionId, update: body } = isObject(params) ? params : ({} as JsonObject);
     const session = typeof sessionId === "string" ? this.connection.sessions.get(sessionId) : undefined;
+    if (!session && this.connection.earlierSessions.includes(sessionId as string)) return;
     if (invalid || !session) {
       // The update may be part of any running turn's output, so nothing may be concluded from its absence.
       for (const { openTurns } of session ? [session] : this.connection.sessions.values()) {

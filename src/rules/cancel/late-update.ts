@@ -18,6 +18,8 @@ export default defineRule({
         const last = session?.lastTurn;
         if (turn || replay || !last?.cancel || last.stopReason !== "cancelled" || !isOutput(kind) || reported.has(last))
           return;
+        // The harness ends a command that outlives its cancel, and the agent's word on that is no second fault.
+        if (kind === "tool_call_update" && last.effects.some(({ state }) => state === "survived")) return;
         reported.add(last);
         report({
           subject: last.cancel.moment,

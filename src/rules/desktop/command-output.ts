@@ -15,12 +15,14 @@ export default defineRule({
   source: DESKTOP_REPORTS.terminalOutput,
   unexercised: "no command of the harness ran",
   create({ report, pass }) {
-    const shown = new Map<Turn, string>();
+    const [shown, inMeta] = [new Map<Turn, string>(), new Map<Turn, string>()];
+    const add = (texts: Map<Turn, string>, turn: Turn, value: unknown): unknown =>
+      texts.set(turn, clip((texts.get(turn) ?? "") + stringsIn(value).join(""), OUTPUT_KEPT));
     return {
       toolCall({ body, turn }) {
         if (!turn || turn.effects.length === 0) return;
-        const texts = stringsIn([body.content, body.rawOutput, dig(body, "_meta", "terminal_output", "data")]);
-        shown.set(turn, clip((shown.get(turn) ?? "") + texts.join(""), OUTPUT_KEPT));
+        add(shown, turn, [body.content, body.rawOutput, dig(body, "_meta", "terminal_output", "data")]);
+        add(inMeta, turn, body._meta);
       },
       turn(turn) {
         const effect = turn.effects.find(({ output, state }) => output && state === "present");
@@ -32,7 +34,14 @@ export default defineRule({
         )
           return;
         if (shown.get(turn)?.includes(effect.output)) pass();
-        else
+        else if (inMeta.get(turn)?.includes(effect.output)) {
+          report({
+            subject: "meta",
+            severity: "note",
+            message: "A command's output came only under a _meta key that Desktop is not known to read.",
+            evidence: [turn.toolCalls[0]?.at],
+          });
+        } else
           report({
             subject: "output",
             message: "A command ran, but what it printed is in no tool-call update, so the user cannot see it.",

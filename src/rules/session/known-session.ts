@@ -19,6 +19,7 @@ export default defineRule({
     let opening = 0;
     let hasSubagents = false;
     const notice = (id: string): void => {
+      if (conversation.connection.earlierSessions.includes(id)) return;
       if (strangers.size < LIMITS.findingsPerRule && !strangers.has(clip(id))) strangers.set(clip(id), here());
     };
     return {

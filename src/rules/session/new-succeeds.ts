@@ -23,7 +23,8 @@ export default defineRule({
       // Any other failure of a first session may be down to the agent's set-up, and leaves the run inconclusive.
       const isAgentsOwn = error?.code === ERROR.methodNotFound || error?.code === ERROR.invalidParams;
       const isSecond =
-        conversation.connection.sessions.size > 0 && objectsAt(request.params, "mcpServers").length === 0;
+        conversation.connection.sessions.size + conversation.connection.earlierSessions.length > 0 &&
+        objectsAt(request.params, "mcpServers").length === 0;
       if (isAgentsOwn || isSecond)
         report({
           subject: isSecond ? "second" : "first",

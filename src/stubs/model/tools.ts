@@ -1,4 +1,4 @@
-import { dig, type JsonObject } from "../../support/json.js";
+import { dig, isObject, type JsonObject } from "../../support/json.js";
 import type { OfferedTool } from "./dialect.js";
 import { propertiesOf, sampleOf, typeOf } from "./sample-value.js";
 import type { ModelStep } from "./script.js";
@@ -41,6 +41,15 @@ export function findTool(kind: ToolKind, offered: OfferedTool[], overrides: Tool
   return names.flatMap((pattern) => able.filter(({ name }) => pattern.test(name)))[0];
 }
 
+/** Some plan tools give their statuses and priorities only in prose. */
+function planEntry(schema: unknown, text: string): unknown {
+  const entry = sampleOf(schema, text);
+  for (const [name, usual] of Object.entries({ status: "pending", priority: "medium" })) {
+    if (isObject(entry) && entry[name] === text) entry[name] = usual;
+  }
+  return entry;
+}
+
 export interface PlannedCall {
   kind: ToolKind;
   name: string;
@@ -73,7 +82,7 @@ export function callsFor(
   };
   const { shell = [], write, plan } = step;
   return [
-    ...(plan ? call("plan", (schema) => plan.map((entry) => sampleOf(dig(schema, "items"), entry))) : []),
+    ...(plan ? call("plan", (schema) => plan.map((entry) => planEntry(dig(schema, "items"), entry))) : []),
     ...(write
       ? call(
           "write",

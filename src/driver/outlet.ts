@@ -1,0 +1,28 @@
+import type { Emit, WireEvent } from "../trace/events.js";
+
+const LONGEST_HANDSHAKE = 20;
+
+/** Where one process's events go. It can be moved to another scenario's trace. */
+export class Outlet {
+  private readonly handshake: Omit<WireEvent, "t">[] = [];
+  private isGreeting = true;
+
+  constructor(private target: Emit) {}
+
+  readonly emit: Emit = (event, at) => {
+    if (this.isGreeting && event.event === undefined && this.handshake.length < LONGEST_HANDSHAKE)
+      this.handshake.push(event);
+    this.target(event, at);
+  };
+
+  handshakeDone(): void {
+    this.isGreeting = false;
+  }
+
+  /** The new trace opens with a copy of the handshake, so that it holds all that its verdict rests on. */
+  moveTo(target: Emit, earlierSessions: string[]): void {
+    this.target = target;
+    target({ event: "takeover", sessions: earlierSessions });
+    for (const event of this.handshake) target(event);
+  }
+}

@@ -1,0 +1,21 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { FAULTS } from "../../fixtures/faults/index.js";
+import { lint } from "../../src/index.js";
+import { RULES } from "../../src/rules/index.js";
+import { folderWith, reportFrom, rulesOf } from "../support/cli.js";
+
+test("every rule has a named fault", () => {
+  const tripped = new Set([...FAULTS.values()].flatMap(({ trips }) => trips));
+  expect(RULES.map(({ id }) => id).filter((id) => !tripped.has(id))).toEqual([]);
+});
+
+test.concurrent.for([...FAULTS])(
+  "%s trips exactly its rules, live and in its saved traces",
+  async ([name, { trips }], { expect }) => {
+    const traces = join(folderWith(), "traces");
+    const { report, screen } = await reportFrom(["demo", "--fault", name, "--trace-dir", traces]);
+    expect(rulesOf(report), screen).toEqual(trips.toSorted());
+    expect(JSON.parse(JSON.stringify(await lint([traces])))).toEqual(report);
+  },
+);

@@ -1,0 +1,44 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { execa } from "execa";
+import { afterAll } from "vitest";
+
+export const ROOT = resolve(import.meta.dirname, "../..");
+export const BIN = join(ROOT, "bin/acp-check.js");
+export const SAMPLE = [process.execPath, join(ROOT, "dist/sample-agent.js")];
+export const faulty = (name) => [process.execPath, join(ROOT, "dist/faulty-agent.js"), name];
+export const odd = (name, ...args) => [process.execPath, join(ROOT, "test/agents/odd.js"), name, ...args];
+
+const folders = [];
+afterAll(() => {
+  for (const folder of folders) rmSync(folder, { recursive: true, force: true });
+});
+
+/** A temporary folder that holds these files. Its name has a space and an accent, as users' folders do. */
+export function folderWith(files = {}) {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "tést dir-")));
+  folders.push(folder);
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    const isRaw = typeof content === "string" || Buffer.isBuffer(content);
+    writeFileSync(join(folder, name), isRaw ? content : JSON.stringify(content), {
+      mode: name.endsWith(".sh") ? 0o755 : 0o644,
+    });
+  }
+  return folder;
+}
+
+export function cli(args, options = {}) {
+  return execa(process.execPath, [BIN, ...args], { reject: false, cwd: ROOT, ...options });
+}
+
+/** Runs the command line and returns its JSON report as well. */
+export async function reportFrom(args, options) {
+  const { stdout, stderr, exitCode } = await cli(["--json", "-", ...args], options);
+  if (!stdout) throw new Error(`No report; exit code ${exitCode}:\n${stderr}`);
+  return { report: JSON.parse(stdout), screen: stderr, exitCode };
+}
+
+export const rulesOf = ({ findings }) => [...new Set(findings.map(({ rule }) => rule))].sort();
+export const outcomeOf = ({ rules }, id) => rules.find((rule) => rule.id === id).outcome;
