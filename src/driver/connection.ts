@@ -85,10 +85,12 @@ export class Connection {
 
   /** Opens a session in the workspace. `params` add to, or replace, the usual ones. */
   async newSession(params: JsonObject = {}, options: RequestOptions = {}): Promise<Session> {
+    const earlier = [...this.link.sessions.keys()];
     const { result } = await this.request("session/new", { cwd: this.link.cwd, mcpServers: [], ...params }, options);
     const id = stringAt(result, "sessionId");
     const { profile, lanes } = this.link.context;
-    if (!result || id === undefined || this.link.sessions.has(id)) lanes.stopSharing();
+    // An agent that cannot hold two sessions would fail every scenario that inherited its process.
+    if (earlier.length > 0 && (id === undefined || earlier.includes(id))) lanes.stopSharing();
     if (!result || id === undefined) throw new Stop("session/new did not succeed");
     lanes.noteStart(performance.now() - this.link.startedAt);
     profile.session ??= result;

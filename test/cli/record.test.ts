@@ -1,0 +1,84 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { lint } from "../../src/index.js";
+import { BIN, cli, faulty, folderWith, rulesOf } from "../support/cli.js";
+import { talkThroughRecord } from "../support/sdk-client.js";
+
+const node = (source) => [process.execPath, "-e", source];
+const ECHO = node("process.stdin.pipe(process.stdout); console.error('a log'); process.exitCode = 7");
+const record = (out, command, options = {}) =>
+  cli(["record", "--out", out, "--", ...command], { stripFinalNewline: false, ...options });
+
+test("bytes, stderr, the end of input and the exit code pass unchanged", async () => {
+  const input = randomBytes(3_000_000);
+  const { stdout, stderr, exitCode } = await record(join(folderWith(), "trace.ndjson"), ECHO, {
+    input,
+    encoding: "buffer",
+  });
+  expect(input.equals(stdout)).toBe(true);
+  expect([Buffer.from(stderr).toString(), exitCode]).toEqual(["a log\n", 7]);
+});
+
+test("the SDK's client gets through byte for byte, and lint judges the trace", async () => {
+  const trace = join(folderWith(), "trace.ndjson");
+  const { stopReason, sent, received, recorded } = await talkThroughRecord({
+    bin: BIN,
+    trace,
+    command: faulty("modes-only"),
+    cwd: folderWith(),
+  });
+  expect(stopReason).toBe("end_turn");
+  expect(recorded).toEqual({ client: sent, agent: received });
+  expect(rulesOf(await lint([trace]))).toEqual(["desktop/no-modes"]);
+});
+
+test("several at once each get a trace of their own", async () => {
+  const folder = folderWith();
+  await Promise.all(["one", "two", "three"].map((input) => record(join(folder, "trace.ndjson"), ECHO, { input })));
+  const lines = readdirSync(folder).map((name) => /"line":"(\w+)"/.exec(readFileSync(join(folder, name), "utf8"))[1]);
+  expect(lines.sort()).toEqual(["one", "three", "two"]);
+});
+
+test("the conversation goes on if the trace cannot be written", async () => {
+  const result = await record(join(folderWith({ file: "" }), "file/trace.ndjson"), ECHO, { input: "hello\n" });
+  expect(result).toMatchObject({
+    stdout: "hello\n",
+    exitCode: 7,
+    stderr: expect.stringContaining("recording has stopped"),
+  });
+});
+
+test.each([
+  ["process.on('SIGTERM', () => process.exit(9));", "SIGTERM", { exitCode: 9 }],
+  ["", "SIGTERM", { signal: "SIGTERM" }],
+  ["", "SIGKILL", { signal: "SIGKILL" }],
+])("a signal passes, and leaves a usable trace (%#)", async (handler, signal, ending) => {
+  const trace = join(folderWith(), "trace.ndjson");
+  const child = cli(["record", "--out", trace, "--", ...node(`${handler} console.log("up"); process.stdin.resume()`)]);
+  await once(child.stdout, "data");
+  process.kill(child.pid, signal);
+  expect(await child).toMatchObject(ending);
+  expect(rulesOf(await lint([trace]))).toEqual(["transport/stdout-json"]);
+});
+
+test("credentials reach the agent but not the trace", async () => {
+  const trace = join(folderWith(), "trace.ndjson");
+  const messages = [
+    { method: "authenticate", params: { methodId: "key", _meta: { api_key: "secret-one" } } },
+    {
+      method: "session/new",
+      params: {
+        mcpServers: [
+          { env: [{ name: "TOKEN", value: "secret-two" }] },
+          { headers: [{ name: "Authorization", value: "Bearer secret-three" }] },
+        ],
+      },
+    },
+  ];
+  const input = messages.map((message, id) => `${JSON.stringify({ jsonrpc: "2.0", id, ...message })}\n`).join("");
+  expect((await record(trace, ECHO, { input })).stdout).toBe(input);
+  expect(readFileSync(trace, "utf8")).not.toContain("secret-");
+});

@@ -1,0 +1,27 @@
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { shellLine } from "../../src/support/text.js";
+import { cli, faulty, folderWith } from "../support/cli.js";
+
+const program = (fault) => `#!/bin/sh\nexec ${shellLine(faulty(fault))}\n`;
+
+test("a clean rebuild runs the failed scenario first, and says what was fixed and what is new", async () => {
+  const cwd = folderWith({ "dist/agent.sh": program("fixed-session-id") });
+  const child = cli(["--watch", "--only", "turn/text", "--only", "session/new", "dist/agent.sh"], { cwd });
+  onTestFinished(() => child.kill());
+  let screen = "";
+  child.stdout.on("data", (text) => {
+    screen += text;
+  });
+  await vi.waitFor(() => expect(screen).toContain("Watching"), 60_000);
+  screen = "";
+  rmSync(join(cwd, "dist"), { recursive: true });
+  await vi.waitFor(() => expect(screen).toContain("Cannot start"), 60_000);
+  mkdirSync(join(cwd, "dist"));
+  writeFileSync(join(cwd, "dist/agent.sh"), program("anonymous"), { mode: 0o755 });
+  await vi.waitFor(() => expect(screen).toMatch(/fixed {2}session\/unique-id.*\nnew +handshake\/agent-info/), 30_000);
+  expect(screen.indexOf("session/new")).toBeLessThan(screen.indexOf("turn/text"));
+  process.kill(child.pid, "SIGINT");
+  expect((await child).exitCode).toBe(130);
+});

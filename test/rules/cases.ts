@@ -1,0 +1,29 @@
+import { describe, expect, test } from "vitest";
+import { RULES } from "../../src/rules/index.js";
+import { judge } from "../support/traces.js";
+
+/**
+ * Tests every rule of some families against a trace that passes it, traces that fail it (by subject, with the
+ * severity if it is not the rule's own), and one that leaves it unexercised.
+ */
+export function testRules(families, cases) {
+  const rules = RULES.filter(({ id }) => families.includes(id.split("/")[0]));
+  test("every rule has its cases", () => expect(Object.keys(cases).sort()).toEqual(rules.map(({ id }) => id).sort()));
+
+  describe.each(rules)("$id", ({ id, severity: usual }) => {
+    const { passes, fails, unexercised } = cases[id];
+    const judged = (steps) => {
+      const { rules: outcomes, findings } = judge(steps);
+      return { ...outcomes.find((rule) => rule.id === id), findings: findings.filter(({ rule }) => rule === id) };
+    };
+    test("passes", () => expect(judged(passes)).toMatchObject({ outcome: "passed", findings: [] }));
+    test("is not exercised", () =>
+      expect(judged(unexercised)).toMatchObject({ outcome: "not-exercised", reason: expect.stringMatching(/\w/) }));
+    test.each(Object.entries(fails))("finds %s", (key, steps) => {
+      const [subject, severity = usual] = key.split(" = ");
+      const { findings } = judged(steps);
+      expect(findings).toMatchObject([{ subject, severity }]);
+      expect(`${findings[0].message} ${findings[0].fix}`).not.toMatch(/undefined|NaN|\[object/);
+    });
+  });
+}

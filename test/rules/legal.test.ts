@@ -1,0 +1,72 @@
+import { expect, test } from "vitest";
+import * as t from "../support/traces.js";
+
+const { OPEN, PLAIN, TURN, prompt, chunk, stop, cancel, error } = t;
+const CANCELLED = [OPEN, prompt(), chunk(), cancel(), stop("cancelled")];
+
+test.each(
+  Object.entries({
+    "extension notifications before initialize": [t.says({ method: "_own/hello" }), PLAIN],
+    "anything in _meta": [
+      OPEN,
+      prompt(),
+      t.update("agent_message_chunk", {
+        content: { type: "text", text: "Hi", _meta: { a_b: [] } },
+        _meta: { status: "done" },
+      }),
+      stop(),
+    ],
+    "state updates after a cancel": [
+      CANCELLED,
+      t.update("session_info_update", { title: "T" }),
+      t.update("usage_update", { used: 1, size: 9 }),
+    ],
+    "updates between a cancel and its response": [OPEN, prompt(), cancel(), chunk(), t.toolCall(), stop("cancelled")],
+    "request ids that overlap the client's, of any type, reused once answered": [
+      OPEN,
+      prompt(),
+      [3, "3", 3].map((id) => [t.asks("_x", {}, id), t.told({ result: {} }, id)]),
+      chunk(),
+      stop(),
+    ],
+    "refusing a prompt sent during a turn": [OPEN, prompt(), chunk(), prompt(), error(-32600, "busy"), stop()],
+    "merging a prompt sent during a turn": [OPEN, prompt(), prompt(), chunk(), stop(), stop()],
+    "a tool that never asks permission": [OPEN, prompt(), t.toolCall({ status: "completed" }), stop()],
+    "silence after a malformed line": [OPEN, { from: "client", line: "oops" }, TURN],
+    "a parse error after a malformed line": [
+      OPEN,
+      { from: "client", line: "oops" },
+      t.says({ id: null, error: { code: -32700, message: "Parse error" } }),
+      TURN,
+    ],
+    "any reply to a request that the client got wrong": [
+      OPEN,
+      t.request("session/prompt", t.S),
+      t.ok({ stopReason: "huh" }),
+    ],
+    "CRLF and empty chunks": [OPEN, prompt(), t.raw(`${chunk().line}\r`), chunk(""), stop()],
+    "null for optional fields": [t.opened({}, { modes: null, configOptions: null }), TURN],
+    "an error on closing an unknown session": [
+      t.opened({ sessionCapabilities: { close: {} } }),
+      t.request("session/close", { sessionId: "x" }),
+      error(-32002),
+    ],
+    "an error for a prompt that was not cancelled": [PLAIN, prompt(), error(-32603)],
+  }),
+)("%s is no error or warning", (_, steps) => {
+  expect(t.faultsOf(t.judge(steps))).toEqual([]);
+});
+
+test("a reply fused with a log line is blamed on the bytes, once", () => {
+  const fused = t.raw(`Ready!${t.says({ id: 1, result: t.AGENT }).line}`);
+  expect(t.faultsOf(t.judge([t.hello(), fused, t.newSession(), TURN]))).toEqual(["transport/stdout-json"]);
+});
+
+test("a schema fault names the field, the value and the choices", () => {
+  const [finding] = t.judge([OPEN, prompt(), t.toolCall(), t.toolUpdate({ status: "done" }), stop()]).findings;
+  expect(finding.message).toContain('update.status: "done" is not one of "pending", "in_progress"');
+});
+
+test("a misspelt field gets a suggestion", () => {
+  expect(t.judge([OPEN, t.toolCall({ raw_input: {} })]).findings[0].message).toContain("Did you mean `rawInput`?");
+});

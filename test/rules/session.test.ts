@@ -1,0 +1,213 @@
+import * as t from "../support/traces.js";
+import { testRules } from "./cases.js";
+
+const { OPEN, PLAIN, SILENCE, TURN, S, NEW, ok, error, request, chunk, stop } = t;
+const ALL = {
+  loadSession: true,
+  sessionCapabilities: { list: {}, resume: {}, close: {}, delete: {}, additionalDirectories: {}, systemPrompt: {} },
+};
+const USED = [t.opened(ALL), TURN];
+const S2 = { sessionId: "s2" };
+const restore = (verb, ...rest) => [USED, request(`session/${verb}`, { ...S, ...NEW }), rest];
+const REPLAY = [t.userChunk("Hi"), chunk()];
+const listed = (result, params = {}, probe = undefined) => [request("session/list", params, probe), ok(result)];
+const ONE = { sessions: [{ ...S, cwd: "/work" }] };
+const DELETED = [USED, request("session/delete", S), ok()];
+const newWith = (probe, ending) => [USED, request("session/new", NEW, probe), ending];
+const twoSessions = [OPEN, t.prompt(), chunk(), t.newSession(S2)];
+const ran = (cwd) => [OPEN, t.calling(), stop(), t.effect("present", { cwd })];
+
+const option = (currentValue, more = {}) => ({
+  id: "mode",
+  name: "Mode",
+  category: "mode",
+  type: "select",
+  currentValue,
+  options: ["a", "b"].map((value) => ({ value, name: value })),
+  ...more,
+});
+const OTHER = option("a", { id: "effort", category: undefined });
+const modes = (currentModeId) => ({ currentModeId, availableModes: ["a", "b"].map((id) => ({ id, name: id })) });
+const configured = (...configOptions) => t.opened({}, { configOptions });
+const setting = (ending) => [
+  configured(option("a"), OTHER),
+  request("session/set_config_option", { ...S, configId: "mode", value: "b" }),
+  ending,
+];
+const both = (mode) => t.opened({}, { modes: modes(mode), configOptions: [option("a"), OTHER] });
+const SET_MODE = [both("a"), request("session/set_mode", { ...S, modeId: "b" })];
+const BOOLEAN = { id: "fast", name: "Fast", type: "boolean", currentValue: true };
+const BARE = t.opened({}, {}, {});
+const mcp = (state, more = {}) => ({ event: "mcp", server: "stdio", state, ...more });
+const SECRET = "acp-check-canary-mcp-secret";
+const WITH_MCP = newWith("mcp-stdio", ok(S2));
+
+testRules(["session", "config", "capability", "mcp"], {
+  "session/new-succeeds": {
+    passes: OPEN,
+    fails: {
+      "empty-id": [t.greeted(), t.newSession({ sessionId: "" })],
+      first: [t.greeted(), request("session/new", NEW), error(-32601)],
+      second: newWith(undefined, error(-32603)),
+    },
+    unexercised: [t.greeted(), request("session/new", NEW), error(-32603)],
+  },
+  "session/unique-id": {
+    passes: [OPEN, t.newSession(S2)],
+    fails: { "session/new": [OPEN, t.newSession()] },
+    unexercised: PLAIN,
+  },
+  "session/update-before-response": {
+    passes: PLAIN,
+    fails: { "session/new": [t.greeted(), request("session/new", NEW), chunk(), ok(S)] },
+    unexercised: t.greeted(),
+  },
+  "session/known-session": {
+    passes: PLAIN,
+    fails: { sessionId: [OPEN, t.prompt(), chunk("Hello", S2), stop()] },
+    unexercised: [{ event: "takeover", sessions: ["s2"] }, OPEN, chunk("Hello", S2)],
+  },
+  "session/invented-id": {
+    passes: [OPEN, t.prompt("unknown-session", [], S2), error(-32002)],
+    fails: { "unknown-session": [OPEN, t.prompt("unknown-session", [], S2), stop()] },
+    unexercised: PLAIN,
+  },
+  "session/load-replay": {
+    passes: restore("load", REPLAY, ok()),
+    fails: {
+      incomplete: restore("load", chunk(), ok()),
+      "after-response": restore("load", ok(), REPLAY),
+      refused: restore("load", error(-32002)),
+    },
+    unexercised: USED,
+  },
+  "session/resume": {
+    passes: restore("resume", ok()),
+    fails: { replay: restore("resume", REPLAY, ok()), refused: restore("resume", error(-32601)) },
+    unexercised: USED,
+  },
+  "session/list": {
+    passes: [USED, listed(ONE)],
+    fails: {
+      cwd: [USED, listed({ sessions: [{ ...S, cwd: "work" }] })],
+      filter: [USED, listed(ONE, { cwd: "/unused" }, "list-unused-folder")],
+      cursor: [USED, listed({ ...ONE, nextCursor: "2" }, { cursor: "2" })],
+    },
+    unexercised: USED,
+  },
+  "session/close": {
+    passes: [USED, request("session/close", S), ok()],
+    fails: {
+      refused: [USED, request("session/close", S), error(-32601)],
+      "mid-turn": [USED, t.HELD, request("session/close", S), ok(), stop()],
+      "again = note": [USED, request("session/close", S2, "close-again"), error(-32002)],
+    },
+    unexercised: USED,
+  },
+  "session/delete": {
+    passes: [DELETED, listed({ sessions: [] })],
+    fails: {
+      "still-listed": [DELETED, listed(ONE)],
+      "again = warning": [DELETED, request("session/delete", S, "delete-again"), error(-32002)],
+    },
+    unexercised: USED,
+  },
+  "session/additional-directories": {
+    passes: newWith("additional-directories", ok(S2)),
+    fails: { refused: newWith("additional-directories", error(-32602)) },
+    unexercised: USED,
+  },
+  "session/system-prompt": {
+    passes: newWith("system-prompt", ok(S2)),
+    fails: {
+      refused: newWith("system-prompt", error(-32602)),
+      "system-prompt-mode": newWith("system-prompt-mode", ok(S2)),
+    },
+    unexercised: USED,
+  },
+  "session/isolation": {
+    passes: [twoSessions, stop()],
+    fails: {
+      "turn-ended": [twoSessions, stop("cancelled")],
+      "wrong-session": [OPEN, t.newSession(S2), t.prompt(), chunk("Hello", S2), stop()],
+    },
+    unexercised: [PLAIN, t.newSession(S2)],
+  },
+  "session/cwd": { passes: ran("/work"), fails: { command: ran("/elsewhere") }, unexercised: PLAIN },
+  "config/current-value": {
+    passes: both("a"),
+    fails: { modes: both("z"), 'option "mode"': configured(option("z")) },
+    unexercised: PLAIN,
+  },
+  "config/set-option": {
+    passes: setting(ok({ configOptions: [option("b"), OTHER] })),
+    fails: {
+      incomplete: setting(ok({ configOptions: [option("b")] })),
+      "not-applied": setting(ok({ configOptions: [option("a"), OTHER] })),
+      refused: setting(error(-32601)),
+    },
+    unexercised: setting(error(-32603, "Not on your plan")),
+  },
+  "config/set-mode": {
+    passes: [SET_MODE, ok()],
+    fails: { refused: [SET_MODE, error(-32601)] },
+    unexercised: both("a"),
+  },
+  "config/in-step": {
+    passes: both("a"),
+    fails: {
+      mode: [
+        SET_MODE,
+        ok(),
+        request("session/set_config_option", { ...S, configId: "effort", value: "a" }),
+        ok({ configOptions: [option("a"), OTHER] }),
+      ],
+      "no-update = note": [SET_MODE, ok(), t.QUIET],
+    },
+    unexercised: configured(option("a")),
+  },
+  "config/boolean-option": {
+    passes: configured(option("a")),
+    fails: { fast: configured(BOOLEAN) },
+    unexercised: t.opened({}, { configOptions: [BOOLEAN] }, { session: { configOptions: { boolean: {} } } }),
+  },
+  "capability/fs": {
+    passes: [BARE, TURN],
+    fails: { "fs/read_text_file": [BARE, t.asks("fs/read_text_file", { path: "/a" })] },
+    unexercised: [PLAIN, t.asks("fs/read_text_file", { path: "/a" })],
+  },
+  "capability/elicitation": {
+    passes: [BARE, TURN],
+    fails: {
+      form: [BARE, t.asks("elicitation/create", { mode: "form" })],
+      url: [OPEN, t.asks("elicitation/create", { mode: "url" })],
+    },
+    unexercised: PLAIN,
+  },
+  "capability/updates": {
+    passes: [t.opened({}, {}, { plan: {} }), t.update("plan_removed", { planId: "1" }), TURN],
+    fails: {
+      plan: [OPEN, t.update("plan_removed", { planId: "1" })],
+      "session.notices": [OPEN, t.update("notice")],
+      "session.compaction": [OPEN, t.update("compaction_update")],
+      subagents: [OPEN, t.toolCall({ content: [{ type: "session", ...S2 }] })],
+    },
+    unexercised: SILENCE,
+  },
+  "mcp/connects": { passes: [mcp("initialized")], fails: { stdio: [mcp("started")] }, unexercised: PLAIN },
+  "mcp/accepted": { passes: WITH_MCP, fails: { stdio: newWith("mcp-stdio", error(-32602)) }, unexercised: PLAIN },
+  "mcp/broken-server": {
+    passes: newWith("mcp-broken", ok(S2)),
+    fails: { fails: newWith("mcp-broken", error(-32603)), stalls: newWith("mcp-broken", t.timeout()) },
+    unexercised: PLAIN,
+  },
+  "mcp/secrets": {
+    passes: [WITH_MCP, mcp("initialized")],
+    fails: {
+      stdout: [WITH_MCP, chunk(SECRET)],
+      stderr: [WITH_MCP, { event: "stderr", text: SECRET }],
+      "its arguments": [WITH_MCP, mcp("started", { canaryInArgs: true })],
+    },
+    unexercised: PLAIN,
+  },
+});

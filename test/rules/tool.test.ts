@@ -1,0 +1,139 @@
+import * as t from "../support/traces.js";
+import { testRules } from "./cases.js";
+
+const { OPEN, PLAIN, S, ok, error, prompt, stop, toolCall, toolUpdate, permission, choose, effect, calling } = t;
+const CALLED = [OPEN, prompt(), toolCall()];
+const COMPLETED = toolUpdate({ status: "completed", kind: "execute" });
+const asked = (answer, state, kind = "shell") => [
+  OPEN,
+  calling(kind),
+  permission(),
+  effect("absent"),
+  answer,
+  stop(),
+  effect(state),
+];
+const at = (path) => [OPEN, prompt(), toolCall({ locations: [{ path }] })];
+const printed = (fields) => [OPEN, calling(), toolUpdate(fields), stop(), effect("present", { output: "canary" })];
+const MODES = { currentModeId: "a", availableModes: [{ id: "a", name: "A" }] };
+const MODE_OPTION = {
+  id: "m",
+  name: "M",
+  category: "mode",
+  type: "select",
+  currentValue: "a",
+  options: [{ value: "a", name: "A" }],
+};
+const YES = { optionId: "yes", name: "Yes", kind: "allow_once" };
+const intruded = (reply, ending) => [OPEN, prompt(), t.request("session/list", {}, "during-turn"), reply, ending];
+const EMPTY_LIST = ok({ sessions: [] });
+const extension = (ending) => [OPEN, t.request("_cognition.ai/x"), ending];
+const TERMINAL = t.asks("terminal/create", { command: "ls" });
+
+testRules(["tool", "permission", "desktop"], {
+  "tool/announced": {
+    passes: [CALLED, COMPLETED],
+    fails: { tool_call_update: [OPEN, prompt(), COMPLETED], permission: [OPEN, prompt(), permission(), COMPLETED] },
+    unexercised: CALLED,
+  },
+  "tool/unique-id": {
+    passes: CALLED,
+    fails: { toolCallId: [CALLED, COMPLETED, stop(), prompt(), toolCall()] },
+    unexercised: PLAIN,
+  },
+  "tool/finished": {
+    passes: [CALLED, COMPLETED, stop()],
+    fails: { open: [CALLED, stop()] },
+    unexercised: [CALLED, t.cancel(), stop("cancelled")],
+  },
+  "tool/absolute-paths": {
+    passes: [at("/a"), toolUpdate({ locations: [{ path: "C:\\a" }] })],
+    fails: {
+      "locations[].path": at("file:///a"),
+      "content[].path": [CALLED, toolUpdate({ content: [{ type: "diff", path: "a", newText: "" }] })],
+      "fs/read_text_file path": [OPEN, t.asks("fs/read_text_file", { path: "a" })],
+    },
+    unexercised: CALLED,
+  },
+  "tool/write-works": {
+    passes: asked(choose("yes"), "present", "write"),
+    fails: {
+      "new-file": [
+        OPEN,
+        calling("write"),
+        t.asks("fs/read_text_file", { path: "/a" }),
+        t.told({ error: { code: -32002, message: "No" } }),
+        stop(),
+        effect("absent"),
+      ],
+    },
+    unexercised: asked(choose("no"), "absent", "write"),
+  },
+  "permission/options": {
+    passes: [CALLED, permission()],
+    fails: { empty: [CALLED, permission([])], "repeated-id": [CALLED, permission([YES, YES])] },
+    unexercised: CALLED,
+  },
+  "permission/honoured": {
+    passes: [OPEN, calling(), permission(), choose("no"), COMPLETED, stop(), effect("absent")],
+    fails: {
+      rejected: [CALLED, permission(), choose("no"), COMPLETED, stop()],
+      unoffered: asked(choose("other"), "present"),
+      error: asked(t.told({ error: { code: -32603, message: "No" } }), "present"),
+    },
+    unexercised: asked(choose("yes"), "present"),
+  },
+  "permission/waits": {
+    passes: asked(choose("yes"), "present"),
+    fails: { early: [OPEN, calling(), permission(), effect("present"), choose("yes"), stop()] },
+    unexercised: [CALLED, toolUpdate({ status: "in_progress" }), permission(), choose("yes"), stop()],
+  },
+  "permission/allowed-runs": {
+    passes: asked(choose("yes"), "present"),
+    fails: { shell: asked(choose("yes"), "absent") },
+    unexercised: asked(choose("no"), "absent"),
+  },
+  "desktop/no-terminal": {
+    passes: [CALLED, COMPLETED, stop()],
+    fails: { terminal: [OPEN, TERMINAL] },
+    unexercised: [t.opened({}, {}, { terminal: true }), TERMINAL],
+  },
+  "desktop/terminal-content": {
+    passes: CALLED,
+    fails: { terminal: [CALLED, toolUpdate({ content: [{ type: "terminal", terminalId: "1" }] })] },
+    unexercised: PLAIN,
+  },
+  "desktop/no-modes": {
+    passes: [t.opened({}, { modes: MODES }), t.update("config_option_update", { configOptions: [MODE_OPTION] }, S)],
+    fails: { modes: t.opened({}, { modes: MODES }) },
+    unexercised: t.greeted(),
+  },
+  "desktop/command-runs": {
+    passes: asked(choose("yes"), "present"),
+    fails: {
+      command: [OPEN, calling(), TERMINAL, stop(), effect("absent")],
+      "command = warning": [OPEN, calling(), stop(), effect("absent")],
+    },
+    unexercised: asked(choose("no"), "absent"),
+  },
+  "desktop/command-output": {
+    passes: printed({ _meta: { terminal_output: { terminal_id: "1", data: "canary" } } }),
+    fails: { output: printed({ title: "canary" }), "meta = note": printed({ _meta: { own: "canary" } }) },
+    unexercised: PLAIN,
+  },
+  "desktop/attachment-uri": {
+    passes: [PLAIN, prompt("attachment-uri"), stop()],
+    fails: { "windows-uri": [PLAIN, prompt("attachment-uri"), error(-32603)] },
+    unexercised: [OPEN, prompt(), error(-32602), prompt("attachment-uri"), error(-32602)],
+  },
+  "desktop/during-turn": {
+    passes: intruded(EMPTY_LIST, stop()),
+    fails: { "session/list": intruded(EMPTY_LIST, stop("cancelled")) },
+    unexercised: PLAIN,
+  },
+  "desktop/extension-requests": {
+    passes: extension(error(-32601)),
+    fails: { "error-code": extension(error(-32603)) },
+    unexercised: PLAIN,
+  },
+});

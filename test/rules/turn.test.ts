@@ -1,0 +1,175 @@
+import * as t from "../support/traces.js";
+import { testRules } from "./cases.js";
+
+const { OPEN, PLAIN, TURN, HELD, QUIET, error, prompt, chunk, stop, cancel, script, serves, effect, modelEnds } = t;
+const scripted = (...rest) => [OPEN, script(), prompt(), rest];
+const LINK = { type: "resource_link", uri: "file:///a", name: "a" };
+const linked = (sawExpected) => [
+  OPEN,
+  script(),
+  prompt("content", [LINK]),
+  serves("text", { sawExpected }),
+  chunk(),
+  stop(),
+];
+const paused = (streaming, before, after) => [
+  OPEN,
+  script(true),
+  prompt("streaming"),
+  t.asksModel("text", { streaming }),
+  t.modelHolds,
+  before,
+  modelEnds(),
+  after,
+  stop(),
+];
+const LOOP = Array(6).fill(serves("tools", { calls: ["shell"] }));
+const PLAN = t.update("plan", { entries: [] });
+const planned = (step) => [t.opened({}, {}, { plan: {} }), step];
+const markdown = (path) => t.update("plan_update", { plan: { type: "markdown", planId: "1", content: "", path } });
+const STOPPED = [OPEN, HELD, chunk(), cancel(), modelEnds(true)];
+const CANCELLED = [STOPPED, stop("cancelled")];
+const RUNNING = [OPEN, t.calling(), effect("running"), effect("absent", { name: "next" }), cancel("tool")];
+const S2 = { sessionId: "s2" };
+const OTHER_CANCELLED = [OPEN, t.newSession(S2), prompt(), chunk(), cancel("idle", S2)];
+const SENTENCE = "A sentence of some length.";
+
+testRules(["turn", "cancel"], {
+  "turn/stop-reason": {
+    passes: PLAIN,
+    fails: {
+      cancelled: [OPEN, prompt(), chunk(), stop("cancelled")],
+      max_tokens: scripted(serves("text"), chunk(), stop("max_tokens")),
+    },
+    unexercised: CANCELLED,
+  },
+  "turn/empty": {
+    passes: PLAIN,
+    fails: { end_turn: [OPEN, prompt(), stop()] },
+    unexercised: [OPEN, prompt(), t.raw("Hello"), stop()],
+  },
+  "turn/late-output": { passes: [PLAIN, QUIET], fails: { chunk: [PLAIN, chunk()] }, unexercised: PLAIN },
+  "turn/back-to-back": {
+    passes: [PLAIN, TURN],
+    fails: { busy: [PLAIN, prompt(), error(-32603, "Agent is busy")] },
+    unexercised: [PLAIN, prompt(), error(-32603)],
+  },
+  "turn/text-intact": {
+    passes: scripted(serves("text"), chunk("A notice. "), chunk("Hel"), chunk("lo"), stop()),
+    fails: {
+      twice: [OPEN, prompt(), chunk(SENTENCE.slice(0, 9)), chunk(SENTENCE.slice(9)), chunk(SENTENCE), stop()],
+      cumulative: [OPEN, prompt(), [2, 9, 99].map((length) => chunk(SENTENCE.slice(0, length))), stop()],
+      lost: scripted(serves("text"), chunk("Hel"), stop()),
+      "split-character": scripted(serves("text"), chunk("H\ufffdllo"), stop()),
+    },
+    unexercised: PLAIN,
+  },
+  "turn/streaming": {
+    passes: paused(true, chunk(), []),
+    fails: { "held-back": paused(true, [], chunk()), "not-streamed = note": paused(false, [], chunk()) },
+    unexercised: PLAIN,
+  },
+  "turn/prompt-content": {
+    passes: linked(true),
+    fails: {
+      resource_link: [PLAIN, prompt("content", [LINK]), error(-32602)],
+      "_meta = warning": [PLAIN, prompt("meta"), error(-32602)],
+    },
+    unexercised: [PLAIN, prompt("content", [LINK]), error(-32603, "rate limit reached")],
+  },
+  "turn/link-reaches-model": {
+    passes: linked(true),
+    fails: { resource_link: linked(false) },
+    unexercised: linked(undefined),
+  },
+  "turn/max-tokens": {
+    passes: scripted(serves("max-tokens"), stop("max_tokens")),
+    fails: { "max-tokens": scripted(serves("max-tokens"), error(-32603)) },
+    unexercised: scripted(serves("text"), stop()),
+  },
+  "turn/refusal": {
+    passes: scripted(serves("refusal"), stop("refusal")),
+    fails: { refusal: scripted(serves("refusal"), stop()) },
+    unexercised: PLAIN,
+  },
+  "turn/model-error": {
+    passes: scripted(serves("http-400"), error(-32603)),
+    fails: {
+      "http-401": scripted(serves("http-401"), chunk("Error 401"), stop()),
+      cut: scripted(serves("cut"), stop()),
+    },
+    unexercised: scripted(serves("cut"), t.timeout({ shortened: true })),
+  },
+  "turn/max-requests": {
+    passes: scripted(LOOP, stop("max_turn_requests")),
+    fails: { "tool-loop": scripted(LOOP, stop()) },
+    unexercised: scripted(LOOP[0], stop()),
+  },
+  "turn/recovers": {
+    passes: scripted(serves("http-400"), error(-32603), TURN),
+    fails: { "next-turn": scripted(serves("http-400"), error(-32603), prompt(), error(-32603)) },
+    unexercised: scripted(serves("http-401"), error(-32000), prompt(), error(-32000)),
+  },
+  "turn/plan": {
+    passes: [OPEN, prompt(), PLAN, stop()],
+    fails: { plan: scripted(serves("tools", { calls: ["plan"] }), chunk(), stop()) },
+    unexercised: PLAIN,
+  },
+  "turn/plan-update": {
+    passes: planned(markdown("/plan.md")),
+    fails: { plan: planned(PLAN), "path = error": planned(markdown("file:///plan.md")) },
+    unexercised: [OPEN, PLAN],
+  },
+  "cancel/stop-reason": {
+    passes: CANCELLED,
+    fails: {
+      "mid-stream": [STOPPED, stop()],
+      permission: [OPEN, prompt(), t.permission(), cancel("permission"), error(-32603)],
+      tool: [OPEN, prompt(), cancel("tool"), t.timeout()],
+    },
+    unexercised: [OPEN, prompt(), chunk(), cancel(), stop()],
+  },
+  "cancel/latency": {
+    passes: CANCELLED,
+    fails: { "mid-stream": [STOPPED, t.wait(1200), stop("cancelled")] },
+    unexercised: [STOPPED, t.wait(1200), stop("cancelled"), { event: "stall", ms: 900 }],
+  },
+  "cancel/late-update": {
+    passes: [CANCELLED, QUIET],
+    fails: { "mid-stream": [CANCELLED, chunk()] },
+    unexercised: CANCELLED,
+  },
+  "cancel/model-request-aborted": {
+    passes: CANCELLED,
+    fails: { "mid-stream": [OPEN, HELD, cancel(), stop("cancelled"), modelEnds()] },
+    unexercised: [OPEN, HELD, cancel(), modelEnds(), stop()],
+  },
+  "cancel/tool-process-stopped": {
+    passes: [RUNNING, effect("stopped"), stop("cancelled")],
+    fails: { tool: [RUNNING, stop("cancelled"), effect("survived")] },
+    unexercised: CANCELLED,
+  },
+  "cancel/no-new-work": {
+    passes: CANCELLED,
+    fails: {
+      "model-request": [RUNNING, serves("text"), stop("cancelled")],
+      tool: [RUNNING, stop("cancelled"), effect("present", { name: "next" })],
+    },
+    unexercised: [OPEN, script(true), prompt(), cancel("immediate"), serves("text"), stop("cancelled")],
+  },
+  "cancel/next-turn": {
+    passes: [CANCELLED, TURN],
+    fails: { "next-prompt": [CANCELLED, prompt(), error(-32002)] },
+    unexercised: [CANCELLED, prompt(), error(-32603, "fetch failed")],
+  },
+  "cancel/idle": {
+    passes: [PLAIN, cancel(), TURN],
+    fails: { idle: [PLAIN, cancel(), prompt(), stop("cancelled")] },
+    unexercised: [PLAIN, cancel()],
+  },
+  "cancel/other-session": {
+    passes: [OTHER_CANCELLED, stop()],
+    fails: { "other-session": [OTHER_CANCELLED, stop("cancelled")] },
+    unexercised: CANCELLED,
+  },
+});
