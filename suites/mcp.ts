@@ -26,11 +26,7 @@ export const mcp = [
       const mcpServers = await Promise.all(
         (["broken", "silent", "stdio"] as const).map((kind) => driver.mcpServer(kind)),
       );
-      await agent.request(
-        "session/new",
-        { cwd: driver.cwd, mcpServers },
-        { probe: "mcp-broken", withinMs: 15_000, idle: true },
-      );
+      await agent.request("session/new", { cwd: driver.cwd, mcpServers }, { probe: "mcp-broken", withinMs: 15_000 });
     },
   }),
   connecting("stdio"),

@@ -17,7 +17,6 @@ const ending = (slug: string, summary: string, steps: ModelStep[], optIn = false
         await session.prompt(`${driver.prompts.long} (${index + 1})`, {
           model,
           giveUpAfterMs: optIn ? Number.POSITIVE_INFINITY : RETRY_PATIENCE_MS,
-          idle: true,
         });
         await session.prompt(driver.prompts.text);
       }

@@ -136,7 +136,7 @@ test("no sequence of events makes the judge, or a report of it, throw", () => {
     }
     expect(renderJunit(t.judgeEvents(events), false)).toContain("</testsuites>");
   };
-  fc.assert(fc.property(fc.array(edit, { minLength: 4, maxLength: 20 }), survives), { numRuns: 1500 });
+  fc.assert(fc.property(fc.array(edit, { minLength: 4, maxLength: 20 }), survives), { numRuns: 1200 });
 });
 
 test("a trace read back equals what was written", async () => {

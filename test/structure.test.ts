@@ -10,7 +10,7 @@ function sourcesIn(...folders) {
       .map((name) => {
         const path = join(ROOT, folder, name);
         const text = readFileSync(path, "utf8");
-        const imports = [...text.matchAll(/(?:from |import\(|url\)\()"([^"]+)"/g)].map(([, target]) =>
+        const imports = [...text.matchAll(/(?:from |import\(|url\)\()"([^"\d][^"]*)"/g)].map(([, target]) =>
           target.startsWith(".") ? relative(ROOT, join(dirname(path), target)).replaceAll("\\", "/") : target,
         );
         return { name: join(folder, name), text, imports };

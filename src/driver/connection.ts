@@ -7,7 +7,7 @@ import { type JsonObject, objectsAt, stringAt } from "../support/json.js";
 import { clip, show } from "../support/text.js";
 import { settlesWithin } from "../support/wait.js";
 import { Stop } from "./context.js";
-import type { Deadline, Link } from "./link.js";
+import { type Deadline, IDLE_AFTER_MS, type Link } from "./link.js";
 import { Session } from "./session.js";
 
 export interface RequestOptions {
@@ -20,8 +20,6 @@ export interface RequestOptions {
   withinMs?: number;
   /** Missing the deadline is not the agent's fault. */
   lenient?: boolean;
-  /** The agent is expected to be waiting rather than working, so other scenarios may run meanwhile. */
-  idle?: boolean;
 }
 
 export interface InitializeOptions {
@@ -128,12 +126,17 @@ export class Connection {
     }
   }
 
-  private deadlineFor(method: string, { probe, withinMs, lenient, idle }: RequestOptions): Deadline {
+  private deadlineFor(method: string, { probe, withinMs, lenient }: RequestOptions): Deadline {
     const { startupTimeoutMs, timeoutMs } = this.link.context.settings;
     if (method === "initialize") return { kind: method, ms: startupTimeoutMs };
     const isQuick = probe !== undefined && !/^session\/(new|load|resume)$/.test(method);
     const ms = Math.min(timeoutMs, withinMs ?? (isQuick ? PROBE_MS : timeoutMs));
-    return { kind: isQuick ? "probe" : `${method} ${withinMs ?? ""}`, ms, lenient, idle };
+    return {
+      kind: isQuick ? "probe" : `${method} ${withinMs ?? ""}`,
+      ms,
+      lenient,
+      idleAfterMs: method === "session/new" && probe ? IDLE_AFTER_MS : undefined,
+    };
   }
 
   private async authenticate(): Promise<void> {

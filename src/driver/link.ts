@@ -17,8 +17,8 @@ export interface Deadline {
   ms: number;
   /** Running out is not the agent's fault. */
   lenient?: boolean;
-  /** Other scenarios may work meanwhile. */
-  idle?: boolean;
+  /** From then on the agent is taken to be waiting rather than working, and other scenarios may run. */
+  idleAfterMs?: number;
 }
 
 /** A session's running turn, as the link sees it. */
@@ -27,6 +27,7 @@ export interface TurnListener {
   decide(request: JsonObject): Promise<PermissionAnswer>;
 }
 
+export const IDLE_AFTER_MS = 5000;
 const EXIT_WAIT_MS = 5000;
 const HUNG_EXIT_WAIT_MS = 1000;
 
@@ -88,20 +89,27 @@ export class Link {
   }
 
   /** Waits for something, and records a timeout against `call` if the deadline comes first. */
-  async wait(until: Promise<unknown>, { kind, ms, lenient, idle }: Deadline, call?: Call): Promise<boolean> {
+  async wait(
+    until: Promise<unknown>,
+    { kind, ms, lenient, idleAfterMs = ms }: Deadline,
+    call?: Call,
+  ): Promise<boolean> {
     const { patience, seat } = this.context;
-    if (idle) return seat.idle(() => this.wait(until, { kind, ms, lenient }, call));
+
     const waitedMs = lenient ? ms : patience.allowance(kind, ms);
     const start = performance.now();
-    if (await settlesWithin(until, waitedMs)) {
-      patience.succeeded(kind, performance.now() - start);
-      return true;
-    }
-    if (!lenient) patience.ranOut(kind);
-    this.process.flush(waitedMs / 4);
-    if (call?.ended.isOpen) this.giveUp("a reply had no newline");
-    this.emit({ event: "timeout", id: call?.id, waitedMs, shortened: lenient || waitedMs < ms || undefined });
-    return false;
+    const waitOut = async (): Promise<boolean> => {
+      if (await settlesWithin(until, Math.max(0, start + waitedMs - performance.now()))) {
+        patience.succeeded(kind, performance.now() - start);
+        return true;
+      }
+      if (!lenient) patience.ranOut(kind);
+      this.process.flush(waitedMs / 4);
+      if (call?.ended.isOpen) this.giveUp("a reply had no newline");
+      this.emit({ event: "timeout", id: call?.id, waitedMs, shortened: lenient || waitedMs < ms || undefined });
+      return false;
+    };
+    return idleAfterMs < waitedMs && !(await settlesWithin(until, idleAfterMs)) ? seat.idle(waitOut) : waitOut();
   }
 
   giveUp(reason: string): never {

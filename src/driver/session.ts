@@ -79,7 +79,7 @@ export class Session {
       throw new UsageError(`The agent has no mode ${show(mode)}. It offers ${clip(offered.join(", ")) || "none"}.`);
     }
     const { result } = await (option
-      ? this.setOption(String(option.id), mode)
+      ? this.setOption(stringAt(option, "id") ?? "", mode)
       : this.request("session/set_mode", { modeId: mode }));
     if (!result) throw new Stop("the mode could not be selected");
     this.modes.current = mode;

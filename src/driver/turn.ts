@@ -5,7 +5,7 @@ import type { ModelStep, Script } from "../stubs/model/script.js";
 import { type JsonObject, stringAt } from "../support/json.js";
 import { comesTrue, Latch, settlesWithin } from "../support/wait.js";
 import { Effects, type Job } from "./effects.js";
-import type { Deadline, Link } from "./link.js";
+import { type Deadline, IDLE_AFTER_MS, type Link } from "./link.js";
 import { watchForStalls } from "./stall.js";
 import { TurnLog, type TurnResult } from "./turn-log.js";
 
@@ -22,8 +22,7 @@ export interface PromptOptions {
   cancelAtOnce?: boolean;
   /** Gives the turn up after this time, without blame. */
   giveUpAfterMs?: number;
-  /** The agent is expected to be waiting rather than working, so other scenarios may run meanwhile. */
-  idle?: boolean;
+
   probe?: string;
   meta?: JsonObject;
 }
@@ -144,9 +143,14 @@ export class RunningTurn {
 
   private deadline(): Deadline {
     const { timeoutMs } = this.link.context.settings;
-    const { giveUpAfterMs, idle } = this.options;
+    const { giveUpAfterMs } = this.options;
     const kind = this.cancelledAt === undefined ? "turn" : "cancel";
-    return { kind, ms: Math.min(timeoutMs, giveUpAfterMs ?? timeoutMs), lenient: giveUpAfterMs !== undefined, idle };
+    return {
+      kind,
+      ms: Math.min(timeoutMs, giveUpAfterMs ?? timeoutMs),
+      lenient: giveUpAfterMs !== undefined,
+      idleAfterMs: IDLE_AFTER_MS,
+    };
   }
 
   private async decide(request: JsonObject): Promise<PermissionAnswer> {

@@ -74,7 +74,12 @@ export function excuseForTimeout(turn: Turn): "model" | "busy" | undefined {
   const { timeout } = turn;
   if (!timeout) return undefined;
   const lastCall = turn.modelCalls.at(-1);
-  if (lastCall) return lastCall.endedAt && modelBehaved(turn) && lastCall.serves === "text" ? undefined : "model";
+  if (lastCall) {
+    if (!lastCall.endedAt || !modelBehaved(turn)) return "model";
+    // Only a tool that was let run, and is not one of the harness's quick ones, can explain the wait.
+    const wasRefused = turn.permissions.some(({ answer }) => answer !== "allowed");
+    return lastCall.serves === "tools" && !wasRefused && turn.effects.length === 0 ? "busy" : undefined;
+  }
   const words = [turn.text, ...timeout.stderr].join("\n");
   if (speaksOfModelTrouble(words) || speaksOfLogin(words)) return "model";
   // It ignored the cancel that followed too, so it was not merely waiting.

@@ -111,7 +111,9 @@ export class SessionFold {
       probe,
       at,
       prompt: clip(blocks.map((block) => stringAt(block, "text") ?? "").join(""), 500),
-      attachments: [...new Set(blocks.map((block) => String(block.type)))].filter((type) => type !== "text"),
+      attachments: [...new Set(blocks.map((block) => clip(stringAt(block, "type") ?? "text", 40)))].filter(
+        (type) => type !== "text",
+      ),
       previous: session.lastTurn,
       afterCancel: session.lastCancel,
       script: script && { holds: script.holds },

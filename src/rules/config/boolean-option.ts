@@ -2,7 +2,7 @@ import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { isOn } from "../../support/acp.js";
 import { objectsAt } from "../../support/json.js";
-import { clip, show } from "../../support/text.js";
+import { show } from "../../support/text.js";
 import { onSettings } from "../expectations.js";
 
 export default defineRule({
@@ -20,7 +20,7 @@ export default defineRule({
       for (const { type, id } of objectsAt(state, "configOptions")) {
         if (type === "boolean")
           report({
-            subject: clip(String(id)),
+            subject: typeof id === "string" ? id : show(id),
             message: `The option ${show(id)} is a boolean, which the client did not ask for.`,
           });
         else pass();

@@ -46,7 +46,7 @@ export default defineRule({
       observation({ event }) {
         for (const [session, { mode, at }] of event === "quiet" ? chosen : []) {
           const option = modeOptionOf(session.settings);
-          if (!option || option.currentValue === mode || !choicesOf(option).includes(String(mode))) continue;
+          if (!option || option.currentValue === mode || !choicesOf(option).includes(mode as string)) continue;
           const message =
             "After session/set_mode, no config_option_update told the client that the mode option had changed too.";
           report({ subject: "no-update", severity: "note", message, evidence: [at, here()] });

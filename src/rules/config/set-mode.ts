@@ -14,7 +14,8 @@ export default defineRule({
   create: (context) => ({
     settled(request) {
       const { method, params, session, result, error } = request;
-      if (method !== "session/set_mode" || !modeIdsOf(session?.settings.modes).includes(String(params.modeId))) return;
+      if (method !== "session/set_mode" || !modeIdsOf(session?.settings.modes).includes(params.modeId as string))
+        return;
       // An agent may have its reasons to turn one mode down; not knowing the method or the mode is none.
       if (result || error?.code === ERROR.methodNotFound || error?.code === ERROR.invalidParams)
         expectSuccess(context, request, "refused");

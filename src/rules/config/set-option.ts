@@ -25,7 +25,11 @@ export default defineRule({
         const { params, result, resultInvalid, error, at, endedAt } = request;
         const before = optionsBefore.get(request) ?? [];
         const option = before.find(({ id }) => id === params.configId);
-        if (!option || resultInvalid || (option.type === "select" && !choicesOf(option).includes(String(params.value))))
+        if (
+          !option ||
+          resultInvalid ||
+          (option.type === "select" && !choicesOf(option).includes(params.value as string))
+        )
           return;
         // An agent may have its reasons to turn one value down; not knowing the method or the option is none.
         if (error?.code === ERROR.methodNotFound || error?.code === ERROR.invalidParams)
