@@ -1,14 +1,17 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "rolldown";
+import { licencesOf } from "./licences.js";
 import { agentMessageShapes } from "./shapes.js";
 import { configValidator, protocolValidators } from "./validators.js";
 
 rmSync("dist", { recursive: true, force: true });
 
 // Bundled because loading some two hundred small modules would double the time to the agent's spawn.
-await build({
+// execa goes in too, being over a hundred of them; the package's dependencies stay outside.
+const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+const { output } = await build({
   platform: "node",
-  external: /^[^./]/,
+  external: Object.keys(dependencies),
   input: {
     index: "./src/index.ts",
     cli: "./src/cli/main.ts",
@@ -22,6 +25,7 @@ await build({
   output: { dir: "dist", chunkFileNames: "chunks/[name]-[hash].js" },
 });
 
+writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licencesOf(output));
 writeFileSync("dist/validators.cjs", protocolValidators());
 writeFileSync("dist/shapes.json", JSON.stringify(agentMessageShapes()));
 writeFileSync("dist/config-validator.cjs", configValidator(JSON.parse(readFileSync("acp-check.schema.json", "utf8"))));

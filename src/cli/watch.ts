@@ -1,4 +1,4 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync, statSync, watchFile } from "node:fs";
 import { resolve } from "node:path";
 import { watch as watchPaths } from "chokidar";
 import { isInside } from "../desktop/files.js";
@@ -16,6 +16,7 @@ import { type Screen, screenOn } from "./screen.js";
 
 /** A build writes several files; the run waits until they have all been still for this long. */
 const SETTLE_MS = 400;
+const POLL_MS = 200;
 
 /** Checks again whenever the agent changes or a key is pressed. */
 export async function watch(run: CheckRun, checkOnce: (run: CheckRun) => Promise<Report>): Promise<number> {
@@ -86,18 +87,19 @@ async function onChange(
     /[\\/](node_modules|\.git|__pycache__)$|\.\d+\.tmp$/.test(path) || outputs.some((output) => isInside(output, path));
   const ignored = (path: string): boolean => isNoise(path) && !paths.some((watched) => isInside(path, watched));
   let timer: NodeJS.Timeout | undefined;
-  // Polling also sees a file whose folder was removed and made again, as a clean build does.
-  const watcher = watchPaths(paths, {
-    ignoreInitial: true,
-    ignored,
-    usePolling: true,
-    interval: 200,
-    binaryInterval: 200,
-  });
-  watcher.on("all", () => {
+  const changed = (): void => {
     clearTimeout(timer);
     timer = setTimeout(listener, SETTLE_MS);
-  });
+  };
+  const watcher = watchPaths(paths, { ignoreInitial: true, ignored }).on("all", changed);
+  // A clean build removes the folder and the watch with it, so each path is also polled for coming back.
+  for (const path of paths) {
+    watchFile(path, { interval: POLL_MS }, (now, before) => {
+      if (now.isDirectory() && now.birthtimeMs === before.birthtimeMs && now.ino === before.ino) return;
+      if (now.isDirectory()) watcher.add(path);
+      changed();
+    });
+  }
   await new Promise<void>((ready) => watcher.once("ready", ready));
 }
 

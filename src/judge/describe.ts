@@ -1,5 +1,5 @@
 import { dig, type JsonObject, objectsAt, stringAt } from "../support/json.js";
-import { clip, counted, show, showTime } from "../support/text.js";
+import { clip, show, showTime } from "../support/text.js";
 import type { ModelRequestEvent, Observation, TraceEvent, WireEvent } from "../trace/events.js";
 import { readLine } from "../trace/message.js";
 import type { Excerpt } from "./conversation.js";
@@ -90,7 +90,7 @@ function describeObservation(event: Observation): Described {
     case "stall":
       return ["harness", `stood still for ${showTime(event.ms)}`];
     case "orphans":
-      return ["harness", `found ${counted(event.commands.length, "leftover")}: ${event.commands.join("; ")}`];
+      return ["harness", `processes left behind: ${event.commands.join("; ") || "none"}`];
     case "effect":
       return ["harness", `the effect of ${event.name} is ${event.state}${event.cwd ? ` (cwd ${event.cwd})` : ""}`];
     case "mcp":

@@ -40,7 +40,8 @@ const TURNS = {
   "tells-env": (sessionId) =>
     void process.stdout.write(chunk(sessionId, `${process.env[argument]} in ${process.cwd()}`)),
   chunks: (sessionId) => {
-    const block = chunk(sessionId).repeat(500);
+    // No line repeats the one before it, as none does in a real turn.
+    const block = Array.from({ length: 500 }, (_, index) => chunk(sessionId, `word ${index} `)).join("");
     return flood(() => block, Number(argument) / 500);
   },
   hangs: never,
@@ -48,7 +49,9 @@ const TURNS = {
   "endless-turn": (sessionId) => flood(() => chunk(sessionId).repeat(100)),
   "million-faults": (sessionId) =>
     flood(
-      (count) => update(sessionId, { sessionUpdate: "usage_update", used: 1, size: 2, [`field${count}`]: 1 }),
+      (count) =>
+        (count === 0 ? chunk(sessionId) : "") +
+        update(sessionId, { sessionUpdate: "usage_update", used: 1, size: 2, [`field${count}`]: 1 }),
       1_000_000,
     ),
   "binary-noise": () => flood(() => randomBytes(65_536)),

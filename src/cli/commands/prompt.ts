@@ -57,6 +57,7 @@ export async function promptCommand(text: string, flags: PromptFlags): Promise<n
 
   let rows = 0;
   const timeline = new Timeline((row) => {
+    folding.refresh();
     if (++rows <= MOST_ROWS) screen.print([excerptLine(row, screen.paint)]);
     else if (rows === MOST_ROWS + 1)
       screen.print([`The timeline stops at the limit of ${MOST_ROWS} lines; --trace-dir keeps everything.`]);

@@ -34,7 +34,9 @@ export class AgentCallFold {
     if (method === "session/request_permission" && session && isObject(params.toolCall)) {
       this.updates.toolCall(session, params.toolCall, "permission", false);
       const options = objectsAt(params, "options").slice(0, 20);
-      call.options = new Map(options.map((option) => [show(option.optionId), show(option.kind)]));
+      // Of options that share an id, an allowing one wins, so that running the tool is not held against the agent.
+      const kinds = options.map(({ optionId, kind }) => [show(optionId), show(kind)] as const);
+      call.options = new Map([...kinds, ...kinds.filter(([, kind]) => kind.includes("allow"))]);
       const paths = pathsOfToolCall(params.toolCall)
         .slice(0, 5)
         .map((named) => clip(named.path, 500));

@@ -40,6 +40,8 @@ export default defineRule({
       const evidence = [at, here()];
       // session/invented-id reports a session that was accepted.
       if (result && code === ERROR.notFound) return;
+      // A method that is missing altogether is the finding of the rule for that method.
+      if (advisory && error?.code === ERROR.methodNotFound) return;
       if (error?.code !== code) {
         // Working without being advertised, or before initialize, harms no client that keeps to the spec.
         const isHarmless = advisory || (probe === "unadvertised-method" && (result || error?.code === ERROR.notFound));
