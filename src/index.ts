@@ -1,3 +1,5 @@
+// The SDK's types need this library, whatever target a user compiles for.
+/// <reference lib="esnext.disposable" preserve="true" />
 export type { Reply } from "./desktop/peer.js";
 export type { Connection } from "./driver/connection.js";
 export type { Driver } from "./driver/driver.js";

@@ -6,7 +6,7 @@ export interface Launcher {
   command: string[];
   env: Record<string, string>;
   /** For this machine's launcher: what looking for its program showed. */
-  lookup?: { problem?: string };
+  lookup?: { problem?: string; missingScript?: string };
 }
 
 export interface RegistryAgent {

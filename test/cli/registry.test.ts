@@ -41,6 +41,7 @@ describe("the registry's rules", () => {
     ["registry/command", "error", [binary("a", "no-such-program")]],
     ["registry/command", "error", [binary("a", import.meta.filename)]],
     ["registry/command", "error", [binary("a", "~/agent")]],
+    ["registry/command", "warning", [binary("a", process.execPath, { args: ["/no/such/agent.js"] })]],
     [
       "registry/batch-wrapper",
       "warning",

@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { isAbsolute } from "node:path";
 import type { Node } from "jsonc-parser";
 import { type Launcher, launcherFor, type Registry, type RegistryAgent } from "../../support/registry.js";
 import { readSettingsFile, type SettingsFile } from "../../support/settings-file.js";
@@ -15,7 +17,12 @@ export function readRegistry(path: string, platform = platformKey()): Registry {
   const registry: Registry = { path, platform, syntaxError: file.syntaxError, flaws: [], agents: [] };
   if (file.tree && !file.syntaxError) registry.agents = new RegistryReader(file, registry.flaws).agents(file.tree);
   for (const launcher of registry.agents.flatMap((agent) => launcherFor(agent, platform) ?? [])) {
-    launcher.lookup = { problem: problemWithProgram(launcher.command[0] ?? "", launcher.env.PATH) };
+    const [cmd = "", first = ""] = launcher.command;
+    const isMissingScript = isAbsolute(first) && /\.(\w?js|ts|py|sh|rb|jar)$/.test(first) && !existsSync(first);
+    launcher.lookup = {
+      problem: problemWithProgram(cmd, launcher.env.PATH),
+      missingScript: isMissingScript ? first : undefined,
+    };
   }
   return registry;
 }

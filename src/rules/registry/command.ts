@@ -1,4 +1,4 @@
-import { defineRegistryRule } from "../../judge/registry.js";
+import { defineRegistryRule, type RegistryFault } from "../../judge/registry.js";
 import { DESKTOP_REGISTRY_GUIDE } from "../../protocol/sources.js";
 import { launcherFor } from "../../support/registry.js";
 import { show } from "../../support/text.js";
@@ -15,10 +15,12 @@ export default defineRegistryRule({
       return launcher ? { id: agent.id, ...launcher } : [];
     });
     if (local.length === 0) return undefined;
-    return local.flatMap(({ id, line, command, lookup }) =>
-      lookup?.problem
-        ? { subject: id, line, message: `${show(id)} runs ${show(command[0], 300)}, which ${lookup.problem}.` }
-        : [],
-    );
+    return local.flatMap(({ id, line, command, lookup: { problem, missingScript } = {} }): RegistryFault[] => {
+      if (problem)
+        return [{ subject: id, line, message: `${show(id)} runs ${show(command[0], 300)}, which ${problem}.` }];
+      if (!missingScript) return [];
+      const message = `${show(id)} is given the script ${show(missingScript, 300)}, which does not exist.`;
+      return [{ subject: id, line, severity: "warning", message, fix: "Correct the path in args." }];
+    });
   },
 });
