@@ -3,15 +3,21 @@ import { requireOwn } from "../support/package.js";
 
 /** The fields that a message declares; scripts/shapes.js derives it from the schemas. */
 export interface Shape {
-  fields?: Record<string, Shape>;
+  fields?: Map<unknown, Shape>;
   items?: Shape;
   /** The field whose value picks one of `variants`. */
   tag?: string;
-  variants?: Record<string, Shape>;
+  variants?: Map<unknown, Shape>;
   /** Any field is allowed. */
   open?: boolean;
   /** Only the unstable schema declares this. */
   unstable?: boolean;
+}
+
+interface StoredShape extends Omit<Shape, "fields" | "items" | "variants"> {
+  fields?: Record<string, StoredShape>;
+  items?: StoredShape;
+  variants?: Record<string, StoredShape>;
 }
 
 export interface StrayField {
@@ -23,28 +29,39 @@ export interface StrayField {
   declared: string[];
 }
 
-let shapes: Record<string, Shape> | undefined;
-const allShapes = (): Record<string, Shape> => {
-  shapes ??= requireOwn("#dist/shapes.json") as Record<string, Shape>;
-  return shapes;
-};
+let shapes: Map<unknown, Shape> | undefined;
 
-const own = <Value>(record: Record<string, Value> | undefined, key: unknown): Value | undefined =>
-  record && typeof key === "string" && Object.hasOwn(record, key) ? record[key] : undefined;
+function allShapes(): Map<unknown, Shape> {
+  shapes ??= mapOf(requireOwn("#dist/shapes.json") as Record<string, StoredShape>);
+  return shapes;
+}
+
+/** Maps, and one layout for every shape, keep the walk over each message fast. */
+function mapOf(stored: Record<string, StoredShape>): Map<unknown, Shape> {
+  const shapeOf = ({ fields, items, tag, variants, open = false, unstable = false }: StoredShape): Shape => ({
+    fields: fields && mapOf(fields),
+    items: items && shapeOf(items),
+    tag,
+    variants: variants && mapOf(variants),
+    open,
+    unstable,
+  });
+  return new Map(Object.entries(stored).map(([key, shape]) => [key, shapeOf(shape)]));
+}
 
 export function shapeFor(key: string): Shape | undefined {
-  return own(allShapes(), key);
+  return allShapes().get(key);
 }
 
 /** The stable methods that an agent may call or notify. */
 export function clientMethods(): string[] {
-  return Object.entries(allShapes())
-    .filter(([key, shape]) => !shape.unstable && !key.startsWith("agent response "))
-    .map(([key]) => key.split(" ")[2] ?? "");
+  return [...allShapes()].flatMap(([key, { unstable }]) =>
+    unstable ? [] : (/^agent (?:request|notification) (.+)/.exec(key as string)?.[1] ?? []),
+  );
 }
 
 export function isUnstableUpdate(kind: unknown): boolean {
-  return own(shapeFor("agent notification session/update")?.fields?.update?.variants, kind)?.unstable === true;
+  return shapeFor("agent notification session/update")?.fields?.get("update")?.variants?.get(kind)?.unstable === true;
 }
 
 const MOST_STRAYS = 20;
@@ -57,17 +74,17 @@ export function strayFields(value: unknown, outer: Shape): StrayField[] | undefi
     return strays;
   }
   if (!isObject(value)) return undefined;
-  const shape = outer.tag ? own(outer.variants, value[outer.tag]) : outer;
+  const shape = outer.tag ? outer.variants?.get(value[outer.tag]) : outer;
   if (!shape?.fields || shape.open) return undefined;
   for (const name in value) {
-    const child = own(shape.fields, name);
+    const child = shape.fields.get(name);
     if (!child || child.unstable) {
       if ((strays?.length ?? 0) >= MOST_STRAYS) break;
       const stray = {
         field: name,
         name,
         unstable: child !== undefined,
-        declared: Object.keys(shape.fields).filter((known) => !(known in value)),
+        declared: [...shape.fields.keys()].map(String).filter((known) => !(known in value)),
       };
       strays = [...(strays ?? []), stray];
     } else if (typeof value[name] === "object") strays = gather(strays, strayFields(value[name], child), name);

@@ -26,8 +26,9 @@ const COLOURS = {
 /** Past these, findings take a line each, then only a count. The JSON and HTML reports have them all. */
 const IN_FULL_PER_RULE = 4;
 const LISTED_PER_RULE = 10;
-/** With more gaps than this, the run did not get far, and listing them would bury the reason. */
-const MOST_GAPS_LISTED = 25;
+/** With more gaps than this, the run was narrow or did not get far, and only those in its core are listed. */
+const MOST_GAPS_LISTED = 36;
+const CORE_RULES = /cancel\/(stop-reason|latency)|turn\/max-tokens|desktop\/no-/;
 
 export function excerptLine({ t, from, text }: Excerpt, paint: ChalkInstance): string {
   const line = `${ARROWS[from]} ${inert(text)}`;
@@ -100,12 +101,12 @@ function tableBlock({ title, head, rows }: Table, paint: ChalkInstance): string[
 }
 
 function gapBlock({ title, rows }: Table, paint: ChalkInstance): string[] {
-  const lines = rows.slice(0, MOST_GAPS_LISTED).map(([ids = "", reason = ""]) => {
+  const shown = rows.length > MOST_GAPS_LISTED ? rows.filter(([ids = ""]) => CORE_RULES.test(ids)) : rows;
+  const lines = shown.map(([ids = "", reason = ""]) => {
     const all = ids.split(", ");
     return `  ${inert(all.length > 6 ? `${all.slice(0, 4).join(", ")} and ${all.length - 4} more` : ids)}${paint.dim(`: ${inert(reason)}`)}`;
   });
-  if (rows.length > MOST_GAPS_LISTED)
-    return [`${paint.bold(title)}: too many to list here; --json and --html give each with its reason`, ""];
+  if (shown.length < rows.length) lines.push(paint.dim("  and more; --json and --html give each with its reason"));
   return rows.length > 0 ? [paint.bold(title), ...lines, ""] : [];
 }
 
