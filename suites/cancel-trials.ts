@@ -11,13 +11,15 @@ export interface CancelPlan {
 }
 
 const CONTROLS = 3;
-/** Below this a control turn proves nothing, and above ten times this a busy machine makes no difference to it. */
+/** Below this a control turn proves nothing, and above five times this a busy machine makes no difference to it. */
 const SHORT_TURN_MS = 150;
 const SLOW_ANSWER_MS = 500;
 
 const isWrong = ({ stopReason, cancelLatencyMs }: TurnResult): boolean =>
   cancelLatencyMs !== undefined && stopReason !== "cancelled";
 const isSlow = ({ cancelLatencyMs = 0 }: TurnResult): boolean => cancelLatencyMs >= SLOW_ANSWER_MS;
+
+const isVerySlow = ({ cancelLatencyMs = 0 }: TurnResult): boolean => cancelLatencyMs >= 4 * SLOW_ANSWER_MS;
 
 /** Cancels turns at one moment, and gathers what the judge needs to tell a wrong answer from a race. */
 export async function runTrials(driver: Driver, plan: CancelPlan): Promise<void> {
@@ -34,7 +36,9 @@ export async function runTrials(driver: Driver, plan: CancelPlan): Promise<void>
     }
     const isFirst = results.push(result) === 1;
     await session.agent.quiet(isFirst ? 1000 : 100);
-    const isProven = results.filter((trial) => isWrong(trial) && isSlow(trial)).length >= 3;
+    // Trials that take seconds each are not worth repeating beyond what settles the matter, unless the user asked.
+    const isProven =
+      results.filter((trial) => (isWrong(trial) && isSlow(trial)) || isVerySlow(trial)).length >= driver.trials(3);
     const isLast = isProven || results.length === wanted();
     if ((isFirst || isLast) && (await session.prompt(driver.prompts.text)).stopReason !== "end_turn") break;
     if (isLast) break;

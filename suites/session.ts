@@ -102,7 +102,7 @@ export const session = [
     features: ["sessionCapabilities.close"],
     async run(driver) {
       const idle = await usedSession(driver);
-      await idle.request("session/close");
+      if (!(await idle.request("session/close")).result) return;
       await idle.request(
         "session/prompt",
         { prompt: [{ type: "text", text: driver.prompts.text }] },

@@ -30,8 +30,9 @@ export async function readTrace(path: string, visitor: TraceVisitor): Promise<{ 
     if (text === "" || text.startsWith("//") || text.startsWith("#")) return;
     if (brokenLine) refuse(notAnEvent, brokenLine);
     if (invalid && terminated) refuse("not UTF-8 text; save the file as UTF-8");
-    const entry = tryParseJson(text);
+    const entry = tryParseJson(text.endsWith("},") ? text.slice(0, -1) : text);
     if (!isObject(entry)) {
+      if (text.includes("}\r{")) refuse("its lines end in CR alone; save it with LF or CRLF");
       if (entries === 0 || !text.startsWith("{")) refuse(notAnEvent);
       brokenLine = lineNumber;
       return;
