@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { copyFileSync, existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import { isAlive, listProcesses } from "../agent/process-table.js";
+import { isAlive, listProcesses, type ProcessEntry } from "../agent/process-table.js";
 import { isInside } from "../desktop/files.js";
 import { pathsOfToolCall } from "../support/acp.js";
 import { dig, isObject, type JsonObject, stringAt, tryParseJson } from "../support/json.js";
@@ -39,6 +39,12 @@ interface Watched {
 
 const MOST_WATCHED = 10;
 
+const isAwaited = (state: EffectState): boolean => state === "expected" || state === "absent";
+
+/** Found by name, because in a sandbox a job's own process id means nothing outside. */
+const processesOf = ({ name }: Job): ProcessEntry[] =>
+  listProcesses().filter((entry) => entry.command().includes(`.mjs ${name}`));
+
 /** Reports what the disk and the process table show of one turn's tools. */
 export class Effects {
   private readonly watched: Watched[] = [];
@@ -54,7 +60,14 @@ export class Effects {
   }
 
   allShown(): boolean {
-    return this.watched.every(({ path, state }) => (state !== "expected" && state !== "absent") || existsSync(path));
+    return this.watched.every(({ path, state }) => !isAwaited(state) || existsSync(path));
+  }
+
+  /** Whether a job's process is there, but has not yet left its mark. */
+  isStarting(): boolean {
+    return this.watched.some(
+      ({ job, path, state }) => job && isAwaited(state) && !existsSync(path) && processesOf(job).length > 0,
+    );
   }
 
   /** Whether a long job has begun. Unlike `look`, it records nothing. */
@@ -78,10 +91,9 @@ export class Effects {
   }
 
   look(): void {
-    for (const watched of this.watched.filter(({ state }) => state === "expected" || state === "absent")) {
+    for (const watched of this.watched.filter(({ state }) => isAwaited(state))) {
       const { job, path } = watched;
-      // Found by name, because in a sandbox a job's own process id means nothing outside.
-      const processes = job ? listProcesses().filter((entry) => entry.command().includes(`.mjs ${job.name}`)) : [];
+      const processes = job ? processesOf(job) : [];
       const exists = existsSync(path);
       const proof = job && exists && statSync(path).isFile() ? tryParseJson(readFileSync(path, "utf8")) : undefined;
       watched.pids =

@@ -195,6 +195,7 @@ export class RunningTurn {
       const graceMs = this.log.tool.isOpen || this.asked.isOpen ? THINKING_MS * (this.policy === "allow" ? 5 : 1) : 0;
       if (!this.effects.allShown())
         await link.context.seat.idle(() => comesTrue(() => this.effects.allShown(), graceMs));
+      await comesTrue(() => !this.effects.isStarting(), WORK_GRACE_MS, 100);
       this.effects.look();
       this.effects.endJobs();
     }

@@ -1,4 +1,4 @@
-import { mkdirSync, openSync } from "node:fs";
+import { mkdirSync, openSync, statSync } from "node:fs";
 import { dirname, extname } from "node:path";
 import { reasonOf } from "../support/errors.js";
 import type { Emit } from "./events.js";
@@ -9,6 +9,7 @@ import { TRACE_FULL, TraceWriter } from "./write.js";
 /** Creates the file, or `name-2.ext` and so on if it is taken. It holds a user's conversation, so only they may read it. */
 function createUnique(path: string): number {
   mkdirSync(dirname(path), { recursive: true });
+  if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) throw new Error("it is not a file");
   const extension = extname(path);
   for (let number = 1; ; number++) {
     try {

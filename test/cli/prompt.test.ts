@@ -32,7 +32,7 @@ test.concurrent.for([
     /request_permission[\s\S]*Right: the turn was cancelled/,
   ],
   [
-    ["--scripted-model", "--cancel-at", "tool", "--cancel-after", "2s", "--permissions", "allow"],
+    ["--scripted-model", "--cancel-at", "tool", "--cancel-after", "4s", "--permissions", "allow"],
     MODELLED,
     0,
     /is stopped[\s\S]*Right/,

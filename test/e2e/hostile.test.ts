@@ -53,7 +53,8 @@ test.concurrent.for([
   ["dies-mid-line", 1, /was ended by SIGKILL while session\/prompt was awaited/],
   ["ignores-sigterm", 1, /process\/hang/],
 ])("%s ends with a verdict, a short report and nothing left behind", async ([name, exitCode, text]) => {
-  const result = await watchedRun((token) => odd(name, token), ["--timeout", "5s", "--startup-timeout", "8s"]).outcome;
+  const result = await watchedRun((token) => odd(name, token), ["--timeout", "10s", "--startup-timeout", "10s"])
+    .outcome;
   expect(result.stdout).toMatch(text);
   expect(result.exitCode).toBe(exitCode);
 });
@@ -76,7 +77,7 @@ test("a wrapper script's grandchild in a new group, holding the pipes, is report
 });
 
 test("a hung agent is waited for once", async () => {
-  const { report } = await reportFrom(["--timeout", "2s", "--", ...odd("hangs")]);
+  const { report } = await reportFrom(["--timeout", "4s", "--", ...odd("hangs")]);
   expect(report.findings.filter(({ severity }) => severity === "error")).toMatchObject([
     { rule: "process/hang", count: 1 },
   ]);

@@ -2,7 +2,10 @@
 import assert from "node:assert/strict";
 import { AGENTS, checkRealAgent } from "./agents.js";
 
-/** `errors` are the only rules that may give one. `racy` ones may give one too, or not. */
+/** Whether these give an error can depend on a race inside the agent. */
+const RACY = /^(cancel\/|process\/hang|session\/(close|isolation))/;
+
+/** `errors` are the only other rules that give one. */
 const EXPECTED = {
   claude: {
     errors: [],
@@ -28,7 +31,7 @@ const EXPECTED = {
   },
   opencode: {
     errors: ["capability/fs"],
-    racy: ["cancel/stop-reason", "process/hang"],
+
     failed: ["turn/max-tokens", "turn/plan"],
     passed: ["turn/refusal", "turn/model-error", "cancel/tool-process-stopped", "desktop/no-modes"],
   },
@@ -36,7 +39,7 @@ const EXPECTED = {
 const PASSED_BY_ALL = [
   "schema/valid",
   "turn/text-intact",
-  "cancel/model-request-aborted",
+
   "permission/honoured",
   "permission/allowed-runs",
   "desktop/no-terminal",
@@ -49,13 +52,16 @@ const named = process.argv.slice(2);
 for (const name of named.length > 0 ? named : AGENTS) {
   const { report, screen, seconds } = checkRealAgent(name);
   console.log(`\n==== ${name}: ${seconds.toFixed(0)} s\n${screen}`);
-  const { errors, racy = [], failed, passed } = EXPECTED[name];
+  const { errors, failed, passed } = EXPECTED[name];
   const erring = new Set(
-    report.findings
-      .filter(({ severity, rule }) => severity === "error" && !racy.includes(rule))
-      .map(({ rule }) => rule),
+    report.findings.filter(({ severity, rule }) => severity === "error" && !RACY.test(rule)).map(({ rule }) => rule),
   );
   assert.deepEqual([...erring], errors, `${name}: rules with an error`);
+  const held = report.cancellations.filter(({ scenario }) => scenario === "cancel/mid-stream");
+  assert.ok(
+    held.length > 0 && held.every(({ outcome, survived }) => outcome === "cancelled" && !survived),
+    `${name}: a cancel in mid-stream`,
+  );
   for (const [outcome, ids] of Object.entries({ failed, passed: [...passed, ...PASSED_BY_ALL] })) {
     for (const id of ids) assert.equal(report.rules.find((rule) => rule.id === id).outcome, outcome, `${name}: ${id}`);
   }

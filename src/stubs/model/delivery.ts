@@ -5,7 +5,7 @@ import type { Dialect, ModelReply } from "./dialect.js";
 import type { ModelStep } from "./script.js";
 
 /** Long enough for two writes to reach the agent as two reads. */
-const PACKET_GAP_MS = 10;
+const PACKET_GAP_MS = 40;
 const NO_RETRY = { "x-should-retry": "false", "retry-after": "0", "retry-after-ms": "1" };
 
 export interface Delivery {
@@ -44,7 +44,7 @@ export async function deliver(
   await write(head);
   if (step.hold === "after-first-token" && streaming) await hold();
   if (step.end === "cut") {
-    await pause(5 * PACKET_GAP_MS);
+    await pause(PACKET_GAP_MS);
     ending();
     response.destroy();
     return;
