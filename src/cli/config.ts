@@ -6,7 +6,7 @@ import { UsageError } from "../support/errors.js";
 import { requireOwn } from "../support/package.js";
 import { nearest, show } from "../support/text.js";
 
-export const DEFAULT_CONFIG = "acp-check.config.json";
+const DEFAULT_CONFIG = "acp-check.config.json";
 
 /** What a config file or the flags can say. */
 export interface Choices extends Partial<Omit<CheckOptions, "baseline">> {

@@ -6,7 +6,7 @@ import type { Cancellation, StopReasonRow } from "./results.js";
 export const DEFAULT_CANCEL_BUDGET_MS = 1000;
 
 /** The held model request that a turn's cancel should have closed. */
-export function callHeldAtCancel({ cancel, modelCalls }: Turn): ModelCall | undefined {
+function callHeldAtCancel({ cancel, modelCalls }: Turn): ModelCall | undefined {
   const sent = cancel?.at.event ?? 0;
   return modelCalls.find(({ heldAt, endedAt }) => heldAt && heldAt.event < sent && endedAt && endedAt.event > sent);
 }

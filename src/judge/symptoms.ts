@@ -10,7 +10,7 @@ const MODEL_TROUBLE =
 const BUSY = /\bbusy\b|already (running|processing|in progress|active)|in progress/i;
 
 export const speaksOfLogin = (text: string): boolean => LOGIN.test(text);
-export const speaksOfModelTrouble = (text: string): boolean => MODEL_TROUBLE.test(text);
+const speaksOfModelTrouble = (text: string): boolean => MODEL_TROUBLE.test(text);
 export const speaksOfBeingBusy = (error: RpcError): boolean => BUSY.test(wordsOf(error));
 
 export function wordsOf(error: RpcError): string {

@@ -137,7 +137,7 @@ export function stopTable({ stopReasons }: Report): Table {
 }
 
 /** Rules, or scenarios, with one outcome, gathered by their reason. */
-export function reasonsTable(title: string, items: { id: string; reason?: string }[]): Table {
+function reasonsTable(title: string, items: { id: string; reason?: string }[]): Table {
   const groups = groupBy(items, ({ reason }) => reason ?? "");
   return {
     title,

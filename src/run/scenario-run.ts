@@ -21,7 +21,7 @@ export interface ScenarioRun extends Omit<DriveContext, "emitFor"> {
   signal: AbortSignal;
 }
 
-export const traceFileName = (scenario: string): string => `${scenario.replaceAll("/", ".")}.ndjson`;
+const traceFileName = (scenario: string): string => `${scenario.replaceAll("/", ".")}.ndjson`;
 
 /** Drives one scenario and judges its events as they come. Whatever happens, nothing of it is left running. */
 export async function runScenario(scenario: Scenario, run: ScenarioRun): Promise<TraceResult> {

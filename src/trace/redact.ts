@@ -7,7 +7,7 @@ const SECRET_NAME = /(^|[_-])(API_?KEY|KEY|TOKEN|SECRET|PASS(WORD|WD)?|PAT|CREDE
 /** Shorter values would match ordinary protocol text. */
 const SHORTEST_SECRET = 8;
 
-export function isSecretName(name: string): boolean {
+function isSecretName(name: string): boolean {
   return SECRET_NAME.test(name.replace(/([a-z])([A-Z])/g, "$1_$2"));
 }
 

@@ -3,8 +3,7 @@ import type { OfferedTool } from "./dialect.js";
 import { propertiesOf, sampleOf, typeOf } from "./sample-value.js";
 import type { ModelStep } from "./script.js";
 
-export const TOOL_KINDS = ["shell", "write", "plan"] as const;
-export type ToolKind = (typeof TOOL_KINDS)[number];
+export type ToolKind = "shell" | "write" | "plan";
 
 /** Overrides the guess at which tool is which, and adds arguments to its calls. */
 export type ToolOverrides = Partial<Record<ToolKind, { name?: string; arguments?: JsonObject }>>;
