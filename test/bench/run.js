@@ -110,7 +110,10 @@ try {
     15,
   );
   if (process.argv.includes("--real-agents"))
-    for (const name of AGENTS) report(`Default suite, ${name}`, checkRealAgent(name).seconds, "s", 120);
+    for (const name of AGENTS) {
+      const run = checkRealAgent(name);
+      report(`Default suite, ${name}`, run.seconds, "s", 120, `verdict: ${run.report.verdict}`);
+    }
   else console.log("The real agents were left out; docs/performance.md says how to add them.");
 } finally {
   rmSync(scratch, { recursive: true });

@@ -31,7 +31,6 @@ const EXPECTED = {
   },
   opencode: {
     errors: ["capability/fs"],
-
     failed: ["turn/max-tokens", "turn/plan"],
     passed: ["turn/refusal", "turn/model-error", "cancel/tool-process-stopped", "desktop/no-modes"],
   },
@@ -39,7 +38,6 @@ const EXPECTED = {
 const PASSED_BY_ALL = [
   "schema/valid",
   "turn/text-intact",
-
   "permission/honoured",
   "permission/allowed-runs",
   "desktop/no-terminal",
