@@ -7,7 +7,7 @@ import { type JsonObject, objectsAt, stringAt } from "../support/json.js";
 import { clip, show } from "../support/text.js";
 import { settlesWithin } from "../support/wait.js";
 import { Stop } from "./context.js";
-import { type Deadline, IDLE_AFTER_MS, type Link } from "./link.js";
+import type { Deadline, Link } from "./link.js";
 import { Session } from "./session.js";
 
 export interface RequestOptions {
@@ -135,7 +135,7 @@ export class Connection {
       kind: isQuick ? "probe" : `${method} ${withinMs ?? ""}`,
       ms,
       lenient,
-      idleAfterMs: method === "session/new" && probe ? IDLE_AFTER_MS : undefined,
+      mayIdle: method === "session/new" && Boolean(probe),
     };
   }
 

@@ -17,8 +17,8 @@ export interface Deadline {
   ms: number;
   /** Running out is not the agent's fault. */
   lenient?: boolean;
-  /** From then on the agent is taken to be waiting rather than working, and other scenarios may run. */
-  idleAfterMs?: number;
+  /** If it drags on, the agent is taken to be waiting rather than working, and other scenarios may run. */
+  mayIdle?: boolean;
 }
 
 /** A session's running turn, as the link sees it. */
@@ -27,7 +27,7 @@ export interface TurnListener {
   decide(request: JsonObject): Promise<PermissionAnswer>;
 }
 
-export const IDLE_AFTER_MS = 5000;
+const IDLE_AFTER_MS = 5000;
 const EXIT_WAIT_MS = 5000;
 const HUNG_EXIT_WAIT_MS = 1000;
 
@@ -89,13 +89,8 @@ export class Link {
   }
 
   /** Waits for something, and records a timeout against `call` if the deadline comes first. */
-  async wait(
-    until: Promise<unknown>,
-    { kind, ms, lenient, idleAfterMs = ms }: Deadline,
-    call?: Call,
-  ): Promise<boolean> {
+  async wait(until: Promise<unknown>, { kind, ms, lenient, mayIdle }: Deadline, call?: Call): Promise<boolean> {
     const { patience, seat } = this.context;
-
     const waitedMs = lenient ? ms : patience.allowance(kind, ms);
     const start = performance.now();
     const waitOut = async (): Promise<boolean> => {
@@ -109,7 +104,8 @@ export class Link {
       this.emit({ event: "timeout", id: call?.id, waitedMs, shortened: lenient || waitedMs < ms || undefined });
       return false;
     };
-    return idleAfterMs < waitedMs && !(await settlesWithin(until, idleAfterMs)) ? seat.idle(waitOut) : waitOut();
+    const isIdle = mayIdle && IDLE_AFTER_MS < waitedMs && !(await settlesWithin(until, IDLE_AFTER_MS));
+    return isIdle ? seat.idle(waitOut) : waitOut();
   }
 
   giveUp(reason: string): never {

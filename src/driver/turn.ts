@@ -5,7 +5,7 @@ import type { ModelStep, Script } from "../stubs/model/script.js";
 import { type JsonObject, stringAt } from "../support/json.js";
 import { comesTrue, Latch, settlesWithin } from "../support/wait.js";
 import { Effects, type Job } from "./effects.js";
-import { type Deadline, IDLE_AFTER_MS, type Link } from "./link.js";
+import type { Deadline, Link } from "./link.js";
 import { watchForStalls } from "./stall.js";
 import { TurnLog, type TurnResult } from "./turn-log.js";
 
@@ -22,7 +22,6 @@ export interface PromptOptions {
   cancelAtOnce?: boolean;
   /** Gives the turn up after this time, without blame. */
   giveUpAfterMs?: number;
-
   probe?: string;
   meta?: JsonObject;
 }
@@ -149,7 +148,7 @@ export class RunningTurn {
       kind,
       ms: Math.min(timeoutMs, giveUpAfterMs ?? timeoutMs),
       lenient: giveUpAfterMs !== undefined,
-      idleAfterMs: IDLE_AFTER_MS,
+      mayIdle: true,
     };
   }
 

@@ -13,6 +13,9 @@ export const speaksOfLogin = (text: string): boolean => LOGIN.test(text);
 const speaksOfModelTrouble = (text: string): boolean => MODEL_TROUBLE.test(text);
 export const speaksOfBeingBusy = (error: RpcError): boolean => BUSY.test(wordsOf(error));
 
+/** Whether any of a turn's permission requests went without being allowed. */
+export const permissionWithheld = (turn: Turn): boolean => turn.permissions.some(({ answer }) => answer !== "allowed");
+
 export function wordsOf(error: RpcError): string {
   return error.data == null ? error.message : `${error.message} ${show(error.data, 500)}`;
 }
@@ -77,8 +80,7 @@ export function excuseForTimeout(turn: Turn): "model" | "busy" | undefined {
   if (lastCall) {
     if (!lastCall.endedAt || !modelBehaved(turn)) return "model";
     // Only a tool that was let run, and is not one of the harness's quick ones, can explain the wait.
-    const wasRefused = turn.permissions.some(({ answer }) => answer !== "allowed");
-    return lastCall.serves === "tools" && !wasRefused && turn.effects.length === 0 ? "busy" : undefined;
+    return lastCall.serves === "tools" && !permissionWithheld(turn) && turn.effects.length === 0 ? "busy" : undefined;
   }
   const words = [turn.text, ...timeout.stderr].join("\n");
   if (speaksOfModelTrouble(words) || speaksOfLogin(words)) return "model";

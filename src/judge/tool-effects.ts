@@ -1,6 +1,6 @@
 import { show } from "../support/text.js";
 import type { Effect, Excerpt, ModelCall, Permission, Turn } from "./conversation.js";
-import { ranFreely } from "./symptoms.js";
+import { permissionWithheld, ranFreely } from "./symptoms.js";
 
 export const hasRun = ({ state }: Effect): boolean => state !== "expected" && state !== "absent";
 
@@ -31,7 +31,7 @@ export function outcomeOfCall(turn: Turn, kind: string): CallOutcome | undefined
   const call = soleCall(turn);
   const last = turn.effects.at(-1);
   if (call?.calls?.[0] !== kind || !last || !turn.endedAt || last.at.event < turn.endedAt.event) return undefined;
-  if (!ranFreely(turn) || turn.permissions.some(({ answer }) => answer !== "allowed")) return undefined;
+  if (!ranFreely(turn) || permissionWithheld(turn)) return undefined;
   if (turn.ending !== "result" && turn.ending !== "error") return undefined;
   const result = turn.modelCalls.at(-1)?.toolResult;
   return {

@@ -3,7 +3,7 @@ import { requireOwn } from "../support/package.js";
 
 /** The fields that a message declares; scripts/shapes.js derives it from the schemas. */
 export interface Shape {
-  fields?: Map<unknown, Shape>;
+  fields?: Map<string, Shape>;
   items?: Shape;
   /** The field whose value picks one of `variants`. */
   tag?: string;
@@ -29,15 +29,15 @@ export interface StrayField {
   declared: string[];
 }
 
-let shapes: Map<unknown, Shape> | undefined;
+let shapes: Map<string, Shape> | undefined;
 
-function allShapes(): Map<unknown, Shape> {
+function allShapes(): Map<string, Shape> {
   shapes ??= mapOf(requireOwn("#dist/shapes.json") as Record<string, StoredShape>);
   return shapes;
 }
 
 /** Maps, and one layout for every shape, keep the walk over each message fast. */
-function mapOf(stored: Record<string, StoredShape>): Map<unknown, Shape> {
+function mapOf(stored: Record<string, StoredShape>): Map<string, Shape> {
   const shapeOf = ({ fields, items, tag, variants, open = false, unstable = false }: StoredShape): Shape => ({
     fields: fields && mapOf(fields),
     items: items && shapeOf(items),
@@ -56,7 +56,7 @@ export function shapeFor(key: string): Shape | undefined {
 /** The stable methods that an agent may call or notify. */
 export function clientMethods(): string[] {
   return [...allShapes()].flatMap(([key, { unstable }]) =>
-    unstable ? [] : (/^agent (?:request|notification) (.+)/.exec(key as string)?.[1] ?? []),
+    unstable ? [] : (/^agent (?:request|notification) (.+)/.exec(key)?.[1] ?? []),
   );
 }
 
@@ -84,7 +84,7 @@ export function strayFields(value: unknown, outer: Shape): StrayField[] | undefi
         field: name,
         name,
         unstable: child !== undefined,
-        declared: [...shape.fields.keys()].map(String).filter((known) => !(known in value)),
+        declared: [...shape.fields.keys()].filter((known) => !(known in value)),
       };
       strays = [...(strays ?? []), stray];
     } else if (typeof value[name] === "object") strays = gather(strays, strayFields(value[name], child), name);

@@ -4,10 +4,9 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { AGENTS, checkRealAgent } from "../real-agents/agents.js";
+import { AGENTS, BIN, checkRealAgent } from "../real-agents/agents.js";
 
 const here = (path) => resolve(import.meta.dirname, path);
-const BIN = here("../../bin/acp-check.js");
 const scratch = mkdtempSync(join(tmpdir(), "acp-check-bench-"));
 const odd = (...args) => [process.execPath, here("../agents/odd.js"), ...args.map(String)];
 // Settings such as NODE_EXTRA_CA_CERTS slow every start of Node alike, which would flatter a ratio.

@@ -19,12 +19,12 @@ export function insistOnIsolation() {
   }
 }
 
-export function checkRealAgent(name, flags = []) {
+export function checkRealAgent(name) {
   insistOnIsolation();
   const startedAt = performance.now();
   const { stdout, stderr } = spawnSync(
     process.execPath,
-    [BIN, "--config", join(FOLDER, `${name}.config.json`), "--json", "-", ...flags],
+    [BIN, "--config", join(FOLDER, `${name}.config.json`), "--json", "-"],
     { encoding: "utf8" },
   );
   if (!stdout) throw new Error(`No report for ${name}:\n${stderr}`);

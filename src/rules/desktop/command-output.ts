@@ -1,6 +1,6 @@
 import type { Turn } from "../../judge/conversation.js";
 import { defineRule } from "../../judge/rule.js";
-import { succeeded } from "../../judge/symptoms.js";
+import { permissionWithheld, succeeded } from "../../judge/symptoms.js";
 import { DESKTOP_REPORTS } from "../../protocol/sources.js";
 import { dig, stringsIn } from "../../support/json.js";
 import { clip } from "../../support/text.js";
@@ -26,13 +26,7 @@ export default defineRule({
       },
       turn(turn) {
         const effect = turn.effects.find(({ output, state }) => output && state === "present");
-        if (
-          !effect?.output ||
-          !succeeded(turn) ||
-          turn.garbled ||
-          turn.permissions.some(({ answer }) => answer !== "allowed")
-        )
-          return;
+        if (!effect?.output || !succeeded(turn) || turn.garbled || permissionWithheld(turn)) return;
         if (shown.get(turn)?.includes(effect.output)) pass();
         else if (inMeta.get(turn)?.includes(effect.output)) {
           report({

@@ -1,5 +1,5 @@
 import { defineRule } from "../../judge/rule.js";
-import { succeeded } from "../../judge/symptoms.js";
+import { permissionWithheld, succeeded } from "../../judge/symptoms.js";
 import { spec } from "../../protocol/sources.js";
 
 export default defineRule({
@@ -13,9 +13,7 @@ export default defineRule({
     turn(turn) {
       const call = turn.modelCalls.find(({ calls }) => calls?.includes("plan"));
       if (turn.plans > 0) return pass();
-      const wentThrough =
-        turn.permissions.every(({ answer }) => answer === "allowed") &&
-        turn.toolCalls.every(({ status }) => status !== "failed");
+      const wentThrough = !permissionWithheld(turn) && turn.toolCalls.every(({ status }) => status !== "failed");
       if (call && wentThrough && succeeded(turn) && !turn.garbled)
         report({
           subject: "plan",
