@@ -6,7 +6,7 @@ export function explainTurn(
   report: Report,
   stopReason: string | undefined,
   errorCode: number | undefined,
-  cancelWanted: boolean,
+  wanted: { cancel: boolean; modelEnding: boolean },
 ): string[] {
   const got =
     stopReason === undefined
@@ -15,13 +15,17 @@ export function explainTurn(
         : "none"
       : clip(stopReason, 60);
   const missed =
-    cancelWanted && report.cancellations.length === 0 ? ["The turn was not running when its cancel was due."] : [];
-  return [`Stop reason: ${got}`, ...[...missed, judgement(report, stopReason)].map((line) => `  ${line}`)];
+    wanted.cancel && report.cancellations.length === 0 ? ["The turn was not running when its cancel was due."] : [];
+  return [
+    `Stop reason: ${got}`,
+    ...[...missed, judgement(report, stopReason, wanted.modelEnding)].map((line) => `  ${line}`),
+  ];
 }
 
 function judgement(
   { cancellations: [cancel], stopReasons: [ending], findings }: Report,
   stopReason: string | undefined,
+  endingWanted: boolean,
 ): string {
   const after = `${showTime(cancel?.latencyMs ?? 0)} after the cancel`;
   if (cancel?.outcome === "cancelled") return `Right: the turn was cancelled, and said so ${after}.`;
@@ -37,5 +41,6 @@ function judgement(
   );
   if (finding) return `Wrong: ${finding.message}`;
   if (stopReason === undefined) return "The turn did not end with a stop reason; what follows says why.";
+  if (endingWanted) return "Not judged: the turn was not seen to get the ending that --model-ends asked for.";
   return "Valid, and nothing that was seen contradicts it. --model-ends shows whether the agent passes on how its model ended.";
 }

@@ -18,6 +18,7 @@ test.concurrent.for([
     0,
     /Stop reason: end_turn\n {2}Wrong: the model hit the token limit, which calls for max_tokens[\s\S]*turn\/max-tokens/,
   ],
+  [["--model-ends", "max-tokens"], SAMPLE, 0, /end_turn\n {2}Not judged: [\s\S]*never asked the scripted model/],
   [["--model-ends", "http-400"], MODELLED, 0, /error -32603\n {2}Right/],
   [
     ["--scripted-model", "--cancel-at", "chunk"],

@@ -73,10 +73,13 @@ export async function promptCommand(text: string, flags: PromptFlags): Promise<n
     },
   ).finally(() => clearInterval(folding));
   timeline.flush();
-  const cancelWanted = flags.cancelAt !== undefined || cancelAfterMs !== undefined;
+  const wanted = {
+    cancel: flags.cancelAt !== undefined || cancelAfterMs !== undefined,
+    modelEnding: ending !== undefined,
+  };
   await deliver(report, (_, paint) => [
     "",
-    ...explainTurn(report, turn?.stopReason, turn?.error?.code, cancelWanted).map(inert),
+    ...explainTurn(report, turn?.stopReason, turn?.error?.code, wanted).map(inert),
     "",
     ...renderFindings(report.findings, paint),
     ...renderVerdict(report, paint),
