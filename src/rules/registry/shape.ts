@@ -5,7 +5,7 @@ export default defineRegistryRule({
   id: "registry/shape",
   severity: "error",
   summary: "Entries have the fields of the registry format",
-  fix: "Give each entry an id, a name, a version, a description and a distribution with a cmd or a package.",
+  fix: "Correct the field that is named. An entry has an id, a name, a version, a description and a distribution with a cmd or a package; args is a list of strings.",
   source: DESKTOP_REGISTRY_GUIDE,
   check: ({ syntaxError, flaws }) =>
     syntaxError
