@@ -54,7 +54,7 @@ function subcommands(suites: Suites): Record<string, [Command, (args: string[], 
     .option("--model-runs <command>", "script the model to call the agent's shell tool first");
   const demo = command("acp-check demo", "check the bundled sample agent").option(
     "--fault <name>",
-    "give it a fault, and run the scenarios that show it",
+    "give it or its registry entry a fault, and run the checks that show it",
   );
   return {
     demo: [

@@ -1,6 +1,6 @@
 // These pages come from the rules and scenarios. `npm run docs` rewrites them.
 import { expect, test } from "vitest";
-import { FAULTS } from "../../fixtures/faults/index.js";
+import { FAULTS, REGISTRY_FAULTS } from "../../fixtures/faults/index.js";
 import { groupBy } from "../../src/report/summary.js";
 import { ALL_RULES } from "../../src/rules/index.js";
 import { SCENARIOS } from "../../suites/index.js";
@@ -52,7 +52,7 @@ test("docs/rules.md is current", async () => {
         `[${code(id)}](${source})${needsModel ? " †" : ""}`,
         severity,
         prose(summary),
-        [...FAULTS]
+        [...FAULTS, ...REGISTRY_FAULTS]
           .filter(([, { trips }]) => trips.includes(id))
           .map(([name]) => code(name))
           .join(", "),

@@ -1,13 +1,14 @@
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { FAULTS } from "../../fixtures/faults/index.js";
+import { FAULTS, REGISTRY_FAULTS } from "../../fixtures/faults/index.js";
 import { lint } from "../../src/index.js";
-import { RULES } from "../../src/rules/index.js";
+import { ALL_RULES } from "../../src/rules/index.js";
 import { folderWith, reportFrom, rulesOf } from "../support/cli.js";
 
 test("every rule has a named fault", () => {
-  const tripped = new Set([...FAULTS.values()].flatMap(({ trips }) => trips));
-  expect(RULES.map(({ id }) => id).filter((id) => !tripped.has(id))).toEqual([]);
+  const tripped = new Set([...FAULTS.values(), ...REGISTRY_FAULTS.values()].flatMap(({ trips }) => trips));
+  expect(ALL_RULES.map(({ id }) => id).filter((id) => !tripped.has(id))).toEqual([]);
 });
 
 test.concurrent.for([...FAULTS])(
@@ -17,5 +18,15 @@ test.concurrent.for([...FAULTS])(
     const { report, screen } = await reportFrom(["demo", "--fault", name, "--trace-dir", traces]);
     expect(rulesOf(report), screen).toEqual(trips.toSorted());
     expect(JSON.parse(JSON.stringify(await lint([traces])))).toEqual(report);
+  },
+);
+
+test.concurrent.for([...REGISTRY_FAULTS])(
+  "%s trips exactly its rules, and leaves no file behind",
+  async ([name, { trips }], { expect }) => {
+    const temporary = folderWith();
+    const { report, screen } = await reportFrom(["demo", "--fault", name], { env: { TMPDIR: temporary } });
+    expect(rulesOf(report), screen).toEqual(trips);
+    expect(readdirSync(temporary)).toEqual([]);
   },
 );

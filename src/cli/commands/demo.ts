@@ -1,4 +1,8 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { platformKey } from "../../desktop/registry/places.js";
 import type { Scenario } from "../../driver/scenario.js";
 import { UsageError } from "../../support/errors.js";
 import { builtFile } from "../../support/package.js";
@@ -6,33 +10,52 @@ import { didYouMean, show } from "../../support/text.js";
 import type { Choices } from "../config.js";
 import { exitCodeOf, stopOnSignals } from "../exit.js";
 import { checkOnce } from "./check.js";
+import { checkRegistry } from "./registry.js";
+
+interface NamedFaults {
+  FAULTS: Map<string, { shownBy: Choices }>;
+  REGISTRY_FAULTS: Map<string, { text(machine: { platform: string; cmd: string; args: string[] }): string }>;
+}
 
 /** Checks the sample agent. A config in the current folder is about another agent, so it is not read. */
 export async function demoCommand(
   { fault, ...flags }: Choices & { fault?: string },
   suites: readonly Scenario[],
 ): Promise<number> {
-  const sample = { command: [process.execPath, builtFile("sample-agent.js"), "--model"], scriptedModel: true };
-  const choices = { ...sample, ...(fault === undefined ? {} : await choicesFor(fault)), ...flags };
-  const rerun = (scenario: string): string[] => [
-    "acp-check",
-    "demo",
-    ...(fault ? ["--fault", fault] : []),
-    "--only",
-    scenario,
-  ];
-  const signal = stopOnSignals();
-  return exitCodeOf(await checkOnce({ choices, suites, rerun, signal }), signal);
+  const script = builtFile("sample-agent.js");
+  if (fault === undefined) return checkAgent({ command: [process.execPath, script, "--model"], ...flags }, suites);
+
+  const { FAULTS, REGISTRY_FAULTS } = (await import(pathToFileURL(builtFile("faults.js")).href)) as NamedFaults;
+  const inAgent = FAULTS.get(fault);
+  if (inAgent) {
+    const command = [process.execPath, builtFile("faulty-agent.js"), fault, "--model"];
+    return checkAgent({ command, ...inAgent.shownBy, ...flags }, suites, ["--fault", fault]);
+  }
+  const inRegistry = REGISTRY_FAULTS.get(fault);
+  if (inRegistry)
+    return checkRegistryText(
+      inRegistry.text({ platform: platformKey(), cmd: process.execPath, args: [script] }),
+      flags,
+    );
+  const names = [...FAULTS.keys(), ...REGISTRY_FAULTS.keys()];
+  throw new UsageError(
+    `There is no fault ${show(fault)}.${didYouMean(fault, names)} The faults are: ${names.join(", ")}.`,
+  );
 }
 
-async function choicesFor(name: string): Promise<Choices> {
-  const { FAULTS } = (await import(pathToFileURL(builtFile("faults.js")).href)) as {
-    FAULTS: Map<string, { shownBy: Choices }>;
-  };
-  const fault = FAULTS.get(name);
-  if (!fault)
-    throw new UsageError(
-      `There is no fault ${show(name)}.${didYouMean(name, FAULTS.keys())} The faults are: ${[...FAULTS.keys()].join(", ")}.`,
-    );
-  return { command: [process.execPath, builtFile("faulty-agent.js"), name, "--model"], ...fault.shownBy };
+async function checkAgent(choices: Choices, suites: readonly Scenario[], rerunFlags: string[] = []): Promise<number> {
+  const rerun = (scenario: string): string[] => ["acp-check", "demo", ...rerunFlags, "--only", scenario];
+  const signal = stopOnSignals();
+  return exitCodeOf(await checkOnce({ choices: { scriptedModel: true, ...choices }, suites, rerun, signal }), signal);
+}
+
+async function checkRegistryText(text: string, choices: Choices): Promise<number> {
+  const folder = mkdtempSync(join(tmpdir(), "acp-check-"));
+  try {
+    const path = join(folder, "registry.json");
+    writeFileSync(path, text);
+    return await checkRegistry(path, choices);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
 }

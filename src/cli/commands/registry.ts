@@ -12,11 +12,15 @@ export async function registryCommand(file: string | undefined, flags: Choices):
   const choices = await withConfig(flags);
   const named = file ?? choices.registry;
   const [path = "", other] = named === undefined ? usualRegistries() : [named];
+  return checkRegistry(path, choices, other ? [`${other} was not checked. Name it to check it.`] : []);
+}
+
+export async function checkRegistry(path: string, choices: Choices, notices: string[] = []): Promise<number> {
   const { options, screen, deliver } = await prepareReporting({ ...choices, traceDir: undefined }, [path]);
   rulesFor(options);
   const registry = readRegistry(path);
   const report = judgeRegistry(registry, registryRules, options);
-  if (other) report.notices.push(`${other} was not checked. Name it to check it.`);
+  report.notices.push(...notices);
   screen.print([inert(`${path}: ${counted(registry.agents.length, "agent")}, checked for ${registry.platform}`), ""]);
   await deliver(report);
   return exitCodeOf(report);
