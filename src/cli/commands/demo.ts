@@ -1,9 +1,9 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { platformKey } from "../../desktop/registry/places.js";
 import type { Scenario } from "../../driver/scenario.js";
+import { Workspace } from "../../driver/workspace.js";
 import { UsageError } from "../../support/errors.js";
 import { builtFile } from "../../support/package.js";
 import { didYouMean, show } from "../../support/text.js";
@@ -50,12 +50,12 @@ async function checkAgent(choices: Choices, suites: readonly Scenario[], rerunFl
 }
 
 async function checkRegistryText(text: string, choices: Choices): Promise<number> {
-  const folder = mkdtempSync(join(tmpdir(), "acp-check-"));
+  const workspace = new Workspace(undefined);
   try {
-    const path = join(folder, "registry.json");
+    const path = join(workspace.scratch, "registry.json");
     writeFileSync(path, text);
     return await checkRegistry(path, choices);
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    workspace.remove();
   }
 }
