@@ -43,7 +43,7 @@ export default defineRule({
       // A method that is missing altogether is the finding of the rule for that method.
       if (advisory && error?.code === ERROR.methodNotFound) return;
       if (error?.code !== code) {
-        // Working without being advertised, or before initialize, harms no client that keeps to the spec.
+        // Working without being advertised harms no client that keeps to the spec.
         const isHarmless = advisory || (probe === "unadvertised-method" && (result || error?.code === ERROR.notFound));
         const message = `For ${what}, ${method} ${error ? `gave error ${error.code}` : "succeeded"}. Expected error ${code}.`;
         report({
