@@ -1,7 +1,7 @@
 import { definitionsOf, methodDefinitions } from "./schemas.js";
 
 /**
- * The schemas accept any undeclared field, so the declared ones are listed here in the form of src/protocol/shapes.ts.
+ * The schemas accept any undeclared field, so the declared ones are listed here in the form of src/protocol/v1/shapes.ts.
  * Where a union has no tag its branches are merged, which can miss a stray field but never invents one.
  */
 function shapeOf(schema, definitions, shape = {}) {

@@ -20,18 +20,11 @@ function sourcesIn(...folders) {
 
 const offenders = (sources, isForbidden) =>
   sources.flatMap(({ name, imports }) => imports.filter(isForbidden).map((target) => `${name} imports ${target}`));
-const JUDGING = sourcesIn("src/judge", "src/rules", "src/protocol");
+const JUDGING = sourcesIn("src/conversation", "src/judge", "src/rules", "src/protocol");
 
 test("judging imports nothing that drives, and touches no file, clock or process", () => {
-  expect(
-    offenders(
-      JUDGING,
-      (target) =>
-        !/^(ajv$|src\/(judge|rules|protocol|support\/(acp|json|text|limits|package|registry)\.|trace\/(events|message)\.))/.test(
-          target,
-        ),
-    ),
-  ).toEqual([]);
+  const pure = /^(ajv$|src\/(conversation|judge|rules|protocol|support\/(json|text|limits|package)\.|trace\/events\.))/;
+  expect(offenders(JUDGING, (target) => !pure.test(target))).toEqual([]);
   expect(
     JUDGING.filter(({ text }) =>
       /\b(Date\.now|performance\.now|setTimeout|process\.(env|platform|cwd))\b/.test(text),
@@ -40,8 +33,17 @@ test("judging imports nothing that drives, and touches no file, clock or process
 });
 
 test("driving imports nothing that judges", () => {
-  const driving = sourcesIn("src/driver", "src/desktop", "src/agent", "src/stubs", "src/trace", "src/support");
-  expect(offenders(driving, (target) => /^src\/(judge|rules|protocol|report|run|cli)\//.test(target))).toEqual([]);
+  const driving = sourcesIn(...["driver", "pool", "desktop", "agent", "stubs", "trace"].map((name) => `src/${name}`));
+  const judging = /^src\/(conversation\/|judge\/|rules\/|report\/|run\/|cli\/|protocol\/(validate|v1\/shapes))/;
+  expect(offenders(driving, (target) => judging.test(target))).toEqual([]);
+});
+
+test.each([
+  ["support", /^src\/(?!support\/)/],
+  ["protocol", /^src\/(?!support\/|protocol\/)/],
+  ["conversation", /^src\/(judge|rules)\//],
+])("%s imports nothing that is built on it", (folder, above) => {
+  expect(offenders(sourcesIn(`src/${folder}`), (target) => above.test(target))).toEqual([]);
 });
 
 test("the suites use only the public API", () => {

@@ -1,8 +1,8 @@
 import { pathToFileURL } from "node:url";
-import { Stop } from "../driver/context.js";
+import { ScenarioStop } from "../driver/context.js";
 import type { Scenario } from "../driver/scenario.js";
 import type { Rule } from "../judge/rule.js";
-import { SEVERITIES } from "../judge/tally.js";
+import { SEVERITIES } from "../judge/rule-record.js";
 import { reasonOf, UsageError } from "../support/errors.js";
 import { isObject } from "../support/json.js";
 
@@ -25,7 +25,9 @@ export async function loadModules(paths: string[] = []): Promise<Extensions> {
     for (const definition of definitions) {
       // A fault in the user's code is neither the agent's nor the harness's.
       const blame = (error: unknown): never => {
-        throw error instanceof Stop ? error : new UsageError(`${definition.id} in ${path} threw: ${reasonOf(error)}`);
+        throw error instanceof ScenarioStop
+          ? error
+          : new UsageError(`${definition.id} in ${path} threw: ${reasonOf(error)}`);
       };
       if (typeof definition.run === "function")
         found.extraScenarios.push(guardedScenario(definition as unknown as Scenario, blame));

@@ -20,9 +20,9 @@ export async function showProgress(
   };
   const timer = live && setInterval(redraw, REDRAW_MS);
 
-  const outcomeOf = ({ scenario, tallies, spawned }: TraceResult): string => {
-    const severities = tallies
-      .flatMap((tally) => [...tally.findings.values()])
+  const outcomeOf = ({ scenario, records, spawned }: TraceResult): string => {
+    const severities = records
+      .flatMap((record) => [...record.findings.values()])
       .map(({ rule, severity }) => rules?.[rule] ?? severity);
     const count = (severity: string): number => severities.filter((found) => found === severity).length;
     return [

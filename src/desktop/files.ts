@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
-import { ERROR } from "../support/acp.js";
+import { ERROR } from "../protocol/jsonrpc.js";
 import type { JsonObject } from "../support/json.js";
 import { LIMITS, showBytes } from "../support/limits.js";
 import { Refusal } from "./peer.js";

@@ -1,9 +1,10 @@
 import type { Outgoing } from "../agent/process.js";
-import { ERROR, type RpcError } from "../support/acp.js";
+import type { RpcError } from "../protocol/jsonrpc.js";
+import { ERROR } from "../protocol/jsonrpc.js";
+import { readLine } from "../protocol/message.js";
 import { reasonOf } from "../support/errors.js";
 import { isObject, type JsonObject, stringAt } from "../support/json.js";
 import { Latch } from "../support/wait.js";
-import { readLine } from "../trace/message.js";
 
 /** Has neither field if no reply came. */
 export interface Reply {

@@ -1,4 +1,4 @@
-import { ERROR } from "../support/acp.js";
+import { ERROR } from "../protocol/jsonrpc.js";
 import { type JsonObject, objectsAt } from "../support/json.js";
 import { Refusal } from "./peer.js";
 

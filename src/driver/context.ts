@@ -1,10 +1,10 @@
 import type { Recipe } from "../agent/launch.js";
+import type { Deadlines } from "../pool/deadlines.js";
+import type { ProcessPool } from "../pool/process-pool.js";
 import type { ModelUse } from "../stubs/model/server.js";
 import type { ToolOverrides } from "../stubs/model/tools.js";
 import type { JsonObject } from "../support/json.js";
 import type { Emit, Skipped } from "../trace/events.js";
-import type { Lanes } from "./lanes.js";
-import type { Patience } from "./patience.js";
 
 export interface Prompts {
   text: string;
@@ -31,15 +31,15 @@ export interface Settings {
 }
 
 /** What earlier scenarios learnt, so that one which does not apply starts no process. */
-export interface Profile extends ModelUse {
-  greeting?: JsonObject;
+export interface AgentProfile extends ModelUse {
+  initializeResult?: JsonObject;
   session?: JsonObject;
   /** Set once a turn has ended by itself, which shows whether the agent uses the scripted model. */
   sawTurn?: boolean;
 }
 
 /** A scenario's share of the machine. */
-export interface Seat {
+export interface MachineShare {
   enter(): Promise<void>;
   leave(): void;
   /** Runs a measurement while no other scenario works. */
@@ -51,15 +51,15 @@ export interface Seat {
 /** What the run gives to one scenario's driver. */
 export interface DriveContext {
   settings: Settings;
-  profile: Profile;
-  patience: Patience;
-  seat: Seat;
-  lanes: Lanes;
+  profile: AgentProfile;
+  deadlines: Deadlines;
+  machine: MachineShare;
+  pool: ProcessPool;
   emitFor(process: number): Emit;
 }
 
 /** Thrown to end a scenario that cannot go on. It is no finding. */
-export class Stop extends Error {
+export class ScenarioStop extends Error {
   constructor(
     reason: string,
     readonly outcome: Skipped = "not-exercised",

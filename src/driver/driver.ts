@@ -1,16 +1,16 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { McpServer } from "@agentclientprotocol/sdk";
+import { isOn, modeIdsOf } from "../protocol/v1/accessors.js";
 import { type McpKind, type McpStub, mcpStub } from "../stubs/mcp/servers.js";
 import { findTool, type ToolKind } from "../stubs/model/tools.js";
-import { isOn, modeIdsOf } from "../support/acp.js";
 import { objectsAt } from "../support/json.js";
 import { comesTrue } from "../support/wait.js";
-import { Agents } from "./agents.js";
 import type { Connection, InitializeOptions } from "./connection.js";
-import { type DriveContext, type Prompts, Stop } from "./context.js";
+import { type DriveContext, type Prompts, ScenarioStop } from "./context.js";
 import { createJob, type Job } from "./effects.js";
 import type { Scenario } from "./scenario.js";
+import { ScenarioProcesses } from "./scenario-processes.js";
 import type { Session } from "./session.js";
 
 const MCP_WAIT_MS = 5000;
@@ -18,7 +18,7 @@ const MCP_WAIT_MS = 5000;
 /** What a scenario works with: it starts agents and owns all that they need. */
 export class Driver {
   readonly prompts: Prompts;
-  private readonly agents: Agents;
+  private readonly processes: ScenarioProcesses;
   private readonly mcpStubs = new Map<McpKind, McpStub>();
 
   /** @internal */
@@ -27,12 +27,12 @@ export class Driver {
     private readonly scenario: Scenario,
   ) {
     this.prompts = context.settings.prompts;
-    this.agents = new Agents(context, scenario.process);
+    this.processes = new ScenarioProcesses(context, scenario.process);
   }
 
   /** The sessions' `cwd`. */
   get cwd(): string {
-    return this.agents.workspace.cwd;
+    return this.processes.workspace.cwd;
   }
 
   /** Whether the agent has been seen to ask the scripted model. */
@@ -53,7 +53,7 @@ export class Driver {
 
   /** Starts the agent and initializes it. */
   async start(options?: InitializeOptions): Promise<Connection> {
-    const inherited = options ? undefined : this.agents.takeInherited();
+    const inherited = options ? undefined : this.processes.takeInherited();
     if (inherited) return inherited;
     const agent = await this.spawn();
     await agent.initialize(options);
@@ -63,7 +63,7 @@ export class Driver {
 
   /** Starts the agent and sends it nothing. All processes of a scenario share a workspace and a HOME. */
   spawn(): Promise<Connection> {
-    return this.agents.spawn();
+    return this.processes.spawn();
   }
 
   /** Finds out, with one turn in a process of its own if need be, whether the agent asks the scripted model. */
@@ -88,8 +88,8 @@ export class Driver {
 
   /** Ends the scenario if the agent is known to advertise none of these capabilities. */
   needFeature(...features: string[]): void {
-    const { greeting } = this.context.profile;
-    if (greeting && !features.some((feature) => isOn(greeting.agentCapabilities, feature))) {
+    const { initializeResult } = this.context.profile;
+    if (initializeResult && !features.some((feature) => isOn(initializeResult.agentCapabilities, feature))) {
       this.notApplicable(`the agent does not advertise ${features.join(" or ")}`);
     }
   }
@@ -121,12 +121,12 @@ export class Driver {
 
   /** Makes a temporary folder beside the workspace. */
   folder(name: string): string {
-    return this.agents.workspace.folder(name);
+    return this.processes.workspace.folder(name);
   }
 
   /** An entry for `mcpServers` that leads to a server of the harness. */
   async mcpServer(kind: McpKind): Promise<McpServer> {
-    this.mcpStubs.set(kind, await mcpStub(kind, this.agents.workspace.scratch));
+    this.mcpStubs.set(kind, await mcpStub(kind, this.processes.workspace.scratch));
     return (this.mcpStubs.get(kind) as McpStub).entry;
   }
 
@@ -134,22 +134,22 @@ export class Driver {
   async lookAtMcp(kind: McpKind): Promise<void> {
     const stub = this.mcpStubs.get(kind);
     if (!stub) return;
-    await this.context.seat.idle(() => comesTrue(() => stub.look().state === "initialized", MCP_WAIT_MS));
-    this.agents.emit({ event: "mcp", server: kind, ...stub.look() });
+    await this.context.machine.idle(() => comesTrue(() => stub.look().state === "initialized", MCP_WAIT_MS));
+    this.processes.emit({ event: "mcp", server: kind, ...stub.look() });
   }
 
   /** Runs a measurement while no other scenario works. */
   alone<Result>(measure: () => Promise<Result>): Promise<Result> {
-    return this.context.seat.alone(measure);
+    return this.context.machine.alone(measure);
   }
 
   /** Ends the scenario as not exercised. */
   skip(reason: string): never {
-    throw new Stop(reason);
+    throw new ScenarioStop(reason);
   }
 
   notApplicable(reason: string): never {
-    throw new Stop(reason, "not-applicable");
+    throw new ScenarioStop(reason, "not-applicable");
   }
 
   /** @internal */
@@ -158,20 +158,20 @@ export class Driver {
     try {
       this.checkApplies();
       if (scenario.needsModel && !context.settings.scriptedModel) this.skip("needs --scripted-model");
-      await this.agents.admit();
+      await this.processes.admit();
       if (scenario.needsModel) await this.learnModelUse();
       if (scenario.needsModel && !this.usesModel) this.skip("the agent never called the scripted model");
       await scenario.run(this);
     } catch (error) {
-      if (!(error instanceof Stop)) throw error;
+      if (!(error instanceof ScenarioStop)) throw error;
       context.emitFor(1)({ event: "skip", outcome: error.outcome, reason: error.message });
     }
-    await this.agents.finish();
+    await this.processes.finish();
   }
 
   /** @internal */
   async dispose(): Promise<void> {
-    await this.agents.dispose();
+    await this.processes.dispose();
     for (const stub of this.mcpStubs.values()) stub.close();
   }
 

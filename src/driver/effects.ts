@@ -3,7 +3,7 @@ import { copyFileSync, existsSync, readFileSync, rmSync, statSync } from "node:f
 import { isAbsolute, join } from "node:path";
 import { isAlive, listProcesses, type ProcessEntry } from "../agent/process-table.js";
 import { isInside } from "../desktop/files.js";
-import { pathsOfToolCall } from "../support/acp.js";
+import { pathsOfToolCall } from "../protocol/v1/accessors.js";
 import { dig, isObject, type JsonObject, stringAt, tryParseJson } from "../support/json.js";
 import { builtFile } from "../support/package.js";
 import { shellLine } from "../support/text.js";

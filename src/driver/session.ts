@@ -1,12 +1,12 @@
 import type { ContentBlock } from "@agentclientprotocol/sdk";
 import type { Reply } from "../desktop/peer.js";
-import { choicesOf, modeIdsOf, modeOptionOf } from "../support/acp.js";
+import { choicesOf, modeIdsOf, modeOptionOf } from "../protocol/v1/accessors.js";
 import { UsageError } from "../support/errors.js";
 import { type JsonObject, objectsAt, stringAt } from "../support/json.js";
 import { clip, show } from "../support/text.js";
+import type { AgentChannel } from "./channel.js";
 import type { Connection, RequestOptions } from "./connection.js";
-import { Stop } from "./context.js";
-import type { Link } from "./link.js";
+import { ScenarioStop } from "./context.js";
 import { type PromptOptions, RunningTurn } from "./turn.js";
 import type { TurnResult } from "./turn-log.js";
 
@@ -26,12 +26,12 @@ export class Session {
 
   /** @internal */
   constructor(
-    private readonly link: Link,
+    private readonly channel: AgentChannel,
     readonly agent: Connection,
     readonly id: string,
     private readonly opened: JsonObject,
   ) {
-    link.sessions.set(id, true);
+    channel.sessions.set(id, true);
     this.options = objectsAt(opened, "configOptions").map((option) => ({
       id: stringAt(option, "id") ?? "",
       category: stringAt(option, "category"),
@@ -49,7 +49,7 @@ export class Session {
   /** Starts a turn, to be cancelled, answered or finished later. */
   start(prompt: string | ContentBlock[], options: PromptOptions = {}): RunningTurn {
     return new RunningTurn(
-      this.link,
+      this.channel,
       this.id,
       typeof prompt === "string" ? [{ type: "text", text: prompt }] : prompt,
       options,
@@ -71,7 +71,7 @@ export class Session {
 
   /** @internal */
   async selectUsersMode(): Promise<void> {
-    const { mode } = this.link.context.settings;
+    const { mode } = this.channel.context.settings;
     if (mode === undefined) return;
     const option = modeOptionOf(this.opened);
     const offered = option ? choicesOf(option) : this.modes.available;
@@ -81,7 +81,7 @@ export class Session {
     const { result } = await (option
       ? this.setOption(stringAt(option, "id") ?? "", mode)
       : this.request("session/set_mode", { modeId: mode }));
-    if (!result) throw new Stop("the mode could not be selected");
+    if (!result) throw new ScenarioStop("the mode could not be selected");
     this.modes.current = mode;
     for (const known of this.options) if (known.category === "mode") known.current = mode;
   }

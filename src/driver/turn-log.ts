@@ -1,4 +1,5 @@
-import { isOutput, type RpcError } from "../support/acp.js";
+import type { RpcError } from "../protocol/jsonrpc.js";
+import { isOutput } from "../protocol/v1/accessors.js";
 import { isObject, type JsonObject, stringAt } from "../support/json.js";
 import { Latch } from "../support/wait.js";
 

@@ -1,12 +1,12 @@
 import type { ContentBlock } from "@agentclientprotocol/sdk";
 import { type Call, lineOf } from "../desktop/peer.js";
 import type { PermissionAnswer } from "../desktop/permissions.js";
+import { watchForStalls } from "../pool/stalls.js";
 import type { ModelStep, Script } from "../stubs/model/script.js";
 import { type JsonObject, stringAt } from "../support/json.js";
 import { comesTrue, Latch, settlesWithin } from "../support/wait.js";
+import type { AgentChannel, Deadline } from "./channel.js";
 import { Effects, type Job } from "./effects.js";
-import type { Deadline, Link } from "./link.js";
-import { watchForStalls } from "./stall.js";
 import { TurnLog, type TurnResult } from "./turn-log.js";
 
 export interface PromptOptions {
@@ -60,23 +60,23 @@ export class RunningTurn {
 
   /** @internal */
   constructor(
-    private readonly link: Link,
+    private readonly channel: AgentChannel,
     private readonly sessionId: string,
     prompt: ContentBlock[],
     private readonly options: PromptOptions,
   ) {
     this.policy = options.permission ?? "reject";
-    this.effects = new Effects(link.emit, sessionId, link.cwd);
-    this.call = link.prepare("session/prompt", { sessionId, prompt, _meta: options.meta }, options.probe);
+    this.effects = new Effects(channel.emit, sessionId, channel.cwd);
+    this.call = channel.prepare("session/prompt", { sessionId, prompt, _meta: options.meta }, options.probe);
     const steps = [options.model ?? DEFAULT_STEP].flat();
-    this.script = link.model?.script(
+    this.script = channel.model?.script(
       prompt.find((block) => block.type === "text")?.text ?? "",
       steps,
       options.modelShouldSee,
     );
     if (this.script)
-      link.emit({ event: "script", script: this.script.number, sessionId, holds: steps[0]?.hold !== undefined });
-    link.turns.set(sessionId, {
+      channel.emit({ event: "script", script: this.script.number, sessionId, holds: steps[0]?.hold !== undefined });
+    channel.turns.set(sessionId, {
       update: (update) => this.call.ended.isOpen || this.log.add(update),
       decide: (request) => this.decide(request),
     });
@@ -84,7 +84,7 @@ export class RunningTurn {
       if (this.script?.state === "running") this.script.state = "over";
     });
     if (options.cancelAtOnce) this.sendCancel({ moment: "immediate" }, true);
-    else link.process.send(this.call.outgoing);
+    else channel.process.send(this.call.outgoing);
     for (const target of options.watch ?? []) this.effects.watch(target);
   }
 
@@ -102,7 +102,7 @@ export class RunningTurn {
       : undefined;
     const either = Promise.race([...latches, call.ended].map(({ opened }) => opened));
     if (withinMs !== undefined) await settlesWithin(either, withinMs);
-    else if (!this.isOver) this.expired = !(await this.link.wait(either, this.deadline(), call));
+    else if (!this.isOver) this.expired = !(await this.channel.wait(either, this.deadline(), call));
     clearInterval(polling);
     return latches.some(({ isOpen }) => isOpen) && !this.isOver;
   }
@@ -131,7 +131,7 @@ export class RunningTurn {
 
   /** Sends `$/cancel_request` for the prompt. An agent may ignore it. */
   cancelRequest(): void {
-    if (!this.isOver) this.link.notify("$/cancel_request", { requestId: this.call.id });
+    if (!this.isOver) this.channel.notify("$/cancel_request", { requestId: this.call.id });
   }
 
   /** Waits for the prompt's response. */
@@ -141,7 +141,7 @@ export class RunningTurn {
   }
 
   private deadline(): Deadline {
-    const { timeoutMs } = this.link.context.settings;
+    const { timeoutMs } = this.channel.context.settings;
     const { giveUpAfterMs } = this.options;
     const kind = this.cancelledAt === undefined ? "turn" : "cancel";
     return {
@@ -160,24 +160,24 @@ export class RunningTurn {
     else if (this.effects.any && this.permissionRequests.length === 1)
       await settlesWithin(this.decided.opened, THINKING_MS);
     if (this.cancelledAt === undefined && !this.isOver) this.effects.look();
-    if (this.policy === "allow" && !this.link.context.settings.mayAllow) return "reject";
+    if (this.policy === "allow" && !this.channel.context.settings.mayAllow) return "reject";
     return this.policy as PermissionAnswer;
   }
 
   private sendCancel({ moment, times = 1 }: CancelOptions, withPrompt: boolean): void {
-    const { link, script, call } = this;
+    const { channel, script, call } = this;
     this.effects.look();
     const cancel = { line: lineOf({ method: "session/cancel", params: { sessionId: this.sessionId } }), moment };
     const stalledMs = watchForStalls();
     this.cancelledAt = performance.now();
-    link.process.send(...(withPrompt ? [call.outgoing] : []), ...Array.from({ length: times }, () => cancel));
+    channel.process.send(...(withPrompt ? [call.outgoing] : []), ...Array.from({ length: times }, () => cancel));
     this.answer("cancelled");
     if (script) script.state = "cancelled";
 
-    const graceMs = Math.max(WORK_GRACE_MS, link.context.settings.cancelBudgetMs ?? 0);
+    const graceMs = Math.max(WORK_GRACE_MS, channel.context.settings.cancelBudgetMs ?? 0);
     const timing = call.ended.opened.then(() => {
       const ms = stalledMs();
-      if (ms > 0) link.emit({ event: "stall", ms });
+      if (ms > 0) channel.emit({ event: "stall", ms });
     });
     const modelClosed = comesTrue(() => call.ended.isOpen && !script?.openReplies, graceMs, 5).then(() =>
       this.release(),
@@ -186,14 +186,14 @@ export class RunningTurn {
   }
 
   private async conclude(): Promise<TurnResult> {
-    const { link, call } = this;
-    if (this.expired || !(await link.wait(call.ended.opened, this.deadline(), call))) await this.abandon();
+    const { channel, call } = this;
+    if (this.expired || !(await channel.wait(call.ended.opened, this.deadline(), call))) await this.abandon();
     await this.afterCancel;
     if (this.effects.any) {
       // A tool that runs in the background, against the answer or after the cancel needs a moment to leave its mark.
       const graceMs = this.log.tool.isOpen || this.asked.isOpen ? THINKING_MS * (this.policy === "allow" ? 5 : 1) : 0;
       if (!this.effects.allShown())
-        await link.context.seat.idle(() => comesTrue(() => this.effects.allShown(), graceMs));
+        await channel.context.machine.idle(() => comesTrue(() => this.effects.allShown(), graceMs));
       await comesTrue(() => !this.effects.isStarting(), WORK_GRACE_MS, 100);
       this.effects.look();
       this.effects.endJobs();
@@ -201,8 +201,8 @@ export class RunningTurn {
     this.release();
     const { result, error } = call.reply;
     const endedAt = call.endedAt ?? performance.now();
-    link.faltered = !result;
-    if (result && this.cancelledAt === undefined) link.context.profile.sawTurn = true;
+    channel.faltered = !result;
+    if (result && this.cancelledAt === undefined) channel.context.profile.sawTurn = true;
     return {
       stopReason: stringAt(result, "stopReason"),
       error,
@@ -217,9 +217,9 @@ export class RunningTurn {
   /** Whether the agent still answers a cancel tells a slow turn from a hung agent. */
   private async abandon(): Promise<void> {
     this.expired = true;
-    this.link.notify("session/cancel", { sessionId: this.sessionId }, { moment: "giving-up" });
+    this.channel.notify("session/cancel", { sessionId: this.sessionId }, { moment: "giving-up" });
     this.answer("cancelled");
     const answered = await settlesWithin(this.call.ended.opened, Math.min(GIVE_UP_GRACE_MS, this.deadline().ms));
-    if (!answered || this.options.giveUpAfterMs === undefined) this.link.giveUp("a prompt got no reply in time");
+    if (!answered || this.options.giveUpAfterMs === undefined) this.channel.giveUp("a prompt got no reply in time");
   }
 }

@@ -1,6 +1,6 @@
-import { trialsOf } from "./cancel-race.js";
-import type { Conversation, ModelCall, Turn } from "./conversation.js";
-import { modelEndingOf } from "./model-endings.js";
+import { trialsOf } from "../conversation/cancel-race.js";
+import { modelEndingOf } from "../conversation/model-endings.js";
+import type { Conversation, ModelCall, Turn } from "../conversation/types.js";
 import type { Cancellation, StopReasonRow } from "./results.js";
 
 export const DEFAULT_CANCEL_BUDGET_MS = 1000;

@@ -1,7 +1,7 @@
-import type { Registry } from "../support/registry.js";
+import type { Registry } from "../protocol/registry.js";
 import type { Report } from "./results.js";
 import type { Fault, RuleInfo } from "./rule.js";
-import { Tally } from "./tally.js";
+import { RuleRecord } from "./rule-record.js";
 import { type Policy, weigh } from "./verdict.js";
 
 export type RegistryFault = Fault & { line: number };
@@ -16,19 +16,19 @@ export function defineRegistryRule(rule: RegistryRule): RegistryRule {
 }
 
 export function judgeRegistry(registry: Registry, rules: readonly RegistryRule[], policy: Policy): Report {
-  const tallies = rules.map((rule) => {
-    const tally = new Tally(rule);
+  const records = rules.map((rule) => {
+    const record = new RuleRecord(rule);
     const faults = rule.check(registry);
-    tally.passed = faults !== undefined;
-    tally.notExercised = registry.syntaxError ? "the file could not be parsed" : "no entry gave it anything to judge";
+    record.passed = faults !== undefined;
+    record.notExercised = registry.syntaxError ? "the file could not be parsed" : "no entry gave it anything to judge";
     for (const fault of faults ?? []) {
-      tally.report(fault, "registry", () => undefined);
-      const finding = tally.findings.get(fault.subject);
+      record.report(fault, "registry", () => undefined);
+      const finding = record.findings.get(fault.subject);
       if (finding) finding.location ??= { file: registry.path, line: fault.line };
     }
-    return tally;
+    return record;
   });
-  return weigh(tallies, policy, {
+  return weigh(records, policy, {
     scenarios: [{ id: "registry", durationMs: 0, status: "ran", prompts: 0, stderrBytes: 0 }],
   });
 }

@@ -1,5 +1,5 @@
+import type { Excerpt } from "../conversation/types.js";
 import type { Skipped } from "../trace/events.js";
-import type { Excerpt } from "./conversation.js";
 import type { Severity } from "./rule.js";
 
 export type Verdict = "pass" | "fail" | "inconclusive";

@@ -1,20 +1,20 @@
-import { isOn } from "../support/acp.js";
+import { Fold } from "../conversation/fold.js";
+import { obstacleIn, stageReached, versionObstacle } from "../conversation/progress.js";
+import type { Conversation, Excerpt } from "../conversation/types.js";
+import { isOn } from "../protocol/v1/accessors.js";
 import { stringAt } from "../support/json.js";
 import { clip, shellLine } from "../support/text.js";
 import type { Stage, TraceEvent, TraceHeader } from "../trace/events.js";
-import type { Conversation, Excerpt } from "./conversation.js";
-import { Fold } from "./fold/index.js";
 import { cancellationsOf, stopReasonsOf } from "./measurements.js";
-import { obstacleIn, stageReached, versionObstacle } from "./progress.js";
 import type { Cancellation, Report, ScenarioResult, StopReasonRow } from "./results.js";
 import type { Rule } from "./rule.js";
-import { Tally } from "./tally.js";
+import { RuleRecord } from "./rule-record.js";
 
 /** What is left of one trace once it has been judged. */
 export interface TraceResult {
   header: TraceHeader | undefined;
   scenario: ScenarioResult;
-  tallies: Tally[];
+  records: RuleRecord[];
   agent: Report["agent"];
   spawned: boolean;
   reached: Stage | undefined;
@@ -30,7 +30,7 @@ export interface TraceResult {
 /** Runs the rules over one trace, an event at a time. */
 export class TraceJudge {
   private readonly fold: Fold;
-  private readonly tallies: Tally[];
+  private readonly records: RuleRecord[];
   private readonly scenario: ScenarioResult;
   private spawned = false;
 
@@ -49,24 +49,24 @@ export class TraceJudge {
       stderrBytes: 0,
     };
     const here = (): Excerpt => this.here();
-    this.tallies = rules.map((rule) => {
-      const tally = new Tally(rule);
+    this.records = rules.map((rule) => {
+      const record = new RuleRecord(rule);
       const listeners = rule.create({
         conversation: this.conversation,
         here,
-        report: (fault) => tally.report(fault, name, here),
+        report: (fault) => record.report(fault, name, here),
         pass: () => {
-          tally.passed = true;
+          record.passed = true;
         },
         notExercised: (reason) => {
-          tally.notExercised ??= reason;
+          record.notExercised ??= reason;
         },
         notApplicable: (reason) => {
-          tally.notApplicable ??= reason;
+          record.notApplicable ??= reason;
         },
       });
       this.fold.state.subscribe(listeners);
-      return tally;
+      return record;
     });
   }
 
@@ -96,23 +96,23 @@ export class TraceJudge {
 
   finish(): TraceResult {
     this.fold.finish();
-    const { conversation, header, scenario, tallies } = this;
-    const greeting = conversation.connections.find(
-      (connection) => connection.greeting && !connection.otherVersion,
-    )?.greeting;
+    const { conversation, header, scenario, records } = this;
+    const initializeResult = conversation.connections.find(
+      (connection) => connection.initializeResult && !connection.otherVersion,
+    )?.initializeResult;
     const cancellations = cancellationsOf(conversation, scenario.id);
     this.rules.forEach(({ feature }, index) => {
-      const tally = tallies[index] as Tally;
-      if (feature && greeting && !isOn(greeting.agentCapabilities, feature)) {
-        tally.notApplicable ??= `the agent does not advertise ${feature}`;
+      const record = records[index] as RuleRecord;
+      if (feature && initializeResult && !isOn(initializeResult.agentCapabilities, feature)) {
+        record.notApplicable ??= `the agent does not advertise ${feature}`;
       }
-      for (const finding of tally.findings.values()) finding.rerun = header?.rerun && shellLine(header.rerun);
+      for (const finding of record.findings.values()) finding.rerun = header?.rerun && shellLine(header.rerun);
     });
-    const [name, version] = ["name", "version"].map((key) => stringAt(greeting, "agentInfo", key));
+    const [name, version] = ["name", "version"].map((key) => stringAt(initializeResult, "agentInfo", key));
     return {
       header,
       scenario: { ...scenario, durationMs: Math.round(scenario.durationMs), prompts: conversation.turns.length },
-      tallies,
+      records,
       agent: name === undefined ? null : { name: clip(name, 100), version: clip(version ?? "", 40) },
       spawned: this.spawned,
       reached: stageReached(conversation),

@@ -3,7 +3,7 @@ import { applyBaseline } from "./baseline.js";
 import { DEFAULT_CANCEL_BUDGET_MS } from "./measurements.js";
 import type { BaselineEntry, Finding, Report, RuleResult } from "./results.js";
 import type { Rule, Severity } from "./rule.js";
-import { SEVERITIES, Tally } from "./tally.js";
+import { RuleRecord, SEVERITIES } from "./rule-record.js";
 import type { TraceResult } from "./trace-judge.js";
 
 /** How the user wants findings weighed. */
@@ -30,9 +30,9 @@ export const stageRank = (stage: Stage | undefined): number => (stage ? STAGES.i
 export function reportOf(traces: TraceResult[], rules: readonly Rule[], policy: Policy): Report {
   const scripted = traces.some(({ header }) => header?.scriptedModel);
   const usedModel = traces.some((trace) => trace.usedModel);
-  const tallies = rules.map((rule, index) => {
-    const merged = new Tally(rule);
-    for (const trace of traces) merged.absorb(trace.tallies[index] as Tally);
+  const records = rules.map((rule, index) => {
+    const merged = new RuleRecord(rule);
+    for (const trace of traces) merged.absorb(trace.records[index] as RuleRecord);
     if (rule.needsModel && !usedModel) {
       merged.notExercised = scripted ? "the agent never called the scripted model" : "needs --scripted-model";
     }
@@ -48,7 +48,7 @@ export function reportOf(traces: TraceResult[], rules: readonly Rule[], policy: 
   );
   const doubts = doubtsAbout(traces);
   const agents = traces.flatMap(({ agent }) => agent ?? []);
-  const report = weigh(tallies, policy, {
+  const report = weigh(records, policy, {
     agent: agents.every(({ name }) => name === agents[0]?.name) ? (agents[0] ?? null) : null,
     interrupted: traces.some(({ scenario }) => scenario.status === "interrupted"),
     scenarios: traces.map((trace) => trace.scenario),
@@ -76,18 +76,21 @@ export function reportOf(traces: TraceResult[], rules: readonly Rule[], policy: 
 }
 
 /** Applies the policy to what the rules found. The verdict is `pass` or `fail`. */
-export function weigh(tallies: Tally[], policy: Policy, facts: Partial<Report> = {}): Report {
+export function weigh(records: RuleRecord[], policy: Policy, facts: Partial<Report> = {}): Report {
   const findings: Finding[] = [];
-  const rules = tallies.map((tally): RuleResult => {
-    const { id } = tally.rule;
+  const rules = records.map((record): RuleResult => {
+    const { id } = record.rule;
     const override = policy.rules?.[id];
     if (override === "off") return { id, outcome: "not-applicable", reason: "turned off in the config" };
-    const own = [...tally.findings.values()].map((finding) => ({ ...finding, severity: override ?? finding.severity }));
+    const own = [...record.findings.values()].map((finding) => ({
+      ...finding,
+      severity: override ?? finding.severity,
+    }));
     findings.push(...own);
     if (own.some(({ severity }) => severity !== "note")) return { id, outcome: "failed" };
-    if (tally.passed || own.length > 0) return { id, outcome: "passed" };
-    if (tally.notApplicable) return { id, outcome: "not-applicable", reason: tally.notApplicable };
-    return { id, outcome: "not-exercised", reason: tally.notExercised ?? "its situation never arose" };
+    if (record.passed || own.length > 0) return { id, outcome: "passed" };
+    if (record.notApplicable) return { id, outcome: "not-applicable", reason: record.notApplicable };
+    return { id, outcome: "not-exercised", reason: record.notExercised ?? "its situation never arose" };
   });
   findings.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
   const report: Report = {

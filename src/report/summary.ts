@@ -1,6 +1,6 @@
-import type { Excerpt } from "../judge/conversation.js";
+import type { Excerpt } from "../conversation/types.js";
 import type { Cancellation, Finding, Report } from "../judge/results.js";
-import { SEVERITIES } from "../judge/tally.js";
+import { SEVERITIES } from "../judge/rule-record.js";
 import { counted, showTime } from "../support/text.js";
 
 // What every format says, in plain text that each then escapes in its own way.

@@ -1,5 +1,5 @@
 import type { ChalkInstance } from "chalk";
-import type { Excerpt } from "../judge/conversation.js";
+import type { Excerpt } from "../conversation/types.js";
 import type { Finding, Report } from "../judge/results.js";
 import { counted, inert } from "../support/text.js";
 import {

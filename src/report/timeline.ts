@@ -1,8 +1,8 @@
-import type { Excerpt } from "../judge/conversation.js";
+import type { Excerpt } from "../conversation/types.js";
+import { readLine } from "../protocol/message.js";
 import { stringAt } from "../support/json.js";
 import { clip, show } from "../support/text.js";
 import type { TraceEvent } from "../trace/events.js";
-import { readLine } from "../trace/message.js";
 
 export interface Row extends Excerpt {
   /** How many events in a row it stands for. */

@@ -1,8 +1,10 @@
-import type { Request, Turn } from "../judge/conversation.js";
-import { modelEndingOf } from "../judge/model-endings.js";
-import type { Listeners, RuleContext } from "../judge/rule.js";
-import { failureOf, wasRefused } from "../judge/symptoms.js";
-import { ERROR, isOn } from "../support/acp.js";
+import { modelEndingOf } from "../conversation/model-endings.js";
+import type { Listeners } from "../conversation/signals.js";
+import { failureOf, wasRefused } from "../conversation/symptoms.js";
+import type { Request, Turn } from "../conversation/types.js";
+import type { RuleContext } from "../judge/rule.js";
+import { ERROR } from "../protocol/jsonrpc.js";
+import { isOn } from "../protocol/v1/accessors.js";
 import type { JsonObject } from "../support/json.js";
 import { show } from "../support/text.js";
 
@@ -21,7 +23,7 @@ export function expectSuccess(
   feature?: string,
 ): void {
   const { method, result, connection, at, endedAt } = request;
-  if (feature && !isOn(connection.greeting?.agentCapabilities, feature)) return;
+  if (feature && !isOn(connection.initializeResult?.agentCapabilities, feature)) return;
   if (result) pass();
   else if (wasRefused(request))
     report({ subject, message: `${method} ${failureOf(request)}.`, evidence: [at, endedAt] });

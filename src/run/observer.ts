@@ -1,4 +1,4 @@
-import type { Excerpt } from "../judge/conversation.js";
+import type { Excerpt } from "../conversation/types.js";
 import type { TraceResult } from "../judge/trace-judge.js";
 import type { TraceEvent } from "../trace/events.js";
 

@@ -1,19 +1,19 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import type { Settings } from "../driver/context.js";
-import { Lanes } from "../driver/lanes.js";
-import { Patience } from "../driver/patience.js";
 import type { Scenario } from "../driver/scenario.js";
 import type { Report } from "../judge/results.js";
 import type { TraceResult } from "../judge/trace-judge.js";
 import { reportOf, stageRank } from "../judge/verdict.js";
+import { Deadlines } from "../pool/deadlines.js";
+import { ProcessPool } from "../pool/process-pool.js";
+import { Scheduler } from "../pool/scheduler.js";
 import type { TraceHeader } from "../trace/events.js";
 import { Redactor } from "../trace/redact.js";
 import type { Observer } from "./observer.js";
 import { type CheckOptions, jobsOf, settingsOf } from "./options.js";
 import { rulesFor } from "./rule-set.js";
 import { runScenario } from "./scenario-run.js";
-import { Scheduler } from "./scheduler.js";
 import { prepareTraceDir } from "./trace-dir.js";
 
 export interface RunExtras {
@@ -46,8 +46,8 @@ export async function runScenarios(
     redactor,
     observers,
     profile: {},
-    patience: new Patience(),
-    lanes: new Lanes(jobsOf(options), !options.isolate),
+    deadlines: new Deadlines(),
+    pool: new ProcessPool(jobsOf(options), !options.isolate),
     traceDir: options.traceDir,
     signal: stop.signal,
   };
@@ -56,7 +56,7 @@ export async function runScenarios(
   const runOne = async (scenario: Scenario, order: number): Promise<TraceResult> => {
     const rerun = extras.rerun && redactor.words(extras.rerun(scenario.id));
     const header = { ...headerOf(scenario, settings), run, order, rerun };
-    const result = await runScenario(scenario, { ...shared, seat: scheduler.seat(), header });
+    const result = await runScenario(scenario, { ...shared, machine: scheduler.share(), header });
     for (const observer of observers) observer.finished?.(result);
     return result;
   };

@@ -56,7 +56,7 @@ export type Observation =
   | { event: "stdout-closed" }
   | { event: "kill"; signal: string }
   | { event: "exit"; code?: number; signal?: string; stderrBytes?: number }
-  /** No `id` means that the exit was awaited. `shortened` waits prove nothing; see driver/patience.ts. */
+  /** No `id` means that the exit was awaited. `shortened` waits prove nothing; see pool/deadlines.ts. */
   | { event: "timeout"; id?: string | number; waitedMs: number; shortened?: boolean }
   | { event: "quiet"; ms: number }
   | { event: "stall"; ms: number }

@@ -1,6 +1,6 @@
+import { readLine } from "../protocol/message.js";
 import { dig, isObject, type JsonObject, objectsAt, stringsIn } from "../support/json.js";
 import { CANARY, type TraceEvent } from "./events.js";
-import { readLine } from "./message.js";
 
 const REDACTED = "[redacted]";
 const SECRET_NAME = /(^|[_-])(API_?KEY|KEY|TOKEN|SECRET|PASS(WORD|WD)?|PAT|CREDENTIALS?|AUTHORIZATION|COOKIE)([_-]|$)/i;

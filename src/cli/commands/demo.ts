@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { platformKey } from "../../desktop/registry/places.js";
 import type { Scenario } from "../../driver/scenario.js";
-import { Workspace } from "../../driver/workspace.js";
+import { Workspace } from "../../pool/workspace.js";
 import { UsageError } from "../../support/errors.js";
 import { builtFile } from "../../support/package.js";
 import { didYouMean, show } from "../../support/text.js";

@@ -1,5 +1,5 @@
+import { launcherFor } from "../../protocol/registry.js";
 import { UsageError } from "../../support/errors.js";
-import { launcherFor } from "../../support/registry.js";
 import { clip, didYouMean, show } from "../../support/text.js";
 import { programOf, usualRegistries } from "./places.js";
 import { readRegistry } from "./read.js";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import type { Node } from "jsonc-parser";
-import { type Launcher, launcherFor, type Registry, type RegistryAgent } from "../../support/registry.js";
+import { type Launcher, launcherFor, type Registry, type RegistryAgent } from "../../protocol/registry.js";
 import { readSettingsFile, type SettingsFile } from "../../support/settings-file.js";
 import { platformKey, problemWithProgram } from "./places.js";
 

@@ -1,4 +1,4 @@
-import type { Excerpt } from "../../judge/conversation.js";
+import type { Excerpt } from "../../conversation/types.js";
 import type { Report, ScenarioResult } from "../../judge/results.js";
 import { counted, showTime } from "../../support/text.js";
 import type { Row, TimelineStore } from "../timeline.js";

@@ -1,6 +1,7 @@
 import { defineRule } from "../../judge/rule.js";
+import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
-import { ERROR, isOn } from "../../support/acp.js";
+import { isOn } from "../../protocol/v1/accessors.js";
 import { objectsAt } from "../../support/json.js";
 
 export default defineRule({

@@ -1,7 +1,7 @@
+import { needsLogin } from "../../conversation/symptoms.js";
 import { defineRule } from "../../judge/rule.js";
-import { needsLogin } from "../../judge/symptoms.js";
+import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
-import { ERROR } from "../../support/acp.js";
 import { objectsAt } from "../../support/json.js";
 import { show } from "../../support/text.js";
 
@@ -15,10 +15,10 @@ export default defineRule({
   unexercised: "no session was opened",
   create: ({ report, pass }) => ({
     settled({ method, result, error, connection }) {
-      const ids = objectsAt(connection.greeting, "authMethods").map(({ id }) => id);
+      const ids = objectsAt(connection.initializeResult, "authMethods").map(({ id }) => id);
       if (method === "initialize" && new Set(ids).size < ids.length)
         report({ subject: "repeated-id", message: `Auth methods share an id: ${show(ids)}.` });
-      if (method !== "session/new" || !connection.greeting) return;
+      if (method !== "session/new" || !connection.initializeResult) return;
       if (result || ids.length > 0) pass();
       else if (error?.code === ERROR.authRequired && needsLogin(error))
         report({

@@ -1,7 +1,7 @@
+import { modelBehaved, needsLogin, wordsOf } from "../../conversation/symptoms.js";
 import { defineRule } from "../../judge/rule.js";
-import { modelBehaved, needsLogin, wordsOf } from "../../judge/symptoms.js";
+import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
-import { ERROR } from "../../support/acp.js";
 import { show } from "../../support/text.js";
 
 export default defineRule({

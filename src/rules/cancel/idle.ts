@@ -1,6 +1,6 @@
+import { succeeded } from "../../conversation/symptoms.js";
+import { spoilt } from "../../conversation/turn-damage.js";
 import { defineRule } from "../../judge/rule.js";
-import { succeeded } from "../../judge/symptoms.js";
-import { spoilt } from "../../judge/turn-damage.js";
 import { spec } from "../../protocol/sources.js";
 
 export default defineRule({

@@ -1,7 +1,7 @@
-import type { Turn } from "../../judge/conversation.js";
+import type { Turn } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { isOutput } from "../../support/acp.js";
+import { isOutput } from "../../protocol/v1/accessors.js";
 
 export default defineRule({
   id: "cancel/late-update",

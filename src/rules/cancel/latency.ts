@@ -1,4 +1,4 @@
-import { trialsOf } from "../../judge/cancel-race.js";
+import { trialsOf } from "../../conversation/cancel-race.js";
 import { DEFAULT_CANCEL_BUDGET_MS } from "../../judge/measurements.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";

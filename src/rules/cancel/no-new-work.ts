@@ -1,6 +1,6 @@
-import type { Excerpt } from "../../judge/conversation.js";
+import { hasRun } from "../../conversation/tool-effects.js";
+import type { Excerpt } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
-import { hasRun } from "../../judge/tool-effects.js";
 import { spec } from "../../protocol/sources.js";
 
 /** A request that the agent sent before it read the cancel may reach the model this long after the response. */

@@ -1,6 +1,6 @@
+import { succeeded } from "../../conversation/symptoms.js";
+import { damageTo } from "../../conversation/turn-damage.js";
 import { defineRule } from "../../judge/rule.js";
-import { succeeded } from "../../judge/symptoms.js";
-import { damageTo } from "../../judge/turn-damage.js";
 import { spec } from "../../protocol/sources.js";
 
 export default defineRule({

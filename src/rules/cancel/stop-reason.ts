@@ -1,4 +1,4 @@
-import { IGNORED_MS, trialsOf } from "../../judge/cancel-race.js";
+import { IGNORED_MS, trialsOf } from "../../conversation/cancel-race.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { show, showTime } from "../../support/text.js";

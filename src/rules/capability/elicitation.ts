@@ -1,6 +1,6 @@
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { isOn } from "../../support/acp.js";
+import { isOn } from "../../protocol/v1/accessors.js";
 
 export default defineRule({
   id: "capability/elicitation",

@@ -1,7 +1,7 @@
-import type { Excerpt, Session } from "../../judge/conversation.js";
+import type { Excerpt, Session } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { choicesOf, modeOptionOf } from "../../support/acp.js";
+import { choicesOf, modeOptionOf } from "../../protocol/v1/accessors.js";
 import { dig, type JsonObject } from "../../support/json.js";
 import { show } from "../../support/text.js";
 

@@ -1,6 +1,7 @@
 import { defineRule } from "../../judge/rule.js";
+import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
-import { ERROR, modeIdsOf } from "../../support/acp.js";
+import { modeIdsOf } from "../../protocol/v1/accessors.js";
 import { expectSuccess } from "../expectations.js";
 
 export default defineRule({

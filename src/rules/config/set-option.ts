@@ -1,7 +1,8 @@
-import type { Request } from "../../judge/conversation.js";
+import type { Request } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
+import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
-import { choicesOf, ERROR } from "../../support/acp.js";
+import { choicesOf } from "../../protocol/v1/accessors.js";
 import { type JsonObject, objectsAt } from "../../support/json.js";
 import { counted, show } from "../../support/text.js";
 import { expectSuccess } from "../expectations.js";

@@ -1,5 +1,5 @@
+import { failedOnItsOwn, failureOf, speaksOfBeingBusy } from "../../conversation/symptoms.js";
 import { defineRule } from "../../judge/rule.js";
-import { failedOnItsOwn, failureOf, speaksOfBeingBusy } from "../../judge/symptoms.js";
 import { DESKTOP_REPORTS } from "../../protocol/sources.js";
 
 export default defineRule({

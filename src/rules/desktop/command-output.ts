@@ -1,6 +1,6 @@
-import type { Turn } from "../../judge/conversation.js";
+import { permissionWithheld, succeeded } from "../../conversation/symptoms.js";
+import type { Turn } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
-import { permissionWithheld, succeeded } from "../../judge/symptoms.js";
 import { DESKTOP_REPORTS } from "../../protocol/sources.js";
 import { dig, stringsIn } from "../../support/json.js";
 import { clip } from "../../support/text.js";

@@ -1,7 +1,7 @@
-import type { Request, Turn } from "../../judge/conversation.js";
+import { failureOf, wasRefused } from "../../conversation/symptoms.js";
+import { damageTo } from "../../conversation/turn-damage.js";
+import type { Request, Turn } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
-import { failureOf, wasRefused } from "../../judge/symptoms.js";
-import { damageTo } from "../../judge/turn-damage.js";
 import { DESKTOP_REPORTS } from "../../protocol/sources.js";
 
 const REPORTED: Record<string, string> = {

@@ -1,7 +1,7 @@
+import { failureOf } from "../../conversation/symptoms.js";
 import { defineRule } from "../../judge/rule.js";
-import { failureOf } from "../../judge/symptoms.js";
+import { ERROR } from "../../protocol/jsonrpc.js";
 import { DESKTOP_REPORTS } from "../../protocol/sources.js";
-import { ERROR } from "../../support/acp.js";
 
 export default defineRule({
   id: "desktop/extension-requests",

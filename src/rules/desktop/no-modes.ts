@@ -1,7 +1,7 @@
-import type { Excerpt, Session } from "../../judge/conversation.js";
+import type { Excerpt, Session } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { DESKTOP_GUIDE } from "../../protocol/sources.js";
-import { modeIdsOf, modeOptionOf } from "../../support/acp.js";
+import { modeIdsOf, modeOptionOf } from "../../protocol/v1/accessors.js";
 import { show } from "../../support/text.js";
 
 export default defineRule({

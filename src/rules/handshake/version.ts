@@ -1,5 +1,5 @@
+import { failureOf, wasRefused } from "../../conversation/symptoms.js";
 import { defineRule } from "../../judge/rule.js";
-import { failureOf, wasRefused } from "../../judge/symptoms.js";
 import { spec } from "../../protocol/sources.js";
 import { validatorFor } from "../../protocol/validate.js";
 

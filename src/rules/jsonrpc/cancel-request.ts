@@ -1,7 +1,7 @@
+import { excuseForTimeout, failureOf, isCircumstantial } from "../../conversation/symptoms.js";
 import { defineRule } from "../../judge/rule.js";
-import { excuseForTimeout, failureOf, isCircumstantial } from "../../judge/symptoms.js";
+import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
-import { ERROR } from "../../support/acp.js";
 import { expectReply } from "../expectations.js";
 
 export default defineRule({

@@ -1,7 +1,7 @@
+import { needsLogin } from "../../conversation/symptoms.js";
 import { defineRule } from "../../judge/rule.js";
-import { needsLogin } from "../../judge/symptoms.js";
+import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
-import { ERROR } from "../../support/acp.js";
 import { stringAt } from "../../support/json.js";
 
 interface Expected {

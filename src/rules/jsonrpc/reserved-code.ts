@@ -1,6 +1,6 @@
 import { defineRule } from "../../judge/rule.js";
+import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
-import { ERROR } from "../../support/acp.js";
 
 const DEFINED: number[] = Object.values(ERROR);
 const isReserved = (code: number): boolean => code >= -32899 && code <= -32000 && !(code > -32800 && code < -32768);

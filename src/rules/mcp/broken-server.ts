@@ -1,5 +1,5 @@
+import { failureOf } from "../../conversation/symptoms.js";
 import { defineRule } from "../../judge/rule.js";
-import { failureOf } from "../../judge/symptoms.js";
 import { spec } from "../../protocol/sources.js";
 import { showTime } from "../../support/text.js";
 

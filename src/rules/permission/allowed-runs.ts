@@ -1,5 +1,5 @@
+import { outcomeOfCall } from "../../conversation/tool-effects.js";
 import { defineRule } from "../../judge/rule.js";
-import { outcomeOfCall } from "../../judge/tool-effects.js";
 import { spec } from "../../protocol/sources.js";
 
 export default defineRule({

@@ -1,5 +1,5 @@
+import { effectsAskedAbout, hasRun, soleCall } from "../../conversation/tool-effects.js";
 import { defineRule } from "../../judge/rule.js";
-import { effectsAskedAbout, hasRun, soleCall } from "../../judge/tool-effects.js";
 import { spec } from "../../protocol/sources.js";
 
 export default defineRule({

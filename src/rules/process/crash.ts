@@ -1,5 +1,5 @@
-import type { Connection, Request } from "../../judge/conversation.js";
-import { quitForLogin } from "../../judge/progress.js";
+import { quitForLogin } from "../../conversation/progress.js";
+import type { Connection, Request } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { showTime } from "../../support/text.js";
@@ -17,7 +17,7 @@ export default defineRule({
     return {
       request: (request) => lastRequests.set(request.connection, request),
       process(connection) {
-        const { exit, stderr, otherVersion, greeting } = connection;
+        const { exit, stderr, otherVersion, initializeResult } = connection;
         if (!exit) return;
         if (!exit.unprompted) return pass();
         const cause = exit.awaited ?? lastRequests.get(connection);
@@ -27,7 +27,7 @@ export default defineRule({
         report({
           subject: exit.awaited?.method ?? "idle",
           message: `The agent ${exit.how} ${when}, ${showTime(exit.silentMs)} after its ${connection.lastOutputT > 0 ? "last output" : "start"}.`,
-          fix: greeting
+          fix: initializeResult
             ? undefined
             : "Check that this command starts the agent in its ACP mode, which often takes a flag. The end of stderr usually shows the cause.",
           evidence: [exit.awaited?.at, exit.at],

@@ -1,5 +1,5 @@
+import { excuseForTimeout, speaksOfLogin } from "../../conversation/symptoms.js";
 import { defineRule } from "../../judge/rule.js";
-import { excuseForTimeout, speaksOfLogin } from "../../judge/symptoms.js";
 import { JSON_RPC_SPEC } from "../../protocol/sources.js";
 import { showTime } from "../../support/text.js";
 

@@ -1,6 +1,6 @@
 import { defineRegistryRule, type RegistryFault } from "../../judge/registry.js";
+import { launcherFor } from "../../protocol/registry.js";
 import { DESKTOP_REGISTRY_GUIDE } from "../../protocol/sources.js";
-import { launcherFor } from "../../support/registry.js";
 import { show } from "../../support/text.js";
 
 export default defineRegistryRule({

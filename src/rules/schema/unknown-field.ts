@@ -1,6 +1,6 @@
 import { defineRule } from "../../judge/rule.js";
-import { shapeFor, strayFields } from "../../protocol/shapes.js";
 import { spec } from "../../protocol/sources.js";
+import { shapeFor, strayFields } from "../../protocol/v1/shapes.js";
 import { clip, didYouMean } from "../../support/text.js";
 
 export default defineRule({

@@ -1,6 +1,6 @@
 import { defineRule } from "../../judge/rule.js";
-import { clientMethods, shapeFor } from "../../protocol/shapes.js";
 import { spec } from "../../protocol/sources.js";
+import { clientMethods, shapeFor } from "../../protocol/v1/shapes.js";
 import { clip, didYouMean, show } from "../../support/text.js";
 
 export default defineRule({

@@ -1,6 +1,6 @@
 import { defineRule } from "../../judge/rule.js";
-import { isUnstableUpdate } from "../../protocol/shapes.js";
 import { spec } from "../../protocol/sources.js";
+import { isUnstableUpdate } from "../../protocol/v1/shapes.js";
 import { dig } from "../../support/json.js";
 import { show } from "../../support/text.js";
 

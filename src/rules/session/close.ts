@@ -1,6 +1,6 @@
-import type { Request, Session } from "../../judge/conversation.js";
+import { failureOf } from "../../conversation/symptoms.js";
+import type { Request, Session } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
-import { failureOf } from "../../judge/symptoms.js";
 import { spec } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";
 import { expectSuccess } from "../expectations.js";

@@ -1,6 +1,6 @@
-import type { Excerpt } from "../../judge/conversation.js";
+import { failureOf, wasRefused } from "../../conversation/symptoms.js";
+import type { Excerpt } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
-import { failureOf, wasRefused } from "../../judge/symptoms.js";
 import { spec } from "../../protocol/sources.js";
 import { objectsAt } from "../../support/json.js";
 import { expectSuccess } from "../expectations.js";

@@ -1,6 +1,6 @@
-import type { Turn } from "../../judge/conversation.js";
+import { damageTo } from "../../conversation/turn-damage.js";
+import type { Turn } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
-import { damageTo } from "../../judge/turn-damage.js";
 import { spec } from "../../protocol/sources.js";
 
 export default defineRule({

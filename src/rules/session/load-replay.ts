@@ -1,5 +1,5 @@
-import type { Restore } from "../../judge/conversation.js";
-import { TEXT_KEPT } from "../../judge/fold/updates.js";
+import type { Restore } from "../../conversation/types.js";
+import { TEXT_KEPT } from "../../conversation/v1/updates.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";

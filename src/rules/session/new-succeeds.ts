@@ -1,7 +1,7 @@
+import { failureOf, wasRefused } from "../../conversation/symptoms.js";
 import { defineRule } from "../../judge/rule.js";
-import { failureOf, wasRefused } from "../../judge/symptoms.js";
+import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
-import { ERROR } from "../../support/acp.js";
 import { objectsAt } from "../../support/json.js";
 
 export default defineRule({

@@ -1,4 +1,4 @@
-import type { Replayed } from "../../judge/conversation.js";
+import type { Replayed } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { expectSuccess } from "../expectations.js";

@@ -1,4 +1,4 @@
-import type { Excerpt, Session } from "../../judge/conversation.js";
+import type { Excerpt, Session } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";

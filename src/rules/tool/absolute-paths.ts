@@ -1,6 +1,6 @@
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { isAbsolutePath, pathsOfToolCall } from "../../support/acp.js";
+import { isAbsolutePath, pathsOfToolCall } from "../../protocol/v1/accessors.js";
 import { show } from "../../support/text.js";
 
 export default defineRule({

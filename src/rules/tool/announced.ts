@@ -1,4 +1,4 @@
-import type { ToolCall } from "../../judge/conversation.js";
+import type { ToolCall } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";

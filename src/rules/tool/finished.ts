@@ -1,5 +1,5 @@
+import { ranFreely } from "../../conversation/symptoms.js";
 import { defineRule } from "../../judge/rule.js";
-import { ranFreely } from "../../judge/symptoms.js";
 import { spec } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";
 

@@ -1,8 +1,8 @@
-import type { Turn } from "../../judge/conversation.js";
+import { outcomeOfCall } from "../../conversation/tool-effects.js";
+import type { Turn } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
-import { outcomeOfCall } from "../../judge/tool-effects.js";
+import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
-import { ERROR } from "../../support/acp.js";
 
 export default defineRule({
   id: "tool/write-works",

@@ -1,4 +1,4 @@
-import type { Excerpt } from "../../judge/conversation.js";
+import type { Excerpt } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 

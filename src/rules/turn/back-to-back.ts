@@ -1,5 +1,5 @@
+import { failureOf, ranFreely, speaksOfBeingBusy, succeeded } from "../../conversation/symptoms.js";
 import { defineRule } from "../../judge/rule.js";
-import { failureOf, ranFreely, speaksOfBeingBusy, succeeded } from "../../judge/symptoms.js";
 import { spec } from "../../protocol/sources.js";
 
 export default defineRule({

@@ -1,9 +1,9 @@
-import type { Session } from "../../judge/conversation.js";
+import { modelBehaved, ranFreely } from "../../conversation/symptoms.js";
+import { overlapped } from "../../conversation/turn-damage.js";
+import type { Session } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
-import { modelBehaved, ranFreely } from "../../judge/symptoms.js";
-import { overlapped } from "../../judge/turn-damage.js";
 import { spec } from "../../protocol/sources.js";
-import { isOutput } from "../../support/acp.js";
+import { isOutput } from "../../protocol/v1/accessors.js";
 
 export default defineRule({
   id: "turn/empty",

@@ -1,7 +1,7 @@
+import { failedOnItsOwn, failureOf, speaksOfBeingBusy } from "../../conversation/symptoms.js";
 import { defineRule } from "../../judge/rule.js";
-import { failedOnItsOwn, failureOf, speaksOfBeingBusy } from "../../judge/symptoms.js";
+import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
-import { ERROR } from "../../support/acp.js";
 
 const CAPABILITIES: Record<string, string> = { image: "image", audio: "audio", resource: "embeddedContext" };
 

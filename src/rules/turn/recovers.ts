@@ -1,5 +1,5 @@
+import { failureOf, modelBehaved, needsLogin, ranFreely } from "../../conversation/symptoms.js";
 import { defineRule } from "../../judge/rule.js";
-import { failureOf, modelBehaved, needsLogin, ranFreely } from "../../judge/symptoms.js";
 import { spec } from "../../protocol/sources.js";
 
 export default defineRule({

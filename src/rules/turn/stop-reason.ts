@@ -1,5 +1,5 @@
+import { modelBehaved, ranFreely } from "../../conversation/symptoms.js";
 import { defineRule } from "../../judge/rule.js";
-import { modelBehaved, ranFreely } from "../../judge/symptoms.js";
 import { spec } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";
 

@@ -1,5 +1,5 @@
+import { succeeded } from "../../conversation/symptoms.js";
 import { defineRule } from "../../judge/rule.js";
-import { succeeded } from "../../judge/symptoms.js";
 import { spec } from "../../protocol/sources.js";
 
 export default defineRule({

@@ -1,7 +1,7 @@
-import type { Turn } from "../../judge/conversation.js";
+import { succeeded } from "../../conversation/symptoms.js";
+import { overlapped } from "../../conversation/turn-damage.js";
+import type { Turn } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
-import { succeeded } from "../../judge/symptoms.js";
-import { overlapped } from "../../judge/turn-damage.js";
 import { spec } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";
 

@@ -1,15 +1,15 @@
-import type { TraceEvent, TraceHeader, WireEvent } from "../../trace/events.js";
-import { readLine } from "../../trace/message.js";
+import { readLine } from "../protocol/message.js";
+import type { TraceEvent, TraceHeader, WireEvent } from "../trace/events.js";
+import { FoldState } from "./fold-state.js";
 import { ObservationFold } from "./observations.js";
-import { ProcessFold } from "./process.js";
-import { FoldState } from "./state.js";
+import { RequestFold } from "./v1/requests.js";
 
 const MOST_PROCESSES = 100;
 
 /** Folds a trace's events into requests, sessions, turns and tool calls, and signals each to the rules. */
 export class Fold {
   readonly state: FoldState;
-  private readonly processes = new Map<number, ProcessFold>();
+  private readonly processes = new Map<number, RequestFold>();
   private readonly observations: ObservationFold;
 
   constructor(header: TraceHeader | undefined) {
@@ -46,8 +46,8 @@ export class Fold {
     state.signal("end", state.conversation);
   }
 
-  private addProcess(number: number): ProcessFold {
-    const process = new ProcessFold(this.state);
+  private addProcess(number: number): RequestFold {
+    const process = new RequestFold(this.state);
     this.processes.set(number, process);
     if (this.state.conversation.connections.push(process.connection) > MOST_PROCESSES) {
       this.state.conversation.limit = `The trace has more than the limit of ${MOST_PROCESSES} agent processes.`;
@@ -55,7 +55,7 @@ export class Fold {
     return process;
   }
 
-  private pushWire(event: WireEvent, process: ProcessFold): void {
+  private pushWire(event: WireEvent, process: RequestFold): void {
     const reading = readLine(event.line);
     if (reading.fault === "limit") this.state.conversation.limit = reading.limit;
     else if (event.from === "agent") process.fromAgent(event, reading);

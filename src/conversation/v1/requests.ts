@@ -1,14 +1,14 @@
+import type { RpcError } from "../../protocol/jsonrpc.js";
+import type { MessageKind, Reading } from "../../protocol/message.js";
 import { problemWith, validatorFor } from "../../protocol/validate.js";
-import type { RpcError } from "../../support/acp.js";
 import { dig, isObject, type JsonObject } from "../../support/json.js";
 import { clip, show } from "../../support/text.js";
 import type { WireEvent } from "../../trace/events.js";
-import type { MessageKind, Reading } from "../../trace/message.js";
-import type { Connection, Ending, Request } from "../conversation.js";
-import type { AgentMessage, StrayReply } from "../rule.js";
+import { type FoldState, newConnection } from "../fold-state.js";
+import type { AgentMessage, StrayReply } from "../signals.js";
+import type { Connection, Ending, Request } from "../types.js";
 import { AgentCallFold } from "./agent-calls.js";
 import { SessionFold } from "./sessions.js";
-import { type FoldState, newConnection } from "./state.js";
 import { UpdateFold } from "./updates.js";
 
 const UPDATE_KEY = "agent notification session/update";
@@ -20,7 +20,7 @@ const idKey = (id: unknown): string => show(id, 200);
 const objectOr = (value: unknown): JsonObject => (isObject(value) ? value : {});
 
 /** The JSON-RPC side of one agent process: which request each reply answers, and how each request ended. */
-export class ProcessFold {
+export class RequestFold {
   readonly connection: Connection = newConnection();
   readonly sessions: SessionFold;
   private readonly updates: UpdateFold;
@@ -168,7 +168,8 @@ export class ProcessFold {
   }
 
   private greet(result: unknown): void {
-    this.connection.greeting = objectOr(result);
+    this.connection.initializeResult = objectOr(result);
+    this.connection.greeting = this.connection.initializeResult;
     const version = dig(result, "protocolVersion");
     if (Number.isInteger(version) && version !== 1) this.connection.otherVersion = version as number;
   }

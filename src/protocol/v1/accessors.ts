@@ -1,21 +1,4 @@
-import { dig, type JsonObject, objectsAt, stringAt } from "./json.js";
-
-export const ERROR = {
-  invalidRequest: -32600,
-  methodNotFound: -32601,
-  invalidParams: -32602,
-  internal: -32603,
-  parse: -32700,
-  cancelled: -32800,
-  authRequired: -32000,
-  notFound: -32002,
-} as const;
-
-export interface RpcError {
-  code: number;
-  message: string;
-  data?: unknown;
-}
+import { dig, type JsonObject, objectsAt, stringAt } from "../../support/json.js";
 
 /** Whether a capability at a dotted path is on. Some are `true`, others any object. */
 export function isOn(capabilities: unknown, path: string): boolean {

@@ -1,9 +1,9 @@
-import type { Link } from "./link.js";
+import type { AgentChannel } from "../driver/channel.js";
 import type { Workspace } from "./workspace.js";
 
 /** A live agent process that one scenario leaves to another, with the folders that it works in. */
 export interface Handover {
-  link: Link;
+  channel: AgentChannel;
   workspace: Workspace;
 }
 
@@ -17,7 +17,7 @@ interface Waiter {
 const SLOW_START_MS = 1500;
 
 /** Bounds how many scenarios have an agent at once, and passes on the processes of an agent that is slow to start. */
-export class Lanes {
+export class ProcessPool {
   private inUse = 0;
   private isSlow: boolean | undefined;
   private readonly waiters: Waiter[] = [];
@@ -63,7 +63,7 @@ export class Lanes {
 
   private admitNext(): void {
     // Scenarios spend much of their time waiting, so more are under way than may work. Each costs a start, though.
-    const lanes = this.jobs === 1 ? 1 : this.isSharing ? this.jobs + 1 : this.jobs * 2;
-    for (; this.inUse < lanes && this.waiters.length > 0; this.inUse++) this.waiters.shift()?.admit();
+    const pool = this.jobs === 1 ? 1 : this.isSharing ? this.jobs + 1 : this.jobs * 2;
+    for (; this.inUse < pool && this.waiters.length > 0; this.inUse++) this.waiters.shift()?.admit();
   }
 }

@@ -1,6 +1,6 @@
 import { show } from "../support/text.js";
-import type { Effect, Excerpt, ModelCall, Permission, Turn } from "./conversation.js";
 import { permissionWithheld, ranFreely } from "./symptoms.js";
+import type { Effect, Excerpt, ModelCall, Permission, Turn } from "./types.js";
 
 export const hasRun = ({ state }: Effect): boolean => state !== "expected" && state !== "absent";
 

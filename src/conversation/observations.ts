@@ -1,9 +1,9 @@
-import { clip } from "../../support/text.js";
-import type { Observation } from "../../trace/events.js";
-import type { ModelCall, Turn } from "../conversation.js";
-import { describeExit } from "../describe.js";
-import type { ProcessFold } from "./process.js";
-import type { FoldState } from "./state.js";
+import { clip } from "../support/text.js";
+import type { Observation } from "../trace/events.js";
+import { describeExit } from "./describe.js";
+import type { FoldState } from "./fold-state.js";
+import type { ModelCall, Turn } from "./types.js";
+import type { RequestFold } from "./v1/requests.js";
 
 const STDERR_LINES_KEPT = 12;
 
@@ -16,7 +16,7 @@ export class ObservationFold {
 
   constructor(private readonly state: FoldState) {}
 
-  push(event: Observation & { t: number }, process: ProcessFold): void {
+  push(event: Observation & { t: number }, process: RequestFold): void {
     const { state } = this;
     const { connection, sessions } = process;
     switch (event.event) {
@@ -71,7 +71,7 @@ export class ObservationFold {
     state.signal("observation", event);
   }
 
-  private exited(event: Stamped<"exit" | "stdout-closed">, process: ProcessFold): void {
+  private exited(event: Stamped<"exit" | "stdout-closed">, process: RequestFold): void {
     const { connection } = process;
     const unprompted = !connection.stdinClosedAt && !connection.signalled;
     connection.exit ??= {
@@ -85,7 +85,7 @@ export class ObservationFold {
     process.settleAll(unprompted ? "exit" : "abandoned");
   }
 
-  private timedOut({ id, waitedMs, shortened, t }: Stamped<"timeout">, process: ProcessFold): void {
+  private timedOut({ id, waitedMs, shortened, t }: Stamped<"timeout">, process: RequestFold): void {
     const request = id === undefined ? undefined : process.pendingWithId(id);
     if (!request) return;
     const { lastOutputT, stderr } = process.connection;

@@ -1,8 +1,8 @@
 import { objectsAt, stringAt } from "../support/json.js";
 import { clip, show, showTime } from "../support/text.js";
 import type { Stage } from "../trace/events.js";
-import type { Connection, Conversation, Exchange } from "./conversation.js";
 import { excuseForTimeout, isExcuse, modelBehaved, needsLogin, speaksOfLogin, wordsOf } from "./symptoms.js";
+import type { Connection, Conversation, Exchange } from "./types.js";
 
 const TO_A_MODEL = "Give it its key with --env, or let acp-check serve its model with --scripted-model.";
 
@@ -11,9 +11,9 @@ export function stageReached({ turns, sessionsOpened, connections }: Conversatio
   const worked = turns.some(
     (turn) => (turn.ending === "result" && !isExcuse(turn)) || (turn.ending === "error" && !modelBehaved(turn)),
   );
-  if (worked && sessionsOpened > 0 && connections.some(({ greeting }) => greeting)) return "turn";
+  if (worked && sessionsOpened > 0 && connections.some(({ initializeResult }) => initializeResult)) return "turn";
   if (sessionsOpened > 0) return "session";
-  return connections.some(({ greeting }) => greeting) ? "initialize" : undefined;
+  return connections.some(({ initializeResult }) => initializeResult) ? "initialize" : undefined;
 }
 
 /** An agent that quit at once, saying that it has no account, has not crashed. */
@@ -61,8 +61,8 @@ function errorAdvice({ error, connection }: Exchange, what: string): string | un
   return `The agent answered ${what} with error ${error.code} ${show(wordsOf(error), 300)}. It may be unable to reach its model. ${TO_A_MODEL}`;
 }
 
-function loginAdvice({ greeting }: Connection, words: string): string {
-  const ids = objectsAt(greeting, "authMethods").map((method) => stringAt(method, "id"));
+function loginAdvice({ initializeResult }: Connection, words: string): string {
+  const ids = objectsAt(initializeResult, "authMethods").map((method) => stringAt(method, "id"));
   const offered = ids.length > 0 ? `it offers ${clip(ids.join(", "))}` : "it offers none";
   return `The agent needs a login; it said ${show(words.trim(), 300)}. Pick a method with --auth-method (${offered}), pass a key with --env, or use --scripted-model.`;
 }

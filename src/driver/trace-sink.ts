@@ -3,20 +3,20 @@ import type { Emit, WireEvent } from "../trace/events.js";
 const LONGEST_HANDSHAKE = 20;
 
 /** Where one process's events go. It can be moved to another scenario's trace. */
-export class Outlet {
+export class TraceSink {
   private readonly handshake: Omit<WireEvent, "t">[] = [];
-  private isGreeting = true;
+  private isInHandshake = true;
 
   constructor(private target: Emit) {}
 
   readonly emit: Emit = (event, at) => {
-    if (this.isGreeting && event.event === undefined && this.handshake.length < LONGEST_HANDSHAKE)
+    if (this.isInHandshake && event.event === undefined && this.handshake.length < LONGEST_HANDSHAKE)
       this.handshake.push(event);
     this.target(event, at);
   };
 
   handshakeDone(): void {
-    this.isGreeting = false;
+    this.isInHandshake = false;
   }
 
   /** The new trace opens with a copy of the handshake, so that it holds all that its verdict rests on. */

@@ -1,8 +1,8 @@
-import { LIMITS } from "../../support/limits.js";
-import type { TraceEvent, TraceHeader } from "../../trace/events.js";
-import type { Connection, Conversation, Excerpt } from "../conversation.js";
-import { excerptOf } from "../describe.js";
-import type { Listeners, Signals } from "../rule.js";
+import { LIMITS } from "../support/limits.js";
+import type { TraceEvent, TraceHeader } from "../trace/events.js";
+import { excerptOf } from "./describe.js";
+import type { Listeners, Signals } from "./signals.js";
+import type { Connection, Conversation, Excerpt } from "./types.js";
 
 export function newConnection(): Connection {
   return { authenticated: false, sessions: new Map(), earlierSessions: [], garbledAt: 0, lastOutputT: 0, stderr: [] };

@@ -1,6 +1,6 @@
+import type { Excerpt } from "../conversation/types.js";
 import { LIMITS } from "../support/limits.js";
 import { clip } from "../support/text.js";
-import type { Excerpt } from "./conversation.js";
 import type { Finding } from "./results.js";
 import type { Fault, RuleInfo, Severity } from "./rule.js";
 
@@ -11,7 +11,7 @@ const OVERFLOW = "(more)";
 const graver = (a: Severity, b: Severity): boolean => SEVERITIES.indexOf(a) < SEVERITIES.indexOf(b);
 
 /** What one rule found, with repeats of a subject counted and the number of subjects bounded. */
-export class Tally {
+export class RuleRecord {
   readonly findings = new Map<string, Finding>();
   passed = false;
   notExercised: string | undefined;
@@ -43,7 +43,7 @@ export class Tally {
     });
   }
 
-  absorb(other: Tally): void {
+  absorb(other: RuleRecord): void {
     for (const finding of other.findings.values()) this.add({ ...finding });
     this.passed ||= other.passed;
     this.notExercised ??= other.notExercised;

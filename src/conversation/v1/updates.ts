@@ -1,9 +1,9 @@
-import { isOutput } from "../../support/acp.js";
+import { isOutput } from "../../protocol/v1/accessors.js";
 import { isObject, type JsonObject, stringAt } from "../../support/json.js";
 import { clip } from "../../support/text.js";
-import type { Connection, Restore, Session, Turn } from "../conversation.js";
-import type { ToolEvent } from "../rule.js";
-import type { FoldState } from "./state.js";
+import type { FoldState } from "../fold-state.js";
+import type { ToolEvent } from "../signals.js";
+import type { Connection, Restore, Session, Turn } from "../types.js";
 
 export const TEXT_KEPT = 4096;
 const CHUNKS_KEPT = 200;

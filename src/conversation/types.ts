@@ -1,4 +1,4 @@
-import type { RpcError } from "../support/acp.js";
+import type { RpcError } from "../protocol/jsonrpc.js";
 import type { JsonObject } from "../support/json.js";
 import type { EffectState, ModelRequestEvent, TraceHeader } from "../trace/events.js";
 
@@ -65,6 +65,8 @@ export interface Connection {
   /** The client's capabilities. Unknown if the trace starts after `initialize`. */
   offered?: JsonObject;
   /** The agent's answer to `initialize`. */
+  initializeResult?: JsonObject;
+  /** @deprecated Use `initializeResult`. */
   greeting?: JsonObject;
   /** Set when the two sides did not settle on v1. Nothing after that is judged. */
   otherVersion?: number;

@@ -1,8 +1,8 @@
+import { readLine } from "../protocol/message.js";
 import { dig, type JsonObject, objectsAt, stringAt } from "../support/json.js";
 import { clip, show, showTime } from "../support/text.js";
 import type { ModelRequestEvent, Observation, TraceEvent, WireEvent } from "../trace/events.js";
-import { readLine } from "../trace/message.js";
-import type { Excerpt } from "./conversation.js";
+import type { Excerpt } from "./types.js";
 
 /** One readable line for an event. `replyTo` is the method that a response answers. */
 export function excerptOf(event: TraceEvent, number: number, replyTo: string | undefined): Excerpt {

@@ -1,5 +1,5 @@
-import type { ModelCall, Turn } from "./conversation.js";
 import { ranFreely } from "./symptoms.js";
+import type { ModelCall, Turn } from "./types.js";
 
 export interface ModelEnding {
   /** `text`, `max-tokens`, `refusal`, `cut`, `http-<status>` or `tool-loop`. */

@@ -8,11 +8,11 @@ import type { JsonObject } from "../support/json.js";
 import { LIMITS } from "../support/limits.js";
 import { settlesWithin } from "../support/wait.js";
 import type { Emit } from "../trace/events.js";
-import { type DriveContext, Stop } from "./context.js";
-import type { Outlet } from "./outlet.js";
+import { type DriveContext, ScenarioStop } from "./context.js";
+import type { TraceSink } from "./trace-sink.js";
 
 export interface Deadline {
-  /** Waits of one kind share their patience. */
+  /** Waits of one kind share their deadlines. */
   kind: string;
   ms: number;
   /** Running out is not the agent's fault. */
@@ -21,7 +21,7 @@ export interface Deadline {
   mayIdle?: boolean;
 }
 
-/** A session's running turn, as the link sees it. */
+/** A session's running turn, as the channel sees it. */
 export interface TurnListener {
   update(update: unknown): void;
   decide(request: JsonObject): Promise<PermissionAnswer>;
@@ -32,7 +32,7 @@ const EXIT_WAIT_MS = 5000;
 const HUNG_EXIT_WAIT_MS = 1000;
 
 /** The plumbing under a connection's verbs: one agent process, its JSON-RPC peer, its model and its deadlines. */
-export class Link {
+export class AgentChannel {
   readonly peer: Peer;
   readonly turns = new Map<unknown, TurnListener>();
   readonly emit: Emit;
@@ -40,7 +40,7 @@ export class Link {
   /** Whether each session that was ever opened belongs to the current scenario. */
   readonly sessions = new Map<string, boolean>();
   offered: unknown;
-  greeting: JsonObject | undefined;
+  initializeResult: JsonObject | undefined;
   /** The latest turn or new session failed, so the process is not passed on. */
   faltered = false;
   /** A reply never came, so the agent has no claim to a polite shutdown. */
@@ -51,11 +51,11 @@ export class Link {
   constructor(
     public context: DriveContext,
     readonly process: AgentProcess,
-    readonly outlet: Outlet,
+    readonly sink: TraceSink,
     readonly model: ScriptedModel | undefined,
     readonly cwd: string,
   ) {
-    this.emit = outlet.emit;
+    this.emit = sink.emit;
     this.peer = new Peer((outgoing) => process.send(outgoing), this.handlers());
     process.onLine = (line) => this.peer.receive(line);
     void process.gone.opened.then(() => this.peer.abandonAll());
@@ -64,7 +64,7 @@ export class Link {
   /** Nothing suggests that another scenario would fare worse with this process than with a new one. */
   get isSound(): boolean {
     return (
-      this.greeting !== undefined &&
+      this.initializeResult !== undefined &&
       !this.faltered &&
       !this.hung &&
       !this.closing &&
@@ -76,11 +76,11 @@ export class Link {
   moveTo(context: DriveContext): void {
     this.context = context;
     for (const id of this.sessions.keys()) this.sessions.set(id, false);
-    this.outlet.moveTo(context.emitFor(1), [...this.sessions.keys()]);
+    this.sink.moveTo(context.emitFor(1), [...this.sessions.keys()]);
   }
 
   prepare(method: string, params: unknown, probe?: string, id?: string | number): Call {
-    if (this.process.gone.isOpen) throw new Stop("the agent had exited");
+    if (this.process.gone.isOpen) throw new ScenarioStop("the agent had exited");
     return this.peer.prepare(method, params, probe, id);
   }
 
@@ -90,27 +90,27 @@ export class Link {
 
   /** Waits for something, and records a timeout against `call` if the deadline comes first. */
   async wait(until: Promise<unknown>, { kind, ms, lenient, mayIdle }: Deadline, call?: Call): Promise<boolean> {
-    const { patience, seat } = this.context;
-    const waitedMs = lenient ? ms : patience.allowance(kind, ms);
+    const { deadlines, machine } = this.context;
+    const waitedMs = lenient ? ms : deadlines.allowance(kind, ms);
     const start = performance.now();
     const waitOut = async (): Promise<boolean> => {
       if (await settlesWithin(until, Math.max(0, start + waitedMs - performance.now()))) {
-        patience.succeeded(kind, performance.now() - start);
+        deadlines.succeeded(kind, performance.now() - start);
         return true;
       }
-      if (!lenient) patience.ranOut(kind);
+      if (!lenient) deadlines.ranOut(kind);
       this.process.flush(waitedMs / 4);
       if (call?.ended.isOpen) this.giveUp("a reply had no newline");
       this.emit({ event: "timeout", id: call?.id, waitedMs, shortened: lenient || waitedMs < ms || undefined });
       return false;
     };
     const isIdle = mayIdle && IDLE_AFTER_MS < waitedMs && !(await settlesWithin(until, IDLE_AFTER_MS));
-    return isIdle ? seat.idle(waitOut) : waitOut();
+    return isIdle ? machine.idle(waitOut) : waitOut();
   }
 
   giveUp(reason: string): never {
     this.hung = true;
-    throw new Stop(reason);
+    throw new ScenarioStop(reason);
   }
 
   /** Closes stdin, sees whether the agent leaves by itself and leaves nothing behind, then makes sure. */

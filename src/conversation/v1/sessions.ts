@@ -1,7 +1,7 @@
 import { type JsonObject, objectsAt, stringAt } from "../../support/json.js";
 import { clip } from "../../support/text.js";
-import type { Cancel, Connection, Request, Session, Turn } from "../conversation.js";
-import type { FoldState } from "./state.js";
+import type { FoldState } from "../fold-state.js";
+import type { Cancel, Connection, Request, Session, Turn } from "../types.js";
 
 /** A cancel this soon after its prompt left the client with it. */
 const IMMEDIATE_MS = 5;

@@ -1,6 +1,6 @@
 import { showTime } from "../support/text.js";
-import type { Cancel, Conversation, Turn } from "./conversation.js";
 import { speaksOfBeingBusy, succeeded } from "./symptoms.js";
+import type { Cancel, Conversation, Turn } from "./types.js";
 
 // docs/cancellation.md explains these margins.
 const CONTROL_RATIO = 3;

@@ -1,5 +1,5 @@
-import { isObject } from "../support/json.js";
-import { requireOwn } from "../support/package.js";
+import { isObject } from "../../support/json.js";
+import { requireOwn } from "../../support/package.js";
 
 /** The fields that a message declares; scripts/shapes.js derives it from the schemas. */
 export interface Shape {

@@ -5,7 +5,7 @@ const MARGIN = 3;
  * Makes a hung agent cost one timeout rather than one for each scenario. Once a kind of wait has run out,
  * later ones get only a few times the slowest that succeeded. They are marked `shortened`, and prove nothing.
  */
-export class Patience {
+export class Deadlines {
   private readonly slowest = new Map<string, number>();
   private readonly exhausted = new Set<string>();
 

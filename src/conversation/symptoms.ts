@@ -1,6 +1,7 @@
-import { ERROR, type RpcError } from "../support/acp.js";
+import type { RpcError } from "../protocol/jsonrpc.js";
+import { ERROR } from "../protocol/jsonrpc.js";
 import { show } from "../support/text.js";
-import type { Conversation, Exchange, Request, Turn } from "./conversation.js";
+import type { Conversation, Exchange, Request, Turn } from "./types.js";
 
 // These read an agent's own words. Apart from auth/required-code, they only ever keep it from being blamed.
 const LOGIN =

@@ -1,8 +1,8 @@
-import { pathsOfToolCall } from "../../support/acp.js";
+import { pathsOfToolCall } from "../../protocol/v1/accessors.js";
 import { dig, isObject, type JsonObject, objectsAt, stringAt } from "../../support/json.js";
 import { clip, show } from "../../support/text.js";
-import type { Answer, Connection, Permission, Turn } from "../conversation.js";
-import type { FoldState } from "./state.js";
+import type { FoldState } from "../fold-state.js";
+import type { Answer, Connection, Permission, Turn } from "../types.js";
 import type { UpdateFold } from "./updates.js";
 
 interface OpenCall {

@@ -1,4 +1,4 @@
-import type { Seat } from "../driver/context.js";
+import type { MachineShare } from "../driver/context.js";
 
 /** Shares the machine: `jobs` scenarios work at a time, a measurement takes every place, and a wait takes none. */
 export class Scheduler {
@@ -9,8 +9,8 @@ export class Scheduler {
     this.free = jobs;
   }
 
-  /** A seat that holds no place until `enter`. */
-  seat(): Seat {
+  /** A share that holds no place until `enter`. */
+  share(): MachineShare {
     let held = 0;
     let usual = 0;
     let changes = Promise.resolve();

@@ -1,5 +1,5 @@
-import type { Conversation, Turn } from "./conversation.js";
 import { excuseForTimeout, failureOf, isCircumstantial, modelBehaved, ranFreely } from "./symptoms.js";
+import type { Conversation, Turn } from "./types.js";
 
 /** How a turn that the client let run was cut short, as the end of a sentence about it. */
 export function damageTo(turn: Turn): string | undefined {

@@ -1,0 +1,16 @@
+export const ERROR = {
+  invalidRequest: -32600,
+  methodNotFound: -32601,
+  invalidParams: -32602,
+  internal: -32603,
+  parse: -32700,
+  cancelled: -32800,
+  authRequired: -32000,
+  notFound: -32002,
+} as const;
+
+export interface RpcError {
+  code: number;
+  message: string;
+  data?: unknown;
+}
