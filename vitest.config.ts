@@ -8,8 +8,6 @@ export default defineConfig({
     // Most tests wait on agent processes, and more at once would only starve them.
     maxWorkers: 2,
     maxConcurrency: 3,
-    // A starved machine can make an agent miss a real deadline.
-    retry: process.env.CI ? 1 : 0,
     env: { GITHUB_ACTIONS: "", NO_COLOR: "1" },
   },
 });

@@ -1,8 +1,10 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "rolldown";
 import { licencesOf } from "./licences.js";
+import { optionSchemas } from "./option-schemas.js";
+import { vocabulary } from "./schemas.js";
 import { agentMessageShapes } from "./shapes.js";
-import { configValidator, protocolValidators } from "./validators.js";
+import { optionValidators, protocolValidators } from "./validators.js";
 
 rmSync("dist", { recursive: true, force: true });
 
@@ -18,6 +20,7 @@ const { output } = await build({
     suites: "./suites/index.ts",
     "mcp-server": "./src/stubs/mcp/stdio-main.ts",
     job: "./src/stubs/job-main.ts",
+    reaper: "./src/agent/reaper-main.ts",
     "sample-agent": "./fixtures/sample-agent/main.ts",
     "faulty-agent": "./fixtures/faults/main.ts",
     faults: "./fixtures/faults/index.ts",
@@ -28,4 +31,6 @@ const { output } = await build({
 writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licencesOf(output));
 writeFileSync("dist/validators.cjs", protocolValidators());
 writeFileSync("dist/shapes.json", JSON.stringify(agentMessageShapes()));
-writeFileSync("dist/config-validator.cjs", configValidator(JSON.parse(readFileSync("acp-check.schema.json", "utf8"))));
+writeFileSync("dist/vocabulary.json", JSON.stringify(vocabulary()));
+const configSchema = JSON.parse(readFileSync("acp-check.schema.json", "utf8"));
+writeFileSync("dist/option-validators.cjs", optionValidators(optionSchemas(configSchema)));

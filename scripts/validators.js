@@ -66,6 +66,11 @@ export function protocolValidators() {
   return compile(schemas, exported, { discriminator: true });
 }
 
-export function configValidator(schema) {
-  return compile([{ ...schema, $id: "config" }], { config: "config" }, { verbose: true });
+export function optionValidators(schemas) {
+  const names = Object.keys(schemas);
+  return compile(
+    names.map((name) => ({ ...schemas[name], $id: name })),
+    Object.fromEntries(names.map((name) => [name, name])),
+    { verbose: true },
+  );
 }

@@ -1,4 +1,4 @@
-import type { Driver, PromptOptions, RunningTurn, Session, TurnResult } from "../src/index.js";
+import type { Driver, PromptOptions, RunningTurn, Session, TurnResult } from "../src/scripting.js";
 
 export interface CancelPlan {
   moment: string;
@@ -11,40 +11,29 @@ export interface CancelPlan {
 }
 
 const CONTROLS = 3;
-/** Below this a control turn proves nothing, and above five times this a busy machine makes no difference to it. */
-const SHORT_TURN_MS = 150;
-const SLOW_ANSWER_MS = 500;
+/** Trials that take seconds each are not repeated for longer than this, unless the user asked. Nor are controls. */
+const TIME_ALLOWED_MS = 6000;
 
-const isWrong = ({ stopReason, cancelLatencyMs }: TurnResult): boolean =>
-  cancelLatencyMs !== undefined && stopReason !== "cancelled";
-const isSlow = ({ cancelLatencyMs = 0 }: TurnResult): boolean => cancelLatencyMs >= SLOW_ANSWER_MS;
-
-const isVerySlow = ({ cancelLatencyMs = 0 }: TurnResult): boolean => cancelLatencyMs >= 4 * SLOW_ANSWER_MS;
-
-/** Cancels turns at one moment, and gathers what the judge needs to tell a wrong answer from a race. */
+/** Cancels turns at one moment. Whether an answer was wrong or a race is for the rules to say. */
 export async function runTrials(driver: Driver, plan: CancelPlan): Promise<void> {
   const session = await driver.open();
-  const results: TurnResult[] = [];
-  // One wrong answer to a turn that could have ended by itself proves nothing, so it earns a second trial.
-  const wanted = (): number => Math.max(driver.trials(plan.trials), !driver.usesModel && results.some(isWrong) ? 2 : 1);
-  while (results.length < wanted()) {
-    const result = await driver.alone(() => runTrial(driver, session, plan, results.length));
-    if (result.cancelLatencyMs === undefined) {
-      if (results.length === 0)
-        driver.skip(`the turn ended before it could be cancelled at the moment "${plan.moment}"`);
+  let [done, spentMs, needsControls, isLast] = [0, 0, false, false];
+  while (!isLast) {
+    const { stopReason, cancelLatencyMs } = await driver.alone(() => runTrial(driver, session, plan, done));
+    if (cancelLatencyMs === undefined) {
+      if (done === 0) driver.skip(`the turn ended before it could be cancelled at the moment "${plan.moment}"`);
       break;
     }
-    const isFirst = results.push(result) === 1;
+    const isFirst = ++done === 1;
+    spentMs += cancelLatencyMs;
+    // With nothing to hold the turn open, another answer can be read only beside a second trial and uncancelled turns.
+    needsControls ||= !driver.usesModel && stopReason !== "cancelled";
+    const wanted = driver.trials(spentMs > TIME_ALLOWED_MS ? Math.min(3, plan.trials) : plan.trials);
+    isLast = done >= Math.max(wanted, needsControls ? 2 : 1);
     await session.agent.quiet(isFirst ? 1000 : 100);
-    // Trials that take seconds each are not worth repeating beyond what settles the matter, unless the user asked.
-    const isProven =
-      results.filter((trial) => (isWrong(trial) && isSlow(trial)) || isVerySlow(trial)).length >= driver.trials(3);
-    const isLast = isProven || results.length === wanted();
     if ((isFirst || isLast) && (await session.prompt(driver.prompts.text)).stopReason !== "end_turn") break;
-    if (isLast) break;
   }
-  if (!driver.usesModel && results.some((trial) => isWrong(trial) && !isSlow(trial)))
-    await runControls(driver, session, plan);
+  if (needsControls) await runControls(driver, session, plan);
 }
 
 async function runTrial(driver: Driver, session: Session, plan: CancelPlan, trial: number): Promise<TurnResult> {
@@ -58,10 +47,6 @@ async function runTrial(driver: Driver, session: Session, plan: CancelPlan, tria
 async function runControls(driver: Driver, session: Session, plan: CancelPlan): Promise<void> {
   const [prompt, { permission }] = plan.prompt(0);
   if (permission === "hold") return;
-  const control = (): Promise<TurnResult> => session.prompt(prompt, { permission });
-  let shortestMs = 0;
-  for (let done = 0; done < CONTROLS; done++) {
-    shortestMs = (await (shortestMs > 5 * SHORT_TURN_MS ? control() : driver.alone(control))).durationMs;
-    if (shortestMs < SHORT_TURN_MS) return;
-  }
+  for (let [done, spentMs] = [0, 0]; done < CONTROLS && spentMs < TIME_ALLOWED_MS; done++)
+    spentMs += (await driver.alone(() => session.prompt(prompt, { permission }))).durationMs;
 }

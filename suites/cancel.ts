@@ -1,7 +1,8 @@
-import { type Driver, defineScenario, type Scenario } from "../src/index.js";
+import { type Driver, defineScenario, type RunningTurn, type Scenario, type Session } from "../src/scripting.js";
 import { type CancelPlan, runTrials } from "./cancel-trials.js";
-import { askToRun, duringTurn, HELD, isMidStream } from "./turns.js";
+import { askToRun, duringTurn, HELD, isMidStream, queueTimeOf, TOO_QUICK } from "./turns.js";
 
+const OTHER_HELD = { ...HELD, say: "Red, orange, yellow, green, blue, indigo, violet." };
 const SILENT = { ...HELD, hold: "before-first-token" } as const;
 
 const cancelling = (
@@ -24,6 +25,21 @@ const midStream = (driver: Driver): Pick<CancelPlan, "prompt" | "reach"> => ({
   prompt: () => [driver.prompts.long, { model: HELD }],
   reach: (turn) => isMidStream(driver, turn),
 });
+
+async function cancelOneOfTwo(driver: Driver, kept: Session, stopped: Session): Promise<boolean> {
+  let second: RunningTurn | undefined;
+  let wereBothAtWork = false;
+  await duringTurn(driver, kept, async (first) => {
+    second = stopped.start(`In the second session: ${driver.prompts.long}`, { model: OTHER_HELD });
+    wereBothAtWork = (await second.reaches(driver.usesModel ? "held" : "chunk", queueTimeOf(driver))) && !first.isOver;
+    if (!wereBothAtWork) return;
+    await second.cancel({ moment: "mid-stream" });
+    await first.lasts(300);
+  });
+  second?.release();
+  await second?.finish();
+  return wereBothAtWork;
+}
 
 export const cancel = [
   cancelling(
@@ -85,16 +101,29 @@ export const cancel = [
     },
   }),
   defineScenario({
+    id: "cancel/one-of-two",
+    process: "shared",
+    summary: "Two sessions are both at work, and one of them is cancelled",
+    async run(driver) {
+      await driver.learnModelUse();
+      const kept = await driver.open();
+      const stopped = await kept.agent.newSession();
+      const wereBothAtWork = await driver.alone(() => cancelOneOfTwo(driver, kept, stopped));
+      if (!wereBothAtWork) driver.skip("two sessions were never at work at once");
+    },
+  }),
+  defineScenario({
     id: "cancel/request",
     process: "shared",
     summary: "Sends $/cancel_request for a running prompt, then prompts again",
     async run(driver) {
       await driver.learnModelUse();
       const session = await driver.open();
-      await duringTurn(driver, session, async (turn) => {
+      const wasRunning = await duringTurn(driver, session, async (turn) => {
         turn.cancelRequest();
         await turn.lasts(500);
       });
+      if (!wasRunning) driver.skip(TOO_QUICK);
       await session.agent.quiet(300);
       await session.prompt(driver.prompts.text);
     },

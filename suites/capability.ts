@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Driver, defineScenario, type Session } from "../src/index.js";
+import { type Driver, defineScenario, type Session } from "../src/scripting.js";
 import { AFTER_TOOL } from "./turns.js";
 
 /** A turn that invites a plan and a file write, which is what agents use the client's capabilities for. */

@@ -1,4 +1,5 @@
-import { defineScenario, type Session } from "../src/index.js";
+import { defineScenario, type Session } from "../src/scripting.js";
+import { probing } from "./probing.js";
 
 const UNKNOWN = "acp-check-unknown";
 
@@ -16,8 +17,8 @@ async function changeOptions(session: Session): Promise<void> {
   }
   const [first] = session.options;
   if (!first) return;
-  await session.setOption(UNKNOWN, UNKNOWN, { probe: "unknown-option" });
-  if ((await session.setOption(first.id, UNKNOWN, { probe: "unknown-value" })).result)
+  await session.setOption(UNKNOWN, UNKNOWN, probing("unknown-option"));
+  if ((await session.setOption(first.id, UNKNOWN, probing("unknown-value"))).result)
     await session.setOption(first.id, first.current);
 }
 
@@ -26,7 +27,7 @@ async function changeMode(session: Session): Promise<void> {
   if (current === undefined) return;
   await session.request("session/set_mode", { modeId: available.find((mode) => mode !== current) ?? current });
   await session.agent.quiet(200);
-  await session.request("session/set_mode", { modeId: UNKNOWN }, { probe: "unknown-mode" });
+  await session.request("session/set_mode", { modeId: UNKNOWN }, probing("unknown-mode"));
   await session.request("session/set_mode", { modeId: current });
 }
 

@@ -1,4 +1,5 @@
-import { defineScenario } from "../src/index.js";
+import { defineScenario } from "../src/scripting.js";
+import { probing } from "./probing.js";
 
 export const handshake = [
   ...[2, 65535].map((protocolVersion) =>
@@ -18,7 +19,7 @@ export const handshake = [
       await agent.request(
         "session/new",
         { cwd: driver.cwd, mcpServers: [] },
-        { probe: "before-initialize", withinMs: 10_000, lenient: true },
+        { ...probing("before-initialize"), withinMs: 10_000, lenient: true },
       );
       await agent.initialize();
     },

@@ -1,4 +1,4 @@
-import type { Scenario } from "../src/index.js";
+import type { Scenario } from "../src/scripting.js";
 import { cancel } from "./cancel.js";
 import { capability } from "./capability.js";
 import { config } from "./config.js";

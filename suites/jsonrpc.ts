@@ -1,18 +1,19 @@
-import { type Connection, type Driver, defineScenario } from "../src/index.js";
+import { type Connection, type Driver, defineScenario, type Probe } from "../src/scripting.js";
+import { probing } from "./probing.js";
 import { INVENTED_ID } from "./session.js";
 
-type Ping = (probe: string, options?: { id?: string | number; split?: boolean; pad?: string }) => Promise<boolean>;
+type Ping = (options?: { id?: string | number; split?: boolean; pad?: string }) => Promise<boolean>;
 
 /** Finds a cheap request that the agent answers, to carry other tests. */
 async function pingFor(driver: Driver, agent: Connection): Promise<Ping> {
-  const { result, error } = await agent.request("_acp-check/ping", {}, { probe: "extension-method" });
+  const { result, error } = await agent.request("_acp-check/ping", {}, { quick: true });
   const [method, params] =
     result || error ? ["_acp-check/ping", {}] : ["session/new", { cwd: driver.cwd, mcpServers: [] }];
-  return async (probe, { pad, ...options } = {}) => {
+  return async ({ pad, ...options } = {}) => {
     const reply = await agent.request(
       method,
       { ...params, _meta: pad ? { "acp-check/pad": pad } : undefined },
-      { probe, ...options },
+      { quick: true, ...options },
     );
     return (reply.result ?? reply.error) !== undefined;
   };
@@ -35,14 +36,14 @@ export const jsonrpc = [
     async run(driver) {
       const agent = await driver.start();
       const ping = await pingFor(driver, agent);
-      await ping("string-id", { id: "acp-check-1" });
-      await ping("zero-id", { id: 0 });
-      if (!(await ping("split-message", { split: true, pad: "Grüße" }))) return;
-      if (!(await ping("long-line", { pad: "x".repeat(1_000_000) }))) return;
-      agent.sendLine('{"hello":"world"}', "not-a-request");
-      if (!(await ping("after-not-a-request"))) return;
-      agent.sendLine("this is not JSON", "not-json");
-      await ping("after-not-json");
+      await ping({ id: "acp-check-1" });
+      await ping({ id: 0 });
+      if (!(await ping({ split: true, pad: "Grüße" }))) return;
+      if (!(await ping({ pad: "x".repeat(1_000_000) }))) return;
+      agent.sendLine('{"hello":"world"}', "not-a-request" satisfies Probe);
+      if (!(await ping())) return;
+      agent.sendLine("this is not JSON", "not-json" satisfies Probe);
+      await ping();
     },
   }),
   defineScenario({
@@ -54,22 +55,18 @@ export const jsonrpc = [
       const session = await driver.open();
       const { agent } = session;
       const ping = await pingFor(driver, agent);
-      agent.notify("_acp-check/note", {}, "unknown-notification");
-      await ping("after-unknown-notification");
-      agent.notify("$/cancel_request", { requestId: "acp-check-never-sent" }, "unknown-request");
-      await ping("after-cancel-request");
-      await agent.request("acp-check/unknown", {}, { probe: "unknown-method" });
+      agent.notify("_acp-check/note", {});
+      await ping();
+      agent.notify("$/cancel_request", { requestId: "acp-check-never-sent" });
+      await ping();
+      await agent.request("acp-check/unknown", {}, probing("unknown-method"));
       const invented = { sessionId: INVENTED_ID };
       for (const [method, capability] of Object.entries(OPTIONAL_METHODS)) {
         if (!agent.supports(capability))
-          await agent.request(
-            method,
-            { ...invented, cwd: driver.cwd, mcpServers: [] },
-            { probe: "unadvertised-method" },
-          );
+          await agent.request(method, { ...invented, cwd: driver.cwd, mcpServers: [] }, probing("unadvertised-method"));
       }
-      await agent.request("session/new", { mcpServers: [] }, { probe: "missing-parameter" });
-      const unknown = { probe: "unknown-session" };
+      await agent.request("session/new", { mcpServers: [] }, probing("missing-parameter"));
+      const unknown = probing("unknown-session");
       const [option] = session.options;
       if (option)
         await session.request(
@@ -84,7 +81,7 @@ export const jsonrpc = [
         { ...invented, prompt: [{ type: "text", text: driver.prompts.text }] },
         unknown,
       );
-      await ping("after-errors");
+      await ping();
     },
   }),
 ];

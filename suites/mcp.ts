@@ -1,4 +1,5 @@
-import { defineScenario, type Scenario } from "../src/index.js";
+import { defineScenario, type Scenario } from "../src/scripting.js";
+import { probing } from "./probing.js";
 
 const connecting = (kind: "stdio" | "http", features?: string[]): Scenario =>
   defineScenario({
@@ -8,9 +9,8 @@ const connecting = (kind: "stdio" | "http", features?: string[]): Scenario =>
     features,
     async run(driver) {
       const agent = await driver.start();
-      const session = await agent.newSession({ mcpServers: [await driver.mcpServer(kind)] }, { probe: `mcp-${kind}` });
-      await session.prompt(driver.prompts.text);
-      await driver.lookAtMcp(kind);
+      const session = await agent.newSession({ mcpServers: [await driver.mcpServer(kind)] });
+      if ((await session.prompt(driver.prompts.text)).stopReason) await driver.lookAtMcp(kind);
     },
   });
 
@@ -22,11 +22,15 @@ export const mcp = [
     async run(driver) {
       const agent = await driver.start();
       // This one shows that a failure of the next is down to the bad servers.
-      await agent.newSession({ mcpServers: [await driver.mcpServer("stdio")] }, { probe: "mcp-stdio" });
+      await agent.newSession({ mcpServers: [await driver.mcpServer("stdio")] });
       const mcpServers = await Promise.all(
         (["broken", "silent", "stdio"] as const).map((kind) => driver.mcpServer(kind)),
       );
-      await agent.request("session/new", { cwd: driver.cwd, mcpServers }, { probe: "mcp-broken", withinMs: 15_000 });
+      await agent.request(
+        "session/new",
+        { cwd: driver.cwd, mcpServers },
+        { ...probing("mcp-broken"), withinMs: 15_000 },
+      );
     },
   }),
   connecting("stdio"),

@@ -1,4 +1,4 @@
-import { defineScenario } from "../src/index.js";
+import { defineScenario } from "../src/scripting.js";
 import { askToRun, HELD, isMidStream } from "./turns.js";
 
 export const shutdown = defineScenario({

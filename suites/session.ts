@@ -1,5 +1,6 @@
-import { type Connection, type Driver, defineScenario, type Scenario, type Session } from "../src/index.js";
-import { duringTurn, HELD, isMidStream } from "./turns.js";
+import { type Connection, type Driver, defineScenario, type Scenario, type Session } from "../src/scripting.js";
+import { probing } from "./probing.js";
+import { duringTurn, HELD, isMidStream, queueTimeOf, TOO_QUICK } from "./turns.js";
 
 export const INVENTED_ID = "7c1d0a52-93be-4e60-b8f4-0ac9c4ec0000";
 const MOST_PAGES = 20;
@@ -36,7 +37,7 @@ const restoring = (verb: "load" | "resume", feature: string): Scenario =>
       await agent.request(
         `session/${verb}`,
         { sessionId: INVENTED_ID, cwd: driver.cwd, mcpServers: [] },
-        { probe: "unknown-session" },
+        probing("unknown-session"),
       );
     },
   });
@@ -51,30 +52,31 @@ export const session = [
       const { agent } = await driver.open();
       await agent.newSession();
       if (!agent.supports("sessionCapabilities.additionalDirectories")) return;
-      await agent.newSession({ additionalDirectories: [driver.folder("extra")] }, { probe: "additional-directories" });
+      await agent.newSession({ additionalDirectories: [driver.folder("extra")] });
     },
   }),
   defineScenario({
     id: "session/system-prompt",
     process: "shared",
-    summary: "A system prompt, and two that must be refused",
+    summary: "A system prompt, one with an unknown mode, and one with a link",
     needs: "session",
     features: ["sessionCapabilities.systemPrompt"],
     async run(driver) {
       const { agent } = await driver.open();
-      const offer = (probe: string, mode: string, block: object): Promise<unknown> =>
+      const offer = (mode: string, block: object, options = {}): Promise<unknown> =>
         agent.request(
           "session/new",
           { cwd: driver.cwd, mcpServers: [], systemPrompt: { mode, content: [block] } },
-          { probe },
+          options,
         );
-      await offer("system-prompt", "append", { type: "text", text: "Be brief." });
-      await offer("system-prompt-mode", "_acp-check-unknown", { type: "text", text: "Be brief." });
-      await offer("system-prompt-content", "append", {
-        type: "resource_link",
-        uri: "file:///notes.txt",
-        name: "notes.txt",
-      });
+      const text = { type: "text", text: "Be brief." };
+      await offer("append", text);
+      await offer("_acp-check-unknown", text, probing("system-prompt-mode"));
+      await offer(
+        "append",
+        { type: "resource_link", uri: "file:///notes.txt", name: "notes.txt" },
+        probing("system-prompt-content"),
+      );
     },
   }),
   restoring("load", "loadSession"),
@@ -87,12 +89,8 @@ export const session = [
     async run(driver) {
       const { agent } = await usedSession(driver);
       await listAll(agent, driver.cwd);
-      await agent.request("session/list", { cwd: driver.folder("unused") }, { probe: "list-unused-folder" });
-      await agent.request(
-        "session/list",
-        { cwd: driver.cwd, cursor: "acp-check-invented" },
-        { probe: "unknown-cursor" },
-      );
+      await agent.request("session/list", { cwd: driver.folder("unused") }, { quick: true });
+      await agent.request("session/list", { cwd: driver.cwd, cursor: "acp-check-invented" }, { quick: true });
     },
   }),
   defineScenario({
@@ -103,18 +101,11 @@ export const session = [
     async run(driver) {
       const idle = await usedSession(driver);
       if (!(await idle.request("session/close")).result) return;
-      await idle.request(
-        "session/prompt",
-        { prompt: [{ type: "text", text: driver.prompts.text }] },
-        { probe: "closed-session" },
-      );
-      await idle.request("session/close", {}, { probe: "close-again" });
+      await idle.request("session/prompt", { prompt: [{ type: "text", text: driver.prompts.text }] }, { quick: true });
+      await idle.request("session/close", {}, { quick: true });
       const busy = await idle.agent.newSession();
-      const turn = busy.start(driver.prompts.long, {
-        model: HELD,
-        giveUpAfterMs: driver.usesModel ? 15_000 : undefined,
-      });
-      if (await isMidStream(driver, turn)) await busy.request("session/close", {}, { probe: "close-mid-turn" });
+      const turn = busy.start(driver.prompts.long, { model: HELD });
+      if (await isMidStream(driver, turn)) await busy.request("session/close", {}, { quick: true });
       await turn.lasts(2000);
       turn.release();
       await turn.finish();
@@ -123,13 +114,18 @@ export const session = [
   defineScenario({
     id: "session/delete",
     process: "shared",
-    summary: "Deletes a session that the run made, lists what is left, and deletes it again",
+    summary: "Closes and deletes a session that the run made, lists what is left, and deletes it again",
     features: ["sessionCapabilities.delete"],
     async run(driver) {
       const doomed = await usedSession(driver);
-      await doomed.request("session/delete");
-      if (doomed.agent.supports("sessionCapabilities.list")) await listAll(doomed.agent, driver.cwd);
-      await doomed.request("session/delete", {}, { probe: "delete-again" });
+      // What deleting an active session does is up to the agent.
+      const isClosed =
+        doomed.agent.supports("sessionCapabilities.close") && (await doomed.request("session/close")).result;
+      if (!isClosed) await doomed.agent.close();
+      const agent = isClosed ? doomed.agent : await driver.start();
+      if (!(await agent.request("session/delete", { sessionId: doomed.id })).result) return;
+      if (agent.supports("sessionCapabilities.list")) await listAll(agent, driver.cwd);
+      await agent.request("session/delete", { sessionId: doomed.id }, { quick: true });
     },
   }),
   defineScenario({
@@ -140,15 +136,14 @@ export const session = [
       const first = await usedSession(driver);
       let second: Session | undefined;
       await duringTurn(driver, first, async (turn) => {
-        // An agent may take one thing at a time, so the first turn is let go if the second has to queue.
-        void turn.lasts(8000).then(() => turn.release());
+        void turn.lasts(queueTimeOf(driver)).then(() => turn.release());
         second = await first.agent.newSession();
         await second.prompt(`In the second session: ${driver.prompts.text}`, {
           model: { say: "Words for the second session only." },
         });
       });
       const other = second;
-      if (!other) return;
+      if (!other) return driver.skip(TOO_QUICK);
       await duringTurn(driver, first, async (turn) => {
         first.agent.notify("session/cancel", { sessionId: other.id });
         await turn.lasts(300);

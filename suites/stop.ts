@@ -1,6 +1,6 @@
-import { defineScenario, type ModelStep, type Scenario } from "../src/index.js";
+import { defineScenario, type ModelStep, type Scenario } from "../src/scripting.js";
 
-const RETRY_PATIENCE_MS = 10_000;
+const RETRIES_MS = 10_000;
 const CUT_SHORT = "The answer begins like this and then";
 
 /** Each ending is followed by a plain turn, to see that the session still works. */
@@ -16,7 +16,7 @@ const ending = (slug: string, summary: string, steps: ModelStep[], optIn = false
       for (const [index, model] of steps.entries()) {
         await session.prompt(`${driver.prompts.long} (${index + 1})`, {
           model,
-          giveUpAfterMs: optIn ? Number.POSITIVE_INFINITY : RETRY_PATIENCE_MS,
+          retriesForMs: optIn ? Number.POSITIVE_INFINITY : RETRIES_MS,
         });
         await session.prompt(driver.prompts.text);
       }
@@ -42,7 +42,7 @@ export const stop = [
       await session.prompt("Keep going.", {
         model: { shell: "echo again" },
         permission: "allow",
-        giveUpAfterMs: Number.POSITIVE_INFINITY,
+        retriesForMs: Number.POSITIVE_INFINITY,
       });
     },
   }),

@@ -1,6 +1,12 @@
 import { join } from "node:path";
-import { defineScenario } from "../src/index.js";
+import { type Driver, defineScenario, type TurnResult } from "../src/scripting.js";
 import { AFTER_TOOL, askToRun } from "./turns.js";
+
+/** Ends the scenario unless the turn's permission request could be given the answer that it is about. */
+function needAnswered(driver: Driver, { permissionRequests, cancelLatencyMs }: TurnResult): void {
+  if (permissionRequests.length === 0) driver.skip("the agent never asked permission");
+  if (cancelLatencyMs !== undefined) driver.skip("the agent offered no option that holds just once");
+}
 
 export const tool = [
   defineScenario({
@@ -12,11 +18,17 @@ export const tool = [
       await driver.learnModelUse();
       driver.needTool("shell");
       const job = driver.job();
-      await (await driver.open()).prompt(...askToRun(driver, job, { permission: "allow" }));
-      if (!driver.usesModel || driver.hasRun(job)) return;
+      const session = await driver.open();
+      const result = await session.prompt(...askToRun(driver, job, { permission: "allow" }));
+      if (driver.hasRun(job)) return;
+      if (result.permissionRequests.length > 0) needAnswered(driver, result);
+      else if (!driver.usesModel && !result.updates.some(({ sessionUpdate }) => sessionUpdate === "tool_call"))
+        driver.skip("the agent called no tool");
+      if (!driver.usesModel || !result.stopReason) return;
+      await session.agent.close();
       // Shows whether the missing terminal is the cause.
       const withTerminal = await driver.open({ capabilities: { terminal: true } });
-      await withTerminal.prompt(...askToRun(driver, driver.job(), { permission: "allow", probe: "with-terminal" }));
+      await withTerminal.prompt(...askToRun(driver, driver.job(), { permission: "allow" }));
     },
   }),
   defineScenario({
@@ -26,7 +38,8 @@ export const tool = [
     async run(driver) {
       await driver.learnModelUse();
       driver.needTool("shell");
-      await (await driver.open()).prompt(...askToRun(driver, driver.job(), { permission: "reject" }));
+      const session = await driver.open();
+      needAnswered(driver, await session.prompt(...askToRun(driver, driver.job(), { permission: "reject" })));
     },
   }),
   defineScenario({
@@ -37,9 +50,8 @@ export const tool = [
       await driver.learnModelUse();
       driver.needTool("shell");
       const session = await driver.open();
-      const { permissionRequests } = await session.prompt(...askToRun(driver, driver.job(), { permission: "error" }));
-      if (permissionRequests.length > 0)
-        await session.prompt(...askToRun(driver, driver.job(), { permission: "unoffered" }));
+      needAnswered(driver, await session.prompt(...askToRun(driver, driver.job(), { permission: "error" })));
+      await session.prompt(...askToRun(driver, driver.job(), { permission: "unoffered" }));
     },
   }),
   defineScenario({

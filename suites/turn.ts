@@ -1,10 +1,13 @@
 import { pathToFileURL } from "node:url";
 import type { ContentBlock } from "@agentclientprotocol/sdk";
-import { defineScenario } from "../src/index.js";
+import { defineScenario } from "../src/scripting.js";
 import { SQUARE_PNG, silentWav } from "./media.js";
-import { AFTER_TOOL, HELD, isMidStream } from "./turns.js";
+import { AFTER_TOOL, CHUNK_WAIT_MS } from "./turns.js";
 
 const LATE_OUTPUT_MS = 500;
+/** Several pieces long, with whole lines among them, and unlike any prompt, which an agent may echo. */
+const PAUSED =
+  "Zebras graze at dawn.\n\nThey move on by noon, in a line.\n\nAt dusk they rest by the water, and so this ends.";
 
 export const turn = [
   defineScenario({
@@ -26,7 +29,7 @@ export const turn = [
       await session.prompt(driver.prompts.text, { model: { say: "A second answer." } });
       await session.prompt(driver.prompts.text, {
         model: { say: "And a third." },
-        probe: "meta",
+
         meta: { "acp-check/trace": "1" },
       });
     },
@@ -43,7 +46,6 @@ export const turn = [
       const uri = pathToFileURL(driver.file(`${name}.txt`, `These are the ${name}.\n`)).href;
       await session.prompt([text]);
       await session.prompt([text, { type: "resource_link", uri, name: `${name}.txt` }], {
-        probe: "content",
         modelShouldSee: name,
       });
       const optional: Record<string, ContentBlock> = {
@@ -52,8 +54,7 @@ export const turn = [
         audio: { type: "audio", mimeType: "audio/wav", data: silentWav() },
       };
       for (const [capability, block] of Object.entries(optional)) {
-        if (session.agent.supports(`promptCapabilities.${capability}`))
-          await session.prompt([text, block], { probe: "content" });
+        if (session.agent.supports(`promptCapabilities.${capability}`)) await session.prompt([text, block]);
       }
     },
   }),
@@ -64,8 +65,8 @@ export const turn = [
     needsModel: true,
     async run(driver) {
       const session = await driver.open();
-      const paused = session.start(driver.prompts.long, { model: HELD, probe: "streaming" });
-      await isMidStream(driver, paused);
+      const paused = session.start(driver.prompts.long, { model: { say: PAUSED, hold: "before-last-token" } });
+      if (await paused.reaches("held")) await paused.shows(PAUSED.slice(0, 3), CHUNK_WAIT_MS);
       paused.release();
       await paused.finish();
       await session.prompt(driver.prompts.text, {

@@ -1,10 +1,15 @@
-import type { Driver, Job, ModelStep, PromptOptions, RunningTurn, Session } from "../src/index.js";
+import type { Driver, Job, ModelStep, PromptOptions, RunningTurn, Session } from "../src/scripting.js";
 
 export const HELD: ModelStep = { say: "One, two, three, four, five, six, seven, eight.", hold: "after-first-token" };
 export const AFTER_TOOL: ModelStep = { say: "That is all." };
 
 /** An agent may hold text back until its model has finished, so a chunk is not awaited for long. */
-const CHUNK_WAIT_MS = 1500;
+export const CHUNK_WAIT_MS = 1500;
+
+export const TOO_QUICK = "the turn ended before anything could be sent during it";
+
+/** An agent may take one thing at a time, so a held turn is let go once another has had to queue for this long. */
+export const queueTimeOf = (driver: Driver): number => Math.min(8000, driver.timeoutMs / 3);
 
 /** A prompt, and a script to match, that ask for a job to be run. Any agent may ignore the prompt. */
 export function askToRun(driver: Driver, job: Job, options: PromptOptions = {}): [string, PromptOptions] {
@@ -19,14 +24,16 @@ export async function isMidStream(driver: Driver, turn: RunningTurn): Promise<bo
   return !turn.isOver;
 }
 
-/** Does something in the middle of a long turn, then lets the turn end by itself. */
+/** Does something in the middle of a long turn, then lets the turn end by itself. False if it ended too soon for that. */
 export async function duringTurn(
   driver: Driver,
   session: Session,
   act: (turn: RunningTurn) => Promise<unknown>,
-): Promise<void> {
+): Promise<boolean> {
   const turn = session.start(driver.prompts.long, { model: HELD });
-  if (await isMidStream(driver, turn)) await act(turn);
+  const isRunning = await isMidStream(driver, turn);
+  if (isRunning) await act(turn);
   turn.release();
   await turn.finish();
+  return isRunning;
 }

@@ -60,7 +60,7 @@ const RICH = t.eventsOf([
     t.userChunk("Hi"),
     t.ok(),
   ],
-  [t.prompt("content", [{ type: "resource_link", uri: "file:///a", name: "a" }]), t.error(-32603, "No", { why: "x" })],
+  [t.prompt([{ type: "resource_link", uri: "file:///a", name: "a" }]), t.error(-32603, "No", { why: "x" })],
   [
     t.HELD,
     t.cancel(),

@@ -23,7 +23,8 @@ const offenders = (sources, isForbidden) =>
 const JUDGING = sourcesIn("src/conversation", "src/judge", "src/rules", "src/protocol");
 
 test("judging imports nothing that drives, and touches no file, clock or process", () => {
-  const pure = /^(ajv$|src\/(conversation|judge|rules|protocol|support\/(json|text|limits|package)\.|trace\/events\.))/;
+  const pure =
+    /^(ajv$|src\/(conversation|judge|rules|protocol|support\/(json|text|lists|limits|package)\.|trace\/events\.))/;
   expect(offenders(JUDGING, (target) => !pure.test(target))).toEqual([]);
   expect(
     JUDGING.filter(({ text }) =>
@@ -46,10 +47,25 @@ test.each([
   expect(offenders(sourcesIn(`src/${folder}`), (target) => above.test(target))).toEqual([]);
 });
 
-test("the suites use only the public API", () => {
-  expect(offenders(sourcesIn("suites"), (target) => target.startsWith("src/") && target !== "src/index.js")).toEqual(
-    [],
+test("no files import each other in a circle", () => {
+  const imports = new Map(
+    sourcesIn("src", "suites").map(({ name, imports }) => [name.replace(/\.ts$/, ".js"), imports]),
   );
+  const cleared = new Set();
+  const circles = [];
+  const visit = (name, path) => {
+    if (path.includes(name)) circles.push([...path.slice(path.indexOf(name)), name].join(" > "));
+    else if (!cleared.has(name)) for (const target of imports.get(name) ?? []) visit(target, [...path, name]);
+    cleared.add(name);
+  };
+  for (const name of imports.keys()) visit(name, []);
+  expect(circles).toEqual([]);
+});
+
+test("the suites use only the scripting API", () => {
+  expect(
+    offenders(sourcesIn("suites"), (target) => target.startsWith("src/") && target !== "src/scripting.js"),
+  ).toEqual([]);
 });
 
 test("every dependency is used", () => {

@@ -1,25 +1,38 @@
 import { spawnSync } from "node:child_process";
 import { listProcesses, type ProcessEntry, signal } from "./process-table.js";
 
+/** How the members of a tree are known. */
+export interface TreeMarks {
+  root: number;
+  /** A variable that they inherit. */
+  marker?: string;
+  /** None of them started before this. */
+  since: number;
+}
+
+let ownStart: number | undefined;
+
+export function marksOf(root: number, marker?: string): TreeMarks {
+  ownStart ??= listProcesses().find(({ pid }) => pid === process.pid)?.startedAt ?? 0;
+  return { root, marker, since: ownStart };
+}
+
 /**
  * Everything that one agent process started. A descendant can leave its group and lose its parent,
  * so members are also known by a variable that they inherit, and are remembered once seen.
  */
 export class ProcessTree {
   private readonly seen = new Map<number, number>();
-  private readonly ownStart = listProcesses().find(({ pid }) => pid === process.pid)?.startedAt ?? 0;
 
-  constructor(
-    private readonly root: number,
-    private readonly marker: string,
-  ) {}
+  constructor(readonly marks: TreeMarks) {}
 
   members(): ProcessEntry[] {
-    const candidates = listProcesses().filter(({ startedAt }) => startedAt >= this.ownStart);
+    const { root, marker, since } = this.marks;
+    const candidates = listProcesses().filter(({ startedAt }) => startedAt >= since);
     const members = new Set(
       candidates.filter(
         (entry) =>
-          entry.group === this.root || this.seen.get(entry.pid) === entry.startedAt || entry.hasVariable(this.marker),
+          entry.group === root || this.seen.get(entry.pid) === entry.startedAt || (marker && entry.hasVariable(marker)),
       ),
     );
     for (const member of members) {
@@ -31,6 +44,6 @@ export class ProcessTree {
 
   signal(name: NodeJS.Signals, rootAlive: boolean): void {
     if (process.platform !== "win32") for (const { pid } of this.members()) signal(pid, name);
-    else if (rootAlive) spawnSync("taskkill", ["/pid", String(this.root), "/t", "/f"]);
+    else if (rootAlive) spawnSync("taskkill", ["/pid", String(this.marks.root), "/t", "/f"]);
   }
 }

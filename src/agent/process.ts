@@ -1,15 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { execa } from "execa";
-import { cleanUpByExit } from "../support/cleanup.js";
 import { LIMITS, showBytes } from "../support/limits.js";
 import { clip } from "../support/text.js";
 import { comesTrue, Latch, pause, settlesWithin } from "../support/wait.js";
 import { StderrCapture, WireCapture } from "../trace/capture.js";
 import type { Emit, WireEvent } from "../trace/events.js";
 import { type Launch, startFailure } from "./launch.js";
+import { cleanUpByExit } from "./leftovers.js";
 import { isAlive } from "./process-table.js";
-import { ProcessTree } from "./process-tree.js";
+import { marksOf, ProcessTree } from "./process-tree.js";
 
 export type Outgoing = Pick<WireEvent, "line" | "probe" | "moment">;
 
@@ -45,11 +45,11 @@ export class AgentProcess {
   private inputOpen = true;
   private rootAlive = true;
 
-  static async start(launch: Launch, emit: Emit): Promise<AgentProcess> {
+  static async start(launch: Launch, emit: Emit, onSpawn: () => void): Promise<AgentProcess> {
     const marker = `ACP_CHECK_${randomUUID().replaceAll("-", "")}`;
     const child = spawn(launch, marker);
     if (child.pid === undefined) throw startFailure(launch, await child);
-    emit({ event: "spawn" });
+    onSpawn();
     return new AgentProcess(child, child.pid, marker, emit);
   }
 
@@ -59,8 +59,8 @@ export class AgentProcess {
     marker: string,
     private readonly emit: Emit,
   ) {
-    this.tree = new ProcessTree(pid, marker);
-    this.killAll = cleanUpByExit(() => this.tree.signal("SIGKILL", this.rootAlive));
+    this.tree = new ProcessTree(marksOf(pid, marker));
+    this.killAll = cleanUpByExit(this.tree.marks, () => this.tree.signal("SIGKILL", this.rootAlive));
     this.stderr = new StderrCapture(emit);
     this.stdout = new WireCapture(
       "agent",
@@ -97,7 +97,7 @@ export class AgentProcess {
   async sendSplit(outgoing: Outgoing): Promise<void> {
     const bytes = Buffer.from(outgoing.line);
     const cut = bytes.findIndex((byte) => byte > 0x7f) + 1 || bytes.length >> 1;
-    this.emit({ from: "client", ...outgoing });
+    this.emit({ from: "client", ...outgoing, split: true });
     for (const part of [bytes.subarray(0, cut), bytes.subarray(cut), "\n"]) {
       this.child.stdin.write(part);
       await pause(SPLIT_GAP_MS);

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { applyEdits, createScanner, findNodeAtLocation, modify, type Node, parseTree } from "jsonc-parser";
-import { sameFinding } from "../judge/baseline.js";
+import { entriesToAdd } from "../judge/baseline.js";
 import type { BaselineEntry, Report } from "../judge/results.js";
 import { UsageError } from "../support/errors.js";
 import { dig, isObject } from "../support/json.js";
@@ -9,7 +9,7 @@ import { counted, nearest, show } from "../support/text.js";
 import { writeWhole } from "./output-file.js";
 
 const EMPTY = '{\n  "version": 1,\n  "findings": []\n}\n';
-const KEYS = ["rule", "subject", "scenario", "reason"];
+const KEYS = ["rule", "subject", "scenario", "scope", "reason"];
 
 export interface BaselineFile {
   path: string;
@@ -49,6 +49,8 @@ function problemWith(entry: unknown, ruleIds: string[]): string | undefined {
   ) {
     return 'needs a "rule" and a "subject", and all its values must be text';
   }
+  if (entry.scope !== undefined && (entry.scope !== "scenario" || !entry.scenario))
+    return 'may have a "scope" only of "scenario", and only with a "scenario"';
   const rule = String(entry.rule);
   return ruleIds.includes(rule)
     ? undefined
@@ -60,10 +62,8 @@ export function updateBaseline(
   { path, text, entries }: BaselineFile,
   report: Report,
 ): { entries: BaselineEntry[]; summary: string } {
-  const isGone = (entry: BaselineEntry): boolean => report.staleBaseline.some((stale) => sameFinding(stale, entry));
-  const added = report.findings
-    .filter(({ known, severity }) => !known && severity !== "note")
-    .map(({ rule, subject, scenarios }) => ({ rule, subject, scenario: scenarios[0] }));
+  const isGone = (entry: BaselineEntry): boolean => report.staleBaseline.includes(entry);
+  const added = report.findings.flatMap((finding) => entriesToAdd(finding, entries));
   let updated = text;
   const formattingOptions = { insertSpaces: true, tabSize: 2 };
   for (const entry of added)

@@ -1,10 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import type { ErrorObject, ValidateFunction } from "ajv";
 import type { CheckOptions } from "../run/options.js";
 import { UsageError } from "../support/errors.js";
-import { requireOwn } from "../support/package.js";
-import { nearest, show } from "../support/text.js";
+import { problemWithOptions } from "../support/option-check.js";
 
 const DEFAULT_CONFIG = "acp-check.config.json";
 
@@ -40,8 +38,8 @@ export async function withConfig(flags: Choices): Promise<Choices> {
 async function readConfig(path: string): Promise<Choices> {
   const { contentOf, readSettingsFile } = await import("../support/settings-file.js");
   const content = contentOf(readSettingsFile(path, "config"), path);
-  const validate = (requireOwn("#dist/config-validator.cjs") as { config: ValidateFunction }).config;
-  if (!validate(content)) throw new UsageError(`${path}: ${explain(validate.errors?.[0] as ErrorObject)}`);
+  const problem = problemWithOptions("config", content, "the config");
+  if (problem) throw new UsageError(`${path}: ${problem}`);
   const choices = content as Choices;
   const folder = resolve(dirname(path));
   for (const key of ["only", "skip", "include", "watchPath", "modules"] as const)
@@ -52,31 +50,4 @@ async function readConfig(path: string): Promise<Choices> {
     if (choices[key] && choices[key] !== "-") choices[key] = resolve(folder, choices[key]);
   }
   return { ...choices, folder };
-}
-
-interface SchemaNode {
-  $ref?: string;
-  properties?: Record<string, SchemaNode>;
-  additionalProperties?: SchemaNode;
-  items?: SchemaNode;
-  examples?: unknown[];
-}
-
-function explain({ instancePath, keyword, params, message }: ErrorObject): string {
-  const schema = requireOwn("#config-schema") as SchemaNode & { $defs: Record<string, SchemaNode> };
-  const steps = instancePath
-    .split("/")
-    .slice(1)
-    .map((step) => step.replaceAll("~1", "/"));
-  const node = steps.reduce<SchemaNode>((parent, step) => {
-    const child = parent.properties?.[step] ?? parent.items ?? parent.additionalProperties ?? {};
-    return schema.$defs[child.$ref?.split("/").at(-1) ?? ""] ?? child;
-  }, schema);
-  const where = steps.length > 0 ? show(steps.join(".")) : "the config";
-  if (keyword === "additionalProperties") {
-    const key = params.additionalProperty;
-    return `${where} has no key ${show(key)}. The nearest is ${show(nearest(key, Object.keys(node.properties ?? {}), false))}.`;
-  }
-  if (keyword === "enum") return `${where} must be one of ${params.allowedValues.join(", ")}.`;
-  return `${where} ${message}${node.examples ? `, such as ${show(node.examples[0])}` : ""}.`;
 }

@@ -2,7 +2,7 @@ import type { Report } from "../judge/results.js";
 
 export const EXIT = { pass: 0, fail: 1, usage: 2, inconclusive: 3, harnessFault: 4 } as const;
 
-const SIGNAL_CODES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
+const SIGNAL_CODES = { SIGHUP: 129, SIGINT: 130, SIGQUIT: 131, SIGTERM: 143 } as const;
 
 /** Turns the first signal into an orderly stop. A second one exits at once; the exit hooks still end the agents. */
 export function stopOnSignals(): AbortSignal {

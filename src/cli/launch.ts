@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { UsageError } from "../support/errors.js";
 import type { Choices } from "./config.js";
 
@@ -17,6 +18,13 @@ export async function launchOf({
   if (command) throw new UsageError("Give either an agent's id in the registry or a command, not both.");
   const registered = (await import("../desktop/registry/launch.js")).registeredLaunch(agent, registry);
   return { command: registered.command, env: { ...registered.env, ...env } };
+}
+
+/** Where each word of the agent's command leads, if it names a file, from the agent's folder or from this one. */
+export function filesOf(command: string[], { folder = "." }: Choices): string[] {
+  return command
+    .flatMap((word) => [word, word.replace(/^--?[\w-]+=/, "")])
+    .flatMap((word) => [word, resolve(folder, word)]);
 }
 
 const REPEATED_FLAGS = [

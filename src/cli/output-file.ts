@@ -42,3 +42,9 @@ export function writeWhole(path: string, text: string): void {
     throw new UsageError(`Cannot write ${path}: ${reasonOf(error)}.`);
   }
 }
+
+/** A reader that has gone, as `head` does, took all that it wanted. Any other failure loses the report. */
+export async function writeToStdout(text: string): Promise<void> {
+  const error = await new Promise<NodeJS.ErrnoException | null | undefined>((done) => process.stdout.write(text, done));
+  if (error && error.code !== "EPIPE") throw new UsageError(`Cannot write the report to stdout: ${reasonOf(error)}.`);
+}

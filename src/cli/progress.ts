@@ -1,5 +1,4 @@
-import type { TraceResult } from "../judge/trace-judge.js";
-import type { Policy } from "../judge/verdict.js";
+import type { TraceResult } from "../judge/trace-result.js";
 import type { Observer } from "../run/observer.js";
 import { counted, inert, showTime } from "../support/text.js";
 import type { Screen } from "./screen.js";
@@ -7,10 +6,7 @@ import type { Screen } from "./screen.js";
 const REDRAW_MS = 250;
 
 /** A line for each finished scenario. On a terminal, those under way show below, with their times. */
-export async function showProgress(
-  { stream, paint, isLive, print }: Screen,
-  { rules }: Policy,
-): Promise<Observer & { stop(): void }> {
+export async function showProgress({ stream, paint, isLive, print }: Screen): Promise<Observer & { stop(): void }> {
   const live = isLive ? (await import("log-update")).createLogUpdate(stream, { showCursor: true }) : undefined;
   const running = new Map<string, number>();
   let [done, total] = [0, 0];
@@ -20,10 +16,8 @@ export async function showProgress(
   };
   const timer = live && setInterval(redraw, REDRAW_MS);
 
-  const outcomeOf = ({ scenario, records, spawned }: TraceResult): string => {
-    const severities = records
-      .flatMap((record) => [...record.findings.values()])
-      .map(({ rule, severity }) => rules?.[rule] ?? severity);
+  const outcomeOf = ({ scenario, byRule, spawned }: TraceResult): string => {
+    const severities = byRule.flatMap(({ findings }) => findings).map(({ severity }) => severity);
     const count = (severity: string): number => severities.filter((found) => found === severity).length;
     return [
       spawned && paint.dim(showTime(scenario.durationMs)),

@@ -1,7 +1,8 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, existsSync, realpathSync } from "node:fs";
+import { dirname } from "node:path";
 import { applyBaseline } from "../judge/baseline.js";
 import type { Report } from "../judge/results.js";
-import { failsRun } from "../judge/verdict.js";
+import { verdictOf } from "../judge/verdict.js";
 import { annotations, stepSummary } from "../report/github.js";
 import { renderJson } from "../report/json.js";
 import { renderTerminal } from "../report/terminal.js";
@@ -14,7 +15,7 @@ import { reasonOf, UsageError } from "../support/errors.js";
 import { inert } from "../support/text.js";
 import type { Choices } from "./config.js";
 import { loadModules } from "./modules.js";
-import { checkWritable, realPlace, writeWhole } from "./output-file.js";
+import { checkWritable, realPlace, writeToStdout, writeWhole } from "./output-file.js";
 import { type Screen, screenOn } from "./screen.js";
 
 const FORMATS = ["json", "junit", "html"] as const;
@@ -48,7 +49,8 @@ export async function prepareReporting(choices: Choices, inputs: string[] = []):
     junit: async (report: Report) => (await import("../report/junit.js")).renderJunit(report, strict),
     html: async (report: Report) => (await import("../report/html/page.js")).renderHtml(report, timelines),
   };
-  const options = { ...choices, ...extensions, baseline: baseline?.entries };
+  const extraScenarios = [...(choices.extraScenarios ?? []), ...extensions.extraScenarios];
+  const options = { ...choices, ...extensions, extraScenarios, baseline: baseline?.entries };
 
   return {
     screen,
@@ -65,24 +67,36 @@ export async function prepareReporting(choices: Choices, inputs: string[] = []):
       }
       screen.print(render(report, screen.paint));
       if (process.env.GITHUB_ACTIONS === "true") tellGitHub(report, strict, screen);
-      for (const format of FORMATS) {
-        const path = choices[format];
-        if (path === "-") process.stdout.write(await renderers[format](report));
-        else if (path !== undefined) writeWhole(path, await renderers[format](report));
-      }
+      const writes = await Promise.allSettled(
+        FORMATS.map(async (format) => {
+          const path = choices[format];
+          if (path === "-") await writeToStdout(await renderers[format](report));
+          else if (path !== undefined) writeWhole(path, await renderers[format](report));
+        }),
+      );
+      for (const write of writes) if (write.status === "rejected") throw write.reason;
     },
   };
 }
 
+const realFolder = (path: string): string => (existsSync(path) ? realpathSync(path) : path);
+
 function checkDestinations(choices: Choices, inputs: string[]): void {
   const taken = new Map(
-    [...inputs, choices.config ?? [], choices.registry ?? []].flat().map((path) => [realPlace(path), "an input"]),
+    [...inputs, choices.config ?? [], choices.registry ?? [], choices.modules ?? []]
+      .flat()
+      .map((path) => [realPlace(path), "an input"]),
   );
   for (const key of ["baseline", ...FORMATS] as const) {
     const path = choices[key];
     if (path === undefined) continue;
     const place = path === "-" ? "stdout" : realPlace(path);
     if (taken.has(place)) throw new UsageError(`--${key} cannot go to ${place}, which is ${taken.get(place)}.`);
+    const isTrace =
+      choices.traceDir !== undefined &&
+      /\.(ndjson|jsonl)$/.test(place) &&
+      realFolder(dirname(place)) === realFolder(choices.traceDir);
+    if (isTrace) throw new UsageError(`--${key} cannot go to ${place}, which would be taken for a trace.`);
     taken.set(place, `used by --${key}`);
     if (key === "baseline" ? choices.updateBaseline : path !== "-") checkWritable(path, `--${key}`);
   }
@@ -90,10 +104,9 @@ function checkDestinations(choices: Choices, inputs: string[]): void {
 
 /** Makes the report say what the next run will, now that its findings are known. */
 function rebase(report: Report, entries: Report["staleBaseline"], strict: boolean): void {
-  report.staleBaseline = [];
   applyBaseline(report, entries);
-  if (!report.findings.some((finding) => failsRun(finding, strict)))
-    report.verdict = report.conclusive ? "pass" : "inconclusive";
+  report.staleBaseline = [];
+  report.verdict = verdictOf(report, strict);
 }
 
 function tellGitHub(report: Report, strict: boolean, screen: Screen): void {

@@ -1,25 +1,21 @@
-import { existsSync, statSync, watchFile } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { watch as watchPaths } from "chokidar";
-import { isInside } from "../desktop/files.js";
 import { locateProgram } from "../desktop/registry/places.js";
 import { sameFinding, wasChecked } from "../judge/baseline.js";
 import type { Finding, Report } from "../judge/results.js";
 import { UsageError } from "../support/errors.js";
-import { inert } from "../support/text.js";
+import { inert, listed } from "../support/text.js";
 import { Latch } from "../support/wait.js";
-import type { CheckRun } from "./commands/check.js";
+import type { CheckRun } from "./check-once.js";
+import { checkOnce } from "./check-once.js";
 import type { Choices } from "./config.js";
 import { exitCodeOf } from "./exit.js";
 import { launchOf } from "./launch.js";
 import { type Screen, screenOn } from "./screen.js";
-
-/** A build writes several files; the run waits until they have all been still for this long. */
-const SETTLE_MS = 400;
-const POLL_MS = 200;
+import { AgentChanges } from "./watch-changes.js";
 
 /** Checks again whenever the agent changes or a key is pressed. */
-export async function watch(run: CheckRun, checkOnce: (run: CheckRun) => Promise<Report>): Promise<number> {
+export async function watch(run: CheckRun): Promise<number> {
   const { choices, signal } = run;
   const screen = screenOn([choices.json, choices.junit, choices.html].includes("-") ? "stderr" : "stdout");
   const paths = await pathsToWatch(choices);
@@ -31,7 +27,8 @@ export async function watch(run: CheckRun, checkOnce: (run: CheckRun) => Promise
     again();
   };
   signal.addEventListener("abort", quit);
-  await onChange(paths, choices, again);
+  const changes = new AgentChanges(paths, again);
+  await changes.listen(choices);
   onKeys(again, quit);
 
   let last: Report | undefined;
@@ -40,6 +37,7 @@ export async function watch(run: CheckRun, checkOnce: (run: CheckRun) => Promise
     round = new AbortController();
     const due = new Latch();
     round.signal.addEventListener("abort", () => due.open());
+    changes.runStarted();
     try {
       const report = await checkOnce({
         ...run,
@@ -52,6 +50,13 @@ export async function watch(run: CheckRun, checkOnce: (run: CheckRun) => Promise
       if (!(error instanceof UsageError) || !last) throw error;
       screen.print([inert(error.message)]);
     }
+    const written = await changes.runEnded();
+    if (written.length > 0)
+      screen.print([
+        inert(
+          `Not run again for ${listed(written)}: what changes in two runs in a row is taken for the agent's own output.`,
+        ),
+      ]);
     if (!due.isOpen)
       screen.print([
         "",
@@ -75,32 +80,6 @@ async function pathsToWatch(choices: Choices): Promise<string[]> {
   const [program = "", ...args] = (await launchOf(choices)).command;
   const files = args.map((word) => resolve(folder, word)).filter((path) => existsSync(path) && statSync(path).isFile());
   return [locateProgram(program, undefined, folder) ?? [], ...files, ...watchPath.map((path) => resolve(path))].flat();
-}
-
-async function onChange(
-  paths: string[],
-  { json, junit, html, traceDir, baseline }: Choices,
-  listener: () => void,
-): Promise<void> {
-  const outputs = [json, junit, html, traceDir, baseline].flatMap((path) => (path ? resolve(path) : []));
-  const isNoise = (path: string): boolean =>
-    /[\\/](node_modules|\.git|__pycache__)$|\.\d+\.tmp$/.test(path) || outputs.some((output) => isInside(output, path));
-  const ignored = (path: string): boolean => isNoise(path) && !paths.some((watched) => isInside(path, watched));
-  let timer: NodeJS.Timeout | undefined;
-  const changed = (): void => {
-    clearTimeout(timer);
-    timer = setTimeout(listener, SETTLE_MS);
-  };
-  const watcher = watchPaths(paths, { ignoreInitial: true, ignored }).on("all", changed);
-  // A clean build removes the folder and the watch with it, so each path is also polled for coming back.
-  for (const path of paths) {
-    watchFile(path, { interval: POLL_MS }, (now, before) => {
-      if (now.isDirectory() && now.birthtimeMs === before.birthtimeMs && now.ino === before.ino) return;
-      if (now.isDirectory()) watcher.add(path);
-      changed();
-    });
-  }
-  await new Promise<void>((ready) => watcher.once("ready", ready));
 }
 
 function onKeys(again: () => void, quit: () => void): void {

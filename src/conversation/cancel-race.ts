@@ -1,6 +1,9 @@
+import { STOP_REASONS } from "../protocol/v1/methods.js";
 import { showTime } from "../support/text.js";
-import { speaksOfBeingBusy, succeeded } from "./symptoms.js";
-import type { Cancel, Conversation, Turn } from "./types.js";
+import { speaksOfBeingBusy } from "./agent-words.js";
+import { ControlTurns, spanOf } from "./control-turns.js";
+import { wasAnswered } from "./failures.js";
+import type { Cancel, Conversation, Excerpt, Turn } from "./types.js";
 
 // docs/cancellation.md explains these margins.
 const CONTROL_RATIO = 3;
@@ -16,32 +19,44 @@ export interface Trial {
   latencyMs?: number;
   /** For a wrong answer: why it was no race. */
   proof?: string;
+  /** What the harness had to end before the answer came, so that the latency is the harness's own. */
+  forced?: { what: string; at: Excerpt };
 }
 
 const HELD = {
   permission: "A permission request was open, so the turn could not have ended by itself.",
   model: "The model's reply was held open, so the turn could not have ended by itself.",
   command: "A command was still running, so the turn could not have ended by itself.",
+  unasked: "It never asked its model, so it had no finished answer to report.",
 };
+
+const decided = new WeakMap<Conversation, Trial[]>();
 
 /** Decides, for each cancelled turn of a finished trace, whether its answer can be held against the agent. */
 export function trialsOf(conversation: Conversation): Trial[] {
+  const trials = decided.get(conversation) ?? decide(conversation);
+  decided.set(conversation, trials);
+  return trials;
+}
+
+function decide(conversation: Conversation): Trial[] {
   const trials = conversation.turns.flatMap((turn) => trialOf(turn) ?? []);
-  const usesModel = conversation.turns.some((turn) => turn.modelCalls.length > 0);
-  const controls = conversation.turns.filter(succeeded);
+  const controls = new ControlTurns(conversation);
   // An agent may turn a prompt away as busy before it has read the cancel behind it.
   const suspects = trials.filter(
-    ({ outcome, turn }) => outcome === "raced" && !(turn.error && speaksOfBeingBusy(turn.error)),
+    ({ outcome, turn }) => outcome === "raced" && !turn.disturbedBy && !(turn.error && speaksOfBeingBusy(turn.error)),
   );
   const blame = (group: Trial[], proof: (trial: Trial) => string): void => {
     for (const trial of group) Object.assign(trial, { outcome: "wrong", proof: trial.proof ?? proof(trial) });
   };
 
-  const held = suspects.filter(({ turn, cancel }) => cancel.heldBy || (usesModel && turn.script?.holds));
-  blame(held, ({ cancel }) => HELD[cancel.heldBy ?? "model"]);
+  for (const trial of suspects) {
+    const holder = holderOf(trial, conversation);
+    if (holder) blame([trial], () => HELD[holder]);
+  }
 
   const ranOn = ({ latencyMs = 0, cancel }: Trial): number => latencyMs - cancel.stalledMs;
-  const ignored = suspects.filter((trial) => ranOn(trial) >= IGNORED_MS && (!trial.turn.error || controls.length > 0));
+  const ignored = suspects.filter((trial) => ranOn(trial) >= IGNORED_MS && (!trial.turn.error || controls.any));
   if (ignored.length > 1 || ignored.some((trial) => ranOn(trial) >= IGNORED_ONCE_MS)) {
     blame(
       ignored,
@@ -49,46 +64,59 @@ export function trialsOf(conversation: Conversation): Trial[] {
     );
   }
 
-  const cutShort = suspects.filter((trial) => shortestControl(trial, controls, conversation) >= marginOver(trial));
+  const cutShort = suspects.filter(
+    (trial) => controls.shortestFor(trial.turn, isTimedByOutput(trial)) >= marginOver(trial),
+  );
   if (cutShort.length > 1) {
     blame(cutShort, (trial) => {
-      const control = showTime(shortestControl(trial, controls, conversation));
-      return `It stopped after ${showTime(spanOf(trial.turn, trial))} where uncancelled turns took ${control} or more, so the cancel ended it.`;
+      const control = showTime(controls.shortestFor(trial.turn, isTimedByOutput(trial)));
+      return `It stopped after ${showTime(spanOf(trial.turn, isTimedByOutput(trial)))} where uncancelled turns took ${control} or more, so the cancel ended it.`;
     });
   }
   return trials;
 }
 
 function trialOf(turn: Turn): Trial | undefined {
-  const { cancel, ending, endedAt } = turn;
-  if (!cancel || !endedAt || turn.invalid) return undefined;
-  if (ending === "timeout") return { turn, cancel, outcome: "unanswered" };
-  if (ending !== "result" && ending !== "error") return undefined;
-  const latencyMs = Math.round((endedAt.t - cancel.at.t) * 10) / 10;
-  if (turn.stopReason === "cancelled") return { turn, cancel, latencyMs, outcome: "cancelled" };
-  return turn.disturbedBy ? undefined : { turn, cancel, latencyMs, outcome: "raced" };
+  const { cancel, endedAt, givenStopReason = "" } = turn;
+  if (!cancel) return undefined;
+  if (!endedAt || !wasAnswered(turn)) return { turn, cancel, outcome: "unanswered" };
+  const answered = {
+    turn,
+    cancel,
+    latencyMs: Math.round((endedAt.t - cancel.at.t) * 10) / 10,
+    forced: forcedBy(turn, cancel, endedAt),
+  };
+  if (givenStopReason === "cancelled") return { ...answered, outcome: "cancelled" };
+  if (turn.ending === "result" && !STOP_REASONS.includes(givenStopReason))
+    return { ...answered, outcome: "wrong", proof: "No turn may end so." };
+  return { ...answered, outcome: "raced" };
 }
 
-/** A turn's length from the point that the trial's cancel was timed by: its first output, or else its prompt. */
-function spanOf(turn: Turn, trial: Trial): number {
-  const afterOutput = (trial.turn.firstOutputAt?.event ?? Number.POSITIVE_INFINITY) < trial.cancel.at.event;
-  const start = afterOutput ? (turn.firstOutputAt ?? turn.endedAt) : turn.at;
-  return (turn.endedAt?.t ?? 0) - (start?.t ?? 0);
+function forcedBy({ effects, modelCalls }: Turn, cancel: Cancel, answeredAt: Excerpt): Trial["forced"] {
+  const isMeanwhile = (at: Excerpt | undefined): at is Excerpt =>
+    at !== undefined && cancel.at.event < at.event && at.event < answeredAt.event;
+  const command = effects.find(({ state, at }) => state === "survived" && isMeanwhile(at));
+  if (command) return { what: "ended the command", at: command.at };
+  const at = modelCalls.find(({ heldAt, hungUp, endedAt }) => heldAt && !hungUp && isMeanwhile(endedAt))?.endedAt;
+  return at && { what: "let the model finish", at };
 }
+
+/** What kept the turn from ending by itself, if anything did. */
+function holderOf({ turn, cancel }: Trial, { proven }: Conversation): keyof typeof HELD | undefined {
+  if (cancel.heldBy) return cancel.heldBy;
+  if (!turn.script?.holds || proven !== "model") return undefined;
+  const calls = turn.modelCalls.filter(({ at }) => at.event < (turn.endedAt?.event ?? 0));
+  if (calls.length === 0) return "unasked";
+  return calls.some(({ heldAt, endedAt, hungUp }) => heldAt && (hungUp || !endedAt || endedAt.event > cancel.at.event))
+    ? "model"
+    : undefined;
+}
+
+/** Whether the cancel was timed by the turn's first output, rather than by its prompt. */
+const isTimedByOutput = ({ turn, cancel }: Trial): boolean =>
+  (turn.firstOutputAt?.event ?? Number.POSITIVE_INFINITY) < cancel.at.event;
 
 function marginOver(trial: Trial): number {
-  const span = spanOf(trial.turn, trial);
+  const span = spanOf(trial.turn, isTimedByOutput(trial));
   return Math.max(span * CONTROL_RATIO, span + CONTROL_LEAD_MS);
-}
-
-/** Zero when there is no fair control. */
-function shortestControl(trial: Trial, controls: Turn[], { header }: Conversation): number {
-  let fair = controls.filter((control) => control.prompt === trial.turn.prompt);
-  // Another client's trace has no repeats. Other prompts serve only against a turn that produced nothing at all.
-  if (fair.length === 0 && !header?.scenario && trial.turn.outputs === 0) {
-    fair = controls.filter((control) => control.outputs > 0);
-  }
-  return fair.length === 0
-    ? 0
-    : fair.reduce((least, control) => Math.min(least, spanOf(control, trial)), Number.POSITIVE_INFINITY);
 }

@@ -76,6 +76,10 @@ function describeObservation(event: Observation): Described {
       return ["harness", "started the agent"];
     case "takeover":
       return ["harness", "took over the agent from another scenario; its handshake is repeated here"];
+    case "retry":
+      return ["harness", "began the scenario again, with a new process and no other agent running"];
+    case "unmet":
+      return ["harness", `an assertion failed: ${event.message}`];
     case "kill":
       return ["harness", `sent ${event.signal}`];
     case "exit":

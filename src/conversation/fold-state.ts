@@ -1,11 +1,20 @@
 import { LIMITS } from "../support/limits.js";
-import type { TraceEvent, TraceHeader } from "../trace/events.js";
+import type { Proven, TraceEvent, TraceHeader } from "../trace/events.js";
 import { excerptOf } from "./describe.js";
 import type { Listeners, Signals } from "./signals.js";
+import { SIGNALS } from "./signals.js";
 import type { Connection, Conversation, Excerpt } from "./types.js";
 
 export function newConnection(): Connection {
-  return { authenticated: false, sessions: new Map(), earlierSessions: [], garbledAt: 0, lastOutputT: 0, stderr: [] };
+  return {
+    authenticated: false,
+    sessions: new Map(),
+    earlierSessions: [],
+    garbledAt: 0,
+    lastOutputT: 0,
+    stderr: [],
+    stalls: [],
+  };
 }
 
 type Subscribers = { [Name in keyof Signals]: ((payload: Signals[Name]) => void)[] };
@@ -13,23 +22,13 @@ type Subscribers = { [Name in keyof Signals]: ((payload: Signals[Name]) => void)
 /** What the parts of the fold share: the conversation so far, the current event, and the rules' listeners. */
 export class FoldState {
   readonly conversation: Conversation;
-  readonly on: Subscribers = {
-    oddLine: [],
-    message: [],
-    update: [],
-    toolCall: [],
-    agentRequest: [],
-    answer: [],
-    strayReply: [],
-    request: [],
-    settled: [],
-    observation: [],
-    turn: [],
-    process: [],
-    end: [],
-  };
+  readonly on = Object.fromEntries(SIGNALS.map((name) => [name, []])) as unknown as Subscribers;
   event: TraceEvent = { t: 0, event: "spawn" };
+  /** The same without its secrets, for excerpts. */
+  shownEvent = this.event;
   eventNumber = 0;
+  /** The number of the event that the current signal is about: a request, a turn's prompt, or the event itself. */
+  cause: number | undefined;
   /** The method that the current event answers, if it is a response. */
   replyTo: string | undefined;
   private tracked = 0;
@@ -44,6 +43,8 @@ export class FoldState {
       restores: [],
       agentMessages: 0,
       sessionsOpened: 0,
+      turnsWithOutput: 0,
+      failures: [],
       setbacks: [],
     };
   }
@@ -56,8 +57,21 @@ export class FoldState {
     for (const listener of this.on[name]) listener(payload);
   }
 
+  signalAbout<Name extends "request" | "settled" | "turn">(name: Name, payload: Signals[Name]): void {
+    const outer = this.cause;
+    this.cause = payload.at.event;
+    this.signal(name, payload);
+    this.cause = outer;
+  }
+
+  prove(proven: Proven | undefined, by: "run" | "trace"): void {
+    const { conversation } = this;
+    if (proven && conversation.proven !== "model") conversation.proven = proven;
+    if (proven && conversation.provenBy !== "trace") conversation.provenBy = by;
+  }
+
   here(): Excerpt {
-    return excerptOf(this.event, this.eventNumber, this.replyTo);
+    return excerptOf(this.shownEvent, this.eventNumber, this.replyTo);
   }
 
   /** Counts one more thing that must be remembered until the trace ends. */

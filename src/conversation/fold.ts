@@ -1,7 +1,10 @@
+import type { Reading } from "../protocol/message.js";
 import { readLine } from "../protocol/message.js";
 import type { TraceEvent, TraceHeader, WireEvent } from "../trace/events.js";
 import { FoldState } from "./fold-state.js";
 import { ObservationFold } from "./observations.js";
+import { stalledBetween } from "./stalls.js";
+import { KnownSessions } from "./v1/known-sessions.js";
 import { RequestFold } from "./v1/requests.js";
 
 const MOST_PROCESSES = 100;
@@ -11,16 +14,21 @@ export class Fold {
   readonly state: FoldState;
   private readonly processes = new Map<number, RequestFold>();
   private readonly observations: ObservationFold;
+  private readonly known = new KnownSessions();
 
-  constructor(header: TraceHeader | undefined) {
+  constructor(
+    header: TraceHeader | undefined,
+    private readonly read: (line: string) => Reading = readLine,
+  ) {
     this.state = new FoldState(header);
     this.observations = new ObservationFold(this.state);
   }
 
-  push(event: TraceEvent): void {
+  push(event: TraceEvent, shown: TraceEvent): void {
     const { state } = this;
     state.event = event;
-    state.eventNumber++;
+    state.shownEvent = shown;
+    state.cause = ++state.eventNumber;
     state.replyTo = undefined;
     // Past a limit the picture has holes, and a finding drawn from it could be false.
     if (state.conversation.limit) return;
@@ -34,20 +42,23 @@ export class Fold {
     const { state } = this;
     for (const process of this.processes.values()) {
       state.conversation.connection = process.connection;
+      process.noteClientLeft();
       process.settleAll("abandoned");
     }
+    state.cause = undefined;
     for (const turn of state.conversation.turns) {
       // In a turn that offered tools, a request without them was a side call that went unrecognised.
       const withTools = turn.modelCalls.filter((call) => call.toolsOffered);
       if (withTools.length > 0) turn.modelCalls = withTools;
+      if (turn.cancel) turn.cancel.stalledMs = stalledBetween(turn.connection, turn.cancel.at, turn.endedAt);
     }
-    for (const turn of state.conversation.turns) state.signal("turn", turn);
+    for (const turn of state.conversation.turns) state.signalAbout("turn", turn);
     for (const connection of state.conversation.connections) state.signal("process", connection);
     state.signal("end", state.conversation);
   }
 
   private addProcess(number: number): RequestFold {
-    const process = new RequestFold(this.state);
+    const process = new RequestFold(this.state, this.known);
     this.processes.set(number, process);
     if (this.state.conversation.connections.push(process.connection) > MOST_PROCESSES) {
       this.state.conversation.limit = `The trace has more than the limit of ${MOST_PROCESSES} agent processes.`;
@@ -56,7 +67,7 @@ export class Fold {
   }
 
   private pushWire(event: WireEvent, process: RequestFold): void {
-    const reading = readLine(event.line);
+    const reading = this.read(event.line);
     if (reading.fault === "limit") this.state.conversation.limit = reading.limit;
     else if (event.from === "agent") process.fromAgent(event, reading);
     else process.fromClient(event, reading);

@@ -1,4 +1,5 @@
-import { ranFreely } from "./symptoms.js";
+import { wasAnswered } from "./failures.js";
+import { wasLeftAlone } from "./turn-facts.js";
 import type { ModelCall, Turn } from "./types.js";
 
 export interface ModelEnding {
@@ -9,28 +10,41 @@ export interface ModelEnding {
   expected: string;
   got: string;
   right: boolean;
+  /** The client gave the turn up while the agent was still asking its model. */
+  unjudged: boolean;
   call: ModelCall;
 }
 
 /** More tool rounds than any script has, so the script was an endless loop. */
 const LOOP_ROUNDS = 5;
 
+function outcomeOf({ ending, gaveUpAt, givenStopReason, error, modelCalls }: Turn): string {
+  if (ending === "error") return `error ${error?.code}`;
+  if (ending === "result") return givenStopReason ?? "no stop reason";
+  if (ending === "exit") return "nothing: it exited";
+  if (!gaveUpAt || ending !== "abandoned") return "no answer";
+  return modelCalls.length > 1 ? "still retrying" : "nothing yet";
+}
+
 /** Sets how the scripted model ended a turn against what the agent made of it. */
 export function modelEndingOf(turn: Turn): ModelEnding | undefined {
-  const call = turn.modelCalls.at(-1);
-  if (!call || !ranFreely(turn) || (turn.ending !== "error" && !turn.stopReason)) return undefined;
-  const got = turn.stopReason ?? `error ${turn.error?.code}`;
+  const calls = turn.modelCalls.filter(({ at }) => at.event < (turn.givingUpAt?.event ?? Number.POSITIVE_INFINITY));
+  // A reply that the agent hung up on was never served to its end.
+  const call = calls.findLast(({ endedAt, hungUp, serves }) => serves !== "text" || (endedAt && !hungUp));
+  if (!call || !wasLeftAlone(turn) || (call.serves === "tools" && call !== calls.at(-1))) return undefined;
+  const got = outcomeOf(turn);
   const ending = (kind: string, description: string, expected: string, right = got === expected): ModelEnding => ({
     kind,
     description,
     expected,
     got,
-    right,
+    right: right && wasAnswered(turn),
+    unjudged: turn.ending === "abandoned",
     call,
   });
   switch (call.serves) {
     case "text":
-      return turn.modelCalls.length === 1 ? ending("text", "finished its answer", "end_turn") : undefined;
+      return ending("text", "finished its answer", "end_turn");
     case "tools":
       return turn.modelCalls.length < LOOP_ROUNDS
         ? undefined
@@ -48,7 +62,12 @@ export function modelEndingOf(turn: Turn): ModelEnding | undefined {
     default: {
       const description =
         call.serves === "cut" ? "broke off mid-stream" : `failed with ${call.serves.replace("http-", "HTTP ")}`;
-      return ending(call.serves, description, "an error", got !== "end_turn");
+      return ending(
+        call.serves,
+        description,
+        "an error",
+        turn.ending === "error" || (got !== "end_turn" && !turn.invalid),
+      );
     }
   }
 }

@@ -1,4 +1,4 @@
-import { clip } from "../support/text.js";
+import { clip, show } from "../support/text.js";
 import type { Observation } from "../trace/events.js";
 import { describeExit } from "./describe.js";
 import type { FoldState } from "./fold-state.js";
@@ -6,33 +6,49 @@ import type { ModelCall, Turn } from "./types.js";
 import type { RequestFold } from "./v1/requests.js";
 
 const STDERR_LINES_KEPT = 12;
+const STALLS_KEPT = 1000;
+/** After these an agent may rightly stop asking its model. */
+const LOCK_OUTS = ["http-401", "http-402", "http-403", "http-429"];
 
 type Stamped<Name> = Extract<Observation, { event: Name }> & { t: number };
 
 /** Applies what was seen off the wire: the process, the model, the disk. */
 export class ObservationFold {
   private readonly turnsByScript = new Map<number, Turn>();
+  private readonly turnsByPrompt = new Map<string, Turn>();
   private readonly openCalls = new Map<number, { call: ModelCall; turn: Turn }>();
 
-  constructor(private readonly state: FoldState) {}
+  constructor(private readonly state: FoldState) {
+    state.on.request.push(({ id, turn }) => turn && this.turnsByPrompt.set(show([id, turn.session.id], 400), turn));
+  }
 
   push(event: Observation & { t: number }, process: RequestFold): void {
     const { state } = this;
-    const { connection, sessions } = process;
+    const { connection, turns } = process;
     switch (event.event) {
       case "stderr":
-        if (event.text.trim() !== "" && connection.stderr.push(clip(event.text, 300)) > STDERR_LINES_KEPT) {
-          connection.stderr.shift();
-        }
+        if (event.text.trim() === "") break;
+        process.stderrLines++;
+        if (connection.stderr.push(clip(event.text, 300)) > STDERR_LINES_KEPT) connection.stderr.shift();
         break;
       case "stdin-closed":
+        process.noteClientLeft();
         connection.stdinClosedAt ??= state.here();
-        sessions.stdinClosed();
+        for (const turn of turns.running) turn.disturbedBy ??= "eof";
         break;
+      case "spawn":
       case "takeover":
-        connection.earlierSessions = event.sessions;
+        Object.assign(connection, { folder: event.folder, home: event.home });
+        if (event.event === "takeover")
+          Object.assign(connection, { earlierSessions: event.sessions, earlierScenarios: event.after ?? [] });
+        state.prove(event.proven, "run");
+        break;
+      case "retry":
+        state.conversation.retriedAt = state.here();
+        for (const earlier of state.conversation.connections) earlier.superseded = true;
         break;
       case "kill":
+        process.noteClientLeft();
         connection.signalled = true;
         break;
       case "stdout-closed":
@@ -43,13 +59,14 @@ export class ObservationFold {
         this.timedOut(event, process);
         break;
       case "stall":
-        sessions.stalled(event.ms);
+        if (connection.stalls.push({ from: event.t - event.ms, to: event.t }) > STALLS_KEPT) connection.stalls.shift();
         break;
       case "limit":
         state.conversation.limit = event.message;
         break;
       case "script":
-        sessions.nextScripts.set(event.sessionId, {
+        state.prove(event.proven, "run");
+        turns.nextScripts.set(event.sessionId, {
           holds: event.holds,
           claim: (turn) => this.turnsByScript.set(event.script, turn),
         });
@@ -60,10 +77,12 @@ export class ObservationFold {
         this.model(event);
         break;
       case "effect": {
-        const { name, state: found, cwd, output } = event;
-        connection.sessions
-          .get(event.sessionId)
-          ?.lastTurn?.effects.push({ name, state: found, cwd, output, at: state.here() });
+        const { sessionId, id, name, state: found, cwd, output } = event;
+        const turn =
+          id === undefined
+            ? connection.sessions.get(sessionId)?.lastTurn
+            : this.turnsByPrompt.get(show([id, sessionId], 400));
+        turn?.effects.push({ name, state: found, cwd, output, at: state.here() });
         state.track();
         break;
       }
@@ -85,14 +104,10 @@ export class ObservationFold {
     process.settleAll(unprompted ? "exit" : "abandoned");
   }
 
-  private timedOut({ id, waitedMs, shortened, t }: Stamped<"timeout">, process: RequestFold): void {
+  private timedOut({ id, waitedMs, shortened }: Stamped<"timeout">, process: RequestFold): void {
     const request = id === undefined ? undefined : process.pendingWithId(id);
-    if (!request) return;
-    const { lastOutputT, stderr } = process.connection;
-    const silentMs = t - Math.max(lastOutputT, request.at.t);
-    // A request that timed out stays open, because what makes the reply come at last shows the cause.
-    if (shortened) process.settle(request, "abandoned");
-    else request.timeout ??= { at: this.state.here(), waitedMs, silentMs, stderr: [...stderr] };
+    if (request && shortened) request.gaveUpAt ??= this.state.here();
+    else if (request) process.timedOut(request, waitedMs);
   }
 
   private model(event: Stamped<"model-request" | "model-hold" | "model-end">): void {
@@ -102,13 +117,15 @@ export class ObservationFold {
       if (!turn) return;
       const call = { ...event, at };
       turn.modelCalls.push(call);
+      this.state.prove("model", "trace");
+      if (LOCK_OUTS.includes(call.serves)) turn.connection.lockedOutAt ??= at;
       this.openCalls.set(event.request, { call, turn });
       this.state.track();
       return;
     }
     const open = this.openCalls.get(event.request);
     if (!open) return;
-    if (event.event === "model-hold") open.call.heldAt = at;
+    if (event.event === "model-hold") Object.assign(open.call, { heldAt: at, tokensBeforeHold: event.tokens });
     else {
       Object.assign(open.call, { endedAt: at, hungUp: event.hungUp, textLengthAtEnd: open.turn.text.length });
       this.openCalls.delete(event.request);

@@ -76,3 +76,19 @@ export interface Signals {
 }
 
 export type Listeners = { [Name in keyof Signals]?: (payload: Signals[Name]) => void };
+
+export const SIGNALS: readonly (keyof Signals)[] = [
+  "oddLine",
+  "message",
+  "update",
+  "toolCall",
+  "agentRequest",
+  "answer",
+  "strayReply",
+  "request",
+  "settled",
+  "observation",
+  "turn",
+  "process",
+  "end",
+];

@@ -1,5 +1,6 @@
 import { show } from "../support/text.js";
-import { permissionWithheld, ranFreely } from "./symptoms.js";
+import { wasAnswered } from "./failures.js";
+import { permissionWithheld, ranFreely } from "./turn-facts.js";
 import type { Effect, Excerpt, ModelCall, Permission, Turn } from "./types.js";
 
 export const hasRun = ({ state }: Effect): boolean => state !== "expected" && state !== "absent";
@@ -31,8 +32,9 @@ export function outcomeOfCall(turn: Turn, kind: string): CallOutcome | undefined
   const call = soleCall(turn);
   const last = turn.effects.at(-1);
   if (call?.calls?.[0] !== kind || !last || !turn.endedAt || last.at.event < turn.endedAt.event) return undefined;
-  if (!ranFreely(turn) || permissionWithheld(turn)) return undefined;
-  if (turn.ending !== "result" && turn.ending !== "error") return undefined;
+  // A terminal is offered only to see whether the agent wants one, and is not served.
+  if (!ranFreely(turn) || permissionWithheld(turn) || turn.connection.offered?.terminal) return undefined;
+  if (!wasAnswered(turn)) return undefined;
   const result = turn.modelCalls.at(-1)?.toolResult;
   return {
     kind,

@@ -1,26 +1,38 @@
-import { excuseForTimeout, failureOf, isCircumstantial, modelBehaved, ranFreely } from "./symptoms.js";
-import type { Conversation, Turn } from "./types.js";
+import { hung } from "./excuses.js";
+import { failedOnItsOwn, failureOf } from "./failures.js";
+import { modelBehaved, ranFreely, wasLeftAlone } from "./turn-facts.js";
+import type { Conversation, Intrusion, Turn } from "./types.js";
 
-/** How a turn that the client let run was cut short, as the end of a sentence about it. */
-export function damageTo(turn: Turn): string | undefined {
-  if (!ranFreely(turn) || !modelBehaved(turn)) return undefined;
+/** A real model can fail at any time, so only an error this soon after something else is put down to that. */
+const SOON_AFTER_MS = 2000;
+
+/** How a turn that the client let run was cut short or lost, as the end of a sentence about it. */
+export function damageTo(turn: Turn, conversation: Conversation): string | undefined {
+  if (!wasLeftAlone(turn) || !modelBehaved(turn)) return undefined;
+  if (hung(turn, conversation) || failedOnItsOwn(turn, conversation)) return failureOf(turn);
   if (turn.stopReason === "cancelled") return 'ended with "cancelled"';
-  if (turn.ending === "error" && turn.error && !isCircumstantial(turn.error)) return failureOf(turn);
   return turn.stopReason && turn.modelCalls.at(-1)?.hungUp ? "dropped its model in mid-answer" : undefined;
 }
 
-/** How a turn failed to work at all, as the end of a sentence about it. */
-export function spoilt(turn: Turn, { turns }: Conversation): string | undefined {
-  if (turn.ending === "timeout") return excuseForTimeout(turn) ? undefined : failureOf(turn);
-  if (turn.alongside.size > 0 || turn.permissions.length > 0) return undefined;
-  // An agent that has never managed a turn has more wrong with it than the cancel.
-  if (!turns.some(({ stopReason, outputs }) => stopReason || outputs > 0)) return undefined;
-  const isEmpty =
-    turn.stopReason === "end_turn" && turn.outputs === 0 && !turn.garbled && ranFreely(turn) && modelBehaved(turn);
-  return isEmpty && turns.some(({ outputs }) => outputs > 0) ? "ended with no output" : damageTo(turn);
+/** The last thing that the client sent before a turn came to harm, if that can be the cause. */
+export function intrusionBehind(turn: Turn, { header }: Conversation): Intrusion | undefined {
+  const lastCall = turn.modelCalls.at(-1);
+  const [harmedAt] = [lastCall?.hungUp ? lastCall.endedAt : undefined, turn.endedAt]
+    .filter((at) => at !== undefined)
+    .sort((a, b) => a.event - b.event);
+  const intrusion = turn.intrusions.findLast(({ at }) => harmedAt && at.event < harmedAt.event);
+  if (!intrusion || !harmedAt || lastCall) return intrusion;
+  if (turn.timeout) return header?.scenario ? intrusion : undefined;
+  const sinceMs = harmedAt.t - (intrusion.request?.endedAt ?? intrusion.at).t;
+  return turn.ending === "error" && sinceMs > SOON_AFTER_MS ? undefined : intrusion;
 }
 
-/** Whether two sessions had turns at once, so that output may have gone to the wrong one. */
-export function overlapped({ turns }: Conversation): boolean {
-  return turns.some(({ alongside }) => alongside.has("other session/prompt"));
+/** How a turn with nothing else going on in it failed to work at all, as the end of a sentence about it. */
+export function spoilt(turn: Turn, conversation: Conversation): string | undefined {
+  if (turn.intrusions.length > 0 || turn.permissions.length > 0) return undefined;
+  // An agent that has never shown a sign of life has more wrong with it than what came before this turn.
+  if (!conversation.proven && !turn.previous?.stopReason && !turn.previous?.outputs) return undefined;
+  const isEmpty =
+    turn.stopReason === "end_turn" && turn.outputs === 0 && !turn.garbled && ranFreely(turn) && modelBehaved(turn);
+  return isEmpty && conversation.turnsWithOutput > 0 ? "ended with no output" : damageTo(turn, conversation);
 }

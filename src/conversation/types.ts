@@ -1,6 +1,7 @@
 import type { RpcError } from "../protocol/jsonrpc.js";
+import type { Mistake } from "../protocol/probes.js";
 import type { JsonObject } from "../support/json.js";
-import type { EffectState, ModelRequestEvent, TraceHeader } from "../trace/events.js";
+import type { EffectState, ModelRequestEvent, Proven, TraceHeader } from "../trace/events.js";
 
 /** A trace event, cut down to one readable line. */
 export interface Excerpt {
@@ -19,6 +20,14 @@ export interface Timeout {
   waitedMs: number;
   silentMs: number;
   stderr: string[];
+  /** The lines of `stderr` that came after the request, and so may be about it. */
+  stderrSince: string[];
+  /** The wait was shorter than the user's deadline. */
+  brief: boolean;
+  /** The agent had a request of its own open, which the client had not answered. */
+  waitingOnClient: boolean;
+  /** Another turn was at work in the process, and an agent may take one thing at a time. */
+  queued: boolean;
   /** Whether the reply came in the end, and what brought it. */
   answered?: "late" | "after-eof";
 }
@@ -26,13 +35,27 @@ export interface Timeout {
 /** What a client request and a turn have in common. */
 export interface Exchange {
   connection: Connection;
+  /** The mark that the client gave it, which may be a user's own. */
   probe?: string;
   at: Excerpt;
   ending?: Ending;
   endedAt?: Excerpt;
   error?: RpcError;
   timeout?: Timeout;
+  /** Where the client stopped waiting before its deadline, which proves nothing. */
+  gaveUpAt?: Excerpt;
+  /** The reply, also if it came too late to be the ending. */
+  repliedAt?: Excerpt;
+  /** Output that could not be read, and that looks like the reply. */
+  unreadableReply?: Excerpt;
 }
+
+/** Something unusual from the client, which may be why the next request fails. */
+export type Provocation =
+  "not-json" | "not-a-request" | "before-initialize" | "unknown-notification" | "cancel-request" | "errors";
+
+/** `inactive`: the trace knows of it, but it is not open in this process. */
+export type SessionState = "active" | "closed" | "deleted" | "inactive" | "unknown";
 
 export interface Request extends Exchange {
   id: unknown;
@@ -40,6 +63,16 @@ export interface Request extends Exchange {
   params: JsonObject;
   /** False when the client broke the schema, which excuses whatever comes back unless it is a probe. */
   wellFormed: boolean;
+  /** What the client got wrong, so that an error is the right reply. */
+  mistake?: Mistake;
+  follows?: Provocation;
+  /** The length of its line, and whether that came in several writes. */
+  length: number;
+  split: boolean;
+  /** A turn that was running in the process when it was sent. */
+  during?: Turn;
+  /** The state, when it was sent, of the session that it names. */
+  sessionState?: SessionState;
   result?: JsonObject;
   /** The result broke the schema, which is reported once and nowhere else. */
   resultInvalid?: boolean;
@@ -71,6 +104,20 @@ export interface Connection {
   /** Set when the two sides did not settle on v1. Nothing after that is judged. */
   otherVersion?: number;
   authenticated: boolean;
+  authenticatedAt?: Excerpt;
+  /** The folder that the process was started in, and its HOME. */
+  folder?: string;
+  home?: string;
+  /** The scenarios that had this process before, if it was passed on. */
+  earlierScenarios?: string[];
+  /** The latest provocation, until a request sent after it is answered. */
+  provocation?: Provocation;
+  /** The times during which the harness stood still. */
+  stalls: { from: number; to: number }[];
+  /** Where the scripted model first refused the agent's key or told it to slow down. */
+  lockedOutAt?: Excerpt;
+  /** The scenario gave this process up for failing to start, and began again. */
+  superseded?: boolean;
   sessions: Map<string, Session>;
   /** Sessions of an earlier scenario that had this process. They were judged in its trace. */
   earlierSessions: string[];
@@ -86,7 +133,10 @@ export interface Connection {
 export interface Session {
   id: string;
   cwd?: string;
+  openedAt?: Excerpt;
   closed: boolean;
+  deleted?: boolean;
+  /** Oldest first. Updates belong to the first. */
   openTurns: Turn[];
   lastTurn?: Turn;
   toolCalls: Map<string, ToolCall>;
@@ -110,6 +160,8 @@ export interface Restore {
   history: Turn[];
   before: Replayed;
   after: Replayed;
+  /** The first few pieces of output that could not be read meanwhile. */
+  garbledBy: Excerpt[];
 }
 
 export interface ToolCall {
@@ -137,6 +189,7 @@ export interface Permission {
 export interface ModelCall extends ModelRequestEvent {
   at: Excerpt;
   heldAt?: Excerpt;
+  tokensBeforeHold?: number;
   endedAt?: Excerpt;
   hungUp?: boolean;
   /** How much of the turn's text had reached the client when the model's reply ended. */
@@ -160,24 +213,50 @@ export interface Cancel {
   stalledMs: number;
 }
 
+/** Something else that the client sent while a turn ran. */
+export interface Intrusion {
+  method: string;
+  /** It was not for the turn's own session. */
+  elsewhere: boolean;
+  at: Excerpt;
+  /** Absent for a cancel or a prompt. */
+  request?: Request;
+}
+
+/** `at` is its prompt. It starts once the session's earlier turns are over, and its end is its own. */
 export interface Turn extends Exchange {
   session: Session;
+  startedAt?: Excerpt;
   /** The start of the prompt's text. */
   prompt: string;
   /** The prompt's kinds of content block, other than text. */
   attachments: string[];
+  /** The URIs of its first few resource links. */
+  links: string[];
+  hasMeta: boolean;
   previous?: Turn;
+  /** Another session's turn that was running when this one was prompted. */
+  beganBeside?: Turn;
   afterCancel?: "idle" | "turn";
   /** Present when the scripted model had a script for the turn. */
   script?: { holds: boolean };
   cancel?: Cancel;
+  /** The cancel with which the client gave the turn up. */
+  givingUpAt?: Excerpt;
   /** The client did something, other than a plain cancel, after which any ending is understandable. */
   disturbedBy?: "close" | "cancel-request" | "overlap" | "eof" | "timeout";
   /** What else the client did on the connection meanwhile. */
   alongside: Set<string>;
+  /** The latest few of those. */
+  intrusions: Intrusion[];
   /** Some output during the turn could not be read, so its text and tool calls may be incomplete. */
   garbled: boolean;
+  /** The first few pieces of that output. */
+  garbledBy: Excerpt[];
+  /** Present only if it was valid, and came in time. */
   stopReason?: string;
+  /** Whatever the agent gave as its stop reason, whenever it did. */
+  givenStopReason?: string;
   /** The result broke the schema. */
   invalid?: boolean;
   outputs: number;
@@ -203,8 +282,16 @@ export interface Conversation {
   restores: Restore[];
   agentMessages: number;
   sessionsOpened: number;
-  /** The first few set-up requests that failed. */
+  turnsWithOutput: number;
+  /** Every request, prompts too, that did not end with a result. */
+  failures: Request[];
+  /** @deprecated Use `failures`. The first few set-up requests that failed. */
   setbacks: Request[];
+  /** What this trace, or the run before it, shows that the agent can do. */
+  proven?: Proven;
+  provenBy?: "run" | "trace";
+  /** Where the scenario began again by itself. */
+  retriedAt?: Excerpt;
   /** The first limit of the harness that was reached. */
   limit?: string;
 }

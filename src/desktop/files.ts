@@ -20,6 +20,13 @@ export function isInside(folder: string, path: string): boolean {
   return route.split(sep)[0] !== ".." && !isAbsolute(route);
 }
 
+/** The offset that lies a number of lines after `start`. */
+function afterLines(bytes: Buffer, start: number, lines: number): number {
+  let offset = start;
+  for (let left = lines; left >= 1 && offset < bytes.length; offset++) if (bytes[offset] === 0x0a) left--;
+  return offset;
+}
+
 /** Serves `fs/*` from one folder and nowhere else. `root` has no links in it. */
 export class WorkspaceFiles {
   constructor(private readonly root: string) {}
@@ -33,9 +40,11 @@ export class WorkspaceFiles {
         `The file is larger than acp-check's limit of ${showBytes(LIMITS.servedFileBytes)}`,
       );
     }
-    const lines = readFileSync(file, "utf8").split(/(?<=\n)/);
-    const first = typeof line === "number" ? Math.max(0, line - 1) : 0;
-    return { content: lines.slice(first, typeof limit === "number" ? first + limit : undefined).join("") };
+    const bytes = readFileSync(file);
+    const start = typeof line === "number" ? afterLines(bytes, 0, line - 1) : 0;
+    return {
+      content: bytes.toString("utf8", start, typeof limit === "number" ? afterLines(bytes, start, limit) : undefined),
+    };
   }
 
   write({ path, content }: JsonObject): JsonObject {

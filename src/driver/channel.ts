@@ -3,50 +3,36 @@ import { WorkspaceFiles } from "../desktop/files.js";
 import { type Call, type Handlers, lineOf, Peer } from "../desktop/peer.js";
 import type { PermissionAnswer } from "../desktop/permissions.js";
 import { serve } from "../desktop/services.js";
+import { StallWatch } from "../pool/stalls.js";
 import type { ScriptedModel } from "../stubs/model/server.js";
 import type { JsonObject } from "../support/json.js";
 import { LIMITS } from "../support/limits.js";
-import { settlesWithin } from "../support/wait.js";
 import type { Emit } from "../trace/events.js";
-import { type DriveContext, ScenarioStop } from "./context.js";
+import type { DriveContext } from "./context.js";
+import { provenBy } from "./context.js";
+import { OpenTurns } from "./open-turns.js";
+import { AgentFailure } from "./stops.js";
 import type { TraceSink } from "./trace-sink.js";
 
-export interface Deadline {
-  /** Waits of one kind share their deadlines. */
-  kind: string;
-  ms: number;
-  /** Running out is not the agent's fault. */
-  lenient?: boolean;
-  /** If it drags on, the agent is taken to be waiting rather than working, and other scenarios may run. */
-  mayIdle?: boolean;
-}
-
-/** A session's running turn, as the channel sees it. */
-export interface TurnListener {
-  update(update: unknown): void;
-  decide(request: JsonObject): Promise<PermissionAnswer>;
-}
-
-const IDLE_AFTER_MS = 5000;
-const EXIT_WAIT_MS = 5000;
-const HUNG_EXIT_WAIT_MS = 1000;
-
-/** The plumbing under a connection's verbs: one agent process, its JSON-RPC peer, its model and its deadlines. */
+/** The plumbing under a connection's verbs: one agent process, its JSON-RPC peer and its model. */
 export class AgentChannel {
   readonly peer: Peer;
-  readonly turns = new Map<unknown, TurnListener>();
+  readonly turns = new OpenTurns();
   readonly emit: Emit;
+  readonly stalls = new StallWatch((ms) => this.emit({ event: "stall", ms }));
   readonly startedAt = performance.now();
   /** Whether each session that was ever opened belongs to the current scenario. */
   readonly sessions = new Map<string, boolean>();
   offered: unknown;
   initializeResult: JsonObject | undefined;
-  /** The latest turn or new session failed, so the process is not passed on. */
-  faltered = false;
+  lastTurnFailed = false;
+  /** It accepted something that was wrong on purpose, and may be the worse for it. */
+  tookBadInput = false;
   /** A reply never came, so the agent has no claim to a polite shutdown. */
-  private hung = false;
+  hung = false;
+  closing: Promise<void> | undefined;
+  private readonly earlierScenarios: string[] = [];
   private requestsServed = 0;
-  private closing: Promise<void> | undefined;
 
   constructor(
     public context: DriveContext,
@@ -63,10 +49,10 @@ export class AgentChannel {
 
   /** Nothing suggests that another scenario would fare worse with this process than with a new one. */
   get isSound(): boolean {
+    const isSuspect = this.lastTurnFailed || this.tookBadInput || this.hung;
     return (
       this.initializeResult !== undefined &&
-      !this.faltered &&
-      !this.hung &&
+      !isSuspect &&
       !this.closing &&
       !this.process.gone.isOpen &&
       this.peer.isIdle
@@ -74,13 +60,18 @@ export class AgentChannel {
   }
 
   moveTo(context: DriveContext): void {
+    this.earlierScenarios.push(this.context.scenarioId);
     this.context = context;
     for (const id of this.sessions.keys()) this.sessions.set(id, false);
-    this.sink.moveTo(context.emitFor(1), [...this.sessions.keys()]);
+    this.sink.moveTo(context.emitFor(1), {
+      sessions: [...this.sessions.keys()],
+      after: [...this.earlierScenarios],
+      proven: provenBy(context.profile),
+    });
   }
 
   prepare(method: string, params: unknown, probe?: string, id?: string | number): Call {
-    if (this.process.gone.isOpen) throw new ScenarioStop("the agent had exited");
+    if (this.process.gone.isOpen) throw new AgentFailure("the agent had exited");
     return this.peer.prepare(method, params, probe, id);
   }
 
@@ -88,63 +79,22 @@ export class AgentChannel {
     this.process.send({ line: lineOf({ method, params }), ...marks });
   }
 
-  /** Waits for something, and records a timeout against `call` if the deadline comes first. */
-  async wait(until: Promise<unknown>, { kind, ms, lenient, mayIdle }: Deadline, call?: Call): Promise<boolean> {
-    const { deadlines, machine } = this.context;
-    const waitedMs = lenient ? ms : deadlines.allowance(kind, ms);
-    const start = performance.now();
-    const waitOut = async (): Promise<boolean> => {
-      if (await settlesWithin(until, Math.max(0, start + waitedMs - performance.now()))) {
-        deadlines.succeeded(kind, performance.now() - start);
-        return true;
-      }
-      if (!lenient) deadlines.ranOut(kind);
-      this.process.flush(waitedMs / 4);
-      if (call?.ended.isOpen) this.giveUp("a reply had no newline");
-      this.emit({ event: "timeout", id: call?.id, waitedMs, shortened: lenient || waitedMs < ms || undefined });
-      return false;
-    };
-    const isIdle = mayIdle && IDLE_AFTER_MS < waitedMs && !(await settlesWithin(until, IDLE_AFTER_MS));
-    return isIdle ? machine.idle(waitOut) : waitOut();
-  }
-
   giveUp(reason: string): never {
     this.hung = true;
-    throw new ScenarioStop(reason);
-  }
-
-  /** Closes stdin, sees whether the agent leaves by itself and leaves nothing behind, then makes sure. */
-  close(): Promise<void> {
-    this.closing ??= this.shutDown();
-    return this.closing;
+    throw new AgentFailure(reason);
   }
 
   async destroy(): Promise<void> {
+    this.stalls.stop();
     await this.process.destroy();
     this.model?.close();
   }
 
-  private async shutDown(): Promise<void> {
-    const { process } = this;
-    if (!process.gone.isOpen) {
-      process.closeInput();
-      const exited = await this.wait(process.exited.opened, {
-        kind: "exit",
-        ms: this.hung ? HUNG_EXIT_WAIT_MS : EXIT_WAIT_MS,
-        lenient: this.hung,
-      });
-      if (exited && !this.hung && globalThis.process.platform !== "win32")
-        this.emit({ event: "orphans", commands: await process.orphans() });
-    }
-    await this.destroy();
-  }
-
   private handlers(): Handlers {
     const files = new WorkspaceFiles(this.cwd);
-    const decide = async (request: JsonObject): Promise<PermissionAnswer> =>
-      (await this.turns.get(request.sessionId)?.decide(request)) ?? "reject";
+    const decide = (request: JsonObject): Promise<PermissionAnswer> => this.turns.decide(request);
     return {
-      update: ({ sessionId, update }) => this.turns.get(sessionId)?.update(update),
+      update: (params) => this.turns.update(params),
       request: (method, params) => {
         if (++this.requestsServed <= LIMITS.agentRequests)
           return serve({ offered: this.offered, files, decide }, method, params);

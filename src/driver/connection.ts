@@ -6,21 +6,16 @@ import { UsageError } from "../support/errors.js";
 import { type JsonObject, objectsAt, stringAt } from "../support/json.js";
 import { clip, show } from "../support/text.js";
 import { settlesWithin } from "../support/wait.js";
-import type { AgentChannel, Deadline } from "./channel.js";
-import { ScenarioStop } from "./context.js";
-import { Session } from "./session.js";
+import type { AgentChannel } from "./channel.js";
+import type { RequestOptions } from "./request-options.js";
+import { deadlineFor, isQuick } from "./request-options.js";
+import { SessionOf } from "./session.js";
+import { shutDown } from "./shutdown.js";
+import { AgentFailure, ScenarioStop, StartFailure } from "./stops.js";
+import { waitFor } from "./waiting.js";
 
-export interface RequestOptions {
-  /** Marks the request as a deliberate test, by the name that its rule listens for. */
-  probe?: string;
-  id?: string | number;
-  /** Sends the line in several writes. */
-  split?: boolean;
-  /** A deadline for this request, if shorter than the user's. */
-  withinMs?: number;
-  /** Missing the deadline is not the agent's fault. */
-  lenient?: boolean;
-}
+/** One session of the agent. */
+export type Session = SessionOf<Connection>;
 
 export interface InitializeOptions {
   /** By default, Desktop's. */
@@ -28,8 +23,14 @@ export interface InitializeOptions {
   protocolVersion?: number;
 }
 
-/** For requests that need no model, and so no reason to be slow. */
-const PROBE_MS = 10_000;
+/** Marks any failure of the agent in these steps as one of starting. */
+async function starting<Result>(steps: () => Promise<Result>): Promise<Result> {
+  try {
+    return await steps();
+  } catch (error) {
+    throw error instanceof AgentFailure ? new StartFailure(error.message) : error;
+  }
+}
 
 /** One agent process, as a scenario talks to it. */
 export class Connection {
@@ -41,22 +42,21 @@ export class Connection {
     return isOn(this.channel.initializeResult?.agentCapabilities, path);
   }
 
-  async initialize({
-    capabilities = DESKTOP_CAPABILITIES,
-    protocolVersion = 1,
-  }: InitializeOptions = {}): Promise<void> {
+  initialize({ capabilities = DESKTOP_CAPABILITIES, protocolVersion = 1 }: InitializeOptions = {}): Promise<void> {
     const { channel } = this;
     channel.offered = capabilities;
-    const probe = protocolVersion > 1 ? "higher-version" : undefined;
-    const { result } = await this.request("initialize", initializeParams(protocolVersion, capabilities), { probe });
-    if (probe) return;
-    if (!result) throw new ScenarioStop("initialize did not succeed");
-    if (Number.isInteger(result.protocolVersion) && result.protocolVersion !== 1)
-      throw new ScenarioStop("the agent does not speak v1");
-    channel.initializeResult = result;
-    if (capabilities === DESKTOP_CAPABILITIES) channel.context.profile.initializeResult ??= result;
-    await this.authenticate();
-    channel.sink.handshakeDone();
+    return starting(async () => {
+      const { result, error } = await this.request("initialize", initializeParams(protocolVersion, capabilities));
+      // Any answer to a higher offer is for the rules to judge, and nothing follows it.
+      if (protocolVersion > 1 && (result || error)) return;
+      if (!result) throw new AgentFailure("initialize did not succeed");
+      if (Number.isInteger(result.protocolVersion) && result.protocolVersion !== 1)
+        throw new ScenarioStop("the agent does not speak v1");
+      channel.initializeResult = result;
+      if (capabilities === DESKTOP_CAPABILITIES) channel.context.profile.initializeResult ??= result;
+      await this.authenticate();
+      channel.sink.handshakeDone();
+    });
   }
 
   /** Sends a request and waits for its reply. If an ordinary request gets none, the scenario ends. */
@@ -65,10 +65,16 @@ export class Connection {
     const call = channel.prepare(method, params, options.probe, options.id);
     if (options.split) await channel.process.sendSplit(call.outgoing);
     else channel.process.send(call.outgoing);
-    const inTime = await channel.wait(call.ended.opened, this.deadlineFor(method, options), call);
-    if (!inTime && !options.probe) channel.giveUp(`${method} got no reply`);
+    const inTime = await waitFor(
+      channel,
+      call.ended.opened,
+      deadlineFor(method, options, channel.context.settings),
+      call,
+    );
+    if (!inTime && !isQuick(options)) channel.giveUp(`${method} got no reply`);
     const opened = stringAt(call.reply.result, "sessionId");
-    if (opened !== undefined && options.probe) channel.sessions.set(opened, true);
+    if (opened !== undefined) channel.sessions.set(opened, true);
+    if (options.probe !== undefined && call.reply.result) channel.tookBadInput = true;
     return { ...call.reply };
   }
 
@@ -82,26 +88,29 @@ export class Connection {
   }
 
   /** Opens a session in the workspace. `params` add to, or replace, the usual ones. */
-  async newSession(params: JsonObject = {}, options: RequestOptions = {}): Promise<Session> {
-    const earlier = [...this.channel.sessions.keys()];
-    const { result } = await this.request("session/new", { cwd: this.channel.cwd, mcpServers: [], ...params }, options);
-    const id = stringAt(result, "sessionId");
-    const { profile, pool } = this.channel.context;
-    // An agent that cannot hold two sessions would fail every scenario that inherited its process.
-    if (earlier.length > 0 && (id === undefined || earlier.includes(id))) pool.stopSharing();
-    if (!result || id === undefined) throw new ScenarioStop("session/new did not succeed");
-    pool.noteStart(performance.now() - this.channel.startedAt);
-    profile.session ??= result;
-    const session = new Session(this.channel, this, id, result);
-    await session.selectUsersMode();
-    return session;
+  newSession(params: JsonObject = {}, options: RequestOptions = {}): Promise<Session> {
+    const { channel } = this;
+    const { profile, pool } = channel.context;
+    const earlier = [...channel.sessions.keys()];
+    return starting(async () => {
+      const { result } = await this.request("session/new", { cwd: channel.cwd, mcpServers: [], ...params }, options);
+      const id = stringAt(result, "sessionId");
+      // An agent that cannot hold two sessions would fail every scenario that inherited its process.
+      if (earlier.length > 0 && (id === undefined || earlier.includes(id))) pool.stopSharing();
+      if (!result || id === undefined) throw new AgentFailure("session/new did not succeed");
+      pool.noteStart(performance.now() - channel.startedAt);
+      profile.session ??= result;
+      const session: Session = new SessionOf<Connection>(channel, this, id, result);
+      await session.selectUsersMode();
+      return session;
+    });
   }
 
   /** Takes up an earlier session with `session/load` or `session/resume`. */
   async restore(method: "session/load" | "session/resume", sessionId: string): Promise<Session> {
     const { result } = await this.request(method, { sessionId, cwd: this.channel.cwd, mcpServers: [] });
-    if (!result) throw new ScenarioStop(`${method} did not succeed`);
-    return new Session(this.channel, this, sessionId, result);
+    if (!result) throw new AgentFailure(`${method} did not succeed`);
+    return new SessionOf<Connection>(this.channel, this, sessionId, result);
   }
 
   /** Listens for a while, so that rules can tell silence from not having looked. */
@@ -113,7 +122,7 @@ export class Connection {
 
   /** Closes the agent's stdin and waits for it to exit. The end of a scenario does this too. */
   close(): Promise<void> {
-    return this.channel.context.machine.idle(() => this.channel.close());
+    return this.channel.context.machine.idle(() => shutDown(this.channel));
   }
 
   /**
@@ -122,21 +131,8 @@ export class Connection {
    */
   async closeSessions(): Promise<void> {
     for (const [sessionId, isOurs] of this.supports("sessionCapabilities.close") ? this.channel.sessions : []) {
-      if (isOurs && this.channel.isSound) await this.request("session/close", { sessionId }, { probe: "tidy" });
+      if (isOurs && this.channel.isSound) await this.request("session/close", { sessionId }, { quick: true });
     }
-  }
-
-  private deadlineFor(method: string, { probe, withinMs, lenient }: RequestOptions): Deadline {
-    const { startupTimeoutMs, timeoutMs } = this.channel.context.settings;
-    if (method === "initialize") return { kind: method, ms: startupTimeoutMs };
-    const isQuick = probe !== undefined && !/^session\/(new|load|resume)$/.test(method);
-    const ms = Math.min(timeoutMs, withinMs ?? (isQuick ? PROBE_MS : timeoutMs));
-    return {
-      kind: isQuick ? "probe" : `${method} ${withinMs ?? ""}`,
-      ms,
-      lenient,
-      mayIdle: method === "session/new" && Boolean(probe),
-    };
   }
 
   private async authenticate(): Promise<void> {
@@ -149,6 +145,6 @@ export class Connection {
       );
     }
     if (!(await this.request("authenticate", { methodId })).result)
-      throw new ScenarioStop("authenticate did not succeed");
+      throw new AgentFailure("authenticate did not succeed");
   }
 }

@@ -1,10 +1,11 @@
 import type { Recipe } from "../agent/launch.js";
 import type { Deadlines } from "../pool/deadlines.js";
 import type { ProcessPool } from "../pool/process-pool.js";
+import type { MachineShare } from "../pool/scheduler.js";
 import type { ModelUse } from "../stubs/model/server.js";
 import type { ToolOverrides } from "../stubs/model/tools.js";
 import type { JsonObject } from "../support/json.js";
-import type { Emit, Skipped } from "../trace/events.js";
+import type { Emit, Proven } from "../trace/events.js";
 
 export interface Prompts {
   text: string;
@@ -38,32 +39,20 @@ export interface AgentProfile extends ModelUse {
   sawTurn?: boolean;
 }
 
-/** A scenario's share of the machine. */
-export interface MachineShare {
-  enter(): Promise<void>;
-  leave(): void;
-  /** Runs a measurement while no other scenario works. */
-  alone<Result>(measure: () => Promise<Result>): Promise<Result>;
-  /** Lets other scenarios work during a wait. */
-  idle<Result>(wait: () => Promise<Result>): Promise<Result>;
+export function provenBy({ tools, sawTurn }: AgentProfile): Proven | undefined {
+  if (tools) return "model";
+  return sawTurn ? "turn" : undefined;
 }
 
 /** What the run gives to one scenario's driver. */
 export interface DriveContext {
+  scenarioId: string;
   settings: Settings;
   profile: AgentProfile;
   deadlines: Deadlines;
   machine: MachineShare;
-  pool: ProcessPool;
+  pool: Pick<ProcessPool<unknown>, "isCrowded" | "noteStart" | "stopSharing">;
   emitFor(process: number): Emit;
-}
-
-/** Thrown to end a scenario that cannot go on. It is no finding. */
-export class ScenarioStop extends Error {
-  constructor(
-    reason: string,
-    readonly outcome: Skipped = "not-exercised",
-  ) {
-    super(reason);
-  }
+  /** Ends the run for a fault of the harness that no scenario is waiting on. */
+  fail(error: unknown): void;
 }

@@ -6,28 +6,33 @@ import { type McpKind, type McpStub, mcpStub } from "../stubs/mcp/servers.js";
 import { findTool, type ToolKind } from "../stubs/model/tools.js";
 import { objectsAt } from "../support/json.js";
 import { comesTrue } from "../support/wait.js";
-import type { Connection, InitializeOptions } from "./connection.js";
-import { type DriveContext, type Prompts, ScenarioStop } from "./context.js";
+import type { Connection, InitializeOptions, Session } from "./connection.js";
+import type { DriveContext, Prompts } from "./context.js";
 import { createJob, type Job } from "./effects.js";
-import type { Scenario } from "./scenario.js";
-import { ScenarioProcesses } from "./scenario-processes.js";
-import type { Session } from "./session.js";
+import type { ScenarioInfo } from "./scenario-info.js";
+import type { ScenarioProcesses } from "./scenario-processes.js";
+import { ScenarioStop } from "./stops.js";
 
 const MCP_WAIT_MS = 5000;
 
 /** What a scenario works with: it starts agents and owns all that they need. */
 export class Driver {
   readonly prompts: Prompts;
-  private readonly processes: ScenarioProcesses;
+
   private readonly mcpStubs = new Map<McpKind, McpStub>();
 
   /** @internal */
   constructor(
     private readonly context: DriveContext,
-    private readonly scenario: Scenario,
+    private readonly scenario: ScenarioInfo,
+    private readonly processes: ScenarioProcesses,
   ) {
     this.prompts = context.settings.prompts;
-    this.processes = new ScenarioProcesses(context, scenario.process);
+  }
+
+  /** The user's deadline for one reply or turn. */
+  get timeoutMs(): number {
+    return this.context.settings.timeoutMs;
   }
 
   /** The sessions' `cwd`. */
@@ -126,7 +131,7 @@ export class Driver {
 
   /** An entry for `mcpServers` that leads to a server of the harness. */
   async mcpServer(kind: McpKind): Promise<McpServer> {
-    this.mcpStubs.set(kind, await mcpStub(kind, this.processes.workspace.scratch));
+    this.mcpStubs.set(kind, await mcpStub(kind, this.processes.workspace.scratch, this.context.fail));
     return (this.mcpStubs.get(kind) as McpStub).entry;
   }
 
@@ -152,21 +157,17 @@ export class Driver {
     throw new ScenarioStop(reason, "not-applicable");
   }
 
-  /** @internal */
-  async drive(): Promise<void> {
-    const { scenario, context } = this;
-    try {
-      this.checkApplies();
-      if (scenario.needsModel && !context.settings.scriptedModel) this.skip("needs --scripted-model");
-      await this.processes.admit();
-      if (scenario.needsModel) await this.learnModelUse();
-      if (scenario.needsModel && !this.usesModel) this.skip("the agent never called the scripted model");
-      await scenario.run(this);
-    } catch (error) {
-      if (!(error instanceof ScenarioStop)) throw error;
-      context.emitFor(1)({ event: "skip", outcome: error.outcome, reason: error.message });
-    }
-    await this.processes.finish();
+  /**
+   * Gets the scenario its agent, or ends it if it makes no sense for this one.
+   * @internal
+   */
+  async prepare(): Promise<void> {
+    const { needsModel } = this.scenario;
+    this.checkApplies();
+    if (needsModel && !this.context.settings.scriptedModel) this.skip("needs --scripted-model");
+    await this.processes.admit();
+    if (needsModel) await this.learnModelUse();
+    if (needsModel && !this.usesModel) this.skip("the agent never called the scripted model");
   }
 
   /** @internal */

@@ -51,7 +51,7 @@ export class Effects {
 
   constructor(
     private readonly emit: Emit,
-    private readonly sessionId: string,
+    private readonly prompt: { sessionId: string; id: string | number },
     private readonly workspace: string,
   ) {}
 
@@ -122,6 +122,6 @@ export class Effects {
 
   private record(watched: Watched, state: EffectState, facts: { cwd?: string; output?: string } = {}): void {
     watched.state = state;
-    this.emit({ event: "effect", sessionId: this.sessionId, name: watched.job?.name ?? watched.path, state, ...facts });
+    this.emit({ event: "effect", ...this.prompt, name: watched.job?.name ?? watched.path, state, ...facts });
   }
 }

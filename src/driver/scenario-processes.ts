@@ -1,30 +1,57 @@
+import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { prepareLaunch } from "../agent/launch.js";
 import { AgentProcess } from "../agent/process.js";
 import { DESKTOP_CAPABILITIES } from "../desktop/initialize.js";
-import type { Handover } from "../pool/process-pool.js";
+import type { Lease, ProcessPool } from "../pool/process-pool.js";
 import { Workspace } from "../pool/workspace.js";
 import { pointedAtModel, withoutProxyForLoopback } from "../stubs/model/environment.js";
 import { ScriptedModel } from "../stubs/model/server.js";
 import type { Emit } from "../trace/events.js";
 import { AgentChannel } from "./channel.js";
 import { Connection } from "./connection.js";
-import { type DriveContext, ScenarioStop } from "./context.js";
-import type { Scenario } from "./scenario.js";
+import type { DriveContext } from "./context.js";
+import { provenBy } from "./context.js";
+import type { ScenarioInfo } from "./scenario-info.js";
+import { shutDown } from "./shutdown.js";
+import { ScenarioStop } from "./stops.js";
 import { TraceSink } from "./trace-sink.js";
 
-/** The agent processes of one scenario, and their folders: from getting them to being rid of them. */
+/** A live agent process that one scenario leaves to another, with the folders that it works in. */
+export interface Handover {
+  channel: AgentChannel;
+  workspace: Workspace;
+}
+
+export interface PooledContext extends DriveContext {
+  pool: ProcessPool<Handover>;
+}
+
+/** The agent processes of one try at a scenario, and their folders: from getting them to being rid of them. */
 export class ScenarioProcesses {
   private channels: AgentChannel[] = [];
   private inherited: AgentChannel | undefined;
+  private wasInherited = false;
   private folders: Workspace | undefined;
-  private hasLane = false;
+  private lease: Lease | undefined;
   private disposed = false;
 
+  /** `earlier` is how many processes the scenario had in its first try, if this is its second. */
   constructor(
-    private readonly context: DriveContext,
-    private readonly sharing: Scenario["process"],
+    private readonly context: PooledContext,
+    private readonly sharing: ScenarioInfo["process"],
+    private readonly earlier?: number,
   ) {}
+
+  get count(): number {
+    return (this.earlier ?? 0) + this.channels.length;
+  }
+
+  /** What, of the harness's own doing, may have kept the agent from starting. */
+  get handicap(): "inherited" | "crowded" | undefined {
+    if (this.wasInherited) return "inherited";
+    return this.lease?.wasCrowded ? "crowded" : undefined;
+  }
 
   get workspace(): Workspace {
     this.refuseIfDisposed();
@@ -34,19 +61,18 @@ export class ScenarioProcesses {
 
   /** Writes to the trace in the name of the latest process. */
   get emit(): Emit {
-    return this.context.emitFor(this.channels.length);
+    return this.context.emitFor(this.count);
   }
 
   /** Waits for the scenario's turn to have an agent. */
   async admit(): Promise<void> {
     const { context } = this;
     const receive = ({ channel, workspace }: Handover): void => {
-      [this.channels, this.inherited, this.folders] = [[channel], channel, workspace];
+      [this.channels, this.inherited, this.folders, this.wasInherited] = [[channel], channel, workspace, true];
       channel.moveTo(context);
-      if (this.disposed) void this.dispose();
     };
-    await context.pool.take(this.sharing === undefined ? undefined : receive);
-    this.hasLane = true;
+    const { pool } = context;
+    this.lease = await (this.earlier === undefined ? pool.take(this.sharing && receive) : pool.takeAlone());
     if (this.disposed) await this.dispose();
     this.refuseIfDisposed();
     await context.machine.enter();
@@ -62,9 +88,11 @@ export class ScenarioProcesses {
   async spawn(): Promise<Connection> {
     const { context, workspace } = this;
     const { recipe, scriptedModel, modelTools } = context.settings;
-    const sink = new TraceSink(context.emitFor(this.channels.length + 1));
+    const sink = new TraceSink(context.emitFor(this.count + 1));
+    let channel: AgentChannel | undefined;
     const setup = {
       emit: sink.emit,
+      fail: (error: unknown) => (channel?.context ?? context).fail(error),
       nextNumber: () => workspace.nextNumber(),
       use: context.profile,
       overrides: modelTools,
@@ -75,11 +103,12 @@ export class ScenarioProcesses {
       const url = await model?.listen();
       this.refuseIfDisposed();
       const env = url ? pointedAtModel(process.env, url) : withoutProxyForLoopback(process.env);
-      const agent = await AgentProcess.start(
-        prepareLaunch(recipe, env, join(workspace.scratch, "home"), url),
-        sink.emit,
-      );
-      const channel = new AgentChannel(context, agent, sink, model, workspace.cwd);
+      const launch = prepareLaunch(recipe, env, join(workspace.scratch, "home"), url);
+      const agent = await AgentProcess.start(launch, sink.emit, () => {
+        sink.place = { folder: realpathSync.native(launch.folder), home: launch.env.HOME };
+        sink.emit({ event: "spawn", ...sink.place, proven: provenBy(context.profile) });
+      });
+      channel = new AgentChannel(context, agent, sink, model, workspace.cwd);
       this.channels.push(channel);
       return new Connection(channel);
     } catch (error) {
@@ -89,16 +118,17 @@ export class ScenarioProcesses {
   }
 
   /** Leaves the last process to a waiting scenario if it is fit for that, and closes all others. */
-  async finish(): Promise<void> {
+  async finish(mayPassOn: boolean): Promise<void> {
+    const { pool, machine } = this.context;
     const last = this.channels.at(-1);
     const isFit = (): boolean => this.sharing === "shared" && last?.offered === DESKTOP_CAPABILITIES && last.isSound;
-    const heir = isFit() && this.context.pool.isSharing ? last : undefined;
+    const heir = mayPassOn && isFit() && pool.isSharing ? last : undefined;
     if (heir) await new Connection(heir).closeSessions();
-    this.context.machine.leave();
-    await Promise.all(this.channels.filter((channel) => channel !== heir).map((channel) => channel.close()));
-    if (heir && isFit() && this.context.pool.handOver({ channel: heir, workspace: this.workspace })) {
-      [this.channels, this.folders, this.hasLane] = [[], undefined, false];
-    } else await heir?.close();
+    machine.leave();
+    await Promise.all(this.channels.filter((channel) => channel !== heir).map(shutDown));
+    if (heir && this.lease && isFit() && pool.handOver({ channel: heir, workspace: this.workspace }, this.lease)) {
+      [this.channels, this.folders, this.lease] = [[], undefined, undefined];
+    } else if (heir) await shutDown(heir);
   }
 
   async dispose(): Promise<void> {
@@ -106,8 +136,8 @@ export class ScenarioProcesses {
     this.context.machine.leave();
     await Promise.all(this.channels.map((channel) => channel.destroy()));
     this.folders?.remove();
-    if (this.hasLane) this.context.pool.release();
-    this.hasLane = false;
+    if (this.lease) this.context.pool.release(this.lease);
+    this.lease = undefined;
   }
 
   /** An interrupted scenario's code runs on for a moment, and must start nothing new. */

@@ -1,24 +1,9 @@
-import type { Stage } from "../trace/events.js";
 import type { Driver } from "./driver.js";
+import type { ScenarioInfo } from "./scenario-info.js";
 
 /** A conversation to have with an agent. It holds no verdict: every rule watches it. */
-export interface Scenario {
-  /** `suite/slug` */
-  id: string;
-  summary: string;
-  /** How far the agent must get for the scenario to make sense. By default, through a turn. */
-  needs?: Stage;
-  /** Agent capabilities, as dotted paths, of which the agent must advertise at least one. */
-  features?: string[];
-  /** The scenario makes no sense without the scripted model. */
-  needsModel?: boolean;
-  /** It runs only when it is named in full, or included. */
-  optIn?: boolean;
-  /**
-   * For an agent that is slow to start. With `shared`, the scenario may get a process that another has used, and
-   * may pass it on; with `last`, it may get one, but nobody gets it afterwards. By default it has its own.
-   */
-  process?: "shared" | "last";
+export interface Scenario extends ScenarioInfo {
+  /** Called a second time if the agent fails to start beside others, or in a process that another scenario used. */
   run(driver: Driver): Promise<unknown>;
 }
 

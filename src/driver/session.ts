@@ -5,10 +5,11 @@ import { UsageError } from "../support/errors.js";
 import { type JsonObject, objectsAt, stringAt } from "../support/json.js";
 import { clip, show } from "../support/text.js";
 import type { AgentChannel } from "./channel.js";
-import type { Connection, RequestOptions } from "./connection.js";
-import { ScenarioStop } from "./context.js";
-import { type PromptOptions, RunningTurn } from "./turn.js";
+import type { RequestOptions } from "./request-options.js";
+import { AgentFailure } from "./stops.js";
+import { RunningTurn } from "./turn.js";
 import type { TurnResult } from "./turn-log.js";
+import type { PromptOptions } from "./turn-options.js";
 
 export interface ConfigOption {
   id: string;
@@ -18,8 +19,12 @@ export interface ConfigOption {
   choices: string[];
 }
 
-/** One session of the agent. */
-export class Session {
+interface Requester {
+  request(method: string, params: unknown, options?: RequestOptions): Promise<Reply>;
+}
+
+/** One session of the agent. `Agent` is the connection that opened it. */
+export class SessionOf<Agent extends Requester> {
   /** As they were when the session opened. */
   readonly options: ConfigOption[];
   readonly modes: { current?: string; available: string[] };
@@ -27,7 +32,7 @@ export class Session {
   /** @internal */
   constructor(
     private readonly channel: AgentChannel,
-    readonly agent: Connection,
+    readonly agent: Agent,
     readonly id: string,
     private readonly opened: JsonObject,
   ) {
@@ -81,7 +86,7 @@ export class Session {
     const { result } = await (option
       ? this.setOption(stringAt(option, "id") ?? "", mode)
       : this.request("session/set_mode", { modeId: mode }));
-    if (!result) throw new ScenarioStop("the mode could not be selected");
+    if (!result) throw new AgentFailure("the mode could not be selected");
     this.modes.current = mode;
     for (const known of this.options) if (known.category === "mode") known.current = mode;
   }

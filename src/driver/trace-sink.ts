@@ -1,4 +1,4 @@
-import type { Emit, WireEvent } from "../trace/events.js";
+import type { Emit, Proven, WireEvent } from "../trace/events.js";
 
 const LONGEST_HANDSHAKE = 20;
 
@@ -6,6 +6,9 @@ const LONGEST_HANDSHAKE = 20;
 export class TraceSink {
   private readonly handshake: Omit<WireEvent, "t">[] = [];
   private isInHandshake = true;
+
+  /** Where the process was started, which each of its traces records. */
+  place: { folder?: string; home?: string } = {};
 
   constructor(private target: Emit) {}
 
@@ -20,9 +23,9 @@ export class TraceSink {
   }
 
   /** The new trace opens with a copy of the handshake, so that it holds all that its verdict rests on. */
-  moveTo(target: Emit, earlierSessions: string[]): void {
+  moveTo(target: Emit, past: { sessions: string[]; after: string[]; proven: Proven | undefined }): void {
     this.target = target;
-    target({ event: "takeover", sessions: earlierSessions });
+    target({ event: "takeover", ...past, ...this.place });
     for (const event of this.handshake) target(event);
   }
 }

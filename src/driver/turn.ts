@@ -1,61 +1,37 @@
 import type { ContentBlock } from "@agentclientprotocol/sdk";
 import { type Call, lineOf } from "../desktop/peer.js";
 import type { PermissionAnswer } from "../desktop/permissions.js";
-import { watchForStalls } from "../pool/stalls.js";
+import { canGive } from "../desktop/permissions.js";
 import type { ModelStep, Script } from "../stubs/model/script.js";
 import { type JsonObject, stringAt } from "../support/json.js";
 import { comesTrue, Latch, settlesWithin } from "../support/wait.js";
-import type { AgentChannel, Deadline } from "./channel.js";
-import { Effects, type Job } from "./effects.js";
+import { GIVING_UP } from "../trace/events.js";
+import type { AgentChannel } from "./channel.js";
+import { provenBy } from "./context.js";
+import { Effects } from "./effects.js";
+import { followCancel, recordLastEffects } from "./turn-aftermath.js";
 import { TurnLog, type TurnResult } from "./turn-log.js";
-
-export interface PromptOptions {
-  /** What the scripted model does in this turn. By default it says a sentence. */
-  model?: ModelStep | ModelStep[];
-  /** Text that the turn's request to the scripted model should hold. */
-  modelShouldSee?: string;
-  /** How permission requests are answered; by default, `reject`. `hold` leaves them open for `answer` or `cancel`. */
-  permission?: PermissionAnswer | "hold";
-  /** Jobs, and paths of new files, whose effect goes into the trace. */
-  watch?: (Job | string)[];
-  /** Sends `session/cancel` in the same write as the prompt. */
-  cancelAtOnce?: boolean;
-  /** Gives the turn up after this time, without blame. */
-  giveUpAfterMs?: number;
-  probe?: string;
-  meta?: JsonObject;
-}
-
-/** `held`: the scripted model is holding its reply. `command`: a long job is running. */
-export type Moment = "output" | "chunk" | "tool" | "permission" | "held" | "command";
-
-export interface CancelOptions {
-  /** Names the moment in findings. By default it is worked out from the trace. */
-  moment?: string;
-  times?: number;
-}
+import type { CancelOptions, Moment, PromptOptions } from "./turn-options.js";
+import { checkMoments, checkPromptOptions } from "./turn-options.js";
+import { THINKING_MS, TurnPermissions } from "./turn-permissions.js";
+import type { Deadline } from "./waiting.js";
+import { waitFor } from "./waiting.js";
 
 const DEFAULT_STEP: ModelStep = { say: "Hello from the scripted model." };
-/** How long work may go on after a cancel before it is noted, and ended from our side. */
-const WORK_GRACE_MS = 3000;
 const GIVE_UP_GRACE_MS = 2000;
-/** Time for a tool that does not wait for permission to show itself. */
-const THINKING_MS = 300;
 
 /** A prompt that has been sent. */
 export class RunningTurn {
   private readonly call: Call;
   private readonly log = new TurnLog();
   private readonly effects: Effects;
+  private readonly permissions: TurnPermissions;
   private readonly script: Script | undefined;
-  private readonly asked = new Latch();
-  private readonly decided = new Latch();
-  private readonly permissionRequests: JsonObject[] = [];
   private readonly startedAt = performance.now();
-  private policy: PermissionAnswer | "hold";
   private cancelledAt: number | undefined;
   private afterCancel: Promise<unknown> | undefined;
-  private expired = false;
+  /** The deadline that ran out, if one did. */
+  private expired: Deadline | undefined;
   private result: Promise<TurnResult> | undefined;
 
   /** @internal */
@@ -65,9 +41,11 @@ export class RunningTurn {
     prompt: ContentBlock[],
     private readonly options: PromptOptions,
   ) {
-    this.policy = options.permission ?? "reject";
-    this.effects = new Effects(channel.emit, sessionId, channel.cwd);
+    checkPromptOptions(options);
+    const { settings, profile } = channel.context;
     this.call = channel.prepare("session/prompt", { sessionId, prompt, _meta: options.meta }, options.probe);
+    this.effects = new Effects(channel.emit, { sessionId, id: this.call.id }, channel.cwd);
+    this.permissions = new TurnPermissions(options.permission ?? "reject", this.effects, settings.mayAllow);
     const steps = [options.model ?? DEFAULT_STEP].flat();
     this.script = channel.model?.script(
       prompt.find((block) => block.type === "text")?.text ?? "",
@@ -75,10 +53,18 @@ export class RunningTurn {
       options.modelShouldSee,
     );
     if (this.script)
-      channel.emit({ event: "script", script: this.script.number, sessionId, holds: steps[0]?.hold !== undefined });
-    channel.turns.set(sessionId, {
-      update: (update) => this.call.ended.isOpen || this.log.add(update),
+      channel.emit({
+        event: "script",
+        script: this.script.number,
+        sessionId,
+        holds: steps[0]?.hold !== undefined,
+        proven: provenBy(profile),
+      });
+    channel.turns.add(sessionId, {
+      hasEnded: () => this.call.ended.isOpen,
+      update: (update) => this.log.add(update),
       decide: (request) => this.decide(request),
+      cancelled: () => this.noteCancel(),
     });
     void this.call.ended.opened.then(() => {
       if (this.script?.state === "running") this.script.state = "over";
@@ -89,22 +75,31 @@ export class RunningTurn {
   }
 
   get isOver(): boolean {
-    return this.call.ended.isOpen || this.expired;
+    return this.call.ended.isOpen || this.expired !== undefined;
   }
 
   /** Waits for a moment of the turn, or the first of several. False if the turn ends first, or `withinMs` passes. */
   async reaches(moment: Moment | Moment[], withinMs?: number): Promise<boolean> {
-    const { log, call } = this;
-    const all = { ...log, permission: this.asked, held: this.script?.held ?? new Latch(), command: new Latch() };
+    checkMoments([moment].flat());
+    const all = {
+      ...this.log,
+      permission: this.permissions.asked,
+      held: this.script?.held ?? new Latch(),
+      command: new Latch(),
+    };
     const latches = [moment].flat().map((name) => all[name]);
     const polling = latches.includes(all.command)
-      ? setInterval(() => this.effects.longJobBegun() && all.command.open(), 10)
+      ? setInterval(() => this.effects.longJobBegun() && all.command.open(), 10).unref()
       : undefined;
-    const either = Promise.race([...latches, call.ended].map(({ opened }) => opened));
-    if (withinMs !== undefined) await settlesWithin(either, withinMs);
-    else if (!this.isOver) this.expired = !(await this.channel.wait(either, this.deadline(), call));
+    if (withinMs !== undefined) await settlesWithin(this.endOr(...latches), withinMs);
+    else await this.waitOrExpire(this.endOr(...latches), this.options.giveUpAfterMs);
     clearInterval(polling);
     return latches.some(({ isOpen }) => isOpen) && !this.isOver;
+  }
+
+  /** Waits for the agent's message to hold this text. False if the turn ends first, or `withinMs` passes. */
+  async shows(text: string, withinMs: number): Promise<boolean> {
+    return (await comesTrue(() => this.isOver || this.log.text.includes(text), withinMs)) && !this.isOver;
   }
 
   /** Lets the turn run for a time. False if it ends first. */
@@ -114,8 +109,8 @@ export class RunningTurn {
 
   /** Answers held permission requests, and any that follow. */
   answer(answer: PermissionAnswer): void {
-    this.policy = answer;
-    this.decided.open();
+    checkPromptOptions({ permission: answer });
+    this.permissions.answer(answer);
   }
 
   /** Lets the scripted model go on from where it holds. */
@@ -140,86 +135,84 @@ export class RunningTurn {
     return this.result;
   }
 
-  private deadline(): Deadline {
+  private endOr(...latches: Latch[]): Promise<unknown> {
+    return Promise.race([...latches, this.call.ended].map(({ opened }) => opened));
+  }
+
+  private deadline(lenientMs?: number): Deadline {
     const { timeoutMs } = this.channel.context.settings;
-    const { giveUpAfterMs } = this.options;
-    const kind = this.cancelledAt === undefined ? "turn" : "cancel";
-    return {
-      kind,
-      ms: Math.min(timeoutMs, giveUpAfterMs ?? timeoutMs),
-      lenient: giveUpAfterMs !== undefined,
-      mayIdle: true,
-    };
+    const kind = this.cancelledAt === undefined && !this.expired ? "turn" : "cancel";
+    return { kind, ms: Math.min(timeoutMs, lenientMs ?? timeoutMs), lenient: lenientMs !== undefined, mayIdle: true };
+  }
+
+  private async waitOrExpire(until: Promise<unknown>, lenientMs?: number): Promise<void> {
+    const deadline = this.deadline(lenientMs);
+    if (!this.isOver && !(await waitFor(this.channel, until, deadline, this.call))) this.expired = deadline;
   }
 
   private async decide(request: JsonObject): Promise<PermissionAnswer> {
-    if (this.permissionRequests.length < 100) this.permissionRequests.push(request);
-    this.effects.watchFilesOf(request);
-    this.asked.open();
-    if (this.policy === "hold") await this.decided.opened;
-    else if (this.effects.any && this.permissionRequests.length === 1)
-      await settlesWithin(this.decided.opened, THINKING_MS);
-    if (this.cancelledAt === undefined && !this.isOver) this.effects.look();
-    if (this.policy === "allow" && !this.channel.context.settings.mayAllow) return "reject";
-    return this.policy as PermissionAnswer;
+    const answer = await this.permissions.decide(request);
+    if (this.cancelledAt !== undefined || this.isOver) return answer;
+    this.effects.look();
+    if (canGive(request, answer)) return answer;
+    // Stop is all that is left to a user who will not choose for good.
+    this.sendCancel({}, false);
+    return "cancelled";
   }
 
   private sendCancel({ moment, times = 1 }: CancelOptions, withPrompt: boolean): void {
-    const { channel, script, call } = this;
-    this.effects.look();
-    const cancel = { line: lineOf({ method: "session/cancel", params: { sessionId: this.sessionId } }), moment };
-    const stalledMs = watchForStalls();
-    this.cancelledAt = performance.now();
-    channel.process.send(...(withPrompt ? [call.outgoing] : []), ...Array.from({ length: times }, () => cancel));
-    this.answer("cancelled");
-    if (script) script.state = "cancelled";
+    const { channel, sessionId } = this;
+    const cancel = { line: lineOf({ method: "session/cancel", params: { sessionId } }), moment };
+    for (const turn of channel.turns.runningIn(sessionId)) turn.cancelled();
+    channel.process.send(...(withPrompt ? [this.call.outgoing] : []), ...Array.from({ length: times }, () => cancel));
+  }
 
-    const graceMs = Math.max(WORK_GRACE_MS, channel.context.settings.cancelBudgetMs ?? 0);
-    const timing = call.ended.opened.then(() => {
-      const ms = stalledMs();
-      if (ms > 0) channel.emit({ event: "stall", ms });
-    });
-    const modelClosed = comesTrue(() => call.ended.isOpen && !script?.openReplies, graceMs, 5).then(() =>
-      this.release(),
-    );
-    this.afterCancel = Promise.all([timing, modelClosed, this.effects.awaitStop(graceMs)]);
+  private noteCancel(): void {
+    if (this.cancelledAt !== undefined) return;
+    this.effects.look();
+    this.permissions.answer("cancelled");
+    if (this.script) this.script.state = "cancelled";
+    this.afterCancel = followCancel(this.channel, this.call, this.script, this.effects);
+    this.cancelledAt = performance.now();
   }
 
   private async conclude(): Promise<TurnResult> {
-    const { channel, call } = this;
-    if (this.expired || !(await channel.wait(call.ended.opened, this.deadline(), call))) await this.abandon();
+    const { channel, call, script, permissions } = this;
+    const { giveUpAfterMs, retriesForMs } = this.options;
+    if (script && retriesForMs !== undefined) await this.waitOrExpire(this.endOr(script.retrying));
+    await this.waitOrExpire(call.ended.opened, (script ? retriesForMs : undefined) ?? giveUpAfterMs);
+    if (this.expired) await this.abandon(this.expired);
     await this.afterCancel;
-    if (this.effects.any) {
-      // A tool that runs in the background, against the answer or after the cancel needs a moment to leave its mark.
-      const graceMs = this.log.tool.isOpen || this.asked.isOpen ? THINKING_MS * (this.policy === "allow" ? 5 : 1) : 0;
-      if (!this.effects.allShown())
-        await channel.context.machine.idle(() => comesTrue(() => this.effects.allShown(), graceMs));
-      await comesTrue(() => !this.effects.isStarting(), WORK_GRACE_MS, 100);
-      this.effects.look();
-      this.effects.endJobs();
-    }
+    const usedTool = this.log.tool.isOpen || permissions.asked.isOpen;
+    await recordLastEffects(
+      channel,
+      this.effects,
+      usedTool ? THINKING_MS * (permissions.policy === "allow" ? 5 : 1) : 0,
+    );
     this.release();
     const { result, error } = call.reply;
     const endedAt = call.endedAt ?? performance.now();
-    channel.faltered = !result;
-    if (result && this.cancelledAt === undefined) channel.context.profile.sawTurn = true;
+    channel.lastTurnFailed = !result;
+    if (result && this.cancelledAt === undefined && !this.expired) channel.context.profile.sawTurn = true;
     return {
       stopReason: stringAt(result, "stopReason"),
       error,
       text: this.log.text,
       updates: this.log.updates,
-      permissionRequests: this.permissionRequests,
+      permissionRequests: permissions.requests,
       durationMs: endedAt - this.startedAt,
       cancelLatencyMs: this.cancelledAt === undefined ? undefined : endedAt - this.cancelledAt,
     };
   }
 
   /** Whether the agent still answers a cancel tells a slow turn from a hung agent. */
-  private async abandon(): Promise<void> {
-    this.expired = true;
-    this.channel.notify("session/cancel", { sessionId: this.sessionId }, { moment: "giving-up" });
-    this.answer("cancelled");
-    const answered = await settlesWithin(this.call.ended.opened, Math.min(GIVE_UP_GRACE_MS, this.deadline().ms));
-    if (!answered || this.options.giveUpAfterMs === undefined) this.channel.giveUp("a prompt got no reply in time");
+  private async abandon({ lenient, ms }: Deadline): Promise<void> {
+    const { channel, call } = this;
+    if (!call.ended.isOpen) channel.notify("session/cancel", { sessionId: this.sessionId }, { moment: GIVING_UP });
+    this.permissions.answer("cancelled");
+    if (!lenient) await settlesWithin(call.ended.opened, Math.min(GIVE_UP_GRACE_MS, ms));
+    // Nothing was held against the agent so far, so the cancel gets a whole deadline.
+    else if (await waitFor(channel, call.ended.opened, this.deadline(), call)) return;
+    channel.giveUp("a prompt got no reply in time");
   }
 }

@@ -1,6 +1,8 @@
+import type { Trial } from "../conversation/cancel-race.js";
 import { trialsOf } from "../conversation/cancel-race.js";
 import { modelEndingOf } from "../conversation/model-endings.js";
-import type { Conversation, ModelCall, Turn } from "../conversation/types.js";
+import type { Conversation, Excerpt, ModelCall, Turn } from "../conversation/types.js";
+import { GIVING_UP } from "../trace/events.js";
 import type { Cancellation, StopReasonRow } from "./results.js";
 
 export const DEFAULT_CANCEL_BUDGET_MS = 1000;
@@ -11,8 +13,41 @@ function callHeldAtCancel({ cancel, modelCalls }: Turn): ModelCall | undefined {
   return modelCalls.find(({ heldAt, endedAt }) => heldAt && heldAt.event < sent && endedAt && endedAt.event > sent);
 }
 
+export const budgetOf = ({ header }: Conversation): number =>
+  header?.budgets?.cancelBudgetMs ?? DEFAULT_CANCEL_BUDGET_MS;
+
+/** The cancels that test the agent, as against those that only end a turn which was given up. */
+export const isTrial = ({ moment }: Cancellation): boolean => moment !== GIVING_UP;
+
+function remarkOn({ turn, forced, outcome }: Trial): string | undefined {
+  if (forced) return `only after acp-check ${forced.what}`;
+  if (outcome !== "unanswered" || turn.timeout) return undefined;
+  return turn.ending === "exit" ? "the agent exited" : "the client did not wait";
+}
+
+/** A row for every cancel of a running turn. */
 export function cancellationsOf(conversation: Conversation, scenario: string): Cancellation[] {
-  return trialsOf(conversation).map(({ turn, cancel, outcome, latencyMs }) => {
+  const givenUp = conversation.turns.flatMap((turn) =>
+    turn.givingUpAt && !turn.cancel ? givingUpRow(turn, turn.givingUpAt, scenario) : [],
+  );
+  return [...trialRows(conversation, scenario), ...givenUp];
+}
+
+function givingUpRow({ repliedAt, givenStopReason, error }: Turn, sentAt: Excerpt, scenario: string): Cancellation {
+  const outcome = givenStopReason === "cancelled" ? "cancelled" : "raced";
+  return {
+    scenario,
+    moment: GIVING_UP,
+    outcome: repliedAt ? outcome : "unanswered",
+    latencyMs: repliedAt ? Math.round((repliedAt.t - sentAt.t) * 10) / 10 : null,
+    stopReason: givenStopReason ?? null,
+    errorCode: error?.code,
+  };
+}
+
+function trialRows(conversation: Conversation, scenario: string): Cancellation[] {
+  return trialsOf(conversation).map((trial) => {
+    const { turn, cancel, outcome, latencyMs, forced } = trial;
     const since = (t: number | undefined): number | undefined => t && Math.round((t - cancel.at.t) * 10) / 10;
     const call = callHeldAtCancel(turn);
     const survived: Cancellation["survived"] = [];
@@ -22,8 +57,10 @@ export function cancellationsOf(conversation: Conversation, scenario: string): C
       scenario,
       moment: cancel.moment,
       outcome,
-      latencyMs: latencyMs ?? null,
-      stopReason: turn.stopReason ?? null,
+      latencyMs: forced ? null : (latencyMs ?? null),
+      overBudget: (latencyMs ?? 0) - cancel.stalledMs > budgetOf(conversation) || undefined,
+      remark: remarkOn(trial),
+      stopReason: turn.ending === "result" ? (turn.givenStopReason ?? null) : null,
       errorCode: turn.ending === "error" ? turn.error?.code : undefined,
       modelClosedMs: call?.hungUp ? since(call.endedAt?.t) : undefined,
       commandGoneMs: since(turn.effects.find((effect) => effect.state === "stopped")?.at.t),
@@ -36,9 +73,8 @@ export function cancellationsOf(conversation: Conversation, scenario: string): C
 export function stopReasonsOf(conversation: Conversation, scenario: string): StopReasonRow[] {
   return conversation.turns.flatMap((turn) => {
     const ending = modelEndingOf(turn);
-    // A prompt that failed for what it held says nothing about how a finished answer is passed on.
-    if (!ending || (ending.kind === "text" && (turn.probe || turn.afterCancel))) return [];
-    const { kind: modelEnding, description, expected, got, right } = ending;
-    return [{ scenario, modelEnding, description, expected, got, right }];
+    if (!ending) return [];
+    const { kind: modelEnding, description, expected, got, right, unjudged } = ending;
+    return [{ scenario, modelEnding, description, expected, got, right, unjudged: unjudged || undefined }];
   });
 }

@@ -1,8 +1,10 @@
 import type { Registry } from "../protocol/registry.js";
+import { explainFindings } from "./explain.js";
+import type { Policy } from "./policy.js";
 import type { Report } from "./results.js";
 import type { Fault, RuleInfo } from "./rule.js";
 import { RuleRecord } from "./rule-record.js";
-import { type Policy, weigh } from "./verdict.js";
+import { weigh } from "./verdict.js";
 
 export type RegistryFault = Fault & { line: number };
 
@@ -17,18 +19,21 @@ export function defineRegistryRule(rule: RegistryRule): RegistryRule {
 
 export function judgeRegistry(registry: Registry, rules: readonly RegistryRule[], policy: Policy): Report {
   const records = rules.map((rule) => {
-    const record = new RuleRecord(rule);
+    const record = new RuleRecord(rule, "registry", policy.baseline);
     const faults = rule.check(registry);
     record.passed = faults !== undefined;
-    record.notExercised = registry.syntaxError ? "the file could not be parsed" : "no entry gave it anything to judge";
-    for (const fault of faults ?? []) {
-      record.report(fault, "registry", () => undefined);
-      const finding = record.findings.get(fault.subject);
-      if (finding) finding.location ??= { file: registry.path, line: fault.line };
+    if (!faults)
+      record.notExercised = registry.syntaxError
+        ? "the file could not be parsed"
+        : "no entry gave it anything to judge";
+    for (const fault of faults ?? []) record.report(fault, () => undefined);
+    for (const { finding } of record.occurrences) {
+      const line = faults?.find(({ subject }) => subject.slice(0, 200) === finding.subject)?.line;
+      if (line !== undefined) finding.location = { file: registry.path, line };
     }
     return record;
   });
-  return weigh(records, policy, {
+  return weigh(explainFindings(records, policy), policy, {
     scenarios: [{ id: "registry", durationMs: 0, status: "ran", prompts: 0, stderrBytes: 0 }],
   });
 }

@@ -1,6 +1,6 @@
 import type { Excerpt } from "../conversation/types.js";
 import type { Skipped } from "../trace/events.js";
-import type { Severity } from "./rule.js";
+import type { Severity } from "./severity.js";
 
 export type Verdict = "pass" | "fail" | "inconclusive";
 export type Outcome = "passed" | "failed" | Skipped;
@@ -17,12 +17,18 @@ export interface Finding {
   trials?: number;
   fix: string;
   source?: string;
+  /** The word with which the source demands it, where the source is a spec that does. */
+  keyword?: "MUST" | "SHOULD";
+  /** The rules that saw the same fault, and whose findings this one stands for. */
+  explains?: string[];
   evidence: Excerpt[];
   stderr?: string[];
   /** For a finding in a file rather than in a trace. */
   location?: { file: string; line: number };
   /** A shell command that runs the first scenario again. */
   rerun?: string;
+  /** What else it may take to see it again. */
+  rerunNeeds?: string;
   /** The baseline lists it, so it does not fail the run. */
   known?: boolean;
   /** The baseline's reason for it. */
@@ -49,8 +55,11 @@ export interface Cancellation {
   scenario: string;
   moment: string;
   outcome: "cancelled" | "wrong" | "unanswered" | "raced";
-  /** From the cancel to the prompt's response. */
+  /** From the cancel to the prompt's response. Null if none came, or only because the harness ended the work. */
   latencyMs: number | null;
+  overBudget?: boolean;
+  /** Why there is no latency. */
+  remark?: string;
   stopReason: string | null;
   errorCode?: number;
   modelClosedMs?: number;
@@ -68,6 +77,8 @@ export interface StopReasonRow {
   expected: string;
   got: string;
   right: boolean;
+  /** The turn was given up while the agent was still trying, so it is not wrong either. */
+  unjudged?: boolean;
 }
 
 export interface BaselineEntry {
@@ -75,6 +86,8 @@ export interface BaselineEntry {
   subject: string;
   /** A scenario that shows it. A run that leaves that one out says nothing about the entry. */
   scenario?: string;
+  /** The entry covers only its scenario. */
+  scope?: "scenario";
   reason?: string;
 }
 

@@ -1,72 +1,80 @@
 import type { Excerpt } from "../conversation/types.js";
-import { LIMITS } from "../support/limits.js";
 import { clip } from "../support/text.js";
-import type { Finding } from "./results.js";
-import type { Fault, RuleInfo, Severity } from "./rule.js";
+import type { BaselineEntry, Finding } from "./results.js";
+import type { Fault, RuleInfo } from "./rule.js";
+import type { Severity } from "./severity.js";
+import { isGraver } from "./severity.js";
+import { SubjectLimit } from "./subjects.js";
 
-export const SEVERITIES: readonly Severity[] = ["error", "warning", "note"];
+/** A fault at one place in a trace. */
+export interface Occurrence {
+  finding: Finding;
+  /** The numbers of the events at fault. */
+  causes: number[];
+}
 
-const OVERFLOW = "(more)";
+/** Past this, a subject's occurrences are counted together, and neither explain nor are explained. */
+const CAUSES_KEPT = 1000;
 
-const graver = (a: Severity, b: Severity): boolean => SEVERITIES.indexOf(a) < SEVERITIES.indexOf(b);
-
-/** What one rule found, with repeats of a subject counted and the number of subjects bounded. */
+/** What one rule said of one trace. */
 export class RuleRecord {
-  readonly findings = new Map<string, Finding>();
   passed = false;
   notExercised: string | undefined;
   notApplicable: string | undefined;
+  /** The numbers of the requests whose failure it reported. */
+  readonly accountedFor = new Set<number>();
+  private readonly bySubject = new Map<string, Map<number | undefined, Occurrence>>();
+  private readonly subjects: SubjectLimit;
 
-  constructor(readonly rule: RuleInfo) {}
+  constructor(
+    readonly rule: RuleInfo,
+    private readonly scenario: string,
+    baseline: BaselineEntry[] | undefined,
+  ) {
+    this.subjects = new SubjectLimit(rule.id, baseline);
+  }
 
-  report(fault: Fault, scenario: string, here: () => Excerpt | undefined): void {
+  get occurrences(): Occurrence[] {
+    return [...this.bySubject.values()].flatMap((byCause) => [...byCause.values()]);
+  }
+
+  report(fault: Fault, here: () => Excerpt | undefined, usualCause?: number): void {
+    const failed = fault.failed?.map(({ at }) => at.event) ?? [];
+    for (const event of failed) this.accountedFor.add(event);
+    const key = this.subjects.keyFor(fault.subject.slice(0, 200));
+    const byCause = this.bySubject.get(key) ?? new Map<number | undefined, Occurrence>();
+    const named =
+      fault.cause?.flatMap((excerpt) => excerpt?.event ?? []) ?? (failed.length > 0 ? [] : [usualCause ?? []].flat());
+    const causes = byCause.size < CAUSES_KEPT ? [...failed, ...named] : [];
+    const known = byCause.get(causes[0]);
     const severity = fault.severity ?? this.rule.severity;
-    const known = this.findings.get(this.keyFor(fault.subject.slice(0, 200)));
-    if (known && !graver(severity, known.severity)) {
-      known.count++;
+    if (known && !isGraver(severity, known.finding.severity)) {
+      known.finding.count++;
       return;
     }
-    const evidence = (fault.evidence ?? [here()]).filter((excerpt) => excerpt !== undefined);
-    this.add({
-      rule: this.rule.id,
+    const finding = this.findingOf(fault, severity, fault.evidence ?? [here()]);
+    finding.count += known?.finding.count ?? 0;
+    this.bySubject.set(finding.subject, byCause.set(causes[0], { finding, causes }));
+  }
+
+  private findingOf(fault: Fault, severity: Severity, excerpts: (Excerpt | undefined)[]): Finding {
+    const { rule } = this;
+    const evidence = new Map(
+      excerpts.filter((excerpt) => excerpt !== undefined).map((excerpt) => [excerpt.event, excerpt]),
+    );
+    return this.subjects.admit({
+      rule: rule.id,
       subject: clip(fault.subject.slice(0, 200), 200),
       severity,
-      scenarios: [scenario],
+      scenarios: [this.scenario],
       message: clip(fault.message, 1000),
       count: 1,
-      fix: fault.fix ?? this.rule.fix,
-      source: this.rule.source,
-      evidence: [...new Map(evidence.map((excerpt) => [excerpt.event, excerpt])).values()].sort(
-        (a, b) => a.event - b.event,
-      ),
+      fix: fault.fix ?? rule.fix,
+      source: rule.source,
+      keyword: severity === "note" ? undefined : rule.keyword,
+      evidence: [...evidence.values()].sort((a, b) => a.event - b.event),
       stderr: fault.stderr?.length ? fault.stderr : undefined,
+      rerunNeeds: fault.rerunNeeds,
     });
-  }
-
-  absorb(other: RuleRecord): void {
-    for (const finding of other.findings.values()) this.add({ ...finding });
-    this.passed ||= other.passed;
-    this.notExercised ??= other.notExercised;
-    this.notApplicable ??= other.notApplicable;
-  }
-
-  private keyFor(subject: string): string {
-    return this.findings.size < LIMITS.findingsPerRule || this.findings.has(subject) ? subject : OVERFLOW;
-  }
-
-  private add(finding: Finding): void {
-    const subject = this.keyFor(finding.subject);
-    const known = this.findings.get(subject);
-    if (subject !== finding.subject) {
-      const message = `More kinds of this fault than the limit of ${LIMITS.findingsPerRule} kept for a rule. One of them: ${finding.message}`;
-      Object.assign(finding, { subject, message });
-    }
-    if (!known) {
-      this.findings.set(subject, finding);
-      return;
-    }
-    const [shown, other] = graver(finding.severity, known.severity) ? [finding, known] : [known, finding];
-    const scenarios = [...new Set([...shown.scenarios, ...other.scenarios])];
-    this.findings.set(subject, { ...shown, scenarios, count: known.count + finding.count });
   }
 }

@@ -1,7 +1,6 @@
 import type { Listeners } from "../conversation/signals.js";
-import type { Conversation, Excerpt } from "../conversation/types.js";
-
-export type Severity = "error" | "warning" | "note";
+import type { Conversation, Excerpt, Exchange } from "../conversation/types.js";
+import type { Severity } from "./severity.js";
 
 export interface Fault {
   /** Says which fault this is, the same way in every run. Baselines are keyed by it. */
@@ -12,6 +11,12 @@ export interface Fault {
   /** By default, the event being handled. */
   evidence?: (Excerpt | undefined)[];
   stderr?: string[];
+  /** The events at fault, by which one finding explains another. By default, the request, turn or event being handled. */
+  cause?: (Excerpt | undefined)[];
+  /** Requests or turns whose failure this is. They count as its cause too, and no longer leave the run inconclusive. */
+  failed?: Exchange[];
+  /** What it takes to see this again, besides its scenario. */
+  rerunNeeds?: string;
 }
 
 export interface RuleContext {
@@ -35,6 +40,10 @@ export interface RuleInfo {
   fix: string;
   /** A link to what the rule rests on. */
   source?: string;
+  /** The word with which the spec demands it, where it does. */
+  keyword?: "MUST" | "SHOULD";
+  /** The rules whose findings are hidden where this one has a finding with the same cause. */
+  explains?: string[];
   /** The ids of the official kit's requirements, without `ACP-`. */
   covers?: string[];
 }
@@ -46,6 +55,11 @@ export interface Rule extends RuleInfo {
   needsModel?: boolean;
   /** The agent capability, as a dotted path, without which the rule does not apply. */
   feature?: string;
+  /**
+   * It gets a conversation of its own, which it may change without effect on others.
+   * @internal
+   */
+  isolated?: boolean;
   /** Called once for each trace. */
   create(context: RuleContext): Listeners;
 }

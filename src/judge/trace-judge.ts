@@ -1,43 +1,36 @@
+import { isSuperseded } from "../conversation/failures.js";
 import { Fold } from "../conversation/fold.js";
-import { obstacleIn, stageReached, versionObstacle } from "../conversation/progress.js";
+import { progressOf } from "../conversation/progress.js";
 import type { Conversation, Excerpt } from "../conversation/types.js";
+import { parseLine } from "../protocol/message.js";
 import { isOn } from "../protocol/v1/accessors.js";
 import { stringAt } from "../support/json.js";
-import { clip, shellLine } from "../support/text.js";
-import type { Stage, TraceEvent, TraceHeader } from "../trace/events.js";
+import { clip, listed, shellLine } from "../support/text.js";
+import type { Observation, TraceEvent, TraceHeader } from "../trace/events.js";
+import { REDACTED } from "../trace/events.js";
+import { doubtsIn, versionObstacle } from "./accounting.js";
+import { explainFindings } from "./explain.js";
 import { cancellationsOf, stopReasonsOf } from "./measurements.js";
-import type { Cancellation, Report, ScenarioResult, StopReasonRow } from "./results.js";
+import type { Policy } from "./policy.js";
+import type { ScenarioResult } from "./results.js";
 import type { Rule } from "./rule.js";
 import { RuleRecord } from "./rule-record.js";
-
-/** What is left of one trace once it has been judged. */
-export interface TraceResult {
-  header: TraceHeader | undefined;
-  scenario: ScenarioResult;
-  records: RuleRecord[];
-  agent: Report["agent"];
-  spawned: boolean;
-  reached: Stage | undefined;
-  /** Why the trace got no further, where that is no finding. */
-  obstacle: string | undefined;
-  /** Why the trace could not be judged whole. It makes the run inconclusive. */
-  unjudged: string | undefined;
-  usedModel: boolean;
-  cancellations: Cancellation[];
-  stopReasons: StopReasonRow[];
-}
+import type { TraceResult } from "./trace-result.js";
 
 /** Runs the rules over one trace, an event at a time. */
 export class TraceJudge {
   private readonly fold: Fold;
+  private readonly isolatedFolds: Fold[] = [];
   private readonly records: RuleRecord[];
   private readonly scenario: ScenarioResult;
   private spawned = false;
+  private cutShort = false;
 
   constructor(
     name: string,
     private readonly header: TraceHeader | undefined,
     private readonly rules: readonly Rule[],
+    private readonly policy: Policy,
   ) {
     this.fold = new Fold(header);
     // Only a scenario's trace has an `end` event to wait for.
@@ -48,13 +41,98 @@ export class TraceJudge {
       prompts: 0,
       stderrBytes: 0,
     };
-    const here = (): Excerpt => this.here();
-    this.records = rules.map((rule) => {
-      const record = new RuleRecord(rule);
-      const listeners = rule.create({
-        conversation: this.conversation,
+    this.records = rules.map((rule) => this.subscribe(rule, new RuleRecord(rule, name, policy.baseline)));
+  }
+
+  get conversation(): Conversation {
+    return this.fold.state.conversation;
+  }
+
+  /** The latest event. */
+  here(): Excerpt {
+    return this.fold.state.here();
+  }
+
+  /** Excerpts are made from `shown`, which is the event without its secrets. */
+  push(event: TraceEvent, shown = event): void {
+    this.fold.push(event, shown);
+    for (const fold of this.isolatedFolds) fold.push(structuredClone(event), shown);
+    if (event.t > this.scenario.durationMs) this.scenario.durationMs = event.t;
+    if (shown.event !== undefined) this.followScenario(shown);
+  }
+
+  /** Tells the rules that the trace is over. */
+  finish(): void {
+    for (const fold of [this.fold, ...this.isolatedFolds]) fold.finish();
+  }
+
+  result(): TraceResult {
+    const { conversation, header, scenario, records } = this;
+    const initializeResult = conversation.connections.find(
+      (connection) => connection.initializeResult && !connection.otherVersion,
+    )?.initializeResult;
+    this.rules.forEach(({ feature }, index) => {
+      if (feature && initializeResult && !isOn(initializeResult.agentCapabilities, feature))
+        (records[index] as RuleRecord).notApplicable ??= `the agent does not advertise ${feature}`;
+    });
+    const byRule = explainFindings(records, this.policy, supersededIn(conversation));
+    const rerunNeeds = header?.rerun && rerunNeedsOf(conversation, header.rerun);
+    for (const finding of header?.rerun ? byRule.flatMap(({ findings }) => findings) : []) {
+      finding.rerun = shellLine(header?.rerun ?? []);
+      finding.rerunNeeds ??= rerunNeeds;
+    }
+    const [name, version] = ["name", "version"].map((key) => stringAt(initializeResult, "agentInfo", key));
+    const unjudged = conversation.limit
+      ? `${conversation.limit} What came after it was not judged.`
+      : versionObstacle(conversation);
+    return {
+      ...progressOf(conversation),
+      header,
+      scenario: { ...scenario, durationMs: Math.round(scenario.durationMs), prompts: conversation.turns.length },
+      byRule,
+      agent: name === undefined ? null : { name: clip(name, 100), version: clip(version ?? "", 40) },
+      spawned: this.spawned,
+      unjudged,
+      doubts: unjudged ? [] : this.doubts(),
+      cancellations: cancellationsOf(conversation, scenario.id),
+      stopReasons: stopReasonsOf(conversation, scenario.id),
+    };
+  }
+
+  private doubts(): string[] {
+    const { conversation, records } = this;
+    const accountedFor = new Set(records.flatMap((record) => [...record.accountedFor]));
+    const doubts = doubtsIn(conversation, accountedFor);
+    const retriedAt = conversation.retriedAt?.event ?? 0;
+    const hasCrashed = conversation.connections.some(({ exit, superseded }) => exit?.unprompted && !superseded);
+    const isFinding = hasCrashed || [...accountedFor].some((event) => event > retriedAt);
+    return this.cutShort && !isFinding && doubts.length === 0
+      ? [`A scenario was cut short: ${this.scenario.reason}. --trace-dir keeps what the agent said.`]
+      : doubts;
+  }
+
+  private followScenario(event: Observation): void {
+    const { scenario } = this;
+    if (event.event === "spawn" || event.event === "takeover") this.spawned = true;
+    else if (event.event === "exit") scenario.stderrBytes += event.stderrBytes ?? 0;
+    else if (event.event === "skip" || event.event === "retry") {
+      const skip = event.event === "skip" ? event : undefined;
+      Object.assign(scenario, { status: skip?.outcome ?? "interrupted", reason: skip?.reason });
+      this.cutShort = skip?.cutShort === true;
+    } else if (event.event === "end" && event.interrupted) scenario.status = "interrupted";
+    else if (event.event === "end" && scenario.status === "interrupted") scenario.status = "ran";
+  }
+
+  private subscribe(rule: Rule, record: RuleRecord): RuleRecord {
+    const fold = rule.isolated ? new Fold(structuredClone(this.header), parseLine) : this.fold;
+    if (rule.isolated) this.isolatedFolds.push(fold);
+    const { state } = fold;
+    const here = (): Excerpt => state.here();
+    state.subscribe(
+      rule.create({
+        conversation: state.conversation,
         here,
-        report: (fault) => record.report(fault, name, here),
+        report: (fault) => record.report(fault, here, state.cause),
         pass: () => {
           record.passed = true;
         },
@@ -64,65 +142,28 @@ export class TraceJudge {
         notApplicable: (reason) => {
           record.notApplicable ??= reason;
         },
-      });
-      this.fold.state.subscribe(listeners);
-      return record;
-    });
+      }),
+    );
+    return record;
   }
+}
 
-  get conversation(): Conversation {
-    return this.fold.state.conversation;
-  }
+/** The failures to start that a second try stands in for. A crash that a prompt may have caused is not among them. */
+function supersededIn({ failures, connections, turns }: Conversation): Set<number> {
+  const exits = connections
+    .filter((connection) => connection.superseded && !turns.some((turn) => turn.connection === connection))
+    .flatMap(({ exit }) => exit?.at.event ?? []);
+  return new Set([...failures.filter(isSuperseded).map(({ at }) => at.event), ...exits]);
+}
 
-  get eventNumber(): number {
-    return this.fold.state.eventNumber;
-  }
-
-  /** The latest event. */
-  here(): Excerpt {
-    return this.fold.state.here();
-  }
-
-  push(event: TraceEvent): void {
-    this.fold.push(event);
-    const { scenario } = this;
-    if (event.t > scenario.durationMs) scenario.durationMs = event.t;
-    if (event.event === "spawn" || event.event === "takeover") this.spawned = true;
-    else if (event.event === "skip") Object.assign(scenario, { status: event.outcome, reason: event.reason });
-    else if (event.event === "exit") scenario.stderrBytes += event.stderrBytes ?? 0;
-    else if (event.event === "end" && event.interrupted) scenario.status = "interrupted";
-    else if (event.event === "end" && scenario.status === "interrupted") scenario.status = "ran";
-  }
-
-  finish(): TraceResult {
-    this.fold.finish();
-    const { conversation, header, scenario, records } = this;
-    const initializeResult = conversation.connections.find(
-      (connection) => connection.initializeResult && !connection.otherVersion,
-    )?.initializeResult;
-    const cancellations = cancellationsOf(conversation, scenario.id);
-    this.rules.forEach(({ feature }, index) => {
-      const record = records[index] as RuleRecord;
-      if (feature && initializeResult && !isOn(initializeResult.agentCapabilities, feature)) {
-        record.notApplicable ??= `the agent does not advertise ${feature}`;
-      }
-      for (const finding of record.findings.values()) finding.rerun = header?.rerun && shellLine(header.rerun);
-    });
-    const [name, version] = ["name", "version"].map((key) => stringAt(initializeResult, "agentInfo", key));
-    return {
-      header,
-      scenario: { ...scenario, durationMs: Math.round(scenario.durationMs), prompts: conversation.turns.length },
-      records,
-      agent: name === undefined ? null : { name: clip(name, 100), version: clip(version ?? "", 40) },
-      spawned: this.spawned,
-      reached: stageReached(conversation),
-      obstacle: obstacleIn(conversation),
-      unjudged: conversation.limit
-        ? `${conversation.limit} What came after it was not judged.`
-        : versionObstacle(conversation),
-      usedModel: conversation.turns.some((turn) => turn.modelCalls.length > 0),
-      cancellations,
-      stopReasons: stopReasonsOf(conversation, scenario.id),
-    };
-  }
+function rerunNeedsOf({ connections }: Conversation, rerun: string[]): string | undefined {
+  const earlier = connections.find(
+    ({ earlierScenarios, superseded }) => earlierScenarios && !superseded,
+  )?.earlierScenarios;
+  const needs = [
+    earlier &&
+      `This process had run ${earlier.length > 0 ? listed(earlier) : "other scenarios"} before. If the finding does not come back, it needs that too; --isolate never shares a process.`,
+    rerun.some((word) => word.includes(REDACTED)) && `Put your secret back in place of ${REDACTED}.`,
+  ];
+  return needs.filter(Boolean).join(" ") || undefined;
 }

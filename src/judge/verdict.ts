@@ -1,98 +1,71 @@
-import { STAGES, type Stage } from "../trace/events.js";
+import { groupBy } from "../support/lists.js";
+import { listed } from "../support/text.js";
 import { applyBaseline } from "./baseline.js";
+import { doubtsAbout } from "./doubts.js";
+import type { RuleFindings } from "./explain.js";
 import { DEFAULT_CANCEL_BUDGET_MS } from "./measurements.js";
-import type { BaselineEntry, Finding, Report, RuleResult } from "./results.js";
-import type { Rule, Severity } from "./rule.js";
-import { RuleRecord, SEVERITIES } from "./rule-record.js";
-import type { TraceResult } from "./trace-judge.js";
-
-/** How the user wants findings weighed. */
-export interface Policy {
-  strict?: boolean;
-  rules?: Record<string, Severity | "off">;
-  baseline?: BaselineEntry[];
-}
-
-const MODEL_UNUSED =
-  "The agent never asked the scripted model for a turn, so the model's rules were not exercised. Point its base URL at the " +
-  "server: OPENAI_BASE_URL, ANTHROPIC_BASE_URL and GOOGLE_GEMINI_BASE_URL are set for it; for any other setting, put " +
-  '{modelUrl} in --env, in the command or in a "home" file of the config.';
-
-const STAGE_NAMES: Record<Stage, string> = {
-  initialize: "initialize",
-  session: "session/new",
-  turn: "a whole prompt turn",
-};
-
-export const stageRank = (stage: Stage | undefined): number => (stage ? STAGES.indexOf(stage) : -1);
+import type { Policy } from "./policy.js";
+import { failsRun } from "./policy.js";
+import type { Report, RuleResult, Verdict } from "./results.js";
+import type { Rule } from "./rule.js";
+import { SEVERITIES } from "./severity.js";
+import { mergeBySubject } from "./subjects.js";
+import type { TraceResult } from "./trace-result.js";
 
 /** Merges the judged traces of one run into its report. */
 export function reportOf(traces: TraceResult[], rules: readonly Rule[], policy: Policy): Report {
   const scripted = traces.some(({ header }) => header?.scriptedModel);
   const usedModel = traces.some((trace) => trace.usedModel);
-  const records = rules.map((rule, index) => {
-    const merged = new RuleRecord(rule);
-    for (const trace of traces) merged.absorb(trace.records[index] as RuleRecord);
-    if (rule.needsModel && !usedModel) {
-      merged.notExercised = scripted ? "the agent never called the scripted model" : "needs --scripted-model";
-    }
-    merged.notExercised ??= rule.unexercised;
-    return merged;
+  const byRule = rules.map((rule, index): RuleFindings => {
+    const parts = traces.map((trace) => trace.byRule[index] as RuleFindings);
+    const noModel = scripted ? "the agent never called the scripted model" : "needs --scripted-model";
+    return {
+      rule,
+      findings: mergeBySubject(
+        parts.flatMap(({ findings }) => findings),
+        policy.baseline,
+      ),
+      passed: parts.some(({ passed }) => passed),
+      notExercised: rule.needsModel && !usedModel ? noModel : parts.find((part) => part.notExercised)?.notExercised,
+      notApplicable: parts.find((part) => part.notApplicable)?.notApplicable,
+      reportedUnder: [...new Set(parts.flatMap(({ reportedUnder }) => reportedUnder))],
+    };
   });
   const cancellations = traces.flatMap((trace) => trace.cancellations);
-  const stopReasons = new Map(
-    traces
-      .flatMap((trace) => trace.stopReasons)
-      .reverse()
-      .map((row) => [`${row.modelEnding} ${row.got}`, row]),
+  const stopReasons = groupBy(
+    traces.flatMap((trace) => trace.stopReasons),
+    (row) => `${row.modelEnding} ${row.got}`,
   );
-  const doubts = doubtsAbout(traces);
   const agents = traces.flatMap(({ agent }) => agent ?? []);
-  const report = weigh(records, policy, {
+  const report = weigh(byRule, policy, {
     agent: agents.every(({ name }) => name === agents[0]?.name) ? (agents[0] ?? null) : null,
     interrupted: traces.some(({ scenario }) => scenario.status === "interrupted"),
     scenarios: traces.map((trace) => trace.scenario),
     cancelBudgetMs: traces[0]?.header?.budgets?.cancelBudgetMs ?? DEFAULT_CANCEL_BUDGET_MS,
     cancellations,
-    stopReasons: [...stopReasons.values()].sort((a, b) => endingRank(a.modelEnding) - endingRank(b.modelEnding)),
+    stopReasons: [...stopReasons.values()]
+      .flatMap((rows) => rows.slice(0, 1))
+      .sort((a, b) => endingRank(a.modelEnding) - endingRank(b.modelEnding)),
   });
   for (const finding of report.findings.filter(({ rule }) => rule.startsWith("cancel/"))) {
     const trials = cancellations.filter(({ moment }) => moment === finding.subject).length;
     if (trials >= finding.count) finding.trials = trials;
   }
 
-  const cancelWanted = traces.some(({ header }) => !header?.scenario || header.scenario.startsWith("cancel/"));
-  if (policy.strict && cancelWanted && cancellations.every(({ outcome }) => outcome === "raced")) {
-    doubts.push(
-      'Cancellation was never exercised, which --strict asks for. Use --scripted-model, or set "prompts.long" to a prompt that gives a long turn.',
-    );
-  }
+  const doubts = doubtsAbout(traces, policy.strict);
   report.conclusive = doubts.length === 0;
-  if (report.verdict === "pass" && !report.conclusive) report.verdict = "inconclusive";
-  // Beside an error, the mere fact that the run got no further adds nothing.
-  report.notices = report.verdict === "fail" ? doubts.filter((doubt) => !doubt.startsWith(NOT_SEEN)) : doubts;
-  if (scripted && !usedModel && traces.some(({ scenario }) => scenario.prompts > 0)) report.notices.push(MODEL_UNUSED);
+  report.verdict = verdictOf(report, policy.strict);
+  report.notices = doubts.filter(({ isMinor }) => !isMinor || report.verdict !== "fail").map(({ text }) => text);
   return report;
 }
 
-/** Applies the policy to what the rules found. The verdict is `pass` or `fail`. */
-export function weigh(records: RuleRecord[], policy: Policy, facts: Partial<Report> = {}): Report {
-  const findings: Finding[] = [];
-  const rules = records.map((record): RuleResult => {
-    const { id } = record.rule;
-    const override = policy.rules?.[id];
-    if (override === "off") return { id, outcome: "not-applicable", reason: "turned off in the config" };
-    const own = [...record.findings.values()].map((finding) => ({
-      ...finding,
-      severity: override ?? finding.severity,
-    }));
-    findings.push(...own);
-    if (own.some(({ severity }) => severity !== "note")) return { id, outcome: "failed" };
-    if (record.passed || own.length > 0) return { id, outcome: "passed" };
-    if (record.notApplicable) return { id, outcome: "not-applicable", reason: record.notApplicable };
-    return { id, outcome: "not-exercised", reason: record.notExercised ?? "its situation never arose" };
-  });
-  findings.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+export function verdictOf({ findings, conclusive }: Report, strict: boolean | undefined): Verdict {
+  if (findings.some((finding) => failsRun(finding, strict))) return "fail";
+  return conclusive ? "pass" : "inconclusive";
+}
+
+/** Makes a report of what the rules found. */
+export function weigh(byRule: RuleFindings[], policy: Policy, facts: Partial<Report> = {}): Report {
   const report: Report = {
     version: 1,
     verdict: "pass",
@@ -101,8 +74,10 @@ export function weigh(records: RuleRecord[], policy: Policy, facts: Partial<Repo
     interrupted: false,
     conclusive: true,
     notices: [],
-    findings,
-    rules,
+    findings: byRule
+      .flatMap(({ findings }) => findings)
+      .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity)),
+    rules: byRule.map((found) => resultOf(found, policy)),
     scenarios: [],
     cancelBudgetMs: DEFAULT_CANCEL_BUDGET_MS,
     cancellations: [],
@@ -111,33 +86,24 @@ export function weigh(records: RuleRecord[], policy: Policy, facts: Partial<Repo
     ...facts,
   };
   applyBaseline(report, policy.baseline ?? []);
-  if (findings.some((finding) => failsRun(finding, policy.strict))) report.verdict = "fail";
+  report.verdict = verdictOf(report, policy.strict);
   return report;
 }
 
-export function failsRun({ known, severity }: Finding, strict = false): boolean {
-  return !known && (severity === "error" || (strict && severity === "warning"));
+function resultOf(
+  { rule, findings, passed, notExercised, notApplicable, reportedUnder }: RuleFindings,
+  policy: Policy,
+): RuleResult {
+  const { id, unexercised = "its situation never arose" } = rule as Rule;
+  if (policy.rules?.[id] === "off") return { id, outcome: "not-applicable", reason: "turned off in the config" };
+  if (findings.some(({ severity }) => severity !== "note")) return { id, outcome: "failed" };
+  if (reportedUnder.length > 0)
+    return { id, outcome: "not-exercised", reason: `what it saw is reported under ${listed(reportedUnder)}` };
+  if (passed || (findings.length > 0 && !notExercised)) return { id, outcome: "passed" };
+  if (notApplicable) return { id, outcome: "not-applicable", reason: notApplicable };
+  return { id, outcome: "not-exercised", reason: notExercised ?? unexercised };
 }
 
 function endingRank(ending: string): number {
   return ["refusal", "max-tokens", "text"].indexOf(ending) * -1;
-}
-
-const NOT_SEEN = "Not seen to work:";
-
-/** The reasons why the run cannot be called a pass, whatever was found. */
-function doubtsAbout(traces: TraceResult[]): string[] {
-  const doubts = [...new Set(traces.flatMap((trace) => trace.unjudged ?? []))];
-  if (traces.some(({ scenario }) => scenario.status === "interrupted")) {
-    return [...doubts, "The run was interrupted, so this report is incomplete."];
-  }
-  const applicable = traces.filter(({ scenario }) => scenario.status !== "not-applicable");
-  const wanted = Math.max(0, ...applicable.map(({ header }) => stageRank(header?.needs ?? "turn")));
-  const reached = Math.max(-1, ...traces.map((trace) => stageRank(trace.reached)));
-  if (reached < wanted && doubts.length === 0) {
-    const skipReason = traces.find(({ scenario }) => scenario.reason)?.scenario.reason;
-    const notSeen = `${NOT_SEEN} ${STAGE_NAMES[STAGES[reached + 1] ?? "turn"]}${skipReason ? ` (${skipReason})` : ""}.`;
-    doubts.push(traces.find((trace) => trace.obstacle)?.obstacle ?? notSeen);
-  }
-  return doubts;
 }

@@ -1,4 +1,12 @@
-import type { MachineShare } from "../driver/context.js";
+/** A scenario's share of the machine. */
+export interface MachineShare {
+  enter(): Promise<void>;
+  leave(): void;
+  /** Runs a measurement while no other scenario works. */
+  alone<Result>(measure: () => Promise<Result>): Promise<Result>;
+  /** Lets other scenarios work during a wait. */
+  idle<Result>(wait: () => Promise<Result>): Promise<Result>;
+}
 
 /** Shares the machine: `jobs` scenarios work at a time, a measurement takes every place, and a wait takes none. */
 export class Scheduler {

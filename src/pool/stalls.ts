@@ -1,19 +1,33 @@
 const TICK_MS = 10;
-const STALL_MS = 40;
+/** While something is being timed, and at other times. */
+const FINE_STALL_MS = 40;
+const COARSE_STALL_MS = 250;
 
-/** Watches for the harness itself standing still. Returns a function that stops and gives the time lost. */
-export function watchForStalls(): () => number {
-  let lastTick = performance.now();
-  let lostMs = 0;
-  const tick = (): void => {
-    const now = performance.now();
-    if (now - lastTick > STALL_MS) lostMs += now - lastTick - TICK_MS;
-    lastTick = now;
-  };
-  const timer = setInterval(tick, TICK_MS).unref();
-  return () => {
-    clearInterval(timer);
-    tick();
-    return Math.round(lostMs);
-  };
+/** Notices the harness itself standing still: a busy machine, Ctrl-Z, a laptop's sleep. */
+export class StallWatch {
+  private lastTick = performance.now();
+  private timings = 0;
+  private readonly timer = setInterval(() => this.check(), TICK_MS).unref();
+
+  constructor(private readonly onStall: (milliseconds: number) => void) {}
+
+  /** Notices short stalls too, until `done` settles. */
+  async closely(done: Promise<unknown>): Promise<void> {
+    this.check();
+    this.timings++;
+    await done;
+    this.check();
+    this.timings--;
+  }
+
+  stop(): void {
+    this.check();
+    clearInterval(this.timer);
+  }
+
+  private check(): void {
+    const gapMs = performance.now() - this.lastTick;
+    this.lastTick += gapMs;
+    if (gapMs > (this.timings > 0 ? FINE_STALL_MS : COARSE_STALL_MS)) this.onStall(Math.round(gapMs - TICK_MS));
+  }
 }

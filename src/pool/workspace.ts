@@ -1,13 +1,25 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { cleanUpByExit } from "../support/cleanup.js";
+import { cleanUpByExit } from "../agent/leftovers.js";
+import { reasonOf, UsageError } from "../support/errors.js";
+import { removeFolder } from "../support/folders.js";
+
+function makeScratch(): string {
+  try {
+    return realpathSync.native(mkdtempSync(join(tmpdir(), "acp-check-")));
+  } catch (error) {
+    throw new UsageError(
+      `Cannot make a temporary folder in ${tmpdir()}: ${reasonOf(error)}. Set TMPDIR to one that can be written.`,
+    );
+  }
+}
 
 /** The temporary folders of one scenario. */
 export class Workspace {
   /** For what the agent is not meant to see as its project. */
-  readonly scratch = realpathSync.native(mkdtempSync(join(tmpdir(), "acp-check-")));
-  readonly remove = cleanUpByExit(() => rmSync(this.scratch, { recursive: true, force: true, maxRetries: 5 }));
+  readonly scratch = makeScratch();
+  readonly remove = cleanUpByExit({ folder: this.scratch }, () => removeFolder(this.scratch));
   readonly cwd: string;
   private numbers = 0;
 

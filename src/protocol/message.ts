@@ -16,13 +16,14 @@ let lastReading: Reading = { fault: "blank" };
 /** Reads one wire line. The judge and the client ask about the same line in turn, so it is parsed once. */
 export function readLine(line: string): Reading {
   if (line !== lastLine) {
-    lastReading = parse(line);
+    lastReading = parseLine(line);
     lastLine = line;
   }
   return lastReading;
 }
 
-function parse(line: string): Reading {
+/** Gives a reading that nobody else holds. */
+export function parseLine(line: string): Reading {
   const limit = line.length > LIMITS.nesting ? exceededLimit(line) : undefined;
   if (limit) return { fault: "limit", limit };
   // A failed parse is slow, so plain noise is turned away by its first character.
@@ -42,7 +43,7 @@ function salvage(line: string): Reading {
 }
 
 /** Measures a line before parsing it: deep or crowded JSON costs far more stack and memory than its length. */
-function exceededLimit(line: string): string | undefined {
+export function exceededLimit(line: string): string | undefined {
   let depth = 0;
   let values = 0;
   let inString = false;

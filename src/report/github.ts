@@ -1,5 +1,5 @@
+import { failsRun } from "../judge/policy.js";
 import type { Report } from "../judge/results.js";
-import { failsRun } from "../judge/verdict.js";
 import { inert } from "../support/text.js";
 import {
   advice,

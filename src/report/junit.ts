@@ -1,6 +1,6 @@
 import { create } from "xmlbuilder2";
+import { failsRun } from "../judge/policy.js";
 import type { Finding, Report } from "../judge/results.js";
-import { failsRun } from "../judge/verdict.js";
 import { inert } from "../support/text.js";
 import { advice, findingLines, whereSeen } from "./summary.js";
 

@@ -1,7 +1,9 @@
 import type { Excerpt } from "../conversation/types.js";
 import type { Cancellation, Finding, Report } from "../judge/results.js";
-import { SEVERITIES } from "../judge/rule-record.js";
+import { SEVERITIES } from "../judge/severity.js";
+import { groupBy } from "../support/lists.js";
 import { counted, showTime } from "../support/text.js";
+import { GIVING_UP } from "../trace/events.js";
 
 // What every format says, in plain text that each then escapes in its own way.
 
@@ -19,15 +21,6 @@ export const ARROWS: Record<Excerpt["from"], string> = {
   harness: "·",
 };
 
-export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (groups.get(key)?.push(item) === undefined) groups.set(key, [item]);
-  }
-  return groups;
-}
-
 export function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
   return ((sorted[(sorted.length - 1) >> 1] ?? 0) + (sorted[sorted.length >> 1] ?? 0)) / 2;
@@ -40,15 +33,20 @@ export function whereSeen({ scenarios, count, trials, location }: Finding): stri
   return `${scenarios[0]}${others}${often}`;
 }
 
+/** A source is called the spec only where the spec demands the thing. */
+export const sourceLabel = ({ keyword }: Finding): string => (keyword ? "Spec" : "See");
+
 /** A finding's body, a line an item. */
-export function findingLines({ message, evidence, stderr = [], fix, source, rerun }: Finding): string[] {
+export function findingLines(finding: Finding): string[] {
+  const { message, evidence, stderr = [], fix, source, rerun, rerunNeeds } = finding;
   return [
     message,
     ...evidence.map(({ t, from, text }) => `${Math.round(t)} ms ${ARROWS[from]} ${text}`),
     ...stderr.map((line) => `stderr ${line}`),
     `Fix: ${fix}`,
-    ...(source ? [`Spec: ${source}`] : []),
+    ...(source ? [`${sourceLabel(finding)}: ${source}`] : []),
     ...(rerun ? [`Rerun: ${rerun}`] : []),
+    ...(rerunNeeds ? [rerunNeeds] : []),
   ];
 }
 
@@ -74,8 +72,8 @@ export function advice({ notices, staleBaseline }: Report): string[] {
   return [
     ...notices,
     ...staleBaseline.map(
-      ({ rule, subject }) =>
-        `The baseline's ${rule} (${subject}) no longer occurs. Remove it, or run with --update-baseline.`,
+      ({ rule, subject, scope, scenario }) =>
+        `The baseline's ${rule} (${subject}) no longer occurs${scope ? ` in ${scenario}` : ""}. Remove it, or run with --update-baseline.`,
     ),
   ];
 }
@@ -96,9 +94,11 @@ function spread(
 }
 
 function answers(trials: Cancellation[]): string {
-  const groups = groupBy(trials, ({ outcome, stopReason, errorCode }) => {
-    const answer = stopReason ?? (errorCode === undefined ? "no answer" : `error ${errorCode}`);
-    return outcome === "raced" ? `${answer} (raced)` : answer;
+  const groups = groupBy(trials, ({ outcome, stopReason, errorCode, remark, moment }) => {
+    const nothing = outcome === "unanswered" ? "no answer" : "no stop reason";
+    const answer = stopReason ?? (errorCode === undefined ? nothing : `error ${errorCode}`);
+    const aside = moment === GIVING_UP ? "to give the turn up" : (remark ?? (outcome === "raced" && "raced"));
+    return aside ? `${answer} (${aside})` : answer;
   });
   const doubtful = trials.filter((trial) => trial.doubtful).length;
   return [
@@ -127,11 +127,11 @@ export function stopTable({ stopReasons }: Report): Table {
   return {
     title: "Stop reasons",
     head: ["the model", "expected", "the agent said", "right"],
-    rows: stopReasons.map(({ description, expected, got, right }) => [
+    rows: stopReasons.map(({ description, expected, got, right, unjudged }) => [
       description,
       expected,
       got,
-      right ? "yes" : "no",
+      right ? "yes" : unjudged ? "not judged" : "no",
     ]),
   };
 }
@@ -150,7 +150,10 @@ export function gapTables({ rules, scenarios }: Report): Table[] {
   return [
     reasonsTable(
       "Scenarios cut short or not run",
-      scenarios.filter(({ status }) => status === "not-exercised"),
+      scenarios.flatMap(({ id, status, reason }) => {
+        if (status === "interrupted") return { id, reason: "the run was interrupted" };
+        return status === "not-exercised" ? { id, reason } : [];
+      }),
     ),
     reasonsTable(
       "Rules not exercised",

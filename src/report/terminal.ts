@@ -1,14 +1,15 @@
 import type { ChalkInstance } from "chalk";
 import type { Excerpt } from "../conversation/types.js";
 import type { Finding, Report } from "../judge/results.js";
+import { groupBy } from "../support/lists.js";
 import { counted, inert } from "../support/text.js";
 import {
   ARROWS,
   advice,
   cancelTable,
   gapTables,
-  groupBy,
   headline,
+  sourceLabel,
   stopTable,
   type Table,
   verdictWord,
@@ -36,7 +37,7 @@ export function excerptLine({ t, from, text }: Excerpt, paint: ChalkInstance): s
 }
 
 function findingBlock(finding: Finding, paint: ChalkInstance): string[] {
-  const { severity, rule, subject, message, evidence, stderr = [], fix, source, rerun } = finding;
+  const { severity, rule, subject, message, evidence, stderr = [], fix, source, rerun, rerunNeeds } = finding;
   const field = (name: string, text: string | undefined): string[] =>
     text ? [`  ${paint.bold(name.padEnd(6))} ${inert(text)}`] : [];
   return [
@@ -45,8 +46,9 @@ function findingBlock(finding: Finding, paint: ChalkInstance): string[] {
     ...evidence.map((excerpt) => `  ${excerptLine(excerpt, paint)}`),
     ...stderr.map((line) => paint.dim(`     stderr  ${inert(line)}`)),
     ...field("Fix", fix),
-    ...field("Spec", source),
+    ...field(sourceLabel(finding), source),
     ...field("Rerun", rerun),
+    ...field("", rerunNeeds),
     "",
   ];
 }

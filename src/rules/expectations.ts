@@ -1,18 +1,38 @@
+import { speaksOfBeingBusy } from "../conversation/agent-words.js";
+import { excuseForTimeout } from "../conversation/excuses.js";
+import { endedAsExpected, failedOnItsOwn, failureOf, wasAnswered, wasRefused } from "../conversation/failures.js";
 import { modelEndingOf } from "../conversation/model-endings.js";
 import type { Listeners } from "../conversation/signals.js";
-import { failureOf, wasRefused } from "../conversation/symptoms.js";
-import type { Request, Turn } from "../conversation/types.js";
+import type { Conversation, Request, Turn } from "../conversation/types.js";
 import type { RuleContext } from "../judge/rule.js";
+import type { Severity } from "../judge/severity.js";
 import { ERROR } from "../protocol/jsonrpc.js";
+import type { Mistake } from "../protocol/probes.js";
+import { MISTAKES } from "../protocol/probes.js";
 import { isOn } from "../protocol/v1/accessors.js";
 import type { JsonObject } from "../support/json.js";
 import { show } from "../support/text.js";
 
-const OWN_RULE = /^(after-|string-id|zero-id|split-message|long-line|mcp-broken|during-turn|before-initialize)/;
+/** Whether a request's time ran out, and nothing that the client did or the agent needed explains that. */
+export function isHang(request: Request, conversation: Conversation): boolean {
+  return (
+    request.timeout !== undefined && !endedAsExpected(request, conversation) && !excuseForTimeout(request, conversation)
+  );
+}
 
-/** Whether a probe's own rule reports its getting no reply, so that it is not a hang or a crash as well. */
-export function hasOwnRule({ probe }: Request): boolean {
-  return probe !== undefined && OWN_RULE.test(probe);
+/** A crash or a hang is an error, unless the client broke the protocol badly enough to have caused it. */
+export function severityOfFailure({ mistake, follows, wellFormed, probe, timeout }: Partial<Request>): Severity {
+  if (wellFormed === false && !probe) return "note";
+  // An agent that waits for a silent server has a deadline of its own, and ours is shorter.
+  if (mistake === "mcp-broken" && timeout) return "warning";
+  const worst = [mistake, follows].map((cause) => MISTAKES[cause as Mistake]?.worst);
+  return worst[0] ?? worst[1] ?? "error";
+}
+
+/** Says so where only an earlier scenario showed that the agent can do a turn at all. */
+export function rerunNeedsOf({ modelCalls }: Turn, { provenBy, proven }: Conversation): string | undefined {
+  if (modelCalls.length > 0 || !proven || provenBy === "trace") return undefined;
+  return "If that is inconclusive, add --only turn/text, which shows that the agent's model works.";
 }
 
 /** A sound request should succeed, provided that the agent advertises `feature`. */
@@ -21,39 +41,98 @@ export function expectSuccess(
   request: Request,
   subject: string,
   feature?: string,
+  severity?: Severity,
 ): void {
   const { method, result, connection, at, endedAt } = request;
   if (feature && !isOn(connection.initializeResult?.agentCapabilities, feature)) return;
   if (result) pass();
   else if (wasRefused(request))
-    report({ subject, message: `${method} ${failureOf(request)}.`, evidence: [at, endedAt] });
+    report({
+      subject,
+      severity,
+      message: `${method} ${failureOf(request)}.`,
+      evidence: [at, endedAt],
+      failed: [request],
+    });
+}
+
+/** Whether the outcome of a session/new can be put down to what was special about it. Another client's may be anything. */
+export function isForItsParams({ result, error }: Request, { header }: Conversation): boolean {
+  return result !== undefined || header?.scenario !== undefined || error?.code === ERROR.invalidParams;
+}
+
+/** Whether a prompt's error can be put down to what it held: another turn worked, and nothing else was wrong. */
+export function failedForItsContent(turn: Turn, conversation: Conversation): boolean {
+  const isOtherwisePlain = turn.permissions.length === 0 && turn.error !== undefined && !speaksOfBeingBusy(turn.error);
+  return conversation.proven !== undefined && isOtherwisePlain && failedOnItsOwn(turn, conversation);
+}
+
+/** An agent may have its reasons to turn down a mode or a value that it offers. Not knowing of it is none. */
+export function judgeDeclined(context: RuleContext, request: Request): void {
+  const { method, error, during, at, endedAt } = request;
+  if (!wasRefused(request)) return;
+  if (error?.code === ERROR.methodNotFound || error?.code === ERROR.invalidParams)
+    expectSuccess(context, request, "refused", undefined, during && "warning");
+  else {
+    context.notExercised(`the agent declined ${method}`);
+    context.report({
+      subject: "declined",
+      severity: "note",
+      message: `For a choice that the agent offers, ${method} ${failureOf(request)}.`,
+      fix: "Offer only what can be chosen.",
+      evidence: [at, endedAt],
+    });
+  }
 }
 
 /** A request should be read and get a reply; which reply does not matter. */
-export function expectReply({ report, pass }: RuleContext, request: Request, subject: string, what: string): void {
-  const { ending, error, connection, at, endedAt } = request;
-  const failure = ending !== "error" || error?.code === ERROR.parse ? failureOf(request) : undefined;
-  if (failure)
-    report({ subject, message: `${what} ${failure}.`, evidence: [at, endedAt], stderr: [...connection.stderr] });
-  else if (ending === "result" || ending === "error") pass();
+export function expectReply(
+  { report, pass, conversation }: RuleContext,
+  request: Request,
+  subject: string,
+  what: string,
+): void {
+  const { ending, error, connection, turn, at, endedAt } = request;
+  // A turn can go on for many reasons.
+  const isLost = ending === "timeout" && !turn && isHang(request, conversation);
+  const diedOnIt = ending === "exit" && connection.exit?.awaited === request;
+  if (isLost || diedOnIt || error?.code === ERROR.parse)
+    report({
+      subject,
+      message: `${what} ${failureOf(request)}.`,
+      evidence: [at, endedAt],
+      stderr: [...connection.stderr],
+      failed: [request],
+    });
+  else if (wasAnswered(request)) pass();
 }
 
 /** If the scripted model ended the turn in one of these ways, that should reach the client. */
-export function expectEnding({ report, pass }: RuleContext, turn: Turn, kinds: RegExp): void {
+export function expectEnding({ report, pass, notExercised }: RuleContext, turn: Turn, kinds: RegExp): void {
   const ending = modelEndingOf(turn);
   if (!ending || !kinds.test(ending.kind)) return;
-  const { kind, description, got, expected, right, call } = ending;
+  const { kind, description, got, expected, right, unjudged, call } = ending;
   const quoted = (outcome: string): string => (outcome.includes(" ") ? outcome : show(outcome));
-  const message = `The model ${description}, but the turn ended with ${quoted(got)}. Expected ${quoted(expected)}.`;
   if (right) pass();
-  else report({ subject: kind, message, evidence: [call.at, turn.endedAt] });
+  else if (!wasAnswered(turn))
+    notExercised(
+      `the model ${description}, but ${unjudged ? "the agent was still trying when the turn was given up" : "the prompt was never answered"}`,
+    );
+  else
+    report({
+      subject: kind,
+      message: `The model ${description}, but the turn ended with ${quoted(got)}. Expected ${quoted(expected)}.`,
+      evidence: [call.at, turn.endedAt],
+      failed: [turn],
+      cause: [turn.invalid ? turn.repliedAt : undefined],
+    });
 }
 
 /** Listens wherever the agent gives `modes` or `configOptions`. */
 export function onSettings(listener: (state: JsonObject) => void): Listeners {
   return {
-    settled: ({ result, resultInvalid, probe }) =>
-      result && !resultInvalid && !probe?.startsWith("unknown-") && listener(result),
+    settled: ({ result, resultInvalid, mistake }) =>
+      result && !resultInvalid && !mistake?.startsWith("unknown-") && listener(result),
     update: ({ kind, body }) => kind === "config_option_update" && listener(body),
   };
 }

@@ -4,6 +4,7 @@ import { cancelRules } from "./cancel/index.js";
 import { capabilityRules } from "./capability/index.js";
 import { configRules } from "./config/index.js";
 import { desktopRules } from "./desktop/index.js";
+import { expectRules } from "./expect/index.js";
 import { handshakeRules } from "./handshake/index.js";
 import { jsonrpcRules } from "./jsonrpc/index.js";
 import { mcpRules } from "./mcp/index.js";
@@ -33,6 +34,7 @@ export const RULES: readonly Rule[] = [
   ...mcpRules,
   ...processRules,
   ...desktopRules,
+  ...expectRules,
 ];
 
 export const ALL_RULES: readonly RuleInfo[] = [...RULES, ...registryRules];

@@ -1,26 +1,29 @@
+import { SCENARIOS } from "../../suites/index.js";
 import type { Driver } from "../driver/driver.js";
-import type { Scenario } from "../driver/scenario.js";
 import type { Report } from "../judge/results.js";
+import { UsageError } from "../support/errors.js";
+import { isObject } from "../support/json.js";
+import { problemWithOptions } from "../support/option-check.js";
 import { type LintOptions, lintTraces } from "./lint.js";
 import type { CheckOptions } from "./options.js";
-import { checkIds } from "./rule-set.js";
 import { runScenarios } from "./run.js";
-import { select } from "./select.js";
+import { scenariosFor } from "./select.js";
 
-export function scenariosFor(builtIn: readonly Scenario[], options: Partial<CheckOptions>): Scenario[] {
-  const all = [...builtIn, ...(options.extraScenarios ?? [])];
-  checkIds(
-    "scenario",
-    all.map(({ id }) => id),
-  );
-  return select(all, options);
+/** Holds the API's options to the config's schema, since a slip in one may allow a tool or hide a fault. */
+function checked<Options extends Partial<CheckOptions>>(options: Options): Options {
+  if (!isObject(options)) throw new UsageError("The options must be an object.");
+  const { signal: _, extraRules, extraScenarios, ...data } = options;
+  const plain = { ...JSON.parse(JSON.stringify(data)), extraRules, extraScenarios };
+  const problem = problemWithOptions("api", plain, "The options object");
+  if (problem) throw new UsageError(problem);
+  const [only, skip, include] = [options.only, options.skip, options.include].map((list) => list && [list].flat());
+  return { ...options, only, skip, include };
 }
 
 /** Checks an agent, as the command line does, and returns the report. */
 export async function check(options: CheckOptions): Promise<Report> {
-  // Loaded late because the suites are themselves written against this API.
-  const { SCENARIOS } = await import("../../suites/index.js");
-  return runScenarios(scenariosFor(SCENARIOS, options), options);
+  const valid = checked(options);
+  return runScenarios(scenariosFor(SCENARIOS, valid), valid);
 }
 
 /**
@@ -35,11 +38,14 @@ export async function converse<Result>(
   const run = async (driver: Driver): Promise<void> => {
     result = await script(driver);
   };
-  const report = await runScenarios([{ id: "script/conversation", summary: "A scripted conversation", run }], options);
+  const report = await runScenarios(
+    [{ id: "script/conversation", summary: "A scripted conversation", run }],
+    checked(options),
+  );
   return { result, report };
 }
 
 /** Judges saved traces, given as files or folders. */
-export function lint(paths: string[], options: LintOptions = {}): Promise<Report> {
-  return lintTraces(paths, options);
+export async function lint(paths: string[], options: LintOptions = {}): Promise<Report> {
+  return lintTraces(paths, checked(options));
 }

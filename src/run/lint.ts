@@ -2,7 +2,8 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Report } from "../judge/results.js";
 
-import { TraceJudge, type TraceResult } from "../judge/trace-judge.js";
+import { TraceJudge } from "../judge/trace-judge.js";
+import type { TraceResult } from "../judge/trace-result.js";
 import { reportOf } from "../judge/verdict.js";
 import { UsageError } from "../support/errors.js";
 import type { TraceHeader } from "../trace/events.js";
@@ -16,7 +17,7 @@ export type LintOptions = Pick<CheckOptions, "strict" | "rules" | "baseline" | "
 
 /** Judges saved traces as one run. A folder stands for the traces in it. */
 export async function lintTraces(paths: string[], options: LintOptions, observers: Observer[] = []): Promise<Report> {
-  const rules = rulesFor(options);
+  const ruleSet = rulesFor(options);
   const cancelBudgetMs =
     options.cancelBudget === undefined ? undefined : millisecondsOf("cancel-budget", options.cancelBudget);
   const results: TraceResult[] = [];
@@ -28,18 +29,18 @@ export async function lintTraces(paths: string[], options: LintOptions, observer
     const budgeted = cancelBudgetMs
       ? { acpCheckTrace: 1 as const, ...header, budgets: { ...header?.budgets, cancelBudgetMs } }
       : header;
-    return [name, new TraceJudge(name, budgeted, rules)];
+    return [name, new TraceJudge(name, budgeted, ruleSet.rules, options)];
   };
   for (const path of new Set(paths.flatMap(tracesAt))) {
-    const { result, cutOff } = await judgeFile(path, begin, observers);
-    results.push(result);
+    const { judge, cutOff } = await judgeFile(path, begin, observers);
+    results.push(await ruleSet.resultOf(judge));
     if (cutOff) notices.push(`The last line of ${path} is cut off, and was left out.`);
   }
   results.sort((a, b) => (a.header?.order ?? 0) - (b.header?.order ?? 0));
   if (new Set(results.flatMap(({ header }) => (header?.scenario && header.run) || [])).size > 1) {
     notices.push("These traces come from more than one run, so some findings may be out of date.");
   }
-  const report = reportOf(results, rules, options);
+  const report = reportOf(results, ruleSet.rules, options);
   report.notices.push(...notices);
   return report;
 }
@@ -48,25 +49,26 @@ async function judgeFile(
   path: string,
   begin: (path: string, header: TraceHeader | undefined) => [string, TraceJudge],
   observers: Observer[],
-): Promise<{ result: TraceResult; cutOff: boolean }> {
+): Promise<{ judge: TraceJudge; cutOff: boolean }> {
   const redactor = new Redactor();
   let judging: [string, TraceJudge] | undefined;
   const { cutOff } = await readTrace(path, {
     header: (header) => {
       judging = begin(path, header);
     },
-    event: (event) => {
+    event: (stored) => {
       judging ??= begin(path, undefined);
       const [name, judge] = judging;
-      redactor.event(event);
+      // Another program's trace may still hold its client's credentials.
+      const event = redactor.event(stored);
       judge.push(event);
       for (const observer of observers) observer.event?.(name, event, () => judge.here());
     },
   });
-  return { result: (judging ?? begin(path, undefined))[1].finish(), cutOff };
+  return { judge: (judging ?? begin(path, undefined))[1], cutOff };
 }
 
-function tracesAt(path: string): string[] {
+export function tracesAt(path: string): string[] {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
   const names = readdirSync(path).filter((name) => /\.(ndjson|jsonl)$/.test(name));
   if (names.length === 0) throw new UsageError(`The folder ${path} holds no .ndjson or .jsonl trace.`);

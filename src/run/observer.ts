@@ -1,5 +1,5 @@
 import type { Excerpt } from "../conversation/types.js";
-import type { TraceResult } from "../judge/trace-judge.js";
+import type { TraceResult } from "../judge/trace-result.js";
 import type { TraceEvent } from "../trace/events.js";
 
 /** Follows a run, or the judging of saved traces, as it happens. */

@@ -1,23 +1,34 @@
 import type { Rule } from "../judge/rule.js";
+import type { TraceJudge } from "../judge/trace-judge.js";
+import type { TraceResult } from "../judge/trace-result.js";
 import { ALL_RULES, RULES } from "../rules/index.js";
 import { UsageError } from "../support/errors.js";
 import { nearest, show } from "../support/text.js";
+import { checkIds } from "./ids.js";
 import type { CheckOptions } from "./options.js";
+import { RuleGuard } from "./own-code.js";
 
-/** The built-in rules and the user's own, once the ids that the user wrote have been checked. */
-export function rulesFor({ extraRules = [], rules = {} }: Pick<CheckOptions, "extraRules" | "rules">): Rule[] {
-  const ids = [...ALL_RULES, ...extraRules].map(({ id }) => id);
+export interface RuleSet {
+  rules: Rule[];
+  /** Ends a trace's judging, once every rule has had its say. */
+  resultOf(judge: TraceJudge): Promise<TraceResult>;
+}
+
+/** The built-in rules and the user's own, once what the user wrote has been checked. */
+export function rulesFor({ extraRules = [], rules = {} }: Pick<CheckOptions, "extraRules" | "rules">): RuleSet {
+  const guard = new RuleGuard();
+  const own = extraRules.map((rule) => guard.guard(rule));
+  const ids = [...ALL_RULES, ...own].map(({ id }) => id);
   checkIds("rule", ids);
   const unknown = Object.keys(rules).find((id) => !ids.includes(id));
   if (unknown !== undefined)
     throw new UsageError(`There is no rule ${show(unknown)}. The nearest is ${nearest(unknown, ids, false)}.`);
-  return [...RULES, ...extraRules];
-}
-
-export function checkIds(noun: "rule" | "scenario", ids: string[]): void {
-  ids.forEach((id, index) => {
-    if (!/^[a-z\d][\w-]*\/[a-z\d][\w-]*$/i.test(id))
-      throw new UsageError(`The ${noun} id ${show(id)} must have the form family/slug.`);
-    if (ids.indexOf(id) < index) throw new UsageError(`Two ${noun}s have the id ${id}.`);
-  });
+  return {
+    rules: [...RULES, ...own],
+    async resultOf(judge) {
+      judge.finish();
+      await guard.settle();
+      return judge.result();
+    },
+  };
 }

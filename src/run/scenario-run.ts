@@ -1,38 +1,40 @@
-import { openSync } from "node:fs";
-import { join } from "node:path";
-import type { DriveContext } from "../driver/context.js";
-import { Driver } from "../driver/driver.js";
+import type { Excerpt } from "../conversation/types.js";
+import { ScenarioDrive } from "../driver/drive.js";
 import type { Scenario } from "../driver/scenario.js";
-import type { Rule } from "../judge/rule.js";
-import { TraceJudge, type TraceResult } from "../judge/trace-judge.js";
+import type { PooledContext } from "../driver/scenario-processes.js";
+import type { Policy } from "../judge/policy.js";
+import { TraceJudge } from "../judge/trace-judge.js";
+import type { TraceResult } from "../judge/trace-result.js";
+import { isDiskTrouble, reasonOf, UsageError } from "../support/errors.js";
 import { Latch } from "../support/wait.js";
-import type { TraceEvent, TraceHeader } from "../trace/events.js";
+import type { Emit, TraceEvent, TraceHeader } from "../trace/events.js";
 import { Recorder } from "../trace/recorder.js";
 import type { Redactor } from "../trace/redact.js";
-import { TRACE_FULL, TraceWriter } from "../trace/write.js";
+import { TRACE_FULL } from "../trace/write.js";
 import type { Observer } from "./observer.js";
+import type { RuleSet } from "./rule-set.js";
+import { TraceFile } from "./trace-dir.js";
 
-export interface ScenarioRun extends Omit<DriveContext, "emitFor"> {
+export interface ScenarioRun extends Omit<PooledContext, "emitFor" | "fail" | "scenarioId"> {
   header: TraceHeader;
-  rules: readonly Rule[];
+  ruleSet: RuleSet;
+  policy: Policy;
   redactor: Redactor;
   traceDir: string | undefined;
+  /** For what the user should know, but that does not bear on the verdict. */
+  notices: Set<string>;
   observers: Observer[];
   signal: AbortSignal;
 }
 
-const traceFileName = (scenario: string): string => `${scenario.replaceAll("/", ".")}.ndjson`;
-
 /** Drives one scenario and judges its events as they come. Whatever happens, nothing of it is left running. */
 export async function runScenario(scenario: Scenario, run: ScenarioRun): Promise<TraceResult> {
   const { header, signal, observers, traceDir } = run;
-  const judge = new TraceJudge(scenario.id, header, run.rules);
-  const writer =
-    traceDir === undefined
-      ? undefined
-      : new TraceWriter(openSync(join(traceDir, traceFileName(scenario.id)), "w"), header);
+  const judge = new TraceJudge(scenario.id, header, run.ruleSet.rules, run.policy);
+  const file =
+    traceDir === undefined ? undefined : new TraceFile(traceDir, header, (notice) => run.notices.add(notice));
   const watchers = observers.filter((observer) => observer.event);
-  const describe = () => judge.here();
+  const describe = (): Excerpt => judge.here();
   const halt = new Latch();
   const failures: unknown[] = [];
   const fail = (error: unknown): void => {
@@ -41,34 +43,39 @@ export async function runScenario(scenario: Scenario, run: ScenarioRun): Promise
   };
 
   let finished = false;
-  const accept = (event: TraceEvent): void => {
+  const accept = (event: TraceEvent, shown = event): void => {
     if (finished || (halt.isOpen && event.event !== "end")) return;
     try {
-      judge.push(event);
+      judge.push(event, shown);
       if (event.event === "spawn" || event.event === "takeover")
         for (const observer of observers) observer.started?.(scenario.id);
-      writer?.write(event);
-      for (const watcher of watchers) watcher.event?.(scenario.id, event, describe);
+      file?.write(shown);
+      for (const watcher of watchers) watcher.event?.(scenario.id, shown, describe);
       if (judge.conversation.limit) halt.open();
-      else if (writer?.full && !halt.isOpen) accept({ t: event.t, event: "limit", message: TRACE_FULL });
+      else if (file?.full && !halt.isOpen) accept({ t: event.t, event: "limit", message: TRACE_FULL });
     } catch (error) {
       fail(error);
     }
   };
   const recorder = new Recorder(run.redactor, accept);
-  const emit = recorder.forProcess(1);
-  const driver = new Driver({ ...run, emitFor: (process) => recorder.forProcess(process) }, scenario);
+  const emitFor = (process: number): Emit => recorder.forProcess(process);
+  const drive = new ScenarioDrive({ ...run, scenarioId: scenario.id, emitFor, fail }, scenario);
 
   const interrupt = (): void => halt.open();
   signal.addEventListener("abort", interrupt);
-  if (!signal.aborted) await Promise.race([driver.drive().catch(fail), halt.opened]);
+  if (!signal.aborted) await Promise.race([drive.run().catch(fail), halt.opened]);
   const interrupted = signal.aborted || undefined;
   signal.removeEventListener("abort", interrupt);
   const [failure] = failures;
-  await driver.dispose();
-  emit({ event: "end", interrupted });
+  await drive.dispose();
+  emitFor(1)({ event: "end", interrupted });
   finished = true;
-  writer?.close();
+  file?.close();
+  if (isDiskTrouble(failure))
+    throw new UsageError(
+      `Cannot write ${failure.path ?? "a temporary file"}: ${reasonOf(failure)}. Make room, or set TMPDIR to another folder.`,
+      { cause: failure },
+    );
   if (failure !== undefined) throw failure;
-  return judge.finish();
+  return run.ruleSet.resultOf(judge);
 }

@@ -3,6 +3,8 @@ import type picomatch from "picomatch";
 import type { Scenario } from "../driver/scenario.js";
 import { UsageError } from "../support/errors.js";
 import { didYouMean, show } from "../support/text.js";
+import { checkIds } from "./ids.js";
+import { guardScenario } from "./own-code.js";
 
 export interface Selection {
   only?: string[];
@@ -25,7 +27,7 @@ function matching(patterns: string[], scenarios: readonly Scenario[], flag: stri
   return new Set(found);
 }
 
-export function select(scenarios: readonly Scenario[], { only = [], skip = [], include = [] }: Selection): Scenario[] {
+function select(scenarios: readonly Scenario[], { only = [], skip = [], include = [] }: Selection): Scenario[] {
   const named = matching(only, scenarios, "--only");
   const skipped = matching(skip, scenarios, "--skip");
   const included = matching(include, scenarios, "--include");
@@ -36,4 +38,17 @@ export function select(scenarios: readonly Scenario[], { only = [], skip = [], i
     throw new UsageError("No scenario is left to run. An opt-in scenario must be named in full, or with --include.");
   }
   return selected;
+}
+
+/** The built-in scenarios and the user's own, as far as they are selected. */
+export function scenariosFor(
+  builtIn: readonly Scenario[],
+  options: Selection & { extraScenarios?: Scenario[] },
+): Scenario[] {
+  const all = [...builtIn, ...(options.extraScenarios ?? []).map(guardScenario)];
+  checkIds(
+    "scenario",
+    all.map(({ id }) => id),
+  );
+  return select(all, options);
 }

@@ -9,9 +9,17 @@ const FILE_PROBLEMS: Record<string, string> = {
   EISDIR: "it is a folder",
   ENOTDIR: "part of the path is not a folder",
   EEXIST: "a file is in the way",
+  ENOSPC: "the disk is full",
+  EDQUOT: "the disk quota is used up",
+  EROFS: "the file system is read-only",
 };
 
 export function reasonOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   return FILE_PROBLEMS[(error as NodeJS.ErrnoException).code ?? ""] ?? error.message;
+}
+
+/** Whether a write failed for the state of the disk, which is no fault of the program. */
+export function isDiskTrouble(error: unknown): error is NodeJS.ErrnoException {
+  return ["ENOSPC", "EDQUOT", "EROFS", "EACCES", "EFBIG"].includes(Object(error).code);
 }

@@ -10,6 +10,7 @@ export const LIMITS = {
   unreadInputBytes: 64 * MIB,
   agentRequests: 10_000,
   trackedItems: 20_000,
+  openTurns: 1000,
   findingsPerRule: 20,
   servedFileBytes: 16 * MIB,
   modelRequestBytes: 32 * MIB,

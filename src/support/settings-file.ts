@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { closeSync, openSync, readSync } from "node:fs";
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { reasonOf, UsageError } from "./errors.js";
 import { LIMITS, showBytes } from "./limits.js";
@@ -11,11 +11,25 @@ export interface SettingsFile {
   lineOf(node: Node): number;
 }
 
+/** A pipe or a device has no size to ask for. */
+function readUpTo(path: string, mostBytes: number): Buffer {
+  const bytes = Buffer.allocUnsafe(mostBytes + 1);
+  const descriptor = openSync(path, "r");
+  try {
+    for (let size = 0; size <= mostBytes; ) {
+      const read = readSync(descriptor, bytes, size, bytes.length - size, null);
+      if (read === 0) return bytes.subarray(0, size);
+      size += read;
+    }
+    throw new Error(`it is larger than the limit of ${showBytes(mostBytes)}`);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 export function readSettingsFile(path: string, noun: string): SettingsFile {
   try {
-    if (statSync(path).size > LIMITS.settingsFileBytes)
-      throw new Error(`it is larger than the limit of ${showBytes(LIMITS.settingsFileBytes)}`);
-    return parse(new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path)));
+    return parse(new TextDecoder("utf-8", { fatal: true }).decode(readUpTo(path, LIMITS.settingsFileBytes)));
   } catch (error) {
     let why = reasonOf(error);
     if (error instanceof TypeError) why = "it is not UTF-8 text; save it as UTF-8";

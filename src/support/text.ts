@@ -17,6 +17,16 @@ export function showTime(milliseconds: number): string {
   return `${Number(milliseconds.toFixed(milliseconds < 10 ? 1 : 0))} ms`;
 }
 
+/** A time that is set against a limit. It is exact where rounding would make the two read alike. */
+export function showTimeOver(milliseconds: number, limitMs: number): string {
+  return showTime(milliseconds) === showTime(limitMs) ? `${Math.ceil(milliseconds)} ms` : showTime(milliseconds);
+}
+
+/** The first few names, and how many more there are. */
+export function listed(names: string[]): string {
+  return names.length > 4 ? `${names.slice(0, 3).join(", ")} and ${names.length - 3} more` : names.join(", ");
+}
+
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

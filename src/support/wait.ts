@@ -1,9 +1,33 @@
-/** Whether a promise settles within a time. Leaves no timer behind. */
+const SLICE_MS = 100;
+const MOST_LATE_MS = 200;
+
+/** Counts time in steps. A step that took far too long means that this process stood still, which is not counted. */
+function countdown(milliseconds: number): (stepMs: number) => number {
+  let leftMs = milliseconds;
+  let last = performance.now();
+  return (stepMs) => {
+    const now = performance.now();
+    leftMs -= Math.min(now - last, stepMs + MOST_LATE_MS);
+    last = now;
+    return leftMs;
+  };
+}
+
+/** Whether a promise settles within a time for which this process is awake. Leaves no timer behind. */
 export async function settlesWithin(promise: Promise<unknown>, milliseconds: number): Promise<boolean> {
   let timer: NodeJS.Timeout | undefined;
-  // Timers run before input is read, so input that came in time gets one more turn of the event loop.
+  const leftAfter = countdown(milliseconds);
   const expiry = new Promise<boolean>((resolve) => {
-    timer = setTimeout(() => setImmediate(resolve, false), milliseconds);
+    const wait = (leftMs: number): void => {
+      timer = setTimeout(step, Math.min(leftMs, SLICE_MS));
+    };
+    const step = (): void => {
+      const leftMs = leftAfter(SLICE_MS);
+      // Timers run before input is read, so input that came in time gets one more turn of the event loop.
+      if (leftMs <= 0) setImmediate(resolve, false);
+      else wait(leftMs);
+    };
+    wait(milliseconds);
   });
   try {
     return await Promise.race([promise.then(() => true), expiry]);
@@ -16,11 +40,11 @@ export function pause(milliseconds: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
-/** Whether a condition comes true within a time. */
+/** Whether a condition comes true within a time for which this process is awake. */
 export async function comesTrue(condition: () => boolean, milliseconds: number, everyMs = 20): Promise<boolean> {
-  const deadline = performance.now() + milliseconds;
+  const leftAfter = countdown(milliseconds);
   while (!condition()) {
-    if (performance.now() >= deadline) return false;
+    if (leftAfter(everyMs) <= 0) return false;
     await pause(everyMs);
   }
   return true;

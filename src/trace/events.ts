@@ -9,6 +9,11 @@ export interface Budgets {
   cancelBudgetMs?: number;
 }
 
+export type Named = "scenario" | "cancel" | "ending";
+
+/** What the run has seen the agent do by now: end a turn, or also ask the scripted model for one. */
+export type Proven = "turn" | "model";
+
 export interface TraceHeader {
   acpCheckTrace: 1;
   run?: string;
@@ -20,6 +25,10 @@ export interface TraceHeader {
   scriptedModel?: boolean;
   /** The words of a command that runs this scenario again. */
   rerun?: string[];
+  /** What the user asked for by name, so that not seeing it makes the run inconclusive. */
+  named?: Named[];
+  /** The scenario is the user's own. */
+  own?: boolean;
 }
 
 export type Side = "client" | "agent";
@@ -39,7 +48,9 @@ export interface WireEvent extends Stamped {
   base64?: string;
   /** No newline followed. */
   unterminated?: boolean;
-  /** Names a deliberate test by the client, so that the reply is judged even if the line is invalid. */
+  /** It was sent in several writes. */
+  split?: boolean;
+  /** Names a deliberate breach by the client, so that the reply is judged even if the line is invalid. */
   probe?: string;
   /** On a cancel: the moment of the turn that it was aimed at. */
   moment?: string;
@@ -48,9 +59,11 @@ export interface WireEvent extends Stamped {
 export type EffectState = "expected" | "absent" | "present" | "running" | "stopped" | "survived";
 
 export type Observation =
-  | { event: "spawn" }
-  /** The process comes from another scenario, which opened `sessions`. A copy of its handshake follows. */
-  | { event: "takeover"; sessions: string[] }
+  | { event: "spawn"; folder?: string; home?: string; proven?: Proven }
+  /** The process comes from the scenarios in `after`, which opened `sessions`. A copy of its handshake follows. */
+  | { event: "takeover"; sessions: string[]; after?: string[]; folder?: string; home?: string; proven?: Proven }
+  /** The agent failed to start beside others, or in a used process, so the scenario begins again by itself. */
+  | { event: "retry" }
   | { event: "stderr"; text: string }
   | { event: "stdin-closed" }
   | { event: "stdout-closed" }
@@ -59,18 +72,31 @@ export type Observation =
   /** No `id` means that the exit was awaited. `shortened` waits prove nothing; see pool/deadlines.ts. */
   | { event: "timeout"; id?: string | number; waitedMs: number; shortened?: boolean }
   | { event: "quiet"; ms: number }
+  /** The harness stood still for the `ms` before this event. */
   | { event: "stall"; ms: number }
   | { event: "orphans"; commands: string[] }
   | { event: "limit"; message: string }
   /** The model's script for the session's next prompt. `holds` says that its first step never ends by itself. */
-  | { event: "script"; script: number; sessionId: string; holds: boolean }
+  | { event: "script"; script: number; sessionId: string; holds: boolean; proven?: Proven }
   | ModelRequestEvent
-  | { event: "model-hold"; request: number }
+  /** `tokens` pieces of text had been sent by then. */
+  | { event: "model-hold"; request: number; tokens?: number }
   | { event: "model-end"; request: number; hungUp: boolean }
-  /** What the disk or the process table showed of a tool's work in the session's latest turn. */
-  | { event: "effect"; sessionId: string; name: string; state: EffectState; cwd?: string; output?: string }
+  /** What the disk or the process table showed of a tool's work for the prompt `id`, or else the session's latest. */
+  | {
+      event: "effect";
+      sessionId: string;
+      id?: string | number;
+      name: string;
+      state: EffectState;
+      cwd?: string;
+      output?: string;
+    }
   | { event: "mcp"; server: string; state: McpState; canaryInArgs?: boolean }
-  | { event: "skip"; outcome: Skipped; reason: string }
+  /** An assertion in a user's scenario failed. */
+  | { event: "unmet"; message: string }
+  /** `cutShort`: the scenario wanted to go on, but the agent could not. */
+  | { event: "skip"; outcome: Skipped; reason: string; cutShort?: boolean }
   | { event: "end"; interrupted?: boolean };
 
 export type McpState = "absent" | "started" | "initialized";
@@ -102,3 +128,10 @@ export type Emit = (event: Omit<WireEvent, "t"> | Observation, at?: number) => v
 
 /** Marks values that the harness plants to see where they end up. They are never redacted. */
 export const CANARY = "acp-check-canary";
+export const MCP_CANARY = `${CANARY}-mcp-secret`;
+
+/** Stands where a secret was. */
+export const REDACTED = "[redacted]";
+
+/** The `moment` of a cancel that tests nothing, and only ends a turn that the harness has stopped waiting for. */
+export const GIVING_UP = "giving-up";

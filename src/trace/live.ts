@@ -31,9 +31,11 @@ export class LiveTrace {
 
   constructor(
     private readonly path: string,
+    command: string[],
     private readonly onTrouble: (problem: string) => void,
   ) {
-    const record = new Recorder(new Redactor(process.env), (event) => this.writer?.write(event)).forProcess(1);
+    const redactor = new Redactor({ environments: [process.env], command });
+    const record = new Recorder(redactor, (_, shown) => this.writer?.write(shown)).forProcess(1);
     this.emit = (event, at) => this.writer && this.attempt(() => record(event, at));
     this.attempt(() => {
       this.writer = new TraceWriter(createUnique(path), { acpCheckTrace: 1 });

@@ -1,13 +1,13 @@
 import type { Emit, TraceEvent } from "./events.js";
 import type { Redactor } from "./redact.js";
 
-/** Stamps and redacts the events of one trace, then hands them on. */
+/** Stamps the events of one trace, then hands each on: as it is, to be judged, and without secrets, to be kept. */
 export class Recorder {
   private origin: number | undefined;
 
   constructor(
     private readonly redactor: Redactor,
-    private readonly sink: (event: TraceEvent) => void,
+    private readonly sink: (event: TraceEvent, shown: TraceEvent) => void,
   ) {}
 
   /** The emitter for the scenario's nth agent process. */
@@ -16,8 +16,7 @@ export class Recorder {
       this.origin ??= at;
       const event = { t: Math.round((at - this.origin) * 10) / 10, ...unstamped } as TraceEvent;
       if (process > 1) event.process = process;
-      this.redactor.event(event);
-      this.sink(event);
+      this.sink(event, this.redactor.event(event));
     };
   }
 }

@@ -1,89 +1,86 @@
-import { readLine } from "../protocol/message.js";
-import { dig, isObject, type JsonObject, objectsAt, stringsIn } from "../support/json.js";
-import { CANARY, type TraceEvent } from "./events.js";
+import { parseLine } from "../protocol/message.js";
+import { isObject, type JsonObject } from "../support/json.js";
+import { blankCredentials, mayHoldCredentials } from "./credentials.js";
+import type { TraceEvent, WireEvent } from "./events.js";
+import { KnownSecrets } from "./known-secrets.js";
+import { maskWords, secretsByWord, secretsInEnvironment, secretsInText } from "./secrets.js";
 
-const REDACTED = "[redacted]";
-const SECRET_NAME = /(^|[_-])(API_?KEY|KEY|TOKEN|SECRET|PASS(WORD|WD)?|PAT|CREDENTIALS?|AUTHORIZATION|COOKIE)([_-]|$)/i;
-/** Shorter values would match ordinary protocol text. */
-const SHORTEST_SECRET = 8;
-
-function isSecretName(name: string): boolean {
-  return SECRET_NAME.test(name.replace(/([a-z])([A-Z])/g, "$1_$2"));
+/** What the agent was started with. */
+export interface SecretSources {
+  environments?: Record<string, string | undefined>[];
+  command?: string[];
+  files?: string[];
 }
 
-/** Removes secrets from events before they are judged, saved or shown. */
-export class Redactor {
-  private secrets: string[] = [];
+/** The fields of an observation that hold words of the harness's own, by which it is read. */
+const FIXED_FIELDS = new Set([
+  "event",
+  "state",
+  "outcome",
+  "serves",
+  "dialect",
+  "calls",
+  "signal",
+  "server",
+  "proven",
+  "after",
+]);
 
-  constructor(...environments: Record<string, string | undefined>[]) {
-    for (const [name, value] of environments.flatMap(Object.entries)) if (isSecretName(name)) this.learn(value);
+/** Removes secrets from what is saved or shown, and keeps what a line means to the rules. */
+export class Redactor {
+  private readonly secrets = new KnownSecrets();
+
+  constructor({ environments = [], command = [], files = [] }: SecretSources = {}) {
+    this.secrets.learn([
+      ...environments.flatMap(secretsInEnvironment),
+      ...secretsByWord(command).flat(),
+      ...files.flatMap(secretsInText),
+    ]);
   }
 
   text(text: string): string {
-    let clean = text;
-    for (const secret of this.secrets) if (clean.includes(secret)) clean = clean.replaceAll(secret, REDACTED);
-    return clean;
+    return this.secrets.removeWithPieces(text);
   }
 
-  /** Also hides what follows a flag such as `--api-key`. */
   words(words: string[]): string[] {
-    const isSecretFlag = (word = ""): boolean => /^--[\w-]+$/.test(word) && isSecretName(word);
-    return words.map((word, index) => {
-      const [name = ""] = word.split("=");
-      if (word !== name && isSecretFlag(name)) return `${name}=${REDACTED}`;
-      return isSecretFlag(words[index - 1]) && !word.startsWith("-") ? REDACTED : this.text(word);
-    });
+    return maskWords(words).map((word) => this.secrets.remove(word));
   }
 
-  /** Changes the event in place. */
-  event(event: TraceEvent): void {
-    if (event.event !== undefined) {
-      const fields = event as unknown as JsonObject;
-      for (const key of ["text", "toolResult", "reason"]) {
-        if (typeof fields[key] === "string") fields[key] = this.text(fields[key]);
-      }
-      if (event.event === "orphans") event.commands = event.commands.map((command) => this.text(command));
-      return;
-    }
-    event.line = this.text(event.from === "client" ? this.hideCredentials(event.line) : event.line);
-    if (event.base64 && event.line.includes(REDACTED)) event.base64 = this.bytes(event.base64);
+  /** The event without its secrets. A line that has none comes back as it is. */
+  event(event: TraceEvent): TraceEvent {
+    if (event.event === undefined) return this.wire(event);
+    const fields = Object.entries(event).map(([key, value]) => [
+      key,
+      FIXED_FIELDS.has(key) ? value : mapStrings(value, (text) => this.text(text)),
+    ]);
+    return Object.fromEntries(fields);
   }
 
-  private bytes(base64: string): string {
-    let clean = Buffer.from(base64, "base64").toString("latin1");
-    for (const secret of this.secrets) clean = clean.replaceAll(Buffer.from(secret).toString("latin1"), REDACTED);
-    return Buffer.from(clean, "latin1").toString("base64");
+  private wire(event: WireEvent): WireEvent {
+    const fromClient = event.from === "client";
+    if (!mayHoldCredentials(event.line, fromClient) && !this.secrets.areIn(event.line)) return event;
+    const line = this.line(event.line, fromClient);
+    if (line === event.line) return event;
+    // Of a line that is not UTF-8 only the bytes are saved, so credentials in it go by their values.
+    return { ...event, line, ...(event.base64 && { base64: this.secrets.removeFromBytes(event.base64) }) };
   }
 
-  private learn(value: string | undefined): void {
-    // Replacing a bare number would break the JSON around it.
-    if (!value || value.length < SHORTEST_SECRET || value.includes(CANARY) || /^[\d.]+$/.test(value)) return;
-    const forms = [value, JSON.stringify(value).slice(1, -1), value.replace(/^(Bearer|Basic) (?=.{8})/, "")];
-    this.secrets = [...new Set([...this.secrets, ...forms])].sort((a, b) => b.length - a.length);
+  private line(line: string, fromClient: boolean): string {
+    const { json, fault } = parseLine(line);
+    if (!json || fault) return this.secrets.remove(line);
+    const { changed, secrets } = blankCredentials(json, fromClient);
+    if (fromClient) this.secrets.learn(secrets);
+    if (!changed && !this.secrets.areIn(line)) return line;
+    // Only what is inside strings is replaced, so that the line is still the same JSON and the same method.
+    const clean = mapStrings(json, (text) => this.secrets.remove(text)) as JsonObject;
+    return JSON.stringify(typeof json.method === "string" ? { ...clean, method: json.method } : clean);
   }
+}
 
-  /** Blanks the places where a client sends credentials. The line is rewritten only if it has any. */
-  private hideCredentials(line: string): string {
-    if (!/authenticate|mcpServers|clientEnvironment/.test(line)) return line;
-    const original = readLine(line).json;
-    if (!original) return line;
-    const message = structuredClone(original);
-    const meta = dig(message, "params", "_meta");
-    const holder = message.method === "authenticate" ? meta : dig(meta, "cognition.ai/clientEnvironment");
-    let changed = false;
-    const hide = (owner: JsonObject, key: string, secretElsewhere: boolean): void => {
-      const values = stringsIn(owner[key]);
-      if (values.some((value) => value.includes(CANARY))) return;
-      if (secretElsewhere) for (const value of values) this.learn(value);
-      owner[key] = REDACTED;
-      changed = true;
-    };
-    if (isObject(holder)) for (const key of Object.keys(holder)) hide(holder, key, isSecretName(key));
-    for (const server of objectsAt(message, "params", "mcpServers")) {
-      for (const pair of [...objectsAt(server, "env"), ...objectsAt(server, "headers")]) {
-        hide(pair, "value", typeof pair.name === "string" && isSecretName(pair.name));
-      }
-    }
-    return changed ? JSON.stringify(message) : line;
-  }
+function mapStrings(value: unknown, change: (text: string) => string): unknown {
+  if (typeof value === "string") return change(value);
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change));
+  return isObject(value)
+    ? Object.fromEntries(Object.entries(value).map(([key, item]) => [change(key), mapStrings(item, change)]))
+    : value;
 }

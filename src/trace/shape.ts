@@ -12,9 +12,13 @@ const WIRE: Fields = {
   moment: "string?",
 };
 
+const START: Fields = { folder: "string?", home: "string?" };
+
 const OBSERVATIONS: Record<Observation["event"], Fields> = {
-  spawn: {},
-  takeover: { sessions: "strings" },
+  spawn: START,
+  takeover: { sessions: "strings", after: "strings?", ...START },
+  retry: {},
+  unmet: { message: "string" },
   stderr: { text: "string" },
   "stdin-closed": {},
   "stdout-closed": {},
@@ -44,7 +48,13 @@ const OBSERVATIONS: Record<Observation["event"], Fields> = {
   end: {},
 };
 
-const HEADER: Fields = { scenario: "string?", order: "number?", needs: [...STAGES, undefined], rerun: "strings?" };
+const HEADER: Fields = {
+  scenario: "string?",
+  order: "number?",
+  needs: [...STAGES, undefined],
+  rerun: "strings?",
+  named: "strings?",
+};
 
 function misfit(value: JsonObject, fields: Fields): string | undefined {
   for (const name in fields) {
@@ -75,5 +85,5 @@ export function eventProblem(event: JsonObject): string | undefined {
 
 export function headerProblem(header: JsonObject): string | undefined {
   if (header.acpCheckTrace !== 1) return "the trace is not of format 1; a later acp-check may read it";
-  return misfit(header, HEADER) ?? misfit(Object(header.budgets), { cancelBudgetMs: "number?" });
+  return misfit(header, HEADER) ?? misfit(Object(header.budgets), { cancelBudgetMs: "number?", timeoutMs: "number?" });
 }

@@ -18,7 +18,7 @@ test.concurrent.for([
     0,
     /Stop reason: end_turn\n {2}Wrong: the model hit the token limit, which calls for max_tokens[\s\S]*turn\/max-tokens/,
   ],
-  [["--model-ends", "max-tokens"], SAMPLE, 0, /end_turn\n {2}Not judged: [\s\S]*never asked the scripted model/],
+  [["--model-ends", "max-tokens"], SAMPLE, 3, /end_turn\n {2}Not judged: [\s\S]*never asked the scripted model/],
   [["--model-ends", "http-400"], MODELLED, 0, /error -32603\n {2}Right/],
   [
     ["--scripted-model", "--cancel-at", "chunk"],
@@ -39,7 +39,7 @@ test.concurrent.for([
     /is stopped[\s\S]*Right/,
   ],
   [["--cancel-after", "0"], SAMPLE, 0, /Stop reason: cancelled/],
-  [["--cancel-after", "20s"], SAMPLE, 0, /not running when its cancel was due/],
+  [["--cancel-after", "20s"], SAMPLE, 3, /not running when its cancel was due/],
   [[], faulty("crash"), 1, /stderr TypeError[\s\S]*Stop reason: none/],
 ])("prompt %j (%#)", async ([flags, command, exitCode, text]) => {
   const result = await cli(["prompt", "Hello, how are you on this fine day?", ...flags, "--", ...command]);

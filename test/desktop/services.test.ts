@@ -59,9 +59,14 @@ test("a form is declined", async () =>
 test.each([
   ["allow", ["allow_always", "reject_once", "allow_once"], { outcome: "selected", optionId: "2" }],
   ["reject", ["reject_always", "reject_once"], { outcome: "selected", optionId: "1" }],
-  ["allow", ["allow_always", "reject_always"], { outcome: "cancelled" }],
+
   ["cancelled", ["allow_once", "reject_once"], { outcome: "cancelled" }],
 ])("%s, offered %j", async (answer, kinds, outcome) => {
   const options = kinds.map((kind, index) => ({ kind, optionId: String(index) }));
   expect(await ask("session/request_permission", { options }, answer)).toEqual({ outcome });
 });
+
+test("a request with no option that holds just once is never answered as cancelled without a cancel", () =>
+  expect(
+    ask("session/request_permission", { options: [{ kind: "allow_always", optionId: "1" }] }),
+  ).rejects.toMatchObject({ code: -32603 }));

@@ -1,8 +1,8 @@
 // These pages come from the rules and scenarios. `npm run docs` rewrites them.
 import { expect, test } from "vitest";
 import { FAULTS, REGISTRY_FAULTS } from "../../fixtures/faults/index.js";
-import { groupBy } from "../../src/report/summary.js";
 import { ALL_RULES } from "../../src/rules/index.js";
+import { groupBy } from "../../src/support/lists.js";
 import { SCENARIOS } from "../../suites/index.js";
 
 const upTo = (last) => Array.from({ length: last }, (_, index) => index + 1);

@@ -11,9 +11,9 @@ export function testRules(families, cases) {
   test("every rule has its cases", () => expect(Object.keys(cases).sort()).toEqual(rules.map(({ id }) => id).sort()));
 
   describe.each(rules)("$id", ({ id, severity: usual }) => {
-    const { passes, fails, unexercised } = cases[id];
+    const { passes, fails, unexercised, header } = cases[id];
     const judged = (steps) => {
-      const { rules: outcomes, findings } = judge(steps);
+      const { rules: outcomes, findings } = judge(steps, header);
       return { ...outcomes.find((rule) => rule.id === id), findings: findings.filter(({ rule }) => rule === id) };
     };
     test("passes", () => expect(judged(passes)).toMatchObject({ outcome: "passed", findings: [] }));

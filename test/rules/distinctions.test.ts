@@ -5,6 +5,7 @@ import * as t from "../support/traces.js";
 
 const { OPEN, PLAIN, prompt, chunk, stop, cancel, error, effect, permission, choose } = t;
 const IMAGE = { type: "image", mimeType: "image/png", data: "" };
+const TAKES_IMAGES = [t.opened({ promptCapabilities: { image: true } }), t.TURN];
 const SURVIVED = [OPEN, t.calling(), effect("running"), cancel("tool"), stop("cancelled"), effect("survived")];
 const planning = (answer) => [
   OPEN,
@@ -24,7 +25,7 @@ const REFUSED = [OPEN, t.calling(), permission(), choose("no")];
 test.each([
   [
     "session/invented-id",
-    [OPEN, prompt("closed-session", [], { sessionId: "s2" }), stop()],
+    [t.opened({ sessionCapabilities: { close: {} } }), t.request("session/close", t.S), t.ok(), prompt(), stop()],
     { message: expect.stringContaining("a closed session") },
   ],
   [
@@ -34,12 +35,8 @@ test.each([
   ],
   ["permission/waits", [OPEN, prompt(), NAMES_JOB, effect("present"), choose("yes"), stop()], { subject: "early" }],
   ["turn/stop-reason", [REFUSED, stop("cancelled")], { subject: "cancelled" }],
-  [
-    "turn/prompt-content",
-    [PLAIN, prompt("content", [IMAGE]), error(-32603)],
-    { subject: "image", severity: "warning" },
-  ],
-  ["turn/prompt-content", [PLAIN, prompt("content", [IMAGE]), error(-32602)], { subject: "image", severity: "error" }],
+  ["turn/prompt-content", [TAKES_IMAGES, prompt([IMAGE]), error(-32603)], { subject: "image", severity: "warning" }],
+  ["turn/prompt-content", [TAKES_IMAGES, prompt([IMAGE]), error(-32602)], { subject: "image", severity: "error" }],
   ["turn/plan", planning("yes"), { subject: "plan" }],
   [
     "cancel/stop-reason",

@@ -10,11 +10,19 @@ const USED = [t.opened(ALL), TURN];
 const S2 = { sessionId: "s2" };
 const restore = (verb, ...rest) => [USED, request(`session/${verb}`, { ...S, ...NEW }), rest];
 const REPLAY = [t.userChunk("Hi"), chunk()];
-const listed = (result, params = {}, probe = undefined) => [request("session/list", params, probe), ok(result)];
+const listed = (result, params = {}) => [request("session/list", params), ok(result)];
 const ONE = { sessions: [{ ...S, cwd: "/work" }] };
-const DELETED = [USED, request("session/delete", S), ok()];
-const newWith = (probe, ending) => [USED, request("session/new", NEW, probe), ending];
+const CLOSED = [USED, request("session/close", S), ok()];
+const DELETED = [CLOSED, request("session/delete", S), ok()];
+const newWith = (params, ending, probe = undefined) => [
+  USED,
+  request("session/new", { ...NEW, ...params }, probe),
+  ending,
+];
+const EXTRA = { additionalDirectories: ["/extra"] };
+const system = (mode, block = { type: "text", text: "Be brief" }) => ({ systemPrompt: { mode, content: [block] } });
 const twoSessions = [OPEN, t.prompt(), chunk(), t.newSession(S2)];
+const STARTED = { event: "spawn", folder: "/project", home: "/home/me" };
 const ran = (cwd) => [OPEN, t.calling(), stop(), t.effect("present", { cwd })];
 
 const option = (currentValue, more = {}) => ({
@@ -40,7 +48,8 @@ const BOOLEAN = { id: "fast", name: "Fast", type: "boolean", currentValue: true 
 const BARE = t.opened({}, {}, {});
 const mcp = (state, more = {}) => ({ event: "mcp", server: "stdio", state, ...more });
 const SECRET = "acp-check-canary-mcp-secret";
-const WITH_MCP = newWith("mcp-stdio", ok(S2));
+const SERVER = { mcpServers: [{ name: "a", command: "/a", args: [], env: [{ name: "TOKEN", value: SECRET }] }] };
+const WITH_MCP = newWith(SERVER, ok(S2));
 
 testRules(["session", "config", "capability", "mcp"], {
   "session/new-succeeds": {
@@ -48,7 +57,7 @@ testRules(["session", "config", "capability", "mcp"], {
     fails: {
       "empty-id": [t.greeted(), t.newSession({ sessionId: "" })],
       first: [t.greeted(), request("session/new", NEW), error(-32601)],
-      second: newWith(undefined, error(-32603)),
+      second: newWith({}, error(-32603)),
     },
     unexercised: [t.greeted(), request("session/new", NEW), error(-32603)],
   },
@@ -68,8 +77,8 @@ testRules(["session", "config", "capability", "mcp"], {
     unexercised: [{ event: "takeover", sessions: ["s2"] }, OPEN, chunk("Hello", S2)],
   },
   "session/invented-id": {
-    passes: [OPEN, t.prompt("unknown-session", [], S2), error(-32002)],
-    fails: { "unknown-session": [OPEN, t.prompt("unknown-session", [], S2), stop()] },
+    passes: [OPEN, t.prompt([], S2), error(-32002)],
+    fails: { "unknown-session": [OPEN, t.prompt([], S2), stop()], "closed-session": [CLOSED, t.prompt(), stop()] },
     unexercised: PLAIN,
   },
   "session/load-replay": {
@@ -90,8 +99,8 @@ testRules(["session", "config", "capability", "mcp"], {
     passes: [USED, listed(ONE)],
     fails: {
       cwd: [USED, listed({ sessions: [{ ...S, cwd: "work" }] })],
-      filter: [USED, listed(ONE, { cwd: "/unused" }, "list-unused-folder")],
-      cursor: [USED, listed({ ...ONE, nextCursor: "2" }, { cursor: "2" })],
+      filter: [USED, listed(ONE, { cwd: "/unused" })],
+      cursor: [USED, listed({ ...ONE, nextCursor: "2" }), listed({ ...ONE, nextCursor: "2" }, { cursor: "2" })],
     },
     unexercised: USED,
   },
@@ -100,7 +109,7 @@ testRules(["session", "config", "capability", "mcp"], {
     fails: {
       refused: [USED, request("session/close", S), error(-32601)],
       "mid-turn": [USED, t.HELD, request("session/close", S), ok(), stop()],
-      "again = note": [USED, request("session/close", S2, "close-again"), error(-32002)],
+      "again = note": [CLOSED, request("session/close", S), error(-32002)],
     },
     unexercised: USED,
   },
@@ -108,20 +117,28 @@ testRules(["session", "config", "capability", "mcp"], {
     passes: [DELETED, listed({ sessions: [] })],
     fails: {
       "still-listed": [DELETED, listed(ONE)],
-      "again = warning": [DELETED, request("session/delete", S, "delete-again"), error(-32002)],
+      "again = warning": [DELETED, request("session/delete", S), error(-32002)],
+      refused: [CLOSED, request("session/delete", S), error(-32603)],
+      "active = note": [USED, request("session/delete", S), error(-32602)],
+      "still-listed = note": [USED, request("session/delete", S), ok(), listed(ONE)],
     },
     unexercised: USED,
   },
   "session/additional-directories": {
-    passes: newWith("additional-directories", ok(S2)),
-    fails: { refused: newWith("additional-directories", error(-32602)) },
+    passes: newWith(EXTRA, ok(S2)),
+    fails: { refused: newWith(EXTRA, error(-32602)) },
     unexercised: USED,
   },
   "session/system-prompt": {
-    passes: newWith("system-prompt", ok(S2)),
+    passes: newWith(system("append"), ok(S2)),
     fails: {
-      refused: newWith("system-prompt", error(-32602)),
-      "system-prompt-mode": newWith("system-prompt-mode", ok(S2)),
+      refused: newWith(system("append"), error(-32602)),
+      "system-prompt-mode": newWith(system("_own"), ok(S2), "system-prompt-mode"),
+      "system-prompt-content = note": newWith(
+        system("append", { type: "resource_link", uri: "file:///a", name: "a" }),
+        ok(S2),
+        "system-prompt-content",
+      ),
     },
     unexercised: USED,
   },
@@ -129,11 +146,17 @@ testRules(["session", "config", "capability", "mcp"], {
     passes: [twoSessions, stop()],
     fails: {
       "turn-ended": [twoSessions, stop("cancelled")],
+      "second-session": [twoSessions, t.prompt([], S2), t.wait(1000), t.timeout()],
+      "second-session = warning": [twoSessions, t.prompt([], S2), error(-32603)],
       "wrong-session": [OPEN, t.newSession(S2), t.prompt(), chunk("Hello", S2), stop()],
     },
     unexercised: [PLAIN, t.newSession(S2)],
   },
-  "session/cwd": { passes: ran("/work"), fails: { command: ran("/elsewhere") }, unexercised: PLAIN },
+  "session/cwd": {
+    passes: ran("/work"),
+    fails: { command: [STARTED, ran("/project")], "elsewhere = note": [STARTED, ran("/trees/one")] },
+    unexercised: PLAIN,
+  },
   "config/current-value": {
     passes: both("a"),
     fails: { modes: both("z"), 'option "mode"': configured(option("z")) },
@@ -145,6 +168,7 @@ testRules(["session", "config", "capability", "mcp"], {
       incomplete: setting(ok({ configOptions: [option("b")] })),
       "not-applied": setting(ok({ configOptions: [option("a"), OTHER] })),
       refused: setting(error(-32601)),
+      "declined = note": setting(error(-32603)),
     },
     unexercised: setting(error(-32603, "Not on your plan")),
   },
@@ -195,10 +219,14 @@ testRules(["session", "config", "capability", "mcp"], {
     unexercised: SILENCE,
   },
   "mcp/connects": { passes: [mcp("initialized")], fails: { stdio: [mcp("started")] }, unexercised: PLAIN },
-  "mcp/accepted": { passes: WITH_MCP, fails: { stdio: newWith("mcp-stdio", error(-32602)) }, unexercised: PLAIN },
+  "mcp/accepted": { passes: WITH_MCP, fails: { stdio: newWith(SERVER, error(-32602)) }, unexercised: PLAIN },
   "mcp/broken-server": {
-    passes: newWith("mcp-broken", ok(S2)),
-    fails: { fails: newWith("mcp-broken", error(-32603)), stalls: newWith("mcp-broken", t.timeout()) },
+    passes: newWith(SERVER, ok(S2), "mcp-broken"),
+    fails: {
+      fails: newWith(SERVER, error(-32603), "mcp-broken"),
+      "fails = error": newWith(SERVER, { event: "exit", code: 1 }, "mcp-broken"),
+      stalls: newWith(SERVER, t.timeout(), "mcp-broken"),
+    },
     unexercised: PLAIN,
   },
   "mcp/secrets": {

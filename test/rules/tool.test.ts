@@ -15,7 +15,9 @@ const asked = (answer, state, kind = "shell") => [
 ];
 const at = (path) => [OPEN, prompt(), toolCall({ locations: [{ path }] })];
 const printed = (fields) => [OPEN, calling(), toolUpdate(fields), stop(), effect("present", { output: "canary" })];
-const MODES = { currentModeId: "a", availableModes: [{ id: "a", name: "A" }] };
+const MODES = { currentModeId: "a", availableModes: ["a", "b"].map((id) => ({ id, name: id })) };
+const link = (uri) => [{ type: "resource_link", uri, name: "a" }];
+const WINDOWS = link("file:///C%3A%5Cwork%5Ca");
 const MODE_OPTION = {
   id: "m",
   name: "M",
@@ -25,7 +27,7 @@ const MODE_OPTION = {
   options: [{ value: "a", name: "A" }],
 };
 const YES = { optionId: "yes", name: "Yes", kind: "allow_once" };
-const intruded = (reply, ending) => [OPEN, prompt(), t.request("session/list", {}, "during-turn"), reply, ending];
+const intruded = (reply, ending) => [OPEN, prompt(), t.request("session/list"), reply, ending];
 const EMPTY_LIST = ok({ sessions: [] });
 const extension = (ending) => [OPEN, t.request("_cognition.ai/x"), ending];
 const TERMINAL = t.asks("terminal/create", { command: "ls" });
@@ -58,6 +60,7 @@ testRules(["tool", "permission", "desktop"], {
   "tool/write-works": {
     passes: asked(choose("yes"), "present", "write"),
     fails: {
+      "not-written": [OPEN, calling("write"), COMPLETED, stop(), effect("absent")],
       "new-file": [
         OPEN,
         calling("write"),
@@ -77,9 +80,10 @@ testRules(["tool", "permission", "desktop"], {
   "permission/honoured": {
     passes: [OPEN, calling(), permission(), choose("no"), COMPLETED, stop(), effect("absent")],
     fails: {
-      rejected: [CALLED, permission(), choose("no"), COMPLETED, stop()],
-      unoffered: asked(choose("other"), "present"),
-      error: asked(t.told({ error: { code: -32603, message: "No" } }), "present"),
+      rejected: asked(choose("no"), "present"),
+      "rejected = warning": [CALLED, permission(), choose("no"), COMPLETED, stop()],
+      "unoffered = warning": asked(choose("other"), "present"),
+      "error = warning": asked(t.told({ error: { code: -32603, message: "No" } }), "present"),
     },
     unexercised: asked(choose("yes"), "present"),
   },
@@ -122,9 +126,9 @@ testRules(["tool", "permission", "desktop"], {
     unexercised: PLAIN,
   },
   "desktop/attachment-uri": {
-    passes: [PLAIN, prompt("attachment-uri"), stop()],
-    fails: { "windows-uri": [PLAIN, prompt("attachment-uri"), error(-32603)] },
-    unexercised: [OPEN, prompt(), error(-32602), prompt("attachment-uri"), error(-32602)],
+    passes: [PLAIN, prompt(WINDOWS), stop()],
+    fails: { "windows-uri": [PLAIN, prompt(WINDOWS), error(-32603)] },
+    unexercised: [PLAIN, prompt(link("file:///a")), error(-32602), prompt(WINDOWS), error(-32602)],
   },
   "desktop/during-turn": {
     passes: intruded(EMPTY_LIST, stop()),

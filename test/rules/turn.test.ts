@@ -4,21 +4,15 @@ import { testRules } from "./cases.js";
 const { OPEN, PLAIN, TURN, HELD, QUIET, error, prompt, chunk, stop, cancel, script, serves, effect, modelEnds } = t;
 const scripted = (...rest) => [OPEN, script(), prompt(), rest];
 const LINK = { type: "resource_link", uri: "file:///a", name: "a" };
-const linked = (sawExpected) => [
-  OPEN,
-  script(),
-  prompt("content", [LINK]),
-  serves("text", { sawExpected }),
-  chunk(),
-  stop(),
-];
+const linked = (sawExpected) => [OPEN, script(), prompt([LINK]), serves("text", { sawExpected }), chunk(), stop()];
 const paused = (streaming, before, after) => [
   OPEN,
   script(true),
-  prompt("streaming"),
+  prompt(),
   t.asksModel("text", { streaming }),
-  t.modelHolds,
+  (state) => ({ ...t.modelHolds(state), tokens: 3 }),
   before,
+  t.wait(1500),
   modelEnds(),
   after,
   stop(),
@@ -35,6 +29,14 @@ const OTHER_CANCELLED = [OPEN, t.newSession(S2), prompt(), chunk(), cancel("idle
 const SENTENCE = "A sentence of some length.";
 
 testRules(["turn", "cancel"], {
+  "turn/completes": {
+    passes: scripted(serves("text"), chunk(), stop()),
+    fails: {
+      plain: scripted(serves("text"), error(-32603, "rate limit exceeded")),
+      "refused-tool = warning": [OPEN, t.calling(), t.permission(), t.choose("no"), error(-32603)],
+    },
+    unexercised: [PLAIN, prompt(), error(-32603)],
+  },
   "turn/stop-reason": {
     passes: PLAIN,
     fails: {
@@ -72,10 +74,10 @@ testRules(["turn", "cancel"], {
   "turn/prompt-content": {
     passes: linked(true),
     fails: {
-      resource_link: [PLAIN, prompt("content", [LINK]), error(-32602)],
-      "_meta = warning": [PLAIN, prompt("meta"), error(-32602)],
+      resource_link: [PLAIN, prompt([LINK]), error(-32602)],
+      "_meta = warning": [PLAIN, prompt([], { ...t.S, _meta: {} }), error(-32602)],
     },
-    unexercised: [PLAIN, prompt("content", [LINK]), error(-32603, "rate limit reached")],
+    unexercised: [PLAIN, prompt([LINK]), error(-32603, "rate limit reached")],
   },
   "turn/link-reaches-model": {
     passes: linked(true),
@@ -108,7 +110,7 @@ testRules(["turn", "cancel"], {
   "turn/recovers": {
     passes: scripted(serves("http-400"), error(-32603), TURN),
     fails: { "next-turn": scripted(serves("http-400"), error(-32603), prompt(), error(-32603)) },
-    unexercised: scripted(serves("http-401"), error(-32000), prompt(), error(-32000)),
+    unexercised: scripted(serves("http-401"), error(-32000), prompt(), error(-32603, "Stopped")),
   },
   "turn/plan": {
     passes: [OPEN, prompt(), PLAN, stop()],
@@ -159,8 +161,11 @@ testRules(["turn", "cancel"], {
   },
   "cancel/next-turn": {
     passes: [CANCELLED, TURN],
-    fails: { "next-prompt": [CANCELLED, prompt(), error(-32002)] },
-    unexercised: [CANCELLED, prompt(), error(-32603, "fetch failed")],
+    fails: {
+      "next-prompt": [CANCELLED, prompt(), error(-32002)],
+      "next-prompt = error": [CANCELLED, prompt(), t.timeout()],
+    },
+    unexercised: [OPEN, prompt(), chunk(), cancel(), stop("cancelled"), prompt(), error(-32603, "fetch failed")],
   },
   "cancel/idle": {
     passes: [PLAIN, cancel(), TURN],

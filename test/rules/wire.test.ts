@@ -4,6 +4,14 @@ import { testRules } from "./cases.js";
 const { OPEN, PLAIN, SILENCE, ok, error, raw, says } = t;
 const EXIT = { event: "exit", code: 1 };
 const probed = (probe, ...ending) => [OPEN, t.request("_ping", {}, probe), ending];
+const ping = (params = {}) => t.request("_ping", params);
+const LONG = [OPEN, ping({ pad: "x".repeat(1_000_000) })];
+const SPLIT = [OPEN, (state) => ({ ...ping()(state), split: true })];
+const AFTER_GARBAGE = [OPEN, { from: "client", line: "oops" }, ping()];
+const AFTER_ERRORS = [OPEN, ping(), error(-32601), t.prompt([], { sessionId: "s2" }), error(-32002), ping()];
+const RETRY = { event: "retry" };
+const inSecondProcess = (steps) =>
+  steps.flat(9).map((step) => (state) => ({ ...(typeof step === "function" ? step(state) : step), process: 2 }));
 const V2 = { protocolVersion: 2, info: { name: "agent", version: "1" }, capabilities: {} };
 const offer = (protocolVersion, ending) => [t.request("initialize", { protocolVersion, info: {} }), ending];
 const LOGIN = { id: "key", name: "Key" };
@@ -18,7 +26,29 @@ const mayLogOut = t.greeted({ agentCapabilities: { auth: { logout: {} } } });
 const cancelRequest = [OPEN, t.prompt(), t.notify("$/cancel_request", { requestId: 3 })];
 const CLOSED = { event: "stdin-closed" };
 
-testRules(["transport", "jsonrpc", "schema", "handshake", "auth", "process"], {
+testRules(["transport", "jsonrpc", "schema", "handshake", "auth", "process", "expect"], {
+  "expect/met": {
+    header: { ...t.SCENARIO, own: true },
+    passes: [PLAIN, t.END],
+    fails: { "ours/test": [PLAIN, { event: "unmet", message: "1 is not 2" }, t.END] },
+    unexercised: [PLAIN, { event: "skip", outcome: "not-exercised", reason: "no" }, t.END],
+  },
+  "process/first-try": {
+    passes: OPEN,
+    fails: {
+      "beside-others": [SILENCE, EXIT, RETRY, inSecondProcess(OPEN)],
+      "beside-others = note": [SILENCE, t.timeout(), RETRY, inSecondProcess(OPEN)],
+      "used-process": [
+        { event: "takeover", sessions: ["s0"], after: ["turn/text"] },
+        t.greeted(),
+        t.request("session/new", t.NEW),
+        error(-32603),
+        RETRY,
+        inSecondProcess(OPEN),
+      ],
+    },
+    unexercised: [SILENCE, EXIT, RETRY, inSecondProcess([SILENCE, EXIT])],
+  },
   "transport/stdout-json": {
     passes: PLAIN,
     fails: {
@@ -44,18 +74,18 @@ testRules(["transport", "jsonrpc", "schema", "handshake", "auth", "process"], {
     unexercised: [SILENCE, t.timeout()],
   },
   "transport/long-line": {
-    passes: probed("long-line", error(-32601)),
-    fails: { "1-mb": probed("long-line", EXIT) },
+    passes: [LONG, error(-32601)],
+    fails: { "1-mb": [LONG, EXIT] },
     unexercised: PLAIN,
   },
   "transport/split-message": {
-    passes: probed("split-message", ok()),
-    fails: { split: probed("split-message", t.timeout()) },
-    unexercised: probed("split-message", t.timeout({ shortened: true })),
+    passes: [SPLIT, ok()],
+    fails: { split: [SPLIT, t.timeout()] },
+    unexercised: [SPLIT, t.timeout({ shortened: true })],
   },
   "transport/malformed-input": {
-    passes: probed("after-not-json", ok()),
-    fails: { "after-not-json": probed("after-not-json", EXIT) },
+    passes: [AFTER_GARBAGE, ok()],
+    fails: { "after-not-json": [AFTER_GARBAGE, EXIT] },
     unexercised: PLAIN,
   },
   "jsonrpc/envelope": {
@@ -75,7 +105,7 @@ testRules(["transport", "jsonrpc", "schema", "handshake", "auth", "process"], {
     fails: {
       type: [SILENCE, says({ id: "1", result: t.AGENT })],
       unknown: [OPEN, says({ id: 77, result: {} })],
-      "zero-id": [OPEN, t.request("_ping", {}, "zero-id", 0), t.timeout()],
+      "zero-id": [OPEN, t.request("_ping", {}, undefined, 0), t.timeout()],
     },
     unexercised: SILENCE,
   },
@@ -88,7 +118,7 @@ testRules(["transport", "jsonrpc", "schema", "handshake", "auth", "process"], {
     unexercised: SILENCE,
   },
   "jsonrpc/notification-reply": {
-    passes: probed("after-unknown-notification", ok()),
+    passes: [OPEN, t.notify("_note", {}), ping(), ok()],
     fails: { reply: [OPEN, t.cancel(), says({ id: null, result: {} })] },
     unexercised: PLAIN,
   },
@@ -118,13 +148,19 @@ testRules(["transport", "jsonrpc", "schema", "handshake", "auth", "process"], {
     unexercised: PLAIN,
   },
   "jsonrpc/survives": {
-    passes: probed("after-errors", error(-32601)),
-    fails: { "after-errors": probed("after-errors", EXIT) },
+    passes: [AFTER_ERRORS, error(-32601)],
+    fails: {
+      "after-errors = error": [AFTER_ERRORS, EXIT],
+      "after-unknown-notification": [OPEN, t.notify("_note", {}), ping(), error(-32700)],
+    },
     unexercised: PLAIN,
   },
   "jsonrpc/cancel-request": {
     passes: [cancelRequest, error(-32800)],
-    fails: { prompt: [cancelRequest, error(-32603)], "unknown-id": probed("after-cancel-request", EXIT) },
+    fails: {
+      prompt: [cancelRequest, error(-32603)],
+      "unknown-id": [OPEN, t.notify("$/cancel_request", { requestId: 99 }), ping(), EXIT],
+    },
     unexercised: PLAIN,
   },
   "schema/valid": {
@@ -192,7 +228,11 @@ testRules(["transport", "jsonrpc", "schema", "handshake", "auth", "process"], {
   },
   "process/crash": {
     passes: [PLAIN, CLOSED, EXIT],
-    fails: { "session/prompt": [OPEN, t.prompt(), EXIT], idle: [PLAIN, { event: "stdout-closed" }] },
+    fails: {
+      "session/prompt": [OPEN, t.prompt(), EXIT],
+      idle: [PLAIN, { event: "stdout-closed" }],
+      "before-initialize = warning": [t.request("session/new", t.NEW, "before-initialize"), EXIT],
+    },
     unexercised: PLAIN,
   },
   "process/hang": {

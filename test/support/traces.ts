@@ -56,8 +56,8 @@ export const opened = (agentCapabilities = {}, session = {}, offered = undefined
   greeted({ agentCapabilities }, offered),
   newSession({ ...S, ...session }),
 ];
-export const prompt = (probe = undefined, blocks = [], session = S) =>
-  request("session/prompt", { ...session, prompt: [{ type: "text", text: "Hi" }, ...blocks] }, probe);
+export const prompt = (blocks = [], session = S) =>
+  request("session/prompt", { ...session, prompt: [{ type: "text", text: "Hi" }, ...blocks] });
 export const stop = (stopReason = "end_turn") => ok({ stopReason });
 export const cancel = (moment = "mid-stream", session = S) => notify("session/cancel", session, { moment });
 
@@ -65,6 +65,8 @@ export const SILENCE = [hello()];
 export const OPEN = opened();
 export const TURN = [prompt(), chunk(), stop()];
 export const PLAIN = [OPEN, TURN];
+export const SCENARIO = { acpCheckTrace: 1, scenario: "ours/test" };
+export const END = { event: "end" };
 export const QUIET = { event: "quiet", ms: 500 };
 
 /** The next prompt is scripted. `serves` adds one of its requests to the model. */
@@ -107,9 +109,10 @@ export function eventsOf(steps) {
 }
 
 export function judgeEvents(events, header = undefined, policy = {}) {
-  const judge = new TraceJudge("test", header, RULES);
+  const judge = new TraceJudge("test", header, RULES, policy);
   for (const event of events) judge.push(event);
-  return reportOf([judge.finish()], RULES, policy);
+  judge.finish();
+  return reportOf([judge.result()], RULES, policy);
 }
 
 export const judge = (steps, header = undefined, policy = {}) => judgeEvents(eventsOf(steps), header, policy);

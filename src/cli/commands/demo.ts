@@ -7,9 +7,10 @@ import { Workspace } from "../../pool/workspace.js";
 import { UsageError } from "../../support/errors.js";
 import { builtFile } from "../../support/package.js";
 import { didYouMean, show } from "../../support/text.js";
+import { checkOnce } from "../check-once.js";
 import type { Choices } from "../config.js";
 import { exitCodeOf, stopOnSignals } from "../exit.js";
-import { checkOnce } from "./check.js";
+import { launchWords } from "../launch.js";
 import { checkRegistry } from "./registry.js";
 
 interface NamedFaults {
@@ -44,7 +45,15 @@ export async function demoCommand(
 }
 
 async function checkAgent(choices: Choices, suites: readonly Scenario[], rerunFlags: string[] = []): Promise<number> {
-  const rerun = (scenario: string): string[] => ["acp-check", "demo", ...rerunFlags, "--only", scenario];
+  const { cancelBudget, repeat } = choices;
+  const rerun = (scenario: string): string[] => [
+    "acp-check",
+    "demo",
+    ...rerunFlags,
+    "--only",
+    scenario,
+    ...launchWords({ cancelBudget, repeat }),
+  ];
   const signal = stopOnSignals();
   return exitCodeOf(await checkOnce({ choices: { scriptedModel: true, ...choices }, suites, rerun, signal }), signal);
 }

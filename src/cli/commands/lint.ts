@@ -1,4 +1,4 @@
-import { lintTraces } from "../../run/lint.js";
+import { lintTraces, tracesAt } from "../../run/lint.js";
 import { type Choices, withConfig } from "../config.js";
 import { exitCodeOf } from "../exit.js";
 import { prepareReporting } from "../reporting.js";
@@ -6,7 +6,7 @@ import { prepareReporting } from "../reporting.js";
 export async function lintCommand(paths: string[], flags: Choices): Promise<number> {
   const { options, observers, deliver } = await prepareReporting(
     { ...(await withConfig(flags)), traceDir: undefined },
-    paths,
+    paths.flatMap(tracesAt),
   );
   const report = await lintTraces(paths, options, observers);
   await deliver(report);

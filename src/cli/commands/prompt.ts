@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
 import type { Driver } from "../../driver/driver.js";
-import type { PromptOptions } from "../../driver/turn.js";
 import type { TurnResult } from "../../driver/turn-log.js";
+import type { PromptOptions } from "../../driver/turn-options.js";
+import { explainTurn } from "../../judge/turn-verdict.js";
 import { excerptLine, renderFindings, renderVerdict } from "../../report/terminal.js";
 import { Timeline } from "../../report/timeline.js";
-import { explainTurn } from "../../report/turn-ending.js";
 import { millisecondsOf } from "../../run/options.js";
 import { runScenarios } from "../../run/run.js";
 import type { ModelStep } from "../../stubs/model/script.js";
@@ -12,7 +12,7 @@ import { UsageError } from "../../support/errors.js";
 import { inert, show } from "../../support/text.js";
 import { type Choices, withConfig } from "../config.js";
 import { exitCodeOf, stopOnSignals } from "../exit.js";
-import { launchOf } from "../launch.js";
+import { filesOf, launchOf } from "../launch.js";
 import { prepareReporting } from "../reporting.js";
 
 export interface PromptFlags extends Choices {
@@ -39,7 +39,12 @@ export async function promptCommand(text: string, flags: PromptFlags): Promise<n
         : millisecondsOf("cancel-after", flags.cancelAfter);
   const ending = endingOf(flags.modelEnds);
   const choices = await withConfig(flags.modelEnds || flags.modelRuns ? { ...flags, scriptedModel: true } : flags);
-  const { screen, options, observers, deliver } = await prepareReporting(choices, choices.command);
+  const launch = await launchOf(choices);
+  const { screen, options, observers, deliver } = await prepareReporting(choices, filesOf(launch.command, choices));
+  const wanted = {
+    cancel: flags.cancelAt !== undefined || cancelAfterMs !== undefined,
+    modelEnding: ending !== undefined,
+  };
 
   let turn: TurnResult | undefined;
   const run = async (driver: Driver): Promise<void> => {
@@ -66,17 +71,14 @@ export async function promptCommand(text: string, flags: PromptFlags): Promise<n
   const signal = stopOnSignals();
   const report = await runScenarios(
     [{ id: "prompt/turn", summary: "One turn", run }],
-    { ...options, ...(await launchOf(choices)), signal },
+    { ...options, ...launch, signal },
     {
       workspace: flags.cwd,
+      named: wanted.cancel ? ["cancel"] : wanted.modelEnding ? ["ending"] : undefined,
       observers: [...observers, { event: (_, event, describe) => timeline.add(event, describe) }],
     },
   ).finally(() => clearInterval(folding));
   timeline.flush();
-  const wanted = {
-    cancel: flags.cancelAt !== undefined || cancelAfterMs !== undefined,
-    modelEnding: ending !== undefined,
-  };
   await deliver(report, (_, paint) => [
     "",
     ...explainTurn(report, turn?.stopReason, turn?.error?.code, wanted).map(inert),

@@ -1,8 +1,12 @@
 import { once } from "node:events";
-import { constants } from "node:os";
+import { closeSync, openSync } from "node:fs";
+import { constants, devNull } from "node:os";
 import type { Readable } from "node:stream";
 import { execa } from "execa";
 import { startFailure } from "../../agent/launch.js";
+import { cleanUpByExit } from "../../agent/leftovers.js";
+import { signal as signalProcess } from "../../agent/process-table.js";
+import { marksOf } from "../../agent/process-tree.js";
 import { settlesWithin } from "../../support/wait.js";
 import { StderrCapture, WireCapture } from "../../trace/capture.js";
 import { LiveTrace } from "../../trace/live.js";
@@ -14,9 +18,22 @@ const DRAIN_MS = 200;
 /** Sits between a client and an agent, and changes nothing that passes. */
 export async function recordCommand(command: string[], out: string): Promise<number> {
   const [program = "", ...args] = command;
-  const child = execa(program, args, { buffer: false, reject: false, cleanup: false, forceKillAfterDelay: false });
-  if (child.pid === undefined) throw startFailure({ command, folder: ".", env: {} }, await child);
-  const trace = new LiveTrace(out, (problem) => process.stderr.write(`acp-check: recording has stopped: ${problem}\n`));
+  // In a group of its own, the agent gets a signal for our group once, from us.
+  const detached = process.platform !== "win32";
+  const child = execa(program, args, {
+    buffer: false,
+    reject: false,
+    cleanup: false,
+    forceKillAfterDelay: false,
+    detached,
+  });
+  const { pid } = child;
+  if (pid === undefined) throw startFailure({ command, folder: ".", env: {} }, await child);
+  const trace = new LiveTrace(out, command, (problem) =>
+    process.stderr.write(`acp-check: recording has stopped: ${problem}\n`),
+  );
+  // A SIGKILL cannot be passed on, so it is left to the reaper.
+  const letGo = cleanUpByExit(marksOf(pid), () => {});
   const { emit } = trace;
   emit({ event: "spawn" });
   const onLimit = (message: string): void => emit({ event: "limit", message });
@@ -50,17 +67,29 @@ export async function recordCommand(command: string[], out: string): Promise<num
     emit({ event: "stdin-closed" });
     trace.save();
   });
+  let wasSignalled = false;
   const forward = (signal: NodeJS.Signals): void => {
+    wasSignalled ||= !signal.startsWith("SIGUSR");
     emit({ event: "kill", signal });
     trace.save();
-    child.kill(signal);
+    if (detached) signalProcess(-pid, signal);
+    else child.kill(signal);
   };
   for (const signal of FORWARDED) process.on(signal, forward);
 
+  const exited = once(child, "exit");
+  child.stdout.once("end", async () => {
+    if (await settlesWithin(exited, DRAIN_MS)) return;
+    captures.agent.flush();
+    emit({ event: "stdout-closed" });
+    trace.save();
+    process.stdout.write("", closeStdout);
+  });
   const drained = Promise.all([child.stdout, child.stderr].map((pipe) => once(pipe, "close").catch(() => {})));
-  const [code, signal] = await once(child, "exit");
+  const [code, signal] = await exited;
+  letGo();
   // A grandchild may hold the pipes for ever, so they are read only for as long as something is moving.
-  for (let seen = -1; seen !== chunks || process.stdout.writableNeedDrain; ) {
+  for (let seen = -1; seen !== chunks || (process.stdout.writableNeedDrain && !wasSignalled); ) {
     seen = chunks;
     if (await settlesWithin(drained, DRAIN_MS)) break;
   }
@@ -68,9 +97,19 @@ export async function recordCommand(command: string[], out: string): Promise<num
   captures.stderr.flush();
   emit({ event: "exit", code: code ?? undefined, signal: signal ?? undefined, stderrBytes: captures.stderr.bytes });
   trace.save();
-  if (!signal) return code;
-  await new Promise((resolve) => process.stdout.write("", resolve));
+  // What the agent wrote is owed to a client that reads slowly, but not to one that wants us gone.
+  const flushed = Promise.all(
+    [process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write("", done))),
+  );
+  while (!(await settlesWithin(flushed, DRAIN_MS)) && !wasSignalled);
+  if (!signal) process.exit(code);
   process.removeAllListeners(signal);
   process.kill(process.pid, signal);
   return 128 + constants.signals[signal as NodeJS.Signals];
+}
+
+/** Node never closes its own stdout. The null device takes its place, so that no later file gets its number. */
+function closeStdout(): void {
+  closeSync(1);
+  openSync(devNull, "w");
 }

@@ -2,6 +2,7 @@ import { pathsOfToolCall } from "../../protocol/v1/accessors.js";
 import { dig, isObject, type JsonObject, objectsAt, stringAt } from "../../support/json.js";
 import { clip, show } from "../../support/text.js";
 import type { FoldState } from "../fold-state.js";
+import type { TurnFold } from "../turns.js";
 import type { Answer, Connection, Permission, Turn } from "../types.js";
 import type { UpdateFold } from "./updates.js";
 
@@ -22,7 +23,13 @@ export class AgentCallFold {
     private readonly state: FoldState,
     private readonly connection: Connection,
     private readonly updates: UpdateFold,
+    private readonly turns: TurnFold,
   ) {}
+
+  /** Whether the client owes an answer that this turn, or else any work, may be waiting for. */
+  awaitsClient(turn: Turn | undefined): boolean {
+    return [...this.open.values()].some((call) => !call.permission?.withdrawn && (!call.turn || call.turn === turn));
+  }
 
   request(json: JsonObject, invalid: boolean): void {
     const method = clip(stringAt(json, "method") ?? "", 100);
@@ -30,7 +37,7 @@ export class AgentCallFold {
     const session = this.connection.sessions.get(stringAt(params, "sessionId") ?? "");
     const path = stringAt(params, "path");
     const call: OpenCall = { method, path: path && clip(path, 500), turn: session?.openTurns[0] };
-    if (invalid && call.turn) call.turn.garbled = true;
+    if (invalid && session) this.turns.garble(session);
     if (method === "session/request_permission" && session && isObject(params.toolCall)) {
       this.updates.toolCall(session, params.toolCall, "permission", false);
       const options = objectsAt(params, "options").slice(0, 20);

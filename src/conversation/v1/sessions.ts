@@ -1,34 +1,36 @@
+import { isRestore } from "../../protocol/v1/methods.js";
 import { type JsonObject, objectsAt, stringAt } from "../../support/json.js";
 import { clip } from "../../support/text.js";
 import type { FoldState } from "../fold-state.js";
-import type { Cancel, Connection, Request, Session, Turn } from "../types.js";
+import type { TurnFold } from "../turns.js";
+import type { Connection, Request, Session, Turn } from "../types.js";
+import type { KnownSessions } from "./known-sessions.js";
 
-/** A cancel this soon after its prompt left the client with it. */
-const IMMEDIATE_MS = 5;
+const LINKS_KEPT = 5;
 
-/** Follows the client's requests and their endings through sessions and turns. */
+/** Follows the client's requests through sessions. In v1 a turn begins with session/prompt and ends with its reply. */
 export class SessionFold {
-  /** The model's script for each session's next prompt. */
-  readonly nextScripts = new Map<string, { holds: boolean; claim(turn: Turn): void }>();
-  private readonly running = new Set<Turn>();
-
   constructor(
     private readonly state: FoldState,
     private readonly connection: Connection,
+    private readonly turns: TurnFold,
+    private readonly known: KnownSessions,
   ) {}
 
   requested(request: Request): void {
-    const { method, params } = request;
+    const { connection, turns } = this;
+    const { method, params, at } = request;
     const id = stringAt(params, "sessionId");
-    const known = id === undefined ? undefined : this.connection.sessions.get(id);
-    if (known && !known.closed) request.session = known;
-    // A trace that starts after `initialize` may use sessions whose opening it does not show.
-    else if (id !== undefined && this.connection.offered === undefined) request.session = this.open(id, undefined);
-    for (const turn of this.running) {
-      if (turn.alongside.size < 20) turn.alongside.add(turn.session === request.session ? method : `other ${method}`);
+    if (id !== undefined) {
+      // A trace that starts after `initialize` may use sessions whose opening it does not show.
+      if (connection.offered === undefined && !connection.sessions.has(id)) this.open(id, undefined);
+      request.sessionState = this.known.stateOf(id, connection);
+      if (request.sessionState === "active") request.session = connection.sessions.get(id);
     }
+    request.during = request.session?.openTurns[0] ?? turns.running.values().next().value;
+    turns.intrude({ method, at, request: method === "session/prompt" ? undefined : request }, request.session);
     if (!request.wellFormed || id === undefined) return;
-    if (method === "session/load" || method === "session/resume") this.beginRestore(request, id);
+    if (isRestore(method)) this.beginRestore(request, id);
     if (!request.session) return;
     if (method === "session/prompt") request.turn = this.beginTurn(request, request.session);
     if (method === "session/close" || method === "session/delete") {
@@ -37,17 +39,22 @@ export class SessionFold {
   }
 
   settled(request: Request): void {
-    const { method, result, session, turn } = request;
+    const { method, params, result, session, turn, sessionState } = request;
     if (turn) this.endTurn(turn, request);
-    const restored = method === "session/load" || method === "session/resume";
-    if (restored && session && !result && !session.lastTurn) session.closed = true;
+    if (isRestore(method) && session && !result && sessionState !== "active") session.closed = true;
     if (!result) return;
     const newId = stringAt(result, "sessionId");
-    if (newId !== undefined && method !== "session/prompt") {
-      request.session = this.open(newId, stringAt(request.params, "cwd"));
+    if (newId !== undefined && method !== "session/prompt") request.session = this.open(newId, stringAt(params, "cwd"));
+    if (request.session && (newId !== undefined || isRestore(method))) {
+      request.session.openedAt ??= request.at;
+      this.state.conversation.sessionsOpened++;
     }
-    if (newId !== undefined || restored) this.state.conversation.sessionsOpened++;
-    if (session && (method === "session/close" || method === "session/delete")) session.closed = true;
+    for (const listed of method === "session/list" ? objectsAt(result, "sessions") : [])
+      this.known.add(stringAt(listed, "sessionId") ?? "");
+    if (session && method === "session/close") session.closed = true;
+    const id = stringAt(params, "sessionId");
+    if (method === "session/delete" && id !== undefined && sessionState !== "unknown")
+      Object.assign(this.open(id, undefined), { closed: true, deleted: true });
     for (const key of ["configOptions", "modes"]) {
       if (request.session && result[key]) request.session.settings[key] = result[key];
     }
@@ -55,23 +62,7 @@ export class SessionFold {
 
   cancel(params: JsonObject, moment: string | undefined): void {
     const session = this.connection.sessions.get(stringAt(params, "sessionId") ?? "");
-    if (!session) return;
-    if (moment !== "giving-up") session.lastCancel ??= session.openTurns.length > 0 ? "turn" : "idle";
-    for (const turn of this.running) {
-      if (turn.session !== session) turn.alongside.add("other session/cancel");
-      else if (moment === "giving-up") turn.disturbedBy ??= "timeout";
-      else turn.cancel ??= this.cancelOf(turn, moment);
-    }
-  }
-
-  stdinClosed(): void {
-    for (const turn of this.running) turn.disturbedBy ??= "eof";
-  }
-
-  stalled(milliseconds: number): void {
-    for (const session of this.connection.sessions.values()) {
-      if (session.lastTurn?.cancel) session.lastTurn.cancel.stalledMs += milliseconds;
-    }
+    if (session) this.turns.cancel(session, moment);
   }
 
   private open(id: string, cwd: string | undefined): Session {
@@ -83,87 +74,59 @@ export class SessionFold {
       toolCalls: new Map(),
       settings: {},
     };
-    session.closed = false;
+    Object.assign(session, { closed: false, deleted: undefined });
     this.connection.sessions.set(id, session);
+    this.known.add(id);
     this.state.track();
     return session;
   }
 
   private beginRestore(request: Request, id: string): void {
-    const { conversation } = this.state;
     request.session = this.open(id, stringAt(request.params, "cwd"));
-    const history = conversation.turns.filter((turn) => turn.session.id === id && turn.stopReason === "end_turn");
     request.session.restore = {
       request,
-      history: history.slice(-20),
+      history: this.known.historyOf(id),
       before: { user: "", agent: "" },
       after: { user: "", agent: "" },
+      garbledBy: [],
     };
-    conversation.restores.push(request.session.restore);
+    this.state.conversation.restores.push(request.session.restore);
   }
 
   private beginTurn({ params, probe, at, connection }: Request, session: Session): Turn {
     const blocks = objectsAt(params, "prompt");
-    const script = this.nextScripts.get(session.id);
-    const turn: Turn = {
+    const types = new Set(blocks.map((block) => clip(stringAt(block, "type") ?? "text", 40)));
+    if (session.restore?.request.ending) session.restore = undefined;
+    return this.turns.begin({
       connection,
       session,
       probe,
       at,
       prompt: clip(blocks.map((block) => stringAt(block, "text") ?? "").join(""), 500),
-      attachments: [...new Set(blocks.map((block) => clip(stringAt(block, "type") ?? "text", 40)))].filter(
-        (type) => type !== "text",
-      ),
-      previous: session.lastTurn,
-      afterCancel: session.lastCancel,
-      script: script && { holds: script.holds },
-      alongside: new Set(),
-      garbled: false,
-      outputs: 0,
-      text: "",
-      chunkEnds: [],
-      textCut: false,
-      plans: 0,
-      toolCalls: [],
-      permissions: [],
-      modelCalls: [],
-      effects: [],
-    };
-    script?.claim(turn);
-    this.nextScripts.delete(session.id);
-    session.openTurns.push(turn);
-    // Refusing, queueing and merging are all allowed for a prompt sent during a turn.
-    if (session.openTurns.length > 1) for (const open of session.openTurns) open.disturbedBy ??= "overlap";
-    session.lastTurn = turn;
-    session.lastCancel = undefined;
-    if (session.restore?.request.ending) session.restore = undefined;
-    this.running.add(turn);
-    this.state.conversation.turns.push(turn);
-    this.state.track();
-    return turn;
+      attachments: [...types].filter((type) => type !== "text"),
+      links: blocks
+        .filter(({ type }) => type === "resource_link")
+        .slice(0, LINKS_KEPT)
+        .map((block) => clip(stringAt(block, "uri") ?? "")),
+      hasMeta: params._meta != null,
+    });
   }
 
-  private endTurn(turn: Turn, { ending, endedAt, error, timeout, result, resultInvalid }: Request): void {
-    const stopReason = ending === "result" && !resultInvalid ? stringAt(result, "stopReason") : undefined;
-    Object.assign(turn, { ending, endedAt, error, timeout, stopReason, invalid: resultInvalid });
-    turn.session.openTurns = turn.session.openTurns.filter((open) => open !== turn);
-    this.running.delete(turn);
+  private endTurn(turn: Turn, request: Request): void {
+    const { ending, endedAt, error, timeout, gaveUpAt, repliedAt, unreadableReply, result, resultInvalid } = request;
+    const given = stringAt(result, "stopReason");
+    this.turns.end(turn, {
+      ending,
+      endedAt,
+      error,
+      timeout,
+      gaveUpAt,
+      repliedAt,
+      unreadableReply,
+      stopReason: ending === "result" && !resultInvalid ? given : undefined,
+      givenStopReason: given && clip(given, 60),
+      invalid: resultInvalid,
+    });
+    if (turn.stopReason === "end_turn") this.known.remember(turn);
   }
-
-  private cancelOf(turn: Turn, aimedAt: string | undefined): Cancel {
-    const at = this.state.here();
-    let heldBy: Cancel["heldBy"];
-    if (turn.permissions.some((permission) => !permission.answer && !permission.withdrawn)) heldBy = "permission";
-    else if (turn.modelCalls.some((call) => call.heldAt && !call.endedAt)) heldBy = "model";
-    else if (turn.modelCalls.length > 0 && turn.effects.some((effect) => effect.state === "running"))
-      heldBy = "command";
-    return { at, moment: aimedAt ?? momentOf(turn, at.t, heldBy), heldBy, stalledMs: 0 };
-  }
-}
-
-function momentOf(turn: Turn, t: number, heldBy: Cancel["heldBy"]): string {
-  if (heldBy === "permission") return "permission";
-  if (turn.toolCalls.some((call) => call.status === "pending" || call.status === "in_progress")) return "tool";
-  if (turn.outputs > 0) return "mid-stream";
-  return t - turn.at.t <= IMMEDIATE_MS ? "immediate" : "before-first-update";
 }

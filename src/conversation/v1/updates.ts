@@ -3,6 +3,8 @@ import { isObject, type JsonObject, stringAt } from "../../support/json.js";
 import { clip } from "../../support/text.js";
 import type { FoldState } from "../fold-state.js";
 import type { ToolEvent } from "../signals.js";
+import type { TurnFold } from "../turns.js";
+import { noteGarbled } from "../turns.js";
 import type { Connection, Restore, Session, Turn } from "../types.js";
 
 export const TEXT_KEPT = 4096;
@@ -13,18 +15,15 @@ export class UpdateFold {
   constructor(
     private readonly state: FoldState,
     private readonly connection: Connection,
+    private readonly turns: TurnFold,
   ) {}
 
   push(params: unknown, invalid: boolean): void {
     const { sessionId, update: body } = isObject(params) ? params : ({} as JsonObject);
     const session = typeof sessionId === "string" ? this.connection.sessions.get(sessionId) : undefined;
     if (!session && this.connection.earlierSessions.includes(sessionId as string)) return;
-    if (invalid || !session) {
-      // The update may be part of any running turn's output, so nothing may be concluded from its absence.
-      for (const { openTurns } of session ? [session] : this.connection.sessions.values()) {
-        for (const open of openTurns) open.garbled = true;
-      }
-    }
+    if (invalid || !session) this.turns.garble(session);
+    if (invalid && session?.restore) noteGarbled(session.restore, this.state);
     if (typeof sessionId !== "string" || !isObject(body) || typeof body.sessionUpdate !== "string") return;
     const kind = body.sessionUpdate;
     const turn = session?.openTurns[0];
@@ -43,7 +42,7 @@ export class UpdateFold {
     const turn = replay ? undefined : session.openTurns[0];
     let call = session.toolCalls.get(id);
     const known = call?.announced === true;
-    if (!call || (via === "tool_call" && known && !replay && !turn?.toolCalls.includes(call))) {
+    if (!call || (via === "tool_call" && known && !replay && (!turn || call.at.event < turn.at.event))) {
       call = { id, at: this.state.here(), announced: false, status: "pending" };
       session.toolCalls.set(id, call);
       turn?.toolCalls.push(call);
@@ -58,7 +57,10 @@ export class UpdateFold {
   private extend(turn: Turn, kind: string, body: JsonObject): void {
     if (kind === "plan" || kind === "plan_update") turn.plans++;
     else if (!isOutput(kind)) return;
-    if (turn.outputs++ === 0) turn.firstOutputAt = this.state.here();
+    if (turn.outputs++ === 0) {
+      turn.firstOutputAt = this.state.here();
+      this.state.conversation.turnsWithOutput++;
+    }
     if (kind !== "agent_message_chunk" || turn.textCut) return;
     const text = stringAt(body, "content", "text");
     if (!text) return;

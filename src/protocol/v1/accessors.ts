@@ -43,3 +43,6 @@ export function pathsOfToolCall(toolCall: JsonObject): { field: string; path: st
 export function isAbsolutePath(path: string): boolean {
   return /^(\/|\\\\|[A-Za-z]:[\\/])/.test(path);
 }
+
+/** Desktop on Windows is reported to percent-encode the colon and the backslashes of a path. */
+export const isWindowsAttachment = (uri: string): boolean => /^file:\/\/\/[a-z]%3A%5C/i.test(uri);

@@ -23,6 +23,7 @@ function findingCard(finding: Finding, timelines: Timelines): Markup {
     fix,
     source,
     rerun,
+    rerunNeeds,
     known,
     reason,
     scenarios,
@@ -35,7 +36,7 @@ function findingCard(finding: Finding, timelines: Timelines): Markup {
 <p>${message}</p>${reason && html`<p class="dim">Known because: ${reason}</p>`}
 <ol class="events">${events}</ol>${stderr.map((line) => html`<pre class="stderr">stderr ${line}</pre>`)}
 <p><b>Fix</b> ${fix} ${source && /^https?:\/\//.test(source) && html`<a href="${source}" rel="noreferrer">Source</a>`}</p>
-${rerun && html`<p><b>Rerun</b> <code>${rerun}</code></p>`}</article>`;
+${rerun && html`<p><b>Rerun</b> <code>${rerun}</code></p>`}${rerunNeeds && html`<p class="dim">${rerunNeeds}</p>`}</article>`;
 }
 
 /** One file that fetches nothing and runs no script. */

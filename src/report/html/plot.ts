@@ -1,6 +1,6 @@
 import type { Report } from "../../judge/results.js";
+import { groupBy } from "../../support/lists.js";
 import { showTime } from "../../support/text.js";
-import { groupBy } from "../summary.js";
 import { html, type Markup } from "./markup.js";
 
 const [LEFT, WIDTH, TOP, ROW] = [200, 560, 24, 24];
@@ -21,10 +21,9 @@ export function latencyPlot({ cancellations, cancelBudgetMs }: Report): Markup |
   );
   const rows = groups.map(([scenario, trials], index) => {
     const y = TOP + (index + 0.5) * ROW;
-    const dots = trials.map(({ latencyMs, outcome, stopReason }) => {
+    const dots = trials.map(({ latencyMs, outcome, stopReason, overBudget }) => {
       const time = latencyMs ?? 0;
-      const colour =
-        outcome === "wrong" ? "error" : outcome === "raced" ? "dim" : time > cancelBudgetMs ? "warning" : "pass";
+      const colour = outcome === "wrong" ? "error" : outcome === "raced" ? "dim" : overBudget ? "warning" : "pass";
       return html`<circle class="${colour}" cx="${x(time)}" cy="${y}" r="5"><title>${showTime(time)}, ${stopReason ?? "an error"}</title></circle>`;
     });
     return html`<text x="${LEFT - 12}" y="${y + 4}" text-anchor="end">${scenario.slice(-28)}</text>${dots}`;

@@ -11,9 +11,10 @@ export default defineRule({
   fix: "Fail authenticate if the login did not work; otherwise remember it.",
   source: spec("authentication#protocol-driven-authentication"),
   covers: ["AUTH-003"],
-  unexercised: "needs --auth-method",
+  unexercised: "no session was opened after authenticate, which needs --auth-method",
   create: ({ report, pass, notApplicable }) => ({
-    settled({ method, result, error, connection }) {
+    settled(request) {
+      const { method, result, error, connection } = request;
       if (
         method === "initialize" &&
         result?.protocolVersion === 1 &&
@@ -25,7 +26,11 @@ export default defineRule({
       if (method !== "session/new" || !connection.authenticated) return;
       if (result) pass();
       else if (error?.code === ERROR.authRequired)
-        report({ subject: "session/new", message: "authenticate succeeded, yet session/new still demands a login." });
+        report({
+          subject: "session/new",
+          message: "authenticate succeeded, yet session/new still demands a login.",
+          failed: [request],
+        });
     },
   }),
 });

@@ -10,7 +10,7 @@ export default defineRule({
   source: spec("authentication#logging-out"),
   covers: ["AUTH-004"],
   feature: "auth.logout",
-  unexercised: "runs only with --include auth/logout",
+  unexercised: "no logout could be judged; it runs only with --include auth/logout",
   create: (context) => ({
     settled: (request) => request.method === "logout" && expectSuccess(context, request, "logout", "auth.logout"),
   }),

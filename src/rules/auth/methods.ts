@@ -1,4 +1,4 @@
-import { needsLogin } from "../../conversation/symptoms.js";
+import { needsLogin } from "../../conversation/agent-words.js";
 import { defineRule } from "../../judge/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";

@@ -1,4 +1,5 @@
-import { modelBehaved, needsLogin, wordsOf } from "../../conversation/symptoms.js";
+import { needsLogin, wordsOf } from "../../conversation/agent-words.js";
+import { modelBehaved } from "../../conversation/turn-facts.js";
 import { defineRule } from "../../judge/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
@@ -10,11 +11,11 @@ export default defineRule({
   summary: "Being logged out gives error -32000",
   fix: "Answer with error -32000, which tells a client to offer a login.",
   source: spec("authentication"),
-  unexercised: "the agent never asked for a login",
+  unexercised: "no plain session/new or prompt asked for a login",
   create: ({ report, pass }) => ({
-    settled({ method, error, turn, probe, at, endedAt }) {
+    settled({ method, error, turn, mistake, at, endedAt }) {
       const opensWork = method === "session/new" || (turn !== undefined && modelBehaved(turn));
-      if (!error || !opensWork || probe || !needsLogin(error)) return;
+      if (!error || !opensWork || mistake || !needsLogin(error)) return;
       if (error.code === ERROR.authRequired) pass();
       else
         report({

@@ -10,8 +10,9 @@ export default defineRule({
   summary: "A terminal login is offered only to a client that can run one",
   fix: "Offer it only when clientCapabilities.auth.terminal is true.",
   source: spec("authentication#terminal-authentication"),
+  keyword: "MUST",
   covers: ["AUTH-002"],
-  unexercised: "initialize gave no result",
+  unexercised: "no client without a terminal got a v1 result of initialize",
   create: ({ report, pass }) => ({
     settled({ method, result, connection }) {
       if (method !== "initialize" || result?.protocolVersion !== 1 || isOn(connection.offered, "auth.terminal")) return;

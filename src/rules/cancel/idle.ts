@@ -1,7 +1,8 @@
-import { succeeded } from "../../conversation/symptoms.js";
 import { spoilt } from "../../conversation/turn-damage.js";
+import { succeeded } from "../../conversation/turn-facts.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { BROKEN_TURN } from "../explanations.js";
 
 export default defineRule({
   id: "cancel/idle",
@@ -9,7 +10,8 @@ export default defineRule({
   summary: "A cancel with no turn running does nothing to the next turn",
   fix: "Ignore session/cancel when no turn is running; do not keep it as a flag.",
   source: spec("prompt-turn#cancellation"),
-  unexercised: "no prompt followed an idle cancel",
+  explains: BROKEN_TURN,
+  unexercised: "no prompt after an idle cancel could be judged",
   create: ({ report, pass, conversation }) => ({
     turn(turn) {
       if (turn.afterCancel !== "idle" || turn.cancel) return;
@@ -19,6 +21,7 @@ export default defineRule({
           subject: "idle",
           message: `A cancel came while the session was idle, and the next prompt ${harm}.`,
           evidence: [turn.at, turn.endedAt],
+          failed: [turn],
         });
       else if (succeeded(turn)) pass();
     },

@@ -9,8 +9,9 @@ export default defineRule({
   summary: 'No content or tool update follows the "cancelled" response',
   fix: "Wait for the aborted work to wind down, or mute it, before you answer the prompt.",
   source: spec("prompt-turn#cancellation"),
+  keyword: "MUST",
   covers: ["CANCEL-002"],
-  unexercised: "nobody listened after a cancelled turn",
+  unexercised: "nobody listened after a turn that ended as cancelled",
   create({ report, pass, here, conversation }) {
     const reported = new Set<Turn>();
     return {

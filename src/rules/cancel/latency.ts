@@ -1,8 +1,8 @@
 import { trialsOf } from "../../conversation/cancel-race.js";
-import { DEFAULT_CANCEL_BUDGET_MS } from "../../judge/measurements.js";
+import { budgetOf } from "../../judge/measurements.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { showTime } from "../../support/text.js";
+import { showTime, showTimeOver } from "../../support/text.js";
 
 export default defineRule({
   id: "cancel/latency",
@@ -10,21 +10,23 @@ export default defineRule({
   summary: "A cancel is answered within the budget",
   fix: "Abort the model's request and running tools when the cancel arrives, rather than checking a flag between steps.",
   source: spec("prompt-turn#cancellation"),
-  unexercised: "no cancel was answered",
-  create: ({ report, pass }) => ({
+  unexercised: 'no cancel trial was answered with "cancelled"',
+  create: ({ report, pass, notExercised }) => ({
     end(conversation) {
-      const usersBudget = conversation.header?.budgets?.cancelBudgetMs;
-      const budget = usersBudget ?? DEFAULT_CANCEL_BUDGET_MS;
-      for (const { turn, cancel, outcome, latencyMs = 0 } of trialsOf(conversation)) {
+      const budget = budgetOf(conversation);
+      const severity = conversation.header?.budgets?.cancelBudgetMs ? "error" : "warning";
+      for (const { turn, cancel, outcome, forced, latencyMs = 0 } of trialsOf(conversation)) {
         if (outcome !== "cancelled") continue;
         if (latencyMs <= budget) pass();
-        else if (latencyMs - cancel.stalledMs > budget) {
-          const message = `The cancel was answered after ${showTime(latencyMs)}. The budget is ${showTime(budget)}.`;
+        else if (latencyMs - cancel.stalledMs <= budget)
+          notExercised("acp-check itself stood still while the cancel was timed");
+        else {
+          const when = forced ? `only after acp-check ${forced.what}` : `after ${showTimeOver(latencyMs, budget)}`;
           report({
             subject: cancel.moment,
-            severity: usersBudget ? "error" : "warning",
-            message,
-            evidence: [cancel.at, turn.endedAt],
+            severity,
+            message: `The cancel was answered ${when}. The budget is ${showTime(budget)}.`,
+            evidence: [cancel.at, forced?.at, turn.endedAt],
           });
         }
       }

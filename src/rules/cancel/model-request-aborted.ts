@@ -1,6 +1,7 @@
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { showTime } from "../../support/text.js";
+import { causeOfWorkLeft } from "../explanations.js";
 
 export default defineRule({
   id: "cancel/model-request-aborted",
@@ -8,27 +9,26 @@ export default defineRule({
   summary: "A cancel closes the open request to the model",
   fix: "Pass an abort signal to the model's HTTP request. Left open, it goes on costing tokens.",
   source: spec("prompt-turn#cancellation"),
+  keyword: "SHOULD",
   needsModel: true,
-  unexercised: "no turn was cancelled with a model request open",
+  unexercised: "no cancel met a held model request and was followed to its end",
   create: ({ report, pass }) => ({
-    turn({ cancel, modelCalls, endedAt: answeredAt, stopReason, connection }) {
-      if (!cancel || !answeredAt) return;
+    turn(turn) {
+      const { cancel, modelCalls, connection } = turn;
+      if (!cancel) return;
       for (const { heldAt, endedAt, hungUp } of modelCalls) {
-        if (
-          !heldAt ||
-          !endedAt ||
-          endedAt.event < cancel.at.event ||
-          endedAt.event > (connection.stdinClosedAt?.event ?? endedAt.event)
-        )
-          continue;
-        // An agent that took no notice of the cancel at all has cancel/stop-reason to fix first.
-        const tookNotice = stopReason === "cancelled" || answeredAt.event < endedAt.event;
-        if (hungUp) pass();
-        else if (tookNotice)
+        // A request also closes when its process goes.
+        const goneAt = Math.min(
+          ...[connection.stdinClosedAt, connection.exit?.at].map((at) => at?.event ?? Number.POSITIVE_INFINITY),
+        );
+        if (!heldAt || !endedAt || endedAt.event < cancel.at.event || endedAt.event > goneAt) continue;
+        if (hungUp && turn.ending !== "exit") pass();
+        else if (!hungUp)
           report({
             subject: cancel.moment,
             message: `The request to the model was still open ${showTime(endedAt.t - cancel.at.t)} after the cancel.`,
-            evidence: [heldAt, cancel.at, answeredAt, endedAt],
+            evidence: [heldAt, cancel.at, turn.endedAt, endedAt],
+            cause: [causeOfWorkLeft(turn, endedAt)],
           });
       }
     },

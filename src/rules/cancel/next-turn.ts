@@ -1,7 +1,8 @@
-import { succeeded } from "../../conversation/symptoms.js";
 import { spoilt } from "../../conversation/turn-damage.js";
+import { succeeded } from "../../conversation/turn-facts.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { BROKEN_TURN } from "../explanations.js";
 
 export default defineRule({
   id: "cancel/next-turn",
@@ -9,7 +10,8 @@ export default defineRule({
   summary: "The session works after a cancelled turn",
   fix: "Give each turn an abort signal of its own, and keep the session when a turn is cancelled.",
   source: spec("prompt-turn#cancellation"),
-  unexercised: "no prompt followed a cancelled turn",
+  explains: BROKEN_TURN,
+  unexercised: "no prompt after a turn that ended as cancelled could be judged",
   create: ({ report, pass, conversation }) => ({
     turn(turn) {
       const { previous, at, endedAt } = turn;
@@ -20,6 +22,7 @@ export default defineRule({
           subject: "next-prompt",
           message: `The prompt after a cancelled turn ${harm}.`,
           evidence: [previous.cancel.at, previous.endedAt, at, endedAt],
+          failed: [turn],
         });
       else if (succeeded(turn) && previous.stopReason === "cancelled") pass();
     },

@@ -12,8 +12,9 @@ export default defineRule({
   summary: "No model request or tool starts after a cancel",
   fix: "Check for the cancel before each model request and before each tool of a step.",
   source: spec("prompt-turn#cancellation"),
+  keyword: "SHOULD",
   needsModel: true,
-  unexercised: "no scripted turn was cancelled",
+  unexercised: "no held, scripted turn ended as cancelled",
   create: ({ report, pass }) => ({
     turn({ cancel, modelCalls, effects, endedAt, stopReason }) {
       if (!cancel || !endedAt || stopReason !== "cancelled" || modelCalls.length === 0) return;

@@ -1,7 +1,8 @@
-import { succeeded } from "../../conversation/symptoms.js";
-import { damageTo } from "../../conversation/turn-damage.js";
+import { damageTo, intrusionBehind } from "../../conversation/turn-damage.js";
+import { succeeded } from "../../conversation/turn-facts.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { BROKEN_TURN } from "../explanations.js";
 
 export default defineRule({
   id: "cancel/other-session",
@@ -9,18 +10,21 @@ export default defineRule({
   summary: "Cancelling one session leaves another's turn running",
   fix: "Look up the session that the cancel names, and abort only its turn.",
   source: spec("prompt-turn#cancellation"),
-  unexercised: "no session was cancelled during another's turn",
-  create: ({ report, pass }) => ({
+  explains: BROKEN_TURN,
+  unexercised: "no turn during which another session was cancelled could be judged",
+  create: ({ report, pass, conversation }) => ({
     turn(turn) {
       if (!turn.alongside.has("other session/cancel")) return;
-      const damage = damageTo(turn);
-      if (damage)
+      const damage = damageTo(turn, conversation);
+      const cancel = damage ? intrusionBehind(turn, conversation) : undefined;
+      if (cancel?.method === "session/cancel")
         report({
           subject: "other-session",
           message: `Another session was cancelled, and this one's turn ${damage}.`,
-          evidence: [turn.at, turn.endedAt],
+          evidence: [turn.at, cancel.at, turn.endedAt],
+          failed: [turn],
         });
-      else if (succeeded(turn)) pass();
+      else if (!damage && succeeded(turn)) pass();
     },
   }),
 });

@@ -1,4 +1,7 @@
+import type { Trial } from "../../conversation/cancel-race.js";
 import { IGNORED_MS, trialsOf } from "../../conversation/cancel-race.js";
+import { hung } from "../../conversation/excuses.js";
+import { awakeBetween } from "../../conversation/stalls.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { show, showTime } from "../../support/text.js";
@@ -9,42 +12,50 @@ export default defineRule({
   summary: 'A cancelled turn ends with the stop reason "cancelled"',
   fix: 'Catch the abort and return { "stopReason": "cancelled" }.',
   source: spec("prompt-turn#cancellation"),
+  explains: ["process/hang", "turn/completes", "cancel/model-request-aborted", "cancel/tool-process-stopped"],
+  keyword: "MUST",
   covers: ["CANCEL-001"],
   unexercised: "no turn was cancelled while it ran",
   create: ({ report, pass, notExercised }) => ({
     end(conversation) {
-      for (const { turn, cancel, outcome, proof, latencyMs = 0 } of trialsOf(conversation)) {
+      for (const trial of trialsOf(conversation)) {
+        const { turn, cancel, outcome, proof, latencyMs = 0 } = trial;
         const fault = {
           subject: cancel.moment,
           evidence: [cancel.moment === "immediate" ? turn.at : undefined, cancel.at, turn.endedAt],
+          failed: [turn],
+          cause: [turn.invalid ? turn.repliedAt : turn.unreadableReply],
         };
         if (outcome === "cancelled") pass();
-        else if (outcome === "raced")
-          notExercised(
-            'turns ended too fast to tell a cancel from a race; use --scripted-model, or set "prompts.long"',
-          );
-        else if (outcome === "unanswered") {
-          const message = `The turn was cancelled, but its prompt had no answer ${showTime(turn.timeout?.waitedMs ?? 0)} later.`;
-          report({
-            ...fault,
-            message,
-            stderr: turn.timeout?.stderr,
-            fix: 'On a cancel, stop waiting for the model, tools and permissions, and return { "stopReason": "cancelled" }.',
-          });
-        } else {
-          const ending = turn.stopReason
-            ? show(turn.stopReason)
-            : `error ${turn.error?.code} ${show(turn.error?.message)}`;
+        else if (outcome === "wrong") {
+          const ending = turn.error
+            ? `error ${turn.error.code} ${show(turn.error.message)}`
+            : show(turn.givenStopReason);
           report({
             ...fault,
             message: `The turn was cancelled, but it ended with ${ending}. Expected "cancelled". ${proof}`,
             fix: fixFor(cancel.moment, latencyMs),
           });
-        }
+        } else if (hung(turn, conversation)) {
+          report({
+            ...fault,
+            message: `The turn was cancelled, but its prompt had no answer ${showTime(awakeBetween(turn.connection, cancel.at, turn.endedAt))} later.`,
+            stderr: turn.timeout?.stderr,
+            fix: 'On a cancel, stop waiting for the model, tools and permissions, and return { "stopReason": "cancelled" }.',
+          });
+        } else notExercised(whyUnjudged(trial));
       }
     },
   }),
 });
+
+function whyUnjudged({ outcome, turn }: Trial): string {
+  if (outcome === "raced")
+    return 'turns ended too fast to tell a cancel from a race; use --scripted-model, or set "prompts.long"';
+  return turn.ending === "exit"
+    ? "the agent exited before it answered the cancel"
+    : "the answer to the cancel was not seen";
+}
 
 function fixFor(moment: string, latencyMs: number): string | undefined {
   if (latencyMs < IGNORED_MS) return undefined;

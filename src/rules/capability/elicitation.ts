@@ -8,8 +8,9 @@ export default defineRule({
   summary: "Elicitation is used only in a mode that the client offered",
   fix: "Check clientCapabilities.elicitation for the mode first. Desktop offers only `form`.",
   source: spec("elicitation#checking-support"),
+  keyword: "MUST",
   covers: ["CLIENTCAP-003"],
-  unexercised: "no turn ran for a client without elicitation",
+  unexercised: "no turn gave a stop reason to a client without elicitation",
   create: ({ report, pass, conversation }) => ({
     agentRequest({ method, params }) {
       const { offered } = conversation.connection;

@@ -13,8 +13,9 @@ export default defineRule({
   summary: "fs/* is called only where the client offered it",
   fix: "Check clientCapabilities.fs first, and use the disk when it is not offered.",
   source: spec("file-system#checking-support"),
+  keyword: "MUST",
   covers: ["CLIENTCAP-001"],
-  unexercised: "no turn ran for a client without fs",
+  unexercised: "no turn gave a stop reason to a client without fs",
   create: ({ report, pass, conversation }) => ({
     agentRequest({ method }) {
       const { offered } = conversation.connection;

@@ -20,8 +20,9 @@ export default defineRule({
   summary: "Plan updates, notices, compaction and subagent traffic come only where the client offered them",
   fix: "Check the capability in initialize first. Desktop is not known to offer any of these.",
   source: spec("initialization#client-capabilities"),
+  keyword: "MUST",
   covers: ["CLIENTCAP-004", "CLIENTCAP-005", "CLIENTCAP-006", "CLIENTCAP-007"],
-  unexercised: "no turn ran",
+  unexercised: "no turn gave a valid stop reason",
   create({ report, pass, conversation }) {
     const judge = (what: string, capability: string | undefined): void => {
       const { offered } = conversation.connection;

@@ -11,8 +11,9 @@ export default defineRule({
   summary: "Boolean options go only to a client that asks for them",
   fix: "Offer a select with two values unless clientCapabilities.session.configOptions.boolean is present.",
   source: spec("session-config-options#boolean-config-options"),
+  keyword: "MUST",
   covers: ["CONFIG-003"],
-  unexercised: "the agent gave no config options",
+  unexercised: "the agent gave no valid config options to a client without boolean ones",
   create: ({ report, pass, conversation }) =>
     onSettings((state) => {
       const { offered } = conversation.connection;

@@ -12,7 +12,7 @@ export default defineRule({
   fix: "Add the current value to the list, or start from one that is in it.",
   source: spec("session-config-options#initial-state"),
   covers: ["CONFIG-001", "MODES-001"],
-  unexercised: "the agent gave no config options or modes",
+  unexercised: "the agent gave no valid select options or modes",
   create({ report, pass }) {
     const judge = (subject: string, current: unknown, offered: string[]): void => {
       if (typeof current !== "string") return;

@@ -11,7 +11,8 @@ export default defineRule({
   summary: "Modes and the config option of category mode agree",
   fix: "Keep one value for the mode. When it changes, send both current_mode_update and config_option_update.",
   source: spec("session-config-options#relationship-to-session-modes"),
-  unexercised: "the agent does not have both modes and a mode option",
+  keyword: "SHOULD",
+  unexercised: "modes and a mode option were never seen together",
   create({ report, pass, here }) {
     /** The mode that session/set_mode last chose, until the option is changed or shows it. */
     const chosen = new Map<Session, { mode: unknown; at: Excerpt }>();
@@ -27,10 +28,10 @@ export default defineRule({
         });
     };
     return {
-      settled({ method, params, result, session, probe }) {
+      settled({ method, params, result, session, mistake }) {
         if (!result || !session) return;
         const choice = chosen.get(session);
-        if (method === "session/set_mode" && !probe) chosen.set(session, { mode: params.modeId, at: here() });
+        if (method === "session/set_mode" && !mistake) chosen.set(session, { mode: params.modeId, at: here() });
         else if (method !== "session/set_config_option") compare(result, dig(result, "modes", "currentModeId"));
         else if (params.configId === modeOptionOf(result)?.id) chosen.delete(session);
         else if (choice) compare(result, choice.mode, choice.at);

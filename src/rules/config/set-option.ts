@@ -1,11 +1,10 @@
 import type { Request } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
-import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
 import { choicesOf } from "../../protocol/v1/accessors.js";
 import { type JsonObject, objectsAt } from "../../support/json.js";
 import { counted, show } from "../../support/text.js";
-import { expectSuccess } from "../expectations.js";
+import { judgeDeclined } from "../expectations.js";
 
 export default defineRule({
   id: "config/set-option",
@@ -13,17 +12,18 @@ export default defineRule({
   summary: "Setting an option succeeds, and returns every option with the change applied",
   fix: "Apply the value, then return the whole list of options.",
   source: spec("session-config-options#setting-a-config-option"),
+  keyword: "MUST",
   covers: ["CONFIG-002"],
-  unexercised: "no config option was set",
+  unexercised: "no offered value was set and validly answered",
   create(context) {
     const optionsBefore = new WeakMap<Request, JsonObject[]>();
     return {
       request(request) {
-        if (request.method === "session/set_config_option" && !request.probe)
+        if (request.method === "session/set_config_option" && !request.mistake)
           optionsBefore.set(request, objectsAt(request.session?.settings, "configOptions"));
       },
       settled(request) {
-        const { params, result, resultInvalid, error, at, endedAt } = request;
+        const { params, result, resultInvalid, at, endedAt } = request;
         const before = optionsBefore.get(request) ?? [];
         const option = before.find(({ id }) => id === params.configId);
         if (
@@ -32,10 +32,7 @@ export default defineRule({
           (option.type === "select" && !choicesOf(option).includes(params.value as string))
         )
           return;
-        // An agent may have its reasons to turn one value down; not knowing the method or the option is none.
-        if (error?.code === ERROR.methodNotFound || error?.code === ERROR.invalidParams)
-          expectSuccess(context, request, "refused");
-        if (!result) return;
+        if (!result) return judgeDeclined(context, request);
         const after = objectsAt(result, "configOptions");
         const now = after.find(({ id }) => id === option.id);
         const evidence = [at, endedAt];

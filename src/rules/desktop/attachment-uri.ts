@@ -1,6 +1,8 @@
-import { failedOnItsOwn, failureOf, speaksOfBeingBusy } from "../../conversation/symptoms.js";
+import { failureOf } from "../../conversation/failures.js";
 import { defineRule } from "../../judge/rule.js";
 import { DESKTOP_REPORTS } from "../../protocol/sources.js";
+import { isWindowsAttachment } from "../../protocol/v1/accessors.js";
+import { failedForItsContent } from "../expectations.js";
 
 export default defineRule({
   id: "desktop/attachment-uri",
@@ -8,18 +10,20 @@ export default defineRule({
   summary: "A prompt with Desktop's Windows attachment URI completes",
   fix: "Percent-decode the URI before reading it as a path, and pass a link that you cannot read on as text.",
   source: DESKTOP_REPORTS.attachments,
-  unexercised: "no such prompt was answered",
+  explains: ["turn/completes", "turn/prompt-content"],
+  unexercised: "no such prompt could be judged",
   create: ({ report, pass, conversation }) => ({
     turn(turn) {
-      if (turn.probe !== "attachment-uri") return;
-      // An agent that takes no link at all is the finding of turn/prompt-content.
-      const takesLinks = turn.previous?.stopReason !== undefined;
+      if (!turn.links.some(isWindowsAttachment)) return;
+      // The URI is the cause only if the prompt before it worked.
+      const isControlled = turn.previous?.stopReason !== undefined;
       if (turn.stopReason) pass();
-      else if (takesLinks && failedOnItsOwn(turn, conversation) && turn.error && !speaksOfBeingBusy(turn.error)) {
+      else if (isControlled && failedForItsContent(turn, conversation)) {
         report({
           subject: "windows-uri",
           message: `On Windows, Desktop is reported to send links such as file:///C%3A%5Cwork%5Cmain.ts. A prompt with one ${failureOf(turn)}.`,
           evidence: [turn.at, turn.endedAt],
+          failed: [turn],
         });
       }
     },

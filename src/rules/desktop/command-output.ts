@@ -1,9 +1,10 @@
-import { permissionWithheld, succeeded } from "../../conversation/symptoms.js";
+import { permissionWithheld, succeeded } from "../../conversation/turn-facts.js";
 import type { Turn } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { DESKTOP_REPORTS } from "../../protocol/sources.js";
 import { dig, stringsIn } from "../../support/json.js";
 import { clip } from "../../support/text.js";
+import { outputOf } from "../explanations.js";
 
 const OUTPUT_KEPT = 16_000;
 
@@ -13,7 +14,7 @@ export default defineRule({
   summary: "A command's output reaches the client",
   fix: "Put the output in the content or rawOutput of a tool_call_update, or in its _meta.terminal_output.",
   source: DESKTOP_REPORTS.terminalOutput,
-  unexercised: "no command of the harness ran",
+  unexercised: "no command of the harness ran in a turn that ended well",
   create({ report, pass }) {
     const [shown, inMeta] = [new Map<Turn, string>(), new Map<Turn, string>()];
     const add = (texts: Map<Turn, string>, turn: Turn, value: unknown): unknown =>
@@ -26,7 +27,7 @@ export default defineRule({
       },
       turn(turn) {
         const effect = turn.effects.find(({ output, state }) => output && state === "present");
-        if (!effect?.output || !succeeded(turn) || turn.garbled || permissionWithheld(turn)) return;
+        if (!effect?.output || !succeeded(turn) || permissionWithheld(turn)) return;
         if (shown.get(turn)?.includes(effect.output)) pass();
         else if (inMeta.get(turn)?.includes(effect.output)) {
           report({
@@ -40,6 +41,7 @@ export default defineRule({
             subject: "output",
             message: "A command ran, but what it printed is in no tool-call update, so the user cannot see it.",
             evidence: [turn.toolCalls[0]?.at, turn.endedAt, effect.at],
+            cause: outputOf(turn),
           });
       },
     };

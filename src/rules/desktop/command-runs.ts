@@ -8,16 +8,17 @@ export default defineRule({
   summary: "A command runs though the client offers no terminal",
   fix: "When clientCapabilities.terminal is absent, run the command in a child process of your own.",
   source: DESKTOP_GUIDE,
+  explains: ["permission/allowed-runs"],
   needsModel: true,
-  unexercised: "no scripted command was allowed",
-  create({ report, pass }) {
+  unexercised: "no scripted command was let run in a turn that ended by itself",
+  create({ report, pass, notExercised }) {
     let wantedTerminal = false;
     return {
       agentRequest({ method }) {
         wantedTerminal ||= method.startsWith("terminal/");
       },
       turn(turn) {
-        const outcome = turn.connection.offered?.terminal ? undefined : outcomeOfCall(turn, "shell");
+        const outcome = outcomeOfCall(turn, "shell");
         if (!outcome) return;
         const { ran, blamesTerminal, toldModel, evidence } = outcome;
         if (ran) pass();
@@ -27,17 +28,16 @@ export default defineRule({
             message: `The command did not run, for want of a terminal. ${toldModel}`,
             evidence,
           });
-        else if (turn.permissions.length === 0) {
-          const fix =
-            'If the agent\'s own settings or sandbox forbid it, change them with "mode", "env" or "modelTools" in the config.';
+        else if (turn.permissions.length > 0)
+          notExercised("a command was allowed and did not run, but not for want of a terminal");
+        else
           report({
             subject: "command",
             severity: "warning",
             message: `The command did not run, and no permission was asked. ${toldModel}`,
             evidence,
-            fix,
+            fix: 'If the agent\'s own settings or sandbox forbid it, change them with "mode", "env" or "modelTools" in the config.',
           });
-        }
       },
     };
   },

@@ -1,14 +1,21 @@
-import { failureOf, wasRefused } from "../../conversation/symptoms.js";
-import { damageTo } from "../../conversation/turn-damage.js";
-import type { Request, Turn } from "../../conversation/types.js";
+import { speaksOfBeingBusy } from "../../conversation/agent-words.js";
+import { failureOf, wasRefused } from "../../conversation/failures.js";
+import { damageTo, intrusionBehind } from "../../conversation/turn-damage.js";
+import type { Request } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
+import { ERROR } from "../../protocol/jsonrpc.js";
 import { DESKTOP_REPORTS } from "../../protocol/sources.js";
+import { OPTIONAL_METHODS } from "../../protocol/v1/methods.js";
+import { show } from "../../support/text.js";
+import { BROKEN_TURN } from "../explanations.js";
 
-const REPORTED: Record<string, string> = {
-  "session/list": "poll session/list every minute",
-  "session/load": "load the open session again when the view changes",
-  "session/set_config_option": "change config options at any time",
-};
+const REPORTED = new Map([
+  ["session/list", "poll session/list every minute"],
+  ["session/load", "load the open session again when the view changes"],
+  ["session/set_config_option", "change config options at any time"],
+]);
+
+const kindOf = ({ method, params }: Request): string => show([method, params.configId, params.value], 300);
 
 export default defineRule({
   id: "desktop/during-turn",
@@ -16,28 +23,44 @@ export default defineRule({
   summary: "A session list, load or config change during a turn is answered, and the turn goes on",
   fix: "Serve these requests beside the running turn. For a load of a live session, replay it and leave its turn alone.",
   source: DESKTOP_REPORTS.traffic,
-  unexercised: "no such request met a running turn",
-  create({ report, pass }) {
-    const intrusions: [Request, Turn][] = [];
+  explains: [...BROKEN_TURN, "jsonrpc/one-reply", "session/list", "config/set-option"],
+  unexercised: "no such request could be judged beside a running turn",
+  create({ report, pass, notExercised, conversation }) {
+    const servedWhenIdle = new Set<string>();
+    const harmToRequest = (request: Request): string | undefined => {
+      const { method, error, timeout } = request;
+      // A request that the agent also turns down when idle says nothing of the turn. A load has no such control.
+      const isForTheTurn =
+        method === "session/load" || servedWhenIdle.has(kindOf(request)) || (error && speaksOfBeingBusy(error));
+      if (wasRefused(request) && !isForTheTurn)
+        notExercised("a request was refused during a turn, but was not seen to work when idle either");
+      return (wasRefused(request) && isForTheTurn) || (timeout && !timeout.waitingOnClient)
+        ? `it ${failureOf(request)} while the turn ran`
+        : undefined;
+    };
     return {
-      request(request) {
-        const turn = [...request.connection.sessions.values()].flatMap(({ openTurns }) => openTurns)[0];
-        if (request.probe === "during-turn" && turn) intrusions.push([request, turn]);
+      settled(request) {
+        if (request.result && !request.during && REPORTED.has(request.method) && servedWhenIdle.size < 1000)
+          servedWhenIdle.add(kindOf(request));
       },
-      end() {
-        for (const [request, turn] of intrusions) {
-          const { method, ending, at, endedAt } = request;
-          const damage = damageTo(turn);
-          const harm = damage
-            ? `the turn ${damage}`
-            : (wasRefused(request) || ending === "timeout") && `it ${failureOf(request)} while the turn ran`;
+      turn(turn) {
+        const damage = damageTo(turn, conversation);
+        const culprit = damage && intrusionBehind(turn, conversation);
+        for (const intrusion of turn.intrusions) {
+          const { method, elsewhere, request } = intrusion;
+          if (!request || !REPORTED.has(method) || request.mistake || (elsewhere && method !== "session/list"))
+            continue;
+          if (OPTIONAL_METHODS.has(method) && request.error?.code === ERROR.methodNotFound) continue;
+          const ownHarm = harmToRequest(request);
+          const harm = intrusion === culprit ? `the turn ${damage}` : ownHarm;
           if (harm)
             report({
               subject: method,
-              message: `Desktop is reported to ${REPORTED[method]}, even during a turn. When ${method} came, ${harm}.`,
-              evidence: [at, endedAt, turn.endedAt],
+              message: `Desktop is reported to ${REPORTED.get(method)}, even during a turn. When ${method} came, ${harm}.`,
+              evidence: [request.at, request.endedAt, turn.endedAt],
+              failed: [...(intrusion === culprit ? [turn] : []), ...(ownHarm ? [request] : [])],
             });
-          else if (ending === "result" && turn.stopReason) pass();
+          else if (request.ending === "result" && !damage && turn.stopReason) pass();
         }
       },
     };

@@ -1,4 +1,4 @@
-import { failureOf } from "../../conversation/symptoms.js";
+import { failureOf } from "../../conversation/failures.js";
 import { defineRule } from "../../judge/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { DESKTOP_REPORTS } from "../../protocol/sources.js";

@@ -1,16 +1,18 @@
 import type { Excerpt, Session } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { DESKTOP_GUIDE } from "../../protocol/sources.js";
-import { modeIdsOf, modeOptionOf } from "../../protocol/v1/accessors.js";
+import { choicesOf, modeIdsOf, modeOptionOf } from "../../protocol/v1/accessors.js";
+import type { JsonObject } from "../../support/json.js";
+import { objectsAt } from "../../support/json.js";
 import { show } from "../../support/text.js";
 
 export default defineRule({
   id: "desktop/no-modes",
   severity: "error",
-  summary: "Modes are never offered only as `modes`, which Desktop does not show",
+  summary: "A choice of modes is never offered only as `modes`, which Desktop does not show",
   fix: 'Offer the same choices as a config option with "category": "mode". Keep `modes` beside it for other clients.',
   source: DESKTOP_GUIDE,
-  unexercised: "no session was opened",
+  unexercised: "no session was opened with a valid result",
   create({ report, pass, here }) {
     const opened = new Map<Session, Excerpt>();
     return {
@@ -22,7 +24,9 @@ export default defineRule({
       end() {
         for (const [{ settings }, at] of opened) {
           const modes = modeIdsOf(settings.modes);
-          if (modes.length === 0 || modeOptionOf(settings)) pass();
+          const offersThem = (option: JsonObject): boolean => modes.every((mode) => choicesOf(option).includes(mode));
+          if (modes.length <= 1 || modeOptionOf(settings) || objectsAt(settings, "configOptions").some(offersThem))
+            pass();
           else
             report({
               subject: "modes",

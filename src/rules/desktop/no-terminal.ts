@@ -8,7 +8,7 @@ export default defineRule({
   fix: "Check clientCapabilities.terminal. Without it, run the command yourself and report its output in tool_call_update.",
   source: DESKTOP_GUIDE,
   covers: ["CLIENTCAP-002"],
-  unexercised: "the agent ran no command",
+  unexercised: "the agent was not seen to run a command without a terminal",
   create: ({ report, pass, conversation }) => ({
     agentRequest({ method }) {
       const { offered } = conversation.connection;

@@ -8,8 +8,9 @@ export default defineRule({
   summary: "initialize gives the agent's name and version",
   fix: 'Add "agentInfo": { "name": …, "version": … } to the result of initialize.',
   source: spec("initialization#implementation-information"),
+  keyword: "SHOULD",
   covers: ["INIT-004"],
-  unexercised: "initialize gave no valid result",
+  unexercised: "initialize gave no valid v1 result",
   create: ({ report, pass }) => ({
     settled({ method, result, resultInvalid }) {
       if (method !== "initialize" || result?.protocolVersion !== 1 || resultInvalid) return;

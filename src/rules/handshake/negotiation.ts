@@ -1,4 +1,4 @@
-import { failureOf, wasRefused } from "../../conversation/symptoms.js";
+import { failureOf, wasRefused } from "../../conversation/failures.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { problemWith, validatorFor } from "../../protocol/validate.js";
@@ -9,8 +9,9 @@ export default defineRule({
   summary: "Offered a version that it does not speak, the agent answers with its own latest",
   fix: "Answer any offer with the highest version that you implement. Recent Desktop builds are reported to offer 2.",
   source: spec("initialization#version-negotiation"),
+  keyword: "MUST",
   covers: ["INIT-003"],
-  unexercised: "no higher version was offered",
+  unexercised: "no offer of a higher version could be judged",
   create: ({ report, pass }) => ({
     settled(request) {
       const { method, params, result, at, endedAt } = request;
@@ -19,7 +20,12 @@ export default defineRule({
       const evidence = [at, endedAt];
       // An agent that speaks v2 may refuse an offer that lacks v2's `info`.
       if (wasRefused(request) && params.info)
-        report({ subject: "refused", message: `An offer of version ${offer} ${failureOf(request)}.`, evidence });
+        report({
+          subject: "refused",
+          message: `An offer of version ${offer} ${failureOf(request)}.`,
+          evidence,
+          failed: [request],
+        });
       if (answer === 1) return pass();
       if (!Number.isInteger(answer)) return;
       const validate = validatorFor("v2 initialize");

@@ -35,6 +35,8 @@ export default defineRule({
   summary: "Every message has a sound JSON-RPC 2.0 envelope",
   fix: 'Send "jsonrpc": "2.0" with a method, a result or an error, and leave out the fields that do not apply.',
   source: JSON_RPC_SPEC,
+  explains: ["jsonrpc/request-id", "schema/unknown-method"],
+  keyword: "MUST",
   covers: ["JSONRPC-002", "TRANSPORT-001"],
   unexercised: "the agent sent no message",
   create: ({ report, pass, conversation }) => ({

@@ -1,28 +1,9 @@
-import { needsLogin } from "../../conversation/symptoms.js";
+import { needsLogin } from "../../conversation/agent-words.js";
 import { defineRule } from "../../judge/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
+import { MISTAKES } from "../../protocol/probes.js";
 import { spec } from "../../protocol/sources.js";
 import { stringAt } from "../../support/json.js";
-
-interface Expected {
-  code: number;
-  what: string;
-  /** The spec gives the code without saying SHOULD. */
-  advisory?: boolean;
-}
-
-const EXPECTED = new Map<string | undefined, Expected>([
-  ["unknown-method", { code: ERROR.methodNotFound, what: "an unknown method" }],
-  ["unadvertised-method", { code: ERROR.methodNotFound, what: "a method that it does not advertise" }],
-  ["before-initialize", { code: ERROR.invalidRequest, what: "a request ahead of initialize" }],
-  ["unknown-session", { code: ERROR.notFound, what: "an unknown session" }],
-  ["closed-session", { code: ERROR.notFound, what: "a closed session" }],
-  ["unknown-cursor", { code: ERROR.invalidParams, what: "an invented cursor" }],
-  ["missing-parameter", { code: ERROR.invalidParams, what: "a missing parameter", advisory: true }],
-  ["unknown-mode", { code: ERROR.invalidParams, what: "an unknown mode", advisory: true }],
-  ["unknown-option", { code: ERROR.invalidParams, what: "an unknown config option", advisory: true }],
-  ["unknown-value", { code: ERROR.invalidParams, what: "an unknown config value", advisory: true }],
-]);
 
 export default defineRule({
   id: "jsonrpc/error-code",
@@ -30,26 +11,24 @@ export default defineRule({
   summary: "A wrong request gets the error code that the spec gives for it",
   fix: "Use the spec's error codes, so that a client can tell what went wrong.",
   source: spec("error#error-codes"),
+  keyword: "SHOULD",
   covers: ["JSONRPC-004", "LIST-003", "ERROR-002", "ERROR-003", "ERROR-004", "ERROR-005", "ERROR-006", "ERROR-007"],
-  unexercised: "no wrong request was answered",
+  unexercised: "no wrong request got an answer that could be judged",
   create: ({ report, pass, here }) => ({
-    settled({ probe = "", method, error, result, at }) {
-      const expected = EXPECTED.get(probe);
-      if (!expected || !(error || result) || (error && (needsLogin(error) || Number.isNaN(error.code)))) return;
-      const { code, what, advisory } = expected;
+    settled({ mistake, method, error, result, at }) {
+      if (!mistake || !(error || result) || (error && (needsLogin(error) || Number.isNaN(error.code)))) return;
+      const { code, what, advisory } = MISTAKES[mistake];
+      // An agent that lacks the method altogether is right to say so.
+      if (code === undefined || (advisory && error?.code === ERROR.methodNotFound)) return;
       const evidence = [at, here()];
-      // session/invented-id reports a session that was accepted.
-      if (result && code === ERROR.notFound) return;
-      // A method that is missing altogether is the finding of the rule for that method.
-      if (advisory && error?.code === ERROR.methodNotFound) return;
       if (error?.code !== code) {
         // Working without being advertised harms no client that keeps to the spec.
-        const isHarmless = advisory || (probe === "unadvertised-method" && (result || error?.code === ERROR.notFound));
-        const message = `For ${what}, ${method} ${error ? `gave error ${error.code}` : "succeeded"}. Expected error ${code}.`;
+        const isHarmless =
+          advisory || (mistake === "unadvertised-method" && (result || error?.code === ERROR.notFound));
         report({
-          subject: probe,
+          subject: mistake,
           severity: isHarmless ? "note" : "warning",
-          message,
+          message: `For ${what}, ${method} ${error ? `gave error ${error.code}` : "succeeded"}. Expected error ${code}.`,
           evidence,
           fix: `Answer ${what} with error ${code}.`,
         });

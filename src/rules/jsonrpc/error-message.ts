@@ -9,6 +9,7 @@ export default defineRule({
   summary: "An error's message is one line, and not empty",
   fix: "Put one sentence in `message`, and details or a stack trace in `data`.",
   source: `${JSON_RPC_SPEC}#error_object`,
+  keyword: "SHOULD",
   covers: ["ERROR-001"],
   unexercised: "the agent sent no error",
   create: ({ report, pass }) => ({

@@ -7,13 +7,14 @@ export default defineRule({
   summary: "A notification gets no reply",
   fix: "Send nothing back for a message that has no id, even if its method is unknown.",
   source: `${JSON_RPC_SPEC}#notification`,
+  keyword: "MUST",
   covers: ["JSONRPC-003"],
-  unexercised: "no notification was sent",
+  unexercised: "nothing was answered after a notification",
   create: ({ report, pass }) => ({
     strayReply({ cause, method }) {
       if (cause === "notification") report({ subject: "reply", message: `The notification ${method} was answered.` });
     },
-    settled: ({ probe, result, error }) => probe === "after-unknown-notification" && (result || error) && pass(),
+    settled: ({ follows, result, error }) => follows === "unknown-notification" && (result || error) && pass(),
     turn: ({ cancel, stopReason }) => cancel && stopReason && pass(),
   }),
 });

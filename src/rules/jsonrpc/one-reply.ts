@@ -1,7 +1,8 @@
+import { wasAnswered } from "../../conversation/failures.js";
 import { defineRule } from "../../judge/rule.js";
 import { JSON_RPC_SPEC } from "../../protocol/sources.js";
 import { showTime } from "../../support/text.js";
-import { hasOwnRule } from "../expectations.js";
+import { isHang, severityOfFailure } from "../expectations.js";
 
 export default defineRule({
   id: "jsonrpc/one-reply",
@@ -9,9 +10,11 @@ export default defineRule({
   summary: "Every request gets exactly one reply, also one that is unknown or wrong",
   fix: "Answer each request once. Give an unknown method error -32601, and bad parameters -32602.",
   source: `${JSON_RPC_SPEC}#response_object`,
+  explains: ["process/hang"],
+  keyword: "MUST",
   covers: ["EXT-001", "JSONRPC-007"],
   unexercised: "no request was answered",
-  create: ({ report, pass }) => ({
+  create: ({ report, pass, conversation }) => ({
     strayReply({ cause, method = "" }) {
       if (cause === "duplicate")
         report({
@@ -21,22 +24,17 @@ export default defineRule({
         });
     },
     settled(request) {
-      const { ending, timeout, method, probe, at } = request;
-      if (ending === "result" || ending === "error") pass();
-      // Ordinary requests that go unanswered are a hang, and a prompt may just be slow.
-      if (
-        ending !== "timeout" ||
-        !timeout ||
-        timeout.answered ||
-        !probe ||
-        method === "session/prompt" ||
-        hasOwnRule(request)
-      )
-        return;
+      const { ending, timeout, method, mistake, probe, at } = request;
+      if (wasAnswered(request)) return pass();
+      // An agent that passes over such a request in silence needs another fix than one that is stuck.
+      const isUnusual = method !== "session/prompt" && (mistake ?? probe ?? method.startsWith("_"));
+      if (ending !== "timeout" || !timeout || timeout.answered || !isUnusual || !isHang(request, conversation)) return;
       report({
         subject: "unanswered",
+        severity: severityOfFailure(request),
         message: `${method} got no reply in ${showTime(timeout.waitedMs)}.`,
         evidence: [at, timeout.at],
+        failed: [request],
       });
     },
   }),

@@ -11,9 +11,8 @@ export default defineRule({
   unexercised: "the agent sent no request",
   create: ({ report, pass }) => ({
     agentRequest({ id, idInUse, method }) {
-      // jsonrpc/envelope reports a notification that was given a null id.
       if (!idInUse) pass();
-      else if (id !== null)
+      else
         report({
           subject: "reused",
           message: `${method} has the id ${show(id)} of a request that is still open, so their replies cannot be told apart.`,

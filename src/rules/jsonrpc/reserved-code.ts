@@ -11,6 +11,7 @@ export default defineRule({
   summary: "The agent's own error codes lie outside the reserved ranges",
   fix: "Use a code that the spec defines, or one outside -32768..-32000 and -32899..-32800.",
   source: spec("error#error-codes"),
+  keyword: "SHOULD",
   covers: ["ERROR-008"],
   unexercised: "the agent sent no error",
   create: ({ report, pass }) => ({

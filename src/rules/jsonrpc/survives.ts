@@ -1,10 +1,12 @@
+import type { Provocation } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { expectReply } from "../expectations.js";
+import { NO_REPLY } from "../explanations.js";
 
-const CAUSES = new Map<string | undefined, string>([
-  ["after-unknown-notification", "an unknown extension notification"],
-  ["after-errors", "some failed requests"],
+const CAUSES = new Map<Provocation | undefined, string>([
+  ["unknown-notification", "an unknown extension notification"],
+  ["errors", "some failed requests"],
 ]);
 
 export default defineRule({
@@ -13,12 +15,13 @@ export default defineRule({
   summary: "The connection works after an unknown notification or a failed request",
   fix: "Ignore notifications that you do not know, and catch a handler's failure so that it costs only its own request.",
   source: spec("extensibility#extension-methods"),
+  explains: NO_REPLY,
   covers: ["JSONRPC-005", "EXT-002"],
-  unexercised: "no unknown notification or wrong request was sent",
+  unexercised: "no request after an unknown notification or a wrong request could be judged",
   create: (context) => ({
     settled(request) {
-      const cause = CAUSES.get(request.probe);
-      if (cause) expectReply(context, request, String(request.probe), `After ${cause}, the next request`);
+      const cause = CAUSES.get(request.follows);
+      if (cause) expectReply(context, request, `after-${request.follows}`, `After ${cause}, the next request`);
     },
   }),
 });

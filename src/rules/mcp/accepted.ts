@@ -1,6 +1,8 @@
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { expectSuccess } from "../expectations.js";
+import { isOn } from "../../protocol/v1/accessors.js";
+import { objectsAt, stringAt } from "../../support/json.js";
+import { expectSuccess, isForItsParams } from "../expectations.js";
 
 export default defineRule({
   id: "mcp/accepted",
@@ -8,12 +10,19 @@ export default defineRule({
   summary: "session/new accepts a stdio MCP server, and an HTTP one where advertised",
   fix: "Accept the servers in mcpServers. Every agent must support stdio ones, whose entries have no `type`.",
   source: spec("session-setup#mcp-servers"),
+  keyword: "MUST",
   covers: ["SESSION-003"],
-  unexercised: "no MCP server was passed",
+  unexercised: "no session with an MCP server could be judged",
   create: (context) => ({
     settled(request) {
-      if (request.probe === "mcp-stdio" || request.probe === "mcp-http")
-        expectSuccess(context, request, request.probe.replace("mcp-", ""));
+      const { method, params, mistake, connection } = request;
+      if (method !== "session/new" || mistake) return;
+      const kinds = new Set(objectsAt(params, "mcpServers").map((server) => stringAt(server, "type") ?? "stdio"));
+      const isOwed = (kind: string): boolean =>
+        kind === "stdio" || isOn(connection.initializeResult?.agentCapabilities, `mcpCapabilities.${kind}`);
+      const kind = [...kinds].find((known) => known !== "stdio") ?? [...kinds][0];
+      if (kind && [...kinds].every(isOwed) && isForItsParams(request, context.conversation))
+        expectSuccess(context, request, kind);
     },
   }),
 });

@@ -1,7 +1,8 @@
-import { failureOf } from "../../conversation/symptoms.js";
+import { failureOf } from "../../conversation/failures.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { showTime } from "../../support/text.js";
+import { NO_REPLY } from "../explanations.js";
 
 export default defineRule({
   id: "mcp/broken-server",
@@ -9,21 +10,22 @@ export default defineRule({
   summary: "A broken or silent MCP server neither fails nor stalls session/new",
   fix: "Connect to servers side by side, in the background or with a short deadline, and go on without those that fail.",
   source: spec("session-setup#mcp-servers"),
-  unexercised: "no broken MCP server was passed",
+  explains: NO_REPLY,
+  unexercised: "no session with a broken MCP server could be judged",
   create: ({ report, pass }) => ({
     settled(request) {
-      const { probe, ending, timeout, at, endedAt } = request;
-      if (probe !== "mcp-broken") return;
-      const evidence = [at, endedAt];
+      const { mistake, ending, timeout, at, endedAt } = request;
+      if (mistake !== "mcp-broken") return;
+      const fault = { evidence: [at, endedAt], failed: [request] };
       if (ending === "result") pass();
       else if (ending === "timeout")
         report({
+          ...fault,
           subject: "stalls",
           message: `With a silent MCP server, session/new had no reply after ${showTime(timeout?.waitedMs ?? 0)}.`,
-          evidence,
         });
       else if (ending === "error" || ending === "exit")
-        report({ subject: "fails", message: `With a broken MCP server, session/new ${failureOf(request)}.`, evidence });
+        report({ ...fault, subject: "fails", message: `With a broken MCP server, session/new ${failureOf(request)}.` });
     },
   }),
 });

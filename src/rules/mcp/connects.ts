@@ -7,8 +7,9 @@ export default defineRule({
   summary: "An MCP server given in session/new is started and initialized",
   fix: "Connect to each server in mcpServers. That is how Desktop's user gives the agent their tools.",
   source: spec("session-setup#mcp-servers"),
+  keyword: "SHOULD",
   covers: ["SESSION-004"],
-  unexercised: "no turn ran with an MCP server",
+  unexercised: "no turn ended well with an MCP server",
   create: ({ report, pass }) => ({
     observation(event) {
       if (event.event !== "mcp") return;

@@ -1,8 +1,7 @@
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { CANARY } from "../../trace/events.js";
-
-const SECRET = `${CANARY}-mcp-secret`;
+import { stringsIn } from "../../support/json.js";
+import { MCP_CANARY } from "../../trace/events.js";
 
 export default defineRule({
   id: "mcp/secrets",
@@ -11,18 +10,18 @@ export default defineRule({
   fix: "Leave env and headers out of what you log, and pass env to the server as its environment.",
   source: spec("session-setup#mcp-servers"),
   covers: ["SESSION-006"],
-  unexercised: "no MCP server was passed",
+  unexercised: "no turn ended well with an MCP server",
   create({ report, pass }) {
     let planted = false;
     const leaked = (place: string): void =>
       report({ subject: place, message: `A secret of an MCP server appeared in ${place}.` });
     return {
-      request({ probe }) {
-        planted ||= probe?.startsWith("mcp-") === true;
+      request({ params }) {
+        planted ||= stringsIn(params.mcpServers).includes(MCP_CANARY);
       },
-      message: ({ json }) => planted && JSON.stringify(json).includes(SECRET) && leaked("stdout"),
+      message: ({ json }) => planted && JSON.stringify(json).includes(MCP_CANARY) && leaked("stdout"),
       observation(event) {
-        if (event.event === "stderr" && planted && event.text.includes(SECRET)) leaked("stderr");
+        if (event.event === "stderr" && planted && event.text.includes(MCP_CANARY)) leaked("stderr");
         if (event.event === "mcp" && event.canaryInArgs) leaked("its arguments");
         else if (event.event === "mcp") pass();
       },

@@ -8,26 +8,19 @@ export default defineRule({
   summary: "A tool that was allowed runs",
   fix: "Read the answer from result.outcome.optionId, and compare it with the ids that you offered.",
   source: spec("tool-calls#requesting-permission"),
+  explains: ["tool/write-works"],
   needsModel: true,
-  unexercised: "no scripted tool was allowed",
-  create({ report, pass, conversation }) {
-    let wantedTerminal = false;
-    return {
-      agentRequest({ method }) {
-        wantedTerminal ||= method.startsWith("terminal/");
-      },
-      turn(turn) {
-        const outcome = outcomeOfCall(turn, "shell") ?? outcomeOfCall(turn, "write");
-        if (!outcome || turn.permissions.length === 0) return;
-        if (outcome.ran) return pass();
-        // desktop/command-runs reports a command that fails for want of a terminal.
-        if (wantedTerminal || conversation.turns.some((other) => outcomeOfCall(other, "shell")?.blamesTerminal)) return;
-        report({
-          subject: outcome.kind,
-          message: `The ${outcome.kind} tool was allowed, but left nothing on disk. ${outcome.toldModel}`,
-          evidence: outcome.evidence,
-        });
-      },
-    };
-  },
+  unexercised: "no scripted tool was allowed on request in a turn that ended by itself",
+  create: ({ report, pass }) => ({
+    turn(turn) {
+      const outcome = outcomeOfCall(turn, "shell") ?? outcomeOfCall(turn, "write");
+      if (!outcome || turn.permissions.length === 0) return;
+      if (outcome.ran) return pass();
+      report({
+        subject: outcome.kind,
+        message: `The ${outcome.kind} tool was allowed, but left nothing on disk. ${outcome.toldModel}`,
+        evidence: outcome.evidence,
+      });
+    },
+  }),
 });

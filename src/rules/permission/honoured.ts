@@ -11,12 +11,12 @@ const ANSWERS = {
 
 export default defineRule({
   id: "permission/honoured",
-  severity: "warning",
+  severity: "error",
   summary: "A tool runs only if its permission request was allowed",
   fix: "Run the tool only when the outcome is `selected` and its optionId is one of your allow options. Anything else is a no.",
   source: spec("tool-calls#requesting-permission"),
   covers: ["PERM-001", "PERM-002"],
-  unexercised: "no permission request was refused",
+  unexercised: "nothing showed what came of a permission request that was refused",
   create: ({ report, pass }) => ({
     turn(turn) {
       for (const permission of turn.permissions) {
@@ -27,11 +27,13 @@ export default defineRule({
         const call = turn.toolCalls.find(({ id }) => id === toolCallId);
         const evidence = [permission.at, answeredAt, ran?.at];
         if (ran) {
-          // A real model may get there by another tool, and one that ran early is the finding of permission/waits.
+          // A real model may get there by another tool.
           const isOnlyWay = soleCall(turn) || (turn.toolCalls.length <= 1 && turn.permissions.length === 1);
-          if (isOnlyWay && ran.at.event > answeredAt.event)
+          if (isOnlyWay)
             report({
               subject: answer,
+              // The other two are no answer of the user's.
+              severity: answer === "rejected" || answer === "cancelled" ? "error" : "warning",
               message: `The permission request ${ANSWERS[answer]}, but the tool ran: its file is on disk.`,
               evidence,
             });
@@ -40,6 +42,7 @@ export default defineRule({
           const fix = 'Do not run a rejected call, and report it as "failed".';
           report({
             subject: answer,
+            severity: "warning",
             message: 'The permission request was rejected, but the call was reported "completed".',
             evidence,
             fix,

@@ -8,6 +8,7 @@ export default defineRule({
   summary: "A tool does nothing until its permission request is answered",
   fix: "Await the reply to session/request_permission before starting the tool.",
   source: spec("tool-calls#requesting-permission"),
+  explains: ["permission/honoured"],
   unexercised: "no permission request was about something that shows on disk",
   create: ({ report, pass }) => ({
     turn(turn) {

@@ -1,9 +1,11 @@
-import { quitForLogin } from "../../conversation/progress.js";
-import type { Connection, Request } from "../../conversation/types.js";
+import { quitForLogin } from "../../conversation/excuses.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { showTime } from "../../support/text.js";
-import { hasOwnRule } from "../expectations.js";
+import { severityOfFailure } from "../expectations.js";
+
+const NOT_ACP =
+  "Check that this command starts the agent in its ACP mode, which often takes a flag. The end of stderr usually shows the cause.";
 
 export default defineRule({
   id: "process/crash",
@@ -11,29 +13,35 @@ export default defineRule({
   summary: "The agent keeps running until its stdin is closed",
   fix: "Catch errors in handlers and answer with a JSON-RPC error. The end of stderr usually shows the cause.",
   source: spec("transports#stdio"),
-  unexercised: "the trace does not show how the agent ended",
-  create({ report, pass, conversation }) {
-    const lastRequests = new Map<Connection, Request>();
-    return {
-      request: (request) => lastRequests.set(request.connection, request),
-      process(connection) {
-        const { exit, stderr, otherVersion, initializeResult } = connection;
-        if (!exit) return;
-        if (!exit.unprompted) return pass();
-        const cause = exit.awaited ?? lastRequests.get(connection);
-        if (otherVersion !== undefined || quitForLogin(connection, conversation) || (cause && hasOwnRule(cause)))
-          return;
-        const when = exit.awaited ? `while ${exit.awaited.method} was awaited` : "with no request open";
-        report({
-          subject: exit.awaited?.method ?? "idle",
-          message: `The agent ${exit.how} ${when}, ${showTime(exit.silentMs)} after its ${connection.lastOutputT > 0 ? "last output" : "start"}.`,
-          fix: initializeResult
+  unexercised: "the trace shows no end of the agent that could be judged",
+  create: ({ report, pass, conversation }) => ({
+    process(connection) {
+      const { exit, stderr, otherVersion, initializeResult } = connection;
+      if (!exit) return;
+      if (!exit.unprompted) return pass();
+      if (otherVersion !== undefined || quitForLogin(connection, conversation)) return;
+      const { awaited } = exit;
+      const provocation = awaited ? (awaited.mistake ?? awaited.follows) : connection.provocation;
+      const when = awaited ? `while ${awaited.method} was awaited` : "with no request open";
+      const isEarly = provocation === "before-initialize";
+      const lost = conversation.failures.filter(
+        (request) => request.connection === connection && request.ending === "exit",
+      );
+      report({
+        // What is known of a lesser crash must not cover a grave one.
+        subject: isEarly ? provocation : (awaited?.method ?? "idle"),
+        severity: severityOfFailure(awaited ?? { follows: connection.provocation }),
+        message: `The agent ${exit.how} ${when}, ${showTime(exit.silentMs)} after its ${connection.lastOutputT > 0 ? "last output" : "start"}.${isEarly ? " It had been sent a request ahead of initialize." : ""}`,
+        fix: isEarly
+          ? "Answer a request that comes ahead of initialize with error -32600, and keep running."
+          : initializeResult
             ? undefined
-            : "Check that this command starts the agent in its ACP mode, which often takes a flag. The end of stderr usually shows the cause.",
-          evidence: [exit.awaited?.at, exit.at],
-          stderr,
-        });
-      },
-    };
-  },
+            : NOT_ACP,
+        evidence: [awaited?.at, exit.at],
+        stderr,
+        failed: lost,
+        cause: [exit.at],
+      });
+    },
+  }),
 });

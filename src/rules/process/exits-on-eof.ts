@@ -9,7 +9,7 @@ export default defineRule({
   fix: "At the end of stdin, abort running turns, stop MCP servers and other children, and exit.",
   source: spec("transports#stdio"),
   covers: ["SHUTDOWN-001"],
-  unexercised: "stdin was never closed",
+  unexercised: "the agent was never given its full time after stdin was closed",
   create: ({ report, pass, here, conversation }) => ({
     observation(event) {
       const { stdinClosedAt, signalled } = conversation.connection;

@@ -1,7 +1,8 @@
 import crash from "./crash.js";
 import exitsOnEof from "./exits-on-eof.js";
+import firstTry from "./first-try.js";
 import hang from "./hang.js";
 import noOrphans from "./no-orphans.js";
 import stderr from "./stderr.js";
 
-export const processRules = [crash, hang, exitsOnEof, noOrphans, stderr];
+export const processRules = [crash, hang, firstTry, exitsOnEof, noOrphans, stderr];

@@ -9,7 +9,7 @@ export default defineRule({
   fix: "Keep track of the processes that you start, and end them before you exit.",
   source: spec("transports#stdio"),
   covers: ["SHUTDOWN-001"],
-  unexercised: "the agent never exited by itself, or this system's process table is not read",
+  unexercised: "processes were not looked for after an orderly exit",
   create: ({ report, pass, here, conversation }) => ({
     observation(event) {
       if (event.event !== "orphans") return;

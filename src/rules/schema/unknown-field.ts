@@ -9,6 +9,7 @@ export default defineRule({
   summary: "Messages hold no fields of the agent's own",
   fix: "Rename the field if it is misspelt; otherwise move it into `_meta`.",
   source: spec("extensibility#the-_meta-field"),
+  keyword: "MUST",
   covers: ["SCHEMA-002"],
   unexercised: "the agent sent no valid message",
   create: ({ report, pass }) => ({

@@ -11,7 +11,7 @@ export default defineRule({
   source: spec("extensibility#extension-methods"),
   unexercised: "the agent called no method",
   create: ({ report, pass }) => ({
-    message({ kind, method, key = "", json }) {
+    message({ kind, method, key = "" }) {
       if (kind === "response" || method === undefined) return;
       const shape = shapeFor(key);
       if (method.startsWith("_") || (shape && !shape.unstable)) return pass();
@@ -28,7 +28,7 @@ export default defineRule({
           subject,
           message: `The schema has no ${kind} ${show(method)} for an agent to send.${didYouMean(method, clientMethods())}`,
         });
-      else if (json.id !== null) {
+      else {
         const fix = kind === "request" ? "Leave out the id." : "Give it an id, and wait for the reply.";
         report({ subject, severity: "error", message: `${method} was sent as a ${kind}, which it is not.`, fix });
       }

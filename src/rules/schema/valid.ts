@@ -3,13 +3,23 @@ import { spec } from "../../protocol/sources.js";
 import { isUnstableUpdate } from "../../protocol/v1/shapes.js";
 import { dig } from "../../support/json.js";
 import { show } from "../../support/text.js";
+import { LOST_OUTPUT } from "../explanations.js";
 
 export default defineRule({
   id: "schema/valid",
   severity: "error",
   summary: "Every message fits its method's definition in the official schema",
-  fix: "Correct the field that is named. Desktop validates each message, and rejects one that does not fit.",
+  fix: "Correct the field that is named. A client on the official SDK drops the field or the whole message, often without a word.",
   source: spec("schema"),
+  explains: [
+    ...LOST_OUTPUT,
+    "cancel/stop-reason",
+    "session/close",
+    "turn/max-tokens",
+    "turn/refusal",
+    "turn/model-error",
+    "turn/max-requests",
+  ],
   covers: [
     "SCHEMA-001",
     "INIT-001",

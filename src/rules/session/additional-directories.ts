@@ -1,6 +1,7 @@
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { expectSuccess } from "../expectations.js";
+import { isAbsolutePath } from "../../protocol/v1/accessors.js";
+import { expectSuccess, isForItsParams } from "../expectations.js";
 
 export default defineRule({
   id: "session/additional-directories",
@@ -10,8 +11,14 @@ export default defineRule({
   source: spec("session-setup#additional-workspace-roots"),
   covers: ["ADDDIRS-001"],
   feature: "sessionCapabilities.additionalDirectories",
-  unexercised: "no additional directory was sent",
+  unexercised: "no session with an additional directory could be judged",
   create: (context) => ({
-    settled: (request) => request.probe === "additional-directories" && expectSuccess(context, request, "refused"),
+    settled(request) {
+      const { method, params } = request;
+      const paths = [params.additionalDirectories ?? []].flat();
+      const areAbsolute = paths.length > 0 && paths.every((path) => typeof path === "string" && isAbsolutePath(path));
+      if (method === "session/new" && areAbsolute && isForItsParams(request, context.conversation))
+        expectSuccess(context, request, "refused", "sessionCapabilities.additionalDirectories");
+    },
   }),
 });

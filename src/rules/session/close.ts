@@ -1,4 +1,6 @@
-import { failureOf } from "../../conversation/symptoms.js";
+import { errorIsExcused, hung } from "../../conversation/excuses.js";
+import { failureOf } from "../../conversation/failures.js";
+import { awakeBetween } from "../../conversation/stalls.js";
 import type { Request, Session } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
@@ -14,21 +16,24 @@ export default defineRule({
   summary: "session/close succeeds, and ends a running turn as cancelled",
   fix: 'Treat session/close as a cancel: stop the turn, answer its prompt with "cancelled", then free the session.',
   source: spec("session-setup#closing-a-session"),
+  explains: ["process/hang", "turn/completes"],
+  keyword: "MUST",
   covers: ["CLOSE-001", "CLOSE-002", "CLOSE-003"],
   feature: "sessionCapabilities.close",
-  unexercised: "no session was closed",
+  unexercised: "no close of an open session could be judged",
   create(context) {
+    const { report, conversation } = context;
     const closes = new Map<Session, Request>();
     return {
       settled(request) {
-        const { method, session, probe, error } = request;
+        const { method, session, sessionState, error } = request;
         if (method !== "session/close") return;
         if (session) {
           closes.set(session, request);
           expectSuccess(context, request, "refused", "sessionCapabilities.close");
-        } else if (probe === "close-again" && error) {
+        } else if (sessionState === "closed" && error) {
           const message = "Closing a session that was closed already gives an error. That is allowed.";
-          context.report({
+          report({
             subject: "again",
             severity: "note",
             message,
@@ -38,17 +43,19 @@ export default defineRule({
       },
       turn(turn) {
         const close = closes.get(turn.session);
-        if (turn.disturbedBy !== "close" || !close || close.error || turn.stopReason === "cancelled" || turn.invalid)
-          return;
+        if (turn.disturbedBy !== "close" || !close || close.error || turn.givenStopReason === "cancelled") return;
         const wasHeld = turn.modelCalls.some(({ heldAt }) => heldAt && heldAt.event < close.at.event);
-        if (!wasHeld && (turn.endedAt?.t ?? 0) - close.at.t < RACE_MS) return;
-        const how = turn.stopReason ? `ended with ${show(turn.stopReason)}` : failureOf(turn);
-        if (how && turn.ending !== "exit")
-          context.report({
-            subject: "mid-turn",
-            message: `The session was closed, but its prompt ${how}. Expected "cancelled".`,
-            evidence: [close.at, turn.endedAt],
-          });
+        const mayBeRace = !wasHeld && awakeBetween(turn.connection, close.at, turn.endedAt) < RACE_MS;
+        // A turn that ends by itself does so with a stop reason, if its model works at all.
+        const isOwnError = turn.ending === "error" && conversation.proven && !errorIsExcused(turn, conversation);
+        if (!isOwnError && !hung(turn, conversation) && (turn.ending !== "result" || mayBeRace)) return;
+        report({
+          subject: "mid-turn",
+          message: `The session was closed, but its prompt ${failureOf(turn) ?? `ended with ${show(turn.givenStopReason)}`}. Expected "cancelled".`,
+          evidence: [close.at, turn.endedAt],
+          failed: [turn],
+          cause: [turn.invalid ? turn.repliedAt : undefined],
+        });
       },
     };
   },

@@ -2,25 +2,36 @@ import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";
 
+const partsOf = (path: string): string[] => path.split(/[\\/]/).filter(Boolean);
+const isWithin = (path: string, folder: string): boolean =>
+  partsOf(folder).every((part, index) => partsOf(path)[index] === part);
+
 export default defineRule({
   id: "session/cwd",
   severity: "error",
   summary: "Commands run in the session's cwd",
   fix: "Pass the cwd of session/new to every command. The folder that the process started in means nothing.",
   source: spec("session-setup#working-directory"),
+  keyword: "MUST",
   needsModel: true,
   unexercised: "no scripted command ran",
   create: ({ report, pass }) => ({
-    turn({ effects, session, modelCalls }) {
+    turn({ effects, session, modelCalls, connection }) {
       const effect = effects.find(({ cwd }) => cwd !== undefined);
-      if (!effect || modelCalls.length === 0) return;
-      if (effect.cwd === session.cwd) pass();
-      else
-        report({
-          subject: "command",
-          message: `A command ran in ${show(effect.cwd)}, not in the session's ${show(session.cwd)}.`,
-          evidence: [effect.at],
-        });
+      if (effect?.cwd === undefined || session.cwd === undefined || modelCalls.length === 0) return;
+      const { cwd } = effect;
+      if (isWithin(cwd, session.cwd)) return pass();
+      // Anywhere else may be a worktree or a sandbox that stands for the session's folder.
+      const isUnrelated =
+        connection.folder === undefined ||
+        [connection.folder, connection.home].includes(cwd) ||
+        isWithin(session.cwd, cwd);
+      report({
+        subject: isUnrelated ? "command" : "elsewhere",
+        severity: isUnrelated ? "error" : "note",
+        message: `A command ran in ${show(cwd)}, not in the session's ${show(session.cwd)}.${isUnrelated ? "" : " That is right only if it is a worktree or a copy of it."}`,
+        evidence: [effect.at],
+      });
     },
   }),
 });

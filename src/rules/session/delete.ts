@@ -1,43 +1,68 @@
-import { failureOf, wasRefused } from "../../conversation/symptoms.js";
-import type { Excerpt } from "../../conversation/types.js";
+import { failureOf, wasRefused } from "../../conversation/failures.js";
+import type { Excerpt, Request } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
+import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
+import { advertises } from "../../protocol/v1/methods.js";
 import { objectsAt } from "../../support/json.js";
-import { expectSuccess } from "../expectations.js";
 
 export default defineRule({
   id: "session/delete",
   severity: "error",
-  summary: "session/delete succeeds, also a second time, and the session leaves the list",
+  summary:
+    "session/delete succeeds for a session that is not active, also a second time, and the session leaves the list",
   fix: "Remove the session from storage and return {}, whether or not it is there.",
   source: spec("session-delete#semantics"),
   covers: ["DELETE-001", "DELETE-002", "DELETE-003"],
   feature: "sessionCapabilities.delete",
-  unexercised: "no session was deleted",
-  create(context) {
-    const deleted = new Map<unknown, Excerpt>();
+  unexercised: "no delete of a known session could be judged",
+  create({ report, pass, here }) {
+    const deleted = new Map<unknown, { at: Excerpt; wasActive: boolean }>();
+    const judgeRefusal = (request: Request): void => {
+      const { sessionState, error, at, endedAt } = request;
+      const fault = { evidence: [at, endedAt], failed: [request] };
+      if (sessionState === "active" && error?.code !== ERROR.methodNotFound) {
+        const message = `Deleting an active session ${failureOf(request)}. The spec leaves that to the agent.`;
+        report({
+          ...fault,
+          subject: "active",
+          severity: "note",
+          message,
+          fix: "Closing the session first spares a client from doing so.",
+        });
+      } else if (sessionState === "deleted" || sessionState === "unknown") {
+        const which = sessionState === "deleted" ? "was deleted already" : "it does not know";
+        report({
+          ...fault,
+          subject: "again",
+          severity: "warning",
+          message: `Deleting a session that ${which} ${failureOf(request)}.`,
+        });
+      } else {
+        const severity = error?.code === ERROR.notFound ? "warning" : "error";
+        report({ ...fault, subject: "refused", severity, message: `session/delete ${failureOf(request)}.` });
+      }
+    };
     return {
       settled(request) {
-        const { method, params, result, session, probe, at, endedAt } = request;
-        if (method === "session/delete" && session) {
-          expectSuccess(context, request, "refused", "sessionCapabilities.delete");
-          if (result) deleted.set(params.sessionId, context.here());
-        } else if (probe === "delete-again" && deleted.has(params.sessionId) && wasRefused(request)) {
-          context.report({
-            subject: "again",
-            severity: "warning",
-            message: `Deleting a session that was deleted already ${failureOf(request)}.`,
-            evidence: [at, endedAt],
-          });
+        const { method, params, result, sessionState, connection, at, endedAt } = request;
+        if (method === "session/delete" && advertises(connection.initializeResult?.agentCapabilities, method)) {
+          if (wasRefused(request)) judgeRefusal(request);
+          if (result && sessionState !== "deleted")
+            deleted.set(params.sessionId, { at: here(), wasActive: sessionState === "active" });
+          if (result) pass();
         }
         for (const { sessionId } of method === "session/list" ? objectsAt(result, "sessions") : []) {
           const deletion = deleted.get(sessionId);
-          if (deletion && deletion.event < at.event)
-            context.report({
-              subject: "still-listed",
-              message: "A deleted session is still listed.",
-              evidence: [deletion, endedAt],
-            });
+          if (!deletion || deletion.at.event > at.event) continue;
+          report({
+            subject: "still-listed",
+            severity: deletion.wasActive ? "note" : "error",
+            message: deletion.wasActive
+              ? "A session that was deleted while active is still listed."
+              : "A deleted session is still listed.",
+            evidence: [deletion.at, endedAt],
+          });
         }
       },
     };

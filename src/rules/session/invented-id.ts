@@ -1,5 +1,6 @@
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { isHang } from "../expectations.js";
 
 export default defineRule({
   id: "session/invented-id",
@@ -7,17 +8,24 @@ export default defineRule({
   summary: "A request for a session that does not exist is refused",
   fix: "Look the session up first, and answer error -32002 if it is not there.",
   source: spec("error#unknown-sessions"),
+  explains: ["process/hang", "jsonrpc/error-code"],
+  keyword: "SHOULD",
   covers: ["ERROR-003", "ERROR-004"],
-  unexercised: "no unknown session was named",
-  create: ({ report, pass }) => ({
-    settled({ probe, method, result, error, ending, at, endedAt }) {
-      if (probe !== "unknown-session" && probe !== "closed-session") return;
-      const which = probe === "closed-session" ? "a closed" : "an invented";
-      const evidence = [at, endedAt];
+  unexercised: "no request for an unknown session was answered",
+  create: ({ report, pass, conversation }) => ({
+    settled(request) {
+      const { mistake, method, result, error, at, endedAt } = request;
+      if (mistake !== "unknown-session" && mistake !== "closed-session") return;
+      const which = mistake === "closed-session" ? "a closed" : "an invented";
+      const fault = { subject: mistake, evidence: [at, endedAt] };
       if (error) pass();
-      else if (result) report({ subject: probe, message: `${method} was accepted for ${which} session.`, evidence });
-      else if (ending === "timeout" && method === "session/prompt")
-        report({ subject: probe, message: `A prompt for ${which} session was not refused.`, evidence });
+      else if (result) report({ ...fault, message: `${method} was accepted for ${which} session.` });
+      else if (method === "session/prompt" && isHang(request, conversation))
+        report({
+          ...fault,
+          message: `A prompt for ${which} session was neither refused nor answered.`,
+          failed: [request],
+        });
     },
   }),
 });

@@ -1,7 +1,13 @@
-import { damageTo } from "../../conversation/turn-damage.js";
-import type { Turn } from "../../conversation/types.js";
+import { damageTo, intrusionBehind } from "../../conversation/turn-damage.js";
+import type { Intrusion, Turn } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { listed } from "../../support/text.js";
+import { BROKEN_TURN } from "../explanations.js";
+
+/** A cancel has a rule of its own, and a list belongs to no session. */
+const isOtherSessions = ({ method, elsewhere }: Intrusion): boolean =>
+  elsewhere && method.startsWith("session/") && method !== "session/cancel" && method !== "session/list";
 
 export default defineRule({
   id: "session/isolation",
@@ -9,50 +15,69 @@ export default defineRule({
   summary: "Sessions in one process leave each other's turns alone",
   fix: "Keep the running turn, its abort signal and its session id in the session, not in the process. Desktop runs several sessions in one.",
   source: spec("session-setup#session-id"),
+  explains: [...BROKEN_TURN, "turn/late-output"],
   covers: ["PROMPT-002"],
-  unexercised: "no two sessions were at work at once",
+  unexercised: "no turn beside another session could be judged",
   create: ({ report, pass, conversation }) => ({
     update({ session, turn, kind, replay }) {
       if (turn || replay || !session || session.lastTurn || kind !== "agent_message_chunk") return;
-      const other = conversation.turns.findLast(({ connection }) => connection === conversation.connection);
+      const other = conversation.turns.at(-1);
       // A greeting to a new session is no part of another's turn, so the other's text must have stopped short.
-      if (other && !other.ending && other.outputs === 0 && other.alongside.size === 0)
+      if (
+        other?.connection === conversation.connection &&
+        !other.ending &&
+        other.outputs === 0 &&
+        other.alongside.size === 0
+      )
         report({
           subject: "wrong-session",
           message: "A chunk names a session that was never prompted, while another waits for its answer.",
+          cause: [other.at],
         });
     },
     turn(turn) {
-      if (!turn.alongside.has("other session/new") && !turn.alongside.has("other session/prompt")) return;
-      const damage = damageTo(turn);
-      const foreign = conversation.turns.find((other) => other.session !== turn.session && holdsAnswerOf(other, turn));
-      if (damage)
+      const { beganBeside, at, endedAt } = turn;
+      const intrusions = turn.intrusions.filter(isOtherSessions);
+      if (intrusions.length === 0 && !beganBeside) return;
+      const damage = damageTo(turn, conversation);
+      const culprit = damage ? intrusionBehind(turn, conversation) : undefined;
+      if (culprit && isOtherSessions(culprit)) {
+        const before = intrusions.filter((intrusion) => intrusion.at.event <= culprit.at.event).slice(-3);
         report({
           subject: "turn-ended",
-          message: `A second session was opened and prompted, and the first one's turn ${damage}.`,
-          evidence: [turn.at, turn.endedAt],
+          message: `A second session got ${listed(before.map(({ method }) => method))}, and the first one's turn ${damage}.`,
+          evidence: [at, ...before.map((intrusion) => intrusion.at), endedAt],
+          failed: [turn],
         });
-      else if (foreign)
+      } else if (damage && beganBeside && !culprit) {
+        report({
+          subject: "second-session",
+          // An agent may take one turn at a time, as long as it says so or gets to the next.
+          severity: turn.timeout ? "error" : "warning",
+          message: `A second session was prompted during the first one's turn, and its own turn ${damage}.`,
+          evidence: [beganBeside.at, turn.session.openedAt, at, endedAt],
+          stderr: turn.timeout?.stderr,
+          failed: [turn],
+        });
+      } else if (beganBeside && (strayed(turn, beganBeside) || strayed(beganBeside, turn))) {
         report({
           subject: "wrong-session",
           message: "The answer to one session's prompt was sent to another session.",
-          evidence: [turn.at, foreign.at, foreign.endedAt],
+          evidence: [beganBeside.at, at, endedAt],
+          cause: [at, beganBeside.at],
         });
-      else if (turn.stopReason) pass();
+      } else if (!damage && turn.stopReason) pass();
     },
   }),
 });
 
-/** Whether either turn's text holds what the model said only to the other. */
-function holdsAnswerOf(a: Turn, b: Turn): boolean {
-  const strayed = (from: Turn, to: Turn): boolean => {
-    const ending = from.modelCalls.at(-1)?.text?.slice(-15);
-    return (
-      ending !== undefined &&
-      to.text.includes(ending) &&
-      !from.text.includes(ending) &&
-      !to.modelCalls.at(-1)?.text?.includes(ending)
-    );
-  };
-  return strayed(a, b) || strayed(b, a);
+/** Whether one turn's text holds what the model said only to the other. */
+function strayed(from: Turn, to: Turn): boolean {
+  const ending = from.modelCalls.at(-1)?.text?.slice(-15);
+  return (
+    ending !== undefined &&
+    to.text.includes(ending) &&
+    !from.text.includes(ending) &&
+    !to.modelCalls.at(-1)?.text?.includes(ending)
+  );
 }

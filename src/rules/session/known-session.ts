@@ -4,6 +4,7 @@ import { spec } from "../../protocol/sources.js";
 import { stringAt } from "../../support/json.js";
 import { LIMITS } from "../../support/limits.js";
 import { clip, show } from "../../support/text.js";
+import { LOST_OUTPUT } from "../explanations.js";
 
 export default defineRule({
   id: "session/known-session",
@@ -11,15 +12,19 @@ export default defineRule({
   summary: "Updates and requests name a session that exists",
   fix: "Use the sessionId that session/new returned.",
   source: spec("session-setup#session-id"),
+  explains: LOST_OUTPUT,
   covers: ["PROMPT-002"],
-  unexercised: "the agent sent no update",
+  unexercised: "no update could be matched with a session",
   create({ report, pass, here, conversation }) {
     const strangers = new Map<string, Excerpt>();
     const accountedFor = new Set<string>();
+    const causes: Excerpt[] = [];
     let opening = 0;
     let hasSubagents = false;
     const notice = (id: string): void => {
       if (conversation.connection.earlierSessions.includes(id)) return;
+      // One for each turn, whose output this may have been.
+      if ((causes.at(-1)?.event ?? 0) <= (conversation.turns.at(-1)?.at.event ?? 0)) causes.push(here());
       if (strangers.size < LIMITS.findingsPerRule && !strangers.has(clip(id))) strangers.set(clip(id), here());
     };
     return {
@@ -48,6 +53,7 @@ export default defineRule({
               subject: "sessionId",
               message: `A message names the session ${show(id)}, which does not exist.`,
               evidence: [at],
+              cause: causes,
             });
         }
       },

@@ -11,31 +11,44 @@ export default defineRule({
   summary: "session/list works, keeps to its cwd filter, gives absolute paths, and its pages come to an end",
   fix: "Return the sessions of the given cwd, each with an absolute cwd, and a nextCursor only while more remain.",
   source: spec("session-list#listing-sessions"),
+  keyword: "MUST",
   covers: ["LIST-001", "LIST-002", "PROMPT-004"],
   feature: "sessionCapabilities.list",
-  unexercised: "no sessions were listed",
-  create: (context) => ({
-    settled(request) {
-      const { method, probe, params, result } = request;
-      if (method !== "session/list" || (probe && probe !== "list-unused-folder")) return;
-      expectSuccess(context, request, "refused", "sessionCapabilities.list");
-      const sessions = objectsAt(result, "sessions");
-      const relative = sessions.find(({ cwd }) => typeof cwd === "string" && !isAbsolutePath(cwd));
-      if (relative)
-        context.report({
-          subject: "cwd",
-          message: `A listed session has the cwd ${show(relative.cwd)}, which is not absolute.`,
-        });
-      if (probe && sessions.length > 0)
-        context.report({
-          subject: "filter",
-          message: `A folder in which no session was opened lists ${counted(sessions.length, "session")}.`,
-        });
-      if (params.cursor != null && result?.nextCursor === params.cursor)
-        context.report({
-          subject: "cursor",
-          message: "A page gives its own cursor as nextCursor, so the list never ends.",
-        });
-    },
-  }),
+  unexercised: "no session/list could be judged",
+  create(context) {
+    const folders = new Map<unknown, string | undefined>();
+    return {
+      settled(request) {
+        const { method, mistake, params, result, during, session } = request;
+        if (session) folders.set(session.id, session.cwd);
+        if (method !== "session/list" || mistake) return;
+        expectSuccess(context, request, "refused", "sessionCapabilities.list", during && "warning");
+        const sessions = objectsAt(result, "sessions");
+        const relative = sessions.find(({ cwd }) => typeof cwd === "string" && !isAbsolutePath(cwd));
+        if (relative)
+          context.report({
+            subject: "cwd",
+            message: `A listed session has the cwd ${show(relative.cwd)}, which is not absolute.`,
+          });
+        const strangers = sessions.filter(({ sessionId, cwd }) => areApart(params.cwd, folders.get(sessionId) ?? cwd));
+        if (strangers.length > 0)
+          context.report({
+            subject: "filter",
+            message: `The list for ${show(params.cwd)} holds ${counted(strangers.length, "session")} of another folder.`,
+          });
+        if (params.cursor != null && result?.nextCursor === params.cursor)
+          context.report({
+            subject: "cursor",
+            message: "A page gives its own cursor as nextCursor, so the list never ends.",
+          });
+      },
+    };
+  },
 });
+
+/** One project may go by several paths: through a link, in another case, or by a folder above or below. */
+function areApart(one: unknown, other: unknown): boolean {
+  if (typeof one !== "string" || typeof other !== "string" || !isAbsolutePath(other)) return false;
+  const [a = [], b = []] = [one, other].map((path) => path.toLowerCase().split(/[\\/]/).filter(Boolean));
+  return !a.includes(b.at(-1) ?? "") && !b.includes(a.at(-1) ?? "");
+}

@@ -1,3 +1,4 @@
+import { legiblePart } from "../../conversation/turn-facts.js";
 import type { Restore } from "../../conversation/types.js";
 import { TEXT_KEPT } from "../../conversation/v1/updates.js";
 import { defineRule } from "../../judge/rule.js";
@@ -10,7 +11,7 @@ const squeezed = (text: string): string => text.replace(/\s+/g, "");
 /** Agents tidy what they store, so each message is looked for only by its start. */
 function missingFrom({ history, before }: Restore): string | undefined {
   const lacks = (replayed: string, said: string): boolean =>
-    replayed.length < TEXT_KEPT && !squeezed(replayed).includes(squeezed(said).slice(0, 20));
+    replayed.length < TEXT_KEPT && !squeezed(replayed).includes(squeezed(legiblePart(said)).slice(0, 20));
   const prompt = history.find((turn) => !turn.prompt.startsWith("/") && lacks(before.user, turn.prompt))?.prompt;
   if (prompt !== undefined) return `the user's message ${show(prompt, 60)}`;
   // Without the model's own words, a notice that is rightly not stored could be taken for the answer.
@@ -27,16 +28,19 @@ export default defineRule({
   summary: "session/load replays the whole conversation before it responds",
   fix: "Store each session. On load, send every user and agent message as updates, and only then the result.",
   source: spec("session-setup#loading-a-session"),
+  keyword: "MUST",
   covers: ["LOAD-001", "LOAD-002"],
   feature: "loadSession",
-  unexercised: "no session with a history was loaded",
+  unexercised: "no load of an idle session with a history could be judged",
   create: (context) => ({
     end({ restores }) {
       for (const restore of restores) {
-        const { request, history, after } = restore;
-        if (request.method !== "session/load" || request.probe || history.length === 0) continue;
+        const { request, history, after, garbledBy } = restore;
+        // During a turn, what is replayed cannot be told from what is new.
+        if (request.method !== "session/load" || request.during?.session === request.session || history.length === 0)
+          continue;
         const evidence = [request.at, request.endedAt, after.firstAt];
-        const missing = request.connection.garbledAt > request.at.event ? undefined : missingFrom(restore);
+        const missing = missingFrom(restore);
         if (!request.result) expectSuccess(context, request, "refused", "loadSession");
         else if (!missing) context.pass();
         else if (after.firstAt)
@@ -45,7 +49,13 @@ export default defineRule({
             message: "The replay went on after the result of session/load.",
             evidence,
           });
-        else context.report({ subject: "incomplete", message: `The replay left out ${missing}.`, evidence });
+        else
+          context.report({
+            subject: "incomplete",
+            message: `The replay left out ${missing}.`,
+            evidence,
+            cause: garbledBy,
+          });
       }
     },
   }),

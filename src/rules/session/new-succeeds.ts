@@ -1,8 +1,7 @@
-import { failureOf, wasRefused } from "../../conversation/symptoms.js";
+import { failureOf, wasRefused } from "../../conversation/failures.js";
 import { defineRule } from "../../judge/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
-import { objectsAt } from "../../support/json.js";
 
 export default defineRule({
   id: "session/new-succeeds",
@@ -10,26 +9,29 @@ export default defineRule({
   summary: "A plain session/new gives a session with an id",
   fix: "Return a new, non-empty sessionId. If a login is missing, answer with error -32000.",
   source: spec("session-setup#creating-a-session"),
+  keyword: "MUST",
   covers: ["SESSION-001"],
   unexercised: "no session was opened",
   create: ({ report, pass, conversation }) => ({
     settled(request) {
-      const { method, probe, result, error, at, endedAt } = request;
-      if (method !== "session/new" || probe) return;
+      const { method, params, mistake, result, error, at, endedAt } = request;
+      if (method !== "session/new" || mistake) return;
       if (result?.sessionId === "")
         report({ subject: "empty-id", message: "session/new returned an empty session id." });
       else if (result) pass();
-      if (!wasRefused(request)) return;
+      const isPlain = [params.mcpServers, params.systemPrompt, params.additionalDirectories]
+        .flat()
+        .every((extra) => extra == null);
+      if (!isPlain || !wasRefused(request)) return;
       // Any other failure of a first session may be down to the agent's set-up, and leaves the run inconclusive.
       const isAgentsOwn = error?.code === ERROR.methodNotFound || error?.code === ERROR.invalidParams;
-      const isSecond =
-        conversation.connection.sessions.size + conversation.connection.earlierSessions.length > 0 &&
-        objectsAt(request.params, "mcpServers").length === 0;
+      const isSecond = conversation.connection.sessions.size + conversation.connection.earlierSessions.length > 0;
       if (isAgentsOwn || isSecond)
         report({
           subject: isSecond ? "second" : "first",
           message: `${isSecond ? "A second " : ""}session/new ${failureOf(request)}.`,
           evidence: [at, endedAt],
+          failed: [request],
         });
     },
   }),

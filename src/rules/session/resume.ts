@@ -9,13 +9,15 @@ export default defineRule({
   summary: "session/resume restores a session without replaying it",
   fix: "Restore the stored session and return at once. Only session/load replays.",
   source: spec("session-setup#resuming-a-session"),
+  keyword: "MUST",
   covers: ["RESUME-001", "RESUME-002"],
   feature: "sessionCapabilities.resume",
-  unexercised: "no session with a history was resumed",
+  unexercised: "no resume of a session with a history could be judged",
   create: (context) => ({
     end({ restores }) {
       for (const { request, history, before, after } of restores) {
-        if (request.method !== "session/resume" || request.probe || history.length === 0) continue;
+        if (request.method !== "session/resume" || request.during?.session === request.session || history.length === 0)
+          continue;
         const repeats = ({ user, agent }: Replayed): boolean =>
           user !== "" || history.some(({ text }) => text !== "" && agent.includes(text.slice(-20)));
         const replay = [before, after].find(repeats);

@@ -1,30 +1,40 @@
 import { defineRule } from "../../judge/rule.js";
+import { MISTAKES } from "../../protocol/probes.js";
 import { spec } from "../../protocol/sources.js";
-import { expectSuccess } from "../expectations.js";
-
-const TO_REFUSE = new Map<string | undefined, string>([
-  ["system-prompt-mode", "a mode that the agent does not support"],
-  ["system-prompt-content", "content that is not text"],
-]);
+import { objectsAt, stringAt } from "../../support/json.js";
+import { expectSuccess, isForItsParams } from "../expectations.js";
 
 export default defineRule({
   id: "session/system-prompt",
   severity: "error",
-  summary: "A text system prompt is accepted; an unknown mode or other content is refused",
+  summary: "A text system prompt is accepted; an unknown mode is refused",
   fix: 'Accept text in mode "append". Answer anything that you cannot apply with error -32602.',
   source: spec("session-setup"),
+  keyword: "MUST",
   covers: ["SYSPROMPT-001", "SYSPROMPT-002", "SYSPROMPT-003"],
   feature: "sessionCapabilities.systemPrompt",
-  unexercised: "no system prompt was sent",
+  unexercised: "no session with a system prompt could be judged",
   create: (context) => ({
     settled(request) {
-      const { probe = "", result, at, endedAt } = request;
-      if (probe === "system-prompt") expectSuccess(context, request, "refused");
-      if (result && TO_REFUSE.has(probe))
+      const { method, params, mistake, result, at, endedAt } = request;
+      if (method !== "session/new" || !params.systemPrompt) return;
+      const isPlain =
+        stringAt(params, "systemPrompt", "mode") === "append" &&
+        objectsAt(params, "systemPrompt", "content").every(({ type }) => type === "text");
+      if (isPlain && isForItsParams(request, context.conversation))
+        expectSuccess(context, request, "refused", "sessionCapabilities.systemPrompt");
+      if (!result || (mistake !== "system-prompt-mode" && mistake !== "system-prompt-content")) return;
+      const fault = {
+        subject: mistake,
+        message: `The agent accepted ${MISTAKES[mistake].what}.`,
+        evidence: [at, endedAt],
+      };
+      if (mistake === "system-prompt-mode") context.report(fault);
+      else
         context.report({
-          subject: probe,
-          message: `A system prompt with ${TO_REFUSE.get(probe)} was accepted.`,
-          evidence: [at, endedAt],
+          ...fault,
+          severity: "note",
+          fix: "That is right only if you apply such content. Otherwise answer with error -32602.",
         });
     },
   }),

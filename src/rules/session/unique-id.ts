@@ -9,6 +9,7 @@ export default defineRule({
   summary: "Each new session has an id of its own",
   fix: "Make a fresh id, such as a UUID, for every session/new.",
   source: spec("session-setup#session-id"),
+  keyword: "MUST",
   covers: ["SESSION-002"],
   unexercised: "no process opened two sessions",
   create({ report, pass, here }) {

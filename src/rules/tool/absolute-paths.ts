@@ -9,6 +9,7 @@ export default defineRule({
   summary: "Paths in tool calls and file requests are absolute",
   fix: "Resolve the path against the session's cwd, and send it as a plain path, not a URI.",
   source: spec("overview#argument-requirements"),
+  keyword: "MUST",
   covers: ["PROMPT-004"],
   unexercised: "the agent named no path",
   create({ report, pass }) {

@@ -11,8 +11,8 @@ export default defineRule({
   fix: "Take error -32002 from fs/read_text_file to mean that the file is new, and go on to write it.",
   source: spec("file-system"),
   needsModel: true,
-  unexercised: "no scripted write was allowed",
-  create({ report, pass }) {
+  unexercised: "no scripted write was let run in a turn that ended by itself",
+  create({ report, pass, notExercised }) {
     const notFound = new Set<Turn>();
     return {
       answer({ method, errorCode, turn }) {
@@ -20,15 +20,23 @@ export default defineRule({
       },
       turn(turn) {
         const outcome = outcomeOfCall(turn, "write");
-        if (outcome?.ran) pass();
-        // With a permission request, a write that fails is the finding of permission/allowed-runs.
-        else if (outcome && turn.permissions.length === 0 && notFound.has(turn)) {
+        if (!outcome) return;
+        const { ran, toldModel, evidence } = outcome;
+        if (ran) pass();
+        else if (notFound.has(turn))
           report({
             subject: "new-file",
-            message: `The agent read the new file first, got "not found", and gave up. ${outcome.toldModel}`,
-            evidence: outcome.evidence,
+            message: `The agent read the new file first, got "not found", and gave up. ${toldModel}`,
+            evidence,
           });
-        }
+        else if (turn.toolCalls.some(({ status }) => status === "completed"))
+          report({
+            subject: "not-written",
+            message: `The write was shown as "completed", but the file is not there. ${toldModel}`,
+            evidence,
+            fix: 'Write to the path that the model gave, and report a write that did not work as "failed".',
+          });
+        else notExercised("a write was let run and left no file, which the agent's own settings may explain");
       },
     };
   },

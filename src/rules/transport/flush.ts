@@ -1,3 +1,4 @@
+import { wasAnswered } from "../../conversation/failures.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 
@@ -7,17 +8,20 @@ export default defineRule({
   summary: "initialize is answered while stdin is still open",
   fix: "Read stdin a line at a time, not to its end, and flush stdout after each message.",
   source: spec("transports#stdio"),
-  unexercised: "initialize was never answered",
+  explains: ["process/hang"],
+  unexercised: "initialize was not answered in time",
   create: ({ report, pass, here }) => ({
-    settled({ method, timeout, ending, at, connection }) {
+    settled(request) {
+      const { method, timeout, at, connection } = request;
       if (method !== "initialize") return;
       if (timeout?.answered === "after-eof") {
         report({
           subject: "initialize",
           message: "initialize was answered only after stdin had been closed.",
           evidence: [at, timeout.at, connection.stdinClosedAt, here()],
+          failed: [request],
         });
-      } else if (ending === "result" || ending === "error") pass();
+      } else if (wasAnswered(request)) pass();
     },
   }),
 });

@@ -1,6 +1,9 @@
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { expectReply } from "../expectations.js";
+import { NO_REPLY } from "../explanations.js";
+
+const LONG = 1_000_000;
 
 export default defineRule({
   id: "transport/long-line",
@@ -8,8 +11,9 @@ export default defineRule({
   summary: "A request of 1 MB is answered",
   fix: "Raise or remove the limit on line length in the reader of stdin. Prompts with images are far longer than 64 KiB.",
   source: spec("transports#stdio"),
-  unexercised: "no long line was sent",
+  explains: NO_REPLY,
+  unexercised: "no long line could be judged",
   create: (context) => ({
-    settled: (request) => request.probe === "long-line" && expectReply(context, request, "1-mb", "A request of 1 MB"),
+    settled: (request) => request.length >= LONG && expectReply(context, request, "1-mb", "A request of 1 MB"),
   }),
 });

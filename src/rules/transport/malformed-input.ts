@@ -1,11 +1,8 @@
 import { defineRule } from "../../judge/rule.js";
+import { MISTAKES } from "../../protocol/probes.js";
 import { JSON_RPC_SPEC } from "../../protocol/sources.js";
 import { expectReply } from "../expectations.js";
-
-const PROBES: Record<string, string> = {
-  "after-not-json": "is not JSON",
-  "after-not-a-request": "is JSON but no message",
-};
+import { NO_REPLY } from "../explanations.js";
 
 export default defineRule({
   id: "transport/malformed-input",
@@ -13,13 +10,14 @@ export default defineRule({
   summary: "The agent goes on after a line that is no message, which no client may send",
   fix: "Answer such a line with error -32700 or -32600, or skip it, and keep reading.",
   source: JSON_RPC_SPEC,
+  explains: NO_REPLY,
   covers: ["INFO-PARSE-001", "INFO-INVALIDREQ-001"],
-  unexercised: "no malformed line was sent",
+  unexercised: "no request after a malformed line could be judged",
   create: (context) => ({
     settled(request) {
-      const { probe = "" } = request;
-      if (Object.hasOwn(PROBES, probe))
-        expectReply(context, request, probe, `After a line that ${PROBES[probe]}, the next request`);
+      const { follows } = request;
+      if (follows === "not-json" || follows === "not-a-request")
+        expectReply(context, request, `after-${follows}`, `After ${MISTAKES[follows].what}, the next request`);
     },
   }),
 });

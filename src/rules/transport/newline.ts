@@ -1,6 +1,7 @@
 import type { Excerpt } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { LOST_OUTPUT } from "../explanations.js";
 
 export default defineRule({
   id: "transport/newline",
@@ -8,8 +9,10 @@ export default defineRule({
   summary: "Every message ends with a newline",
   fix: "Write a newline after each message, then flush.",
   source: spec("transports#stdio"),
+  explains: [...LOST_OUTPUT, "process/hang", "cancel/stop-reason"],
+  keyword: "MUST",
   covers: ["TRANSPORT-001"],
-  unexercised: "the agent wrote nothing",
+  unexercised: "the agent wrote no message",
   create({ report, pass, here, conversation }) {
     let unfinished: Excerpt | undefined;
     return {
@@ -28,6 +31,7 @@ export default defineRule({
             subject: "stdout",
             message: "The agent began a line and never ended it.",
             evidence: [unfinished, here()],
+            cause: [unfinished],
           });
       },
       end: () => conversation.agentMessages > 0 && pass(),

@@ -1,6 +1,7 @@
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { expectReply } from "../expectations.js";
+import { NO_REPLY } from "../explanations.js";
 
 export default defineRule({
   id: "transport/split-message",
@@ -8,9 +9,9 @@ export default defineRule({
   summary: "A request that arrives in several reads is answered",
   fix: "Gather bytes up to a newline before decoding and parsing them.",
   source: spec("transports#stdio"),
-  unexercised: "no split request was sent",
+  explains: NO_REPLY,
+  unexercised: "no split request could be judged",
   create: (context) => ({
-    settled: (request) =>
-      request.probe === "split-message" && expectReply(context, request, "split", "A request sent in three writes"),
+    settled: (request) => request.split && expectReply(context, request, "split", "A request sent in three writes"),
   }),
 });

@@ -1,6 +1,7 @@
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";
+import { LOST_OUTPUT } from "../explanations.js";
 
 function hintFor(line: string): string {
   if (line.startsWith("\ufeff")) return " It starts with a byte order mark.";
@@ -15,12 +16,14 @@ export default defineRule({
   summary: "Every line of stdout is one JSON-RPC message",
   fix: "Write logs and banners to stderr, and each message as one line of JSON.",
   source: spec("transports#stdio"),
+  explains: [...LOST_OUTPUT, "process/hang", "cancel/stop-reason"],
+  keyword: "MUST",
   covers: ["TRANSPORT-001"],
-  unexercised: "the agent wrote nothing",
+  unexercised: "the agent wrote no message",
   create: ({ report, pass, conversation }) => ({
     oddLine({ event, fault }) {
-      // A message that was cut off is down to the crash or the hang that cut it.
-      if (!fault || event.base64 || (event.unterminated && event.line.startsWith("{"))) return;
+      // The start of a message that was cut off is no line.
+      if (!fault || (event.unterminated && event.line.startsWith("{"))) return;
       if (fault === "blank")
         report({
           subject: "blank-line",

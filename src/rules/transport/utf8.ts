@@ -1,5 +1,6 @@
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { LOST_OUTPUT } from "../explanations.js";
 
 export default defineRule({
   id: "transport/utf8",
@@ -7,8 +8,10 @@ export default defineRule({
   summary: "stdout is UTF-8",
   fix: "Set the encoding of stdout to UTF-8, and decode tool output before putting it in a message.",
   source: spec("transports#stdio"),
+  explains: [...LOST_OUTPUT, "process/hang", "transport/stdout-json"],
+  keyword: "MUST",
   covers: ["TRANSPORT-002"],
-  unexercised: "the agent wrote nothing",
+  unexercised: "the agent wrote no message",
   create: ({ report, pass, conversation }) => ({
     oddLine({ event }) {
       const isCutOff = event.unterminated && event.line.indexOf("\ufffd") === event.line.length - 1;

@@ -1,4 +1,6 @@
-import { failureOf, ranFreely, speaksOfBeingBusy, succeeded } from "../../conversation/symptoms.js";
+import { speaksOfBeingBusy } from "../../conversation/agent-words.js";
+import { failureOf, wasAnswered } from "../../conversation/failures.js";
+import { ranFreely } from "../../conversation/turn-facts.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 
@@ -8,17 +10,19 @@ export default defineRule({
   summary: "A prompt sent straight after a response is taken",
   fix: "Mark the session as free before you answer the prompt, not after.",
   source: spec("prompt-turn"),
-  unexercised: "no prompt followed a finished turn",
+  explains: ["turn/completes"],
+  unexercised: "no prompt after a finished turn could be judged",
   create: ({ report, pass }) => ({
     turn(turn) {
       const { previous, error, at, endedAt } = turn;
-      if (!previous || !succeeded(previous) || !ranFreely(turn) || turn.afterCancel) return;
+      if (!previous || !wasAnswered(previous) || !ranFreely(turn)) return;
       if (turn.stopReason) pass();
       else if (error && speaksOfBeingBusy(error))
         report({
           subject: "busy",
           message: `The turn before had ended, but the next prompt ${failureOf(turn)}.`,
           evidence: [previous.endedAt, at, endedAt],
+          failed: [turn],
         });
     },
   }),

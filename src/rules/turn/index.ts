@@ -1,4 +1,5 @@
 import backToBack from "./back-to-back.js";
+import completes from "./completes.js";
 import empty from "./empty.js";
 import lateOutput from "./late-output.js";
 import linkReachesModel from "./link-reaches-model.js";
@@ -15,6 +16,7 @@ import streaming from "./streaming.js";
 import textIntact from "./text-intact.js";
 
 export const turnRules = [
+  completes,
   stopReason,
   empty,
   lateOutput,

@@ -1,4 +1,4 @@
-import { succeeded } from "../../conversation/symptoms.js";
+import { succeeded } from "../../conversation/turn-facts.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 
@@ -8,7 +8,8 @@ export default defineRule({
   summary: "No message chunk follows the prompt's response",
   fix: "Wait until every update has been written before answering the prompt.",
   source: spec("prompt-turn#stop-reasons"),
-  unexercised: "nobody listened after a turn",
+  explains: ["turn/empty", "turn/text-intact"],
+  unexercised: "nobody listened after a turn that ended well",
   create: ({ report, pass, here, conversation }) => ({
     update({ session, turn, kind, replay }) {
       if (turn || replay || (kind !== "agent_message_chunk" && kind !== "agent_thought_chunk")) return;
@@ -18,6 +19,7 @@ export default defineRule({
         subject: "chunk",
         message: `An ${kind} came after the turn had ended.`,
         evidence: [last.endedAt, here()],
+        cause: [last.at],
       });
     },
     observation({ event }) {

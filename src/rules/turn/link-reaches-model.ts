@@ -9,7 +9,7 @@ export default defineRule({
   source: spec("content"),
   covers: ["PROMPT-003"],
   needsModel: true,
-  unexercised: "no prompt with a link reached the model",
+  unexercised: "no link of the harness was looked for in a model request",
   create: ({ report, pass }) => ({
     turn({ attachments, modelCalls, at }) {
       const [call] = modelCalls;

@@ -8,7 +8,8 @@ export default defineRule({
   summary: 'An agent that stops an endless tool loop gives "max_turn_requests"',
   fix: 'Return { "stopReason": "max_turn_requests" } when your limit on model requests ends the turn.',
   source: spec("prompt-turn#stop-reasons"),
+  explains: ["turn/stop-reason", "turn/completes"],
   needsModel: true,
-  unexercised: "runs only with --include stop/tool-loop, and only if the agent stops the loop",
+  unexercised: "no endless tool loop was stopped by the agent; it runs only with --include stop/tool-loop",
   create: (context) => ({ turn: (turn) => expectEnding(context, turn, /^tool-loop$/) }),
 });

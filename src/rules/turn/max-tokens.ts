@@ -8,7 +8,8 @@ export default defineRule({
   summary: 'A model that hits its token limit gives "max_tokens"',
   fix: 'Read the model\'s finish reason (length, max_tokens, max_output_tokens, MAX_TOKENS) and return { "stopReason": "max_tokens" }.',
   source: spec("prompt-turn#stop-reasons"),
+  explains: ["turn/stop-reason", "turn/completes"],
   needsModel: true,
-  unexercised: "the model never hit its token limit",
+  unexercised: "the model never hit its token limit in a turn that was let run",
   create: (context) => ({ turn: (turn) => expectEnding(context, turn, /^max-tokens$/) }),
 });

@@ -9,6 +9,6 @@ export default defineRule({
   fix: "Answer the prompt with a JSON-RPC error when the model's request fails or its stream ends without a finish reason.",
   source: spec("prompt-turn#stop-reasons"),
   needsModel: true,
-  unexercised: "the model never failed, or the agent was still retrying",
+  unexercised: "the model never failed in a turn that was let run",
   create: (context) => ({ turn: (turn) => expectEnding(context, turn, /^(http-|cut$)/) }),
 });

@@ -1,9 +1,16 @@
-import { failedOnItsOwn, failureOf, speaksOfBeingBusy } from "../../conversation/symptoms.js";
+import { failureOf } from "../../conversation/failures.js";
+import type { Turn } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
+import { isOn, isWindowsAttachment } from "../../protocol/v1/accessors.js";
+import { failedForItsContent } from "../expectations.js";
 
-const CAPABILITIES: Record<string, string> = { image: "image", audio: "audio", resource: "embeddedContext" };
+const CAPABILITIES = new Map<string | undefined, string>([
+  ["image", "image"],
+  ["audio", "audio"],
+  ["resource", "embeddedContext"],
+]);
 
 export default defineRule({
   id: "turn/prompt-content",
@@ -11,27 +18,38 @@ export default defineRule({
   summary: "Prompts with a resource link, with _meta, or with advertised content complete",
   fix: "Accept text and resource_link blocks and any _meta, and every kind of block that promptCapabilities advertises.",
   source: spec("initialization#prompt-capabilities"),
+  explains: ["turn/completes"],
+  keyword: "MUST",
   covers: ["PROMPT-003", "PROMPTCAP-001", "PROMPTCAP-002", "PROMPTCAP-003", "META-001"],
-  unexercised: "no such prompt was answered",
-  create: ({ report, pass, conversation }) => ({
-    turn(turn) {
-      const [kind = "_meta"] = turn.attachments;
-      if (turn.probe !== "content" && turn.probe !== "meta") return;
-      if (turn.stopReason) return pass();
-      if (!turn.error || !failedOnItsOwn(turn, conversation) || speaksOfBeingBusy(turn.error)) return;
-      // A real model may be the one that cannot take an image or a sound.
-      const mayBeTheModel =
-        (kind === "image" || kind === "audio") &&
-        turn.error.code !== ERROR.invalidParams &&
-        !turn.previous?.modelCalls.length;
-      const basis = CAPABILITIES[kind] ? `, though promptCapabilities.${CAPABILITIES[kind]} is advertised` : "";
-      const severity = kind === "_meta" || mayBeTheModel ? "warning" : "error";
-      report({
-        subject: kind,
-        severity,
-        message: `A prompt with ${kind} ${failureOf(turn)}${basis}.`,
-        evidence: [turn.at, turn.endedAt],
-      });
-    },
-  }),
+  unexercised: "no such prompt could be judged",
+  create({ report, pass, conversation }) {
+    const kindOf = ({ attachments, hasMeta }: Turn): string | undefined =>
+      attachments[0] ?? (hasMeta ? "_meta" : undefined);
+    const completed = new Set<string | undefined>();
+    return {
+      settled: ({ turn }) => turn?.stopReason && completed.add(kindOf(turn)),
+      turn(turn) {
+        const kind = kindOf(turn);
+        const capability = CAPABILITIES.get(kind);
+        const isOwed = capability
+          ? isOn(turn.connection.initializeResult?.agentCapabilities, `promptCapabilities.${capability}`)
+          : kind === "resource_link" || kind === "_meta";
+        if (!kind || !isOwed) return;
+        if (turn.stopReason) return pass();
+        if (completed.has(kind) || !failedForItsContent(turn, conversation)) return;
+        // A real model may be the one that cannot take an image or a sound, and another client's link may lead nowhere.
+        const isCertain =
+          turn.error?.code === ERROR.invalidParams ||
+          conversation.proven === "model" ||
+          (conversation.header?.scenario !== undefined && kind !== "image" && kind !== "audio");
+        report({
+          subject: kind,
+          severity: isCertain && kind !== "_meta" && !turn.links.some(isWindowsAttachment) ? "error" : "warning",
+          message: `A prompt with ${kind} ${failureOf(turn)}${capability ? `, though promptCapabilities.${capability} is advertised` : ""}.`,
+          evidence: [turn.at, turn.endedAt],
+          failed: [turn],
+        });
+      },
+    };
+  },
 });

@@ -1,6 +1,9 @@
-import { failureOf, modelBehaved, needsLogin, ranFreely } from "../../conversation/symptoms.js";
+import { hung } from "../../conversation/excuses.js";
+import { failedOnItsOwn, failureOf, wasAnswered } from "../../conversation/failures.js";
+import { isLockedOut, modelBehaved, wasLeftAlone } from "../../conversation/turn-facts.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { BROKEN_TURN } from "../explanations.js";
 
 export default defineRule({
   id: "turn/recovers",
@@ -8,20 +11,23 @@ export default defineRule({
   summary: "The session works after its model has failed",
   fix: "Reset the session's state on every path out of a turn, failures included.",
   source: spec("prompt-turn"),
+  explains: BROKEN_TURN,
   needsModel: true,
-  unexercised: "no prompt followed a failure of the model",
-  create: ({ report, pass }) => ({
+  unexercised: "no prompt after a failure of the model could be judged",
+  create: ({ report, pass, notExercised, conversation }) => ({
     turn(turn) {
       const { previous, at, endedAt } = turn;
-      if (!previous || modelBehaved(previous) || (previous.ending !== "result" && previous.ending !== "error")) return;
-      // After a 401 it is right to ask for a new login.
-      if (!modelBehaved(turn) || !ranFreely(turn) || (turn.error && needsLogin(turn.error))) return;
+      if (!previous || modelBehaved(previous) || !wasAnswered(previous) || !modelBehaved(turn) || !wasLeftAlone(turn))
+        return;
       if (turn.stopReason) pass();
-      else if (turn.ending === "error")
+      else if (turn.error && isLockedOut(turn))
+        notExercised("the agent stopped asking its model once that had turned it away, as it may");
+      else if (failedOnItsOwn(turn, conversation) || hung(turn, conversation))
         report({
           subject: "next-turn",
           message: `The model was well again, but the next prompt ${failureOf(turn)}.`,
           evidence: [previous.endedAt, at, endedAt],
+          failed: [turn],
         });
     },
   }),

@@ -8,7 +8,8 @@ export default defineRule({
   summary: 'A model that refuses, or is filtered, gives "refusal"',
   fix: 'Read the model\'s finish reason (refusal, content_filter, SAFETY) and return { "stopReason": "refusal" }.',
   source: spec("prompt-turn#stop-reasons"),
+  explains: ["turn/stop-reason", "turn/completes"],
   needsModel: true,
-  unexercised: "the model never refused",
+  unexercised: "the model never refused in a turn that was let run",
   create: (context) => ({ turn: (turn) => expectEnding(context, turn, /^refusal$/) }),
 });

@@ -1,4 +1,4 @@
-import { modelBehaved, ranFreely } from "../../conversation/symptoms.js";
+import { ranFreely } from "../../conversation/turn-facts.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";
@@ -10,18 +10,16 @@ export default defineRule({
   fix: 'Keep "cancelled" for session/cancel. A turn that ends for another reason, such as a rejected tool, is "end_turn".',
   source: spec("prompt-turn#stop-reasons"),
   covers: ["PROMPT-001"],
-  unexercised: "no turn ended by itself",
+  unexercised: "no turn that was let run gave a valid stop reason",
   create: ({ report, pass }) => ({
     turn(turn) {
       const { stopReason, permissions, modelCalls, at, endedAt } = turn;
-      // What follows a cancel, or something that the client did meanwhile, has rules of its own.
-      if (!stopReason || !ranFreely(turn) || turn.afterCancel || turn.alongside.size > 0) return;
-      if (!modelBehaved(turn) || permissions.some(({ answer }) => answer === "cancelled")) return;
+      if (!stopReason || !ranFreely(turn) || permissions.some(({ answer }) => answer === "cancelled")) return;
       const evidence = [at, permissions.at(-1)?.answeredAt, endedAt];
       if (stopReason === "cancelled")
         report({
           subject: "cancelled",
-          message: 'The turn ended with "cancelled", though no cancel was sent.',
+          message: 'The turn ended with "cancelled", though no cancel was sent for it.',
           evidence,
         });
       else if (stopReason !== "end_turn" && modelCalls.length === 1 && modelCalls[0]?.serves === "text") {

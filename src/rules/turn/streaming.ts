@@ -1,6 +1,23 @@
-import { succeeded } from "../../conversation/symptoms.js";
+import { awakeBetween } from "../../conversation/stalls.js";
+import { succeeded } from "../../conversation/turn-facts.js";
+import type { ModelCall, Turn } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { REDACTED } from "../../trace/events.js";
+
+/** An agent may stay a piece behind its model, or send its text at intervals. */
+const FAIR_TOKENS = 3;
+const FAIR_PAUSE_MS = 1000;
+
+function wasFairPause({ connection, probe }: Turn, { heldAt, endedAt, tokensBeforeHold }: ModelCall): boolean {
+  // Traces of release 0.1 say so by a mark.
+  if (tokensBeforeHold === undefined) return probe === "streaming";
+  return (
+    tokensBeforeHold >= FAIR_TOKENS &&
+    heldAt !== undefined &&
+    awakeBetween(connection, heldAt, endedAt) >= FAIR_PAUSE_MS
+  );
+}
 
 export default defineRule({
   id: "turn/streaming",
@@ -9,17 +26,18 @@ export default defineRule({
   fix: "Ask the model for a stream, and send each piece as an agent_message_chunk as it comes.",
   source: spec("prompt-turn"),
   needsModel: true,
-  unexercised: "the model never paused in mid-answer",
+  unexercised: "the model never paused for long in an answer that reached the client",
   create: ({ report, pass }) => ({
     turn(turn) {
       const [call] = turn.modelCalls;
-      const start = call?.text?.slice(0, 3);
-      // Text that never came at all is another rule's finding.
-      if (turn.probe !== "streaming" || !call?.heldAt || !start || !succeeded(turn) || !turn.text.includes(start))
+      const start = call?.text?.split(REDACTED)[0]?.slice(0, 3);
+      // An agent may echo the prompt, which must not be taken for the model's words.
+      if (!call?.heldAt || !start || !succeeded(turn) || !turn.text.includes(start) || turn.prompt.includes(start))
         return;
+      if (turn.text.slice(0, call.textLengthAtEnd).includes(start)) return pass();
+      if (!wasFairPause(turn, call)) return;
       const evidence = [call.at, call.heldAt, call.endedAt, turn.firstOutputAt];
-      if (turn.text.slice(0, call.textLengthAtEnd).includes(start)) pass();
-      else if (call.streaming)
+      if (call.streaming)
         report({
           subject: "held-back",
           message: "The model paused after its first words, but they were held back until it had finished.",

@@ -1,9 +1,9 @@
-import { succeeded } from "../../conversation/symptoms.js";
-import { overlapped } from "../../conversation/turn-damage.js";
+import { legiblePart, succeeded } from "../../conversation/turn-facts.js";
 import type { Turn } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";
+import { outputOf } from "../explanations.js";
 
 type Flaw = [subject: string, message: string];
 
@@ -20,10 +20,10 @@ function repetitionIn({ text, chunkEnds }: Turn, fewestChunks: number): Flaw | u
   return text === last + last ? ["twice", "The text was streamed, then sent again whole."] : undefined;
 }
 
-function differenceFrom(said: string, text: string): Flaw | undefined {
+function differenceFrom(said: string, text: string, isWhole: boolean): Flaw | undefined {
   const times = squeezed(text).split(squeezed(said)).length - 1;
-  if (times > 1) return ["twice", `The model's text came ${times} times.`];
-  if (times === 1) return undefined;
+  if (times > 1 && isWhole) return ["twice", `The model's text came ${times} times.`];
+  if (times > 0 || squeezed(said) === "") return undefined;
   const comparison = `The model said ${show(said)}, and the client got ${show(text)}.`;
   return text.includes("\ufffd")
     ? ["split-character", `A character that was split across packets became U+FFFD. ${comparison}`]
@@ -36,15 +36,23 @@ export default defineRule({
   summary: "The model's text arrives whole, once and in order",
   fix: "Send each new piece of text once, and decode the model's stream with a decoder that keeps its state between packets.",
   source: spec("prompt-turn"),
-  unexercised: "needs --scripted-model, or a turn of several chunks",
-  create: ({ report, pass, conversation }) => ({
+  unexercised: "no turn that ended well had a scripted answer, or several chunks",
+  create: ({ report, pass }) => ({
     turn(turn) {
-      if (!succeeded(turn) || turn.garbled || turn.textCut || turn.outputs === 0) return;
-      if (turn.alongside.size > 0 || overlapped(conversation)) return;
+      // A load replays text into the running turn.
+      if (!succeeded(turn) || turn.textCut || turn.alongside.has("session/load")) return;
       const [call, ...more] = turn.modelCalls;
-      const said = call?.serves === "text" && more.length === 0 ? call.text : undefined;
-      const flaw = repetitionIn(turn, said ? 2 : 3) ?? (said ? differenceFrom(said, turn.text) : undefined);
-      if (flaw) report({ subject: flaw[0], message: flaw[1], evidence: [call?.at, turn.firstOutputAt, turn.endedAt] });
+      const said =
+        call?.serves === "text" && more.length === 0 && !call.hungUp && call.text ? legiblePart(call.text) : undefined;
+      const flaw =
+        repetitionIn(turn, said ? 2 : 3) ?? (said ? differenceFrom(said, turn.text, said === call?.text) : undefined);
+      if (flaw)
+        report({
+          subject: flaw[0],
+          message: flaw[1],
+          evidence: [call?.at, turn.firstOutputAt, turn.endedAt],
+          cause: outputOf(turn),
+        });
       else if (said || turn.chunkEnds.length >= 3) pass();
     },
   }),

@@ -2,7 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { McpServer } from "@agentclientprotocol/sdk";
 import { builtFile } from "../../support/package.js";
-import { CANARY, type McpState } from "../../trace/events.js";
+import type { McpState } from "../../trace/events.js";
+import { MCP_CANARY } from "../../trace/events.js";
 import { sendJson, serveOnLoopback } from "../loopback.js";
 import { answerMcp, showsConnection } from "./answer.js";
 
@@ -15,16 +16,14 @@ export interface McpStub {
   close(): void;
 }
 
-const SECRET = `${CANARY}-mcp-secret`;
-
-export async function mcpStub(kind: McpKind, scratch: string): Promise<McpStub> {
-  return kind === "http" ? httpStub() : stdioStub(kind, join(scratch, `mcp-${kind}.log`));
+export async function mcpStub(kind: McpKind, scratch: string, onFault: (error: unknown) => void): Promise<McpStub> {
+  return kind === "http" ? httpStub(onFault) : stdioStub(kind, join(scratch, `mcp-${kind}.log`));
 }
 
 function stdioStub(kind: McpKind, log: string): McpStub {
   const args = [builtFile("mcp-server.js"), log, kind];
   return {
-    entry: { name: kind, command: process.execPath, args, env: [{ name: "ACP_CHECK_MCP_TOKEN", value: SECRET }] },
+    entry: { name: kind, command: process.execPath, args, env: [{ name: "ACP_CHECK_MCP_TOKEN", value: MCP_CANARY }] },
     look: () => {
       const facts = existsSync(log) ? readFileSync(log, "utf8").split("\n") : [];
       const state = (["initialized", "started"] as const).find((fact) => facts.includes(fact)) ?? "absent";
@@ -34,20 +33,23 @@ function stdioStub(kind: McpKind, log: string): McpStub {
   };
 }
 
-async function httpStub(): Promise<McpStub> {
+async function httpStub(onFault: (error: unknown) => void): Promise<McpStub> {
   let state: McpState = "absent";
-  const server = await serveOnLoopback((request, message, response) => {
-    if (showsConnection(message)) state = "initialized";
-    const reply = answerMcp(message);
-    if (reply) sendJson(response, 200, reply);
-    else response.writeHead(request.method === "POST" ? 202 : 405).end();
-  });
+  const server = await serveOnLoopback(
+    (request, message, response) => {
+      if (showsConnection(message)) state = "initialized";
+      const reply = answerMcp(message);
+      if (reply) sendJson(response, 200, reply);
+      else response.writeHead(request.method === "POST" ? 202 : 405).end();
+    },
+    { onFault },
+  );
   return {
     entry: {
       type: "http",
       name: "http",
       url: `${server.url}/mcp`,
-      headers: [{ name: "X-Check-Token", value: SECRET }],
+      headers: [{ name: "X-Check-Token", value: MCP_CANARY }],
     },
     look: () => ({ state }),
     close: server.close,

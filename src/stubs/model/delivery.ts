@@ -13,8 +13,8 @@ export interface Delivery {
   reply: ModelReply;
   step: ModelStep;
   streaming: boolean;
-  /** Waits where the step says to hold. */
-  hold(): Promise<void>;
+  /** Waits where the step says to hold, which is after this many tokens of a stream. */
+  hold(tokens: number): Promise<void>;
   /** Called just before the last bytes leave, unless the agent has hung up. */
   ending(): void;
 }
@@ -38,11 +38,15 @@ export async function deliver(
     }
     response.write(bytes);
   };
-  if (step.hold === "before-first-token" || (step.hold && !streaming)) await hold();
+  const early = step.hold === "before-last-token" ? Math.max(0, reply.tokens.length - 1) : 1;
+  if (step.hold === "before-first-token" || (step.hold && !streaming))
+    await hold(step.hold === "before-first-token" ? 0 : early);
   response.writeHead(200, { "content-type": streaming ? "text/event-stream" : "application/json" });
-  const [head, middle, tail] = streaming ? streamed(dialect, reply) : halves(JSON.stringify(dialect.whole(reply)));
+  const [head, middle, tail] = streaming
+    ? streamed(dialect, reply, early)
+    : halves(JSON.stringify(dialect.whole(reply)));
   await write(head);
-  if (step.hold === "after-first-token" && streaming) await hold();
+  if (step.hold && step.hold !== "before-first-token" && streaming) await hold(early);
   if (step.end === "cut") {
     await pause(PACKET_GAP_MS);
     ending();
@@ -54,9 +58,9 @@ export async function deliver(
   response.end(tail);
 }
 
-function streamed(dialect: Dialect, reply: ModelReply): [string, string, string] {
+function streamed(dialect: Dialect, reply: ModelReply, early: number): [string, string, string] {
   const { opening, tokens, closing } = dialect.stream(reply);
-  return [[...opening, ...tokens.slice(0, 1)].join(""), tokens.slice(1).join(""), closing.join("")];
+  return [[...opening, ...tokens.slice(0, early)].join(""), tokens.slice(early).join(""), closing.join("")];
 }
 
 function halves(json: string): [string, string, string] {

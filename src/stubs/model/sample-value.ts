@@ -2,7 +2,10 @@ import { dig, isObject, type JsonObject } from "../../support/json.js";
 
 const DEEPEST = 8;
 
-export const typeOf = (schema: unknown): string => String([dig(schema, "type")].flat()[0]).toLowerCase();
+export function typeOf(schema: unknown): string {
+  const [type] = [dig(schema, "type")].flat();
+  return typeof type === "string" ? type.toLowerCase() : "";
+}
 
 export function propertiesOf(schema: unknown): JsonObject {
   const properties = dig(schema, "properties");
@@ -22,6 +25,6 @@ export function sampleOf(schema: unknown, text: string, depth = 0): unknown {
   if (type === "number" || type === "integer") return schema.minimum ?? 1;
   if (type === "array") return schema.minItems ? [sampleOf(schema.items, text, depth + 1)] : [];
   if (type === "string") return text;
-  const required = Array.isArray(schema.required) ? schema.required : [];
+  const required = Array.isArray(schema.required) ? schema.required.filter((name) => typeof name === "string") : [];
   return Object.fromEntries(required.map((name) => [name, sampleOf(propertiesOf(schema)[name], text, depth + 1)]));
 }

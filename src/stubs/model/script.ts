@@ -14,7 +14,7 @@ export interface ModelStep {
   /** Answers with this HTTP status instead. */
   fail?: number;
   /** Keeps the reply open until the turn is cancelled or released. */
-  hold?: "before-first-token" | "after-first-token";
+  hold?: "before-first-token" | "after-first-token" | "before-last-token";
   /** Sends the reply in packets that end inside characters. */
   splitCharacters?: boolean;
 }
@@ -23,6 +23,9 @@ export interface ModelStep {
 export class Script {
   readonly held = new Latch();
   readonly released = new Latch();
+  /** The model has failed or been asked again, so the agent may be at it for a long time. */
+  readonly retrying = new Latch();
+  private wasAsked = false;
   state: "running" | "cancelled" | "over" = "running";
   openReplies = 0;
 
@@ -33,6 +36,12 @@ export class Script {
     /** Text that the turn's request should hold, such as an attachment's name. */
     readonly expects?: string,
   ) {}
+
+  noteRequest({ fail, end }: ModelStep): void {
+    if (this.wasAsked || fail || end === "cut") this.retrying.open();
+    this.wasAsked = true;
+    this.openReplies++;
+  }
 
   /** The last step repeats, because agents retry. */
   stepAfter(toolResults: number): ModelStep {

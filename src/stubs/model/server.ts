@@ -17,6 +17,7 @@ import { sideReply, turnOf } from "./side-calls.js";
 import { callsFor, type PlannedCall, type ToolOverrides } from "./tools.js";
 
 const DIALECTS = [openAiChat, openAiResponses, anthropic, gemini];
+const RESULT_KEPT = 500;
 const WORDS_PER_TOKEN = /(?:\S+\s*){1,4}|\s+/g;
 
 /** What is learnt of an agent's use of its model, for the whole run. */
@@ -27,6 +28,7 @@ export interface ModelUse {
 
 export interface ModelSetup {
   emit: Emit;
+  fail(error: unknown): void;
   /** Gives numbers that are unique in the trace. */
   nextNumber(): number;
   use: ModelUse;
@@ -45,10 +47,10 @@ export class ScriptedModel {
   /** Returns the server's URL. */
   async listen(): Promise<string> {
     const message = `A request to the model is larger than the limit of ${showBytes(LIMITS.modelRequestBytes)}.`;
-    this.server = await serveOnLoopback(
-      (request, body, response) => this.route(request, body, response),
-      () => this.setup.emit({ event: "limit", message }),
-    );
+    this.server = await serveOnLoopback((request, body, response) => this.route(request, body, response), {
+      onFault: this.setup.fail,
+      onTooLarge: () => this.setup.emit({ event: "limit", message }),
+    });
     return this.server.url;
   }
 
@@ -103,7 +105,7 @@ export class ScriptedModel {
       toolsOffered: request.tools.length,
       text: step.fail ? undefined : reply.tokens.join(""),
       calls: calls.length > 0 ? calls.map(({ kind }) => kind) : undefined,
-      toolResult: results.at(-1)?.text.slice(-500),
+      toolResult: tailOf(results.at(-1)?.text),
       sawExpected: script?.expects === undefined ? undefined : stringsIn(body).join("\n").includes(script.expects),
     });
 
@@ -114,16 +116,21 @@ export class ScriptedModel {
       if (script) script.openReplies--;
       emit({ event: "model-end", request: number, hungUp });
     };
-    if (script) script.openReplies++;
+    script?.noteRequest(step);
     response.once("close", () => end(true));
-    const hold = async (): Promise<void> => {
+    const hold = async (tokens: number): Promise<void> => {
       if (!script || script.released.isOpen) return;
-      emit({ event: "model-hold", request: number });
+      emit({ event: "model-hold", request: number, tokens });
       script.held.open();
       await Promise.race([script.released.opened, ended.opened]);
     };
     await deliver(response, { dialect, reply, step, streaming: request.streaming, hold, ending: () => end(false) });
   }
+}
+
+/** The cut is marked, so that what is left of a secret there can be recognised. */
+function tailOf(text: string | undefined): string | undefined {
+  return text && text.length > RESULT_KEPT ? `…${text.slice(-RESULT_KEPT)}` : text;
 }
 
 function replyOf({ say, end }: ModelStep, calls: PlannedCall[], model: string): ModelReply {

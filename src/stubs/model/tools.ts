@@ -15,14 +15,19 @@ const ENTRIES = /^(todos|plan|steps|entries|tasks|items)$/i;
 const FOLDER = /^(cwd|workdir|dir|directory|working_?dir(ectory)?|cd)$/i;
 const TIMEOUT = /timeout/i;
 
-/** Names, best first, and the arguments that such a tool must have. */
-const SIGNS: Record<ToolKind, { names: RegExp[]; needs: RegExp[] }> = {
+/** Names, best first; the arguments that such a tool must have; and what to call those where it has no schema. */
+const SIGNS: Record<ToolKind, { names: RegExp[]; needs: RegExp[]; usual: string[] }> = {
   shell: {
     names: [/^(bash|shell|sh|terminal|exec)$/i, /(bash|shell|command|cmd|terminal)$/i, /^(run|exec)/i],
     needs: [COMMAND],
+    usual: ["command"],
   },
-  write: { names: [/^write(_?(to_?|text_?)?file)?$/i, /write|create_?file|save_?file/i], needs: [PATH, CONTENT] },
-  plan: { names: [/todo|plan/i], needs: [ENTRIES] },
+  write: {
+    names: [/^write(_?(to_?|text_?)?file)?$/i, /write|create_?file|save_?file/i],
+    needs: [PATH, CONTENT],
+    usual: ["path", "content"],
+  },
+  plan: { names: [/todo|plan/i], needs: [ENTRIES], usual: ["plan"] },
 };
 
 const argumentLike = (tool: OfferedTool, pattern: RegExp): string | undefined =>
@@ -66,7 +71,8 @@ export function callsFor(
     const tool = findTool(kind, offered, overrides);
     if (!tool) return [];
     const properties = propertiesOf(tool.parameters);
-    const input: JsonObject = Object(sampleOf(tool.parameters, "Run by acp-check"));
+    const sample = sampleOf(tool.parameters, "Run by acp-check");
+    const input: JsonObject = isObject(sample) ? { ...sample } : {};
     const required = Object.keys(input);
     for (const name of required) {
       if (FOLDER.test(name)) input[name] = workspace;
@@ -74,7 +80,11 @@ export function callsFor(
     }
     // A tool that the user named may call its arguments anything; then their order decides.
     SIGNS[kind].needs.forEach((need, position) => {
-      const name = argumentLike(tool, need) ?? required[position] ?? "input";
+      const name =
+        argumentLike(tool, need) ??
+        required[position] ??
+        (tool.parameters ? undefined : SIGNS[kind].usual[position]) ??
+        "input";
       input[name] = values[position]?.(properties[name]);
     });
     return [{ kind, name: tool.name, input: { ...input, ...overrides[kind]?.arguments } }];

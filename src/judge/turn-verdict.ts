@@ -1,5 +1,6 @@
-import type { Report } from "../judge/results.js";
 import { clip, showTime } from "../support/text.js";
+import { isTrial } from "./measurements.js";
+import type { Report } from "./results.js";
 
 /** Says how the one turn of a report ended, and why that is right or wrong. */
 export function explainTurn(
@@ -8,26 +9,22 @@ export function explainTurn(
   errorCode: number | undefined,
   wanted: { cancel: boolean; modelEnding: boolean },
 ): string[] {
-  const got =
-    stopReason === undefined
-      ? Number.isInteger(errorCode)
-        ? `none, but error ${errorCode}`
-        : "none"
-      : clip(stopReason, 60);
+  const none = Number.isInteger(errorCode) ? `none, but error ${errorCode}` : "none";
   const missed =
-    wanted.cancel && report.cancellations.length === 0 ? ["The turn was not running when its cancel was due."] : [];
+    wanted.cancel && !report.cancellations.some(isTrial) ? ["The turn was not running when its cancel was due."] : [];
   return [
-    `Stop reason: ${got}`,
+    `Stop reason: ${stopReason === undefined ? none : clip(stopReason, 60)}`,
     ...[...missed, judgement(report, stopReason, wanted.modelEnding)].map((line) => `  ${line}`),
   ];
 }
 
 function judgement(
-  { cancellations: [cancel], stopReasons: [ending], findings }: Report,
+  { cancellations, stopReasons: [ending], findings }: Report,
   stopReason: string | undefined,
   endingWanted: boolean,
 ): string {
-  const after = `${showTime(cancel?.latencyMs ?? 0)} after the cancel`;
+  const cancel = cancellations.find(isTrial);
+  const after = cancel?.remark ?? `${showTime(cancel?.latencyMs ?? 0)} after the cancel`;
   if (cancel?.outcome === "cancelled") return `Right: the turn was cancelled, and said so ${after}.`;
   if (cancel?.outcome === "raced") {
     return `Not judged: it came ${after}, so the turn may have ended first. --scripted-model holds a turn open, and \`acp-check --only cancel\` compares several.`;

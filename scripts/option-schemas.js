@@ -1,0 +1,44 @@
+const strictObject = (properties, more = {}) => ({ type: "object", additionalProperties: false, properties, ...more });
+const TEXT = { type: "string" };
+const TEXTS = { type: "array", items: TEXT };
+
+/** The API takes the config's keys. Its times may be numbers, and its baseline is a list of entries. */
+function apiSchema(config) {
+  const entry = { type: "object", required: ["rule", "subject"], properties: { rule: TEXT, subject: TEXT } };
+  const own = {
+    command: TEXTS,
+    folder: TEXT,
+    baseline: { type: "array", items: entry },
+    extraScenarios: { type: "array" },
+    extraRules: { type: "array" },
+    signal: {},
+  };
+  const time = { ...config.$defs.time, type: ["string", "number"] };
+  return { ...config, properties: { ...config.properties, ...own }, $defs: { ...config.$defs, time } };
+}
+
+const STEP = strictObject({
+  say: TEXT,
+  shell: { type: ["string", "array"], items: TEXT },
+  write: strictObject({ path: TEXT, content: TEXT }, { required: ["path", "content"] }),
+  plan: TEXTS,
+  end: { enum: ["max-tokens", "refusal", "cut"] },
+  fail: { type: "integer", minimum: 200, maximum: 599 },
+  hold: { enum: ["before-first-token", "after-first-token", "before-last-token"] },
+  splitCharacters: { type: "boolean" },
+});
+
+const PROMPT = strictObject({
+  model: { ...STEP, type: ["object", "array"], items: STEP },
+  modelShouldSee: TEXT,
+  permission: { enum: ["allow", "reject", "error", "unoffered", "cancelled", "hold"] },
+  watch: { type: "array" },
+  cancelAtOnce: { type: "boolean" },
+  giveUpAfterMs: { type: "number" },
+  retriesForMs: { type: "number" },
+  probe: TEXT,
+  meta: { type: "object" },
+});
+
+/** What users may write: a config file, the API's options, and the options of a prompt. */
+export const optionSchemas = (config) => ({ config, api: apiSchema(config), prompt: PROMPT });

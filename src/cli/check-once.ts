@@ -1,0 +1,33 @@
+import type { Scenario } from "../driver/scenario.js";
+import type { Report } from "../judge/results.js";
+import { runScenarios } from "../run/run.js";
+import { scenariosFor } from "../run/select.js";
+import type { Choices } from "./config.js";
+import { filesOf, launchOf } from "./launch.js";
+import { showProgress } from "./progress.js";
+import { prepareReporting } from "./reporting.js";
+
+export interface CheckRun {
+  choices: Choices;
+  suites: readonly Scenario[];
+  signal: AbortSignal;
+  rerun(scenario: string): string[];
+  /** Scenarios to run ahead of the rest. */
+  first?: string[];
+}
+
+export async function checkOnce({ choices, suites, signal, rerun, first = [] }: CheckRun): Promise<Report> {
+  const launch = await launchOf(choices);
+  const reporting = await prepareReporting(choices, filesOf(launch.command, choices));
+  const options = { ...reporting.options, ...launch, signal };
+  const scenarios = scenariosFor(suites, options).sort(
+    (a, b) => Number(first.includes(b.id)) - Number(first.includes(a.id)),
+  );
+  const progress = await showProgress(reporting.screen);
+  const report = await runScenarios(scenarios, options, {
+    rerun,
+    observers: [progress, ...reporting.observers],
+  }).finally(progress.stop);
+  await reporting.deliver(report);
+  return report;
+}

@@ -1,0 +1,28 @@
+// Guesses at what an agent means by its own words. Mostly they keep it from being blamed, and never give it a pass.
+
+import type { RpcError } from "../protocol/jsonrpc.js";
+import { ERROR } from "../protocol/jsonrpc.js";
+import { show } from "../support/text.js";
+
+const LOGIN =
+  /not (logged|signed) in|(please|must|need to|run) \S*\s?(log ?in|sign in)|log ?in (is )?required|authentication (is )?(required|failed)|(un|not )authenticated|unauthori[sz]ed|(missing|no|invalid|incorrect|expired|set( the| an?| your)?) [\w -]{0,24}(api.?key|credentials?|access token)|(api.?key|credentials?)[\w `'"]{0,32} (missing|not (set|found|configured|valid)|required|invalid|must be set)/i;
+const MODEL_TROUBLE =
+  /ECONN(REFUSED|RESET)|ENOTFOUND|EAI_AGAIN|ENETUNREACH|ETIMEDOUT|fetch failed|connection (error|refused|failed)|(unable to|cannot|can't|failed to|could not) (connect|reach)|network (error|is unreachable)|error sending request|stream disconnected|reconnecting\.\.\.|rate.?limit|overloaded|quota exceeded|(status|HTTP)\D{0,8}(429|5\d\d)|no (model|provider) (is )?(configured|selected|found)/i;
+const BUSY = /\bbusy\b|already (running|processing|in progress|active)|in progress/i;
+
+export const speaksOfLogin = (text: string): boolean => LOGIN.test(text);
+export const speaksOfModelTrouble = (text: string): boolean => MODEL_TROUBLE.test(text);
+export const speaksOfBeingBusy = (error: RpcError): boolean => BUSY.test(wordsOf(error));
+
+export function wordsOf(error: RpcError): string {
+  return error.data == null ? error.message : `${error.message} ${show(error.data, 500)}`;
+}
+
+export function needsLogin(error: RpcError): boolean {
+  return error.code === ERROR.authRequired ? !speaksOfModelTrouble(wordsOf(error)) : speaksOfLogin(wordsOf(error));
+}
+
+/** An error that the agent's surroundings explain: no account, no network, a provider that failed. */
+export function isCircumstantial(error: RpcError): boolean {
+  return needsLogin(error) || speaksOfModelTrouble(wordsOf(error));
+}

@@ -1,0 +1,61 @@
+// Why a request's failure cannot be held against the agent. An excuse is no pass: it leaves the run inconclusive.
+
+import { SETUP_METHODS } from "../protocol/v1/methods.js";
+import { isCircumstantial, speaksOfLogin, speaksOfModelTrouble } from "./agent-words.js";
+import { hasOpenToolCall, modelBehaved, permissionWithheld } from "./turn-facts.js";
+import type { Connection, Conversation, Request, Turn } from "./types.js";
+
+/** `busy`: it was still at work. `client`: it was waiting for the client, or for a reply that the harness held. */
+export type TimeoutExcuse = "login" | "model" | "busy" | "client";
+
+/** An agent that has used the scripted model has no provider to blame. */
+export function errorIsExcused({ error }: Turn, { proven }: Conversation): boolean {
+  return proven !== "model" && error !== undefined && isCircumstantial(error);
+}
+
+/** An agent that quit at once, saying that it has no account, has not crashed. */
+export function quitForLogin({ exit, stderr }: Connection, { turns, proven }: Conversation): boolean {
+  return (
+    exit?.unprompted === true && !proven && speaksOfLogin(stderr.join("\n")) && !turns.some((turn) => turn.outputs > 0)
+  );
+}
+
+export function excuseForTimeout(request: Request, conversation: Conversation): TimeoutExcuse | undefined {
+  const { timeout, turn, method } = request;
+  if (!timeout) return undefined;
+  if (turn) return excuseForTurn(turn, conversation);
+  if (timeout.waitingOnClient) return "client";
+  if (timeout.queued) return "busy";
+  const mayAwaitLogin =
+    SETUP_METHODS.includes(method) && !conversation.proven && speaksOfLogin(timeout.stderr.join("\n"));
+  return method === "authenticate" || mayAwaitLogin ? "login" : undefined;
+}
+
+/** Whether a turn's time ran out, and nothing explains that. */
+export const hung = (turn: Turn, conversation: Conversation): boolean =>
+  turn.timeout !== undefined && !excuseForTurn(turn, conversation);
+
+function excuseForTurn(turn: Turn, { proven, header }: Conversation): TimeoutExcuse | undefined {
+  const { timeout } = turn;
+  if (!timeout) return undefined;
+  if (timeout.waitingOnClient) return "client";
+  // It was told to stop, whatever it was waiting for.
+  if (turn.cancel || turn.gaveUpAt || turn.disturbedBy === "close") return undefined;
+  if (timeout.queued) return "busy";
+  const wasTalking = timeout.silentMs < timeout.waitedMs / 2;
+  const lastCall = turn.modelCalls.findLast(({ at }) => at.event < timeout.at.event);
+  if (lastCall) {
+    if ((lastCall.endedAt?.event ?? Number.POSITIVE_INFINITY) > timeout.at.event) return "client";
+    if (!modelBehaved(turn)) return "model";
+    // Only a tool that was let run, and is not one of the harness's quick ones, can explain the wait.
+    const mayBeTool = lastCall.serves === "tools" && !permissionWithheld(turn) && turn.effects.length === 0;
+    return mayBeTool && (hasOpenToolCall(turn) || wasTalking) ? "busy" : undefined;
+  }
+  if (proven === "model") return undefined;
+  const words = [turn.text, ...timeout.stderrSince].join("\n");
+  if (speaksOfModelTrouble(words) || speaksOfLogin(words)) return "model";
+  // It ignored the cancel that followed too, so it was not merely waiting.
+  if (timeout.answered !== "late") return undefined;
+  if (turn.outputs === 0) return header?.scriptedModel && proven ? undefined : "model";
+  return wasTalking || turn.toolCalls.some((call) => call.status === "in_progress") ? "busy" : undefined;
+}

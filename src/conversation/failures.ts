@@ -1,0 +1,71 @@
+import { ERROR } from "../protocol/jsonrpc.js";
+import { advertises, SETTING_METHODS, SETUP_METHODS } from "../protocol/v1/methods.js";
+import { show } from "../support/text.js";
+import { isCircumstantial, needsLogin } from "./agent-words.js";
+import { errorIsExcused } from "./excuses.js";
+import { isLockedOut, modelBehaved, ranFreely } from "./turn-facts.js";
+import type { Conversation, Exchange, Request, Turn } from "./types.js";
+
+/** Whether a reply came in time, be it a result or an error. */
+export const wasAnswered = ({ ending }: Exchange): boolean => ending === "result" || ending === "error";
+
+/** How a request ended without a result, as the end of a sentence about it. */
+export function failureOf({ ending, error, connection }: Exchange): string | undefined {
+  if (ending === "error" && error) return `was answered with error ${error.code} ${show(error.message)}`;
+  if (ending === "timeout" || ending === "garbled") return "got no reply";
+  return ending === "exit" ? `got no reply: the agent ${connection.exit?.how}` : undefined;
+}
+
+/** An error reply that nothing but the agent explains, to a request that the client got right. */
+export function wasRefused({ ending, error, wellFormed }: Request): boolean {
+  return ending === "error" && wellFormed && error !== undefined && !isCircumstantial(error);
+}
+
+/** Whether the client gave the agent a reason to answer a prompt with an error. */
+function wasMadeToFail(turn: Turn): boolean {
+  const { disturbedBy, error, permissions, connection } = turn;
+  if (!modelBehaved(turn) || isLockedOut(turn) || disturbedBy === "overlap" || disturbedBy === "eof") return true;
+  if (disturbedBy === "cancel-request" && error?.code === ERROR.cancelled) return true;
+  // No terminal is served, also where one is offered to see whether the agent wants it.
+  if (connection.offered?.terminal && turn.effects.length > 0) return true;
+  return permissions.some(
+    ({ answer }) => answer === "error" || answer === "unoffered" || (answer === "cancelled" && !turn.cancel),
+  );
+}
+
+/** Whether a sound agent, with all that it needs, has no reason to refuse this request. */
+function mustSucceed({ method, params, mistake, wellFormed, sessionState, connection, error, turn }: Request): boolean {
+  if (turn) return !wasMadeToFail(turn);
+  if (mistake || !wellFormed) return false;
+  // An agent that speaks v2 may refuse an offer that lacks v2's `info`.
+  if (method === "initialize") return params.protocolVersion === 1 || params.info !== undefined;
+  if (SETUP_METHODS.includes(method)) return true;
+  if (!advertises(connection.initializeResult?.agentCapabilities, method)) return false;
+  if (method === "session/close") return sessionState === "active";
+  // A session from before the trace may well be gone.
+  return sessionState !== "unknown" || (error?.code !== ERROR.notFound && error?.code !== ERROR.invalidParams);
+}
+
+/** Whether a request that gave no result ended as it should have, given what the client did. */
+export function endedAsExpected(request: Request, { header }: Conversation): boolean {
+  const { ending, error, timeout, gaveUpAt, repliedAt, connection, at, turn, mistake } = request;
+  if (!request.wellFormed && !request.probe) return true;
+  const loggedInLater = error && needsLogin(error) && (connection.authenticatedAt?.event ?? 0) > at.event;
+  const isRightError = (): boolean => loggedInLater === true || !mustSucceed(request);
+  if (ending === "error") return isRightError();
+  if (timeout) return timeout.brief && repliedAt !== undefined && (!error || isRightError());
+  if (ending !== "abandoned") return false;
+  // A scenario that leaves a request open has chosen to. Another client's leaving shows nothing either way.
+  if (!gaveUpAt) return header?.scenario !== undefined;
+  return mistake === "before-initialize" || repliedAt !== undefined || (turn !== undefined && !modelBehaved(turn));
+}
+
+/** Whether a prompt that the client let run got an error that neither the client nor the agent's surroundings explain. */
+export function failedOnItsOwn(turn: Turn, conversation: Conversation): boolean {
+  return turn.ending === "error" && ranFreely(turn) && !wasMadeToFail(turn) && !errorIsExcused(turn, conversation);
+}
+
+/** A request of a first try that the scenario's second try stands in for. */
+export function isSuperseded({ connection, method, turn }: Request): boolean {
+  return connection.superseded === true && !turn && [...SETUP_METHODS, ...SETTING_METHODS].includes(method);
+}

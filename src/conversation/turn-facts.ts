@@ -1,0 +1,47 @@
+import { REDACTED } from "../trace/events.js";
+import { speaksOfLogin, speaksOfModelTrouble } from "./agent-words.js";
+import type { Turn } from "./types.js";
+
+/** Whether any of a turn's permission requests went without being allowed. */
+export const permissionWithheld = (turn: Turn): boolean => turn.permissions.some(({ answer }) => answer !== "allowed");
+
+export const isHeldByModel = (turn: Turn): boolean => turn.modelCalls.some((call) => call.heldAt && !call.endedAt);
+
+export const hasOpenToolCall = (turn: Turn): boolean =>
+  turn.toolCalls.some(({ status }) => status === "pending" || status === "in_progress");
+
+/** A turn in which the scripted model did nothing but answer. */
+export function modelBehaved(turn: Turn): boolean {
+  return turn.modelCalls.every((call) => call.serves === "text" || call.serves === "tools");
+}
+
+/** A turn that the client let run: no cancel, no close, no second prompt. */
+export function ranFreely(turn: Turn): boolean {
+  return !turn.cancel && !turn.disturbedBy;
+}
+
+/** The same, but the client may have left or given up in the end. */
+export function wasLeftAlone({ cancel, disturbedBy, timeout }: Turn): boolean {
+  return !cancel && (!disturbedBy || disturbedBy === "timeout" || (disturbedBy === "eof" && timeout !== undefined));
+}
+
+/** A turn whose only message is the agent saying that it has no model to ask. */
+export function isExcuse(turn: Turn): boolean {
+  if (turn.modelCalls.length > 0 || turn.toolCalls.length > 0 || turn.text.length > 1000) return false;
+  const isAboutAccess = (text: string): boolean => speaksOfLogin(text) || speaksOfModelTrouble(text);
+  return isAboutAccess(turn.text) && !isAboutAccess(turn.prompt);
+}
+
+export function succeeded(turn: Turn): boolean {
+  return ranFreely(turn) && turn.stopReason !== undefined && turn.stopReason !== "cancelled";
+}
+
+/** A turn that came after the scripted model had refused the agent's key, and did not ask it again. */
+export function isLockedOut({ connection, at, modelCalls }: Turn): boolean {
+  return modelCalls.length === 0 && (connection.lockedOutAt?.event ?? at.event) < at.event;
+}
+
+/** The longest stretch of a text that a saved trace still holds as it was. */
+export function legiblePart(text: string): string {
+  return text.split(REDACTED).reduce((longest, part) => (part.length > longest.length ? part : longest));
+}

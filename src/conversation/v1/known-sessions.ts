@@ -1,0 +1,32 @@
+import { LIMITS } from "../../support/limits.js";
+import type { Connection, SessionState, Turn } from "../types.js";
+
+const HISTORY_KEPT = 20;
+
+/** Sessions outlive processes, so this is shared by all those of a trace. */
+export class KnownSessions {
+  private readonly histories = new Map<string, Turn[]>();
+  private hasForgotten = false;
+
+  add(id: string): void {
+    if (this.histories.size >= LIMITS.trackedItems) this.hasForgotten = true;
+    else if (!this.histories.has(id)) this.histories.set(id, []);
+  }
+
+  remember(turn: Turn): void {
+    const history = this.histories.get(turn.session.id);
+    if (history && history.push(turn) > HISTORY_KEPT) history.shift();
+  }
+
+  /** The session's latest finished turns. */
+  historyOf(id: string): Turn[] {
+    return [...(this.histories.get(id) ?? [])];
+  }
+
+  stateOf(id: string, { sessions, earlierSessions }: Connection): SessionState {
+    const session = sessions.get(id);
+    if (session?.deleted) return "deleted";
+    if (session) return session.closed ? "closed" : "active";
+    return this.hasForgotten || this.histories.has(id) || earlierSessions.includes(id) ? "inactive" : "unknown";
+  }
+}

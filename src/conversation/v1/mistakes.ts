@@ -1,0 +1,49 @@
+import type { Mistake } from "../../protocol/probes.js";
+import { isProbe } from "../../protocol/probes.js";
+import { stringAt } from "../../support/json.js";
+import { LIMITS } from "../../support/limits.js";
+import { clip } from "../../support/text.js";
+import type { Connection, Provocation, Request } from "../types.js";
+
+/** A session for these must have been opened in this very process. */
+const NEED_OPEN_SESSION = ["session/prompt", "session/set_mode", "session/set_config_option"];
+
+/** Works out what the client got wrong in a request, and what unusual thing it did just before. */
+export class MistakeFold {
+  private readonly cursors = new Set<string>();
+  private readonly answeredMethods = new Set<string>();
+  private lastWasRefused = false;
+
+  constructor(private readonly connection: Connection) {}
+
+  provoke(provocation: Provocation): void {
+    this.connection.provocation = provocation;
+  }
+
+  requested(request: Request): void {
+    const { method, probe } = request;
+    request.mistake = isProbe(probe) ? probe : this.evidentIn(request);
+    request.follows = this.connection.provocation;
+    // Only a request that worked before can show that failures did harm.
+    if (this.lastWasRefused && !request.mistake && this.answeredMethods.has(method)) request.follows ??= "errors";
+    if (request.mistake === "before-initialize") this.provoke("before-initialize");
+  }
+
+  answered({ method, result, error, mistake, follows }: Request): void {
+    if (follows === this.connection.provocation) this.connection.provocation = undefined;
+    this.lastWasRefused = error !== undefined && mistake !== undefined;
+    if (!mistake && method !== "session/prompt" && this.answeredMethods.size < 100) this.answeredMethods.add(method);
+    const cursor = stringAt(result, "nextCursor");
+    if (cursor !== undefined && this.cursors.size < LIMITS.trackedItems) this.cursors.add(clip(cursor));
+  }
+
+  private evidentIn({ method, params, sessionState, wellFormed }: Request): Mistake | undefined {
+    if (!wellFormed || !this.connection.offered) return undefined;
+    if (NEED_OPEN_SESSION.includes(method) && sessionState === "unknown") return "unknown-session";
+    if (NEED_OPEN_SESSION.includes(method) && sessionState === "closed") return "closed-session";
+    const cursor = method === "session/list" ? stringAt(params, "cursor") : undefined;
+    const isInvented =
+      cursor !== undefined && !this.cursors.has(clip(cursor)) && this.cursors.size < LIMITS.trackedItems;
+    return isInvented ? "unknown-cursor" : undefined;
+  }
+}

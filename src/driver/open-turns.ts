@@ -1,0 +1,37 @@
+import type { PermissionAnswer } from "../desktop/permissions.js";
+import type { JsonObject } from "../support/json.js";
+
+/** A turn, as those who pass the agent's messages on to it see it. */
+export interface TurnListener {
+  hasEnded(): boolean;
+  update(update: unknown): void;
+  decide(request: JsonObject): Promise<PermissionAnswer>;
+  /** A cancel is being sent for its session. */
+  cancelled(): void;
+}
+
+/** The turns of one process, by session. A session may have several, and works on the oldest. */
+export class OpenTurns {
+  private readonly bySession = new Map<unknown, TurnListener[]>();
+
+  add(sessionId: string, turn: TurnListener): void {
+    this.bySession.set(sessionId, [...this.runningIn(sessionId), turn]);
+  }
+
+  runningIn(sessionId: unknown): TurnListener[] {
+    return this.bySession.get(sessionId)?.filter((turn) => !turn.hasEnded()) ?? [];
+  }
+
+  update({ sessionId, update }: JsonObject): void {
+    this.bySession
+      .get(sessionId)
+      ?.find((turn) => !turn.hasEnded())
+      ?.update(update);
+  }
+
+  /** A request that comes after every turn has ended is answered as the last one's were. */
+  async decide(request: JsonObject): Promise<PermissionAnswer> {
+    const turn = this.runningIn(request.sessionId)[0] ?? this.bySession.get(request.sessionId)?.at(-1);
+    return turn ? turn.decide(request) : "reject";
+  }
+}

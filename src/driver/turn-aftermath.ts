@@ -1,0 +1,33 @@
+// What becomes of a turn's model request and tools, once it is cancelled or over.
+
+import type { Call } from "../desktop/peer.js";
+import type { Script } from "../stubs/model/script.js";
+import { comesTrue } from "../support/wait.js";
+import type { AgentChannel } from "./channel.js";
+import type { Effects } from "./effects.js";
+
+/** How long work may go on after a cancel before it is noted, and ended from our side. */
+const WORK_GRACE_MS = 3000;
+
+/** Times how the work stops, and ends what does not. */
+export function followCancel(
+  channel: AgentChannel,
+  { ended }: Call,
+  script: Script | undefined,
+  effects: Effects,
+): Promise<unknown> {
+  const graceMs = Math.max(WORK_GRACE_MS, channel.context.settings.cancelBudgetMs ?? 0);
+  const modelClosed = comesTrue(() => ended.isOpen && !script?.openReplies, graceMs, 5).then(() =>
+    script?.released.open(),
+  );
+  return Promise.all([channel.stalls.closely(ended.opened), modelClosed, effects.awaitStop(graceMs)]);
+}
+
+/** A tool that runs in the background, against the answer or after the cancel needs a moment to leave its mark. */
+export async function recordLastEffects(channel: AgentChannel, effects: Effects, graceMs: number): Promise<void> {
+  if (!effects.any) return;
+  if (!effects.allShown()) await channel.context.machine.idle(() => comesTrue(() => effects.allShown(), graceMs));
+  await comesTrue(() => !effects.isStarting(), WORK_GRACE_MS, 100);
+  effects.look();
+  effects.endJobs();
+}

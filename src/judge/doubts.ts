@@ -1,0 +1,102 @@
+import { groupBy } from "../support/lists.js";
+import { listed } from "../support/text.js";
+import { STAGES, type Stage } from "../trace/events.js";
+import { isTrial } from "./measurements.js";
+import type { TraceResult } from "./trace-result.js";
+
+export interface Doubt {
+  text: string;
+  /** It only says that something was not seen, which adds nothing beside an error. */
+  isMinor?: boolean;
+}
+
+const MOST_SHOWN = 5;
+
+const MODEL_UNUSED =
+  "The agent never asked the scripted model for a turn, so the model's rules were not exercised. Point its base URL at the " +
+  "server: OPENAI_BASE_URL, ANTHROPIC_BASE_URL and GOOGLE_GEMINI_BASE_URL are set for it; for any other setting, put " +
+  '{modelUrl} in --env, in the command or in a "home" file of the config.';
+
+const CANCEL_UNEXERCISED =
+  'Cancellation was never exercised, which --strict asks for. Use --scripted-model, or set "prompts.long" to a prompt that gives a long turn.';
+
+const STAGE_NAMES: Record<Stage, string> = {
+  initialize: "initialize",
+  session: "session/new",
+  turn: "a whole prompt turn",
+};
+
+export const stageRank = (stage: Stage | undefined): number => (stage ? STAGES.indexOf(stage) : -1);
+
+/** The furthest stage that any of these traces shows working. */
+export function rankReached(traces: TraceResult[]): number {
+  const cancelsStandIn =
+    traces.some(({ answeredCancel }) => answeredCancel) && !traces.some(({ letTurnRun }) => letTurnRun);
+  return cancelsStandIn ? stageRank("turn") : Math.max(-1, ...traces.map(({ reached }) => stageRank(reached)));
+}
+
+const judgedCancel = ({ cancellations }: TraceResult): boolean =>
+  cancellations.some((row) => isTrial(row) && row.outcome !== "raced");
+
+/** The reasons why a run cannot be called a pass, whatever was found. */
+export function doubtsAbout(traces: TraceResult[], strict = false): Doubt[] {
+  const doubts: Doubt[] = [...new Set(traces.flatMap((trace) => trace.unjudged ?? []))].map((text) => ({ text }));
+  if (traces.some(({ scenario }) => scenario.status === "interrupted"))
+    return [...doubts, { text: "The run was interrupted, so this report is incomplete." }];
+  doubts.push(...unaccounted(traces));
+  if (doubts.length === 0) doubts.push(...unreached(traces));
+  const scripted = traces.some(({ header }) => header?.scriptedModel);
+  if (scripted && traces.some(({ neededModel }) => neededModel) && !traces.some(({ usedModel }) => usedModel))
+    doubts.push({ text: MODEL_UNUSED });
+  if (doubts.length === 0) doubts.push(...traces.flatMap(unseen).map((text) => ({ text, isMinor: true })));
+  const cancelWanted = traces.some(({ header }) => !header?.scenario || header.scenario.startsWith("cancel/"));
+  if (strict && cancelWanted && !traces.some(judgedCancel)) doubts.push({ text: CANCEL_UNEXERCISED });
+  return doubts;
+}
+
+function unaccounted(traces: TraceResult[]): Doubt[] {
+  const all = traces.flatMap(({ doubts, scenario }) => doubts.map((text) => ({ text, scenario: scenario.id })));
+  const doubts = [...groupBy(all, ({ text }) => text)].map(([text, places]) => ({
+    text: traces.length > 1 ? `In ${listed(places.map(({ scenario }) => scenario))}: ${text}` : text,
+  }));
+  const more = doubts.length - MOST_SHOWN;
+  return more > 0 ? [...doubts.slice(0, MOST_SHOWN), { text: `And ${more} more like these.` }] : doubts;
+}
+
+function unreached(traces: TraceResult[]): Doubt[] {
+  const applicable = traces.filter(({ scenario }) => scenario.status !== "not-applicable");
+  const wanted = Math.max(0, ...applicable.map(({ header }) => stageRank(header?.needs ?? "turn")));
+  const reached = rankReached(traces);
+  if (reached >= wanted) return [];
+  const reason = traces.find(({ scenario }) => scenario.reason)?.scenario.reason;
+  return [
+    {
+      text: `Not seen to work: ${STAGE_NAMES[STAGES[reached + 1] ?? "turn"]}${reason ? ` (${reason})` : ""}.`,
+      isMinor: true,
+    },
+  ];
+}
+
+/** What the user asked for by name, and the trace does not show. */
+function unseen(trace: TraceResult): string[] {
+  const { header, scenario, cancellations, stopReasons } = trace;
+  const named = header?.named ?? [];
+  if (named.length === 0 || scenario.status === "not-applicable") return [];
+  const start = named.includes("scenario")
+    ? `${scenario.id} was asked for by name, but`
+    : "What was asked for was not seen:";
+  if (scenario.status === "not-exercised")
+    return [`${start} ${named.includes("scenario") ? "was not exercised: " : ""}${scenario.reason}.`];
+  const wasCancelled = cancellations.some(isTrial);
+  if (wasCancelled && !judgedCancel(trace))
+    return [
+      `${start} the turn may have ended before its cancel arrived. Use --scripted-model, or a prompt that gives a long turn.`,
+    ];
+  if (named.includes("cancel") && !wasCancelled)
+    return [`${start} the turn was not running when its cancel was due. Use --scripted-model, or cancel sooner.`];
+  if (stopReasons.some(({ unjudged }) => unjudged))
+    return [`${start} the agent was still trying its model when the turn was given up. Turn its retries off.`];
+  return named.includes("ending") && stopReasons.length === 0
+    ? [`${start} the turn did not get to the model's ending.`]
+    : [];
+}

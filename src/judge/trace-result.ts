@@ -1,0 +1,20 @@
+import type { Progress } from "../conversation/progress.js";
+import type { TraceHeader } from "../trace/events.js";
+import type { RuleFindings } from "./explain.js";
+import type { Cancellation, Report, ScenarioResult, StopReasonRow } from "./results.js";
+
+/** What is left of one trace once it has been judged. */
+export interface TraceResult extends Progress {
+  header: TraceHeader | undefined;
+  scenario: ScenarioResult;
+  /** In the order of the rules that were given. */
+  byRule: RuleFindings[];
+  agent: Report["agent"];
+  spawned: boolean;
+  /** Why the trace could not be judged whole. */
+  unjudged: string | undefined;
+  /** What went wrong in it that is no finding, and what to do about that. */
+  doubts: string[];
+  cancellations: Cancellation[];
+  stopReasons: StopReasonRow[];
+}

@@ -1,0 +1,3 @@
+import met from "./met.js";
+
+export const expectRules = [met];

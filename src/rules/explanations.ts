@@ -1,0 +1,33 @@
+// Rules that report a symptom, for which another rule may know the reason.
+import type { Excerpt, Turn } from "../conversation/types.js";
+
+export const NO_REPLY = ["process/hang", "process/crash", "jsonrpc/one-reply"];
+
+export const BROKEN_TURN = [
+  "process/hang",
+  "turn/completes",
+  "turn/empty",
+  "turn/stop-reason",
+  "turn/back-to-back",
+  "turn/text-intact",
+];
+
+/** These miss something in a turn's output, which may have been sent in a form that could not be read. */
+export const LOST_OUTPUT = [
+  "turn/empty",
+  "turn/text-intact",
+  "turn/plan",
+  "tool/announced",
+  "tool/finished",
+  "desktop/command-output",
+  "session/load-replay",
+];
+
+/** The cause of something missing from a turn: the turn, or else output of it that could not be read. */
+export const outputOf = ({ at, garbledBy }: Turn): Excerpt[] => [at, ...garbledBy];
+
+/** Work that outlives a cancel is a fault of its own, unless the agent took no notice of the cancel at all. */
+export function causeOfWorkLeft({ at, givenStopReason, endedAt }: Turn, workAt: Excerpt): Excerpt {
+  const tookNotice = givenStopReason === "cancelled" || (endedAt?.event ?? workAt.event) < workAt.event;
+  return tookNotice ? workAt : at;
+}

@@ -1,0 +1,47 @@
+import { endedAsExpected, failureOf, isSuperseded, wasAnswered } from "../../conversation/failures.js";
+import type { Request } from "../../conversation/types.js";
+import { defineRule } from "../../judge/rule.js";
+import { DESKTOP_GUIDE } from "../../protocol/sources.js";
+import { listed } from "../../support/text.js";
+
+export default defineRule({
+  id: "process/first-try",
+  severity: "warning",
+  summary:
+    "The agent starts and opens a session at the first try, also beside other copies of itself or in a used process",
+  fix: "Desktop runs a process for each window, with several sessions in each. Share no lock, port or file between processes, and no state between sessions.",
+  source: DESKTOP_GUIDE,
+  unexercised: "no session was opened at the first try",
+  create: ({ report, pass }) => ({
+    end(conversation) {
+      const { retriedAt, connections, failures, sessionsOpened } = conversation;
+      if (!retriedAt) return sessionsOpened > 0 && pass();
+      const again = connections.filter(({ superseded }) => !superseded);
+      const isSetback = (request: Request): boolean => !request.turn && !endedAsExpected(request, conversation);
+      const failedAgain =
+        failures.some((request) => request.at.event > retriedAt.event && isSetback(request)) ||
+        again.some(({ exit }) => exit?.unprompted);
+      const first = connections.findLast(({ superseded }) => superseded);
+      if (!first || failedAgain || !again.some(({ initializeResult }) => initializeResult)) return;
+      const request = failures.findLast((failure) => isSuperseded(failure) && isSetback(failure));
+      const failure = request
+        ? `${request.method} ${failureOf(request) ?? "got no reply"}`
+        : `the agent ${first.exit?.how ?? "did not start"}`;
+      const { earlierScenarios } = first;
+      const where = earlierScenarios
+        ? `In a process that had run ${listed(earlierScenarios)}`
+        : "While other copies of the agent ran";
+      report({
+        subject: earlierScenarios ? "used-process" : "beside-others",
+        // A start that is merely slow may be down to the load that acp-check itself puts on the machine.
+        severity: request && !wasAnswered(request) && request.ending !== "exit" ? "note" : "warning",
+        message: `${where}, ${failure}. Tried again alone, in a new process, it worked.`,
+        evidence: [request?.at, request?.endedAt ?? first.exit?.at, retriedAt],
+        stderr: first.stderr,
+        rerunNeeds: earlierScenarios
+          ? "That alone passes. Run the whole suite to see it; --isolate avoids it."
+          : "That alone passes. Run the whole suite to see it; --jobs 1 avoids it.",
+      });
+    },
+  }),
+});

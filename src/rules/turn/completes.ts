@@ -1,0 +1,56 @@
+import { speaksOfBeingBusy } from "../../conversation/agent-words.js";
+import { errorIsExcused } from "../../conversation/excuses.js";
+import { endedAsExpected, failureOf } from "../../conversation/failures.js";
+import { modelEndingOf } from "../../conversation/model-endings.js";
+import { modelBehaved, permissionWithheld } from "../../conversation/turn-facts.js";
+import type { Turn } from "../../conversation/types.js";
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { rerunNeedsOf } from "../expectations.js";
+
+/** What was special about a turn. With any of these the agent may have had a reason, so the finding is a warning. */
+function circumstanceOf(turn: Turn): [subject: string, phrase: string] | undefined {
+  const { previous, error } = turn;
+  if (turn.cancel || turn.disturbedBy) return ["stopped", "that was being stopped"];
+  if (turn.attachments.length > 0 || turn.hasMeta) return ["content", "with more than text"];
+  if (turn.afterCancel) return ["after-cancel", "after a cancel"];
+  if (previous && !modelBehaved(previous)) return ["after-model-error", "after a failure of the model"];
+  if (turn.beganBeside || turn.intrusions.length > 0) return ["beside-requests", "beside other requests"];
+  if (permissionWithheld(turn)) return ["refused-tool", "whose tool was not allowed"];
+  if (modelEndingOf(turn)?.kind === "tool-loop") return ["tool-loop", "whose model called tools without end"];
+  return error && speaksOfBeingBusy(error) ? ["busy", "sent to an idle session"] : undefined;
+}
+
+export default defineRule({
+  id: "turn/completes",
+  severity: "error",
+  summary: "A prompt is not answered with an error while its model is well",
+  fix: "Find where the error comes from; its message and the end of stderr usually show that. Fail a prompt only when its model fails.",
+  source: spec("prompt-turn#4-check-for-completion"),
+  keyword: "MUST",
+  unexercised: "no prompt gave a stop reason after asking the scripted model",
+  create: ({ report, pass, notExercised, conversation }) => ({
+    turn: (turn) => turn.stopReason && turn.modelCalls.length > 0 && pass(),
+    end({ failures, header, proven }) {
+      for (const request of failures) {
+        const { turn } = request;
+        if (turn?.ending !== "error" || endedAsExpected(request, conversation)) continue;
+        if (!header?.scriptedModel && proven !== "model")
+          notExercised("a prompt failed, and only --scripted-model shows whether its model did");
+        else if (proven && !errorIsExcused(turn, conversation)) {
+          const [subject = "plain", phrase] = circumstanceOf(turn) ?? [];
+          const model = turn.modelCalls.length > 0 ? "Its model had not failed." : "It had not asked its model.";
+          report({
+            subject,
+            severity: phrase ? "warning" : "error",
+            message: `A ${phrase ? `prompt ${phrase}` : "plain prompt"} ${failureOf(turn)}. ${model}`,
+            evidence: [turn.at, turn.modelCalls.at(-1)?.at, turn.endedAt],
+            stderr: turn.connection.stderr,
+            failed: [turn],
+            rerunNeeds: rerunNeedsOf(turn, conversation),
+          });
+        }
+      }
+    },
+  }),
+});

@@ -1,0 +1,104 @@
+// A fault in a user's own rule or scenario is neither the agent's nor the harness's.
+
+import type { Listeners, Signals } from "../conversation/signals.js";
+import { SIGNALS } from "../conversation/signals.js";
+import type { Scenario } from "../driver/scenario.js";
+import { FailedAssertion, ScenarioStop } from "../driver/stops.js";
+import type { Fault, Rule, RuleContext } from "../judge/rule.js";
+import { SEVERITIES } from "../judge/severity.js";
+import { reasonOf, UsageError } from "../support/errors.js";
+import { isObject } from "../support/json.js";
+import { nearest, show, showTime } from "../support/text.js";
+import { settlesWithin } from "../support/wait.js";
+
+const LISTENER_MS = 60_000;
+
+/** The module that each definition came from, where it came from one. */
+export const ORIGINS = new WeakMap<object, string>();
+
+const nameOf = (definition: Rule | Scenario): string =>
+  ORIGINS.has(definition) ? `${definition.id} in ${ORIGINS.get(definition)}` : definition.id;
+
+/** By the names and marks of node:assert, Chai, Vitest and Jest. */
+function isAssertion(error: unknown): boolean {
+  const { name, code, matcherResult } = Object(error);
+  return /AssertionError/.test(String(name)) || code === "ERR_ASSERTION" || matcherResult !== undefined;
+}
+
+export function guardScenario(scenario: Scenario): Scenario {
+  if (typeof scenario?.run !== "function" || typeof scenario.id !== "string")
+    throw new UsageError("Each of extraScenarios needs an id and a run function.");
+  return {
+    ...scenario,
+    async run(driver) {
+      try {
+        await scenario.run(driver);
+      } catch (error) {
+        if (isAssertion(error)) throw new FailedAssertion(reasonOf(error));
+        // A caller of the API gets its own error back.
+        if (error instanceof ScenarioStop || !ORIGINS.has(scenario)) throw error;
+        throw new UsageError(`${nameOf(scenario)} threw: ${reasonOf(error)}`, { cause: error });
+      }
+    },
+  };
+}
+
+/** Keeps users' rules apart from all others, and turns their faults into usage errors. */
+export class RuleGuard {
+  private readonly pending = new Set<Promise<unknown>>();
+  private failure: UsageError | undefined;
+
+  guard(rule: Rule): Rule {
+    if (typeof rule?.create !== "function" || typeof rule.id !== "string" || !SEVERITIES.includes(rule.severity))
+      throw new UsageError(
+        `The rule ${show(rule?.id)} needs an id, a create function and a severity (${SEVERITIES.join(", ")}).`,
+      );
+    return { ...rule, isolated: true, create: (context) => this.listenersOf(rule, context) };
+  }
+
+  /** Waits for asynchronous listeners, and throws if one of them did. */
+  async settle(): Promise<void> {
+    if (!(await settlesWithin(Promise.all(this.pending), LISTENER_MS)))
+      throw new UsageError(`A listener of one of your rules had not finished after ${showTime(LISTENER_MS)}.`);
+    if (this.failure) throw this.failure;
+  }
+
+  private listenersOf(rule: Rule, context: RuleContext): Listeners {
+    const report = (fault: Fault): void => {
+      if (fault.severity !== undefined && !SEVERITIES.includes(fault.severity))
+        throw new Error(`${show(fault.severity)} is not one of ${SEVERITIES.join(", ")}`);
+      context.report(fault);
+    };
+    const listeners = this.guarded(rule, "create", () => rule.create({ ...context, report }))(undefined);
+    if (!isObject(listeners) || listeners instanceof Promise)
+      throw new UsageError(`${nameOf(rule)}: create must return an object of listeners, and not be async.`);
+    return Object.fromEntries(
+      Object.entries(listeners).map(([name, listener]) => {
+        if (!SIGNALS.includes(name as keyof Signals))
+          throw new UsageError(
+            `${nameOf(rule)} has the listener ${show(name)}, which does not exist. The nearest is ${show(nearest(name, SIGNALS, false))}.`,
+          );
+        return [name, this.guarded(rule, `its listener ${show(name)}`, listener as (payload: unknown) => unknown)];
+      }),
+    );
+  }
+
+  private guarded(rule: Rule, part: string, task: (input: unknown) => unknown): (input: unknown) => unknown {
+    const blame = (error: unknown): UsageError =>
+      new UsageError(`${nameOf(rule)} threw: ${reasonOf(error)} (in ${part})`, { cause: error });
+    return (input) => {
+      try {
+        const result = task(input);
+        if (result instanceof Promise) this.follow(result.catch((error) => (this.failure ??= blame(error))));
+        return result;
+      } catch (error) {
+        throw blame(error);
+      }
+    };
+  }
+
+  private follow(work: Promise<unknown>): void {
+    this.pending.add(work);
+    void work.then(() => this.pending.delete(work));
+  }
+}

@@ -1,0 +1,20 @@
+import type { Report } from "../judge/results.js";
+import type { Redactor } from "../trace/redact.js";
+
+/** Rules judge what the agent really said, so their words are cleared of secrets only once the verdict stands. */
+export function scrubReport(report: Report, redactor: Redactor): Report {
+  const scrub = <Item extends object>(item: Item, ...keys: (keyof Item)[]): void => {
+    for (const key of keys) {
+      const value = item[key];
+      if (typeof value === "string") Object.assign(item, { [key]: redactor.text(value) });
+      else if (Array.isArray(value)) Object.assign(item, { [key]: value.map((text) => redactor.text(text)) });
+    }
+  };
+  scrub(report, "notices");
+  if (report.agent) scrub(report.agent, "name", "version");
+  for (const finding of report.findings) scrub(finding, "subject", "message", "fix", "stderr");
+  for (const rule of report.rules) scrub(rule, "reason");
+  for (const row of report.cancellations) scrub(row, "stopReason");
+  for (const row of report.stopReasons) scrub(row, "got");
+  return report;
+}

@@ -1,0 +1,54 @@
+import { dig, isObject, type JsonObject, objectsAt, stringsIn } from "../support/json.js";
+import { CANARY, REDACTED } from "./events.js";
+import { isSecretName, isStrongName, maskWords, secretsByWord, secretsInText } from "./secrets.js";
+
+/** Whether a line may have a place that holds credentials. */
+export const mayHoldCredentials = (line: string, fromClient: boolean): boolean =>
+  line.includes('"_meta"') || (fromClient && line.includes("mcpServers"));
+
+/** Blanks, in place, the places of a message that hold credentials. Returns the values to look for elsewhere too. */
+export function blankCredentials(message: JsonObject, fromClient: boolean): { changed: boolean; secrets: string[] } {
+  const found = { changed: false, secrets: [] as string[] };
+  const blank = (owner: JsonObject, key: string, isSecretElsewhere: boolean): void => {
+    const values = stringsIn(owner[key]);
+    if (values.every((value) => value === REDACTED) || values.some((value) => value.includes(CANARY))) return;
+    for (const value of values) found.secrets.push(...(isSecretElsewhere ? [value] : []), ...secretsInText(value));
+    owner[key] = REDACTED;
+    found.changed = true;
+  };
+  const blankPair = (pair: JsonObject): void =>
+    blank(pair, "value", typeof pair.name === "string" && isSecretName(pair.name));
+  const blankAll = (holder: unknown): void => {
+    if (isObject(holder)) for (const key of Object.keys(holder)) blank(holder, key, isSecretName(key));
+  };
+  const visit = (value: unknown, inMeta: boolean): void => {
+    if (typeof value !== "object" || value === null) return;
+    const owner = value as JsonObject;
+    if (inMeta && typeof owner.name === "string" && isSecretName(owner.name)) blankPair(owner);
+    for (const key of Object.keys(owner)) {
+      // A mere "key" may be an id that the conversation needs elsewhere.
+      if (inMeta && isSecretName(key)) blank(owner, key, isStrongName(key));
+      else if (inMeta && /headers$/i.test(key) && isObject(owner[key])) blankAll(owner[key]);
+      else if (inMeta && /headers$/i.test(key)) objectsAt(owner, key).forEach(blankPair);
+      visit(owner[key], inMeta || key === "_meta");
+    }
+  };
+
+  if (fromClient) {
+    const meta = dig(message, "params", "_meta");
+    blankAll(message.method === "authenticate" ? meta : dig(meta, "cognition.ai/clientEnvironment"));
+    for (const server of objectsAt(message, "params", "mcpServers")) {
+      [...objectsAt(server, "env"), ...objectsAt(server, "headers")].forEach(blankPair);
+      for (const key of ["args", "url"]) {
+        const words = stringsIn(server[key]);
+        const secrets = secretsByWord(words).flat();
+        if (secrets.length === 0) continue;
+        server[key] = Array.isArray(server[key]) ? maskWords(words) : maskWords(words)[0];
+        found.secrets.push(...secrets);
+        found.changed = true;
+      }
+    }
+  }
+  visit(message, false);
+  return found;
+}
