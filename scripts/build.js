@@ -2,9 +2,9 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "rolldown";
 import { licencesOf } from "./licences.js";
 import { optionSchemas } from "./option-schemas.js";
-import { vocabulary } from "./schemas.js";
 import { agentMessageShapes } from "./shapes.js";
 import { optionValidators, protocolValidators } from "./validators.js";
+import { vocabulary } from "./vocabulary.js";
 
 rmSync("dist", { recursive: true, force: true });
 

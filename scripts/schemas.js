@@ -23,13 +23,13 @@ export function methodDefinitions(definitions) {
   return found;
 }
 
-/** Every field name, fixed value and method of the protocol, a line each. */
-export function vocabulary() {
+/** Every field name, fixed value and method of the protocol. */
+export function protocolWords() {
   const words = new Set();
   JSON.stringify(definitionsOf("v1/schema.unstable"), (key, value) => {
     if (key === "properties") for (const name of Object.keys(value)) words.add(name);
     if (["const", "enum", "x-method"].includes(key)) for (const word of [value].flat()) words.add(word);
     return value;
   });
-  return [...words].join("\n");
+  return [...words];
 }

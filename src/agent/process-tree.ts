@@ -3,7 +3,7 @@ import { listProcesses, type ProcessEntry, signal } from "./process-table.js";
 
 /** How the members of a tree are known. */
 export interface TreeMarks {
-  root: number;
+  root?: number;
   /** A variable that they inherit. */
   marker?: string;
   /** None of them started before this. */
@@ -12,7 +12,7 @@ export interface TreeMarks {
 
 let ownStart: number | undefined;
 
-export function marksOf(root: number, marker?: string): TreeMarks {
+export function marksOf(root: number | undefined, marker?: string): TreeMarks {
   ownStart ??= listProcesses().find(({ pid }) => pid === process.pid)?.startedAt ?? 0;
   return { root, marker, since: ownStart };
 }
@@ -44,6 +44,6 @@ export class ProcessTree {
 
   signal(name: NodeJS.Signals, rootAlive: boolean): void {
     if (process.platform !== "win32") for (const { pid } of this.members()) signal(pid, name);
-    else if (rootAlive) spawnSync("taskkill", ["/pid", String(this.marks.root), "/t", "/f"]);
+    else if (rootAlive && this.marks.root) spawnSync("taskkill", ["/pid", String(this.marks.root), "/t", "/f"]);
   }
 }

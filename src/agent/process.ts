@@ -47,10 +47,16 @@ export class AgentProcess {
 
   static async start(launch: Launch, emit: Emit, onSpawn: () => void): Promise<AgentProcess> {
     const marker = `ACP_CHECK_${randomUUID().replaceAll("-", "")}`;
-    const child = spawn(launch, marker);
-    if (child.pid === undefined) throw startFailure(launch, await child);
-    onSpawn();
-    return new AgentProcess(child, child.pid, marker, emit);
+    // The harness may be ended between the spawn and knowing its id.
+    const forget = cleanUpByExit(marksOf(undefined, marker), () => {});
+    try {
+      const child = spawn(launch, marker);
+      if (child.pid === undefined) throw startFailure(launch, await child);
+      onSpawn();
+      return new AgentProcess(child, child.pid, marker, emit);
+    } finally {
+      forget();
+    }
   }
 
   private constructor(

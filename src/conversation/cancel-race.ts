@@ -2,7 +2,7 @@ import { STOP_REASONS } from "../protocol/v1/methods.js";
 import { showTime } from "../support/text.js";
 import { speaksOfBeingBusy } from "./agent-words.js";
 import { ControlTurns, spanOf } from "./control-turns.js";
-import { wasAnswered } from "./failures.js";
+import { wasAnswered } from "./turn-facts.js";
 import type { Cancel, Conversation, Excerpt, Turn } from "./types.js";
 
 // docs/cancellation.md explains these margins.

@@ -2,8 +2,10 @@
 
 import { SETUP_METHODS } from "../protocol/v1/methods.js";
 import { isCircumstantial, speaksOfLogin, speaksOfModelTrouble } from "./agent-words.js";
-import { hasOpenToolCall, modelBehaved, permissionWithheld } from "./turn-facts.js";
-import type { Connection, Conversation, Request, Turn } from "./types.js";
+import { hasOpenToolCall, modelBehaved, permissionWithheld, wasAnswered } from "./turn-facts.js";
+import type { Connection, Conversation, Exchange, Request, Turn } from "./types.js";
+
+const TIME_TO_CATCH_UP_MS = 1500;
 
 /** `busy`: it was still at work. `client`: it was waiting for the client, or for a reply that the harness held. */
 export type TimeoutExcuse = "login" | "model" | "busy" | "client";
@@ -24,11 +26,20 @@ export function excuseForTimeout(request: Request, conversation: Conversation): 
   const { timeout, turn, method } = request;
   if (!timeout) return undefined;
   if (turn) return excuseForTurn(turn, conversation);
-  if (timeout.waitingOnClient) return "client";
-  if (timeout.queued) return "busy";
+  // An agent that waits for a silent MCP server has a deadline of its own, which may be longer than ours.
+  if (timeout.waitingOnClient || request.mistake === "mcp-broken") return "client";
+  if (wasQueued(request)) return "busy";
   const mayAwaitLogin =
     SETUP_METHODS.includes(method) && !conversation.proven && speaksOfLogin(timeout.stderr.join("\n"));
   return method === "authenticate" || mayAwaitLogin ? "login" : undefined;
+}
+
+/** Whether it waited behind other turns, and either got its reply in the end or was not given the time. */
+function wasQueued({ timeout, repliedAt, connection }: Exchange): boolean {
+  const leftAt = connection.stdinClosedAt?.t ?? timeout?.at.t ?? 0;
+  const endedLate = (turn: Turn): boolean =>
+    !wasAnswered(turn) || leftAt - (turn.endedAt?.t ?? 0) < TIME_TO_CATCH_UP_MS;
+  return timeout?.behind.some((turn) => repliedAt || endedLate(turn)) === true;
 }
 
 /** Whether a turn's time ran out, and nothing explains that. */
@@ -41,7 +52,7 @@ function excuseForTurn(turn: Turn, { proven, header }: Conversation): TimeoutExc
   if (timeout.waitingOnClient) return "client";
   // It was told to stop, whatever it was waiting for.
   if (turn.cancel || turn.gaveUpAt || turn.disturbedBy === "close") return undefined;
-  if (timeout.queued) return "busy";
+  if (wasQueued(turn)) return "busy";
   const wasTalking = timeout.silentMs < timeout.waitedMs / 2;
   const lastCall = turn.modelCalls.findLast(({ at }) => at.event < timeout.at.event);
   if (lastCall) {

@@ -6,9 +6,6 @@ import { errorIsExcused } from "./excuses.js";
 import { isLockedOut, modelBehaved, ranFreely } from "./turn-facts.js";
 import type { Conversation, Exchange, Request, Turn } from "./types.js";
 
-/** Whether a reply came in time, be it a result or an error. */
-export const wasAnswered = ({ ending }: Exchange): boolean => ending === "result" || ending === "error";
-
 /** How a request ended without a result, as the end of a sentence about it. */
 export function failureOf({ ending, error, connection }: Exchange): string | undefined {
   if (ending === "error" && error) return `was answered with error ${error.code} ${show(error.message)}`;

@@ -1,5 +1,4 @@
-import { wasAnswered } from "./failures.js";
-import { wasLeftAlone } from "./turn-facts.js";
+import { wasAnswered, wasLeftAlone } from "./turn-facts.js";
 import type { ModelCall, Turn } from "./types.js";
 
 export interface ModelEnding {

@@ -106,8 +106,9 @@ export class ObservationFold {
 
   private timedOut({ id, waitedMs, shortened }: Stamped<"timeout">, process: RequestFold): void {
     const request = id === undefined ? undefined : process.pendingWithId(id);
-    if (request && shortened) request.gaveUpAt ??= this.state.here();
-    else if (request) process.timedOut(request, waitedMs);
+    if (!request) return;
+    if (!shortened) process.timedOut(request, waitedMs);
+    else for (const exchange of [request, request.turn ?? request]) exchange.gaveUpAt ??= this.state.here();
   }
 
   private model(event: Stamped<"model-request" | "model-hold" | "model-end">): void {

@@ -30,7 +30,7 @@ export function timeoutOf(request: Request, waitedMs: number, state: FoldState, 
     stderrSince: stderr.slice(Math.max(0, stderr.length - around.stderrLinesSince)),
     brief: request.method !== "initialize" && waitedMs < (state.conversation.header?.budgets?.timeoutMs ?? 0),
     waitingOnClient: around.waitingOnClient,
-    queued: [...around.running].some(isAhead),
+    behind: [...around.running].filter(isAhead),
   };
 }
 

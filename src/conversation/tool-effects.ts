@@ -1,6 +1,5 @@
 import { show } from "../support/text.js";
-import { wasAnswered } from "./failures.js";
-import { permissionWithheld, ranFreely } from "./turn-facts.js";
+import { permissionWithheld, ranFreely, wasAnswered } from "./turn-facts.js";
 import type { Effect, Excerpt, ModelCall, Permission, Turn } from "./types.js";
 
 export const hasRun = ({ state }: Effect): boolean => state !== "expected" && state !== "absent";

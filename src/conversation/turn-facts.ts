@@ -1,6 +1,9 @@
 import { REDACTED } from "../trace/events.js";
 import { speaksOfLogin, speaksOfModelTrouble } from "./agent-words.js";
-import type { Turn } from "./types.js";
+import type { Exchange, Turn } from "./types.js";
+
+/** Whether a reply came in time, be it a result or an error. */
+export const wasAnswered = ({ ending }: Exchange): boolean => ending === "result" || ending === "error";
 
 /** Whether any of a turn's permission requests went without being allowed. */
 export const permissionWithheld = (turn: Turn): boolean => turn.permissions.some(({ answer }) => answer !== "allowed");

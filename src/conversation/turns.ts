@@ -90,7 +90,7 @@ export class TurnFold {
       if (turn.session !== session) intrude(turn, { method: "session/cancel", elsewhere: true, at });
       else if (moment !== GIVING_UP) turn.cancel ??= cancelOf(turn, at, moment);
       else {
-        turn.disturbedBy ??= "timeout";
+        if (!turn.gaveUpAt) turn.disturbedBy ??= "timeout";
         turn.givingUpAt ??= at;
       }
     }

@@ -26,8 +26,8 @@ export interface Timeout {
   brief: boolean;
   /** The agent had a request of its own open, which the client had not answered. */
   waitingOnClient: boolean;
-  /** Another turn was at work in the process, and an agent may take one thing at a time. */
-  queued: boolean;
+  /** The turns that were at work ahead of it. An agent may take one thing at a time. */
+  behind: Turn[];
   /** Whether the reply came in the end, and what brought it. */
   answered?: "late" | "after-eof";
 }

@@ -81,7 +81,7 @@ function unreached(traces: TraceResult[]): Doubt[] {
 function unseen(trace: TraceResult): string[] {
   const { header, scenario, cancellations, stopReasons } = trace;
   const named = header?.named ?? [];
-  if (named.length === 0 || scenario.status === "not-applicable") return [];
+  if (named.length === 0 || trace.cutShort || scenario.status === "not-applicable") return [];
   const start = named.includes("scenario")
     ? `${scenario.id} was asked for by name, but`
     : "What was asked for was not seen:";

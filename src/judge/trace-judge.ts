@@ -92,6 +92,7 @@ export class TraceJudge {
       byRule,
       agent: name === undefined ? null : { name: clip(name, 100), version: clip(version ?? "", 40) },
       spawned: this.spawned,
+      cutShort: this.cutShort,
       unjudged,
       doubts: unjudged ? [] : this.doubts(),
       cancellations: cancellationsOf(conversation, scenario.id),

@@ -11,6 +11,8 @@ export interface TraceResult extends Progress {
   byRule: RuleFindings[];
   agent: Report["agent"];
   spawned: boolean;
+  /** The agent kept the scenario from going on, which a finding or a doubt accounts for. */
+  cutShort: boolean;
   /** Why the trace could not be judged whole. */
   unjudged: string | undefined;
   /** What went wrong in it that is no finding, and what to do about that. */

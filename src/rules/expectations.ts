@@ -1,8 +1,9 @@
 import { speaksOfBeingBusy } from "../conversation/agent-words.js";
 import { excuseForTimeout } from "../conversation/excuses.js";
-import { endedAsExpected, failedOnItsOwn, failureOf, wasAnswered, wasRefused } from "../conversation/failures.js";
+import { endedAsExpected, failedOnItsOwn, failureOf, wasRefused } from "../conversation/failures.js";
 import { modelEndingOf } from "../conversation/model-endings.js";
 import type { Listeners } from "../conversation/signals.js";
+import { wasAnswered } from "../conversation/turn-facts.js";
 import type { Conversation, Request, Turn } from "../conversation/types.js";
 import type { RuleContext } from "../judge/rule.js";
 import type { Severity } from "../judge/severity.js";
@@ -21,10 +22,9 @@ export function isHang(request: Request, conversation: Conversation): boolean {
 }
 
 /** A crash or a hang is an error, unless the client broke the protocol badly enough to have caused it. */
-export function severityOfFailure({ mistake, follows, wellFormed, probe, timeout }: Partial<Request>): Severity {
+export function severityOfFailure({ mistake, follows, wellFormed, probe }: Partial<Request>): Severity {
   if (wellFormed === false && !probe) return "note";
-  // An agent that waits for a silent server has a deadline of its own, and ours is shorter.
-  if (mistake === "mcp-broken" && timeout) return "warning";
+
   const worst = [mistake, follows].map((cause) => MISTAKES[cause as Mistake]?.worst);
   return worst[0] ?? worst[1] ?? "error";
 }

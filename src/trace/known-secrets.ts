@@ -7,6 +7,8 @@ const SHORTEST_SECRET = 8;
 const SHORTEST_PIECE = 4;
 const MOST_FORMS = 5000;
 
+const MARKS = new RegExp(`(${CANARY}[\\w-]*)`);
+
 const escaped = (text: string): string => JSON.stringify(text).slice(1, -1);
 const asAscii = (text: string): string =>
   text.replace(/[\u0080-\uffff]/g, (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`);
@@ -49,6 +51,16 @@ export class KnownSecrets {
   }
 
   remove(text: string): string {
+    // A secret that happens to overlap one of the harness's marks must not take it along.
+    if (text.includes(CANARY))
+      return text
+        .split(MARKS)
+        .map((part, index) => (index % 2 === 1 ? part : this.replaceIn(part)))
+        .join("");
+    return this.replaceIn(text);
+  }
+
+  private replaceIn(text: string): string {
     let clean = text;
     for (const form of this.forms) if (clean.includes(form)) clean = clean.replaceAll(form, standInFor(form));
     return clean;

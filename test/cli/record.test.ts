@@ -1,8 +1,11 @@
+import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { text } from "node:stream/consumers";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { isAlive } from "../../src/agent/process-table.js";
 import { lint } from "../../src/index.js";
 import { BIN, cli, faulty, folderWith, rulesOf } from "../support/cli.js";
 import { talkThroughRecord } from "../support/sdk-client.js";
@@ -81,4 +84,49 @@ test("credentials reach the agent but not the trace", async () => {
   const input = messages.map((message, id) => `${JSON.stringify({ jsonrpc: "2.0", id, ...message })}\n`).join("");
   expect((await record(trace, ECHO, { input })).stdout).toBe(input);
   expect(readFileSync(trace, "utf8")).not.toContain("secret-");
+});
+
+/** Starts `record` with plain pipes, which nothing reads unless the test does. */
+function recording(source, options = {}) {
+  const child = spawn(
+    process.execPath,
+    [BIN, "record", "--out", join(folderWith(), "trace.ndjson"), "--", ...node(source)],
+    options,
+  );
+  onTestFinished(() => child.kill("SIGKILL"));
+  return child;
+}
+
+test.each([
+  ["", [null, "SIGTERM"]],
+  ["process.on('SIGTERM', () => process.exit(5));", [5, null]],
+])("SIGTERM ends it while the client is not reading (%#)", async (handler, ending) => {
+  const child = recording(
+    `${handler} process.stdout.write("x\\n".repeat(2e6)); setTimeout(console.error, 500, "full"); setTimeout(() => {}, 60000)`,
+  );
+  await once(child.stderr, "data");
+  child.kill("SIGTERM");
+  expect(await once(child, "exit")).toEqual(ending);
+});
+
+test("the agent closing its stdout reaches the client", async () => {
+  const child = recording("require('fs').writeSync(1, 'bye\\n'); require('fs').closeSync(1); process.stdin.resume()");
+  expect([await text(child.stdout), child.exitCode]).toEqual(["bye\n", null]);
+});
+
+test("a SIGINT to the group reaches the agent once", async () => {
+  const child = recording(
+    "let n = 0; process.on('SIGINT', () => n++ || setTimeout(() => process.exit(n), 1000)); console.log('up'); process.stdin.resume()",
+    { detached: true },
+  );
+  await once(child.stdout, "data");
+  process.kill(-child.pid, "SIGINT");
+  expect(await once(child, "exit")).toEqual([1, null]);
+});
+
+test("a SIGKILL takes the agent too", async () => {
+  const child = recording("console.log(process.pid); setTimeout(() => {}, 60000)");
+  const pid = Number(await once(child.stdout, "data"));
+  child.kill("SIGKILL");
+  await vi.waitFor(() => expect(isAlive(pid)).toBe(false), 20_000);
 });

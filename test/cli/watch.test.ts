@@ -2,7 +2,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { shellLine } from "../../src/support/text.js";
-import { cli, faulty, folderWith } from "../support/cli.js";
+import { cli, faulty, folderWith, quirky } from "../support/cli.js";
 
 const program = (fault) => `#!/bin/sh\nexec ${shellLine(faulty(fault))}\n`;
 
@@ -24,4 +24,20 @@ test("a clean rebuild runs the failed scenario first, and says what was fixed an
   expect(screen.indexOf("session/new")).toBeLessThan(screen.indexOf("turn/text"));
   process.kill(child.pid, "SIGINT");
   expect((await child).exitCode).toBe(130);
+});
+
+test("an agent that writes a log into a watched folder is not run again for ever, and an edit there still counts", async () => {
+  const cwd = folderWith();
+  const child = cli(["--watch", "--watch-path", ".", "--only", "turn/text", ...quirky("logs-to-file", "agent.log")], {
+    cwd,
+  });
+  onTestFinished(() => child.kill());
+  let screen = "";
+  child.stdout.on("data", (text) => {
+    screen += text;
+  });
+  const outline = () => screen.match(/^(PASS|Not run again|Watching)/gm);
+  await vi.waitFor(() => expect(outline()).toEqual(["PASS", "PASS", "Not run again", "Watching"]), 60_000);
+  writeFileSync(join(cwd, "source.js"), "");
+  await vi.waitFor(() => expect(outline().slice(4)).toEqual(["PASS", "Watching"]), 60_000);
 });

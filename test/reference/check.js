@@ -1,7 +1,8 @@
-// Judges material that is not ours to ship: check.js FOLDER, where FOLDER holds recordings/ and registries/.
+// Judges material that is not ours to ship: check.js FOLDER, where FOLDER holds recordings/, registries/ and cases/.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { readdirSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { BIN } from "../real-agents/agents.js";
 
@@ -40,3 +41,61 @@ for (const name of readdirSync(join(folder, "registries"))) {
   );
 }
 console.log("The recordings and the registries get the expected findings.");
+
+// The small agents that show the faults of release 0.1, each with the exit code and the errors and warnings that it is due.
+const scratch = mkdtempSync(join(tmpdir(), "acp-check-cases-"));
+const agent = (name, ...args) => ["--", process.execPath, join(folder, "cases", `${name}.mjs`), ...args];
+const troubled = (mode) => agent("troubled", mode, join(mkdtempSync(join(scratch, "state-")), "file"));
+const only = (...ids) => ids.flatMap((id) => ["--only", id]);
+const SOME = only("turn", "cancel/idle");
+const CASES = [
+  [[...SOME, ...troubled("errors-after-first")], 3, ["warning cancel/idle"]],
+  [
+    ["--scripted-model", ...only("turn/text", "cancel/request"), ...troubled("errors-after-first")],
+    1,
+    ["error turn/completes"],
+  ],
+  [[...SOME, ...troubled("limited-after-first")], 3, []],
+  [
+    ["--timeout", "4s", ...only("turn/text", "cancel/mid-stream"), ...troubled("silent-after-cancel")],
+    1,
+    ["error cancel/next-turn"],
+  ],
+  [[...only("turn/text", "handshake/early-request"), ...troubled("crashes-when-early")], 0, ["warning process/crash"]],
+  [
+    ["--timeout", "4s", ...only("turn/text", "session/concurrent"), ...troubled("deadlocks")],
+    1,
+    ["error session/isolation"],
+  ],
+  [["--scripted-model", ...SOME, ...troubled("ok")], 3, []],
+  [[...only("cancel/tool"), ...troubled("ok")], 3, []],
+  [["--timeout", "4s", ...only("turn/text"), ...troubled("reads-by-line")], 0, []],
+  [[...only("turn/text"), ...troubled("one-mode")], 0, []],
+  [[...only("session/delete"), ...troubled("keeps-live-sessions")], 0, []],
+  [[...only("cancel/mid-stream"), ...troubled("misspells-cancelled")], 1, ["error schema/valid"]],
+  [["--scripted-model", "--timeout", "3s", ...only("turn/text"), ...agent("freezes-client", "clean")], 0, []],
+  [
+    [
+      "--scripted-model",
+      "--env",
+      "CI_CACHE_KEY=workspace",
+      "--env",
+      "KEY_MODE=cancelled",
+      ...agent("reported-faults", "clean"),
+    ],
+    0,
+    [],
+  ],
+];
+try {
+  for (const [args, exitCode, faults] of CASES) {
+    const { stdout, stderr, status } = spawnSync(process.execPath, [BIN, "--json", "-", ...args], { encoding: "utf8" });
+    const found = JSON.parse(stdout).findings.flatMap(({ severity, rule }) =>
+      severity === "note" ? [] : `${severity} ${rule}`,
+    );
+    assert.deepEqual([status, found], [exitCode, faults], `${args.join(" ")}\n${stderr}`);
+  }
+} finally {
+  rmSync(scratch, { recursive: true });
+}
+console.log("The cases get the expected verdicts.");

@@ -2,6 +2,15 @@ import { expect, test } from "vitest";
 import * as t from "../support/traces.js";
 
 const { OPEN, PLAIN, TURN, prompt, chunk, stop, cancel, error } = t;
+const modes = (...ids) => ({ currentModeId: ids[0], availableModes: ids.map((id) => ({ id, name: id })) });
+const OPTION = {
+  id: "o",
+  name: "O",
+  type: "select",
+  currentValue: "a",
+  options: ["a", "b"].map((value) => ({ value, name: value })),
+};
+const SET = t.request("session/set_config_option", { ...t.S, configId: "o", value: "a" });
 const CANCELLED = [OPEN, prompt(), chunk(), cancel(), stop("cancelled")];
 
 test.each(
@@ -50,6 +59,36 @@ test.each(
       t.opened({ sessionCapabilities: { close: {} } }),
       t.request("session/close", { sessionId: "x" }),
       error(-32002),
+    ],
+    "one mode": [t.opened({}, { modes: modes("a") }), TURN],
+    "modes that are also a config option of another category": [
+      t.opened({}, { modes: modes("a", "b"), configOptions: [OPTION] }),
+      TURN,
+    ],
+    "refusing during a turn an option that is also refused when idle": [
+      t.opened({}, { configOptions: [OPTION] }),
+      [SET, error(-32603, "Pinned")],
+      [prompt(), chunk(), SET, error(-32603, "Pinned"), stop()],
+    ],
+    "stopping for good after HTTP 401": [
+      OPEN,
+      t.script(),
+      prompt(),
+      t.serves("http-401"),
+      error(-32603),
+      prompt(),
+      error(-32603, "Halted"),
+    ],
+    "staying one piece behind a model that has sent only one": [
+      [OPEN, t.script(true), prompt(), t.asksModel(), (state) => ({ ...t.modelHolds(state), tokens: 1 })],
+      [t.wait(1500), t.modelEnds(), chunk(), stop()],
+    ],
+    "a command in a worktree inside the cwd": [
+      OPEN,
+      t.calling(),
+      t.toolUpdate({ status: "completed" }),
+      stop(),
+      t.effect("present", { cwd: "/work/.trees/a" }),
     ],
     "an error for a prompt that was not cancelled": [PLAIN, prompt(), error(-32603)],
   }),

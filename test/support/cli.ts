@@ -10,6 +10,9 @@ export const SAMPLE = [process.execPath, join(ROOT, "dist/sample-agent.js")];
 export const faulty = (name) => [process.execPath, join(ROOT, "dist/faulty-agent.js"), name];
 export const odd = (name, ...args) => [process.execPath, join(ROOT, "test/agents/odd.js"), name, ...args];
 
+export const quirky = (name, ...args) => [process.execPath, join(ROOT, "test/agents/quirky.js"), name, ...args];
+export const only = (...ids) => ids.flatMap((id) => ["--only", id]);
+
 const folders = [];
 afterAll(() => {
   for (const folder of folders) rmSync(folder, { recursive: true, force: true });
@@ -42,3 +45,8 @@ export async function reportFrom(args, options) {
 
 export const rulesOf = ({ findings }) => [...new Set(findings.map(({ rule }) => rule))].sort();
 export const outcomeOf = ({ rules }, id) => rules.find((rule) => rule.id === id).outcome;
+/** Each error and warning of a report, as "severity rule subject". */
+export const faultLines = ({ findings }) =>
+  findings
+    .filter(({ severity }) => severity !== "note")
+    .map(({ severity, rule, subject }) => `${severity} ${rule} ${subject}`);

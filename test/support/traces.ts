@@ -108,14 +108,15 @@ export function eventsOf(steps) {
   });
 }
 
-export function judgeEvents(events, header = undefined, policy = {}) {
-  const judge = new TraceJudge("test", header, RULES, policy);
+export function judgeEvents(events, header = undefined, policy = {}, rules = RULES) {
+  const judge = new TraceJudge("test", header, rules, policy);
   for (const event of events) judge.push(event);
   judge.finish();
-  return reportOf([judge.result()], RULES, policy);
+  return reportOf([judge.result()], rules, policy);
 }
 
 export const judge = (steps, header = undefined, policy = {}) => judgeEvents(eventsOf(steps), header, policy);
+export const judgeWith = (rules) => (steps) => judgeEvents(eventsOf(steps), undefined, {}, rules);
 export const ndjson = (steps) =>
   eventsOf(steps)
     .map((event) => `${JSON.stringify(event)}\n`)

@@ -13,6 +13,10 @@ export class KnownSessions {
     else if (!this.histories.has(id)) this.histories.set(id, []);
   }
 
+  forget(id: string): void {
+    this.histories.delete(id);
+  }
+
   remember(turn: Turn): void {
     const history = this.histories.get(turn.session.id);
     if (history && history.push(turn) > HISTORY_KEPT) history.shift();

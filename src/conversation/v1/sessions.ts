@@ -3,7 +3,7 @@ import { type JsonObject, objectsAt, stringAt } from "../../support/json.js";
 import { clip } from "../../support/text.js";
 import type { FoldState } from "../fold-state.js";
 import type { TurnFold } from "../turns.js";
-import type { Connection, Request, Session, Turn } from "../types.js";
+import type { Connection, Request, Session, SessionState, Turn } from "../types.js";
 import type { KnownSessions } from "./known-sessions.js";
 
 const LINKS_KEPT = 5;
@@ -41,7 +41,7 @@ export class SessionFold {
   settled(request: Request): void {
     const { method, params, result, session, turn, sessionState } = request;
     if (turn) this.endTurn(turn, request);
-    if (isRestore(method) && session && !result && sessionState !== "active") session.closed = true;
+    if (isRestore(method) && session && !result) this.undoOpen(session, sessionState);
     if (!result) return;
     const newId = stringAt(result, "sessionId");
     if (newId !== undefined && method !== "session/prompt") request.session = this.open(newId, stringAt(params, "cwd"));
@@ -79,6 +79,14 @@ export class SessionFold {
     this.known.add(id);
     this.state.track();
     return session;
+  }
+
+  /** A session is opened for its restore, so that the replay has a place. One that failed leaves it as it was. */
+  private undoOpen(session: Session, before: SessionState | undefined): void {
+    if (before === "closed" || before === "deleted")
+      Object.assign(session, { closed: true, deleted: before === "deleted" });
+    else if (before !== "active") this.connection.sessions.delete(session.id);
+    if (before === "unknown") this.known.forget(session.id);
   }
 
   private beginRestore(request: Request, id: string): void {

@@ -12,7 +12,7 @@ export default defineRule({
   fix: "List each way to log in once in `authMethods`.",
   source: spec("authentication#advertising-authentication"),
   covers: ["AUTH-001", "AUTH-005"],
-  unexercised: "no session was opened",
+  unexercised: "no session/new after initialize could be judged",
   create: ({ report, pass }) => ({
     settled({ method, result, error, connection }) {
       const ids = objectsAt(connection.initializeResult, "authMethods").map(({ id }) => id);

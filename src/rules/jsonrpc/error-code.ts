@@ -15,7 +15,9 @@ export default defineRule({
   covers: ["JSONRPC-004", "LIST-003", "ERROR-002", "ERROR-003", "ERROR-004", "ERROR-005", "ERROR-006", "ERROR-007"],
   unexercised: "no wrong request got an answer that could be judged",
   create: ({ report, pass, here }) => ({
-    settled({ mistake, method, error, result, at }) {
+    settled({ mistake, method, error, result, at, gaveUpAt }) {
+      // By the time that such a late reply was made, initialize may have been read.
+      if (mistake === "before-initialize" && gaveUpAt) return;
       if (!mistake || !(error || result) || (error && (needsLogin(error) || Number.isNaN(error.code)))) return;
       const { code, what, advisory } = MISTAKES[mistake];
       // An agent that lacks the method altogether is right to say so.

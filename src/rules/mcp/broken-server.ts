@@ -2,7 +2,6 @@ import { failureOf } from "../../conversation/failures.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { showTime } from "../../support/text.js";
-import { NO_REPLY } from "../explanations.js";
 
 export default defineRule({
   id: "mcp/broken-server",
@@ -10,7 +9,7 @@ export default defineRule({
   summary: "A broken or silent MCP server neither fails nor stalls session/new",
   fix: "Connect to servers side by side, in the background or with a short deadline, and go on without those that fail.",
   source: spec("session-setup#mcp-servers"),
-  explains: NO_REPLY,
+  explains: ["process/crash"],
   unexercised: "no session with a broken MCP server could be judged",
   create: ({ report, pass }) => ({
     settled(request) {

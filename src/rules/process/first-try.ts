@@ -1,4 +1,5 @@
-import { endedAsExpected, failureOf, isSuperseded, wasAnswered } from "../../conversation/failures.js";
+import { endedAsExpected, failureOf, isSuperseded } from "../../conversation/failures.js";
+import { wasAnswered } from "../../conversation/turn-facts.js";
 import type { Request } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { DESKTOP_GUIDE } from "../../protocol/sources.js";

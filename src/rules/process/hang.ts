@@ -1,4 +1,5 @@
-import { endedAsExpected, isSuperseded, wasAnswered } from "../../conversation/failures.js";
+import { endedAsExpected, isSuperseded } from "../../conversation/failures.js";
+import { wasAnswered } from "../../conversation/turn-facts.js";
 import { defineRule } from "../../judge/rule.js";
 import { JSON_RPC_SPEC } from "../../protocol/sources.js";
 import { showTime } from "../../support/text.js";

@@ -1,4 +1,4 @@
-import { wasAnswered } from "../../conversation/failures.js";
+import { wasAnswered } from "../../conversation/turn-facts.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 

@@ -1,6 +1,6 @@
 import { speaksOfBeingBusy } from "../../conversation/agent-words.js";
-import { failureOf, wasAnswered } from "../../conversation/failures.js";
-import { ranFreely } from "../../conversation/turn-facts.js";
+import { failureOf } from "../../conversation/failures.js";
+import { ranFreely, wasAnswered } from "../../conversation/turn-facts.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 

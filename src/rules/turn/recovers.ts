@@ -1,6 +1,6 @@
 import { hung } from "../../conversation/excuses.js";
-import { failedOnItsOwn, failureOf, wasAnswered } from "../../conversation/failures.js";
-import { isLockedOut, modelBehaved, wasLeftAlone } from "../../conversation/turn-facts.js";
+import { failedOnItsOwn, failureOf } from "../../conversation/failures.js";
+import { isLockedOut, modelBehaved, wasAnswered, wasLeftAlone } from "../../conversation/turn-facts.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { BROKEN_TURN } from "../explanations.js";

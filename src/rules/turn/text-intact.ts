@@ -1,8 +1,9 @@
-import { legiblePart, succeeded } from "../../conversation/turn-facts.js";
+import { succeeded } from "../../conversation/turn-facts.js";
 import type { Turn } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";
+import { REDACTED } from "../../trace/events.js";
 import { outputOf } from "../explanations.js";
 
 type Flaw = [subject: string, message: string];
@@ -20,10 +21,12 @@ function repetitionIn({ text, chunkEnds }: Turn, fewestChunks: number): Flaw | u
   return text === last + last ? ["twice", "The text was streamed, then sent again whole."] : undefined;
 }
 
-function differenceFrom(said: string, text: string, isWhole: boolean): Flaw | undefined {
-  const times = squeezed(text).split(squeezed(said)).length - 1;
-  if (times > 1 && isWhole) return ["twice", `The model's text came ${times} times.`];
-  if (times > 0 || squeezed(said) === "") return undefined;
+function differenceFrom(said: string, text: string): Flaw | undefined {
+  // In a saved trace, a secret that spans two chunks is gone from the model's text alone.
+  const parts = squeezed(said).split(REDACTED).filter(Boolean);
+  const times = parts.length === 0 ? 1 : Math.min(...parts.map((part) => squeezed(text).split(part).length - 1));
+  if (times > 1) return ["twice", `The model's text came ${times} times.`];
+  if (times === 1) return undefined;
   const comparison = `The model said ${show(said)}, and the client got ${show(text)}.`;
   return text.includes("\ufffd")
     ? ["split-character", `A character that was split across packets became U+FFFD. ${comparison}`]
@@ -42,10 +45,8 @@ export default defineRule({
       // A load replays text into the running turn.
       if (!succeeded(turn) || turn.textCut || turn.alongside.has("session/load")) return;
       const [call, ...more] = turn.modelCalls;
-      const said =
-        call?.serves === "text" && more.length === 0 && !call.hungUp && call.text ? legiblePart(call.text) : undefined;
-      const flaw =
-        repetitionIn(turn, said ? 2 : 3) ?? (said ? differenceFrom(said, turn.text, said === call?.text) : undefined);
+      const said = call?.serves === "text" && more.length === 0 && !call.hungUp ? call.text : undefined;
+      const flaw = repetitionIn(turn, said ? 2 : 3) ?? (said ? differenceFrom(said, turn.text) : undefined);
       if (flaw)
         report({
           subject: flaw[0],

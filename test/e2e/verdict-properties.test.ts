@@ -1,0 +1,251 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { beforeAll, expect, test } from "vitest";
+import { check, lint } from "../../src/index.js";
+import { TraceJudge } from "../../src/judge/trace-judge.js";
+import { reportOf } from "../../src/judge/verdict.js";
+import { RULES } from "../../src/rules/index.js";
+import { Redactor } from "../../src/trace/redact.js";
+import { faultLines, faulty, folderWith, ROOT, SAMPLE } from "../support/cli.js";
+import { MISHAPS, methodOf } from "../support/mishaps.js";
+
+const SEED = 20_261_226;
+
+async function tracesOf(options) {
+  const traceDir = folderWith();
+  await check({ ...options, traceDir, repeat: 1 });
+  return readdirSync(traceDir).flatMap((name) => {
+    const [header, ...events] = readFileSync(join(traceDir, name), "utf8")
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+    return events.some(({ from }) => from) ? { header, events } : [];
+  });
+}
+
+function judged({ header, events }) {
+  const judge = new TraceJudge(header.scenario, header, RULES, {});
+  for (const event of events) judge.push(event);
+  judge.finish();
+  return judge.result();
+}
+
+const reportOn = (...results) => reportOf(results, RULES, {});
+const keysOf = ({ findings }) => findings.map(({ rule, subject }) => `${rule} ${subject}`);
+
+let traces;
+let moments;
+let goodTurns;
+beforeAll(async () => {
+  traces = [
+    ...(await tracesOf({ command: [...SAMPLE, "--model"], scriptedModel: true })),
+    ...(await tracesOf({ command: SAMPLE })),
+  ];
+  moments = traces.flatMap((trace) => trace.events.flatMap((event, at) => (event.from ? { trace, at } : [])));
+  goodTurns = new Map(
+    traces.filter(({ header }) => header.scenario === "turn/text").map((trace) => [trace.header.run, judged(trace)]),
+  );
+}, 400_000);
+
+function forMishaps(kinds, numRuns, assertion) {
+  const property = fc.property(fc.constantFrom(...kinds), fc.nat(moments.length - 1), (kind, index) => {
+    const { trace, at } = moments[index];
+    const { header } = trace;
+    assertion({ kind, trace, at, header, ...MISHAPS[kind](trace.events, at, header) });
+  });
+  fc.assert(property, { seed: SEED, numRuns, unbiased: true, endOnFailure: true, includeErrorInReport: true });
+}
+
+const happened = ({ trace, at }, name) =>
+  trace.events.slice(0, at + 1).some((event) => event.event === name && event.process === trace.events[at].process);
+
+/** Where a mishap is no fault, and why. */
+const HARMLESS = {
+  "no request is open or follows, so there is nothing to keep silent about or to fail": ({ kind, request }) =>
+    kind !== "crash" && !request,
+  "the agent has been told to leave, and may go as it likes": (mishap) =>
+    happened(mishap, "stdin-closed") ||
+    (mishap.kind === "error" &&
+      mishap.header.scenario === "process/shutdown" &&
+      JSON.parse(mishap.request.line).id > 3),
+
+  "the client answered the permission request with an error or an option never offered": ({ kind, header, request }) =>
+    kind === "error" && header.scenario === "tool/error" && methodOf(request) === "session/prompt",
+};
+
+/** Where a crash or a silence is a finding, but not an error. */
+const MINOR = {
+  "the client had broken the protocol just before": ({ events }) =>
+    events.some(({ probe }) => ["before-initialize", "not-json", "not-a-request"].includes(probe)),
+  "the agent may be waiting for the silent MCP server": ({ kind, request }) =>
+    kind === "silence" && request.probe === "mcp-broken",
+};
+
+test("an agent that crashes, falls silent or answers with an error never passes without a finding", () => {
+  forMishaps(["crash", "silence", "error"], 4000, (mishap) => {
+    if (Object.values(HARMLESS).some((applies) => applies(mishap))) return;
+    const { kind, trace, header, events, request } = mishap;
+    const good = goodTurns.get(header.run);
+    const report = reportOn(good, judged({ header, events }));
+    if (report.verdict !== "pass") return;
+    const where = `${kind} at ${methodOf(request)} ${request && JSON.parse(request.line).id} in ${header.scenario}, scripted model ${header.scriptedModel}`;
+    const usual = keysOf(reportOn(good, judged(trace)));
+    expect(
+      keysOf(report).filter((key) => !usual.includes(key)),
+      where,
+    ).not.toEqual([]);
+    expect(kind === "error" || Object.values(MINOR).some((applies) => applies(mishap)), where).toBe(true);
+  });
+});
+
+const sent = (events, from, pattern) => events.some((event) => event.from === from && pattern.test(event.line));
+const served = (kind) => (report) => report.stopReasons.some(({ modelEnding }) => kind.test(modelEnding));
+const trials = ({ cancellations }) => cancellations.filter(({ moment }) => moment !== "giving-up");
+
+/** What would give each claim the lie. */
+const CONTRADICTIONS = [
+  [/^no turn was cancelled/, (report) => trials(report).length > 0],
+  [
+    /no cancel trial was answered with "cancelled"/,
+    (report) => trials(report).some(({ outcome }) => outcome === "cancelled"),
+  ],
+  [/no cancel was answered/, (report) => trials(report).some(({ latencyMs }) => latencyMs !== null)],
+  [/too fast to tell/, (report) => !trials(report).some(({ outcome }) => outcome === "raced")],
+  [
+    /no cancel met a held model request/,
+    (report) => trials(report).some(({ modelClosedMs, remark }) => modelClosedMs !== undefined && !remark),
+  ],
+  [
+    /no command of the harness was seen running/,
+    (report) => trials(report).some(({ commandGoneMs }) => commandGoneMs !== undefined),
+  ],
+  [/never hit its token limit/, served(/max-tokens/)],
+  [/the model never refused/, served(/refusal/)],
+  [/the model never failed/, served(/http|cut/)],
+  [
+    /needs --scripted-model|never called the scripted model/,
+    (_, events) => events.some(({ event, script }) => event === "model-request" && script),
+  ],
+  [/the agent (wrote|sent) no message$/, (_, events) => sent(events, "agent", /./)],
+  [/the agent sent no error/, (_, events) => sent(events, "agent", /"id":\d+,"error"/)],
+  [/^no request was answered/, (_, events) => sent(events, "agent", /"(result|error)":/)],
+  [/never asked permission|the agent sent no request/, (_, events) => sent(events, "agent", /request_permission/)],
+  [/made no tool call|no tool call was announced/, (_, events) => sent(events, "agent", /"tool_call"/)],
+  [/^no session was opened$/, (_, events) => sent(events, "agent", /"result":\{"sessionId"/)],
+  [/^no turn that was let run gave a valid/, ({ stopReasons }) => stopReasons.some(({ got }) => got === "end_turn")],
+  [/reported under/, ({ findings }, _, { id }) => !findings.some(({ explains }) => explains?.includes(id))],
+];
+
+test("no reason for a rule not being exercised is contradicted by its trace", () => {
+  forMishaps(Object.keys(MISHAPS), 3000, ({ kind, header, events, request }) => {
+    const report = reportOn(judged({ header, events }));
+    const untrue = report.rules.filter(
+      (rule) =>
+        rule.outcome === "not-exercised" &&
+        CONTRADICTIONS.some(([claim, isUntrue]) => claim.test(rule.reason) && isUntrue(report, events, rule)),
+    );
+    expect(untrue, `${kind} in ${header.scenario}`).toEqual([]);
+    const cancels = new Set(events.filter(({ moment }) => moment && moment !== "giving-up").map(({ t }) => t));
+    if (methodOf(request) === "session/prompt" && kind !== "silence")
+      expect(trials(report).length, `the cancels of ${header.scenario}`).toBe(cancels.size);
+  });
+});
+
+test("whatever is taken for a secret, a saved trace keeps its verdict and its findings", async () => {
+  const faults = ["relative-path", "runs-in-own-folder", "text-twice", "no-replay", "logs-mcp-secrets"];
+  const only = [["tool/write"], ["tool/allow"], ["turn/text"], ["session/load"], ["mcp/stdio"]];
+  const broken = await Promise.all(
+    faults.map((name, index) =>
+      tracesOf({ command: [...faulty(name), "--model"], scriptedModel: true, only: only[index] }),
+    ),
+  );
+  const piece = fc.tuple(fc.nat(), fc.nat(), fc.integer({ min: 8, max: 30 }));
+  const keepsVerdict = (trace, pieces) => {
+    const values = pieces.map(([event, start, length]) => {
+      const { line, text, cwd, name, output } = trace.events[event % trace.events.length];
+      const source = line ?? text ?? cwd ?? output ?? name ?? "";
+      return source.slice(start % (source.length + 1)).slice(0, length);
+    });
+    const redactor = new Redactor({ environments: values.map((API_KEY) => ({ API_KEY })) });
+    const [plain, redacted] = [trace.events, trace.events.map((event) => redactor.event(event))].map((events) =>
+      reportOn(judged({ ...trace, events })),
+    );
+    expect([redacted.verdict, faultLines(redacted)], `${trace.header.scenario} with ${JSON.stringify(values)}`).toEqual(
+      [plain.verdict, faultLines(plain)],
+    );
+  };
+  const anyTrace = fc.oneof(fc.constantFrom(...traces), fc.constantFrom(...broken.flat()));
+  fc.assert(fc.property(anyTrace, fc.array(piece, { minLength: 1, maxLength: 3 }), keepsVerdict), {
+    seed: SEED,
+    numRuns: 1500,
+    unbiased: true,
+    includeErrorInReport: true,
+  });
+});
+
+test("secrets in the environment change no verdict, live or saved", async () => {
+  const values = [
+    "workspace",
+    "cancelled",
+    "session/prompt",
+    "the scripted model",
+    "/acp-check-",
+    '","params":{"',
+    "mid-stream",
+    "acp-check-job",
+  ];
+  const env = Object.fromEntries(values.map((value, index) => [`KEY_${index}`, value]));
+  const options = {
+    command: [...faulty("slow-cancel"), "--model"],
+    scriptedModel: true,
+    repeat: 1,
+    only: ["turn/text", "tool/allow", "session/load", "cancel/mid-stream"],
+  };
+  const traceDir = folderWith();
+  const baseline = [{ rule: "cancel/latency", subject: "mid-stream" }];
+  const report = await check({ ...options, env, traceDir, baseline, strict: true });
+  for (const { verdict, findings } of [report, await lint([traceDir], { baseline, strict: true })])
+    expect({ verdict, findings }).toMatchObject({
+      verdict: "pass",
+      findings: [{ rule: "cancel/latency", known: true }],
+    });
+});
+
+const LIVE = fc.sample(
+  fc.tuple(
+    fc.constantFrom(
+      "turn/several",
+      "session/load",
+      "session/concurrent",
+      "cancel/mid-stream",
+      "cancel/one-of-two",
+      "stop/refusal",
+      "tool/reject",
+      "desktop/during-turn",
+    ),
+    fc.integer({ min: 1, max: 3 }),
+    fc.constantFrom("kill", "silence", "error"),
+    fc.boolean(),
+  ),
+  { seed: SEED, numRuns: 12, unbiased: true },
+);
+
+test.concurrent.for(LIVE)(
+  "live, in %s, reply %i after the first scenario: %s (scripted model: %s)",
+  async ([scenario, nth, action, scripted], { expect }) => {
+    const counter = folderWith();
+    const scriptedModel = scripted || scenario.startsWith("stop/");
+    const meddler = [process.execPath, join(ROOT, "test/agents/meddler.js"), counter, "reply", String(3 + nth), action];
+    const command = [...meddler, ...SAMPLE, ...(scriptedModel ? ["--model"] : [])];
+    const report = await check({
+      command,
+      scriptedModel,
+      only: ["turn/text", scenario],
+      timeout: "6s",
+      startupTimeout: "10s",
+    });
+    expect(existsSync(join(counter, "done"))).toBe(true);
+    expect(report.verdict === "pass" && faultLines(report).length === 0).toBe(false);
+  },
+);

@@ -1,0 +1,49 @@
+// The files beside this one were written by or for release 36bc645, and its reports on them are kept in `expected`.
+import { cpSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import { expect, test } from "vitest";
+import { cli, folderWith, reportFrom } from "../support/cli.js";
+
+const cwd = import.meta.dirname;
+const expected = (name) => JSON.parse(readFileSync(join(cwd, "expected", name), "utf8"));
+const gist = ({ findings }) =>
+  findings.map(({ rule, subject, severity, known = false, message }) => ({
+    rule,
+    subject,
+    severity,
+    known,
+    ...(rule.startsWith("ours/") && { message }),
+  }));
+
+test("its traces give its findings, evidence and measurements", async () => {
+  const { report } = await reportFrom(
+    ["lint", "traces", "--config", join(folderWith({ "none.json": {} }), "none.json")],
+    { cwd },
+  );
+  const { findings, rules, cancellations, stopReasons, ...rest } = expected("lint.json");
+  expect(report).toMatchObject({ ...rest, findings: findings.map(({ message, fix, count, ...finding }) => finding) });
+  expect(report.cancellations).toEqual(expect.arrayContaining(cancellations));
+  expect(report.stopReasons).toEqual(expect.arrayContaining(stopReasons.filter(({ right }) => right)));
+  expect(report.rules.map(({ id }) => id)).toEqual(expect.arrayContaining(rules.map(({ id }) => id)));
+});
+
+test("its config, module and baseline give its verdict and findings", async () => {
+  const { report, exitCode } = await reportFrom([], { cwd });
+  expect([exitCode, gist(report)]).toEqual([0, gist(expected("run.json"))]);
+});
+
+test("its baseline covers its traces, and an update leaves that as it is", async () => {
+  const copy = folderWith();
+  for (const name of ["traces", "traces-baseline.json"]) cpSync(join(cwd, name), join(copy, name), { recursive: true });
+  const { exitCode } = await cli(["lint", "traces", "--baseline", "traces-baseline.json", "--update-baseline"], {
+    cwd: copy,
+  });
+  expect([exitCode, readFileSync(join(copy, "traces-baseline.json"), "utf8")]).toEqual([
+    0,
+    readFileSync(join(cwd, "traces-baseline.json"), "utf8"),
+  ]);
+});
+
+test("its API script runs", async () =>
+  expect((await execa(process.execPath, ["script.mjs"], { cwd })).stdout).toBe("It works."));

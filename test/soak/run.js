@@ -1,0 +1,65 @@
+// Whole default runs, too many for every commit: run.js clean | lost-prompt. docs/architecture.md says what each shows.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { availableParallelism, tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { check } from "../../dist/index.js";
+
+const SAMPLE = [process.execPath, resolve(import.meta.dirname, "../../dist/sample-agent.js")];
+const sample = (scriptedModel) => (scriptedModel ? [...SAMPLE, "--model"] : SAMPLE);
+const faultsOf = ({ findings }) =>
+  findings
+    .filter(({ severity }) => severity !== "note")
+    .map(({ severity, rule, scenarios }) => `${severity} ${rule} in ${scenarios}`);
+
+async function clean() {
+  for (let run = 0; run < 20; run++) {
+    const hogs = Array.from({ length: run < 10 ? 0 : availableParallelism() }, () =>
+      spawn(process.execPath, ["-e", "while (performance.now() < 600000);"]),
+    );
+    const scriptedModel = run % 4 !== 3;
+    const report = await check({ command: sample(scriptedModel), scriptedModel }).finally(() => {
+      for (const hog of hogs) hog.kill();
+    });
+    console.log(run + 1, hogs.length > 0 ? "busy" : "idle", report.verdict, ...faultsOf(report), ...report.notices);
+    assert.deepEqual([report.verdict, faultsOf(report)], ["pass", []]);
+  }
+}
+
+async function lose(nth, action) {
+  const counter = mkdtempSync(join(tmpdir(), "acp-check-soak-"));
+  // A run with no model sends fewer prompts.
+  const scriptedModel = nth > 70 || nth % 2 === 0;
+  const meddler = [
+    process.execPath,
+    resolve(import.meta.dirname, "../agents/meddler.js"),
+    counter,
+    "prompt",
+    String(nth),
+    action,
+  ];
+  try {
+    const report = await check({ command: [...meddler, ...sample(scriptedModel)], scriptedModel, timeout: "10s" });
+    console.log(
+      action,
+      nth,
+      scriptedModel ? "scripted" : "no model",
+      report.verdict,
+      ...faultsOf(report),
+      ...report.notices,
+    );
+    assert.ok(existsSync(join(counter, "done")), `The run had no prompt ${nth}.`);
+    assert.notEqual(report.verdict, "pass");
+  } finally {
+    rmSync(counter, { recursive: true });
+  }
+}
+
+async function lostPrompt() {
+  for (let nth = 1; nth <= 88; nth += 3) await Promise.all(["kill", "swallow"].map((action) => lose(nth, action)));
+}
+
+const named = process.argv.slice(2);
+for (const [name, run] of Object.entries({ clean, "lost-prompt": lostPrompt }))
+  if (named.length === 0 || named.includes(name)) await run();

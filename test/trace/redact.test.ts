@@ -1,0 +1,124 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { check } from "../../src/index.js";
+import { clip } from "../../src/support/text.js";
+import { Redactor } from "../../src/trace/redact.js";
+import { cli, folderWith, only, quirky, SAMPLE } from "../support/cli.js";
+
+const TOKEN = "fake-0123456789abcdefghij";
+const knowing = (environment) => new Redactor({ environments: [environment] });
+const wire = (redactor, message, from = "client") =>
+  redactor.event({ t: 0, from, line: JSON.stringify({ jsonrpc: "2.0", ...message }) }).line;
+
+test.each(["PGPASSWORD", "MYAPIKEY", "OPENAI_API_KEYS", "githubToken", "DB_PASS", "SSH_PASSPHRASE"])(
+  "the value of %s is a secret",
+  (name) => expect(knowing({ [name]: TOKEN }).text(`is ${TOKEN}.`)).toBe("is [redacted]."),
+);
+
+test.each(["PWD", "PATH", "MONKEY", "TOKENIZER", "KEYBOARD"])("the value of %s is none", (name) =>
+  expect(knowing({ [name]: TOKEN }).text(TOKEN)).toBe(TOKEN),
+);
+
+test.each([
+  [
+    ["--api-key", "abc"],
+    ["--api-key", "[redacted]"],
+  ],
+  [
+    ["--token=abc", "--max-tokens", "4096"],
+    ["--token=[redacted]", "--max-tokens", "4096"],
+  ],
+  [
+    ["--env", "PGPASSWORD=abc"],
+    ["--env", "PGPASSWORD=[redacted]"],
+  ],
+  [
+    ["-H", "Authorization: Bearer abc"],
+    ["-H", "Authorization: Bearer [redacted]"],
+  ],
+  [["--header=X-Api-Key: abc"], ["--header=X-Api-Key: [redacted]"]],
+  [
+    ["db://me:pw@host/a", `https://host/?v=1&token=${TOKEN}`],
+    ["db://[redacted]@host/a", "https://host/?v=1&token=[redacted]"],
+  ],
+  [
+    ["--auth-method", "api-key"],
+    ["--auth-method", "api-key"],
+  ],
+])("the words %j", (words, expected) => expect(new Redactor().words(words)).toEqual(expected));
+
+test("what a cut leaves of a secret is removed", () => {
+  const redactor = knowing({ TOKEN });
+  expect(redactor.text(clip(`key ${TOKEN}`, 20))).toBe("key [redacted]…");
+  expect(redactor.text(`…${TOKEN.slice(3)} ends`)).toBe("…[redacted] ends");
+  expect(redactor.text(`…${TOKEN.slice(3, -3)}…`)).toBe("…[redacted]…");
+  expect(redactor.text("An ordinary sentence…")).toBe("An ordinary sentence…");
+});
+
+test.each([
+  ["an MCP server's args", { method: "session/new", params: { mcpServers: [{ args: ["--api-key", TOKEN] }] } }],
+  [
+    "an MCP server's url",
+    { method: "session/new", params: { mcpServers: [{ url: `https://host/mcp?api_key=${TOKEN}` }] } },
+  ],
+  [
+    "a key deep in a _meta",
+    { method: "session/prompt", params: { prompt: [{ _meta: { a: { accessToken: TOKEN } } }] } },
+  ],
+  [
+    "headers in a _meta",
+    { method: "initialize", params: { _meta: { gateway: { headers: { Authorization: `Bearer ${TOKEN}` } } } } },
+  ],
+  ["a pair in a _meta", { id: 1, result: { _meta: { env: [{ name: "MY_SECRET", value: TOKEN }] } } }],
+])("%s is removed, there and where the agent repeats it", (_, message) => {
+  const redactor = new Redactor();
+  expect(wire(redactor, message)).not.toContain(TOKEN);
+  expect(redactor.event({ t: 1, event: "stderr", text: TOKEN }).text).toBe("[redacted]");
+});
+
+test("the agent's own _meta loses its secrets and keeps its counts", () =>
+  expect(
+    JSON.parse(wire(new Redactor(), { id: 1, result: { _meta: { apiKey: TOKEN, inputTokens: 12 } } }, "agent")).result
+      ._meta,
+  ).toEqual({ apiKey: "[redacted]", inputTokens: 12 }));
+
+test("a line with no secret, or with a word of the protocol, is kept byte for byte", () => {
+  const event = { t: 0, from: "agent", line: '{ "id": 1, "result": {"stopReason": "cancelled", "_meta": {}} }\r' };
+  expect(knowing({ KEY_MODE: "cancelled", TOKEN }).event(event).line).toBe(event.line);
+});
+
+test("nothing that is saved or shown holds a secret that the agent logs", async () => {
+  const cwd = folderWith();
+  const env = {
+    PGPASSWORD: "MADE-UP-one",
+    DATABASE_URL: "postgres://me:MADE-UP-two@host/db",
+    PRIVATE_KEY: '-----BEGIN KEY-----\nMADE-UP-three\nMADE-UP-"four"\n-----END KEY-----',
+  };
+  const outputs = ["--trace-dir", ".", "--html", "a.html", "--json", "a.json", "--junit", "a.xml"];
+  const agent = [...quirky("tells-all"), "--api-key", "MADE-UP-five", "-H", "Authorization: Bearer MADE-UP-six"];
+  const { stdout } = await cli([...only("turn/text"), ...outputs, ...agent], { cwd, env });
+  const all = [stdout, ...readdirSync(cwd).map((name) => readFileSync(join(cwd, name), "utf8"))].join();
+  expect(all).toContain("postgres://me:[redacted]@host");
+  expect(all).not.toContain("MADE-UP");
+});
+
+test("a tool's result that is cut inside a secret keeps none of it", async () => {
+  const traceDir = folderWith();
+  const run = async (driver) =>
+    (await driver.open()).prompt("Go", {
+      model: [{ shell: `echo $MY_TOKEN ${"x".repeat(485)}` }, { say: "Done" }],
+      permission: "allow",
+    });
+  await check({
+    command: [...SAMPLE, "--model"],
+    scriptedModel: true,
+    env: { MY_TOKEN: TOKEN },
+    traceDir,
+    only: ["ours"],
+    extraScenarios: [{ id: "ours/a", summary: "", run }],
+  });
+  const trace = readFileSync(join(traceDir, "ours.a.ndjson"), "utf8");
+  expect(trace).toContain('"toolResult":"…[redacted] xxx');
+  expect(trace).not.toContain(TOKEN.slice(-10));
+});
