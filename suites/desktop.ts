@@ -15,6 +15,8 @@ export const desktop = [
           { type: "text", text: driver.prompts.text },
           { type: "resource_link", uri, name: "main.ts" },
         ]);
+      // Each prompt is the control for the next.
+      await session.prompt(driver.prompts.text);
       await attach(pathToFileURL(driver.file("main.ts", "export {};\n")).href);
       await attach("file:///C%3A%5Cwork%5Cmain.ts");
     },

@@ -62,6 +62,12 @@ export function failedOnItsOwn(turn: Turn, conversation: Conversation): boolean 
   return turn.ending === "error" && ranFreely(turn) && !wasMadeToFail(turn) && !errorIsExcused(turn, conversation);
 }
 
+/** Whether an earlier turn of the trace worked, so that what was special about this one can be why it failed. */
+export function hasControl({ previous, at }: Turn, { turns: [first] }: Conversation): boolean {
+  const workedUntilCancelled = previous?.cancel !== undefined && previous.outputs + previous.modelCalls.length > 0;
+  return workedUntilCancelled || [previous, first].some((other) => other?.stopReason && other.at.event < at.event);
+}
+
 /** A request of a first try that the scenario's second try stands in for. */
 export function isSuperseded({ connection, method, turn }: Request): boolean {
   return connection.superseded === true && !turn && [...SETUP_METHODS, ...SETTING_METHODS].includes(method);

@@ -1,5 +1,5 @@
 import { hung } from "./excuses.js";
-import { failedOnItsOwn, failureOf } from "./failures.js";
+import { failedOnItsOwn, failureOf, hasControl } from "./failures.js";
 import { modelBehaved, ranFreely, wasLeftAlone } from "./turn-facts.js";
 import type { Conversation, Intrusion, Turn } from "./types.js";
 
@@ -30,8 +30,7 @@ export function intrusionBehind(turn: Turn, { header }: Conversation): Intrusion
 /** How a turn with nothing else going on in it failed to work at all, as the end of a sentence about it. */
 export function spoilt(turn: Turn, conversation: Conversation): string | undefined {
   if (turn.intrusions.length > 0 || turn.permissions.length > 0) return undefined;
-  // An agent that has never shown a sign of life has more wrong with it than what came before this turn.
-  if (!conversation.proven && !turn.previous?.stopReason && !turn.previous?.outputs) return undefined;
+  if (!turn.stopReason && !hasControl(turn, conversation)) return undefined;
   const isEmpty =
     turn.stopReason === "end_turn" && turn.outputs === 0 && !turn.garbled && ranFreely(turn) && modelBehaved(turn);
   return isEmpty && conversation.turnsWithOutput > 0 ? "ended with no output" : damageTo(turn, conversation);

@@ -1,6 +1,6 @@
 import { speaksOfBeingBusy } from "../conversation/agent-words.js";
 import { excuseForTimeout } from "../conversation/excuses.js";
-import { endedAsExpected, failedOnItsOwn, failureOf, wasRefused } from "../conversation/failures.js";
+import { endedAsExpected, failedOnItsOwn, failureOf, hasControl, wasRefused } from "../conversation/failures.js";
 import { modelEndingOf } from "../conversation/model-endings.js";
 import type { Listeners } from "../conversation/signals.js";
 import { wasAnswered } from "../conversation/turn-facts.js";
@@ -64,7 +64,8 @@ export function isForItsParams({ result, error }: Request, { header }: Conversat
 /** Whether a prompt's error can be put down to what it held: another turn worked, and nothing else was wrong. */
 export function failedForItsContent(turn: Turn, conversation: Conversation): boolean {
   const isOtherwisePlain = turn.permissions.length === 0 && turn.error !== undefined && !speaksOfBeingBusy(turn.error);
-  return conversation.proven !== undefined && isOtherwisePlain && failedOnItsOwn(turn, conversation);
+  const pointsAtContent = hasControl(turn, conversation) || turn.error?.code === ERROR.invalidParams;
+  return conversation.proven !== undefined && pointsAtContent && isOtherwisePlain && failedOnItsOwn(turn, conversation);
 }
 
 /** An agent may have its reasons to turn down a mode or a value that it offers. Not knowing of it is none. */

@@ -74,6 +74,16 @@ describe("words on stderr", () => {
   });
 });
 
+test.each([
+  ["a link", [prompt([{ type: "resource_link", uri: "file:///a", name: "a" }])], "turn/prompt-content"],
+  ["an idle cancel", [cancel(), prompt()], "cancel/idle"],
+])("%s is blamed for a failed turn only if a plain one worked", (_, special, rule) => {
+  const after = (...control) => inScenario({ event: "spawn", proven: "turn" }, OPEN, control, special, error(-32603));
+  expect(t.faultsOf(after(t.TURN))).toEqual([rule]);
+  expect(after(prompt(), error(-32603))).toMatchObject({ verdict: "inconclusive", findings: [] });
+  expect(after()).toMatchObject({ verdict: "inconclusive", findings: [] });
+});
+
 test("an escape code written at exit does not excuse a hang", () =>
   expect(
     t.faultsOf(inScenario(PLAIN, prompt(), t.timeout(), LEFT, t.raw("\u001b[?25h", { unterminated: true }))),

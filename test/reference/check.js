@@ -49,7 +49,7 @@ const troubled = (mode) => agent("troubled", mode, join(mkdtempSync(join(scratch
 const only = (...ids) => ids.flatMap((id) => ["--only", id]);
 const SOME = only("turn", "cancel/idle");
 const CASES = [
-  [[...SOME, ...troubled("errors-after-first")], 3, ["warning cancel/idle"]],
+  [[...SOME, ...troubled("errors-after-first")], 3, []],
   [
     ["--scripted-model", ...only("turn/text", "cancel/request"), ...troubled("errors-after-first")],
     1,
