@@ -1,7 +1,7 @@
 // Measures acp-check beside its yardsticks, in one run. docs/performance.md gives the method.
 // With --real-agents it also times the real agents, and must then run with no network.
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { AGENTS, BIN, checkRealAgent } from "../real-agents/agents.js";
@@ -59,6 +59,29 @@ function flood() {
   report("Peak memory to lint that trace", linted(2_000_000).peakMb, "MB", 200, atTenth(linted(200_000)));
 }
 
+function manyTurns() {
+  const lintCpuMs = (turns) => {
+    writeFileSync(
+      join(scratch, "turns.js"),
+      `export const scenarios = [{ id: "own/turns", summary: "", async run(driver) {
+        const session = await driver.open();
+        for (let turn = 0; turn < ${turns}; turn++) await session.prompt("Hi");
+      } }];`,
+    );
+    writeFileSync(join(scratch, "turns.json"), JSON.stringify({ modules: ["./turns.js"] }));
+    usageOf(BIN, "--config", "turns.json", "--only", "own/turns", "--trace-dir", "turns", ...odd("instant"));
+    return usageOf(BIN, "lint", "turns").cpuMs;
+  };
+  const [few, many] = [1900, 19_000].map(lintCpuMs);
+  report(
+    "CPU to lint 19,000 turns, against 1,900",
+    many / few,
+    "times",
+    10,
+    `${many.toFixed(0)} ms against ${few.toFixed(0)} ms`,
+  );
+}
+
 function latencyError() {
   const delayMs = 200;
   const { stdout } = node(
@@ -100,6 +123,7 @@ function startUp() {
 console.log(`Node ${process.version}, ${availableParallelism()} cores`);
 try {
   flood();
+  manyTurns();
   latencyError();
   startUp();
   report(

@@ -62,7 +62,10 @@ test("docs/rules.md is current", async () => {
   const severities = table(
     ["Severity", "Given when"],
     [
-      ["error", "A MUST is broken, or Desktop would reject the message or its user would lose the function"],
+      [
+        "error",
+        "A MUST is broken, or Desktop's user would lose the function: a crash, a hang, a tool that runs though rejected",
+      ],
       [
         "warning",
         "A SHOULD is broken, or public reports show harm to users. Also undeclared fields and methods, which break a MUST without harm",
