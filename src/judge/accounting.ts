@@ -2,7 +2,7 @@
 import { needsLogin, speaksOfLogin, wordsOf } from "../conversation/agent-words.js";
 import { excuseForTimeout, quitForLogin } from "../conversation/excuses.js";
 import { endedAsExpected, isSuperseded } from "../conversation/failures.js";
-import { isExcuse, isLockedOut } from "../conversation/turn-facts.js";
+import { isExcuse, isLockedOut, modelBehaved, succeeded } from "../conversation/turn-facts.js";
 import type { Connection, Conversation, Request, Turn } from "../conversation/types.js";
 import { SETUP_METHODS } from "../protocol/v1/methods.js";
 import { objectsAt, stringAt } from "../support/json.js";
@@ -20,9 +20,29 @@ export function doubtsIn(conversation: Conversation, accountedFor: Set<number>):
       !accountedFor.has(request.at.event) && !isSuperseded(request) && !endedAsExpected(request, conversation),
   );
   const excuses = turns.filter((turn) => turn.ending === "result" && isExcuse(turn) && !isLockedOut(turn));
+  const bypasses = turns.filter((turn) => !accountedFor.has(turn.at.event) && bypassedModel(turn, conversation));
   return [
-    ...new Set([...unexplained.map((request) => adviceOn(request, conversation)), ...excuses.map(adviceOnExcuse)]),
+    ...new Set([
+      ...unexplained.map((request) => adviceOn(request, conversation)),
+      ...excuses.map(adviceOnExcuse),
+      ...bypasses.map(adviceOnBypass),
+    ]),
   ];
+}
+
+/** A built-in, plain prompt that the agent answered by itself, though other turns went to the scripted model. */
+function bypassedModel(turn: Turn, { proven, header }: Conversation): boolean {
+  const { script, modelCalls, attachments, prompt, previous, stopReason, outputs } = turn;
+  if (proven !== "model" || header?.own || !script || modelCalls.length > 0 || !succeeded(turn)) return false;
+  const mayAnswerItself =
+    attachments.length > 0 || prompt.startsWith("/") || isLockedOut(turn) || (previous && !modelBehaved(previous));
+  // An empty turn is a finding, and an excuse has advice of its own.
+  return !mayAnswerItself && !isExcuse(turn) && (outputs > 0 || stopReason !== "end_turn");
+}
+
+function adviceOnBypass({ stopReason, text }: Turn): string {
+  const said = text.trim() ? `, and said ${show(text.trim(), 300)}` : "";
+  return `The agent ended a turn with ${show(stopReason)} without asking the scripted model${said}. If the turn failed, answer the prompt with an error; if a cache served it, turn that off.`;
 }
 
 /** Set when the trace is of a protocol version that is not judged. An answer to a deliberate higher offer is not. */

@@ -84,6 +84,26 @@ test.each([
   expect(after()).toMatchObject({ verdict: "inconclusive", findings: [] });
 });
 
+describe("a turn that never asks the scripted model, though another did,", () => {
+  const after = (...steps) => inScenario(OPEN, SCRIPTED_TURN, t.script(), ...steps);
+
+  test.each([
+    ["TypeError: history is not iterable", [chunk("TypeError: history is not iterable"), stop()]],
+    ["refusal", [stop("refusal")]],
+  ])("is inconclusive, and quotes %s", (quoted, steps) =>
+    expect(after(prompt(), steps)).toMatchObject({
+      verdict: "inconclusive",
+      findings: [],
+      notices: [expect.stringContaining(`"${quoted}"`)],
+    }),
+  );
+
+  test("may turn down an attachment", () =>
+    expect(after(prompt([{ type: "resource_link", uri: "file:///a", name: "a" }]), chunk(), stop()).verdict).toBe(
+      "pass",
+    ));
+});
+
 test("an escape code written at exit does not excuse a hang", () =>
   expect(
     t.faultsOf(inScenario(PLAIN, prompt(), t.timeout(), LEFT, t.raw("\u001b[?25h", { unterminated: true }))),
