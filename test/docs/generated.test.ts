@@ -49,7 +49,7 @@ test("docs/rules.md is current", async () => {
     table(
       ["Rule", "Severity", "Holds that", "Fault"],
       rules.map(({ id, source, severity, summary, needsModel }) => [
-        `[${code(id)}](${source})${needsModel ? " †" : ""}`,
+        `${source ? `[${code(id)}](${source})` : code(id)}${needsModel ? " †" : ""}`,
         severity,
         prose(summary),
         [...FAULTS, ...REGISTRY_FAULTS]
@@ -74,7 +74,7 @@ test("docs/rules.md is current", async () => {
     ],
   );
   const key =
-    "Each rule links to its source, and † marks those that need the scripted model. A rule may give a finding another\nseverity than its usual one. `acp-check explain <rule>` gives the fix, and `acp-check demo --fault <name>` shows the finding.";
+    "A rule links to its source, if it has one, and † marks those that need the scripted model. A rule may give a finding another\nseverity than its usual one. `acp-check explain <rule>` gives the fix, and `acp-check demo --fault <name>` shows the finding.";
   await expect(page("# Rules", key, severities, ...families)).toMatchFileSnapshot("../../docs/rules.md");
 });
 
