@@ -20,6 +20,6 @@ export function reasonOf(error: unknown): string {
 }
 
 /** Whether a write failed for the state of the disk, which is no fault of the program. */
-export function isDiskTrouble(error: unknown): error is NodeJS.ErrnoException {
+export function isDiskTrouble(error: unknown): error is Error & { code: string; path?: string } {
   return ["ENOSPC", "EDQUOT", "EROFS", "EACCES", "EFBIG"].includes(Object(error).code);
 }
