@@ -8,4 +8,4 @@ export type { RunningTurn } from "./driver/turn.js";
 export type { TurnResult } from "./driver/turn-log.js";
 export type { PromptOptions } from "./driver/turn-options.js";
 export type { Probe } from "./protocol/probes.js";
-export type { ModelStep } from "./stubs/model/script.js";
+export type { ModelStep } from "./stubs/model/step.js";

@@ -62,6 +62,8 @@ function describeObservation(event: Observation): Described {
       return ["stderr", event.text];
     case "model-request":
       return ["model", describeModelRequest(event)];
+    case "model-unserved":
+      return ["model", `${event.route} cannot be served, and gets HTTP ${event.status}`];
     case "model-hold":
       return ["model", `request ${event.request} is held open`];
     case "model-end":

@@ -2,23 +2,22 @@ import { clip, show } from "../support/text.js";
 import type { Observation } from "../trace/events.js";
 import { describeExit } from "./describe.js";
 import type { FoldState } from "./fold-state.js";
-import type { ModelCall, Turn } from "./types.js";
+import { ModelCallFold } from "./model-calls.js";
+import type { Turn } from "./types.js";
 import type { RequestFold } from "./v1/requests.js";
 
 const STDERR_LINES_KEPT = 12;
 const STALLS_KEPT = 1000;
-/** After these an agent may rightly stop asking its model. */
-const LOCK_OUTS = ["http-401", "http-402", "http-403", "http-429"];
 
 type Stamped<Name> = Extract<Observation, { event: Name }> & { t: number };
 
 /** Applies what was seen off the wire: the process, the model, the disk. */
 export class ObservationFold {
-  private readonly turnsByScript = new Map<number, Turn>();
+  private readonly modelCalls: ModelCallFold;
   private readonly turnsByPrompt = new Map<string, Turn>();
-  private readonly openCalls = new Map<number, { call: ModelCall; turn: Turn }>();
 
   constructor(private readonly state: FoldState) {
+    this.modelCalls = new ModelCallFold(state);
     state.on.request.push(({ id, turn }) => turn && this.turnsByPrompt.set(show([id, turn.session.id], 400), turn));
   }
 
@@ -68,13 +67,13 @@ export class ObservationFold {
         state.prove(event.proven, "run");
         turns.nextScripts.set(event.sessionId, {
           holds: event.holds,
-          claim: (turn) => this.turnsByScript.set(event.script, turn),
+          claim: (turn) => this.modelCalls.turnsByScript.set(event.script, turn),
         });
         break;
       case "model-request":
       case "model-hold":
       case "model-end":
-        this.model(event);
+        this.modelCalls.push(event);
         break;
       case "effect": {
         const { sessionId, id, name, state: found, cwd, output } = event;
@@ -109,27 +108,5 @@ export class ObservationFold {
     if (!request) return;
     if (!shortened) process.timedOut(request, waitedMs);
     else for (const exchange of [request, request.turn ?? request]) exchange.gaveUpAt ??= this.state.here();
-  }
-
-  private model(event: Stamped<"model-request" | "model-hold" | "model-end">): void {
-    const at = this.state.here();
-    if (event.event === "model-request") {
-      const turn = this.turnsByScript.get(event.script ?? -1);
-      if (!turn) return;
-      const call = { ...event, at };
-      turn.modelCalls.push(call);
-      this.state.prove("model", "trace");
-      if (LOCK_OUTS.includes(call.serves)) turn.connection.lockedOutAt ??= at;
-      this.openCalls.set(event.request, { call, turn });
-      this.state.track();
-      return;
-    }
-    const open = this.openCalls.get(event.request);
-    if (!open) return;
-    if (event.event === "model-hold") Object.assign(open.call, { heldAt: at, tokensBeforeHold: event.tokens });
-    else {
-      Object.assign(open.call, { endedAt: at, hungUp: event.hungUp, textLengthAtEnd: open.turn.text.length });
-      this.openCalls.delete(event.request);
-    }
   }
 }

@@ -2,7 +2,8 @@ import type { MessageKind, Reading } from "../protocol/message.js";
 import type { SchemaProblem } from "../protocol/validate.js";
 import type { JsonObject } from "../support/json.js";
 import type { Observation, WireEvent } from "../trace/events.js";
-import type { Connection, Conversation, Request, Session, ToolCall, Turn } from "./types.js";
+import type { RequestOutline } from "../trace/outline.js";
+import type { Connection, Conversation, ModelCall, Request, Session, ToolCall, Turn } from "./types.js";
 
 export interface AgentMessage {
   kind: MessageKind;
@@ -52,6 +53,14 @@ export interface StrayReply {
   method?: string;
 }
 
+/** What the agent sent the scripted model. */
+export interface ModelRequest extends RequestOutline {
+  /** Its dialect, its place in the trace, and what was served in reply. */
+  call: ModelCall;
+  /** Absent for a side call. */
+  turn: Turn | undefined;
+}
+
 /** What a rule can listen for. */
 export interface Signals {
   /** A line of stdout that is not simply one UTF-8 JSON message and a newline. */
@@ -67,6 +76,7 @@ export interface Signals {
   request: Request;
   /** A request of the client came to an end, with a reply or without. */
   settled: Request;
+  modelRequest: ModelRequest;
   observation: Observation;
   /** At the end of the trace, once for each turn, when everything about it is known. */
   turn: Turn;
@@ -87,6 +97,7 @@ export const SIGNALS: readonly (keyof Signals)[] = [
   "strayReply",
   "request",
   "settled",
+  "modelRequest",
   "observation",
   "turn",
   "process",

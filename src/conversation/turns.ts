@@ -11,7 +11,16 @@ const GARBLED_KEPT = 5;
 
 export type Prompted = Pick<
   Turn,
-  "connection" | "session" | "probe" | "at" | "prompt" | "attachments" | "links" | "hasMeta"
+  | "connection"
+  | "session"
+  | "probe"
+  | "at"
+  | "prompt"
+  | "attachments"
+  | "links"
+  | "hasMeta"
+  | "earlier"
+  | "afterRestore"
 >;
 export type TurnEnd = Pick<
   Turn,

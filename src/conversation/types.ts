@@ -186,7 +186,7 @@ export interface Permission {
   withdrawn?: boolean;
 }
 
-export interface ModelCall extends ModelRequestEvent {
+export interface ModelCall extends Omit<ModelRequestEvent, "outline"> {
   at: Excerpt;
   heldAt?: Excerpt;
   tokensBeforeHold?: number;
@@ -235,9 +235,13 @@ export interface Turn extends Exchange {
   links: string[];
   hasMeta: boolean;
   previous?: Turn;
+  /** The same, but it may have been in an earlier process. */
+  earlier?: Turn;
   /** Another session's turn that was running when this one was prompted. */
   beganBeside?: Turn;
   afterCancel?: "idle" | "turn";
+  /** The load or resume that the session went through just before. */
+  afterRestore?: Request;
   /** Present when the scripted model had a script for the turn. */
   script?: { holds: boolean };
   cancel?: Cancel;

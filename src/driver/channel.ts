@@ -62,6 +62,7 @@ export class AgentChannel {
   moveTo(context: DriveContext): void {
     this.earlierScenarios.push(this.context.scenarioId);
     this.context = context;
+    this.model?.beginTrace();
     for (const id of this.sessions.keys()) this.sessions.set(id, false);
     this.sink.moveTo(context.emitFor(1), {
       sessions: [...this.sessions.keys()],

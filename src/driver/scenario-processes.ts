@@ -95,6 +95,7 @@ export class ScenarioProcesses {
       fail: (error: unknown) => (channel?.context ?? context).fail(error),
       nextNumber: () => workspace.nextNumber(),
       use: context.profile,
+      stored: workspace.storedReplies,
       overrides: modelTools,
       workspace: workspace.cwd,
     };

@@ -1,5 +1,5 @@
 import type { PermissionAnswer } from "../desktop/permissions.js";
-import type { ModelStep } from "../stubs/model/script.js";
+import type { ModelStep } from "../stubs/model/step.js";
 import { UsageError } from "../support/errors.js";
 import type { JsonObject } from "../support/json.js";
 import { problemWithOptions } from "../support/option-check.js";

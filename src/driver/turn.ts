@@ -2,10 +2,12 @@ import type { ContentBlock } from "@agentclientprotocol/sdk";
 import { type Call, lineOf } from "../desktop/peer.js";
 import type { PermissionAnswer } from "../desktop/permissions.js";
 import { canGive } from "../desktop/permissions.js";
-import type { ModelStep, Script } from "../stubs/model/script.js";
+import type { Script } from "../stubs/model/script.js";
+import type { ModelStep } from "../stubs/model/step.js";
 import { type JsonObject, stringAt } from "../support/json.js";
 import { comesTrue, Latch, settlesWithin } from "../support/wait.js";
 import { GIVING_UP } from "../trace/events.js";
+import { marksIn } from "../trace/marks.js";
 import type { AgentChannel } from "./channel.js";
 import { provenBy } from "./context.js";
 import { Effects } from "./effects.js";
@@ -47,11 +49,9 @@ export class RunningTurn {
     this.effects = new Effects(channel.emit, { sessionId, id: this.call.id }, channel.cwd);
     this.permissions = new TurnPermissions(options.permission ?? "reject", this.effects, settings.mayAllow);
     const steps = [options.model ?? DEFAULT_STEP].flat();
-    this.script = channel.model?.script(
-      prompt.find((block) => block.type === "text")?.text ?? "",
-      steps,
-      options.modelShouldSee,
-    );
+    const texts = prompt.flatMap((block) => (block.type === "text" ? block.text.trim() : []));
+    const signs = [texts[0] ?? "", ...marksIn(texts.join(" "))];
+    this.script = channel.model?.script({ sessionId, signs, steps, expects: options.modelShouldSee });
     if (this.script)
       channel.emit({
         event: "script",

@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { cleanUpByExit } from "../agent/leftovers.js";
+import { StoredReplies } from "../stubs/model/stored-replies.js";
 import { reasonOf, UsageError } from "../support/errors.js";
 import { removeFolder } from "../support/folders.js";
 
@@ -21,6 +22,8 @@ export class Workspace {
   readonly scratch = makeScratch();
   readonly remove = cleanUpByExit({ folder: this.scratch }, () => removeFolder(this.scratch));
   readonly cwd: string;
+  /** A provider remembers across the agent's restarts. */
+  readonly storedReplies = new StoredReplies();
   private numbers = 0;
 
   constructor(usersFolder: string | undefined) {

@@ -15,6 +15,7 @@ export const LIMITS = {
   servedFileBytes: 16 * MIB,
   modelRequestBytes: 32 * MIB,
   modelRequests: 5_000,
+  outlinedParts: 5_000,
   settingsFileBytes: 8 * MIB,
 } as const;
 

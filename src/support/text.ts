@@ -6,6 +6,11 @@ export function clip(text: string, length = 200): string {
   return text.length > length ? `${kept}…` : kept;
 }
 
+/** The end of a text. The cut is marked, so that what is left of a secret there can be recognised. */
+export function tailOf(text: string, length: number): string {
+  return text.length > length ? `…${clip(text.slice(-length), length)}` : text;
+}
+
 /** A value as short JSON, for use inside a sentence. */
 export function show(value: unknown, length = 120): string {
   if (typeof value === "string") return JSON.stringify(clip(value, length));

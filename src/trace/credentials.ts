@@ -1,5 +1,6 @@
 import { dig, isObject, type JsonObject, objectsAt, stringsIn } from "../support/json.js";
-import { CANARY, REDACTED } from "./events.js";
+import { REDACTED } from "./events.js";
+import { CANARY } from "./marks.js";
 import { isSecretName, isStrongName, maskWords, secretsByWord, secretsInText } from "./secrets.js";
 
 /** Whether a line may have a place that holds credentials. */

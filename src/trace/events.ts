@@ -1,3 +1,5 @@
+import type { ServedReply, StoredOutline } from "./outline.js";
+
 /** How far an agent must get for a scenario to make sense. Each stage includes those before it. */
 export const STAGES = ["initialize", "session", "turn"] as const;
 export type Stage = (typeof STAGES)[number];
@@ -79,6 +81,8 @@ export type Observation =
   /** The model's script for the session's next prompt. `holds` says that its first step never ends by itself. */
   | { event: "script"; script: number; sessionId: string; holds: boolean; proven?: Proven }
   | ModelRequestEvent
+  /** A request for which the scripted model has no answer but this HTTP status. */
+  | { event: "model-unserved"; route: string; status: number }
   /** `tokens` pieces of text had been sent by then. */
   | { event: "model-hold"; request: number; tokens?: number }
   | { event: "model-end"; request: number; hungUp: boolean }
@@ -108,7 +112,7 @@ export interface ModelRequestEvent {
   dialect: string;
   /** Absent for a side call. */
   script?: number;
-  /** `text`, `tools`, `max-tokens`, `refusal`, `cut` or `http-<status>`. */
+  /** `text`, `tools`, `max-tokens`, `refusal`, `cut`, `stream-error`, `no-finish` or `http-<status>`. */
   serves: string;
   streaming?: boolean;
   toolsOffered?: number;
@@ -119,6 +123,10 @@ export interface ModelRequestEvent {
   toolResult?: string;
   /** Whether the request held the text that the script was looking for. */
   sawExpected?: boolean;
+  /** Absent for a request that is past the limit on outlines. */
+  outline?: StoredOutline;
+  /** Absent for an HTTP error. */
+  reply?: ServedReply;
 }
 
 export type TraceEvent = WireEvent | (Observation & Stamped);
@@ -126,12 +134,11 @@ export type TraceEvent = WireEvent | (Observation & Stamped);
 /** What the driving side writes to: an event without its time, which is stamped now unless given. */
 export type Emit = (event: Omit<WireEvent, "t"> | Observation, at?: number) => void;
 
-/** Marks values that the harness plants to see where they end up. They are never redacted. */
-export const CANARY = "acp-check-canary";
-export const MCP_CANARY = `${CANARY}-mcp-secret`;
-
 /** Stands where a secret was. */
 export const REDACTED = "[redacted]";
 
 /** The `moment` of a cancel that tests nothing, and only ends a turn that the harness has stopped waiting for. */
 export const GIVING_UP = "giving-up";
+
+/** How much of a file's text a trace keeps. */
+export const FILE_TEXT_KEPT = 2000;

@@ -1,5 +1,6 @@
 import { requireOwn } from "../support/package.js";
-import { CANARY, MCP_CANARY, REDACTED } from "./events.js";
+import { REDACTED } from "./events.js";
+import { CANARY, MCP_CANARY } from "./marks.js";
 
 /** Shorter values would match ordinary text. */
 const SHORTEST_SECRET = 8;

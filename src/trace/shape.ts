@@ -40,6 +40,7 @@ const OBSERVATIONS: Record<Observation["event"], Fields> = {
     calls: "strings?",
     toolResult: "string?",
   },
+  "model-unserved": { route: "string", status: "number" },
   "model-hold": { request: "number" },
   "model-end": { request: "number", hungUp: "boolean" },
   effect: { sessionId: "string", name: "string", state: "string", cwd: "string?", output: "string?" },

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { callsFor } from "../../src/stubs/model/calls.js";
 import { Script } from "../../src/stubs/model/script.js";
 import { sideReply, turnOf } from "../../src/stubs/model/side-calls.js";
-import { callsFor } from "../../src/stubs/model/tools.js";
 
 const tool = (name, properties, required = Object.keys(properties)) => ({
   name,

@@ -7,7 +7,7 @@ import { excerptLine, renderFindings, renderVerdict } from "../../report/termina
 import { Timeline } from "../../report/timeline.js";
 import { millisecondsOf } from "../../run/options.js";
 import { runScenarios } from "../../run/run.js";
-import type { ModelStep } from "../../stubs/model/script.js";
+import type { ModelStep } from "../../stubs/model/step.js";
 import { UsageError } from "../../support/errors.js";
 import { inert, show } from "../../support/text.js";
 import { type Choices, withConfig } from "../config.js";

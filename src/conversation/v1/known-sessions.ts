@@ -6,6 +6,8 @@ const HISTORY_KEPT = 20;
 /** Sessions outlive processes, so this is shared by all those of a trace. */
 export class KnownSessions {
   private readonly histories = new Map<string, Turn[]>();
+  /** Each session's latest turn, however it ended. */
+  readonly lastTurns = new Map<string, Turn>();
   private hasForgotten = false;
 
   add(id: string): void {

@@ -104,8 +104,11 @@ export class SessionFold {
   private beginTurn({ params, probe, at, connection }: Request, session: Session): Turn {
     const blocks = objectsAt(params, "prompt");
     const types = new Set(blocks.map((block) => clip(stringAt(block, "type") ?? "text", 40)));
-    if (session.restore?.request.ending) session.restore = undefined;
-    return this.turns.begin({
+    const afterRestore = session.restore?.request;
+    if (afterRestore?.ending) session.restore = undefined;
+    const turn = this.turns.begin({
+      earlier: this.known.lastTurns.get(session.id),
+      afterRestore,
       connection,
       session,
       probe,
@@ -118,6 +121,8 @@ export class SessionFold {
         .map((block) => clip(stringAt(block, "uri") ?? "")),
       hasMeta: params._meta != null,
     });
+    this.known.lastTurns.set(session.id, turn);
+    return turn;
   }
 
   private endTurn(turn: Turn, request: Request): void {

@@ -1,7 +1,7 @@
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { stringsIn } from "../../support/json.js";
-import { MCP_CANARY } from "../../trace/events.js";
+import { MCP_CANARY } from "../../trace/marks.js";
 
 export default defineRule({
   id: "mcp/secrets",

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { McpServer } from "@agentclientprotocol/sdk";
 import { builtFile } from "../../support/package.js";
 import type { McpState } from "../../trace/events.js";
-import { MCP_CANARY } from "../../trace/events.js";
+import { MCP_CANARY } from "../../trace/marks.js";
 import { sendJson, serveOnLoopback } from "../loopback.js";
 import { answerMcp, showsConnection } from "./answer.js";
 

@@ -2,7 +2,7 @@
 import { appendFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { tryParseJson } from "../../support/json.js";
-import { CANARY } from "../../trace/events.js";
+import { CANARY } from "../../trace/marks.js";
 import { answerMcp, showsConnection } from "./answer.js";
 
 const [, , log = "", behaviour] = process.argv;

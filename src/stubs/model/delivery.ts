@@ -2,7 +2,7 @@ import type { ServerResponse } from "node:http";
 import { pause } from "../../support/wait.js";
 import { sendJson } from "../loopback.js";
 import type { Dialect, ModelReply } from "./dialect.js";
-import type { ModelStep } from "./script.js";
+import type { ModelStep } from "./step.js";
 
 /** Long enough for two writes to reach the agent as two reads. */
 const PACKET_GAP_MS = 40;

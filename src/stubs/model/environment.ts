@@ -1,4 +1,4 @@
-import { CANARY } from "../../trace/events.js";
+import { CANARY } from "../../trace/marks.js";
 
 type Environment = Record<string, string | undefined>;
 

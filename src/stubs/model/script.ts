@@ -1,56 +1,66 @@
 import { Latch } from "../../support/wait.js";
+import type { Part } from "./request.js";
+import type { ModelStep } from "./step.js";
 
-/** One reply of the scripted model. A turn's first request gets the first step, and each round of tools moves on by one. */
-export interface ModelStep {
-  say?: string;
-  /** Calls the agent's shell tool, once for each command. */
-  shell?: string | string[];
-  /** Calls the agent's tool for writing a file. */
-  write?: { path: string; content: string };
-  /** Calls the agent's plan tool with these entries. */
-  plan?: string[];
-  /** How the reply ends, if not normally. `cut` drops the connection in mid-stream. */
-  end?: "max-tokens" | "refusal" | "cut";
-  /** Answers with this HTTP status instead. */
-  fail?: number;
-  /** Keeps the reply open until the turn is cancelled or released. */
-  hold?: "before-first-token" | "after-first-token" | "before-last-token";
-  /** Sends the reply in packets that end inside characters. */
-  splitCharacters?: boolean;
+export interface Scripted {
+  sessionId: string;
+  /** The texts by which the prompt is known in a request. */
+  signs: string[];
+  steps: ModelStep[];
+  /** Text that the turn's request should hold, such as an attachment's name. */
+  expects?: string;
 }
 
 /** What the model is to do for one prompt, and what has become of it. */
 export class Script {
   readonly held = new Latch();
   readonly released = new Latch();
-  /** The model has failed or been asked again, so the agent may be at it for a long time. */
+  /** The model has failed or been asked for a step again, so the agent may be at it for a long time. */
   readonly retrying = new Latch();
-  private wasAsked = false;
   state: "running" | "cancelled" | "over" = "running";
   openReplies = 0;
+  private readonly positionsOfCalls = new Map<string | undefined, number>();
+  /** How many calls each step that was served had. */
+  private readonly callCounts: number[] = [];
 
   constructor(
     readonly number: number,
-    readonly prompt: string,
-    readonly steps: ModelStep[],
-    /** Text that the turn's request should hold, such as an attachment's name. */
-    readonly expects?: string,
+    readonly scripted: Scripted,
   ) {}
 
-  noteRequest({ fail, end }: ModelStep): void {
-    if (this.wasAsked || fail || end === "cut") this.retrying.open();
-    this.wasAsked = true;
-    this.openReplies++;
+  /** The last step repeats, because agents retry. */
+  stepAt(position: number): ModelStep {
+    const { steps } = this.scripted;
+    return steps[position] ?? steps.at(-1) ?? {};
   }
 
-  /** The last step repeats, because agents retry. */
-  stepAfter(toolResults: number): ModelStep {
-    let unanswered = toolResults;
-    for (const step of this.steps) {
-      const calls = [step.shell ?? [], step.write ?? [], step.plan ? [step.plan] : []].flat().length;
-      if (calls === 0 || unanswered === 0) return step;
-      unanswered = Math.max(0, unanswered - calls);
+  /** How many rounds of tools lie behind a request that holds these parts after the prompt. */
+  positionAfter(parts: Part[]): number {
+    const [calls, results] = [
+      parts.filter(({ kind }) => kind === "call"),
+      parts.filter(({ kind }) => kind === "result"),
+    ];
+    const latest = [...calls, ...results].reduce(
+      (most, { id }) => Math.max(most, this.positionsOfCalls.get(id) ?? -1),
+      -1,
+    );
+    if (latest >= 0) return latest + 1;
+    // Some dialects have no ids, and some agents make their own.
+    let position = 0;
+    for (let left = Math.max(calls.length, results.length); left > 0; position++) {
+      const count = this.callCounts[position];
+      if (!count) break;
+      left -= count;
     }
-    return this.steps.at(-1) ?? {};
+    return position;
+  }
+
+  noteServed(position: number, callIds: string[]): void {
+    const { fail, end } = this.stepAt(position);
+    const isRepeat = position < this.callCounts.length || position >= this.scripted.steps.length;
+    if (isRepeat || fail || (end && end !== "max-tokens" && end !== "refusal")) this.retrying.open();
+    for (const id of callIds) this.positionsOfCalls.set(id, position);
+    this.callCounts[position] = callIds.length;
+    this.openReplies++;
   }
 }

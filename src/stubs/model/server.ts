@@ -1,24 +1,26 @@
-import { randomUUID } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { isObject, stringsIn } from "../../support/json.js";
 import { LIMITS, showBytes } from "../../support/limits.js";
+import { clip, tailOf } from "../../support/text.js";
 import { Latch } from "../../support/wait.js";
 import type { Emit } from "../../trace/events.js";
+import { OutlinePacker } from "../../trace/outline-chains.js";
 import { type LoopbackServer, sendJson, serveOnLoopback } from "../loopback.js";
+import { callsFor } from "./calls.js";
+import { asServed, outlineOfReply, replyOf } from "./compose.js";
 import { deliver } from "./delivery.js";
-import { type Dialect, type ModelReply, type ModelRequest, type OfferedTool, openAiError } from "./dialect.js";
-import { anthropic } from "./dialects/anthropic.js";
-import { gemini } from "./dialects/gemini.js";
-import { openAiChat } from "./dialects/openai-chat.js";
-import { openAiResponses } from "./dialects/openai-responses.js";
+import { DIALECTS, type Dialect } from "./dialects.js";
 import { lookUp } from "./lookups.js";
-import { type ModelStep, Script } from "./script.js";
+import { outlineOf } from "./outline.js";
+import type { Asked } from "./reply.js";
+import type { ModelRequest, OfferedTool } from "./request.js";
+import { Script, type Scripted } from "./script.js";
 import { sideReply, turnOf } from "./side-calls.js";
-import { callsFor, type PlannedCall, type ToolOverrides } from "./tools.js";
+import type { StoredReplies } from "./stored-replies.js";
+import type { ToolOverrides } from "./tools.js";
+import { openAiChatWriter } from "./writers/openai-chat.js";
 
-const DIALECTS = [openAiChat, openAiResponses, anthropic, gemini];
 const RESULT_KEPT = 500;
-const WORDS_PER_TOKEN = /(?:\S+\s*){1,4}|\s+/g;
 
 /** What is learnt of an agent's use of its model, for the whole run. */
 export interface ModelUse {
@@ -32,13 +34,16 @@ export interface ModelSetup {
   /** Gives numbers that are unique in the trace. */
   nextNumber(): number;
   use: ModelUse;
+  /** What the provider keeps, which outlives the agent's process. */
+  stored: StoredReplies;
   overrides: ToolOverrides;
   workspace: string;
 }
 
 /** The model of one agent process. */
 export class ScriptedModel {
-  private readonly scripts: Script[] = [];
+  private scripts: Script[] = [];
+  private outlines = new OutlinePacker();
   private requests = 0;
   private server: LoopbackServer | undefined;
 
@@ -54,60 +59,78 @@ export class ScriptedModel {
     return this.server.url;
   }
 
-  script(prompt: string, steps: ModelStep[], expects?: string): Script {
-    const script = new Script(this.setup.nextNumber(), prompt.trim(), steps, expects);
+  script(scripted: Scripted): Script {
+    const script = new Script(this.setup.nextNumber(), scripted);
     this.scripts.push(script);
     return script;
+  }
+
+  /** Events go to another trace from now on, which must not depend on the one before. */
+  beginTrace(): void {
+    this.scripts = [];
+    this.outlines = new OutlinePacker();
   }
 
   close(): void {
     this.server?.close();
   }
 
-  private async route({ url = "" }: IncomingMessage, body: unknown, response: ServerResponse): Promise<void> {
-    const [path = ""] = url.split("?");
-    const dialect = DIALECTS.find(({ route }) => route.test(path));
-    const lookedUp = dialect ? undefined : lookUp(path);
-    if (++this.requests > LIMITS.modelRequests) {
-      this.setup.emit({
-        event: "limit",
-        message: `The agent sent its model more than the limit of ${LIMITS.modelRequests} requests.`,
-      });
-    }
-    if (lookedUp) sendJson(response, 200, lookedUp);
-    else if (!dialect) sendJson(response, 404, openAiError(404, "The scripted model has no such route."));
-    else if (!isObject(body)) sendJson(response, 400, dialect.error(400, "The request is not a JSON object."));
-    else await this.answer(dialect, dialect.read(body, path), body, response);
-  }
-
-  private async answer(
-    dialect: Dialect,
-    request: ModelRequest,
+  private async route(
+    { method, url = "", headers }: IncomingMessage,
     body: unknown,
     response: ServerResponse,
   ): Promise<void> {
-    const { emit, use, overrides, workspace } = this.setup;
+    const { emit, stored } = this.setup;
+    const [path = ""] = url.split("?");
+    const dialect = DIALECTS.find(({ route }) => route.test(path));
+    const lookedUp = dialect ? undefined : lookUp(path);
+    if (++this.requests > LIMITS.modelRequests)
+      emit({
+        event: "limit",
+        message: `The agent sent its model more than the limit of ${LIMITS.modelRequests} requests.`,
+      });
+    const refuse = (status: number, message: string): void => {
+      emit({ event: "model-unserved", route: `${method} ${clip(path)}`, status });
+      const error = (dialect?.writer ?? openAiChatWriter).error(status, message);
+      sendJson(response, status, error.body, error.headers);
+    };
+    if (headers.upgrade?.toLowerCase() === "websocket") refuse(426, "The scripted model speaks HTTP only.");
+    else if (lookedUp) sendJson(response, 200, lookedUp);
+    else if (!dialect) refuse(404, "The scripted model has no such route.");
+    else if (!isObject(body)) refuse(400, "The request is not a JSON object.");
+    else await this.answer(dialect, dialect.read(body, path, stored), { body, url }, response);
+  }
+
+  private async answer(dialect: Dialect, request: ModelRequest, asked: Asked, response: ServerResponse): Promise<void> {
+    const { emit, use, stored, overrides, workspace } = this.setup;
+    const { streaming, tools } = request;
     const turn = turnOf(request, this.scripts, use.tools?.map(({ name }) => name) ?? []);
-    const script = turn?.script;
-    const results = turn?.since.filter(({ role }) => role === "tool") ?? [];
-    const step = script?.stepAfter(results.length) ?? { say: sideReply(request) };
-    if (script && !use.tools?.length) use.tools = request.tools;
-    const calls = callsFor(step, request.tools, overrides, workspace);
-    const reply = replyOf(step, calls, request.model);
+    const { script, since = [], promptAt } = turn ?? {};
+    const position = script?.positionAfter(since) ?? 0;
+    const step = asServed(script?.stepAt(position) ?? { say: sideReply(request) }, streaming);
+    if (script && !use.tools?.length) use.tools = tools;
+    const calls = step.fail ? [] : callsFor(step, tools, overrides, workspace);
+    const reply = replyOf(step, calls, request.model, this.requests);
     const number = this.setup.nextNumber();
+    const outline = outlineOf(request, promptAt);
+    const { expects, sessionId } = script?.scripted ?? {};
+    const toolResult = since.findLast(({ kind }) => kind === "result")?.text;
     emit({
       event: "model-request",
       request: number,
       dialect: dialect.name,
       script: script?.number,
       serves: step.fail ? `http-${step.fail}` : (step.end ?? (calls.length > 0 ? "tools" : "text")),
-      streaming: request.streaming,
-      toolsOffered: request.tools.length,
+      streaming,
+      toolsOffered: tools.length,
       text: step.fail ? undefined : reply.tokens.join(""),
       calls: calls.length > 0 ? calls.map(({ kind }) => kind) : undefined,
-      toolResult: tailOf(results.at(-1)?.text),
-      sawExpected: script?.expects === undefined ? undefined : stringsIn(body).join("\n").includes(script.expects),
+      toolResult: toolResult && tailOf(toolResult, RESULT_KEPT),
+      sawExpected: expects === undefined ? undefined : stringsIn(asked.body).join("\n").includes(expects),
+      outline: outline && this.outlines.pack(sessionId, number, outline),
+      reply: step.fail ? undefined : outlineOfReply(reply, calls),
     });
+    if (request.stores && !step.fail) stored.remember(request, reply);
 
     const ended = new Latch();
     const end = (hungUp: boolean): void => {
@@ -116,7 +139,10 @@ export class ScriptedModel {
       if (script) script.openReplies--;
       emit({ event: "model-end", request: number, hungUp });
     };
-    script?.noteRequest(step);
+    script?.noteServed(
+      position,
+      reply.calls.map(({ id }) => id),
+    );
     response.once("close", () => end(true));
     const hold = async (tokens: number): Promise<void> => {
       if (!script || script.released.isOpen) return;
@@ -124,22 +150,6 @@ export class ScriptedModel {
       script.held.open();
       await Promise.race([script.released.opened, ended.opened]);
     };
-    await deliver(response, { dialect, reply, step, streaming: request.streaming, hold, ending: () => end(false) });
+    await deliver(response, { writer: dialect.writer, reply, asked, step, streaming, hold, ending: () => end(false) });
   }
-}
-
-/** The cut is marked, so that what is left of a secret there can be recognised. */
-function tailOf(text: string | undefined): string | undefined {
-  return text && text.length > RESULT_KEPT ? `…${text.slice(-RESULT_KEPT)}` : text;
-}
-
-function replyOf({ say, end }: ModelStep, calls: PlannedCall[], model: string): ModelReply {
-  const newId = (): string => randomUUID().replaceAll("-", "");
-  return {
-    id: newId(),
-    model,
-    tokens: (say ?? (calls.length > 0 ? "" : "Done.")).match(WORDS_PER_TOKEN) ?? [],
-    calls: calls.map(({ name, input }) => ({ id: `call_${newId()}`, name, input })),
-    ending: end === undefined || end === "cut" ? "done" : end,
-  };
 }

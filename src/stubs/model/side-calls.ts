@@ -1,46 +1,64 @@
-import type { Message, ModelRequest } from "./dialect.js";
+import type { Role } from "../../trace/outline.js";
+import type { ModelRequest, Part } from "./request.js";
 import { sampleOf } from "./sample-value.js";
 import type { Script } from "./script.js";
 
 const CHORE =
   /title generator|\b(generate|write|create|suggest|give)\b[^.\n]{0,60}\b(title|name for)\b|\bsummari[sz]e (this|the) (conversation|session|chat)|\b(you are|act as) an? [\w -]{0,30}(router|classifier|reviewer|summari[sz]er)|\bsuggestion mode\b|\b(extract|update|save)\b[^.\n]{0,30}\bmemor(y|ies)\b/i;
 
+interface PlacedPart extends Part {
+  role: Role;
+  /** The index of its message. */
+  message: number;
+}
+
 export interface TurnRequest {
   script: Script;
-  /** What the request holds after the turn's prompt. */
-  since: Message[];
+  /** Which message holds the turn's prompt. */
+  promptAt: number;
+  /** What the request holds after the prompt. */
+  since: PlacedPart[];
 }
+
+const isUsersText = ({ role, kind }: PlacedPart): boolean => role === "user" && kind === "text";
 
 /**
  * Finds the turn that a request belongs to, by what the request holds. Nothing means a side call:
  * a title, a router, a reviewer, a memory or a suggestion. `turnTools` are the tools that turns are known to offer.
  */
 export function turnOf(request: ModelRequest, scripts: Script[], turnTools: string[]): TurnRequest | undefined {
-  const found = request.replySchema === undefined ? latestPrompt(request.messages, scripts) : undefined;
+  const parts = request.messages.flatMap(({ role, parts }, message) =>
+    parts.map((part) => ({ ...part, role, message })),
+  );
+  const found = request.replySchema === undefined ? latestPrompt(parts, scripts) : undefined;
   if (!found || found.script.state === "over") return undefined;
   const { script, since } = found;
-  const isChore = (messages: Message[]): boolean =>
-    messages.some(
-      ({ role, text }) =>
-        (role === "system" || role === "user") && CHORE.test(text.replace(script.prompt, "").slice(0, 600)),
-    );
-  if (request.tools.length === 0) return turnTools.length > 0 || isChore(request.messages) ? undefined : found;
+  const withoutPrompt = (text = ""): string =>
+    script.scripted.signs.reduce((rest, sign) => rest.replace(sign, ""), text);
+  const isChore = (part: PlacedPart | undefined): boolean =>
+    part !== undefined &&
+    (part.role === "system" || isUsersText(part)) &&
+    CHORE.test(withoutPrompt(part.text).slice(0, 600));
+  if (request.tools.length === 0) return turnTools.length > 0 || parts.some(isChore) ? undefined : found;
   if (turnTools.length > 0 && !request.tools.some(({ name }) => turnTools.includes(name))) return undefined;
-  const afterReply = since.some(({ role }) => role === "assistant") && since.at(-1)?.role === "user";
-  return afterReply && isChore(since.slice(-1)) ? undefined : found;
+  const last = since.at(-1);
+  return since.some(({ role }) => role === "assistant") && last?.role === "user" && isChore(last) ? undefined : found;
 }
 
 /** A request holds the whole history, so the prompt that comes last in it is the current one. */
-function latestPrompt(messages: Message[], scripts: Script[]): TurnRequest | undefined {
-  for (let index = messages.length - 1; index >= 0; index--) {
-    const { role, text } = messages[index] as Message;
-    if (role !== "user") continue;
-    const endOf = ({ prompt }: Script): number => text.lastIndexOf(prompt) + prompt.length;
-    const script = scripts
-      .filter(({ prompt }) => text.includes(prompt))
-      .sort((a, b) => endOf(a) - endOf(b))
+function latestPrompt(parts: PlacedPart[], scripts: Script[]): TurnRequest | undefined {
+  for (let index = parts.length - 1; index >= 0; index--) {
+    const part = parts[index] as PlacedPart;
+    if (!isUsersText(part)) continue;
+    const { text = "", message } = part;
+    const endOf = ({ scripted: { signs } }: Script): number =>
+      Math.max(...signs.map((sign) => (text.includes(sign) ? text.lastIndexOf(sign) + sign.length : -1)));
+    const latest = scripts
+      .map((script) => ({ script, end: endOf(script) }))
+      .filter(({ end }) => end >= 0)
+      .sort((a, b) => a.end - b.end)
       .at(-1);
-    if (script) return { script, since: messages.slice(index + 1) };
+    if (latest) return { script: latest.script, promptAt: message, since: parts.slice(index + 1) };
   }
   return undefined;
 }

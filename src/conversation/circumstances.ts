@@ -1,0 +1,39 @@
+import type { Excerpt, Turn } from "./types.js";
+
+/** Something that may have upset a session's history. */
+export interface Upset {
+  /** `cancel`, `rejection`, `model-error`, `token-limit`, `refusal`, `load` or `resume`. */
+  kind: string;
+  /** The same in words, to follow "after". */
+  phrase: string;
+  at: Excerpt;
+}
+
+/** What went otherwise than plainly in a turn, up to the event numbered `until`. */
+export function upsetIn(turn: Turn, until = Number.POSITIVE_INFINITY): Upset | undefined {
+  const { cancel, givingUpAt, permissions, modelCalls } = turn;
+  const stoppedAt = cancel?.at ?? givingUpAt;
+  const withheld = permissions.find(({ answer }) => answer && answer !== "allowed");
+  const ending = modelCalls.find(({ serves }) => serves !== "text" && serves !== "tools");
+  const during = { permission: " at a permission request", command: " during a command", model: "" }[
+    cancel?.heldBy ?? "model"
+  ];
+  const [kind, phrase] = ENDINGS.get(ending?.serves) ?? ["model-error", "a failure of the model"];
+  return [
+    stoppedAt && { kind: "cancel", phrase: `a cancel${during}`, at: stoppedAt },
+    withheld?.answeredAt && { kind: "rejection", phrase: "a tool was not allowed", at: withheld.answeredAt },
+    ending && { kind, phrase, at: ending.at },
+  ].find((upset) => upset !== undefined && upset.at.event < until);
+}
+
+const ENDINGS = new Map<string | undefined, [string, string]>([
+  ["max-tokens", ["token-limit", "the model hit its token limit"]],
+  ["refusal", ["refusal", "the model refused"]],
+]);
+
+/** What happened last before an event of a turn: in the turn itself, between it and the one before, or in that one. */
+export function upsetBefore(turn: Turn, at: Excerpt): Upset | undefined {
+  const { afterRestore: restore, earlier } = turn;
+  const restored = restore && { kind: restore.method.replace("session/", ""), phrase: restore.method, at: restore.at };
+  return upsetIn(turn, at.event) ?? restored ?? (earlier && upsetIn(earlier));
+}

@@ -1,0 +1,47 @@
+import type { Observation } from "../trace/events.js";
+import { OutlineUnpacker } from "../trace/outline-chains.js";
+import type { FoldState } from "./fold-state.js";
+import type { ModelCall, Turn } from "./types.js";
+
+/** After these an agent may rightly stop asking its model. */
+const LOCK_OUTS = ["http-401", "http-402", "http-403", "http-429"];
+
+type ModelEvent = Extract<Observation, { event: "model-request" | "model-hold" | "model-end" }>;
+
+/** Gives the scripted model's requests to their turns, and makes their outlines whole again. */
+export class ModelCallFold {
+  readonly turnsByScript = new Map<number | undefined, Turn>();
+  private readonly open = new Map<number, { call: ModelCall; turn: Turn }>();
+  private readonly outlines = new OutlineUnpacker();
+
+  constructor(private readonly state: FoldState) {}
+
+  push(event: ModelEvent): void {
+    const { state } = this;
+    const at = state.here();
+    if (event.event === "model-request") {
+      const { outline: stored, ...facts } = event;
+      const call = { ...facts, at };
+      const turn = this.turnsByScript.get(event.script);
+      if (turn) this.addTo(turn, call);
+      const outline = stored && this.outlines.unpack(event.request, stored);
+      if (outline) state.signal("modelRequest", { ...outline, call, turn });
+      return;
+    }
+    const open = this.open.get(event.request);
+    if (!open) return;
+    if (event.event === "model-hold") Object.assign(open.call, { heldAt: at, tokensBeforeHold: event.tokens });
+    else {
+      Object.assign(open.call, { endedAt: at, hungUp: event.hungUp, textLengthAtEnd: open.turn.text.length });
+      this.open.delete(event.request);
+    }
+  }
+
+  private addTo(turn: Turn, call: ModelCall): void {
+    turn.modelCalls.push(call);
+    this.state.prove("model", "trace");
+    if (LOCK_OUTS.includes(call.serves)) turn.connection.lockedOutAt ??= call.at;
+    this.open.set(call.request, { call, turn });
+    this.state.track();
+  }
+}

@@ -1,0 +1,47 @@
+// A reply of the model, before a dialect is put on it.
+import type { JsonObject } from "../../support/json.js";
+import type { TokenCounts } from "../../trace/outline.js";
+
+export interface ToolUse {
+  id: string;
+  name: string;
+  namespace?: string;
+  input: JsonObject;
+}
+
+export interface ModelReply {
+  id: string;
+  model: string;
+  /** The reasoning and the text, in the pieces in which they are streamed. */
+  reasoning: string[];
+  tokens: string[];
+  /** For the dialects that sign reasoning or calls. */
+  signature: string;
+  calls: ToolUse[];
+  /** With `max-tokens`, the limit falls inside the last call if there is one. The last two are for streams only. */
+  ending: "done" | "max-tokens" | "refusal" | "stream-error" | "no-finish";
+  usage: TokenCounts;
+}
+
+/** What was sent, for a dialect whose reply depends on an option of the request. */
+export interface Asked {
+  body: JsonObject;
+  /** The path and the query. */
+  url: string;
+}
+
+export type Frame = string | Uint8Array;
+
+/** A stream: what comes before the text, a frame for each token, and what comes after. */
+export interface Frames {
+  contentType: string;
+  opening: Frame[];
+  tokens: Frame[];
+  closing: Frame[];
+}
+
+export interface ReplyWriter {
+  whole(reply: ModelReply, asked: Asked): JsonObject;
+  stream(reply: ModelReply, asked: Asked): Frames;
+  error(status: number, message: string): { body: JsonObject; headers?: Record<string, string> };
+}

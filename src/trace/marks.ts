@@ -1,0 +1,15 @@
+// A mark is a word that is used once, so that it can be followed through an agent.
+
+/** Starts every value that the harness plants to see where it ends up. Those are never redacted. */
+export const CANARY = "acp-check-canary";
+export const MCP_CANARY = `${CANARY}-mcp-secret`;
+
+/** An agent may turn the hyphens of a tool's name into underscores. A job prints the longer form. */
+const MARK = /acp[-_]check[-_]canary[-_](?:output-of-job-)?[0-9a-f]{8}/g;
+
+export const newMark = (): string => `${CANARY}-${crypto.randomUUID().slice(0, 8)}`;
+
+/** Each mark of a text once, in order. */
+export function marksIn(text: string | undefined): string[] {
+  return [...new Set(text?.match(MARK)?.map((mark) => mark.replaceAll("_", "-")))];
+}

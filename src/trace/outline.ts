@@ -1,0 +1,105 @@
+// What a trace keeps of a request to the model, and of the reply. It has structure and marks, and next to no text.
+
+/** Facts about how something was written in its dialect, for the provider's rules. docs/formats.md lists them. */
+export type Form = Record<string, string | number | boolean | undefined>;
+
+/** `tool` is a message that holds nothing but results, in a dialect that has a role or an item for those. */
+export type Role = "system" | "user" | "assistant" | "tool";
+
+export type PartKind = "text" | "reasoning" | "call" | "result" | "image" | "audio" | "file" | "other";
+
+export interface PartFacts {
+  kind: PartKind;
+  /** Of a call, or of the call that a result answers. Some dialects have none. */
+  id?: string;
+  /** The tool's, on a call and, in some dialects, on a result. */
+  name?: string;
+  /** The result is flagged as an error. */
+  failed?: boolean;
+  /** What the provider signed the part with, as it came back. */
+  signature?: string;
+  mimeType?: string;
+  /** Where an attachment is, if its bytes are not in the request. */
+  url?: string;
+  form?: Form;
+}
+
+export interface PartOutline extends PartFacts {
+  /** The characters of its text, or the bytes of an attachment. */
+  length: number;
+  marks?: string[];
+  /** The end of a result. */
+  tail?: string;
+  /** The type that an attachment's first bytes show. */
+  sniffedType?: string;
+  /** The kinds of attachment that a text speaks of, as a notice or a path in place of one would. */
+  mentions?: string[];
+}
+
+export interface MessageOutline {
+  role: Role;
+  parts: PartOutline[];
+  form?: Form;
+}
+
+export interface ToolOutline {
+  name: string;
+  /** Those in its name and description. */
+  marks?: string[];
+  form?: Form;
+}
+
+export interface RequestOutline {
+  model: string;
+  tools: ToolOutline[];
+  messages: MessageOutline[];
+  /** Which message holds the turn's prompt. */
+  promptAt?: number;
+  form?: Form;
+}
+
+/** Stands for `count` messages of the base, from `start` on. */
+export type Copied = [start: number, count: number];
+
+/** An outline as a trace holds it: what it shares with the request numbered `base` is not repeated. */
+export interface StoredOutline extends Omit<RequestOutline, "tools" | "messages"> {
+  /** No request is the base of more than one other. */
+  base?: number;
+  /** Left out if they are the base's. */
+  tools?: ToolOutline[];
+  messages: (MessageOutline | Copied)[];
+}
+
+export type PlanStatus = "pending" | "in_progress" | "completed";
+
+export interface ServedCall {
+  id: string;
+  /** `shell`, `read`, `write`, `edit`, `plan`, or `named` for a tool that the script called by name. */
+  kind: string;
+  name: string;
+  /** The start of its arguments, as JSON. */
+  input: string;
+  /** An entry has no status where the tool takes none. */
+  plan?: { text: string; status?: PlanStatus }[];
+  /** The file that it is about, as the model wrote it. */
+  path?: string;
+  /** What an edit replaces, and what an edit or a write puts there. */
+  oldText?: string;
+  newText?: string;
+}
+
+export interface TokenCounts {
+  /** All that the request held, cached or not. */
+  input: number;
+  output: number;
+  /** How much of the input came from the provider's cache. */
+  cached?: number;
+}
+
+export interface ServedReply {
+  id: string;
+  reasoning?: string;
+  signature?: string;
+  calls: ServedCall[];
+  tokens: TokenCounts;
+}
