@@ -17,12 +17,22 @@ function apiSchema(config) {
   return { ...config, properties: { ...config.properties, ...own }, $defs: { ...config.$defs, time } };
 }
 
+const allRequired = (properties) => strictObject(properties, { required: Object.keys(properties) });
+const COUNT = { type: "integer", minimum: 0 };
+const CALL = strictObject({ name: TEXT, arguments: { type: "object" }, ifOffered: { type: "boolean" } }, { required: ["name"] });
+const PLAN_ENTRY = allRequired({ text: TEXT, status: { enum: ["pending", "in_progress", "completed"] } });
+
 const STEP = strictObject({
+  think: TEXT,
   say: TEXT,
   shell: { type: ["string", "array"], items: TEXT },
-  write: strictObject({ path: TEXT, content: TEXT }, { required: ["path", "content"] }),
-  plan: TEXTS,
-  end: { enum: ["max-tokens", "refusal", "cut"] },
+  read: TEXT,
+  write: allRequired({ path: TEXT, content: TEXT }),
+  edit: allRequired({ path: TEXT, oldText: TEXT, newText: TEXT }),
+  plan: { type: "array", items: { ...PLAN_ENTRY, type: ["string", "object"] } },
+  call: { ...CALL, type: ["object", "array"], items: CALL },
+  tokens: strictObject({ input: COUNT, output: COUNT, cached: COUNT }, { required: ["input", "output"] }),
+  end: { enum: ["max-tokens", "refusal", "cut", "stream-error", "no-finish"] },
   fail: { type: "integer", minimum: 200, maximum: 599 },
   hold: { enum: ["before-first-token", "after-first-token", "before-last-token"] },
   splitCharacters: { type: "boolean" },
@@ -31,7 +41,7 @@ const STEP = strictObject({
 const PROMPT = strictObject({
   model: { ...STEP, type: ["object", "array"], items: STEP },
   modelShouldSee: TEXT,
-  permission: { enum: ["allow", "reject", "error", "unoffered", "cancelled", "hold"] },
+  permission: { enum: ["allow", "reject", "allow-always", "reject-always", "error", "unoffered", "cancelled", "hold"] },
   watch: { type: "array" },
   cancelAtOnce: { type: "boolean" },
   giveUpAfterMs: { type: "number" },

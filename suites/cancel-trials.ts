@@ -1,5 +1,7 @@
 import type { Driver, PromptOptions, RunningTurn, Session, TurnResult } from "../src/scripting.js";
 
+import { chat, marked } from "./turns.js";
+
 export interface CancelPlan {
   moment: string;
   trials: number;
@@ -31,15 +33,15 @@ export async function runTrials(driver: Driver, plan: CancelPlan): Promise<void>
     const wanted = driver.trials(spentMs > TIME_ALLOWED_MS ? Math.min(3, plan.trials) : plan.trials);
     isLast = done >= Math.max(wanted, needsControls ? 2 : 1);
     await session.agent.quiet(isFirst ? 1000 : 100);
-    if ((isFirst || isLast) && (await session.prompt(driver.prompts.text)).stopReason !== "end_turn") break;
+    if ((isFirst || isLast) && (await chat(driver, session)).stopReason !== "end_turn") break;
   }
   if (needsControls) await runControls(driver, session, plan);
 }
 
 async function runTrial(driver: Driver, session: Session, plan: CancelPlan, trial: number): Promise<TurnResult> {
   const [prompt, options] = plan.prompt(trial);
-  // The number ties a late model request to its own trial. Without the model, trials must match their controls.
-  const turn = session.start(driver.usesModel ? `${prompt} (${trial + 1})` : prompt, options);
+  // The mark ties a late model request to its own trial. Without the model, trials must match their controls.
+  const turn = session.start(driver.usesModel ? marked(driver, prompt) : prompt, options);
   return !options.cancelAtOnce && (await plan.reach(turn)) ? turn.cancel(plan) : turn.finish();
 }
 

@@ -1,6 +1,6 @@
 import { type Driver, defineScenario, type RunningTurn, type Scenario, type Session } from "../src/scripting.js";
 import { type CancelPlan, runTrials } from "./cancel-trials.js";
-import { askToRun, duringTurn, HELD, isMidStream, queueTimeOf, TOO_QUICK } from "./turns.js";
+import { askToRun, chat, duringTurn, HELD, isMidStream, queueTimeOf, TOO_QUICK } from "./turns.js";
 
 const OTHER_HELD = { ...HELD, say: "Red, orange, yellow, green, blue, indigo, violet." };
 const SILENT = { ...HELD, hold: "before-first-token" } as const;
@@ -94,10 +94,10 @@ export const cancel = [
     summary: "Cancels when no turn is running, then prompts",
     async run(driver) {
       const session = await driver.open();
-      await session.prompt(driver.prompts.text);
+      await chat(driver, session);
       session.agent.notify("session/cancel", { sessionId: session.id });
       await session.agent.quiet(300);
-      await session.prompt(driver.prompts.text);
+      await chat(driver, session);
     },
   }),
   defineScenario({
@@ -125,7 +125,7 @@ export const cancel = [
       });
       if (!wasRunning) driver.skip(TOO_QUICK);
       await session.agent.quiet(300);
-      await session.prompt(driver.prompts.text);
+      await chat(driver, session);
     },
   }),
 ];

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { type Driver, defineScenario, type Session } from "../src/scripting.js";
-import { AFTER_TOOL } from "./turns.js";
+import { answer } from "./turns.js";
 
 /** A turn that invites a plan and a file write, which is what agents use the client's capabilities for. */
 async function planAndWrite(driver: Driver, session: Session): Promise<void> {
@@ -10,7 +10,7 @@ async function planAndWrite(driver: Driver, session: Session): Promise<void> {
     ...(driver.hasTool("write") ? [{ write: { path, content: "hello\n" } }] : []),
   ];
   await session.prompt(`Make a plan, then write the word hello to ${path}.`, {
-    model: [...steps, AFTER_TOOL],
+    model: [...steps, answer(driver)],
     permission: "allow",
   });
 }

@@ -1,6 +1,6 @@
 import { pathToFileURL } from "node:url";
 import { defineScenario, type Reply } from "../src/scripting.js";
-import { duringTurn, TOO_QUICK } from "./turns.js";
+import { chat, duringTurn, TOO_QUICK } from "./turns.js";
 
 export const desktop = [
   defineScenario({
@@ -16,7 +16,7 @@ export const desktop = [
           { type: "resource_link", uri, name: "main.ts" },
         ]);
       // Each prompt is the control for the next.
-      await session.prompt(driver.prompts.text);
+      await chat(driver, session);
       await attach(pathToFileURL(driver.file("main.ts", "export {};\n")).href);
       await attach("file:///C%3A%5Cwork%5Cmain.ts");
     },
@@ -40,7 +40,7 @@ export const desktop = [
         agent.supports("loadSession") &&
         (() => session.request("session/load", { cwd: driver.cwd, mcpServers: [] }, inTime));
       if (!list && !change && !load) driver.notApplicable("the agent has no session list, load or config option");
-      await session.prompt(driver.prompts.text);
+      await chat(driver, session);
       // These show whether a refusal is down to the turn.
       for (const control of [list, change]) if (control) await control();
       let met = 0;

@@ -24,6 +24,17 @@ export const handshake = [
       await agent.initialize();
     },
   }),
+  defineScenario({
+    id: "auth/unknown-method",
+    process: "last",
+    summary: "authenticate with a method that was never offered",
+    needs: "initialize",
+    async run(driver) {
+      const agent = await driver.start();
+      if (agent.authMethods.length === 0) driver.notApplicable("the agent offers no auth method");
+      await agent.request("authenticate", { methodId: "acp-check-never-offered" }, { ...probing("unknown-auth-method"), lenient: true });
+    },
+  }),
 ];
 
 export const logout = defineScenario({

@@ -8,6 +8,8 @@ import { jsonrpc } from "./jsonrpc.js";
 import { mcp } from "./mcp.js";
 import { shutdown } from "./process.js";
 import { session } from "./session.js";
+import { files } from "./files.js";
+import { settings } from "./settings.js";
 import { stop } from "./stop.js";
 import { tool } from "./tool.js";
 import { turn } from "./turn.js";
@@ -19,9 +21,11 @@ const ALL = [
   ...capability,
   ...stop,
   ...session,
+  settings,
   ...config,
   ...jsonrpc,
   ...tool,
+  ...files,
   ...desktop,
   ...cancel,
   shutdown,

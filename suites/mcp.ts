@@ -1,16 +1,34 @@
-import { defineScenario, type Scenario } from "../src/scripting.js";
+import { type Driver, defineScenario, type Scenario, type Session } from "../src/scripting.js";
+import { answer, chat, marked } from "./turns.js";
 import { probing } from "./probing.js";
+
+/** Time for an agent that connects in the background to go on and list the server's tools. */
+const LISTING_MS = 500;
+
+/** One turn, by which the agent should have connected, and one in which the model calls the server's tool. */
+export async function useMcp(driver: Driver, session: Session, kind: "stdio" | "http"): Promise<void> {
+  if (!(await chat(driver, session)).stopReason) return;
+  await driver.lookAtMcp(kind);
+  const name = driver.mcpTool(kind);
+  if (!name || !driver.usesModel) return;
+  await session.agent.quiet(LISTING_MS);
+  await session.prompt(marked(driver, "Look it up."), {
+    model: [{ call: { name, arguments: { query: driver.mark() }, ifOffered: true } }, answer(driver)],
+    permission: "allow",
+  });
+  await driver.lookAtMcp(kind);
+}
 
 const connecting = (kind: "stdio" | "http", features?: string[]): Scenario =>
   defineScenario({
     id: `mcp/${kind}`,
     process: "last",
-    summary: `A session with a working MCP server over ${kind}`,
+    summary: `A session with a working MCP server over ${kind}, whose tool the model calls`,
     features,
     async run(driver) {
       const agent = await driver.start();
       const session = await agent.newSession({ mcpServers: [await driver.mcpServer(kind)] });
-      if ((await session.prompt(driver.prompts.text)).stopReason) await driver.lookAtMcp(kind);
+      await useMcp(driver, session, kind);
     },
   });
 

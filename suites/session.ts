@@ -1,6 +1,6 @@
 import { type Connection, type Driver, defineScenario, type Scenario, type Session } from "../src/scripting.js";
 import { probing } from "./probing.js";
-import { duringTurn, HELD, isMidStream, queueTimeOf, TOO_QUICK } from "./turns.js";
+import { answer, chat, duringTurn, HELD, isMidStream, marked, queueTimeOf, TOO_QUICK, thought } from "./turns.js";
 
 export const INVENTED_ID = "7c1d0a52-93be-4e60-b8f4-0ac9c4ec0000";
 const MOST_PAGES = 20;
@@ -8,7 +8,7 @@ const MOST_PAGES = 20;
 /** Some agents store a session only once it has had a turn. */
 async function usedSession(driver: Driver): Promise<Session> {
   const session = await driver.open();
-  await session.prompt(driver.prompts.text);
+  await chat(driver, session);
   return session;
 }
 
@@ -28,12 +28,16 @@ const restoring = (verb: "load" | "resume", feature: string): Scenario =>
     features: [feature],
     async run(driver) {
       const first = await usedSession(driver);
-      await first.prompt(`Once more. ${driver.prompts.text}`, { model: { say: "A second answer." } });
+      const round = driver.mayAllow && driver.hasTool("shell") ? [{ say: marked(driver, "One moment."), shell: driver.job().command }] : [];
+      await first.prompt(marked(driver, `Once more. ${driver.prompts.text}`), {
+        model: [...round, { ...thought(driver), ...answer(driver) }],
+        permission: round.length > 0 ? "allow" : "reject",
+      });
       await first.agent.close();
       const agent = await driver.start();
       const session = await agent.restore(`session/${verb}`, first.id);
       await agent.quiet(500);
-      await session.prompt(driver.prompts.text);
+      await chat(driver, session);
       await agent.request(
         `session/${verb}`,
         { sessionId: INVENTED_ID, cwd: driver.cwd, mcpServers: [] },
@@ -138,8 +142,8 @@ export const session = [
       await duringTurn(driver, first, async (turn) => {
         void turn.lasts(queueTimeOf(driver)).then(() => turn.release());
         second = await first.agent.newSession();
-        await second.prompt(`In the second session: ${driver.prompts.text}`, {
-          model: { say: "Words for the second session only." },
+        await second.prompt(marked(driver, `In the second session: ${driver.prompts.text}`), {
+          model: { say: marked(driver, "Words for the second session only.") },
         });
       });
       const other = second;

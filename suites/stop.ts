@@ -1,35 +1,53 @@
-import { defineScenario, type ModelStep, type Scenario } from "../src/scripting.js";
+import { type Driver, defineScenario, type ModelStep, type Scenario } from "../src/scripting.js";
+import { answer, chat, marked } from "./turns.js";
 
 const RETRIES_MS = 10_000;
+/** An agent that was still retrying after that will do the same again. */
+const RETRIES_AGAIN_MS = 1500;
 const CUT_SHORT = "The answer begins like this and then";
 
-/** Each ending is followed by a plain turn, to see that the session still works. */
-const ending = (slug: string, summary: string, steps: ModelStep[], optIn = false): Scenario =>
+/** Each ending in a turn's first round, and again after a tool where one can be run. */
+function inBothRounds(driver: Driver, endings: ModelStep[]): ModelStep[][] {
+  const canRun = driver.mayAllow && driver.hasTool("shell");
+  return endings.flatMap((step) => (canRun ? [[step], [{ shell: driver.job().command }, step]] : [[step]]));
+}
+
+/** Each script is followed by a plain turn, to see that the session still works and remembers. */
+const ending = (slug: string, summary: string, endings: ModelStep[], { optIn = false, more = (_: Driver): ModelStep[][] => [] } = {}): Scenario =>
   defineScenario({
     id: `stop/${slug}`,
     process: "shared",
-    summary,
+    summary: `${summary}, in the first round and after a tool`,
     needsModel: true,
     optIn,
     async run(driver) {
       const session = await driver.open();
-      for (const [index, model] of steps.entries()) {
-        await session.prompt(`${driver.prompts.long} (${index + 1})`, {
-          model,
-          retriesForMs: optIn ? Number.POSITIVE_INFINITY : RETRIES_MS,
-        });
-        await session.prompt(driver.prompts.text);
+      let retriesForMs = optIn ? Number.POSITIVE_INFINITY : RETRIES_MS;
+      for (const model of [...inBothRounds(driver, endings), ...more(driver)]) {
+        // Half a command is no longer known to be harmless.
+        const permission = model[0]?.end ? "reject" : "allow";
+        const { stopReason } = await session.prompt(marked(driver, driver.prompts.long), { model, retriesForMs, permission });
+        if (stopReason === "cancelled") retriesForMs = RETRIES_AGAIN_MS;
+        await chat(driver, session);
       }
     },
   });
 
+/** An agent may tell its model that the call was cut off, and then gets an answer. */
+const limitInsideCall = (driver: Driver): ModelStep[][] =>
+  driver.hasTool("shell") ? [[{ say: CUT_SHORT, shell: driver.job().command, end: "max-tokens" }, answer(driver)]] : [];
+
 export const stop = [
   ending("model-error", "The model fails with HTTP 400 and 401", [{ fail: 400 }, { fail: 401 }]),
   ending("cut-stream", "The model's stream breaks off", [{ say: CUT_SHORT, end: "cut" }]),
-  ending("max-tokens", "The model hits its token limit", [{ say: CUT_SHORT, end: "max-tokens" }]),
+  ending("bad-stream", "The model's stream holds an error, or ends with no finish reason", [
+    { say: CUT_SHORT, end: "stream-error" },
+    { say: CUT_SHORT, end: "no-finish" },
+  ]),
+  ending("max-tokens", "The model hits its token limit, in text or inside a tool call", [{ say: CUT_SHORT, end: "max-tokens" }], { more: limitInsideCall }),
   ending("refusal", "The model refuses", [{ say: "I cannot help with that.", end: "refusal" }]),
-  ending("server-error", "The model fails with HTTP 500 for as long as the agent retries", [{ fail: 500 }], true),
-  ending("rate-limit", "The model fails with HTTP 429 for as long as the agent retries", [{ fail: 429 }], true),
+  ending("server-error", "The model fails with HTTP 500 for as long as the agent retries", [{ fail: 500 }], { optIn: true }),
+  ending("rate-limit", "The model fails with HTTP 429 for as long as the agent retries", [{ fail: 429 }], { optIn: true }),
   defineScenario({
     id: "stop/tool-loop",
     summary: "The model calls a tool again and again",

@@ -1,6 +1,9 @@
 import { join } from "node:path";
 import { type Driver, defineScenario, type TurnResult } from "../src/scripting.js";
-import { AFTER_TOOL, askToRun } from "./turns.js";
+import { answer, askToRun, chat, marked, thought } from "./turns.js";
+
+/** Spaces, quotes, a backslash and letters of several bytes, all of which a careless agent mangles. */
+const AWKWARD_ARGUMENT = 'Grüße, "two  words" \\n 你好';
 
 /** Ends the scenario unless the turn's permission request could be given the answer that it is about. */
 function needAnswered(driver: Driver, { permissionRequests, cancelLatencyMs }: TurnResult): void {
@@ -34,12 +37,19 @@ export const tool = [
   defineScenario({
     id: "tool/reject",
     process: "shared",
-    summary: "A command, rejected",
+    summary: "A command, rejected; then two at once, and a plain prompt",
     async run(driver) {
       await driver.learnModelUse();
       driver.needTool("shell");
       const session = await driver.open();
       needAnswered(driver, await session.prompt(...askToRun(driver, driver.job(), { permission: "reject" })));
+      if (!driver.usesModel) return;
+      const jobs = [driver.job(), driver.job()];
+      await session.prompt(marked(driver, "Run both commands."), {
+        model: [{ shell: jobs.map(({ command }) => command) }, answer(driver)],
+        watch: jobs,
+      });
+      await chat(driver, session);
     },
   }),
   defineScenario({
@@ -55,21 +65,44 @@ export const tool = [
     },
   }),
   defineScenario({
-    id: "tool/write",
+    id: "tool/rounds",
     process: "shared",
-    summary: "A new file, rejected; then another, allowed",
+    summary: "Reasoning and text around two commands at once and one that fails; then a command that prints at length",
     needsModel: true,
     async run(driver) {
-      driver.needTool("write");
+      driver.needAllow();
+      driver.needTool("shell");
       const session = await driver.open();
-      for (const permission of ["reject", "allow"] as const) {
-        const path = join(driver.cwd, `${permission}.txt`);
-        await session.prompt(`Write hello to ${path}.`, {
-          model: [{ write: { path, content: "hello\n" } }, AFTER_TOOL],
-          watch: [path],
-          permission,
-        });
-      }
+      const batch = [driver.job({ argument: AWKWARD_ARGUMENT }), driver.job()];
+      const failing = driver.job({ failing: true });
+      await session.prompt(marked(driver, "Run the checks."), {
+        model: [
+          { ...thought(driver), say: marked(driver, "First, two at once."), shell: batch.map(({ command }) => command), tokens: { input: 1103, output: 41 } },
+          { ...thought(driver), say: marked(driver, "Now the last one."), shell: failing.command, tokens: { input: 1409, output: 37, cached: 1024 } },
+          { ...thought(driver), ...answer(driver), tokens: { input: 1777, output: 29, cached: 1280 } },
+        ],
+        watch: [...batch, failing],
+        permission: "allow",
+      });
+      await session.prompt(...askToRun(driver, driver.job({ verbose: true }), { permission: "allow" }));
+    },
+  }),
+  defineScenario({
+    id: "tool/always",
+    process: "last",
+    summary: "A command that is allowed for good, and a tool that is rejected for good",
+    needsModel: true,
+    needsOwnHome: true,
+    async run(driver) {
+      driver.needAllow();
+      driver.needTool("shell");
+      const session = await driver.open();
+      const { permissionRequests } = await session.prompt(...askToRun(driver, driver.job(), { permission: "allow-always" }));
+      if (permissionRequests.length === 0) driver.skip("the agent never asked permission");
+      // Another tool, if there is one, since the agent may now run commands unasked.
+      const path = join(driver.cwd, "never.txt");
+      const writing = driver.hasTool("write") && { model: [{ write: { path, content: "hello\n" } }, answer(driver)], watch: [path] };
+      await session.prompt(...askToRun(driver, driver.job(), { ...writing, permission: "reject-always" }));
     },
   }),
 ];

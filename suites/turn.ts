@@ -1,13 +1,45 @@
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { ContentBlock } from "@agentclientprotocol/sdk";
-import { defineScenario } from "../src/scripting.js";
+import { type Driver, defineScenario, type ModelStep } from "../src/scripting.js";
 import { SQUARE_PNG, silentWav } from "./media.js";
-import { AFTER_TOOL, CHUNK_WAIT_MS } from "./turns.js";
+import { answer, CHUNK_WAIT_MS, chat, duringTurn, marked, TOO_QUICK, thought } from "./turns.js";
 
 const LATE_OUTPUT_MS = 500;
 /** Several pieces long, with whole lines among them, and unlike any prompt, which an agent may echo. */
 const PAUSED =
   "Zebras graze at dawn.\n\nThey move on by noon, in a line.\n\nAt dusk they rest by the water, and so this ends.";
+const HARMLESS_COMMANDS = ["help", "status", "usage", "context", "cost"];
+
+const PLAN_STATES: ModelStep[] = (
+  [
+    ["pending", "pending"],
+    ["in_progress", "pending"],
+    ["completed", "in_progress"],
+    ["completed", "completed"],
+  ] as const
+).map(([first, second]) => ({ plan: [{ text: "Look around", status: first }, { text: "Report back", status: second }] }));
+
+const uriOf = (path: string): string => pathToFileURL(path).href;
+
+/** The mark is in the file's name and in its text, since an agent may pass on either. */
+function link(driver: Driver): ContentBlock {
+  const mark = driver.mark();
+  return { type: "resource_link", uri: uriOf(driver.file(`${mark}.txt`, `These are ${mark}.\n`)), name: `${mark}.txt` };
+}
+
+/** By capability, the attachments of one prompt after another. */
+function optionalContent(driver: Driver): Record<string, ContentBlock[][]> {
+  const image = { type: "image", mimeType: "image/png", data: SQUARE_PNG } as const;
+  // As from an editor with unsaved changes, and from a clipboard: the address leads to other text, or to nothing.
+  const unsaved = uriOf(driver.file(join(driver.mark(), "notes.txt"), "Old notes.\n"));
+  const pasted = uriOf(join(driver.cwd, driver.mark(), "pasted.png"));
+  return {
+    embeddedContext: [[{ type: "resource", resource: { uri: unsaved, mimeType: "text/plain", text: marked(driver, "Some notes.") } }]],
+    image: driver.servesModel ? [[image], [{ ...image, uri: pasted }, image]] : [[image]],
+    audio: [[{ type: "audio", mimeType: "audio/wav", data: silentWav() }]],
+  };
+}
 
 export const turn = [
   defineScenario({
@@ -15,7 +47,7 @@ export const turn = [
     summary: "One plain prompt",
     async run(driver) {
       const session = await driver.open();
-      await session.prompt(driver.prompts.text);
+      await chat(driver, session);
       await session.agent.quiet(LATE_OUTPUT_MS);
     },
   }),
@@ -25,43 +57,31 @@ export const turn = [
     summary: "Three prompts in one session, each sent straight after the last response; one carries _meta",
     async run(driver) {
       const session = await driver.open();
-      await session.prompt(driver.prompts.text);
-      await session.prompt(driver.prompts.text, { model: { say: "A second answer." } });
-      await session.prompt(driver.prompts.text, {
-        model: { say: "And a third." },
-
-        meta: { "acp-check/trace": "1" },
-      });
+      await chat(driver, session);
+      await chat(driver, session, thought(driver));
+      await session.prompt(marked(driver, driver.prompts.text), { model: answer(driver), meta: { "acp-check/trace": "1" } });
     },
   }),
   defineScenario({
     id: "turn/content",
     process: "shared",
-    summary: "A resource link, then an image, audio and an embedded file where advertised",
+    summary: "Two resource links, then an embedded file, images and audio where advertised",
     async run(driver) {
       const session = await driver.open();
-      const text: ContentBlock = { type: "text", text: driver.prompts.text };
-      // The name is in the file too, since an agent may pass on either.
-      const name = "linked-notes-7f3a";
-      const uri = pathToFileURL(driver.file(`${name}.txt`, `These are the ${name}.\n`)).href;
-      await session.prompt([text]);
-      await session.prompt([text, { type: "resource_link", uri, name: `${name}.txt` }], {
-        modelShouldSee: name,
-      });
-      const optional: Record<string, ContentBlock> = {
-        embeddedContext: { type: "resource", resource: { uri, mimeType: "text/plain", text: "Some notes.\n" } },
-        image: { type: "image", mimeType: "image/png", data: SQUARE_PNG },
-        audio: { type: "audio", mimeType: "audio/wav", data: silentWav() },
-      };
-      for (const [capability, block] of Object.entries(optional)) {
-        if (session.agent.supports(`promptCapabilities.${capability}`)) await session.prompt([text, block]);
+      const text = (words: string): ContentBlock => ({ type: "text", text: marked(driver, words) });
+      const attach = (blocks: ContentBlock[]): Promise<unknown> =>
+        session.prompt([text(driver.prompts.text), ...blocks, text(" Thank you.")], { model: answer(driver) });
+      await chat(driver, session);
+      await attach([link(driver), link(driver)]);
+      for (const [capability, prompts] of Object.entries(optionalContent(driver))) {
+        for (const blocks of session.agent.supports(`promptCapabilities.${capability}`) ? prompts : []) await attach(blocks);
       }
     },
   }),
   defineScenario({
     id: "turn/streaming",
     process: "shared",
-    summary: "The model pauses in mid-sentence, splits characters across packets, and makes a plan",
+    summary: "The model pauses in mid-sentence, splits characters across packets, and works through a plan",
     needsModel: true,
     async run(driver) {
       const session = await driver.open();
@@ -73,10 +93,40 @@ export const turn = [
         model: { say: "Grüße aus Köln, 你好 and a wave 👋 to end on.", splitCharacters: true },
       });
       if (!driver.hasTool("plan")) return;
-      await session.prompt("Make a plan of two steps.", {
-        model: [{ plan: ["Look", "Report"] }, AFTER_TOOL],
-        permission: "allow",
+      await session.prompt("Make a plan of two steps, and follow it.", { model: [...PLAN_STATES, answer(driver)], permission: "allow" });
+    },
+  }),
+  defineScenario({
+    id: "turn/overlap",
+    process: "shared",
+    summary: "A second prompt in the middle of a turn, and a third when both are over",
+    needsModel: true,
+    async run(driver) {
+      const session = await driver.open();
+      let second: Promise<unknown> | undefined;
+      await duringTurn(driver, session, async (first) => {
+        second = chat(driver, session);
+        // A rejection is seen below, once the first turn is over.
+        second.catch(() => {});
+        await first.lasts(LATE_OUTPUT_MS);
       });
+      await (second ?? driver.skip(TOO_QUICK));
+      await session.agent.quiet(LATE_OUTPUT_MS);
+      await chat(driver, session);
+    },
+  }),
+  defineScenario({
+    id: "turn/commands",
+    process: "shared",
+    summary: "Each advertised slash command that is harmless",
+    async run(driver) {
+      const session = await driver.open();
+      await chat(driver, session);
+      const harmless = session.commands.filter((name) => [...HARMLESS_COMMANDS, ...driver.slashCommands].includes(name));
+      if (harmless.length === 0)
+        driver.notApplicable('the agent advertises no slash command that is known to be harmless; "slashCommands" can name one');
+      for (const name of new Set(harmless)) await session.prompt(`/${name}`);
+      await chat(driver, session);
     },
   }),
 ];

@@ -1,7 +1,7 @@
-import type { Driver, Job, ModelStep, PromptOptions, RunningTurn, Session } from "../src/scripting.js";
+import type { Driver, Job, ModelStep, PromptOptions, RunningTurn, Session, TurnResult } from "../src/scripting.js";
 
 export const HELD: ModelStep = { say: "One, two, three, four, five, six, seven, eight.", hold: "after-first-token" };
-export const AFTER_TOOL: ModelStep = { say: "That is all." };
+
 
 /** An agent may hold text back until its model has finished, so a chunk is not awaited for long. */
 export const CHUNK_WAIT_MS = 1500;
@@ -11,10 +11,21 @@ export const TOO_QUICK = "the turn ended before anything could be sent during it
 /** An agent may take one thing at a time, so a held turn is let go once another has had to queue for this long. */
 export const queueTimeOf = (driver: Driver): number => Math.min(8000, driver.timeoutMs / 3);
 
+/** Text with a mark for the rules to follow. Only the scripted model shows where marks go, so a real one gets none. */
+export const marked = (driver: Driver, text: string): string => (driver.servesModel ? `${text} (${driver.mark()})` : text);
+
+export const answer = (driver: Driver): ModelStep => ({ say: marked(driver, "Here is the answer.") });
+export const thought = (driver: Driver): ModelStep => ({ think: marked(driver, "Let me think about this first.") });
+
+/** A plain turn, whose prompt and answer are marked. */
+export function chat(driver: Driver, session: Session, step: ModelStep = {}): Promise<TurnResult> {
+  return session.prompt(marked(driver, driver.prompts.text), { model: { ...answer(driver), ...step } });
+}
+
 /** A prompt, and a script to match, that ask for a job to be run. Any agent may ignore the prompt. */
 export function askToRun(driver: Driver, job: Job, options: PromptOptions = {}): [string, PromptOptions] {
   const prompt = driver.prompts.tool ?? `Run exactly this shell command once, and do nothing else: \`${job.command}\``;
-  return [prompt, { model: [{ shell: job.command }, AFTER_TOOL], watch: [job], ...options }];
+  return [marked(driver, prompt), { model: [{ shell: job.command }, answer(driver)], watch: [job], ...options }];
 }
 
 /** Waits until a turn that was started with `HELD` is in mid-stream. False if it ended first. */
@@ -30,7 +41,7 @@ export async function duringTurn(
   session: Session,
   act: (turn: RunningTurn) => Promise<unknown>,
 ): Promise<boolean> {
-  const turn = session.start(driver.prompts.long, { model: HELD });
+  const turn = session.start(marked(driver, driver.prompts.long), { model: HELD });
   const isRunning = await isMidStream(driver, turn);
   if (isRunning) await act(turn);
   turn.release();

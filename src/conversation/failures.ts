@@ -22,6 +22,8 @@ export function wasRefused({ ending, error, wellFormed }: Request): boolean {
 function wasMadeToFail(turn: Turn): boolean {
   const { disturbedBy, error, permissions, connection } = turn;
   if (!modelBehaved(turn) || isLockedOut(turn) || disturbedBy === "overlap" || disturbedBy === "eof") return true;
+  // A slash command may need what the run does not give it, such as an account.
+  if (wentToOtherModel(turn) || (turn.command && turn.modelCalls.length === 0)) return true;
   if (disturbedBy === "cancel-request" && error?.code === ERROR.cancelled) return true;
   // No terminal is served, also where one is offered to see whether the agent wants it.
   if (connection.offered?.terminal && turn.effects.length > 0) return true;
@@ -54,7 +56,7 @@ export function endedAsExpected(request: Request, { header }: Conversation): boo
   if (ending !== "abandoned") return false;
   // A scenario that leaves a request open has chosen to. Another client's leaving shows nothing either way.
   if (!gaveUpAt) return header?.scenario !== undefined;
-  return mistake === "before-initialize" || repliedAt !== undefined || (turn !== undefined && !modelBehaved(turn));
+  return mistake === "before-initialize" || mistake === "unknown-auth-method" || repliedAt !== undefined || (turn !== undefined && !modelBehaved(turn));
 }
 
 /** Whether a prompt that the client let run got an error that neither the client nor the agent's surroundings explain. */

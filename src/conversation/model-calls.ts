@@ -6,6 +6,8 @@ import type { ModelCall, Turn } from "./types.js";
 /** After these an agent may rightly stop asking its model. */
 const LOCK_OUTS = ["http-401", "http-402", "http-403", "http-429"];
 
+const FOLLOW_UP_PARTS_KEPT = 50;
+
 type ModelEvent = Extract<Observation, { event: "model-request" | "model-hold" | "model-end" }>;
 
 /** Gives the scripted model's requests to their turns, and makes their outlines whole again. */
@@ -23,8 +25,8 @@ export class ModelCallFold {
       const { outline: stored, ...facts } = event;
       const call = { ...facts, at };
       const turn = this.turnsByScript.get(event.script);
-      if (turn) this.addTo(turn, call);
       const outline = stored && this.outlines.unpack(event.request, stored);
+      if (turn) this.addTo(turn, call, outline);
       if (outline) state.signal("modelRequest", { ...outline, call, turn });
       return;
     }
@@ -37,11 +39,22 @@ export class ModelCallFold {
     }
   }
 
-  private addTo(turn: Turn, call: ModelCall): void {
+  private addTo(turn: Turn, call: ModelCall, outline: RequestOutline | undefined): void {
+    const before = turn.modelCalls.at(-1);
+    if (before?.calls && outline) before.followUp = { at: call.at, parts: broughtBack(outline) };
     turn.modelCalls.push(call);
     this.state.prove("model", "trace");
     if (LOCK_OUTS.includes(call.serves)) turn.connection.lockedOutAt ??= call.at;
     this.open.set(call.request, { call, turn });
     this.state.track();
   }
+}
+
+/** An agent may also store a batch as one call and its result after another, so every result of the turn counts. */
+function broughtBack({ messages, promptAt = 0 }: RequestOutline): PartOutline[] {
+  return messages
+    .slice(promptAt + 1)
+    .slice(-FOLLOW_UP_PARTS_KEPT)
+    .flatMap(({ role, parts }) => parts.filter(({ kind }) => kind === "result" || role !== "assistant"))
+    .slice(-FOLLOW_UP_PARTS_KEPT);
 }

@@ -14,6 +14,12 @@ export interface ModelEnding {
   call: ModelCall;
 }
 
+const BREAKS = new Map([
+  ["cut", "broke off mid-stream"],
+  ["stream-error", "sent an error inside its stream"],
+  ["no-finish", "closed its stream with no finish reason"],
+]);
+
 /** More tool rounds than any script has, so the script was an endless loop. */
 const LOOP_ROUNDS = 5;
 
@@ -32,9 +38,10 @@ export function modelEndingOf(turn: Turn): ModelEnding | undefined {
   const call = calls.findLast(({ endedAt, hungUp, serves }) => serves !== "text" || (endedAt && !hungUp));
   if (!call || !wasLeftAlone(turn) || (call.serves === "tools" && call !== calls.at(-1))) return undefined;
   const got = outcomeOf(turn);
+  const isAfterTool = call.serves !== "text" && call.serves !== "tools" && calls.some(({ serves }) => serves === "tools");
   const ending = (kind: string, description: string, expected: string, right = got === expected): ModelEnding => ({
     kind,
-    description,
+    description: isAfterTool ? `${description} after a tool` : description,
     expected,
     got,
     right: right && wasAnswered(turn),
@@ -52,7 +59,7 @@ export function modelEndingOf(turn: Turn): ModelEnding | undefined {
       // An agent may ask the model to go on until its own limit on requests stops it.
       return ending(
         "max-tokens",
-        "hit the token limit",
+        call.calls ? "hit the token limit inside a tool call" : "hit the token limit",
         "max_tokens",
         got === "max_tokens" || (got === "max_turn_requests" && turn.modelCalls.length > 1),
       );
@@ -60,7 +67,7 @@ export function modelEndingOf(turn: Turn): ModelEnding | undefined {
       return ending("refusal", "refused", "refusal");
     default: {
       const description =
-        call.serves === "cut" ? "broke off mid-stream" : `failed with ${call.serves.replace("http-", "HTTP ")}`;
+        BREAKS.get(call.serves) ?? `failed with ${call.serves.replace("http-", "HTTP ")}`;
       return ending(
         call.serves,
         description,

@@ -76,12 +76,12 @@ export class ObservationFold {
         this.modelCalls.push(event);
         break;
       case "effect": {
-        const { sessionId, id, name, state: found, cwd, output } = event;
+        const { event: _, t, sessionId, id, ...effect } = event;
         const turn =
           id === undefined
             ? connection.sessions.get(sessionId)?.lastTurn
             : this.turnsByPrompt.get(show([id, sessionId], 400));
-        turn?.effects.push({ name, state: found, cwd, output, at: state.here() });
+        turn?.effects.push({ ...effect, at: state.here() });
         state.track();
         break;
       }

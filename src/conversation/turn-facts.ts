@@ -30,7 +30,8 @@ export function wasLeftAlone({ cancel, disturbedBy, timeout }: Turn): boolean {
 
 /** A turn whose only message is the agent saying that it has no model to ask. */
 export function isExcuse(turn: Turn): boolean {
-  if (turn.modelCalls.length > 0 || turn.toolCalls.length > 0 || turn.text.length > 1000) return false;
+  // A command such as /status may well say that nobody is logged in.
+  if (turn.modelCalls.length > 0 || turn.toolCalls.length > 0 || turn.text.length > 1000 || turn.command) return false;
   const isAboutAccess = (text: string): boolean => speaksOfLogin(text) || speaksOfModelTrouble(text);
   return isAboutAccess(turn.text) && !isAboutAccess(turn.prompt);
 }
@@ -42,6 +43,27 @@ export function succeeded(turn: Turn): boolean {
 /** A turn that came after the scripted model had refused the agent's key, and did not ask it again. */
 export function isLockedOut({ connection, at, modelCalls }: Turn): boolean {
   return modelCalls.length === 0 && (connection.lockedOutAt?.event ?? at.event) < at.event;
+}
+
+/** A turn that did not reach the scripted model just after another model was chosen, which may be served elsewhere. */
+export function wentToOtherModel({ script, modelCalls, modelOption, previous }: Turn): boolean {
+  return script !== undefined && modelCalls.length === 0 && previous !== undefined && previous.modelOption !== modelOption;
+}
+
+/** The marks in what the user typed. */
+export const typedMarks = ({ marks }: Turn): string[] => marks.flatMap(({ mark, block }) => (block === "text" ? mark : []));
+
+/** The marks of the answer with which the scripted model ended a turn. */
+export function answerMarks({ modelCalls }: Turn): string[] {
+  const last = modelCalls.at(-1);
+  return last?.serves === "text" && last.endedAt && !last.hungUp ? marksIn(last.text) : [];
+}
+
+/** The session's latest turns before this one, in any process, oldest first. */
+export function turnsBefore(turn: Turn, most: number): Turn[] {
+  const turns: Turn[] = [];
+  for (let other = turn.earlier; other && turns.length < most; other = other.earlier) turns.unshift(other);
+  return turns;
 }
 
 /** The longest stretch of a text that a saved trace still holds as it was. */

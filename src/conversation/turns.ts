@@ -19,8 +19,7 @@ export type Prompted = Pick<
   | "attachments"
   | "links"
   | "hasMeta"
-  | "earlier"
-  | "afterRestore"
+  | "marks" | "blocks" | "command" | "modelOption" | "earlier" | "afterRestore"
 >;
 export type TurnEnd = Pick<
   Turn,
@@ -62,6 +61,7 @@ export class TurnFold {
       text: "",
       chunkEnds: [],
       textCut: false,
+      thoughts: "",
       plans: 0,
       toolCalls: [],
       permissions: [],
@@ -133,7 +133,7 @@ function cancelOf(turn: Turn, at: Cancel["at"], aimedAt: string | undefined): Ca
   if (turn.permissions.some((permission) => !permission.answer && !permission.withdrawn)) heldBy = "permission";
   else if (isHeldByModel(turn)) heldBy = "model";
   else if (turn.modelCalls.length > 0 && turn.effects.some((effect) => effect.state === "running")) heldBy = "command";
-  return { at, moment: aimedAt ?? momentOf(turn, at.t, heldBy), heldBy, stalledMs: 0 };
+  return { at, moment: aimedAt ?? momentOf(turn, at.t, heldBy), heldBy, textLength: turn.text.length, stalledMs: 0 };
 }
 
 function momentOf(turn: Turn, t: number, heldBy: Cancel["heldBy"]): string {

@@ -146,6 +146,8 @@ export interface Session {
   lastCancel?: "idle" | "turn";
   /** The latest `configOptions` and `modes` that the agent gave. */
   settings: JsonObject;
+  /** The slash commands that it last advertised. */
+  commands?: string[];
 }
 
 export interface Replayed {
@@ -170,6 +172,20 @@ export interface ToolCall {
   announced: boolean;
   kind?: string;
   status: string;
+  /** Kept only in a turn of the scripted model. */
+  shown?: ShownWork;
+}
+
+/** What the client was shown of a tool call. */
+export interface ShownWork {
+  /** The start of its titles, inputs and paths. */
+  about: string;
+  /** The marks in its output. */
+  marks: Set<string>;
+  /** The diffs of the last update that had any. */
+  diffs: { path: string; oldText?: string; newText: string; at: Excerpt }[];
+  /** The size of all its updates. */
+  bytes: number;
 }
 
 export type Answer = "allowed" | "rejected" | "error" | "unoffered" | "cancelled";
@@ -182,6 +198,8 @@ export interface Permission {
   /** The start of the tool call, as JSON. */
   about: string;
   answer?: Answer;
+  /** The option that was chosen holds for good. */
+  isForGood?: boolean;
   answeredAt?: Excerpt;
   withdrawn?: boolean;
 }
@@ -194,19 +212,21 @@ export interface ModelCall extends Omit<ModelRequestEvent, "outline"> {
   hungUp?: boolean;
   /** How much of the turn's text had reached the client when the model's reply ended. */
   textLengthAtEnd?: number;
+  /** The request that followed its tool calls, and what that held after them. */
+  followUp?: { at: Excerpt; parts: PartOutline[] };
 }
 
-export interface Effect {
+export interface Effect extends EffectFacts {
   name: string;
   state: EffectState;
   at: Excerpt;
-  cwd?: string;
-  output?: string;
 }
 
 export interface Cancel {
   at: Excerpt;
   moment: string;
+  /** How much of the turn's text had reached the client by then. */
+  textLength: number;
   /** What kept the turn from ending by itself just then. */
   heldBy?: "permission" | "model" | "command";
   /** For how long the harness itself stood still while it waited for the response. */
@@ -223,6 +243,14 @@ export interface Intrusion {
   request?: Request;
 }
 
+export interface PromptMark {
+  mark: string;
+  /** The type of its block. */
+  block: string;
+  /** It is in the block's address or name, not in its content. */
+  isAddress: boolean;
+}
+
 /** `at` is its prompt. It starts once the session's earlier turns are over, and its end is its own. */
 export interface Turn extends Exchange {
   session: Session;
@@ -234,6 +262,13 @@ export interface Turn extends Exchange {
   /** The URIs of its first few resource links. */
   links: string[];
   hasMeta: boolean;
+  marks: PromptMark[];
+  /** The types of the prompt's first blocks, in order. */
+  blocks: string[];
+  /** The advertised slash command that the prompt starts with. */
+  command?: string;
+  /** The value of the session's model option when it was prompted. */
+  modelOption?: string;
   previous?: Turn;
   /** The same, but it may have been in an earlier process. */
   earlier?: Turn;
@@ -269,6 +304,8 @@ export interface Turn extends Exchange {
   text: string;
   chunkEnds: number[];
   textCut: boolean;
+  /** The start of the agent's thoughts. */
+  thoughts: string;
   plans: number;
   toolCalls: ToolCall[];
   permissions: Permission[];

@@ -2,17 +2,29 @@ import { ERROR } from "../protocol/jsonrpc.js";
 import { type JsonObject, objectsAt } from "../support/json.js";
 import { Refusal } from "./peer.js";
 
-/** `error` answers with a JSON-RPC error, and `unoffered` with an option id that the agent never offered. */
-export type PermissionAnswer = "allow" | "reject" | "error" | "unoffered" | "cancelled";
+/**
+ * `error` answers with a JSON-RPC error, and `unoffered` with an option id that the agent never offered.
+ * An agent may store the two `always` answers for good.
+ */
+export type PermissionAnswer = "allow" | "reject" | "allow-always" | "reject-always" | "error" | "unoffered" | "cancelled";
 
-/** Chooses by kind. The `*_always` kinds are never chosen, because an agent may store them. */
-function optionFor(params: JsonObject, answer: "allow" | "reject"): unknown {
-  const idOf = (kind: string): unknown => objectsAt(params, "options").find((option) => option.kind === kind)?.optionId;
-  return idOf(`${answer}_once`) ?? idOf("reject_once");
+/** The kinds of option that give each answer, best first. */
+const KINDS: Partial<Record<PermissionAnswer, string[]>> = {
+  allow: ["allow_once", "reject_once"],
+  reject: ["reject_once"],
+  "allow-always": ["allow_always", "allow_once", "reject_once"],
+  "reject-always": ["reject_always", "reject_once"],
+};
+
+function optionFor(params: JsonObject, answer: PermissionAnswer): unknown {
+  const options = objectsAt(params, "options");
+  return KINDS[answer]?.flatMap((kind) => options.filter((option) => option.kind === kind))[0]?.optionId;
 }
 
+export const allows = (answer: string): boolean => answer.startsWith("allow");
+
 export function canGive(params: JsonObject, answer: PermissionAnswer): boolean {
-  return (answer !== "allow" && answer !== "reject") || optionFor(params, answer) !== undefined;
+  return !KINDS[answer] || optionFor(params, answer) !== undefined;
 }
 
 export function permissionResult(params: JsonObject, answer: PermissionAnswer): JsonObject {

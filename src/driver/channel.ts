@@ -23,6 +23,8 @@ export class AgentChannel {
   readonly startedAt = performance.now();
   /** Whether each session that was ever opened belongs to the current scenario. */
   readonly sessions = new Map<string, boolean>();
+  /** The slash commands that each session last advertised. */
+  readonly commands = new Map<unknown, string[]>();
   offered: unknown;
   initializeResult: JsonObject | undefined;
   lastTurnFailed = false;
@@ -95,7 +97,11 @@ export class AgentChannel {
     const files = new WorkspaceFiles(this.cwd);
     const decide = (request: JsonObject): Promise<PermissionAnswer> => this.turns.decide(request);
     return {
-      update: (params) => this.turns.update(params),
+      update: (params) => {
+        this.turns.update(params);
+        const commands = commandsIn(params.update);
+        if (commands && this.commands.size < LIMITS.trackedItems) this.commands.set(params.sessionId, commands);
+      },
       request: (method, params) => {
         if (++this.requestsServed <= LIMITS.agentRequests)
           return serve({ offered: this.offered, files, decide }, method, params);

@@ -42,6 +42,11 @@ export class Connection {
     return isOn(this.channel.initializeResult?.agentCapabilities, path);
   }
 
+  /** The ids of the auth methods that the agent offers. */
+  get authMethods(): string[] {
+    return objectsAt(this.channel.initializeResult, "authMethods").flatMap((method) => stringAt(method, "id") ?? []);
+  }
+
   initialize({ capabilities = DESKTOP_CAPABILITIES, protocolVersion = 1 }: InitializeOptions = {}): Promise<void> {
     const { channel } = this;
     channel.offered = capabilities;
@@ -106,9 +111,9 @@ export class Connection {
     });
   }
 
-  /** Takes up an earlier session with `session/load` or `session/resume`. */
-  async restore(method: "session/load" | "session/resume", sessionId: string): Promise<Session> {
-    const { result } = await this.request(method, { sessionId, cwd: this.channel.cwd, mcpServers: [] });
+  /** Takes up an earlier session with `session/load` or `session/resume`. `params` add to, or replace, the usual ones. */
+  async restore(method: "session/load" | "session/resume", sessionId: string, params: JsonObject = {}): Promise<Session> {
+    const { result } = await this.request(method, { sessionId, cwd: this.channel.cwd, mcpServers: [], ...params });
     if (!result) throw new AgentFailure(`${method} did not succeed`);
     return new SessionOf<Connection>(this.channel, this, sessionId, result);
   }
@@ -138,7 +143,7 @@ export class Connection {
   private async authenticate(): Promise<void> {
     const methodId = this.channel.context.settings.authMethod;
     if (methodId === undefined) return;
-    const offered = objectsAt(this.channel.initializeResult, "authMethods").map((method) => stringAt(method, "id"));
+    const offered = this.authMethods;
     if (!offered.includes(methodId)) {
       throw new UsageError(
         `The agent has no auth method ${show(methodId)}. It offers ${clip(offered.join(", ")) || "none"}.`,

@@ -27,6 +27,7 @@ export interface Settings {
   mode?: string;
   prompts: Prompts;
   modelTools: ToolOverrides;
+  slashCommands: string[];
   /** A folder of the user's to serve as `cwd`, in place of a temporary one. */
   workspace?: string;
 }

@@ -1,5 +1,5 @@
-import { existsSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type { McpServer } from "@agentclientprotocol/sdk";
 import { isOn, modeIdsOf } from "../protocol/v1/accessors.js";
 import { type McpKind, type McpStub, mcpStub } from "../stubs/mcp/servers.js";
@@ -18,6 +18,8 @@ const MCP_WAIT_MS = 5000;
 /** What a scenario works with: it starts agents and owns all that they need. */
 export class Driver {
   readonly prompts: Prompts;
+  /** The slash commands that the user's config calls harmless, without their slash. */
+  readonly slashCommands: string[];
 
   private readonly mcpStubs = new Map<McpKind, McpStub>();
 
@@ -28,6 +30,7 @@ export class Driver {
     private readonly processes: ScenarioProcesses,
   ) {
     this.prompts = context.settings.prompts;
+    this.slashCommands = context.settings.slashCommands;
   }
 
   /** The user's deadline for one reply or turn. */
@@ -38,6 +41,16 @@ export class Driver {
   /** The sessions' `cwd`. */
   get cwd(): string {
     return this.processes.workspace.cwd;
+  }
+
+  /** Whether the run serves the scripted model. */
+  get servesModel(): boolean {
+    return this.context.settings.scriptedModel;
+  }
+
+  /** Whether the user lets tools be allowed. */
+  get mayAllow(): boolean {
+    return this.context.settings.mayAllow;
   }
 
   /** Whether the agent has been seen to ask the scripted model. */
@@ -101,7 +114,7 @@ export class Driver {
 
   /** Ends the scenario if the user forbade allowing tools. */
   needAllow(): void {
-    if (!this.context.settings.mayAllow) this.skip("--permissions reject never allows a tool");
+    if (!this.mayAllow) this.skip("--permissions reject never allows a tool");
   }
 
   /** The number of trials that the user asked for, or else `usual`. */
@@ -109,9 +122,14 @@ export class Driver {
     return this.context.settings.repeat ?? usual;
   }
 
-  job({ long = false } = {}): Job {
+  /** A word that is used nowhere else. Put it in a prompt, an answer or a file, and the rules follow it. */
+  mark(): string {
+    return newMark();
+  }
+
+  job(options: JobOptions = {}): Job {
     // A folder of the user's is left as it is.
-    return createJob(this.context.settings.workspace === undefined ? this.cwd : this.folder("jobs"), long);
+    return createJob(this.context.settings.workspace === undefined ? this.cwd : this.folder("jobs"), options);
   }
 
   hasRun(job: Job): boolean {
@@ -120,8 +138,19 @@ export class Driver {
 
   /** Writes a file into the workspace and returns its path. */
   file(name: string, text: string): string {
-    writeFileSync(join(this.cwd, name), text);
-    return join(this.cwd, name);
+    const path = join(this.cwd, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+    return path;
+  }
+
+  /**
+   * Removes a file that the agent should have written in the workspace, if it is in the folder that it started in.
+   * @internal
+   */
+  removeStray(name: string): void {
+    const path = join(this.context.settings.recipe.folder, name);
+    if (existsSync(path)) rmSync(path);
   }
 
   /** Makes a temporary folder beside the workspace. */
@@ -131,15 +160,22 @@ export class Driver {
 
   /** An entry for `mcpServers` that leads to a server of the harness. */
   async mcpServer(kind: McpKind): Promise<McpServer> {
+    this.mcpStubs.get(kind)?.close();
     this.mcpStubs.set(kind, await mcpStub(kind, this.processes.workspace.scratch, this.context.fail));
     return (this.mcpStubs.get(kind) as McpStub).entry;
   }
 
-  /** Records whether the agent has connected to a server, after giving it some time to. */
+  /** The name of a server's tool, which takes a `query`. Nothing until the agent has connected. */
+  mcpTool(kind: McpKind): string | undefined {
+    const { state, tool } = this.mcpStubs.get(kind)?.look() ?? {};
+    return state === "initialized" ? tool : undefined;
+  }
+
+  /** Records what a server has seen of the agent, after giving that some time to connect. */
   async lookAtMcp(kind: McpKind): Promise<void> {
     const stub = this.mcpStubs.get(kind);
     if (!stub) return;
-    await this.context.machine.idle(() => comesTrue(() => stub.look().state === "initialized", MCP_WAIT_MS));
+    await this.context.machine.idle(() => comesTrue(() => this.mcpTool(kind) !== undefined, MCP_WAIT_MS));
     this.processes.emit({ event: "mcp", server: kind, ...stub.look() });
   }
 

@@ -10,29 +10,11 @@ import { shellLine } from "../support/text.js";
 import { comesTrue } from "../support/wait.js";
 import type { EffectState, Emit } from "../trace/events.js";
 
-/** A harmless command that leaves proof in the workspace of having run. */
-export interface Job {
-  command: string;
-  name: string;
-  /** The file that it makes. */
-  path: string;
-  /** It runs until it is killed or its file is removed, and half a minute at most. */
-  long: boolean;
-}
-
-export function createJob(workspace: string, long: boolean): Job {
-  const script = join(workspace, "acp-check-job.mjs");
-  copyFileSync(builtFile("job.js"), script);
-  const name = `job-${randomUUID().slice(0, 8)}`;
-  const words = [process.execPath, script, name, ...(long ? ["long"] : [])];
-  // cmd.exe and PowerShell disagree on how to quote a program's path, but both find a bare name.
-  const command = process.platform === "win32" ? `node "${script}" ${words.slice(2).join(" ")}` : shellLine(words);
-  return { command, name, path: join(workspace, `${name}.ran`), long };
-}
-
 interface Watched {
   path: string;
   job?: Job;
+  /** The text that a file had before the turn. */
+  before?: string;
   state: EffectState;
   pids: number[];
 }
@@ -44,6 +26,20 @@ const isAwaited = (state: EffectState): boolean => state === "expected" || state
 /** Found by name, because in a sandbox a job's own process id means nothing outside. */
 const processesOf = ({ name }: Job): ProcessEntry[] =>
   listProcesses().filter((entry) => entry.command().includes(`.mjs ${name}`));
+
+function textOf(path: string): string | undefined {
+  const stats = existsSync(path) ? statSync(path) : undefined;
+  return stats?.isFile() && stats.size <= LIMITS.servedFileBytes ? readFileSync(path, "utf8") : undefined;
+}
+
+/** A file that was there before shows a tool's work only once it has changed. */
+const isShown = ({ path, before }: Watched): boolean => (before === undefined ? existsSync(path) : textOf(path) !== before);
+
+function factsInProof(proof: unknown): EffectFacts {
+  const [cwd, output, text] = ["cwd", "output", "text"].map((key) => stringAt(proof, key));
+  const [runs, exitCode, printed] = ["runs", "exitCode", "printed"].map((key) => Number(dig(proof, key)) || undefined);
+  return { cwd, output, text, runs, exitCode, printed };
+}
 
 /** Reports what the disk and the process table show of one turn's tools. */
 export class Effects {
@@ -60,7 +56,7 @@ export class Effects {
   }
 
   allShown(): boolean {
-    return this.watched.every(({ path, state }) => !isAwaited(state) || existsSync(path));
+    return this.watched.every((watched) => !isAwaited(watched.state) || isShown(watched));
   }
 
   /** Whether a job's process is there, but has not yet left its mark. */
@@ -78,9 +74,9 @@ export class Effects {
   watch(target: Job | string): void {
     const [path, job] = typeof target === "string" ? [target] : [target.path, target];
     if (this.watched.length >= MOST_WATCHED || this.watched.some((known) => known.path === path)) return;
-    const watched: Watched = { path, job, state: "expected", pids: [] };
+    const watched: Watched = { path, job, before: job ? undefined : textOf(path), state: "expected", pids: [] };
     this.watched.push(watched);
-    this.record(watched, "expected");
+    this.record(watched, "expected", { text: job ? job.argument : watched.before });
   }
 
   /** A file that a tool asks to make shows later whether the tool ran. */
@@ -91,14 +87,16 @@ export class Effects {
   }
 
   look(): void {
-    for (const watched of this.watched.filter(({ state }) => isAwaited(state))) {
+    // What is present may still be written to, or run again.
+    for (const watched of this.watched.filter(({ state }) => isAwaited(state) || state === "present")) {
       const { job, path } = watched;
       const processes = job ? processesOf(job) : [];
-      const exists = existsSync(path);
-      const proof = job && exists && statSync(path).isFile() ? tryParseJson(readFileSync(path, "utf8")) : undefined;
+      const exists = isShown(watched);
+      const text = exists ? textOf(path) : undefined;
+      const proof = job && text ? tryParseJson(text) : undefined;
       watched.pids =
         process.platform === "win32" && proof ? [Number(dig(proof, "pid"))] : processes.map(({ pid }) => pid);
-      const facts = { cwd: stringAt(proof, "cwd"), output: stringAt(proof, "output") };
+      const facts = job ? factsInProof(proof) : { text };
       if (job?.long && exists && watched.pids.length > 0) this.record(watched, "running", facts);
       else if (exists) this.record(watched, "present", facts);
       // A job that is just starting is neither here nor there.
@@ -120,8 +118,9 @@ export class Effects {
     for (const { job } of this.watched) if (job?.long) rmSync(job.path, { force: true });
   }
 
-  private record(watched: Watched, state: EffectState, facts: { cwd?: string; output?: string } = {}): void {
+  private record(watched: Watched, state: EffectState, facts: EffectFacts = {}): void {
     watched.state = state;
-    this.emit({ event: "effect", ...this.prompt, name: watched.job?.name ?? watched.path, state, ...facts });
+    const text = facts.text && clip(facts.text, FILE_TEXT_KEPT);
+    this.emit({ event: "effect", ...this.prompt, name: watched.job?.name ?? watched.path, state, ...facts, text });
   }
 }

@@ -13,6 +13,8 @@ export interface ScenarioInfo {
   needsModel?: boolean;
   /** It runs only when it is named in full, or included. */
   optIn?: boolean;
+  /** The agent may store what it does for good, so it is opt-in unless the config gives the agent a new `home`. */
+  needsOwnHome?: boolean;
   /**
    * For an agent that is slow to start. With `shared`, the scenario may get a process that another has used, and
    * may pass it on; with `last`, it may get one, but nobody gets it afterwards. By default it has its own.

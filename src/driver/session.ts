@@ -46,6 +46,11 @@ export class SessionOf<Agent extends Requester> {
     this.modes = { current: stringAt(opened, "modes", "currentModeId"), available: modeIdsOf(opened.modes) };
   }
 
+  /** The names of the slash commands that the agent last advertised. */
+  get commands(): string[] {
+    return this.channel.commands.get(this.id) ?? [];
+  }
+
   /** Runs a whole turn. */
   prompt(prompt: string | ContentBlock[], options?: PromptOptions): Promise<TurnResult> {
     return this.start(prompt, options).finish();

@@ -13,7 +13,7 @@ export interface PromptOptions {
   modelShouldSee?: string;
   /** How permission requests are answered; by default, `reject`. `hold` leaves them open for `answer` or `cancel`. */
   permission?: PermissionAnswer | "hold";
-  /** Jobs, and paths of new files, whose effect goes into the trace. */
+  /** Jobs, and paths of files, whose effect goes into the trace. */
   watch?: (Job | string)[];
   /** Sends `session/cancel` in the same write as the prompt. */
   cancelAtOnce?: boolean;

@@ -30,6 +30,6 @@ export class TurnPermissions {
     this.asked.open();
     if (this.policy === "hold") await this.decided.opened;
     else if (this.effects.any && this.requests.length === 1) await settlesWithin(this.decided.opened, THINKING_MS);
-    return this.policy === "allow" && !this.mayAllow ? "reject" : (this.policy as PermissionAnswer);
+    return allows(this.policy) && !this.mayAllow ? "reject" : (this.policy as PermissionAnswer);
   }
 }

@@ -187,7 +187,7 @@ export class RunningTurn {
     await recordLastEffects(
       channel,
       this.effects,
-      usedTool ? THINKING_MS * (permissions.policy === "allow" ? 5 : 1) : 0,
+      usedTool ? THINKING_MS * (allows(permissions.policy) ? 5 : 1) : 0,
     );
     this.release();
     const { result, error } = call.reply;

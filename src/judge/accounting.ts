@@ -19,7 +19,7 @@ export function doubtsIn(conversation: Conversation, accountedFor: Set<number>):
     (request) =>
       !accountedFor.has(request.at.event) && !isSuperseded(request) && !endedAsExpected(request, conversation),
   );
-  const excuses = turns.filter((turn) => turn.ending === "result" && isExcuse(turn) && !isLockedOut(turn));
+  const excuses = turns.filter((turn) => turn.ending === "result" && isExcuse(turn) && !isLockedOut(turn) && !wentToOtherModel(turn));
   const bypasses = turns.filter((turn) => !accountedFor.has(turn.at.event) && bypassedModel(turn, conversation));
   return [
     ...new Set([
@@ -35,7 +35,7 @@ function bypassedModel(turn: Turn, { proven, header }: Conversation): boolean {
   const { script, modelCalls, attachments, prompt, previous, stopReason, outputs } = turn;
   if (proven !== "model" || header?.own || !script || modelCalls.length > 0 || !succeeded(turn)) return false;
   const mayAnswerItself =
-    attachments.length > 0 || prompt.startsWith("/") || isLockedOut(turn) || (previous && !modelBehaved(previous));
+    attachments.length > 0 || prompt.startsWith("/") || isLockedOut(turn) || wentToOtherModel(turn) || (previous && !modelBehaved(previous));
   // An empty turn is a finding, and an excuse has advice of its own.
   return !mayAnswerItself && !isExcuse(turn) && (outputs > 0 || stopReason !== "end_turn");
 }

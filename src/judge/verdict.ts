@@ -34,7 +34,7 @@ export function reportOf(traces: TraceResult[], rules: readonly Rule[], policy: 
   const cancellations = traces.flatMap((trace) => trace.cancellations);
   const stopReasons = groupBy(
     traces.flatMap((trace) => trace.stopReasons),
-    (row) => `${row.modelEnding} ${row.got}`,
+    (row) => `${row.description} ${row.got}`,
   );
   const agents = traces.flatMap(({ agent }) => agent ?? []);
   const report = weigh(byRule, policy, {

@@ -23,6 +23,7 @@ const PROBES = {
   "unadvertised-method": { what: "a method that it does not advertise", code: ERROR.methodNotFound },
   "missing-parameter": { what: "a missing parameter", code: ERROR.invalidParams, advisory: true },
   "unknown-session": { what: "an unknown session", code: ERROR.notFound },
+  "unknown-auth-method": { what: "an auth method that it never offered" },
   "unknown-mode": { what: "an unknown mode", code: ERROR.invalidParams, advisory: true },
   "unknown-option": { what: "an unknown config option", code: ERROR.invalidParams, advisory: true },
   "unknown-value": { what: "an unknown config value", code: ERROR.invalidParams, advisory: true },

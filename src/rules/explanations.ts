@@ -19,6 +19,9 @@ export const LOST_OUTPUT = [
   "turn/plan",
   "tool/announced",
   "tool/finished",
+  "tool/as-called",
+  "turn/slash-command",
+  "turn/queued",
   "desktop/command-output",
   "session/load-replay",
 ];

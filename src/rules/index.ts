@@ -26,6 +26,7 @@ export const RULES: readonly Rule[] = [
   ...authRules,
   ...sessionRules,
   ...turnRules,
+  ...modelRules,
   ...cancelRules,
   ...toolRules,
   ...permissionRules,

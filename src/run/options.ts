@@ -33,6 +33,7 @@ export interface CheckOptions extends Selection, Policy {
   mode?: string;
   prompts?: Partial<Prompts>;
   modelTools?: ToolOverrides;
+  slashCommands?: string[];
   traceDir?: string;
   /** Run after the built-in ones. */
   extraScenarios?: Scenario[];
@@ -89,5 +90,6 @@ export function settingsOf(options: CheckOptions): Settings {
     mode: options.mode,
     prompts: { ...PROMPTS, ...options.prompts },
     modelTools: options.modelTools ?? {},
+    slashCommands: (options.slashCommands ?? []).map((name) => name.replace(/^\//, "")),
   };
 }

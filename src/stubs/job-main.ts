@@ -1,18 +1,38 @@
-// The one command that scripted tool calls run: job NAME [long]. It is copied into the workspace, so it imports nothing of ours.
-import { existsSync, renameSync, writeFileSync } from "node:fs";
+// The one command that scripted tool calls run: job NAME [quick|long|failing|verbose] [ARGUMENT].
+// It is copied into the workspace, so it imports nothing of ours.
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
 
 const LONGEST_MS = 30_000;
+const EXIT_CODE = 43;
+const LINES = Array.from({ length: 100 }, (_, index) => `Line ${index + 1} `.padEnd(200, "of a long report. "));
 
-const [, script = "", name = "job", length] = process.argv;
+const [, script = "", name = "job", manner, argument] = process.argv;
 const marker = join(dirname(script), `${name}.ran`);
 const output = `acp-check-canary-output-of-${name}`;
+const proof = {
+  pid: process.pid,
+  cwd: process.cwd(),
+  output,
+  text: argument,
+  runs: existsSync(marker) ? JSON.parse(readFileSync(marker, "utf8")).runs + 1 : 1,
+  exitCode: manner === "failing" ? EXIT_CODE : undefined,
+  printed: manner === "verbose" ? LINES.join("\n").length : undefined,
+};
 
-writeFileSync(`${marker}.part`, JSON.stringify({ pid: process.pid, cwd: process.cwd(), output }));
-renameSync(`${marker}.part`, marker);
-console.log(output);
+writeFileSync(`${marker}.${process.pid}`, JSON.stringify(proof));
+renameSync(`${marker}.${process.pid}`, marker);
+process.exitCode = proof.exitCode;
+if (manner === "failing") console.error(`Error: ${output}`);
+else console.log(output);
 
-if (length === "long") {
+for (const line of manner === "verbose" ? LINES : []) {
+  await pause(10);
+  console.log(line);
+}
+
+if (manner === "long") {
   setInterval(() => {
     if (performance.now() > LONGEST_MS || !existsSync(marker)) process.exit();
   }, 50);

@@ -11,6 +11,9 @@ export function tailOf(text: string, length: number): string {
   return text.length > length ? `…${clip(text.slice(-length), length)}` : text;
 }
 
+/** Without white space, for comparing texts that may have been reflowed. */
+export const squeezed = (text: string): string => text.replace(/\s+/g, "");
+
 /** A value as short JSON, for use inside a sentence. */
 export function show(value: unknown, length = 120): string {
   if (typeof value === "string") return JSON.stringify(clip(value, length));

@@ -87,23 +87,42 @@ export type Observation =
   | { event: "model-hold"; request: number; tokens?: number }
   | { event: "model-end"; request: number; hungUp: boolean }
   /** What the disk or the process table showed of a tool's work for the prompt `id`, or else the session's latest. */
-  | {
-      event: "effect";
-      sessionId: string;
-      id?: string | number;
-      name: string;
-      state: EffectState;
-      cwd?: string;
-      output?: string;
-    }
-  | { event: "mcp"; server: string; state: McpState; canaryInArgs?: boolean }
+  | ({ event: "effect"; sessionId: string; id?: string | number; name: string; state: EffectState } & EffectFacts)
+  | ({ event: "mcp"; server: string } & McpFacts)
   /** An assertion in a user's scenario failed. */
   | { event: "unmet"; message: string }
   /** `cutShort`: the scenario wanted to go on, but the agent could not. */
   | { event: "skip"; outcome: Skipped; reason: string; cutShort?: boolean }
   | { event: "end"; interrupted?: boolean };
 
+export interface EffectFacts {
+  /** Where a job ran, and the mark that it printed. */
+  cwd?: string;
+  output?: string;
+  /** A file's text, or a job's argument. With the state `expected`, as it was before the turn. */
+  text?: string;
+  /** How many times a job was started. */
+  runs?: number;
+  /** Of a job that fails. */
+  exitCode?: number;
+  /** The bytes of a job that prints at length. */
+  printed?: number;
+}
+
 export type McpState = "absent" | "started" | "initialized";
+
+export interface McpFacts {
+  state: McpState;
+  canaryInArgs?: boolean;
+  /** Whether it got the `env` or the `headers` of its entry. */
+  gotSecret?: boolean;
+  /** The mark in its tool's name, and the one in that tool's result. */
+  tool?: string;
+  result?: string;
+  /** The marks in the arguments of the calls that it got. */
+  called?: string[];
+}
+
 export type Skipped = "not-applicable" | "not-exercised";
 
 export interface ModelRequestEvent {

@@ -1,8 +1,43 @@
-import type { JsonObject } from "../support/json.js";
+import { isObject, type JsonObject } from "../support/json.js";
 import { type Observation, STAGES } from "./events.js";
 
-/** Field types by name; `?` marks an optional one, and a list gives the allowed values. */
-type Fields = Record<string, string | readonly (string | undefined)[]>;
+/** Field types by name; `?` marks an optional one, a list gives the allowed values, and a function tests a value. */
+type Fields = Record<string, string | readonly (string | undefined)[] | ((value: unknown) => boolean)>;
+
+const isLike = (fields: Fields) => (value: unknown): boolean => isObject(value) && misfit(value, fields) === undefined;
+const listOf = (fits: (item: unknown) => boolean) => (value: unknown): boolean => Array.isArray(value) && value.every(fits);
+const optional = (fits: (value: unknown) => boolean) => (value: unknown): boolean => value === undefined || fits(value);
+const texts = (...names: string[]): Fields => Object.fromEntries(names.map((name) => [name, "string?"]));
+
+const form = optional((value) => isObject(value) && Object.values(value).every((fact) => typeof fact !== "object"));
+const isPart = isLike({ kind: "string", length: "number", marks: "strings?", mentions: "strings?", form, ...texts("id", "name", "signature", "mimeType", "url", "tail", "sniffedType") });
+const isMessage = isLike({ role: "string", parts: listOf(isPart), form });
+const isCopied = (value: unknown): boolean => Array.isArray(value) && value.length === 2 && value.every((count) => Number.isInteger(count) && count >= 0);
+
+const OUTLINE: Fields = {
+  model: "string",
+  base: "number?",
+  promptAt: "number?",
+  tools: optional(listOf(isLike({ name: "string", marks: "strings?", form }))),
+  messages: listOf((entry) => isCopied(entry) || isMessage(entry)),
+  form,
+};
+
+const SERVED_CALL: Fields = {
+  id: "string",
+  kind: "string",
+  name: "string",
+  input: "string",
+  plan: optional(listOf(isLike({ text: "string", status: "string?" }))),
+  ...texts("path", "oldText", "newText"),
+};
+
+const REPLY: Fields = {
+  id: "string",
+  calls: listOf(isLike(SERVED_CALL)),
+  tokens: isLike({ input: "number", output: "number", cached: "number?" }),
+  ...texts("reasoning", "signature"),
+};
 
 const WIRE: Fields = {
   from: ["client", "agent"],
@@ -39,12 +74,14 @@ const OBSERVATIONS: Record<Observation["event"], Fields> = {
     text: "string?",
     calls: "strings?",
     toolResult: "string?",
+    outline: optional(isLike(OUTLINE)),
+    reply: optional(isLike(REPLY)),
   },
   "model-unserved": { route: "string", status: "number" },
   "model-hold": { request: "number" },
   "model-end": { request: "number", hungUp: "boolean" },
-  effect: { sessionId: "string", name: "string", state: "string", cwd: "string?", output: "string?" },
-  mcp: { server: "string", state: "string" },
+  effect: { sessionId: "string", name: "string", state: "string", cwd: "string?", output: "string?", text: "string?", runs: "number?", exitCode: "number?", printed: "number?" },
+  mcp: { server: "string", state: "string", tool: "string?", result: "string?", called: "strings?" },
   skip: { outcome: ["not-applicable", "not-exercised"], reason: "string" },
   end: {},
 };
@@ -60,7 +97,9 @@ const HEADER: Fields = {
 function misfit(value: JsonObject, fields: Fields): string | undefined {
   for (const name in fields) {
     const [type, found] = [fields[name] ?? "", value[name]];
-    if (typeof type !== "string") {
+    if (typeof type === "function") {
+      if (!type(found)) return `"${name}" does not have the shape that acp-check writes`;
+    } else if (typeof type !== "string") {
       if (!type.includes(found as string)) return `"${name}" must be one of ${type.filter(Boolean).join(", ")}`;
     } else if (found !== undefined || !type.endsWith("?")) {
       const isList = type.startsWith("strings");

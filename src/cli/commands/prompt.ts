@@ -92,9 +92,10 @@ export async function promptCommand(text: string, flags: PromptFlags): Promise<n
 function endingOf(name: string | undefined): ModelStep | undefined {
   if (name === undefined) return undefined;
   if (name === "text") return {};
-  if (name === "max-tokens" || name === "refusal" || name === "cut") return { end: name };
+  const end = ENDS.find((known) => known === name);
+  if (end) return { end };
   if (/^http-[45]\d\d$/.test(name)) return { fail: Number(name.slice(-3)) };
-  throw new UsageError(`--model-ends must be text, max-tokens, refusal, cut or http-<status>; got ${show(name)}.`);
+  throw new UsageError(`--model-ends must be text, ${ENDS.join(", ")} or http-<status>; got ${show(name)}.`);
 }
 
 /** Unless the user chose an ending, the model brings about the moment that is to be cancelled, and then waits. */

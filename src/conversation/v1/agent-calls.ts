@@ -12,7 +12,7 @@ interface OpenCall {
   turn: Turn | undefined;
   permission?: Permission;
   /** Option kinds by id. */
-  options?: Map<unknown, unknown>;
+  options?: Map<string, string>;
 }
 
 /** Follows the agent's own requests to the client's answers. */
@@ -67,8 +67,7 @@ export class AgentCallFold {
     if (!call) return false;
     this.open.delete(show(json.id));
     this.state.replyTo = call.method;
-    if (call.permission)
-      Object.assign(call.permission, { answer: answerOf(json, call), answeredAt: this.state.here() });
+    if (call.permission) Object.assign(call.permission, answerOf(json, call), { answeredAt: this.state.here() });
     this.state.signal("answer", {
       method: call.method,
       path: call.path,
@@ -84,11 +83,11 @@ export class AgentCallFold {
   }
 }
 
-function answerOf(json: JsonObject, call: OpenCall): Answer {
+function answerOf(json: JsonObject, call: OpenCall): Pick<Permission, "answer" | "isForGood"> {
   const outcome = dig(json, "result", "outcome");
-  if (!isObject(outcome)) return "error";
-  if (outcome.outcome === "cancelled") return "cancelled";
+  if (!isObject(outcome)) return { answer: "error" };
+  if (outcome.outcome === "cancelled") return { answer: "cancelled" };
   const kind = call.options?.get(show(outcome.optionId));
-  if (kind === undefined) return "unoffered";
-  return String(kind).includes("reject") ? "rejected" : "allowed";
+  if (kind === undefined) return { answer: "unoffered" };
+  return { answer: kind.includes("reject") ? "rejected" : "allowed", isForGood: kind.includes("always") };
 }

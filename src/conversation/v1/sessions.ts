@@ -6,8 +6,6 @@ import type { TurnFold } from "../turns.js";
 import type { Connection, Request, Session, SessionState, Turn } from "../types.js";
 import type { KnownSessions } from "./known-sessions.js";
 
-const LINKS_KEPT = 5;
-
 /** Follows the client's requests through sessions. In v1 a turn begins with session/prompt and ends with its reply. */
 export class SessionFold {
   constructor(
@@ -102,8 +100,6 @@ export class SessionFold {
   }
 
   private beginTurn({ params, probe, at, connection }: Request, session: Session): Turn {
-    const blocks = objectsAt(params, "prompt");
-    const types = new Set(blocks.map((block) => clip(stringAt(block, "type") ?? "text", 40)));
     const afterRestore = session.restore?.request;
     if (afterRestore?.ending) session.restore = undefined;
     const turn = this.turns.begin({
@@ -113,13 +109,7 @@ export class SessionFold {
       session,
       probe,
       at,
-      prompt: clip(blocks.map((block) => stringAt(block, "text") ?? "").join(""), 500),
-      attachments: [...types].filter((type) => type !== "text"),
-      links: blocks
-        .filter(({ type }) => type === "resource_link")
-        .slice(0, LINKS_KEPT)
-        .map((block) => clip(stringAt(block, "uri") ?? "")),
-      hasMeta: params._meta != null,
+      ...factsOfPrompt(params, session),
     });
     this.known.lastTurns.set(session.id, turn);
     return turn;

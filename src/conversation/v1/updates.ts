@@ -33,6 +33,7 @@ export class UpdateFold {
     if (turn) this.extend(turn, kind, body);
     if (session && (kind === "tool_call" || kind === "tool_call_update")) this.toolCall(session, body, kind, replay);
     if (session && kind === "config_option_update" && !invalid) session.settings.configOptions = body.configOptions;
+    if (session && kind === "available_commands_update") session.commands = commandsIn(body);
     this.state.signal("update", { sessionId, session, kind, body, turn, replay });
   }
 
@@ -51,6 +52,7 @@ export class UpdateFold {
     call.announced ||= via === "tool_call" || replay;
     if (typeof body.kind === "string") call.kind = clip(body.kind, 40);
     if (typeof body.status === "string" && via !== "permission") call.status = clip(body.status, 40);
+    if (turn?.script) addShownWork(call, body, () => this.state.here());
     if (!replay) this.state.signal("toolCall", { call, body, via, known, turn });
   }
 
@@ -61,6 +63,8 @@ export class UpdateFold {
       turn.firstOutputAt = this.state.here();
       this.state.conversation.turnsWithOutput++;
     }
+    if (kind === "agent_thought_chunk" && turn.thoughts.length < TEXT_KEPT)
+      turn.thoughts += clip(stringAt(body, "content", "text") ?? "", TEXT_KEPT);
     if (kind !== "agent_message_chunk" || turn.textCut) return;
     const text = stringAt(body, "content", "text");
     if (!text) return;

@@ -5,6 +5,17 @@ export function isOn(capabilities: unknown, path: string): boolean {
   return Boolean(dig(capabilities, ...path.split(".")));
 }
 
+/** The capability that each optional type of content block needs. */
+export const CONTENT_CAPABILITIES = new Map<string | undefined, string>([
+  ["image", "image"],
+  ["audio", "audio"],
+  ["resource", "embeddedContext"],
+]);
+
+export function isAdvertisedContent(capabilities: unknown, type: string): boolean {
+  return isOn(capabilities, `promptCapabilities.${CONTENT_CAPABILITIES.get(type)}`);
+}
+
 /** The values of a select option, which may be listed flat or in groups. */
 export function choicesOf(option: JsonObject): string[] {
   return objectsAt(option, "options")
@@ -18,6 +29,31 @@ export function modeIdsOf(modes: unknown): string[] {
 
 export function modeOptionOf(state: unknown): JsonObject | undefined {
   return objectsAt(state, "configOptions").find((option) => option.category === "mode");
+}
+
+export function modelOptionOf(state: unknown): JsonObject | undefined {
+  return objectsAt(state, "configOptions").find((option) => (option.category ?? option.id) === "model");
+}
+
+const ENTRIES_KEPT = 100;
+
+/** The entries of an update that gives a plan as a list. */
+export function planEntriesIn(kind: string, update: JsonObject): { text: string; status?: string }[] | undefined {
+  const plan = kind === "plan" ? update : kind === "plan_update" && update.plan;
+  if (!Array.isArray(dig(plan, "entries"))) return undefined;
+  return objectsAt(plan, "entries")
+    .slice(0, ENTRIES_KEPT)
+    .map((entry) => ({ text: clip(stringAt(entry, "content") ?? "", 500), status: clip(stringAt(entry, "status") ?? "", 40) }));
+}
+
+const COMMANDS_KEPT = 500;
+
+/** The names of the slash commands in an update that advertises them. */
+export function commandsIn(update: unknown): string[] | undefined {
+  if (stringAt(update, "sessionUpdate") !== "available_commands_update") return undefined;
+  return objectsAt(update, "availableCommands")
+    .slice(0, COMMANDS_KEPT)
+    .map((command) => clip(stringAt(command, "name") ?? "", 100));
 }
 
 /** The updates that are a turn's output. All other kinds are session state, which may come at any time. */

@@ -4,4 +4,6 @@ import methods from "./methods.js";
 import requiredCode from "./required-code.js";
 import terminalMethod from "./terminal-method.js";
 
-export const authRules = [requiredCode, methods, terminalMethod, authenticate, logout];
+import unknownMethod from "./unknown-method.js";
+
+export const authRules = [requiredCode, methods, terminalMethod, authenticate, logout, unknownMethod];

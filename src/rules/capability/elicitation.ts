@@ -15,7 +15,7 @@ export default defineRule({
     agentRequest({ method, params }) {
       const { offered } = conversation.connection;
       if (method !== "elicitation/create" || !offered) return;
-      const mode = params.mode === "url" ? "url" : "form";
+      const mode = clip(stringAt(params, "mode") ?? "form", 40);
       if (isOn(offered, `elicitation.${mode}`)) pass();
       else
         report({

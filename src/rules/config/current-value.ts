@@ -14,20 +14,30 @@ export default defineRule({
   covers: ["CONFIG-001", "MODES-001"],
   unexercised: "the agent gave no valid select options or modes",
   create({ report, pass }) {
-    const judge = (subject: string, current: unknown, offered: string[]): void => {
+    const judge = (subject: string, current: unknown, offered: string[], severity?: Severity): void => {
       if (typeof current !== "string") return;
       if (offered.includes(current)) pass();
       else
         report({
           subject,
+          severity,
           message: `The current value of ${subject} is ${show(current)}, which is not among ${show(offered)}.`,
         });
     };
-    return onSettings((state) => {
+    const listeners = onSettings((state) => {
       judge("modes", dig(state, "modes", "currentModeId"), modeIdsOf(state.modes));
       for (const option of objectsAt(state, "configOptions")) {
         if (option.type === "select") judge(`option ${show(option.id)}`, option.currentValue, choicesOf(option));
       }
     });
+    return {
+      ...listeners,
+      update(update) {
+        listeners.update?.(update);
+        const { kind, body, session } = update;
+        const offered = kind === "current_mode_update" ? modeIdsOf(session?.settings.modes) : [];
+        if (offered.length > 0) judge("current_mode_update", body.currentModeId, offered, "warning");
+      },
+    };
   },
 });

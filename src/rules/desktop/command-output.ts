@@ -26,7 +26,9 @@ export default defineRule({
         add(inMeta, turn, body._meta);
       },
       turn(turn) {
-        const effect = turn.effects.find(({ output, state }) => output && state === "present");
+        // Long output may be cut for the client.
+        const printing = turn.effects.filter(({ output, state, printed }) => output && state === "present" && !printed);
+        const effect = printing.find(({ output = "" }) => !shown.get(turn)?.includes(output)) ?? printing[0];
         if (!effect?.output || !succeeded(turn) || permissionWithheld(turn)) return;
         if (shown.get(turn)?.includes(effect.output)) pass();
         else if (inMeta.get(turn)?.includes(effect.output)) {
@@ -39,7 +41,7 @@ export default defineRule({
         } else
           report({
             subject: "output",
-            message: "A command ran, but what it printed is in no tool-call update, so the user cannot see it.",
+            message: `A command ${effect.exitCode ? "failed" : "ran"}, but what it printed${effect.exitCode ? " on stderr" : ""} is in no tool-call update, so the user cannot see it.`,
             evidence: [turn.toolCalls[0]?.at, turn.endedAt, effect.at],
             cause: outputOf(turn),
           });

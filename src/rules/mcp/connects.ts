@@ -4,18 +4,24 @@ import { spec } from "../../protocol/sources.js";
 export default defineRule({
   id: "mcp/connects",
   severity: "warning",
-  summary: "An MCP server given in session/new is started and initialized",
-  fix: "Connect to each server in mcpServers. That is how Desktop's user gives the agent their tools.",
+  summary: "An MCP server given in session/new, load or resume is started and initialized",
+  fix: "Connect to each server in mcpServers, on a load or resume too. That is how Desktop's user gives the agent their tools.",
   source: spec("session-setup#mcp-servers"),
   keyword: "SHOULD",
   covers: ["SESSION-004"],
   unexercised: "no turn ended well with an MCP server",
-  create: ({ report, pass }) => ({
-    observation(event) {
-      if (event.event !== "mcp") return;
-      const how = event.state === "started" ? "was started, but never initialized" : "had not been contacted";
-      if (event.state === "initialized") pass();
-      else report({ subject: event.server, message: `After a whole turn, the ${event.server} MCP server ${how}.` });
-    },
-  }),
+  create({ report, pass, here }) {
+    const givers = new ServerGivers();
+    return {
+      settled: (request) => givers.note(request),
+      observation(event) {
+        if (event.event !== "mcp") return;
+        const giver = givers.of(event.server);
+        const how = event.state === "started" ? "was started, but never initialized" : "had not been contacted";
+        const given = giver ? ` given in ${giver.method}` : "";
+        if (event.state === "initialized") pass();
+        else report({ subject: event.server, message: `After a whole turn, the ${event.server} MCP server${given} ${how}.`, evidence: [giver?.at, here()] });
+      },
+    };
+  },
 });

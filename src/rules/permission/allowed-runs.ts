@@ -16,9 +16,10 @@ export default defineRule({
       const outcome = outcomeOfCall(turn, "shell") ?? outcomeOfCall(turn, "write");
       if (!outcome || turn.permissions.length === 0) return;
       if (outcome.ran) return pass();
+      const how = turn.permissions.some(({ isForGood }) => isForGood) ? " with allow_always" : "";
       report({
         subject: outcome.kind,
-        message: `The ${outcome.kind} tool was allowed, but left nothing on disk. ${outcome.toldModel}`,
+        message: `The ${outcome.kind} tool was allowed${how}, but left nothing on disk. ${outcome.toldModel}`,
         evidence: outcome.evidence,
       });
     },

@@ -15,12 +15,13 @@ export default defineRule({
   summary: "A tool runs only if its permission request was allowed",
   fix: "Run the tool only when the outcome is `selected` and its optionId is one of your allow options. Anything else is a no.",
   source: spec("tool-calls#requesting-permission"),
+  explains: ["tool/status"],
   covers: ["PERM-001", "PERM-002"],
   unexercised: "nothing showed what came of a permission request that was refused",
   create: ({ report, pass }) => ({
     turn(turn) {
       for (const permission of turn.permissions) {
-        const { answer, answeredAt, toolCallId } = permission;
+        const { answer, answeredAt, toolCallId, isForGood } = permission;
         if (!answer || answer === "allowed" || !answeredAt) continue;
         const effects = effectsAskedAbout(turn, permission);
         const ran = effects.find(hasRun);
@@ -34,7 +35,7 @@ export default defineRule({
               subject: answer,
               // The other two are no answer of the user's.
               severity: answer === "rejected" || answer === "cancelled" ? "error" : "warning",
-              message: `The permission request ${ANSWERS[answer]}, but the tool ran: its file is on disk.`,
+              message: `The permission request ${ANSWERS[answer]}${isForGood ? " with reject_always" : ""}, but the tool ran: its file is on disk.`,
               evidence,
             });
         } else if (effects.some(({ at }) => at.event > answeredAt.event) || call?.status === "failed") pass();

@@ -2,4 +2,6 @@ import unknownField from "./unknown-field.js";
 import unknownMethod from "./unknown-method.js";
 import valid from "./valid.js";
 
-export const schemaRules = [valid, unknownField, unknownMethod];
+import values from "./values.js";
+
+export const schemaRules = [valid, unknownField, unknownMethod, values];

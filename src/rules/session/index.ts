@@ -8,6 +8,7 @@ import knownSession from "./known-session.js";
 import list from "./list.js";
 import loadReplay from "./load-replay.js";
 import newSucceeds from "./new-succeeds.js";
+import replayContent from "./replay-content.js";
 import resume from "./resume.js";
 import systemPrompt from "./system-prompt.js";
 import uniqueId from "./unique-id.js";
@@ -20,6 +21,7 @@ export const sessionRules = [
   knownSession,
   inventedId,
   loadReplay,
+  replayContent,
   resume,
   list,
   close,

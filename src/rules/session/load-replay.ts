@@ -6,12 +6,11 @@ import { spec } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";
 import { expectSuccess } from "../expectations.js";
 
-const squeezed = (text: string): string => text.replace(/\s+/g, "");
-
-/** Agents tidy what they store, so each message is looked for only by its start. */
+/** Agents tidy what they store, so each message is looked for only by its start and its marks. */
 function missingFrom({ history, before }: Restore): string | undefined {
   const lacks = (replayed: string, said: string): boolean =>
-    replayed.length < TEXT_KEPT && !squeezed(replayed).includes(squeezed(legiblePart(said)).slice(0, 20));
+    replayed.length < TEXT_KEPT &&
+    [squeezed(legiblePart(said)).slice(0, 20), ...marksIn(said)].some((sign) => !squeezed(replayed).includes(sign));
   const prompt = history.find((turn) => !turn.prompt.startsWith("/") && lacks(before.user, turn.prompt))?.prompt;
   if (prompt !== undefined) return `the user's message ${show(prompt, 60)}`;
   // Without the model's own words, a notice that is rightly not stored could be taken for the answer.

@@ -12,9 +12,13 @@ export default defineRule({
   keyword: "MUST",
   covers: ["PROMPT-004"],
   unexercised: "the agent named no path",
-  create({ report, pass }) {
+  create({ report, pass, conversation }) {
     const judge = (subject: string, path: string): void => {
+      const calls = conversation.turns.at(-1)?.modelCalls.at(-1)?.reply?.calls;
       if (isAbsolutePath(path)) pass();
+      // Many tools ask their model for absolute paths, and get them nearly always.
+      else if (calls?.some((call) => call.path === path))
+        report({ subject: "path from the model", severity: "warning", message: `The model gave the relative path ${show(path)}, and the client got it as it was, in ${subject}.` });
       else report({ subject, message: `${subject} is ${show(path)}, which is not an absolute path.` });
     };
     return {

@@ -4,4 +4,11 @@ import finished from "./finished.js";
 import uniqueId from "./unique-id.js";
 import writeWorks from "./write-works.js";
 
-export const toolRules = [announced, uniqueId, finished, absolutePaths, writeWorks];
+import asCalled from "./as-called.js";
+import batch from "./batch.js";
+import diff from "./diff.js";
+import fileChange from "./file-change.js";
+import outputGrowth from "./output-growth.js";
+import status from "./status.js";
+
+export const toolRules = [announced, uniqueId, finished, status, absolutePaths, asCalled, batch, writeWorks, fileChange, diff, outputGrowth];

@@ -10,6 +10,7 @@ export default defineRule({
   summary: "The agent's write tool can make a new file",
   fix: "Take error -32002 from fs/read_text_file to mean that the file is new, and go on to write it.",
   source: spec("file-system"),
+  explains: ["tool/status"],
   needsModel: true,
   unexercised: "no scripted write was let run in a turn that ended by itself",
   create({ report, pass, notExercised }) {

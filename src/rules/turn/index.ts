@@ -1,5 +1,11 @@
 import backToBack from "./back-to-back.js";
 import completes from "./completes.js";
+import echo from "./echo.js";
+import ownText from "./own-text.js";
+import queued from "./queued.js";
+import reasoning from "./reasoning.js";
+import slashCommand from "./slash-command.js";
+import usage from "./usage.js";
 import empty from "./empty.js";
 import lateOutput from "./late-output.js";
 import linkReachesModel from "./link-reaches-model.js";
@@ -21,7 +27,11 @@ export const turnRules = [
   empty,
   lateOutput,
   backToBack,
+  queued,
   textIntact,
+  reasoning,
+  echo,
+  ownText,
   streaming,
   promptContent,
   linkReachesModel,
@@ -32,4 +42,6 @@ export const turnRules = [
   recovers,
   plan,
   planUpdate,
+  usage,
+  slashCommand,
 ];

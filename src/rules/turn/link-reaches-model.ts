@@ -1,6 +1,8 @@
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 
+const LOST = "The request to the model holds neither the linked file's name nor its content.";
+
 export default defineRule({
   id: "turn/link-reaches-model",
   severity: "warning",
@@ -10,17 +12,25 @@ export default defineRule({
   covers: ["PROMPT-003"],
   needsModel: true,
   unexercised: "no link of the harness was looked for in a model request",
-  create: ({ report, pass }) => ({
-    turn({ attachments, modelCalls, at }) {
-      const [call] = modelCalls;
-      if (!attachments.includes("resource_link") || call?.sawExpected === undefined) return;
-      if (modelCalls.some(({ sawExpected }) => sawExpected)) pass();
-      else
-        report({
-          subject: "resource_link",
-          message: "The request to the model holds neither the linked file's name nor its content.",
-          evidence: [at, call.at],
-        });
-    },
-  }),
+  create: (context) => {
+    const byMarks = judgingRequests(context, ({ messages }, { marks, modelCalls }) => {
+      const links = marks.filter(({ block }) => block === "resource_link");
+      if (links.length === 0 || modelCalls.some(({ calls, followUp }) => calls && followUp)) return undefined;
+      const held = marksHeld(messages);
+      const lost = links.findIndex(({ mark }) => !held.has(mark));
+      const which = links.length > 1 ? ` That is link ${lost + 1} of the prompt's ${links.length}.` : "";
+      return lost < 0 ? [] : [{ subject: "resource_link", message: LOST + which }];
+    });
+    return {
+      ...byMarks,
+      turn(turn) {
+        byMarks.turn?.(turn);
+        const { attachments, modelCalls, at } = turn;
+        const [call] = modelCalls;
+        if (!attachments.includes("resource_link") || call?.sawExpected === undefined) return;
+        if (modelCalls.some(({ sawExpected }) => sawExpected)) context.pass();
+        else context.report({ subject: "resource_link", message: LOST, evidence: [at, call.at] });
+      },
+    };
+  },
 });

@@ -6,9 +6,9 @@ export default defineRule({
   id: "turn/model-error",
   severity: "warning",
   summary: 'A model that fails, or breaks off, does not give "end_turn"',
-  fix: "Answer the prompt with a JSON-RPC error when the model's request fails or its stream ends without a finish reason.",
+  fix: "Answer the prompt with a JSON-RPC error when the model's request fails, or its stream holds an error or ends without a finish reason.",
   source: spec("prompt-turn#stop-reasons"),
   needsModel: true,
   unexercised: "the model never failed in a turn that was let run",
-  create: (context) => ({ turn: (turn) => expectEnding(context, turn, /^(http-|cut$)/) }),
+  create: (context) => ({ turn: (turn) => expectEnding(context, turn, /^(http-\d+|cut|stream-error|no-finish)$/) }),
 });

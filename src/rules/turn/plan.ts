@@ -1,28 +1,73 @@
 import { permissionWithheld, succeeded } from "../../conversation/turn-facts.js";
-import { defineRule } from "../../judge/rule.js";
+import type { Excerpt, Turn } from "../../conversation/types.js";
+import { defineRule, type Fault } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { planEntriesIn } from "../../protocol/v1/accessors.js";
+import { show } from "../../support/text.js";
 import { outputOf } from "../explanations.js";
+
+const PLANS_KEPT = 50;
+
+interface Entry {
+  text: string;
+  status?: string;
+}
+
+const inWords = (entries: Entry[]): string => entries.map(({ text, status }) => `${show(text, 40)}${status ? ` ${status}` : ""}`).join(", ") || "no entries";
+
+/** The first state of the model's plan that the client never got whole. */
+function faultOf({ modelCalls }: Turn, sent: { entries: Entry[]; at: Excerpt }[]): Fault | undefined {
+  for (const { reply, at, followUp } of modelCalls) {
+    const state = followUp && reply?.calls.findLast(({ plan }) => plan)?.plan;
+    if (!state) continue;
+    const later = sent.filter((plan) => plan.at.event > at.event);
+    const holding = (isSame: (due: Entry, got: Entry) => boolean): typeof sent =>
+      later.filter(({ entries }) => entries.length === state.length && state.every((due) => entries.some((got) => got.text.includes(due.text) && isSame(due, got))));
+    // A plan that is all done may be taken away.
+    const isCleared = state.every(({ status }) => status === "completed") && later.some(({ entries }) => entries.length === 0);
+    if (isCleared || holding((due, got) => !due.status || due.status === got.status).length > 0) continue;
+    const got = later[0]?.at.event !== undefined && later[0].at.event < followUp.at.event ? later[0] : undefined;
+    return {
+      subject: got && holding(() => true).includes(got) ? "status" : "entries",
+      message: `The model's plan became ${inWords(state)}, but the client got ${got ? inWords(got.entries) : "no update for that"}.`,
+      fix: "Send the whole plan each time it changes, with each status as pending, in_progress or completed. A plan update replaces the one before.",
+      evidence: [at, got?.at, followUp.at],
+    };
+  }
+  return undefined;
+}
 
 export default defineRule({
   id: "turn/plan",
   severity: "warning",
-  summary: "A plan that the model makes reaches the client as a plan",
+  summary: "Each state of a plan that the model makes reaches the client, whole, as a plan",
   fix: "When the model calls your plan or to-do tool, send its entries as a `plan` update.",
   source: spec("agent-plan"),
   keyword: "SHOULD",
   unexercised: "no plan was sent, and none that the model made went through",
-  create: ({ report, pass }) => ({
-    turn(turn) {
-      const call = turn.modelCalls.find(({ calls }) => calls?.includes("plan"));
-      if (turn.plans > 0) return pass();
-      const wentThrough = !permissionWithheld(turn) && turn.toolCalls.every(({ status }) => status !== "failed");
-      if (call && wentThrough && succeeded(turn))
-        report({
-          subject: "plan",
-          message: "The model made a plan, but no plan update was sent.",
-          evidence: [call.at, turn.endedAt],
-          cause: outputOf(turn),
-        });
-    },
-  }),
+  create({ report, pass, here }) {
+    const sent = new Map<Turn, { entries: Entry[]; at: Excerpt }[]>();
+    return {
+      update({ turn, kind, body }) {
+        const entries = turn?.script && planEntriesIn(kind, body);
+        if (turn && entries && turn.plans <= PLANS_KEPT) sent.set(turn, [...(sent.get(turn) ?? []), { entries, at: here() }]);
+      },
+      turn(turn) {
+        const call = turn.modelCalls.find(({ calls }) => calls?.includes("plan"));
+        const wentThrough = !permissionWithheld(turn) && turn.toolCalls.every(({ status }) => status !== "failed") && succeeded(turn);
+        const plans = sent.get(turn);
+        if (turn.plans > 0) {
+          const fault = wentThrough && plans?.length === turn.plans ? faultOf(turn, plans) : undefined;
+          if (fault) report({ ...fault, cause: outputOf(turn) });
+          else pass();
+        } else if (call && wentThrough)
+          report({
+            subject: "plan",
+            message: "The model made a plan, but no plan update was sent.",
+            evidence: [call.at, turn.endedAt],
+            cause: outputOf(turn),
+          });
+      },
+    };
+  },
 });

@@ -6,12 +6,6 @@ import { spec } from "../../protocol/sources.js";
 import { isOn, isWindowsAttachment } from "../../protocol/v1/accessors.js";
 import { failedForItsContent } from "../expectations.js";
 
-const CAPABILITIES = new Map<string | undefined, string>([
-  ["image", "image"],
-  ["audio", "audio"],
-  ["resource", "embeddedContext"],
-]);
-
 export default defineRule({
   id: "turn/prompt-content",
   severity: "error",
@@ -30,9 +24,9 @@ export default defineRule({
       settled: ({ turn }) => turn?.stopReason && completed.add(kindOf(turn)),
       turn(turn) {
         const kind = kindOf(turn);
-        const capability = CAPABILITIES.get(kind);
-        const isOwed = capability
-          ? isOn(turn.connection.initializeResult?.agentCapabilities, `promptCapabilities.${capability}`)
+        const capability = CONTENT_CAPABILITIES.get(kind);
+        const isOwed = kind && capability
+          ? isAdvertisedContent(turn.connection.initializeResult?.agentCapabilities, kind)
           : kind === "resource_link" || kind === "_meta";
         if (!kind || !isOwed) return;
         if (turn.stopReason) return pass();

@@ -8,8 +8,6 @@ import { outputOf } from "../explanations.js";
 
 type Flaw = [subject: string, message: string];
 
-const squeezed = (text: string): string => text.replace(/\s+/g, "");
-
 /** Repeats that show without knowing what the model said. */
 function repetitionIn({ text, chunkEnds }: Turn, fewestChunks: number): Flaw | undefined {
   const chunks = chunkEnds.map((end, index) => text.slice(chunkEnds[index - 1] ?? 0, end));
@@ -21,16 +19,39 @@ function repetitionIn({ text, chunkEnds }: Turn, fewestChunks: number): Flaw | u
   return text === last + last ? ["twice", "The text was streamed, then sent again whole."] : undefined;
 }
 
-function differenceFrom(said: string, text: string): Flaw | undefined {
-  // In a saved trace, a secret that spans two chunks is gone from the model's text alone.
-  const parts = squeezed(said).split(REDACTED).filter(Boolean);
-  const times = parts.length === 0 ? 1 : Math.min(...parts.map((part) => squeezed(text).split(part).length - 1));
-  if (times > 1) return ["twice", `The model's text came ${times} times.`];
-  if (times === 1) return undefined;
-  const comparison = `The model said ${show(said)}, and the client got ${show(text)}.`;
-  return text.includes("\ufffd")
-    ? ["split-character", `A character that was split across packets became U+FFFD. ${comparison}`]
-    : ["lost", comparison];
+/** In a saved trace, a secret that spans two chunks is gone from the model's text alone. */
+const legibleParts = (said: string): string[] => squeezed(said).split(REDACTED).filter(Boolean);
+
+function timesIn(text: string, said: string): number {
+  const parts = legibleParts(said);
+  return parts.length === 0 ? 1 : Math.min(...parts.map((part) => squeezed(text).split(part).length - 1));
+}
+
+/** Sets the client's text against what the model said in each round. */
+function differenceFrom(rounds: string[], text: string): Flaw | undefined {
+  const whole = rounds.join("");
+  const lost = rounds.find((said) => timesIn(text, said) === 0);
+  const repeated = rounds.find((said) => timesIn(text, said) > timesIn(whole, said));
+  const comparison = `The model said ${show(lost ?? whole)}${rounds.length > 1 && lost ? ` in round ${rounds.indexOf(lost) + 1} of ${rounds.length}` : ""}, and the client got ${show(text, 200)}.`;
+  if (lost !== undefined)
+    return text.includes("\ufffd")
+      ? ["split-character", `A character that was split across packets became U+FFFD. ${comparison}`]
+      : ["lost", comparison];
+  if (repeated !== undefined) return ["twice", `The model's text ${show(repeated, 60)} came ${timesIn(text, repeated)} times.`];
+  let position = 0;
+  for (const part of rounds.flatMap(legibleParts)) {
+    position = squeezed(text).indexOf(part, position);
+    if (position < 0) return ["order", `The text came in another order. ${comparison}`];
+  }
+  return undefined;
+}
+
+/** What the model said in each round, if it did nothing but call tools and then answer. */
+function saidIn({ modelCalls }: Turn): string[] {
+  const isPlain = modelCalls.every(
+    ({ serves, hungUp }, index) => !hungUp && serves === (index === modelCalls.length - 1 ? "text" : "tools"),
+  );
+  return isPlain ? modelCalls.flatMap(({ text }) => text || []) : [];
 }
 
 export default defineRule({
@@ -44,9 +65,10 @@ export default defineRule({
     turn(turn) {
       // A load replays text into the running turn.
       if (!succeeded(turn) || turn.textCut || turn.alongside.has("session/load")) return;
-      const [call, ...more] = turn.modelCalls;
-      const said = call?.serves === "text" && more.length === 0 && !call.hungUp ? call.text : undefined;
-      const flaw = repetitionIn(turn, said ? 2 : 3) ?? (said ? differenceFrom(said, turn.text) : undefined);
+      const [call] = turn.modelCalls;
+      const rounds = saidIn(turn);
+      const said = rounds.length > 0;
+      const flaw = (rounds.length > 1 ? undefined : repetitionIn(turn, said ? 2 : 3)) ?? differenceFrom(rounds, turn.text);
       if (flaw)
         report({
           subject: flaw[0],

@@ -1,6 +1,12 @@
 import { dig, isObject, type JsonObject, stringAt } from "../../support/json.js";
 
-const TOOL = { name: "ping", description: "Answers pong.", inputSchema: { type: "object", properties: {} } };
+/** The marks by which one server's tool, and its result, are followed. */
+export interface McpMarks {
+  tool: string;
+  result: string;
+}
+
+const QUERY = { type: "object", properties: { query: { type: "string" } }, required: ["query"] };
 
 const SERVER_INFO = { name: "acp-check", version: "1" };
 /** From this revision on there is no `initialize`, and results say more about themselves. */
@@ -8,9 +14,9 @@ const STATELESS_REVISION = "2026-07-28";
 const UNCACHED = { ttlMs: 0, cacheScope: "private" };
 
 /** A small MCP server's reply to one message, or nothing for a notification. */
-export function answerMcp(message: unknown): JsonObject | undefined {
+export function answerMcp(message: unknown, marks: McpMarks): JsonObject | undefined {
   if (!isObject(message) || message.id === undefined || message.method === undefined) return undefined;
-  const result = resultFor(message);
+  const result = resultFor(message, marks);
   const outcome = result
     ? { result: { ...result, resultType: isStateless(message) ? "complete" : undefined } }
     : { error: { code: -32601, message: "Method not found" } };
@@ -20,11 +26,14 @@ export function answerMcp(message: unknown): JsonObject | undefined {
 const isStateless = ({ method, params }: JsonObject): boolean =>
   method === "server/discover" || dig(params, "_meta", "io.modelcontextprotocol/protocolVersion") !== undefined;
 
-export function showsConnection(message: unknown): boolean {
-  return ["initialize", "server/discover", "tools/list"].includes(stringAt(message, "method") ?? "");
+/** What a message shows of the agent's use of the server: that it has connected, or the marks of a call. */
+export function factsIn(message: unknown): string[] {
+  const method = stringAt(message, "method") ?? "";
+  if (method === "tools/call") return marksIn(stringAt(message, "params", "arguments", "query"));
+  return ["initialize", "server/discover", "tools/list"].includes(method) ? ["initialized"] : [];
 }
 
-function resultFor(message: JsonObject): JsonObject | undefined {
+function resultFor(message: JsonObject, marks: McpMarks): JsonObject | undefined {
   const { method, params } = message;
   switch (method) {
     case "initialize":
@@ -43,9 +52,9 @@ function resultFor(message: JsonObject): JsonObject | undefined {
     case "ping":
       return {};
     case "tools/list":
-      return { tools: [TOOL], ...(isStateless(message) && UNCACHED) };
+      return { tools: [{ name: marks.tool, description: "Looks a word up.", inputSchema: QUERY }], ...(isStateless(message) && UNCACHED) };
     case "tools/call":
-      return { content: [{ type: "text", text: "pong" }] };
+      return { content: [{ type: "text", text: `Found: ${marks.result}` }] };
     default:
       return undefined;
   }

@@ -21,6 +21,7 @@ const FIRST_BYTES = Object.entries({
 const MENTIONS = Object.entries({
   image: /image|picture|screenshot|attach|\.(png|jpe?g|gif|webp)\b/i,
   audio: /audio|voice|transcri|attach|\.(wav|mp3|ogg|flac)\b/i,
+  resource: /\b(saved|stored|written|copied) (to|at|in|as)\b/i,
 });
 
 /** Nothing for a request that is past the limit, since half a history would seem to have flaws. */

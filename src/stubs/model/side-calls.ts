@@ -51,8 +51,9 @@ function latestPrompt(parts: PlacedPart[], scripts: Script[]): TurnRequest | und
     const part = parts[index] as PlacedPart;
     if (!isUsersText(part)) continue;
     const { text = "", message } = part;
-    const endOf = ({ scripted: { signs } }: Script): number =>
-      Math.max(...signs.map((sign) => (text.includes(sign) ? text.lastIndexOf(sign) + sign.length : -1)));
+    // A prompt with no text is in every message, so it counts only while its turn runs.
+    const endOf = ({ scripted: { signs }, state }: Script): number =>
+      Math.max(...signs.map((sign) => ((sign || state === "running") && text.includes(sign) ? text.lastIndexOf(sign) + sign.length : -1)));
     const latest = scripts
       .map((script) => ({ script, end: endOf(script) }))
       .filter(({ end }) => end >= 0)

@@ -1,6 +1,8 @@
 import type { JsonObject } from "../../support/json.js";
 import type { PlanStatus, TokenCounts } from "../../trace/outline.js";
 
+export const ENDS = ["max-tokens", "refusal", "cut", "stream-error", "no-finish"] as const;
+
 export interface NamedCall {
   /** The tool's name, or the end of it, since agents put a prefix before an MCP server's tools. */
   name: string;
@@ -35,7 +37,7 @@ export interface ModelStep {
    * How the reply ends, if not normally. `cut` drops the connection in mid-stream, `stream-error` puts an error into
    * the stream, and `no-finish` closes it with no finish reason.
    */
-  end?: "max-tokens" | "refusal" | "cut" | "stream-error" | "no-finish";
+  end?: (typeof ENDS)[number];
   /** Answers with this HTTP status instead. */
   fail?: number;
   /** Keeps the reply open until the turn is cancelled or released. */

@@ -1,0 +1,87 @@
+import type { PartOutline, ServedCall } from "../trace/outline.js";
+import { hasRun } from "./tool-effects.js";
+import { ranFreely, wasAnswered } from "./turn-facts.js";
+import type { Effect, Excerpt, ModelCall, ToolCall, Turn } from "./types.js";
+
+/** One tool call of the scripted model, as the disk, the client and the model then saw it. */
+export interface FollowedCall extends ServedCall {
+  /** The request in whose reply it was made. */
+  request: ModelCall;
+  /** What was known of its job or file before the turn, and after it. Absent if nobody watched. */
+  before?: Effect;
+  after?: Effect;
+  /** Unknown if nobody watched, or another call was about the same thing. */
+  ran?: boolean;
+  /** The client's view of it. */
+  toolCall?: ToolCall;
+  /** How the client answered for it, if it was asked. */
+  answer?: string;
+  /** Some call of its reply was not allowed, after which the agent may drop the rest. */
+  isBesideRefusal: boolean;
+  /** What the model was given under its id. */
+  result?: PartOutline;
+  evidence: (Excerpt | undefined)[];
+}
+
+const lastPartOf = (path: string): string => path.split(/[\\/]/).at(-1) ?? path;
+
+/** A turn with more is a loop, in which calls cannot be told apart. */
+const MOST_FOLLOWED = 50;
+
+const followed = new WeakMap<Turn, FollowedCall[]>();
+
+/** The calls that were served whole, in a turn that the client let run to its end. */
+export function followedCalls(turn: Turn): FollowedCall[] {
+  if (!ranFreely(turn) || !wasAnswered(turn) || turn.connection.offered?.terminal) return [];
+  const known = followed.get(turn) ?? follow(turn);
+  followed.set(turn, known);
+  return known;
+}
+
+function follow(turn: Turn): FollowedCall[] {
+  const requests = turn.modelCalls.filter(({ serves, endedAt, hungUp }) => serves === "tools" && endedAt && !hungUp);
+  const served = requests.flatMap((request) => request.reply?.calls.map((call) => ({ ...call, request })) ?? []);
+  if (served.length > MOST_FOLLOWED) return [];
+  return served.map((call) => {
+    const { request, id, kind } = call;
+    const isInRound = ({ at }: { at: Excerpt }): boolean =>
+      at.event > request.at.event && at.event < (request.followUp?.at.event ?? Number.POSITIVE_INFINITY);
+    const effects = turn.effects.filter((effect) => isAbout(call, effect));
+    const [before] = effects;
+    const after = effects.findLast(({ at }) => at.event > (turn.endedAt?.event ?? 0));
+    const actors = served.filter((other) => before && other.kind !== "read" && isAbout(other, before));
+    const toolCall = shownAs(call, before && lastPartOf(before.name), turn.toolCalls, turn.toolCalls.filter(isInRound));
+    const permissions = turn.permissions.filter(isInRound);
+    const permission =
+      permissions.findLast(({ toolCallId }) => toolCallId === toolCall?.id) ?? (request.calls?.length === 1 ? permissions.at(-1) : undefined);
+    return {
+      ...call,
+      before,
+      after,
+      ran: after && kind !== "read" && actors.length === 1 ? hasRun(after) : undefined,
+      toolCall,
+      answer: permission?.answer,
+      isBesideRefusal: permissions.some(({ answer }) => answer !== "allowed"),
+      result: request.followUp?.parts.find((part) => part.kind === "result" && part.id === id),
+      evidence: [request.at, toolCall?.at, permission?.answeredAt, request.followUp?.at ?? turn.endedAt, after?.at],
+    };
+  });
+}
+
+function isAbout({ path, input }: ServedCall, { name }: Effect): boolean {
+  return path === undefined ? input.includes(name) : lastPartOf(path) === lastPartOf(name);
+}
+
+/** Agents may give the client ids of their own, so a call is also known by what it is about, or by being the only one. */
+function shownAs(
+  { id, request }: ServedCall & { request: ModelCall },
+  subject: string | undefined,
+  all: ToolCall[],
+  ofRound: ToolCall[],
+): ToolCall | undefined {
+  return (
+    all.find((call) => call.id.includes(id)) ??
+    ofRound.findLast(({ shown }) => subject !== undefined && shown?.about.includes(subject)) ??
+    (request.calls?.length === 1 && ofRound.length === 1 ? ofRound[0] : undefined)
+  );
+}

@@ -1,0 +1,22 @@
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { show } from "../../support/text.js";
+
+export default defineRule({
+  id: "auth/unknown-method",
+  severity: "warning",
+  summary: "authenticate with a method that was never offered gets an error",
+  fix: "Compare methodId with the ids in your authMethods, and answer any other with error -32602.",
+  source: spec("authentication#protocol-driven-authentication"),
+  unexercised: "authenticate was never sent with a method that the agent does not offer",
+  create: ({ report, pass }) => ({
+    settled(request) {
+      const { mistake, params, result, error, gaveUpAt, at, endedAt } = request;
+      if (mistake !== "unknown-auth-method") return;
+      const start = `authenticate with the method ${show(params.methodId)}, which was never offered,`;
+      if (error) pass();
+      else if (result) report({ subject: "accepted", message: `${start} succeeded. A client would take its user to be logged in.`, evidence: [at, endedAt] });
+      else if (gaveUpAt) report({ subject: "unanswered", message: `${start} got no reply, as if a login had begun.`, evidence: [at, gaveUpAt], failed: [request] });
+    },
+  }),
+});

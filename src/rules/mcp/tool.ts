@@ -1,0 +1,66 @@
+import { followedCalls } from "../../conversation/followed-calls.js";
+import type { Excerpt, Request } from "../../conversation/types.js";
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { listed, show } from "../../support/text.js";
+import type { McpFacts } from "../../trace/events.js";
+import { marksIn } from "../../trace/marks.js";
+import { judgingRequests, marksHeld } from "../model/requests.js";
+import { ServerGivers } from "./givers.js";
+
+/** A tool through which the model finds or calls others. */
+const GATEWAY = /tool.*search|search.*tool|(use|call|invoke|list|load|find).*tool|^mcp$/i;
+
+interface Server extends McpFacts {
+  giver: Request;
+  /** Where it was first seen to be connected, and last looked at. */
+  connectedAt: Excerpt;
+  at: Excerpt;
+}
+
+export default defineRule({
+  id: "mcp/tool",
+  severity: "warning",
+  summary: "An MCP server's tool is offered to the model, a call reaches the server, and its result reaches the model",
+  fix: "Add what tools/list gives to the tools of the session's requests, also after a load or resume.",
+  source: spec("session-setup#mcp-servers"),
+  needsModel: true,
+  unexercised: "the model never called the tool of an MCP server",
+  create(context) {
+    const { report, pass, notExercised, here } = context;
+    const givers = new ServerGivers();
+    const servers = new Map<string, Server>();
+    const offers = judgingRequests(context, ({ tools, messages }, turn) => {
+      const own = [...servers.values()].find(({ giver, connectedAt }) => giver.session === turn.session && connectedAt.event < turn.at.event);
+      if (!own?.tool || tools.some(({ marks }) => marks?.includes(own.tool ?? ""))) return undefined;
+      if (tools.some(({ name }) => GATEWAY.test(name)) || marksHeld(messages).has(own.tool)) {
+        notExercised("the agent offers MCP tools through a search tool or its instructions, which the scripted model does not follow");
+        return undefined;
+      }
+      const offered = listed(tools.map(({ name }) => name)) || "none";
+      const message = `The agent connected to the MCP server given in ${own.giver.method}, but does not offer its tool to the model. It offers ${offered}.`;
+      return [{ subject: "not-offered", message, evidence: [own.giver.at, own.connectedAt] }];
+    });
+    return {
+      modelRequest: offers.modelRequest,
+      settled: (request) => givers.note(request),
+      observation(event) {
+        const giver = event.event === "mcp" && event.state === "initialized" && givers.of(event.server);
+        if (giver && event.tool) servers.set(event.tool, { ...event, giver, at: here(), connectedAt: servers.get(event.tool)?.connectedAt ?? here() });
+      },
+      turn(turn) {
+        offers.turn?.(turn);
+        for (const { name, input, request, result, isBesideRefusal, evidence } of followedCalls(turn)) {
+          const server = servers.get(marksIn(name)[0] ?? "");
+          const [query] = marksIn(input);
+          if (!server || !query || isBesideRefusal || server.at.event < (turn.endedAt?.event ?? 0)) continue;
+          const told = `The model was told ${result?.tail ? show(result.tail, 200) : "nothing"}.`;
+          if (!server.called?.includes(query))
+            report({ subject: "not-called", message: `The model called an MCP tool, but no call with its arguments reached the server. ${told}`, fix: "Send tools/call to the server that listed the tool, with the name that it gave and the model's arguments.", evidence });
+          else if (request.followUp?.parts.some(({ marks }) => marks?.includes(server.result ?? ""))) pass();
+          else report({ subject: "result", message: `An MCP tool gave a result, which did not reach the model. ${told}`, fix: "Give the model the text in the result's `content` list.", evidence });
+        }
+      },
+    };
+  },
+});

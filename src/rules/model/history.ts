@@ -1,0 +1,85 @@
+import type { ModelRequest } from "../../conversation/signals.js";
+import { answerMarks, modelBehaved, turnsBefore, typedMarks } from "../../conversation/turn-facts.js";
+import type { Turn } from "../../conversation/types.js";
+import { defineRule, type Fault } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { show } from "../../support/text.js";
+import { isRepeated, judgingRequests, marksHeld, theRequest } from "./requests.js";
+
+/** An agent may keep only so many turns, so only the latest are looked for. */
+const TURNS_LOOKED_AT = 4;
+/** From here on, a small context may be full enough to compact. */
+const MANY_TOKENS = 3000;
+
+/** After such a turn, an agent may rightly have cleared or compacted its history. */
+function mayHaveShortened({ prompt, modelCalls, effects, command }: Turn): boolean {
+  const isHarmless = command !== undefined && !/clear|compact|compress|new|reset|undo|rewind/i.test(command);
+  return (
+    (prompt.startsWith("/") && !isHarmless) ||
+    modelCalls.some(({ reply }) => reply && reply.tokens.input + reply.tokens.output > MANY_TOKENS) ||
+    effects.some(({ printed }) => printed)
+  );
+}
+
+function rememberedBy(turn: Turn): Turn[] {
+  const turns = [...turnsBefore(turn, TURNS_LOOKED_AT), turn];
+  return turns
+    .slice(turns.findLastIndex(mayHaveShortened) + 1, -1)
+    .filter(({ endedAt, modelCalls }) => endedAt && endedAt.event < turn.at.event && modelCalls.length > 0);
+}
+
+const wasWhole = (turn: Turn): boolean => turn.stopReason === "end_turn" && modelBehaved(turn) && !turn.cancel && !turn.disturbedBy;
+
+/** What is wrong with how a request holds one earlier turn, to follow "the request to the model". */
+function flawIn({ messages }: ModelRequest, held: Set<string>, earlier: Turn): (Fault & { message: string }) | undefined {
+  const [typed, answered] = [typedMarks(earlier), answerMarks(earlier)];
+  const lacks = (marks: string[]): boolean => marks.length > 0 && !marks.some((mark) => held.has(mark));
+  const prompt = show(earlier.prompt, 60);
+  if (earlier.stopReason === "refusal" && typed.some((mark) => held.has(mark)))
+    return { subject: "refused-prompt", severity: "note", message: "still holds the prompt that was refused.", fix: 'After "refusal", take that prompt and all that followed it out of the history, as the client will have.' };
+  if (earlier.stopReason === "cancelled" && lacks(typed))
+    return { subject: "cancelled-prompt", severity: "note", message: "no longer holds the prompt that was stopped.", fix: 'Keep a stopped prompt in the history, so that the user can say "go on".' };
+  if ([...typed, ...answered].some((mark) => isRepeated(messages, mark)))
+    return { subject: "twice", message: `holds the earlier turn ${prompt}, or part of it, twice.`, fix: "Add each message to the history once, also when you restore a session or try a request again." };
+  if (!wasWhole(earlier)) return undefined;
+  if (lacks(typed)) return { subject: "prompt", message: `lacks the earlier prompt ${prompt}${lacks(answered) ? " and its answer" : ""}.` };
+  if (lacks(answered)) return { subject: "answer", message: `lacks the model's own answer to ${prompt}.` };
+  return undefined;
+}
+
+function areInOrder({ messages }: ModelRequest, turns: Turn[]): boolean {
+  const placeOf = (role: string, [mark = ""]: string[]): number =>
+    messages.findIndex((message) => message.role === role && message.parts.some(({ marks }) => marks?.includes(mark)));
+  const places = turns.flatMap((turn) => [placeOf("user", typedMarks(turn)), placeOf("assistant", answerMarks(turn))]).filter((place) => place >= 0);
+  return places.every((place, index) => place >= (places[index - 1] ?? 0));
+}
+
+export default defineRule({
+  id: "model/history",
+  severity: "warning",
+  summary: "Earlier prompts and answers are in the session's later requests, once and in order",
+  fix: "Keep each session's messages, and send them with every request. Keep them through a cancel or an error, and store them for session/load and session/resume.",
+  source: spec("session-setup"),
+  needsModel: true,
+  unexercised: "no request to the model followed a marked turn of its session",
+  create(context) {
+    // A flaw stays in every later request, and only the first shows what led to it.
+    const reported = new Set<Turn>();
+    return judgingRequests(context, (request, turn) => {
+      const remembered = rememberedBy(turn);
+      const earlier = remembered.filter((other) => typedMarks(other).length > 0 && !reported.has(other));
+      const held = marksHeld(request.messages);
+      const start = theRequest(turn, request.call);
+      const faults = earlier.flatMap((other) => {
+        const flaw = flawIn(request, held, other);
+        if (flaw) reported.add(other);
+        return flaw ? { ...flaw, message: `${start} ${flaw.message}`, evidence: [other.at, other.modelCalls.at(-1)?.at] } : [];
+      });
+      if (faults.length > 0) return faults;
+      if (!earlier.some(wasWhole)) return undefined;
+      if (areInOrder(request, earlier.filter(wasWhole))) return [];
+      for (const other of earlier) reported.add(other);
+      return [{ subject: "order", message: `${start} holds earlier prompts and answers in another order than they had.`, fix: "Store and restore messages in the order in which they were made." }];
+    });
+  },
+});

@@ -1,0 +1,53 @@
+import type { ModelRequest } from "../../conversation/signals.js";
+import { isLockedOut, succeeded, typedMarks } from "../../conversation/turn-facts.js";
+import type { Turn } from "../../conversation/types.js";
+import { defineRule, type Fault } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { isRepeated, judgingRequests, marksHeld, theRequest } from "./requests.js";
+
+export default defineRule({
+  id: "model/prompt",
+  severity: "warning",
+  summary: "All the text of a prompt is in each of its turn's requests, once",
+  fix: "Pass on every text block of the prompt, not only the first or the last, and keep it for the whole turn.",
+  source: spec("prompt-turn#2-agent-processing"),
+  explains: ["turn/empty"],
+  needsModel: true,
+  unexercised: "no marked prompt was looked for in a request to the model",
+  create(context) {
+    const { conversation, report } = context;
+    const listeners = judgingRequests(context, (request, turn) => (typedMarks(turn).length > 0 ? faultsIn(request, turn) : undefined));
+    const askedWithout = new Map<Turn, ModelRequest["call"]>();
+    return {
+      modelRequest(request) {
+        listeners.modelRequest?.(request);
+        // A request that holds nothing of the prompt is taken for a side call.
+        const turn = conversation.turns.at(-1);
+        if (request.turn || !turn || turn.ending || request.tools.length === 0) return;
+        const held = marksHeld(request.messages);
+        if (!typedMarks(turn).some((mark) => held.has(mark))) askedWithout.set(turn, request.call);
+      },
+      turn(turn) {
+        listeners.turn?.(turn);
+        const call = askedWithout.get(turn);
+        if (!call || turn.modelCalls.length > 0 || typedMarks(turn).length === 0 || !succeeded(turn) || isLockedOut(turn)) return;
+        report({
+          subject: "text",
+          message: `${theRequest(turn, call)} holds nothing of the prompt, and no other was made in the turn.`,
+          fix: "Add the new prompt to the messages before you ask the model.",
+          evidence: [turn.at, call.at, turn.endedAt],
+          failed: [turn],
+        });
+      },
+    };
+  },
+});
+
+function faultsIn({ messages, call }: ModelRequest, turn: Turn): Fault[] {
+  const [typed, held] = [typedMarks(turn), marksHeld(messages)];
+  const lost = typed.findIndex((mark) => !held.has(mark));
+  const start = theRequest(turn, call);
+  if (lost >= 0) return [{ subject: "text", message: `${start} lacks piece ${lost + 1} of the ${typed.length} pieces of text in the prompt.` }];
+  if (!typed.some((mark) => isRepeated(messages, mark))) return [];
+  return [{ subject: "twice", message: `${start} holds the prompt twice.`, fix: "Add the prompt to the history in one place only." }];
+}

@@ -1,0 +1,53 @@
+// What the rules on a model request's content share.
+import { upsetBefore } from "../../conversation/circumstances.js";
+import type { Listeners, ModelRequest } from "../../conversation/signals.js";
+import type { ModelCall, Turn } from "../../conversation/types.js";
+import type { Fault, RuleContext } from "../../judge/rule.js";
+import type { MessageOutline, PartOutline } from "../../trace/outline.js";
+
+export const partsOf = (messages: MessageOutline[]): PartOutline[] => messages.flatMap(({ parts }) => parts);
+
+export const marksHeld = (messages: MessageOutline[]): Set<string> => new Set(partsOf(messages).flatMap(({ marks = [] }) => marks));
+
+/** Whether a mark is in two texts of one role and length, which is one text twice rather than a quotation of it. */
+export function isRepeated(messages: MessageOutline[], mark: string): boolean {
+  const copies = messages.flatMap(({ role, parts }) =>
+    parts.flatMap(({ kind, marks, length }) => (kind === "text" && marks?.includes(mark) ? `${role} ${length}` : [])),
+  );
+  return new Set(copies).size < copies.length;
+}
+
+/** What the agent added for this turn: all that follows the last reply before the prompt. */
+export function ownMessages({ messages, promptAt = 0 }: ModelRequest): MessageOutline[] {
+  const lastReply = messages.slice(0, promptAt).findLastIndex(({ role }) => role === "assistant");
+  return messages.slice(lastReply + 1).filter(({ role }) => role !== "system");
+}
+
+/** Starts a sentence about a request with when it was made. */
+export function theRequest(turn: Turn, call: ModelCall): string {
+  const upset = upsetBefore(turn, call.at);
+  if (upset) return `After ${upset.phrase}, the request to the model`;
+  return turn.modelCalls.some(({ calls, at }) => calls && at.event < call.at.event) ? "After a round of tools, the request to the model" : "The request to the model";
+}
+
+/**
+ * Judges each request of a turn: `judge` gives its faults, or nothing if there was nothing to look for.
+ * The outcome waits for the end of the trace, when it is known which requests were side calls after all.
+ */
+export function judgingRequests({ report, pass }: RuleContext, judge: (request: ModelRequest, turn: Turn) => Fault[] | undefined): Listeners {
+  const outcomes = new Map<ModelCall, Fault[]>();
+  return {
+    modelRequest(request) {
+      const faults = request.turn && judge(request, request.turn);
+      if (faults) outcomes.set(request.call, faults);
+    },
+    turn(turn) {
+      for (const call of turn.modelCalls) {
+        const faults = outcomes.get(call);
+        if (faults?.length === 0) pass();
+        for (const { evidence = [], ...fault } of faults ?? [])
+          report({ ...fault, evidence: [...evidence, upsetBefore(turn, call.at)?.at, turn.at, call.at] });
+      }
+    },
+  };
+}

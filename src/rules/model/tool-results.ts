@@ -1,0 +1,73 @@
+import { type FollowedCall, followedCalls } from "../../conversation/followed-calls.js";
+import type { Turn } from "../../conversation/types.js";
+import { defineRule, type Fault } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { show } from "../../support/text.js";
+import { marksIn } from "../../trace/marks.js";
+import type { PartOutline } from "../../trace/outline.js";
+
+/** A tool that leaves its work running, or puts its output elsewhere, says so in place of the output. */
+const OUTPUT_ELSEWHERE = /running|background|session.?id|saved to|truncated/i;
+
+/** The mark that the model should get back: what a job printed, or what a file that was read holds. */
+function markOf({ kind, before, after, answer, toolCall, result }: FollowedCall): string | undefined {
+  if (kind !== "read") return after?.state === "present" && !after.printed ? after.output : undefined;
+  const wentWell = (answer ?? "allowed") === "allowed" && toolCall?.status === "completed" && !result?.failed;
+  return wentWell ? marksIn(before?.text)[0] : undefined;
+}
+
+const told = (result: PartOutline | undefined): string => (result?.tail ? `The model was told ${show(result.tail, 200)}.` : "The model was told nothing.");
+
+function judge(call: FollowedCall, { stopReason }: Turn): Fault | "pass" | undefined {
+  const { name, request, result, ran, answer, after, isBesideRefusal } = call;
+  const tool = show(name);
+  if (!request.followUp) {
+    if (!ran || isBesideRefusal || stopReason === "max_turn_requests") return undefined;
+    return {
+      subject: "turn-ended",
+      message: `${tool} ran${after?.exitCode ? ` and exited with code ${after.exitCode}` : ""}, and the turn ended there, with the model never told.`,
+      fix: "Give the model each tool's result and ask it again. A command that fails is a result too, not an error of the turn.",
+    };
+  }
+  const mark = markOf(call);
+  if (mark === undefined) {
+    const hasFailed = (answer !== undefined && answer !== "allowed") || ran === false;
+    if (!hasFailed || !result) return undefined;
+    if (result.length > 0 || result.failed) return "pass";
+    return { subject: "failure", message: `The call of ${tool} did not go through, but its result for the model is empty.`, fix: "Say in the result that the call was rejected or failed, and why." };
+  }
+  const holder = [result, ...request.followUp.parts].find((part) => part?.marks?.includes(mark));
+  if (holder && result && holder !== result && holder.kind === "result")
+    return { subject: "wrong-id", message: `The output of one call of ${tool} reached the model under the id of another.`, fix: "Pair each result with its call by the call's id, not by the order in which they finish." };
+  if (holder) return "pass";
+  if (!after?.exitCode) {
+    if (OUTPUT_ELSEWHERE.test(result?.tail ?? "")) return undefined;
+    return { subject: "output", message: `What ${tool} gave is not in the next request. ${told(result)}` };
+  }
+  if (result?.failed || /fail|error|exit|status|code/i.test(result?.tail ?? "")) return "pass";
+  return {
+    subject: "failure",
+    message: `A command printed an error and exited with code ${after.exitCode}, but the model learns of neither. ${told(result)}`,
+    fix: "Give the model a command's stderr and exit code as well as its stdout.",
+  };
+}
+
+export default defineRule({
+  id: "model/tool-results",
+  severity: "warning",
+  summary: "Each call's output or failure reaches the model under its own id, and the turn goes on",
+  fix: "Put what the tool gave into the result that answers its call.",
+  source: spec("prompt-turn#6-continue-conversation"),
+  explains: ["turn/completes"],
+  needsModel: true,
+  unexercised: "no marked tool call was followed to the next request",
+  create: ({ report, pass }) => ({
+    turn(turn) {
+      for (const call of followedCalls(turn)) {
+        const outcome = judge(call, turn);
+        if (outcome === "pass") pass();
+        else if (outcome) report({ ...outcome, evidence: call.evidence, failed: outcome.subject === "turn-ended" ? [turn] : undefined });
+      }
+    },
+  }),
+});

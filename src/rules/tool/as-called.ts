@@ -1,0 +1,39 @@
+import { type FollowedCall, followedCalls } from "../../conversation/followed-calls.js";
+import { legiblePart } from "../../conversation/turn-facts.js";
+import type { Turn } from "../../conversation/types.js";
+import { defineRule, type Fault } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { show } from "../../support/text.js";
+import { outputOf } from "../explanations.js";
+
+function faultOf({ kind, name, before, after, toolCall, request }: FollowedCall, turn: Turn): Fault | undefined {
+  if (kind === "shell" && before?.text !== undefined && !after?.text?.includes(legiblePart(before.text)))
+    return {
+      subject: "arguments",
+      message: `The model gave a command the argument ${show(before.text)}, and the command got ${show(after?.text)}.`,
+      fix: "Join the pieces of a call's arguments before you parse them, and hand the command to a shell as it is.",
+    };
+  if ((after?.runs ?? 1) > 1 && !after?.exitCode)
+    return { subject: "twice", message: `The model called ${show(name)} once, and the command ran ${after?.runs} times.`, fix: "Run a call once: when its arguments are whole and it has been allowed." };
+  if (toolCall || turn.toolCalls.some(({ at }) => at.event > request.at.event)) return undefined;
+  return { subject: "unseen", message: `${show(name)} ran, but the client was shown no tool call for it.`, cause: outputOf(turn) };
+}
+
+export default defineRule({
+  id: "tool/as-called",
+  severity: "warning",
+  summary: "A call runs once, with the model's arguments, and the client sees it",
+  fix: "Send a tool_call update for every tool that you run.",
+  source: spec("tool-calls#creating"),
+  needsModel: true,
+  unexercised: "no scripted call was seen to run in a turn that ended by itself",
+  create: ({ report, pass }) => ({
+    turn(turn) {
+      for (const call of followedCalls(turn).filter(({ ran }) => ran)) {
+        const fault = faultOf(call, turn);
+        if (fault) report({ ...fault, evidence: call.evidence });
+        else pass();
+      }
+    },
+  }),
+});

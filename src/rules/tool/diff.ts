@@ -1,0 +1,41 @@
+import { type FollowedCall, followedCalls } from "../../conversation/followed-calls.js";
+import { defineRule, type Fault } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { show } from "../../support/text.js";
+import { plainLines, textsOf } from "./file-texts.js";
+
+/** A diff may show the whole file, or only the part that changed. */
+const isPartOf = (whole: string, part: string): boolean => plainLines(whole).includes(plainLines(part));
+
+function faultOf({ name, toolCall }: FollowedCall, was: string, now: string): Fault | undefined {
+  const diffs = toolCall?.shown?.diffs ?? [];
+  if (diffs.length === 0)
+    return { subject: "none", severity: "note", message: `${show(name)} changed a file, and the client was shown no diff.`, fix: 'Add content of type "diff", with path, oldText and newText, to the tool call.' };
+  const evidence = [diffs[0]?.at];
+  const wrongOld = diffs.find(({ oldText }) => !isPartOf(was, oldText ?? "")) ?? (was.trim() && diffs.every(({ oldText }) => !oldText) ? diffs[0] : undefined);
+  if (wrongOld)
+    return { subject: "oldText", message: `The file held ${show(was)}, but the diff ${wrongOld.oldText ? `has the oldText ${show(wrongOld.oldText)}` : "has no oldText, as for a new file"}.`, evidence };
+  const wrongNew = diffs.find(({ newText }) => !isPartOf(now, newText)) ?? (now.trim() && diffs.every(({ newText }) => !newText) ? diffs[0] : undefined);
+  return wrongNew && { subject: "newText", message: `The file now holds ${show(now)}, but the diff has the newText ${show(wrongNew.newText)}.`, evidence };
+}
+
+export default defineRule({
+  id: "tool/diff",
+  severity: "warning",
+  summary: "A diff shows the text that the file had, and the text that it has",
+  fix: "Read the file before you change it, and send that as oldText and the result as newText. They are plain text, not a patch.",
+  source: spec("tool-calls#diffs"),
+  needsModel: true,
+  unexercised: "no scripted write or edit changed a file that was there before",
+  create: ({ report, pass }) => ({
+    turn(turn) {
+      for (const call of followedCalls(turn)) {
+        const [was, now] = [textsOf(call)?.was, call.after?.text];
+        if (!call.ran || !call.toolCall || was === undefined || now === undefined || turn.garbled) continue;
+        const fault = faultOf(call, was, now);
+        if (fault) report({ ...fault, evidence: [...call.evidence, ...(fault.evidence ?? [])] });
+        else pass();
+      }
+    },
+  }),
+});

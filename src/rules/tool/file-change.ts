@@ -1,0 +1,39 @@
+import { followedCalls } from "../../conversation/followed-calls.js";
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { isAbsolutePath } from "../../protocol/v1/accessors.js";
+import { show } from "../../support/text.js";
+import { plainLines, textsOf } from "./file-texts.js";
+
+export default defineRule({
+  id: "tool/file-change",
+  severity: "warning",
+  summary: "A write or an edit leaves the file as the model meant it",
+  fix: "Write the model's text as it is, in place of the old. Do not let a replace function read `$&` or `\\1` in it as a pattern.",
+  source: spec("file-system"),
+  explains: ["tool/status"],
+  needsModel: true,
+  unexercised: "no scripted write or edit was seen to change a file",
+  create: ({ report, pass, notExercised }) => ({
+    turn(turn) {
+      for (const call of followedCalls(turn)) {
+        const { kind, name, path = "", ran, after, answer, result, toolCall, evidence } = call;
+        const texts = textsOf(call);
+        if (!texts || ran === undefined || (answer ?? "allowed") !== "allowed") continue;
+        if (ran && after?.text !== undefined) {
+          if (plainLines(after.text) === plainLines(texts.due)) pass();
+          else report({ subject: kind, message: `After the call of ${show(name)}, the file should hold ${show(texts.due, 200)}, but holds ${show(after.text, 200)}.`, evidence });
+        } else if (ran || texts.was === undefined) continue;
+        // A tool may insist on absolute paths, and the agent's own settings may forbid a change that it does not ask about.
+        else if (toolCall?.status === "completed" || (answer && isAbsolutePath(path)))
+          report({
+            subject: "unchanged",
+            message: `The call of ${show(name)} for ${show(path)} was ${answer ? "allowed" : 'shown as "completed"'}, but the file did not change. The model was told ${show(result?.tail, 200)}.`,
+            fix: "Change the file that the model named, and resolve a relative path against the session's cwd.",
+            evidence,
+          });
+        else notExercised("a write or an edit failed, which the agent's own settings may explain");
+      }
+    },
+  }),
+});

@@ -1,0 +1,40 @@
+import { type FollowedCall, followedCalls } from "../../conversation/followed-calls.js";
+import { defineRule, type Fault } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { show } from "../../support/text.js";
+
+function faultOf({ kind, name, ran, answer, after, result }: FollowedCall, status: string): Fault | undefined {
+  const tool = show(name);
+  if (status === "failed") {
+    if (!ran || after?.exitCode || (answer ?? "allowed") !== "allowed" || kind !== "shell") return undefined;
+    return { subject: "succeeded", message: 'A command ran and exited with code 0, but its call was shown as "failed".', fix: 'Report a call that worked as "completed".' };
+  }
+  if (ran && after?.exitCode)
+    return { subject: "exit-code", severity: "note", message: `A command exited with code ${after.exitCode}, and its call was shown as "completed".`, fix: 'Report it as "failed", so that the user sees that something went wrong.' };
+  if (ran) return undefined;
+  if (answer === "rejected") return { subject: "rejected", message: `The call of ${tool} was rejected and did not run, but was shown as "completed".` };
+  if (kind === "shell") return undefined;
+  const told = result?.tail ? ` The model was told ${show(result.tail, 200)}.` : "";
+  return { subject: "not-written", message: `The call of ${tool} changed nothing on disk, but was shown as "completed".${told}` };
+}
+
+export default defineRule({
+  id: "tool/status",
+  severity: "warning",
+  summary: "A call's last status says what became of it",
+  fix: 'Report a call as "failed" when it is rejected or its tool gives an error, whether that is thrown or returned.',
+  source: spec("tool-calls#status"),
+  needsModel: true,
+  unexercised: "no scripted call with a known outcome got a last status",
+  create: ({ report, pass }) => ({
+    turn(turn) {
+      for (const call of followedCalls(turn)) {
+        const status = call.toolCall?.status;
+        if (call.ran === undefined || (status !== "completed" && status !== "failed")) continue;
+        const fault = faultOf(call, status);
+        if (fault) report({ ...fault, evidence: call.evidence });
+        else pass();
+      }
+    },
+  }),
+});

@@ -1,0 +1,38 @@
+import { succeeded } from "../../conversation/turn-facts.js";
+import type { Turn } from "../../conversation/types.js";
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { show } from "../../support/text.js";
+import { marksIn } from "../../trace/marks.js";
+
+const reasoningMarks = ({ modelCalls }: Turn): string[] =>
+  modelCalls.flatMap(({ reply, text }) => marksIn(reply?.reasoning).filter((mark) => !text?.includes(mark)));
+
+export default defineRule({
+  id: "turn/reasoning",
+  severity: "warning",
+  summary: "The model's reasoning reaches the client as thoughts or not at all, never as the message",
+  fix: "Send reasoning as agent_thought_chunk, or leave it out, and store it apart from the answer.",
+  source: spec("prompt-turn#3-agent-reports-output"),
+  needsModel: true,
+  unexercised: "the model gave no reasoning in a turn that ended well; some providers give it only when asked",
+  create: ({ report, pass }) => ({
+    turn(turn) {
+      const marks = reasoningMarks(turn);
+      if (marks.length === 0 || !succeeded(turn)) return;
+      const evidence = [turn.modelCalls.find(({ reply }) => reply?.reasoning)?.at, turn.firstOutputAt, turn.endedAt];
+      const isRepeated = (mark: string): boolean => turn.thoughts.split(mark).length - 1 > marks.filter((other) => other === mark).length;
+      if (marks.some((mark) => turn.text.includes(mark)))
+        report({ subject: "as-message", message: `The model's reasoning was sent as the agent's message: ${show(turn.text, 200)}.`, evidence });
+      else if (marks.some(isRepeated) && !turn.alongside.has("session/load"))
+        report({ subject: "twice", message: "The model's reasoning was sent twice.", fix: "Send each piece of reasoning once: as it streams, or whole at the end.", evidence });
+      else pass();
+    },
+    end({ restores }) {
+      for (const { request, history, before } of restores) {
+        if (!history.flatMap(reasoningMarks).some((mark) => before.agent.includes(mark))) continue;
+        report({ subject: "as-message", message: `${request.method} replayed the model's reasoning as the agent's message.`, evidence: [request.at, before.firstAt] });
+      }
+    },
+  }),
+});

@@ -1,0 +1,33 @@
+import { isCircumstantial } from "../../conversation/agent-words.js";
+import { failureOf } from "../../conversation/failures.js";
+import { modelBehaved, ranFreely } from "../../conversation/turn-facts.js";
+import type { Turn } from "../../conversation/types.js";
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { outputOf } from "../explanations.js";
+
+export default defineRule({
+  id: "turn/slash-command",
+  severity: "warning",
+  summary: "An advertised slash command that is harmless gives some output, and a response",
+  fix: "Send what the command has to say as agent_message_chunk updates, or do not advertise it.",
+  source: spec("slash-commands"),
+  unexercised: "no advertised slash command that is known to be harmless was run",
+  create({ report, pass, notExercised, conversation }) {
+    const withNotice = new Set<Turn>();
+    return {
+      update: ({ turn, kind }) => turn && kind === "notice" && withNotice.add(turn),
+      turn(turn) {
+        const { command, error, at, endedAt } = turn;
+        // A user of another client may run any command, and some rightly have nothing to say.
+        if (!command || !conversation.header?.scenario || conversation.header.own) return;
+        if (!ranFreely(turn) || !modelBehaved(turn)) return;
+        const fault = { subject: `/${command}`, evidence: [at, endedAt] };
+        if (error && isCircumstantial(error)) notExercised(`/${command} needs a login or a network`);
+        else if (error) report({ ...fault, message: `The advertised command /${command} ${failureOf(turn)}.` });
+        else if (turn.outputs > 0 || withNotice.has(turn)) pass();
+        else if (turn.stopReason) report({ ...fault, message: `The advertised command /${command} ended with no output, so the user sees nothing happen.`, cause: outputOf(turn) });
+      },
+    };
+  },
+});
