@@ -1,7 +1,7 @@
 import type { ServerResponse } from "node:http";
 import { pause } from "../../support/wait.js";
 import { sendJson } from "../loopback.js";
-import type { Dialect, ModelReply } from "./dialect.js";
+import type { Asked, Frame, Frames, ModelReply, ReplyWriter } from "./reply.js";
 import type { ModelStep } from "./step.js";
 
 /** Long enough for two writes to reach the agent as two reads. */
@@ -9,8 +9,9 @@ const PACKET_GAP_MS = 40;
 const NO_RETRY = { "x-should-retry": "false", "retry-after": "0", "retry-after-ms": "1" };
 
 export interface Delivery {
-  dialect: Dialect;
+  writer: ReplyWriter;
   reply: ModelReply;
+  asked: Asked;
   step: ModelStep;
   streaming: boolean;
   /** Waits where the step says to hold, which is after this many tokens of a stream. */
@@ -22,15 +23,16 @@ export interface Delivery {
 /** Writes one reply at the pace, and with the ending, that its step asks for. */
 export async function deliver(
   response: ServerResponse,
-  { dialect, reply, step, streaming, hold, ending }: Delivery,
+  { writer, reply, asked, step, streaming, hold, ending }: Delivery,
 ): Promise<void> {
   if (step.fail) {
+    const { body, headers } = writer.error(step.fail, "The scripted model failed on purpose.");
     ending();
-    sendJson(response, step.fail, dialect.error(step.fail, "The scripted model failed on purpose."), NO_RETRY);
+    sendJson(response, step.fail, body, { ...NO_RETRY, ...headers });
     return;
   }
-  const write = async (text: string): Promise<void> => {
-    let bytes = Buffer.from(text);
+  const write = async (frames: Frame[]): Promise<void> => {
+    let bytes = bytesOf(frames);
     for (let cut = splitPoint(bytes); step.splitCharacters && cut > 0; cut = splitPoint(bytes)) {
       response.write(bytes.subarray(0, cut));
       bytes = bytes.subarray(cut);
@@ -41,30 +43,38 @@ export async function deliver(
   const early = step.hold === "before-last-token" ? Math.max(0, reply.tokens.length - 1) : 1;
   if (step.hold === "before-first-token" || (step.hold && !streaming))
     await hold(step.hold === "before-first-token" ? 0 : early);
-  response.writeHead(200, { "content-type": streaming ? "text/event-stream" : "application/json" });
-  const [head, middle, tail] = streaming
-    ? streamed(dialect, reply, early)
-    : halves(JSON.stringify(dialect.whole(reply)));
-  await write(head);
+  const { contentType, opening, tokens, closing } = streaming
+    ? writer.stream(reply, asked)
+    : inThreeParts(JSON.stringify(writer.whole(reply, asked)));
+  const sentFirst = streaming ? early : 0;
+  response.writeHead(200, { "content-type": contentType });
+  await write([...opening, ...tokens.slice(0, sentFirst)]);
   if (step.hold && step.hold !== "before-first-token" && streaming) await hold(early);
   if (step.end === "cut") {
     await pause(PACKET_GAP_MS);
     ending();
-    response.destroy();
+    // With no error, HTTP/2 would end the stream as if all were well.
+    response.destroy(new Error("The reply is cut on purpose."));
     return;
   }
-  await write(middle);
+  await write(tokens.slice(sentFirst));
   ending();
-  response.end(tail);
+  response.end(bytesOf(closing));
 }
 
-function streamed(dialect: Dialect, reply: ModelReply, early: number): [string, string, string] {
-  const { opening, tokens, closing } = dialect.stream(reply);
-  return [[...opening, ...tokens.slice(0, early)].join(""), tokens.slice(early).join(""), closing.join("")];
+function bytesOf(frames: Frame[]): Buffer {
+  return Buffer.concat(frames.map((frame) => (typeof frame === "string" ? Buffer.from(frame) : frame)));
 }
 
-function halves(json: string): [string, string, string] {
-  return [json.slice(0, 20), json.slice(20, -1), json.slice(-1)];
+/** So that a reply that is not streamed can be cut, and its characters split, like one that is. */
+function inThreeParts(json: string): Frames {
+  const bytes = Buffer.from(json);
+  return {
+    contentType: "application/json",
+    opening: [bytes.subarray(0, 20)],
+    tokens: [bytes.subarray(20, -1)],
+    closing: [bytes.subarray(-1)],
+  };
 }
 
 /** Just after the first byte of the next character that has several. */

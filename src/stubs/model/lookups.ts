@@ -1,5 +1,7 @@
 import type { JsonObject } from "../../support/json.js";
-import { TOKENS } from "./dialect.js";
+
+/** Small, so that no agent decides to compact its history. */
+const COUNTED_TOKENS = 20;
 
 /** One entry with every vendor's fields, since their model lists share a path. */
 const modelEntry = (id: string): JsonObject => ({
@@ -18,8 +20,8 @@ const modelEntry = (id: string): JsonObject => ({
 /** The answer on a model-list or token-count route. */
 export function lookUp(path: string): JsonObject | undefined {
   if (/\/(count_tokens|input_tokens)$/.test(path))
-    return { object: "response.input_tokens", input_tokens: TOKENS.input };
-  if (path.endsWith(":countTokens")) return { totalTokens: TOKENS.input };
+    return { object: "response.input_tokens", input_tokens: COUNTED_TOKENS };
+  if (path.endsWith(":countTokens")) return { totalTokens: COUNTED_TOKENS };
   const [matched, id] = /\/models(?:\/([^:]+))?$/.exec(path) ?? [];
   if (!matched) return undefined;
   const models = [modelEntry(id ?? "scripted-model")];

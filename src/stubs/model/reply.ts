@@ -41,6 +41,8 @@ export interface Frames {
 }
 
 export interface ReplyWriter {
+  /** The dialect cannot say that the model refused, so a refusal is written as a normal stop. */
+  lacksRefusal?: true;
   whole(reply: ModelReply, asked: Asked): JsonObject;
   stream(reply: ModelReply, asked: Asked): Frames;
   error(status: number, message: string): { body: JsonObject; headers?: Record<string, string> };

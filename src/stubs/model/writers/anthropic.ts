@@ -1,0 +1,137 @@
+import type { JsonObject } from "../../../support/json.js";
+import type { Asked, ModelReply, ReplyWriter } from "../reply.js";
+import { closingOf, type FinishWords, finishWord, STREAM_ERROR } from "./endings.js";
+import { EVENT_STREAM, namedFrame } from "./sse.js";
+import { piecesOf, type WrittenCall, writtenCalls } from "./written-calls.js";
+
+const FINISH: FinishWords = { text: "end_turn", calls: "tool_use", limit: "max_tokens", refusal: "refusal" };
+const ERROR_TYPES: Record<number, string> = {
+  401: "authentication_error",
+  402: "billing_error",
+  403: "permission_error",
+  404: "not_found_error",
+  429: "rate_limit_error",
+  504: "timeout_error",
+  529: "overloaded_error",
+};
+
+/** The beta API requires more fields than the plain one, and all of them may be null. */
+const betaFields = ({ url }: Asked, ...names: string[]): JsonObject =>
+  /[?&]beta=true\b/.test(url) ? Object.fromEntries(names.map((name) => [name, null])) : {};
+
+const countsOf = ({ usage: { input, output, cached = 0 } }: ModelReply, asked: Asked): JsonObject => ({
+  input_tokens: input - cached,
+  cache_creation_input_tokens: 0,
+  cache_read_input_tokens: cached,
+  output_tokens: output,
+  output_tokens_details: null,
+  server_tool_use: null,
+  ...betaFields(asked, "fallback_credit", "iterations"),
+});
+
+function stopOf(reply: ModelReply, asked: Asked): JsonObject {
+  const refusal = {
+    type: "refusal",
+    category: null,
+    explanation: null,
+    ...betaFields(asked, "fallback_credit_token", "fallback_has_prefill_claim", "recommended_model", "resumption"),
+  };
+  return {
+    stop_reason: finishWord(reply, FINISH),
+    stop_details: reply.ending === "refusal" ? refusal : null,
+    stop_sequence: null,
+    container: null,
+  };
+}
+
+const thinkingBlock = (thinking: string, signature: string): JsonObject => ({ type: "thinking", thinking, signature });
+const textBlock = (text: string): JsonObject => ({ type: "text", text, citations: null });
+const callBlock = ({ id, name, input }: WrittenCall): JsonObject => ({
+  type: "tool_use",
+  id,
+  name,
+  input,
+  caller: { type: "direct" },
+});
+
+const messageOf = (reply: ModelReply, asked: Asked): JsonObject => ({
+  id: `msg_${reply.id}`,
+  type: "message",
+  role: "assistant",
+  model: reply.model,
+  content: [
+    ...(reply.reasoning.length > 0 ? [thinkingBlock(reply.reasoning.join(""), reply.signature)] : []),
+    ...(reply.tokens.length > 0 ? [textBlock(reply.tokens.join(""))] : []),
+    ...writtenCalls(reply).map(callBlock),
+  ],
+  ...stopOf(reply, asked),
+  diagnostics: null,
+  ...betaFields(asked, "context_management"),
+  usage: {
+    ...countsOf(reply, asked),
+    cache_creation: { ephemeral_5m_input_tokens: 0, ephemeral_1h_input_tokens: 0 },
+    inference_geo: null,
+    service_tier: "standard",
+    speed: null,
+  },
+});
+
+function errorOf(status: number, message: string): JsonObject {
+  const type = ERROR_TYPES[status] ?? (status >= 500 ? "api_error" : "invalid_request_error");
+  return { type: "error", error: { type, message }, request_id: null };
+}
+
+const start = (index: number, content_block: JsonObject): string =>
+  namedFrame("content_block_start", { index, content_block });
+const add = (index: number, delta: JsonObject): string => namedFrame("content_block_delta", { index, delta });
+const stop = (index: number): string => namedFrame("content_block_stop", { index });
+
+const thinkingFrames = ({ reasoning, signature }: ModelReply, asked: Asked): string[] => [
+  start(0, thinkingBlock("", "")),
+  ...reasoning.map((thinking) =>
+    add(0, { type: "thinking_delta", thinking, ...betaFields(asked, "estimated_tokens") }),
+  ),
+  add(0, { type: "signature_delta", signature }),
+  stop(0),
+];
+
+/** A block that the token limit cuts off is never closed. */
+const callFrames = (call: WrittenCall, index: number): string[] => [
+  start(index, callBlock({ ...call, input: {} })),
+  ...["", ...piecesOf(call.json)].map((partial_json) => add(index, { type: "input_json_delta", partial_json })),
+  ...(call.cutOff ? [] : [stop(index)]),
+];
+
+export const anthropicWriter: ReplyWriter = {
+  whole: messageOf,
+  stream(reply, asked) {
+    const [thinks, speaks] = [reply.reasoning.length > 0, reply.tokens.length > 0];
+    const textAt = Number(thinks);
+    const callsAt = textAt + Number(speaks);
+    const begun = messageOf({ ...reply, usage: { ...reply.usage, output: 1 } }, asked);
+    return {
+      contentType: EVENT_STREAM,
+      opening: [
+        namedFrame("message_start", { message: { ...begun, content: [], stop_reason: null, stop_details: null } }),
+        ...(thinks ? thinkingFrames(reply, asked) : []),
+        ...(speaks ? [start(textAt, textBlock(""))] : []),
+        namedFrame("ping"),
+      ],
+      tokens: reply.tokens.map((text) => add(textAt, { type: "text_delta", text })),
+      closing: closingOf(reply, {
+        finished: () => [
+          ...(speaks ? [stop(textAt)] : []),
+          ...writtenCalls(reply).flatMap((call, position) => callFrames(call, callsAt + position)),
+          namedFrame("message_delta", {
+            delta: stopOf(reply, asked),
+            usage: countsOf(reply, asked),
+            ...betaFields(asked, "context_management"),
+          }),
+          namedFrame("message_stop"),
+        ],
+        failed: () => [namedFrame("error", errorOf(500, STREAM_ERROR))],
+      }),
+    };
+  },
+  error: (status, message) => ({ body: errorOf(status, message) }),
+};

@@ -1,0 +1,77 @@
+import { dig, type JsonObject } from "../../../support/json.js";
+import type { ModelReply, ReplyWriter } from "../reply.js";
+import { closingOf, type FinishWords, finishWord, STREAM_ERROR } from "./endings.js";
+import { openAiError } from "./openai-error.js";
+import { dataFrame, EVENT_STREAM } from "./sse.js";
+import { piecesOf, type WrittenCall, writtenCalls } from "./written-calls.js";
+
+const FINISH: FinishWords = { text: "stop", calls: "tool_calls", limit: "length", refusal: "content_filter" };
+
+const usageOf = ({ usage: { input, output, cached = 0 } }: ModelReply): JsonObject => ({
+  prompt_tokens: input,
+  completion_tokens: output,
+  total_tokens: input + output,
+  prompt_tokens_details: { cached_tokens: cached },
+  completion_tokens_details: { reasoning_tokens: 0 },
+});
+
+const envelopeOf = ({ id, model }: ModelReply, object: string): JsonObject => ({
+  id: `chatcmpl-${id}`,
+  object,
+  created: Math.floor(Date.now() / 1000),
+  model,
+});
+
+const toolCallOf = ({ id, name, json }: WrittenCall): JsonObject => ({
+  id,
+  type: "function",
+  function: { name, arguments: json },
+});
+
+const deltasOf = (call: WrittenCall, index: number): JsonObject[] =>
+  [toolCallOf({ ...call, json: "" }), ...piecesOf(call.json).map((piece) => ({ function: { arguments: piece } }))].map(
+    (part) => ({ tool_calls: [{ index, ...part }] }),
+  );
+
+export const openAiChatWriter: ReplyWriter = {
+  whole(reply) {
+    const message = {
+      role: "assistant",
+      reasoning_content: reply.reasoning.join("") || undefined,
+      content: reply.tokens.join("") || null,
+      refusal: null,
+      tool_calls: reply.calls.length > 0 ? writtenCalls(reply).map(toolCallOf) : undefined,
+    };
+    return {
+      ...envelopeOf(reply, "chat.completion"),
+      choices: [{ index: 0, message, logprobs: null, finish_reason: finishWord(reply, FINISH) }],
+      usage: usageOf(reply),
+    };
+  },
+  stream(reply, { body }) {
+    const wantsUsage = dig(body, "stream_options", "include_usage") === true;
+    const envelope = { ...envelopeOf(reply, "chat.completion.chunk"), usage: wantsUsage ? null : undefined };
+    const chunk = (delta: JsonObject, finish_reason: string | null = null): string =>
+      dataFrame({ ...envelope, choices: [{ index: 0, delta, logprobs: null, finish_reason }] });
+    return {
+      contentType: EVENT_STREAM,
+      opening: [
+        chunk({ role: "assistant", content: "", refusal: null }),
+        ...reply.reasoning.map((reasoning_content) => chunk({ reasoning_content })),
+      ],
+      tokens: reply.tokens.map((content) => chunk({ content })),
+      closing: closingOf(reply, {
+        finished: () => [
+          ...writtenCalls(reply)
+            .flatMap(deltasOf)
+            .map((delta) => chunk(delta)),
+          chunk({}, finishWord(reply, FINISH)),
+          ...(wantsUsage ? [dataFrame({ ...envelope, choices: [], usage: usageOf(reply) })] : []),
+          "data: [DONE]\n\n",
+        ],
+        failed: () => [dataFrame(openAiError(500, STREAM_ERROR).body)],
+      }),
+    };
+  },
+  error: openAiError,
+};
