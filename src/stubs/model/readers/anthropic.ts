@@ -1,0 +1,89 @@
+import { dig, isObject, type JsonObject, objectsAt, stringAt } from "../../../support/json.js";
+import type { Form } from "../../../trace/outline.js";
+import type { ModelRequest, OfferedTool, Part } from "../request.js";
+import {
+  attachmentAt,
+  attachmentIn,
+  callPart,
+  otherPart,
+  partsOf,
+  resultParts,
+  roleOf,
+  systemPrompt,
+  textPart,
+} from "./parts.js";
+import { anthropicSchemaFacts } from "./schema-facts.js";
+import { allText, entriesOf, firstMissing } from "./values.js";
+
+export function readAnthropic(body: JsonObject): ModelRequest {
+  const messages = entriesOf(body.messages);
+  const tools = objectsAt(body, "tools");
+  const blocks = [...tools, ...objectsAt(body, "system"), ...messages.flatMap((one) => objectsAt(one, "content"))];
+  return {
+    model: stringAt(body, "model") ?? "",
+    streaming: body.stream === true,
+    tools: tools.map(toolOf),
+    messages: [
+      ...systemPrompt(partsOf(body.system, blockOf)),
+      ...messages.map(({ role, content }) => ({ role: roleOf(role), parts: partsOf(content, blockOf) })),
+    ],
+    replySchema: dig(body, "output_config", "format", "schema") ?? dig(body, "output_format", "schema"),
+    form: {
+      missing: firstMissing(body, "model", "messages", "max_tokens"),
+      cacheMarks: blocks.filter((block) => isObject(block.cache_control)).length || undefined,
+      ...thinkingFacts(body.thinking),
+    },
+  };
+}
+
+export function thinkingFacts(thinking: unknown): Form {
+  const budget = dig(thinking, "budget_tokens");
+  return { thinking: stringAt(thinking, "type"), thinkingBudget: typeof budget === "number" ? budget : undefined };
+}
+
+function toolOf(tool: JsonObject): OfferedTool {
+  const type = stringAt(tool, "type") ?? "custom";
+  return {
+    name: stringAt(tool, "name") ?? (type === "custom" ? "" : type),
+    description: stringAt(tool, "description"),
+    parameters: tool.input_schema ?? undefined,
+    form: type === "custom" ? anthropicSchemaFacts(tool.input_schema) : { type },
+  };
+}
+
+function blockOf(block: JsonObject): Part | Part[] {
+  switch (block.type) {
+    case "thinking":
+      return { kind: "reasoning", text: stringAt(block, "thinking"), signature: stringAt(block, "signature") };
+    case "redacted_thinking":
+      return { kind: "reasoning", signature: stringAt(block, "data"), form: { redacted: true } };
+    case "tool_use":
+      return callPart({ id: stringAt(block, "id"), name: stringAt(block, "name") }, block.input, "object");
+    case "tool_result":
+      return resultParts(
+        { id: stringAt(block, "tool_use_id"), failed: block.is_error === true },
+        partsOf(block.content, contentOf),
+      );
+    default:
+      return contentOf(block);
+  }
+}
+
+/** A block that a result may hold too. */
+function contentOf(block: JsonObject): Part {
+  const type = stringAt(block, "type");
+  if (type === "text") return textPart(stringAt(block, "text") ?? "");
+  if (type !== "image" && type !== "document")
+    return { ...otherPart(type), text: allText(block.text ?? block.content ?? block.tool_name) };
+  const kind = type === "image" ? "image" : "file";
+  const source = isObject(block.source) ? block.source : {};
+  const mimeType = stringAt(source, "media_type");
+  if (source.type === "text") return { kind, mimeType, text: stringAt(source, "data") };
+  if (source.type === "content") {
+    const texts = objectsAt(source, "content").map(({ text }) => text);
+    return { kind, text: stringAt(source, "content") ?? allText(texts) };
+  }
+  const data = stringAt(source, "data");
+  if (data !== undefined) return attachmentIn(kind, data, mimeType);
+  return attachmentAt(kind, stringAt(source, "url") ?? stringAt(source, "file_id"), mimeType);
+}

@@ -1,0 +1,41 @@
+import { dig, isObject, type JsonObject, objectsAt, stringAt } from "../../../support/json.js";
+import type { Message, ModelRequest, Part } from "../request.js";
+import { attachmentIn, callPart, openAiPart, partsOf, resultParts, roleOf } from "./parts.js";
+import { entriesOf, firstMissing, oddShape } from "./values.js";
+
+export function readOllama(body: JsonObject): ModelRequest {
+  const anyJson = body.format === "json" ? {} : undefined;
+  return {
+    model: stringAt(body, "model") ?? "",
+    streaming: body.stream !== false,
+    tools: objectsAt(body, "tools").map((tool) => ({
+      name: stringAt(tool, "function", "name") ?? "",
+      description: stringAt(tool, "function", "description"),
+      parameters: dig(tool, "function", "parameters") ?? undefined,
+    })),
+    messages: entriesOf(body.messages).map(messageOf),
+    replySchema: isObject(body.format) ? body.format : anyJson,
+    form: { missing: firstMissing(body, "model") },
+  };
+}
+
+function messageOf(message: JsonObject): Message {
+  const role = roleOf(stringAt(message, "role")?.toLowerCase());
+  const images = Array.isArray(message.images) ? message.images.filter((image) => typeof image === "string") : [];
+  const content = [...partsOf(message.content, openAiPart), ...images.map((image) => attachmentIn("image", image))];
+  const thinking = stringAt(message, "thinking");
+  const thoughts: Part[] = thinking ? [{ kind: "reasoning", text: thinking }] : [];
+  const calls = entriesOf(message.tool_calls).map((call) =>
+    callPart(
+      { id: stringAt(call, "id"), name: stringAt(call, "function", "name") },
+      dig(call, "function", "arguments") ?? {},
+      "object",
+    ),
+  );
+  const result = { id: stringAt(message, "tool_call_id"), name: stringAt(message, "tool_name") };
+  return {
+    role,
+    parts: role === "tool" ? resultParts(result, content) : [...thoughts, ...content, ...calls],
+    form: { content: oddShape(message.content, "string", "empty-string", "absent") },
+  };
+}
