@@ -1,4 +1,5 @@
 import type { JsonObject } from "../../support/json.js";
+import { OLLAMA_LOOKUPS } from "./ollama-lookups.js";
 
 /** Small, so that no agent decides to compact its history. */
 const COUNTED_TOKENS = 20;
@@ -17,13 +18,14 @@ const modelEntry = (id: string): JsonObject => ({
   supportedGenerationMethods: ["generateContent", "countTokens"],
 });
 
-/** The answer on a model-list or token-count route. */
+/** The answer on a route that lists or describes models, or counts tokens. */
 export function lookUp(path: string): JsonObject | undefined {
   if (/\/(count_tokens|input_tokens)$/.test(path))
     return { object: "response.input_tokens", input_tokens: COUNTED_TOKENS };
   if (path.endsWith(":countTokens")) return { totalTokens: COUNTED_TOKENS };
+  if (path.endsWith("/count-tokens")) return { inputTokens: COUNTED_TOKENS };
   const [matched, id] = /\/models(?:\/([^:]+))?$/.exec(path) ?? [];
-  if (!matched) return undefined;
+  if (!matched) return OLLAMA_LOOKUPS.get(/\/api\/(\w+)$/.exec(path)?.[1]);
   const models = [modelEntry(id ?? "scripted-model")];
   return id ? models[0] : { object: "list", data: models, models, has_more: false };
 }
