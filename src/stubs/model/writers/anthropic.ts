@@ -45,7 +45,8 @@ function stopOf(reply: ModelReply, asked: Asked): JsonObject {
 }
 
 const thinkingBlock = (thinking: string, signature: string): JsonObject => ({ type: "thinking", thinking, signature });
-const textBlock = (text: string): JsonObject => ({ type: "text", text, citations: null });
+/** The types ask for `citations: null`, but the service leaves it out, and some clients reject it. */
+const textBlock = (text: string): JsonObject => ({ type: "text", text });
 const callBlock = ({ id, name, input }: WrittenCall): JsonObject => ({
   type: "tool_use",
   id,

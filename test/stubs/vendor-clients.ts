@@ -1,0 +1,253 @@
+import Anthropic from "@anthropic-ai/sdk";
+import { BedrockRuntimeClient, ConverseCommand, ConverseStreamCommand } from "@aws-sdk/client-bedrock-runtime";
+import { GoogleGenAI } from "@google/genai";
+import { Ollama } from "ollama";
+import OpenAI from "openai";
+import { PROMPT, SHELL } from "./served-model.js";
+
+export const openai = (url) => new OpenAI({ baseURL: `${url}/v1`, apiKey: "dummy", maxRetries: 0 });
+export const anthropic = (url) => new Anthropic({ baseURL: url, apiKey: "dummy", authToken: null, maxRetries: 0 });
+export const google = (url) =>
+  new GoogleGenAI({ apiKey: "dummy", vertexai: false, httpOptions: { baseUrl: url, retryOptions: { attempts: 1 } } });
+export const ollama = (url, signal?) =>
+  new Ollama({ host: url, fetch: (input, init) => fetch(input, { ...init, signal }) });
+export const bedrock = (url) =>
+  new BedrockRuntimeClient({
+    endpoint: url,
+    region: "us-east-1",
+    credentials: { accessKeyId: "dummy", secretAccessKey: "dummy" },
+    authSchemePreference: ["sigv4"],
+    defaultsMode: "standard",
+    maxAttempts: 1,
+  });
+
+export async function all(stream) {
+  const items = [];
+  for await (const item of stream) items.push(item);
+  return items;
+}
+
+const joined = (items, pick) => items.map(pick).join("");
+const USER = { role: "user", content: PROMPT };
+
+/** Bedrock's client hands over events, and leaves it to its caller to make a message of them. */
+function assembled(events) {
+  const blocks = [];
+  for (const { contentBlockStart, contentBlockDelta } of events) {
+    const event = contentBlockStart ?? contentBlockDelta;
+    if (!event) continue;
+    blocks[event.contentBlockIndex] ??= { call: event.start?.toolUse, deltas: [] };
+    if (event.delta) blocks[event.contentBlockIndex].deltas.push(event.delta);
+  }
+  const content = blocks.map(({ call, deltas }) => {
+    if (call) return { toolUse: { ...call, input: joined(deltas, ({ toolUse }) => toolUse.input) } };
+    if (!deltas[0].reasoningContent) return { text: joined(deltas, ({ text }) => text) };
+    const text = joined(deltas, ({ reasoningContent }) => reasoningContent.text);
+    return { reasoningContent: { reasoningText: { text, signature: deltas.at(-1).reasoningContent.signature } } };
+  });
+  const { messageStop, metadata } = Object.assign({}, ...events);
+  return { output: { message: { content } }, ...messageStop, ...metadata };
+}
+
+/**
+ * Each asks through its vendor's own client, and gives the reply in one shape. A call's `input` is an object, or JSON if
+ * the client leaves it so. `endings` are the words for a normal end, the token limit, a refusal, and an end with calls.
+ */
+export const CLIENTS = {
+  "openai-chat": {
+    endings: ["stop", "length", "content_filter", "tool_calls"],
+    async ask(url, { streaming, signal, afterTool }) {
+      const history = afterTool
+        ? [
+            { role: "assistant", content: null },
+            { role: "tool", tool_call_id: "1", content: "out" },
+          ]
+        : [];
+      const body = {
+        model: "m",
+        messages: [USER, ...history],
+        tools: [{ type: "function", function: { name: "bash", parameters: SHELL } }],
+      };
+      const { completions } = openai(url).chat;
+      // The client does not know this field, and keeps only its last piece.
+      let streamedReasoning = "";
+      const { choices, usage } = await (streaming
+        ? completions
+            .stream({ ...body, stream_options: { include_usage: true } }, { signal })
+            .on("chunk", (chunk) => {
+              streamedReasoning += chunk.choices[0]?.delta.reasoning_content ?? "";
+            })
+            .finalChatCompletion()
+        : completions.create(body, { signal }));
+      const [{ message, finish_reason }] = choices;
+      return {
+        text: message.content,
+        reasoning: streamedReasoning || message.reasoning_content,
+        finish: finish_reason,
+        calls: (message.tool_calls ?? []).map(({ id, function: call }) => ({
+          id,
+          name: call.name,
+          input: call.arguments,
+        })),
+        tokens: {
+          input: usage.prompt_tokens,
+          cached: usage.prompt_tokens_details.cached_tokens,
+          output: usage.completion_tokens,
+        },
+      };
+    },
+  },
+  "openai-responses": {
+    endings: ["completed", "max_output_tokens", "content_filter", "completed"],
+    signs: "reasoning",
+    async ask(url, { streaming, signal, afterTool }) {
+      const history = afterTool ? [{ type: "function_call_output", call_id: "1", output: "out" }] : [];
+      const body = {
+        model: "m",
+        input: [USER, ...history],
+        tools: [{ type: "function", name: "bash", parameters: SHELL }],
+      };
+      const { responses } = openai(url);
+      const { output, usage, status, incomplete_details } = await (streaming
+        ? responses.stream(body, { signal }).finalResponse()
+        : responses.create(body, { signal }));
+      const items = (wanted) => output.filter(({ type }) => type === wanted);
+      return {
+        text: items("message")[0]?.content[0].text,
+        reasoning: output[0].summary?.[0].text,
+        signature: output[0].encrypted_content,
+        finish: status === "in_progress" ? undefined : (incomplete_details?.reason ?? status),
+        calls: items("function_call").map((call) => ({ id: call.call_id, name: call.name, input: call.arguments })),
+        tokens: usage && {
+          input: usage.input_tokens,
+          cached: usage.input_tokens_details.cached_tokens,
+          output: usage.output_tokens,
+        },
+      };
+    },
+  },
+  anthropic: {
+    endings: ["end_turn", "max_tokens", "refusal", "tool_use"],
+    signs: "reasoning",
+    async ask(url, { streaming, signal, afterTool }) {
+      const history = afterTool
+        ? [{ role: "user", content: [{ type: "tool_result", tool_use_id: "1", content: "out" }] }]
+        : [];
+      const body = {
+        model: "m",
+        max_tokens: 99,
+        messages: [USER, ...history],
+        tools: [{ name: "bash", input_schema: SHELL }],
+      };
+      const { messages } = anthropic(url);
+      const { content, stop_reason, usage } = await (streaming
+        ? messages.stream(body, { signal }).finalMessage()
+        : messages.create(body, { signal }));
+      return {
+        text: joined(content, ({ text }) => text),
+        reasoning: content[0].thinking,
+        signature: content[0].signature,
+        finish: stop_reason,
+        calls: content.filter(({ type }) => type === "tool_use").map(({ id, name, input }) => ({ id, name, input })),
+        tokens: {
+          input: usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens,
+          cached: usage.cache_read_input_tokens,
+          output: usage.output_tokens,
+        },
+      };
+    },
+  },
+  gemini: {
+    endings: ["STOP", "MAX_TOKENS", "SAFETY", "STOP"],
+    signs: "calls",
+    sendsCallsWhole: true,
+    async ask(url, { streaming, signal, afterTool }) {
+      const history = afterTool
+        ? [{ role: "user", parts: [{ functionResponse: { name: "bash", response: { output: "out" } } }] }]
+        : [];
+      const body = {
+        model: "m",
+        contents: [{ role: "user", parts: [{ text: PROMPT }] }, ...history],
+        config: {
+          tools: [{ functionDeclarations: [{ name: "bash", parametersJsonSchema: SHELL }] }],
+          abortSignal: signal,
+        },
+      };
+      const { models } = google(url);
+      const pieces = await all(
+        streaming ? await models.generateContentStream(body) : [await models.generateContent(body)],
+      );
+      const parts = pieces.flatMap(({ candidates }) => candidates[0].content?.parts ?? []);
+      const calls = parts.filter(({ functionCall }) => functionCall);
+      const { candidates, usageMetadata: usage } = pieces.at(-1);
+      return {
+        text: joined(parts, ({ text, thought }) => (thought ? "" : text)),
+        reasoning: joined(parts, ({ text, thought }) => (thought ? text : "")),
+        signature: calls[0]?.thoughtSignature,
+        finish: candidates[0].finishReason,
+        calls: calls.map(({ functionCall: { id, name, args } }) => ({ id, name, input: args })),
+        tokens: {
+          input: usage.promptTokenCount,
+          cached: usage.cachedContentTokenCount,
+          output: usage.candidatesTokenCount,
+        },
+      };
+    },
+  },
+  ollama: {
+    endings: ["stop", "length", "stop", "stop"],
+    sendsCallsWhole: true,
+    async ask(url, { streaming, signal, afterTool }) {
+      const history = afterTool ? [{ role: "tool", tool_name: "bash", content: "out" }] : [];
+      const answer = await ollama(url, signal).chat({
+        model: "m",
+        stream: streaming,
+        messages: [USER, ...history],
+        tools: [{ type: "function", function: { name: "bash", parameters: SHELL } }],
+      });
+      const pieces = await all(streaming ? answer : [answer]);
+      const last = pieces.at(-1);
+      return {
+        text: joined(pieces, ({ message }) => message.content),
+        reasoning: joined(pieces, ({ message }) => message.thinking),
+        finish: last.done_reason,
+        calls: pieces
+          .flatMap(({ message }) => message.tool_calls ?? [])
+          .map(({ id, function: call }) => ({ id, name: call.name, input: call.arguments })),
+        tokens: { input: last.prompt_eval_count, cached: last.prompt_eval_cached_count, output: last.eval_count },
+      };
+    },
+  },
+  bedrock: {
+    endings: ["end_turn", "max_tokens", "content_filtered", "tool_use"],
+    signs: "reasoning",
+    async ask(url, { streaming, signal, afterTool }) {
+      const history = afterTool
+        ? [{ role: "user", content: [{ toolResult: { toolUseId: "1", content: [{ text: "out" }] } }] }]
+        : [];
+      const body = {
+        modelId: "vendor.model-v1:0",
+        messages: [{ role: "user", content: [{ text: PROMPT }] }, ...history],
+        toolConfig: { tools: [{ toolSpec: { name: "bash", inputSchema: { json: SHELL } } }] },
+      };
+      const command = streaming ? new ConverseStreamCommand(body) : new ConverseCommand(body);
+      const answer = await bedrock(url).send(command, { abortSignal: signal });
+      const { output, stopReason, usage } = streaming ? assembled(await all(answer.stream)) : answer;
+      const { content } = output.message;
+      return {
+        text: joined(content, ({ text }) => text),
+        reasoning: content[0].reasoningContent?.reasoningText.text,
+        signature: content[0].reasoningContent?.reasoningText.signature,
+        finish: stopReason,
+        calls: content.flatMap(({ toolUse: call }) =>
+          call ? { id: call.toolUseId, name: call.name, input: call.input } : [],
+        ),
+        tokens: usage && {
+          input: usage.inputTokens + usage.cacheWriteInputTokens + usage.cacheReadInputTokens,
+          cached: usage.cacheReadInputTokens,
+          output: usage.outputTokens,
+        },
+      };
+    },
+  },
+};
