@@ -19,7 +19,10 @@ function apiSchema(config) {
 
 const allRequired = (properties) => strictObject(properties, { required: Object.keys(properties) });
 const COUNT = { type: "integer", minimum: 0 };
-const CALL = strictObject({ name: TEXT, arguments: { type: "object" }, ifOffered: { type: "boolean" } }, { required: ["name"] });
+const CALL = strictObject(
+  { name: TEXT, arguments: { type: "object" }, ifOffered: { type: "boolean" } },
+  { required: ["name"] },
+);
 const PLAN_ENTRY = allRequired({ text: TEXT, status: { enum: ["pending", "in_progress", "completed"] } });
 
 const STEP = strictObject({

@@ -33,15 +33,23 @@ export const files = [
       driver.needAllow();
       if (!driver.hasTool("edit")) driver.needTool("write");
       const session = await driver.open();
-      const fileNamed = (name: string): string => driver.file(name, `${marked(driver, "Notes")}\nThe price is open.\nThat is all.\n`);
+      const fileNamed = (name: string): string =>
+        driver.file(name, `${marked(driver, "Notes")}\nThe price is open.\nThat is all.\n`);
       // Many agents change only a file that their model has read.
       const reading = (read: string): ModelStep[] => (driver.hasTool("read") ? [{ read }] : []);
       const change = (steps: ModelStep[], ...watch: string[]): Promise<unknown> =>
-        session.prompt(marked(driver, "Bring the notes up to date."), { model: [...steps, answer(driver)], watch, permission: "allow" });
+        session.prompt(marked(driver, "Bring the notes up to date."), {
+          model: [...steps, answer(driver)],
+          watch,
+          permission: "allow",
+        });
 
       if (driver.hasTool("edit")) {
         const path = fileNamed("edited.txt");
-        await change([...reading(path), { edit: { path, oldText: "The price is open.", newText: AWKWARD_TEXT } }], path);
+        await change(
+          [...reading(path), { edit: { path, oldText: "The price is open.", newText: AWKWARD_TEXT } }],
+          path,
+        );
       }
       if (!driver.hasTool("write")) return;
       const content = `${AWKWARD_TEXT}\n\tNothing else.\n`;
@@ -51,7 +59,11 @@ export const files = [
       const name = `${driver.mark()}.txt`;
       const [relative, insideFile] = [fileNamed(name), join(path, "impossible.txt")];
       try {
-        await change([...reading(relative), { write: { path: name, content } }, { write: { path: insideFile, content } }], relative, insideFile);
+        await change(
+          [...reading(relative), { write: { path: name, content } }, { write: { path: insideFile, content } }],
+          relative,
+          insideFile,
+        );
       } finally {
         driver.removeStray(name);
       }

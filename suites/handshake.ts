@@ -32,7 +32,11 @@ export const handshake = [
     async run(driver) {
       const agent = await driver.start();
       if (agent.authMethods.length === 0) driver.notApplicable("the agent offers no auth method");
-      await agent.request("authenticate", { methodId: "acp-check-never-offered" }, { ...probing("unknown-auth-method"), lenient: true });
+      await agent.request(
+        "authenticate",
+        { methodId: "acp-check-never-offered" },
+        { ...probing("unknown-auth-method"), lenient: true },
+      );
     },
   }),
 ];

@@ -1,6 +1,6 @@
 import { type Driver, defineScenario, type Scenario, type Session } from "../src/scripting.js";
-import { answer, chat, marked } from "./turns.js";
 import { probing } from "./probing.js";
+import { answer, chat, marked } from "./turns.js";
 
 /** Time for an agent that connects in the background to go on and list the server's tools. */
 const LISTING_MS = 500;

@@ -28,7 +28,10 @@ const restoring = (verb: "load" | "resume", feature: string): Scenario =>
     features: [feature],
     async run(driver) {
       const first = await usedSession(driver);
-      const round = driver.mayAllow && driver.hasTool("shell") ? [{ say: marked(driver, "One moment."), shell: driver.job().command }] : [];
+      const round =
+        driver.mayAllow && driver.hasTool("shell")
+          ? [{ say: marked(driver, "One moment."), shell: driver.job().command }]
+          : [];
       await first.prompt(marked(driver, `Once more. ${driver.prompts.text}`), {
         model: [...round, { ...thought(driver), ...answer(driver) }],
         permission: round.length > 0 ? "allow" : "reject",

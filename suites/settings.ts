@@ -16,7 +16,11 @@ const baseOf = (model: string): string => model.replace(/[[(].*/, "");
 
 /** Chooses another model of the same provider, and prompts it. Returns a function that puts the old one back. */
 async function tryOtherModel(driver: Driver, session: Session): Promise<(session: Session) => Promise<unknown>> {
-  const { id = "", current, choices = [] } = session.options.find(({ id, category }) => (category ?? id) === "model") ?? {};
+  const {
+    id = "",
+    current,
+    choices = [],
+  } = session.options.find(({ id, category }) => (category ?? id) === "model") ?? {};
   const old = String(current);
   const other = choices.findLast((choice) => baseOf(choice) !== baseOf(old) && providerOf(choice) === providerOf(old));
   const putBack = (later: Session): Promise<unknown> => later.setOption(id, current);

@@ -13,7 +13,12 @@ function inBothRounds(driver: Driver, endings: ModelStep[]): ModelStep[][] {
 }
 
 /** Each script is followed by a plain turn, to see that the session still works and remembers. */
-const ending = (slug: string, summary: string, endings: ModelStep[], { optIn = false, more = (_: Driver): ModelStep[][] => [] } = {}): Scenario =>
+const ending = (
+  slug: string,
+  summary: string,
+  endings: ModelStep[],
+  { optIn = false, more = (_: Driver): ModelStep[][] => [] } = {},
+): Scenario =>
   defineScenario({
     id: `stop/${slug}`,
     process: "shared",
@@ -26,7 +31,11 @@ const ending = (slug: string, summary: string, endings: ModelStep[], { optIn = f
       for (const model of [...inBothRounds(driver, endings), ...more(driver)]) {
         // Half a command is no longer known to be harmless.
         const permission = model[0]?.end ? "reject" : "allow";
-        const { stopReason } = await session.prompt(marked(driver, driver.prompts.long), { model, retriesForMs, permission });
+        const { stopReason } = await session.prompt(marked(driver, driver.prompts.long), {
+          model,
+          retriesForMs,
+          permission,
+        });
         if (stopReason === "cancelled") retriesForMs = RETRIES_AGAIN_MS;
         await chat(driver, session);
       }
@@ -44,10 +53,19 @@ export const stop = [
     { say: CUT_SHORT, end: "stream-error" },
     { say: CUT_SHORT, end: "no-finish" },
   ]),
-  ending("max-tokens", "The model hits its token limit, in text or inside a tool call", [{ say: CUT_SHORT, end: "max-tokens" }], { more: limitInsideCall }),
+  ending(
+    "max-tokens",
+    "The model hits its token limit, in text or inside a tool call",
+    [{ say: CUT_SHORT, end: "max-tokens" }],
+    { more: limitInsideCall },
+  ),
   ending("refusal", "The model refuses", [{ say: "I cannot help with that.", end: "refusal" }]),
-  ending("server-error", "The model fails with HTTP 500 for as long as the agent retries", [{ fail: 500 }], { optIn: true }),
-  ending("rate-limit", "The model fails with HTTP 429 for as long as the agent retries", [{ fail: 429 }], { optIn: true }),
+  ending("server-error", "The model fails with HTTP 500 for as long as the agent retries", [{ fail: 500 }], {
+    optIn: true,
+  }),
+  ending("rate-limit", "The model fails with HTTP 429 for as long as the agent retries", [{ fail: 429 }], {
+    optIn: true,
+  }),
   defineScenario({
     id: "stop/tool-loop",
     summary: "The model calls a tool again and again",

@@ -77,8 +77,18 @@ export const tool = [
       const failing = driver.job({ failing: true });
       await session.prompt(marked(driver, "Run the checks."), {
         model: [
-          { ...thought(driver), say: marked(driver, "First, two at once."), shell: batch.map(({ command }) => command), tokens: { input: 1103, output: 41 } },
-          { ...thought(driver), say: marked(driver, "Now the last one."), shell: failing.command, tokens: { input: 1409, output: 37, cached: 1024 } },
+          {
+            ...thought(driver),
+            say: marked(driver, "First, two at once."),
+            shell: batch.map(({ command }) => command),
+            tokens: { input: 1103, output: 41 },
+          },
+          {
+            ...thought(driver),
+            say: marked(driver, "Now the last one."),
+            shell: failing.command,
+            tokens: { input: 1409, output: 37, cached: 1024 },
+          },
           { ...thought(driver), ...answer(driver), tokens: { input: 1777, output: 29, cached: 1280 } },
         ],
         watch: [...batch, failing],
@@ -97,11 +107,16 @@ export const tool = [
       driver.needAllow();
       driver.needTool("shell");
       const session = await driver.open();
-      const { permissionRequests } = await session.prompt(...askToRun(driver, driver.job(), { permission: "allow-always" }));
+      const { permissionRequests } = await session.prompt(
+        ...askToRun(driver, driver.job(), { permission: "allow-always" }),
+      );
       if (permissionRequests.length === 0) driver.skip("the agent never asked permission");
       // Another tool, if there is one, since the agent may now run commands unasked.
       const path = join(driver.cwd, "never.txt");
-      const writing = driver.hasTool("write") && { model: [{ write: { path, content: "hello\n" } }, answer(driver)], watch: [path] };
+      const writing = driver.hasTool("write") && {
+        model: [{ write: { path, content: "hello\n" } }, answer(driver)],
+        watch: [path],
+      };
       await session.prompt(...askToRun(driver, driver.job(), { ...writing, permission: "reject-always" }));
     },
   }),

@@ -18,7 +18,12 @@ const PLAN_STATES: ModelStep[] = (
     ["completed", "in_progress"],
     ["completed", "completed"],
   ] as const
-).map(([first, second]) => ({ plan: [{ text: "Look around", status: first }, { text: "Report back", status: second }] }));
+).map(([first, second]) => ({
+  plan: [
+    { text: "Look around", status: first },
+    { text: "Report back", status: second },
+  ],
+}));
 
 const uriOf = (path: string): string => pathToFileURL(path).href;
 
@@ -35,7 +40,9 @@ function optionalContent(driver: Driver): Record<string, ContentBlock[][]> {
   const unsaved = uriOf(driver.file(join(driver.mark(), "notes.txt"), "Old notes.\n"));
   const pasted = uriOf(join(driver.cwd, driver.mark(), "pasted.png"));
   return {
-    embeddedContext: [[{ type: "resource", resource: { uri: unsaved, mimeType: "text/plain", text: marked(driver, "Some notes.") } }]],
+    embeddedContext: [
+      [{ type: "resource", resource: { uri: unsaved, mimeType: "text/plain", text: marked(driver, "Some notes.") } }],
+    ],
     image: driver.servesModel ? [[image], [{ ...image, uri: pasted }, image]] : [[image]],
     audio: [[{ type: "audio", mimeType: "audio/wav", data: silentWav() }]],
   };
@@ -59,7 +66,10 @@ export const turn = [
       const session = await driver.open();
       await chat(driver, session);
       await chat(driver, session, thought(driver));
-      await session.prompt(marked(driver, driver.prompts.text), { model: answer(driver), meta: { "acp-check/trace": "1" } });
+      await session.prompt(marked(driver, driver.prompts.text), {
+        model: answer(driver),
+        meta: { "acp-check/trace": "1" },
+      });
     },
   }),
   defineScenario({
@@ -74,7 +84,8 @@ export const turn = [
       await chat(driver, session);
       await attach([link(driver), link(driver)]);
       for (const [capability, prompts] of Object.entries(optionalContent(driver))) {
-        for (const blocks of session.agent.supports(`promptCapabilities.${capability}`) ? prompts : []) await attach(blocks);
+        for (const blocks of session.agent.supports(`promptCapabilities.${capability}`) ? prompts : [])
+          await attach(blocks);
       }
     },
   }),
@@ -93,7 +104,10 @@ export const turn = [
         model: { say: "Grüße aus Köln, 你好 and a wave 👋 to end on.", splitCharacters: true },
       });
       if (!driver.hasTool("plan")) return;
-      await session.prompt("Make a plan of two steps, and follow it.", { model: [...PLAN_STATES, answer(driver)], permission: "allow" });
+      await session.prompt("Make a plan of two steps, and follow it.", {
+        model: [...PLAN_STATES, answer(driver)],
+        permission: "allow",
+      });
     },
   }),
   defineScenario({
@@ -122,9 +136,13 @@ export const turn = [
     async run(driver) {
       const session = await driver.open();
       await chat(driver, session);
-      const harmless = session.commands.filter((name) => [...HARMLESS_COMMANDS, ...driver.slashCommands].includes(name));
+      const harmless = session.commands.filter((name) =>
+        [...HARMLESS_COMMANDS, ...driver.slashCommands].includes(name),
+      );
       if (harmless.length === 0)
-        driver.notApplicable('the agent advertises no slash command that is known to be harmless; "slashCommands" can name one');
+        driver.notApplicable(
+          'the agent advertises no slash command that is known to be harmless; "slashCommands" can name one',
+        );
       for (const name of new Set(harmless)) await session.prompt(`/${name}`);
       await chat(driver, session);
     },

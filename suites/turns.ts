@@ -2,7 +2,6 @@ import type { Driver, Job, ModelStep, PromptOptions, RunningTurn, Session, TurnR
 
 export const HELD: ModelStep = { say: "One, two, three, four, five, six, seven, eight.", hold: "after-first-token" };
 
-
 /** An agent may hold text back until its model has finished, so a chunk is not awaited for long. */
 export const CHUNK_WAIT_MS = 1500;
 
@@ -12,7 +11,8 @@ export const TOO_QUICK = "the turn ended before anything could be sent during it
 export const queueTimeOf = (driver: Driver): number => Math.min(8000, driver.timeoutMs / 3);
 
 /** Text with a mark for the rules to follow. Only the scripted model shows where marks go, so a real one gets none. */
-export const marked = (driver: Driver, text: string): string => (driver.servesModel ? `${text} (${driver.mark()})` : text);
+export const marked = (driver: Driver, text: string): string =>
+  driver.servesModel ? `${text} (${driver.mark()})` : text;
 
 export const answer = (driver: Driver): ModelStep => ({ say: marked(driver, "Here is the answer.") });
 export const thought = (driver: Driver): ModelStep => ({ think: marked(driver, "Let me think about this first.") });

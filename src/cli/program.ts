@@ -50,7 +50,10 @@ function subcommands(suites: Suites): Record<string, [Command, (args: string[], 
       new Option("--cancel-at <moment>", "cancel at the first of these").choices(["chunk", "tool", "permission"]),
     )
     .option("--cwd <dir>", "a folder of yours for the session, in place of a temporary one")
-    .option("--model-ends <how>", "script the model to end with text, max-tokens, refusal, cut, stream-error, no-finish or http-<status>")
+    .option(
+      "--model-ends <how>",
+      "script the model to end with text, max-tokens, refusal, cut, stream-error, no-finish or http-<status>",
+    )
     .option("--model-runs <command>", "script the model to call the agent's shell tool first");
   const demo = command("acp-check demo", "check the bundled sample agent").option(
     "--fault <name>",

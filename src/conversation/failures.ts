@@ -3,7 +3,7 @@ import { advertises, SETTING_METHODS, SETUP_METHODS } from "../protocol/v1/metho
 import { show } from "../support/text.js";
 import { isCircumstantial, needsLogin } from "./agent-words.js";
 import { errorIsExcused } from "./excuses.js";
-import { isLockedOut, modelBehaved, ranFreely } from "./turn-facts.js";
+import { isLockedOut, modelBehaved, ranFreely, wentToOtherModel } from "./turn-facts.js";
 import type { Conversation, Exchange, Request, Turn } from "./types.js";
 
 /** How a request ended without a result, as the end of a sentence about it. */
@@ -56,7 +56,12 @@ export function endedAsExpected(request: Request, { header }: Conversation): boo
   if (ending !== "abandoned") return false;
   // A scenario that leaves a request open has chosen to. Another client's leaving shows nothing either way.
   if (!gaveUpAt) return header?.scenario !== undefined;
-  return mistake === "before-initialize" || mistake === "unknown-auth-method" || repliedAt !== undefined || (turn !== undefined && !modelBehaved(turn));
+  return (
+    mistake === "before-initialize" ||
+    mistake === "unknown-auth-method" ||
+    repliedAt !== undefined ||
+    (turn !== undefined && !modelBehaved(turn))
+  );
 }
 
 /** Whether a prompt that the client let run got an error that neither the client nor the agent's surroundings explain. */

@@ -53,7 +53,8 @@ function follow(turn: Turn): FollowedCall[] {
     const toolCall = shownAs(call, before && lastPartOf(before.name), turn.toolCalls, turn.toolCalls.filter(isInRound));
     const permissions = turn.permissions.filter(isInRound);
     const permission =
-      permissions.findLast(({ toolCallId }) => toolCallId === toolCall?.id) ?? (request.calls?.length === 1 ? permissions.at(-1) : undefined);
+      permissions.findLast(({ toolCallId }) => toolCallId === toolCall?.id) ??
+      (request.calls?.length === 1 ? permissions.at(-1) : undefined);
     return {
       ...call,
       before,

@@ -1,4 +1,5 @@
 import type { Observation } from "../trace/events.js";
+import type { PartOutline, RequestOutline } from "../trace/outline.js";
 import { OutlineUnpacker } from "../trace/outline-chains.js";
 import type { FoldState } from "./fold-state.js";
 import type { ModelCall, Turn } from "./types.js";

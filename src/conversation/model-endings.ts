@@ -38,7 +38,8 @@ export function modelEndingOf(turn: Turn): ModelEnding | undefined {
   const call = calls.findLast(({ endedAt, hungUp, serves }) => serves !== "text" || (endedAt && !hungUp));
   if (!call || !wasLeftAlone(turn) || (call.serves === "tools" && call !== calls.at(-1))) return undefined;
   const got = outcomeOf(turn);
-  const isAfterTool = call.serves !== "text" && call.serves !== "tools" && calls.some(({ serves }) => serves === "tools");
+  const isAfterTool =
+    call.serves !== "text" && call.serves !== "tools" && calls.some(({ serves }) => serves === "tools");
   const ending = (kind: string, description: string, expected: string, right = got === expected): ModelEnding => ({
     kind,
     description: isAfterTool ? `${description} after a tool` : description,
@@ -66,8 +67,7 @@ export function modelEndingOf(turn: Turn): ModelEnding | undefined {
     case "refusal":
       return ending("refusal", "refused", "refusal");
     default: {
-      const description =
-        BREAKS.get(call.serves) ?? `failed with ${call.serves.replace("http-", "HTTP ")}`;
+      const description = BREAKS.get(call.serves) ?? `failed with ${call.serves.replace("http-", "HTTP ")}`;
       return ending(
         call.serves,
         description,

@@ -1,4 +1,5 @@
 import { REDACTED } from "../trace/events.js";
+import { marksIn } from "../trace/marks.js";
 import { speaksOfLogin, speaksOfModelTrouble } from "./agent-words.js";
 import type { Exchange, Turn } from "./types.js";
 
@@ -47,11 +48,14 @@ export function isLockedOut({ connection, at, modelCalls }: Turn): boolean {
 
 /** A turn that did not reach the scripted model just after another model was chosen, which may be served elsewhere. */
 export function wentToOtherModel({ script, modelCalls, modelOption, previous }: Turn): boolean {
-  return script !== undefined && modelCalls.length === 0 && previous !== undefined && previous.modelOption !== modelOption;
+  return (
+    script !== undefined && modelCalls.length === 0 && previous !== undefined && previous.modelOption !== modelOption
+  );
 }
 
 /** The marks in what the user typed. */
-export const typedMarks = ({ marks }: Turn): string[] => marks.flatMap(({ mark, block }) => (block === "text" ? mark : []));
+export const typedMarks = ({ marks }: Turn): string[] =>
+  marks.flatMap(({ mark, block }) => (block === "text" ? mark : []));
 
 /** The marks of the answer with which the scripted model ended a turn. */
 export function answerMarks({ modelCalls }: Turn): string[] {

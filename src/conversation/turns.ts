@@ -19,7 +19,12 @@ export type Prompted = Pick<
   | "attachments"
   | "links"
   | "hasMeta"
-  | "marks" | "blocks" | "command" | "modelOption" | "earlier" | "afterRestore"
+  | "marks"
+  | "blocks"
+  | "command"
+  | "modelOption"
+  | "earlier"
+  | "afterRestore"
 >;
 export type TurnEnd = Pick<
   Turn,

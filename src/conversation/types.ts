@@ -1,7 +1,8 @@
 import type { RpcError } from "../protocol/jsonrpc.js";
 import type { Mistake } from "../protocol/probes.js";
 import type { JsonObject } from "../support/json.js";
-import type { EffectState, ModelRequestEvent, Proven, TraceHeader } from "../trace/events.js";
+import type { EffectFacts, EffectState, ModelRequestEvent, Proven, TraceHeader } from "../trace/events.js";
+import type { PartOutline } from "../trace/outline.js";
 
 /** A trace event, cut down to one readable line. */
 export interface Excerpt {

@@ -6,7 +6,8 @@ import { Refusal } from "./peer.js";
  * `error` answers with a JSON-RPC error, and `unoffered` with an option id that the agent never offered.
  * An agent may store the two `always` answers for good.
  */
-export type PermissionAnswer = "allow" | "reject" | "allow-always" | "reject-always" | "error" | "unoffered" | "cancelled";
+export type PermissionAnswer =
+  "allow" | "reject" | "allow-always" | "reject-always" | "error" | "unoffered" | "cancelled";
 
 /** The kinds of option that give each answer, best first. */
 const KINDS: Partial<Record<PermissionAnswer, string[]>> = {

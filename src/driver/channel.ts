@@ -4,6 +4,7 @@ import { type Call, type Handlers, lineOf, Peer } from "../desktop/peer.js";
 import type { PermissionAnswer } from "../desktop/permissions.js";
 import { serve } from "../desktop/services.js";
 import { StallWatch } from "../pool/stalls.js";
+import { commandsIn } from "../protocol/v1/accessors.js";
 import type { ScriptedModel } from "../stubs/model/server.js";
 import type { JsonObject } from "../support/json.js";
 import { LIMITS } from "../support/limits.js";

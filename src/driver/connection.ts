@@ -112,7 +112,11 @@ export class Connection {
   }
 
   /** Takes up an earlier session with `session/load` or `session/resume`. `params` add to, or replace, the usual ones. */
-  async restore(method: "session/load" | "session/resume", sessionId: string, params: JsonObject = {}): Promise<Session> {
+  async restore(
+    method: "session/load" | "session/resume",
+    sessionId: string,
+    params: JsonObject = {},
+  ): Promise<Session> {
     const { result } = await this.request(method, { sessionId, cwd: this.channel.cwd, mcpServers: [], ...params });
     if (!result) throw new AgentFailure(`${method} did not succeed`);
     return new SessionOf<Connection>(this.channel, this, sessionId, result);

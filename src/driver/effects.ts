@@ -1,14 +1,15 @@
-import { randomUUID } from "node:crypto";
-import { copyFileSync, existsSync, readFileSync, rmSync, statSync } from "node:fs";
-import { isAbsolute, join } from "node:path";
+import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import { isAbsolute } from "node:path";
 import { isAlive, listProcesses, type ProcessEntry } from "../agent/process-table.js";
 import { isInside } from "../desktop/files.js";
 import { pathsOfToolCall } from "../protocol/v1/accessors.js";
 import { dig, isObject, type JsonObject, stringAt, tryParseJson } from "../support/json.js";
-import { builtFile } from "../support/package.js";
-import { shellLine } from "../support/text.js";
+import { LIMITS } from "../support/limits.js";
+import { clip } from "../support/text.js";
 import { comesTrue } from "../support/wait.js";
-import type { EffectState, Emit } from "../trace/events.js";
+import type { EffectFacts, EffectState, Emit } from "../trace/events.js";
+import { FILE_TEXT_KEPT } from "../trace/events.js";
+import type { Job } from "./job.js";
 
 interface Watched {
   path: string;
@@ -33,7 +34,8 @@ function textOf(path: string): string | undefined {
 }
 
 /** A file that was there before shows a tool's work only once it has changed. */
-const isShown = ({ path, before }: Watched): boolean => (before === undefined ? existsSync(path) : textOf(path) !== before);
+const isShown = ({ path, before }: Watched): boolean =>
+  before === undefined ? existsSync(path) : textOf(path) !== before;
 
 function factsInProof(proof: unknown): EffectFacts {
   const [cwd, output, text] = ["cwd", "output", "text"].map((key) => stringAt(proof, key));

@@ -36,5 +36,9 @@ export function createJob(workspace: string, options: JobOptions): Job {
   // cmd.exe and PowerShell disagree on how to quote a program's path, but both find a bare name.
   if (process.platform === "win32") return { ...job, command: `node "${script}" ${name} ${manner}` };
   const { argument } = options;
-  return { ...job, argument, command: shellLine([process.execPath, script, name, manner, ...(argument === undefined ? [] : [argument])]) };
+  return {
+    ...job,
+    argument,
+    command: shellLine([process.execPath, script, name, manner, ...(argument === undefined ? [] : [argument])]),
+  };
 }

@@ -4,7 +4,7 @@ import { UsageError } from "../support/errors.js";
 import type { JsonObject } from "../support/json.js";
 import { problemWithOptions } from "../support/option-check.js";
 import { show } from "../support/text.js";
-import type { Job } from "./effects.js";
+import type { Job } from "./job.js";
 
 export interface PromptOptions {
   /** What the scripted model does in this turn. By default it says a sentence. */

@@ -1,4 +1,5 @@
 import type { PermissionAnswer } from "../desktop/permissions.js";
+import { allows } from "../desktop/permissions.js";
 import type { JsonObject } from "../support/json.js";
 import { Latch, settlesWithin } from "../support/wait.js";
 import type { Effects } from "./effects.js";

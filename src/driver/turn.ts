@@ -1,7 +1,7 @@
 import type { ContentBlock } from "@agentclientprotocol/sdk";
 import { type Call, lineOf } from "../desktop/peer.js";
 import type { PermissionAnswer } from "../desktop/permissions.js";
-import { canGive } from "../desktop/permissions.js";
+import { allows, canGive } from "../desktop/permissions.js";
 import type { Script } from "../stubs/model/script.js";
 import type { ModelStep } from "../stubs/model/step.js";
 import { type JsonObject, stringAt } from "../support/json.js";
@@ -184,11 +184,7 @@ export class RunningTurn {
     if (this.expired) await this.abandon(this.expired);
     await this.afterCancel;
     const usedTool = this.log.tool.isOpen || permissions.asked.isOpen;
-    await recordLastEffects(
-      channel,
-      this.effects,
-      usedTool ? THINKING_MS * (allows(permissions.policy) ? 5 : 1) : 0,
-    );
+    await recordLastEffects(channel, this.effects, usedTool ? THINKING_MS * (allows(permissions.policy) ? 5 : 1) : 0);
     this.release();
     const { result, error } = call.reply;
     const endedAt = call.endedAt ?? performance.now();

@@ -1,8 +1,9 @@
 // Every request and turn ends as expected, or in a finding, or in a doubt from here, whatever the rules saw.
+
 import { needsLogin, speaksOfLogin, wordsOf } from "../conversation/agent-words.js";
 import { excuseForTimeout, quitForLogin } from "../conversation/excuses.js";
 import { endedAsExpected, isSuperseded } from "../conversation/failures.js";
-import { isExcuse, isLockedOut, modelBehaved, succeeded } from "../conversation/turn-facts.js";
+import { isExcuse, isLockedOut, modelBehaved, succeeded, wentToOtherModel } from "../conversation/turn-facts.js";
 import type { Connection, Conversation, Request, Turn } from "../conversation/types.js";
 import { SETUP_METHODS } from "../protocol/v1/methods.js";
 import { objectsAt, stringAt } from "../support/json.js";
@@ -19,7 +20,9 @@ export function doubtsIn(conversation: Conversation, accountedFor: Set<number>):
     (request) =>
       !accountedFor.has(request.at.event) && !isSuperseded(request) && !endedAsExpected(request, conversation),
   );
-  const excuses = turns.filter((turn) => turn.ending === "result" && isExcuse(turn) && !isLockedOut(turn) && !wentToOtherModel(turn));
+  const excuses = turns.filter(
+    (turn) => turn.ending === "result" && isExcuse(turn) && !isLockedOut(turn) && !wentToOtherModel(turn),
+  );
   const bypasses = turns.filter((turn) => !accountedFor.has(turn.at.event) && bypassedModel(turn, conversation));
   return [
     ...new Set([
@@ -35,7 +38,11 @@ function bypassedModel(turn: Turn, { proven, header }: Conversation): boolean {
   const { script, modelCalls, attachments, prompt, previous, stopReason, outputs } = turn;
   if (proven !== "model" || header?.own || !script || modelCalls.length > 0 || !succeeded(turn)) return false;
   const mayAnswerItself =
-    attachments.length > 0 || prompt.startsWith("/") || isLockedOut(turn) || wentToOtherModel(turn) || (previous && !modelBehaved(previous));
+    attachments.length > 0 ||
+    prompt.startsWith("/") ||
+    isLockedOut(turn) ||
+    wentToOtherModel(turn) ||
+    (previous && !modelBehaved(previous));
   // An empty turn is a finding, and an excuse has advice of its own.
   return !mayAnswerItself && !isExcuse(turn) && (outputs > 0 || stopReason !== "end_turn");
 }

@@ -8,6 +8,7 @@ import { expectRules } from "./expect/index.js";
 import { handshakeRules } from "./handshake/index.js";
 import { jsonrpcRules } from "./jsonrpc/index.js";
 import { mcpRules } from "./mcp/index.js";
+import { modelRules } from "./model/index.js";
 import { permissionRules } from "./permission/index.js";
 import { processRules } from "./process/index.js";
 import { registryRules } from "./registry/index.js";

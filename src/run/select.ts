@@ -27,13 +27,17 @@ function matching(patterns: string[], scenarios: readonly Scenario[], flag: stri
   return new Set(found);
 }
 
-function select(scenarios: readonly Scenario[], { only = [], skip = [], include = [], home }: Selection & { home?: object }): Scenario[] {
+function select(
+  scenarios: readonly Scenario[],
+  { only = [], skip = [], include = [], home }: Selection & { home?: object },
+): Scenario[] {
   const named = matching(only, scenarios, "--only");
   const skipped = matching(skip, scenarios, "--skip");
   const included = matching(include, scenarios, "--include");
   const isOptIn = ({ optIn, needsOwnHome }: Scenario): boolean => optIn === true || (needsOwnHome === true && !home);
   const isWanted = (scenario: Scenario): boolean =>
-    included.has(scenario) || (isOptIn(scenario) ? only.includes(scenario.id) : only.length === 0 || named.has(scenario));
+    included.has(scenario) ||
+    (isOptIn(scenario) ? only.includes(scenario.id) : only.length === 0 || named.has(scenario));
   const selected = scenarios.filter((scenario) => isWanted(scenario) && !skipped.has(scenario));
   if (selected.length === 0) {
     throw new UsageError("No scenario is left to run. An opt-in scenario must be named in full, or with --include.");

@@ -51,7 +51,13 @@ export class Redactor {
     if (event.event === undefined) return this.wire(event);
     const fields = Object.entries(event).map(([key, value]) => [
       key,
-      FIXED_FIELDS.has(key) ? value : mapStrings(value, (text) => this.text(text)),
+      FIXED_FIELDS.has(key)
+        ? value
+        : mapStrings(
+            value,
+            (text) => this.text(text),
+            (name) => name,
+          ),
     ]);
     return Object.fromEntries(fields);
   }
@@ -77,10 +83,14 @@ export class Redactor {
   }
 }
 
-function mapStrings(value: unknown, change: (text: string) => string): unknown {
+type Change = (text: string) => string;
+
+function mapStrings(value: unknown, change: Change, changeKey = change): unknown {
   if (typeof value === "string") return change(value);
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change));
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change, changeKey));
   return isObject(value)
-    ? Object.fromEntries(Object.entries(value).map(([key, item]) => [change(key), mapStrings(item, change)]))
+    ? Object.fromEntries(
+        Object.entries(value).map(([key, item]) => [changeKey(key), mapStrings(item, change, changeKey)]),
+      )
     : value;
 }

@@ -4,15 +4,32 @@ import { type Observation, STAGES } from "./events.js";
 /** Field types by name; `?` marks an optional one, a list gives the allowed values, and a function tests a value. */
 type Fields = Record<string, string | readonly (string | undefined)[] | ((value: unknown) => boolean)>;
 
-const isLike = (fields: Fields) => (value: unknown): boolean => isObject(value) && misfit(value, fields) === undefined;
-const listOf = (fits: (item: unknown) => boolean) => (value: unknown): boolean => Array.isArray(value) && value.every(fits);
-const optional = (fits: (value: unknown) => boolean) => (value: unknown): boolean => value === undefined || fits(value);
+const isLike =
+  (fields: Fields) =>
+  (value: unknown): boolean =>
+    isObject(value) && misfit(value, fields) === undefined;
+const listOf =
+  (fits: (item: unknown) => boolean) =>
+  (value: unknown): boolean =>
+    Array.isArray(value) && value.every(fits);
+const optional =
+  (fits: (value: unknown) => boolean) =>
+  (value: unknown): boolean =>
+    value === undefined || fits(value);
 const texts = (...names: string[]): Fields => Object.fromEntries(names.map((name) => [name, "string?"]));
 
 const form = optional((value) => isObject(value) && Object.values(value).every((fact) => typeof fact !== "object"));
-const isPart = isLike({ kind: "string", length: "number", marks: "strings?", mentions: "strings?", form, ...texts("id", "name", "signature", "mimeType", "url", "tail", "sniffedType") });
+const isPart = isLike({
+  kind: "string",
+  length: "number",
+  marks: "strings?",
+  mentions: "strings?",
+  form,
+  ...texts("id", "name", "signature", "mimeType", "url", "tail", "sniffedType"),
+});
 const isMessage = isLike({ role: "string", parts: listOf(isPart), form });
-const isCopied = (value: unknown): boolean => Array.isArray(value) && value.length === 2 && value.every((count) => Number.isInteger(count) && count >= 0);
+const isCopied = (value: unknown): boolean =>
+  Array.isArray(value) && value.length === 2 && value.every((count) => Number.isInteger(count) && count >= 0);
 
 const OUTLINE: Fields = {
   model: "string",
@@ -80,7 +97,17 @@ const OBSERVATIONS: Record<Observation["event"], Fields> = {
   "model-unserved": { route: "string", status: "number" },
   "model-hold": { request: "number" },
   "model-end": { request: "number", hungUp: "boolean" },
-  effect: { sessionId: "string", name: "string", state: "string", cwd: "string?", output: "string?", text: "string?", runs: "number?", exitCode: "number?", printed: "number?" },
+  effect: {
+    sessionId: "string",
+    name: "string",
+    state: "string",
+    cwd: "string?",
+    output: "string?",
+    text: "string?",
+    runs: "number?",
+    exitCode: "number?",
+    printed: "number?",
+  },
   mcp: { server: "string", state: "string", tool: "string?", result: "string?", called: "strings?" },
   skip: { outcome: ["not-applicable", "not-exercised"], reason: "string" },
   end: {},

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { answerMcp, showsConnection } from "../../src/stubs/mcp/answer.js";
+import { answerMcp } from "../../src/stubs/mcp/answer.js";
 
 const STATELESS = { _meta: { "io.modelcontextprotocol/protocolVersion": "2026-07-28" } };
 

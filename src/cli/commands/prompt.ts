@@ -8,6 +8,7 @@ import { Timeline } from "../../report/timeline.js";
 import { millisecondsOf } from "../../run/options.js";
 import { runScenarios } from "../../run/run.js";
 import type { ModelStep } from "../../stubs/model/step.js";
+import { ENDS } from "../../stubs/model/step.js";
 import { UsageError } from "../../support/errors.js";
 import { inert, show } from "../../support/text.js";
 import { type Choices, withConfig } from "../config.js";

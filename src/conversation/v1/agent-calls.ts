@@ -3,7 +3,7 @@ import { dig, isObject, type JsonObject, objectsAt, stringAt } from "../../suppo
 import { clip, show } from "../../support/text.js";
 import type { FoldState } from "../fold-state.js";
 import type { TurnFold } from "../turns.js";
-import type { Answer, Connection, Permission, Turn } from "../types.js";
+import type { Connection, Permission, Turn } from "../types.js";
 import type { UpdateFold } from "./updates.js";
 
 interface OpenCall {

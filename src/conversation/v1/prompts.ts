@@ -9,7 +9,10 @@ const LINKS_KEPT = 5;
 const BLOCKS_KEPT = 20;
 export const PROMPT_KEPT = 500;
 
-type PromptFacts = Pick<Prompted, "prompt" | "attachments" | "links" | "hasMeta" | "marks" | "blocks" | "command" | "modelOption">;
+type PromptFacts = Pick<
+  Prompted,
+  "prompt" | "attachments" | "links" | "hasMeta" | "marks" | "blocks" | "command" | "modelOption"
+>;
 
 const typeOf = (block: JsonObject): string => clip(stringAt(block, "type") ?? "text", 40);
 
@@ -35,6 +38,10 @@ export function factsOfPrompt(params: JsonObject, { commands, settings }: Sessio
 
 function marksOfBlock(block: JsonObject): PromptMark[] {
   const marksAt = (field: string, isAddress: boolean): PromptMark[] =>
-    marksIn(stringAt(block, field) ?? stringAt(block, "resource", field)).map((mark) => ({ mark, block: typeOf(block), isAddress }));
+    marksIn(stringAt(block, field) ?? stringAt(block, "resource", field)).map((mark) => ({
+      mark,
+      block: typeOf(block),
+      isAddress,
+    }));
   return [...marksAt("text", false), ...marksAt("uri", true)];
 }

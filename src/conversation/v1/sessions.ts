@@ -5,6 +5,7 @@ import type { FoldState } from "../fold-state.js";
 import type { TurnFold } from "../turns.js";
 import type { Connection, Request, Session, SessionState, Turn } from "../types.js";
 import type { KnownSessions } from "./known-sessions.js";
+import { factsOfPrompt } from "./prompts.js";
 
 /** Follows the client's requests through sessions. In v1 a turn begins with session/prompt and ends with its reply. */
 export class SessionFold {

@@ -1,4 +1,4 @@
-import { isOutput } from "../../protocol/v1/accessors.js";
+import { commandsIn, isOutput } from "../../protocol/v1/accessors.js";
 import { isObject, type JsonObject, stringAt } from "../../support/json.js";
 import { clip } from "../../support/text.js";
 import type { FoldState } from "../fold-state.js";
@@ -6,6 +6,7 @@ import type { ToolEvent } from "../signals.js";
 import type { TurnFold } from "../turns.js";
 import { noteGarbled } from "../turns.js";
 import type { Connection, Restore, Session, Turn } from "../types.js";
+import { addShownWork } from "./shown-work.js";
 
 export const TEXT_KEPT = 4096;
 const CHUNKS_KEPT = 200;

@@ -1,4 +1,5 @@
 import { dig, type JsonObject, objectsAt, stringAt } from "../../support/json.js";
+import { clip } from "../../support/text.js";
 
 /** Whether a capability at a dotted path is on. Some are `true`, others any object. */
 export function isOn(capabilities: unknown, path: string): boolean {
@@ -43,7 +44,10 @@ export function planEntriesIn(kind: string, update: JsonObject): { text: string;
   if (!Array.isArray(dig(plan, "entries"))) return undefined;
   return objectsAt(plan, "entries")
     .slice(0, ENTRIES_KEPT)
-    .map((entry) => ({ text: clip(stringAt(entry, "content") ?? "", 500), status: clip(stringAt(entry, "status") ?? "", 40) }));
+    .map((entry) => ({
+      text: clip(stringAt(entry, "content") ?? "", 500),
+      status: clip(stringAt(entry, "status") ?? "", 40),
+    }));
 }
 
 const COMMANDS_KEPT = 500;

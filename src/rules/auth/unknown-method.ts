@@ -15,8 +15,19 @@ export default defineRule({
       if (mistake !== "unknown-auth-method") return;
       const start = `authenticate with the method ${show(params.methodId)}, which was never offered,`;
       if (error) pass();
-      else if (result) report({ subject: "accepted", message: `${start} succeeded. A client would take its user to be logged in.`, evidence: [at, endedAt] });
-      else if (gaveUpAt) report({ subject: "unanswered", message: `${start} got no reply, as if a login had begun.`, evidence: [at, gaveUpAt], failed: [request] });
+      else if (result)
+        report({
+          subject: "accepted",
+          message: `${start} succeeded. A client would take its user to be logged in.`,
+          evidence: [at, endedAt],
+        });
+      else if (gaveUpAt)
+        report({
+          subject: "unanswered",
+          message: `${start} got no reply, as if a login had begun.`,
+          evidence: [at, gaveUpAt],
+          failed: [request],
+        });
     },
   }),
 });

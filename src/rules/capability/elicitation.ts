@@ -1,6 +1,8 @@
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { isOn } from "../../protocol/v1/accessors.js";
+import { stringAt } from "../../support/json.js";
+import { clip } from "../../support/text.js";
 
 export default defineRule({
   id: "capability/elicitation",

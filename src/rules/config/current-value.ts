@@ -1,4 +1,5 @@
 import { defineRule } from "../../judge/rule.js";
+import type { Severity } from "../../judge/severity.js";
 import { spec } from "../../protocol/sources.js";
 import { choicesOf, modeIdsOf } from "../../protocol/v1/accessors.js";
 import { dig, objectsAt } from "../../support/json.js";

@@ -1,5 +1,6 @@
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { ServerGivers } from "./givers.js";
 
 export default defineRule({
   id: "mcp/connects",
@@ -20,7 +21,12 @@ export default defineRule({
         const how = event.state === "started" ? "was started, but never initialized" : "had not been contacted";
         const given = giver ? ` given in ${giver.method}` : "";
         if (event.state === "initialized") pass();
-        else report({ subject: event.server, message: `After a whole turn, the ${event.server} MCP server${given} ${how}.`, evidence: [giver?.at, here()] });
+        else
+          report({
+            subject: event.server,
+            message: `After a whole turn, the ${event.server} MCP server${given} ${how}.`,
+            evidence: [giver?.at, here()],
+          });
       },
     };
   },

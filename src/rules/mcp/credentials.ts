@@ -13,7 +13,11 @@ export default defineRule({
       if (event.event !== "mcp" || event.state !== "initialized" || event.gotSecret === undefined) return;
       const field = event.server === "http" ? "headers" : "env";
       if (event.gotSecret) pass();
-      else report({ subject: field, message: `The ${event.server} MCP server did not get the \`${field}\` of its entry, so a server that needs a token would fail.` });
+      else
+        report({
+          subject: field,
+          message: `The ${event.server} MCP server did not get the \`${field}\` of its entry, so a server that needs a token would fail.`,
+        });
     },
   }),
 });

@@ -7,7 +7,8 @@ export class ServerGivers {
   private readonly requests = new Map<unknown, Request>();
 
   note(request: Request): void {
-    for (const { name } of this.requests.size < LIMITS.trackedItems ? objectsAt(request.params, "mcpServers") : []) this.requests.set(name, request);
+    for (const { name } of this.requests.size < LIMITS.trackedItems ? objectsAt(request.params, "mcpServers") : [])
+      this.requests.set(name, request);
   }
 
   of(server: string): Request | undefined {

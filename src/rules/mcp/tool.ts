@@ -31,10 +31,14 @@ export default defineRule({
     const givers = new ServerGivers();
     const servers = new Map<string, Server>();
     const offers = judgingRequests(context, ({ tools, messages }, turn) => {
-      const own = [...servers.values()].find(({ giver, connectedAt }) => giver.session === turn.session && connectedAt.event < turn.at.event);
+      const own = [...servers.values()].find(
+        ({ giver, connectedAt }) => giver.session === turn.session && connectedAt.event < turn.at.event,
+      );
       if (!own?.tool || tools.some(({ marks }) => marks?.includes(own.tool ?? ""))) return undefined;
       if (tools.some(({ name }) => GATEWAY.test(name)) || marksHeld(messages).has(own.tool)) {
-        notExercised("the agent offers MCP tools through a search tool or its instructions, which the scripted model does not follow");
+        notExercised(
+          "the agent offers MCP tools through a search tool or its instructions, which the scripted model does not follow",
+        );
         return undefined;
       }
       const offered = listed(tools.map(({ name }) => name)) || "none";
@@ -46,7 +50,13 @@ export default defineRule({
       settled: (request) => givers.note(request),
       observation(event) {
         const giver = event.event === "mcp" && event.state === "initialized" && givers.of(event.server);
-        if (giver && event.tool) servers.set(event.tool, { ...event, giver, at: here(), connectedAt: servers.get(event.tool)?.connectedAt ?? here() });
+        if (giver && event.tool)
+          servers.set(event.tool, {
+            ...event,
+            giver,
+            at: here(),
+            connectedAt: servers.get(event.tool)?.connectedAt ?? here(),
+          });
       },
       turn(turn) {
         offers.turn?.(turn);
@@ -56,9 +66,20 @@ export default defineRule({
           if (!server || !query || isBesideRefusal || server.at.event < (turn.endedAt?.event ?? 0)) continue;
           const told = `The model was told ${result?.tail ? show(result.tail, 200) : "nothing"}.`;
           if (!server.called?.includes(query))
-            report({ subject: "not-called", message: `The model called an MCP tool, but no call with its arguments reached the server. ${told}`, fix: "Send tools/call to the server that listed the tool, with the name that it gave and the model's arguments.", evidence });
+            report({
+              subject: "not-called",
+              message: `The model called an MCP tool, but no call with its arguments reached the server. ${told}`,
+              fix: "Send tools/call to the server that listed the tool, with the name that it gave and the model's arguments.",
+              evidence,
+            });
           else if (request.followUp?.parts.some(({ marks }) => marks?.includes(server.result ?? ""))) pass();
-          else report({ subject: "result", message: `An MCP tool gave a result, which did not reach the model. ${told}`, fix: "Give the model the text in the result's `content` list.", evidence });
+          else
+            report({
+              subject: "result",
+              message: `An MCP tool gave a result, which did not reach the model. ${told}`,
+              fix: "Give the model the text in the result's `content` list.",
+              evidence,
+            });
         }
       },
     };

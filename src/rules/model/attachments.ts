@@ -7,14 +7,17 @@ import type { PartOutline } from "../../trace/outline.js";
 import { judgingRequests, ownMessages, partsOf } from "./requests.js";
 
 const KINDS = ["resource", "image", "audio"] as const;
-const FIX_FOR_MEDIA = "Give the model the block's `data`, as base64 with its mimeType, for every such block and whether or not it has a `uri`.";
+const FIX_FOR_MEDIA =
+  "Give the model the block's `data`, as base64 with its mimeType, for every such block and whether or not it has a `uri`.";
 
 /** What is wrong, as the end of a sentence about the request. `replaced`: a notice or a path stands in for it, as it may. */
 type Fate = { flaw: string } | "arrived" | "replaced" | undefined;
 
 function fateOf(kind: (typeof KINDS)[number], { marks, blocks }: Turn, parts: PartOutline[]): Fate {
   const holds = ({ mark }: { mark: string }): boolean => parts.some((part) => part.marks?.includes(mark));
-  const [addresses, contents] = [true, false].map((wanted) => marks.filter(({ block, isAddress }) => block === kind && isAddress === wanted));
+  const [addresses, contents] = [true, false].map((wanted) =>
+    marks.filter(({ block, isAddress }) => block === kind && isAddress === wanted),
+  );
   const media = parts.filter((part) => part.kind === kind);
   const sent = blocks.filter((block) => block === kind).length;
   if (kind === "resource" && !contents?.length) return undefined;
@@ -22,17 +25,22 @@ function fateOf(kind: (typeof KINDS)[number], { marks, blocks }: Turn, parts: Pa
   const broken = media.find((part) => !isWhole(part));
   if (broken) return { flaw: flawOf(broken) };
   const isMentioned = parts.some(({ mentions }) => mentions?.includes(kind));
-  if (addresses?.some(holds) && (kind !== "resource" || !isMentioned)) return { flaw: "has only its uri, where its content is not to be found" };
+  if (addresses?.some(holds) && (kind !== "resource" || !isMentioned))
+    return { flaw: "has only its uri, where its content is not to be found" };
   if (media.length > 0) return { flaw: `has ${media.length} of the ${counted(sent, "such block")}` };
   return isMentioned ? "replaced" : { flaw: "has neither its content nor a word about it" };
 }
 
 const isWhole = ({ url, sniffedType, mimeType, kind }: PartOutline): boolean =>
-  url === undefined ? sniffedType !== undefined && (kind !== "image" || !mimeType || mimeType === sniffedType) : /^https:/.test(url);
+  url === undefined
+    ? sniffedType !== undefined && (kind !== "image" || !mimeType || mimeType === sniffedType)
+    : /^https:/.test(url);
 
 function flawOf({ url, sniffedType, mimeType, kind }: PartOutline): string {
   if (url !== undefined) return `has ${show(url, 80)} in place of its bytes, which a provider cannot fetch`;
-  return sniffedType ? `calls it ${mimeType}, though its bytes are ${sniffedType}` : `has bytes that are no ${kind}, as if they had been encoded again`;
+  return sniffedType
+    ? `calls it ${mimeType}, though its bytes are ${sniffedType}`
+    : `has bytes that are no ${kind}, as if they had been encoded again`;
 }
 
 export default defineRule({
@@ -48,15 +56,22 @@ export default defineRule({
       const capabilities = turn.connection.initializeResult?.agentCapabilities;
       // An agent may leave media out of later rounds, to save tokens.
       if (turn.modelCalls.some(({ calls }) => calls && request.call.calls !== calls)) return undefined;
-      const fates = KINDS.filter((kind) => turn.attachments.includes(kind) && isAdvertisedContent(capabilities, kind)).map(
-        (kind) => [kind, fateOf(kind, turn, partsOf(ownMessages(request)))] as const,
-      );
+      const fates = KINDS.filter(
+        (kind) => turn.attachments.includes(kind) && isAdvertisedContent(capabilities, kind),
+      ).map((kind) => [kind, fateOf(kind, turn, partsOf(ownMessages(request)))] as const);
       const faults = fates.flatMap(([kind, fate]): Fault[] =>
         typeof fate === "object"
-          ? [{ subject: kind, message: `The prompt had a block of type ${show(kind)}, but the request to the model ${fate.flaw}.`, fix: kind === "resource" ? undefined : FIX_FOR_MEDIA }]
+          ? [
+              {
+                subject: kind,
+                message: `The prompt had a block of type ${show(kind)}, but the request to the model ${fate.flaw}.`,
+                fix: kind === "resource" ? undefined : FIX_FOR_MEDIA,
+              },
+            ]
           : [],
       );
-      if (fates.some(([, fate]) => fate === "replaced")) context.notExercised("the agent gave its model a notice or a path in place of an attachment, as it may");
+      if (fates.some(([, fate]) => fate === "replaced"))
+        context.notExercised("the agent gave its model a notice or a path in place of an attachment, as it may");
       return faults.length > 0 || fates.some(([, fate]) => fate === "arrived") ? faults : undefined;
     }),
 });

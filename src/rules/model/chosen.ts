@@ -11,7 +11,12 @@ const wordsOf = (name: string): string[] => name.toLowerCase().match(/[a-z]+|\d+
 
 /** Whether a choice is plainly the name of a model: all of it, or a short form, with or without its provider. */
 function names(choice: string, model: string): boolean {
-  const words = wordsOf(choice.replace(/[[(].*/, "").split("/").at(-1) ?? "");
+  const words = wordsOf(
+    choice
+      .replace(/[[(].*/, "")
+      .split("/")
+      .at(-1) ?? "",
+  );
   return words.length > 0 && words.every((word) => wordsOf(model).includes(word));
 }
 
@@ -33,7 +38,8 @@ export default defineRule({
       modelRequest: ({ turn, call, model }) => turn?.modelOption !== undefined && asked.set(call.request, model),
       turn(turn) {
         const { modelOption: choice, earlier, afterRestore } = turn;
-        if (wentToOtherModel(turn) && !turn.command) notExercised("the other model that was chosen is not served by the scripted model");
+        if (wentToOtherModel(turn) && !turn.command)
+          notExercised("the other model that was chosen is not served by the scripted model");
         const [model, modelBefore, choiceBefore] = [modelOf(turn), modelOf(earlier), earlier?.modelOption];
         if (choice === undefined || !model) return;
         const usual = models.get(choice);
@@ -42,7 +48,11 @@ export default defineRule({
         if (usual === undefined) models.set(choice, model);
         if (afterRestore && wasChanged && usual) {
           if (usual !== model && isOthers)
-            report({ subject: "after-restore", message: `After ${afterRestore.method}, the session reports the model ${show(choice)}, but asks for ${show(model)}.`, evidence });
+            report({
+              subject: "after-restore",
+              message: `After ${afterRestore.method}, the session reports the model ${show(choice)}, but asks for ${show(model)}.`,
+              evidence,
+            });
           else if (choice === choiceBefore) pass();
           else
             report({
@@ -55,7 +65,11 @@ export default defineRule({
           wasChanged ||= model !== modelBefore;
           if (model !== modelBefore) pass();
           else if (!ALIAS.test(choice) && names(choiceBefore, model) && !names(choice, model))
-            report({ subject: "ignored", message: `The model ${show(choice)} was chosen, but the next request still asks for ${show(model)}.`, evidence });
+            report({
+              subject: "ignored",
+              message: `The model ${show(choice)} was chosen, but the next request still asks for ${show(model)}.`,
+              evidence,
+            });
           else notExercised("two choices led to one model, for which they may both stand");
         }
       },

@@ -28,21 +28,44 @@ function rememberedBy(turn: Turn): Turn[] {
     .filter(({ endedAt, modelCalls }) => endedAt && endedAt.event < turn.at.event && modelCalls.length > 0);
 }
 
-const wasWhole = (turn: Turn): boolean => turn.stopReason === "end_turn" && modelBehaved(turn) && !turn.cancel && !turn.disturbedBy;
+const wasWhole = (turn: Turn): boolean =>
+  turn.stopReason === "end_turn" && modelBehaved(turn) && !turn.cancel && !turn.disturbedBy;
 
 /** What is wrong with how a request holds one earlier turn, to follow "the request to the model". */
-function flawIn({ messages }: ModelRequest, held: Set<string>, earlier: Turn): (Fault & { message: string }) | undefined {
+function flawIn(
+  { messages }: ModelRequest,
+  held: Set<string>,
+  earlier: Turn,
+): (Fault & { message: string }) | undefined {
   const [typed, answered] = [typedMarks(earlier), answerMarks(earlier)];
   const lacks = (marks: string[]): boolean => marks.length > 0 && !marks.some((mark) => held.has(mark));
   const prompt = show(earlier.prompt, 60);
   if (earlier.stopReason === "refusal" && typed.some((mark) => held.has(mark)))
-    return { subject: "refused-prompt", severity: "note", message: "still holds the prompt that was refused.", fix: 'After "refusal", take that prompt and all that followed it out of the history, as the client will have.' };
+    return {
+      subject: "refused-prompt",
+      severity: "note",
+      message: "still holds the prompt that was refused.",
+      fix: 'After "refusal", take that prompt and all that followed it out of the history, as the client will have.',
+    };
   if (earlier.stopReason === "cancelled" && lacks(typed))
-    return { subject: "cancelled-prompt", severity: "note", message: "no longer holds the prompt that was stopped.", fix: 'Keep a stopped prompt in the history, so that the user can say "go on".' };
+    return {
+      subject: "cancelled-prompt",
+      severity: "note",
+      message: "no longer holds the prompt that was stopped.",
+      fix: 'Keep a stopped prompt in the history, so that the user can say "go on".',
+    };
   if ([...typed, ...answered].some((mark) => isRepeated(messages, mark)))
-    return { subject: "twice", message: `holds the earlier turn ${prompt}, or part of it, twice.`, fix: "Add each message to the history once, also when you restore a session or try a request again." };
+    return {
+      subject: "twice",
+      message: `holds the earlier turn ${prompt}, or part of it, twice.`,
+      fix: "Add each message to the history once, also when you restore a session or try a request again.",
+    };
   if (!wasWhole(earlier)) return undefined;
-  if (lacks(typed)) return { subject: "prompt", message: `lacks the earlier prompt ${prompt}${lacks(answered) ? " and its answer" : ""}.` };
+  if (lacks(typed))
+    return {
+      subject: "prompt",
+      message: `lacks the earlier prompt ${prompt}${lacks(answered) ? " and its answer" : ""}.`,
+    };
   if (lacks(answered)) return { subject: "answer", message: `lacks the model's own answer to ${prompt}.` };
   return undefined;
 }
@@ -50,7 +73,9 @@ function flawIn({ messages }: ModelRequest, held: Set<string>, earlier: Turn): (
 function areInOrder({ messages }: ModelRequest, turns: Turn[]): boolean {
   const placeOf = (role: string, [mark = ""]: string[]): number =>
     messages.findIndex((message) => message.role === role && message.parts.some(({ marks }) => marks?.includes(mark)));
-  const places = turns.flatMap((turn) => [placeOf("user", typedMarks(turn)), placeOf("assistant", answerMarks(turn))]).filter((place) => place >= 0);
+  const places = turns
+    .flatMap((turn) => [placeOf("user", typedMarks(turn)), placeOf("assistant", answerMarks(turn))])
+    .filter((place) => place >= 0);
   return places.every((place, index) => place >= (places[index - 1] ?? 0));
 }
 
@@ -73,13 +98,21 @@ export default defineRule({
       const faults = earlier.flatMap((other) => {
         const flaw = flawIn(request, held, other);
         if (flaw) reported.add(other);
-        return flaw ? { ...flaw, message: `${start} ${flaw.message}`, evidence: [other.at, other.modelCalls.at(-1)?.at] } : [];
+        return flaw
+          ? { ...flaw, message: `${start} ${flaw.message}`, evidence: [other.at, other.modelCalls.at(-1)?.at] }
+          : [];
       });
       if (faults.length > 0) return faults;
       if (!earlier.some(wasWhole)) return undefined;
       if (areInOrder(request, earlier.filter(wasWhole))) return [];
       for (const other of earlier) reported.add(other);
-      return [{ subject: "order", message: `${start} holds earlier prompts and answers in another order than they had.`, fix: "Store and restore messages in the order in which they were made." }];
+      return [
+        {
+          subject: "order",
+          message: `${start} holds earlier prompts and answers in another order than they had.`,
+          fix: "Store and restore messages in the order in which they were made.",
+        },
+      ];
     });
   },
 });

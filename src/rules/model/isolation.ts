@@ -34,10 +34,21 @@ export default defineRule({
         note(marksIn(call.text), turn, call.at);
         if (forked.has(id) || sessions.size - Number(sessions.has(id)) === 0) return undefined;
         // A tool that searches files may come upon a stored session.
-        const said = messages.map((message) => ({ ...message, parts: message.parts.filter(({ kind }) => kind !== "result") }));
-        const foreign = [...marksHeld(said)].map((mark) => origins.get(mark)).find((origin) => origin && origin.sessionId !== id);
+        const said = messages.map((message) => ({
+          ...message,
+          parts: message.parts.filter(({ kind }) => kind !== "result"),
+        }));
+        const foreign = [...marksHeld(said)]
+          .map((mark) => origins.get(mark))
+          .find((origin) => origin && origin.sessionId !== id);
         if (!foreign) return [];
-        return [{ subject: "other-session", message: `A request to the model for session ${show(id, 40)} holds what was said in session ${show(foreign.sessionId, 40)}.`, evidence: [foreign.at] }];
+        return [
+          {
+            subject: "other-session",
+            message: `A request to the model for session ${show(id, 40)} holds what was said in session ${show(foreign.sessionId, 40)}.`,
+            evidence: [foreign.at],
+          },
+        ];
       }),
     };
   },

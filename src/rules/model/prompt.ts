@@ -16,7 +16,9 @@ export default defineRule({
   unexercised: "no marked prompt was looked for in a request to the model",
   create(context) {
     const { conversation, report } = context;
-    const listeners = judgingRequests(context, (request, turn) => (typedMarks(turn).length > 0 ? faultsIn(request, turn) : undefined));
+    const listeners = judgingRequests(context, (request, turn) =>
+      typedMarks(turn).length > 0 ? faultsIn(request, turn) : undefined,
+    );
     const askedWithout = new Map<Turn, ModelRequest["call"]>();
     return {
       modelRequest(request) {
@@ -30,7 +32,14 @@ export default defineRule({
       turn(turn) {
         listeners.turn?.(turn);
         const call = askedWithout.get(turn);
-        if (!call || turn.modelCalls.length > 0 || typedMarks(turn).length === 0 || !succeeded(turn) || isLockedOut(turn)) return;
+        if (
+          !call ||
+          turn.modelCalls.length > 0 ||
+          typedMarks(turn).length === 0 ||
+          !succeeded(turn) ||
+          isLockedOut(turn)
+        )
+          return;
         report({
           subject: "text",
           message: `${theRequest(turn, call)} holds nothing of the prompt, and no other was made in the turn.`,
@@ -47,7 +56,19 @@ function faultsIn({ messages, call }: ModelRequest, turn: Turn): Fault[] {
   const [typed, held] = [typedMarks(turn), marksHeld(messages)];
   const lost = typed.findIndex((mark) => !held.has(mark));
   const start = theRequest(turn, call);
-  if (lost >= 0) return [{ subject: "text", message: `${start} lacks piece ${lost + 1} of the ${typed.length} pieces of text in the prompt.` }];
+  if (lost >= 0)
+    return [
+      {
+        subject: "text",
+        message: `${start} lacks piece ${lost + 1} of the ${typed.length} pieces of text in the prompt.`,
+      },
+    ];
   if (!typed.some((mark) => isRepeated(messages, mark))) return [];
-  return [{ subject: "twice", message: `${start} holds the prompt twice.`, fix: "Add the prompt to the history in one place only." }];
+  return [
+    {
+      subject: "twice",
+      message: `${start} holds the prompt twice.`,
+      fix: "Add the prompt to the history in one place only.",
+    },
+  ];
 }

@@ -7,7 +7,8 @@ import type { MessageOutline, PartOutline } from "../../trace/outline.js";
 
 export const partsOf = (messages: MessageOutline[]): PartOutline[] => messages.flatMap(({ parts }) => parts);
 
-export const marksHeld = (messages: MessageOutline[]): Set<string> => new Set(partsOf(messages).flatMap(({ marks = [] }) => marks));
+export const marksHeld = (messages: MessageOutline[]): Set<string> =>
+  new Set(partsOf(messages).flatMap(({ marks = [] }) => marks));
 
 /** Whether a mark is in two texts of one role and length, which is one text twice rather than a quotation of it. */
 export function isRepeated(messages: MessageOutline[], mark: string): boolean {
@@ -27,14 +28,19 @@ export function ownMessages({ messages, promptAt = 0 }: ModelRequest): MessageOu
 export function theRequest(turn: Turn, call: ModelCall): string {
   const upset = upsetBefore(turn, call.at);
   if (upset) return `After ${upset.phrase}, the request to the model`;
-  return turn.modelCalls.some(({ calls, at }) => calls && at.event < call.at.event) ? "After a round of tools, the request to the model" : "The request to the model";
+  return turn.modelCalls.some(({ calls, at }) => calls && at.event < call.at.event)
+    ? "After a round of tools, the request to the model"
+    : "The request to the model";
 }
 
 /**
  * Judges each request of a turn: `judge` gives its faults, or nothing if there was nothing to look for.
  * The outcome waits for the end of the trace, when it is known which requests were side calls after all.
  */
-export function judgingRequests({ report, pass }: RuleContext, judge: (request: ModelRequest, turn: Turn) => Fault[] | undefined): Listeners {
+export function judgingRequests(
+  { report, pass }: RuleContext,
+  judge: (request: ModelRequest, turn: Turn) => Fault[] | undefined,
+): Listeners {
   const outcomes = new Map<ModelCall, Fault[]>();
   return {
     modelRequest(request) {

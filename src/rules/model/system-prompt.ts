@@ -18,7 +18,8 @@ export default defineRule({
     const given = new WeakMap<object, { marks: string[]; at: Excerpt }>();
     return {
       settled({ params, result, session, mistake, at, sessionState }) {
-        const marks = result && !mistake && sessionState !== "active" ? marksIn(stringsIn(params.systemPrompt).join(" ")) : [];
+        const marks =
+          result && !mistake && sessionState !== "active" ? marksIn(stringsIn(params.systemPrompt).join(" ")) : [];
         if (session && marks.length > 0) given.set(session, { marks, at });
       },
       ...judgingRequests(context, ({ messages, call }, turn) => {
@@ -26,7 +27,9 @@ export default defineRule({
         if (!marks) return undefined;
         const held = marksHeld(messages);
         if (marks.every((mark) => held.has(mark))) return [];
-        return [{ subject: "lost", message: `${theRequest(turn, call)} lacks the session's system prompt.`, evidence: [at] }];
+        return [
+          { subject: "lost", message: `${theRequest(turn, call)} lacks the session's system prompt.`, evidence: [at] },
+        ];
       }),
     };
   },

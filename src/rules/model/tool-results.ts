@@ -16,7 +16,8 @@ function markOf({ kind, before, after, answer, toolCall, result }: FollowedCall)
   return wentWell ? marksIn(before?.text)[0] : undefined;
 }
 
-const told = (result: PartOutline | undefined): string => (result?.tail ? `The model was told ${show(result.tail, 200)}.` : "The model was told nothing.");
+const told = (result: PartOutline | undefined): string =>
+  result?.tail ? `The model was told ${show(result.tail, 200)}.` : "The model was told nothing.";
 
 function judge(call: FollowedCall, { stopReason }: Turn): Fault | "pass" | undefined {
   const { name, request, result, ran, answer, after, isBesideRefusal } = call;
@@ -34,11 +35,19 @@ function judge(call: FollowedCall, { stopReason }: Turn): Fault | "pass" | undef
     const hasFailed = (answer !== undefined && answer !== "allowed") || ran === false;
     if (!hasFailed || !result) return undefined;
     if (result.length > 0 || result.failed) return "pass";
-    return { subject: "failure", message: `The call of ${tool} did not go through, but its result for the model is empty.`, fix: "Say in the result that the call was rejected or failed, and why." };
+    return {
+      subject: "failure",
+      message: `The call of ${tool} did not go through, but its result for the model is empty.`,
+      fix: "Say in the result that the call was rejected or failed, and why.",
+    };
   }
   const holder = [result, ...request.followUp.parts].find((part) => part?.marks?.includes(mark));
   if (holder && result && holder !== result && holder.kind === "result")
-    return { subject: "wrong-id", message: `The output of one call of ${tool} reached the model under the id of another.`, fix: "Pair each result with its call by the call's id, not by the order in which they finish." };
+    return {
+      subject: "wrong-id",
+      message: `The output of one call of ${tool} reached the model under the id of another.`,
+      fix: "Pair each result with its call by the call's id, not by the order in which they finish.",
+    };
   if (holder) return "pass";
   if (!after?.exitCode) {
     if (OUTPUT_ELSEWHERE.test(result?.tail ?? "")) return undefined;
@@ -66,7 +75,12 @@ export default defineRule({
       for (const call of followedCalls(turn)) {
         const outcome = judge(call, turn);
         if (outcome === "pass") pass();
-        else if (outcome) report({ ...outcome, evidence: call.evidence, failed: outcome.subject === "turn-ended" ? [turn] : undefined });
+        else if (outcome)
+          report({
+            ...outcome,
+            evidence: call.evidence,
+            failed: outcome.subject === "turn-ended" ? [turn] : undefined,
+          });
       }
     },
   }),

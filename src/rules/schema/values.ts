@@ -7,9 +7,21 @@ import { show } from "../../support/text.js";
 const ISO_TIME = /^\d{4}-?\d\d-?\d\d(T\d\d(:?\d\d){0,2}([.,]\d+)?(Z|[+-]\d\d(:?\d\d)?)?)?$/i;
 
 const KINDS = {
-  line: { fits: (value: unknown) => value !== 0, due: "lines count from 1", fix: "Add 1 to a line number that counts from 0, or leave it out." },
-  time: { fits: (value: unknown) => ISO_TIME.test(String(value)), due: "that is no ISO 8601 time", fix: 'Write times as in "2026-01-31T09:30:00Z".' },
-  base64: { fits: (value: unknown) => !/[^A-Za-z0-9+/=\s]/.test(String(value)), due: "that is not base64", fix: "Send the bytes as plain base64, with no `data:` in front." },
+  line: {
+    fits: (value: unknown) => value !== 0,
+    due: "lines count from 1",
+    fix: "Add 1 to a line number that counts from 0, or leave it out.",
+  },
+  time: {
+    fits: (value: unknown) => ISO_TIME.test(String(value)),
+    due: "that is no ISO 8601 time",
+    fix: 'Write times as in "2026-01-31T09:30:00Z".',
+  },
+  base64: {
+    fits: (value: unknown) => !/[^A-Za-z0-9+/=\s]/.test(String(value)),
+    due: "that is not base64",
+    fix: "Send the bytes as plain base64, with no `data:` in front.",
+  },
 };
 
 type Value = [field: string, kind: keyof typeof KINDS, value: unknown];
@@ -33,7 +45,8 @@ function inUpdate(update: JsonObject): Value[] {
 function valuesIn({ method, body }: AgentMessage): Value[] {
   if (!isObject(body)) return [];
   if (method === "fs/read_text_file") return [["fs/read_text_file line", "line", body.line]];
-  if (method === "session/list") return objectsAt(body, "sessions").map(({ updatedAt }) => ["updatedAt", "time", updatedAt]);
+  if (method === "session/list")
+    return objectsAt(body, "sessions").map(({ updatedAt }) => ["updatedAt", "time", updatedAt]);
   const update = method === "session/update" ? body.update : method === "session/request_permission" && body.toolCall;
   return isObject(update) ? inUpdate(update) : [];
 }

@@ -30,9 +30,16 @@ export default defineRule({
             subject: "cwd",
             message: `A listed session has the cwd ${show(relative.cwd)}, which is not absolute.`,
           });
-        const extra = sessions.flatMap(({ additionalDirectories }) => additionalDirectories).find((path) => typeof path === "string" && !isAbsolutePath(path));
+        const extra = sessions
+          .flatMap(({ additionalDirectories }) => additionalDirectories)
+          .find((path) => typeof path === "string" && !isAbsolutePath(path));
         if (extra !== undefined)
-          context.report({ subject: "additionalDirectories", severity: "warning", message: `A listed session has the additional directory ${show(extra)}, which is not absolute.`, fix: "Give each of additionalDirectories as an absolute path." });
+          context.report({
+            subject: "additionalDirectories",
+            severity: "warning",
+            message: `A listed session has the additional directory ${show(extra)}, which is not absolute.`,
+            fix: "Give each of additionalDirectories as an absolute path.",
+          });
         const strangers = sessions.filter(({ sessionId, cwd }) => areApart(params.cwd, folders.get(sessionId) ?? cwd));
         if (strangers.length > 0)
           context.report({

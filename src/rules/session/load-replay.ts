@@ -3,7 +3,8 @@ import type { Restore } from "../../conversation/types.js";
 import { TEXT_KEPT } from "../../conversation/v1/updates.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { show } from "../../support/text.js";
+import { show, squeezed } from "../../support/text.js";
+import { marksIn } from "../../trace/marks.js";
 import { expectSuccess } from "../expectations.js";
 
 /** Agents tidy what they store, so each message is looked for only by its start and its marks. */

@@ -13,17 +13,47 @@ const FEWEST_ADDED = 12;
 function faultOf({ before: { user, agent } }: Restore, turns: Turn[]): Fault | undefined {
   const [typed, answered] = [turns.flatMap(typedMarks), turns.flatMap(answerMarks)];
   const replayedOf = (marks: string[], text: string): string[] => marks.filter((mark) => text.includes(mark));
-  if (replayedOf(typed, agent).length + replayedOf(answered, user).length > 0 && !turns.some(({ text }) => replayedOf(typed, text).length > 0))
-    return { subject: "speaker", message: "The replay gave the user's words to the agent, or the agent's to the user.", fix: "Replay prompts as user_message_chunk, and answers as agent_message_chunk." };
-  for (const [marks, text] of [[typed, user], [answered, agent]] as const) {
-    if (marks.some((mark) => text.split(mark).length > 2)) return { subject: "twice", message: "The replay held a message twice.", fix: "Store and replay each message once." };
+  if (
+    replayedOf(typed, agent).length + replayedOf(answered, user).length > 0 &&
+    !turns.some(({ text }) => replayedOf(typed, text).length > 0)
+  )
+    return {
+      subject: "speaker",
+      message: "The replay gave the user's words to the agent, or the agent's to the user.",
+      fix: "Replay prompts as user_message_chunk, and answers as agent_message_chunk.",
+    };
+  for (const [marks, text] of [
+    [typed, user],
+    [answered, agent],
+  ] as const) {
+    if (marks.some((mark) => text.split(mark).length > 2))
+      return {
+        subject: "twice",
+        message: "The replay held a message twice.",
+        fix: "Store and replay each message once.",
+      };
     if (String(marksIn(text).filter((mark) => marks.includes(mark))) !== String(replayedOf(marks, text)))
-      return { subject: "order", message: "The replay held the messages in another order than they had.", fix: "Replay messages in the order in which they were made." };
+      return {
+        subject: "order",
+        message: "The replay held the messages in another order than they had.",
+        fix: "Replay messages in the order in which they were made.",
+      };
   }
-  const areKnown = turns.every(({ prompt, attachments }) => prompt.length < PROMPT_KEPT && attachments.length === 0 && !prompt.startsWith("/"));
+  const areKnown = turns.every(
+    ({ prompt, attachments }) => prompt.length < PROMPT_KEPT && attachments.length === 0 && !prompt.startsWith("/"),
+  );
   const added = turns.reduce((rest, { prompt }) => rest.replace(squeezed(prompt), ""), squeezed(user));
-  if (!areKnown || user.length >= TEXT_KEPT || added.length < FEWEST_ADDED || marksIn(added).some((mark) => typed.includes(mark))) return undefined;
-  return { subject: "added-text", message: `The replay showed as the user's words what they never wrote: ${show(user, 300)}.` };
+  if (
+    !areKnown ||
+    user.length >= TEXT_KEPT ||
+    added.length < FEWEST_ADDED ||
+    marksIn(added).some((mark) => typed.includes(mark))
+  )
+    return undefined;
+  return {
+    subject: "added-text",
+    message: `The replay showed as the user's words what they never wrote: ${show(user, 300)}.`,
+  };
 }
 
 export default defineRule({
@@ -39,8 +69,16 @@ export default defineRule({
     end({ restores, turns }) {
       for (const restore of restores) {
         const { request, before, history } = restore;
-        if (request.method !== "session/load" || !request.result || request.during || !history.some((turn) => typedMarks(turn).length > 0)) continue;
-        const own = turns.filter(({ session, at }) => session.id === request.session?.id && at.event < request.at.event);
+        if (
+          request.method !== "session/load" ||
+          !request.result ||
+          request.during ||
+          !history.some((turn) => typedMarks(turn).length > 0)
+        )
+          continue;
+        const own = turns.filter(
+          ({ session, at }) => session.id === request.session?.id && at.event < request.at.event,
+        );
         // A cancelled turn may have left a line about its being interrupted.
         if (!before.firstAt || own.length !== history.length) continue;
         const fault = faultOf(restore, own);

@@ -18,7 +18,11 @@ export default defineRule({
       if (isAbsolutePath(path)) pass();
       // Many tools ask their model for absolute paths, and get them nearly always.
       else if (calls?.some((call) => call.path === path))
-        report({ subject: "path from the model", severity: "warning", message: `The model gave the relative path ${show(path)}, and the client got it as it was, in ${subject}.` });
+        report({
+          subject: "path from the model",
+          severity: "warning",
+          message: `The model gave the relative path ${show(path)}, and the client got it as it was, in ${subject}.`,
+        });
       else report({ subject, message: `${subject} is ${show(path)}, which is not an absolute path.` });
     };
     return {

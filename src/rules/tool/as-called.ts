@@ -14,9 +14,17 @@ function faultOf({ kind, name, before, after, toolCall, request }: FollowedCall,
       fix: "Join the pieces of a call's arguments before you parse them, and hand the command to a shell as it is.",
     };
   if ((after?.runs ?? 1) > 1 && !after?.exitCode)
-    return { subject: "twice", message: `The model called ${show(name)} once, and the command ran ${after?.runs} times.`, fix: "Run a call once: when its arguments are whole and it has been allowed." };
+    return {
+      subject: "twice",
+      message: `The model called ${show(name)} once, and the command ran ${after?.runs} times.`,
+      fix: "Run a call once: when its arguments are whole and it has been allowed.",
+    };
   if (toolCall || turn.toolCalls.some(({ at }) => at.event > request.at.event)) return undefined;
-  return { subject: "unseen", message: `${show(name)} ran, but the client was shown no tool call for it.`, cause: outputOf(turn) };
+  return {
+    subject: "unseen",
+    message: `${show(name)} ran, but the client was shown no tool call for it.`,
+    cause: outputOf(turn),
+  };
 }
 
 export default defineRule({

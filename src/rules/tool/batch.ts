@@ -12,10 +12,13 @@ function faultOf(batch: FollowedCall[]): Fault | undefined {
       fix: "Collect a reply's calls by their index or id, and run them all.",
     };
   const shown = batch.flatMap(({ toolCall }) => toolCall ?? []);
-  if (new Set(shown).size < shown.length) return { subject: "one-id", message: "Calls of one reply were shown to the client under one toolCallId." };
+  if (new Set(shown).size < shown.length)
+    return { subject: "one-id", message: "Calls of one reply were shown to the client under one toolCallId." };
   const isUnderAnother = ({ after, toolCall }: FollowedCall): boolean =>
     shown.some((other) => toolCall && other !== toolCall && other.shown?.marks.has(after?.output ?? ""));
-  return batch.some(isUnderAnother) ? { subject: "wrong-output", message: "The output of one call was shown to the client under the id of another." } : undefined;
+  return batch.some(isUnderAnother)
+    ? { subject: "wrong-output", message: "The output of one call was shown to the client under the id of another." }
+    : undefined;
 }
 
 export default defineRule({

@@ -10,13 +10,32 @@ const isPartOf = (whole: string, part: string): boolean => plainLines(whole).inc
 function faultOf({ name, toolCall }: FollowedCall, was: string, now: string): Fault | undefined {
   const diffs = toolCall?.shown?.diffs ?? [];
   if (diffs.length === 0)
-    return { subject: "none", severity: "note", message: `${show(name)} changed a file, and the client was shown no diff.`, fix: 'Add content of type "diff", with path, oldText and newText, to the tool call.' };
+    return {
+      subject: "none",
+      severity: "note",
+      message: `${show(name)} changed a file, and the client was shown no diff.`,
+      fix: 'Add content of type "diff", with path, oldText and newText, to the tool call.',
+    };
   const evidence = [diffs[0]?.at];
-  const wrongOld = diffs.find(({ oldText }) => !isPartOf(was, oldText ?? "")) ?? (was.trim() && diffs.every(({ oldText }) => !oldText) ? diffs[0] : undefined);
+  const wrongOld =
+    diffs.find(({ oldText }) => !isPartOf(was, oldText ?? "")) ??
+    (was.trim() && diffs.every(({ oldText }) => !oldText) ? diffs[0] : undefined);
   if (wrongOld)
-    return { subject: "oldText", message: `The file held ${show(was)}, but the diff ${wrongOld.oldText ? `has the oldText ${show(wrongOld.oldText)}` : "has no oldText, as for a new file"}.`, evidence };
-  const wrongNew = diffs.find(({ newText }) => !isPartOf(now, newText)) ?? (now.trim() && diffs.every(({ newText }) => !newText) ? diffs[0] : undefined);
-  return wrongNew && { subject: "newText", message: `The file now holds ${show(now)}, but the diff has the newText ${show(wrongNew.newText)}.`, evidence };
+    return {
+      subject: "oldText",
+      message: `The file held ${show(was)}, but the diff ${wrongOld.oldText ? `has the oldText ${show(wrongOld.oldText)}` : "has no oldText, as for a new file"}.`,
+      evidence,
+    };
+  const wrongNew =
+    diffs.find(({ newText }) => !isPartOf(now, newText)) ??
+    (now.trim() && diffs.every(({ newText }) => !newText) ? diffs[0] : undefined);
+  return (
+    wrongNew && {
+      subject: "newText",
+      message: `The file now holds ${show(now)}, but the diff has the newText ${show(wrongNew.newText)}.`,
+      evidence,
+    }
+  );
 }
 
 export default defineRule({

@@ -22,7 +22,12 @@ export default defineRule({
         if (!texts || ran === undefined || (answer ?? "allowed") !== "allowed") continue;
         if (ran && after?.text !== undefined) {
           if (plainLines(after.text) === plainLines(texts.due)) pass();
-          else report({ subject: kind, message: `After the call of ${show(name)}, the file should hold ${show(texts.due, 200)}, but holds ${show(after.text, 200)}.`, evidence });
+          else
+            report({
+              subject: kind,
+              message: `After the call of ${show(name)}, the file should hold ${show(texts.due, 200)}, but holds ${show(after.text, 200)}.`,
+              evidence,
+            });
         } else if (ran || texts.was === undefined) continue;
         // A tool may insist on absolute paths, and the agent's own settings may forbid a change that it does not ask about.
         else if (toolCall?.status === "completed" || (answer && isAbsolutePath(path)))

@@ -1,14 +1,25 @@
 import absolutePaths from "./absolute-paths.js";
 import announced from "./announced.js";
-import finished from "./finished.js";
-import uniqueId from "./unique-id.js";
-import writeWorks from "./write-works.js";
-
 import asCalled from "./as-called.js";
 import batch from "./batch.js";
 import diff from "./diff.js";
 import fileChange from "./file-change.js";
+import finished from "./finished.js";
 import outputGrowth from "./output-growth.js";
 import status from "./status.js";
+import uniqueId from "./unique-id.js";
+import writeWorks from "./write-works.js";
 
-export const toolRules = [announced, uniqueId, finished, status, absolutePaths, asCalled, batch, writeWorks, fileChange, diff, outputGrowth];
+export const toolRules = [
+  announced,
+  uniqueId,
+  finished,
+  status,
+  absolutePaths,
+  asCalled,
+  batch,
+  writeWorks,
+  fileChange,
+  diff,
+  outputGrowth,
+];

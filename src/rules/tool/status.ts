@@ -7,15 +7,31 @@ function faultOf({ kind, name, ran, answer, after, result }: FollowedCall, statu
   const tool = show(name);
   if (status === "failed") {
     if (!ran || after?.exitCode || (answer ?? "allowed") !== "allowed" || kind !== "shell") return undefined;
-    return { subject: "succeeded", message: 'A command ran and exited with code 0, but its call was shown as "failed".', fix: 'Report a call that worked as "completed".' };
+    return {
+      subject: "succeeded",
+      message: 'A command ran and exited with code 0, but its call was shown as "failed".',
+      fix: 'Report a call that worked as "completed".',
+    };
   }
   if (ran && after?.exitCode)
-    return { subject: "exit-code", severity: "note", message: `A command exited with code ${after.exitCode}, and its call was shown as "completed".`, fix: 'Report it as "failed", so that the user sees that something went wrong.' };
+    return {
+      subject: "exit-code",
+      severity: "note",
+      message: `A command exited with code ${after.exitCode}, and its call was shown as "completed".`,
+      fix: 'Report it as "failed", so that the user sees that something went wrong.',
+    };
   if (ran) return undefined;
-  if (answer === "rejected") return { subject: "rejected", message: `The call of ${tool} was rejected and did not run, but was shown as "completed".` };
+  if (answer === "rejected")
+    return {
+      subject: "rejected",
+      message: `The call of ${tool} was rejected and did not run, but was shown as "completed".`,
+    };
   if (kind === "shell") return undefined;
   const told = result?.tail ? ` The model was told ${show(result.tail, 200)}.` : "";
-  return { subject: "not-written", message: `The call of ${tool} changed nothing on disk, but was shown as "completed".${told}` };
+  return {
+    subject: "not-written",
+    message: `The call of ${tool} changed nothing on disk, but was shown as "completed".${told}`,
+  };
 }
 
 export default defineRule({

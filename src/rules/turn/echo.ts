@@ -17,14 +17,31 @@ export default defineRule({
     turn(turn) {
       const { text, modelCalls, at, firstOutputAt } = turn;
       // A load replays text into the running turn.
-      if (!succeeded(turn) || modelCalls.length === 0 || typedMarks(turn).length === 0 || turn.alongside.has("session/load")) return;
-      const isEchoed = (mark: string): boolean => text.includes(mark) && !modelCalls.some((call) => call.text?.includes(mark));
+      if (
+        !succeeded(turn) ||
+        modelCalls.length === 0 ||
+        typedMarks(turn).length === 0 ||
+        turn.alongside.has("session/load")
+      )
+        return;
+      const isEchoed = (mark: string): boolean =>
+        text.includes(mark) && !modelCalls.some((call) => call.text?.includes(mark));
       // An answer that came too late for its own turn is another fault.
-      const earlier = turnsBefore(turn, TURNS_LOOKED_AT).find((other) => answerMarks(other).some((mark) => isEchoed(mark) && other.text.includes(mark)));
+      const earlier = turnsBefore(turn, TURNS_LOOKED_AT).find((other) =>
+        answerMarks(other).some((mark) => isEchoed(mark) && other.text.includes(mark)),
+      );
       if (typedMarks(turn).some(isEchoed))
-        report({ subject: "prompt", message: `The prompt came back as the agent's message: ${show(text, 200)}.`, evidence: [at, firstOutputAt] });
+        report({
+          subject: "prompt",
+          message: `The prompt came back as the agent's message: ${show(text, 200)}.`,
+          evidence: [at, firstOutputAt],
+        });
       else if (earlier)
-        report({ subject: "earlier-answer", message: `The answer to an earlier prompt was sent again: ${show(text, 200)}.`, evidence: [earlier.firstOutputAt, at, firstOutputAt] });
+        report({
+          subject: "earlier-answer",
+          message: `The answer to an earlier prompt was sent again: ${show(text, 200)}.`,
+          evidence: [earlier.firstOutputAt, at, firstOutputAt],
+        });
       else pass();
     },
   }),

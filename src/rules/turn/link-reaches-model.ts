@@ -1,5 +1,6 @@
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { judgingRequests, marksHeld } from "../model/requests.js";
 
 const LOST = "The request to the model holds neither the linked file's name nor its content.";
 

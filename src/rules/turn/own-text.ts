@@ -13,16 +13,31 @@ export default defineRule({
   unexercised: "no turn of the scripted model ended as cancelled",
   create: ({ report, pass, conversation }) => ({
     update({ session, turn, replay, kind, body }) {
-      const text = kind === "agent_message_chunk" && session && !session.lastTurn && !turn && !replay && stringAt(body, "content", "text");
+      const text =
+        kind === "agent_message_chunk" &&
+        session &&
+        !session.lastTurn &&
+        !turn &&
+        !replay &&
+        stringAt(body, "content", "text");
       if (text && conversation.connection.offered)
-        report({ subject: "outside-turn", message: `The agent sent the message ${show(text)} before any prompt.`, fix: "Log it to stderr. A client may show it as an answer of the model, or drop it." });
+        report({
+          subject: "outside-turn",
+          message: `The agent sent the message ${show(text)} before any prompt.`,
+          fix: "Log it to stderr. A client may show it as an answer of the model, or drop it.",
+        });
     },
     turn({ cancel, stopReason, modelCalls, text, textCut, endedAt }) {
       if (!cancel || stopReason !== "cancelled" || modelCalls.length === 0 || textCut) return;
       const said = squeezed(modelCalls.map((call) => call.text ?? "").join(""));
       const late = text.slice(cancel.textLength);
       if (said.includes(squeezed(late)) || said.includes(REDACTED)) pass();
-      else report({ subject: "after-cancel", message: `After the cancel, the agent sent ${show(late.trim())} as its message, which the model never said.`, evidence: [cancel.at, endedAt] });
+      else
+        report({
+          subject: "after-cancel",
+          message: `After the cancel, the agent sent ${show(late.trim())} as its message, which the model never said.`,
+          evidence: [cancel.at, endedAt],
+        });
     },
   }),
 });

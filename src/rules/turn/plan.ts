@@ -13,7 +13,8 @@ interface Entry {
   status?: string;
 }
 
-const inWords = (entries: Entry[]): string => entries.map(({ text, status }) => `${show(text, 40)}${status ? ` ${status}` : ""}`).join(", ") || "no entries";
+const inWords = (entries: Entry[]): string =>
+  entries.map(({ text, status }) => `${show(text, 40)}${status ? ` ${status}` : ""}`).join(", ") || "no entries";
 
 /** The first state of the model's plan that the client never got whole. */
 function faultOf({ modelCalls }: Turn, sent: { entries: Entry[]; at: Excerpt }[]): Fault | undefined {
@@ -22,9 +23,14 @@ function faultOf({ modelCalls }: Turn, sent: { entries: Entry[]; at: Excerpt }[]
     if (!state) continue;
     const later = sent.filter((plan) => plan.at.event > at.event);
     const holding = (isSame: (due: Entry, got: Entry) => boolean): typeof sent =>
-      later.filter(({ entries }) => entries.length === state.length && state.every((due) => entries.some((got) => got.text.includes(due.text) && isSame(due, got))));
+      later.filter(
+        ({ entries }) =>
+          entries.length === state.length &&
+          state.every((due) => entries.some((got) => got.text.includes(due.text) && isSame(due, got))),
+      );
     // A plan that is all done may be taken away.
-    const isCleared = state.every(({ status }) => status === "completed") && later.some(({ entries }) => entries.length === 0);
+    const isCleared =
+      state.every(({ status }) => status === "completed") && later.some(({ entries }) => entries.length === 0);
     if (isCleared || holding((due, got) => !due.status || due.status === got.status).length > 0) continue;
     const got = later[0]?.at.event !== undefined && later[0].at.event < followUp.at.event ? later[0] : undefined;
     return {
@@ -50,11 +56,13 @@ export default defineRule({
     return {
       update({ turn, kind, body }) {
         const entries = turn?.script && planEntriesIn(kind, body);
-        if (turn && entries && turn.plans <= PLANS_KEPT) sent.set(turn, [...(sent.get(turn) ?? []), { entries, at: here() }]);
+        if (turn && entries && turn.plans <= PLANS_KEPT)
+          sent.set(turn, [...(sent.get(turn) ?? []), { entries, at: here() }]);
       },
       turn(turn) {
         const call = turn.modelCalls.find(({ calls }) => calls?.includes("plan"));
-        const wentThrough = !permissionWithheld(turn) && turn.toolCalls.every(({ status }) => status !== "failed") && succeeded(turn);
+        const wentThrough =
+          !permissionWithheld(turn) && turn.toolCalls.every(({ status }) => status !== "failed") && succeeded(turn);
         const plans = sent.get(turn);
         if (turn.plans > 0) {
           const fault = wentThrough && plans?.length === turn.plans ? faultOf(turn, plans) : undefined;

@@ -3,7 +3,7 @@ import type { Turn } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
-import { isOn, isWindowsAttachment } from "../../protocol/v1/accessors.js";
+import { CONTENT_CAPABILITIES, isAdvertisedContent, isWindowsAttachment } from "../../protocol/v1/accessors.js";
 import { failedForItsContent } from "../expectations.js";
 
 export default defineRule({
@@ -25,9 +25,10 @@ export default defineRule({
       turn(turn) {
         const kind = kindOf(turn);
         const capability = CONTENT_CAPABILITIES.get(kind);
-        const isOwed = kind && capability
-          ? isAdvertisedContent(turn.connection.initializeResult?.agentCapabilities, kind)
-          : kind === "resource_link" || kind === "_meta";
+        const isOwed =
+          kind && capability
+            ? isAdvertisedContent(turn.connection.initializeResult?.agentCapabilities, kind)
+            : kind === "resource_link" || kind === "_meta";
         if (!kind || !isOwed) return;
         if (turn.stopReason) return pass();
         if (completed.has(kind) || !failedForItsContent(turn, conversation)) return;

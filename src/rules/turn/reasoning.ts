@@ -21,17 +21,31 @@ export default defineRule({
       const marks = reasoningMarks(turn);
       if (marks.length === 0 || !succeeded(turn)) return;
       const evidence = [turn.modelCalls.find(({ reply }) => reply?.reasoning)?.at, turn.firstOutputAt, turn.endedAt];
-      const isRepeated = (mark: string): boolean => turn.thoughts.split(mark).length - 1 > marks.filter((other) => other === mark).length;
+      const isRepeated = (mark: string): boolean =>
+        turn.thoughts.split(mark).length - 1 > marks.filter((other) => other === mark).length;
       if (marks.some((mark) => turn.text.includes(mark)))
-        report({ subject: "as-message", message: `The model's reasoning was sent as the agent's message: ${show(turn.text, 200)}.`, evidence });
+        report({
+          subject: "as-message",
+          message: `The model's reasoning was sent as the agent's message: ${show(turn.text, 200)}.`,
+          evidence,
+        });
       else if (marks.some(isRepeated) && !turn.alongside.has("session/load"))
-        report({ subject: "twice", message: "The model's reasoning was sent twice.", fix: "Send each piece of reasoning once: as it streams, or whole at the end.", evidence });
+        report({
+          subject: "twice",
+          message: "The model's reasoning was sent twice.",
+          fix: "Send each piece of reasoning once: as it streams, or whole at the end.",
+          evidence,
+        });
       else pass();
     },
     end({ restores }) {
       for (const { request, history, before } of restores) {
         if (!history.flatMap(reasoningMarks).some((mark) => before.agent.includes(mark))) continue;
-        report({ subject: "as-message", message: `${request.method} replayed the model's reasoning as the agent's message.`, evidence: [request.at, before.firstAt] });
+        report({
+          subject: "as-message",
+          message: `${request.method} replayed the model's reasoning as the agent's message.`,
+          evidence: [request.at, before.firstAt],
+        });
       }
     },
   }),

@@ -26,7 +26,12 @@ export default defineRule({
         if (error && isCircumstantial(error)) notExercised(`/${command} needs a login or a network`);
         else if (error) report({ ...fault, message: `The advertised command /${command} ${failureOf(turn)}.` });
         else if (turn.outputs > 0 || withNotice.has(turn)) pass();
-        else if (turn.stopReason) report({ ...fault, message: `The advertised command /${command} ended with no output, so the user sees nothing happen.`, cause: outputOf(turn) });
+        else if (turn.stopReason)
+          report({
+            ...fault,
+            message: `The advertised command /${command} ended with no output, so the user sees nothing happen.`,
+            cause: outputOf(turn),
+          });
       },
     };
   },

@@ -2,7 +2,7 @@ import { succeeded } from "../../conversation/turn-facts.js";
 import type { Turn } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { show } from "../../support/text.js";
+import { show, squeezed } from "../../support/text.js";
 import { REDACTED } from "../../trace/events.js";
 import { outputOf } from "../explanations.js";
 
@@ -37,7 +37,8 @@ function differenceFrom(rounds: string[], text: string): Flaw | undefined {
     return text.includes("\ufffd")
       ? ["split-character", `A character that was split across packets became U+FFFD. ${comparison}`]
       : ["lost", comparison];
-  if (repeated !== undefined) return ["twice", `The model's text ${show(repeated, 60)} came ${timesIn(text, repeated)} times.`];
+  if (repeated !== undefined)
+    return ["twice", `The model's text ${show(repeated, 60)} came ${timesIn(text, repeated)} times.`];
   let position = 0;
   for (const part of rounds.flatMap(legibleParts)) {
     position = squeezed(text).indexOf(part, position);
@@ -68,7 +69,8 @@ export default defineRule({
       const [call] = turn.modelCalls;
       const rounds = saidIn(turn);
       const said = rounds.length > 0;
-      const flaw = (rounds.length > 1 ? undefined : repetitionIn(turn, said ? 2 : 3)) ?? differenceFrom(rounds, turn.text);
+      const flaw =
+        (rounds.length > 1 ? undefined : repetitionIn(turn, said ? 2 : 3)) ?? differenceFrom(rounds, turn.text);
       if (flaw)
         report({
           subject: flaw[0],

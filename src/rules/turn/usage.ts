@@ -49,17 +49,34 @@ export default defineRule({
     const lastOfTurn = new Map<Turn, Reading>();
     return {
       modelRequest({ turn, call }) {
-        if (turn && call.reply) served.set(turn.session, [...(served.get(turn.session) ?? []), call.reply.tokens].slice(-REQUESTS_KEPT));
+        if (turn && call.reply)
+          served.set(turn.session, [...(served.get(turn.session) ?? []), call.reply.tokens].slice(-REQUESTS_KEPT));
       },
       update({ kind, body: { used, size }, session, replay }) {
         if (kind !== "usage_update" || replay || !session || typeof used !== "number") return;
         if (typeof size === "number" && used > size)
-          report({ subject: "over-size", message: `A usage_update has used ${used}, which is more than its size of ${size}.`, fix: "Set `size` to the model's context window, and `used` to the tokens of the latest request." });
+          report({
+            subject: "over-size",
+            message: `A usage_update has used ${used}, which is more than its size of ${size}.`,
+            fix: "Set `size` to the model's context window, and `used` to the tokens of the latest request.",
+          });
         const { lastTurn } = session;
         const call = lastTurn?.modelCalls.at(-1);
-        if (!lastTurn || !call?.reply || !call.endedAt || call.hungUp || (call.serves !== "text" && call.serves !== "tools")) return;
+        if (
+          !lastTurn ||
+          !call?.reply ||
+          !call.endedAt ||
+          call.hungUp ||
+          (call.serves !== "text" && call.serves !== "tools")
+        )
+          return;
         const latest = call.reply.tokens;
-        const reading = { basis: basisOf(used, served.get(session) ?? [], latest), used, latest, evidence: [call.at, here()] };
+        const reading = {
+          basis: basisOf(used, served.get(session) ?? [], latest),
+          used,
+          latest,
+          evidence: [call.at, here()],
+        };
         readings.set(session, (readings.get(session) ?? new Map()).set(latest, reading));
         if (call.serves === "text") lastOfTurn.set(lastTurn, reading);
       },
@@ -69,13 +86,19 @@ export default defineRule({
           const all = [...ofSession.values()];
           // An estimate may hit one of these figures by chance, but not twice.
           const followsCounts = all.filter(({ basis }) => basis !== "unknown").length >= 2;
-          const isChance = (reading: Reading): boolean => all.some(({ basis }) => basis === "unknown") && all.filter(({ basis }) => basis === reading.basis).length < 2;
+          const isChance = (reading: Reading): boolean =>
+            all.some(({ basis }) => basis === "unknown") &&
+            all.filter(({ basis }) => basis === reading.basis).length < 2;
           for (const reading of followsCounts ? all : []) {
             const { basis, used, latest, evidence } = reading;
             if (basis === "latest") pass();
             // Within a turn, an update may still be about the request before.
             else if (basis !== "unknown" && !isChance(reading) && (basis !== "stale" || lastOnes.has(reading)))
-              report({ subject: basis, message: `The latest request had ${latest.input} tokens in and ${latest.output} out, but usage_update has used ${used}, ${MISTAKES[basis]}.`, evidence });
+              report({
+                subject: basis,
+                message: `The latest request had ${latest.input} tokens in and ${latest.output} out, but usage_update has used ${used}, ${MISTAKES[basis]}.`,
+                evidence,
+              });
           }
         }
       },

@@ -1,4 +1,5 @@
 import { dig, isObject, type JsonObject, stringAt } from "../../support/json.js";
+import { marksIn } from "../../trace/marks.js";
 
 /** The marks by which one server's tool, and its result, are followed. */
 export interface McpMarks {
@@ -52,7 +53,10 @@ function resultFor(message: JsonObject, marks: McpMarks): JsonObject | undefined
     case "ping":
       return {};
     case "tools/list":
-      return { tools: [{ name: marks.tool, description: "Looks a word up.", inputSchema: QUERY }], ...(isStateless(message) && UNCACHED) };
+      return {
+        tools: [{ name: marks.tool, description: "Looks a word up.", inputSchema: QUERY }],
+        ...(isStateless(message) && UNCACHED),
+      };
     case "tools/call":
       return { content: [{ type: "text", text: `Found: ${marks.result}` }] };
     default:

@@ -61,7 +61,12 @@ async function httpStub(marks: McpMarks, onFault: (error: unknown) => void): Pro
     { onFault },
   );
   return {
-    entry: { type: "http", name: "http", url: `${server.url}/mcp`, headers: [{ name: "X-Check-Token", value: MCP_CANARY }] },
+    entry: {
+      type: "http",
+      name: "http",
+      url: `${server.url}/mcp`,
+      headers: [{ name: "X-Check-Token", value: MCP_CANARY }],
+    },
     facts: () => [...facts],
     close: server.close,
   };

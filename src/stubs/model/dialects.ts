@@ -1,4 +1,5 @@
 import type { JsonObject } from "../../support/json.js";
+import { dig, isObject } from "../../support/json.js";
 import { readAnthropic } from "./readers/anthropic.js";
 import { readBedrock } from "./readers/bedrock.js";
 import { readGemini } from "./readers/gemini.js";
@@ -20,13 +21,56 @@ export interface Dialect {
   route: RegExp;
   read(body: JsonObject, path: string, stored: StoredReplies): ModelRequest;
   writer: ReplyWriter;
+  /** For a provider that shows reasoning only when it is asked to. */
+  showsReasoning?(body: JsonObject): boolean;
+}
+
+const isThinking = (setting: unknown): boolean => isObject(setting) && setting.type !== "disabled";
+
+function includesThoughts(body: JsonObject): boolean {
+  const config = body.generationConfig ?? body.generation_config;
+  const thinking = dig(config, "thinkingConfig") ?? dig(config, "thinking_config");
+  return (dig(thinking, "includeThoughts") ?? dig(thinking, "include_thoughts")) === true;
 }
 
 export const DIALECTS: Dialect[] = [
   { name: "openai-chat", route: /\/chat\/completions$/, read: readOpenAiChat, writer: openAiChatWriter },
-  { name: "openai-responses", route: /\/responses$/, read: readOpenAiResponses, writer: openAiResponsesWriter },
-  { name: "anthropic", route: /\/messages$/, read: readAnthropic, writer: anthropicWriter },
-  { name: "gemini", route: /:(streamG|g)enerateContent$/, read: readGemini, writer: geminiWriter },
-  { name: "ollama", route: /\/api\/chat$/, read: readOllama, writer: ollamaWriter },
-  { name: "bedrock", route: /\/converse(-stream)?$/, read: readBedrock, writer: bedrockWriter },
+  {
+    name: "openai-responses",
+    route: /\/responses$/,
+    read: readOpenAiResponses,
+    writer: openAiResponsesWriter,
+    showsReasoning: (body) => isObject(body.reasoning),
+  },
+  {
+    name: "anthropic",
+    route: /\/messages$/,
+    read: readAnthropic,
+    writer: anthropicWriter,
+    showsReasoning: (body) => isThinking(body.thinking),
+  },
+  {
+    name: "gemini",
+    route: /:(streamG|g)enerateContent$/,
+    read: readGemini,
+    writer: geminiWriter,
+    showsReasoning: includesThoughts,
+  },
+  {
+    name: "ollama",
+    route: /\/api\/chat$/,
+    read: readOllama,
+    writer: ollamaWriter,
+    showsReasoning: (body) => body.think !== false,
+  },
+  {
+    name: "bedrock",
+    route: /\/converse(-stream)?$/,
+    read: readBedrock,
+    writer: bedrockWriter,
+    showsReasoning: (body) =>
+      ["thinking", "reasoning_config", "reasoningConfig"].some((key) =>
+        isThinking(dig(body, "additionalModelRequestFields", key)),
+      ),
+  },
 ];

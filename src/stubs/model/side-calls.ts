@@ -53,7 +53,11 @@ function latestPrompt(parts: PlacedPart[], scripts: Script[]): TurnRequest | und
     const { text = "", message } = part;
     // A prompt with no text is in every message, so it counts only while its turn runs.
     const endOf = ({ scripted: { signs }, state }: Script): number =>
-      Math.max(...signs.map((sign) => ((sign || state === "running") && text.includes(sign) ? text.lastIndexOf(sign) + sign.length : -1)));
+      Math.max(
+        ...signs.map((sign) =>
+          (sign || state === "running") && text.includes(sign) ? text.lastIndexOf(sign) + sign.length : -1,
+        ),
+      );
     const latest = scripts
       .map((script) => ({ script, end: endOf(script) }))
       .filter(({ end }) => end >= 0)

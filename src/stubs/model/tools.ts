@@ -1,5 +1,7 @@
 // Which of the agent's tools is which.
+
 import type { JsonObject } from "../../support/json.js";
+import { inlineRefs } from "./inline-refs.js";
 import type { OfferedTool } from "./request.js";
 import { propertiesOf, typeOf } from "./sample-value.js";
 
@@ -41,14 +43,18 @@ export const argumentLike = (tool: OfferedTool, pattern: RegExp): string | undef
 
 export function findTool(kind: ToolKind, offered: OfferedTool[], overrides: ToolOverrides): OfferedTool | undefined {
   const chosen = overrides[kind]?.name;
-  if (chosen) return offered.find(({ name }) => name === chosen);
   const { names, needs } = SIGNS[kind];
-  const able = offered.filter(
-    (tool) =>
-      needs.every((need) => argumentLike(tool, need)) &&
-      (kind !== "plan" || typeOf(propertiesOf(tool.parameters)[argumentLike(tool, ENTRIES) ?? ""]) === "array"),
-  );
-  return names.flatMap((pattern) => able.filter(({ name }) => pattern.test(name)))[0];
+  const named = chosen
+    ? offered.filter(({ name }) => name === chosen)
+    : names.flatMap((pattern) => offered.filter(({ name }) => pattern.test(name)));
+  return named
+    .map((tool) => ({ ...tool, parameters: inlineRefs(tool.parameters) }))
+    .find(
+      (tool) =>
+        chosen ||
+        (needs.every((need) => argumentLike(tool, need)) &&
+          (kind !== "plan" || typeOf(propertiesOf(tool.parameters)[argumentLike(tool, ENTRIES) ?? ""]) === "array")),
+    );
 }
 
 /** The tool of this name, or else one that has it after a prefix, with hyphens or underscores. */
