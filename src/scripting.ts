@@ -2,7 +2,7 @@
 export type { Reply } from "./desktop/peer.js";
 export type { Connection, Session } from "./driver/connection.js";
 export type { Driver } from "./driver/driver.js";
-export type { Job } from "./driver/effects.js";
+export type { Job } from "./driver/job.js";
 export { defineScenario, type Scenario } from "./driver/scenario.js";
 export type { RunningTurn } from "./driver/turn.js";
 export type { TurnResult } from "./driver/turn-log.js";

@@ -2,7 +2,7 @@ import { dig, isObject, type JsonObject } from "../../support/json.js";
 import type { ServedCall } from "../../trace/outline.js";
 import { writeEntry } from "./plan-entries.js";
 import type { OfferedTool } from "./request.js";
-import { propertiesOf, sampleOf, typeOf } from "./sample-value.js";
+import { propertiesOf, sampleOf, typeOf, withoutNull } from "./sample-value.js";
 import type { ModelStep, NamedCall } from "./step.js";
 import { argumentLike, findTool, SIGNS, type ToolKind, type ToolOverrides, toolNamed } from "./tools.js";
 
@@ -48,7 +48,7 @@ export function callsFor(
       calling("plan", (schema) => {
         const entries = plan
           .map((entry) => (typeof entry === "string" ? { text: entry, status: "pending" as const } : entry))
-          .map(({ text, status }, position) => writeEntry(dig(schema, "items"), text, status, position));
+          .map(({ text, status }, position) => writeEntry(dig(withoutNull(schema), "items"), text, status, position));
         return [[entries.map(({ value }) => value)], { plan: entries.map(({ text, status }) => ({ text, status })) }];
       }),
     read === undefined ? [] : calling("read", () => [[read], { path: read }]),

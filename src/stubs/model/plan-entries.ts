@@ -1,6 +1,6 @@
 import { dig, isObject } from "../../support/json.js";
 import type { PlanStatus } from "../../trace/outline.js";
-import { propertiesOf, sampleOf } from "./sample-value.js";
+import { propertiesOf, sampleOf, withoutNull } from "./sample-value.js";
 
 const STATUS_WORDS: Record<PlanStatus, RegExp> = {
   pending: /^(pending|to.?do|not.?started|open)$/i,
@@ -23,7 +23,7 @@ export function writeEntry(schema: unknown, text: string, status: PlanStatus, po
   if (value.priority === text) value.priority = "medium";
   if ("id" in value) value.id = typeof value.id === "number" ? position + 1 : String(position + 1);
   const field = propertiesOf(schema).status;
-  const words = dig(field, "enum") ?? (field ? [status] : []);
+  const words = dig(withoutNull(field), "enum") ?? (field ? [status] : []);
   const word = [words].flat().find((candidate) => STATUS_WORDS[status].test(String(candidate)));
   return word === undefined ? { value, text } : { value: { ...value, status: word }, text, status };
 }
