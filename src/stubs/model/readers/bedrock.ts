@@ -13,7 +13,7 @@ import {
   systemPrompt,
   textPart,
 } from "./parts.js";
-import { anthropicSchemaFacts } from "./schema-facts.js";
+import { oddRootType } from "./schema-facts.js";
 import { allText, entriesOf, isAbsent, jsonText } from "./values.js";
 
 /** The field that holds each kind of attachment, and the first half of its MIME type. */
@@ -70,7 +70,7 @@ function toolOf({ toolSpec, systemTool }: JsonObject): OfferedTool[] {
   if (!isObject(toolSpec)) return [];
   const parameters = dig(toolSpec, "inputSchema", "json") ?? undefined;
   const description = stringAt(toolSpec, "description");
-  const form = { ...anthropicSchemaFacts(parameters), emptyDescription: description === "" || undefined };
+  const form = { rootType: oddRootType(parameters) };
   return [{ name: stringAt(toolSpec, "name") ?? "", description, parameters, form }];
 }
 

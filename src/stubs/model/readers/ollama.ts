@@ -1,7 +1,7 @@
 import { dig, isObject, type JsonObject, objectsAt, stringAt } from "../../../support/json.js";
 import type { Message, ModelRequest, Part } from "../request.js";
 import { attachmentIn, callPart, openAiPart, partsOf, resultParts, roleOf } from "./parts.js";
-import { entriesOf, firstMissing, oddShape } from "./values.js";
+import { entriesOf, oddShape } from "./values.js";
 
 export function readOllama(body: JsonObject): ModelRequest {
   const anyJson = body.format === "json" ? {} : undefined;
@@ -15,7 +15,6 @@ export function readOllama(body: JsonObject): ModelRequest {
     })),
     messages: entriesOf(body.messages).map(messageOf),
     replySchema: isObject(body.format) ? body.format : anyJson,
-    form: { missing: firstMissing(body, "model") },
   };
 }
 

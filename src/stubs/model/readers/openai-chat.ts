@@ -4,7 +4,7 @@ import { callPart, openAiPart, partsOf, resultParts, roleOf } from "./parts.js";
 import { openAiSchemaFacts } from "./schema-facts.js";
 import { entriesOf, firstMissing, isAbsent, oddShape, shapeOf } from "./values.js";
 
-export function readOpenAiChat(body: JsonObject): ModelRequest {
+export function readOpenAiChat(body: JsonObject, path: string): ModelRequest {
   const streaming = body.stream === true;
   return {
     model: stringAt(body, "model") ?? "",
@@ -15,7 +15,8 @@ export function readOpenAiChat(body: JsonObject): ModelRequest {
       ? (dig(body, "response_format", "json_schema", "schema") ?? {})
       : undefined,
     form: {
-      missing: firstMissing(body, "model", "messages"),
+      // On Azure the path names the model.
+      missing: firstMissing(body, "messages", ...(path.includes("/deployments/") ? [] : ["model"])),
       streamOptionsAlone: (!streaming && !isAbsent(body.stream_options)) || undefined,
       toolChoiceAlone: (isAbsent(body.tools) && !isAbsent(body.tool_choice)) || undefined,
     },
@@ -45,7 +46,7 @@ function messageOf(message: JsonObject): Message {
     role,
     parts: role === "tool" ? resultParts(result, content) : [...thoughts, ...content, ...calls, ...legacyCalls],
     form: {
-      content: oddShape(message.content, "string", "empty-string", "list", calls.length > 0 ? "absent" : ""),
+      content: oddShape(message.content, "string", "empty-string", "list", ...(calls.length > 0 ? ["absent"] : [])),
       emptyCalls: shapeOf(message.tool_calls) === "empty-list" || undefined,
       legacy: message.role === "function" || legacyCalls.length > 0 || undefined,
       speaksOtherwise: !isAbsent(message.refusal ?? message.audio) || undefined,

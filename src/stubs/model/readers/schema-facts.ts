@@ -1,12 +1,12 @@
 // What is unusual in a tool's schema. A value is the place where it first occurs, as a JSON pointer.
-import { isObject, type JsonObject, objectsAt } from "../../../support/json.js";
+import { dig, isObject, type JsonObject, objectsAt } from "../../../support/json.js";
 import type { Form } from "../../../trace/outline.js";
 import { camelCase, isAbsent, jsonText } from "./values.js";
 
 const DEPTH_READ = 30;
 const JSON_TYPES: unknown[] = ["object", "array", "string", "number", "integer", "boolean", "null"];
 
-/** The fields of Gemini's `Schema`, and those that Vertex AI adds. */
+/** The fields of Gemini's `Schema`, and then those that some versions of the API may take as well. */
 const GEMINI_KEYWORDS = new Set(
   `anyOf default description enum example format items maximum maxItems maxLength maxProperties minimum minItems
   minLength minProperties nullable pattern properties propertyOrdering required title type
@@ -40,9 +40,11 @@ function firstKeyword(places: Place[], keywordOf: (schema: JsonObject) => string
   return schema && `${pointer}/${keywordOf(schema)}`;
 }
 
-function oddRootType(schema: unknown): string | undefined {
-  if (!isObject(schema) || schema.type === "object") return undefined;
-  return isAbsent(schema.type) ? "absent" : jsonText(schema.type);
+/** The type at the root, or `absent`, unless it is `object`. */
+export function oddRootType(schema: unknown): string | undefined {
+  const type = dig(schema, "type");
+  if (type === "object") return undefined;
+  return isAbsent(type) ? "absent" : jsonText(type);
 }
 
 function looseKeyword({ type, properties, required, additionalProperties }: JsonObject): string | undefined {
@@ -64,7 +66,7 @@ function non2020Keyword({ type, required, items, exclusiveMinimum, exclusiveMaxi
 export function openAiSchemaFacts(schema: unknown, strict: unknown): Form {
   const places = placesIn(schema);
   return {
-    rootType: oddRootType(schema),
+    rootType: isObject(schema) && Object.keys(schema).length > 0 ? oddRootType(schema) : undefined,
     arrayWithoutItems: places.find(([, { type, items }]) => type === "array" && items === undefined)?.[0],
     looseThoughStrict: strict === true ? firstKeyword(places, looseKeyword) : undefined,
   };
@@ -72,7 +74,7 @@ export function openAiSchemaFacts(schema: unknown, strict: unknown): Form {
 
 export function anthropicSchemaFacts(schema: unknown): Form {
   return {
-    rootType: isObject(schema) ? oddRootType(schema) : "absent",
+    rootType: oddRootType(schema),
     rootCombinator: ["oneOf", "allOf", "anyOf"].find((keyword) => isObject(schema) && keyword in schema),
     notDraft2020: firstKeyword(placesIn(schema), non2020Keyword),
   };
