@@ -1,0 +1,64 @@
+// What the provider's rules share: each runs one of a dialect's checks on every request, and reports a flaw once.
+import { upsetBefore } from "../../conversation/circumstances.js";
+import type { Fault, Rule } from "../../judge/rule.js";
+import { PROVIDERS } from "./dialects/index.js";
+import { historyOf } from "./history.js";
+import { Served } from "./served.js";
+import type { Check, Flaw, Provider, Sent } from "./types.js";
+
+interface Judging<Subject extends keyof Provider["words"]> {
+  checkOf(provider: Provider): Check<Subject> | undefined;
+  /** Whether a request without flaws had anything that could have had one. */
+  isEvidence(sent: Sent, provider: Provider): boolean;
+  fixes: Record<Subject, string>;
+  /** Its flaws do not come from what happened in the session. */
+  timeless?: boolean;
+}
+
+export function judgingRequests<Subject extends keyof Provider["words"]>(judging: Judging<Subject>): Rule["create"] {
+  return ({ report, pass, notApplicable }) => {
+    const served = new Served();
+    const reported = new Set<string>();
+    const providers = new Set<Provider>();
+    return {
+      modelRequest(request) {
+        const provider = PROVIDERS.get(request.call.dialect);
+        if (provider) providers.add(provider);
+        const check = provider && judging.checkOf(provider);
+        if (!check) return;
+        const sent = { ...request, history: historyOf(request, provider.list), served };
+        const flaws = check(sent);
+        if (flaws.length === 0 && judging.isEvidence(sent, provider)) pass();
+        for (const flaw of flaws) {
+          if (!reported.has(flaw.key)) report(faultOf(flaw, sent, provider, judging));
+          reported.add(flaw.key);
+        }
+        served.add(request);
+      },
+      end() {
+        const [first] = providers;
+        if (first && ![...providers].some(judging.checkOf))
+          notApplicable(`the ${first.name} API that the agent speaks is not known to refuse anything of this kind`);
+      },
+    };
+  };
+}
+
+function faultOf<Subject extends keyof Provider["words"]>(
+  { subject, what, severity, words: ownWords, outcome }: Flaw<Subject>,
+  { turn, call }: Sent,
+  provider: Provider,
+  { fixes, timeless }: Judging<Subject>,
+): Fault {
+  const upset = turn && !timeless ? upsetBefore(turn, call.at) : undefined;
+  const words = ownWords ?? provider.words[subject];
+  const refusal = `${provider.name} would refuse it${words ? `: "${words}"` : ""}.`;
+  const request = turn ? "a request" : "a request of its own, apart from any turn,";
+  return {
+    subject,
+    severity,
+    message: `${upset ? `After ${upset.phrase}, the` : "The"} agent sent its model ${request} in which ${what}. ${outcome ?? refusal}`,
+    fix: fixes[subject],
+    evidence: [upset?.at, turn?.at, call.at],
+  };
+}
