@@ -15,12 +15,13 @@ export interface PlacedMessage {
   place: string;
 }
 
-export function historyOf({ messages, form }: RequestOutline, list: string): PlacedMessage[] {
+export function historyOf({ messages, form }: RequestOutline, list: string, assistant = "assistant"): PlacedMessage[] {
   const stored = Number(form?.storedMessages ?? 0);
   return messages
     .filter((message) => !message.form?.apart)
     .map(({ role, parts, form = {} }, index) => {
-      const place = `${index < stored ? `stored item ${index}` : `${list}[${index - stored}]`} (${role})`;
+      const position = index < stored ? `stored item ${index}` : `${list}[${index - stored}]`;
+      const place = `${position} (${role === "assistant" ? assistant : role})`;
       return { role, form, place, parts: parts.map((part) => ({ ...part, place })) };
     });
 }

@@ -26,7 +26,7 @@ export function judgingRequests<Subject extends keyof Provider["words"]>(judging
         if (provider) providers.add(provider);
         const check = provider && judging.checkOf(provider);
         if (!check) return;
-        const sent = { ...request, history: historyOf(request, provider.list), served };
+        const sent = { ...request, history: historyOf(request, provider.list, provider.assistant), served };
         const flaws = check(sent);
         if (flaws.length === 0 && judging.isEvidence(sent, provider)) pass();
         for (const flaw of flaws) {

@@ -6,9 +6,10 @@ import type { Flaw, Sent, SignatureSubject } from "./types.js";
 
 type SignatureFlaw = Flaw<SignatureSubject>;
 
-const NOT_CLAUDE = {
+/** The scripted model reasons unasked, and under any name. */
+const MAY_NOT_ARISE = {
   severity: "note",
-  outcome: "Claude would refuse it, though a server for another model may not.",
+  outcome: "Claude would refuse it, but the request does not ask Claude to think.",
 } as const;
 const TEXT_UNCHECKED = {
   severity: "note",
@@ -29,10 +30,14 @@ export function thinkingFlaws(sent: Sent): SignatureFlaw[] {
 }
 
 /** A signature that is not known is blamed only on a block that is known, since history may be older than the trace. */
-function blockFlaw(block: PlacedPart, hasServedCall: boolean, { served, model }: Sent): SignatureFlaw | undefined {
+function blockFlaw(
+  block: PlacedPart,
+  hasServedCall: boolean,
+  { served, model, form }: Sent,
+): SignatureFlaw | undefined {
   const { signature, place, length, marks } = block;
   if (!signature) {
-    const doubt = /claude/i.test(model) ? {} : NOT_CLAUDE;
+    const doubt = /claude/i.test(model) && form?.thinking && form.thinking !== "disabled" ? {} : MAY_NOT_ARISE;
     return flawAt(block, "missing-signature", `the reasoning in ${place} has no signature`, doubt);
   }
   const reply = served.withSignature(signature);

@@ -68,6 +68,8 @@ export interface Provider {
   name: string;
   /** The field that holds the history. */
   list: string;
+  /** What it calls the assistant's role, if not that. */
+  assistant?: string;
   /** The words of its errors. */
   words: Partial<Record<PairingSubject | MessageSubject | SignatureSubject | RequestSubject, string>>;
   /** Calls and results need no ids. */

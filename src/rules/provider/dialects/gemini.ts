@@ -86,6 +86,7 @@ const signatures: Check<SignatureSubject> = ({ history, model, served }) => {
 export const gemini: Provider = {
   name: "Gemini",
   list: "contents",
+  assistant: "model",
   words: {
     "unanswered-call": COUNTS_DIFFER,
     "misplaced-result": COUNTS_DIFFER,

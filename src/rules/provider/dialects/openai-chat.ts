@@ -32,6 +32,7 @@ export const openAiChat: Provider = {
   words: {
     "unanswered-call": UNANSWERED,
     "misplaced-result": UNANSWERED,
+    "mismatched-id": UNANSWERED,
     "orphan-result": "must be a response to a preceeding message with 'tool_calls'",
     "empty-call-list": "empty array. Expected an array with minimum length 1",
     "long-call-id": "Expected a string with maximum length 40",

@@ -7,6 +7,10 @@ import { pairingFlaw, unpaired } from "../pairing.js";
 import type { Check, Flaw, MessageSubject, PairingSubject, Provider, Sent, SignatureSubject } from "../types.js";
 
 const LONGEST_OUTPUT = 10_485_760;
+const NO_CALL = "No tool call found for function call output";
+/** The scripted model reasons under any name, but these never do. */
+const NEVER_REASONS = /gpt-[34]/;
+const ONLY_IF_IT_REASONS = { severity: "note", outcome: "OpenAI would refuse it from a model that reasons." } as const;
 
 /** Other kinds of call and output have a `type`, and shapes of their own. */
 const functionItems = (history: PlacedMessage[]): PlacedMessage[] => history.filter(({ form }) => !form.type);
@@ -31,7 +35,7 @@ const pairing: Check<PairingSubject> = (sent) => {
     calls: partsIn(paired, "call").filter(({ id, form }) => !id || !(answered.has(id) || form?.unfinished)),
     results: partsIn(paired, "result").filter(({ id }) => !id || !(called.has(id) || mayLackCalls)),
   };
-  return [...duplicates, ...unpaired([round]), ...earlyResults(paired, called)];
+  return [...duplicates, ...unpaired([round]), ...earlyResults(history, called)];
 };
 
 function earlyResults(history: PlacedMessage[], called: Set<string | undefined>): Flaw<PairingSubject>[] {
@@ -106,7 +110,12 @@ const signatures: Check<SignatureSubject> = (sent) => {
     // Of a response that it has not stored, the provider may not know what came together.
     if (!reply?.reasoning || reply.unstored || kept.has(`rs_${reply.id}`)) return [];
     const what = `${place} keeps its id ${show(itemId)}, but not the reasoning item that came with it`;
-    return flawAt({ id: reply.id, place }, "dropped-reasoning", what);
+    return flawAt(
+      { id: reply.id, place },
+      "dropped-reasoning",
+      what,
+      NEVER_REASONS.test(sent.model) ? ONLY_IF_IT_REASONS : {},
+    );
   });
   return [...changed, ...dropped];
 };
@@ -116,7 +125,8 @@ export const openAiResponses: Provider = {
   list: "input",
   words: {
     "unanswered-call": "No tool output found for function call",
-    "orphan-result": "No tool call found for function call output",
+    "orphan-result": NO_CALL,
+    "mismatched-id": NO_CALL,
     "duplicate-id": "Duplicate item found with id",
     "dropped-reasoning": "was provided without its required 'reasoning' item",
     "changed-signature": "The encrypted content for item … could not be verified",
