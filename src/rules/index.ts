@@ -11,6 +11,7 @@ import { mcpRules } from "./mcp/index.js";
 import { modelRules } from "./model/index.js";
 import { permissionRules } from "./permission/index.js";
 import { processRules } from "./process/index.js";
+import { providerRules } from "./provider/index.js";
 import { registryRules } from "./registry/index.js";
 import { schemaRules } from "./schema/index.js";
 import { sessionRules } from "./session/index.js";
@@ -27,6 +28,7 @@ export const RULES: readonly Rule[] = [
   ...authRules,
   ...sessionRules,
   ...turnRules,
+  ...providerRules,
   ...modelRules,
   ...cancelRules,
   ...toolRules,

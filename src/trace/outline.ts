@@ -1,6 +1,6 @@
 // What a trace keeps of a request to the model, and of the reply. It has structure and marks, and next to no text.
 
-/** Facts about how something was written in its dialect, for the provider's rules. docs/formats.md lists them. */
+/** Facts about how something was written in its dialect, for the provider's rules. docs/provider-rules.md lists them. */
 export type Form = Record<string, string | number | boolean | undefined>;
 
 /** `tool` is a message that holds nothing but results, in a dialect that has a role or an item for those. */

@@ -23,6 +23,8 @@ export interface Dialect {
   writer: ReplyWriter;
   /** For a provider that shows reasoning only when it is asked to. */
   showsReasoning?(body: JsonObject): boolean;
+  /** It sends each call whole, so one that the token limit falls into is not sent at all. */
+  hasWholeCalls?: true;
 }
 
 const isThinking = (setting: unknown): boolean => isObject(setting) && setting.type !== "disabled";
@@ -55,6 +57,7 @@ export const DIALECTS: Dialect[] = [
     read: readGemini,
     writer: geminiWriter,
     showsReasoning: includesThoughts,
+    hasWholeCalls: true,
   },
   {
     name: "ollama",
@@ -62,6 +65,7 @@ export const DIALECTS: Dialect[] = [
     read: readOllama,
     writer: ollamaWriter,
     showsReasoning: (body) => body.think !== false,
+    hasWholeCalls: true,
   },
   {
     name: "bedrock",

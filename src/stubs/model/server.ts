@@ -111,6 +111,7 @@ export class ScriptedModel {
     if (script && !use.tools?.length) use.tools = tools;
     const calls = step.fail ? [] : allowedCalls(callsFor(step, tools, overrides, workspace), asked.body);
     const reply = replyOf(step, calls, request.model, this.requests);
+    const sent = dialect.hasWholeCalls && step.end === "max-tokens" ? calls.slice(0, -1) : calls;
     const number = this.setup.nextNumber();
     const outline = outlineOf(request, promptAt);
     const { expects, sessionId } = script?.scripted ?? {};
@@ -124,11 +125,11 @@ export class ScriptedModel {
       streaming,
       toolsOffered: tools.length,
       text: step.fail ? undefined : reply.tokens.join(""),
-      calls: calls.length > 0 ? calls.map(({ kind }) => kind) : undefined,
+      calls: sent.length > 0 ? sent.map(({ kind }) => kind) : undefined,
       toolResult: toolResult && tailOf(toolResult, RESULT_KEPT),
       sawExpected: expects === undefined ? undefined : stringsIn(asked.body).join("\n").includes(expects),
       outline: outline && this.outlines.pack(sessionId, number, outline),
-      reply: step.fail ? undefined : outlineOfReply(reply, calls),
+      reply: step.fail ? undefined : outlineOfReply(reply, sent),
     });
     if (request.stores && !step.fail) stored.remember(request, reply);
 
