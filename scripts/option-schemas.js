@@ -30,6 +30,7 @@ const STEP = strictObject({
   say: TEXT,
   shell: { type: ["string", "array"], items: TEXT },
   read: TEXT,
+  search: TEXT,
   write: allRequired({ path: TEXT, content: TEXT }),
   edit: allRequired({ path: TEXT, oldText: TEXT, newText: TEXT }),
   plan: { type: "array", items: { ...PLAN_ENTRY, type: ["string", "object"] } },

@@ -13,7 +13,11 @@ export async function useMcp(driver: Driver, session: Session, kind: "stdio" | "
   if (!name || !driver.usesModel) return;
   await session.agent.quiet(LISTING_MS);
   await session.prompt(marked(driver, "Look it up."), {
-    model: [{ call: { name, arguments: { query: driver.mark() }, ifOffered: true } }, answer(driver)],
+    model: [
+      ...(driver.hasTool("search") ? [{ search: name }] : []),
+      { call: { name, arguments: { query: driver.mark() }, ifOffered: true } },
+      answer(driver),
+    ],
     permission: "allow",
   });
   await driver.lookAtMcp(kind);

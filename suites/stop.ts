@@ -31,12 +31,12 @@ const ending = (
       for (const model of [...inBothRounds(driver, endings), ...more(driver)]) {
         // Half a command is no longer known to be harmless.
         const permission = model[0]?.end ? "reject" : "allow";
-        const { stopReason } = await session.prompt(marked(driver, driver.prompts.long), {
+        const { durationMs } = await session.prompt(marked(driver, driver.prompts.long), {
           model,
           retriesForMs,
           permission,
         });
-        if (stopReason === "cancelled") retriesForMs = RETRIES_AGAIN_MS;
+        if (durationMs > retriesForMs) retriesForMs = RETRIES_AGAIN_MS;
         await chat(driver, session);
       }
     },

@@ -35,5 +35,9 @@ const ENDINGS = new Map<string | undefined, [string, string]>([
 export function upsetBefore(turn: Turn, at: Excerpt): Upset | undefined {
   const { afterRestore: restore, earlier } = turn;
   const restored = restore && { kind: restore.method.replace("session/", ""), phrase: restore.method, at: restore.at };
-  return upsetIn(turn, at.event) ?? restored ?? (earlier && upsetIn(earlier));
+  const changed =
+    earlier && earlier.modelOption !== turn.modelOption
+      ? { kind: "model-change", phrase: "a change of model", at: turn.at }
+      : undefined;
+  return upsetIn(turn, at.event) ?? restored ?? changed ?? (earlier && upsetIn(earlier));
 }

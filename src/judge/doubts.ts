@@ -12,10 +12,16 @@ export interface Doubt {
 
 const MOST_SHOWN = 5;
 
-const MODEL_UNUSED =
-  "The agent never asked the scripted model for a turn, so the model's rules were not exercised. Point its base URL at the " +
-  "server: OPENAI_BASE_URL, ANTHROPIC_BASE_URL and GOOGLE_GEMINI_BASE_URL are set for it; for any other setting, put " +
-  '{modelUrl} in --env, in the command or in a "home" file of the config.';
+const MODEL_UNUSED = "The agent never asked the scripted model for a turn, so the model's rules were not exercised.";
+const POINT_AT_MODEL =
+  "Point its base URL at the server: OPENAI_BASE_URL, ANTHROPIC_BASE_URL, GOOGLE_GEMINI_BASE_URL, OLLAMA_HOST and AWS_ENDPOINT_URL are " +
+  'set for it; for any other setting, put {modelUrl} in --env, in the command or in a "home" file of the config.';
+
+function adviceOnUnusedModel(traces: TraceResult[]): string {
+  const routes = [...new Set(traces.flatMap(({ unservedRoutes }) => unservedRoutes))];
+  if (routes.length === 0) return `${MODEL_UNUSED} ${POINT_AT_MODEL}`;
+  return `${MODEL_UNUSED} It did send ${listed(routes)}, which the server cannot answer. Have it use OpenAI's chat completions or Responses, Anthropic's Messages, Gemini's generateContent, Ollama's chat or Bedrock's Converse, over HTTP.`;
+}
 
 const CANCEL_UNEXERCISED =
   'Cancellation was never exercised, which --strict asks for. Use --scripted-model, or set "prompts.long" to a prompt that gives a long turn.';
@@ -47,7 +53,7 @@ export function doubtsAbout(traces: TraceResult[], strict = false): Doubt[] {
   if (doubts.length === 0) doubts.push(...unreached(traces));
   const scripted = traces.some(({ header }) => header?.scriptedModel);
   if (scripted && traces.some(({ neededModel }) => neededModel) && !traces.some(({ usedModel }) => usedModel))
-    doubts.push({ text: MODEL_UNUSED });
+    doubts.push({ text: adviceOnUnusedModel(traces) });
   if (doubts.length === 0) doubts.push(...traces.flatMap(unseen).map((text) => ({ text, isMinor: true })));
   const cancelWanted = traces.some(({ header }) => !header?.scenario || header.scenario.startsWith("cancel/"));
   if (strict && cancelWanted && !traces.some(judgedCancel)) doubts.push({ text: CANCEL_UNEXERCISED });

@@ -17,12 +17,15 @@ import type { Rule } from "./rule.js";
 import { RuleRecord } from "./rule-record.js";
 import type { TraceResult } from "./trace-result.js";
 
+const ROUTES_KEPT = 10;
+
 /** Runs the rules over one trace, an event at a time. */
 export class TraceJudge {
   private readonly fold: Fold;
   private readonly isolatedFolds: Fold[] = [];
   private readonly records: RuleRecord[];
   private readonly scenario: ScenarioResult;
+  private readonly unservedRoutes = new Set<string>();
   private spawned = false;
   private cutShort = false;
 
@@ -92,6 +95,7 @@ export class TraceJudge {
       byRule,
       agent: name === undefined ? null : { name: clip(name, 100), version: clip(version ?? "", 40) },
       spawned: this.spawned,
+      unservedRoutes: [...this.unservedRoutes],
       cutShort: this.cutShort,
       unjudged,
       doubts: unjudged ? [] : this.doubts(),
@@ -115,6 +119,8 @@ export class TraceJudge {
   private followScenario(event: Observation): void {
     const { scenario } = this;
     if (event.event === "spawn" || event.event === "takeover") this.spawned = true;
+    else if (event.event === "model-unserved" && this.unservedRoutes.size < ROUTES_KEPT)
+      this.unservedRoutes.add(event.route);
     else if (event.event === "exit") scenario.stderrBytes += event.stderrBytes ?? 0;
     else if (event.event === "skip" || event.event === "retry") {
       const skip = event.event === "skip" ? event : undefined;

@@ -11,6 +11,8 @@ export interface TraceResult extends Progress {
   byRule: RuleFindings[];
   agent: Report["agent"];
   spawned: boolean;
+  /** What the agent asked of the scripted model that it has no answer for. */
+  unservedRoutes: string[];
   /** The agent kept the scenario from going on, which a finding or a doubt accounts for. */
   cutShort: boolean;
   /** Why the trace could not be judged whole. */

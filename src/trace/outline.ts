@@ -74,7 +74,7 @@ export type PlanStatus = "pending" | "in_progress" | "completed";
 
 export interface ServedCall {
   id: string;
-  /** `shell`, `read`, `write`, `edit`, `plan`, or `named` for a tool that the script called by name. */
+  /** `shell`, `read`, `write`, `edit`, `plan`, `search`, or `named` for a tool that the script called by name. */
   kind: string;
   name: string;
   /** The start of its arguments, as JSON. */

@@ -1,8 +1,7 @@
 import { defineRule } from "../../judge/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
-import { isOn } from "../../protocol/v1/accessors.js";
-import { objectsAt } from "../../support/json.js";
+import { needAuthMethod } from "./offered.js";
 
 export default defineRule({
   id: "auth/authenticate",
@@ -15,14 +14,7 @@ export default defineRule({
   create: ({ report, pass, notApplicable }) => ({
     settled(request) {
       const { method, result, error, connection } = request;
-      if (
-        method === "initialize" &&
-        result?.protocolVersion === 1 &&
-        isOn(connection.offered, "fs") &&
-        objectsAt(result, "authMethods").length === 0
-      ) {
-        notApplicable("the agent offers no auth method");
-      }
+      needAuthMethod(notApplicable, request);
       if (method !== "session/new" || !connection.authenticated) return;
       if (result) pass();
       else if (error?.code === ERROR.authRequired)

@@ -1,6 +1,7 @@
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";
+import { needAuthMethod } from "./offered.js";
 
 export default defineRule({
   id: "auth/unknown-method",
@@ -9,9 +10,10 @@ export default defineRule({
   fix: "Compare methodId with the ids in your authMethods, and answer any other with error -32602.",
   source: spec("authentication#protocol-driven-authentication"),
   unexercised: "authenticate was never sent with a method that the agent does not offer",
-  create: ({ report, pass }) => ({
+  create: ({ report, pass, notApplicable }) => ({
     settled(request) {
       const { mistake, params, result, error, gaveUpAt, at, endedAt } = request;
+      needAuthMethod(notApplicable, request);
       if (mistake !== "unknown-auth-method") return;
       const start = `authenticate with the method ${show(params.methodId)}, which was never offered,`;
       if (error) pass();

@@ -5,7 +5,7 @@ import { spec } from "../../protocol/sources.js";
 import { listed, show } from "../../support/text.js";
 import type { McpFacts } from "../../trace/events.js";
 import { marksIn } from "../../trace/marks.js";
-import { judgingRequests, marksHeld } from "../model/requests.js";
+import { judgingTurnRequests, marksHeld } from "../model/requests.js";
 import { ServerGivers } from "./givers.js";
 
 /** A tool through which the model finds or calls others. */
@@ -30,14 +30,14 @@ export default defineRule({
     const { report, pass, notExercised, here } = context;
     const givers = new ServerGivers();
     const servers = new Map<string, Server>();
-    const offers = judgingRequests(context, ({ tools, messages }, turn) => {
+    const offers = judgingTurnRequests(context, ({ tools, messages }, turn) => {
       const own = [...servers.values()].find(
         ({ giver, connectedAt }) => giver.session === turn.session && connectedAt.event < turn.at.event,
       );
       if (!own?.tool || tools.some(({ marks }) => marks?.includes(own.tool ?? ""))) return undefined;
       if (tools.some(({ name }) => GATEWAY.test(name)) || marksHeld(messages).has(own.tool)) {
         notExercised(
-          "the agent offers MCP tools through a search tool or its instructions, which the scripted model does not follow",
+          "the agent offers MCP tools through another tool or its instructions, and the scripted model did not get to the one of the harness",
         );
         return undefined;
       }

@@ -4,7 +4,7 @@ import { spec } from "../../protocol/sources.js";
 import { isAdvertisedContent } from "../../protocol/v1/accessors.js";
 import { counted, show } from "../../support/text.js";
 import type { PartOutline } from "../../trace/outline.js";
-import { judgingRequests, ownMessages, partsOf } from "./requests.js";
+import { judgingTurnRequests, ownMessages, partsOf } from "./requests.js";
 
 const KINDS = ["resource", "image", "audio"] as const;
 const FIX_FOR_MEDIA =
@@ -52,7 +52,7 @@ export default defineRule({
   needsModel: true,
   unexercised: "no advertised attachment was looked for in a request to the model",
   create: (context) =>
-    judgingRequests(context, (request, turn) => {
+    judgingTurnRequests(context, (request, turn) => {
       const capabilities = turn.connection.initializeResult?.agentCapabilities;
       // An agent may leave media out of later rounds, to save tokens.
       if (turn.modelCalls.some(({ calls }) => calls && request.call.calls !== calls)) return undefined;

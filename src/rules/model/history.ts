@@ -4,7 +4,8 @@ import type { Turn } from "../../conversation/types.js";
 import { defineRule, type Fault } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";
-import { isRepeated, judgingRequests, marksHeld, theRequest } from "./requests.js";
+import { marksIn } from "../../trace/marks.js";
+import { isRepeated, judgingTurnRequests, marksHeld, theRequest } from "./requests.js";
 
 /** An agent may keep only so many turns, so only the latest are looked for. */
 const TURNS_LOOKED_AT = 4;
@@ -90,10 +91,15 @@ export default defineRule({
   create(context) {
     // A flaw stays in every later request, and only the first shows what led to it.
     const reported = new Set<Turn>();
-    return judgingRequests(context, (request, turn) => {
+    const summaries = new Set<string>();
+    const listeners = judgingTurnRequests(context, (request, turn) => {
       const remembered = rememberedBy(turn);
       const earlier = remembered.filter((other) => typedMarks(other).length > 0 && !reported.has(other));
       const held = marksHeld(request.messages);
+      if ([...held].some((mark) => summaries.has(mark))) {
+        context.notExercised("the agent put a summary in the place of its history, as it may");
+        return undefined;
+      }
       const start = theRequest(turn, request.call);
       const faults = earlier.flatMap((other) => {
         const flaw = flawIn(request, held, other);
@@ -114,5 +120,12 @@ export default defineRule({
         },
       ];
     });
+    return {
+      ...listeners,
+      modelRequest(request) {
+        for (const mark of request.turn ? [] : marksIn(request.call.text)) summaries.add(mark);
+        listeners.modelRequest?.(request);
+      },
+    };
   },
 });

@@ -4,7 +4,7 @@ import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
-import { judgingRequests, marksHeld } from "./requests.js";
+import { judgingTurnRequests, marksHeld } from "./requests.js";
 
 export default defineRule({
   id: "model/isolation",
@@ -29,7 +29,7 @@ export default defineRule({
     return {
       request: ({ turn }) => turn && note(typedMarks(turn), turn, turn.at),
       settled: ({ method, result }) => method === "session/fork" && forked.add(result?.sessionId),
-      ...judgingRequests(context, ({ messages, call }, turn) => {
+      ...judgingTurnRequests(context, ({ messages, call }, turn) => {
         const { id } = turn.session;
         note(marksIn(call.text), turn, call.at);
         if (forked.has(id) || sessions.size - Number(sessions.has(id)) === 0) return undefined;

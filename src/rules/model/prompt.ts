@@ -3,7 +3,7 @@ import { isLockedOut, succeeded, typedMarks } from "../../conversation/turn-fact
 import type { Turn } from "../../conversation/types.js";
 import { defineRule, type Fault } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { isRepeated, judgingRequests, marksHeld, theRequest } from "./requests.js";
+import { isRepeated, judgingTurnRequests, marksHeld, theRequest } from "./requests.js";
 
 export default defineRule({
   id: "model/prompt",
@@ -16,7 +16,7 @@ export default defineRule({
   unexercised: "no marked prompt was looked for in a request to the model",
   create(context) {
     const { conversation, report } = context;
-    const listeners = judgingRequests(context, (request, turn) =>
+    const listeners = judgingTurnRequests(context, (request, turn) =>
       typedMarks(turn).length > 0 ? faultsIn(request, turn) : undefined,
     );
     const askedWithout = new Map<Turn, ModelRequest["call"]>();

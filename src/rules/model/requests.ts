@@ -37,7 +37,7 @@ export function theRequest(turn: Turn, call: ModelCall): string {
  * Judges each request of a turn: `judge` gives its faults, or nothing if there was nothing to look for.
  * The outcome waits for the end of the trace, when it is known which requests were side calls after all.
  */
-export function judgingRequests(
+export function judgingTurnRequests(
   { report, pass }: RuleContext,
   judge: (request: ModelRequest, turn: Turn) => Fault[] | undefined,
 ): Listeners {

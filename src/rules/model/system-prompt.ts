@@ -3,7 +3,7 @@ import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { stringsIn } from "../../support/json.js";
 import { marksIn } from "../../trace/marks.js";
-import { judgingRequests, marksHeld, theRequest } from "./requests.js";
+import { judgingTurnRequests, marksHeld, theRequest } from "./requests.js";
 
 export default defineRule({
   id: "model/system-prompt",
@@ -22,7 +22,7 @@ export default defineRule({
           result && !mistake && sessionState !== "active" ? marksIn(stringsIn(params.systemPrompt).join(" ")) : [];
         if (session && marks.length > 0) given.set(session, { marks, at });
       },
-      ...judgingRequests(context, ({ messages, call }, turn) => {
+      ...judgingTurnRequests(context, ({ messages, call }, turn) => {
         const { marks, at } = given.get(turn.session) ?? {};
         if (!marks) return undefined;
         const held = marksHeld(messages);

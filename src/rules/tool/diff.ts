@@ -1,11 +1,11 @@
 import { type FollowedCall, followedCalls } from "../../conversation/followed-calls.js";
 import { defineRule, type Fault } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { show } from "../../support/text.js";
-import { plainLines, textsOf } from "./file-texts.js";
+import { show, squeezed } from "../../support/text.js";
+import { textsOf } from "./file-texts.js";
 
-/** A diff may show the whole file, or only the part that changed. */
-const isPartOf = (whole: string, part: string): boolean => plainLines(whole).includes(plainLines(part));
+/** A diff may show the whole file or only the part that changed, and may lay it out for display. */
+const isPartOf = (whole: string, part: string): boolean => squeezed(whole).includes(squeezed(part));
 
 function faultOf({ name, toolCall }: FollowedCall, was: string, now: string): Fault | undefined {
   const diffs = toolCall?.shown?.diffs ?? [];

@@ -3,7 +3,10 @@ import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { isAbsolutePath } from "../../protocol/v1/accessors.js";
 import { show } from "../../support/text.js";
-import { plainLines, textsOf } from "./file-texts.js";
+import { textsOf } from "./file-texts.js";
+
+/** An agent may change line ends, and add or drop the last. */
+const plainLines = (text: string): string => text.replaceAll("\r\n", "\n").trimEnd();
 
 export default defineRule({
   id: "tool/file-change",

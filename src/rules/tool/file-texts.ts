@@ -1,9 +1,6 @@
 import type { FollowedCall } from "../../conversation/followed-calls.js";
 import { REDACTED } from "../../trace/events.js";
 
-/** An agent may change line ends, and add or drop the last. */
-export const plainLines = (text: string): string => text.replaceAll("\r\n", "\n").trimEnd();
-
 /** What a write's or an edit's file held before, and should hold after. Nothing if the trace has only part of either. */
 export function textsOf({
   kind,

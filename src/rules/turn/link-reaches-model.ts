@@ -1,6 +1,6 @@
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { judgingRequests, marksHeld } from "../model/requests.js";
+import { judgingTurnRequests, marksHeld } from "../model/requests.js";
 
 const LOST = "The request to the model holds neither the linked file's name nor its content.";
 
@@ -14,7 +14,7 @@ export default defineRule({
   needsModel: true,
   unexercised: "no link of the harness was looked for in a model request",
   create: (context) => {
-    const byMarks = judgingRequests(context, ({ messages }, { marks, modelCalls }) => {
+    const byMarks = judgingTurnRequests(context, ({ messages }, { marks, modelCalls }) => {
       const links = marks.filter(({ block }) => block === "resource_link");
       if (links.length === 0 || modelCalls.some(({ calls, followUp }) => calls && followUp)) return undefined;
       const held = marksHeld(messages);

@@ -1,4 +1,4 @@
-import { dig, isObject, type JsonObject } from "../../support/json.js";
+import { dig, isObject, type JsonObject, stringAt } from "../../support/json.js";
 import type { ServedCall } from "../../trace/outline.js";
 import { writeEntry } from "./plan-entries.js";
 import type { OfferedTool } from "./request.js";
@@ -11,6 +11,7 @@ const TIMEOUT = /timeout/i;
 
 export interface PlannedCall extends Omit<ServedCall, "id" | "input"> {
   namespace?: string;
+  toolType?: string;
   input: JsonObject;
 }
 
@@ -38,11 +39,12 @@ export function callsFor(
         kind,
         name: tool.name,
         namespace: tool.namespace,
+        toolType: stringAt(tool.form, "type"),
         input: { ...input, ...overrides[kind]?.arguments },
       },
     ];
   };
-  const { plan, read, write, edit, call = [], shell = [] } = step;
+  const { plan, read, write, edit, search, call = [], shell = [] } = step;
   return [
     plan &&
       calling("plan", (schema) => {
@@ -54,6 +56,7 @@ export function callsFor(
     read === undefined ? [] : calling("read", () => [[read], { path: read }]),
     write && calling("write", () => [[write.path, write.content], { path: write.path, newText: write.content }]),
     edit && calling("edit", () => [[edit.path, edit.oldText, edit.newText], edit]),
+    search === undefined ? [] : calling("search", () => [[search]]),
     ...[call].flat().map((named) => callingByName(named, offered)),
     ...[shell]
       .flat()

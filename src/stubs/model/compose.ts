@@ -48,7 +48,13 @@ export function replyOf(
     reasoning: think?.match(WORDS_PER_TOKEN) ?? [],
     tokens: (say ?? (calls.length > 0 ? "" : "Done.")).match(WORDS_PER_TOKEN) ?? [],
     signature: randomBytes(24).toString("base64"),
-    calls: calls.map(({ name, namespace, input }) => ({ id: `call_${newId()}`, name, namespace, input })),
+    calls: calls.map(({ name, namespace, toolType, input }) => ({
+      id: `call_${newId()}`,
+      name,
+      namespace,
+      toolType,
+      input,
+    })),
     ending: end === undefined || end === "cut" ? "done" : end,
     usage: tokens ?? usualCounts(request),
   };

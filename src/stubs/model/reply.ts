@@ -6,6 +6,8 @@ export interface ToolUse {
   id: string;
   name: string;
   namespace?: string;
+  /** The type of a tool that is no plain function. */
+  toolType?: string;
   input: JsonObject;
 }
 

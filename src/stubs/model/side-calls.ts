@@ -1,3 +1,4 @@
+import { marksIn, newMark } from "../../trace/marks.js";
 import type { Role } from "../../trace/outline.js";
 import type { ModelRequest, Part } from "./request.js";
 import { sampleOf } from "./sample-value.js";
@@ -68,7 +69,10 @@ function latestPrompt(parts: PlacedPart[], scripts: Script[]): TurnRequest | und
   return undefined;
 }
 
-/** An answer that no agent should act on, in the shape that was asked for. */
-export function sideReply({ replySchema }: ModelRequest): string {
-  return replySchema === undefined ? "Check" : JSON.stringify(sampleOf(replySchema, "Check"));
+/** An answer that no agent should act on, in the shape that was asked for. One that may be a summary is marked. */
+export function sideReply({ replySchema, messages }: ModelRequest): string {
+  if (replySchema !== undefined) return JSON.stringify(sampleOf(replySchema, "Check"));
+  const holdsConversation =
+    marksIn(messages.flatMap(({ parts }) => parts.map(({ text }) => text)).join(" ")).length > 1;
+  return holdsConversation ? `Check ${newMark()}` : "Check";
 }

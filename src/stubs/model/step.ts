@@ -29,6 +29,8 @@ export interface ModelStep {
   edit?: { path: string; oldText: string; newText: string };
   /** Calls the agent's plan tool with these entries. One that is only text is pending. */
   plan?: (string | { text: string; status: PlanStatus })[];
+  /** Calls the agent's tool for finding other tools, with this query. */
+  search?: string;
   /** Calls any tools, by name. */
   call?: NamedCall | NamedCall[];
   /** The token counts to report. By default they are small, and differ from one request to the next. */

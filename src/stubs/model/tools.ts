@@ -5,7 +5,7 @@ import { inlineRefs } from "./inline-refs.js";
 import type { OfferedTool } from "./request.js";
 import { propertiesOf, typeOf } from "./sample-value.js";
 
-export type ToolKind = "shell" | "read" | "write" | "edit" | "plan";
+export type ToolKind = "shell" | "read" | "write" | "edit" | "plan" | "search";
 
 /** Overrides the guess at which tool is which, and adds arguments to its calls. */
 export type ToolOverrides = Partial<Record<ToolKind, { name?: string; arguments?: JsonObject }>>;
@@ -36,6 +36,7 @@ export const SIGNS: Record<ToolKind, { names: RegExp[]; needs: RegExp[]; usual: 
     usual: ["path", "old_string", "new_string"],
   },
   plan: { names: [/todo|plan/i], needs: [ENTRIES], usual: ["plan"] },
+  search: { names: [/tool.?search|search.?tools?/i], needs: [/^query$/i], usual: ["query"] },
 };
 
 export const argumentLike = (tool: OfferedTool, pattern: RegExp): string | undefined =>

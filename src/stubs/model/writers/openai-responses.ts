@@ -56,6 +56,13 @@ function messageItem({ id, tokens, calls, ending }: ModelReply): Item {
   };
 }
 
+/** A search for tools, which the agent is to carry out. */
+function searchItem({ id, input }: WrittenCall): Item {
+  const call = { type: "tool_search_call", id: `tsc_${id}`, call_id: id, execution: "client" };
+  const empty = { ...call, status: "in_progress", arguments: {} };
+  return { whole: { ...call, status: "completed", arguments: input }, empty, before: [], deltas: [], after: [] };
+}
+
 function callItem({ id, name, namespace, json, cutOff }: WrittenCall): Item {
   const call = { type: "function_call", id: `fc_${id}`, call_id: id, name, namespace };
   return {
@@ -70,7 +77,7 @@ function callItem({ id, name, namespace, json, cutOff }: WrittenCall): Item {
 const itemsOf = (reply: ModelReply): Record<"thoughts" | "messages" | "calls", Item[]> => ({
   thoughts: reply.reasoning.length > 0 ? [reasoningItem(reply)] : [],
   messages: reply.tokens.length > 0 ? [messageItem(reply)] : [],
-  calls: writtenCalls(reply).map(callItem),
+  calls: writtenCalls(reply).map((call) => (call.toolType === "tool_search" ? searchItem(call) : callItem(call))),
 });
 
 /** The instructions and tools are not echoed: a step that splits characters would pause at each one in them. */
