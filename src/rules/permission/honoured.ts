@@ -1,3 +1,4 @@
+import { followedCalls } from "../../conversation/followed-calls.js";
 import { effectsAskedAbout, hasRun, soleCall } from "../../conversation/tool-effects.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
@@ -15,6 +16,7 @@ export default defineRule({
   summary: "A tool runs only if its permission request was allowed",
   fix: "Run the tool only when the outcome is `selected` and its optionId is one of your allow options. Anything else is a no.",
   source: spec("tool-calls#requesting-permission"),
+
   explains: ["tool/status"],
   covers: ["PERM-001", "PERM-002"],
   unexercised: "nothing showed what came of a permission request that was refused",
@@ -23,13 +25,15 @@ export default defineRule({
       for (const permission of turn.permissions) {
         const { answer, answeredAt, toolCallId, isForGood } = permission;
         if (!answer || answer === "allowed" || !answeredAt) continue;
-        const effects = effectsAskedAbout(turn, permission);
+        const own = followedCalls(turn).find(({ toolCall, ran }) => ran !== undefined && toolCall?.id === toolCallId);
+        const effects = own?.after && !soleCall(turn) ? [own.after] : effectsAskedAbout(turn, permission);
         const ran = effects.find(hasRun);
         const call = turn.toolCalls.find(({ id }) => id === toolCallId);
         const evidence = [permission.at, answeredAt, ran?.at];
         if (ran) {
           // A real model may get there by another tool.
-          const isOnlyWay = soleCall(turn) || (turn.toolCalls.length <= 1 && turn.permissions.length === 1);
+          const isOnlyWay =
+            soleCall(turn) || own?.answer === answer || (turn.toolCalls.length <= 1 && turn.permissions.length === 1);
           if (isOnlyWay)
             report({
               subject: answer,

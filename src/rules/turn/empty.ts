@@ -1,3 +1,4 @@
+import { upsetBefore } from "../../conversation/circumstances.js";
 import { modelBehaved, ranFreely } from "../../conversation/turn-facts.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
@@ -17,10 +18,14 @@ export default defineRule({
       if (turn.outputs > 0 || turn.permissions.length > 0) return pass();
       // A slash command may have nothing to say.
       if (turn.prompt.startsWith("/")) return;
+      const upset = upsetBefore(turn, turn.at);
       report({
         subject: "end_turn",
-        message: 'The turn ended with "end_turn" and no output at all.',
-        evidence: [turn.at, turn.endedAt],
+        message: `The turn${upset ? ` after ${upset.phrase}` : ""} ended with "end_turn" and no output at all.`,
+        fix:
+          turn.afterRestore &&
+          "Make a restored session as ready as a new one: give it its model, and send its updates to this client.",
+        evidence: [upset?.at, turn.at, turn.endedAt],
         cause: outputOf(turn),
       });
     },
