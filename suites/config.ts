@@ -3,15 +3,28 @@ import { probing } from "./probing.js";
 
 const UNKNOWN = "acp-check-unknown";
 
+const MOST_CHOICES = 6;
+
+/** The options to change, each with its other values. Another model may not be reachable, so those come last. */
+export function changesOf({
+  options,
+}: Session): { id: string; current: unknown; others: unknown[]; isModel: boolean }[] {
+  return options
+    .map(({ id, category, current, choices }) => ({
+      id,
+      current,
+      others: typeof current === "boolean" ? [!current] : choices.filter((choice) => choice !== current),
+      isModel: category === "model",
+    }))
+    .filter(({ others }) => others.length > 0)
+    .sort((a, b) => Number(a.isModel) - Number(b.isModel));
+}
+
 /** Every change is undone at once, and no prompt is sent in between, since a mode may switch permissions off. */
 async function changeOptions(session: Session): Promise<void> {
-  const changeable = session.options.filter(
-    ({ choices, current }) => choices.length > 1 || typeof current === "boolean",
-  );
-  // Another model may not be reachable, so that option is only tried when there is no other.
-  const preferred = changeable.filter(({ category }) => category !== "model");
-  for (const { id, current, choices } of (preferred.length > 0 ? preferred : changeable).slice(0, 3)) {
-    await session.setOption(id, choices.find((choice) => choice !== current) ?? !current);
+  const changes = changesOf(session).filter(({ isModel }, index) => !isModel || index === 0);
+  for (const { id, current, others, isModel } of changes.slice(0, 3)) {
+    for (const value of others.slice(0, isModel ? 1 : MOST_CHOICES)) await session.setOption(id, value);
     await session.agent.quiet(100);
     await session.setOption(id, current);
   }
@@ -25,7 +38,8 @@ async function changeOptions(session: Session): Promise<void> {
 async function changeMode(session: Session): Promise<void> {
   const { current, available } = session.modes;
   if (current === undefined) return;
-  await session.request("session/set_mode", { modeId: available.find((mode) => mode !== current) ?? current });
+  const others = available.filter((mode) => mode !== current).slice(0, MOST_CHOICES);
+  for (const modeId of others.length > 0 ? others : [current]) await session.request("session/set_mode", { modeId });
   await session.agent.quiet(200);
   await session.request("session/set_mode", { modeId: UNKNOWN }, probing("unknown-mode"));
   await session.request("session/set_mode", { modeId: current });
@@ -35,7 +49,7 @@ export const config = [
   defineScenario({
     id: "config/options",
     process: "shared",
-    summary: "Changes config options and the mode, puts them back, and sets ones that do not exist",
+    summary: "Tries each choice of the config options and each mode, puts them back, and sets ones that do not exist",
     needs: "session",
     async run(driver) {
       const session = driver.mayHaveSettings ? await driver.open() : undefined;

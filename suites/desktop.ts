@@ -1,6 +1,22 @@
 import { pathToFileURL } from "node:url";
-import { defineScenario, type Reply } from "../src/scripting.js";
+import { defineScenario, type Reply, type Session } from "../src/scripting.js";
+import { changesOf } from "./config.js";
 import { chat, duringTurn, TOO_QUICK } from "./turns.js";
+
+const IN_TIME = { quick: true, withinMs: 8000 };
+
+/** How to change a setting other than the model, and how to undo that. The turn in between calls no tool. */
+function settingOf(session: Session): [change: () => Promise<Reply>, undo: () => Promise<Reply>] | undefined {
+  const option = changesOf(session).find(({ isModel }) => !isModel);
+  const setting = (id: string, value: unknown) => () => session.setOption(id, value, IN_TIME);
+  if (option) return [setting(option.id, option.others[0]), setting(option.id, option.current)];
+  const { current, available } = session.modes;
+  const other = available.find((mode) => mode !== current);
+  const settingMode = (modeId: unknown) => () => session.request("session/set_mode", { modeId }, IN_TIME);
+  if (other !== undefined) return [settingMode(other), settingMode(current)];
+  const fixed = session.options.find(({ choices }) => choices.length > 0);
+  return fixed && [setting(fixed.id, fixed.current), setting(fixed.id, fixed.current)];
+}
 
 export const desktop = [
   defineScenario({
@@ -24,25 +40,24 @@ export const desktop = [
   defineScenario({
     id: "desktop/during-turn",
     process: "shared",
-    summary: "A session list, a config change and a session load, each in the middle of a turn",
+    summary: "A session list, a change of a setting and a session load, each in the middle of a turn",
     async run(driver) {
       if (!driver.mayHaveSettings) driver.needFeature("loadSession", "sessionCapabilities.list");
       await driver.learnModelUse();
       const session = await driver.open();
       const { agent } = session;
-      const inTime = { quick: true, withinMs: 8000 };
-      const option = session.options.find(({ choices }) => choices.length > 0);
+      const [change, undo] = settingOf(session) ?? [];
       const list =
         agent.supports("sessionCapabilities.list") &&
-        (() => agent.request("session/list", { cwd: driver.cwd }, inTime));
-      const change = option && (() => session.setOption(option.id, option.current, inTime));
+        (() => agent.request("session/list", { cwd: driver.cwd }, IN_TIME));
+
       const load =
         agent.supports("loadSession") &&
-        (() => session.request("session/load", { cwd: driver.cwd, mcpServers: [] }, inTime));
+        (() => session.request("session/load", { cwd: driver.cwd, mcpServers: [] }, IN_TIME));
       if (!list && !change && !load) driver.notApplicable("the agent has no session list, load or config option");
       await chat(driver, session);
       // These show whether a refusal is down to the turn.
-      for (const control of [list, change]) if (control) await control();
+      for (const control of [list, change, undo]) if (control) await control();
       let met = 0;
       for (const intrude of [list, change, load]) {
         if (!intrude) continue;
@@ -51,6 +66,7 @@ export const desktop = [
         met++;
         // A reply that was only queued behind the turn comes now.
         if (!reply.result && !reply.error) await agent.quiet(2000);
+        if (intrude === change) await undo?.();
       }
       if (met === 0) driver.skip(TOO_QUICK);
     },

@@ -5,6 +5,10 @@ import { answer, askToRun, chat, marked, thought } from "./turns.js";
 /** Spaces, quotes, a backslash and letters of several bytes, all of which a careless agent mangles. */
 const AWKWARD_ARGUMENT = 'Grüße, "two  words" \\n 你好';
 
+/** Tools that only look at what is on this machine. Any other may reach the network, or change something. */
+const LOOKUP =
+  /^(grep|glob|ls|list_?(dir|directory|files)|find_?files?|(file|grep|session|history)_?search|search_?(files?|file_content|sessions?|history))$/i;
+
 /** Ends the scenario unless the turn's permission request could be given the answer that it is about. */
 function needAnswered(driver: Driver, { permissionRequests, cancelLatencyMs }: TurnResult): void {
   if (permissionRequests.length === 0) driver.skip("the agent never asked permission");
@@ -95,6 +99,23 @@ export const tool = [
         permission: "allow",
       });
       await session.prompt(...askToRun(driver, driver.job({ verbose: true }), { permission: "allow" }));
+    },
+  }),
+  defineScenario({
+    id: "tool/lookups",
+    process: "shared",
+    summary: "The model calls each tool that only looks things up, such as grep",
+    needsModel: true,
+    async run(driver) {
+      driver.needAllow();
+      const steps = driver.toolNames.filter((name) => LOOKUP.test(name)).map((name) => ({ call: { name } }));
+      if (steps.length === 0)
+        driver.notApplicable("the agent offers its model no tool that is known to only look things up");
+      const session = await driver.open();
+      await session.prompt(marked(driver, "Have a look around."), {
+        model: [...steps.slice(0, 4), answer(driver)],
+        permission: "allow",
+      });
     },
   }),
   defineScenario({

@@ -1,4 +1,6 @@
-import type { Excerpt, Turn } from "./types.js";
+import { objectsAt } from "../support/json.js";
+import { listed, show } from "../support/text.js";
+import type { Excerpt, Request, Turn } from "./types.js";
 
 /** Something that may have upset a session's history. */
 export interface Upset {
@@ -40,4 +42,20 @@ export function upsetBefore(turn: Turn, at: Excerpt): Upset | undefined {
       ? { kind: "model-change", phrase: "a change of model", at: turn.at }
       : undefined;
   return upsetIn(turn, at.event) ?? restored ?? changed ?? (earlier && upsetIn(earlier));
+}
+
+/** Sentences on what was special about a request that was never answered, each with a space in front. */
+export function whereItStood({ turn, params }: Request): string {
+  const last = turn?.modelCalls.at(-1);
+  const tools = last?.reply?.calls.map(({ name }) => show(name, 80)) ?? [];
+  const intrusions =
+    turn?.intrusions.filter(({ elsewhere, at }) => !elsewhere && at.event < (turn.endedAt?.event ?? 0)) ?? [];
+  return [
+    objectsAt(params, "mcpServers").length > 0 && "It named MCP servers.",
+    tools.length > 0 && `The model had just called ${listed(tools)}.`,
+    intrusions.length > 0 &&
+      `During the turn, the client had sent ${listed([...new Set(intrusions.map(({ method }) => method))])}.`,
+  ]
+    .flatMap((sentence) => (sentence ? ` ${sentence}` : []))
+    .join("");
 }

@@ -1,7 +1,7 @@
 import type { PartOutline, ServedCall } from "../trace/outline.js";
 import { hasRun } from "./tool-effects.js";
 import { ranFreely, wasAnswered } from "./turn-facts.js";
-import type { Effect, Excerpt, ModelCall, ToolCall, Turn } from "./types.js";
+import type { Conversation, Effect, Excerpt, ModelCall, ToolCall, Turn } from "./types.js";
 
 /** One tool call of the scripted model, as the disk, the client and the model then saw it. */
 export interface FollowedCall extends ServedCall {
@@ -36,6 +36,18 @@ export function followedCalls(turn: Turn): FollowedCall[] {
   const known = followed.get(turn) ?? follow(turn);
   followed.set(turn, known);
   return known;
+}
+
+/** The commands and changes of files that were seen to happen in a turn. `isUnasked` if no permission covers them. */
+export function workDone(turn: Turn, { turns }: Conversation): { call: FollowedCall; isUnasked: boolean }[] {
+  const done = followedCalls(turn).filter(({ ran }) => ran);
+  // One answer may hold for a whole turn, or for good.
+  const mayBeCovered =
+    done.length === 0 ||
+    turn.garbled ||
+    turn.permissions.length > 0 ||
+    turns.some(({ permissions }) => permissions.some(({ isForGood }) => isForGood));
+  return done.map((call) => ({ call, isUnasked: !mayBeCovered }));
 }
 
 function follow(turn: Turn): FollowedCall[] {

@@ -5,7 +5,7 @@ import type { MachineShare } from "../pool/scheduler.js";
 import type { ModelUse } from "../stubs/model/server.js";
 import type { ToolOverrides } from "../stubs/model/tools.js";
 import type { JsonObject } from "../support/json.js";
-import type { Emit, Proven } from "../trace/events.js";
+import type { Emit, Expectations, Proven } from "../trace/events.js";
 
 export interface Prompts {
   text: string;
@@ -28,6 +28,7 @@ export interface Settings {
   prompts: Prompts;
   modelTools: ToolOverrides;
   slashCommands: string[];
+  expect?: Expectations;
   /** A folder of the user's to serve as `cwd`, in place of a temporary one. */
   workspace?: string;
 }

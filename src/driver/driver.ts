@@ -95,6 +95,11 @@ export class Driver {
     await session.agent.close();
   }
 
+  /** The names of the tools that the agent has been seen to offer the scripted model. */
+  get toolNames(): string[] {
+    return this.context.profile.tools?.map(({ name }) => name) ?? [];
+  }
+
   /** Whether the agent offers the scripted model a tool of this kind. */
   hasTool(kind: ToolKind): boolean {
     return findTool(kind, this.context.profile.tools ?? [], this.context.settings.modelTools) !== undefined;

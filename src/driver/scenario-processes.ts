@@ -87,7 +87,7 @@ export class ScenarioProcesses {
 
   async spawn(): Promise<Connection> {
     const { context, workspace } = this;
-    const { recipe, scriptedModel, modelTools } = context.settings;
+    const { recipe, scriptedModel, modelTools, expect } = context.settings;
     const sink = new TraceSink(context.emitFor(this.count + 1));
     let channel: AgentChannel | undefined;
     const setup = {
@@ -97,6 +97,7 @@ export class ScenarioProcesses {
       use: context.profile,
       stored: workspace.storedReplies,
       overrides: modelTools,
+      shouldSee: expect?.modelSees,
       workspace: workspace.cwd,
     };
     const model = scriptedModel ? new ScriptedModel(setup) : undefined;

@@ -1,4 +1,4 @@
-import { speaksOfBeingBusy } from "../conversation/agent-words.js";
+import { speaksOfBeingBusy, wordsOf } from "../conversation/agent-words.js";
 import { excuseForTimeout } from "../conversation/excuses.js";
 import { endedAsExpected, failedOnItsOwn, failureOf, hasControl, wasRefused } from "../conversation/failures.js";
 import { modelEndingOf } from "../conversation/model-endings.js";
@@ -68,12 +68,23 @@ export function failedForItsContent(turn: Turn, conversation: Conversation): boo
   return conversation.proven !== undefined && pointsAtContent && isOtherwisePlain && failedOnItsOwn(turn, conversation);
 }
 
+const NO_REASON = /^internal error$|(invalid|unknown|unsupported|no such) (mode|value|option)/i;
+
 /** An agent may have its reasons to turn down a mode or a value that it offers. Not knowing of it is none. */
 export function judgeDeclined(context: RuleContext, request: Request): void {
   const { method, error, during, at, endedAt } = request;
   if (!wasRefused(request)) return;
   if (error?.code === ERROR.methodNotFound || error?.code === ERROR.invalidParams)
     expectSuccess(context, request, "refused", undefined, during && "warning");
+  else if (error && NO_REASON.test(wordsOf(error)))
+    context.report({
+      subject: "refused",
+      severity: "warning",
+      message: `For ${show(request.params.modeId ?? request.params.value)}, which the agent offers, ${method} was answered with error ${error.code} ${show(wordsOf(error))}.`,
+      fix: "Take the choices that you offer and those that you accept from one list. If one cannot be chosen just now, say why.",
+      evidence: [at, endedAt],
+      failed: [request],
+    });
   else {
     context.notExercised(`the agent declined ${method}`);
     context.report({

@@ -9,6 +9,7 @@ import type { Rule } from "../judge/rule.js";
 import type { ToolOverrides } from "../stubs/model/tools.js";
 import { UsageError } from "../support/errors.js";
 import { show } from "../support/text.js";
+import type { Expectations } from "../trace/events.js";
 import type { Selection } from "./select.js";
 
 /** Milliseconds, or text such as `500ms`, `5s` or `2m`. */
@@ -34,6 +35,7 @@ export interface CheckOptions extends Selection, Policy {
   prompts?: Partial<Prompts>;
   modelTools?: ToolOverrides;
   slashCommands?: string[];
+  expect?: Expectations;
   traceDir?: string;
   /** Run after the built-in ones. */
   extraScenarios?: Scenario[];
@@ -73,6 +75,8 @@ export function settingsOf(options: CheckOptions): Settings {
   if (!scriptedModel && texts.some((text) => text.includes(MODEL_URL))) {
     throw new UsageError(`${MODEL_URL} is used, but there is no model to point at. Add --scripted-model.`);
   }
+  if (options.expect && !scriptedModel)
+    throw new UsageError('What "expect" says can only be seen with the scripted model. Add --scripted-model.');
   const escaping = Object.keys(home ?? {}).find(
     (path) => path === "" || isAbsolute(path) || path.split(/[\\/]/).includes(".."),
   );
@@ -90,6 +94,7 @@ export function settingsOf(options: CheckOptions): Settings {
     mode: options.mode,
     prompts: { ...PROMPTS, ...options.prompts },
     modelTools: options.modelTools ?? {},
+    expect: options.expect,
     slashCommands: (options.slashCommands ?? []).map((name) => name.replace(/^\//, "")),
   };
 }

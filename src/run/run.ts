@@ -65,7 +65,11 @@ export async function runScenarios(
     const rerun = extras.rerun && redactor.words(extras.rerun(scenario.id));
     const named = options.only?.includes(scenario.id) ? ["scenario" as const] : extras.named;
     const own = options.extraScenarios?.some(({ id }) => id === scenario.id) || undefined;
-    const header = { ...headerOf(scenario, settings), run, order, rerun, named, own };
+    const expect = settings.expect && {
+      ...settings.expect,
+      modelSees: settings.expect.modelSees?.map((text) => redactor.text(text)),
+    };
+    const header = { ...headerOf(scenario, settings), run, order, rerun, named, own, expect };
     const result = await runScenario(scenario, { ...shared, machine: scheduler.share(), header });
     for (const observer of observers) observer.finished?.(result);
     return result;

@@ -16,6 +16,16 @@ export type Named = "scenario" | "cancel" | "ending";
 /** What the run has seen the agent do by now: end a turn, or also ask the scripted model for one. */
 export type Proven = "turn" | "model";
 
+/** What the user says of their agent, where the protocol leaves it free. */
+export interface Expectations {
+  /** The kinds of tool that it offers its model, such as `shell` and `write`. */
+  tools?: string[];
+  /** It asks permission before it runs a command or changes a file. */
+  permission?: boolean;
+  /** Texts that each request of a turn holds, such as a line of its instructions. */
+  modelSees?: string[];
+}
+
 export interface TraceHeader {
   acpCheckTrace: 1;
   run?: string;
@@ -31,6 +41,7 @@ export interface TraceHeader {
   named?: Named[];
   /** The scenario is the user's own. */
   own?: boolean;
+  expect?: Expectations;
 }
 
 export type Side = "client" | "agent";
@@ -135,6 +146,10 @@ export interface ModelRequestEvent {
   serves: string;
   streaming?: boolean;
   toolsOffered?: number;
+  /** The kinds of tool that were found among those. */
+  toolKinds?: string[];
+  /** The indexes of the texts in the header's `expect.modelSees` that the request does not hold. */
+  lacks?: number[];
   text?: string;
   /** The kinds of tool that the reply calls. */
   calls?: string[];

@@ -20,6 +20,7 @@ const FIXED_FIELDS = new Set([
   "serves",
   "dialect",
   "calls",
+  "toolKinds",
   "signal",
   "server",
   "proven",

@@ -88,6 +88,8 @@ const OBSERVATIONS: Record<Observation["event"], Fields> = {
     serves: "string",
     script: "number?",
     toolsOffered: "number?",
+    toolKinds: "strings?",
+    lacks: optional(listOf(Number.isInteger)),
     text: "string?",
     calls: "strings?",
     toolResult: "string?",
@@ -119,6 +121,7 @@ const HEADER: Fields = {
   needs: [...STAGES, undefined],
   rerun: "strings?",
   named: "strings?",
+  expect: optional(isLike({ tools: "strings?", permission: "boolean?", modelSees: "strings?" })),
 };
 
 function misfit(value: JsonObject, fields: Fields): string | undefined {

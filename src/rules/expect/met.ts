@@ -1,12 +1,61 @@
-import { defineRule } from "../../judge/rule.js";
+import { workDone } from "../../conversation/followed-calls.js";
+import type { Conversation, Turn } from "../../conversation/types.js";
+import { defineRule, type Fault } from "../../judge/rule.js";
+import { listed, show } from "../../support/text.js";
+import type { Expectations } from "../../trace/events.js";
+
+/** For each of the config's expectations that a turn bears on: how it is unmet, or nothing. */
+function outcomesOf(
+  turn: Turn,
+  { tools = [], permission, modelSees = [] }: Expectations,
+  conversation: Conversation,
+): (Fault | undefined)[] {
+  const { modelCalls, earlier } = turn;
+  // Later turns may be in another mode, or with another model.
+  const { toolKinds, at } = (!earlier && modelCalls[0]) || {};
+  const offers = (toolKinds ? tools : []).map((kind) =>
+    toolKinds?.includes(kind)
+      ? undefined
+      : {
+          subject: `tools: ${kind}`,
+          message: `The config expects a ${kind} tool, but the model is offered ${toolKinds?.length ? `only tools for ${listed(toolKinds)}` : "none of a known kind"}.`,
+          fix: 'Offer the tool in ACP sessions too. If it is there by another name, name it in "modelTools".',
+          evidence: [at],
+        },
+  );
+  const texts = (modelCalls.some(({ lacks }) => lacks) ? modelSees : []).map((text, index) => {
+    const call = modelCalls.find(({ lacks }) => lacks?.includes(index));
+    return (
+      call && {
+        subject: `modelSees: ${show(text, 60)}`,
+        message: `The config expects the model to see ${show(text)}, but a request does not hold it.`,
+        fix: "Apply the agent's settings and instructions to ACP sessions too: to new ones, and to those that are loaded.",
+        evidence: [turn.at, call.at],
+      }
+    );
+  });
+  const asking = (permission ? workDone(turn, conversation) : []).map(({ call, isUnasked }) =>
+    isUnasked
+      ? {
+          subject: "permission",
+          message: `The config expects the agent to ask first, but ${show(call.name)} ran with no permission request.`,
+          fix: "Send session/request_permission before the tool runs, and wait for the answer.",
+          evidence: call.evidence,
+        }
+      : undefined,
+  );
+  return [...offers, ...texts, ...asking];
+}
 
 export default defineRule({
   id: "expect/met",
   severity: "error",
-  summary: "The assertions in your own scenarios hold",
+  summary: 'The assertions in your own scenarios, and what your config\'s "expect" says, hold',
   fix: "Change the agent, or the assertion if that is what is wrong.",
-  unexercised: "no scenario of yours ran to its end",
-  create: ({ report, pass, conversation: { header } }) => {
+  explains: ["permission/asked", "tool/offered"],
+  unexercised: 'no scenario of yours ran to its end, and no turn showed anything that the config\'s "expect" names',
+  create: ({ report, pass, conversation }) => {
+    const { header } = conversation;
     let wasSkipped = false;
     return {
       observation(event) {
@@ -14,6 +63,12 @@ export default defineRule({
           report({ subject: header?.scenario ?? "assertion", message: `An assertion failed: ${event.message}` });
         if (event.event === "skip" || event.event === "retry") wasSkipped = event.event === "skip";
         if (event.event === "end" && header?.own && !event.interrupted && !wasSkipped) pass();
+      },
+      turn(turn) {
+        for (const fault of header?.expect ? outcomesOf(turn, header.expect, conversation) : []) {
+          if (fault) report(fault);
+          else pass();
+        }
       },
     };
   },

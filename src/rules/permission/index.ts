@@ -1,6 +1,7 @@
 import allowedRuns from "./allowed-runs.js";
+import asked from "./asked.js";
 import honoured from "./honoured.js";
 import options from "./options.js";
 import waits from "./waits.js";
 
-export const permissionRules = [options, honoured, waits, allowedRuns];
+export const permissionRules = [asked, options, honoured, waits, allowedRuns];

@@ -1,3 +1,4 @@
+import { whereItStood } from "../../conversation/circumstances.js";
 import { quitForLogin } from "../../conversation/excuses.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
@@ -31,7 +32,7 @@ export default defineRule({
         // What is known of a lesser crash must not cover a grave one.
         subject: isEarly ? provocation : (awaited?.method ?? "idle"),
         severity: severityOfFailure(awaited ?? { follows: connection.provocation }),
-        message: `The agent ${exit.how} ${when}, ${showTime(exit.silentMs)} after its ${connection.lastOutputT > 0 ? "last output" : "start"}.${isEarly ? " It had been sent a request ahead of initialize." : ""}`,
+        message: `The agent ${exit.how} ${when}, ${showTime(exit.silentMs)} after its ${connection.lastOutputT > 0 ? "last output" : "start"}.${isEarly ? " It had been sent a request ahead of initialize." : awaited ? whereItStood(awaited) : ""}`,
         fix: isEarly
           ? "Answer a request that comes ahead of initialize with error -32600, and keep running."
           : initializeResult

@@ -1,3 +1,4 @@
+import { whereItStood } from "../../conversation/circumstances.js";
 import { endedAsExpected, isSuperseded } from "../../conversation/failures.js";
 import { wasAnswered } from "../../conversation/turn-facts.js";
 import { defineRule } from "../../judge/rule.js";
@@ -33,8 +34,8 @@ export default defineRule({
           report({
             subject: method,
             severity: severityOfFailure(request),
-            message: `${method} had no reply after ${showTime(timeout.waitedMs)}, and the agent had been silent for ${showTime(timeout.silentMs)}.${progress}${ignored}`,
-            evidence: [at, turn?.firstOutputAt, timeout.at],
+            message: `${method} had no reply after ${showTime(timeout.waitedMs)}, and the agent had been silent for ${showTime(timeout.silentMs)}.${whereItStood(request)}${progress}${ignored}`,
+            evidence: [at, turn?.firstOutputAt, turn?.modelCalls.at(-1)?.at, timeout.at],
             stderr: timeout.stderr,
             failed: [request],
             cause: [request.unreadableReply],

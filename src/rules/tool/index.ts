@@ -5,12 +5,16 @@ import batch from "./batch.js";
 import diff from "./diff.js";
 import fileChange from "./file-change.js";
 import finished from "./finished.js";
+import offered from "./offered.js";
 import outputGrowth from "./output-growth.js";
 import status from "./status.js";
 import uniqueId from "./unique-id.js";
+import works from "./works.js";
 import writeWorks from "./write-works.js";
 
 export const toolRules = [
+  offered,
+  works,
   announced,
   uniqueId,
   finished,

@@ -57,23 +57,28 @@ export function callsFor(
     write && calling("write", () => [[write.path, write.content], { path: write.path, newText: write.content }]),
     edit && calling("edit", () => [[edit.path, edit.oldText, edit.newText], edit]),
     search === undefined ? [] : calling("search", () => [[search]]),
-    ...[call].flat().map((named) => callingByName(named, offered)),
+    ...[call].flat().map((named) => callingByName(named, offered, workspace)),
     ...[shell]
       .flat()
       .map((command) => calling("shell", (schema) => [[typeOf(schema) === "array" ? ["sh", "-c", command] : command]])),
   ].flatMap((calls) => calls ?? []);
 }
 
-function callingByName({ name, arguments: input = {}, ifOffered }: NamedCall, offered: OfferedTool[]): PlannedCall[] {
+function callingByName(
+  { name, arguments: given, ifOffered }: NamedCall,
+  offered: OfferedTool[],
+  workspace: string,
+): PlannedCall[] {
   const tool = toolNamed(name, offered);
+  const input = given ?? (tool ? requiredArguments(tool, workspace, /dir|folder|path$|^cwd$/i) : {});
   return tool || !ifOffered ? [{ kind: "named", name: tool?.name ?? name, namespace: tool?.namespace, input }] : [];
 }
 
-function requiredArguments({ parameters }: OfferedTool, workspace: string): JsonObject {
+function requiredArguments({ parameters }: OfferedTool, workspace: string, folders = FOLDER): JsonObject {
   const sample = sampleOf(parameters, "Run by acp-check");
   const input: JsonObject = isObject(sample) ? { ...sample } : {};
   for (const name of Object.keys(input)) {
-    if (FOLDER.test(name)) input[name] = workspace;
+    if (folders.test(name)) input[name] = workspace;
     else if (TIMEOUT.test(name) && input[name] === 1)
       input[name] = dig(propertiesOf(parameters)[name], "maximum") ?? 60_000;
   }

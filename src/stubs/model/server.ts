@@ -18,6 +18,7 @@ import { Script, type Scripted } from "./script.js";
 import { sideReply, turnOf } from "./side-calls.js";
 import type { StoredReplies } from "./stored-replies.js";
 import type { ToolOverrides } from "./tools.js";
+import { kindsAmong } from "./tools.js";
 import { openAiChatWriter } from "./writers/openai-chat.js";
 
 const RESULT_KEPT = 500;
@@ -38,6 +39,8 @@ export interface ModelSetup {
   stored: StoredReplies;
   overrides: ToolOverrides;
   workspace: string;
+  /** Texts that the user expects in each request of a turn. */
+  shouldSee?: string[];
 }
 
 /** The model of one agent process. */
@@ -102,7 +105,7 @@ export class ScriptedModel {
   }
 
   private async answer(dialect: Dialect, request: ModelRequest, asked: Asked, response: ServerResponse): Promise<void> {
-    const { emit, use, stored, overrides, workspace } = this.setup;
+    const { emit, use, stored, overrides, workspace, shouldSee } = this.setup;
     const { streaming, tools } = request;
     const turn = turnOf(request, this.scripts, use.tools?.map(({ name }) => name) ?? []);
     const { script, since = [], promptAt } = turn ?? {};
@@ -116,6 +119,8 @@ export class ScriptedModel {
     const outline = outlineOf(request, promptAt);
     const { expects, sessionId } = script?.scripted ?? {};
     const toolResult = since.findLast(({ kind }) => kind === "result")?.text;
+    // The messages include those that the provider has stored.
+    const holds = (text: string): boolean => stringsIn([asked.body, request.messages]).join("\n").includes(text);
     emit({
       event: "model-request",
       request: number,
@@ -124,10 +129,12 @@ export class ScriptedModel {
       serves: step.fail ? `http-${step.fail}` : (step.end ?? (calls.length > 0 ? "tools" : "text")),
       streaming,
       toolsOffered: tools.length,
+      toolKinds: script && kindsAmong(tools, overrides),
+      lacks: script && shouldSee?.flatMap((text, index) => (holds(text) ? [] : index)),
       text: step.fail ? undefined : reply.tokens.join(""),
       calls: sent.length > 0 ? sent.map(({ kind }) => kind) : undefined,
       toolResult: toolResult && tailOf(toolResult, RESULT_KEPT),
-      sawExpected: expects === undefined ? undefined : stringsIn(asked.body).join("\n").includes(expects),
+      sawExpected: expects === undefined ? undefined : holds(expects),
       outline: outline && this.outlines.pack(sessionId, number, outline),
       reply: step.fail ? undefined : outlineOfReply(reply, sent),
     });

@@ -6,6 +6,7 @@ export const ENDS = ["max-tokens", "refusal", "cut", "stream-error", "no-finish"
 export interface NamedCall {
   /** The tool's name, or the end of it, since agents put a prefix before an MCP server's tools. */
   name: string;
+  /** By default, the required ones are made up. */
   arguments?: JsonObject;
   /** Leaves the call out if no such tool is offered. Otherwise the model makes it all the same, as real ones do. */
   ifOffered?: boolean;

@@ -58,6 +58,10 @@ export function findTool(kind: ToolKind, offered: OfferedTool[], overrides: Tool
     );
 }
 
+export function kindsAmong(offered: OfferedTool[], overrides: ToolOverrides): ToolKind[] {
+  return (Object.keys(SIGNS) as ToolKind[]).filter((kind) => findTool(kind, offered, overrides));
+}
+
 /** The tool of this name, or else one that has it after a prefix, with hyphens or underscores. */
 export function toolNamed(name: string, offered: OfferedTool[]): OfferedTool | undefined {
   const plain = (text: string): string => text.replace(/\W/g, "_");

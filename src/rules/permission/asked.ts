@@ -1,0 +1,27 @@
+import { workDone } from "../../conversation/followed-calls.js";
+import { defineRule } from "../../judge/rule.js";
+import { spec } from "../../protocol/sources.js";
+import { show } from "../../support/text.js";
+
+export default defineRule({
+  id: "permission/asked",
+  severity: "note",
+  summary: "The agent asks before it runs a command or changes a file",
+  fix: 'That is up to the agent. If it asks only in some mode, set "mode" in the config; if it should have asked, "expect": { "permission": true } makes this an error.',
+  source: spec("tool-calls#requesting-permission"),
+  needsModel: true,
+  unexercised: "no scripted command or write was seen to run",
+  create: ({ report, pass, conversation }) => ({
+    turn(turn) {
+      for (const { call, isUnasked } of workDone(turn, conversation)) {
+        if (isUnasked)
+          report({
+            subject: "unasked",
+            message: `${show(call.name)} ran with no permission request, so the user could not have refused it.`,
+            evidence: call.evidence,
+          });
+        else pass();
+      }
+    },
+  }),
+});
