@@ -40,7 +40,8 @@ export const desktop = [
   defineScenario({
     id: "desktop/during-turn",
     process: "shared",
-    summary: "A session list, a change of a setting and a session load, each in the middle of a turn",
+    summary:
+      "A session list, a change of a setting and a session load, each in the middle of a turn; then a cancel after such a load",
     async run(driver) {
       if (!driver.mayHaveSettings) driver.needFeature("loadSession", "sessionCapabilities.list");
       await driver.learnModelUse();
@@ -69,6 +70,12 @@ export const desktop = [
         if (intrude === change) await undo?.();
       }
       if (met === 0) driver.skip(TOO_QUICK);
+      if (!load || !driver.usesModel) return;
+      // An agent that lets a load replace the live session can no longer stop its turn.
+      await driver.alone(() =>
+        duringTurn(driver, session, async (turn) => (await load()).result && turn.cancel({ moment: "after-load" })),
+      );
+      await chat(driver, session);
     },
   }),
 ];

@@ -37,7 +37,7 @@ const ending = (
           permission,
         });
         if (durationMs > retriesForMs) retriesForMs = RETRIES_AGAIN_MS;
-        await chat(driver, session);
+        if (!(await chat(driver, session)).stopReason) return;
       }
     },
   });

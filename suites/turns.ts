@@ -41,7 +41,9 @@ export async function duringTurn(
   session: Session,
   act: (turn: RunningTurn) => Promise<unknown>,
 ): Promise<boolean> {
-  const turn = session.start(marked(driver, driver.prompts.long), { model: HELD });
+  const turn = session.start(marked(driver, driver.prompts.long), {
+    model: { ...HELD, say: marked(driver, HELD.say ?? "") },
+  });
   const isRunning = await isMidStream(driver, turn);
   if (isRunning) await act(turn);
   turn.release();

@@ -1,7 +1,7 @@
 import type { PartOutline, ServedCall } from "../trace/outline.js";
-import { hasRun } from "./tool-effects.js";
+import { hasRun, soleCall } from "./tool-effects.js";
 import { ranFreely, wasAnswered } from "./turn-facts.js";
-import type { Conversation, Effect, Excerpt, ModelCall, ToolCall, Turn } from "./types.js";
+import type { Conversation, Effect, Excerpt, ModelCall, Permission, ToolCall, Turn } from "./types.js";
 
 /** One tool call of the scripted model, as the disk, the client and the model then saw it. */
 export interface FollowedCall extends ServedCall {
@@ -36,6 +36,18 @@ export function followedCalls(turn: Turn): FollowedCall[] {
   const known = followed.get(turn) ?? follow(turn);
   followed.set(turn, known);
   return known;
+}
+
+/** What the disk showed of the work that a permission request was about. `isScripted` if nothing else can have done it. */
+export function workAskedAbout(turn: Turn, permission: Permission): { effects: Effect[]; isScripted: boolean } {
+  const { paths, about, toolCallId, answer } = permission;
+  if (soleCall(turn)) return { effects: turn.effects, isScripted: true };
+  const own = followedCalls(turn).find(
+    (call) => call.ran !== undefined && call.toolCall?.id === toolCallId && call.answer === answer,
+  );
+  const isNamed = ({ name }: Effect): boolean =>
+    own ? name === own.before?.name : paths.includes(name) || about.includes(name);
+  return { effects: turn.effects.filter(isNamed), isScripted: own !== undefined };
 }
 
 /** The commands and changes of files that were seen to happen in a turn. `isUnasked` if no permission covers them. */

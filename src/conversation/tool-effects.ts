@@ -1,6 +1,6 @@
 import { show } from "../support/text.js";
 import { permissionWithheld, ranFreely, wasAnswered } from "./turn-facts.js";
-import type { Effect, Excerpt, ModelCall, Permission, Turn } from "./types.js";
+import type { Effect, Excerpt, ModelCall, Turn } from "./types.js";
 
 export const hasRun = ({ state }: Effect): boolean => state !== "expected" && state !== "absent";
 
@@ -8,13 +8,6 @@ export const hasRun = ({ state }: Effect): boolean => state !== "expected" && st
 export function soleCall({ modelCalls }: Turn): ModelCall | undefined {
   const calling = modelCalls.filter(({ calls }) => calls);
   return calling.length === 1 && calling[0]?.calls?.length === 1 ? calling[0] : undefined;
-}
-
-/** What the disk showed of the work that a permission request was about. */
-export function effectsAskedAbout(turn: Turn, { paths, about }: Permission): Effect[] {
-  return soleCall(turn)
-    ? turn.effects
-    : turn.effects.filter(({ name }) => paths.includes(name) || about.includes(name));
 }
 
 export interface CallOutcome {

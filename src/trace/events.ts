@@ -18,8 +18,8 @@ export type Proven = "turn" | "model";
 
 /** What the user says of their agent, where the protocol leaves it free. */
 export interface Expectations {
-  /** The kinds of tool that it offers its model, such as `shell` and `write`. */
-  tools?: string[];
+  /** By kind, such as `shell` or `write`, whether it offers its model such a tool. */
+  tools?: Record<string, boolean>;
   /** It asks permission before it runs a command or changes a file. */
   permission?: boolean;
   /** Texts that each request of a turn holds, such as a line of its instructions. */

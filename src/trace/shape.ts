@@ -121,7 +121,7 @@ const HEADER: Fields = {
   needs: [...STAGES, undefined],
   rerun: "strings?",
   named: "strings?",
-  expect: optional(isLike({ tools: "strings?", permission: "boolean?", modelSees: "strings?" })),
+  expect: optional(isLike({ tools: optional(isObject), permission: "boolean?", modelSees: "strings?" })),
 };
 
 function misfit(value: JsonObject, fields: Fields): string | undefined {

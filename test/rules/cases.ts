@@ -3,11 +3,11 @@ import { RULES } from "../../src/rules/index.js";
 import { judge } from "../support/traces.js";
 
 /**
- * Tests every rule of some families against a trace that passes it, traces that fail it (by subject, with the
+ * Tests some rules, given by family or by id, against a trace that passes it, traces that fail it (by subject, with the
  * severity if it is not the rule's own), and one that leaves it unexercised.
  */
 export function testRules(families, cases) {
-  const rules = RULES.filter(({ id }) => families.includes(id.split("/")[0]));
+  const rules = RULES.filter(({ id }) => families.includes(id) || families.includes(id.split("/")[0]));
   test("every rule has its cases", () => expect(Object.keys(cases).sort()).toEqual(rules.map(({ id }) => id).sort()));
 
   describe.each(rules)("$id", ({ id, severity: usual }) => {

@@ -1,5 +1,6 @@
 import * as t from "../support/traces.js";
 import { testRules } from "./cases.js";
+import { SESSION_CASES } from "./flow-cases.js";
 
 const { OPEN, PLAIN, SILENCE, TURN, S, NEW, ok, error, request, chunk, stop } = t;
 const ALL = {
@@ -52,6 +53,7 @@ const SERVER = { mcpServers: [{ name: "a", command: "/a", args: [], env: [{ name
 const WITH_MCP = newWith(SERVER, ok(S2));
 
 testRules(["session", "config", "capability", "mcp"], {
+  ...SESSION_CASES,
   "session/new-succeeds": {
     passes: OPEN,
     fails: {

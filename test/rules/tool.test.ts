@@ -1,5 +1,6 @@
 import * as t from "../support/traces.js";
 import { testRules } from "./cases.js";
+import { TOOL_CASES } from "./flow-cases.js";
 
 const { OPEN, PLAIN, S, ok, error, prompt, stop, toolCall, toolUpdate, permission, choose, effect, calling } = t;
 const CALLED = [OPEN, prompt(), toolCall()];
@@ -33,6 +34,7 @@ const extension = (ending) => [OPEN, t.request("_cognition.ai/x"), ending];
 const TERMINAL = t.asks("terminal/create", { command: "ls" });
 
 testRules(["tool", "permission", "desktop"], {
+  ...TOOL_CASES,
   "tool/announced": {
     passes: [CALLED, COMPLETED],
     fails: { tool_call_update: [OPEN, prompt(), COMPLETED], permission: [OPEN, prompt(), permission(), COMPLETED] },

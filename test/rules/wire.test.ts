@@ -1,5 +1,6 @@
 import * as t from "../support/traces.js";
 import { testRules } from "./cases.js";
+import { WIRE_CASES } from "./flow-cases.js";
 
 const { OPEN, PLAIN, SILENCE, ok, error, raw, says } = t;
 const EXIT = { event: "exit", code: 1 };
@@ -27,6 +28,7 @@ const cancelRequest = [OPEN, t.prompt(), t.notify("$/cancel_request", { requestI
 const CLOSED = { event: "stdin-closed" };
 
 testRules(["transport", "jsonrpc", "schema", "handshake", "auth", "process", "expect"], {
+  ...WIRE_CASES,
   "expect/met": {
     header: { ...t.SCENARIO, own: true },
     passes: [PLAIN, t.END],

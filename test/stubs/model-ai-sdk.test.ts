@@ -9,6 +9,7 @@ import { AWKWARD_COMMANDS, PROMPT, SHELL, serve, TEXT, THOUGHT } from "./served-
 globalThis.AI_SDK_LOG_WARNINGS = false;
 
 const at = (baseURL) => ({ baseURL, apiKey: "dummy" });
+const THINKING = { type: "enabled", budgetTokens: 1024 };
 const MODELS = {
   "openai-chat": (url) => createOpenAI(at(`${url}/v1`)).chat("m"),
   "openai-responses": (url) => createOpenAI(at(`${url}/v1`)).responses("gpt-5"),
@@ -28,7 +29,12 @@ describe.each(Object.keys(MODELS).flatMap((name) => [true, false].map((streaming
         model: MODELS[name](url),
         prompt: PROMPT,
         tools: { bash: tool({ inputSchema: jsonSchema(SHELL), execute }) },
-        providerOptions: { openai: { store: false } },
+        providerOptions: {
+          openai: { store: false, reasoningSummary: "auto" },
+          anthropic: { thinking: THINKING },
+          google: { thinkingConfig: { includeThoughts: true } },
+          bedrock: { reasoningConfig: THINKING },
+        },
         stopWhen: stepCountIs(3),
         maxRetries: 0,
         abortSignal,

@@ -9,48 +9,50 @@ const tool = (name, properties, required = Object.keys(properties)) => ({
 });
 const STRING = { type: "string" };
 const BASH = tool("bash", { command: STRING });
-const user = (text) => ({ role: "user", text });
+const message = (role, text) => ({ role, parts: [{ kind: "text", text }] });
+const user = (text) => message("user", text);
+const scriptOf = (number, ...signs) => new Script(number, { sessionId: "s1", signs, steps: [] });
 
 describe("telling a turn from a side call", () => {
-  const scripts = [new Script(1, "First prompt", []), new Script(2, "Give a title to my book", [])];
+  const scripts = [scriptOf(1, "First prompt", "its-mark"), scriptOf(2, "Give a title to my book")];
   const scriptFor = (request, known = ["bash"]) =>
     turnOf({ tools: [BASH], messages: [user("First prompt")], ...request }, scripts, known)?.script.number;
 
   test.each([
     [
       "the prompt, followed by a system message",
-      { messages: [user("<context/>First prompt"), { role: "system", text: "Be brief" }] },
+      { messages: [user("<context/>First prompt"), message("system", "Be brief")] },
       1,
     ],
     [
       "the later of two prompts",
-      { messages: [user("First prompt"), { role: "assistant", text: "" }, user("Give a title to my book")] },
+      { messages: [user("First prompt"), message("assistant", ""), user("Give a title to my book")] },
       2,
     ],
-    [
-      "a request to go on",
-      { messages: [user("First prompt"), { role: "assistant", text: "" }, user("Please continue.")] },
-      1,
-    ],
+    ["a request to go on", { messages: [user("First prompt"), message("assistant", ""), user("Please continue.")] }, 1],
     ["a reviewer with the same tools and a schema", { replySchema: {} }, undefined],
     ["no tools, from an agent that has them", { tools: [] }, undefined],
     ["other tools altogether", { tools: [tool("save_memory", {})] }, undefined],
     [
       "a suggestion after the turn",
-      { messages: [user("First prompt"), { role: "assistant", text: "" }, user("[SUGGESTION MODE] What next?")] },
+      { messages: [user("First prompt"), message("assistant", ""), user("[SUGGESTION MODE] What next?")] },
       undefined,
     ],
+    ["a mark of the prompt, without its first text", { messages: [user("its-mark")] }, 1],
     ["no prompt at all", { messages: [user("quota")] }, undefined],
   ])("%s", (_, request, expected) => expect(scriptFor(request)).toBe(expected));
 
   test("an agent with no tools is told from its title call by wording, but not by the prompt's own", () => {
     expect(scriptFor({ tools: [], messages: [user("Give a title to my book")] }, [])).toBe(2);
     expect(
-      scriptFor(
-        { tools: [], messages: [{ role: "system", text: "You are a title generator." }, user("First prompt")] },
-        [],
-      ),
+      scriptFor({ tools: [], messages: [message("system", "You are a title generator."), user("First prompt")] }, []),
     ).toBeUndefined();
+  });
+
+  test("a prompt with no text is not found in later turns' requests", () => {
+    const over = Object.assign(scriptOf(3, ""), { state: "over" });
+    const request = { tools: [BASH], messages: [user("First prompt, and a reminder")] };
+    expect(turnOf(request, [...scripts, over], ["bash"]).script.number).toBe(1);
   });
 
   test("a side call gets the shape that it asks for", () => {
@@ -95,10 +97,79 @@ describe("finding and filling in tools", () => {
     ]);
   });
 
+  test("moves a plan on in the tool's own words, behind a reference", () => {
+    const entry = tool("", {
+      id: STRING,
+      title: STRING,
+      status: { enum: ["not-started", "in-progress", "done"] },
+    }).parameters;
+    const planning = tool("manage_todo", { items: { type: "array", items: { $ref: "#/$defs/entry" } } });
+    planning.parameters.$defs = { entry };
+    const plan = [
+      { text: "Look", status: "completed" },
+      { text: "Tell", status: "in_progress" },
+    ];
+    expect(called({ plan }, [planning])).toEqual([
+      [
+        "manage_todo",
+        {
+          items: [
+            { id: "1", title: "Look", status: "done" },
+            { id: "2", title: "Tell", status: "in-progress" },
+          ],
+        },
+      ],
+    ]);
+  });
+
+  test("finds the read and edit tools", () => {
+    const tools = [
+      tool("replace", { file_path: STRING, old_string: STRING, new_string: STRING }),
+      tool("read_file", { file_path: STRING }),
+    ];
+    expect(called({ read: "/a", edit: { path: "/a", oldText: "b", newText: "c" } }, tools)).toEqual([
+      ["read_file", { file_path: "/a" }],
+      ["replace", { file_path: "/a", old_string: "b", new_string: "c" }],
+    ]);
+  });
+
+  test("calls a tool by its name, with or without a prefix, and one that is not offered unless told not to", () => {
+    const call = [
+      { name: "look-up", arguments: { a: 1 } },
+      { name: "ls" },
+      { name: "missing" },
+      { name: "absent", ifOffered: true },
+    ];
+    expect(called({ call }, [tool("mcp__x__look_up", {}), tool("ls", { dir_path: STRING })])).toEqual([
+      ["mcp__x__look_up", { a: 1 }],
+      ["ls", { dir_path: "/work" }],
+      ["missing", {}],
+    ]);
+  });
+
   test("the config overrides the guess and adds arguments", () => {
     const overrides = { shell: { name: "do_it", arguments: { ask: true } } };
     expect(called({ shell: "ls" }, [BASH, tool("do_it", { line: STRING })], overrides)).toEqual([
       ["do_it", { line: "ls", ask: true }],
     ]);
   });
+});
+
+describe("moving on by one step for each round of tools", () => {
+  const afterTwoRounds = () => {
+    const script = scriptOf(1, "Go");
+    script.noteServed(0, ["a", "b"]);
+    script.noteServed(1, ["c"]);
+    return script;
+  };
+  const results = (...ids) => ids.map((id) => ({ kind: "result", id }));
+
+  test.each([
+    ["no round", [], 0],
+    ["a batch of which one call was dropped", results("a"), 1],
+    ["two rounds, of which the first was pruned", results("c"), 2],
+    ["a call whose result was lost", [{ kind: "call", id: "a" }], 1],
+    ["a batch with no ids", results(undefined, undefined), 1],
+    ["two rounds with the agent's own ids", results("1", "2", "3"), 2],
+  ])("%s", (_, parts, position) => expect(afterTwoRounds().positionAfter(parts)).toBe(position));
 });

@@ -24,7 +24,7 @@ describe.each(
       const { url, events } = await serve({ say: TEXT, end, splitCharacters: true });
       expect(await ask(url)).toMatchObject({ text: TEXT, finish });
       expect(events).toMatchObject([
-        { dialect: name, serves: end ?? "text", streaming },
+        { dialect: name, serves: (name === "ollama" && end === "refusal" ? undefined : end) ?? "text", streaming },
         { event: "model-end", hungUp: false },
       ]);
     },

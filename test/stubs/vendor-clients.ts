@@ -28,6 +28,7 @@ export async function all(stream) {
 }
 
 const joined = (items, pick) => items.map(pick).join("");
+const THINKING = { type: "enabled", budget_tokens: 1024 };
 const USER = { role: "user", content: PROMPT };
 
 /** Bedrock's client hands over events, and leaves it to its caller to make a message of them. */
@@ -104,6 +105,7 @@ export const CLIENTS = {
       const history = afterTool ? [{ type: "function_call_output", call_id: "1", output: "out" }] : [];
       const body = {
         model: "m",
+        reasoning: { summary: "auto" },
         input: [USER, ...history],
         tools: [{ type: "function", name: "bash", parameters: SHELL }],
       };
@@ -135,7 +137,8 @@ export const CLIENTS = {
         : [];
       const body = {
         model: "m",
-        max_tokens: 99,
+        max_tokens: 2048,
+        thinking: THINKING,
         messages: [USER, ...history],
         tools: [{ name: "bash", input_schema: SHELL }],
       };
@@ -170,6 +173,7 @@ export const CLIENTS = {
         contents: [{ role: "user", parts: [{ text: PROMPT }] }, ...history],
         config: {
           tools: [{ functionDeclarations: [{ name: "bash", parametersJsonSchema: SHELL }] }],
+          thinkingConfig: { includeThoughts: true },
           abortSignal: signal,
         },
       };
@@ -227,6 +231,7 @@ export const CLIENTS = {
         : [];
       const body = {
         modelId: "vendor.model-v1:0",
+        additionalModelRequestFields: { thinking: THINKING },
         messages: [{ role: "user", content: [{ text: PROMPT }] }, ...history],
         toolConfig: { tools: [{ toolSpec: { name: "bash", inputSchema: { json: SHELL } } }] },
       };

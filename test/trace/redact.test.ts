@@ -107,7 +107,7 @@ test("a tool's result that is cut inside a secret keeps none of it", async () =>
   const traceDir = folderWith();
   const run = async (driver) =>
     (await driver.open()).prompt("Go", {
-      model: [{ shell: `echo $MY_TOKEN ${"x".repeat(485)}` }, { say: "Done" }],
+      model: [{ shell: `echo $MY_TOKEN ${"x".repeat(472)}` }, { say: "Done" }],
       permission: "allow",
     });
   await check({

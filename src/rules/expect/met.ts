@@ -1,25 +1,25 @@
 import { workDone } from "../../conversation/followed-calls.js";
 import type { Conversation, Turn } from "../../conversation/types.js";
 import { defineRule, type Fault } from "../../judge/rule.js";
-import { listed, show } from "../../support/text.js";
+import { show } from "../../support/text.js";
 import type { Expectations } from "../../trace/events.js";
 
 /** For each of the config's expectations that a turn bears on: how it is unmet, or nothing. */
 function outcomesOf(
   turn: Turn,
-  { tools = [], permission, modelSees = [] }: Expectations,
+  { tools = {}, permission, modelSees = [] }: Expectations,
   conversation: Conversation,
 ): (Fault | undefined)[] {
   const { modelCalls, earlier } = turn;
   // Later turns may be in another mode, or with another model.
   const { toolKinds, at } = (!earlier && modelCalls[0]) || {};
-  const offers = (toolKinds ? tools : []).map((kind) =>
-    toolKinds?.includes(kind)
+  const offers = Object.entries(toolKinds ? tools : {}).map(([kind, isDue]) =>
+    toolKinds?.includes(kind) === isDue
       ? undefined
       : {
           subject: `tools: ${kind}`,
-          message: `The config expects a ${kind} tool, but the model is offered ${toolKinds?.length ? `only tools for ${listed(toolKinds)}` : "none of a known kind"}.`,
-          fix: 'Offer the tool in ACP sessions too. If it is there by another name, name it in "modelTools".',
+          message: `The config expects ${isDue ? "a" : "no"} ${kind} tool, but the model is offered ${isDue ? "none" : "one"}.`,
+          fix: `Give ACP sessions the same tools and settings as the agent's other sessions.${isDue ? ' If the tool is there by another name, name it in "modelTools".' : ""}`,
           evidence: [at],
         },
   );

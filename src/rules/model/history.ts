@@ -5,7 +5,7 @@ import { defineRule, type Fault } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
-import { isRepeated, judgingTurnRequests, marksHeld, theRequest } from "./requests.js";
+import { isRepeated, judgingTurnRequests, marksHeld, partsOf, theRequest } from "./requests.js";
 
 /** An agent may keep only so many turns, so only the latest are looked for. */
 const TURNS_LOOKED_AT = 4;
@@ -68,6 +68,14 @@ function flawIn(
       message: `lacks the earlier prompt ${prompt}${lacks(answered) ? " and its answer" : ""}.`,
     };
   if (lacks(answered)) return { subject: "answer", message: `lacks the model's own answer to ${prompt}.` };
+  const outputs = earlier.effects.flatMap(({ output }) => output ?? []);
+  if (lacks(outputs) && !partsOf(messages).some(({ kind }) => kind === "call" || kind === "result"))
+    return {
+      subject: "tool-round",
+      severity: "note",
+      message: `has neither the tool calls nor the results of the earlier turn ${prompt}, so the model does not know what it did.`,
+      fix: "Keep tool calls and their results in the history too, not only text.",
+    };
   return undefined;
 }
 

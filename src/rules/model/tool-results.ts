@@ -11,8 +11,9 @@ const OUTPUT_ELSEWHERE = /running|background|session.?id|saved to|truncated/i;
 
 /** The mark that the model should get back: what a job printed, or what a file that was read holds. */
 function markOf({ kind, before, after, answer, toolCall, result }: FollowedCall): string | undefined {
+  if ((answer ?? "allowed") !== "allowed") return undefined;
   if (kind !== "read") return after?.state === "present" && !after.printed ? after.output : undefined;
-  const wentWell = (answer ?? "allowed") === "allowed" && toolCall?.status === "completed" && !result?.failed;
+  const wentWell = toolCall?.status === "completed" && !result?.failed;
   return wentWell ? marksIn(before?.text)[0] : undefined;
 }
 

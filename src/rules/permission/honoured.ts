@@ -1,5 +1,5 @@
-import { followedCalls } from "../../conversation/followed-calls.js";
-import { effectsAskedAbout, hasRun, soleCall } from "../../conversation/tool-effects.js";
+import { workAskedAbout } from "../../conversation/followed-calls.js";
+import { hasRun } from "../../conversation/tool-effects.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 
@@ -25,15 +25,13 @@ export default defineRule({
       for (const permission of turn.permissions) {
         const { answer, answeredAt, toolCallId, isForGood } = permission;
         if (!answer || answer === "allowed" || !answeredAt) continue;
-        const own = followedCalls(turn).find(({ toolCall, ran }) => ran !== undefined && toolCall?.id === toolCallId);
-        const effects = own?.after && !soleCall(turn) ? [own.after] : effectsAskedAbout(turn, permission);
+        const { effects, isScripted } = workAskedAbout(turn, permission);
         const ran = effects.find(hasRun);
         const call = turn.toolCalls.find(({ id }) => id === toolCallId);
         const evidence = [permission.at, answeredAt, ran?.at];
         if (ran) {
           // A real model may get there by another tool.
-          const isOnlyWay =
-            soleCall(turn) || own?.answer === answer || (turn.toolCalls.length <= 1 && turn.permissions.length === 1);
+          const isOnlyWay = isScripted || (turn.toolCalls.length <= 1 && turn.permissions.length === 1);
           if (isOnlyWay)
             report({
               subject: answer,

@@ -1,4 +1,5 @@
-import { effectsAskedAbout, hasRun, soleCall } from "../../conversation/tool-effects.js";
+import { workAskedAbout } from "../../conversation/followed-calls.js";
+import { hasRun } from "../../conversation/tool-effects.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 
@@ -15,12 +16,11 @@ export default defineRule({
       const [permission] = turn.permissions;
       if (!permission) return;
       const answered = permission.answeredAt?.event ?? 0;
-      const meanwhile = effectsAskedAbout(turn, permission).filter(
-        ({ at, state }) => at.event < answered && state !== "expected",
-      );
+      const { effects, isScripted } = workAskedAbout(turn, permission);
+      const meanwhile = effects.filter(({ at, state }) => at.event < answered && state !== "expected");
       const ran = meanwhile.find(hasRun);
       if (!ran && meanwhile.length > 0) pass();
-      else if (ran && (soleCall(turn) || (turn.modelCalls.length === 0 && turn.toolCalls.length <= 1))) {
+      else if (ran && (isScripted || (turn.modelCalls.length === 0 && turn.toolCalls.length <= 1))) {
         report({
           subject: "early",
           message: "The tool ran before its permission request was answered.",

@@ -35,7 +35,12 @@ export default defineRule({
             subject: method,
             severity: severityOfFailure(request),
             message: `${method} had no reply after ${showTime(timeout.waitedMs)}, and the agent had been silent for ${showTime(timeout.silentMs)}.${whereItStood(request)}${progress}${ignored}`,
-            evidence: [at, turn?.firstOutputAt, turn?.modelCalls.at(-1)?.at, timeout.at],
+            evidence: [
+              at,
+              turn?.firstOutputAt,
+              turn?.modelCalls.findLast(({ reply }) => reply?.calls.length)?.at,
+              timeout.at,
+            ],
             stderr: timeout.stderr,
             failed: [request],
             cause: [request.unreadableReply],

@@ -9,7 +9,7 @@ export default defineRule({
   id: "tool/offered",
   severity: "note",
   summary: "The model is offered a tool with which to run a command or change a file",
-  fix: 'That is up to the agent. If it has such a tool by another name, name it in "modelTools"; if it should have one, "expect": { "tools": […] } makes this an error.',
+  fix: 'That is up to the agent. If it has such a tool by another name, name it in "modelTools"; if it should have one, "expect": { "tools": { "write": true } } makes this an error.',
   source: spec("tool-calls"),
   needsModel: true,
   unexercised: "no request of a turn showed its tools",

@@ -1,10 +1,11 @@
-import { speaksOfBeingBusy } from "../../conversation/agent-words.js";
+import { isCircumstantial, speaksOfBeingBusy, wordsOf } from "../../conversation/agent-words.js";
 import { errorIsExcused } from "../../conversation/excuses.js";
 import { endedAsExpected, failureOf } from "../../conversation/failures.js";
 import { modelEndingOf } from "../../conversation/model-endings.js";
 import { modelBehaved, permissionWithheld } from "../../conversation/turn-facts.js";
 import type { Turn } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
+import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
 import { rerunNeedsOf } from "../expectations.js";
 
@@ -21,6 +22,14 @@ function circumstanceOf(turn: Turn): [subject: string, phrase: string] | undefin
   return error && speaksOfBeingBusy(error) ? ["busy", "sent to an idle session"] : undefined;
 }
 
+/** An error which says that the request itself was not understood, and so is no failure of any model. */
+function isMisread({ error, modelCalls, attachments }: Turn): boolean {
+  if (!error || modelCalls.length + attachments.length > 0 || isCircumstantial(error)) return false;
+  return (
+    error.code === ERROR.methodNotFound || (error.code === ERROR.invalidParams && /\bprompt\b/i.test(wordsOf(error)))
+  );
+}
+
 export default defineRule({
   id: "turn/completes",
   severity: "error",
@@ -35,7 +44,15 @@ export default defineRule({
       for (const request of failures) {
         const { turn } = request;
         if (turn?.ending !== "error" || endedAsExpected(request, conversation)) continue;
-        if (!header?.scriptedModel && proven !== "model")
+        if (header?.scenario && !proven && isMisread(turn))
+          report({
+            subject: "plain",
+            message: `A valid prompt of plain text ${failureOf(turn)}.`,
+            fix: 'Serve session/prompt, whose `prompt` is a list of content blocks such as { "type": "text", "text": "…" }.',
+            evidence: [turn.at, turn.endedAt],
+            failed: [turn],
+          });
+        else if (!header?.scriptedModel && proven !== "model")
           notExercised("a prompt failed, and only --scripted-model shows whether its model did");
         else if (proven && !errorIsExcused(turn, conversation)) {
           const [subject = "plain", phrase] = circumstanceOf(turn) ?? [];

@@ -1,0 +1,184 @@
+// What released rules check besides, once marks can be followed.
+import { expect, test } from "vitest";
+import * as f from "../support/flows.js";
+import * as t from "../support/traces.js";
+
+const { OPEN, chunk, stop, error } = t;
+const { mark, asked, typed, modelRound, result } = f;
+
+const found = (steps, header = undefined) =>
+  t
+    .judge(steps, header)
+    .findings.flatMap(({ severity, rule, subject }) => (severity === "note" ? [] : `${severity} ${rule} ${subject}`));
+
+const twoRounds = (...texts) => [
+  OPEN,
+  typed("Hi"),
+  modelRound([], { say: "Before.", calls: [f.shell(1)] }),
+  modelRound([], { say: "After." }),
+  texts.map((text) => chunk(text)),
+  stop(),
+];
+const plan = (...statuses) => statuses.map((status, index) => ({ text: `Step ${index}`, status }));
+const planRound = (state, sent) => [
+  modelRound([], { say: "", calls: [{ id: "c1", kind: "plan", name: "todo", input: "{}", plan: state }] }),
+  sent
+    ? t.update("plan", { entries: sent.map(({ text, status }) => ({ content: text, status, priority: "low" })) })
+    : [],
+];
+const planning = (state, sent) => [
+  OPEN,
+  typed("Hi"),
+  planRound(plan("pending", "pending"), plan("pending", "pending")),
+  planRound(state, sent),
+  modelRound([]),
+  chunk(),
+  stop(),
+];
+const MOVED = plan("completed", "in_progress");
+const link = (n) => ({ type: "resource_link", uri: `file:///${mark(n)}`, name: "a" });
+const MODES = { modes: { currentModeId: "a", availableModes: [{ id: "a", name: "A" }] } };
+const choosing = (answer) => [t.opened({}, MODES), t.request("session/set_mode", { ...t.S, modeId: "a" }), answer];
+const relative = (path) => [
+  OPEN,
+  typed("Hi"),
+  modelRound([], { calls: [{ ...f.shell(1), kind: "write", path }] }),
+  t.toolCall({ locations: [{ path: "a.txt" }] }),
+];
+const rejecting = (id) => [
+  t.toolCall({ toolCallId: id }),
+  t.asks("session/request_permission", {
+    toolCall: { toolCallId: id },
+    options: [{ optionId: "no", name: "No", kind: "reject_always" }],
+  }),
+  t.choose("no"),
+  t.toolUpdate({ toolCallId: id, status: "failed" }),
+];
+
+test.each([
+  ["text before and after a tool", twoRounds("Before.", "After."), []],
+  ["text before a tool that is lost", twoRounds("After."), ["warning turn/text-intact lost"]],
+  ["text before a tool that comes again", twoRounds("Before.", "Before.After."), ["warning turn/text-intact twice"]],
+  ["text before a tool that comes last", twoRounds("After.", "Before."), ["warning turn/text-intact order"]],
+  ["a plan that moves on", planning(MOVED, MOVED), []],
+  ["a plan that is taken away when done", planning(plan("completed", "completed"), []), []],
+  ["a plan whose statuses stay", planning(MOVED, plan("pending", "pending")), ["warning turn/plan status"]],
+  ["a plan of which only a part is sent", planning(MOVED, MOVED.slice(1)), ["warning turn/plan entries"]],
+  ["a plan that is sent only once", planning(MOVED), ["warning turn/plan entries"]],
+  [
+    "a second link that is lost",
+    [OPEN, typed(mark(1), [link(2), link(3)]), modelRound([f.user(f.text(mark(1), mark(2)))]), chunk(), stop()],
+    ["warning turn/link-reaches-model resource_link"],
+  ],
+  ...["stream-error", "no-finish"].map((ending) => [
+    `${ending} as end_turn`,
+    [OPEN, typed("Hi"), t.serves(ending), chunk(), stop()],
+    [`warning turn/model-error ${ending}`],
+  ]),
+  [
+    "a mode that is not offered",
+    [t.opened({}, MODES), t.update("current_mode_update", { currentModeId: "b" })],
+    ["warning config/current-value current_mode_update"],
+  ],
+  [
+    "an offered mode that is called invalid",
+    choosing(error(-32603, "Internal error", { details: "Invalid Mode" })),
+    ["warning config/set-mode refused"],
+  ],
+  ["an offered mode that is declined with a reason", choosing(error(-32603, "The folder is not trusted")), []],
+  ["a relative path that the model gave", relative("a.txt"), ["warning tool/absolute-paths path from the model"]],
+  ["a relative path of the agent's own", relative("/work/a.txt"), ["error tool/absolute-paths locations[].path"]],
+  [
+    "a relative additional directory",
+    [
+      t.opened({ sessionCapabilities: { list: {} } }),
+      t.request("session/list"),
+      t.ok({ sessions: [{ sessionId: "s9", cwd: "/a", additionalDirectories: ["b"] }] }),
+    ],
+    ["warning session/list additionalDirectories"],
+  ],
+  [
+    "one call of a batch that runs though rejected for good",
+    [
+      OPEN,
+      f.ranBoth({
+        client: [rejecting("c1"), rejecting("c2")],
+        told: [result("c1", "No"), result("c2", "No")],
+        effects: { "job-1": [{}, "absent"], "job-2": [{}, "present"] },
+      }),
+    ],
+    ["error permission/honoured rejected"],
+  ],
+])("%s", (_, steps, findings) => expect(found(steps)).toEqual(findings));
+
+test("an ending after a tool has a row of its own", () => {
+  const limited = (...before) => [typed("Hi"), before, t.serves("max-tokens"), chunk()];
+  const { stopReasons } = t.judge([
+    OPEN,
+    limited(),
+    stop("max_tokens"),
+    limited(t.serves("tools", { calls: ["shell"] })),
+    stop(),
+  ]);
+  expect(stopReasons.map(({ description, right }) => [description, right])).toEqual([
+    ["hit the token limit", true],
+    ["hit the token limit after a tool", false],
+  ]);
+});
+
+test.each([
+  ["The prompt parameter is missing", ["error turn/completes plain"]],
+  ["Unknown model", []],
+])("a first plain prompt that is refused as invalid with %j", (message, findings) =>
+  expect(found([OPEN, t.prompt(), error(-32602, message), t.END], t.SCENARIO)).toEqual(findings),
+);
+
+test("a crash and a hang say where the turn stood", () => {
+  const calling = [
+    OPEN,
+    typed("Hi"),
+    modelRound([], { calls: [f.shell(1)] }),
+    t.toolCall(),
+    t.toolUpdate({ status: "completed" }),
+  ];
+  const messages = [[{ event: "exit", code: 1 }], [t.wait(5000), t.timeout()]].map(
+    (end) => t.judge([calling, end]).findings[0].message,
+  );
+  expect(messages).toEqual(Array(2).fill(expect.stringContaining('The model had just called "shell".')));
+});
+
+test.each([
+  [{ tools: { shell: true, write: false } }, []],
+  [{ tools: { write: true, shell: false } }, ["error expect/met tools: write", "error expect/met tools: shell"]],
+  [{ modelSees: ["Be brief", "Be kind"] }, ['error expect/met modelSees: "Be kind"']],
+])("the config's expectation %j", (expected, findings) =>
+  expect(
+    found([OPEN, f.chat(1, [], { toolKinds: ["shell"], lacks: [1] }), t.END], { ...t.SCENARIO, expect: expected }),
+  ).toEqual(findings),
+);
+
+test("a model that was never asked is explained by the routes that it could not serve", () => {
+  const unserved = { event: "model-unserved", route: "POST /api/generate", status: 404 };
+  const { notices } = t.judge([OPEN, typed(mark(1)), unserved, chunk(), stop(), t.END], {
+    ...t.SCENARIO,
+    scriptedModel: true,
+  });
+  expect(notices).toEqual([expect.stringContaining("It did send POST /api/generate")]);
+});
+
+test("a replay that lacks the second of two like prompts is incomplete", () => {
+  const turn = (n) => [
+    typed(`The same twenty characters ${mark(n)}`),
+    modelRound([1, 2].slice(0, n).map(asked)),
+    chunk(),
+    stop(),
+  ];
+  const load = f.restarted(
+    "session/load",
+    { loadSession: true },
+    { replay: [t.userChunk(`The same twenty characters ${mark(1)}`), chunk(), chunk()] },
+  );
+  expect(found([t.opened({ loadSession: true }), turn(1), turn(2), f.inSecondProcess(load)])).toEqual([
+    "error session/load-replay incomplete",
+  ]);
+});
