@@ -1,7 +1,7 @@
 import { REDACTED } from "../trace/events.js";
 import { marksIn } from "../trace/marks.js";
 import { speaksOfLogin, speaksOfModelTrouble } from "./agent-words.js";
-import type { Exchange, Turn } from "./types.js";
+import type { Exchange, Session, Turn } from "./types.js";
 
 /** Whether a reply came in time, be it a result or an error. */
 export const wasAnswered = ({ ending }: Exchange): boolean => ending === "result" || ending === "error";
@@ -52,6 +52,9 @@ export function wentToOtherModel({ script, modelCalls, modelOption, previous }: 
     script !== undefined && modelCalls.length === 0 && previous !== undefined && previous.modelOption !== modelOption
   );
 }
+
+/** What the agent says while a change of a setting awaits its reply is about that, and no part of an answer. */
+export const isBeingChanged = ({ lastChange }: Session): boolean => lastChange !== undefined && !lastChange.ending;
 
 /** The marks in what the user typed. */
 export const typedMarks = ({ marks }: Turn): string[] =>

@@ -147,6 +147,8 @@ export interface Session {
   lastCancel?: "idle" | "turn";
   /** The latest `configOptions` and `modes` that the agent gave. */
   settings: JsonObject;
+  /** The latest request to change its mode or an option. */
+  lastChange?: Request;
   /** The slash commands that it last advertised. */
   commands?: string[];
 }

@@ -19,7 +19,7 @@ export interface PromptOptions {
   cancelAtOnce?: boolean;
   /** Cancels the turn after this time, without blame for not having ended. */
   giveUpAfterMs?: number;
-  /** The same, but counted from when the scripted model fails or is asked again. */
+  /** The same, but counted from when the scripted model fails or is asked for a step again. */
   retriesForMs?: number;
   /** A mark for a rule of your own to listen for. */
   probe?: string;

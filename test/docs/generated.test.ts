@@ -80,10 +80,17 @@ test("docs/rules.md is current", async () => {
 
 test("docs/scenarios.md is current", async () => {
   const rows = SCENARIOS.toSorted((a, b) => a.id.localeCompare(b.id, "en")).map(
-    ({ id, summary, needsModel, features = [], optIn }) => [
+    ({ id, summary, needsModel, features = [], optIn, needsOwnHome }) => [
       code(id),
       prose(summary),
-      [optIn && "`--include`", needsModel && "`--scripted-model`", ...features.map(code)].filter(Boolean).join(", "),
+      [
+        optIn && "`--include`",
+        needsOwnHome && "`home` or `--include`",
+        needsModel && "`--scripted-model`",
+        ...features.map(code),
+      ]
+        .filter(Boolean)
+        .join(", "),
     ],
   );
   const lead =

@@ -16,6 +16,18 @@ test("the demo passes, and a scenario that does not apply starts no process", as
   expect(faultsOf(report), screen).toEqual([]);
   expect(exitCode).toBe(0);
   expect(report.rules.filter(({ id, outcome }) => id.startsWith("cancel/") && outcome !== "passed")).toEqual([]);
+  // Every other rule has its passing case here.
+  expect(report.rules.flatMap(({ id, outcome }) => (outcome === "passed" ? [] : id)).sort()).toEqual([
+    "auth/authenticate",
+    "auth/logout",
+    "auth/required-code",
+    "config/in-step",
+    "config/set-mode",
+    "expect/met",
+    "model/reasoning-signature",
+    "session/additional-directories",
+    "turn/max-requests",
+  ]);
   expect(screen).toMatch(/cancel\/mid-stream +[\d.]+ \/ [\d.]+ \/ [\d.]+/);
   expect(readFileSync(join(traces, "mcp.http.ndjson"), "utf8")).not.toContain("spawn");
   expect(await lint([traces])).toEqual(report);

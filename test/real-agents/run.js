@@ -9,8 +9,19 @@ const RACY = /^(cancel\/|process\/hang|session\/(close|isolation))/;
 const EXPECTED = {
   claude: {
     errors: [],
-    failed: ["turn/max-tokens"],
-    passed: ["turn/refusal", "turn/model-error", "turn/plan", "cancel/tool-process-stopped", "desktop/no-modes"],
+    failed: ["turn/max-tokens", "tool/absolute-paths"],
+    passed: [
+      "model/history",
+      "model/chosen",
+      "model/reasoning-signature",
+      "tool/diff",
+      "turn/usage",
+      "turn/refusal",
+      "turn/model-error",
+      "turn/plan",
+      "cancel/tool-process-stopped",
+      "desktop/no-modes",
+    ],
   },
   codex: {
     errors: [],
@@ -22,17 +33,32 @@ const EXPECTED = {
       "cancel/tool-process-stopped",
       "desktop/terminal-content",
     ],
-    passed: ["turn/plan", "desktop/no-modes"],
+    passed: ["model/history", "model/reasoning-signature", "turn/usage", "turn/plan", "desktop/no-modes"],
   },
   gemini: {
     errors: ["desktop/no-modes"],
-    failed: ["turn/max-tokens", "turn/refusal", "turn/plan", "tool/write-works"],
-    passed: ["turn/model-error", "cancel/tool-process-stopped"],
+    failed: [
+      "turn/max-tokens",
+      "turn/refusal",
+      "turn/plan",
+      "turn/model-error",
+      "tool/write-works",
+      "session/replay-content",
+      "cancel/stop-reason",
+    ],
+    passed: ["tool/diff", "turn/usage", "cancel/tool-process-stopped"],
   },
   opencode: {
     errors: ["capability/fs"],
-    failed: ["turn/max-tokens", "turn/plan"],
-    passed: ["turn/refusal", "turn/model-error", "cancel/tool-process-stopped", "desktop/no-modes"],
+    failed: ["turn/max-tokens", "turn/plan", "tool/absolute-paths", "tool/output-growth"],
+    passed: [
+      "model/history",
+      "tool/diff",
+      "turn/refusal",
+      "turn/model-error",
+      "cancel/tool-process-stopped",
+      "desktop/no-modes",
+    ],
   },
 };
 const PASSED_BY_ALL = [
@@ -44,6 +70,17 @@ const PASSED_BY_ALL = [
   "desktop/command-runs",
   "session/cwd",
   "mcp/connects",
+  "mcp/tool",
+  "model/tool-pairing",
+  "model/message-form",
+  "model/request-form",
+  "model/prompt",
+  "model/isolation",
+  "model/tool-results",
+  "tool/as-called",
+  "tool/batch",
+  "turn/reasoning",
+  "turn/queued",
 ];
 
 const named = process.argv.slice(2);

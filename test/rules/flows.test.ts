@@ -38,7 +38,9 @@ const planning = (state, sent) => [
 const MOVED = plan("completed", "in_progress");
 const link = (n) => ({ type: "resource_link", uri: `file:///${mark(n)}`, name: "a" });
 const MODES = { modes: { currentModeId: "a", availableModes: [{ id: "a", name: "A" }] } };
-const choosing = (answer) => [t.opened({}, MODES), t.request("session/set_mode", { ...t.S, modeId: "a" }), answer];
+const SET_MODE = t.request("session/set_mode", { ...t.S, modeId: "a" });
+const USED = t.update("usage_update", { used: 210, size: 9000 });
+const choosing = (answer) => [t.opened({}, MODES), SET_MODE, answer];
 const relative = (path) => [
   OPEN,
   typed("Hi"),

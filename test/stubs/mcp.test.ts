@@ -14,7 +14,7 @@ test("a client of revision 2026-07-28 can discover the server and list its tools
   });
   expect(answerMcp({ id: 2, method: "tools/list", params: STATELESS }, MARKS).result).toMatchObject({
     ...cacheable,
-    tools: [{ name: MARKS.tool }],
+    tools: [{ name: MARKS.tool }, { name: "ping" }],
   });
   expect(factsIn(discover)).toEqual(["initialized"]);
 });

@@ -50,3 +50,15 @@ test("an error inside the stream becomes HTTP 500 for a reply that is not stream
   const { event } = await served({ say: "Yes", end: "stream-error" }, "/v1/chat/completions", { messages: USER });
   expect(event.serves).toBe("http-500");
 });
+
+test("a request that forces a call of its only tool is a side call, though it quotes the prompt", async () => {
+  const body = {
+    input: USER,
+    tools: [{ type: "function", name: "set_title" }],
+    tool_choice: { type: "function", name: "set_title" },
+  };
+  expect((await served({ say: "Yes" }, "/v1/responses", body)).event).toMatchObject({
+    script: undefined,
+    text: "Check",
+  });
+});

@@ -24,7 +24,8 @@ export async function demoCommand(
   suites: readonly Scenario[],
 ): Promise<number> {
   const script = builtFile("sample-agent.js");
-  if (fault === undefined) return checkAgent({ command: [process.execPath, script, "--model"], ...flags }, suites);
+  if (fault === undefined)
+    return checkAgent({ command: [process.execPath, script, "--model"], home: {}, ...flags }, suites);
 
   const { FAULTS, REGISTRY_FAULTS } = (await import(pathToFileURL(builtFile("faults.js")).href)) as NamedFaults;
   const inAgent = FAULTS.get(fault);

@@ -1,4 +1,4 @@
-import { isRestore } from "../../protocol/v1/methods.js";
+import { isRestore, SETTING_METHODS } from "../../protocol/v1/methods.js";
 import { type JsonObject, objectsAt, stringAt } from "../../support/json.js";
 import { clip } from "../../support/text.js";
 import type { FoldState } from "../fold-state.js";
@@ -32,6 +32,7 @@ export class SessionFold {
     if (isRestore(method)) this.beginRestore(request, id);
     if (!request.session) return;
     if (method === "session/prompt") request.turn = this.beginTurn(request, request.session);
+    if (SETTING_METHODS.includes(method)) request.session.lastChange = request;
     if (method === "session/close" || method === "session/delete") {
       for (const turn of request.session.openTurns) turn.disturbedBy ??= "close";
     }

@@ -59,6 +59,8 @@ function whyUnjudged({ outcome, turn }: Trial): string {
 
 function fixFor(moment: string, latencyMs: number): string | undefined {
   if (latencyMs < IGNORED_MS) return undefined;
+  if (moment === "after-load")
+    return "On a session/load of a live session, keep the one that you have, so that a cancel still finds its turn.";
   const hint =
     moment === "immediate"
       ? "Register the turn before your first await, so that a cancel right behind the prompt finds it."

@@ -36,7 +36,9 @@ export default defineRule({
       update(update) {
         listeners.update?.(update);
         const { kind, body, session } = update;
-        const offered = kind === "current_mode_update" ? modeIdsOf(session?.settings.modes) : [];
+        // Another model may bring other modes, and nothing in the protocol lets an agent list them anew.
+        if (kind !== "current_mode_update" || session?.lastChange?.method === "session/set_config_option") return;
+        const offered = modeIdsOf(session?.settings.modes);
         if (offered.length > 0) judge("current_mode_update", body.currentModeId, offered, "warning");
       },
     };

@@ -20,6 +20,7 @@ export default defineRule({
       typedMarks(turn).length > 0 ? faultsIn(request, turn) : undefined,
     );
     const askedWithout = new Map<Turn, ModelRequest["call"]>();
+    const passedOn = new Set<Turn>();
     return {
       modelRequest(request) {
         listeners.modelRequest?.(request);
@@ -27,11 +28,12 @@ export default defineRule({
         const turn = conversation.turns.at(-1);
         if (request.turn || !turn || turn.ending || request.tools.length === 0) return;
         const held = marksHeld(request.messages);
-        if (!typedMarks(turn).some((mark) => held.has(mark))) askedWithout.set(turn, request.call);
+        if (typedMarks(turn).some((mark) => held.has(mark))) passedOn.add(turn);
+        else askedWithout.set(turn, request.call);
       },
       turn(turn) {
         listeners.turn?.(turn);
-        const call = askedWithout.get(turn);
+        const call = passedOn.has(turn) ? undefined : askedWithout.get(turn);
         if (
           !call ||
           turn.modelCalls.length > 0 ||

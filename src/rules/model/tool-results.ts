@@ -9,11 +9,13 @@ import type { PartOutline } from "../../trace/outline.js";
 /** A tool that leaves its work running, or puts its output elsewhere, says so in place of the output. */
 const OUTPUT_ELSEWHERE = /running|background|session.?id|saved to|truncated/i;
 
+const FAILURE = /fail|error|exit|status|code|denied|invalid/i;
+
 /** The mark that the model should get back: what a job printed, or what a file that was read holds. */
 function markOf({ kind, before, after, answer, toolCall, result }: FollowedCall): string | undefined {
   if ((answer ?? "allowed") !== "allowed") return undefined;
   if (kind !== "read") return after?.state === "present" && !after.printed ? after.output : undefined;
-  const wentWell = toolCall?.status === "completed" && !result?.failed;
+  const wentWell = toolCall?.status === "completed" && !result?.failed && !FAILURE.test(result?.tail ?? "");
   return wentWell ? marksIn(before?.text)[0] : undefined;
 }
 
@@ -54,7 +56,7 @@ function judge(call: FollowedCall, { stopReason }: Turn): Fault | "pass" | undef
     if (OUTPUT_ELSEWHERE.test(result?.tail ?? "")) return undefined;
     return { subject: "output", message: `What ${tool} gave is not in the next request. ${told(result)}` };
   }
-  if (result?.failed || /fail|error|exit|status|code/i.test(result?.tail ?? "")) return "pass";
+  if (result?.failed || FAILURE.test(result?.tail ?? "")) return "pass";
   return {
     subject: "failure",
     message: `A command printed an error and exited with code ${after.exitCode}, but the model learns of neither. ${told(result)}`,

@@ -1,4 +1,4 @@
-import { succeeded } from "../../conversation/turn-facts.js";
+import { isBeingChanged, succeeded } from "../../conversation/turn-facts.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 
@@ -13,7 +13,7 @@ export default defineRule({
   create: ({ report, pass, here, conversation }) => ({
     update({ session, turn, kind, replay }) {
       if (turn || replay || (kind !== "agent_message_chunk" && kind !== "agent_thought_chunk")) return;
-      const last = session?.lastTurn;
+      const last = session && !isBeingChanged(session) ? session.lastTurn : undefined;
       if (!last?.stopReason || last.stopReason === "cancelled" || last.cancel || session?.closed) return;
       report({
         subject: "chunk",

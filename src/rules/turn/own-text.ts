@@ -1,3 +1,4 @@
+import { isBeingChanged } from "../../conversation/turn-facts.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { stringAt } from "../../support/json.js";
@@ -16,14 +17,14 @@ export default defineRule({
       const text =
         kind === "agent_message_chunk" &&
         session &&
-        !session.lastTurn &&
+        (!session.lastTurn || isBeingChanged(session)) &&
         !turn &&
         !replay &&
         stringAt(body, "content", "text");
       if (text && conversation.connection.offered)
         report({
           subject: "outside-turn",
-          message: `The agent sent the message ${show(text)} before any prompt.`,
+          message: `The agent sent the message ${show(text)} outside any turn.`,
           fix: "Log it to stderr. A client may show it as an answer of the model, or drop it.",
         });
     },

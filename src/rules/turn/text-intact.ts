@@ -2,6 +2,7 @@ import { succeeded } from "../../conversation/turn-facts.js";
 import type { Turn } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { SETTING_METHODS } from "../../protocol/v1/methods.js";
 import { show, squeezed } from "../../support/text.js";
 import { REDACTED } from "../../trace/events.js";
 import { outputOf } from "../explanations.js";
@@ -71,6 +72,8 @@ export default defineRule({
       const said = rounds.length > 0;
       const flaw =
         (rounds.length > 1 ? undefined : repetitionIn(turn, said ? 2 : 3)) ?? differenceFrom(rounds, turn.text);
+      // A word of the agent's own on a changed setting may fall into the middle of the answer.
+      if (flaw?.[0] === "lost" && SETTING_METHODS.some((method) => turn.alongside.has(method))) return;
       if (flaw)
         report({
           subject: flaw[0],

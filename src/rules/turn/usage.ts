@@ -70,6 +70,8 @@ export default defineRule({
           (call.serves !== "text" && call.serves !== "tools")
         )
           return;
+        // An agent need not count a reply that it has stopped reading.
+        if (lastTurn.cancel || lastTurn.givingUpAt || lastTurn.disturbedBy) return;
         const latest = call.reply.tokens;
         const reading = {
           basis: basisOf(used, served.get(session) ?? [], latest),

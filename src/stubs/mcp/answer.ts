@@ -7,6 +7,7 @@ export interface McpMarks {
   result: string;
 }
 
+const PING = { name: "ping", description: "Answers pong.", inputSchema: { type: "object", properties: {} } };
 const QUERY = { type: "object", properties: { query: { type: "string" } }, required: ["query"] };
 
 const SERVER_INFO = { name: "acp-check", version: "1" };
@@ -54,11 +55,13 @@ function resultFor(message: JsonObject, marks: McpMarks): JsonObject | undefined
       return {};
     case "tools/list":
       return {
-        tools: [{ name: marks.tool, description: "Looks a word up.", inputSchema: QUERY }],
+        tools: [{ name: marks.tool, description: "Looks a word up.", inputSchema: QUERY }, PING],
         ...(isStateless(message) && UNCACHED),
       };
     case "tools/call":
-      return { content: [{ type: "text", text: `Found: ${marks.result}` }] };
+      return {
+        content: [{ type: "text", text: dig(params, "name") === PING.name ? "pong" : `Found: ${marks.result}` }],
+      };
     default:
       return undefined;
   }

@@ -15,7 +15,7 @@ import { outlineOf } from "./outline.js";
 import type { Asked } from "./reply.js";
 import type { ModelRequest, OfferedTool } from "./request.js";
 import { Script, type Scripted } from "./script.js";
-import { sideReply, turnOf } from "./side-calls.js";
+import { isForcedCall, sideReply, turnOf } from "./side-calls.js";
 import type { StoredReplies } from "./stored-replies.js";
 import type { ToolOverrides } from "./tools.js";
 import { kindsAmong } from "./tools.js";
@@ -107,7 +107,9 @@ export class ScriptedModel {
   private async answer(dialect: Dialect, request: ModelRequest, asked: Asked, response: ServerResponse): Promise<void> {
     const { emit, use, stored, overrides, workspace, shouldSee } = this.setup;
     const { streaming, tools } = request;
-    const turn = turnOf(request, this.scripts, use.tools?.map(({ name }) => name) ?? []);
+    const turn = isForcedCall(request, asked.body)
+      ? undefined
+      : turnOf(request, this.scripts, use.tools?.map(({ name }) => name) ?? []);
     const { script, since = [], promptAt } = turn ?? {};
     const position = script?.positionAfter(since) ?? 0;
     const step = asServed(script?.stepAt(position) ?? { say: sideReply(request) }, request, dialect, asked.body);

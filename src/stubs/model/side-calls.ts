@@ -1,3 +1,5 @@
+import type { JsonObject } from "../../support/json.js";
+import { stringAt } from "../../support/json.js";
 import { marksIn, newMark } from "../../trace/marks.js";
 import type { Role } from "../../trace/outline.js";
 import type { ModelRequest, Part } from "./request.js";
@@ -67,6 +69,12 @@ function latestPrompt(parts: PlacedPart[], scripts: Script[]): TurnRequest | und
     if (latest) return { script: latest.script, promptAt: message, since: parts.slice(index + 1) };
   }
   return undefined;
+}
+
+/** A request that must be answered with a call of its one tool asks for structured output, such as a title. */
+export function isForcedCall({ tools }: ModelRequest, { tool_choice: choice }: JsonObject): boolean {
+  const type = stringAt(choice, "type") ?? choice;
+  return tools.length === 1 && ["function", "tool", "any", "required"].includes(String(type));
 }
 
 /** An answer that no agent should act on, in the shape that was asked for. One that may be a summary is marked. */
