@@ -70,6 +70,11 @@ const HARMLESS = {
       mishap.header.scenario === "process/shutdown" &&
       JSON.parse(mishap.request.line).id > 3),
 
+  "a prompt sent during a turn may be refused": ({ kind, header, events, request }) =>
+    kind === "error" &&
+    header.scenario === "turn/overlap" &&
+    request === events.filter((event) => event.from === "client" && methodOf(event) === "session/prompt")[1],
+
   "the client answered the permission request with an error or an option never offered": ({ kind, header, request }) =>
     kind === "error" && header.scenario === "tool/error" && methodOf(request) === "session/prompt",
 };

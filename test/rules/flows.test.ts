@@ -83,6 +83,45 @@ test.each([
     ["warning config/current-value current_mode_update"],
   ],
   [
+    "a mode that comes with another model",
+    [
+      t.opened({}, MODES),
+      t.request("session/set_config_option", { ...t.S, configId: "model", value: "large" }),
+      t.update("current_mode_update", { currentModeId: "b" }),
+      t.ok({ configOptions: [] }),
+    ],
+    [],
+  ],
+  ["a word on a changed mode, after a turn", [t.opened({}, MODES), t.TURN, SET_MODE, chunk("Now in a"), t.ok()], []],
+  [
+    "a word on a changed mode, inside an answer",
+    [
+      t.opened({}, MODES),
+      t.HELD,
+      chunk("Hel"),
+      SET_MODE,
+      chunk("Now in a"),
+      t.ok(),
+      t.modelEnds(),
+      chunk("lo"),
+      stop(),
+    ],
+    [],
+  ],
+  [
+    "usage that leaves out the reply to a cancelled turn",
+    [
+      OPEN,
+      f.chat(1, [], { sends: USED }),
+      typed("Hi"),
+      modelRound([asked(1), f.answered(1), f.user(f.text())], { reply: { tokens: { input: 400, output: 10 } } }),
+      t.cancel(),
+      USED,
+      stop("cancelled"),
+    ],
+    [],
+  ],
+  [
     "an offered mode that is called invalid",
     choosing(error(-32603, "Internal error", { details: "Invalid Mode" })),
     ["warning config/set-mode refused"],
@@ -112,6 +151,15 @@ test.each([
     ["error permission/honoured rejected"],
   ],
 ])("%s", (_, steps, findings) => expect(found(steps)).toEqual(findings));
+
+test("a running turn that a second prompt makes fail gets a note, and a refused second prompt gets none", () => {
+  const notes = (...ends) =>
+    t.judge([OPEN, t.HELD, typed(mark(2)), ends]).findings.filter(({ rule }) => rule === "turn/queued");
+  expect(notes(error(-32603, "Busy"), t.modelEnds(true), error(-32603, "Aborted"))).toMatchObject([
+    { severity: "note", subject: "first-fails", message: expect.stringContaining("Aborted") },
+  ]);
+  expect(notes(error(-32603, "Busy"), t.modelEnds(), chunk(), stop())).toEqual([]);
+});
 
 test("an ending after a tool has a row of its own", () => {
   const limited = (...before) => [typed("Hi"), before, t.serves("max-tokens"), chunk()];

@@ -1,4 +1,6 @@
-import { answerMarks, typedMarks, wasAnswered } from "../../conversation/turn-facts.js";
+import { errorIsExcused } from "../../conversation/excuses.js";
+import { failureOf } from "../../conversation/failures.js";
+import { answerMarks, modelBehaved, typedMarks, wasAnswered } from "../../conversation/turn-facts.js";
 import type { Turn } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
@@ -13,7 +15,19 @@ export default defineRule({
   explains: ["turn/late-output"],
   needsModel: true,
   unexercised: "no marked prompt was sent during a turn, and answered",
-  create: ({ report, pass }) => ({
+  create: ({ report, pass, conversation }) => ({
+    turn(turn) {
+      const wasFirst = turn.disturbedBy === "overlap" && turn.startedAt?.event === turn.at.event;
+      if (!wasFirst || turn.ending !== "error" || turn.cancel || turn.modelCalls.length === 0) return;
+      if (!modelBehaved(turn) || errorIsExcused(turn, conversation)) return;
+      report({
+        subject: "first-fails",
+        severity: "note",
+        message: `When a second prompt came, the turn that was running ${failureOf(turn)}. Its model had not failed.`,
+        fix: 'Let the running turn finish. If a new prompt takes its place, end it with "cancelled".',
+        evidence: [turn.at, turn.endedAt],
+      });
+    },
     // Judged as the response arrives, by what the client has been sent until then.
     settled({ turn, during }) {
       if (!turn?.script || during?.session !== turn.session || typedMarks(turn).length === 0) return;
