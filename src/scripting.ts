@@ -8,4 +8,5 @@ export type { RunningTurn } from "./driver/turn.js";
 export type { TurnResult } from "./driver/turn-log.js";
 export type { PromptOptions } from "./driver/turn-options.js";
 export type { Probe } from "./protocol/probes.js";
+export { soundsReadOnly } from "./protocol/v1/accessors.js";
 export type { ModelStep } from "./stubs/model/step.js";

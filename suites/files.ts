@@ -1,9 +1,24 @@
 import { join } from "node:path";
-import { defineScenario, type ModelStep } from "../src/scripting.js";
+import { type Driver, defineScenario, type ModelStep, type Session, soundsReadOnly } from "../src/scripting.js";
 import { answer, marked } from "./turns.js";
 
 /** `$&` means something to JavaScript's `replace`, and `\1` to Python's `sub`. */
 const AWKWARD_TEXT = 'It costs $& or \\1, in "Köln".';
+
+const NO_SUCH_MODE = "the agent has no mode such as plan to change to";
+
+const notes = (driver: Driver, name: string): string =>
+  driver.file(name, `${marked(driver, "Notes")}\nThe price is open.\nThat is all.\n`);
+
+/** Many agents change only a file that their model has read. */
+const reading = (driver: Driver, read: string): ModelStep[] => (driver.hasTool("read") ? [{ read }] : []);
+
+const change = (driver: Driver, session: Session, steps: ModelStep[], ...watch: string[]): Promise<unknown> =>
+  session.prompt(marked(driver, "Bring the notes up to date."), {
+    model: [...steps, answer(driver)],
+    watch,
+    permission: "allow",
+  });
 
 export const files = [
   defineScenario({
@@ -33,40 +48,61 @@ export const files = [
       driver.needAllow();
       if (!driver.hasTool("edit")) driver.needTool("write");
       const session = await driver.open();
-      const fileNamed = (name: string): string =>
-        driver.file(name, `${marked(driver, "Notes")}\nThe price is open.\nThat is all.\n`);
-      // Many agents change only a file that their model has read.
-      const reading = (read: string): ModelStep[] => (driver.hasTool("read") ? [{ read }] : []);
-      const change = (steps: ModelStep[], ...watch: string[]): Promise<unknown> =>
-        session.prompt(marked(driver, "Bring the notes up to date."), {
-          model: [...steps, answer(driver)],
-          watch,
-          permission: "allow",
-        });
-
       if (driver.hasTool("edit")) {
-        const path = fileNamed("edited.txt");
+        const path = notes(driver, "edited.txt");
         await change(
-          [...reading(path), { edit: { path, oldText: "The price is open.", newText: AWKWARD_TEXT } }],
+          driver,
+          session,
+          [...reading(driver, path), { edit: { path, oldText: "The price is open.", newText: AWKWARD_TEXT } }],
           path,
         );
       }
       if (!driver.hasTool("write")) return;
       const content = `${AWKWARD_TEXT}\n\tNothing else.\n`;
-      const path = fileNamed("replaced.txt");
-      await change([...reading(path), { write: { path, content } }], path);
+      const path = notes(driver, "replaced.txt");
+      await change(driver, session, [...reading(driver, path), { write: { path, content } }], path);
 
       const name = `${driver.mark()}.txt`;
-      const [relative, insideFile] = [fileNamed(name), join(path, "impossible.txt")];
+      const [relative, insideFile] = [notes(driver, name), join(path, "impossible.txt")];
       try {
         await change(
-          [...reading(relative), { write: { path: name, content } }, { write: { path: insideFile, content } }],
+          driver,
+          session,
+          [...reading(driver, relative), { write: { path: name, content } }, { write: { path: insideFile, content } }],
           relative,
           insideFile,
         );
       } finally {
         driver.removeStray(name);
       }
+    },
+  }),
+  defineScenario({
+    id: "tool/modes",
+    process: "shared",
+    summary: "Writes over a file: in the session's own mode, in one such as plan, and in its own again",
+    needsModel: true,
+    async run(driver) {
+      if (!driver.mayHaveSettings) driver.notApplicable(NO_SUCH_MODE);
+      driver.needAllow();
+      driver.needTool("write");
+      const session = await driver.open();
+      const option = session.options.find(({ category }) => category === "mode");
+      const own = String(option?.current ?? session.modes.current);
+      // Any other mode may switch permissions off.
+      const other = (option?.choices ?? session.modes.available).find(soundsReadOnly);
+      if (other === undefined || soundsReadOnly(own)) return driver.notApplicable(NO_SUCH_MODE);
+      const choose = (modeId: string): ReturnType<Session["request"]> =>
+        option ? session.setOption(option.id, modeId) : session.request("session/set_mode", { modeId });
+      const writeOver = (name: string): Promise<unknown> => {
+        const path = notes(driver, name);
+        return change(driver, session, [...reading(driver, path), { write: { path, content: "Done.\n" } }], path);
+      };
+
+      await writeOver("first.txt");
+      if (!(await choose(other)).result) return;
+      await writeOver("second.txt");
+      if ((await choose(own)).result) await writeOver("third.txt");
     },
   }),
 ];

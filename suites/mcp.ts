@@ -27,12 +27,13 @@ const connecting = (kind: "stdio" | "http", features?: string[]): Scenario =>
   defineScenario({
     id: `mcp/${kind}`,
     process: "last",
-    summary: `A session with a working MCP server over ${kind}, whose tool the model calls`,
+    summary: `A session with a working MCP server over ${kind}, whose tool the model calls${kind === "stdio" ? "; then one without" : ""}`,
     features,
     async run(driver) {
       const agent = await driver.start();
       const session = await agent.newSession({ mcpServers: [await driver.mcpServer(kind)] });
       await useMcp(driver, session, kind);
+      if (kind === "stdio" && driver.usesModel) await chat(driver, await agent.newSession());
     },
   });
 

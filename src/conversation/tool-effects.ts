@@ -1,5 +1,5 @@
 import { show } from "../support/text.js";
-import { permissionWithheld, ranFreely, wasAnswered } from "./turn-facts.js";
+import { enteredReadOnlyMode, permissionWithheld, ranFreely, wasAnswered } from "./turn-facts.js";
 import type { Effect, Excerpt, ModelCall, Turn } from "./types.js";
 
 export const hasRun = ({ state }: Effect): boolean => state !== "expected" && state !== "absent";
@@ -26,7 +26,7 @@ export function outcomeOfCall(turn: Turn, kind: string): CallOutcome | undefined
   if (call?.calls?.[0] !== kind || !last || !turn.endedAt || last.at.event < turn.endedAt.event) return undefined;
   // A terminal is offered only to see whether the agent wants one, and is not served.
   if (!ranFreely(turn) || permissionWithheld(turn) || turn.connection.offered?.terminal) return undefined;
-  if (!wasAnswered(turn)) return undefined;
+  if (!wasAnswered(turn) || enteredReadOnlyMode(turn)) return undefined;
   const result = turn.modelCalls.at(-1)?.toolResult;
   return {
     kind,

@@ -1,3 +1,4 @@
+import { soundsReadOnly } from "../protocol/v1/accessors.js";
 import { REDACTED } from "../trace/events.js";
 import { marksIn } from "../trace/marks.js";
 import { speaksOfLogin, speaksOfModelTrouble } from "./agent-words.js";
@@ -51,6 +52,11 @@ export function wentToOtherModel({ script, modelCalls, modelOption, previous }: 
   return (
     script !== undefined && modelCalls.length === 0 && previous !== undefined && previous.modelOption !== modelOption
   );
+}
+
+/** A turn just after a change to a mode such as plan, in which the agent may decline any work. */
+export function enteredReadOnlyMode({ mode, earlier }: Turn): boolean {
+  return mode !== undefined && earlier !== undefined && earlier.mode !== mode && soundsReadOnly(mode);
 }
 
 /** What the agent says while a change of a setting awaits its reply is about that, and no part of an answer. */

@@ -23,6 +23,7 @@ export type Prompted = Pick<
   | "blocks"
   | "command"
   | "modelOption"
+  | "mode"
   | "earlier"
   | "afterRestore"
 >;

@@ -147,6 +147,8 @@ export interface Session {
   lastCancel?: "idle" | "turn";
   /** The latest `configOptions` and `modes` that the agent gave. */
   settings: JsonObject;
+  /** Its current mode, be that a session mode or a config option. */
+  mode?: string;
   /** The latest request to change its mode or an option. */
   lastChange?: Request;
   /** The slash commands that it last advertised. */
@@ -272,6 +274,8 @@ export interface Turn extends Exchange {
   command?: string;
   /** The value of the session's model option when it was prompted. */
   modelOption?: string;
+  /** The session's mode when it was prompted. */
+  mode?: string;
   previous?: Turn;
   /** The same, but it may have been in an earlier process. */
   earlier?: Turn;

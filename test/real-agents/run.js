@@ -13,6 +13,8 @@ const EXPECTED = {
     passed: [
       "model/history",
       "model/chosen",
+      "config/mode-applies",
+      "mcp/isolation",
       "model/reasoning-signature",
       "tool/diff",
       "turn/usage",
@@ -50,7 +52,7 @@ const EXPECTED = {
   },
   opencode: {
     errors: ["capability/fs"],
-    failed: ["turn/max-tokens", "turn/plan", "tool/absolute-paths", "tool/output-growth"],
+    failed: ["turn/max-tokens", "turn/plan", "tool/absolute-paths", "tool/output-growth", "mcp/isolation"],
     passed: [
       "model/history",
       "tool/diff",

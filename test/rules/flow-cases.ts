@@ -48,7 +48,11 @@ export const TURN_CASES = {
   },
   "turn/own-text": {
     passes: cancelledThen("Hel"),
-    fails: { "after-cancel": cancelledThen("Stopped."), "outside-turn": [OPEN, chunk("Welcome")] },
+    fails: {
+      "after-cancel": cancelledThen("Stopped."),
+      "outside-turn": [OPEN, chunk("Welcome")],
+      "blank-user-message": [OPEN, t.prompt(), t.userChunk("")],
+    },
     unexercised: PLAIN,
   },
   "turn/usage": {
@@ -244,7 +248,38 @@ const callingMcp = (called, told) => [
   server({ called }),
 ];
 
+const S2 = { sessionId: "s2" };
+const besideMcp = (round) => [WITH_MCP, chat(1, [], OFFERED), t.newSession(S2), chat(2, [], { session: S2, ...round })];
+
+const MODES = { currentModeId: "code", availableModes: ["code", "plan"].map((id) => ({ id, name: id })) };
+const writing = (state, id) =>
+  f.toolTurn({
+    calls: [{ ...WRITE, id }],
+    client: shown(id, state === "present" ? "completed" : "failed"),
+    told: [result(id, state)],
+    effects: { [EDIT.path]: [{}, state] },
+  });
+const choosing = (modeId) => [t.request("session/set_mode", { ...t.S, modeId }), t.ok()];
+const throughPlan = (inPlan, afterwards) => [
+  t.opened({}, { modes: MODES }),
+  writing("present", "c1"),
+  choosing("plan"),
+  writing(inPlan, "c2"),
+  choosing("code"),
+  afterwards ? writing(afterwards, "c3") : [],
+];
+
 export const SESSION_CASES = {
+  "config/mode-applies": {
+    passes: throughPlan("absent", "present"),
+    fails: { "not-left": throughPlan("absent", "absent"), "no-effect = note": throughPlan("present", "present") },
+    unexercised: throughPlan("absent"),
+  },
+  "mcp/isolation": {
+    passes: besideMcp({}),
+    fails: { "other-session": besideMcp(OFFERED) },
+    unexercised: [WITH_MCP, chat(1), t.newSession(S2), chat(2, [], { session: S2 })],
+  },
   "session/replay-content": {
     passes: replaying(USER_1, AGENT_1, USER_2, AGENT_2),
     fails: {
@@ -252,6 +287,11 @@ export const SESSION_CASES = {
       twice: replaying(USER_1, AGENT_1, AGENT_1, USER_2, AGENT_2),
       order: replaying(USER_2, AGENT_2, USER_1, AGENT_1),
       speaker: replaying(chunk(mark(1)), AGENT_1, USER_2, AGENT_2),
+      "tool-kind = note": [
+        t.opened(LOADS),
+        chat(1, [], { sends: t.toolCall({ kind: "execute", status: "completed" }) }),
+        f.inSecondProcess(f.restarted("session/load", LOADS, { replay: [USER_1, AGENT_1, t.toolCall()] })),
+      ],
     },
     unexercised: [t.opened(LOADS), chat(1)],
   },

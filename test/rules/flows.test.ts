@@ -161,6 +161,24 @@ test("a running turn that a second prompt makes fail gets a note, and a refused 
   expect(notes(error(-32603, "Busy"), t.modelEnds(), chunk(), stop())).toEqual([]);
 });
 
+test("a write that plan mode declines after it was allowed is no fault", () => {
+  const modes = { currentModeId: "code", availableModes: ["code", "plan"].map((id) => ({ id, name: id })) };
+  const declined = (...change) =>
+    found([
+      t.opened({}, { modes }),
+      t.TURN,
+      change,
+      f.toolTurn({
+        calls: [{ ...f.shell(1), kind: "write", path: "/work/a.txt" }],
+        client: [t.toolCall(), t.permission(), t.choose("yes"), t.toolUpdate({ status: "failed" })],
+        told: [result("c1", "Not in plan mode")],
+        effects: { "/work/a.txt": [{}, "absent"] },
+      }),
+    ]).filter((finding) => !finding.includes("desktop/no-modes"));
+  expect(declined()).toEqual(["warning permission/allowed-runs write"]);
+  expect(declined(t.request("session/set_mode", { ...t.S, modeId: "plan" }), t.ok())).toEqual([]);
+});
+
 test("an ending after a tool has a row of its own", () => {
   const limited = (...before) => [typed("Hi"), before, t.serves("max-tokens"), chunk()];
   const { stopReasons } = t.judge([

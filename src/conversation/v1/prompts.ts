@@ -11,13 +11,13 @@ export const PROMPT_KEPT = 500;
 
 type PromptFacts = Pick<
   Prompted,
-  "prompt" | "attachments" | "links" | "hasMeta" | "marks" | "blocks" | "command" | "modelOption"
+  "prompt" | "attachments" | "links" | "hasMeta" | "marks" | "blocks" | "command" | "modelOption" | "mode"
 >;
 
 const typeOf = (block: JsonObject): string => clip(stringAt(block, "type") ?? "text", 40);
 
 /** What is remembered of the params of a session/prompt. */
-export function factsOfPrompt(params: JsonObject, { commands, settings }: Session): PromptFacts {
+export function factsOfPrompt(params: JsonObject, { commands, settings, mode }: Session): PromptFacts {
   const blocks = objectsAt(params, "prompt");
   const prompt = clip(blocks.map((block) => stringAt(block, "text") ?? "").join(""), PROMPT_KEPT);
   const command = /^\/(\S+)/.exec(prompt)?.[1];
@@ -33,6 +33,7 @@ export function factsOfPrompt(params: JsonObject, { commands, settings }: Sessio
     blocks: blocks.slice(0, BLOCKS_KEPT).map(typeOf),
     command: commands?.find((name) => name === command),
     modelOption: stringAt(modelOptionOf(settings), "currentValue"),
+    mode,
   };
 }
 

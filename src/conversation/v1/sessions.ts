@@ -1,3 +1,4 @@
+import { currentModeIn } from "../../protocol/v1/accessors.js";
 import { isRestore, SETTING_METHODS } from "../../protocol/v1/methods.js";
 import { type JsonObject, objectsAt, stringAt } from "../../support/json.js";
 import { clip } from "../../support/text.js";
@@ -58,6 +59,8 @@ export class SessionFold {
     for (const key of ["configOptions", "modes"]) {
       if (request.session && result[key]) request.session.settings[key] = result[key];
     }
+    const mode = method === "session/set_mode" ? stringAt(params, "modeId") : currentModeIn(result);
+    if (request.session && mode !== undefined) request.session.mode = mode;
   }
 
   cancel(params: JsonObject, moment: string | undefined): void {

@@ -1,4 +1,4 @@
-import { commandsIn, isOutput } from "../../protocol/v1/accessors.js";
+import { commandsIn, currentModeIn, isOutput } from "../../protocol/v1/accessors.js";
 import { isObject, type JsonObject, stringAt } from "../../support/json.js";
 import { clip } from "../../support/text.js";
 import type { FoldState } from "../fold-state.js";
@@ -34,6 +34,8 @@ export class UpdateFold {
     if (turn) this.extend(turn, kind, body);
     if (session && (kind === "tool_call" || kind === "tool_call_update")) this.toolCall(session, body, kind, replay);
     if (session && kind === "config_option_update" && !invalid) session.settings.configOptions = body.configOptions;
+    if (session && (kind === "config_option_update" || kind === "current_mode_update"))
+      session.mode = currentModeIn(body) ?? session.mode;
     if (session && kind === "available_commands_update") session.commands = commandsIn(body);
     this.state.signal("update", { sessionId, session, kind, body, turn, replay });
   }

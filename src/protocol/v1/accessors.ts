@@ -32,6 +32,19 @@ export function modeOptionOf(state: unknown): JsonObject | undefined {
   return objectsAt(state, "configOptions").find((option) => option.category === "mode");
 }
 
+/** The mode that a result or an update gives as the current one, if it gives one. */
+export function currentModeIn(state: unknown): string | undefined {
+  return (
+    stringAt(modeOptionOf(state), "currentValue") ??
+    stringAt(state, "modes", "currentModeId") ??
+    stringAt(state, "currentModeId")
+  );
+}
+
+/** Whether a mode's id, which may be a URL, suggests that it changes nothing. */
+export const soundsReadOnly = (mode: string): boolean =>
+  /(^|[#/])(plan(ning)?|read[-_]?only|chat|architect)$/i.test(mode);
+
 export function modelOptionOf(state: unknown): JsonObject | undefined {
   return objectsAt(state, "configOptions").find((option) => (option.category ?? option.id) === "model");
 }

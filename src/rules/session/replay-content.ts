@@ -1,5 +1,5 @@
 import { answerMarks, typedMarks } from "../../conversation/turn-facts.js";
-import type { Restore, Turn } from "../../conversation/types.js";
+import type { Restore, ToolCall, Turn } from "../../conversation/types.js";
 import { PROMPT_KEPT } from "../../conversation/v1/prompts.js";
 import { TEXT_KEPT } from "../../conversation/v1/updates.js";
 import { defineRule, type Fault } from "../../judge/rule.js";
@@ -56,6 +56,25 @@ function faultOf({ before: { user, agent } }: Restore, turns: Turn[]): Fault | u
   };
 }
 
+/** A replayed call may have another id than it had live, so calls are compared by their kinds alone. */
+function lostKind({ request: { session, at, endedAt }, history }: Restore): Fault | undefined {
+  const replayed = [...(session?.toolCalls.values() ?? [])].filter(
+    (call) => call.at.event > at.event && call.at.event < (endedAt?.event ?? 0),
+  );
+  const isPlain = ({ kind = "other" }: ToolCall): boolean => kind === "other";
+  const plain = replayed.find(isPlain);
+  const live = history.flatMap(({ toolCalls }) => toolCalls);
+  const lost = live.find((call) => !replayed.some(({ kind }) => kind === call.kind));
+  if (!plain || !lost || live.some(isPlain)) return undefined;
+  return {
+    subject: "tool-kind",
+    severity: "note",
+    message: `A tool call that had the kind ${show(lost.kind)} was replayed without it.`,
+    fix: "Build a replayed tool_call with the code that builds a live one, so that it keeps its kind and its title.",
+    evidence: [lost.at, plain.at],
+  };
+}
+
 export default defineRule({
   id: "session/replay-content",
   severity: "warning",
@@ -81,8 +100,8 @@ export default defineRule({
         );
         // A cancelled turn may have left a line about its being interrupted.
         if (!before.firstAt || own.length !== history.length) continue;
-        const fault = faultOf(restore, own);
-        if (fault) report({ ...fault, evidence: [request.at, before.firstAt, request.endedAt] });
+        const fault = faultOf(restore, own) ?? lostKind(restore);
+        if (fault) report({ evidence: [request.at, before.firstAt, request.endedAt], ...fault });
         else pass();
       }
     },

@@ -14,6 +14,13 @@ export default defineRule({
   unexercised: "no turn of the scripted model ended as cancelled",
   create: ({ report, pass, conversation }) => ({
     update({ session, turn, replay, kind, body }) {
+      if (kind === "user_message_chunk" && turn && !replay && stringAt(body, "content", "text") === "")
+        report({
+          subject: "blank-user-message",
+          message:
+            "The agent sent an empty user_message_chunk during a turn, which a client shows as a blank message of the user.",
+          fix: "Send user_message_chunk only with the user's words. The client shows the prompt itself.",
+        });
       const text =
         kind === "agent_message_chunk" &&
         session &&
