@@ -28,6 +28,7 @@ export class SessionOf<Agent extends Requester> {
   /** As they were when the session opened. */
   readonly options: ConfigOption[];
   readonly modes: { current?: string; available: string[] };
+  private modeWasChanged = false;
 
   /** @internal */
   constructor(
@@ -63,11 +64,15 @@ export class SessionOf<Agent extends Requester> {
       this.id,
       typeof prompt === "string" ? [{ type: "text", text: prompt }] : prompt,
       options,
+      this.modeWasChanged,
     );
   }
 
   /** Sends a request that names this session. */
   request(method: string, params: JsonObject = {}, options?: RequestOptions): Promise<Reply> {
+    this.modeWasChanged ||=
+      method === "session/set_mode" ||
+      this.options.some(({ id, category }) => category === "mode" && id === params.configId);
     return this.agent.request(method, { sessionId: this.id, ...params }, options);
   }
 
@@ -92,6 +97,8 @@ export class SessionOf<Agent extends Requester> {
       ? this.setOption(stringAt(option, "id") ?? "", mode)
       : this.request("session/set_mode", { modeId: mode }));
     if (!result) throw new AgentFailure("the mode could not be selected");
+    // Every session starts in this mode, so its tools are the usual ones.
+    this.modeWasChanged = false;
     this.modes.current = mode;
     for (const known of this.options) if (known.category === "mode") known.current = mode;
   }

@@ -42,6 +42,7 @@ export class RunningTurn {
     private readonly sessionId: string,
     prompt: ContentBlock[],
     private readonly options: PromptOptions,
+    afterModeChange: boolean,
   ) {
     checkPromptOptions(options);
     const { settings, profile } = channel.context;
@@ -51,7 +52,7 @@ export class RunningTurn {
     const steps = [options.model ?? DEFAULT_STEP].flat();
     const texts = prompt.flatMap((block) => (block.type === "text" ? block.text.trim() : []));
     const signs = [texts[0] ?? "", ...marksIn(texts.join(" "))];
-    this.script = channel.model?.script({ sessionId, signs, steps, expects: options.modelShouldSee });
+    this.script = channel.model?.script({ sessionId, signs, steps, expects: options.modelShouldSee, afterModeChange });
     if (this.script)
       channel.emit({
         event: "script",

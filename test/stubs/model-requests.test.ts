@@ -49,6 +49,15 @@ describe("telling a turn from a side call", () => {
     ).toBeUndefined();
   });
 
+  test("after a change of mode, a turn may offer no tools, unless it has offered some already", () => {
+    const script = new Script(1, { sessionId: "s1", signs: ["First prompt"], steps: [], afterModeChange: true });
+    const isTurn = (...messages) => turnOf({ tools: [], messages }, [script], ["bash"]) !== undefined;
+    expect(isTurn(user("First prompt"))).toBe(true);
+    expect(isTurn(message("system", "You are a title generator."), user("First prompt"))).toBe(false);
+    script.tools = ["read"];
+    expect(isTurn(user("First prompt"))).toBe(false);
+  });
+
   test("a prompt with no text is not found in later turns' requests", () => {
     const over = Object.assign(scriptOf(3, ""), { state: "over" });
     const request = { tools: [BASH], messages: [user("First prompt, and a reminder")] };

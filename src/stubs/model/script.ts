@@ -9,6 +9,8 @@ export interface Scripted {
   steps: ModelStep[];
   /** Text that the turn's request should hold, such as an attachment's name. */
   expects?: string;
+  /** The session's mode has been changed, so the turn may offer other tools than the rest, or none. */
+  afterModeChange?: boolean;
 }
 
 /** What the model is to do for one prompt, and what has become of it. */
@@ -19,6 +21,8 @@ export class Script {
   readonly retrying = new Latch();
   state: "running" | "cancelled" | "over" = "running";
   openReplies = 0;
+  /** The names of the tools that the turn's latest request offered. */
+  tools: string[] = [];
   private readonly positionsOfCalls = new Map<string | undefined, number>();
   /** How many calls each step that was served had. */
   private readonly callCounts: number[] = [];

@@ -114,6 +114,7 @@ export class ScriptedModel {
     const position = script?.positionAfter(since) ?? 0;
     const step = asServed(script?.stepAt(position) ?? { say: sideReply(request) }, request, dialect, asked.body);
     if (script && !use.tools?.length) use.tools = tools;
+    if (script) script.tools = tools.map(({ name }) => name);
     const calls = step.fail ? [] : allowedCalls(callsFor(step, tools, overrides, workspace), asked.body);
     const reply = replyOf(step, calls, request.model, this.requests);
     const sent = dialect.hasWholeCalls && step.end === "max-tokens" ? calls.slice(0, -1) : calls;

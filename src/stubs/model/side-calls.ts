@@ -27,15 +27,16 @@ const isUsersText = ({ role, kind }: PlacedPart): boolean => role === "user" && 
 
 /**
  * Finds the turn that a request belongs to, by what the request holds. Nothing means a side call:
- * a title, a router, a reviewer, a memory or a suggestion. `turnTools` are the tools that turns are known to offer.
+ * a title, a router, a reviewer, a memory or a suggestion. `usualTools` are the tools that turns are known to offer.
  */
-export function turnOf(request: ModelRequest, scripts: Script[], turnTools: string[]): TurnRequest | undefined {
+export function turnOf(request: ModelRequest, scripts: Script[], usualTools: string[]): TurnRequest | undefined {
   const parts = request.messages.flatMap(({ role, parts }, message) =>
     parts.map((part) => ({ ...part, role, message })),
   );
   const found = request.replySchema === undefined ? latestPrompt(parts, scripts) : undefined;
   if (!found || found.script.state === "over") return undefined;
   const { script, since } = found;
+  const turnTools = script.scripted.afterModeChange ? script.tools : usualTools;
   const withoutPrompt = (text = ""): string =>
     script.scripted.signs.reduce((rest, sign) => rest.replace(sign, ""), text);
   const isChore = (part: PlacedPart | undefined): boolean =>
