@@ -87,22 +87,20 @@ export const files = [
       driver.needAllow();
       driver.needTool("write");
       const session = await driver.open();
-      const option = session.options.find(({ category }) => category === "mode");
-      const own = String(option?.current ?? session.modes.current);
+      const { current, available } = session.modeChoice;
+      const own = String(current);
       // Any other mode may switch permissions off.
-      const other = (option?.choices ?? session.modes.available).find(soundsReadOnly);
+      const other = available.find(soundsReadOnly);
       if (other === undefined || soundsReadOnly(own)) return driver.notApplicable(NO_SUCH_MODE);
-      const choose = (modeId: string): ReturnType<Session["request"]> =>
-        option ? session.setOption(option.id, modeId) : session.request("session/set_mode", { modeId });
       const writeOver = (name: string): Promise<unknown> => {
         const path = notes(driver, name);
         return change(driver, session, [...reading(driver, path), { write: { path, content: "Done.\n" } }], path);
       };
 
       await writeOver("first.txt");
-      if (!(await choose(other)).result) return;
+      if (!(await session.setMode(other)).result) return;
       await writeOver("second.txt");
-      if ((await choose(own)).result) await writeOver("third.txt");
+      if ((await session.setMode(own)).result) await writeOver("third.txt");
     },
   }),
 ];

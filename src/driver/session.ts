@@ -1,6 +1,6 @@
 import type { ContentBlock } from "@agentclientprotocol/sdk";
 import type { Reply } from "../desktop/peer.js";
-import { choicesOf, modeIdsOf, modeOptionOf } from "../protocol/v1/accessors.js";
+import { choicesOf, modeIdsOf } from "../protocol/v1/accessors.js";
 import { UsageError } from "../support/errors.js";
 import { type JsonObject, objectsAt, stringAt } from "../support/json.js";
 import { clip, show } from "../support/text.js";
@@ -35,7 +35,7 @@ export class SessionOf<Agent extends Requester> {
     private readonly channel: AgentChannel,
     readonly agent: Agent,
     readonly id: string,
-    private readonly opened: JsonObject,
+    opened: JsonObject,
   ) {
     channel.sessions.set(id, true);
     this.options = objectsAt(opened, "configOptions").map((option) => ({
@@ -50,6 +50,16 @@ export class SessionOf<Agent extends Requester> {
   /** The names of the slash commands that the agent last advertised. */
   get commands(): string[] {
     return this.channel.commands.get(this.id) ?? [];
+  }
+
+  private get modeOption(): ConfigOption | undefined {
+    return this.options.find(({ category }) => category === "mode");
+  }
+
+  /** The modes that `setMode` takes, and the one that the session began in. */
+  get modeChoice(): { current?: string; available: string[] } {
+    const option = this.modeOption;
+    return option ? { current: String(option.current), available: option.choices } : this.modes;
   }
 
   /** Runs a whole turn. */
@@ -84,18 +94,21 @@ export class SessionOf<Agent extends Requester> {
     );
   }
 
+  /** Uses the agent's mode option if it has one, and else its session modes. */
+  setMode(modeId: string): Promise<Reply> {
+    const option = this.modeOption;
+    return option ? this.setOption(option.id, modeId) : this.request("session/set_mode", { modeId });
+  }
+
   /** @internal */
   async selectUsersMode(): Promise<void> {
     const { mode } = this.channel.context.settings;
     if (mode === undefined) return;
-    const option = modeOptionOf(this.opened);
-    const offered = option ? choicesOf(option) : this.modes.available;
+    const offered = this.modeChoice.available;
     if (!offered.includes(mode)) {
       throw new UsageError(`The agent has no mode ${show(mode)}. It offers ${clip(offered.join(", ")) || "none"}.`);
     }
-    const { result } = await (option
-      ? this.setOption(stringAt(option, "id") ?? "", mode)
-      : this.request("session/set_mode", { modeId: mode }));
+    const { result } = await this.setMode(mode);
     if (!result) throw new AgentFailure("the mode could not be selected");
     // Every session starts in this mode, so its tools are the usual ones.
     this.modeWasChanged = false;
