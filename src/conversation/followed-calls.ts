@@ -1,6 +1,6 @@
 import type { PartOutline, ServedCall } from "../trace/outline.js";
-import { hasRun, soleCall } from "./tool-effects.js";
-import { enteredReadOnlyMode, ranFreely, wasAnswered } from "./turn-facts.js";
+import { hasRun, mayHaveDeclined, soleCall } from "./tool-effects.js";
+import { ranFreely, wasAnswered } from "./turn-facts.js";
 import type { Conversation, Effect, Excerpt, ModelCall, Permission, ToolCall, Turn } from "./types.js";
 
 /** One tool call of the scripted model, as the disk, the client and the model then saw it. */
@@ -32,8 +32,7 @@ const followed = new WeakMap<Turn, FollowedCall[]>();
 
 /** The calls that were served whole, in a turn that the client let run to its end. */
 export function followedCalls(turn: Turn): FollowedCall[] {
-  if (!ranFreely(turn) || !wasAnswered(turn) || turn.connection.offered?.terminal || enteredReadOnlyMode(turn))
-    return [];
+  if (!ranFreely(turn) || !wasAnswered(turn) || turn.connection.offered?.terminal || mayHaveDeclined(turn)) return [];
   const known = followed.get(turn) ?? follow(turn);
   followed.set(turn, known);
   return known;

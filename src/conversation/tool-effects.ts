@@ -1,8 +1,16 @@
+import { soundsReadOnly } from "../protocol/v1/accessors.js";
 import { show } from "../support/text.js";
 import { enteredReadOnlyMode, permissionWithheld, ranFreely, wasAnswered } from "./turn-facts.js";
 import type { Effect, Excerpt, ModelCall, Turn } from "./types.js";
 
 export const hasRun = ({ state }: Effect): boolean => state !== "expected" && state !== "absent";
+
+/** A mode such as plan may decline any work. Some let it through once it is allowed, and that work is judged. */
+export function mayHaveDeclined(turn: Turn): boolean {
+  const { mode, effects } = turn;
+  const didNothing = effects.length > 0 && !effects.some(hasRun) && !permissionWithheld(turn);
+  return enteredReadOnlyMode(turn) || (didNothing && mode !== undefined && soundsReadOnly(mode));
+}
 
 /** The model's request that called a tool, if the scripted model called exactly one in the turn. */
 export function soleCall({ modelCalls }: Turn): ModelCall | undefined {
@@ -26,7 +34,7 @@ export function outcomeOfCall(turn: Turn, kind: string): CallOutcome | undefined
   if (call?.calls?.[0] !== kind || !last || !turn.endedAt || last.at.event < turn.endedAt.event) return undefined;
   // A terminal is offered only to see whether the agent wants one, and is not served.
   if (!ranFreely(turn) || permissionWithheld(turn) || turn.connection.offered?.terminal) return undefined;
-  if (!wasAnswered(turn) || enteredReadOnlyMode(turn)) return undefined;
+  if (!wasAnswered(turn) || mayHaveDeclined(turn)) return undefined;
   const result = turn.modelCalls.at(-1)?.toolResult;
   return {
     kind,

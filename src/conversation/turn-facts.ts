@@ -54,7 +54,7 @@ export function wentToOtherModel({ script, modelCalls, modelOption, previous }: 
   );
 }
 
-/** A turn just after a change to a mode such as plan, in which the agent may decline any work. */
+/** A turn just after a change to a mode such as plan. */
 export function enteredReadOnlyMode({ mode, earlier }: Turn): boolean {
   return mode !== undefined && earlier !== undefined && earlier.mode !== mode && soundsReadOnly(mode);
 }

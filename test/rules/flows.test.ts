@@ -166,7 +166,6 @@ test("a write that plan mode declines after it was allowed is no fault", () => {
   const declined = (...change) =>
     found([
       t.opened({}, { modes }),
-      t.TURN,
       change,
       f.toolTurn({
         calls: [{ ...f.shell(1), kind: "write", path: "/work/a.txt" }],
@@ -176,7 +175,10 @@ test("a write that plan mode declines after it was allowed is no fault", () => {
       }),
     ]).filter((finding) => !finding.includes("desktop/no-modes"));
   expect(declined()).toEqual(["warning permission/allowed-runs write"]);
-  expect(declined(t.request("session/set_mode", { ...t.S, modeId: "plan" }), t.ok())).toEqual([]);
+  const toPlan = () => [t.request("session/set_mode", { ...t.S, modeId: "plan" }), t.ok()];
+  expect(declined(t.TURN, toPlan())).toEqual([]);
+  expect(declined(t.TURN, toPlan(), t.TURN)).toEqual([]);
+  expect(declined(toPlan())).toEqual([]);
 });
 
 test("an ending after a tool has a row of its own", () => {
