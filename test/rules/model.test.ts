@@ -7,6 +7,12 @@ import { testRules } from "./cases.js";
 const { OPEN, PLAIN, chunk, stop } = t;
 const { mark, text, user, asked, answered, chat, typed, modelRound, result, outputOf } = f;
 const FIRST = [asked(1), answered(1)];
+const ANSWER_AS_USER = user({ ...text(mark(101)), length: mark(101).length });
+const calledWith = (input) => [
+  asked(1),
+  f.assistant({ kind: "call", id: "c1", name: "shell", length: input.length }),
+  result("c1", outputOf(1)),
+];
 const S2 = { sessionId: "s2" };
 
 const twoBlocks = (...parts) => [
@@ -88,6 +94,8 @@ testRules(
         prompt: [OPEN, chat(1), chat(2)],
         answer: [OPEN, chat(1), chat(2, [asked(1)])],
         twice: [OPEN, chat(1), chat(2, [...FIRST, ...FIRST])],
+        speaker: [OPEN, chat(1), chat(2, [asked(1), ANSWER_AS_USER])],
+        "call-arguments = note": [OPEN, f.ran(), chat(2, calledWith("{}"))],
         order: [OPEN, chat(1), chat(2, FIRST.toReversed())],
         "cancelled-prompt = note": [OPEN, ended("text", t.cancel(), stop("cancelled")), chat(2)],
         "refused-prompt = note": [OPEN, ended("refusal", stop("refusal")), chat(2, [asked(1)])],
@@ -188,6 +196,8 @@ test.each(
       chunk(),
       stop(),
     ],
+    "an answer that is quoted in a transcript": [OPEN, chat(1), chat(2, [asked(1), user(text(mark(101)))])],
+    "a call whose arguments are cut": [OPEN, f.ran(), chat(2, calledWith('{"command":"…"}'))],
     "a reminder that quotes the prompt": [OPEN, chat(1, [user({ ...text(mark(1)), length: 90 })])],
     "a summary in the place of the history": [
       OPEN,

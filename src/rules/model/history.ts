@@ -5,6 +5,7 @@ import { defineRule, type Fault } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
+import type { MessageOutline, PartOutline, ServedCall } from "../../trace/outline.js";
 import { isRepeated, judgingTurnRequests, marksHeld, partsOf, theRequest } from "./requests.js";
 
 /** An agent may keep only so many turns, so only the latest are looked for. */
@@ -31,6 +32,25 @@ function rememberedBy(turn: Turn): Turn[] {
 
 const wasWhole = (turn: Turn): boolean =>
   turn.stopReason === "end_turn" && modelBehaved(turn) && !turn.cancel && !turn.disturbedBy;
+
+/** Only the bare answer counts: a transcript that is passed as one message says in words who spoke. */
+function isAnswerGivenToUser(messages: MessageOutline[], earlier: Turn): boolean {
+  const [mark = ""] = answerMarks(earlier);
+  const holders = messages.filter(({ parts }) => parts.some(({ marks }) => marks?.includes(mark)));
+  const isBare = ({ length }: PartOutline): boolean => length === earlier.modelCalls.at(-1)?.text?.length;
+  return (
+    holders.length > 0 &&
+    holders.every(({ role, parts }) => role === "user" && parts.length === 1 && parts.every(isBare))
+  );
+}
+
+function callWithoutArguments(messages: MessageOutline[], { modelCalls }: Turn): ServedCall | undefined {
+  const isEmpty = (length: number): boolean => length <= "{}".length;
+  const emptyIds = partsOf(messages).flatMap(({ kind, id, length }) => (kind === "call" && isEmpty(length) ? id : []));
+  return modelCalls
+    .flatMap(({ reply }) => reply?.calls ?? [])
+    .find(({ id, input }) => emptyIds.includes(id) && !isEmpty(input.length));
+}
 
 /** What is wrong with how a request holds one earlier turn, to follow "the request to the model". */
 function flawIn(
@@ -68,6 +88,20 @@ function flawIn(
       message: `lacks the earlier prompt ${prompt}${lacks(answered) ? " and its answer" : ""}.`,
     };
   if (lacks(answered)) return { subject: "answer", message: `lacks the model's own answer to ${prompt}.` };
+  if (isAnswerGivenToUser(messages, earlier))
+    return {
+      subject: "speaker",
+      message: `holds the model's own answer to ${prompt} as a message of the user.`,
+      fix: "Store each message with its role, and give the model's answers back in the role of the assistant.",
+    };
+  const emptied = callWithoutArguments(messages, earlier);
+  if (emptied)
+    return {
+      subject: "call-arguments",
+      severity: "note",
+      message: `holds an earlier call of ${show(emptied.name)} with no arguments, so the model does not know what it did.`,
+      fix: "Store a call's arguments in the history once all their pieces have arrived.",
+    };
   const outputs = earlier.effects.flatMap(({ output }) => output ?? []);
   if (lacks(outputs) && !partsOf(messages).some(({ kind }) => kind === "call" || kind === "result"))
     return {
