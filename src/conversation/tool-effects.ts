@@ -1,15 +1,14 @@
-import { soundsReadOnly } from "../protocol/v1/accessors.js";
 import { show } from "../support/text.js";
-import { enteredReadOnlyMode, permissionWithheld, ranFreely, wasAnswered } from "./turn-facts.js";
+import { enteredReadOnlyMode, isInReadOnlyMode, permissionWithheld, ranFreely, wasAnswered } from "./turn-facts.js";
 import type { Effect, Excerpt, ModelCall, Turn } from "./types.js";
 
 export const hasRun = ({ state }: Effect): boolean => state !== "expected" && state !== "absent";
 
 /** A mode such as plan may decline any work. Some let it through once it is allowed, and that work is judged. */
 export function mayHaveDeclined(turn: Turn): boolean {
-  const { mode, effects } = turn;
+  const { effects } = turn;
   const didNothing = effects.length > 0 && !effects.some(hasRun) && !permissionWithheld(turn);
-  return enteredReadOnlyMode(turn) || (didNothing && mode !== undefined && soundsReadOnly(mode));
+  return enteredReadOnlyMode(turn) || (didNothing && isInReadOnlyMode(turn));
 }
 
 /** The model's request that called a tool, if the scripted model called exactly one in the turn. */

@@ -54,9 +54,11 @@ export function wentToOtherModel({ script, modelCalls, modelOption, previous }: 
   );
 }
 
+export const isInReadOnlyMode = ({ mode }: Turn): boolean => mode !== undefined && soundsReadOnly(mode);
+
 /** A turn just after a change to a mode such as plan. */
-export function enteredReadOnlyMode({ mode, earlier }: Turn): boolean {
-  return mode !== undefined && earlier !== undefined && earlier.mode !== mode && soundsReadOnly(mode);
+export function enteredReadOnlyMode(turn: Turn): boolean {
+  return isInReadOnlyMode(turn) && turn.earlier !== undefined && turn.earlier.mode !== turn.mode;
 }
 
 /** What the agent says while a change of a setting awaits its reply is about that, and no part of an answer. */

@@ -33,10 +33,12 @@ function rememberedBy(turn: Turn): Turn[] {
 const wasWhole = (turn: Turn): boolean =>
   turn.stopReason === "end_turn" && modelBehaved(turn) && !turn.cancel && !turn.disturbedBy;
 
+const holds = ({ parts }: MessageOutline, mark: string): boolean => parts.some(({ marks }) => marks?.includes(mark));
+
 /** Only the bare answer counts: a transcript that is passed as one message says in words who spoke. */
 function isAnswerGivenToUser(messages: MessageOutline[], earlier: Turn): boolean {
   const [mark = ""] = answerMarks(earlier);
-  const holders = messages.filter(({ parts }) => parts.some(({ marks }) => marks?.includes(mark)));
+  const holders = messages.filter((message) => holds(message, mark));
   const isBare = ({ length }: PartOutline): boolean => length === earlier.modelCalls.at(-1)?.text?.length;
   return (
     holders.length > 0 &&
@@ -115,7 +117,7 @@ function flawIn(
 
 function areInOrder({ messages }: ModelRequest, turns: Turn[]): boolean {
   const placeOf = (role: string, [mark = ""]: string[]): number =>
-    messages.findIndex((message) => message.role === role && message.parts.some(({ marks }) => marks?.includes(mark)));
+    messages.findIndex((message) => message.role === role && holds(message, mark));
   const places = turns
     .flatMap((turn) => [placeOf("user", typedMarks(turn)), placeOf("assistant", answerMarks(turn))])
     .filter((place) => place >= 0);
