@@ -4,6 +4,10 @@ import type { Effect, Excerpt, ModelCall, Turn } from "./types.js";
 
 export const hasRun = ({ state }: Effect): boolean => state !== "expected" && state !== "absent";
 
+/** Why a rule did not judge such work. */
+export const MAY_HAVE_DECLINED =
+  'a mode such as plan may have declined the call; name one that lets tools run as "mode" in the config';
+
 /** A mode such as plan may decline any work. Some let it through once it is allowed, and that work is judged. */
 export function mayHaveDeclined(turn: Turn): boolean {
   const { effects } = turn;

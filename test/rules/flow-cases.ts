@@ -227,15 +227,16 @@ const server = (facts = {}) => ({
   called: [],
   ...facts,
 });
-const WITH_MCP = [
+const openedWithMcp = (session = {}) => [
   t.greeted(),
   t.request("session/new", { ...t.NEW, mcpServers: [{ name: "stdio", command: "/a", args: [], env: [] }] }),
-  t.ok(t.S),
+  t.ok({ ...t.S, ...session }),
   server(),
 ];
+const WITH_MCP = openedWithMcp();
 const OFFERED = { outline: { tools: [{ name: mark(20), marks: [mark(20)] }] } };
-const callingMcp = (called, told) => [
-  WITH_MCP,
+export const callingMcp = (called, told, session = {}) => [
+  openedWithMcp(session),
   typed(mark(1)),
   modelRound([asked(1)], {
     ...OFFERED,

@@ -1,7 +1,8 @@
 // What released rules check besides, once marks can be followed.
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import * as f from "../support/flows.js";
 import * as t from "../support/traces.js";
+import { callingMcp } from "./flow-cases.js";
 
 const { OPEN, chunk, stop, error } = t;
 const { mark, asked, typed, modelRound, result } = f;
@@ -161,24 +162,42 @@ test("a running turn that a second prompt makes fail gets a note, and a refused 
   expect(notes(error(-32603, "Busy"), t.modelEnds(), chunk(), stop())).toEqual([]);
 });
 
+const declinedWrite = () =>
+  f.toolTurn({
+    calls: [{ ...f.shell(1), kind: "write", path: "/work/a.txt" }],
+    client: [t.toolCall(), t.permission(), t.choose("yes"), t.toolUpdate({ status: "failed" })],
+    told: [result("c1", "Not in plan mode")],
+    effects: { "/work/a.txt": [{}, "absent"] },
+  });
+
 test("a write that plan mode declines after it was allowed is no fault", () => {
   const modes = { currentModeId: "code", availableModes: ["code", "plan"].map((id) => ({ id, name: id })) };
   const declined = (...change) =>
-    found([
-      t.opened({}, { modes }),
-      change,
-      f.toolTurn({
-        calls: [{ ...f.shell(1), kind: "write", path: "/work/a.txt" }],
-        client: [t.toolCall(), t.permission(), t.choose("yes"), t.toolUpdate({ status: "failed" })],
-        told: [result("c1", "Not in plan mode")],
-        effects: { "/work/a.txt": [{}, "absent"] },
-      }),
-    ]).filter((finding) => !finding.includes("desktop/no-modes"));
+    found([t.opened({}, { modes }), change, declinedWrite()]).filter(
+      (finding) => !finding.includes("desktop/no-modes"),
+    );
   expect(declined()).toEqual(["warning permission/allowed-runs write"]);
   const toPlan = () => [t.request("session/set_mode", { ...t.S, modeId: "plan" }), t.ok()];
   expect(declined(t.TURN, toPlan())).toEqual([]);
   expect(declined(t.TURN, toPlan(), t.TURN)).toEqual([]);
   expect(declined(toPlan())).toEqual([]);
+});
+
+describe("a session that begins in a read-only mode", () => {
+  const modes = { currentModeId: "read-only", availableModes: [{ id: "read-only", name: "Read only" }] };
+  const outcomeOf = (id, steps) => t.judge(steps).rules.find((rule) => rule.id === id);
+  const UNSEEN = { outcome: "not-exercised", reason: expect.stringContaining('"mode" in the config') };
+
+  test("may decline an MCP tool, and is judged on one that it calls", () => {
+    expect(outcomeOf("mcp/tool", callingMcp([], "Read only", { modes }))).toMatchObject(UNSEEN);
+    expect(outcomeOf("mcp/tool", callingMcp([mark(22)], mark(21), { modes })).outcome).toBe("passed");
+    expect(outcomeOf("mcp/tool", callingMcp([mark(22)], "Done", { modes })).outcome).toBe("failed");
+  });
+
+  test("is named as the reason why an allowed tool was not seen to run", () => {
+    const steps = [t.opened({}, { modes }), declinedWrite()];
+    expect(outcomeOf("permission/allowed-runs", steps)).toMatchObject(UNSEEN);
+  });
 });
 
 test("an ending after a tool has a row of its own", () => {

@@ -1,4 +1,6 @@
 import { followedCalls } from "../../conversation/followed-calls.js";
+import { MAY_HAVE_DECLINED } from "../../conversation/tool-effects.js";
+import { isInReadOnlyMode } from "../../conversation/turn-facts.js";
 import type { Excerpt, Request } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
@@ -65,7 +67,9 @@ export default defineRule({
           const [query] = marksIn(input);
           if (!server || !query || isBesideRefusal || server.at.event < (turn.endedAt?.event ?? 0)) continue;
           const told = `The model was told ${result?.tail ? show(result.tail, 200) : "nothing"}.`;
-          if (!server.called?.includes(query))
+          const wasCalled = server.called?.includes(query);
+          if (!wasCalled && isInReadOnlyMode(turn)) notExercised(MAY_HAVE_DECLINED);
+          else if (!wasCalled)
             report({
               subject: "not-called",
               message: `The model called an MCP tool, but no call with its arguments reached the server. ${told}`,

@@ -1,4 +1,4 @@
-import { outcomeOfCall } from "../../conversation/tool-effects.js";
+import { MAY_HAVE_DECLINED, mayHaveDeclined, outcomeOfCall } from "../../conversation/tool-effects.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 
@@ -11,10 +11,12 @@ export default defineRule({
   explains: ["tool/write-works"],
   needsModel: true,
   unexercised: "no scripted tool was allowed on request in a turn that ended by itself",
-  create: ({ report, pass }) => ({
+  create: ({ report, pass, notExercised }) => ({
     turn(turn) {
+      if (turn.permissions.length === 0) return;
+      if (mayHaveDeclined(turn)) return notExercised(MAY_HAVE_DECLINED);
       const outcome = outcomeOfCall(turn, "shell") ?? outcomeOfCall(turn, "write");
-      if (!outcome || turn.permissions.length === 0) return;
+      if (!outcome) return;
       if (outcome.ran) return pass();
       const how = turn.permissions.some(({ isForGood }) => isForGood) ? " with allow_always" : "";
       report({
