@@ -7,7 +7,7 @@ import { testRules } from "./cases.js";
 const { OPEN, PLAIN, chunk, stop } = t;
 const { mark, text, user, asked, answered, chat, typed, modelRound, result, outputOf } = f;
 const FIRST = [asked(1), answered(1)];
-const ANSWER_AS_USER = user({ ...text(mark(101)), length: mark(101).length });
+const saidBy = (role, words) => ({ role, parts: [{ ...text(words), length: words.length }] });
 const calledWith = (input) => [
   asked(1),
   f.assistant({ kind: "call", id: "c1", name: "shell", length: input.length }),
@@ -94,7 +94,7 @@ testRules(
         prompt: [OPEN, chat(1), chat(2)],
         answer: [OPEN, chat(1), chat(2, [asked(1)])],
         twice: [OPEN, chat(1), chat(2, [...FIRST, ...FIRST])],
-        speaker: [OPEN, chat(1), chat(2, [asked(1), ANSWER_AS_USER])],
+        speaker: [OPEN, chat(1), chat(2, [asked(1), saidBy("user", mark(101))])],
         "call-arguments = note": [OPEN, f.ran(), chat(2, calledWith("{}"))],
         order: [OPEN, chat(1), chat(2, FIRST.toReversed())],
         "cancelled-prompt = note": [OPEN, ended("text", t.cancel(), stop("cancelled")), chat(2)],
@@ -235,3 +235,12 @@ test.each(
     "one mark that a scenario gives to two sessions": [OPEN, t.newSession(S2), chat(1), chat(1, [], { session: S2 })],
   }),
 )("legal: %s", (_, steps) => expect(t.faultsOf(t.judge(steps))).toEqual([]));
+
+test.each([
+  ["an answer", "system", [asked(1), saidBy("system", mark(101))]],
+  ["a prompt", "assistant", [saidBy("assistant", mark(1)), answered(1)]],
+])("%s that comes back as the %s's has the wrong speaker", (_, role, history) => {
+  expect(t.judge([OPEN, chat(1), chat(2, history)]).findings).toMatchObject([
+    { rule: "model/history", subject: "speaker", message: expect.stringContaining(`a message of the ${role}.`) },
+  ]);
+});

@@ -5,7 +5,7 @@ import { defineRule, type Fault } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
-import type { MessageOutline, PartOutline, ServedCall } from "../../trace/outline.js";
+import type { MessageOutline, Role, ServedCall } from "../../trace/outline.js";
 import { isRepeated, judgingTurnRequests, marksHeld, partsOf, theRequest } from "./requests.js";
 
 /** An agent may keep only so many turns, so only the latest are looked for. */
@@ -35,15 +35,21 @@ const wasWhole = (turn: Turn): boolean =>
 
 const holds = ({ parts }: MessageOutline, mark: string): boolean => parts.some(({ marks }) => marks?.includes(mark));
 
-/** Only the bare answer counts: a transcript that is passed as one message says in words who spoke. */
-function isAnswerGivenToUser(messages: MessageOutline[], earlier: Turn): boolean {
-  const [mark = ""] = answerMarks(earlier);
+/** Who says a text, if it is only ever a message by itself. A transcript in one message says in words who spoke. */
+function speakersOf(messages: MessageOutline[], [mark = ""]: string[], text: string | undefined): Role[] {
   const holders = messages.filter((message) => holds(message, mark));
-  const isBare = ({ length }: PartOutline): boolean => length === earlier.modelCalls.at(-1)?.text?.length;
-  return (
-    holders.length > 0 &&
-    holders.every(({ role, parts }) => role === "user" && parts.length === 1 && parts.every(isBare))
-  );
+  const areBare = holders.every(({ parts }) => parts.length === 1 && parts[0]?.length === text?.length);
+  return areBare ? holders.map(({ role }) => role) : [];
+}
+
+/** Which side of an earlier turn is given to another speaker, and to whom. */
+function wrongSpeakerIn(messages: MessageOutline[], earlier: Turn): { what: string; role: Role } | undefined {
+  const ofAnswer = speakersOf(messages, answerMarks(earlier), earlier.modelCalls.at(-1)?.text);
+  if (ofAnswer[0] && !ofAnswer.includes("assistant")) return { what: "the model's own answer to", role: ofAnswer[0] };
+  const ofPrompt = speakersOf(messages, typedMarks(earlier), earlier.prompt);
+  if (ofPrompt.includes("assistant") && !ofPrompt.includes("user"))
+    return { what: "the earlier prompt", role: "assistant" };
+  return undefined;
 }
 
 function callWithoutArguments(messages: MessageOutline[], { modelCalls }: Turn): ServedCall | undefined {
@@ -90,11 +96,12 @@ function flawIn(
       message: `lacks the earlier prompt ${prompt}${lacks(answered) ? " and its answer" : ""}.`,
     };
   if (lacks(answered)) return { subject: "answer", message: `lacks the model's own answer to ${prompt}.` };
-  if (isAnswerGivenToUser(messages, earlier))
+  const wrong = wrongSpeakerIn(messages, earlier);
+  if (wrong)
     return {
       subject: "speaker",
-      message: `holds the model's own answer to ${prompt} as a message of the user.`,
-      fix: "Store each message with its role, and give the model's answers back in the role of the assistant.",
+      message: `holds ${wrong.what} ${prompt} as a message of the ${wrong.role}.`,
+      fix: "Store each message with its role: prompts go back as the user's, and the model's answers as the assistant's.",
     };
   const emptied = callWithoutArguments(messages, earlier);
   if (emptied)
