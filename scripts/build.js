@@ -1,5 +1,6 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "rolldown";
+import { builtInSteps } from "./built-in-steps.js";
 import { licencesOf } from "./licences.js";
 import { optionSchemas } from "./option-schemas.js";
 import { agentMessageShapes } from "./shapes.js";
@@ -32,5 +33,9 @@ writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licencesOf(output));
 writeFileSync("dist/validators.cjs", protocolValidators());
 writeFileSync("dist/shapes.json", JSON.stringify(agentMessageShapes()));
 writeFileSync("dist/vocabulary.json", JSON.stringify(vocabulary()));
-const configSchema = JSON.parse(readFileSync("acp-check.schema.json", "utf8"));
-writeFileSync("dist/option-validators.cjs", optionValidators(optionSchemas(configSchema)));
+writeFileSync("dist/scenarios.json", JSON.stringify(builtInSteps()));
+const [config, scenario] = ["acp-check.schema.json", "acp-check.scenario.schema.json"].map((name) =>
+  JSON.parse(readFileSync(name, "utf8")),
+);
+writeFileSync("dist/option-validators.cjs", optionValidators(optionSchemas(config, scenario)));
+writeFileSync("dist/scenario-validator.cjs", optionValidators({ scenario }));

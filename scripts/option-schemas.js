@@ -17,42 +17,27 @@ function apiSchema(config) {
   return { ...config, properties: { ...config.properties, ...own }, $defs: { ...config.$defs, time } };
 }
 
-const allRequired = (properties) => strictObject(properties, { required: Object.keys(properties) });
-const COUNT = { type: "integer", minimum: 0 };
-const CALL = strictObject(
-  { name: TEXT, arguments: { type: "object" }, ifOffered: { type: "boolean" } },
-  { required: ["name"] },
-);
-const PLAN_ENTRY = allRequired({ text: TEXT, status: { enum: ["pending", "in_progress", "completed"] } });
-
-const STEP = strictObject({
-  think: TEXT,
-  say: TEXT,
-  shell: { type: ["string", "array"], items: TEXT },
-  read: TEXT,
-  search: TEXT,
-  write: allRequired({ path: TEXT, content: TEXT }),
-  edit: allRequired({ path: TEXT, oldText: TEXT, newText: TEXT }),
-  plan: { type: "array", items: { ...PLAN_ENTRY, type: ["string", "object"] } },
-  call: { ...CALL, type: ["object", "array"], items: CALL },
-  tokens: strictObject({ input: COUNT, output: COUNT, cached: COUNT }, { required: ["input", "output"] }),
-  end: { enum: ["max-tokens", "refusal", "cut", "stream-error", "no-finish"] },
-  fail: { type: "integer", minimum: 200, maximum: 599 },
-  hold: { enum: ["before-first-token", "after-first-token", "before-last-token"] },
-  splitCharacters: { type: "boolean" },
-});
-
-const PROMPT = strictObject({
-  model: { ...STEP, type: ["object", "array"], items: STEP },
-  modelShouldSee: TEXT,
-  permission: { enum: ["allow", "reject", "allow-always", "reject-always", "error", "unoffered", "cancelled", "hold"] },
-  watch: { type: "array" },
-  cancelAtOnce: { type: "boolean" },
-  giveUpAfterMs: { type: "number" },
-  retriesForMs: { type: "number" },
-  probe: TEXT,
-  meta: { type: "object" },
-});
+/** A prompt's options in the API are those of a step in a scenario file, as far as both have them. */
+function promptSchema({ $defs }) {
+  const { job, ...replyKeys } = $defs.reply.properties;
+  const step = strictObject(replyKeys);
+  const answer = { enum: [...$defs.answer.enum, "cancelled", "hold"] };
+  const properties = {
+    model: { ...step, type: ["object", "array"], items: step },
+    modelAfterCancel: step,
+    modelShouldSee: TEXT,
+    permission: { items: answer, minItems: 1, if: { type: "array" }, else: answer },
+    watch: { type: "array" },
+    cancelAtOnce: { type: "boolean" },
+    cancelMarks: { type: "object" },
+    brisk: { type: "boolean" },
+    giveUpAfterMs: { type: "number" },
+    retriesForMs: { type: "number" },
+    probe: TEXT,
+    meta: { type: "object" },
+  };
+  return strictObject(properties, { $defs: { call: $defs.call, planEntry: $defs.planEntry } });
+}
 
 /** What users may write: a config file, the API's options, and the options of a prompt. */
-export const optionSchemas = (config) => ({ config, api: apiSchema(config), prompt: PROMPT });
+export const optionSchemas = (config, scenario) => ({ config, api: apiSchema(config), prompt: promptSchema(scenario) });

@@ -1,6 +1,14 @@
-import { type Driver, defineScenario, type RunningTurn, type Scenario, type Session } from "../src/scripting.js";
+import {
+  builtInScenario,
+  type Driver,
+  defineScenario,
+  queueTimeOf,
+  type RunningTurn,
+  type Scenario,
+  type Session,
+} from "../src/scripting.js";
 import { type CancelPlan, runTrials } from "./cancel-trials.js";
-import { askToRun, chat, duringTurn, HELD, isMidStream, queueTimeOf, TOO_QUICK } from "./turns.js";
+import { askToRun, chat, duringTurn, HELD, isMidStream, TOO_QUICK } from "./turns.js";
 
 const OTHER_HELD = { ...HELD, say: "Red, orange, yellow, green, blue, indigo, violet." };
 const SILENT = { ...HELD, hold: "before-first-token" } as const;
@@ -88,18 +96,7 @@ export const cancel = [
       },
     };
   }),
-  defineScenario({
-    id: "cancel/idle",
-    process: "shared",
-    summary: "Cancels when no turn is running, then prompts",
-    async run(driver) {
-      const session = await driver.open();
-      await chat(driver, session);
-      session.agent.notify("session/cancel", { sessionId: session.id });
-      await session.agent.quiet(300);
-      await chat(driver, session);
-    },
-  }),
+  builtInScenario("cancel/idle", "shared"),
   defineScenario({
     id: "cancel/one-of-two",
     process: "shared",

@@ -1,5 +1,12 @@
 import { join } from "node:path";
-import { type Driver, defineScenario, type ModelStep, type Session, soundsReadOnly } from "../src/scripting.js";
+import {
+  builtInScenario,
+  type Driver,
+  defineScenario,
+  type ModelStep,
+  type Session,
+  soundsReadOnly,
+} from "../src/scripting.js";
 import { answer, marked } from "./turns.js";
 
 /** `$&` means something to JavaScript's `replace`, and `\1` to Python's `sub`. */
@@ -21,24 +28,7 @@ const change = (driver: Driver, session: Session, steps: ModelStep[], ...watch: 
   });
 
 export const files = [
-  defineScenario({
-    id: "tool/write",
-    process: "shared",
-    summary: "A new file, rejected; then another, allowed",
-    needsModel: true,
-    async run(driver) {
-      driver.needTool("write");
-      const session = await driver.open();
-      for (const permission of ["reject", "allow"] as const) {
-        const path = join(driver.cwd, `${permission}.txt`);
-        await session.prompt(marked(driver, `Write hello to ${path}.`), {
-          model: [{ write: { path, content: "hello\n" } }, answer(driver)],
-          watch: [path],
-          permission,
-        });
-      }
-    },
-  }),
+  builtInScenario("tool/write", "shared"),
   defineScenario({
     id: "tool/files",
     process: "shared",

@@ -11,11 +11,14 @@ import { shutdown } from "./process.js";
 import { session } from "./session.js";
 import { settings } from "./settings.js";
 import { stop } from "./stop.js";
+import { sweep } from "./sweep.js";
 import { tool } from "./tool.js";
 import { turn } from "./turn.js";
 
 const ALL = [
   ...turn,
+  // The longest, so it starts early.
+  sweep,
   ...mcp,
   ...handshake,
   ...capability,

@@ -1,6 +1,13 @@
-import { type Connection, type Driver, defineScenario, type Scenario, type Session } from "../src/scripting.js";
+import {
+  type Connection,
+  type Driver,
+  defineScenario,
+  queueTimeOf,
+  type Scenario,
+  type Session,
+} from "../src/scripting.js";
 import { probing } from "./probing.js";
-import { answer, chat, duringTurn, HELD, isMidStream, marked, queueTimeOf, TOO_QUICK, thought } from "./turns.js";
+import { answer, chat, duringTurn, HELD, isMidStream, marked, TOO_QUICK, thought } from "./turns.js";
 
 export const INVENTED_ID = "7c1d0a52-93be-4e60-b8f4-0ac9c4ec0000";
 const MOST_PAGES = 20;

@@ -1,9 +1,6 @@
 import { join } from "node:path";
-import { type Driver, defineScenario, type TurnResult } from "../src/scripting.js";
-import { answer, askToRun, chat, marked, thought } from "./turns.js";
-
-/** Spaces, quotes, a backslash and letters of several bytes, all of which a careless agent mangles. */
-const AWKWARD_ARGUMENT = 'Grüße, "two  words" \\n 你好';
+import { builtInScenario, type Driver, defineScenario, type TurnResult } from "../src/scripting.js";
+import { answer, askToRun, chat, marked } from "./turns.js";
 
 /** Tools that only look at what is on this machine. Any other may reach the network, or change something. */
 const LOOKUP =
@@ -68,39 +65,7 @@ export const tool = [
       await session.prompt(...askToRun(driver, driver.job(), { permission: "unoffered" }));
     },
   }),
-  defineScenario({
-    id: "tool/rounds",
-    process: "shared",
-    summary: "Reasoning and text around two commands at once and one that fails; then a command that prints at length",
-    needsModel: true,
-    async run(driver) {
-      driver.needAllow();
-      driver.needTool("shell");
-      const session = await driver.open();
-      const batch = [driver.job({ argument: AWKWARD_ARGUMENT }), driver.job()];
-      const failing = driver.job({ failing: true });
-      await session.prompt(marked(driver, "Run the checks."), {
-        model: [
-          {
-            ...thought(driver),
-            say: marked(driver, "First, two at once."),
-            shell: batch.map(({ command }) => command),
-            tokens: { input: 1103, output: 41 },
-          },
-          {
-            ...thought(driver),
-            say: marked(driver, "Now the last one."),
-            shell: failing.command,
-            tokens: { input: 1409, output: 37, cached: 1024 },
-          },
-          { ...thought(driver), ...answer(driver), tokens: { input: 1777, output: 29, cached: 1280 } },
-        ],
-        watch: [...batch, failing],
-        permission: "allow",
-      });
-      await session.prompt(...askToRun(driver, driver.job({ verbose: true }), { permission: "allow" }));
-    },
-  }),
+  builtInScenario("tool/rounds", "shared"),
   defineScenario({
     id: "tool/lookups",
     process: "shared",

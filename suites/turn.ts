@@ -1,11 +1,10 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { ContentBlock } from "@agentclientprotocol/sdk";
-import { type Driver, defineScenario, type ModelStep } from "../src/scripting.js";
+import { builtInScenario, CHUNK_WAIT_MS, type Driver, defineScenario, type ModelStep } from "../src/scripting.js";
 import { SQUARE_PNG, silentWav } from "./media.js";
-import { answer, CHUNK_WAIT_MS, chat, duringTurn, marked, TOO_QUICK, thought } from "./turns.js";
+import { answer, chat, marked } from "./turns.js";
 
-const LATE_OUTPUT_MS = 500;
 /** Several pieces long, with whole lines among them, and unlike any prompt, which an agent may echo. */
 const PAUSED =
   "Zebras graze at dawn.\n\nThey move on by noon, in a line.\n\nAt dusk they rest by the water, and so this ends.";
@@ -49,29 +48,8 @@ function optionalContent(driver: Driver): Record<string, ContentBlock[][]> {
 }
 
 export const turn = [
-  defineScenario({
-    id: "turn/text",
-    summary: "One plain prompt",
-    async run(driver) {
-      const session = await driver.open();
-      await chat(driver, session);
-      await session.agent.quiet(LATE_OUTPUT_MS);
-    },
-  }),
-  defineScenario({
-    id: "turn/several",
-    process: "shared",
-    summary: "Three prompts in one session, each sent straight after the last response; one carries _meta",
-    async run(driver) {
-      const session = await driver.open();
-      await chat(driver, session);
-      await chat(driver, session, thought(driver));
-      await session.prompt(marked(driver, driver.prompts.text), {
-        model: answer(driver),
-        meta: { "acp-check/trace": "1" },
-      });
-    },
-  }),
+  builtInScenario("turn/text"),
+  builtInScenario("turn/several", "shared"),
   defineScenario({
     id: "turn/content",
     process: "shared",
@@ -110,25 +88,7 @@ export const turn = [
       });
     },
   }),
-  defineScenario({
-    id: "turn/overlap",
-    process: "shared",
-    summary: "A second prompt in the middle of a turn, and a third when both are over",
-    needsModel: true,
-    async run(driver) {
-      const session = await driver.open();
-      let second: Promise<unknown> | undefined;
-      await duringTurn(driver, session, async (first) => {
-        second = chat(driver, session);
-        // A rejection is seen below, once the first turn is over.
-        second.catch(() => {});
-        await first.lasts(LATE_OUTPUT_MS);
-      });
-      await (second ?? driver.skip(TOO_QUICK));
-      await session.agent.quiet(LATE_OUTPUT_MS);
-      await chat(driver, session);
-    },
-  }),
+  builtInScenario("turn/overlap", "shared"),
   defineScenario({
     id: "turn/commands",
     process: "shared",

@@ -1,14 +1,17 @@
-import type { Driver, Job, ModelStep, PromptOptions, RunningTurn, Session, TurnResult } from "../src/scripting.js";
+import {
+  CHUNK_WAIT_MS,
+  type Driver,
+  type Job,
+  type ModelStep,
+  type PromptOptions,
+  type RunningTurn,
+  type Session,
+  type TurnResult,
+} from "../src/scripting.js";
 
 export const HELD: ModelStep = { say: "One, two, three, four, five, six, seven, eight.", hold: "after-first-token" };
 
-/** An agent may hold text back until its model has finished, so a chunk is not awaited for long. */
-export const CHUNK_WAIT_MS = 1500;
-
 export const TOO_QUICK = "the turn ended before anything could be sent during it";
-
-/** An agent may take one thing at a time, so a held turn is let go once another has had to queue for this long. */
-export const queueTimeOf = (driver: Driver): number => Math.min(8000, driver.timeoutMs / 3);
 
 /** Text with a mark for the rules to follow. Only the scripted model shows where marks go, so a real one gets none. */
 export const marked = (driver: Driver, text: string): string =>

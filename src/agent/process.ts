@@ -11,7 +11,7 @@ import { cleanUpByExit } from "./leftovers.js";
 import { isAlive } from "./process-table.js";
 import { marksOf, ProcessTree } from "./process-tree.js";
 
-export type Outgoing = Pick<WireEvent, "line" | "probe" | "moment">;
+export type Outgoing = Pick<WireEvent, "line" | "probe" | "moment" | "point" | "crowded">;
 
 /** Output can still be in the pipe when the exit is reported. */
 const DRAIN_MS = 300;

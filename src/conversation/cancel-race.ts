@@ -4,6 +4,7 @@ import { speaksOfBeingBusy } from "./agent-words.js";
 import { ControlTurns, spanOf } from "./control-turns.js";
 import { wasAnswered } from "./turn-facts.js";
 import type { Cancel, Conversation, Excerpt, Turn } from "./types.js";
+import { UnfinishedTurns } from "./unfinished-turns.js";
 
 // docs/cancellation.md explains these margins.
 const CONTROL_RATIO = 3;
@@ -23,13 +24,6 @@ export interface Trial {
   forced?: { what: string; at: Excerpt };
 }
 
-const HELD = {
-  permission: "A permission request was open, so the turn could not have ended by itself.",
-  model: "The model's reply was held open, so the turn could not have ended by itself.",
-  command: "A command was still running, so the turn could not have ended by itself.",
-  unasked: "It never asked its model, so it had no finished answer to report.",
-};
-
 const decided = new WeakMap<Conversation, Trial[]>();
 
 /** Decides, for each cancelled turn of a finished trace, whether its answer can be held against the agent. */
@@ -42,6 +36,7 @@ export function trialsOf(conversation: Conversation): Trial[] {
 function decide(conversation: Conversation): Trial[] {
   const trials = conversation.turns.flatMap((turn) => trialOf(turn) ?? []);
   const controls = new ControlTurns(conversation);
+  const unfinished = new UnfinishedTurns(conversation);
   // An agent may turn a prompt away as busy before it has read the cancel behind it.
   const suspects = trials.filter(
     ({ outcome, turn }) => outcome === "raced" && !turn.disturbedBy && !(turn.error && speaksOfBeingBusy(turn.error)),
@@ -51,12 +46,15 @@ function decide(conversation: Conversation): Trial[] {
   };
 
   for (const trial of suspects) {
-    const holder = holderOf(trial, conversation);
-    if (holder) blame([trial], () => HELD[holder]);
+    const proof = unfinished.proofFor(trial.turn, trial.cancel);
+    if (proof) blame([trial], () => proof);
   }
 
   const ranOn = ({ latencyMs = 0, cancel }: Trial): number => latencyMs - cancel.stalledMs;
-  const ignored = suspects.filter((trial) => ranOn(trial) >= IGNORED_MS && (!trial.turn.error || controls.any));
+  const ignored = suspects.filter(
+    (trial) =>
+      ranOn(trial) >= (trial.cancel.crowded ? IGNORED_ONCE_MS : IGNORED_MS) && (!trial.turn.error || controls.any),
+  );
   if (ignored.length > 1 || ignored.some((trial) => ranOn(trial) >= IGNORED_ONCE_MS)) {
     blame(
       ignored,
@@ -99,17 +97,6 @@ function forcedBy({ effects, modelCalls }: Turn, cancel: Cancel, answeredAt: Exc
   if (command) return { what: "ended the command", at: command.at };
   const at = modelCalls.find(({ heldAt, hungUp, endedAt }) => heldAt && !hungUp && isMeanwhile(endedAt))?.endedAt;
   return at && { what: "let the model finish", at };
-}
-
-/** What kept the turn from ending by itself, if anything did. */
-function holderOf({ turn, cancel }: Trial, { proven }: Conversation): keyof typeof HELD | undefined {
-  if (cancel.heldBy) return cancel.heldBy;
-  if (!turn.script?.holds || proven !== "model") return undefined;
-  const calls = turn.modelCalls.filter(({ at }) => at.event < (turn.endedAt?.event ?? 0));
-  if (calls.length === 0) return "unasked";
-  return calls.some(({ heldAt, endedAt, hungUp }) => heldAt && (hungUp || !endedAt || endedAt.event > cancel.at.event))
-    ? "model"
-    : undefined;
 }
 
 /** Whether the cancel was timed by the turn's first output, rather than by its prompt. */

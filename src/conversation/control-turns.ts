@@ -26,7 +26,8 @@ export class ControlTurns {
   private readonly withOutput: Shortest | undefined;
 
   constructor({ turns, header }: Conversation) {
-    for (const turn of turns.filter(succeeded)) {
+    // How long a scripted turn takes is down to its script, not to its prompt.
+    for (const turn of turns.filter((turn) => succeeded(turn) && turn.modelCalls.length === 0)) {
       this.byPrompt.set(turn.prompt, including(turn, this.byPrompt.get(turn.prompt)));
       // Another client's trace has no repeats. Other prompts serve only against a turn that produced nothing at all.
       if (turn.outputs > 0 && !header?.scenario) this.withOutput = including(turn, this.withOutput);

@@ -21,6 +21,7 @@ function describeWire(event: WireEvent, replyTo: string | undefined): string {
     return `${outcome} of ${replyTo ?? `id ${show(json.id)}`}  ${show(json[outcome], 160)}`;
   }
   const method = typeof json.method === "string" ? json.method : show(json.method);
+  if (event.point !== undefined) return `${method}  at ${event.point}`;
   const detail = method === "session/update" ? describeUpdate(json) : describeParams(method, json.params);
   return detail ? `${method}  ${detail}` : method;
 }
@@ -81,7 +82,11 @@ function describeObservation(event: Observation): Described {
     case "retry":
       return ["harness", "began the scenario again, with a new process and no other agent running"];
     case "unmet":
-      return ["harness", `an assertion failed: ${event.message}`];
+      return ["harness", event.about ? `${event.about} is not as expected` : `an assertion failed: ${event.message}`];
+    case "step":
+      return ["harness", `began step ${event.step}`];
+    case "sweep":
+      return ["harness", `found ${event.points.length} points in that turn at which to cancel`];
     case "kill":
       return ["harness", `sent ${event.signal}`];
     case "exit":

@@ -60,6 +60,9 @@ export class ObservationFold {
       case "stall":
         if (connection.stalls.push({ from: event.t - event.ms, to: event.t }) > STALLS_KEPT) connection.stalls.shift();
         break;
+      case "sweep":
+        state.conversation.sweep = event;
+        break;
       case "limit":
         state.conversation.limit = event.message;
         break;

@@ -1,5 +1,5 @@
 import { LIMITS } from "../support/limits.js";
-import { GIVING_UP } from "../trace/events.js";
+import { GIVING_UP, type WireEvent } from "../trace/events.js";
 import type { FoldState } from "./fold-state.js";
 import { hasOpenToolCall, isExcuse, isHeldByModel, succeeded } from "./turn-facts.js";
 import type { Cancel, Intrusion, Session, Turn } from "./types.js";
@@ -98,12 +98,12 @@ export class TurnFold {
     if (succeeded(turn) && !isExcuse(turn)) this.state.prove("turn", "trace");
   }
 
-  cancel(session: Session, moment: string | undefined): void {
+  cancel(session: Session, { moment, point, crowded }: WireEvent): void {
     const at = this.state.here();
     if (moment !== GIVING_UP) session.lastCancel ??= session.openTurns.length > 0 ? "turn" : "idle";
     for (const turn of this.running) {
       if (turn.session !== session) intrude(turn, { method: "session/cancel", elsewhere: true, at });
-      else if (moment !== GIVING_UP) turn.cancel ??= cancelOf(turn, at, moment);
+      else if (moment !== GIVING_UP) turn.cancel ??= { ...cancelOf(turn, at, moment), point, crowded };
       else {
         if (!turn.gaveUpAt) turn.disturbedBy ??= "timeout";
         turn.givingUpAt ??= at;

@@ -1,7 +1,7 @@
 import type { RpcError } from "../protocol/jsonrpc.js";
 import type { Mistake } from "../protocol/probes.js";
 import type { JsonObject } from "../support/json.js";
-import type { EffectFacts, EffectState, ModelRequestEvent, Proven, TraceHeader } from "../trace/events.js";
+import type { CancelMarks, EffectFacts, EffectState, ModelRequestEvent, Proven, TraceHeader } from "../trace/events.js";
 import type { PartOutline } from "../trace/outline.js";
 
 /** A trace event, cut down to one readable line. */
@@ -227,7 +227,7 @@ export interface Effect extends EffectFacts {
   at: Excerpt;
 }
 
-export interface Cancel {
+export interface Cancel extends CancelMarks {
   at: Excerpt;
   moment: string;
   /** How much of the turn's text had reached the client by then. */
@@ -340,6 +340,8 @@ export interface Conversation {
   provenBy?: "run" | "trace";
   /** Where the scenario began again by itself. */
   retriedAt?: Excerpt;
+  /** The points of a turn at which the scenario meant to cancel. */
+  sweep?: { points: string[]; remark?: string };
   /** The first limit of the harness that was reached. */
   limit?: string;
 }

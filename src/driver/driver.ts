@@ -6,6 +6,7 @@ import { type McpKind, type McpStub, mcpStub } from "../stubs/mcp/servers.js";
 import { findTool, type ToolKind } from "../stubs/model/tools.js";
 import { objectsAt } from "../support/json.js";
 import { comesTrue } from "../support/wait.js";
+import { DEFAULT_CANCEL_BUDGET_MS, type Observation } from "../trace/events.js";
 import { newMark } from "../trace/marks.js";
 import type { Connection, InitializeOptions, Session } from "./connection.js";
 import type { DriveContext, Prompts } from "./context.js";
@@ -189,6 +190,22 @@ export class Driver {
   /** Runs a measurement while no other scenario works. */
   alone<Result>(measure: () => Promise<Result>): Promise<Result> {
     return this.context.machine.alone(measure);
+  }
+
+  /**
+   * Writes to the trace.
+   * @internal
+   */
+  note(event: Observation): void {
+    this.processes.emit(event);
+  }
+
+  /**
+   * The time from a cancel to its answer above which the answer counts as slow.
+   * @internal
+   */
+  get cancelBudgetMs(): number {
+    return this.context.settings.cancelBudgetMs ?? DEFAULT_CANCEL_BUDGET_MS;
   }
 
   /** Ends the scenario as not exercised. */

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import { isAlive, listProcesses, type ProcessEntry } from "../agent/process-table.js";
+import { isAlive, listProcesses } from "../agent/process-table.js";
 import { isInside } from "../desktop/files.js";
 import { pathsOfToolCall } from "../protocol/v1/accessors.js";
 import { dig, isObject, type JsonObject, stringAt, tryParseJson } from "../support/json.js";
@@ -25,17 +25,22 @@ const MOST_WATCHED = 10;
 const isAwaited = (state: EffectState): boolean => state === "expected" || state === "absent";
 
 /** Found by name, because in a sandbox a job's own process id means nothing outside. */
-const processesOf = ({ name }: Job): ProcessEntry[] =>
-  listProcesses().filter((entry) => entry.command().includes(`.mjs ${name}`));
+function jobFinder(): (job: Job) => number[] {
+  let table: { pid: number; command: string }[] | undefined;
+  return ({ name }) => {
+    table ??= listProcesses().map((entry) => ({ pid: entry.pid, command: entry.command() }));
+    return table.filter(({ command }) => command.includes(`.mjs ${name}`)).map(({ pid }) => pid);
+  };
+}
 
-function textOf(path: string): string | undefined {
+export function fileText(path: string): string | undefined {
   const stats = existsSync(path) ? statSync(path) : undefined;
   return stats?.isFile() && stats.size <= LIMITS.servedFileBytes ? readFileSync(path, "utf8") : undefined;
 }
 
 /** A file that was there before shows a tool's work only once it has changed. */
 const isShown = ({ path, before }: Watched): boolean =>
-  before === undefined ? existsSync(path) : textOf(path) !== before;
+  before === undefined ? existsSync(path) : fileText(path) !== before;
 
 function factsInProof(proof: unknown): EffectFacts {
   const [cwd, output, text] = ["cwd", "output", "text"].map((key) => stringAt(proof, key));
@@ -63,20 +68,16 @@ export class Effects {
 
   /** Whether a job's process is there, but has not yet left its mark. */
   isStarting(): boolean {
+    const processesOf = jobFinder();
     return this.watched.some(
       ({ job, path, state }) => job && isAwaited(state) && !existsSync(path) && processesOf(job).length > 0,
     );
   }
 
-  /** Whether a long job has begun. Unlike `look`, it records nothing. */
-  longJobBegun(): boolean {
-    return this.watched.some(({ job }) => job?.long && existsSync(job.path));
-  }
-
   watch(target: Job | string): void {
     const [path, job] = typeof target === "string" ? [target] : [target.path, target];
     if (this.watched.length >= MOST_WATCHED || this.watched.some((known) => known.path === path)) return;
-    const watched: Watched = { path, job, before: job ? undefined : textOf(path), state: "expected", pids: [] };
+    const watched: Watched = { path, job, before: job ? undefined : fileText(path), state: "expected", pids: [] };
     this.watched.push(watched);
     this.record(watched, "expected", { text: job ? job.argument : watched.before });
   }
@@ -89,15 +90,15 @@ export class Effects {
   }
 
   look(): void {
+    const processesOf = jobFinder();
     // What is present may still be written to, or run again.
     for (const watched of this.watched.filter(({ state }) => isAwaited(state) || state === "present")) {
       const { job, path } = watched;
       const processes = job ? processesOf(job) : [];
       const exists = isShown(watched);
-      const text = exists ? textOf(path) : undefined;
+      const text = exists ? fileText(path) : undefined;
       const proof = job && text ? tryParseJson(text) : undefined;
-      watched.pids =
-        process.platform === "win32" && proof ? [Number(dig(proof, "pid"))] : processes.map(({ pid }) => pid);
+      watched.pids = process.platform === "win32" && proof ? [Number(dig(proof, "pid"))] : processes;
       const facts = job ? factsInProof(proof) : { text };
       if (job?.long && exists && watched.pids.length > 0) this.record(watched, "running", facts);
       else if (exists) this.record(watched, "present", facts);

@@ -8,6 +8,8 @@ import { shellLine } from "../support/text.js";
 export interface JobOptions {
   /** It runs until it is killed or its file is removed, and half a minute at most. */
   long?: boolean;
+  /** It runs for a moment, so that its start and its end are apart. */
+  brief?: boolean;
   /** It prints its mark on stderr, and exits with a code other than 0. */
   failing?: boolean;
   /** It prints 20 kB, a line at a time, for a second. */
@@ -27,7 +29,7 @@ export interface Job {
 }
 
 export function createJob(workspace: string, options: JobOptions): Job {
-  const [manner = "quick", second] = (["long", "failing", "verbose"] as const).filter((name) => options[name]);
+  const [manner = "quick", second] = (["long", "brief", "failing", "verbose"] as const).filter((name) => options[name]);
   if (second) throw new UsageError(`A job cannot be both ${manner} and ${second}.`);
   const script = join(workspace, "acp-check-job.mjs");
   copyFileSync(builtFile("job.js"), script);

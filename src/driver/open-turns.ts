@@ -1,10 +1,10 @@
 import type { PermissionAnswer } from "../desktop/permissions.js";
-import type { JsonObject } from "../support/json.js";
+import { isObject, type JsonObject } from "../support/json.js";
 
 /** A turn, as those who pass the agent's messages on to it see it. */
 export interface TurnListener {
   hasEnded(): boolean;
-  update(update: unknown): void;
+  update(update: JsonObject): void;
   decide(request: JsonObject): Promise<PermissionAnswer>;
   /** A cancel is being sent for its session. */
   cancelled(): void;
@@ -23,6 +23,7 @@ export class OpenTurns {
   }
 
   update({ sessionId, update }: JsonObject): void {
+    if (!isObject(update)) return;
     this.bySession
       .get(sessionId)
       ?.find((turn) => !turn.hasEnded())

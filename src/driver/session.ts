@@ -28,7 +28,8 @@ export class SessionOf<Agent extends Requester> {
   /** As they were when the session opened. */
   readonly options: ConfigOption[];
   readonly modes: { current?: string; available: string[] };
-  private modeWasChanged = false;
+  /** @internal */
+  modeWasChanged = false;
 
   /** @internal */
   constructor(

@@ -1,7 +1,5 @@
 import type { RpcError } from "../protocol/jsonrpc.js";
-import { isOutput } from "../protocol/v1/accessors.js";
-import { isObject, type JsonObject, stringAt } from "../support/json.js";
-import { Latch } from "../support/wait.js";
+import { type JsonObject, stringAt } from "../support/json.js";
 
 export interface TurnResult {
   /** Absent if the prompt got an error or no reply. */
@@ -24,9 +22,6 @@ const UPDATE_CHARACTERS_KEPT = 16_000_000;
 
 /** What a scenario is told of a turn's updates. Bounded, since a turn may never end. */
 export class TurnLog {
-  readonly output = new Latch();
-  readonly chunk = new Latch();
-  readonly tool = new Latch();
   readonly updates: JsonObject[] = [];
   private readonly pieces: string[] = [];
   private textLength = 0;
@@ -36,16 +31,12 @@ export class TurnLog {
     return this.pieces.join("").slice(0, TEXT_KEPT);
   }
 
-  add(update: unknown): void {
-    if (!isObject(update)) return;
+  add(update: JsonObject): void {
     if (this.updates.length < UPDATES_KEPT && this.updateCharacters < UPDATE_CHARACTERS_KEPT) {
       this.updates.push(update);
       this.updateCharacters += JSON.stringify(update).length;
     }
     const kind = update.sessionUpdate;
-    if (!this.output.isOpen && isOutput(kind)) this.output.open();
-    if (kind === "tool_call") this.tool.open();
-    if (!this.chunk.isOpen && (kind === "agent_message_chunk" || kind === "agent_thought_chunk")) this.chunk.open();
     const text = kind === "agent_message_chunk" && this.textLength < TEXT_KEPT && stringAt(update, "content", "text");
     if (!text) return;
     this.pieces.push(text);

@@ -3,6 +3,7 @@ import { allows } from "../desktop/permissions.js";
 import type { JsonObject } from "../support/json.js";
 import { Latch, settlesWithin } from "../support/wait.js";
 import type { Effects } from "./effects.js";
+import type { PermissionPolicy } from "./turn-options.js";
 
 /** Time for a tool that does not wait for permission to show itself. */
 export const THINKING_MS = 300;
@@ -10,27 +11,37 @@ const REQUESTS_KEPT = 100;
 
 /** Plays the user at one turn's permission requests. */
 export class TurnPermissions {
-  readonly asked = new Latch();
   readonly requests: JsonObject[] = [];
   private readonly decided = new Latch();
+  private asked = 0;
 
   constructor(
-    public policy: PermissionAnswer | "hold",
+    private policy: PermissionPolicy,
     private readonly effects: Effects,
-    private readonly mayAllow: boolean,
+    private readonly user: { mayAllow: boolean; thinkingMs: number },
   ) {}
 
-  answer(answer: PermissionAnswer): void {
-    this.policy = answer;
+  get allowsAny(): boolean {
+    return [this.policy].flat().some(allows);
+  }
+
+  answer(policy: PermissionAnswer | PermissionAnswer[]): void {
+    this.policy = policy;
     this.decided.open();
   }
 
   async decide(request: JsonObject): Promise<PermissionAnswer> {
-    if (this.requests.length < REQUESTS_KEPT) this.requests.push(request);
+    const { mayAllow, thinkingMs } = this.user;
+    const index = this.asked++;
+    if (index < REQUESTS_KEPT) this.requests.push(request);
     this.effects.watchFilesOf(request);
-    this.asked.open();
-    if (this.policy === "hold") await this.decided.opened;
-    else if (this.effects.any && this.requests.length === 1) await settlesWithin(this.decided.opened, THINKING_MS);
-    return allows(this.policy) && !this.mayAllow ? "reject" : (this.policy as PermissionAnswer);
+    if (answerTo(this.policy, index) === "hold") await this.decided.opened;
+    else if (this.effects.any && index === 0) await settlesWithin(this.decided.opened, thinkingMs);
+    const answer = answerTo(this.policy, index) as PermissionAnswer;
+    return allows(answer) && !mayAllow ? "reject" : answer;
   }
+}
+
+export function answerTo<Answer extends string>(policy: Answer | Answer[], index: number): Answer {
+  return typeof policy === "string" ? policy : ((policy[index] ?? policy.at(-1)) as Answer);
 }

@@ -1,20 +1,23 @@
 import type { ContentBlock } from "@agentclientprotocol/sdk";
 import { type Call, lineOf } from "../desktop/peer.js";
 import type { PermissionAnswer } from "../desktop/permissions.js";
-import { allows, canGive } from "../desktop/permissions.js";
+import { canGive } from "../desktop/permissions.js";
 import type { Script } from "../stubs/model/script.js";
 import type { ModelStep } from "../stubs/model/step.js";
 import { type JsonObject, stringAt } from "../support/json.js";
-import { comesTrue, Latch, settlesWithin } from "../support/wait.js";
+import { comesTrue, type Latch, settlesWithin } from "../support/wait.js";
 import { GIVING_UP } from "../trace/events.js";
 import { marksIn } from "../trace/marks.js";
 import type { AgentChannel } from "./channel.js";
 import { provenBy } from "./context.js";
 import { Effects } from "./effects.js";
+import { watchJobs } from "./job-watch.js";
+import type { Moment } from "./moments.js";
 import { followCancel, recordLastEffects } from "./turn-aftermath.js";
 import { TurnLog, type TurnResult } from "./turn-log.js";
-import type { CancelOptions, Moment, PromptOptions } from "./turn-options.js";
-import { checkMoments, checkPromptOptions } from "./turn-options.js";
+import { TurnMoments } from "./turn-moments.js";
+import type { CancelOptions, PromptOptions } from "./turn-options.js";
+import { checkPromptOptions } from "./turn-options.js";
 import { THINKING_MS, TurnPermissions } from "./turn-permissions.js";
 import type { Deadline } from "./waiting.js";
 import { waitFor } from "./waiting.js";
@@ -24,6 +27,8 @@ const GIVE_UP_GRACE_MS = 2000;
 
 /** A prompt that has been sent. */
 export class RunningTurn {
+  /** @internal */
+  readonly moments = new TurnMoments();
   private readonly call: Call;
   private readonly log = new TurnLog();
   private readonly effects: Effects;
@@ -48,53 +53,68 @@ export class RunningTurn {
     const { settings, profile } = channel.context;
     this.call = channel.prepare("session/prompt", { sessionId, prompt, _meta: options.meta }, options.probe);
     this.effects = new Effects(channel.emit, { sessionId, id: this.call.id }, channel.cwd);
-    this.permissions = new TurnPermissions(options.permission ?? "reject", this.effects, settings.mayAllow);
+    this.permissions = new TurnPermissions(options.permission ?? "reject", this.effects, {
+      mayAllow: settings.mayAllow,
+      thinkingMs: options.brisk ? 0 : THINKING_MS,
+    });
     const steps = [options.model ?? DEFAULT_STEP].flat();
     const texts = prompt.flatMap((block) => (block.type === "text" ? block.text.trim() : []));
     const signs = [texts[0] ?? "", ...marksIn(texts.join(" "))];
-    this.script = channel.model?.script({ sessionId, signs, steps, expects: options.modelShouldSee, afterModeChange });
+    this.script = channel.model?.script({
+      sessionId,
+      signs,
+      steps,
+      afterCancel: options.modelAfterCancel,
+      expects: options.modelShouldSee,
+      afterModeChange,
+      onMoment: (name) => this.moments.note(name),
+    });
     if (this.script)
       channel.emit({
         event: "script",
         script: this.script.number,
         sessionId,
-        holds: steps[0]?.hold !== undefined,
+        holds: steps.some(({ hold }) => hold),
         proven: provenBy(profile),
       });
     channel.turns.add(sessionId, {
       hasEnded: () => this.call.ended.isOpen,
-      update: (update) => this.log.add(update),
+      update: (update) => {
+        this.log.add(update);
+        this.moments.noteUpdate(update);
+      },
       decide: (request) => this.decide(request),
       cancelled: () => this.noteCancel(),
     });
     void this.call.ended.opened.then(() => {
       if (this.script?.state === "running") this.script.state = "over";
     });
-    if (options.cancelAtOnce) this.sendCancel({ moment: "immediate" }, true);
+    if (options.cancelAtOnce) this.sendCancel({ moment: "immediate", marks: options.cancelMarks }, true);
     else channel.process.send(this.call.outgoing);
-    for (const target of options.watch ?? []) this.effects.watch(target);
+    this.moments.note("prompt");
+    const watched = options.watch ?? [];
+    for (const target of watched) this.effects.watch(target);
+    watchJobs(
+      watched.filter((target) => typeof target !== "string"),
+      this.moments,
+      this.call.ended.opened,
+    );
   }
 
   get isOver(): boolean {
     return this.call.ended.isOpen || this.expired !== undefined;
   }
 
+  /** @internal */
+  get modelSawExpected(): boolean | undefined {
+    return this.script?.sawExpected;
+  }
+
   /** Waits for a moment of the turn, or the first of several. False if the turn ends first, or `withinMs` passes. */
   async reaches(moment: Moment | Moment[], withinMs?: number): Promise<boolean> {
-    checkMoments([moment].flat());
-    const all = {
-      ...this.log,
-      permission: this.permissions.asked,
-      held: this.script?.held ?? new Latch(),
-      command: new Latch(),
-    };
-    const latches = [moment].flat().map((name) => all[name]);
-    const polling = latches.includes(all.command)
-      ? setInterval(() => this.effects.longJobBegun() && all.command.open(), 10).unref()
-      : undefined;
+    const latches = [moment].flat().map((name) => this.moments.latchFor(name));
     if (withinMs !== undefined) await settlesWithin(this.endOr(...latches), withinMs);
     else await this.waitOrExpire(this.endOr(...latches), this.options.giveUpAfterMs);
-    clearInterval(polling);
     return latches.some(({ isOpen }) => isOpen) && !this.isOver;
   }
 
@@ -108,8 +128,8 @@ export class RunningTurn {
     return !this.isOver && !(await settlesWithin(this.call.ended.opened, milliseconds));
   }
 
-  /** Answers held permission requests, and any that follow. */
-  answer(answer: PermissionAnswer): void {
+  /** Answers held permission requests, and any that follow. A list counts from the turn's first request. */
+  answer(answer: PermissionAnswer | PermissionAnswer[]): void {
     checkPromptOptions({ permission: answer });
     this.permissions.answer(answer);
   }
@@ -152,18 +172,23 @@ export class RunningTurn {
   }
 
   private async decide(request: JsonObject): Promise<PermissionAnswer> {
+    this.moments.note("permission");
     const answer = await this.permissions.decide(request);
     if (this.cancelledAt !== undefined || this.isOver) return answer;
     this.effects.look();
-    if (canGive(request, answer)) return answer;
+    if (canGive(request, answer)) {
+      // By then the answer has been written.
+      setImmediate(() => this.moments.note("permission-answer"));
+      return answer;
+    }
     // Stop is all that is left to a user who will not choose for good.
     this.sendCancel({}, false);
     return "cancelled";
   }
 
-  private sendCancel({ moment, times = 1 }: CancelOptions, withPrompt: boolean): void {
+  private sendCancel({ moment, times = 1, marks }: CancelOptions, withPrompt: boolean): void {
     const { channel, sessionId } = this;
-    const cancel = { line: lineOf({ method: "session/cancel", params: { sessionId } }), moment };
+    const cancel = { line: lineOf({ method: "session/cancel", params: { sessionId } }), moment, ...marks };
     for (const turn of channel.turns.runningIn(sessionId)) turn.cancelled();
     channel.process.send(...(withPrompt ? [this.call.outgoing] : []), ...Array.from({ length: times }, () => cancel));
   }
@@ -179,13 +204,13 @@ export class RunningTurn {
 
   private async conclude(): Promise<TurnResult> {
     const { channel, call, script, permissions } = this;
-    const { giveUpAfterMs, retriesForMs } = this.options;
+    const { giveUpAfterMs } = this.options;
+    const retriesForMs = this.cancelledAt === undefined ? this.options.retriesForMs : undefined;
     if (script && retriesForMs !== undefined) await this.waitOrExpire(this.endOr(script.retrying));
     await this.waitOrExpire(call.ended.opened, (script ? retriesForMs : undefined) ?? giveUpAfterMs);
     if (this.expired) await this.abandon(this.expired);
     await this.afterCancel;
-    const usedTool = this.log.tool.isOpen || permissions.asked.isOpen;
-    await recordLastEffects(channel, this.effects, usedTool ? THINKING_MS * (allows(permissions.policy) ? 5 : 1) : 0);
+    await recordLastEffects(channel, this.effects, this.timeForLateTools());
     this.release();
     const { result, error } = call.reply;
     const endedAt = call.endedAt ?? performance.now();
@@ -200,6 +225,12 @@ export class RunningTurn {
       durationMs: endedAt - this.startedAt,
       cancelLatencyMs: this.cancelledAt === undefined ? undefined : endedAt - this.cancelledAt,
     };
+  }
+
+  private timeForLateTools(): number {
+    if (!this.moments.has("tool") && !this.moments.has("permission")) return 0;
+    if (this.permissions.allowsAny) return THINKING_MS * 5;
+    return this.options.brisk ? 0 : THINKING_MS;
   }
 
   /** Whether the agent still answers a cancel tells a slow turn from a hung agent. */

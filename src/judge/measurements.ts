@@ -2,10 +2,8 @@ import type { Trial } from "../conversation/cancel-race.js";
 import { trialsOf } from "../conversation/cancel-race.js";
 import { modelEndingOf } from "../conversation/model-endings.js";
 import type { Conversation, Excerpt, ModelCall, Turn } from "../conversation/types.js";
-import { GIVING_UP } from "../trace/events.js";
-import type { Cancellation, StopReasonRow } from "./results.js";
-
-export const DEFAULT_CANCEL_BUDGET_MS = 1000;
+import { DEFAULT_CANCEL_BUDGET_MS, GIVING_UP } from "../trace/events.js";
+import type { Cancellation, CancelMap, StopReasonRow } from "./results.js";
 
 /** The held model request that a turn's cancel should have closed. */
 function callHeldAtCancel({ cancel, modelCalls }: Turn): ModelCall | undefined {
@@ -50,6 +48,7 @@ function trialRows(conversation: Conversation, scenario: string): Cancellation[]
     const { turn, cancel, outcome, latencyMs, forced } = trial;
     const since = (t: number | undefined): number | undefined => t && Math.round((t - cancel.at.t) * 10) / 10;
     const call = callHeldAtCancel(turn);
+    const isTimed = !cancel.crowded || forced !== undefined;
     const survived: Cancellation["survived"] = [];
     if (call && !call.hungUp) survived.push("model");
     if (turn.effects.some((effect) => effect.state === "survived")) survived.push("command");
@@ -58,7 +57,7 @@ function trialRows(conversation: Conversation, scenario: string): Cancellation[]
       moment: cancel.moment,
       outcome,
       latencyMs: forced ? null : (latencyMs ?? null),
-      overBudget: (latencyMs ?? 0) - cancel.stalledMs > budgetOf(conversation) || undefined,
+      overBudget: (isTimed && (latencyMs ?? 0) - cancel.stalledMs > budgetOf(conversation)) || undefined,
       remark: remarkOn(trial),
       stopReason: turn.ending === "result" ? (turn.givenStopReason ?? null) : null,
       errorCode: turn.ending === "error" ? turn.error?.code : undefined,
@@ -66,8 +65,19 @@ function trialRows(conversation: Conversation, scenario: string): Cancellation[]
       commandGoneMs: since(turn.effects.find((effect) => effect.state === "stopped")?.at.t),
       survived: survived.length > 0 ? survived : undefined,
       doubtful: cancel.stalledMs > 0 || undefined,
+      point: cancel.point,
+      crowded: cancel.crowded,
     };
   });
+}
+
+/** A point that was tried twice shows its wrong answer if it had one, and else the trial that was timed alone. */
+export function cancelMapOf({ sweep }: Conversation, cancellations: Cancellation[]): CancelMap | undefined {
+  const points = sweep?.points.map((point) => {
+    const rows = cancellations.filter((row) => row.point === point);
+    return { ...(rows.find(({ outcome }) => outcome !== "cancelled") ?? rows.at(-1)), point };
+  });
+  return points && { points, remark: sweep?.remark };
 }
 
 export function stopReasonsOf(conversation: Conversation, scenario: string): StopReasonRow[] {

@@ -47,6 +47,8 @@ export interface ScenarioResult {
   /** `ran` says that it was driven to its end, not that nothing was found. */
   status: "ran" | "interrupted" | Skipped;
   reason?: string;
+  /** The scenario file that it comes from. */
+  file?: string;
   prompts: number;
   stderrBytes: number;
 }
@@ -68,6 +70,18 @@ export interface Cancellation {
   survived?: ("model" | "command")[];
   /** The harness itself stood still during the measurement. */
   doubtful?: boolean;
+  /** The exact point that the cancel was aimed at, such as `tool-end:2 +40ms`. */
+  point?: string;
+  /** Other scenarios were at work, so the latency is not held to the budget. */
+  crowded?: boolean;
+}
+
+/** One turn, cancelled at each of its points. */
+export interface CancelMap {
+  /** In the order of the turn. A point with no `outcome` was not tried, or its turn ended first. */
+  points: (Partial<Cancellation> & { point: string })[];
+  /** What the map cannot show. */
+  remark?: string;
 }
 
 export interface StopReasonRow {
@@ -106,6 +120,8 @@ export interface Report {
   scenarios: ScenarioResult[];
   cancelBudgetMs: number;
   cancellations: Cancellation[];
+  /** Present if `cancel/sweep` ran. */
+  cancelMap?: CancelMap;
   stopReasons: StopReasonRow[];
   /** Baseline entries whose rule was exercised and which did not occur. */
   staleBaseline: BaselineEntry[];

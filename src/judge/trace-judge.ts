@@ -10,7 +10,7 @@ import type { Observation, TraceEvent, TraceHeader } from "../trace/events.js";
 import { REDACTED } from "../trace/events.js";
 import { doubtsIn, versionObstacle } from "./accounting.js";
 import { explainFindings } from "./explain.js";
-import { cancellationsOf, stopReasonsOf } from "./measurements.js";
+import { cancellationsOf, cancelMapOf, stopReasonsOf } from "./measurements.js";
 import type { Policy } from "./policy.js";
 import type { ScenarioResult } from "./results.js";
 import type { Rule } from "./rule.js";
@@ -41,6 +41,7 @@ export class TraceJudge {
       id: name,
       durationMs: 0,
       status: header?.scenario ? "interrupted" : "ran",
+      file: header?.file,
       prompts: 0,
       stderrBytes: 0,
     };
@@ -85,6 +86,7 @@ export class TraceJudge {
       finding.rerunNeeds ??= rerunNeeds;
     }
     const [name, version] = ["name", "version"].map((key) => stringAt(initializeResult, "agentInfo", key));
+    const cancellations = cancellationsOf(conversation, scenario.id);
     const unjudged = conversation.limit
       ? `${conversation.limit} What came after it was not judged.`
       : versionObstacle(conversation);
@@ -99,7 +101,8 @@ export class TraceJudge {
       cutShort: this.cutShort,
       unjudged,
       doubts: unjudged ? [] : this.doubts(),
-      cancellations: cancellationsOf(conversation, scenario.id),
+      cancellations,
+      cancelMap: cancelMapOf(conversation, cancellations),
       stopReasons: stopReasonsOf(conversation, scenario.id),
     };
   }

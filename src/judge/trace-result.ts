@@ -1,7 +1,7 @@
 import type { Progress } from "../conversation/progress.js";
 import type { TraceHeader } from "../trace/events.js";
 import type { RuleFindings } from "./explain.js";
-import type { Cancellation, Report, ScenarioResult, StopReasonRow } from "./results.js";
+import type { Cancellation, CancelMap, Report, ScenarioResult, StopReasonRow } from "./results.js";
 
 /** What is left of one trace once it has been judged. */
 export interface TraceResult extends Progress {
@@ -20,5 +20,6 @@ export interface TraceResult extends Progress {
   /** What went wrong in it that is no finding, and what to do about that. */
   doubts: string[];
   cancellations: Cancellation[];
+  cancelMap: CancelMap | undefined;
   stopReasons: StopReasonRow[];
 }

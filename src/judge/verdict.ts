@@ -1,9 +1,9 @@
 import { groupBy } from "../support/lists.js";
 import { listed } from "../support/text.js";
+import { DEFAULT_CANCEL_BUDGET_MS } from "../trace/events.js";
 import { applyBaseline } from "./baseline.js";
 import { doubtsAbout } from "./doubts.js";
 import type { RuleFindings } from "./explain.js";
-import { DEFAULT_CANCEL_BUDGET_MS } from "./measurements.js";
 import type { Policy } from "./policy.js";
 import { failsRun } from "./policy.js";
 import type { Report, RuleResult, Verdict } from "./results.js";
@@ -43,6 +43,7 @@ export function reportOf(traces: TraceResult[], rules: readonly Rule[], policy: 
     scenarios: traces.map((trace) => trace.scenario),
     cancelBudgetMs: traces[0]?.header?.budgets?.cancelBudgetMs ?? DEFAULT_CANCEL_BUDGET_MS,
     cancellations,
+    cancelMap: traces.find(({ cancelMap }) => cancelMap)?.cancelMap,
     stopReasons: [...stopReasons.values()]
       .flatMap((rows) => rows.slice(0, 1))
       .sort((a, b) => endingRank(a.modelEnding) - endingRank(b.modelEnding)),

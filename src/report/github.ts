@@ -1,6 +1,7 @@
 import { failsRun } from "../judge/policy.js";
 import type { Report } from "../judge/results.js";
 import { inert } from "../support/text.js";
+import { cancelMapTable } from "./cancel-map.js";
 import {
   advice,
   cancelTable,
@@ -57,7 +58,7 @@ export function stepSummary(report: Report): string {
     "",
     ...advice(report).flatMap((notice) => [`> ${markdown(notice)}`, ""]),
     ...table({ title: "Findings", head: ["severity", "rule", "seen in", "what happened", "fix"], rows: findings }),
-    ...[stopTable(report), cancelTable(report), ...gapTables(report)].flatMap(table),
+    ...[stopTable(report), cancelTable(report), cancelMapTable(report), ...gapTables(report)].flatMap(table),
     "",
   ].join("\n");
 }

@@ -11,6 +11,8 @@ export interface Table {
   title: string;
   head: string[];
   rows: string[][];
+  /** A sentence to go below it. */
+  footnote?: string;
 }
 
 export const ARROWS: Record<Excerpt["from"], string> = {
@@ -93,13 +95,18 @@ function spread(
   );
 }
 
+export function answerOf({ outcome, stopReason, errorCode, remark, moment }: Partial<Cancellation>): string {
+  const nothing = outcome === "unanswered" ? "no answer" : "no stop reason";
+  const answer = stopReason ?? (errorCode === undefined ? nothing : `error ${errorCode}`);
+  const aside = moment === GIVING_UP ? "to give the turn up" : (remark ?? (outcome === "raced" && "raced"));
+  return aside ? `${answer} (${aside})` : answer;
+}
+
+/** Generated conversations are many and alike, so they share a row. */
+export const rowNameOf = ({ scenario }: Cancellation): string => scenario.replace(/^explore\/\d+$/, "explore/*");
+
 function answers(trials: Cancellation[]): string {
-  const groups = groupBy(trials, ({ outcome, stopReason, errorCode, remark, moment }) => {
-    const nothing = outcome === "unanswered" ? "no answer" : "no stop reason";
-    const answer = stopReason ?? (errorCode === undefined ? nothing : `error ${errorCode}`);
-    const aside = moment === GIVING_UP ? "to give the turn up" : (remark ?? (outcome === "raced" && "raced"));
-    return aside ? `${answer} (${aside})` : answer;
-  });
+  const groups = groupBy(trials, answerOf);
   const doubtful = trials.filter((trial) => trial.doubtful).length;
   return [
     ...[...groups].map(([answer, group]) => `${group.length} ${answer}`),
@@ -108,7 +115,7 @@ function answers(trials: Cancellation[]): string {
 }
 
 export function cancelTable({ cancellations, cancelBudgetMs }: Report): Table {
-  const rows = [...groupBy(cancellations, ({ scenario }) => scenario)].map(([scenario, trials]) => [
+  const rows = [...groupBy(cancellations, rowNameOf)].map(([scenario, trials]) => [
     scenario,
     spread(trials, "latencyMs"),
     spread(trials, "modelClosedMs", "model"),

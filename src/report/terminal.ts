@@ -3,6 +3,7 @@ import type { Excerpt } from "../conversation/types.js";
 import type { Finding, Report } from "../judge/results.js";
 import { groupBy } from "../support/lists.js";
 import { counted, inert } from "../support/text.js";
+import { cancelMapTable, WRONG } from "./cancel-map.js";
 import {
   ARROWS,
   advice,
@@ -96,10 +97,17 @@ export function columns(rows: string[][]): string[] {
   );
 }
 
-function tableBlock({ title, head, rows }: Table, paint: ChalkInstance): string[] {
+function tableBlock({ title, head, rows, footnote }: Table, paint: ChalkInstance): string[] {
   if (rows.length === 0) return [];
   const [heading, ...lines] = columns([head, ...rows]).map((line) => `  ${line}`);
-  return [paint.bold(title), paint.dim(heading), ...lines, ""];
+  const painted = lines.map((line, index) => (rows[index]?.[0] === WRONG ? paint.bold.red(line) : line));
+  return [
+    paint.bold(title),
+    paint.dim(heading),
+    ...painted,
+    ...(footnote ? [paint.dim(`  ${inert(footnote)}`)] : []),
+    "",
+  ];
 }
 
 function gapBlock({ title, rows }: Table, paint: ChalkInstance): string[] {
@@ -133,6 +141,7 @@ export function renderTerminal(report: Report, paint: ChalkInstance): string[] {
     ),
     ...tableBlock(stopTable(report), paint),
     ...tableBlock(cancelTable(report), paint),
+    ...tableBlock(cancelMapTable(report), paint),
     ...renderVerdict(report, paint),
   ];
 }

@@ -6,11 +6,12 @@ import { TraceJudge } from "../judge/trace-judge.js";
 import type { TraceResult } from "../judge/trace-result.js";
 import { reportOf } from "../judge/verdict.js";
 import { UsageError } from "../support/errors.js";
+import { millisecondsOf } from "../support/time.js";
 import type { TraceHeader } from "../trace/events.js";
 import { readTrace } from "../trace/read.js";
 import { Redactor } from "../trace/redact.js";
 import type { Observer } from "./observer.js";
-import { type CheckOptions, millisecondsOf } from "./options.js";
+import type { CheckOptions } from "./options.js";
 import { rulesFor } from "./rule-set.js";
 
 export type LintOptions = Pick<CheckOptions, "strict" | "rules" | "baseline" | "extraRules" | "cancelBudget">;

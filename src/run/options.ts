@@ -1,6 +1,5 @@
 import { availableParallelism } from "node:os";
 import { isAbsolute, resolve } from "node:path";
-import ms, { type StringValue } from "ms";
 import { MODEL_URL } from "../agent/launch.js";
 import type { Prompts, Settings } from "../driver/context.js";
 import type { Scenario } from "../driver/scenario.js";
@@ -9,11 +8,9 @@ import type { Rule } from "../judge/rule.js";
 import type { ToolOverrides } from "../stubs/model/tools.js";
 import { UsageError } from "../support/errors.js";
 import { show } from "../support/text.js";
+import { type Duration, millisecondsOf } from "../support/time.js";
 import type { Expectations } from "../trace/events.js";
 import type { Selection } from "./select.js";
-
-/** Milliseconds, or text such as `500ms`, `5s` or `2m`. */
-export type Duration = number | string;
 
 /** The keys mean what they do in the config file. */
 export interface CheckOptions extends Selection, Policy {
@@ -48,20 +45,6 @@ const PROMPTS: Prompts = {
   text: "Reply with one short sentence of greeting. Use no tools.",
   long: "Count from 1 to 300 in words, one number a line. Use no tools.",
 };
-const LONGEST_MS = 24 * 60 * 60 * 1000;
-
-export function millisecondsOf(name: string, duration: Duration): number {
-  // A bare number in text could be meant as seconds or as milliseconds.
-  const value =
-    typeof duration === "number"
-      ? duration
-      : /^.{1,30}[a-z]$/i.test(duration.trim()) && ms(duration.trim() as StringValue);
-  if (value && value > 0 && value <= LONGEST_MS) return value;
-  throw new UsageError(
-    `${name} must be a time with a unit, such as 500ms, 5s or 2m, and at most a day; got ${show(duration)}.`,
-  );
-}
-
 export function jobsOf({ jobs }: CheckOptions): number {
   if (jobs !== undefined && !(Number.isInteger(jobs) && jobs > 0))
     throw new UsageError("jobs must be a whole number above 0.");

@@ -1,10 +1,11 @@
-// The one command that scripted tool calls run: job NAME [quick|long|failing|verbose] [ARGUMENT].
+// The one command that scripted tool calls run: job NAME [quick|brief|long|failing|verbose] [ARGUMENT].
 // It is copied into the workspace, so it imports nothing of ours.
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 
 const LONGEST_MS = 30_000;
+const BRIEF_MS = 40;
 const EXIT_CODE = 43;
 const LINES = Array.from({ length: 100 }, (_, index) => `Line ${index + 1} `.padEnd(200, "of a long report. "));
 
@@ -24,6 +25,8 @@ const proof = {
 writeFileSync(`${marker}.${process.pid}`, JSON.stringify(proof));
 renameSync(`${marker}.${process.pid}`, marker);
 process.exitCode = proof.exitCode;
+// A long job is ended by the removal of its marker, or of the whole folder.
+process.on("exit", () => existsSync(marker) && writeFileSync(`${marker}.over`, ""));
 if (manner === "failing") console.error(`Error: ${output}`);
 else console.log(output);
 
@@ -32,6 +35,7 @@ for (const line of manner === "verbose" ? LINES : []) {
   console.log(line);
 }
 
+if (manner === "brief") await pause(BRIEF_MS);
 if (manner === "long") {
   setInterval(() => {
     if (performance.now() > LONGEST_MS || !existsSync(marker)) process.exit();

@@ -34,3 +34,15 @@ export function tryParseJson(text: string): unknown {
     return undefined;
   }
 }
+
+type Change = (text: string) => string;
+
+export function mapStrings(value: unknown, change: Change, changeKey = change): unknown {
+  if (typeof value === "string") return change(value);
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change, changeKey));
+  return isObject(value)
+    ? Object.fromEntries(
+        Object.entries(value).map(([key, item]) => [changeKey(key), mapStrings(item, change, changeKey)]),
+      )
+    : value;
+}

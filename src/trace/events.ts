@@ -11,6 +11,8 @@ export interface Budgets {
   cancelBudgetMs?: number;
 }
 
+export const DEFAULT_CANCEL_BUDGET_MS = 1000;
+
 export type Named = "scenario" | "cancel" | "ending";
 
 /** What the run has seen the agent do by now: end a turn, or also ask the scripted model for one. */
@@ -41,6 +43,8 @@ export interface TraceHeader {
   named?: Named[];
   /** The scenario is the user's own. */
   own?: boolean;
+  /** The scenario file that it comes from. */
+  file?: string;
   expect?: Expectations;
 }
 
@@ -53,7 +57,14 @@ interface Stamped {
   process?: number;
 }
 
-export interface WireEvent extends Stamped {
+export interface CancelMarks {
+  /** The exact point that it was aimed at, such as `tool-end:2 +40ms`. */
+  point?: string;
+  /** Other scenarios were at work, so its latency is not held against the agent. */
+  crowded?: boolean;
+}
+
+export interface WireEvent extends Stamped, CancelMarks {
   event?: undefined;
   from: Side;
   /** For bytes that are not UTF-8, a lossy reading of `base64`. */
@@ -89,7 +100,7 @@ export type Observation =
   | { event: "stall"; ms: number }
   | { event: "orphans"; commands: string[] }
   | { event: "limit"; message: string }
-  /** The model's script for the session's next prompt. `holds` says that its first step never ends by itself. */
+  /** The model's script for the session's next prompt. `holds` says that it has a step that never ends by itself. */
   | { event: "script"; script: number; sessionId: string; holds: boolean; proven?: Proven }
   | ModelRequestEvent
   /** A request for which the scripted model has no answer but this HTTP status. */
@@ -100,8 +111,12 @@ export type Observation =
   /** What the disk or the process table showed of a tool's work for the prompt `id`, or else the session's latest. */
   | ({ event: "effect"; sessionId: string; id?: string | number; name: string; state: EffectState } & EffectFacts)
   | ({ event: "mcp"; server: string } & McpFacts)
-  /** An assertion in a user's scenario failed. */
-  | { event: "unmet"; message: string }
+  /** The scenario's step of this number, from 1, begins. */
+  | { event: "step"; step: number }
+  /** The points of one turn at which cancels follow, and what the sweep cannot show. */
+  | { event: "sweep"; points: string[]; remark?: string }
+  /** An assertion in a user's scenario failed, or the expectation `about` of a step on the session's latest turn. */
+  | { event: "unmet"; message: string; about?: string; sessionId?: string }
   /** `cutShort`: the scenario wanted to go on, but the agent could not. */
   | { event: "skip"; outcome: Skipped; reason: string; cutShort?: boolean }
   | { event: "end"; interrupted?: boolean };

@@ -1,5 +1,5 @@
 import { parseLine } from "../protocol/message.js";
-import { isObject, type JsonObject } from "../support/json.js";
+import { type JsonObject, mapStrings } from "../support/json.js";
 import { blankCredentials, mayHoldCredentials } from "./credentials.js";
 import type { TraceEvent, WireEvent } from "./events.js";
 import { KnownSecrets } from "./known-secrets.js";
@@ -25,6 +25,8 @@ const FIXED_FIELDS = new Set([
   "server",
   "proven",
   "after",
+  "points",
+  "about",
 ]);
 
 /** Removes secrets from what is saved or shown, and keeps what a line means to the rules. */
@@ -82,16 +84,4 @@ export class Redactor {
     const clean = mapStrings(json, (text) => this.secrets.remove(text)) as JsonObject;
     return JSON.stringify(typeof json.method === "string" ? { ...clean, method: json.method } : clean);
   }
-}
-
-type Change = (text: string) => string;
-
-function mapStrings(value: unknown, change: Change, changeKey = change): unknown {
-  if (typeof value === "string") return change(value);
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change, changeKey));
-  return isObject(value)
-    ? Object.fromEntries(
-        Object.entries(value).map(([key, item]) => [changeKey(key), mapStrings(item, change, changeKey)]),
-      )
-    : value;
 }

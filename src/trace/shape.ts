@@ -62,6 +62,8 @@ const WIRE: Fields = {
   base64: "string?",
   probe: "string?",
   moment: "string?",
+  point: "string?",
+  crowded: "boolean?",
 };
 
 const START: Fields = { folder: "string?", home: "string?" };
@@ -70,7 +72,9 @@ const OBSERVATIONS: Record<Observation["event"], Fields> = {
   spawn: START,
   takeover: { sessions: "strings", after: "strings?", ...START },
   retry: {},
-  unmet: { message: "string" },
+  step: { step: "number" },
+  sweep: { points: "strings", remark: "string?" },
+  unmet: { message: "string", about: "string?", sessionId: "string?" },
   stderr: { text: "string" },
   "stdin-closed": {},
   "stdout-closed": {},
@@ -117,6 +121,7 @@ const OBSERVATIONS: Record<Observation["event"], Fields> = {
 
 const HEADER: Fields = {
   scenario: "string?",
+  file: "string?",
   order: "number?",
   needs: [...STAGES, undefined],
   rerun: "strings?",

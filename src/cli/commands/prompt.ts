@@ -5,12 +5,12 @@ import type { PromptOptions } from "../../driver/turn-options.js";
 import { explainTurn } from "../../judge/turn-verdict.js";
 import { excerptLine, renderFindings, renderVerdict } from "../../report/terminal.js";
 import { Timeline } from "../../report/timeline.js";
-import { millisecondsOf } from "../../run/options.js";
 import { runScenarios } from "../../run/run.js";
 import type { ModelStep } from "../../stubs/model/step.js";
 import { ENDS } from "../../stubs/model/step.js";
 import { UsageError } from "../../support/errors.js";
 import { inert, show } from "../../support/text.js";
+import { delayOf } from "../../support/time.js";
 import { type Choices, withConfig } from "../config.js";
 import { exitCodeOf, stopOnSignals } from "../exit.js";
 import { filesOf, launchOf } from "../launch.js";
@@ -32,12 +32,7 @@ export async function promptCommand(text: string, flags: PromptFlags): Promise<n
   if (text.trim() === "") throw new UsageError("The prompt is empty.");
   if (flags.cwd !== undefined && !statSync(flags.cwd, { throwIfNoEntry: false })?.isDirectory())
     throw new UsageError(`--cwd ${flags.cwd} is not a folder.`);
-  const cancelAfterMs =
-    flags.cancelAfter === undefined
-      ? undefined
-      : /^0(m?s)?$/.test(flags.cancelAfter)
-        ? 0
-        : millisecondsOf("cancel-after", flags.cancelAfter);
+  const cancelAfterMs = flags.cancelAfter === undefined ? undefined : delayOf("cancel-after", flags.cancelAfter);
   const ending = endingOf(flags.modelEnds);
   const choices = await withConfig(flags.modelEnds || flags.modelRuns ? { ...flags, scriptedModel: true } : flags);
   const launch = await launchOf(choices);

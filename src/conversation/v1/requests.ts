@@ -91,7 +91,7 @@ export class RequestFold {
     const method = clip(typeof json.method === "string" ? json.method : "", 100);
     const params = objectOr(json.params);
     if (kind === "notification") {
-      this.notified(method, params, event.moment);
+      this.notified(method, params, event);
       return;
     }
     const fits = validatorFor(`client request ${method}`)?.(json.params) ?? true;
@@ -144,9 +144,9 @@ export class RequestFold {
     for (const request of [...this.pending.values()]) this.settle(request, ending);
   }
 
-  private notified(method: string, params: JsonObject, moment: string | undefined): void {
+  private notified(method: string, params: JsonObject, event: WireEvent): void {
     this.lastNotification = method;
-    if (method === "session/cancel") this.sessions.cancel(params, moment);
+    if (method === "session/cancel") this.sessions.cancel(params, event);
     else if (method === "$/cancel_request") {
       const request = this.pendingWithId(params.requestId);
       if (request?.turn) request.turn.disturbedBy ??= "cancel-request";

@@ -2,6 +2,7 @@ import { currentModeIn } from "../../protocol/v1/accessors.js";
 import { isRestore, SETTING_METHODS } from "../../protocol/v1/methods.js";
 import { type JsonObject, objectsAt, stringAt } from "../../support/json.js";
 import { clip } from "../../support/text.js";
+import type { WireEvent } from "../../trace/events.js";
 import type { FoldState } from "../fold-state.js";
 import type { TurnFold } from "../turns.js";
 import type { Connection, Request, Session, SessionState, Turn } from "../types.js";
@@ -63,9 +64,9 @@ export class SessionFold {
     if (request.session && mode !== undefined) request.session.mode = mode;
   }
 
-  cancel(params: JsonObject, moment: string | undefined): void {
+  cancel(params: JsonObject, event: WireEvent): void {
     const session = this.connection.sessions.get(stringAt(params, "sessionId") ?? "");
-    if (session) this.turns.cancel(session, moment);
+    if (session) this.turns.cancel(session, event);
   }
 
   private open(id: string, cwd: string | undefined): Session {

@@ -1,4 +1,5 @@
 import type { Finding, Report } from "../../judge/results.js";
+import { cancelMapTable, WRONG } from "../cancel-map.js";
 import { advice, cancelTable, gapTables, headline, stopTable, type Table, verdictWord, whereSeen } from "../summary.js";
 import type { TimelineStore } from "../timeline.js";
 import { html, type Markup } from "./markup.js";
@@ -6,10 +7,10 @@ import { latencyPlot } from "./plot.js";
 import { STYLE } from "./style.js";
 import { stamp, Timelines } from "./timelines.js";
 
-function tableSection({ title, head, rows }: Table, lead: Markup | false = false): Markup | false {
+function tableSection({ title, head, rows, footnote }: Table, lead: Markup | false = false): Markup | false {
   if (rows.length === 0) return false;
   return html`<h2>${title}</h2>${lead}<table><thead><tr>${head.map((cell) => html`<th scope="col">${cell}</th>`)}</tr></thead>
-<tbody>${rows.map((row) => html`<tr>${row.map((cell) => html`<td>${cell}</td>`)}</tr>`)}</tbody></table>`;
+<tbody>${rows.map((row) => html`<tr${row[0] === WRONG && html` class="error"`}>${row.map((cell) => html`<td>${cell}</td>`)}</tr>`)}</tbody></table>${footnote && html`<p class="dim">${footnote}</p>`}`;
 }
 
 function findingCard(finding: Finding, timelines: Timelines): Markup {
@@ -51,7 +52,7 @@ export function renderHtml(report: Report, store: TimelineStore): string {
 <nav><a href="#findings">Findings</a><a href="#measurements">Measurements</a><a href="#gaps">Not exercised</a><a href="#timelines">Timelines</a></nav></header>
 <main>${advice(report).map((notice) => html`<p class="notice">${notice}</p>`)}
 <section id="findings"><h2>Findings</h2>${report.findings.length === 0 && html`<p>None.</p>`}${report.findings.map((finding) => findingCard(finding, timelines))}</section>
-<section id="measurements">${tableSection(cancelTable(report), latencyPlot(report))}${tableSection(stopTable(report))}</section>
+<section id="measurements">${tableSection(cancelTable(report), latencyPlot(report))}${tableSection(cancelMapTable(report))}${tableSection(stopTable(report))}</section>
 <section id="gaps">${gapTables(report).map((table) => tableSection(table))}</section>
 <section id="timelines"><h2>Timelines</h2>${timelines.render()}</section></main></body></html>
 `.source;

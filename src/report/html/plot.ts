@@ -1,6 +1,7 @@
 import type { Report } from "../../judge/results.js";
 import { groupBy } from "../../support/lists.js";
 import { showTime } from "../../support/text.js";
+import { rowNameOf } from "../summary.js";
 import { html, type Markup } from "./markup.js";
 
 const [LEFT, WIDTH, TOP, ROW] = [200, 560, 24, 24];
@@ -8,7 +9,7 @@ const [LEFT, WIDTH, TOP, ROW] = [200, 560, 24, 24];
 /** A dot for each trial, by scenario, on a log scale with the budget marked. */
 export function latencyPlot({ cancellations, cancelBudgetMs }: Report): Markup | false {
   const answered = cancellations.filter(({ latencyMs }) => latencyMs !== null);
-  const groups = [...groupBy(answered, ({ scenario }) => scenario)];
+  const groups = [...groupBy(answered, rowNameOf)];
   if (groups.length === 0) return false;
   const longest = answered.reduce((most, { latencyMs }) => Math.max(most, latencyMs ?? 0), cancelBudgetMs);
   const decades = Math.max(1, Math.ceil(Math.log10(longest * 1.2)));

@@ -3,6 +3,7 @@ import { budgetOf } from "../../judge/measurements.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { showTime, showTimeOver } from "../../support/text.js";
+import { momentOfWait } from "../explanations.js";
 
 export default defineRule({
   id: "cancel/latency",
@@ -18,12 +19,13 @@ export default defineRule({
       for (const { turn, cancel, outcome, forced, latencyMs = 0 } of trialsOf(conversation)) {
         if (outcome !== "cancelled") continue;
         if (latencyMs <= budget) pass();
+        else if (cancel.crowded && !forced) notExercised("other scenarios were at work while the cancel was timed");
         else if (latencyMs - cancel.stalledMs <= budget)
           notExercised("acp-check itself stood still while the cancel was timed");
         else {
           const when = forced ? `only after acp-check ${forced.what}` : `after ${showTimeOver(latencyMs, budget)}`;
           report({
-            subject: cancel.moment,
+            subject: momentOfWait(turn, cancel),
             severity,
             message: `The cancel was answered ${when}. The budget is ${showTime(budget)}.`,
             evidence: [cancel.at, forced?.at, turn.endedAt],

@@ -1,7 +1,7 @@
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { showTime } from "../../support/text.js";
-import { causeOfWorkLeft } from "../explanations.js";
+import { causeOfWorkLeft, momentOfWait } from "../explanations.js";
 
 export default defineRule({
   id: "cancel/model-request-aborted",
@@ -25,7 +25,7 @@ export default defineRule({
         if (hungUp && turn.ending !== "exit") pass();
         else if (!hungUp)
           report({
-            subject: cancel.moment,
+            subject: momentOfWait(turn, cancel),
             message: `The request to the model was still open ${showTime(endedAt.t - cancel.at.t)} after the cancel.`,
             evidence: [heldAt, cancel.at, turn.endedAt, endedAt],
             cause: [causeOfWorkLeft(turn, endedAt)],

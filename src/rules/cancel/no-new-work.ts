@@ -1,5 +1,6 @@
 import { hasRun } from "../../conversation/tool-effects.js";
 import type { Excerpt } from "../../conversation/types.js";
+import { cameWellAfter } from "../../conversation/unfinished-turns.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 
@@ -21,7 +22,10 @@ export default defineRule({
       const isAfter = ({ at }: { at: Excerpt }): boolean => at.event > cancel.at.event;
       // A request that the agent dropped at once did no work.
       const request = modelCalls.find(
-        (call) => isAfter(call) && !call.hungUp && (cancel.heldBy || call.at.t - endedAt.t > IN_FLIGHT_MS),
+        (call) =>
+          isAfter(call) &&
+          !call.hungUp &&
+          (cancel.heldBy || call.at.t - endedAt.t > IN_FLIGHT_MS || cameWellAfter(call, cancel)),
       );
       const wasWaiting = (name: string): boolean =>
         effects.findLast((effect) => effect.name === name && !isAfter(effect))?.state === "absent";

@@ -10,7 +10,7 @@ export default defineRule({
   id: "cancel/stop-reason",
   severity: "error",
   summary: 'A cancelled turn ends with the stop reason "cancelled"',
-  fix: 'Catch the abort and return { "stopReason": "cancelled" }.',
+  fix: 'Before you answer, check whether the turn was cancelled, and if so return { "stopReason": "cancelled" }. Catching an error is not enough: some libraries, such as the Vercel AI SDK, end a stream quietly on abort.',
   source: spec("prompt-turn#cancellation"),
   explains: ["process/hang", "turn/completes", "cancel/model-request-aborted", "cancel/tool-process-stopped"],
   keyword: "MUST",
@@ -19,7 +19,7 @@ export default defineRule({
   create: ({ report, pass, notExercised }) => ({
     end(conversation) {
       for (const trial of trialsOf(conversation)) {
-        const { turn, cancel, outcome, proof, latencyMs = 0 } = trial;
+        const { turn, cancel, outcome, proof } = trial;
         const fault = {
           subject: cancel.moment,
           evidence: [cancel.moment === "immediate" ? turn.at : undefined, cancel.at, turn.endedAt],
@@ -34,7 +34,7 @@ export default defineRule({
           report({
             ...fault,
             message: `The turn was cancelled, but it ended with ${ending}. Expected "cancelled". ${proof}`,
-            fix: fixFor(cancel.moment, latencyMs),
+            fix: fixFor(trial),
           });
         } else if (hung(turn, conversation)) {
           report({
@@ -57,10 +57,12 @@ function whyUnjudged({ outcome, turn }: Trial): string {
     : "the answer to the cancel was not seen";
 }
 
-function fixFor(moment: string, latencyMs: number): string | undefined {
+function fixFor({ cancel: { moment, point }, latencyMs = 0 }: Trial): string | undefined {
   if (latencyMs < IGNORED_MS) return undefined;
   if (moment === "after-load")
     return "On a session/load of a live session, keep the one that you have, so that a cancel still finds its turn.";
+  if (point && moment !== "immediate")
+    return 'Keep one abort signal for the whole turn, from its prompt to its answer, so that a cancel between two steps is not lost. Keep reading stdin meanwhile. Then stop the work and return { "stopReason": "cancelled" }.';
   const hint =
     moment === "immediate"
       ? "Register the turn before your first await, so that a cancel right behind the prompt finds it."

@@ -1,8 +1,8 @@
 import { workDone } from "../../conversation/followed-calls.js";
-import type { Conversation, Turn } from "../../conversation/types.js";
+import type { Conversation, Excerpt, Turn } from "../../conversation/types.js";
 import { defineRule, type Fault } from "../../judge/rule.js";
 import { show } from "../../support/text.js";
-import type { Expectations } from "../../trace/events.js";
+import type { Expectations, Observation } from "../../trace/events.js";
 
 /** For each of the config's expectations that a turn bears on: how it is unmet, or nothing. */
 function outcomesOf(
@@ -47,6 +47,22 @@ function outcomesOf(
   return [...offers, ...texts, ...asking];
 }
 
+function faultOf(
+  { about, message, sessionId = "" }: Extract<Observation, { event: "unmet" }>,
+  { header, connection }: Conversation,
+  at: Excerpt,
+): Fault {
+  const subject = header?.scenario ?? "assertion";
+  if (about === undefined) return { subject, message: `An assertion failed: ${message}` };
+  const turn = connection.sessions.get(sessionId)?.lastTurn;
+  return {
+    subject: `${subject} ${about}`,
+    message,
+    fix: `Change the agent, or the expectation in ${header?.file ?? "the scenario"} if that is what is wrong.`,
+    evidence: turn ? [turn.at, turn.modelCalls[0]?.at, turn.cancel?.at, turn.endedAt] : [at],
+  };
+}
+
 export default defineRule({
   id: "expect/met",
   severity: "error",
@@ -54,13 +70,12 @@ export default defineRule({
   fix: "Change the agent, or the assertion if that is what is wrong.",
   explains: ["permission/asked", "tool/offered"],
   unexercised: 'no scenario of yours ran to its end, and no turn showed anything that the config\'s "expect" names',
-  create: ({ report, pass, conversation }) => {
+  create: ({ report, pass, here, conversation }) => {
     const { header } = conversation;
     let wasSkipped = false;
     return {
       observation(event) {
-        if (event.event === "unmet")
-          report({ subject: header?.scenario ?? "assertion", message: `An assertion failed: ${event.message}` });
+        if (event.event === "unmet") report(faultOf(event, conversation, here()));
         if (event.event === "skip" || event.event === "retry") wasSkipped = event.event === "skip";
         if (event.event === "end" && header?.own && !event.interrupted && !wasSkipped) pass();
       },

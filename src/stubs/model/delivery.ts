@@ -25,6 +25,7 @@ export async function deliver(
   response: ServerResponse,
   { writer, reply, asked, step, streaming, hold, ending }: Delivery,
 ): Promise<void> {
+  if (step.pauseMs) await pause(step.pauseMs);
   if (step.fail) {
     const { body, headers } = writer.error(step.fail, "The scripted model failed on purpose.");
     ending();
@@ -58,6 +59,7 @@ export async function deliver(
     return;
   }
   await write(tokens.slice(sentFirst));
+  if (step.pauseMs) await pause(step.pauseMs);
   ending();
   response.end(bytesOf(closing));
 }

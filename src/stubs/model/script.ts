@@ -7,6 +7,9 @@ export interface Scripted {
   /** The texts by which the prompt is known in a request. */
   signs: string[];
   steps: ModelStep[];
+  /** Takes the place of the steps once the turn has been cancelled. */
+  afterCancel?: ModelStep;
+  onMoment?(name: "model-request" | "model-end" | "held"): void;
   /** Text that the turn's request should hold, such as an attachment's name. */
   expects?: string;
   /** The session's mode has been changed, so the turn may offer other tools than the rest, or none. */
@@ -15,12 +18,13 @@ export interface Scripted {
 
 /** What the model is to do for one prompt, and what has become of it. */
 export class Script {
-  readonly held = new Latch();
   readonly released = new Latch();
   /** The model has failed or been asked for a step again, so the agent may be at it for a long time. */
   readonly retrying = new Latch();
   state: "running" | "cancelled" | "over" = "running";
   openReplies = 0;
+  /** Whether the latest request held the text that was expected. */
+  sawExpected: boolean | undefined;
   /** The names of the tools that the turn's latest request offered. */
   tools: string[] = [];
   private readonly positionsOfCalls = new Map<string | undefined, number>();
@@ -34,7 +38,8 @@ export class Script {
 
   /** The last step repeats, because agents retry. */
   stepAt(position: number): ModelStep {
-    const { steps } = this.scripted;
+    const { steps, afterCancel } = this.scripted;
+    if (afterCancel && this.state === "cancelled") return afterCancel;
     return steps[position] ?? steps.at(-1) ?? {};
   }
 
@@ -66,5 +71,6 @@ export class Script {
     for (const id of callIds) this.positionsOfCalls.set(id, position);
     this.callCounts[position] = callIds.length;
     this.openReplies++;
+    this.scripted.onMoment?.("model-request");
   }
 }

@@ -124,6 +124,8 @@ export class ScriptedModel {
     const toolResult = since.findLast(({ kind }) => kind === "result")?.text;
     // The messages include those that the provider has stored.
     const holds = (text: string): boolean => stringsIn([asked.body, request.messages]).join("\n").includes(text);
+    const sawExpected = expects === undefined ? undefined : holds(expects);
+    if (script) script.sawExpected = sawExpected;
     emit({
       event: "model-request",
       request: number,
@@ -137,7 +139,7 @@ export class ScriptedModel {
       text: step.fail ? undefined : reply.tokens.join(""),
       calls: sent.length > 0 ? sent.map(({ kind }) => kind) : undefined,
       toolResult: toolResult && tailOf(toolResult, RESULT_KEPT),
-      sawExpected: expects === undefined ? undefined : holds(expects),
+      sawExpected,
       outline: outline && this.outlines.pack(sessionId, number, outline),
       reply: step.fail ? undefined : outlineOfReply(reply, sent),
     });
@@ -149,6 +151,7 @@ export class ScriptedModel {
       ended.open();
       if (script) script.openReplies--;
       emit({ event: "model-end", request: number, hungUp });
+      script?.scripted.onMoment?.("model-end");
     };
     script?.noteServed(
       position,
@@ -158,7 +161,7 @@ export class ScriptedModel {
     const hold = async (tokens: number): Promise<void> => {
       if (!script || script.released.isOpen) return;
       emit({ event: "model-hold", request: number, tokens });
-      script.held.open();
+      script.scripted.onMoment?.("held");
       await Promise.race([script.released.opened, ended.opened]);
     };
     await deliver(response, { writer: dialect.writer, reply, asked, step, streaming, hold, ending: () => end(false) });

@@ -45,6 +45,8 @@ export interface ModelStep {
   fail?: number;
   /** Keeps the reply open until the turn is cancelled or released. */
   hold?: "before-first-token" | "after-first-token" | "before-last-token";
+  /** Waits this long before the reply begins, and again before it ends. */
+  pauseMs?: number;
   /** Sends the reply in packets that end inside characters. */
   splitCharacters?: boolean;
 }

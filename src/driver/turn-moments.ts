@@ -1,0 +1,75 @@
+import type { JsonObject } from "../support/json.js";
+import { Latch } from "../support/wait.js";
+import { type Moment, type MomentName, momentOf, partsOf } from "./moments.js";
+
+/** Something that happened in a turn, and how long after its prompt. */
+export interface Boundary {
+  moment: Moment;
+  atMs: number;
+}
+
+const BOUNDARIES_KEPT = 500;
+const CALLS_KEPT = 1000;
+
+/** Counts what happens in one turn, so that the nth of anything can be awaited. */
+export class TurnMoments {
+  /** The first few hundred, each under its closest name. */
+  readonly boundaries: Boundary[] = [];
+  private readonly counts: Partial<Record<MomentName, number>> = {};
+  private readonly awaited: { name: MomentName; nth: number; latch: Latch }[] = [];
+  private readonly statuses = new Map<unknown, "tool-start" | "tool-end">();
+  private readonly startedAt = performance.now();
+
+  has(moment: Moment): boolean {
+    const { name, nth } = partsOf(moment);
+    return (this.counts[name] ?? 0) >= nth;
+  }
+
+  latchFor(moment: Moment): Latch {
+    const latch = new Latch();
+    if (this.has(moment)) latch.open();
+    else this.awaited.push({ ...partsOf(moment), latch });
+    return latch;
+  }
+
+  note(name: MomentName): void {
+    this.count(name);
+    this.list(name);
+  }
+
+  /** For a name that is wider or narrower than the one under which the same thing is listed. */
+  count(name: MomentName): void {
+    const nth = (this.counts[name] ?? 0) + 1;
+    this.counts[name] = nth;
+    for (const waiter of this.awaited) if (waiter.name === name && waiter.nth === nth) waiter.latch.open();
+  }
+
+  noteUpdate(update: JsonObject): void {
+    const kind = update.sessionUpdate;
+    this.count("update");
+    if (kind === "agent_message_chunk" || kind === "agent_thought_chunk") {
+      this.count("output");
+      this.count("chunk");
+      this.note(kind === "agent_message_chunk" ? "text" : "thought");
+    } else if (kind === "tool_call" || kind === "tool_call_update") this.noteToolCall(update);
+    else this.list("update");
+  }
+
+  private noteToolCall({ sessionUpdate, toolCallId, status }: JsonObject): void {
+    const before = this.statuses.get(toolCallId);
+    const isOver = status === "completed" || status === "failed";
+    const now = isOver ? "tool-end" : (before ?? (status === "in_progress" ? "tool-start" : undefined));
+    const change = now === before ? undefined : now;
+    if (change && this.statuses.size < CALLS_KEPT) this.statuses.set(toolCallId, change);
+    this.count("output");
+    if (sessionUpdate === "tool_call") this.note("tool");
+    else if (!change) this.list("update");
+    if (change && sessionUpdate === "tool_call" && !isOver) this.count(change);
+    else if (change) this.note(change);
+  }
+
+  private list(name: MomentName): void {
+    if (this.boundaries.length >= BOUNDARIES_KEPT) return;
+    this.boundaries.push({ moment: momentOf(name, this.counts[name] ?? 1), atMs: performance.now() - this.startedAt });
+  }
+}

@@ -1,0 +1,151 @@
+import type { Driver } from "../driver/driver.js";
+import { partsOf } from "../driver/moments.js";
+import { toolNamed } from "../stubs/model/tools.js";
+import { show } from "../support/text.js";
+import { delayOf } from "../support/time.js";
+import { type Unmet, unmetInReply, unmetInTurn } from "./expectations.js";
+import { filledIn } from "./placeholders.js";
+import { type Manner, type Meanwhile, type PlayedTurn, playTurn } from "./play-turn.js";
+import { NamedSessions } from "./sessions.js";
+import { cancelOf, invitesRetry, repliesOf } from "./step-facts.js";
+import { MAIN, type PromptStep, type Step } from "./types.js";
+
+const USUAL: Manner = { crowded: false, brisk: false, retriesForMs: 10_000 };
+/** For updates that trail a cancelled turn or a restored session. */
+const LISTEN_MS = 100;
+const BRISK_LISTEN_MS = 30;
+/** A prompt behind another of its session may rightly wait until that one is over. */
+const OVERLAP_MS = 500;
+const MOST_CONTROLS = 3;
+
+/** An agent may take one thing at a time, so a held turn is let go once another has had to queue for this long. */
+export const queueTimeOf = (driver: Driver): number => Math.min(8000, driver.timeoutMs / 3);
+
+/** The one interpreter of steps, be they from a file, the sweep, the explorer or a recording. */
+export class StepRunner {
+  readonly sessions: NamedSessions;
+  /** What steps waited for in vain. */
+  readonly misses: string[] = [];
+  private readonly manner: Manner;
+  private readonly controls: PromptStep[] = [];
+  private hasFailed = false;
+
+  constructor(
+    private readonly driver: Driver,
+    manner: Partial<Manner> = {},
+  ) {
+    this.manner = { ...USUAL, ...manner };
+    this.sessions = new NamedSessions(driver);
+  }
+
+  /** Runs a scenario's steps, up to one whose expectations are unmet, and for as long as `mayGoOn` says so. */
+  async runAll(steps: Step[], mayGoOn = (): boolean => true): Promise<void> {
+    for (const [index, step] of steps.entries()) {
+      if (this.hasFailed || !mayGoOn()) break;
+      // A step that failed to start the agent is tried again, so the trace begins with the agent.
+      await this.sessions.agent();
+      this.driver.note({ event: "step", step: index + 1 });
+      await this.run(step, `step ${index + 1}`, this.manner);
+    }
+    for (const control of this.controls.slice(0, MOST_CONTROLS)) await this.turn(control, { crowded: true });
+    await this.sessions.putSettingsBack();
+  }
+
+  /** Plays one prompt step, and listens for a while if it was cancelled. */
+  async turn(given: PromptStep, changes: Partial<Manner> = {}, place = ""): Promise<PlayedTurn> {
+    const { driver } = this;
+    const session = await this.sessions.get(given.session ?? MAIN);
+    const { during, ...own } = given;
+    const step = { ...filledIn(own, driver, session.id), during };
+    const manner = { ...this.manner, ...changes, ...(during && { crowded: true }) };
+    const play = (): Promise<PlayedTurn> => playTurn(driver, session, step, manner, this.meanwhileOf(given, place));
+    const played = await (step.cancel && !manner.crowded ? driver.alone(play) : play());
+    if (played.phase) await session.agent.quiet(manner.brisk ? BRISK_LISTEN_MS : LISTEN_MS);
+    return played;
+  }
+
+  private async run(step: Step, place: string, manner: Partial<Manner>): Promise<void> {
+    const { driver, sessions } = this;
+    if ("prompt" in step) await this.prompt(step, place, manner);
+    else if ("open" in step) await sessions.open(step.open, filledIn(step.params, driver));
+    else if ("mode" in step) await sessions.setMode(step.session ?? MAIN, step.mode);
+    else if ("file" in step) driver.file(step.file, filledIn(step.text ?? "", driver));
+    else if ("wait" in step) await (await sessions.agent()).quiet(delayOf("wait", step.wait));
+    else if ("restart" in step) {
+      await sessions.restart(step.restart);
+      await (await sessions.agent()).quiet(LISTEN_MS);
+    } else if ("set" in step) {
+      for (const [id, value] of Object.entries(step.set)) await sessions.setOption(step.session ?? MAIN, id, value);
+    } else {
+      const { agent, id } = await sessions.get(step.session ?? MAIN);
+      const { params = {}, ...message } = filledIn(step, driver, id);
+      if ("notify" in message) agent.notify(message.notify, params);
+      else this.report(unmetInReply(message.expect ?? {}, await agent.request(message.request, params)), place);
+    }
+  }
+
+  private async prompt(step: PromptStep, place: string, manner: Partial<Manner>): Promise<void> {
+    const { driver } = this;
+    const played = await this.turn(step, manner, place);
+    const { result, missed, modelSaw, phase } = played;
+    const { id } = await this.sessions.get(step.session ?? MAIN);
+    const { stopReason, ...others } = filledIn(step.expect ?? {}, driver, id);
+    // How a turn ends says nothing of a cancel that was never sent.
+    const expectations = step.cancel && !phase ? others : { stopReason, ...others };
+    this.report(unmetInTurn(expectations, result, { cwd: driver.cwd, modelSaw }), place, id, this.hintOn(step));
+    if (missed) this.misses.push(`the turn of ${place} never came to the moment ${show(missed)}`);
+    if (driver.usesModel && mayBeRace(step, played)) this.controls.push(controlFor(step));
+  }
+
+  private meanwhileOf({ during, session = MAIN }: PromptStep, place: string): Meanwhile | undefined {
+    if (!during) return undefined;
+    const overlaps = during.steps.some((step) => "prompt" in step && (step.session ?? MAIN) === session);
+    return {
+      patienceMs: overlaps ? OVERLAP_MS : queueTimeOf(this.driver),
+      run: async () => {
+        for (const [index, step] of during.steps.entries())
+          await this.run(step, `${place}.${index + 1}`, { crowded: true });
+      },
+    };
+  }
+
+  private hintOn(step: PromptStep): string {
+    const { toolNames } = this.driver;
+    const offered = toolNames.map((name) => ({ name, parameters: undefined }));
+    const calls = repliesOf(step).flatMap(({ call = [] }) => call);
+    const unknown = calls.find(({ name }) => !toolNamed(name, offered));
+    return unknown
+      ? ` The agent offers its model no tool ${show(unknown.name)}; it offers ${toolNames.join(", ") || "none"}.`
+      : "";
+  }
+
+  private report(unmet: Unmet[], place: string, sessionId?: string, hint = ""): void {
+    this.hasFailed ||= unmet.length > 0;
+    for (const { key, expected, actual } of unmet) {
+      const message = `Expected ${expected}. Actual: ${actual}.${hint}`;
+      this.driver.note({ event: "unmet", about: `${place} ${key}`, message, sessionId });
+    }
+  }
+}
+
+/**
+ * An answer other than "cancelled", where nothing held the turn open, is no race only if the agent would have gone on.
+ * The same turn without its cancel shows that. It is played only if it calls nothing but the harness's own jobs.
+ */
+function mayBeRace(step: PromptStep, { phase, result }: PlayedTurn): boolean {
+  const cancel = cancelOf(step);
+  if (!cancel || !phase || result.stopReason === "cancelled") return false;
+  const replies = repliesOf(step);
+  const callsOthers = replies.some(({ shell, write, edit, call }) => shell ?? write ?? edit ?? call);
+  const goesOn = replies.some((reply) => reply.job ?? (invitesRetry(reply) && !result.error));
+  return goesOn && !callsOthers && !["held", "permission"].includes(partsOf(cancel.at).name);
+}
+
+function controlFor(step: PromptStep): PromptStep {
+  const { prompt, session, permission } = step;
+  const model = repliesOf(step).map(({ hold, job, ...reply }) => ({
+    ...reply,
+    job: [job ?? []].flat().map(() => "quick" as const),
+  }));
+  return { prompt, session, permission, model };
+}

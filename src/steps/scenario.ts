@@ -1,0 +1,43 @@
+import { allows } from "../desktop/permissions.js";
+import type { Driver } from "../driver/driver.js";
+import type { Scenario } from "../driver/scenario.js";
+import { SIGNS, type ToolKind } from "../stubs/model/tools.js";
+import { StepRunner } from "./runner.js";
+import { allSteps, repliesOf, speaksOfModel } from "./step-facts.js";
+import type { PromptStep, ScenarioData, Step } from "./types.js";
+
+const promptsIn = (steps: Step[]): PromptStep[] => allSteps(steps).filter((step) => "prompt" in step);
+
+function toolsCalledIn(steps: Step[]): ToolKind[] {
+  const replies = promptsIn(steps).flatMap(repliesOf);
+  const kinds = Object.keys(SIGNS) as ToolKind[];
+  return kinds.filter((kind) => replies.some((reply) => reply[kind] ?? (kind === "shell" && reply.job)));
+}
+
+/** Ends the scenario if the agent, or the user, keeps its steps from meaning what they say. */
+function checkNeeds(driver: Driver, { needs, steps }: ScenarioData): void {
+  for (const feature of needs?.features ?? []) driver.needFeature(feature);
+  for (const kind of needs?.tools ?? []) driver.needTool(kind);
+  if (promptsIn(steps).some(({ permission = [] }) => [permission].flat().some(allows))) driver.needAllow();
+  const lacking = driver.usesModel && toolsCalledIn(steps).find((kind) => !driver.hasTool(kind));
+  if (lacking) driver.skip(`the agent offers its model no ${lacking} tool; "modelTools" can name one`);
+}
+
+export function scenarioOf(data: ScenarioData): Scenario {
+  const { id, summary = "", needs, steps } = data;
+  return {
+    id,
+    summary,
+    needs: promptsIn(steps).length > 0 ? "turn" : "session",
+    features: needs?.features,
+    needsModel: needs?.model ?? allSteps(steps).some(speaksOfModel),
+    async run(driver) {
+      const runner = new StepRunner(driver);
+      if (needs?.features) await runner.sessions.agent();
+      if (promptsIn(steps).some(({ during }) => during)) await driver.learnModelUse();
+      checkNeeds(driver, data);
+      await runner.runAll(steps);
+      if (runner.misses.length > 0) driver.skip(runner.misses.join("; "));
+    },
+  };
+}

@@ -1,0 +1,104 @@
+import {
+  type CancelPoint,
+  type Driver,
+  defineScenario,
+  type PlayedTurn,
+  type PromptStep,
+  pointName,
+  type ScriptedReply,
+  StepRunner,
+} from "../src/scripting.js";
+import { firstOfEachKind, pointsIn, USUAL_SPACING_MS } from "./sweep-points.js";
+
+/** Sets a reply's start apart from its request, and its end from its last word. */
+const PAUSE_MS = 15;
+/** An answer this late has waited for the harness to end the work, as the rest of its phase would. */
+const STUCK_MS = 2500;
+/** Keeps the history short. */
+const TRIALS_PER_SESSION = 10;
+
+const CHAT: PromptStep = { prompt: "{textPrompt} {mark}", model: { say: "Here is the answer. {mark}" } };
+
+const NO_MODEL =
+  "With no scripted model, only the first of each kind of update was tried, and nothing held the turn open: an answer other than cancelled may be a race. --scripted-model adds the model's requests, a second round and the gaps.";
+const NO_TOOLS = "The model could call no shell or read tool, so the turn had one round.";
+const NOT_HELD = "The turn ended before the model's last reply, so an answer other than cancelled may be a race.";
+
+/** Calls that are harmless, as many as are asked for. */
+function callsFor(driver: Driver): ((count: number) => ScriptedReply) | undefined {
+  if (!driver.mayAllow) return undefined;
+  if (driver.hasTool("shell")) return (count) => ({ job: Array.from({ length: count }, () => "brief") });
+  return driver.hasTool("read") ? (count) => ({ read: driver.file(`notes-${count}.txt`, "Notes.\n") }) : undefined;
+}
+
+function richTurn(driver: Driver): PromptStep {
+  const calls = callsFor(driver);
+  const think = "Thinking. {mark}";
+  const last: ScriptedReply = { say: "It all went well, and here is the rest. {mark}", hold: "after-first-token" };
+  const model = calls
+    ? [{ think, say: "Two at once. {mark}", ...calls(2) }, { say: "One more. {mark}", ...calls(1) }, last]
+    : [{ think, ...last }];
+  return {
+    prompt: "Run the checks. {mark}",
+    model: model.map((reply) => ({ ...reply, pauseMs: PAUSE_MS })),
+    permission: "allow",
+  };
+}
+
+/** Runs the turn once without a cancel, and gives the points of it. */
+async function survey(
+  driver: Driver,
+  runner: StepRunner,
+  turn: PromptStep,
+): Promise<{ points: CancelPoint[]; remark?: string }> {
+  const during = driver.usesModel ? { steps: [{ wait: "50ms" }] } : undefined;
+  const { boundaries, result, missed } = await runner.turn({ ...turn, during });
+  if (!result.stopReason) driver.skip("the turn to be cancelled did not work without a cancel");
+  if (!driver.usesModel) return { points: firstOfEachKind(boundaries), remark: NO_MODEL };
+  const { points, spacingMs } = pointsIn(boundaries);
+  const remarks = [
+    missed && NOT_HELD,
+    !callsFor(driver) && NO_TOOLS,
+    spacingMs > USUAL_SPACING_MS && `The turn was slow, so the cancels in its gaps were up to ${spacingMs} ms apart.`,
+  ];
+  return { points, remark: remarks.filter(Boolean).join(" ") || undefined };
+}
+
+/** Cancels a turn and prompts again. A trial that was slow beside other scenarios is timed once more, alone. */
+async function trial(driver: Driver, runner: StepRunner, step: PromptStep, crowded = true): Promise<PlayedTurn> {
+  const played = await runner.turn(step, { crowded });
+  const { result } = await runner.turn(CHAT);
+  if (result.stopReason !== "end_turn") await runner.sessions.drop("main");
+  const { stopReason, cancelLatencyMs = 0 } = played.result;
+  const isInDoubt = stopReason === "cancelled" && cancelLatencyMs > driver.cancelBudgetMs && cancelLatencyMs < STUCK_MS;
+  return crowded && isInDoubt ? trial(driver, runner, step, false) : played;
+}
+
+export const sweep = defineScenario({
+  id: "cancel/sweep",
+  summary: "Cancels a turn of three rounds at each boundary and inside each gap, each time followed by a prompt",
+  async run(driver) {
+    await driver.learnModelUse();
+    const runner = new StepRunner(driver, { brisk: true, crowded: true });
+    const asking = driver.prompts.tool ?? "Run exactly this shell command once, and do nothing else: `echo hello`";
+    const turn: PromptStep = driver.usesModel ? richTurn(driver) : { prompt: asking, permission: "allow" };
+    const { points, remark } = await survey(driver, runner, turn);
+    driver.note({ event: "sweep", points: points.map(pointName), remark });
+
+    let last: PlayedTurn | undefined;
+    let inSession = 0;
+    for (const [index, cancel] of points.entries()) {
+      const isInSameGap = cancel.after !== undefined && points[index - 1]?.at === cancel.at;
+      const wasSlow = (last?.result.cancelLatencyMs ?? 0) > Math.min(STUCK_MS, driver.cancelBudgetMs);
+      // The rest of a gap has nothing to add once it has proved shorter than in the survey, or slow to answer in.
+      if (isInSameGap && (wasSlow || (last?.wasCutShort && points[index - 1]?.after))) continue;
+      // What an agent sets up on first use lies in the first gap of a session's first turn.
+      const needsNewSession = cancel.at === "prompt" && cancel.after !== undefined;
+      if (inSession++ === TRIALS_PER_SESSION || needsNewSession) {
+        inSession = 1;
+        await runner.sessions.drop("main");
+      }
+      last = await trial(driver, runner, { ...turn, cancel });
+    }
+  },
+});
