@@ -38,4 +38,4 @@ const [config, scenario] = ["acp-check.schema.json", "acp-check.scenario.schema.
   JSON.parse(readFileSync(name, "utf8")),
 );
 writeFileSync("dist/option-validators.cjs", optionValidators(optionSchemas(config, scenario)));
-writeFileSync("dist/scenario-validator.cjs", optionValidators({ scenario }));
+writeFileSync("dist/scenario-validator.cjs", optionValidators({ scenario }, { allErrors: true }));

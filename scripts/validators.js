@@ -66,11 +66,11 @@ export function protocolValidators() {
   return compile(schemas, exported, { discriminator: true });
 }
 
-export function optionValidators(schemas) {
+export function optionValidators(schemas, options = {}) {
   const names = Object.keys(schemas);
   return compile(
     names.map((name) => ({ ...schemas[name], $id: name })),
     Object.fromEntries(names.map((name) => [name, name])),
-    { verbose: true },
+    { verbose: true, ...options },
   );
 }

@@ -1,14 +1,20 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { ContentBlock } from "@agentclientprotocol/sdk";
-import { builtInScenario, CHUNK_WAIT_MS, type Driver, defineScenario, type ModelStep } from "../src/scripting.js";
+import {
+  builtInScenario,
+  CHUNK_WAIT_MS,
+  type Driver,
+  defineScenario,
+  HARMLESS_COMMANDS,
+  type ModelStep,
+} from "../src/scripting.js";
 import { SQUARE_PNG, silentWav } from "./media.js";
 import { answer, chat, marked } from "./turns.js";
 
 /** Several pieces long, with whole lines among them, and unlike any prompt, which an agent may echo. */
 const PAUSED =
   "Zebras graze at dawn.\n\nThey move on by noon, in a line.\n\nAt dusk they rest by the water, and so this ends.";
-const HARMLESS_COMMANDS = ["help", "status", "usage", "context", "cost"];
 
 const PLAN_STATES: ModelStep[] = (
   [

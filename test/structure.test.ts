@@ -34,7 +34,9 @@ test("judging imports nothing that drives, and touches no file, clock or process
 });
 
 test("driving imports nothing that judges", () => {
-  const driving = sourcesIn(...["driver", "pool", "desktop", "agent", "stubs", "trace"].map((name) => `src/${name}`));
+  const driving = sourcesIn(
+    ...["steps", "driver", "pool", "desktop", "agent", "stubs", "trace"].map((name) => `src/${name}`),
+  );
   const judging = /^src\/(conversation\/|judge\/|rules\/|report\/|run\/|cli\/|protocol\/(validate|v1\/shapes))/;
   expect(offenders(driving, (target) => judging.test(target))).toEqual([]);
 });

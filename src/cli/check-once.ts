@@ -4,6 +4,7 @@ import { runScenarios } from "../run/run.js";
 import { scenariosFor } from "../run/select.js";
 import type { Choices } from "./config.js";
 import { filesOf, launchOf } from "./launch.js";
+import { scenarioFilesOf } from "./modules.js";
 import { showProgress } from "./progress.js";
 import { prepareReporting } from "./reporting.js";
 
@@ -11,21 +12,24 @@ export interface CheckRun {
   choices: Choices;
   suites: readonly Scenario[];
   signal: AbortSignal;
-  rerun(scenario: string): string[];
+  /** The words of a command that starts the same agent, with these flags to say what it runs. */
+  rerun(flags: string[]): string[];
   /** Scenarios to run ahead of the rest. */
   first?: string[];
 }
 
 export async function checkOnce({ choices, suites, signal, rerun, first = [] }: CheckRun): Promise<Report> {
   const launch = await launchOf(choices);
-  const reporting = await prepareReporting(choices, filesOf(launch.command, choices));
+  const fromFiles = await scenarioFilesOf(choices);
+  const inputs = [...filesOf(launch.command, choices), ...fromFiles.flatMap(({ file }) => file ?? [])];
+  const reporting = await prepareReporting(choices, inputs);
   const options = { ...reporting.options, ...launch, signal };
-  const scenarios = scenariosFor(suites, options).sort(
+  const scenarios = scenariosFor([...suites, ...fromFiles], options).sort(
     (a, b) => Number(first.includes(b.id)) - Number(first.includes(a.id)),
   );
   const progress = await showProgress(reporting.screen);
   const report = await runScenarios(scenarios, options, {
-    rerun,
+    rerun: ({ id, file }) => rerun([...(file === undefined ? [] : ["--scenario", file]), "--only", id]),
     observers: [progress, ...reporting.observers],
   }).finally(progress.stop);
   await reporting.deliver(report);

@@ -19,6 +19,12 @@ export interface Choices extends Partial<Omit<CheckOptions, "baseline">> {
   watch?: boolean;
   watchPath?: string[];
   modules?: string[];
+  /** From flags, and so from the current folder. The config's are `scenarios`. */
+  scenario?: string[];
+  explore?: string;
+  seed?: number;
+  replay?: string;
+  saveScenarios?: string;
 }
 
 /** Lays the flags over the config file. Paths from the file come out absolute. */
@@ -42,7 +48,7 @@ async function readConfig(path: string): Promise<Choices> {
   if (problem) throw new UsageError(`${path}: ${problem}`);
   const choices = content as Choices;
   const folder = resolve(dirname(path));
-  for (const key of ["only", "skip", "include", "watchPath", "modules"] as const)
+  for (const key of ["only", "skip", "include", "watchPath", "modules", "scenarios"] as const)
     choices[key] &&= [choices[key]].flat();
   for (const key of ["watchPath", "modules"] as const)
     choices[key] &&= choices[key].map((entry) => resolve(folder, entry));

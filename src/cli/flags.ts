@@ -7,6 +7,11 @@ function count(value: string): number {
   return Number(value);
 }
 
+function seed(value: string): number {
+  if (!/^\d{1,9}$/.test(value)) throw new InvalidArgumentError("It must be a whole number of up to nine digits.");
+  return Number(value);
+}
+
 function variable(pair: string, earlier: Record<string, string> = {}): Record<string, string> {
   const [, name, value = ""] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
   if (!name) throw new InvalidArgumentError("It must have the form NAME=value.");
@@ -52,13 +57,20 @@ export function withSuiteFlags(command: Command): Command {
     .option("--only <glob>", "run only these, such as cancel or cancel/mid-stream; repeatable", gather)
     .option("--skip <glob>", "leave these out; repeatable", gather)
     .option("--include <glob>", "add opt-in scenarios; repeatable", gather)
+    .option("--scenario <file>", "add a scenario file, or a folder of them; repeatable", gather)
     .option("--repeat <n>", "trials of each cancellation scenario", count)
     .option("--jobs <n>", "scenarios at work at one time", count)
-    .option("--isolate", "a new process for every scenario, even if the agent is slow to start");
+    .option("--isolate", "a new process for every scenario, even if the agent is slow to start")
+    .optionsGroup("In place of the scenarios:")
+    .option("--explore <time>", "run generated conversations for this long, then shrink what failed")
+    .option("--seed <n>", "generate the conversations of an earlier --explore again", seed)
+    .option("--replay <trace>", "run a recorded conversation again")
+    .option("--save-scenarios <dir>", "write what was shrunk or replayed as scenario files");
 }
 
 export function withWatchFlags(command: Command): Command {
   return command
+    .optionsGroup("Watching:")
     .option("--watch", "run again when the agent's program changes, or on a key press")
     .option("--watch-path <path>", "also watch this file or folder; repeatable", gather);
 }

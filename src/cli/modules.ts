@@ -5,6 +5,7 @@ import { SEVERITIES } from "../judge/severity.js";
 import { ORIGINS } from "../run/own-code.js";
 import { reasonOf, UsageError } from "../support/errors.js";
 import { isObject } from "../support/json.js";
+import type { Choices } from "./config.js";
 
 interface Extensions {
   extraScenarios: Scenario[];
@@ -38,4 +39,11 @@ export async function loadModules(paths: string[] = []): Promise<Extensions> {
 function isRule(definition: object): definition is Rule {
   const { create, severity, fix } = definition as Rule;
   return typeof create === "function" && SEVERITIES.includes(severity) && typeof fix === "string";
+}
+
+/** The scenarios of the config's files and the flags'. */
+export async function scenarioFilesOf({ scenarios, scenario, folder }: Choices): Promise<Scenario[]> {
+  if (!scenarios && !scenario) return [];
+  const { loadScenarioFiles } = await import("../run/scenario-files.js");
+  return loadScenarioFiles({ patterns: scenarios, folder }, { patterns: scenario });
 }

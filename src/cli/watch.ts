@@ -11,6 +11,7 @@ import { checkOnce } from "./check-once.js";
 import type { Choices } from "./config.js";
 import { exitCodeOf } from "./exit.js";
 import { launchOf } from "./launch.js";
+import { scenarioFilesOf } from "./modules.js";
 import { type Screen, screenOn } from "./screen.js";
 import { AgentChanges } from "./watch-changes.js";
 
@@ -79,7 +80,12 @@ async function pathsToWatch(choices: Choices): Promise<string[]> {
   if (missing) throw new UsageError(`Cannot watch ${missing}: no such file or folder.`);
   const [program = "", ...args] = (await launchOf(choices)).command;
   const files = args.map((word) => resolve(folder, word)).filter((path) => existsSync(path) && statSync(path).isFile());
-  return [locateProgram(program, undefined, folder) ?? [], ...files, ...watchPath.map((path) => resolve(path))].flat();
+  const scenarios = (await scenarioFilesOf(choices)).flatMap(({ file }) => file ?? []);
+  return [
+    locateProgram(program, undefined, folder) ?? [],
+    ...files,
+    ...[...watchPath, ...scenarios].map((path) => resolve(path)),
+  ].flat();
 }
 
 function onKeys(again: () => void, quit: () => void): void {

@@ -5,6 +5,11 @@ export interface ScenarioInfo {
   /** `suite/slug` */
   id: string;
   summary: string;
+  /**
+   * The file of the user's that its steps come from.
+   * @internal
+   */
+  file?: string;
   /** How far the agent must get for the scenario to make sense. By default, through a turn. */
   needs?: Stage;
   /** Agent capabilities, as dotted paths, of which the agent must advertise at least one. */

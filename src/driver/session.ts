@@ -30,6 +30,8 @@ export class SessionOf<Agent extends Requester> {
   readonly modes: { current?: string; available: string[] };
   /** @internal */
   modeWasChanged = false;
+  /** @internal */
+  wasPrompted = false;
 
   /** @internal */
   constructor(
@@ -70,6 +72,7 @@ export class SessionOf<Agent extends Requester> {
 
   /** Starts a turn, to be cancelled, answered or finished later. */
   start(prompt: string | ContentBlock[], options: PromptOptions = {}): RunningTurn {
+    this.wasPrompted = true;
     return new RunningTurn(
       this.channel,
       this.id,

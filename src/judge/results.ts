@@ -105,6 +105,32 @@ export interface BaselineEntry {
   reason?: string;
 }
 
+/** A finding of `--explore`, as a scenario. */
+export interface Found {
+  rule: string;
+  subject: string;
+  scenario: string;
+  steps: number;
+  /** Shrinking came to its end, and not to the end of its time. */
+  isMinimal: boolean;
+  /** How often those steps were run again, and how often they showed the finding. */
+  runs: number;
+  recurrences: number;
+  /** The scenario's file, and where it was saved. */
+  text: string;
+  file?: string;
+}
+
+export interface Exploration {
+  seed: number;
+  conversations: number;
+  /** How many of the steps that were played had each feature. */
+  covered: Record<string, number>;
+  /** How many cancels fell into each part of a turn. */
+  cancels: Record<string, number>;
+  found: Found[];
+}
+
 export interface Report {
   version: 1;
   verdict: Verdict;
@@ -123,6 +149,8 @@ export interface Report {
   /** Present if `cancel/sweep` ran. */
   cancelMap?: CancelMap;
   stopReasons: StopReasonRow[];
+  /** Present after `--explore`. */
+  exploration?: Exploration;
   /** Baseline entries whose rule was exercised and which did not occur. */
   staleBaseline: BaselineEntry[];
 }

@@ -16,24 +16,45 @@ function details(findings: Finding[]): string {
   return findings.flatMap(block).map(text).join("\n");
 }
 
-/** A test case for each rule, and one for the run itself, which is an error if the run could not conclude. */
+/** A test case for each rule and each scenario file, and one for the run itself, which is an error if the run could not conclude. */
 export function renderJunit(report: Report, strict: boolean): string {
   const root = create({ version: "1.0", encoding: "UTF-8" }).ele("testsuites", { name: "acp-check" });
   const suite = root.ele("testsuite", { name: text(`acp-check ${report.agent?.name ?? ""}`.trim()) });
-  const counts = { tests: report.rules.length + 1, failures: 0, errors: 0, skipped: 0 };
-  for (const { id, outcome, reason = "" } of report.rules) {
-    const testCase = suite.ele("testcase", { classname: `acp-check.${id.split("/")[0]}`, name: id, time: 0 });
-    const findings = report.findings.filter(({ rule }) => rule === id);
+  const counts = { tests: 1, failures: 0, errors: 0, skipped: 0 };
+  const addCase = (
+    classname: string,
+    name: string,
+    time: number,
+    findings: Finding[],
+    skipped: string | false,
+  ): void => {
+    counts.tests++;
+    const testCase = suite.ele("testcase", { classname: `acp-check.${classname}`, name, time });
     const failing = findings.find((finding) => failsRun(finding, strict));
     if (failing) {
       counts.failures++;
       testCase.ele("failure", { type: failing.severity, message: text(failing.message) }).txt(details(findings));
-    } else if (findings.length > 0) testCase.ele("system-out").txt(details(findings));
-    else if (outcome !== "passed") {
+    } else if (skipped) {
       counts.skipped++;
-      testCase.ele("skipped", { message: text(`${outcome.replace("-", " ")}: ${reason}`) });
-    }
+      testCase.ele("skipped", { message: text(skipped) });
+    } else if (findings.length > 0) testCase.ele("system-out").txt(details(findings));
+  };
+  const why = (outcome: string, reason = ""): string => `${outcome.replace("-", " ")}: ${reason}`;
+  for (const { id, outcome, reason } of report.rules) {
+    const findings = report.findings.filter(({ rule }) => rule === id);
+    addCase(
+      id.split("/")[0] ?? id,
+      id,
+      0,
+      findings,
+      findings.length === 0 && outcome !== "passed" && why(outcome, reason),
+    );
   }
+  for (const { id, status, reason, durationMs } of report.scenarios.filter(({ file }) => file !== undefined)) {
+    const findings = report.findings.filter(({ scenarios }) => scenarios.includes(id));
+    addCase("scenario", id, durationMs / 1000, findings, status !== "ran" && why(status, reason));
+  }
+
   const seconds = report.scenarios.reduce((sum, { durationMs }) => sum + durationMs, 0) / 1000;
   const run = suite.ele("testcase", { classname: "acp-check.run", name: "the run is conclusive", time: seconds });
   if (report.verdict === "inconclusive" || report.interrupted) {

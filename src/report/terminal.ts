@@ -4,6 +4,7 @@ import type { Finding, Report } from "../judge/results.js";
 import { groupBy } from "../support/lists.js";
 import { counted, inert } from "../support/text.js";
 import { cancelMapTable, WRONG } from "./cancel-map.js";
+import { renderExploration } from "./exploration.js";
 import {
   ARROWS,
   advice,
@@ -142,6 +143,7 @@ export function renderTerminal(report: Report, paint: ChalkInstance): string[] {
     ...tableBlock(stopTable(report), paint),
     ...tableBlock(cancelTable(report), paint),
     ...tableBlock(cancelMapTable(report), paint),
+    ...renderExploration(report, paint),
     ...renderVerdict(report, paint),
   ];
 }

@@ -53,6 +53,8 @@ export class Timeline {
 const ROWS_AT_EACH_END = 300;
 const RAW_CHARACTERS_KEPT = 8_000_000;
 
+const sizeOf = (row: Row | undefined): number => row?.raw.reduce((sum, raw) => sum + raw.length, 0) ?? 0;
+
 /** Keeps the start and the end of each scenario's timeline, so that a long trace makes a small report. */
 export class TimelineStore {
   private readonly scenarios = new Map<string, { timeline: Timeline; head: Row[]; tail: Row[] }>();
@@ -60,6 +62,11 @@ export class TimelineStore {
 
   event(scenario: string, event: TraceEvent, describe: () => Excerpt): void {
     (this.scenarios.get(scenario) ?? this.begin(scenario)).timeline.add(event, describe);
+  }
+
+  forget(scenario: string): void {
+    this.rawCharacters -= this.rowsOf(scenario).reduce((sum, row) => sum + sizeOf(row), 0);
+    this.scenarios.delete(scenario);
   }
 
   rowsOf(scenario: string): Row[] {
@@ -70,7 +77,6 @@ export class TimelineStore {
 
   private begin(scenario: string): { timeline: Timeline } {
     const [head, tail]: [Row[], Row[]] = [[], []];
-    const sizeOf = (row: Row | undefined): number => row?.raw.reduce((sum, raw) => sum + raw.length, 0) ?? 0;
     const timeline = new Timeline((row) => {
       if (this.rawCharacters > RAW_CHARACTERS_KEPT) row.raw = row.raw.slice(0, 1).map((raw) => clip(raw));
       this.rawCharacters += sizeOf(row);

@@ -16,14 +16,18 @@ function checked<Options extends Partial<CheckOptions>>(options: Options): Optio
   const plain = { ...JSON.parse(JSON.stringify(data)), extraRules, extraScenarios };
   const problem = problemWithOptions("api", plain, "The options object");
   if (problem) throw new UsageError(problem);
-  const [only, skip, include] = [options.only, options.skip, options.include].map((list) => list && [list].flat());
-  return { ...options, only, skip, include };
+  const [only, skip, include, scenarios] = [options.only, options.skip, options.include, options.scenarios].map(
+    (list) => list && [list].flat(),
+  );
+  return { ...options, only, skip, include, scenarios };
 }
 
 /** Checks an agent, as the command line does, and returns the report. */
 export async function check(options: CheckOptions): Promise<Report> {
   const valid = checked(options);
-  return runScenarios(scenariosFor(SCENARIOS, valid), valid);
+  const { scenarios: patterns, folder } = valid;
+  const fromFiles = patterns ? (await import("./scenario-files.js")).loadScenarioFiles({ patterns, folder }) : [];
+  return runScenarios(scenariosFor([...SCENARIOS, ...fromFiles], valid), valid);
 }
 
 /**

@@ -10,4 +10,6 @@ export interface Observer {
   /** `describe` is costly, so that it is called only for the events that are shown. */
   event?(scenario: string, event: TraceEvent, describe: () => Excerpt): void;
   finished?(result: TraceResult): void;
+  /** No report will show this scenario's events. */
+  forget?(scenario: string): void;
 }

@@ -10,6 +10,7 @@ import { UsageError } from "../support/errors.js";
 import { show } from "../support/text.js";
 import { type Duration, millisecondsOf } from "../support/time.js";
 import type { Expectations } from "../trace/events.js";
+import { Redactor } from "../trace/redact.js";
 import type { Selection } from "./select.js";
 
 /** The keys mean what they do in the config file. */
@@ -34,6 +35,8 @@ export interface CheckOptions extends Selection, Policy {
   slashCommands?: string[];
   expect?: Expectations;
   traceDir?: string;
+  /** Scenario files, as paths or globs from `folder`. */
+  scenarios?: string[];
   /** Run after the built-in ones. */
   extraScenarios?: Scenario[];
   extraRules?: Rule[];
@@ -49,6 +52,10 @@ export function jobsOf({ jobs }: CheckOptions): number {
   if (jobs !== undefined && !(Number.isInteger(jobs) && jobs > 0))
     throw new UsageError("jobs must be a whole number above 0.");
   return jobs ?? Math.min(6, availableParallelism() + 1);
+}
+
+export function redactorFor({ recipe: { env, command, home } }: Settings): Redactor {
+  return new Redactor({ environments: [process.env, env], command, files: Object.values(home ?? {}) });
 }
 
 export function settingsOf(options: CheckOptions): Settings {

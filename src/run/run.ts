@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
-import type { Settings } from "../driver/context.js";
+import type { AgentProfile, Settings } from "../driver/context.js";
 import type { Scenario } from "../driver/scenario.js";
 import type { Handover } from "../driver/scenario-processes.js";
 import { rankReached, stageRank } from "../judge/doubts.js";
@@ -11,21 +11,112 @@ import { Deadlines } from "../pool/deadlines.js";
 import { ProcessPool } from "../pool/process-pool.js";
 import { Scheduler } from "../pool/scheduler.js";
 import type { Named, TraceHeader } from "../trace/events.js";
-import { Redactor } from "../trace/redact.js";
+import type { Redactor } from "../trace/redact.js";
 import type { Observer } from "./observer.js";
-import { type CheckOptions, jobsOf, settingsOf } from "./options.js";
+import { type CheckOptions, jobsOf, redactorFor, settingsOf } from "./options.js";
 import { rulesFor } from "./rule-set.js";
-import { runScenario } from "./scenario-run.js";
+import { runScenario, type ScenarioRun } from "./scenario-run.js";
 import { scrubReport } from "./scrub.js";
 import { prepareTraceDir } from "./trace-dir.js";
 
 export interface RunExtras {
   observers?: Observer[];
   /** The words of a command that runs one scenario again. */
-  rerun?(scenario: string): string[];
+  rerun?(scenario: Scenario): string[];
   workspace?: string;
   /** What the user asked to see in each scenario. */
   named?: Named[];
+  /** A hang in one scenario must not shorten the waits of others. */
+  needsFullWaits?: boolean;
+}
+
+/** How one scenario is run otherwise than the rest. */
+export type Departures = Partial<Pick<ScenarioRun, "settings" | "observers" | "traceDir" | "cutOff">>;
+
+/** All that the scenarios of one run share. It must be closed. */
+export class Run {
+  readonly settings: Settings;
+  readonly profile: AgentProfile = {};
+  readonly redactor: Redactor;
+  private readonly shared: Omit<ScenarioRun, "machine" | "header">;
+  private readonly scheduler: Scheduler;
+  private readonly id = randomUUID();
+  private readonly stop = new AbortController();
+  private readonly interrupt = (): void => this.stop.abort();
+  private readonly running = new Set<Promise<unknown>>();
+
+  constructor(
+    private readonly options: CheckOptions,
+    private readonly extras: RunExtras,
+  ) {
+    this.settings = { ...settingsOf(options), workspace: extras.workspace };
+    this.redactor = redactorFor(this.settings);
+    this.scheduler = new Scheduler(jobsOf(options));
+    this.shared = {
+      settings: this.settings,
+      ruleSet: rulesFor(options),
+      policy: options,
+      notices: new Set<string>(),
+      redactor: this.redactor,
+      observers: extras.observers ?? [],
+      profile: this.profile,
+      deadlines: new Deadlines(!options.baseline && !options.rules?.["process/hang"] && !extras.needsFullWaits),
+      pool: new ProcessPool<Handover>(jobsOf(options), !options.isolate),
+      traceDir: options.traceDir,
+      signal: this.stop.signal,
+    };
+    if (options.traceDir !== undefined) prepareTraceDir(options.traceDir);
+    setMaxListeners(0, this.stop.signal);
+    options.signal?.addEventListener("abort", this.interrupt);
+    if (options.signal?.aborted) this.interrupt();
+  }
+
+  get isStopped(): boolean {
+    return this.stop.signal.aborted;
+  }
+
+  async play(scenario: Scenario, order: number, departures: Departures = {}): Promise<TraceResult> {
+    const run = { ...this.shared, ...departures };
+    const header = this.headerOf(scenario, order, run.settings);
+    const running = runScenario(scenario, { ...run, machine: this.scheduler.share(), header });
+    this.running.add(running);
+    const result = await running.finally(() => this.running.delete(running));
+    for (const observer of run.observers) observer.finished?.(result);
+    return result;
+  }
+
+  report(results: TraceResult[]): Report {
+    const report = reportOf(results, this.shared.ruleSet.rules, this.options);
+    report.notices.push(...this.shared.notices);
+    return scrubReport(report, this.redactor);
+  }
+
+  /** Ends whatever is still running. */
+  async close(): Promise<void> {
+    this.interrupt();
+    await Promise.allSettled(this.running);
+    this.options.signal?.removeEventListener("abort", this.interrupt);
+  }
+
+  private headerOf(scenario: Scenario, order: number, settings: Settings): TraceHeader {
+    const { options, extras, redactor } = this;
+    const { id, needs = "turn", file } = scenario;
+    const { timeoutMs, startupTimeoutMs, cancelBudgetMs, scriptedModel, expect } = settings;
+    return {
+      acpCheckTrace: 1,
+      scenario: id,
+      needs,
+      budgets: { timeoutMs, startupTimeoutMs, cancelBudgetMs },
+      scriptedModel,
+      run: this.id,
+      order,
+      rerun: extras.rerun && redactor.words(extras.rerun(scenario)),
+      named: file !== undefined || options.only?.includes(id) ? ["scenario"] : extras.named,
+      own: file !== undefined || options.extraScenarios?.some((own) => own.id === id) || undefined,
+      file,
+      expect: expect && { ...expect, modelSees: expect.modelSees?.map((text) => redactor.text(text)) },
+    };
+  }
 }
 
 /** Runs scenarios against an agent and reports. The first to start the agent runs alone, and shows what the rest can do. */
@@ -34,79 +125,23 @@ export async function runScenarios(
   options: CheckOptions,
   extras: RunExtras = {},
 ): Promise<Report> {
-  const settings = { ...settingsOf(options), workspace: extras.workspace };
-  const { observers = [] } = extras;
-  const ruleSet = rulesFor(options);
-  const scheduler = new Scheduler(jobsOf(options));
-  const { env, command, home } = settings.recipe;
-  const redactor = new Redactor({ environments: [process.env, env], command, files: Object.values(home ?? {}) });
-  const stop = new AbortController();
-  const interrupt = (): void => stop.abort();
-  setMaxListeners(0, stop.signal);
-  options.signal?.addEventListener("abort", interrupt);
-  if (options.signal?.aborted) interrupt();
-  if (options.traceDir !== undefined) prepareTraceDir(options.traceDir);
-  const shared = {
-    settings,
-    ruleSet,
-    policy: options,
-    notices: new Set<string>(),
-    redactor,
-    observers,
-    profile: {},
-    deadlines: new Deadlines(!options.baseline && !options.rules?.["process/hang"]),
-    pool: new ProcessPool<Handover>(jobsOf(options), !options.isolate),
-    traceDir: options.traceDir,
-    signal: stop.signal,
-  };
-  const run = randomUUID();
-
-  const runOne = async (scenario: Scenario, order: number): Promise<TraceResult> => {
-    const rerun = extras.rerun && redactor.words(extras.rerun(scenario.id));
-    const named = options.only?.includes(scenario.id) ? ["scenario" as const] : extras.named;
-    const own = options.extraScenarios?.some(({ id }) => id === scenario.id) || undefined;
-    const expect = settings.expect && {
-      ...settings.expect,
-      modelSees: settings.expect.modelSees?.map((text) => redactor.text(text)),
-    };
-    const header = { ...headerOf(scenario, settings), run, order, rerun, named, own, expect };
-    const result = await runScenario(scenario, { ...shared, machine: scheduler.share(), header });
-    for (const observer of observers) observer.finished?.(result);
-    return result;
-  };
-
-  for (const observer of observers) observer.planned?.(scenarios.map(({ id }) => id));
-  const results: TraceResult[] = [];
-  let rest: Promise<TraceResult>[] = [];
+  const run = new Run(options, extras);
   try {
+    for (const observer of extras.observers ?? []) observer.planned?.(scenarios.map(({ id }) => id));
+    const results: TraceResult[] = [];
     let first: TraceResult | undefined;
     while (!first && results.length < scenarios.length) {
-      const result = await runOne(scenarios[results.length] as Scenario, results.length);
+      const result = await run.play(scenarios[results.length] as Scenario, results.length);
       results.push(result);
       if (result.spawned && result.scenario.status !== "not-applicable") first = result;
     }
-    rest = scenarios
+    const rest = scenarios
       .slice(results.length)
-      .map((scenario, index) => runOne(unlessHopeless(scenario, first), results.length + index));
-    const report = reportOf([...results, ...(await Promise.all(rest))], ruleSet.rules, options);
-    report.notices.push(...shared.notices);
-    return scrubReport(report, redactor);
+      .map((scenario, index) => run.play(unlessHopeless(scenario, first), results.length + index));
+    return run.report([...results, ...(await Promise.all(rest))]);
   } finally {
-    interrupt();
-    await Promise.allSettled(rest);
-    options.signal?.removeEventListener("abort", interrupt);
+    await run.close();
   }
-}
-
-function headerOf({ id, needs = "turn" }: Scenario, settings: Settings): TraceHeader {
-  const { timeoutMs, startupTimeoutMs, cancelBudgetMs, scriptedModel } = settings;
-  return {
-    acpCheckTrace: 1,
-    scenario: id,
-    needs,
-    budgets: { timeoutMs, startupTimeoutMs, cancelBudgetMs },
-    scriptedModel,
-  };
 }
 
 /** Skips a scenario that needs more than the first one could get from the agent. */

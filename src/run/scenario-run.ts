@@ -25,6 +25,8 @@ export interface ScenarioRun extends Omit<PooledContext, "emitFor" | "fail" | "s
   notices: Set<string>;
   observers: Observer[];
   signal: AbortSignal;
+  /** Ends the scenario where it stands, as skipped from there on. */
+  cutOff?: Promise<{ reason: string; cutShort?: boolean }>;
 }
 
 /** Drives one scenario and judges its events as they come. Whatever happens, nothing of it is left running. */
@@ -63,7 +65,13 @@ export async function runScenario(scenario: Scenario, run: ScenarioRun): Promise
 
   const interrupt = (): void => halt.open();
   signal.addEventListener("abort", interrupt);
+  let isDriven = false;
+  void run.cutOff?.then((cut) => {
+    if (!isDriven) emitFor(1)({ event: "skip", outcome: "not-exercised", ...cut });
+    if (!isDriven) halt.open();
+  });
   if (!signal.aborted) await Promise.race([drive.run().catch(fail), halt.opened]);
+  isDriven = true;
   const interrupted = signal.aborted || undefined;
   signal.removeEventListener("abort", interrupt);
   const [failure] = failures;

@@ -47,7 +47,8 @@ export class StepRunner {
       this.driver.note({ event: "step", step: index + 1 });
       await this.run(step, `step ${index + 1}`, this.manner);
     }
-    for (const control of this.controls.slice(0, MOST_CONTROLS)) await this.turn(control, { crowded: true });
+    for (const control of this.controls.slice(0, MOST_CONTROLS))
+      if (mayGoOn()) await this.turn(control, { crowded: true });
     await this.sessions.putSettingsBack();
   }
 

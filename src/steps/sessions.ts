@@ -3,7 +3,7 @@ import type { Driver } from "../driver/driver.js";
 import type { JsonObject } from "../support/json.js";
 import { listed, show } from "../support/text.js";
 
-const RESTORE_FEATURES = { load: "loadSession", resume: "sessionCapabilities.resume" };
+export const RESTORE_FEATURES = { load: "loadSession", resume: "sessionCapabilities.resume" };
 
 /** The sessions of a scenario's steps, by the names that the steps give them. */
 export class NamedSessions {
@@ -38,16 +38,21 @@ export class NamedSessions {
       await session.request("session/close", {}, { quick: true });
   }
 
-  /** Ends the agent, starts it again and takes up every session. */
+  /** Ends the agent, starts it again and takes up every session that has been prompted, as only those may be stored. */
   async restart(how: "load" | "resume"): Promise<void> {
     const old = await this.agent();
     if (!old.supports(RESTORE_FEATURES[how]))
       this.driver.skip(`restart: ${how} needs ${RESTORE_FEATURES[how]}, which the agent does not advertise`);
     await old.close();
     this.connection = await this.driver.start();
-    for (const known of this.opened.values()) {
-      const { id, modeWasChanged } = known.session;
+    for (const [name, known] of this.opened) {
+      const { id, modeWasChanged, wasPrompted } = known.session;
+      if (!wasPrompted) {
+        this.opened.delete(name);
+        continue;
+      }
       known.session = await this.connection.restore(`session/${how}`, id, known.params);
+      known.session.wasPrompted = true;
       if (modeWasChanged) known.session.modeWasChanged = true;
       else await known.session.selectUsersMode();
     }

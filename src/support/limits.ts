@@ -17,6 +17,8 @@ export const LIMITS = {
   modelRequests: 5_000,
   outlinedParts: 5_000,
   settingsFileBytes: 8 * MIB,
+  scenarioFileBytes: MIB,
+  steps: 500,
 } as const;
 
 export function showBytes(bytes: number): string {

@@ -27,10 +27,19 @@ function readUpTo(path: string, mostBytes: number): Buffer {
   }
 }
 
-export function readSettingsFile(path: string, noun: string): SettingsFile {
+export const readSettingsFile = (path: string, noun: string): SettingsFile =>
+  readText(path, noun, LIMITS.settingsFileBytes, parseSettings);
+
+export function readText<Parsed>(
+  path: string,
+  noun: string,
+  mostBytes: number,
+  parse: (text: string) => Parsed,
+): Parsed {
   try {
-    return parse(new TextDecoder("utf-8", { fatal: true }).decode(readUpTo(path, LIMITS.settingsFileBytes)));
+    return parse(new TextDecoder("utf-8", { fatal: true }).decode(readUpTo(path, mostBytes)));
   } catch (error) {
+    if (error instanceof UsageError) throw error;
     let why = reasonOf(error);
     if (error instanceof TypeError) why = "it is not UTF-8 text; save it as UTF-8";
     if (error instanceof RangeError) why = "it is nested too deeply";
@@ -54,7 +63,7 @@ export function contentOf({ tree, syntaxError }: SettingsFile, path: string): un
   return tree && plain(tree);
 }
 
-function parse(text: string): SettingsFile {
+export function parseSettings(text: string): SettingsFile {
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true });
   const lineStarts = [0, ...Array.from(text.matchAll(/\r\n?|\n/g), (match) => match.index + match[0].length)];

@@ -74,3 +74,16 @@ export function inert(text: string): string {
 export function shellLine(words: readonly string[]): string {
   return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
 }
+
+/** Any text as the last part of an id, and so as a file's name. */
+export function slugOf(text: string): string {
+  const words = text
+    .normalize("NFD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .match(/[a-z\d]+/g);
+  return words?.join("-").slice(0, 60).replace(/-$/, "") ?? "scenario";
+}
+
+/** Whether text has the form `family/slug`. */
+export const isId = (text: string): boolean => /^[a-z\d][\w-]*\/[a-z\d][\w-]*$/i.test(text);

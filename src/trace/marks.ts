@@ -13,3 +13,5 @@ export const newMark = (): string => `${CANARY}-${crypto.randomUUID().slice(0, 8
 export function marksIn(text: string | undefined): string[] {
   return [...new Set(text?.match(MARK)?.map((mark) => mark.replaceAll("_", "-")))];
 }
+
+export const withMarksAs = (text: string, replacement: string): string => text.replace(MARK, replacement);

@@ -7,10 +7,10 @@ import { Workspace } from "../../pool/workspace.js";
 import { UsageError } from "../../support/errors.js";
 import { builtFile } from "../../support/package.js";
 import { didYouMean, show } from "../../support/text.js";
-import { checkOnce } from "../check-once.js";
 import type { Choices } from "../config.js";
 import { exitCodeOf, stopOnSignals } from "../exit.js";
 import { launchWords } from "../launch.js";
+import { checkCombination, runChosen } from "../run-chosen.js";
 import { checkRegistry } from "./registry.js";
 
 interface NamedFaults {
@@ -18,11 +18,14 @@ interface NamedFaults {
   REGISTRY_FAULTS: Map<string, { text(machine: { platform: string; cmd: string; args: string[] }): string }>;
 }
 
+const choosesScenarios = ({ only, scenario, replay }: Choices): boolean => (only ?? scenario ?? replay) !== undefined;
+
 /** Checks the sample agent. A config in the current folder is about another agent, so it is not read. */
 export async function demoCommand(
   { fault, ...flags }: Choices & { fault?: string },
   suites: readonly Scenario[],
 ): Promise<number> {
+  checkCombination(flags);
   const script = builtFile("sample-agent.js");
   if (fault === undefined)
     return checkAgent({ command: [process.execPath, script, "--model"], home: {}, ...flags }, suites);
@@ -31,7 +34,16 @@ export async function demoCommand(
   const inAgent = FAULTS.get(fault);
   if (inAgent) {
     const command = [process.execPath, builtFile("faulty-agent.js"), fault, "--model"];
-    return checkAgent({ command, ...inAgent.shownBy, ...flags }, suites, ["--fault", fault]);
+    return checkAgent(
+      {
+        command,
+        ...inAgent.shownBy,
+        ...(choosesScenarios(flags) && { only: undefined, explore: undefined }),
+        ...flags,
+      },
+      suites,
+      ["--fault", fault],
+    );
   }
   const inRegistry = REGISTRY_FAULTS.get(fault);
   if (inRegistry)
@@ -47,16 +59,15 @@ export async function demoCommand(
 
 async function checkAgent(choices: Choices, suites: readonly Scenario[], rerunFlags: string[] = []): Promise<number> {
   const { cancelBudget, repeat } = choices;
-  const rerun = (scenario: string): string[] => [
+  const rerun = (choice: string[]): string[] => [
     "acp-check",
     "demo",
     ...rerunFlags,
-    "--only",
-    scenario,
+    ...choice,
     ...launchWords({ cancelBudget, repeat }),
   ];
   const signal = stopOnSignals();
-  return exitCodeOf(await checkOnce({ choices: { scriptedModel: true, ...choices }, suites, rerun, signal }), signal);
+  return exitCodeOf(await runChosen({ choices: { scriptedModel: true, ...choices }, suites, rerun, signal }), signal);
 }
 
 async function checkRegistryText(text: string, choices: Choices): Promise<number> {

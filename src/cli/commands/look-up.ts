@@ -4,7 +4,7 @@ import { ALL_RULES } from "../../rules/index.js";
 import { UsageError } from "../../support/errors.js";
 import { nearest, show } from "../../support/text.js";
 import { type Choices, withConfig } from "../config.js";
-import { loadModules } from "../modules.js";
+import { loadModules, scenarioFilesOf } from "../modules.js";
 import { screenOn } from "../screen.js";
 
 const extensionsOf = async (flags: Choices): ReturnType<typeof loadModules> =>
@@ -21,7 +21,12 @@ export async function rulesCommand(flags: Choices): Promise<number> {
 }
 
 export async function scenariosCommand(flags: Choices, suites: readonly Scenario[]): Promise<number> {
-  const scenarios = [...suites, ...(await extensionsOf(flags)).extraScenarios];
+  const choices = await withConfig(flags);
+  const scenarios = [
+    ...suites,
+    ...(await scenarioFilesOf(choices)),
+    ...(await loadModules(choices.modules)).extraScenarios,
+  ];
   const tags = ({ optIn, needsModel }: Scenario): string =>
     (optIn ? " (opt-in)" : "") + (needsModel ? " (scripted model)" : "");
   return printTable(scenarios.map((scenario) => [scenario.id, (scenario.summary ?? "") + tags(scenario)]));

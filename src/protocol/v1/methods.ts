@@ -23,3 +23,6 @@ export function advertises(agentCapabilities: unknown, method: string): boolean 
   const capability = OPTIONAL_METHODS.get(method);
   return capability !== undefined && isOn(agentCapabilities, capability);
 }
+
+/** Slash commands that only show something. */
+export const HARMLESS_COMMANDS = ["help", "status", "usage", "context", "cost"];

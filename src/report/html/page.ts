@@ -1,5 +1,6 @@
 import type { Finding, Report } from "../../judge/results.js";
 import { cancelMapTable, WRONG } from "../cancel-map.js";
+import { recurrenceOf, tally } from "../exploration.js";
 import { advice, cancelTable, gapTables, headline, stopTable, type Table, verdictWord, whereSeen } from "../summary.js";
 import type { TimelineStore } from "../timeline.js";
 import { html, type Markup } from "./markup.js";
@@ -40,6 +41,15 @@ function findingCard(finding: Finding, timelines: Timelines): Markup {
 ${rerun && html`<p><b>Rerun</b> <code>${rerun}</code></p>`}${rerunNeeds && html`<p class="dim">${rerunNeeds}</p>`}</article>`;
 }
 
+function explorationSection({ exploration }: Report): Markup | false {
+  if (!exploration) return false;
+  const files = exploration.found.map(
+    (found) =>
+      html`<h3>${found.rule} <span class="dim">[${found.subject}] ${recurrenceOf(found)}</span></h3><pre>${found.text}</pre>`,
+  );
+  return html`<section id="exploration"><h2>Explored with --seed ${exploration.seed}</h2><p>${tally(exploration.covered)}</p>${files}</section>`;
+}
+
 /** One file that fetches nothing and runs no script. */
 export function renderHtml(report: Report, store: TimelineStore): string {
   const timelines = new Timelines(report, store);
@@ -52,7 +62,7 @@ export function renderHtml(report: Report, store: TimelineStore): string {
 <nav><a href="#findings">Findings</a><a href="#measurements">Measurements</a><a href="#gaps">Not exercised</a><a href="#timelines">Timelines</a></nav></header>
 <main>${advice(report).map((notice) => html`<p class="notice">${notice}</p>`)}
 <section id="findings"><h2>Findings</h2>${report.findings.length === 0 && html`<p>None.</p>`}${report.findings.map((finding) => findingCard(finding, timelines))}</section>
-<section id="measurements">${tableSection(cancelTable(report), latencyPlot(report))}${tableSection(cancelMapTable(report))}${tableSection(stopTable(report))}</section>
+${explorationSection(report)}<section id="measurements">${tableSection(cancelTable(report), latencyPlot(report))}${tableSection(cancelMapTable(report))}${tableSection(stopTable(report))}</section>
 <section id="gaps">${gapTables(report).map((table) => tableSection(table))}</section>
 <section id="timelines"><h2>Timelines</h2>${timelines.render()}</section></main></body></html>
 `.source;

@@ -41,6 +41,7 @@ export class Timelines {
 
   render(): Markup[] {
     return this.scenarios.map(({ result, rows, cited }, index) => {
+      if (rows.length === 0 && result.status === "ran") return html``;
       const items = rows.map((row, position) => {
         const previous = rows[position - 1];
         const skipped = previous ? row.event - previous.event - previous.count : 0;

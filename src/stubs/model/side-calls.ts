@@ -23,6 +23,11 @@ export interface TurnRequest {
   since: PlacedPart[];
 }
 
+const SHORT_PROMPT = 16;
+
+const hasLine = (text: string, line: string): boolean =>
+  text.includes(line) && text.split("\n").some((own) => own.trim() === line);
+
 const isUsersText = ({ role, kind }: PlacedPart): boolean => role === "user" && kind === "text";
 
 /**
@@ -51,6 +56,13 @@ export function turnOf(request: ModelRequest, scripts: Script[], usualTools: str
 
 /** A request holds the whole history, so the prompt that comes last in it is the current one. */
 function latestPrompt(parts: PlacedPart[], scripts: Script[]): TurnRequest | undefined {
+  // A prompt such as "ok" is also in words of the agent's own, so where it has a line to itself, only that counts.
+  const short = new Set(
+    scripts.flatMap(({ scripted }) => scripted.signs).filter((sign) => sign && sign.length < SHORT_PROMPT),
+  );
+  const alone = [...short].filter((sign) => parts.some((part) => isUsersText(part) && hasLine(part.text ?? "", sign)));
+  const holds = (text: string, sign: string): boolean =>
+    alone.includes(sign) ? hasLine(text, sign) : text.includes(sign);
   for (let index = parts.length - 1; index >= 0; index--) {
     const part = parts[index] as PlacedPart;
     if (!isUsersText(part)) continue;
@@ -59,7 +71,7 @@ function latestPrompt(parts: PlacedPart[], scripts: Script[]): TurnRequest | und
     const endOf = ({ scripted: { signs }, state }: Script): number =>
       Math.max(
         ...signs.map((sign) =>
-          (sign || state === "running") && text.includes(sign) ? text.lastIndexOf(sign) + sign.length : -1,
+          (sign || state === "running") && holds(text, sign) ? text.lastIndexOf(sign) + sign.length : -1,
         ),
       );
     const latest = scripts

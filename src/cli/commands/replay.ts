@@ -1,0 +1,58 @@
+import { basename, extname } from "node:path";
+import type { Report } from "../../judge/results.js";
+import { HARMLESS_COMMANDS } from "../../protocol/v1/methods.js";
+import { redactorFor, settingsOf } from "../../run/options.js";
+import { runScenarios } from "../../run/run.js";
+import { readRecording } from "../../steps/replay/recording.js";
+import { stepsFrom } from "../../steps/replay/to-steps.js";
+import { scenarioOf } from "../../steps/scenario.js";
+import { scenarioText } from "../../steps/write-file.js";
+import { UsageError } from "../../support/errors.js";
+import { LIMITS, showBytes } from "../../support/limits.js";
+import { counted, inert, slugOf } from "../../support/text.js";
+import type { CheckRun } from "../check-once.js";
+import { filesOf, launchOf } from "../launch.js";
+import { showProgress } from "../progress.js";
+import { prepareReporting } from "../reporting.js";
+import { prepareScenarioFolder, saveScenario } from "../saved-scenarios.js";
+
+export async function replayOnce({ choices, signal, rerun }: CheckRun): Promise<Report> {
+  const { replay: path = "", saveScenarios: folder } = choices;
+  const launch = await launchOf(choices);
+  const reporting = await prepareReporting(choices, [path, ...filesOf(launch.command, choices)]);
+  const options = { ...reporting.options, ...launch, signal };
+  const settings = settingsOf(options);
+  const { steps, remarks } = stepsFrom(await readRecording(path, redactorFor(settings)), {
+    scriptedModel: settings.scriptedModel,
+    harmlessCommands: [...HARMLESS_COMMANDS, ...settings.slashCommands],
+  });
+  if (!steps.some((step) => "prompt" in step))
+    throw new UsageError(
+      [`${path} holds no prompt to replay.`, ...remarks.filter((remark) => remark.startsWith("Left out"))].join(" "),
+    );
+  const data = {
+    id: `found/${slugOf(basename(path, extname(path)))}`,
+    summary: `A replay of ${basename(path)}`,
+    steps,
+  };
+  const lines = [`Replaying ${path} as ${counted(steps.length, "step")}.`];
+  if (folder !== undefined) {
+    const text = scenarioText(data, remarks);
+    if (Buffer.byteLength(text) > LIMITS.scenarioFileBytes)
+      throw new UsageError(
+        `As a scenario, ${path} is larger than the limit of ${showBytes(LIMITS.scenarioFileBytes)}. Record a shorter conversation.`,
+      );
+    prepareScenarioFolder(folder);
+    lines.push(`They are saved as ${saveScenario(folder, data.id, text).file}, to run with --scenario.`);
+  }
+  reporting.screen.print([inert(lines.join(" "))]);
+
+  const progress = await showProgress(reporting.screen);
+  const report = await runScenarios([{ ...scenarioOf(data), file: path }], options, {
+    rerun: () => rerun(["--replay", path]),
+    observers: [progress, ...reporting.observers],
+  }).finally(progress.stop);
+  report.notices.push(...remarks);
+  await reporting.deliver(report);
+  return report;
+}

@@ -1,0 +1,85 @@
+// One generated conversation, played and judged.
+import type { Scenario } from "../../driver/scenario.js";
+import type { Finding } from "../../judge/results.js";
+import type { TraceResult } from "../../judge/trace-result.js";
+import { StepRunner } from "../../steps/runner.js";
+import type { Step } from "../../steps/types.js";
+import { showTime } from "../../support/text.js";
+import type { Observer } from "../observer.js";
+import type { Departures, Run } from "../run.js";
+
+/** Time for the step in hand to end, once the time is up. */
+const GRACE_MS = 2000;
+/** A step that is cut off after this long may have been a hang. */
+const SUSPECT_MS = 10_000;
+const RETRIES_MS = 1500;
+
+export interface Trial {
+  result: TraceResult;
+  /** Errors and warnings. */
+  faults: Finding[];
+  /** For each step that began, the number of its first event. */
+  starts: number[];
+  /** The time was up before its end. */
+  isPartial: boolean;
+}
+
+export interface TrialPlan extends Pick<Departures, "settings" | "traceDir"> {
+  id: string;
+  order: number;
+  steps: Step[];
+  observers: Observer[];
+  /** By `performance.now()`. */
+  until: number;
+}
+
+export async function playTrial(
+  run: Run,
+  { id, order, steps, observers, until, ...departures }: TrialPlan,
+): Promise<Trial> {
+  let starts: number[] = [];
+  let [events, stepBegan, isPartial] = [0, 0, false];
+  const counting: Observer = {
+    event(_, { event }) {
+      events++;
+      if (event === "retry") starts = [];
+      if (event === "step") stepBegan = performance.now();
+      if (event === "step") starts.push(events);
+    },
+  };
+  const mayGoOn = (): boolean => {
+    isPartial ||= performance.now() > until;
+    return !isPartial;
+  };
+  const scenario: Scenario = {
+    id,
+    summary: "A generated conversation",
+    async run(driver) {
+      await new StepRunner(driver, { crowded: true, retriesForMs: RETRIES_MS }).runAll(steps, mayGoOn);
+      stepBegan = 0;
+    },
+  };
+  let timer: NodeJS.Timeout | undefined;
+  const cutOff = new Promise<{ reason: string; cutShort?: boolean }>((resolve) => {
+    const cut = (): void => {
+      const waitedMs = stepBegan && performance.now() - stepBegan;
+      isPartial = true;
+      const reason = `the time was up when a step had waited for ${showTime(waitedMs)}; a shorter --timeout, or a longer --explore, shows whether it hangs`;
+      resolve(waitedMs > SUSPECT_MS ? { reason, cutShort: true } : { reason: "the time was up" });
+    };
+    if (Number.isFinite(until)) timer = setTimeout(cut, until + GRACE_MS - performance.now());
+  });
+  const result = await run
+    .play(scenario, order, { ...departures, observers: [counting, ...observers], cutOff })
+    .finally(() => clearTimeout(timer));
+  const faults = result.byRule.flatMap(({ findings }) => findings).filter(({ severity }) => severity !== "note");
+  return { result, faults, starts, isPartial: isPartial || run.isStopped };
+}
+
+/** Runs a task in several lanes at once, each until the task says that there is no more to do. */
+export async function inLanes(lanes: number, task: () => Promise<boolean>): Promise<void> {
+  const lane = async (): Promise<void> => {
+    while (await task());
+  };
+  await Promise.all(Array.from({ length: lanes }, lane));
+}

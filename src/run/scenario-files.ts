@@ -1,0 +1,37 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { relative, resolve } from "node:path";
+import { globSync } from "tinyglobby";
+import type { Scenario } from "../driver/scenario.js";
+import { readScenarioFile } from "../steps/read-file.js";
+import { scenarioOf } from "../steps/scenario.js";
+import { UsageError } from "../support/errors.js";
+import { groupBy } from "../support/lists.js";
+
+const ignore = ["**/node_modules/**", "**/acp-check.config.json"];
+
+/** A path that is there is taken as it is, whatever characters it has. */
+function filesAt(pattern: string, folder: string): string[] {
+  const path = resolve(folder, pattern);
+  if (existsSync(path) && !statSync(path).isDirectory()) return [path];
+  const found = existsSync(path)
+    ? globSync("**/*.{yaml,yml,json,jsonc}", { cwd: path, absolute: true, ignore })
+    : globSync(pattern, { cwd: folder, absolute: true, ignore, expandDirectories: false });
+  if (found.length === 0) throw new UsageError(`There is no scenario file at ${pattern}.`);
+  return found.sort();
+}
+
+/** The scenarios in these files, folders or globs. Each list of them is relative to its own folder. */
+export function loadScenarioFiles(...lists: { patterns: string[] | undefined; folder?: string }[]): Scenario[] {
+  const paths = lists.flatMap(({ patterns = [], folder = "." }) =>
+    patterns.flatMap((pattern) => filesAt(pattern, resolve(folder))),
+  );
+  const files = [...groupBy(paths, (path) => realpathSync(path)).values()].map(([path = ""]) => {
+    const near = relative(".", path);
+    return near.startsWith("..") ? path : near;
+  });
+  const scenarios = files.map((file) => ({ ...scenarioOf(readScenarioFile(file)), file }));
+  for (const [id, [first, second]] of groupBy(scenarios, (scenario) => scenario.id))
+    if (second)
+      throw new UsageError(`${first?.file} and ${second.file} both have the id ${id}. Give one another "id".`);
+  return scenarios;
+}

@@ -1,0 +1,47 @@
+import type { AgentProfile, Settings } from "../../driver/context.js";
+import {
+  choicesOf,
+  currentModeIn,
+  isOn,
+  modeIdsOf,
+  modelOptionOf,
+  modeOptionOf,
+  soundsReadOnly,
+} from "../../protocol/v1/accessors.js";
+import { findTool } from "../../stubs/model/tools.js";
+import { objectsAt } from "../../support/json.js";
+import { RESTORE_FEATURES } from "../sessions.js";
+
+/** What a client may legally, and harmlessly, do with this agent. */
+export interface Abilities {
+  hasShell: boolean;
+  mayAllow: boolean;
+  canList: boolean;
+  restarts: ("load" | "resume")[];
+  choices: Record<string, string | boolean>[];
+  /** The mode that sessions start in, and one that changes nothing. Any other may switch permissions off. */
+  modes?: { own: string; readOnly: string };
+}
+
+export function abilitiesOf({ initializeResult, session, tools = [] }: AgentProfile, settings: Settings): Abilities {
+  const supports = (feature: string): boolean => isOn(initializeResult?.agentCapabilities, feature);
+  const modeOption = modeOptionOf(session);
+  const own = settings.mode ?? currentModeIn(session);
+  const readOnly = (modeOption ? choicesOf(modeOption) : modeIdsOf(session?.modes)).find(soundsReadOnly);
+  // Another model may be served from elsewhere.
+  const options = objectsAt(session, "configOptions").filter(
+    (option) => option !== modeOption && option !== modelOptionOf(session),
+  );
+  return {
+    hasShell: findTool("shell", tools, settings.modelTools) !== undefined,
+    mayAllow: settings.mayAllow,
+    canList: supports("sessionCapabilities.list"),
+    restarts: (["load", "resume"] as const).filter((how) => supports(RESTORE_FEATURES[how])),
+    choices: options.flatMap((option) =>
+      (typeof option.currentValue === "boolean" ? [true, false] : choicesOf(option)).map((value) => ({
+        [String(option.id)]: value,
+      })),
+    ),
+    modes: own !== undefined && readOnly !== undefined && !soundsReadOnly(own) ? { own, readOnly } : undefined,
+  };
+}
