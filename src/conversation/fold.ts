@@ -4,6 +4,7 @@ import type { TraceEvent, TraceHeader, WireEvent } from "../trace/events.js";
 import { FoldState } from "./fold-state.js";
 import { ObservationFold } from "./observations.js";
 import { stalledBetween } from "./stalls.js";
+import { placeCancel } from "./stretches.js";
 import { KnownSessions } from "./v1/known-sessions.js";
 import { RequestFold } from "./v1/requests.js";
 
@@ -50,6 +51,7 @@ export class Fold {
       // In a turn that offered tools, a request without them was a side call that went unrecognised.
       const withTools = turn.modelCalls.filter((call) => call.toolsOffered);
       if (withTools.length > 0) turn.modelCalls = withTools;
+      placeCancel(turn);
       if (turn.cancel) turn.cancel.stalledMs = stalledBetween(turn.connection, turn.cancel.at, turn.endedAt);
     }
     for (const turn of state.conversation.turns) state.signalAbout("turn", turn);

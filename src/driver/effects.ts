@@ -62,8 +62,9 @@ export class Effects {
     return this.watched.length > 0;
   }
 
-  allShown(): boolean {
-    return this.watched.every((watched) => !isAwaited(watched.state) || isShown(watched));
+  /** How many have not shown yet. */
+  missing(): number {
+    return this.watched.filter((watched) => isAwaited(watched.state) && !isShown(watched)).length;
   }
 
   /** Whether a job's process is there, but has not yet left its mark. */

@@ -24,9 +24,15 @@ export function followCancel(
 }
 
 /** A tool that runs in the background, against the answer or after the cancel needs a moment to leave its mark. */
-export async function recordLastEffects(channel: AgentChannel, effects: Effects, graceMs: number): Promise<void> {
+export async function recordLastEffects(
+  channel: AgentChannel,
+  effects: Effects,
+  graceMs: number,
+  mayBeMissing = 0,
+): Promise<void> {
   if (!effects.any) return;
-  if (!effects.allShown()) await channel.context.machine.idle(() => comesTrue(() => effects.allShown(), graceMs));
+  const isSettled = (): boolean => effects.missing() <= mayBeMissing;
+  if (!isSettled()) await channel.context.machine.idle(() => comesTrue(isSettled, graceMs));
   await comesTrue(() => !effects.isStarting(), WORK_GRACE_MS, 100);
   effects.look();
   effects.endJobs();

@@ -12,6 +12,7 @@ const REQUESTS_KEPT = 100;
 /** Plays the user at one turn's permission requests. */
 export class TurnPermissions {
   readonly requests: JsonObject[] = [];
+  refusals = 0;
   private readonly decided = new Latch();
   private asked = 0;
 
@@ -38,6 +39,7 @@ export class TurnPermissions {
     if (answerTo(this.policy, index) === "hold") await this.decided.opened;
     else if (this.effects.any && index === 0) await settlesWithin(this.decided.opened, thinkingMs);
     const answer = answerTo(this.policy, index) as PermissionAnswer;
+    if (!allows(answer)) this.refusals++;
     return allows(answer) && !mayAllow ? "reject" : answer;
   }
 }

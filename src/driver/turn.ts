@@ -210,7 +210,12 @@ export class RunningTurn {
     await this.waitOrExpire(call.ended.opened, (script ? retriesForMs : undefined) ?? giveUpAfterMs);
     if (this.expired) await this.abandon(this.expired);
     await this.afterCancel;
-    await recordLastEffects(channel, this.effects, this.timeForLateTools());
+    await recordLastEffects(
+      channel,
+      this.effects,
+      this.timeForLateTools(),
+      this.options.brisk ? permissions.refusals : 0,
+    );
     this.release();
     const { result, error } = call.reply;
     const endedAt = call.endedAt ?? performance.now();

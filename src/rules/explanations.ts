@@ -1,5 +1,5 @@
 // Rules that report a symptom, for which another rule may know the reason.
-import type { Cancel, Excerpt, Turn } from "../conversation/types.js";
+import type { Excerpt, Turn } from "../conversation/types.js";
 
 export const NO_REPLY = ["process/hang", "process/crash", "jsonrpc/one-reply"];
 
@@ -33,12 +33,4 @@ export const outputOf = ({ at, garbledBy }: Turn): Excerpt[] => [at, ...garbledB
 export function causeOfWorkLeft({ at, givenStopReason, endedAt }: Turn, workAt: Excerpt): Excerpt {
   const tookNotice = givenStopReason === "cancelled" || (endedAt?.event ?? workAt.event) < workAt.event;
   return tookNotice ? workAt : at;
-}
-
-/**
- * A cancel that is aimed at an exact point may cross the next request to the model, by chance. An agent that then sits
- * that request out has the same fault as one that does so when cancelled before the first token.
- */
-export function momentOfWait({ modelCalls }: Turn, { at, point, moment }: Cancel): string {
-  return point && modelCalls.some((call) => call.at.event > at.event) ? "before-first-update" : moment;
 }

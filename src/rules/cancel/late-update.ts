@@ -1,3 +1,4 @@
+import { Stretches } from "../../conversation/stretches.js";
 import type { Turn } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
@@ -14,6 +15,7 @@ export default defineRule({
   unexercised: "nobody listened after a turn that ended as cancelled",
   create({ report, pass, here, conversation }) {
     const reported = new Set<Turn>();
+    const stretches = new Stretches(conversation);
     return {
       update({ session, turn, kind, replay }) {
         const last = session?.lastTurn;
@@ -23,7 +25,7 @@ export default defineRule({
         if (kind === "tool_call_update" && last.effects.some(({ state }) => state === "survived")) return;
         reported.add(last);
         report({
-          subject: last.cancel.moment,
+          subject: stretches.subjectFor(last.cancel.moment),
           message: `The update ${kind} came after the turn had ended as cancelled.`,
           evidence: [last.cancel.at, last.endedAt, here()],
         });

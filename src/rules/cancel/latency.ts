@@ -1,9 +1,9 @@
 import { trialsOf } from "../../conversation/cancel-race.js";
+import { crossedRequest, Stretches } from "../../conversation/stretches.js";
 import { budgetOf } from "../../judge/measurements.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { showTime, showTimeOver } from "../../support/text.js";
-import { momentOfWait } from "../explanations.js";
 
 export default defineRule({
   id: "cancel/latency",
@@ -15,6 +15,7 @@ export default defineRule({
   create: ({ report, pass, notExercised }) => ({
     end(conversation) {
       const budget = budgetOf(conversation);
+      const stretches = new Stretches(conversation);
       const severity = conversation.header?.budgets?.cancelBudgetMs ? "error" : "warning";
       for (const { turn, cancel, outcome, forced, latencyMs = 0 } of trialsOf(conversation)) {
         if (outcome !== "cancelled") continue;
@@ -25,7 +26,7 @@ export default defineRule({
         else {
           const when = forced ? `only after acp-check ${forced.what}` : `after ${showTimeOver(latencyMs, budget)}`;
           report({
-            subject: momentOfWait(turn, cancel),
+            subject: (forced && crossedRequest(turn)) || stretches.subjectFor(cancel.moment),
             severity,
             message: `The cancel was answered ${when}. The budget is ${showTime(budget)}.`,
             evidence: [cancel.at, forced?.at, turn.endedAt],

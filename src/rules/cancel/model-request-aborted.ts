@@ -1,7 +1,8 @@
+import { crossedRequest } from "../../conversation/stretches.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { showTime } from "../../support/text.js";
-import { causeOfWorkLeft, momentOfWait } from "../explanations.js";
+import { causeOfWorkLeft } from "../explanations.js";
 
 export default defineRule({
   id: "cancel/model-request-aborted",
@@ -25,7 +26,7 @@ export default defineRule({
         if (hungUp && turn.ending !== "exit") pass();
         else if (!hungUp)
           report({
-            subject: momentOfWait(turn, cancel),
+            subject: crossedRequest(turn) ?? cancel.moment,
             message: `The request to the model was still open ${showTime(endedAt.t - cancel.at.t)} after the cancel.`,
             evidence: [heldAt, cancel.at, turn.endedAt, endedAt],
             cause: [causeOfWorkLeft(turn, endedAt)],

@@ -2,6 +2,7 @@ import type { Trial } from "../../conversation/cancel-race.js";
 import { IGNORED_MS, trialsOf } from "../../conversation/cancel-race.js";
 import { hung } from "../../conversation/excuses.js";
 import { awakeBetween } from "../../conversation/stalls.js";
+import { Stretches } from "../../conversation/stretches.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { show, showTime } from "../../support/text.js";
@@ -18,10 +19,10 @@ export default defineRule({
   unexercised: "no turn was cancelled while it ran",
   create: ({ report, pass, notExercised }) => ({
     end(conversation) {
+      const stretches = new Stretches(conversation);
       for (const trial of trialsOf(conversation)) {
         const { turn, cancel, outcome, proof } = trial;
         const fault = {
-          subject: cancel.moment,
           evidence: [cancel.moment === "immediate" ? turn.at : undefined, cancel.at, turn.endedAt],
           failed: [turn],
           cause: [turn.invalid ? turn.repliedAt : turn.unreadableReply],
@@ -33,12 +34,14 @@ export default defineRule({
             : show(turn.givenStopReason);
           report({
             ...fault,
+            subject: stretches.subjectFor(cancel.moment, show([turn.error?.code, turn.givenStopReason])),
             message: `The turn was cancelled, but it ended with ${ending}. Expected "cancelled". ${proof}`,
             fix: fixFor(trial),
           });
         } else if (hung(turn, conversation)) {
           report({
             ...fault,
+            subject: cancel.moment,
             message: `The turn was cancelled, but its prompt had no answer ${showTime(awakeBetween(turn.connection, cancel.at, turn.endedAt))} later.`,
             stderr: turn.timeout?.stderr,
             fix: 'On a cancel, stop waiting for the model, tools and permissions, and return { "stopReason": "cancelled" }.',

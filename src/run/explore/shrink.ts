@@ -65,7 +65,7 @@ export async function shrink(
 
   const trials: Trial[] = [];
   while (trials.length < REPEATS && !run.isStopped && performance.now() < kept.until)
-    trials.push(await playTrial(run, { ...(trials.length === 0 ? kept : unseen), steps }));
+    trials.push(await playTrial(run, { ...(trials.length === 0 ? kept : unseen), steps, isAsFile: true }));
   const counted = trials.filter((trial) => !trial.isPartial || shows(trial));
   return {
     steps,

@@ -31,11 +31,13 @@ export interface TrialPlan extends Pick<Departures, "settings" | "traceDir"> {
   observers: Observer[];
   /** By `performance.now()`. */
   until: number;
+  /** With the pauses of a scenario file, which a search does without. */
+  isAsFile?: boolean;
 }
 
 export async function playTrial(
   run: Run,
-  { id, order, steps, observers, until, ...departures }: TrialPlan,
+  { id, order, steps, observers, until, isAsFile, ...departures }: TrialPlan,
 ): Promise<Trial> {
   let starts: number[] = [];
   let [events, stepBegan, isPartial] = [0, 0, false];
@@ -55,7 +57,10 @@ export async function playTrial(
     id,
     summary: "A generated conversation",
     async run(driver) {
-      await new StepRunner(driver, { crowded: true, retriesForMs: RETRIES_MS }).runAll(steps, mayGoOn);
+      await new StepRunner(driver, { crowded: true, brisk: !isAsFile, retriesForMs: RETRIES_MS }).runAll(
+        steps,
+        mayGoOn,
+      );
       stepBegan = 0;
     },
   };

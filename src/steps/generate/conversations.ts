@@ -61,8 +61,8 @@ function interruptedTurns({ canList, choices }: Abilities): fc.Arbitrary<Step> {
     ...choices.slice(0, 1).map((set) => ({ set })),
   ];
   return fc
-    .tuple(fc.constantFrom(...meanwhile), sometimes(40, fc.constant("held" as const)))
-    .map(([step, cancel]) => ({ ...HELD, during: { steps: [step] }, cancel }));
+    .tuple(sometimes(99, fc.constantFrom(...meanwhile)), sometimes(40, fc.constant("held" as const)))
+    .map(([step, cancel]) => (step || cancel ? { ...HELD, during: step && { steps: [step] }, cancel } : CHAT));
 }
 
 export function conversations(abilities: Abilities): fc.Arbitrary<Commands> {
