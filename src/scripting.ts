@@ -13,7 +13,7 @@ export { soundsReadOnly } from "./protocol/v1/accessors.js";
 export { HARMLESS_COMMANDS } from "./protocol/v1/methods.js";
 export { builtInScenario } from "./steps/built-in.js";
 export { CHUNK_WAIT_MS, type PlayedTurn } from "./steps/play-turn.js";
-export { queueTimeOf, StepRunner } from "./steps/runner.js";
+export { HURRIED, queueTimeOf, StepRunner } from "./steps/runner.js";
 export { pointName } from "./steps/step-facts.js";
 export type { CancelPoint, PromptStep, ScriptedReply } from "./steps/types.js";
 export type { ModelStep } from "./stubs/model/step.js";

@@ -2,6 +2,7 @@ import {
   type CancelPoint,
   type Driver,
   defineScenario,
+  HURRIED,
   type PlayedTurn,
   type PromptStep,
   pointName,
@@ -79,7 +80,7 @@ export const sweep = defineScenario({
   summary: "Cancels a turn of three rounds at each boundary and inside each gap, each time followed by a prompt",
   async run(driver) {
     await driver.learnModelUse();
-    const runner = new StepRunner(driver, { brisk: true, crowded: true });
+    const runner = new StepRunner(driver, HURRIED);
     const asking = driver.prompts.tool ?? "Run exactly this shell command once, and do nothing else: `echo hello`";
     const turn: PromptStep = driver.usesModel ? richTurn(driver) : { prompt: asking, permission: "allow" };
     const { points, remark } = await survey(driver, runner, turn);

@@ -1,4 +1,5 @@
-import { Command, Option } from "commander";
+import { Command } from "commander";
+import { MOMENTS } from "../driver/moments.js";
 import type { Scenario } from "../driver/scenario.js";
 import { ownVersion } from "../support/package.js";
 import { inert } from "../support/text.js";
@@ -46,9 +47,7 @@ function subcommands(suites: Suites): Record<string, [Command, (args: string[], 
       "--cancel-after <time>",
       "cancel this long after the prompt, or after the moment of --cancel-at; 0 is the same write",
     )
-    .addOption(
-      new Option("--cancel-at <moment>", "cancel at the first of these").choices(["chunk", "tool", "permission"]),
-    )
+    .option("--cancel-at <moment>", `cancel at the first ${MOMENTS.join(", ")}; or a later one, as in permission:2`)
     .option("--cwd <dir>", "a folder of yours for the session, in place of a temporary one")
     .option(
       "--model-ends <how>",

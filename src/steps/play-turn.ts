@@ -27,7 +27,11 @@ export interface Manner {
   crowded: boolean;
   /** See `PromptOptions`. */
   brisk: boolean;
-  retriesForMs: number;
+  retriesForMs: number | undefined;
+  /** After a cancelled turn. */
+  listenMs: number;
+  /** The trace is left to say in which part of the turn a cancel fell. */
+  isUnmarked?: boolean;
 }
 
 /** Steps that run in the middle of the turn, and for how long the turn is kept waiting for them. */
@@ -57,7 +61,8 @@ export async function playTurn(
   meanwhile?: Meanwhile,
 ): Promise<PlayedTurn> {
   const cancel = cancelOf(step);
-  const marks = cancel && { point: pointName(cancel), crowded: manner.crowded || undefined };
+  const marks =
+    cancel && !manner.isUnmarked ? { point: pointName(cancel), crowded: manner.crowded || undefined } : undefined;
   const cancelAtOnce = cancel?.at === "prompt" && !cancel.after && !meanwhile;
   const turn = session.start(step.prompt, { ...optionsFor(driver, step, manner), cancelAtOnce, cancelMarks: marks });
   const waiting = new TurnWaits(turn, step, manner.retriesForMs);
@@ -78,7 +83,7 @@ export async function playTurn(
       const wasCutShort = latest !== undefined && turn.moments.has(latest);
       const phase = phaseOf(turn.moments, wasCutShort ? latest : at);
       Object.assign(played, { phase, wasCutShort });
-      await turn.cancel({ moment: phase, times, marks });
+      await turn.cancel({ moment: marks && phase, times, marks });
     } else played.missed ??= cancel.at;
   }
   if (!played.phase && (meanwhile || cancel)) {
@@ -123,12 +128,12 @@ function answersFor(step: PromptStep): PromptOptions["permission"] {
 /** Waits for moments of a turn, but not for ever where the script keeps the turn from going on. */
 class TurnWaits {
   private readonly standstill: Moment;
-  private readonly patienceMs: number;
+  private readonly patienceMs: number | undefined;
 
   constructor(
     private readonly turn: RunningTurn,
     step: PromptStep,
-    retriesForMs: number,
+    retriesForMs: number | undefined,
   ) {
     const failing = repliesOf(step).findIndex(invitesRetry);
     this.standstill = failing < 0 ? "held" : momentOf("model-end", failing + 1);

@@ -1,19 +1,20 @@
 import type { Driver } from "../driver/driver.js";
-import { partsOf } from "../driver/moments.js";
 import { toolNamed } from "../stubs/model/tools.js";
 import { show } from "../support/text.js";
 import { delayOf } from "../support/time.js";
+import { controlFor } from "./controls.js";
 import { type Unmet, unmetInReply, unmetInTurn } from "./expectations.js";
 import { filledIn } from "./placeholders.js";
 import { type Manner, type Meanwhile, type PlayedTurn, playTurn } from "./play-turn.js";
 import { NamedSessions } from "./sessions.js";
-import { cancelOf, invitesRetry, repliesOf } from "./step-facts.js";
+import { repliesOf } from "./step-facts.js";
 import { MAIN, type PromptStep, type Step } from "./types.js";
 
-const USUAL: Manner = { crowded: false, brisk: false, retriesForMs: 10_000 };
 /** For updates that trail a cancelled turn or a restored session. */
 const LISTEN_MS = 100;
-const BRISK_LISTEN_MS = 30;
+const USUAL: Manner = { crowded: false, brisk: false, retriesForMs: 10_000, listenMs: LISTEN_MS };
+/** For many turns in a row, beside other work. */
+export const HURRIED: Partial<Manner> = { crowded: true, brisk: true, listenMs: 30 };
 /** A prompt behind another of its session may rightly wait until that one is over. */
 const OVERLAP_MS = 500;
 const MOST_CONTROLS = 3;
@@ -61,7 +62,7 @@ export class StepRunner {
     const manner = { ...this.manner, ...changes, ...(during && { crowded: true }) };
     const play = (): Promise<PlayedTurn> => playTurn(driver, session, step, manner, this.meanwhileOf(given, place));
     const played = await (step.cancel && !manner.crowded ? driver.alone(play) : play());
-    if (played.phase) await session.agent.quiet(manner.brisk ? BRISK_LISTEN_MS : LISTEN_MS);
+    if (played.phase && manner.listenMs > 0) await session.agent.quiet(manner.listenMs);
     return played;
   }
 
@@ -69,14 +70,15 @@ export class StepRunner {
     const { driver, sessions } = this;
     if ("prompt" in step) await this.prompt(step, place, manner);
     else if ("open" in step) await sessions.open(step.open, filledIn(step.params, driver));
-    else if ("mode" in step) await sessions.setMode(step.session ?? MAIN, step.mode);
+    else if ("mode" in step) await sessions.setMode(step.session ?? MAIN, step.mode, step.ifOffered);
     else if ("file" in step) driver.file(step.file, filledIn(step.text ?? "", driver));
     else if ("wait" in step) await (await sessions.agent()).quiet(delayOf("wait", step.wait));
     else if ("restart" in step) {
       await sessions.restart(step.restart);
       await (await sessions.agent()).quiet(LISTEN_MS);
     } else if ("set" in step) {
-      for (const [id, value] of Object.entries(step.set)) await sessions.setOption(step.session ?? MAIN, id, value);
+      for (const [id, value] of Object.entries(step.set))
+        await sessions.setOption(step.session ?? MAIN, id, value, step.ifOffered);
     } else {
       const { agent, id } = await sessions.get(step.session ?? MAIN);
       const { params = {}, ...message } = filledIn(step, driver, id);
@@ -95,7 +97,8 @@ export class StepRunner {
     const expectations = step.cancel && !phase ? others : { stopReason, ...others };
     this.report(unmetInTurn(expectations, result, { cwd: driver.cwd, modelSaw }), place, id, this.hintOn(step));
     if (missed) this.misses.push(`the turn of ${place} never came to the moment ${show(missed)}`);
-    if (driver.usesModel && mayBeRace(step, played)) this.controls.push(controlFor(step));
+    const control = driver.usesModel && controlFor(step, played);
+    if (control) this.controls.push(control);
   }
 
   private meanwhileOf({ during, session = MAIN }: PromptStep, place: string): Meanwhile | undefined {
@@ -127,26 +130,4 @@ export class StepRunner {
       this.driver.note({ event: "unmet", about: `${place} ${key}`, message, sessionId });
     }
   }
-}
-
-/**
- * An answer other than "cancelled", where nothing held the turn open, is no race only if the agent would have gone on.
- * The same turn without its cancel shows that. It is played only if it calls nothing but the harness's own jobs.
- */
-function mayBeRace(step: PromptStep, { phase, result }: PlayedTurn): boolean {
-  const cancel = cancelOf(step);
-  if (!cancel || !phase || result.stopReason === "cancelled") return false;
-  const replies = repliesOf(step);
-  const callsOthers = replies.some(({ shell, write, edit, call }) => shell ?? write ?? edit ?? call);
-  const goesOn = replies.some((reply) => reply.job ?? (invitesRetry(reply) && !result.error));
-  return goesOn && !callsOthers && !["held", "permission"].includes(partsOf(cancel.at).name);
-}
-
-function controlFor(step: PromptStep): PromptStep {
-  const { prompt, session, permission } = step;
-  const model = repliesOf(step).map(({ hold, job, ...reply }) => ({
-    ...reply,
-    job: [job ?? []].flat().map(() => "quick" as const),
-  }));
-  return { prompt, session, permission, model };
 }

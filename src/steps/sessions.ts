@@ -58,23 +58,25 @@ export class NamedSessions {
     }
   }
 
-  async setOption(name: string, id: string, value: string | boolean): Promise<void> {
+  async setOption(name: string, id: string, value: string | boolean, ifOffered = false): Promise<void> {
     const session = await this.get(name);
     const option = session.options.find((offered) => offered.id === id);
+    const isChoice = typeof value === "boolean" || option?.choices.includes(value);
+    if (ifOffered && !(option && isChoice)) return;
     if (!option)
       return this.lacks(
         `option ${show(id)}`,
         session.options.map((offered) => offered.id),
       );
-    if (typeof value === "string" && !option.choices.includes(value))
-      this.lacks(`choice ${show(value)} for ${show(id)}`, option.choices);
+    if (!isChoice) this.lacks(`choice ${show(value)} for ${show(id)}`, option.choices);
     this.putBackLater(name, id, (later) => later.setOption(id, option.current));
     await session.setOption(id, value);
   }
 
-  async setMode(name: string, mode: string): Promise<void> {
+  async setMode(name: string, mode: string, ifOffered = false): Promise<void> {
     const session = await this.get(name);
     const { current = mode, available } = session.modeChoice;
+    if (ifOffered && !available.includes(mode)) return;
     if (!available.includes(mode)) this.lacks(`mode ${show(mode)}`, available);
     this.putBackLater(name, "", (later) => later.setMode(current));
     await session.setMode(mode);

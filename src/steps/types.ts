@@ -58,8 +58,8 @@ export type Step =
   | PromptStep
   | { open: string; params?: JsonObject }
   | { restart: "load" | "resume" }
-  | ({ set: Record<string, string | boolean> } & InSession)
-  | ({ mode: string } & InSession)
+  | ({ set: Record<string, string | boolean>; ifOffered?: boolean } & InSession)
+  | ({ mode: string; ifOffered?: boolean } & InSession)
   | { file: string; text?: string }
   | ({ request: string; params?: JsonObject; expect?: ReplyExpectations } & InSession)
   | ({ notify: string; params?: JsonObject } & InSession)

@@ -117,7 +117,7 @@ describe("a held reply over HTTP/2", () => {
     const session = http2To(served.url);
     const stream = session.request({ ":method": "POST", ":path": "/model/m/converse-stream" }).on("error", () => {});
     stream.end(JSON.stringify({ messages: [{ role: "user", content: [{ text: PROMPT }] }] })).resume();
-    await served.script.held.opened;
+    await served.held.opened;
     return { ...served, session };
   }
 

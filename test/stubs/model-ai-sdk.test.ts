@@ -92,10 +92,10 @@ describe.each(Object.keys(MODELS).flatMap((name) => [true, false].map((streaming
     });
 
     test("hangs up on a reply that is held", async () => {
-      const { url, events, script, ended } = await serve({ say: TEXT, hold: "after-first-token" });
+      const { url, events, held, ended } = await serve({ say: TEXT, hold: "after-first-token" });
       const abort = new AbortController();
       const running = run(url, abort.signal).catch(() => {});
-      await script.held.opened;
+      await held.opened;
       abort.abort();
       await Promise.all([running, ended.opened]);
       expect(events.at(-1)).toMatchObject({ event: "model-end", hungUp: true });

@@ -96,19 +96,19 @@ describe.each(
   });
 
   test.each(["before-first-token", "after-first-token"])("holds %s, and sees the client hang up", async (hold) => {
-    const { url, events, script, ended } = await serve({ say: TEXT, hold });
+    const { url, events, held, ended } = await serve({ say: TEXT, hold });
     const abort = new AbortController();
     const asking = ask(url, { signal: abort.signal }).catch(() => {});
-    await script.held.opened;
+    await held.opened;
     abort.abort();
     await Promise.all([asking, ended.opened]);
     expect(events.at(-1)).toMatchObject({ event: "model-end", hungUp: true });
   });
 
   test("holds before the last token, and goes on when it is released", async () => {
-    const { url, script } = await serve({ say: TEXT, hold: "before-last-token" });
+    const { url, script, held } = await serve({ say: TEXT, hold: "before-last-token" });
     const asking = ask(url);
-    await script.held.opened;
+    await held.opened;
     script.released.open();
     expect(await asking).toMatchObject({ text: TEXT, finish: endings[0] });
   });

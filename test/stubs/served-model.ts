@@ -34,6 +34,8 @@ export async function serve(steps) {
     model.close();
     expect(faults).toEqual([]);
   });
-  const script = model.script({ sessionId: "session", signs: [PROMPT], steps: [steps].flat() });
-  return { url, events, script, ended, model };
+  const held = new Latch();
+  const onMoment = (name) => name === "held" && held.open();
+  const script = model.script({ sessionId: "session", signs: [PROMPT], steps: [steps].flat(), onMoment });
+  return { url, events, script, ended, held, model };
 }

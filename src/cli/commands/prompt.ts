@@ -1,30 +1,22 @@
 import { statSync } from "node:fs";
 import type { Driver } from "../../driver/driver.js";
 import type { TurnResult } from "../../driver/turn-log.js";
-import type { PromptOptions } from "../../driver/turn-options.js";
 import { explainTurn } from "../../judge/turn-verdict.js";
 import { excerptLine, renderFindings, renderVerdict } from "../../report/terminal.js";
 import { Timeline } from "../../report/timeline.js";
 import { runScenarios } from "../../run/run.js";
-import type { ModelStep } from "../../stubs/model/step.js";
-import { ENDS } from "../../stubs/model/step.js";
+import { controlFor } from "../../steps/controls.js";
+import { StepRunner } from "../../steps/runner.js";
 import { UsageError } from "../../support/errors.js";
-import { inert, show } from "../../support/text.js";
-import { delayOf } from "../../support/time.js";
-import { type Choices, withConfig } from "../config.js";
+import { inert } from "../../support/text.js";
+import { withConfig } from "../config.js";
 import { exitCodeOf, stopOnSignals } from "../exit.js";
 import { filesOf, launchOf } from "../launch.js";
 import { prepareReporting } from "../reporting.js";
+import { needsModel, type PromptFlags, promptStepOf } from "./prompt-step.js";
 
-export interface PromptFlags extends Choices {
-  cancelAfter?: string;
-  cancelAt?: "chunk" | "tool" | "permission";
-  cwd?: string;
-  modelEnds?: string;
-  modelRuns?: string;
-}
-
-const ANSWER = "This is the scripted model's answer, which comes in several pieces.";
+/** Findings at these moments are named by what the trace shows, as baselines have them. */
+const UNMARKED = [undefined, "chunk", "tool", "permission"];
 const FOLD_MS = 500;
 const MOST_ROWS = 2000;
 
@@ -32,28 +24,24 @@ export async function promptCommand(text: string, flags: PromptFlags): Promise<n
   if (text.trim() === "") throw new UsageError("The prompt is empty.");
   if (flags.cwd !== undefined && !statSync(flags.cwd, { throwIfNoEntry: false })?.isDirectory())
     throw new UsageError(`--cwd ${flags.cwd} is not a folder.`);
-  const cancelAfterMs = flags.cancelAfter === undefined ? undefined : delayOf("cancel-after", flags.cancelAfter);
-  const ending = endingOf(flags.modelEnds);
-  const choices = await withConfig(flags.modelEnds || flags.modelRuns ? { ...flags, scriptedModel: true } : flags);
+  const choices = await withConfig(needsModel(flags) ? { ...flags, scriptedModel: true } : flags);
+  const step = promptStepOf(text, flags, choices.scriptedModel === true);
   const launch = await launchOf(choices);
   const { screen, options, observers, deliver } = await prepareReporting(choices, filesOf(launch.command, choices));
-  const wanted = {
-    cancel: flags.cancelAt !== undefined || cancelAfterMs !== undefined,
-    modelEnding: ending !== undefined,
-  };
+  const wanted = { cancel: step.cancel !== undefined, modelEnding: flags.modelEnds !== undefined };
 
   let turn: TurnResult | undefined;
   const run = async (driver: Driver): Promise<void> => {
-    const session = await driver.open();
-    const permission = flags.cancelAt === "permission" ? "hold" : (flags.permissions ?? "reject");
-    const script = choices.scriptedModel ? scriptFor(driver, flags, ending) : {};
-    const running = session.start(text, { ...script, permission, cancelAtOnce: cancelAfterMs === 0 });
-    const isDue =
-      cancelAfterMs !== 0 && (flags.cancelAt ? await running.reaches(flags.cancelAt) : cancelAfterMs !== undefined);
-    turn = await (isDue && (!cancelAfterMs || (await running.lasts(cancelAfterMs)))
-      ? running.cancel()
-      : running.finish());
-    await session.agent.quiet(500);
+    const runner = new StepRunner(driver, {
+      retriesForMs: undefined,
+      isUnmarked: UNMARKED.includes(flags.cancelAt),
+      listenMs: 0,
+    });
+    const played = await runner.turn(step);
+    turn = played.result;
+    await (await runner.sessions.agent()).quiet(500);
+    const control = driver.usesModel && !UNMARKED.includes(flags.cancelAt) && controlFor(step, played);
+    if (control) await runner.turn(control);
   };
 
   let rows = 0;
@@ -83,31 +71,4 @@ export async function promptCommand(text: string, flags: PromptFlags): Promise<n
     ...renderVerdict(report, paint),
   ]);
   return exitCodeOf(report, signal);
-}
-
-function endingOf(name: string | undefined): ModelStep | undefined {
-  if (name === undefined) return undefined;
-  if (name === "text") return {};
-  const end = ENDS.find((known) => known === name);
-  if (end) return { end };
-  if (/^http-[45]\d\d$/.test(name)) return { fail: Number(name.slice(-3)) };
-  throw new UsageError(`--model-ends must be text, ${ENDS.join(", ")} or http-<status>; got ${show(name)}.`);
-}
-
-/** Unless the user chose an ending, the model brings about the moment that is to be cancelled, and then waits. */
-function scriptFor(
-  driver: Driver,
-  { cancelAt, cancelAfter, modelRuns }: PromptFlags,
-  ending: ModelStep | undefined,
-): PromptOptions {
-  const waits = !ending && (cancelAt !== undefined || cancelAfter !== undefined);
-  const answer: ModelStep = {
-    say: ANSWER,
-    ...ending,
-    hold: waits && cancelAt !== "permission" ? "after-first-token" : undefined,
-  };
-  if (modelRuns) return { model: [{ shell: modelRuns }, answer] };
-  if (cancelAt !== "tool" && cancelAt !== "permission") return { model: answer };
-  const job = driver.job({ long: cancelAt === "tool" });
-  return { model: [{ shell: job.command }, answer], watch: [job] };
 }

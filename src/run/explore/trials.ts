@@ -2,7 +2,7 @@
 import type { Scenario } from "../../driver/scenario.js";
 import type { Finding } from "../../judge/results.js";
 import type { TraceResult } from "../../judge/trace-result.js";
-import { StepRunner } from "../../steps/runner.js";
+import { HURRIED, StepRunner } from "../../steps/runner.js";
 import type { Step } from "../../steps/types.js";
 import { showTime } from "../../support/text.js";
 import type { Observer } from "../observer.js";
@@ -57,7 +57,7 @@ export async function playTrial(
     id,
     summary: "A generated conversation",
     async run(driver) {
-      await new StepRunner(driver, { crowded: true, brisk: !isAsFile, retriesForMs: RETRIES_MS }).runAll(
+      await new StepRunner(driver, { ...(isAsFile ? { crowded: true } : HURRIED), retriesForMs: RETRIES_MS }).runAll(
         steps,
         mayGoOn,
       );

@@ -51,6 +51,9 @@ class StepBuilder {
     if (cwd && cwd.length > 1) this.folders.add(cwd);
     if (objectsAt(params, "mcpServers").length > 0)
       this.remarks.add("MCP servers are left out, since they are recorded commands.");
+    const isForNobody = !this.names.has(action.sessionId) && (wasRefused || method === "session/cancel");
+    if (isForNobody && action.sessionId !== undefined && !action.turn?.rounds.length)
+      return this.leaveOut(`${show(method)} for a session that was not open`);
     if (method === "session/prompt") return this.prompt(action, isInTurn);
     if (method === "initialize")
       return params.clientCapabilities && Object(params.clientCapabilities).terminal
@@ -117,9 +120,10 @@ class StepBuilder {
     if (!this.terms.scriptedModel)
       return this.leaveOut("changes of mode and options, after which the agent might not ask before it runs a tool");
     const session = this.sessionOf(action);
-    if (typeof modeId === "string") return [{ mode: modeId, session }];
+    this.remarks.add("A recorded mode or option is chosen only if the agent offers it.");
+    if (typeof modeId === "string") return [{ mode: modeId, session, ifOffered: true }];
     return typeof value === "string" || typeof value === "boolean"
-      ? [{ set: { [String(configId)]: value }, session }]
+      ? [{ set: { [String(configId)]: value }, session, ifOffered: true }]
       : [];
   }
 

@@ -10,7 +10,7 @@ const IMMEDIATE_MS = 5;
 const LONGEST_DELAY_MS = 2000;
 /** Time for the text before a hold to reach the client. */
 const STREAMING = "200ms";
-/** Four words, and so the last token, which is the one that is held back. */
+/** A token has up to four words, so the last one, which is held back, is all from here. */
 const UNSAID = "And so it continues.";
 
 const ENDS = new Map<string | undefined, ScriptedReply["end"]>([
@@ -83,7 +83,7 @@ function lastReply(
   if (isHeld)
     return {
       ...shown,
-      say: `${shown?.say ?? ""} ${UNSAID}`.trim(),
+      say: `${shown?.say?.trimEnd() ?? ""} ${UNSAID}`.trim(),
       hold: !shown ? "before-first-token" : shown.say ? "before-last-token" : "after-first-token",
     };
   if (!turn.hasFailed) return { ...shown, say: shown?.say ?? "Done.", end: ENDS.get(turn.stopReason) };
