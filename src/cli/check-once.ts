@@ -2,6 +2,7 @@ import type { Scenario } from "../driver/scenario.js";
 import type { Report } from "../judge/results.js";
 import { runScenarios } from "../run/run.js";
 import { scenariosFor } from "../run/select.js";
+import { listed } from "../support/text.js";
 import type { Choices } from "./config.js";
 import { filesOf, launchOf } from "./launch.js";
 import { scenarioFilesOf } from "./modules.js";
@@ -32,6 +33,8 @@ export async function checkOnce({ choices, suites, signal, rerun, first = [] }: 
     rerun: ({ id, file }) => rerun([...(file === undefined ? [] : ["--scenario", file]), "--only", id]),
     observers: [progress, ...reporting.observers],
   }).finally(progress.stop);
+  const leftOut = fromFiles.filter((scenario) => choices.scenario && !scenarios.includes(scenario)).map(({ id }) => id);
+  if (leftOut.length > 0) report.notices.push(`Of the scenario files, --only or --skip left out ${listed(leftOut)}.`);
   await reporting.deliver(report);
   return report;
 }

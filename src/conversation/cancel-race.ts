@@ -63,7 +63,7 @@ function decide(conversation: Conversation): Trial[] {
   }
 
   const cutShort = suspects.filter(
-    (trial) => controls.shortestFor(trial.turn, isTimedByOutput(trial)) >= marginOver(trial),
+    (trial) => !trial.cancel.crowded && controls.shortestFor(trial.turn, isTimedByOutput(trial)) >= marginOver(trial),
   );
   if (cutShort.length > 1) {
     blame(cutShort, (trial) => {

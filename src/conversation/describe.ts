@@ -103,7 +103,10 @@ function describeObservation(event: Observation): Described {
     case "orphans":
       return ["harness", `processes left behind: ${event.commands.join("; ") || "none"}`];
     case "effect":
-      return ["harness", `the effect of ${event.name} is ${event.state}${event.cwd ? ` (cwd ${event.cwd})` : ""}`];
+      return [
+        "harness",
+        `the effect of ${event.name} is ${event.state === "survived" ? "still going" : event.state}${event.cwd ? ` (cwd ${event.cwd})` : ""}`,
+      ];
     case "mcp":
       return ["harness", `the MCP server ${event.server} is ${event.state}`];
     case "limit":

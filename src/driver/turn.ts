@@ -106,8 +106,8 @@ export class RunningTurn {
   }
 
   /** @internal */
-  get modelSawExpected(): boolean | undefined {
-    return this.script?.sawExpected;
+  get lastRequest(): Script["lastRequest"] {
+    return this.script?.lastRequest;
   }
 
   /** Waits for a moment of the turn, or the first of several. False if the turn ends first, or `withinMs` passes. */

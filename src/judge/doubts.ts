@@ -50,7 +50,9 @@ export function doubtsAbout(traces: TraceResult[], strict = false): Doubt[] {
   if (traces.some(({ scenario }) => scenario.status === "interrupted"))
     return [...doubts, { text: "The run was interrupted, so this report is incomplete." }];
   doubts.push(...unaccounted(traces));
-  if (doubts.length === 0) doubts.push(...unreached(traces));
+  // Where no agent was started, the reason for that says more than what was not reached.
+  const isExplained = !traces.some(({ spawned }) => spawned) && traces.flatMap(unseen).length > 0;
+  if (doubts.length === 0 && !isExplained) doubts.push(...unreached(traces));
   const scripted = traces.some(({ header }) => header?.scriptedModel);
   if (scripted && traces.some(({ neededModel }) => neededModel) && !traces.some(({ usedModel }) => usedModel))
     doubts.push({ text: adviceOnUnusedModel(traces) });

@@ -21,7 +21,7 @@ function matching(patterns: string[], scenarios: readonly Scenario[], flag: stri
     if (matches.length > 0) return matches;
     const names = scenarios.flatMap(({ id }) => [id, id.split("/")[0] ?? id]);
     throw new UsageError(
-      `${flag} ${show(pattern)} matches no scenario.${didYouMean(pattern, names)} \`acp-check scenarios\` lists them.`,
+      `${flag} ${show(pattern)} matches no scenario.${pattern.includes(",") ? ` For several, repeat ${flag}.` : didYouMean(pattern, names)} \`acp-check scenarios\` lists them.`,
     );
   });
   return new Set(found);

@@ -35,6 +35,8 @@ const OWN_STEPS = new Map([
   ["initialize", "restart"],
 ]);
 
+export const isStepKey = (key: string): boolean => Object.entries(KINDS).flat(2).includes(key);
+
 export function problemIn(steps: Step[]): Problem | undefined {
   const count = allSteps(steps).length;
   if (count > LIMITS.steps)
@@ -107,7 +109,7 @@ function* problemsInPrompt(step: PromptStep): Generator<Problem> {
     yield {
       path: ["model"],
       message:
-        "the last reply is repeated for as long as the agent asks, so its calls never end. Add a reply such as say: Done",
+        'the last reply is repeated for as long as the agent asks, so its calls never end. Add another, with a "-" of its own, such as say: Done',
     };
   if ("result" in expect)
     yield { path: ["expect", "result"], message: "result is expected of a request. Of a prompt, expect a stopReason" };

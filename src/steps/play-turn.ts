@@ -9,6 +9,7 @@ import type { TurnResult } from "../driver/turn-log.js";
 import type { Boundary } from "../driver/turn-moments.js";
 import type { PromptOptions } from "../driver/turn-options.js";
 import { answerTo } from "../driver/turn-permissions.js";
+import type { OfferedTool } from "../stubs/model/request.js";
 import type { ModelStep } from "../stubs/model/step.js";
 import { delayOf } from "../support/time.js";
 import { settlesWithin } from "../support/wait.js";
@@ -51,6 +52,8 @@ export interface PlayedTurn {
   /** A moment that the step waited for, and that never came. */
   missed?: Moment;
   modelSaw: boolean | undefined;
+  /** In the turn's last request to the model, if it had one. */
+  toolsOffered: OfferedTool[] | undefined;
 }
 
 export async function playTurn(
@@ -92,7 +95,13 @@ export async function playTurn(
     turn.release();
   }
   const [result] = await Promise.all([turn.finish(), inner]);
-  return { boundaries: turn.moments.boundaries, ...played, result, modelSaw: turn.modelSawExpected };
+  return {
+    boundaries: turn.moments.boundaries,
+    ...played,
+    result,
+    modelSaw: turn.lastRequest?.sawExpected,
+    toolsOffered: turn.lastRequest?.tools,
+  };
 }
 
 function optionsFor(driver: Driver, step: PromptStep, { brisk, retriesForMs }: Manner): PromptOptions {

@@ -8,7 +8,7 @@ import { sentenceOn } from "../support/option-check.js";
 import { requireOwn } from "../support/package.js";
 import { contentOf, parseSettings, readText } from "../support/settings-file.js";
 import { isId, show, slugOf } from "../support/text.js";
-import { type Path, type Problem, problemIn } from "./check.js";
+import { isStepKey, type Path, type Problem, problemIn } from "./check.js";
 import type { ScenarioData } from "./types.js";
 
 interface Parsed {
@@ -54,7 +54,9 @@ function parseYaml(text: string, path: string): Parsed {
   const [error] = [...document.errors, ...document.warnings];
   if (error) {
     const { line, col } = lineCounter.linePos(error.pos[0]);
-    throw new UsageError(`${path}:${line}:${col}: ${YAML_ADVICE[error.code] ?? error.message}.`);
+    throw new UsageError(
+      `${path}:${line}:${col}: ${YAML_ADVICE[error.code] ?? error.message}.${/^Flow .* end with/.test(error.message) ? " Look for an open { or [ on the lines above." : ""}`,
+    );
   }
   const lineOf = (place: Path): number | undefined => {
     const parent = document.getIn(place.slice(0, -1), true);
@@ -88,7 +90,17 @@ function schemaProblem(content: unknown): Problem | undefined {
   const [owner, last] = [path.at(-2), path.at(-1)];
   const item = owner === "steps" ? "this step" : `this item of ${show(owner)}`;
   const message = sentenceOn(error, typeof last === "number" ? item : last ? show(last) : "the scenario");
-  if (error.keyword === "additionalProperties") return { path: [...path, error.params.additionalProperty], message };
+  if (error.keyword === "additionalProperties") {
+    const key = error.params.additionalProperty;
+    const keysHere = `It takes ${Object.keys(error.parentSchema?.properties)
+      .filter((name) => name !== "$schema")
+      .join(", ")}.`;
+    const advice =
+      path.length === 0 && isStepKey(key)
+        ? `${show(key)} belongs to a step. Indent it under one.`
+        : `${message} ${keysHere}`;
+    return { path: [...path, key], message: advice };
+  }
   const wantsText =
     error.keyword === "type" && String(error.params.type).includes("string") && !error.parentSchema?.examples;
   return {

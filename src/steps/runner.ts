@@ -1,13 +1,12 @@
 import type { Driver } from "../driver/driver.js";
-import { toolNamed } from "../stubs/model/tools.js";
 import { show } from "../support/text.js";
 import { delayOf } from "../support/time.js";
 import { controlFor } from "./controls.js";
 import { type Unmet, unmetInReply, unmetInTurn } from "./expectations.js";
+import { troubleWithCalls } from "./named-calls.js";
 import { filledIn } from "./placeholders.js";
 import { type Manner, type Meanwhile, type PlayedTurn, playTurn } from "./play-turn.js";
 import { NamedSessions } from "./sessions.js";
-import { repliesOf } from "./step-facts.js";
 import { MAIN, type PromptStep, type Step } from "./types.js";
 
 /** For updates that trail a cancelled turn or a restored session. */
@@ -18,6 +17,8 @@ export const HURRIED: Partial<Manner> = { crowded: true, brisk: true, listenMs: 
 /** A prompt behind another of its session may rightly wait until that one is over. */
 const OVERLAP_MS = 500;
 const MOST_CONTROLS = 3;
+/** Long enough for a control to show that the agent asks its model again. */
+const FIRST_RETRY_MS = 5000;
 
 /** An agent may take one thing at a time, so a held turn is let go once another has had to queue for this long. */
 export const queueTimeOf = (driver: Driver): number => Math.min(8000, driver.timeoutMs / 3);
@@ -49,7 +50,7 @@ export class StepRunner {
       await this.run(step, `step ${index + 1}`, this.manner);
     }
     for (const control of this.controls.slice(0, MOST_CONTROLS))
-      if (mayGoOn()) await this.turn(control, { crowded: true });
+      if (mayGoOn()) await this.turn(control, { retriesForMs: FIRST_RETRY_MS });
     await this.sessions.putSettingsBack();
   }
 
@@ -90,12 +91,14 @@ export class StepRunner {
   private async prompt(step: PromptStep, place: string, manner: Partial<Manner>): Promise<void> {
     const { driver } = this;
     const played = await this.turn(step, manner, place);
-    const { result, missed, modelSaw, phase } = played;
+    const { result, missed, modelSaw, phase, toolsOffered } = played;
     const { id } = await this.sessions.get(step.session ?? MAIN);
     const { stopReason, ...others } = filledIn(step.expect ?? {}, driver, id);
     // How a turn ends says nothing of a cancel that was never sent.
     const expectations = step.cancel && !phase ? others : { stopReason, ...others };
-    this.report(unmetInTurn(expectations, result, { cwd: driver.cwd, modelSaw }), place, id, this.hintOn(step));
+    const { unknown, hint } = troubleWithCalls(step, toolsOffered);
+    if (unknown) this.misses.push(`in ${place}, ${unknown}`);
+    this.report(unmetInTurn(expectations, result, { cwd: driver.cwd, modelSaw }), place, id, hint);
     if (missed) this.misses.push(`the turn of ${place} never came to the moment ${show(missed)}`);
     const control = driver.usesModel && controlFor(step, played);
     if (control) this.controls.push(control);
@@ -111,16 +114,6 @@ export class StepRunner {
           await this.run(step, `${place}.${index + 1}`, { crowded: true });
       },
     };
-  }
-
-  private hintOn(step: PromptStep): string {
-    const { toolNames } = this.driver;
-    const offered = toolNames.map((name) => ({ name, parameters: undefined }));
-    const calls = repliesOf(step).flatMap(({ call = [] }) => call);
-    const unknown = calls.find(({ name }) => !toolNamed(name, offered));
-    return unknown
-      ? ` The agent offers its model no tool ${show(unknown.name)}; it offers ${toolNames.join(", ") || "none"}.`
-      : "";
   }
 
   private report(unmet: Unmet[], place: string, sessionId?: string, hint = ""): void {

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { cli, faulty, folderWith, SAMPLE } from "../support/cli.js";
+import { aiSdk, cli, faulty, folderWith, SAMPLE } from "../support/cli.js";
 
 const MODELLED = [...SAMPLE, "--model"];
 
@@ -38,6 +38,9 @@ test.concurrent.for([
     0,
     /is stopped[\s\S]*Right/,
   ],
+  [["--cancel-at", "model-request:2", "--permissions", "allow"], aiSdk("catches"), 1, /at model-request:2[\s\S]*Wrong/],
+  [["--scripted-model", "--cancel-at", "permission:2"], MODELLED, 0, /(request_permission {2}{"sess[\s\S]*){2}Right/],
+  [["--scripted-model", "--cancel-at", "command-end", "--permissions", "allow"], MODELLED, 0, /Right/],
   [["--cancel-after", "0"], SAMPLE, 0, /Stop reason: cancelled/],
   [["--cancel-after", "20s"], SAMPLE, 3, /not running when its cancel was due/],
   [[], faulty("crash"), 1, /stderr TypeError[\s\S]*Stop reason: none/],

@@ -20,7 +20,7 @@ const BLOCKS = PAGES.flatMap((page) =>
 /** A user's project, holding each example that starts with a file's name. */
 const project = folderWith({
   ...Object.fromEntries(
-    BLOCKS.flatMap(({ text }) => (/^\/\/ \S+\n/.test(text) ? [[text.slice(3, text.indexOf("\n")), text]] : [])),
+    BLOCKS.flatMap(({ text }) => (/^(\/\/|#) \S+\n/.test(text) ? [[text.split(/\s/)[1], text]] : [])),
   ),
   "package.json": { type: "module" },
   "agent.sh": `#!/bin/sh\n[ -z "$OPENAI_BASE_URL" ] || set -- --model\nexec ${shellLine(SAMPLE)} "$@"\n`,
@@ -39,6 +39,12 @@ test("the vitest example passes", async () => {
 
 test("the example scenario and rule run from the config", async () => {
   expect(rulesOf((await reportFrom(["--only", "ours"], { cwd: project })).report)).toEqual(["ours/no-sorry"]);
+});
+
+test("the example scenario files are valid, and those that need no tool of one's own pass", async () => {
+  const run = (...flags) => reportFrom(["--scenario", "acp", ...flags], { cwd: project });
+  const { report, screen } = await run("--only", "ours/two-sessions");
+  expect([report.verdict, readdirSync(join(project, "acp")).length], screen).toEqual(["pass", 3]);
 });
 
 test.each(BLOCKS.filter(({ language }) => language === "jsonc"))("a config in $page is valid", async ({ text }) => {

@@ -11,7 +11,8 @@ test("every rule has a named fault", () => {
   expect(ALL_RULES.map(({ id }) => id).filter((id) => !tripped.has(id))).toEqual([]);
 });
 
-test.concurrent.for([...FAULTS])(
+// Those that take exploring are in test/steps.
+test.concurrent.for([...FAULTS].filter(([, { shownBy }]) => !shownBy.explore))(
   "%s trips exactly its rules, live and in its saved traces",
   async ([name, { trips }], { expect }) => {
     const traces = join(folderWith(), "traces");

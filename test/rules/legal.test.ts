@@ -25,6 +25,18 @@ test.each(
       }),
       stop(),
     ],
+    "a word on a change of mode that follows a cancelled turn": [
+      CANCELLED,
+      t.request("session/set_mode", { ...t.S, modeId: "a" }),
+      chunk("The mode is a"),
+      t.ok(),
+    ],
+    "a replay that leaves out what a stopped turn's model had begun": [
+      t.opened({ loadSession: true }),
+      [t.script(), prompt(), t.serves("cut", { text: "Half" }), chunk("Half"), cancel(), stop()],
+      TURN,
+      [t.request("session/load", { ...t.S, ...t.NEW }), t.userChunk("Hi"), chunk(), t.ok()],
+    ],
     "state updates after a cancel": [
       CANCELLED,
       t.update("session_info_update", { title: "T" }),

@@ -11,6 +11,7 @@ export const faulty = (name) => [process.execPath, join(ROOT, "dist/faulty-agent
 export const odd = (name, ...args) => [process.execPath, join(ROOT, "test/agents/odd.js"), name, ...args];
 
 export const quirky = (name, ...args) => [process.execPath, join(ROOT, "test/agents/quirky.js"), name, ...args];
+export const aiSdk = (...args) => [process.execPath, join(ROOT, "test/agents/ai-sdk.js"), ...args];
 export const only = (...ids) => ids.flatMap((id) => ["--only", id]);
 
 const folders = [];

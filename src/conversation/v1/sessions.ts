@@ -4,6 +4,7 @@ import { type JsonObject, objectsAt, stringAt } from "../../support/json.js";
 import { clip } from "../../support/text.js";
 import type { WireEvent } from "../../trace/events.js";
 import type { FoldState } from "../fold-state.js";
+import { modelBehaved } from "../turn-facts.js";
 import type { TurnFold } from "../turns.js";
 import type { Connection, Request, Session, SessionState, Turn } from "../types.js";
 import type { KnownSessions } from "./known-sessions.js";
@@ -136,6 +137,7 @@ export class SessionFold {
       givenStopReason: given && clip(given, 60),
       invalid: resultInvalid,
     });
-    if (turn.stopReason === "end_turn") this.known.remember(turn);
+    // An agent need not store what was stopped or went wrong, whatever it called the end of it.
+    if (turn.stopReason === "end_turn" && !turn.cancel && modelBehaved(turn)) this.known.remember(turn);
   }
 }

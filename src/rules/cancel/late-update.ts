@@ -21,6 +21,8 @@ export default defineRule({
         const last = session?.lastTurn;
         if (turn || replay || !last?.cancel || last.stopReason !== "cancelled" || !isOutput(kind) || reported.has(last))
           return;
+        // What the agent says on a later change of a setting is about that.
+        if (kind === "agent_message_chunk" && (session?.lastChange?.at.event ?? 0) > last.cancel.at.event) return;
         // The harness ends a command that outlives its cancel, and the agent's word on that is no second fault.
         if (kind === "tool_call_update" && last.effects.some(({ state }) => state === "survived")) return;
         reported.add(last);

@@ -51,7 +51,9 @@ export function scriptedTurn(turn: RecordedTurn, isHeld: boolean, { text, remark
     .map((round) => ({ ...round, calls: round.calls.slice(-MOST_CALLS_AT_ONCE) }));
   const calls = rounds.flatMap((round) => round.calls);
   if (calls.length > 0)
-    remark("A harmless command stands in for each recorded tool call, so no recorded command or write is run.");
+    remark(
+      "A harmless command stands in for each recorded tool call, so no recorded command or write is run. In a saved file, call: { name: … } can take the place of job.",
+    );
   if (calls.length < turn.rounds.flatMap((round) => round.calls).length)
     remark(
       `Of a long turn, only the last ${MOST_ROUNDS} rounds are played, with up to ${MOST_CALLS_AT_ONCE} calls each.`,

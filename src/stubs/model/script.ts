@@ -1,5 +1,5 @@
 import { Latch } from "../../support/wait.js";
-import type { Part } from "./request.js";
+import type { OfferedTool, Part } from "./request.js";
 import type { ModelStep } from "./step.js";
 
 export interface Scripted {
@@ -23,10 +23,8 @@ export class Script {
   readonly retrying = new Latch();
   state: "running" | "cancelled" | "over" = "running";
   openReplies = 0;
-  /** Whether the latest request held the text that was expected. */
-  sawExpected: boolean | undefined;
-  /** The names of the tools that the turn's latest request offered. */
-  tools: string[] = [];
+  /** What the turn's latest request offered, and whether it held the text that was expected. */
+  lastRequest: { tools: OfferedTool[]; sawExpected: boolean | undefined } | undefined;
   private readonly positionsOfCalls = new Map<string | undefined, number>();
   /** How many calls each step that was served had. */
   private readonly callCounts: number[] = [];

@@ -114,7 +114,6 @@ export class ScriptedModel {
     const position = script?.positionAfter(since) ?? 0;
     const step = asServed(script?.stepAt(position) ?? { say: sideReply(request) }, request, dialect, asked.body);
     if (script && !use.tools?.length) use.tools = tools;
-    if (script) script.tools = tools.map(({ name }) => name);
     const calls = step.fail ? [] : allowedCalls(callsFor(step, tools, overrides, workspace), asked.body);
     const reply = replyOf(step, calls, request.model, this.requests);
     const sent = dialect.hasWholeCalls && step.end === "max-tokens" ? calls.slice(0, -1) : calls;
@@ -125,7 +124,7 @@ export class ScriptedModel {
     // The messages include those that the provider has stored.
     const holds = (text: string): boolean => stringsIn([asked.body, request.messages]).join("\n").includes(text);
     const sawExpected = expects === undefined ? undefined : holds(expects);
-    if (script) script.sawExpected = sawExpected;
+    if (script) script.lastRequest = { tools, sawExpected };
     emit({
       event: "model-request",
       request: number,

@@ -41,7 +41,9 @@ export function turnOf(request: ModelRequest, scripts: Script[], usualTools: str
   const found = request.replySchema === undefined ? latestPrompt(parts, scripts) : undefined;
   if (!found || found.script.state === "over") return undefined;
   const { script, since } = found;
-  const turnTools = script.scripted.afterModeChange ? script.tools : usualTools;
+  const turnTools = script.scripted.afterModeChange
+    ? (script.lastRequest?.tools.map(({ name }) => name) ?? [])
+    : usualTools;
   const withoutPrompt = (text = ""): string =>
     script.scripted.signs.reduce((rest, sign) => rest.replace(sign, ""), text);
   const isChore = (part: PlacedPart | undefined): boolean =>

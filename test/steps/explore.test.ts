@@ -1,0 +1,116 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { FAULTS } from "../../fixtures/faults/index.js";
+import { lint } from "../../src/index.js";
+import { explore } from "../../src/run/explore/explore.js";
+import { problemIn } from "../../src/steps/check.js";
+import { coverageOf } from "../../src/steps/generate/coverage.js";
+import { SeededConversations } from "../../src/steps/generate/seeded.js";
+import { allSteps } from "../../src/steps/step-facts.js";
+import { cli, faultLines, faulty, folderWith, reportFrom, SAMPLE } from "../support/cli.js";
+
+const ABLE = {
+  hasShell: true,
+  mayAllow: true,
+  canList: true,
+  restarts: ["load", "resume"],
+  choices: [{ effort: "high" }],
+  modes: { own: "ask", readOnly: "plan" },
+};
+const PLAIN = { hasShell: false, mayAllow: true, canList: false, restarts: [], choices: [] };
+const firstOf = (abilities, seed = 1) =>
+  Array.from({ length: 200 }, (_, number) => new SeededConversations(abilities, seed).steps(number));
+
+test("a seed always gives the same conversations, each of them a valid file, and together they cover everything", () => {
+  const conversations = firstOf(ABLE);
+  expect(firstOf(ABLE)).toEqual(conversations);
+  expect(firstOf(ABLE, 2)).not.toEqual(conversations);
+  expect(conversations.flatMap((steps) => problemIn(steps) ?? [])).toEqual([]);
+  expect(Object.values(coverageOf(conversations.flat()))).not.toContain(0);
+  expect(conversations.filter(([first]) => first?.restart)).toEqual([]);
+});
+
+test("nothing is generated that the agent does not offer, or that the user forbids", () => {
+  expect(JSON.stringify(firstOf(PLAIN))).not.toMatch(/"(job|restart|set|mode|request)"/);
+  expect(JSON.stringify(firstOf({ ...ABLE, mayAllow: false }))).not.toContain("allow");
+});
+
+test("shrinking keeps only what it takes", async () => {
+  const conversations = new SeededConversations(ABLE, 1);
+  const shows = (steps) =>
+    steps.some(
+      (step, index) => step.restart && steps.slice(0, index).some(({ permission }) => permission === "reject"),
+    );
+  const number = firstOf(ABLE).findIndex((steps) => steps.length > 6 && shows(steps) && steps.at(-1).restart);
+  expect(await conversations.shrink(number, 12, async (steps) => shows(steps))).toEqual([
+    { prompt: expect.any(String), model: [{ job: "quick" }, { say: expect.any(String) }], permission: "reject" },
+    { restart: "load" },
+  ]);
+});
+
+/** Bounded by a count and not by time, so that a slow machine finds the same. */
+const exploring = (command, most, more = {}) =>
+  explore(
+    { command: [...command, "--model"], scriptedModel: true, jobs: 2, ...more },
+    { seed: 1, timeMs: 600_000, most },
+  );
+
+test.for([...FAULTS].filter(([, { shownBy }]) => shownBy.explore))(
+  "%s is found and shrunk, and its file fails on that agent alone",
+  { timeout: 400_000 },
+  async ([name, { trips }]) => {
+    const traceDir = join(folderWith(), "traces");
+    const { exploration, ...report } = await exploring(faulty(name), 14, { traceDir });
+    expect([...new Set(exploration.found.map(({ rule }) => rule))]).toEqual(trips);
+    expect(await lint([traceDir])).toEqual(report);
+    const [{ text, steps, isMinimal, recurrences, rule, subject }] = exploration.found;
+    expect([steps <= 4, isMinimal, recurrences], text).toEqual([true, true, 5]);
+    const cwd = folderWith({ "found.yaml": text });
+    const run = async (command) =>
+      (
+        await reportFrom(
+          ["--scripted-model", "--scenario", "found.yaml", "--only", "found", "--", ...command, "--model"],
+          { cwd },
+        )
+      ).report;
+    expect(faultLines(await run(faulty(name)))).toEqual([`error ${rule} ${subject}`]);
+    expect((await run(SAMPLE)).verdict).toBe("pass");
+  },
+);
+
+test("the sample agent passes, and a known finding is not shrunk", async () => {
+  const { verdict, findings, exploration } = await exploring(SAMPLE, 8);
+  expect([verdict, findings, exploration.found]).toEqual(["pass", [], []]);
+  const steps = allSteps(
+    Array.from({ length: 8 }, (_, index) =>
+      new SeededConversations({ ...ABLE, choices: [] }, 1).steps(index + 1),
+    ).flat(),
+  );
+  expect(exploration.covered.turns).toBe(1 + steps.filter(({ prompt }) => prompt).length);
+  const known = await exploring(faulty("dotted-tool-name"), 0);
+  const baseline = known.findings.map(({ rule, subject }) => ({ rule, subject }));
+  expect([
+    known.exploration.found.length,
+    (await exploring(faulty("dotted-tool-name"), 0, { baseline })).exploration.found,
+  ]).toEqual([1, []]);
+});
+
+test("Ctrl-C keeps what was found", async () => {
+  const cwd = folderWith();
+  const running = cli(["--explore", "10m", "--save-scenarios", "acp", "--", ...faulty("dotted-tool-name"), "--model"], {
+    cwd,
+  });
+  for await (const line of running.iterable()) if (line.includes("model/request-form")) running.kill("SIGINT");
+  const { stdout, exitCode } = await running;
+  expect([exitCode, readdirSync(join(cwd, "acp"))]).toEqual([
+    130,
+    [expect.stringMatching(/^model-request-form.*yaml$/)],
+  ]);
+  expect(stdout).toMatch(/not run again; saved as acp.*Explored \d+ conversations? with --seed \d+.*INTERRUPTED/s);
+});
+
+test("an agent that never asks the model gets one prompt, and no pass", async () => {
+  const { report } = await reportFrom(["--explore", "10m", "--", ...SAMPLE]);
+  expect([report.verdict, report.scenarios.map(({ prompts }) => prompts)]).toEqual(["inconclusive", [1]]);
+});

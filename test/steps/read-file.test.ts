@@ -1,0 +1,124 @@
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { MOMENTS } from "../../src/driver/moments.js";
+import { readScenarioFile } from "../../src/steps/read-file.js";
+import { scenarioText } from "../../src/steps/write-file.js";
+import { inert } from "../../src/support/text.js";
+import { folderWith, ROOT } from "../support/cli.js";
+
+const read = (text, name = "My Tést.yaml") => readScenarioFile(join(folderWith({ [name]: text }), name));
+
+const CLEAN = "steps:\n  - prompt: |\n      Ship it\n      now\n    expect: { text: out }\n";
+const DATA = { id: "ours/my-test", steps: [{ prompt: "Ship it\nnow\n", expect: { text: "out" } }] };
+
+test.each([
+  ["as it is", CLEAN],
+  ["with a BOM", `\ufeff${CLEAN}`],
+  ["with CRLF", CLEAN.replaceAll("\n", "\r\n")],
+  ["with comments and blank lines", `# Ours\n\n---\n${CLEAN.replace("out }", "out } # why")}\n\n`],
+  ["with tabs where YAML allows them", CLEAN.replace("expect: {", "expect:\t{\t").replace("steps:", "steps:\t")],
+  ["with a merge key", CLEAN.replace("{ text: out }", "{ <<: { text: out } }")],
+  ["as JSON", JSON.stringify({ steps: DATA.steps }, null, "\t")],
+])("a file is read %s", (_, text) => expect(read(text)).toEqual(DATA));
+
+test("a .json file may have comments and trailing commas, and its mistakes have lines too", () => {
+  const text = (key) => `\ufeff// Ours\r\n{ "steps": [\r\n{ "prompt": "Hi",\r\n"${key}": "allow", },\r\n] }`;
+  expect(read(text("permission"), "a.json").steps).toEqual([{ prompt: "Hi", permission: "allow" }]);
+  expect(() => read(text("permision"), "a.json")).toThrow(/a\.json:4: .*The nearest is "permission"/);
+});
+
+const step = (...lines) => `steps:\n  - ${lines.join("\n    ")}\n`;
+const HOLD = "model: { hold: after-first-token }";
+
+test.each([
+  ["", /is empty/],
+  ["# nothing\n", /is empty/],
+  ["step:\n  - prompt: Hi\n", /:1: the scenario has no key "step". The nearest is "steps"/],
+  ["- prompt: Hi\n", /:1: the scenario must be object/],
+  ["steps: []\n", /:1: "steps" must NOT have fewer/],
+  [`id: deploy\n${step("prompt: Hi")}`, /:1: .*family\/slug, such as ours\/deploy/],
+  [step("promt: Hi"), /:2: this step has no key "promt". The nearest is "prompt"/],
+  [step("prompt: Hi", "expect:", "  stop_reason: end_turn"), /:4: .*The nearest is "stopReason"/],
+  [step("prompt: Hi", "model:", "  - job: quick", "  - sya: Done"), /:5: .*The nearest is "say"/],
+  [step("prompt: Hi", "expect: { stopReason: canceled }"), /:3: "stopReason" must be one of .*cancelled/],
+  [step("prompt: Hi", "cancel: { at: permision }"), /:3: "at" must be one of .*permission/],
+  [step("prompt: Hi", "permission: [allow, deny]"), /:3: .*must be one of allow, reject/],
+  [`${step("prompt: Hi")}expect: { text: a }\n`, /:3: "expect" belongs to a step/],
+  [step("prompt: Hi", "model: { call: { name: a, args: {} } }"), /:3: .*It takes name, arguments, ifOffered/],
+  [step("prompt: Hi", "model: { call: deploy }"), /:3: .*such as {"name":"deploy"}/],
+  [step("prompt: Hi", "model: { say: a", "permission: allow"), /:4:\d+: .*an open { or \[ on the lines above/],
+  [step("prompt: 42"), /:2: .*put it in quotes/],
+  [step("prompt: {mark}"), /:2: .*put it in quotes/],
+  [step("prompt: Note: this"), /:2:\d+: .*in quotes/],
+  ["steps:\n\t- prompt: Hi\n", /:2:1: .*tab as indentation/],
+  [step("prompt: Hi", "prompt: Ho"), /:3:\d+: .*unique/],
+  [`${step("prompt: Hi")}---\n${step("prompt: Ho")}`, /:3:1: a second document/],
+  [`${step("prompt: Hi")}  - expect: { text: a }\n`, /:3: a step needs one of .*remove the "-"/],
+  [step("prompt: Hi", "wait: 1s"), /:3: a step cannot have both prompt and wait/],
+  [step("wait: 1s", "cancel: held"), /:3: "cancel" does not go with wait/],
+  [step("wait: 50"), /:2: "wait" must be string, such as "50ms"/],
+  [step("prompt: Hi", "cancel: { at: chunk, after: soon }"), /:3: after must be a time/],
+  [step("prompt: Hi", HOLD), /:3: a reply with hold never ends/],
+  [step("prompt: Hi", "cancel: held"), /:3: no reply of the model is held/],
+  [step("prompt: Hi", "model: { call: { name: deploy } }"), /:3: .*its calls never end/],
+  [step("prompt: Hi", "model:", "  - say: One", "  - say: Two"), /:5: this reply is never given/],
+  [step("prompt: Hi", HOLD, "during:", "  steps:", "    - restart: load"), /:6: this cannot be done during a turn/],
+  [step("prompt: Hi", "expect: { cancelWithin: 1s }"), /:3: the step has no cancel/],
+  [step("request: session/list", "expect: { text: a }"), /:3: text is expected of a prompt/],
+  [step("request: session/prompt"), /:2: .*a step of its own/],
+  [step("file: ../outside.txt"), /:2: .*inside the workspace/],
+  [step("file: /etc/outside.txt"), /:2: .*inside the workspace/],
+  ["steps: &all\n  - prompt: Hi\n    during: { steps: *all }\n", /an alias cannot be resolved/],
+  ["steps:\n  - *nothing\n", /an alias cannot be resolved/],
+  [`steps:\n${"  - wait: 1ms\n".repeat(501)}`, /501 steps, which is more than the limit of 500/],
+  [`# ${"x".repeat(1024 * 1024)}`, /larger than the limit of 1 MiB/],
+  [Buffer.from(`\ufeff${CLEAN}`, "utf16le"), /not UTF-8/],
+])("mistake %# is named", (text, message) => expect(() => read(text)).toThrow(message));
+
+test.each(readdirSync(join(ROOT, "suites/steps")))("the built-in %s is a file that a user could have written", (name) =>
+  expect(`${readScenarioFile(join(ROOT, "suites/steps", name)).id.replace("/", ".")}.yaml`).toBe(name),
+);
+
+test("the schema knows every moment", () => {
+  const { moment } = JSON.parse(readFileSync(join(ROOT, "acp-check.scenario.schema.json"), "utf8")).$defs;
+  expect(moment.else.enum).toEqual(MOMENTS);
+  expect(moment.if.pattern).toContain(`(${MOMENTS.join("|")})`);
+});
+
+test("any text in a written file is read back as it was, and cannot act on a terminal", () => {
+  const pieces = fc.constantFrom(
+    "\n",
+    "\r",
+    "\t",
+    "\u001b[2J",
+    "\u0085",
+    "\u2028",
+    "\u202e",
+    "\ufeff",
+    "##[x]",
+    "::x",
+    ": ",
+    "# ",
+    "- ",
+    "'",
+    '"',
+    "\\",
+    "{",
+    " ",
+    "ü",
+    "a",
+  );
+  const folder = folderWith();
+  fc.assert(
+    fc.property(fc.string({ unit: pieces, minLength: 1 }), (prompt) => {
+      const data = { id: "found/it", steps: [{ prompt }, { notify: "_x", params: { prompt } }] };
+      const text = scenarioText(data, [prompt]);
+      writeFileSync(join(folder, "it.yaml"), text);
+      expect(readScenarioFile(join(folder, "it.yaml"))).toEqual(data);
+      expect(text.split("\n").map(inert).join("\n")).toBe(text);
+    }),
+    { numRuns: 500 },
+  );
+});
