@@ -12,6 +12,15 @@ import { MISHAPS, methodOf } from "../support/mishaps.js";
 
 const SEED = 20_261_226;
 
+/** A trace is judged again for each mishap, and the sweep's would be longer than all the others together. */
+function firstTrialsOf(events) {
+  const starts = events.flatMap(({ line }, at) => (line?.includes('"method":"session/prompt"') ? at : []));
+  return [
+    ...events.slice(0, starts[9]),
+    ...events.slice(events.findLastIndex(({ event }) => event === "stdin-closed")),
+  ];
+}
+
 async function tracesOf(options) {
   const traceDir = folderWith();
   await check({ ...options, traceDir, repeat: 1 });
@@ -20,7 +29,9 @@ async function tracesOf(options) {
       .trim()
       .split("\n")
       .map((line) => JSON.parse(line));
-    return events.some(({ from }) => from) ? { header, events } : [];
+    return events.some(({ from }) => from)
+      ? { header, events: header.scenario === "cancel/sweep" ? firstTrialsOf(events) : events }
+      : [];
   });
 }
 

@@ -54,7 +54,7 @@ describe("telling a turn from a side call", () => {
     const isTurn = (...messages) => turnOf({ tools: [], messages }, [script], ["bash"]) !== undefined;
     expect(isTurn(user("First prompt"))).toBe(true);
     expect(isTurn(message("system", "You are a title generator."), user("First prompt"))).toBe(false);
-    script.tools = ["read"];
+    script.lastRequest = { tools: [{ name: "read" }] };
     expect(isTurn(user("First prompt"))).toBe(false);
   });
 
