@@ -13,7 +13,7 @@ import { firstOfEachKind, pointsIn, USUAL_SPACING_MS } from "./sweep-points.js";
 
 /** Sets a reply's start apart from its request, and its end from its last word. */
 const PAUSE_MS = 15;
-/** An answer this late has waited for the harness to end the work, as the rest of its phase would. */
+/** An answer this late has waited for the harness to end the work, as the rest of its gap would. */
 const STUCK_MS = 2500;
 /** Keeps the history short. */
 const TRIALS_PER_SESSION = 10;
@@ -65,15 +65,14 @@ async function survey(
   return { points, remark: remarks.filter(Boolean).join(" ") || undefined };
 }
 
-/** Cancels a turn and prompts again. A trial that was slow beside other scenarios is timed once more, alone. */
-async function trial(driver: Driver, runner: StepRunner, step: PromptStep, crowded = true): Promise<PlayedTurn> {
+/** Cancels a turn, and prompts again. */
+async function trial(runner: StepRunner, step: PromptStep, crowded: boolean): Promise<PlayedTurn> {
   const played = await runner.turn(step, { crowded });
-  const { result } = await runner.turn(CHAT);
-  if (result.stopReason !== "end_turn") await runner.sessions.drop("main");
-  const { stopReason, cancelLatencyMs = 0 } = played.result;
-  const isInDoubt = stopReason === "cancelled" && cancelLatencyMs > driver.cancelBudgetMs && cancelLatencyMs < STUCK_MS;
-  return crowded && isInDoubt ? trial(driver, runner, step, false) : played;
+  if ((await runner.turn(CHAT)).result.stopReason !== "end_turn") await runner.sessions.drop("main");
+  return played;
 }
+
+const latencyOf = (played: PlayedTurn | undefined): number => played?.result.cancelLatencyMs ?? 0;
 
 export const sweep = defineScenario({
   id: "cancel/sweep",
@@ -87,19 +86,24 @@ export const sweep = defineScenario({
     driver.note({ event: "sweep", points: points.map(pointName), remark });
 
     let last: PlayedTurn | undefined;
+    const timedAlone = new Set<string | undefined>();
     let inSession = 0;
     for (const [index, cancel] of points.entries()) {
       const isInSameGap = cancel.after !== undefined && points[index - 1]?.at === cancel.at;
-      const wasSlow = (last?.result.cancelLatencyMs ?? 0) > Math.min(STUCK_MS, driver.cancelBudgetMs);
-      // The rest of a gap has nothing to add once it has proved shorter than in the survey, or slow to answer in.
-      if (isInSameGap && (wasSlow || (last?.wasCutShort && points[index - 1]?.after))) continue;
+      // The rest of a gap has nothing to add once it has proved shorter than in the survey, or to leave the agent stuck.
+      if (isInSameGap && (latencyOf(last) > STUCK_MS || (last?.wasCutShort && points[index - 1]?.after))) continue;
       // What an agent sets up on first use lies in the first gap of a session's first turn.
       const needsNewSession = cancel.at === "prompt" && cancel.after !== undefined;
       if (inSession++ === TRIALS_PER_SESSION || needsNewSession) {
         inSession = 1;
         await runner.sessions.drop("main");
       }
-      last = await trial(driver, runner, { ...turn, cancel });
+      last = await trial(runner, { ...turn, cancel }, true);
+      // A slow answer may be down to the other scenarios, so one in each part of the turn is timed again, alone.
+      if (latencyOf(last) <= driver.cancelBudgetMs || latencyOf(last) > STUCK_MS || timedAlone.has(last.phase))
+        continue;
+      timedAlone.add(last.phase);
+      await trial(runner, { ...turn, cancel }, false);
     }
   },
 });

@@ -19,16 +19,20 @@ interface Parsed {
 
 /** Reads a scenario file, of YAML or JSON. Any mistake in it is a usage error that names its line. */
 export function readScenarioFile(path: string): ScenarioData {
-  const { content, lineOf } = readText(path, "scenario", LIMITS.scenarioFileBytes, (text) =>
-    /^\.jsonc?$/i.test(extname(path)) ? parseJson(text, path) : parseYaml(text, path),
-  );
+  const { content, lineOf, text } = readText(path, "scenario", LIMITS.scenarioFileBytes, (text) => ({
+    text,
+    ...(/^\.jsonc?$/i.test(extname(path)) ? parseJson(text, path) : parseYaml(text, path)),
+  }));
   if (content == null) throw new UsageError(`${path} is empty. A scenario has at least "steps:".`);
   const data = content as ScenarioData;
   const problem = schemaProblem(content) ?? idProblem(data) ?? problemIn(data.steps);
   if (!problem) return { ...data, id: data.id ?? `ours/${slugOf(basename(path, extname(path)))}` };
   // What an alias stands for has no line of its own, so the alias's is given.
   const lines = problem.path.map((_, index) => lineOf(problem.path.slice(0, index + 1)));
-  throw new UsageError(`${path}:${lines.findLast(Boolean) ?? 1}: ${problem.message.replace(/\.?$/, ".")}`);
+  throw (
+    lookalikeIn(text, path) ??
+    new UsageError(`${path}:${lines.findLast(Boolean) ?? 1}: ${problem.message.replace(/\.?$/, ".")}`)
+  );
 }
 
 function parseJson(text: string, path: string): Parsed {
@@ -48,14 +52,30 @@ const YAML_ADVICE: Record<string, string> = {
   BLOCK_AS_IMPLICIT_KEY: 'a key stands inside a value. Check the indentation, and put text that holds ": " in quotes',
 };
 
+/** Characters that look right in an editor, and that YAML does not take for what they seem. */
+const LOOKALIKES: [RegExp, string][] = [
+  [/\r(?!\n)/, "its lines end in CR alone; save it with LF or CRLF"],
+  [/^[ -]*(\w+:?)?\u00a0/m, "there is a no-break space, as from a web page; use an ordinary one"],
+  [/^```/m, "a Markdown fence is no part of YAML; remove it"],
+];
+
+/** The likely cause of a mistake, if the text has one of those. */
+function lookalikeIn(text: string, path: string): UsageError | undefined {
+  const [pattern, advice] = LOOKALIKES.find(([sign]) => sign.test(text)) ?? [];
+  return pattern && new UsageError(`${path}:${text.slice(0, text.search(pattern)).split("\n").length}: ${advice}.`);
+}
+
 function parseYaml(text: string, path: string): Parsed {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: "error" });
   const [error] = [...document.errors, ...document.warnings];
   if (error) {
     const { line, col } = lineCounter.linePos(error.pos[0]);
-    throw new UsageError(
-      `${path}:${line}:${col}: ${YAML_ADVICE[error.code] ?? error.message}.${/^Flow .* end with/.test(error.message) ? " Look for an open { or [ on the lines above." : ""}`,
+    throw (
+      lookalikeIn(text, path) ??
+      new UsageError(
+        `${path}:${line}:${col}: ${YAML_ADVICE[error.code] ?? error.message}.${/^Flow .* end with/.test(error.message) ? " Look for an open { or [ on the lines above." : ""}`,
+      )
     );
   }
   const lineOf = (place: Path): number | undefined => {

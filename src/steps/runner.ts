@@ -44,7 +44,7 @@ export class StepRunner {
   async runAll(steps: Step[], mayGoOn = (): boolean => true): Promise<void> {
     for (const [index, step] of steps.entries()) {
       if (this.hasFailed || !mayGoOn()) break;
-      // A step that failed to start the agent is tried again, so the trace begins with the agent.
+      // A trace's times count from the agent's start, so that comes first.
       await this.sessions.agent();
       this.driver.note({ event: "step", step: index + 1 });
       await this.run(step, `step ${index + 1}`, this.manner);
