@@ -20,6 +20,8 @@ export interface Settings {
   timeoutMs: number;
   startupTimeoutMs: number;
   cancelBudgetMs?: number;
+  /** For the exit after stdin closes, if not the usual time. */
+  exitWaitMs?: number;
   repeat?: number;
   scriptedModel: boolean;
   mayAllow: boolean;

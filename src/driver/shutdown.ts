@@ -17,7 +17,7 @@ async function askToLeave(channel: AgentChannel): Promise<void> {
   agent.closeInput();
   const exited = await waitFor(channel, agent.exited.opened, {
     kind: EXIT_WAIT,
-    ms: hung ? HUNG_EXIT_WAIT_MS : EXIT_WAIT_MS,
+    ms: hung ? HUNG_EXIT_WAIT_MS : (channel.context.settings.exitWaitMs ?? EXIT_WAIT_MS),
     lenient: hung,
   });
   if (exited && !hung && process.platform !== "win32")

@@ -10,7 +10,7 @@ import type { Departures, Run } from "../run.js";
 
 /** Time for the step in hand to end, once the time is up. */
 const GRACE_MS = 2000;
-/** A step that is cut off after this long may have been a hang. */
+/** A conversation that is cut off after so long a silence may have hung. */
 const SUSPECT_MS = 10_000;
 const RETRIES_MS = 1500;
 
@@ -40,12 +40,12 @@ export async function playTrial(
   { id, order, steps, observers, until, isAsFile, ...departures }: TrialPlan,
 ): Promise<Trial> {
   let starts: number[] = [];
-  let [events, stepBegan, isPartial] = [0, 0, false];
+  let [events, heardAt, isPartial] = [0, 0, false];
   const counting: Observer = {
     event(_, { event }) {
       events++;
       if (event === "retry") starts = [];
-      if (event === "step") stepBegan = performance.now();
+      if (event !== "stderr" && event !== "stall") heardAt = performance.now();
       if (event === "step") starts.push(events);
     },
   };
@@ -61,16 +61,15 @@ export async function playTrial(
         steps,
         mayGoOn,
       );
-      stepBegan = 0;
     },
   };
   let timer: NodeJS.Timeout | undefined;
   const cutOff = new Promise<{ reason: string; cutShort?: boolean }>((resolve) => {
     const cut = (): void => {
-      const waitedMs = stepBegan && performance.now() - stepBegan;
+      const waitedMs = heardAt && performance.now() - heardAt;
       isPartial = true;
-      const reason = `the time was up when a step had waited for ${showTime(waitedMs)}; a shorter --timeout, or a longer --explore, shows whether it hangs`;
-      resolve(waitedMs > SUSPECT_MS ? { reason, cutShort: true } : { reason: "the time was up" });
+      const reason = `the time was up when the agent had been silent for ${showTime(waitedMs)}; a shorter --timeout, or a longer --explore, shows whether it hangs`;
+      resolve(waitedMs > SUSPECT_MS && !isAsFile ? { reason, cutShort: true } : { reason: "the time was up" });
     };
     if (Number.isFinite(until)) timer = setTimeout(cut, until + GRACE_MS - performance.now());
   });
