@@ -99,6 +99,8 @@ for (const name of named.length > 0 ? named : AGENTS) {
     held.length > 0 && held.every(({ outcome, survived }) => outcome === "cancelled" && !survived),
     `${name}: a cancel in mid-stream`,
   );
+  const swept = report.cancelMap.points.filter(({ outcome }) => outcome);
+  assert.ok(swept.length >= 25, `${name}: the sweep's trials`);
   for (const [outcome, ids] of Object.entries({ failed, passed: [...passed, ...PASSED_BY_ALL] })) {
     for (const id of ids) assert.equal(report.rules.find((rule) => rule.id === id).outcome, outcome, `${name}: ${id}`);
   }
