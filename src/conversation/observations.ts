@@ -60,6 +60,9 @@ export class ObservationFold {
       case "stall":
         if (connection.stalls.push({ from: event.t - event.ms, to: event.t }) > STALLS_KEPT) connection.stalls.shift();
         break;
+      case "step":
+        if (event.adjusts) state.conversation.adjustedAt ??= state.here();
+        break;
       case "sweep":
         state.conversation.sweep = event;
         break;

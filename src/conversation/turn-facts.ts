@@ -2,7 +2,7 @@ import { soundsReadOnly } from "../protocol/v1/accessors.js";
 import { REDACTED } from "../trace/events.js";
 import { marksIn } from "../trace/marks.js";
 import { speaksOfLogin, speaksOfModelTrouble } from "./agent-words.js";
-import type { Exchange, Session, Turn } from "./types.js";
+import type { Conversation, Exchange, Session, Turn } from "./types.js";
 
 /** Whether a reply came in time, be it a result or an error. */
 export const wasAnswered = ({ ending }: Exchange): boolean => ending === "result" || ending === "error";
@@ -52,6 +52,11 @@ export function wentToOtherModel({ script, modelCalls, modelOption, previous }: 
   return (
     script !== undefined && modelCalls.length === 0 && previous !== undefined && previous.modelOption !== modelOption
   );
+}
+
+/** A session's first turn, with the user's own settings. Any other may be in another mode, or with another model. */
+export function isAsConfigured({ earlier, at }: Turn, { adjustedAt }: Conversation): boolean {
+  return !earlier && !(adjustedAt && adjustedAt.event < at.event);
 }
 
 export const isInReadOnlyMode = ({ mode }: Turn): boolean => mode !== undefined && soundsReadOnly(mode);

@@ -340,6 +340,8 @@ export interface Conversation {
   provenBy?: "run" | "trace";
   /** Where the scenario began again by itself. */
   retriedAt?: Excerpt;
+  /** Where a step first changed a mode or an option. */
+  adjustedAt?: Excerpt;
   /** The points of a turn at which the scenario meant to cancel. */
   sweep?: { points: string[]; remark?: string };
   /** The first limit of the harness that was reached. */

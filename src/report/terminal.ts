@@ -117,7 +117,8 @@ function gapBlock({ title, rows }: Table, paint: ChalkInstance): string[] {
     const all = ids.split(", ");
     return `  ${inert(all.length > 6 ? `${all.slice(0, 4).join(", ")} and ${all.length - 4} more` : ids)}${paint.dim(`: ${inert(reason)}`)}`;
   });
-  if (shown.length < rows.length) lines.push(paint.dim("  and more; --json and --html give each with its reason"));
+  const rest = shown.length > 0 ? "and more" : "too many to list";
+  if (shown.length < rows.length) lines.push(paint.dim(`  ${rest}; --json and --html give each with its reason`));
   return rows.length > 0 ? [paint.bold(title), ...lines, ""] : [];
 }
 

@@ -1,4 +1,5 @@
 import type { Driver } from "../driver/driver.js";
+import { SETTING_METHODS } from "../protocol/v1/methods.js";
 import { show } from "../support/text.js";
 import { delayOf } from "../support/time.js";
 import { controlFor } from "./controls.js";
@@ -19,6 +20,9 @@ const OVERLAP_MS = 500;
 const MOST_CONTROLS = 3;
 /** Long enough for a control to show that the agent asks its model again. */
 const FIRST_RETRY_MS = 5000;
+
+const changesSettings = (step: Step): boolean =>
+  "mode" in step || "set" in step || ("request" in step && SETTING_METHODS.includes(step.request));
 
 /** An agent may take one thing at a time, so a held turn is let go once another has had to queue for this long. */
 export const queueTimeOf = (driver: Driver): number => Math.min(8000, driver.timeoutMs / 3);
@@ -46,7 +50,7 @@ export class StepRunner {
       if (this.hasFailed || !mayGoOn()) break;
       // A trace's times count from the agent's start, so that comes first.
       await this.sessions.agent();
-      this.driver.note({ event: "step", step: index + 1 });
+      this.driver.note({ event: "step", step: index + 1, adjusts: changesSettings(step) || undefined });
       await this.run(step, `step ${index + 1}`, this.manner);
     }
     for (const control of this.controls.slice(0, MOST_CONTROLS))

@@ -112,7 +112,8 @@ export type Observation =
   | ({ event: "effect"; sessionId: string; id?: string | number; name: string; state: EffectState } & EffectFacts)
   | ({ event: "mcp"; server: string } & McpFacts)
   /** The scenario's step of this number, from 1, begins. */
-  | { event: "step"; step: number }
+  /** `adjusts`: the step changes a mode or an option. */
+  | { event: "step"; step: number; adjusts?: boolean }
   /** The points of one turn at which cancels follow, and what the sweep cannot show. */
   | { event: "sweep"; points: string[]; remark?: string }
   /** An assertion in a user's scenario failed, or the expectation `about` of a step on the session's latest turn. */

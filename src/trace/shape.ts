@@ -72,7 +72,7 @@ const OBSERVATIONS: Record<Observation["event"], Fields> = {
   spawn: START,
   takeover: { sessions: "strings", after: "strings?", ...START },
   retry: {},
-  step: { step: "number" },
+  step: { step: "number", adjusts: "boolean?" },
   sweep: { points: "strings", remark: "string?" },
   unmet: { message: "string", about: "string?", sessionId: "string?" },
   stderr: { text: "string" },

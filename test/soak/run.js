@@ -57,7 +57,7 @@ async function lose(nth, action) {
 }
 
 async function lostPrompt() {
-  for (let nth = 1; nth <= 141; nth += 5) await Promise.all(["kill", "swallow"].map((action) => lose(nth, action)));
+  for (let nth = 1; nth <= 197; nth += 7) await Promise.all(["kill", "swallow"].map((action) => lose(nth, action)));
 }
 
 const named = process.argv.slice(2);

@@ -258,3 +258,19 @@ test.concurrent.for([
   const { stderr, exitCode } = await cli([...flags, "--", "touch", "started"], { cwd });
   expect([exitCode, stderr, existsSync(join(cwd, "started"))]).toEqual([2, expect.stringMatching(message), false]);
 });
+
+test.concurrent("tools that go with a mode which a step chose are no fault; the configured mode is judged", async () => {
+  const run = async (steps, config) => {
+    const cwd = folderWith({
+      "acp-check.config.json": { ...config, expect: { tools: { shell: true } } },
+      "acp/test.json": { steps: [...steps, { prompt: "Hi", model: DONE }] },
+    });
+    const flags = ["--scripted-model", "--scenario", "acp", "--only", "ours", "--", ...MODELLED];
+    const { report } = await reportFrom(flags, { cwd });
+    return report.findings.map(({ rule, subject }) => `${rule} ${subject}`);
+  };
+  const request = { request: "session/set_mode", params: { sessionId: "{sessionId}", modeId: "chat" } };
+  expect(await run([{ mode: "chat" }])).toEqual([]);
+  expect(await run([request])).toEqual([]);
+  expect(await run([], { mode: "chat" })).toEqual(["expect/met tools: shell"]);
+});

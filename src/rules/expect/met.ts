@@ -1,4 +1,5 @@
 import { workDone } from "../../conversation/followed-calls.js";
+import { isAsConfigured } from "../../conversation/turn-facts.js";
 import type { Conversation, Excerpt, Turn } from "../../conversation/types.js";
 import { defineRule, type Fault } from "../../judge/rule.js";
 import { show } from "../../support/text.js";
@@ -10,9 +11,8 @@ function outcomesOf(
   { tools = {}, permission, modelSees = [] }: Expectations,
   conversation: Conversation,
 ): (Fault | undefined)[] {
-  const { modelCalls, earlier } = turn;
-  // Later turns may be in another mode, or with another model.
-  const { toolKinds, at } = (!earlier && modelCalls[0]) || {};
+  const { modelCalls } = turn;
+  const { toolKinds, at } = (isAsConfigured(turn, conversation) && modelCalls[0]) || {};
   const offers = Object.entries(toolKinds ? tools : {}).map(([kind, isDue]) =>
     toolKinds?.includes(kind) === isDue
       ? undefined

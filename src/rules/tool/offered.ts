@@ -1,3 +1,4 @@
+import { isAsConfigured } from "../../conversation/turn-facts.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { listed } from "../../support/text.js";
@@ -14,9 +15,8 @@ export default defineRule({
   needsModel: true,
   unexercised: "no request of a turn showed its tools",
   create: (context) =>
-    judgingTurnRequests(context, ({ tools, call: { toolKinds } }, { earlier }) => {
-      // Later turns may be in another mode, or with another model.
-      if (!toolKinds || earlier) return undefined;
+    judgingTurnRequests(context, ({ tools, call: { toolKinds } }, turn) => {
+      if (!toolKinds || !isAsConfigured(turn, context.conversation)) return undefined;
       if (toolKinds.some((kind) => WORKING_KINDS.includes(kind))) return [];
       const offered = listed(tools.map(({ name }) => name)) || "none";
       return [
