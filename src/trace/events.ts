@@ -111,8 +111,7 @@ export type Observation =
   /** What the disk or the process table showed of a tool's work for the prompt `id`, or else the session's latest. */
   | ({ event: "effect"; sessionId: string; id?: string | number; name: string; state: EffectState } & EffectFacts)
   | ({ event: "mcp"; server: string } & McpFacts)
-  /** The scenario's step of this number, from 1, begins. */
-  /** `adjusts`: the step changes a mode or an option. */
+  /** The scenario's step of this number, from 1, begins. `adjusts`: it changes a mode or an option. */
   | { event: "step"; step: number; adjusts?: boolean }
   /** The points of one turn at which cancels follow, and what the sweep cannot show. */
   | { event: "sweep"; points: string[]; remark?: string }

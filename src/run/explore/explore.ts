@@ -21,7 +21,7 @@ const SLOWNESS = 10;
 const LEAST_TIMEOUT_MS = 10_000;
 const LEAST_TIMEOUT_IN_SHRINKING_MS = 5000;
 /** Some agents work for seconds before they exit, and conversations keep every core busy. */
-const EXIT_WAIT_MS = 30_000;
+const BUSY_EXIT_WAIT_MS = 30_000;
 
 export interface ExplorePlan {
   seed: number;
@@ -86,7 +86,7 @@ class Explorer {
 
   /** The user's own `--timeout` stands. The default would let one hang use up the whole time. */
   private settingsWith(leastMs: number): TrialPlan["settings"] {
-    const settings = { ...this.run.settings, exitWaitMs: EXIT_WAIT_MS };
+    const settings = { ...this.run.settings, exitWaitMs: BUSY_EXIT_WAIT_MS };
     const wantedMs = Math.max(leastMs, SLOWNESS * (this.results[0]?.scenario.durationMs ?? 0));
     return this.options.timeout === undefined
       ? { ...settings, timeoutMs: Math.min(settings.timeoutMs, wantedMs) }
