@@ -1,10 +1,10 @@
 import type { Reading } from "../protocol/message.js";
 import { readLine } from "../protocol/message.js";
 import type { TraceEvent, TraceHeader, WireEvent } from "../trace/events.js";
+import { placeCancel } from "./crossings.js";
 import { FoldState } from "./fold-state.js";
 import { ObservationFold } from "./observations.js";
 import { stalledBetween } from "./stalls.js";
-import { placeCancel } from "./stretches.js";
 import { KnownSessions } from "./v1/known-sessions.js";
 import { RequestFold } from "./v1/requests.js";
 

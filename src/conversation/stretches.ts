@@ -1,40 +1,64 @@
-// Keeps the subjects of exactly aimed cancels the same from run to run, though each may land a little off its aim.
-import { PHASES } from "../trace/phases.js";
-import type { Conversation, Turn } from "./types.js";
+// In a sweep, one fault shows in several parts of the turn. This makes it one finding, with the same subject in every run.
+import { groupBy } from "../support/lists.js";
+import { PHASES_IN_ROUND, type PhaseKind } from "../trace/phases.js";
+import type { Cancel, Conversation, Turn } from "./types.js";
 
-/** A cancel that crossed a permission request on the wire met the agent at that request. */
-export function placeCancel({ cancel, permissions, modelCalls }: Turn): void {
-  const last = modelCalls.at(-1);
-  if (!cancel?.point || cancel.heldBy || !last || last.at.event > cancel.at.event) return;
-  const crossed = permissions.findIndex(({ at }) => at.event > cancel.at.event);
-  if (crossed >= 0) cancel.moment = PHASES.permission(crossed + 1);
+export interface CancelledTurn {
+  turn: Turn;
+  cancel: Cancel;
 }
 
-/**
- * A cancel that is aimed at an exact point may cross the next request to the model, by chance. An agent that then sits
- * that request out has the same fault as one that does so when cancelled before the first token.
- */
-export function crossedRequest({ cancel, modelCalls }: Turn): string | undefined {
-  const didCross = cancel?.point && modelCalls.some(({ at }) => at.event > cancel.at.event);
-  return didCross ? "before-first-update" : undefined;
+interface Part<Fault> {
+  name: string;
+  kind: PhaseKind | undefined;
+  faults: Fault[];
+  soundCount: number;
 }
 
-/** In a sweep, one fault shows in several parts of the turn in a row. It is one finding, named for the first. */
-export class Stretches {
-  private readonly subjects = new Map<string, string>();
-
-  constructor(private readonly conversation: Conversation) {}
-
-  /** To be called in the order of the trials. Faults of another `kind` are other faults. */
-  subjectFor(moment: string, kind = ""): string {
-    const { sweep, turns } = this.conversation;
-    if (!sweep) return moment;
-    const parts = [...new Set(turns.flatMap(({ cancel }) => cancel?.moment ?? []))];
-    const [own, before] = [moment, parts[parts.indexOf(moment) - 1]].map((part) =>
-      this.subjects.get(`${kind} ${part}`),
+/** Gives each fault its subject. Those that fell in the part which it names come first, as they show it best. */
+export function withSubjects<Fault extends CancelledTurn>(
+  { sweep }: Conversation,
+  faults: Fault[],
+  sound: CancelledTurn[],
+): [subject: string, fault: Fault][] {
+  if (!sweep) return faults.map((fault) => [fault.cancel.moment, fault]);
+  return stretchesOf(partsOf(faults, sound)).flatMap((stretch) => {
+    // A cancel may meet the agent later than it was aimed, but never earlier.
+    const named = stretch.find(isSurelyAtFault) ?? (stretch.at(-1) as Part<Fault>);
+    return [...new Set([named, ...stretch])].flatMap((part) =>
+      part.faults.map((fault): [string, Fault] => [named.name, fault]),
     );
-    const subject = own ?? before ?? moment;
-    this.subjects.set(`${kind} ${moment}`, subject);
-    return subject;
-  }
+  });
 }
+
+/** In the order of the turn. That of the trials is partly chance, most of all among tools that run at once. */
+function partsOf<Fault extends CancelledTurn>(faults: Fault[], sound: CancelledTurn[]): Part<Fault>[] {
+  const momentOf = ({ cancel }: CancelledTurn): string => cancel.moment;
+  const faultsIn = groupBy(faults, momentOf);
+  return [...groupBy([...faults, ...sound], momentOf)]
+    .map(([name, trials]) => {
+      const place = PHASES_IN_ROUND.findIndex((phase) => phase.name === name);
+      const own = faultsIn.get(name) ?? [];
+      const part = { name, kind: PHASES_IN_ROUND[place]?.kind, faults: own, soundCount: trials.length - own.length };
+      return { part, place, round: trials.map(roundOf).reduce((a, b) => Math.min(a, b)) };
+    })
+    .sort((a, b) => a.round - b.round || a.place - b.place)
+    .map(({ part }) => part);
+}
+
+const roundOf = ({ turn, cancel }: CancelledTurn): number =>
+  Math.max(1, turn.modelCalls.filter(({ at }) => at.event < cancel.at.event).length);
+
+/** Only a sound part in which the agent waits for the harness ends a stretch. The others overlap, and run into each other. */
+function stretchesOf<Fault>(parts: Part<Fault>[]): Part<Fault>[][] {
+  const stretches: Part<Fault>[][] = [[]];
+  for (const part of parts) {
+    if (part.faults.length > 0) stretches.at(-1)?.push(part);
+    else if (part.kind === "waiting") stretches.push([]);
+  }
+  return stretches.filter((stretch) => stretch.length > 0);
+}
+
+/** The time after a tool may be so short that every cancel in it meets the agent in the next part. */
+const isSurelyAtFault = ({ kind, faults, soundCount }: Part<CancelledTurn>): boolean =>
+  kind !== "after-tool" && (faults.length > soundCount || faults.some(({ cancel }) => cancel.heldBy));

@@ -12,7 +12,9 @@ const POLLED: MomentName[] = ["command-start", "command-end"];
  * is coarse enough to be the same in every run.
  */
 export function phaseOf(moments: TurnMoments, aim: Moment): string {
-  const aimed = partsOf(aim).name;
+  const { name: aimed, nth: aimedNth } = partsOf(aim);
+  // The request is left open, so the turn is still there, whatever else has come meanwhile.
+  if (aimed === "permission") return PHASES.permission(aimedNth);
   const telling = aimed.startsWith("command") ? [...TURNING, ...POLLED] : TURNING;
   const passed = moments.boundaries.map(({ moment }) => partsOf(moment));
   const reply = OF_REPLY.includes(aimed) ? passed.findLast(({ name }) => name === "model-request") : undefined;

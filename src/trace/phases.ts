@@ -10,3 +10,19 @@ export const PHASES = {
   afterTool: (nth: number): string => `after-${ordinalOf(nth)}-tool`,
   laterReply: (nth: number): string => `${ordinalOf(nth)}-reply`,
 };
+
+/** `waiting`: for the model or for a permission's answer. */
+export type PhaseKind = "waiting" | "tool" | "after-tool";
+
+const NTHS = Array.from({ length: ORDINALS.length + 1 }, (_, index) => index + 1);
+
+const ofKind = (kind: PhaseKind, names: string[]): { name: string; kind: PhaseKind }[] =>
+  names.map((name) => ({ name, kind }));
+
+/** The order of the parts within one round, whether its tools run at once or one by one. */
+export const PHASES_IN_ROUND = [
+  ...ofKind("waiting", ["immediate", "before-first-update", "mid-stream", ...NTHS.slice(1).map(PHASES.laterReply)]),
+  ...ofKind("waiting", NTHS.map(PHASES.permission)),
+  ...ofKind("tool", NTHS.map(PHASES.tool)),
+  ...ofKind("after-tool", NTHS.map(PHASES.afterTool)),
+];

@@ -33,21 +33,6 @@ const subjectsOf = (steps, rule = "cancel/stop-reason") =>
     .findings.flatMap((finding) => (finding.rule === rule ? finding.subject : []));
 const trial = (moment, end = t.stop(), more = {}) => [ROUND, aimed(moment, more), end];
 
-test("a fault that runs through several parts of a swept turn is named for the first", () => {
-  const right = t.stop("cancelled");
-  expect(
-    subjectsOf([
-      trial("a", right),
-      trial("b"),
-      trial("c", right),
-      trial("c"),
-      trial("d", t.error(-32603)),
-      trial("e", right),
-      trial("f"),
-    ]),
-  ).toEqual(["b", "d", "f"]);
-});
-
 test("a cancel that crossed a permission request is named for it", () =>
   expect(subjectsOf(trial("after-first-tool", [t.permission(), t.stop()]))).toEqual(["permission"]));
 

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
+import { TurnMoments } from "../../src/driver/turn-moments.js";
 import { pointName } from "../../src/scripting.js";
+import { phaseOf } from "../../src/steps/phases.js";
 import { pointsIn } from "../../suites/sweep-points.js";
 import { aiSdk, faultLines, reportFrom, SAMPLE } from "../support/cli.js";
 
@@ -21,11 +23,18 @@ test("a very slow turn gets a bounded number of cancels", () => {
   expect([points.length, spacingMs]).toEqual([61, 500]);
 });
 
+test("a cancel at an open permission request is named for it, whatever else has come meanwhile", () => {
+  const moments = new TurnMoments();
+  for (const name of ["model-request", "permission", "permission", "permission-answer"]) moments.note(name);
+  expect(["permission", "permission:2"].map((aim) => phaseOf(moments, aim))).toEqual([
+    "permission",
+    "second-permission",
+  ]);
+});
+
 test("an agent whose library ends a stream quietly has one finding, and the map shows how far it reaches", async () => {
   const { report, screen } = await sweep(aiSdk("catches"), "--scripted-model");
-  expect(faultLines(report)).toEqual([
-    expect.stringMatching(/^error cancel\/stop-reason (after-second-tool|second-reply)$/),
-  ]);
+  expect(faultLines(report)).toEqual(["error cancel/stop-reason second-reply"]);
   expect(report.findings[0].fix).toContain("end a stream quietly on abort");
   const outcomes = Object.fromEntries(report.cancelMap.points.map(({ point, outcome }) => [point, outcome]));
   expect(outcomes).toMatchObject({

@@ -1,5 +1,6 @@
-import { Stretches } from "../../conversation/stretches.js";
-import type { Turn } from "../../conversation/types.js";
+import { trialsOf } from "../../conversation/cancel-race.js";
+import { type CancelledTurn, withSubjects } from "../../conversation/stretches.js";
+import type { Excerpt, Turn } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { isOutput } from "../../protocol/v1/accessors.js";
@@ -14,23 +15,27 @@ export default defineRule({
   covers: ["CANCEL-002"],
   unexercised: "nobody listened after a turn that ended as cancelled",
   create({ report, pass, here, conversation }) {
-    const reported = new Set<Turn>();
-    const stretches = new Stretches(conversation);
+    const late = new Map<Turn, CancelledTurn & { kind: string; at: Excerpt | undefined }>();
     return {
       update({ session, turn, kind, replay }) {
         const last = session?.lastTurn;
-        if (turn || replay || !last?.cancel || last.stopReason !== "cancelled" || !isOutput(kind) || reported.has(last))
+        if (turn || replay || !last?.cancel || last.stopReason !== "cancelled" || !isOutput(kind) || late.has(last))
           return;
         // What the agent says on a later change of a setting is about that.
         if (kind === "agent_message_chunk" && (session?.lastChange?.at.event ?? 0) > last.cancel.at.event) return;
         // The harness ends a command that outlives its cancel, and the agent's word on that is no second fault.
         if (kind === "tool_call_update" && last.effects.some(({ state }) => state === "survived")) return;
-        reported.add(last);
-        report({
-          subject: stretches.subjectFor(last.cancel.moment),
-          message: `The update ${kind} came after the turn had ended as cancelled.`,
-          evidence: [last.cancel.at, last.endedAt, here()],
-        });
+        late.set(last, { turn: last, cancel: last.cancel, kind, at: here() });
+      },
+      end() {
+        const sound = trialsOf(conversation).filter(({ turn, outcome }) => outcome === "cancelled" && !late.has(turn));
+        for (const [subject, { turn, cancel, kind, at }] of withSubjects(conversation, [...late.values()], sound))
+          report({
+            subject,
+            message: `The update ${kind} came after the turn had ended as cancelled.`,
+            evidence: [cancel.at, turn.endedAt, at],
+            cause: [at],
+          });
       },
       observation({ event }) {
         const last = conversation.turns.at(-1);

@@ -1,8 +1,10 @@
-import { trialsOf } from "../../conversation/cancel-race.js";
-import { crossedRequest, Stretches } from "../../conversation/stretches.js";
+import { type Trial, trialsOf } from "../../conversation/cancel-race.js";
+import { crossedRequest } from "../../conversation/crossings.js";
+import { withSubjects } from "../../conversation/stretches.js";
 import { budgetOf } from "../../judge/measurements.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { groupBy } from "../../support/lists.js";
 import { showTime, showTimeOver } from "../../support/text.js";
 
 export default defineRule({
@@ -15,23 +17,31 @@ export default defineRule({
   create: ({ report, pass, notExercised }) => ({
     end(conversation) {
       const budget = budgetOf(conversation);
-      const stretches = new Stretches(conversation);
       const severity = conversation.header?.budgets?.cancelBudgetMs ? "error" : "warning";
-      for (const { turn, cancel, outcome, forced, latencyMs = 0 } of trialsOf(conversation)) {
+      const sound: Trial[] = [];
+      const slow: Trial[] = [];
+      for (const trial of trialsOf(conversation)) {
+        const { cancel, outcome, forced, latencyMs = 0 } = trial;
         if (outcome !== "cancelled") continue;
-        if (latencyMs <= budget) pass();
+        if (latencyMs <= budget) sound.push(trial);
         else if (cancel.crowded && !forced) notExercised("other scenarios were at work while the cancel was timed");
         else if (latencyMs - cancel.stalledMs <= budget)
           notExercised("acp-check itself stood still while the cancel was timed");
-        else {
-          const when = forced ? `only after acp-check ${forced.what}` : `after ${showTimeOver(latencyMs, budget)}`;
-          report({
-            subject: (forced && crossedRequest(turn)) || stretches.subjectFor(cancel.moment),
-            severity,
-            message: `The cancel was answered ${when}. The budget is ${showTime(budget)}.`,
-            evidence: [cancel.at, forced?.at, turn.endedAt],
-          });
-        }
+        else slow.push(trial);
+      }
+      if (sound.length > 0) pass();
+
+      const reportSlow = (subject: string, { turn, cancel, forced, latencyMs = 0 }: Trial): void => {
+        const when = forced ? `only after acp-check ${forced.what}` : `after ${showTimeOver(latencyMs, budget)}`;
+        report({
+          subject,
+          severity,
+          message: `The cancel was answered ${when}. The budget is ${showTime(budget)}.`,
+          evidence: [cancel.at, forced?.at, turn.endedAt],
+        });
+      };
+      for (const [crossed, trials] of groupBy(slow, ({ turn, forced }) => forced && crossedRequest(turn))) {
+        for (const [subject, trial] of withSubjects(conversation, trials, sound)) reportSlow(crossed ?? subject, trial);
       }
     },
   }),

@@ -1,4 +1,4 @@
-import { crossedRequest } from "../../conversation/stretches.js";
+import { crossedRequest } from "../../conversation/crossings.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { showTime } from "../../support/text.js";

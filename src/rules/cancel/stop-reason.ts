@@ -2,9 +2,10 @@ import type { Trial } from "../../conversation/cancel-race.js";
 import { IGNORED_MS, trialsOf } from "../../conversation/cancel-race.js";
 import { hung } from "../../conversation/excuses.js";
 import { awakeBetween } from "../../conversation/stalls.js";
-import { Stretches } from "../../conversation/stretches.js";
-import { defineRule } from "../../judge/rule.js";
+import { withSubjects } from "../../conversation/stretches.js";
+import { defineRule, type Fault } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { groupBy } from "../../support/lists.js";
 import { show, showTime } from "../../support/text.js";
 
 export default defineRule({
@@ -19,28 +20,14 @@ export default defineRule({
   unexercised: "no turn was cancelled while it ran",
   create: ({ report, pass, notExercised }) => ({
     end(conversation) {
-      const stretches = new Stretches(conversation);
-      for (const trial of trialsOf(conversation)) {
-        const { turn, cancel, outcome, proof } = trial;
-        const fault = {
-          evidence: [cancel.moment === "immediate" ? turn.at : undefined, cancel.at, turn.endedAt],
-          failed: [turn],
-          cause: [turn.invalid ? turn.repliedAt : turn.unreadableReply],
-        };
+      const trials = trialsOf(conversation);
+      for (const trial of trials) {
+        const { turn, cancel, outcome } = trial;
+        if (outcome === "wrong") continue;
         if (outcome === "cancelled") pass();
-        else if (outcome === "wrong") {
-          const ending = turn.error
-            ? `error ${turn.error.code} ${show(turn.error.message)}`
-            : show(turn.givenStopReason);
+        else if (hung(turn, conversation)) {
           report({
-            ...fault,
-            subject: stretches.subjectFor(cancel.moment, show([turn.error?.code, turn.givenStopReason])),
-            message: `The turn was cancelled, but it ended with ${ending}. Expected "cancelled". ${proof}`,
-            fix: fixFor(trial),
-          });
-        } else if (hung(turn, conversation)) {
-          report({
-            ...fault,
+            ...placeOf(trial),
             subject: cancel.moment,
             message: `The turn was cancelled, but its prompt had no answer ${showTime(awakeBetween(turn.connection, cancel.at, turn.endedAt))} later.`,
             stderr: turn.timeout?.stderr,
@@ -48,8 +35,30 @@ export default defineRule({
           });
         } else notExercised(whyUnjudged(trial));
       }
+
+      const sound = trials.filter(({ outcome }) => outcome === "cancelled");
+      const wrong = trials.filter(({ outcome }) => outcome === "wrong");
+      // Another wrong answer is another fault.
+      for (const alike of groupBy(wrong, ({ turn }) => show([turn.error?.code, turn.givenStopReason])).values()) {
+        for (const [subject, trial] of withSubjects(conversation, alike, sound)) {
+          const { error, givenStopReason } = trial.turn;
+          const ending = error ? `error ${error.code} ${show(error.message)}` : show(givenStopReason);
+          report({
+            ...placeOf(trial),
+            subject,
+            message: `The turn was cancelled, but it ended with ${ending}. Expected "cancelled". ${trial.proof}`,
+            fix: fixFor(trial),
+          });
+        }
+      }
     },
   }),
+});
+
+const placeOf = ({ turn, cancel }: Trial): Pick<Fault, "evidence" | "failed" | "cause"> => ({
+  evidence: [cancel.moment === "immediate" ? turn.at : undefined, cancel.at, turn.endedAt],
+  failed: [turn],
+  cause: [turn.invalid ? turn.repliedAt : turn.unreadableReply],
 });
 
 function whyUnjudged({ outcome, turn }: Trial): string {
