@@ -22,7 +22,7 @@ export class AgentChannel {
   readonly emit: Emit;
   readonly stalls = new StallWatch((ms) => this.emit({ event: "stall", ms }));
   readonly startedAt = performance.now();
-  /** Whether each session that was ever opened belongs to the current scenario. */
+  /** For each session that was ever opened, whether the current scenario has it open. */
   readonly sessions = new Map<string, boolean>();
   /** The slash commands that each session last advertised. */
   readonly commands = new Map<unknown, string[]>();

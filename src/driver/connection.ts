@@ -77,8 +77,7 @@ export class Connection {
       call,
     );
     if (!inTime && !isQuick(options)) channel.giveUp(`${method} got no reply`);
-    const opened = stringAt(call.reply.result, "sessionId");
-    if (opened !== undefined) channel.sessions.set(opened, true);
+    if (call.reply.result) this.noteSessions(method, params, call.reply.result);
     if (options.probe !== undefined && call.reply.result) channel.tookBadInput = true;
     return { ...call.reply };
   }
@@ -139,9 +138,19 @@ export class Connection {
    * @internal
    */
   async closeSessions(): Promise<void> {
-    for (const [sessionId, isOurs] of this.supports("sessionCapabilities.close") ? this.channel.sessions : []) {
-      if (isOurs && this.channel.isSound) await this.request("session/close", { sessionId }, { quick: true });
+    for (const [sessionId, isOpen] of this.supports("sessionCapabilities.close") ? this.channel.sessions : []) {
+      if (isOpen && this.channel.isSound) await this.request("session/close", { sessionId }, { quick: true });
     }
+  }
+
+  private noteSessions(method: string, params: unknown, result: unknown): void {
+    const { sessions } = this.channel;
+    const opened = stringAt(result, "sessionId");
+    if (opened !== undefined) sessions.set(opened, true);
+    const named = stringAt(params, "sessionId");
+    if (named === undefined || !sessions.has(named)) return;
+    if (method === "session/close" || method === "session/delete") sessions.set(named, false);
+    if (method === "session/load" || method === "session/resume") sessions.set(named, true);
   }
 
   private async authenticate(): Promise<void> {

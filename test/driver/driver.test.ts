@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { check, converse } from "../../src/index.js";
-import { faulty, folderWith, quirky, SAMPLE } from "../support/cli.js";
+import { faulty, folderWith, quirky, SAMPLE, slowToStart } from "../support/cli.js";
 
 const MODELLED = { command: [...SAMPLE, "--model"], scriptedModel: true };
 const scenario = (slug, run, more = {}) => ({ id: `ours/${slug}`, summary: slug, run, ...more });
@@ -94,7 +94,7 @@ test.concurrent.for([
   ["a failed turn", { model: { fail: 400 } }, false],
 ])("after %s, the process of a slow agent is passed on: %s", async ([, options, isPassedOn]) => {
   const shared = { process: "shared" };
-  const command = ["sh", "-c", 'sleep 1.6; exec "$@"', "sh", ...MODELLED.command];
+  const command = slowToStart(MODELLED.command);
   const turn = async (driver) => (await driver.open()).prompt("Hi", options);
   const [, , last] = await eventsOf({ ...MODELLED, command, jobs: 1 }, [
     scenario("first", plain),
@@ -102,6 +102,25 @@ test.concurrent.for([
     scenario("taker", plain, shared),
   ]);
   expect(last.some(({ event }) => event === "takeover")).toBe(isPassedOn);
+});
+
+test.concurrent.for([
+  [[], 1],
+  [["session/close"], 0],
+  [["session/close", "session/delete"], 0],
+  [["session/close", "session/resume"], 1],
+])("before a process is passed on, only a session that is still open is closed: %j", async ([methods, closes]) => {
+  const run = async (driver) => {
+    const session = await driver.open();
+    await session.prompt("Hi");
+    for (const method of methods) {
+      if (method === "session/resume") await session.agent.restore(method, session.id);
+      else await session.request(method);
+    }
+  };
+  const [events] = await eventsOf({ command: slowToStart(SAMPLE) }, [scenario("giver", run, { process: "shared" })]);
+  const sent = events.flatMap(({ from, line }) => (from === "client" ? JSON.parse(line).method : []));
+  expect(sent.slice(sent.indexOf("session/prompt") + 1)).toEqual([...methods, ...Array(closes).fill("session/close")]);
 });
 
 test.concurrent("an agent that fails alone is not tried again", async () => {

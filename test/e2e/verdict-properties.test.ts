@@ -7,10 +7,12 @@ import { TraceJudge } from "../../src/judge/trace-judge.js";
 import { reportOf } from "../../src/judge/verdict.js";
 import { RULES } from "../../src/rules/index.js";
 import { Redactor } from "../../src/trace/redact.js";
-import { faultLines, faulty, folderWith, ROOT, SAMPLE } from "../support/cli.js";
+import { faultLines, faulty, folderWith, ROOT, SAMPLE, slowToStart } from "../support/cli.js";
 import { MISHAPS, methodOf } from "../support/mishaps.js";
 
 const SEED = 20_261_226;
+/** For what runs or judges the whole suite several times over. */
+const WHOLE_SUITE = { timeout: 600_000 };
 
 /** A trace is judged again for each mishap, and the sweep's would be longer than all the others together. */
 function firstTrialsOf(events) {
@@ -50,22 +52,22 @@ let moments;
 let goodTurns;
 beforeAll(async () => {
   traces = [
-    ...(await tracesOf({ command: [...SAMPLE, "--model"], scriptedModel: true })),
-    ...(await tracesOf({ command: SAMPLE })),
+    ...(await tracesOf({ command: [...SAMPLE, "--model"], scriptedModel: true, isolate: true })),
+    ...(await tracesOf({ command: SAMPLE, isolate: true })),
+    ...(await tracesOf({ command: slowToStart(SAMPLE) })),
   ];
   moments = traces.flatMap((trace) => trace.events.flatMap((event, at) => (event.from ? { trace, at } : [])));
   goodTurns = new Map(
     traces.filter(({ header }) => header.scenario === "turn/text").map((trace) => [trace.header.run, judged(trace)]),
   );
-}, 400_000);
+}, WHOLE_SUITE.timeout);
 
-function forMishaps(kinds, numRuns, assertion) {
-  const property = fc.property(fc.constantFrom(...kinds), fc.nat(moments.length - 1), (kind, index) => {
-    const { trace, at } = moments[index];
-    const { header } = trace;
-    assertion({ kind, trace, at, header, ...MISHAPS[kind](trace.events, at, header) });
-  });
-  fc.assert(property, { seed: SEED, numRuns, unbiased: true, endOnFailure: true, includeErrorInReport: true });
+/** Tries them all: the traces are live, so a sample would hit other moments in each run. */
+function forMishaps(kinds, assertion) {
+  for (const { trace, at } of moments) {
+    const { header, events } = trace;
+    for (const kind of kinds) assertion({ kind, trace, at, header, ...MISHAPS[kind](events, at, header) });
+  }
 }
 
 const happened = ({ trace, at }, name) =>
@@ -98,8 +100,8 @@ const MINOR = {
     kind === "silence" && request.probe === "mcp-broken",
 };
 
-test("an agent that crashes, falls silent or answers with an error never passes without a finding", () => {
-  forMishaps(["crash", "silence", "error"], 4000, (mishap) => {
+test("an agent that crashes, falls silent or answers with an error never passes without a finding", WHOLE_SUITE, () => {
+  forMishaps(["crash", "silence", "error"], (mishap) => {
     if (Object.values(HARMLESS).some((applies) => applies(mishap))) return;
     const { kind, trace, header, events, request } = mishap;
     const good = goodTurns.get(header.run);
@@ -153,8 +155,8 @@ const CONTRADICTIONS = [
   [/reported under/, ({ findings }, _, { id }) => !findings.some(({ explains }) => explains?.includes(id))],
 ];
 
-test("no reason for a rule not being exercised is contradicted by its trace", () => {
-  forMishaps(Object.keys(MISHAPS), 3000, ({ kind, header, events, request }) => {
+test("no reason for a rule not being exercised is contradicted by its trace", WHOLE_SUITE, () => {
+  forMishaps(Object.keys(MISHAPS), ({ kind, header, events, request }) => {
     const report = reportOn(judged({ header, events }));
     const untrue = report.rules.filter(
       (rule) =>

@@ -11,6 +11,8 @@ export const faulty = (name) => [process.execPath, join(ROOT, "dist/faulty-agent
 export const odd = (name, ...args) => [process.execPath, join(ROOT, "test/agents/odd.js"), name, ...args];
 
 export const quirky = (name, ...args) => [process.execPath, join(ROOT, "test/agents/quirky.js"), name, ...args];
+/** Slow enough that its processes are passed on from one scenario to the next. */
+export const slowToStart = (command) => ["sh", "-c", 'sleep 1.6; exec "$@"', "sh", ...command];
 export const aiSdk = (...args) => [process.execPath, join(ROOT, "test/agents/ai-sdk.js"), ...args];
 export const only = (...ids) => ids.flatMap((id) => ["--only", id]);
 
