@@ -2,6 +2,7 @@ import type { ClientCapabilities } from "@agentclientprotocol/sdk";
 import { DESKTOP_CAPABILITIES, initializeParams } from "../desktop/initialize.js";
 import type { Reply } from "../desktop/peer.js";
 import { isOn } from "../protocol/v1/accessors.js";
+import { isRestore } from "../protocol/v1/methods.js";
 import { UsageError } from "../support/errors.js";
 import { type JsonObject, objectsAt, stringAt } from "../support/json.js";
 import { clip, show } from "../support/text.js";
@@ -150,7 +151,7 @@ export class Connection {
     const named = stringAt(params, "sessionId");
     if (named === undefined || !sessions.has(named)) return;
     if (method === "session/close" || method === "session/delete") sessions.set(named, false);
-    if (method === "session/load" || method === "session/resume") sessions.set(named, true);
+    if (isRestore(method)) sessions.set(named, true);
   }
 
   private async authenticate(): Promise<void> {

@@ -2,12 +2,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { lint } from "../../src/index.js";
-import { shellLine } from "../../src/support/text.js";
-import { faulty, folderWith, odd, outcomeOf, reportFrom, SAMPLE } from "../support/cli.js";
+import { faulty, folderWith, odd, outcomeOf, reportFrom, SAMPLE, slowToStart } from "../support/cli.js";
 import { faultsOf } from "../support/traces.js";
 
-const slowToStart = (command) =>
-  join(folderWith({ "slow.sh": `#!/bin/sh\nsleep 1.6\nexec ${shellLine(command)}\n` }), "slow.sh");
 const tracesIn = (folder) => readdirSync(folder).map((name) => readFileSync(join(folder, name), "utf8"));
 
 test("the demo passes, and a scenario that does not apply starts no process", async () => {
@@ -102,8 +99,8 @@ test("an agent that is slow to start has its processes shared, and no less is fo
   const [shared, isolated] = [folderWith(), folderWith()];
   const agent = slowToStart([...faulty("token-limit-as-end-turn"), "--model"]);
   const [sharing, isolating] = await Promise.all([
-    reportFrom([...flags, "--trace-dir", shared, agent]),
-    reportFrom([...flags, "--isolate", "--trace-dir", isolated, agent]),
+    reportFrom([...flags, "--trace-dir", shared, "--", ...agent]),
+    reportFrom([...flags, "--isolate", "--trace-dir", isolated, "--", ...agent]),
   ]);
   expect(tracesIn(shared).filter((trace) => trace.includes('"takeover"')).length).toBeGreaterThan(10);
   expect(tracesIn(isolated).join()).not.toContain('"takeover"');
