@@ -12,7 +12,7 @@ interface Part<Fault> {
   name: string;
   kind: PhaseKind | undefined;
   faults: Fault[];
-  soundCount: number;
+  sound: CancelledTurn[];
 }
 
 /** Gives each fault its subject. Those that fell in the part which it names come first, as they show it best. */
@@ -35,11 +35,12 @@ export function withSubjects<Fault extends CancelledTurn>(
 function partsOf<Fault extends CancelledTurn>(faults: Fault[], sound: CancelledTurn[]): Part<Fault>[] {
   const momentOf = ({ cancel }: CancelledTurn): string => cancel.moment;
   const faultsIn = groupBy(faults, momentOf);
+  const soundIn = groupBy(sound, momentOf);
   return [...groupBy([...faults, ...sound], momentOf)]
     .map(([name, trials]) => {
       const place = PHASES_IN_ROUND.findIndex((phase) => phase.name === name);
-      const own = faultsIn.get(name) ?? [];
-      const part = { name, kind: PHASES_IN_ROUND[place]?.kind, faults: own, soundCount: trials.length - own.length };
+      const kind = PHASES_IN_ROUND[place]?.kind;
+      const part = { name, kind, faults: faultsIn.get(name) ?? [], sound: soundIn.get(name) ?? [] };
       return { part, place, round: trials.map(roundOf).reduce((a, b) => Math.min(a, b)) };
     })
     .sort((a, b) => a.round - b.round || a.place - b.place)
@@ -59,6 +60,12 @@ function stretchesOf<Fault>(parts: Part<Fault>[]): Part<Fault>[][] {
   return stretches.filter((stretch) => stretch.length > 0);
 }
 
-/** The time after a tool may be so short that every cancel in it meets the agent in the next part. */
-const isSurelyAtFault = ({ kind, faults, soundCount }: Part<CancelledTurn>): boolean =>
-  kind !== "after-tool" && (faults.length > soundCount || faults.some(({ cancel }) => cancel.heldBy));
+const isHeld = ({ cancel }: CancelledTurn): boolean => cancel.heldBy !== undefined;
+
+function isSurelyAtFault({ kind, faults, sound }: Part<CancelledTurn>): boolean {
+  // The time after a tool may be so short that every cancel in it meets the agent in the next part.
+  if (kind === "after-tool") return false;
+  // The agent was right while it waited here, so the wrong answers are down to other work that went on meanwhile.
+  if (sound.some(isHeld)) return false;
+  return faults.length > sound.length || faults.some(isHeld);
+}

@@ -43,6 +43,7 @@ const CASES = [
   ["before-first-update", "immediate !before-first-update permission !mid-stream tool"],
   ["mid-stream", "before-first-update !before-first-update !mid-stream permission"],
   ["permission", "mid-stream permission permission @!permission @!second-permission tool"],
+  ["tool", "@permission @!second-permission @!second-permission @second-permission !tool !second-tool"],
   ["tool", "permission !tool after-first-tool second-permission !second-tool"],
   ["immediate second-reply", "!immediate before-first-update mid-stream tool !second-reply"],
   ["tool third-tool", "permission !tool second-reply !third-tool"],
