@@ -21,6 +21,7 @@ const { output } = await build({
     suites: "./suites/index.ts",
     "mcp-server": "./src/stubs/mcp/stdio-main.ts",
     job: "./src/stubs/job-main.ts",
+    "own-package-hook": "./src/cli/own-package-hook.ts",
     reaper: "./src/agent/reaper-main.ts",
     "sample-agent": "./fixtures/sample-agent/main.ts",
     "faulty-agent": "./fixtures/faults/main.ts",

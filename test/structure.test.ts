@@ -24,7 +24,7 @@ const JUDGING = sourcesIn("src/conversation", "src/judge", "src/rules", "src/pro
 
 test("judging imports nothing that drives, and touches no file, clock or process", () => {
   const pure =
-    /^(ajv$|src\/(conversation|judge|rules|protocol|support\/(json|text|lists|limits|package)\.|trace\/(events|marks|phases|outline|outline-chains)\.))/;
+    /^(ajv$|src\/(conversation|judge|rules|protocol|support\/(json|text|lists|limits|package)\.|trace\/(events|marks|phases|outline|outline-chains|tool-advice)\.))/;
   expect(offenders(JUDGING, (target) => !pure.test(target))).toEqual([]);
   expect(
     JUDGING.filter(({ text }) =>
@@ -35,7 +35,7 @@ test("judging imports nothing that drives, and touches no file, clock or process
 
 test("driving imports nothing that judges", () => {
   const driving = sourcesIn(
-    ...["steps", "driver", "pool", "desktop", "agent", "stubs", "trace"].map((name) => `src/${name}`),
+    ...["steps", "system", "driver", "pool", "desktop", "agent", "stubs", "trace"].map((name) => `src/${name}`),
   );
   const judging = /^src\/(conversation\/|judge\/|rules\/|report\/|run\/|cli\/|protocol\/(validate|v1\/shapes))/;
   expect(offenders(driving, (target) => judging.test(target))).toEqual([]);

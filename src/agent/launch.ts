@@ -1,9 +1,11 @@
-import { existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { isBatchFile } from "../protocol/registry.js";
 import { reasonOf, UsageError } from "../support/errors.js";
 import { show } from "../support/text.js";
-
-export type Environment = Record<string, string | undefined>;
+import { SYSTEM } from "../system/index.js";
+import type { Environment, System } from "../system/system.js";
+import { moveHome } from "./home.js";
 
 /** How the user wants the agent started. Any of its texts may hold `{modelUrl}`. */
 export interface Recipe {
@@ -25,19 +27,28 @@ export const MODEL_URL = "{modelUrl}";
 /** Fills in a recipe for one process, and writes its HOME if it has one. */
 export function prepareLaunch(recipe: Recipe, inherited: Environment, homeFolder: string, modelUrl = ""): Launch {
   const fill = (text: string): string => text.replaceAll(MODEL_URL, modelUrl);
-  const env = { ...inherited };
-  if (recipe.home) {
-    mkdirSync(homeFolder, { recursive: true });
-    for (const [path, text] of Object.entries(recipe.home)) {
-      mkdirSync(dirname(join(homeFolder, path)), { recursive: true });
-      writeFileSync(join(homeFolder, path), fill(text));
-    }
-    // These would lead the agent back to the user's own settings.
-    for (const name of Object.keys(env)) if (/^XDG_\w+_HOME$/.test(name)) delete env[name];
-    Object.assign(env, { HOME: homeFolder, USERPROFILE: homeFolder });
-  }
+  const files = Object.entries(recipe.home ?? {}).map(([path, text]): [string, string] => [path, fill(text)]);
+  const env = recipe.home ? moveHome(inherited, homeFolder, files) : { ...inherited };
   for (const [name, value] of Object.entries(recipe.env)) env[name] = fill(value);
   return { command: recipe.command.map(fill), folder: recipe.folder, env };
+}
+
+/** Where a shell would start in place of a program that is missing, that must not pass for a crash of the agent. */
+export function refuseIfMissing(launch: Launch, system: System = SYSTEM): void {
+  const { command, env, folder } = launch;
+  if (system.hidesMissingPrograms && !system.locate(command[0] ?? "", env, folder))
+    throw startFailure(launch, { code: "ENOENT" });
+}
+
+/** What the user should know of a command that starts here, but would not in Desktop. */
+export function caveatOn(
+  { command: [program = ""], env, folder }: Recipe,
+  system: System = SYSTEM,
+): string | undefined {
+  const file = system.locate(program, { ...process.env, ...env }, folder);
+  // Desktop starts these two itself, in a way that is not known.
+  if (!isBatchFile(file) || /^(npx|uvx)$/.test(program)) return undefined;
+  return `The command is the batch file ${file}, which runs here but is reported to fail silently in Desktop. In Desktop's registry, name the .exe or the interpreter.`;
 }
 
 /** Explains why a command did not start. */

@@ -24,7 +24,8 @@ function tellReaper(): void {
     reaper = spawn(process.execPath, [builtFile("reaper.js")], {
       detached: true,
       windowsHide: true,
-      env: {},
+      // It looks at the process table with programs of the system's, and must get none of Node's options.
+      env: { PATH: process.env.PATH },
       stdio: ["pipe", "ignore", "ignore"],
     });
     for (const part of [reaper, reaper.stdin as Socket]) part?.on("error", () => {}).unref();

@@ -1,20 +1,22 @@
-import { spawnSync } from "node:child_process";
-import { listProcesses, type ProcessEntry, signal } from "./process-table.js";
+import { SYSTEM } from "../system/index.js";
+import type { ProcessEntry, ProcessId, System } from "../system/system.js";
 
 /** How the members of a tree are known. */
 export interface TreeMarks {
-  root?: number;
+  /** It started no later than its `startedAt`. */
+  root?: ProcessId;
   /** A variable that they inherit. */
   marker?: string;
   /** None of them started before this. */
   since: number;
 }
 
-let ownStart: number | undefined;
+/** How much later than its true start a root's may be given. */
+const SPAWN_MS = 200;
 
-export function marksOf(root: number | undefined, marker?: string): TreeMarks {
-  ownStart ??= listProcesses().find(({ pid }) => pid === process.pid)?.startedAt ?? 0;
-  return { root, marker, since: ownStart };
+export function marksOf(pid: number | undefined, marker?: string, system: System = SYSTEM): TreeMarks {
+  const root = pid === undefined ? undefined : { pid, startedAt: system.startOf(pid) };
+  return { root, marker, since: system.ownStart() };
 }
 
 /**
@@ -24,26 +26,40 @@ export function marksOf(root: number | undefined, marker?: string): TreeMarks {
 export class ProcessTree {
   private readonly seen = new Map<number, number>();
 
-  constructor(readonly marks: TreeMarks) {}
+  constructor(
+    readonly marks: TreeMarks,
+    private readonly system: System = SYSTEM,
+  ) {}
 
   members(): ProcessEntry[] {
     const { root, marker, since } = this.marks;
-    const candidates = listProcesses().filter(({ startedAt }) => startedAt >= since);
+    const candidates = this.system.processes().filter(({ startedAt }) => startedAt >= since);
+    // Once the root has gone, its id may be given to a stranger.
+    const isReused = candidates.some(({ pid, startedAt }) => pid === root?.pid && startedAt > root.startedAt);
+    const isOfRoot = (entry: ProcessEntry): boolean =>
+      root !== undefined &&
+      !isReused &&
+      (entry.pid === root.pid || (this.system.hasGroups ? entry.group === root.pid : this.isChildOf(root, entry)));
     const members = new Set(
       candidates.filter(
         (entry) =>
-          entry.group === root || this.seen.get(entry.pid) === entry.startedAt || (marker && entry.hasVariable(marker)),
+          isOfRoot(entry) || this.seen.get(entry.pid) === entry.startedAt || (marker && entry.hasVariable(marker)),
       ),
     );
     for (const member of members) {
       this.seen.set(member.pid, member.startedAt);
-      for (const entry of candidates) if (entry.parent === member.pid) members.add(entry);
+      for (const entry of candidates)
+        if (entry.parent === member.pid && entry.startedAt >= member.startedAt) members.add(entry);
     }
     return [...members];
   }
 
-  signal(name: NodeJS.Signals, rootAlive: boolean): void {
-    if (process.platform !== "win32") for (const { pid } of this.members()) signal(pid, name);
-    else if (rootAlive && this.marks.root) spawnSync("taskkill", ["/pid", String(this.marks.root), "/t", "/f"]);
+  signal(name: NodeJS.Signals): void {
+    for (const { pid } of this.members()) this.system.signal(pid, name);
+  }
+
+  /** With no groups, an orphan keeps its parent's id, which an earlier process may have had too. */
+  private isChildOf(root: ProcessId, { parent, startedAt }: ProcessEntry): boolean {
+    return parent === root.pid && startedAt >= root.startedAt - SPAWN_MS;
   }
 }

@@ -4,11 +4,11 @@ import { execa } from "execa";
 import { LIMITS, showBytes } from "../support/limits.js";
 import { clip } from "../support/text.js";
 import { comesTrue, Latch, pause, settlesWithin } from "../support/wait.js";
+import { SYSTEM } from "../system/index.js";
 import { StderrCapture, WireCapture } from "../trace/capture.js";
 import type { Emit, WireEvent } from "../trace/events.js";
-import { type Launch, startFailure } from "./launch.js";
+import { type Launch, refuseIfMissing, startFailure } from "./launch.js";
 import { cleanUpByExit } from "./leftovers.js";
-import { isAlive } from "./process-table.js";
 import { marksOf, ProcessTree } from "./process-tree.js";
 
 export type Outgoing = Pick<WireEvent, "line" | "probe" | "moment" | "point" | "crowded">;
@@ -28,7 +28,7 @@ function spawn({ command: [program = "", ...args], folder, env }: Launch, marker
     buffer: false,
     reject: false,
     // A group of its own lets a wrapper script be ended with all that it started.
-    detached: process.platform !== "win32",
+    detached: SYSTEM.hasGroups,
   });
 }
 
@@ -46,6 +46,7 @@ export class AgentProcess {
   private rootAlive = true;
 
   static async start(launch: Launch, emit: Emit, onSpawn: () => void): Promise<AgentProcess> {
+    refuseIfMissing(launch);
     const marker = `ACP_CHECK_${randomUUID().replaceAll("-", "")}`;
     // The harness may be ended between the spawn and knowing its id.
     const forget = cleanUpByExit(marksOf(undefined, marker), () => {});
@@ -66,7 +67,7 @@ export class AgentProcess {
     private readonly emit: Emit,
   ) {
     this.tree = new ProcessTree(marksOf(pid, marker));
-    this.killAll = cleanUpByExit(this.tree.marks, () => this.tree.signal("SIGKILL", this.rootAlive));
+    this.killAll = cleanUpByExit(this.tree.marks, () => this.tree.signal("SIGKILL"));
     this.stderr = new StderrCapture(emit);
     this.stdout = new WireCapture(
       "agent",
@@ -128,8 +129,8 @@ export class AgentProcess {
   /** The commands of its descendants that outlive it by more than a grace period. */
   async orphans(): Promise<string[]> {
     const members = this.tree.members();
-    await comesTrue(() => !members.some(({ pid }) => isAlive(pid)), ORPHAN_GRACE_MS, 50);
-    const left = members.filter(({ pid }) => isAlive(pid));
+    await comesTrue(() => !members.some(SYSTEM.isAlive), ORPHAN_GRACE_MS, 50);
+    const left = members.filter(SYSTEM.isAlive);
     return left.slice(0, 10).map((member) => clip(member.command()));
   }
 
@@ -138,7 +139,7 @@ export class AgentProcess {
     if (this.rootAlive) {
       this.inputOpen = false;
       this.emit({ event: "kill", signal: "SIGTERM" });
-      this.tree.signal("SIGTERM", true);
+      this.tree.signal("SIGTERM");
       if (!(await settlesWithin(this.exited.opened, TERM_GRACE_MS))) this.emit({ event: "kill", signal: "SIGKILL" });
     }
     this.killAll();

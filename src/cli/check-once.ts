@@ -17,18 +17,20 @@ export interface CheckRun {
   rerun(flags: string[]): string[];
   /** Scenarios to run ahead of the rest. */
   first?: string[];
+  /** The agent is not the user's. */
+  isDemo?: boolean;
 }
 
-export async function checkOnce({ choices, suites, signal, rerun, first = [] }: CheckRun): Promise<Report> {
+export async function checkOnce({ choices, suites, signal, rerun, first = [], isDemo }: CheckRun): Promise<Report> {
   const launch = await launchOf(choices);
   const fromFiles = await scenarioFilesOf(choices);
   const inputs = [...filesOf(launch.command, choices), ...fromFiles.flatMap(({ file }) => file ?? [])];
-  const reporting = await prepareReporting(choices, inputs);
+  const reporting = await prepareReporting(choices, inputs, choices.only || isDemo ? "part" : "suite");
   const options = { ...reporting.options, ...launch, signal };
   const scenarios = scenariosFor([...suites, ...fromFiles], options).sort(
     (a, b) => Number(first.includes(b.id)) - Number(first.includes(a.id)),
   );
-  const progress = await showProgress(reporting.screen);
+  const progress = await showProgress(reporting.screen, choices.verbose);
   const report = await runScenarios(scenarios, options, {
     rerun: ({ id, file }) => rerun([...(file === undefined ? [] : ["--scenario", file]), "--only", id]),
     observers: [progress, ...reporting.observers],

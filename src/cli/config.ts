@@ -4,7 +4,7 @@ import type { CheckOptions } from "../run/options.js";
 import { UsageError } from "../support/errors.js";
 import { problemWithOptions } from "../support/option-check.js";
 
-const DEFAULT_CONFIG = "acp-check.config.json";
+export const DEFAULT_CONFIG = "acp-check.config.json";
 
 /** What a config file or the flags can say. */
 export interface Choices extends Partial<Omit<CheckOptions, "baseline">> {
@@ -16,6 +16,7 @@ export interface Choices extends Partial<Omit<CheckOptions, "baseline">> {
   html?: string;
   baseline?: string;
   updateBaseline?: boolean;
+  verbose?: boolean;
   watch?: boolean;
   watchPath?: string[];
   modules?: string[];
@@ -35,7 +36,13 @@ export async function withConfig(flags: Choices): Promise<Choices> {
   // A choice made by flag replaces the whole of the file's choice.
   if (flags.only) [file.skip, file.include] = [undefined, undefined];
   if (flags.command || flags.agent) [file.command, file.agent] = [undefined, undefined];
-  const merged = { ...file, ...flags, config: path, env: { ...file.env, ...flags.env } };
+  const merged = {
+    ...file,
+    ...flags,
+    config: path,
+    env: { ...file.env, ...flags.env },
+    set: { ...file.set, ...flags.set },
+  };
   const [program = "", ...args] = flags.command ?? [];
   if (/[\\/]/.test(program) && existsSync(program)) merged.command = [resolve(program), ...args];
   return merged;

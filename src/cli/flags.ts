@@ -12,15 +12,18 @@ function seed(value: string): number {
   return Number(value);
 }
 
-function variable(pair: string, earlier: Record<string, string> = {}): Record<string, string> {
-  const [, name, value = ""] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
-  if (!name) throw new InvalidArgumentError("It must have the form NAME=value.");
-  return { ...earlier, [name]: value };
-}
+const pairOf =
+  (form: string) =>
+  (pair: string, earlier: Record<string, string> = {}): Record<string, string> => {
+    const [, name, value = ""] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+    if (!name) throw new InvalidArgumentError(`It must have the form ${form}.`);
+    return { ...earlier, [name]: value };
+  };
 
 export function withReportFlags(command: Command): Command {
   return command
     .optionsGroup("Reports:")
+    .option("--verbose", "show every scenario, finding and table in full, and what does not apply")
     .option("--json <file>", "write a JSON report; - is stdout")
     .option("--junit <file>", "write JUnit XML; - is stdout")
     .option("--html <file>", "write a self-contained HTML report; - is stdout")
@@ -37,18 +40,25 @@ export function withBudgetFlag(command: Command): Command {
   );
 }
 
-export function withAgentFlags(command: Command): Command {
-  return withBudgetFlag(command.optionsGroup("The agent:"))
+/** What it takes to start an agent and open a session. */
+export function withLaunchFlags(command: Command): Command {
+  return command
+    .optionsGroup("The agent:")
     .option("--timeout <time>", "for one reply or turn (default: 60s)")
     .option("--startup-timeout <time>", "for the reply to initialize (default: 30s)")
-    .option("--scripted-model", "serve the agent's model from acp-check, on loopback")
-    .option("--env <NAME=value>", "set a variable for the agent; repeatable", variable)
+    .option("--env <NAME=value>", "set a variable for the agent; repeatable", pairOf("NAME=value"))
     .option("--auth-method <id>", "call authenticate with this method")
     .option("--mode <id>", "select this mode in each new session")
-    .addOption(new Option("--permissions <answer>", "whether a tool may ever be allowed").choices(["allow", "reject"]))
+    .option("--set <option=value>", "choose a config option in each new session; repeatable", pairOf("option=value"))
     .option("--agent <id>", "launch the agent from Desktop's local registry")
     .option("--registry <file>", "the registry, if it is not in its usual place")
     .option("--trace-dir <dir>", "save a trace of each scenario");
+}
+
+export function withAgentFlags(command: Command): Command {
+  return withBudgetFlag(withLaunchFlags(command))
+    .option("--scripted-model", "serve the agent's model from acp-check, on loopback")
+    .addOption(new Option("--permissions <answer>", "whether a tool may ever be allowed").choices(["allow", "reject"]));
 }
 
 export function withSuiteFlags(command: Command): Command {

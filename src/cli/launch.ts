@@ -12,7 +12,7 @@ export async function launchOf({
   if (agent === undefined) {
     if (command) return { command, env };
     throw new UsageError(
-      "No agent to check. Give its command, as in `acp-check -- ./my-agent`, or try `acp-check demo`. --help lists the options.",
+      "No agent to check. Start with `acp-check init -- ./my-agent`, give the command as in `acp-check -- ./my-agent`, or try `acp-check demo`. --help lists the options.",
     );
   }
   if (command) throw new UsageError("Give either an agent's id in the registry or a command, not both.");
@@ -47,6 +47,8 @@ export function launchWords(flags: Choices): string[] {
     const [flag, value] = [`--${key.replace(/[A-Z]/g, "-$&").toLowerCase()}`, flags[key]];
     return value === undefined ? [] : value === true ? [flag] : [flag, String(value)];
   });
-  const variables = Object.entries(flags.env ?? {}).flatMap(([name, value]) => ["--env", `${name}=${value}`]);
-  return [...words, ...variables, ...(flags.command ? ["--", ...flags.command] : [])];
+  const pairs = (["env", "set"] as const).flatMap((key) =>
+    Object.entries(flags[key] ?? {}).flatMap(([name, value]) => [`--${key}`, `${name}=${value}`]),
+  );
+  return [...words, ...pairs, ...(flags.command ? ["--", ...flags.command] : [])];
 }

@@ -1,3 +1,4 @@
+import { createRequire, register } from "node:module";
 import { pathToFileURL } from "node:url";
 import type { Scenario } from "../driver/scenario.js";
 import type { Rule } from "../judge/rule.js";
@@ -5,6 +6,7 @@ import { SEVERITIES } from "../judge/severity.js";
 import { ORIGINS } from "../run/own-code.js";
 import { reasonOf, UsageError } from "../support/errors.js";
 import { isObject } from "../support/json.js";
+import { builtFile } from "../support/package.js";
 import type { Choices } from "./config.js";
 
 interface Extensions {
@@ -12,9 +14,27 @@ interface Extensions {
   extraRules: Rule[];
 }
 
+function findsOwnPackage(path: string): boolean {
+  try {
+    return Boolean(createRequire(path).resolve("acp-check"));
+  } catch {
+    return false;
+  }
+}
+
+let isLent = false;
+
+/** A project that runs a global install, or one of npx's, has no acp-check for its modules to import. */
+function lendOwnPackage(): void {
+  if (isLent) return;
+  isLent = true;
+  register(pathToFileURL(builtFile("own-package-hook.js")));
+}
+
 /** Loads every scenario and rule that the user's modules export, singly or in lists. */
 export async function loadModules(paths: string[] = []): Promise<Extensions> {
   const found: Extensions = { extraScenarios: [], extraRules: [] };
+  if (!paths.every(findsOwnPackage)) lendOwnPackage();
   for (const path of paths) {
     const exported = await import(pathToFileURL(path).href).catch((error) => {
       throw new UsageError(`Cannot load the module ${path}: ${reasonOf(error)}`);

@@ -1,4 +1,16 @@
-import { accessSync, constants, existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  closeSync,
+  constants,
+  existsSync,
+  openSync,
+  readSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, resolve } from "node:path";
 import { reasonOf, UsageError } from "../support/errors.js";
 
@@ -14,7 +26,7 @@ export function checkWritable(path: string, flag: string): void {
     const existing = statSync(path, { throwIfNoEntry: false });
     if (existing?.isDirectory() || /(^|[\\/])$/.test(path)) refuse("it is a folder");
     // Most likely the flag took the agent's command for its file.
-    if (existing?.isFile() && existing.mode & 0o111)
+    if (existing?.isFile() && existing.mode & 0o111 && !mayBeOurs(path))
       refuse(`it is an executable file. ${flag} needs a file name of its own, before the agent's command`);
     if (existing) accessSync(path, constants.W_OK);
     if (existing && !existing.isFile()) return;
@@ -25,6 +37,15 @@ export function checkWritable(path: string, flag: string): void {
     if (error instanceof UsageError) throw error;
     refuse(reasonOf(error));
   }
+}
+
+/** Some file systems give every file an execute bit. Reports and baselines are JSON, XML or HTML. */
+function mayBeOurs(path: string): boolean {
+  const start = Buffer.alloc(64);
+  const descriptor = openSync(path, "r");
+  const length = readSync(descriptor, start);
+  closeSync(descriptor);
+  return /^\s*($|[{[]|\/[/*]|<(?!\?php))/.test(start.toString("utf8", 0, length));
 }
 
 const draftOf = (path: string): string => `${path}.${process.pid}.tmp`;

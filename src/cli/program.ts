@@ -3,7 +3,14 @@ import { MOMENTS } from "../driver/moments.js";
 import type { Scenario } from "../driver/scenario.js";
 import { ownVersion } from "../support/package.js";
 import { inert } from "../support/text.js";
-import { withAgentFlags, withBudgetFlag, withReportFlags, withSuiteFlags, withWatchFlags } from "./flags.js";
+import {
+  withAgentFlags,
+  withBudgetFlag,
+  withLaunchFlags,
+  withReportFlags,
+  withSuiteFlags,
+  withWatchFlags,
+} from "./flags.js";
 
 type Suites = readonly Scenario[];
 
@@ -41,7 +48,7 @@ function checkProgram(): Command {
 /** Each subcommand's flags, and the module that runs it, which is loaded only when it is needed. */
 function subcommands(suites: Suites): Record<string, [Command, (args: string[], flags: never) => Promise<number>]> {
   const prompt = command("acp-check prompt", "run one turn, shown as a timeline and judged")
-    .usage("<text> [options] -- <command> [args...]")
+    .usage("<text> [options] [--] <command> [args...]")
     .arguments("<text> [command...]")
     .option(
       "--cancel-after <time>",
@@ -59,6 +66,17 @@ function subcommands(suites: Suites): Record<string, [Command, (args: string[], 
     "give it or its registry entry a fault, and run the checks that show it",
   );
   return {
+    init: [
+      withLaunchFlags(
+        command("acp-check init", "try an agent, say what it needs, and write a config")
+          .usage("[options] [--] <command> [args...]")
+          .argument("[command...]")
+          .option("--config <file>", "the config to write, or to try (default: acp-check.config.json)")
+          .passThroughOptions(),
+      ),
+      async (words, flags: object) =>
+        (await import("./commands/init.js")).initCommand({ ...flags, ...commandOf(words) }),
+    ],
     demo: [
       withReportFlags(
         withSuiteFlags(withBudgetFlag(demo).option("--trace-dir <dir>", "save a trace of each scenario")),
@@ -105,6 +123,13 @@ function subcommands(suites: Suites): Record<string, [Command, (args: string[], 
   };
 }
 
+/** Our flags may follow the agent's command in `prompt`, so the agent's own begin with the first that is not ours. */
+function withAgentsFlagsApart(words: string[], prompt: Command | undefined): string[] {
+  const { operands = [], unknown: [first] = [] } = prompt?.parseOptions(words) ?? {};
+  const isAgents = first !== undefined && operands.length > 1 && !words.includes("--");
+  return isAgents ? words.toSpliced(words.indexOf(first), 0, "--") : words;
+}
+
 /** Runs the command that the arguments name, and returns its exit code. */
 export async function dispatch(argv: string[], suites: Suites): Promise<number> {
   const all = subcommands(suites);
@@ -113,8 +138,11 @@ export async function dispatch(argv: string[], suites: Suites): Promise<number> 
   const position = argv.length - operands.length;
   const name = argv[position - 1] === "--" ? undefined : Object.keys(all).find((known) => known === operands[0]);
   const [subcommand, run] = all[name ?? ""] ?? [];
-  if (subcommand && run)
-    return run(subcommand.parse(argv.toSpliced(position, 1), { from: "user" }).args, subcommand.opts() as never);
+  if (subcommand && run) {
+    const own = argv.toSpliced(position, 1);
+    const words = name === "prompt" ? withAgentsFlagsApart(own, subcommands(suites).prompt?.[0]) : own;
+    return run(subcommand.parse(words, { from: "user" }).args, subcommand.opts() as never);
+  }
 
   const listed = Object.entries(all).map(([known, [definition]]) => `  ${known.padEnd(12)}${definition.description()}`);
   const program = checkProgram()

@@ -4,9 +4,14 @@ import { counted, inert, showTime } from "../support/text.js";
 import type { Screen } from "./screen.js";
 
 const REDRAW_MS = 250;
+/** A log shows that the run is alive, and no more. */
+const LOG_EVERY_MS = 30_000;
 
-/** A line for each finished scenario. On a terminal, those under way show below, with their times. */
-export async function showProgress({ stream, paint, isLive, print }: Screen): Promise<Observer & { stop(): void }> {
+/** On a terminal, the scenarios under way show with their times. `verbose` adds a line for each that is finished. */
+export async function showProgress(
+  { stream, paint, isLive, print }: Screen,
+  verbose = false,
+): Promise<Observer & { stop(): void }> {
   const live = isLive ? (await import("log-update")).createLogUpdate(stream, { showCursor: true }) : undefined;
   const running = new Map<string, number>();
   let [done, total] = [0, 0];
@@ -14,7 +19,8 @@ export async function showProgress({ stream, paint, isLive, print }: Screen): Pr
     const now = [...running].map(([id, since]) => `${id} ${Math.floor((performance.now() - since) / 1000)}s`);
     live?.(paint.dim(`${done}/${total}  ${now.join("  ")}`));
   };
-  const timer = live && setInterval(redraw, REDRAW_MS);
+  const log = (): void => print([paint.dim(`${done} of ${total} done; now at ${[...running.keys()].join(", ")}`)]);
+  const timer = live ? setInterval(redraw, REDRAW_MS) : verbose ? undefined : setInterval(log, LOG_EVERY_MS);
 
   const outcomeOf = ({ scenario, byRule, spawned }: TraceResult): string => {
     const severities = byRule.flatMap(({ findings }) => findings).map(({ severity }) => severity);
@@ -32,12 +38,13 @@ export async function showProgress({ stream, paint, isLive, print }: Screen): Pr
   return {
     planned(scenarios) {
       total = scenarios.length;
+      print([`Running ${total === 1 ? scenarios[0] : counted(total, "scenario")}.`]);
     },
     started: (id) => running.set(id, running.get(id) ?? performance.now()),
     finished(result) {
       done++;
       running.delete(result.scenario.id);
-      if (!result.spawned && result.scenario.status !== "not-applicable") return;
+      if (!verbose || (!result.spawned && result.scenario.status !== "not-applicable")) return;
       live?.clear();
       print([`  ${result.scenario.id.padEnd(28)}${outcomeOf(result)}`]);
     },

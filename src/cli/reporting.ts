@@ -5,6 +5,7 @@ import type { Report } from "../judge/results.js";
 import { verdictOf } from "../judge/verdict.js";
 import { annotations, stepSummary } from "../report/github.js";
 import { renderJson } from "../report/json.js";
+import type { Occasion } from "../report/next-steps.js";
 import { renderTerminal } from "../report/terminal.js";
 import { TimelineStore } from "../report/timeline.js";
 import { ALL_RULES } from "../rules/index.js";
@@ -30,7 +31,11 @@ export interface Reporting {
 }
 
 /** Checks every destination first, so that no run is wasted. `inputs` are files that a report must not replace. */
-export async function prepareReporting(choices: Choices, inputs: string[] = []): Promise<Reporting> {
+export async function prepareReporting(
+  choices: Choices,
+  inputs: string[] = [],
+  kind: Occasion["kind"] = "part",
+): Promise<Reporting> {
   const { strict = false, updateBaseline = false } = choices;
   if (updateBaseline && !choices.baseline) throw new UsageError("--update-baseline needs --baseline <file>.");
   if (choices.traceDir !== undefined) prepareTraceDir(choices.traceDir);
@@ -65,7 +70,9 @@ export async function prepareReporting(choices: Choices, inputs: string[] = []):
           report.notices.push(summary);
         }
       }
-      screen.print(render(report, screen.paint));
+      screen.print(
+        render(report, screen.paint, { kind, strict, verbose: choices.verbose, hasBaseline: baseline !== undefined }),
+      );
       if (process.env.GITHUB_ACTIONS === "true") tellGitHub(report, strict, screen);
       const writes = await Promise.allSettled(
         FORMATS.map(async (format) => {

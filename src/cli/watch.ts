@@ -1,11 +1,11 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { locateProgram } from "../desktop/registry/places.js";
 import { sameFinding, wasChecked } from "../judge/baseline.js";
 import type { Finding, Report } from "../judge/results.js";
 import { UsageError } from "../support/errors.js";
 import { inert, listed } from "../support/text.js";
 import { Latch } from "../support/wait.js";
+import { SYSTEM } from "../system/index.js";
 import type { CheckRun } from "./check-once.js";
 import { checkOnce } from "./check-once.js";
 import type { Choices } from "./config.js";
@@ -82,7 +82,7 @@ async function pathsToWatch(choices: Choices): Promise<string[]> {
   const files = args.map((word) => resolve(folder, word)).filter((path) => existsSync(path) && statSync(path).isFile());
   const scenarios = (await scenarioFilesOf(choices)).flatMap(({ file }) => file ?? []);
   return [
-    locateProgram(program, undefined, folder) ?? [],
+    SYSTEM.locate(program, process.env, folder ?? ".") ?? [],
     ...files,
     ...[...watchPath, ...scenarios].map((path) => resolve(path)),
   ].flat();

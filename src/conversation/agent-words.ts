@@ -7,11 +7,14 @@ import { show } from "../support/text.js";
 const LOGIN =
   /not (logged|signed) in|(please|must|need to|run) \S*\s?(log ?in|sign in)|log ?in (is )?required|authentication (is )?(required|failed)|(un|not )authenticated|unauthori[sz]ed|(missing|no|invalid|incorrect|expired|set( the| an?| your)?) [\w -]{0,24}(api.?key|credentials?|access token)|(api.?key|credentials?)[\w `'"]{0,32} (missing|not (set|found|configured|valid)|required|invalid|must be set)/i;
 const MODEL_TROUBLE =
-  /ECONN(REFUSED|RESET)|ENOTFOUND|EAI_AGAIN|ENETUNREACH|ETIMEDOUT|fetch failed|connection (error|refused|failed)|(unable to|cannot|can't|failed to|could not) (connect|reach)|network (error|is unreachable)|error sending request|stream disconnected|reconnecting\.\.\.|rate.?limit|overloaded|quota exceeded|(status|HTTP)\D{0,8}(429|5\d\d)|no (model|provider) (is )?(configured|selected|found)/i;
+  /ECONN(REFUSED|RESET)|ENOTFOUND|EAI_AGAIN|ENETUNREACH|ETIMEDOUT|fetch failed|connection (error|refused|failed)|(unable to|cannot|can't|failed to|could not) (connect|reach)|network (error|is unreachable)|error sending request|stream disconnected|reconnecting\.\.\.|rate.?limit|overloaded|quota exceeded|(status|HTTP)\D{0,8}(429|5\d\d)/i;
+const NO_MODEL =
+  /\bno (\w+ )?(model|provider)s? (is |are |has been )?(configured|selected|found|available|specified)|\b(model|provider) (is )?not (configured|selected|set)\b/i;
 const BUSY = /\bbusy\b|already (running|processing|in progress|active)|in progress/i;
 
 export const speaksOfLogin = (text: string): boolean => LOGIN.test(text);
-export const speaksOfModelTrouble = (text: string): boolean => MODEL_TROUBLE.test(text);
+export const speaksOfModelTrouble = (text: string): boolean => MODEL_TROUBLE.test(text) || NO_MODEL.test(text);
+export const speaksOfSetup = (text: string): boolean => LOGIN.test(text) || NO_MODEL.test(text);
 export const speaksOfBeingBusy = (error: RpcError): boolean => BUSY.test(wordsOf(error));
 
 export function wordsOf(error: RpcError): string {

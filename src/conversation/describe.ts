@@ -1,7 +1,7 @@
 import { readLine } from "../protocol/message.js";
 import { dig, type JsonObject, objectsAt, stringAt } from "../support/json.js";
 import { clip, show, showTime } from "../support/text.js";
-import type { ModelRequestEvent, Observation, TraceEvent, WireEvent } from "../trace/events.js";
+import type { EffectState, ModelRequestEvent, Observation, TraceEvent, WireEvent } from "../trace/events.js";
 import type { Excerpt } from "./types.js";
 
 /** One readable line for an event. `replyTo` is the method that a response answers. */
@@ -57,6 +57,21 @@ export function describeExit({ code, signal }: { code?: number; signal?: string 
   return signal ? `was ended by ${signal}` : `exited with code ${code}`;
 }
 
+const OF_COMMAND: Record<EffectState, string> = {
+  expected: "is watched for",
+  absent: "has not run",
+  present: "has run",
+  running: "is running",
+  stopped: "has stopped",
+  survived: "is still running",
+};
+
+function describeEffect({ name, state, cwd, text }: Extract<Observation, { event: "effect" }>): string {
+  if (!/[\\/]/.test(name)) return `the command ${name} ${OF_COMMAND[state]}${cwd ? `, in ${cwd}` : ""}`;
+  if (state === "expected") return `the file ${name} is watched${text === undefined ? ", and is not there yet" : ""}`;
+  return `the file ${name} has ${state === "absent" ? "not " : ""}been written`;
+}
+
 function describeObservation(event: Observation): Described {
   switch (event.event) {
     case "stderr":
@@ -103,12 +118,12 @@ function describeObservation(event: Observation): Described {
     case "orphans":
       return ["harness", `processes left behind: ${event.commands.join("; ") || "none"}`];
     case "effect":
+      return ["harness", describeEffect(event)];
+    case "mcp":
       return [
         "harness",
-        `the effect of ${event.name} is ${event.state === "survived" ? "still going" : event.state}${event.cwd ? ` (cwd ${event.cwd})` : ""}`,
+        `the ${event.server} MCP server has ${event.state === "absent" ? "not been started" : `been ${event.state}`}`,
       ];
-    case "mcp":
-      return ["harness", `the MCP server ${event.server} is ${event.state}`];
     case "limit":
       return ["harness", event.message];
     case "skip":

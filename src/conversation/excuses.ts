@@ -1,7 +1,7 @@
 // Why a request's failure cannot be held against the agent. An excuse is no pass: it leaves the run inconclusive.
 
 import { SETUP_METHODS } from "../protocol/v1/methods.js";
-import { isCircumstantial, speaksOfLogin, speaksOfModelTrouble } from "./agent-words.js";
+import { isCircumstantial, speaksOfLogin, speaksOfModelTrouble, speaksOfSetup } from "./agent-words.js";
 import { hasOpenToolCall, modelBehaved, permissionWithheld, wasAnswered } from "./turn-facts.js";
 import type { Connection, Conversation, Exchange, Request, Turn } from "./types.js";
 
@@ -15,10 +15,10 @@ export function errorIsExcused({ error }: Turn, { proven }: Conversation): boole
   return proven !== "model" && error !== undefined && isCircumstantial(error);
 }
 
-/** An agent that quit at once, saying that it has no account, has not crashed. */
-export function quitForLogin({ exit, stderr }: Connection, { turns, proven }: Conversation): boolean {
+/** An agent that quit at once, saying that it has no account or no model, has not crashed. */
+export function quitForSetup({ exit, stderr }: Connection, { turns, proven }: Conversation): boolean {
   return (
-    exit?.unprompted === true && !proven && speaksOfLogin(stderr.join("\n")) && !turns.some((turn) => turn.outputs > 0)
+    exit?.unprompted === true && !proven && speaksOfSetup(stderr.join("\n")) && !turns.some((turn) => turn.outputs > 0)
   );
 }
 

@@ -106,7 +106,7 @@ export class Connection {
       pool.noteStart(performance.now() - channel.startedAt);
       profile.session ??= result;
       const session: Session = new SessionOf<Connection>(channel, this, id, result);
-      await session.selectUsersMode();
+      await session.applyUsersChoices();
       return session;
     });
   }

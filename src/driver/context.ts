@@ -27,6 +27,7 @@ export interface Settings {
   mayAllow: boolean;
   authMethod?: string;
   mode?: string;
+  set: Record<string, string | boolean>;
   prompts: Prompts;
   modelTools: ToolOverrides;
   slashCommands: string[];
@@ -41,7 +42,11 @@ export interface AgentProfile extends ModelUse {
   session?: JsonObject;
   /** Set once a turn has ended by itself, which shows whether the agent uses the scripted model. */
   sawTurn?: boolean;
+  /** The run's first turn did without the scripted model, so any further prompt may go to a real one. */
+  missedModel?: boolean;
 }
+
+export const MISSED_MODEL = "the first turn did not use the scripted model, so nothing more was sent";
 
 export function provenBy({ tools, sawTurn }: AgentProfile): Proven | undefined {
   if (tools) return "model";
@@ -56,6 +61,8 @@ export interface DriveContext {
   deadlines: Deadlines;
   machine: MachineShare;
   pool: Pick<ProcessPool<unknown>, "isCrowded" | "noteStart" | "stopSharing">;
+  /** For what the user should know, but that does not bear on the verdict. */
+  notices: Set<string>;
   emitFor(process: number): Emit;
   /** Ends the run for a fault of the harness that no scenario is waiting on. */
   fail(error: unknown): void;

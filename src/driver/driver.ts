@@ -8,6 +8,7 @@ import { objectsAt } from "../support/json.js";
 import { comesTrue } from "../support/wait.js";
 import { DEFAULT_CANCEL_BUDGET_MS, type Observation } from "../trace/events.js";
 import { newMark } from "../trace/marks.js";
+import { howToName, misnamed } from "../trace/tool-advice.js";
 import type { Connection, InitializeOptions, Session } from "./connection.js";
 import type { DriveContext, Prompts } from "./context.js";
 import type { Job, JobOptions } from "./job.js";
@@ -90,7 +91,7 @@ export class Driver {
   /** Finds out, with one turn in a process of its own if need be, whether the agent asks the scripted model. */
   async learnModelUse(): Promise<void> {
     const { settings, profile } = this.context;
-    if (!settings.scriptedModel || profile.sawTurn || this.usesModel) return;
+    if (!settings.scriptedModel || profile.missedModel || this.usesModel) return;
     const session = await this.open();
     await session.prompt(this.prompts.text);
     await session.agent.close();
@@ -108,8 +109,21 @@ export class Driver {
 
   /** Ends the scenario if the agent uses the scripted model and offers it no such tool. */
   needTool(kind: ToolKind): void {
-    if (this.usesModel && !this.hasTool(kind))
-      this.notApplicable(`the agent offers its model no ${kind} tool; "modelTools" can name one`);
+    if (this.usesModel && !this.hasTool(kind)) this.notApplicable(this.whyNoTool(kind));
+  }
+
+  /** @internal */
+  whyNoTool(kind: ToolKind): string {
+    const { toolNames } = this;
+    if (toolNames.length === 0) return `the agent offers its model no ${kind} tool, nor any other`;
+    return `no ${kind} tool was found among the agent's. ${howToName(kind, toolNames)}`;
+  }
+
+  /** A name that the user got wrong must not pass for a tool that the agent lacks. */
+  private checkNamedTools(): void {
+    const { toolNames } = this;
+    for (const [kind, { name }] of this.usesModel ? Object.entries(this.context.settings.modelTools) : [])
+      if (name !== undefined && !toolNames.includes(name)) this.context.notices.add(misnamed(kind, name, toolNames));
   }
 
   /** Ends the scenario if the agent is known to advertise none of these capabilities. */
@@ -232,6 +246,7 @@ export class Driver {
 
   /** @internal */
   async dispose(): Promise<void> {
+    this.checkNamedTools();
     await this.processes.dispose();
     for (const stub of this.mcpStubs.values()) stub.close();
   }

@@ -1,15 +1,17 @@
-import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import { isAlive, listProcesses } from "../agent/process-table.js";
 import { isInside } from "../desktop/files.js";
 import { pathsOfToolCall } from "../protocol/v1/accessors.js";
+import { fileText } from "../support/file-text.js";
 import { dig, isObject, type JsonObject, stringAt, tryParseJson } from "../support/json.js";
-import { LIMITS } from "../support/limits.js";
 import { clip } from "../support/text.js";
 import { comesTrue } from "../support/wait.js";
+import { SYSTEM } from "../system/index.js";
+import type { ProcessId } from "../system/system.js";
 import type { EffectFacts, EffectState, Emit } from "../trace/events.js";
 import { FILE_TEXT_KEPT } from "../trace/events.js";
 import type { Job } from "./job.js";
+import { jobFinder } from "./job-proof.js";
 
 interface Watched {
   path: string;
@@ -17,26 +19,12 @@ interface Watched {
   /** The text that a file had before the turn. */
   before?: string;
   state: EffectState;
-  pids: number[];
+  processes: ProcessId[];
 }
 
 const MOST_WATCHED = 10;
 
 const isAwaited = (state: EffectState): boolean => state === "expected" || state === "absent";
-
-/** Found by name, because in a sandbox a job's own process id means nothing outside. */
-function jobFinder(): (job: Job) => number[] {
-  let table: { pid: number; command: string }[] | undefined;
-  return ({ name }) => {
-    table ??= listProcesses().map((entry) => ({ pid: entry.pid, command: entry.command() }));
-    return table.filter(({ command }) => command.includes(`.mjs ${name}`)).map(({ pid }) => pid);
-  };
-}
-
-export function fileText(path: string): string | undefined {
-  const stats = existsSync(path) ? statSync(path) : undefined;
-  return stats?.isFile() && stats.size <= LIMITS.servedFileBytes ? readFileSync(path, "utf8") : undefined;
-}
 
 /** A file that was there before shows a tool's work only once it has changed. */
 const isShown = ({ path, before }: Watched): boolean =>
@@ -78,7 +66,7 @@ export class Effects {
   watch(target: Job | string): void {
     const [path, job] = typeof target === "string" ? [target] : [target.path, target];
     if (this.watched.length >= MOST_WATCHED || this.watched.some((known) => known.path === path)) return;
-    const watched: Watched = { path, job, before: job ? undefined : fileText(path), state: "expected", pids: [] };
+    const watched: Watched = { path, job, before: job ? undefined : fileText(path), state: "expected", processes: [] };
     this.watched.push(watched);
     this.record(watched, "expected", { text: job ? job.argument : watched.before });
   }
@@ -99,9 +87,10 @@ export class Effects {
       const exists = isShown(watched);
       const text = exists ? fileText(path) : undefined;
       const proof = job && text ? tryParseJson(text) : undefined;
-      watched.pids = process.platform === "win32" && proof ? [Number(dig(proof, "pid"))] : processes;
+      const own = { pid: Number(dig(proof, "pid")), startedAt: 0 };
+      watched.processes = !SYSTEM.listsQuickly && proof ? [own].filter(SYSTEM.isAlive) : processes;
       const facts = job ? factsInProof(proof) : { text };
-      if (job?.long && exists && watched.pids.length > 0) this.record(watched, "running", facts);
+      if (job?.long && exists && watched.processes.length > 0) this.record(watched, "running", facts);
       else if (exists) this.record(watched, "present", facts);
       // A job that is just starting is neither here nor there.
       else if (processes.length === 0) this.record(watched, "absent");
@@ -111,7 +100,7 @@ export class Effects {
   /** Times how long running jobs take to go, then ends those that are left. */
   async awaitStop(withinMs: number): Promise<void> {
     const follow = async (watched: Watched): Promise<void> => {
-      const stopped = await comesTrue(() => !watched.pids.some(isAlive), withinMs, 4);
+      const stopped = await comesTrue(() => !watched.processes.some(SYSTEM.isAlive), withinMs, 4);
       this.record(watched, stopped ? "stopped" : "survived");
     };
     await Promise.all(this.watched.filter(({ state }) => state === "running").map(follow));

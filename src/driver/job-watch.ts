@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
 import type { Job } from "./job.js";
+import { markFromTitle } from "./job-proof.js";
 import type { TurnMoments } from "./turn-moments.js";
 
 const POLL_MS = 4;
+const TITLE_POLL_MS = 250;
 
 /** Notes the start and the end of each job, by the files that it leaves, until `over` settles. */
 export function watchJobs(jobs: Job[], moments: TurnMoments, over: Promise<unknown>): void {
@@ -24,5 +26,6 @@ export function watchJobs(jobs: Job[], moments: TurnMoments, over: Promise<unkno
       moments.note("command-end");
     }
   }, POLL_MS).unref();
-  void over.then(() => clearInterval(timer));
+  const titleTimer = setInterval(() => markFromTitle([...waiting]), TITLE_POLL_MS).unref();
+  void over.then(() => [timer, titleTimer].forEach(clearInterval));
 }

@@ -3,7 +3,7 @@ import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../support/errors.js";
 import { builtFile } from "../support/package.js";
-import { shellLine } from "../support/text.js";
+import { SYSTEM } from "../system/index.js";
 
 export interface JobOptions {
   /** It runs until it is killed or its file is removed, and half a minute at most. */
@@ -35,12 +35,10 @@ export function createJob(workspace: string, options: JobOptions): Job {
   copyFileSync(builtFile("job.js"), script);
   const name = `job-${randomUUID().slice(0, 8)}`;
   const job = { name, path: join(workspace, `${name}.ran`), long: manner === "long" };
-  // cmd.exe and PowerShell disagree on how to quote a program's path, but both find a bare name.
-  if (process.platform === "win32") return { ...job, command: `node "${script}" ${name} ${manner}` };
-  const { argument } = options;
+  const argument = SYSTEM.quotesAnyText ? options.argument : undefined;
   return {
     ...job,
     argument,
-    command: shellLine([process.execPath, script, name, manner, ...(argument === undefined ? [] : [argument])]),
+    command: SYSTEM.nodeLine(script, [name, manner, ...(argument === undefined ? [] : [argument])]),
   };
 }

@@ -1,23 +1,13 @@
 import type { ContentBlock } from "@agentclientprotocol/sdk";
 import type { Reply } from "../desktop/peer.js";
-import { choicesOf, modeIdsOf } from "../protocol/v1/accessors.js";
-import { UsageError } from "../support/errors.js";
-import { type JsonObject, objectsAt, stringAt } from "../support/json.js";
-import { clip, show } from "../support/text.js";
+import { modeIdsOf } from "../protocol/v1/accessors.js";
+import { type JsonObject, stringAt } from "../support/json.js";
 import type { AgentChannel } from "./channel.js";
 import type { RequestOptions } from "./request-options.js";
-import { AgentFailure } from "./stops.js";
+import { applyChoices, type ConfigOption, optionsIn } from "./session-choices.js";
 import { RunningTurn } from "./turn.js";
 import type { TurnResult } from "./turn-log.js";
 import type { PromptOptions } from "./turn-options.js";
-
-export interface ConfigOption {
-  id: string;
-  category?: string;
-  current: unknown;
-  /** Empty for a boolean. */
-  choices: string[];
-}
 
 interface Requester {
   request(method: string, params: unknown, options?: RequestOptions): Promise<Reply>;
@@ -25,7 +15,7 @@ interface Requester {
 
 /** One session of the agent. `Agent` is the connection that opened it. */
 export class SessionOf<Agent extends Requester> {
-  /** As they were when the session opened. */
+  /** As they were when the session opened, with the user's choices made. */
   readonly options: ConfigOption[];
   readonly modes: { current?: string; available: string[] };
   /** @internal */
@@ -41,12 +31,7 @@ export class SessionOf<Agent extends Requester> {
     opened: JsonObject,
   ) {
     channel.sessions.set(id, true);
-    this.options = objectsAt(opened, "configOptions").map((option) => ({
-      id: stringAt(option, "id") ?? "",
-      category: stringAt(option, "category"),
-      current: option.currentValue,
-      choices: choicesOf(option),
-    }));
+    this.options = optionsIn(opened);
     this.modes = { current: stringAt(opened, "modes", "currentModeId"), available: modeIdsOf(opened.modes) };
   }
 
@@ -105,18 +90,9 @@ export class SessionOf<Agent extends Requester> {
   }
 
   /** @internal */
-  async selectUsersMode(): Promise<void> {
-    const { mode } = this.channel.context.settings;
-    if (mode === undefined) return;
-    const offered = this.modeChoice.available;
-    if (!offered.includes(mode)) {
-      throw new UsageError(`The agent has no mode ${show(mode)}. It offers ${clip(offered.join(", ")) || "none"}.`);
-    }
-    const { result } = await this.setMode(mode);
-    if (!result) throw new AgentFailure("the mode could not be selected");
-    // Every session starts in this mode, so its tools are the usual ones.
+  async applyUsersChoices(): Promise<void> {
+    await applyChoices(this, this.channel.context.settings);
+    // Every session starts so, and its tools are the usual ones.
     this.modeWasChanged = false;
-    this.modes.current = mode;
-    for (const known of this.options) if (known.category === "mode") known.current = mode;
   }
 }

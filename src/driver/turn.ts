@@ -9,10 +9,12 @@ import { comesTrue, type Latch, settlesWithin } from "../support/wait.js";
 import { GIVING_UP } from "../trace/events.js";
 import { marksIn } from "../trace/marks.js";
 import type { AgentChannel } from "./channel.js";
-import { provenBy } from "./context.js";
+import { MISSED_MODEL, provenBy } from "./context.js";
 import { Effects } from "./effects.js";
+import { markFromOutput } from "./job-proof.js";
 import { watchJobs } from "./job-watch.js";
 import type { Moment } from "./moments.js";
+import { ScenarioStop } from "./stops.js";
 import { followCancel, recordLastEffects } from "./turn-aftermath.js";
 import { TurnLog, type TurnResult } from "./turn-log.js";
 import { TurnMoments } from "./turn-moments.js";
@@ -51,12 +53,15 @@ export class RunningTurn {
   ) {
     checkPromptOptions(options);
     const { settings, profile } = channel.context;
+    if (profile.missedModel && !profile.tools) throw new ScenarioStop(MISSED_MODEL);
     this.call = channel.prepare("session/prompt", { sessionId, prompt, _meta: options.meta }, options.probe);
     this.effects = new Effects(channel.emit, { sessionId, id: this.call.id }, channel.cwd);
     this.permissions = new TurnPermissions(options.permission ?? "reject", this.effects, {
       mayAllow: settings.mayAllow,
       thinkingMs: options.brisk ? 0 : THINKING_MS,
     });
+    const watched = options.watch ?? [];
+    const jobs = watched.filter((target) => typeof target !== "string");
     const steps = [options.model ?? DEFAULT_STEP].flat();
     const texts = prompt.flatMap((block) => (block.type === "text" ? block.text.trim() : []));
     const signs = [texts[0] ?? "", ...marksIn(texts.join(" "))];
@@ -68,6 +73,7 @@ export class RunningTurn {
       expects: options.modelShouldSee,
       afterModeChange,
       onMoment: (name) => this.moments.note(name),
+      onResult: (text) => markFromOutput(jobs, () => text),
     });
     if (this.script)
       channel.emit({
@@ -82,6 +88,7 @@ export class RunningTurn {
       update: (update) => {
         this.log.add(update);
         this.moments.noteUpdate(update);
+        if (update.toolCallId !== undefined) markFromOutput(jobs, () => JSON.stringify(update));
       },
       decide: (request) => this.decide(request),
       cancelled: () => this.noteCancel(),
@@ -92,13 +99,8 @@ export class RunningTurn {
     if (options.cancelAtOnce) this.sendCancel({ moment: "immediate", marks: options.cancelMarks }, true);
     else channel.process.send(this.call.outgoing);
     this.moments.note("prompt");
-    const watched = options.watch ?? [];
     for (const target of watched) this.effects.watch(target);
-    watchJobs(
-      watched.filter((target) => typeof target !== "string"),
-      this.moments,
-      this.call.ended.opened,
-    );
+    watchJobs(jobs, this.moments, this.call.ended.opened);
   }
 
   get isOver(): boolean {
@@ -221,6 +223,7 @@ export class RunningTurn {
     const endedAt = call.endedAt ?? performance.now();
     channel.lastTurnFailed = !result;
     if (result && this.cancelledAt === undefined && !this.expired) channel.context.profile.sawTurn = true;
+    if (this.wasDueAtModel()) channel.context.profile.missedModel ??= !channel.context.profile.tools;
     return {
       stopReason: stringAt(result, "stopReason"),
       error,
@@ -230,6 +233,12 @@ export class RunningTurn {
       durationMs: endedAt - this.startedAt,
       cancelLatencyMs: this.cancelledAt === undefined ? undefined : endedAt - this.cancelledAt,
     };
+  }
+
+  /** An agent may answer a slash command or an empty prompt itself, and a cancel may come before it asks its model. */
+  private wasDueAtModel(): boolean {
+    const isEarlyCancel = this.cancelledAt !== undefined && !this.moments.has("output");
+    return /^[^/]/.test(this.script?.scripted.signs[0] ?? "") && !isEarlyCancel;
   }
 
   private timeForLateTools(): number {

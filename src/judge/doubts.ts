@@ -2,6 +2,8 @@ import { groupBy } from "../support/lists.js";
 import { listed } from "../support/text.js";
 import { STAGES, type Stage } from "../trace/events.js";
 import { isTrial } from "./measurements.js";
+import type { Obstacle } from "./obstacle.js";
+import { POINT_AT_MODEL } from "./setup-advice.js";
 import type { TraceResult } from "./trace-result.js";
 
 export interface Doubt {
@@ -12,19 +14,13 @@ export interface Doubt {
 
 const MOST_SHOWN = 5;
 
-const MODEL_UNUSED = "The agent never asked the scripted model for a turn, so the model's rules were not exercised.";
-const POINT_AT_MODEL =
-  "Point its base URL at the server: OPENAI_BASE_URL, ANTHROPIC_BASE_URL, GOOGLE_GEMINI_BASE_URL, OLLAMA_HOST and AWS_ENDPOINT_URL are " +
-  'set for it; for any other setting, put {modelUrl} in --env, in the command or in a "home" file of the config.';
+const MODEL_UNUSED = `The agent never asked the scripted model for a turn. ${POINT_AT_MODEL}`;
 
-function adviceOnUnusedModel(traces: TraceResult[]): string {
-  const routes = [...new Set(traces.flatMap(({ unservedRoutes }) => unservedRoutes))];
-  if (routes.length === 0) return `${MODEL_UNUSED} ${POINT_AT_MODEL}`;
-  return `${MODEL_UNUSED} It did send ${listed(routes)}, which the server cannot answer. Have it use OpenAI's chat completions or Responses, Anthropic's Messages, Gemini's generateContent, Ollama's chat or Bedrock's Converse, over HTTP.`;
+function towardsCancel(trace: TraceResult | undefined): string {
+  if (trace?.header?.scenario === undefined) return "Record a turn that is stopped while it runs.";
+  if (trace.header.scriptedModel) return "Cancel at a moment that the model holds, as cancel/mid-stream does.";
+  return 'Use --scripted-model, or set "prompts.long" to a prompt that gives a long turn.';
 }
-
-const CANCEL_UNEXERCISED =
-  'Cancellation was never exercised, which --strict asks for. Use --scripted-model, or set "prompts.long" to a prompt that gives a long turn.';
 
 const STAGE_NAMES: Record<Stage, string> = {
   initialize: "initialize",
@@ -44,21 +40,32 @@ export function rankReached(traces: TraceResult[]): number {
 const judgedCancel = ({ cancellations }: TraceResult): boolean =>
   cancellations.some((row) => isTrial(row) && row.outcome !== "raced");
 
+const missedModel = (traces: TraceResult[]): boolean =>
+  traces.some(({ header, neededModel }) => header?.scriptedModel && neededModel) &&
+  !traces.some(({ usedModel }) => usedModel);
+
+/** What kept the run as a whole from getting as far as it needed to. */
+export function obstacleOf(traces: TraceResult[]): Obstacle | undefined {
+  const isBlocked = missedModel(traces) || unreached(traces).length > 0;
+  return isBlocked ? traces.find(({ obstacle }) => obstacle)?.obstacle : undefined;
+}
+
 /** The reasons why a run cannot be called a pass, whatever was found. */
 export function doubtsAbout(traces: TraceResult[], strict = false): Doubt[] {
   const doubts: Doubt[] = [...new Set(traces.flatMap((trace) => trace.unjudged ?? []))].map((text) => ({ text }));
   if (traces.some(({ scenario }) => scenario.status === "interrupted"))
     return [...doubts, { text: "The run was interrupted, so this report is incomplete." }];
+  const obstacle = obstacleOf(traces);
+  if (obstacle) return [...doubts, { text: `${obstacle.saw} ${obstacle.next}`, isMinor: obstacle.isFinding }];
   doubts.push(...unaccounted(traces));
   // Where no agent was started, the reason for that says more than what was not reached.
   const isExplained = !traces.some(({ spawned }) => spawned) && traces.flatMap(unseen).length > 0;
   if (doubts.length === 0 && !isExplained) doubts.push(...unreached(traces));
-  const scripted = traces.some(({ header }) => header?.scriptedModel);
-  if (scripted && traces.some(({ neededModel }) => neededModel) && !traces.some(({ usedModel }) => usedModel))
-    doubts.push({ text: adviceOnUnusedModel(traces) });
+  if (missedModel(traces)) doubts.push({ text: MODEL_UNUSED });
   if (doubts.length === 0) doubts.push(...traces.flatMap(unseen).map((text) => ({ text, isMinor: true })));
   const cancelWanted = traces.some(({ header }) => !header?.scenario || header.scenario.startsWith("cancel/"));
-  if (strict && cancelWanted && !traces.some(judgedCancel)) doubts.push({ text: CANCEL_UNEXERCISED });
+  if (strict && cancelWanted && !traces.some(judgedCancel))
+    doubts.push({ text: `Cancellation was never exercised, which --strict asks for. ${towardsCancel(traces[0])}` });
   return doubts;
 }
 
@@ -97,11 +104,11 @@ function unseen(trace: TraceResult): string[] {
     return [`${start} ${named.includes("scenario") ? "was not exercised: " : ""}${scenario.reason}.`];
   const wasCancelled = cancellations.some(isTrial);
   if (wasCancelled && !judgedCancel(trace))
-    return [
-      `${start} the turn may have ended before its cancel arrived. Use --scripted-model, or a prompt that gives a long turn.`,
-    ];
+    return [`${start} the turn may have ended before its cancel arrived. ${towardsCancel(trace)}`];
   if (named.includes("cancel") && !wasCancelled)
-    return [`${start} the turn was not running when its cancel was due. Use --scripted-model, or cancel sooner.`];
+    return [
+      `${start} the turn was not running when its cancel was due. ${header?.scriptedModel ? "Cancel" : "Use --scripted-model, or cancel"} sooner.`,
+    ];
   if (stopReasons.some(({ unjudged }) => unjudged))
     return [`${start} the agent was still trying its model when the turn was given up. Turn its retries off.`];
   return named.includes("ending") && stopReasons.length === 0

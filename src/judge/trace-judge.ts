@@ -5,12 +5,13 @@ import type { Conversation, Excerpt } from "../conversation/types.js";
 import { parseLine } from "../protocol/message.js";
 import { isOn } from "../protocol/v1/accessors.js";
 import { stringAt } from "../support/json.js";
-import { clip, listed, shellLine } from "../support/text.js";
+import { clip, lineFor, listed } from "../support/text.js";
 import type { Observation, TraceEvent, TraceHeader } from "../trace/events.js";
 import { REDACTED } from "../trace/events.js";
 import { doubtsIn, versionObstacle } from "./accounting.js";
 import { explainFindings } from "./explain.js";
 import { cancellationsOf, cancelMapOf, stopReasonsOf } from "./measurements.js";
+import { obstacleIn } from "./obstacle.js";
 import type { Policy } from "./policy.js";
 import type { ScenarioResult } from "./results.js";
 import type { Rule } from "./rule.js";
@@ -26,6 +27,7 @@ export class TraceJudge {
   private readonly records: RuleRecord[];
   private readonly scenario: ScenarioResult;
   private readonly unservedRoutes = new Set<string>();
+  private sideCalls = 0;
   private spawned = false;
   private cutShort = false;
 
@@ -82,7 +84,7 @@ export class TraceJudge {
     const byRule = explainFindings(records, this.policy, supersededIn(conversation));
     const rerunNeeds = header?.rerun && rerunNeedsOf(conversation, header.rerun);
     for (const finding of header?.rerun ? byRule.flatMap(({ findings }) => findings) : []) {
-      finding.rerun = shellLine(header?.rerun ?? []);
+      finding.rerun = lineFor(header?.system, header?.rerun ?? []);
       finding.rerunNeeds ??= rerunNeeds;
     }
     const [name, version] = ["name", "version"].map((key) => stringAt(initializeResult, "agentInfo", key));
@@ -90,6 +92,8 @@ export class TraceJudge {
     const unjudged = conversation.limit
       ? `${conversation.limit} What came after it was not judged.`
       : versionObstacle(conversation);
+    const accountedFor = new Set(records.flatMap((record) => [...record.accountedFor]));
+    const contact = { unservedRoutes: [...this.unservedRoutes], sideCalls: this.sideCalls };
     return {
       ...progressOf(conversation),
       header,
@@ -97,19 +101,18 @@ export class TraceJudge {
       byRule,
       agent: name === undefined ? null : { name: clip(name, 100), version: clip(version ?? "", 40) },
       spawned: this.spawned,
-      unservedRoutes: [...this.unservedRoutes],
+      obstacle: unjudged ? undefined : obstacleIn(conversation, contact, accountedFor),
       cutShort: this.cutShort,
       unjudged,
-      doubts: unjudged ? [] : this.doubts(),
+      doubts: unjudged ? [] : this.doubts(accountedFor),
       cancellations,
       cancelMap: cancelMapOf(conversation, cancellations),
       stopReasons: stopReasonsOf(conversation, scenario.id),
     };
   }
 
-  private doubts(): string[] {
-    const { conversation, records } = this;
-    const accountedFor = new Set(records.flatMap((record) => [...record.accountedFor]));
+  private doubts(accountedFor: Set<number>): string[] {
+    const { conversation } = this;
     const doubts = doubtsIn(conversation, accountedFor);
     const retriedAt = conversation.retriedAt?.event ?? 0;
     const hasCrashed = conversation.connections.some(({ exit, superseded }) => exit?.unprompted && !superseded);
@@ -124,6 +127,7 @@ export class TraceJudge {
     if (event.event === "spawn" || event.event === "takeover") this.spawned = true;
     else if (event.event === "model-unserved" && this.unservedRoutes.size < ROUTES_KEPT)
       this.unservedRoutes.add(event.route);
+    else if (event.event === "model-request" && event.script === undefined) this.sideCalls++;
     else if (event.event === "exit") scenario.stderrBytes += event.stderrBytes ?? 0;
     else if (event.event === "skip" || event.event === "retry") {
       const skip = event.event === "skip" ? event : undefined;

@@ -1,6 +1,7 @@
 import type { Progress } from "../conversation/progress.js";
 import type { TraceHeader } from "../trace/events.js";
 import type { RuleFindings } from "./explain.js";
+import type { Obstacle } from "./obstacle.js";
 import type { Cancellation, CancelMap, Report, ScenarioResult, StopReasonRow } from "./results.js";
 
 /** What is left of one trace once it has been judged. */
@@ -11,8 +12,8 @@ export interface TraceResult extends Progress {
   byRule: RuleFindings[];
   agent: Report["agent"];
   spawned: boolean;
-  /** What the agent asked of the scripted model that it has no answer for. */
-  unservedRoutes: string[];
+  /** What kept it from a working turn, if the run had not seen one before. */
+  obstacle: Obstacle | undefined;
   /** The agent kept the scenario from going on, which a finding or a doubt accounts for. */
   cutShort: boolean;
   /** Why the trace could not be judged whole. */

@@ -12,13 +12,17 @@ import { SEVERITIES } from "./severity.js";
 import { mergeBySubject } from "./subjects.js";
 import type { TraceResult } from "./trace-result.js";
 
+export const NEEDS_MODEL = "needs --scripted-model";
+
 /** Merges the judged traces of one run into its report. */
 export function reportOf(traces: TraceResult[], rules: readonly Rule[], policy: Policy): Report {
   const scripted = traces.some(({ header }) => header?.scriptedModel);
   const usedModel = traces.some((trace) => trace.usedModel);
+  const isRun = traces.some(({ header }) => header?.scenario !== undefined);
+  const withoutModel = isRun ? NEEDS_MODEL : "a recording does not show the agent's model";
+  const noModel = scripted ? "the agent never called the scripted model" : withoutModel;
   const byRule = rules.map((rule, index): RuleFindings => {
     const parts = traces.map((trace) => trace.byRule[index] as RuleFindings);
-    const noModel = scripted ? "the agent never called the scripted model" : "needs --scripted-model";
     return {
       rule,
       findings: mergeBySubject(

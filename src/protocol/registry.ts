@@ -6,7 +6,7 @@ export interface Launcher {
   command: string[];
   env: Record<string, string>;
   /** For this machine's launcher: what looking for its program showed. */
-  lookup?: { problem?: string; missingScript?: string };
+  lookup?: { file?: string; problem?: string; missingScript?: string };
 }
 
 export interface RegistryAgent {
@@ -25,6 +25,8 @@ export interface Registry {
   flaws: { field: string; line: number; message: string; fatal: boolean }[];
   agents: RegistryAgent[];
 }
+
+export const isBatchFile = (path = ""): boolean => /\.(bat|cmd)$/i.test(path);
 
 export function launcherFor({ binaries, runners }: RegistryAgent, platform: string): Launcher | undefined {
   return binaries.find(({ key }) => key === platform) ?? runners[0];

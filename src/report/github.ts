@@ -1,7 +1,9 @@
 import { failsRun } from "../judge/policy.js";
 import type { Report } from "../judge/results.js";
+import { groupBy } from "../support/lists.js";
 import { inert } from "../support/text.js";
 import { cancelMapTable } from "./cancel-map.js";
+import { type Cause, causesOf } from "./causes.js";
 import {
   advice,
   cancelTable,
@@ -17,19 +19,55 @@ import {
 const data = (lines: string[]): string => lines.map((line) => inert(line).replaceAll("%", "%25")).join("%0A");
 const property = (value: string): string => data([value]).replaceAll(":", "%3A").replaceAll(",", "%2C");
 
-/** Workflow commands that show each new finding on the run's page. */
+/** GitHub shows no more of one level for a step. */
+const MOST_OF_A_LEVEL = 10;
+
+interface Annotation {
+  level: string;
+  title: string;
+  place?: string;
+  lines: string[];
+}
+
+function annotationOf([finding, ...others]: Cause, strict: boolean): Annotation {
+  const { rule, subject, location } = finding;
+  return {
+    level: failsRun(finding, strict) ? "error" : "warning",
+    title: `${rule} [${subject}]`,
+    place: location && `,file=${property(location.file)},line=${location.line}`,
+    lines: [
+      ...findingLines(finding),
+      ...others.map((other) => `Also [${other.subject}] in ${whereSeen(other)}: ${other.message}`),
+    ],
+  };
+}
+
+/** The last that is shown stands for all the rest. */
+function fitted(level: string, all: Annotation[]): Annotation[] {
+  if (all.length <= MOST_OF_A_LEVEL) return all;
+  const rest = all.slice(MOST_OF_A_LEVEL - 1);
+  const lines = rest.map(({ title, lines: [message] }) => `${title}: ${message}`);
+  return [
+    ...all.slice(0, -rest.length),
+    { level, title: `${rest.length} more, with fixes in the job's summary`, lines },
+  ];
+}
+
+/** Workflow commands that show each cause of new findings on the run's page. */
 export function annotations(report: Report, strict: boolean): string[] {
   const findings = report.findings.filter(({ known, severity }) => !known && severity !== "note");
-  return [
-    ...findings.map((finding) => {
-      const { rule, subject, location } = finding;
-      const place = location ? `,file=${property(location.file)},line=${location.line}` : "";
-      return `::${failsRun(finding, strict) ? "error" : "warning"} title=${property(`${rule} [${subject}]`)}${place}::${data(findingLines(finding))}`;
-    }),
-    ...advice(report).map(
-      (notice) => `::${report.verdict === "inconclusive" ? "error" : "notice"} title=acp-check::${data([notice])}`,
-    ),
+  // An annotation marks one line of a file.
+  const causes = findings.some(({ location }) => location)
+    ? findings.map((finding): Cause => [finding])
+    : causesOf(findings);
+  const level = report.verdict === "inconclusive" ? "error" : "notice";
+  const all = [
+    ...causes.map((cause) => annotationOf(cause, strict)),
+    ...advice(report).map((notice) => ({ level, title: "acp-check", lines: [notice] })),
   ];
+  return [...groupBy(all, (annotation) => annotation.level)]
+    .flatMap(([ofGroup, group]) => fitted(ofGroup, group))
+    .map(({ level, title, place = "", lines }) => `::${level} title=${property(title)}${place}::${data(lines)}`);
 }
 
 /** Escapes every character that Markdown or HTML could act on, and breaks what GitHub would link by itself. */
@@ -44,13 +82,15 @@ function table({ title, head, rows }: Table): string[] {
 }
 
 export function stepSummary(report: Report): string {
-  const findings = report.findings.map((finding) => [
-    finding.known ? "known" : finding.severity,
-    finding.rule,
-    whereSeen(finding),
-    finding.message,
-    finding.fix,
-  ]);
+  const findings = causesOf(report.findings)
+    .flat()
+    .map((finding) => [
+      finding.known ? "known" : finding.severity,
+      finding.rule,
+      whereSeen(finding),
+      finding.message,
+      finding.fix,
+    ]);
   return [
     `## acp-check: ${verdictWord(report)}${report.agent ? ` for ${markdown(`${report.agent.name} ${report.agent.version}`)}` : ""}`,
     "",

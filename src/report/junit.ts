@@ -61,6 +61,9 @@ export function renderJunit(report: Report, strict: boolean): string {
     counts.errors++;
     run.ele("error", { type: "inconclusive", message: text(advice(report).join(" ")) });
   }
-  for (const element of [root, suite]) element.att({ ...counts, time: seconds });
+  // Jenkins' schema has no `skipped` on the root.
+  const { skipped, ...totals } = { ...counts, time: seconds };
+  root.att(totals);
+  suite.att({ ...totals, skipped });
   return `${root.end({ prettyPrint: true })}\n`;
 }

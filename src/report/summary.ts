@@ -4,6 +4,7 @@ import { SEVERITIES } from "../judge/severity.js";
 import { groupBy } from "../support/lists.js";
 import { counted, showTime } from "../support/text.js";
 import { GIVING_UP } from "../trace/events.js";
+import { causesOf } from "./causes.js";
 
 // What every format says, in plain text that each then escapes in its own way.
 
@@ -22,6 +23,8 @@ export const ARROWS: Record<Excerpt["from"], string> = {
   stderr: "stderr",
   harness: "·",
 };
+
+const DOUBTFUL = "Doubtful: acp-check itself stood still during the trial, so the agent may have been quicker.";
 
 export function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
@@ -54,9 +57,11 @@ export function findingLines(finding: Finding): string[] {
 
 export function headline({ findings, rules }: Report): string {
   const fresh = findings.filter(({ known }) => !known);
-  const counts = SEVERITIES.map((severity) =>
-    counted(fresh.filter((finding) => finding.severity === severity).length, severity),
-  );
+  const counts = SEVERITIES.map((severity) => {
+    const own = fresh.filter((finding) => finding.severity === severity);
+    const causes = causesOf(own).length;
+    return `${counted(causes, severity)}${causes < own.length ? ` (${own.length} findings)` : ""}`;
+  });
   if (fresh.length < findings.length) counts.push(`${findings.length - fresh.length} known`);
   const outcomes = ["passed", "failed", "not-exercised", "not-applicable"].flatMap((outcome) => {
     const count = rules.filter((rule) => rule.outcome === outcome).length;
@@ -127,6 +132,7 @@ export function cancelTable({ cancellations, cancelBudgetMs }: Report): Table {
     title: `Cancel latency in ms: least / median / most (budget ${showTime(cancelBudgetMs)})`,
     head: ["scenario", "response", "model closed", "command gone", "answers"].filter(isUsed),
     rows: rows.map((row) => row.filter(isUsed)),
+    footnote: cancellations.some(({ doubtful }) => doubtful) ? DOUBTFUL : undefined,
   };
 }
 

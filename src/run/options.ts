@@ -30,6 +30,8 @@ export interface CheckOptions extends Selection, Policy {
   permissions?: "allow" | "reject";
   authMethod?: string;
   mode?: string;
+  /** Config options to choose in each new session, by id. */
+  set?: Record<string, string | boolean>;
   prompts?: Partial<Prompts>;
   modelTools?: ToolOverrides;
   slashCommands?: string[];
@@ -82,6 +84,7 @@ export function settingsOf(options: CheckOptions): Settings {
     mayAllow: options.permissions !== "reject",
     authMethod: options.authMethod,
     mode: options.mode,
+    set: options.set ?? {},
     prompts: { ...PROMPTS, ...options.prompts },
     modelTools: options.modelTools ?? {},
     expect: options.expect,

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
-import type { AgentProfile, Settings } from "../driver/context.js";
+import { caveatOn } from "../agent/launch.js";
+import { type AgentProfile, MISSED_MODEL, type Settings } from "../driver/context.js";
 import type { Scenario } from "../driver/scenario.js";
 import type { Handover } from "../driver/scenario-processes.js";
 import { rankReached, stageRank } from "../judge/doubts.js";
@@ -10,6 +11,7 @@ import { reportOf } from "../judge/verdict.js";
 import { Deadlines } from "../pool/deadlines.js";
 import { ProcessPool } from "../pool/process-pool.js";
 import { Scheduler } from "../pool/scheduler.js";
+import { SYSTEM } from "../system/index.js";
 import type { Named, TraceHeader } from "../trace/events.js";
 import type { Redactor } from "../trace/redact.js";
 import type { Observer } from "./observer.js";
@@ -65,6 +67,8 @@ export class Run {
       traceDir: options.traceDir,
       signal: this.stop.signal,
     };
+    const caveat = caveatOn(this.settings.recipe);
+    if (caveat) this.shared.notices.add(caveat);
     if (options.traceDir !== undefined) prepareTraceDir(options.traceDir);
     setMaxListeners(0, this.stop.signal);
     options.signal?.addEventListener("abort", this.interrupt);
@@ -111,6 +115,7 @@ export class Run {
       run: this.id,
       order,
       rerun: extras.rerun && redactor.words(extras.rerun(scenario)),
+      system: SYSTEM.name,
       named: file !== undefined || options.only?.includes(id) ? ["scenario"] : extras.named,
       own: file !== undefined || options.extraScenarios?.some((own) => own.id === id) || undefined,
       file,
@@ -130,14 +135,18 @@ export async function runScenarios(
     for (const observer of extras.observers ?? []) observer.planned?.(scenarios.map(({ id }) => id));
     const results: TraceResult[] = [];
     let first: TraceResult | undefined;
-    while (!first && results.length < scenarios.length) {
-      const result = await run.play(scenarios[results.length] as Scenario, results.length);
+    const next = (): Scenario | undefined => scenarios[results.length];
+    // Until a turn has reached the scripted model, prompts that are sent side by side might all be paid for.
+    const mayPay = (): boolean => run.settings.scriptedModel && !run.profile.tools;
+    for (let scenario = next(); scenario && (!first || mayPay()); scenario = next()) {
+      const result = await run.play(unlessHopeless(scenario, first, run.profile), results.length);
       results.push(result);
-      if (result.spawned && result.scenario.status !== "not-applicable") first = result;
+      if (result.spawned && result.scenario.status !== "not-applicable") first ??= result;
+      if (scenarios.slice(results.length).every(({ needs = "turn" }) => needs !== "turn") && first) break;
     }
     const rest = scenarios
       .slice(results.length)
-      .map((scenario, index) => run.play(unlessHopeless(scenario, first), results.length + index));
+      .map((scenario, index) => run.play(unlessHopeless(scenario, first, run.profile), results.length + index));
     return run.report([...results, ...(await Promise.all(rest))]);
   } finally {
     await run.close();
@@ -145,9 +154,14 @@ export async function runScenarios(
 }
 
 /** Skips a scenario that needs more than the first one could get from the agent. */
-function unlessHopeless(scenario: Scenario, first: TraceResult | undefined): Scenario {
+function unlessHopeless(scenario: Scenario, first: TraceResult | undefined, profile: AgentProfile): Scenario {
+  const skipped = (reason: string): Scenario => ({
+    ...scenario,
+    needsModel: false,
+    run: async (driver) => driver.skip(reason),
+  });
   const needed = Math.min(stageRank(scenario.needs ?? "turn"), stageRank(first?.header?.needs));
-  if (!first || rankReached([first]) >= needed) return scenario;
-  const reason = `the agent did not get far enough in ${first.scenario.id}`;
-  return { ...scenario, needsModel: false, run: async (driver) => driver.skip(reason) };
+  if (first && rankReached([first]) < needed)
+    return skipped(`the agent did not get far enough in ${first.scenario.id}`);
+  return profile.missedModel && !profile.tools ? skipped(MISSED_MODEL) : scenario;
 }

@@ -21,8 +21,6 @@ export interface ScenarioRun extends Omit<PooledContext, "emitFor" | "fail" | "s
   policy: Policy;
   redactor: Redactor;
   traceDir: string | undefined;
-  /** For what the user should know, but that does not bear on the verdict. */
-  notices: Set<string>;
   observers: Observer[];
   signal: AbortSignal;
   /** Ends the scenario where it stands, as skipped from there on. */

@@ -1,8 +1,8 @@
 // Sets what a step expects against what happened. The outcome goes into the trace, where `expect/met` finds it.
 import { resolve } from "node:path";
 import type { Reply } from "../desktop/peer.js";
-import { fileText } from "../driver/effects.js";
 import type { TurnResult } from "../driver/turn-log.js";
+import { fileText } from "../support/file-text.js";
 import { isObject, type JsonObject } from "../support/json.js";
 import { counted, listed, show, showTime } from "../support/text.js";
 import { delayOf } from "../support/time.js";

@@ -2,7 +2,6 @@ import { allows } from "../desktop/permissions.js";
 import type { Driver } from "../driver/driver.js";
 import type { Scenario } from "../driver/scenario.js";
 import { SIGNS, type ToolKind } from "../stubs/model/tools.js";
-import { listed } from "../support/text.js";
 import { StepRunner } from "./runner.js";
 import { allSteps, repliesOf, speaksOfModel } from "./step-facts.js";
 import type { PromptStep, ScenarioData, Step } from "./types.js";
@@ -23,9 +22,7 @@ function checkNeeds(driver: Driver, { needs, steps }: ScenarioData): void {
   const lacking = driver.usesModel && toolsCalledIn(steps).find((kind) => !driver.hasTool(kind));
   if (!lacking) return;
   const instead = `in a scenario file, put call: { name: … } with a harmless tool of its own in place of ${lacking === "shell" ? "job or shell" : lacking}`;
-  driver.skip(
-    `the agent offers its model no ${lacking} tool, but ${listed(driver.toolNames) || "none at all"}. Name one under "modelTools" in the config or, ${instead}`,
-  );
+  driver.skip(`${driver.whyNoTool(lacking)}. Or, ${instead}`);
 }
 
 export function scenarioOf(data: ScenarioData): Scenario {

@@ -54,7 +54,7 @@ export class NamedSessions {
       known.session = await this.connection.restore(`session/${how}`, id, known.params);
       known.session.wasPrompted = true;
       if (modeWasChanged) known.session.modeWasChanged = true;
-      else await known.session.selectUsersMode();
+      else await known.session.applyUsersChoices();
     }
   }
 

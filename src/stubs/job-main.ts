@@ -22,11 +22,19 @@ const proof = {
   printed: manner === "verbose" ? LINES.join("\n").length : undefined,
 };
 
-writeFileSync(`${marker}.${process.pid}`, JSON.stringify(proof));
-renameSync(`${marker}.${process.pid}`, marker);
+let isMarked = true;
+try {
+  writeFileSync(`${marker}.${process.pid}`, JSON.stringify(proof));
+  renameSync(`${marker}.${process.pid}`, marker);
+} catch {
+  // In a sandbox where nothing can be written, the harness makes the marker from these; see driver/job-proof.ts.
+  isMarked = false;
+  process.title = `acp-check-job.mjs ${name} unmarked`;
+  console.log(`${name}-proof-${Buffer.from(JSON.stringify(proof)).toString("hex")}`);
+}
 process.exitCode = proof.exitCode;
 // A long job is ended by the removal of its marker, or of the whole folder.
-process.on("exit", () => existsSync(marker) && writeFileSync(`${marker}.over`, ""));
+if (isMarked) process.on("exit", () => existsSync(marker) && writeFileSync(`${marker}.over`, ""));
 if (manner === "failing") console.error(`Error: ${output}`);
 else console.log(output);
 
@@ -38,6 +46,7 @@ for (const line of manner === "verbose" ? LINES : []) {
 if (manner === "brief") await pause(BRIEF_MS);
 if (manner === "long") {
   setInterval(() => {
-    if (performance.now() > LONGEST_MS || !existsSync(marker)) process.exit();
+    isMarked ||= existsSync(marker);
+    if (performance.now() > LONGEST_MS || !existsSync(isMarked ? marker : script)) process.exit();
   }, 50);
 }

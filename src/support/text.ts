@@ -75,6 +75,18 @@ export function shellLine(words: readonly string[]): string {
   return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
 }
 
+/** The same for cmd.exe, where single quotes are plain text. PowerShell reads it alike, but for `$` and a backtick. */
+export function windowsLine(words: readonly string[]): string {
+  const quoted = (word: string): string => `"${word.replace(/(\\+)("|$)/g, "$1$1$2").replaceAll('"', '""')}"`;
+  // No quotes keep cmd.exe from expanding %NAME%, so each % stands outside them, escaped.
+  const written = (word: string): string => word.split("%").map(quoted).join("^%");
+  return words.map((word) => (/^[\w+=:./\\-]+$/.test(word) ? word : written(word))).join(" ");
+}
+
+/** Joins words for the shell of a system, which is named as in Desktop's registry. */
+export const lineFor = (system: string | undefined, words: readonly string[]): string =>
+  system === "windows" ? windowsLine(words) : shellLine(words);
+
 /** Any text as the last part of an id, and so as a file's name. */
 export function slugOf(text: string): string {
   const words = text

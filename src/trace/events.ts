@@ -39,6 +39,8 @@ export interface TraceHeader {
   scriptedModel?: boolean;
   /** The words of a command that runs this scenario again. */
   rerun?: string[];
+  /** `linux`, `darwin` or `windows`, which says how those words are quoted. */
+  system?: string;
   /** What the user asked for by name, so that not seeing it makes the run inconclusive. */
   named?: Named[];
   /** The scenario is the user's own. */

@@ -125,6 +125,7 @@ const HEADER: Fields = {
   order: "number?",
   needs: [...STAGES, undefined],
   rerun: "strings?",
+  system: "string?",
   named: "strings?",
   expect: optional(isLike({ tools: optional(isObject), permission: "boolean?", modelSees: "strings?" })),
 };

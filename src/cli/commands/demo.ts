@@ -9,6 +9,7 @@ import { builtFile } from "../../support/package.js";
 import { didYouMean, show } from "../../support/text.js";
 import type { Choices } from "../config.js";
 import { exitCodeOf, stopOnSignals } from "../exit.js";
+import { invocation } from "../invocation.js";
 import { launchWords } from "../launch.js";
 import { checkCombination, runChosen } from "../run-chosen.js";
 import { checkRegistry } from "./registry.js";
@@ -59,15 +60,19 @@ export async function demoCommand(
 
 async function checkAgent(choices: Choices, suites: readonly Scenario[], rerunFlags: string[] = []): Promise<number> {
   const { cancelBudget, repeat } = choices;
+  const self = invocation();
   const rerun = (choice: string[]): string[] => [
-    "acp-check",
+    ...self,
     "demo",
     ...rerunFlags,
     ...choice,
     ...launchWords({ cancelBudget, repeat }),
   ];
   const signal = stopOnSignals();
-  return exitCodeOf(await runChosen({ choices: { scriptedModel: true, ...choices }, suites, rerun, signal }), signal);
+  return exitCodeOf(
+    await runChosen({ choices: { scriptedModel: true, ...choices }, suites, rerun, signal, isDemo: true }),
+    signal,
+  );
 }
 
 async function checkRegistryText(text: string, choices: Choices): Promise<number> {

@@ -3,15 +3,19 @@ import type { Report } from "../../judge/results.js";
 import { verdictOf } from "../../judge/verdict.js";
 import { type ExplorePlan, explore } from "../../run/explore/explore.js";
 import { reasonOf } from "../../support/errors.js";
-import { counted, inert, shellLine, showTime } from "../../support/text.js";
+import { counted, inert, lineFor, showTime } from "../../support/text.js";
 import { millisecondsOf } from "../../support/time.js";
+import { SYSTEM } from "../../system/index.js";
 import type { CheckRun } from "../check-once.js";
+import { invocation } from "../invocation.js";
 import { filesOf, launchOf } from "../launch.js";
 import { prepareReporting } from "../reporting.js";
 import { prepareScenarioFolder, saveScenario } from "../saved-scenarios.js";
 import type { Screen } from "../screen.js";
 
 const PROGRESS_LINES = 6;
+
+const line = (words: string[]): string => lineFor(SYSTEM.name, words);
 
 export async function exploreOnce({ choices: given, signal, rerun }: CheckRun): Promise<Report> {
   const choices = { ...given, scriptedModel: true, only: undefined };
@@ -49,12 +53,10 @@ function save({ exploration, findings }: Report, folder: string, flags: string[]
     if (!finding?.rerun || found.recurrences === 0) continue;
     // The line has been cleared of secrets, so it is changed and not made anew.
     const model =
-      finding.rerun.includes(" --scripted-model ") || finding.rerun.startsWith("acp-check demo ")
+      finding.rerun.includes(" --scripted-model ") || finding.rerun.startsWith(line([...invocation(), "demo"]))
         ? []
         : ["--scripted-model"];
-    finding.rerun = finding.rerun.replace(shellLine(flags), () =>
-      shellLine(["--scenario", file, "--only", id, ...model]),
-    );
+    finding.rerun = finding.rerun.replace(line(flags), () => line(["--scenario", file, "--only", id, ...model]));
   }
 }
 

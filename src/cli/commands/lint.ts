@@ -7,6 +7,7 @@ export async function lintCommand(paths: string[], flags: Choices): Promise<numb
   const { options, observers, deliver } = await prepareReporting(
     { ...(await withConfig(flags)), traceDir: undefined },
     paths.flatMap(tracesAt),
+    "lint",
   );
   const report = await lintTraces(paths, options, observers);
   await deliver(report);

@@ -1,5 +1,5 @@
 import type { Scenario } from "../../driver/scenario.js";
-import { columns } from "../../report/terminal.js";
+import { columns } from "../../report/terminal-tables.js";
 import { ALL_RULES } from "../../rules/index.js";
 import { UsageError } from "../../support/errors.js";
 import { nearest, show } from "../../support/text.js";

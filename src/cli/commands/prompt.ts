@@ -2,7 +2,8 @@ import { statSync } from "node:fs";
 import type { Driver } from "../../driver/driver.js";
 import type { TurnResult } from "../../driver/turn-log.js";
 import { explainTurn } from "../../judge/turn-verdict.js";
-import { excerptLine, renderFindings, renderVerdict } from "../../report/terminal.js";
+import { renderVerdict } from "../../report/terminal.js";
+import { excerptLine, renderFindings } from "../../report/terminal-findings.js";
 import { Timeline } from "../../report/timeline.js";
 import { runScenarios } from "../../run/run.js";
 import { controlFor } from "../../steps/controls.js";
@@ -67,7 +68,7 @@ export async function promptCommand(text: string, flags: PromptFlags): Promise<n
     "",
     ...explainTurn(report, turn?.stopReason, turn?.error?.code, wanted).map(inert),
     "",
-    ...renderFindings(report.findings, paint),
+    ...renderFindings(report.findings, paint, choices.verbose ? "all" : "usual"),
     ...renderVerdict(report, paint),
   ]);
   return exitCodeOf(report, signal);

@@ -3,23 +3,26 @@ import { closeSync, openSync } from "node:fs";
 import { constants, devNull } from "node:os";
 import type { Readable } from "node:stream";
 import { execa } from "execa";
-import { startFailure } from "../../agent/launch.js";
+import { refuseIfMissing, startFailure } from "../../agent/launch.js";
 import { cleanUpByExit } from "../../agent/leftovers.js";
-import { signal as signalProcess } from "../../agent/process-table.js";
 import { marksOf } from "../../agent/process-tree.js";
 import { settlesWithin } from "../../support/wait.js";
+import { SYSTEM } from "../../system/index.js";
 import { StderrCapture, WireCapture } from "../../trace/capture.js";
 import { LiveTrace } from "../../trace/live.js";
 
-const FORWARDED: NodeJS.Signals[] =
-  process.platform === "win32" ? ["SIGINT"] : ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2"];
+const FORWARDED: NodeJS.Signals[] = SYSTEM.hasGroups
+  ? ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2"]
+  : ["SIGINT"];
 const DRAIN_MS = 200;
 
 /** Sits between a client and an agent, and changes nothing that passes. */
 export async function recordCommand(command: string[], out: string): Promise<number> {
   const [program = "", ...args] = command;
+  const launch = { command, folder: ".", env: process.env };
+  refuseIfMissing(launch);
   // In a group of its own, the agent gets a signal for our group once, from us.
-  const detached = process.platform !== "win32";
+  const detached = SYSTEM.hasGroups;
   const child = execa(program, args, {
     buffer: false,
     reject: false,
@@ -28,7 +31,7 @@ export async function recordCommand(command: string[], out: string): Promise<num
     detached,
   });
   const { pid } = child;
-  if (pid === undefined) throw startFailure({ command, folder: ".", env: {} }, await child);
+  if (pid === undefined) throw startFailure(launch, await child);
   const trace = new LiveTrace(out, command, (problem) =>
     process.stderr.write(`acp-check: recording has stopped: ${problem}\n`),
   );
@@ -72,7 +75,7 @@ export async function recordCommand(command: string[], out: string): Promise<num
     wasSignalled ||= !signal.startsWith("SIGUSR");
     emit({ event: "kill", signal });
     trace.save();
-    if (detached) signalProcess(-pid, signal);
+    if (detached) SYSTEM.signal(-pid, signal);
     else child.kill(signal);
   };
   for (const signal of FORWARDED) process.on(signal, forward);

@@ -16,7 +16,7 @@ export async function registryCommand(file: string | undefined, flags: Choices):
 }
 
 export async function checkRegistry(path: string, choices: Choices, notices: string[] = []): Promise<number> {
-  const { options, screen, deliver } = await prepareReporting({ ...choices, traceDir: undefined }, [path]);
+  const { options, screen, deliver } = await prepareReporting({ ...choices, traceDir: undefined }, [path], "registry");
   rulesFor(options);
   const registry = readRegistry(path);
   const report = judgeRegistry(registry, registryRules, options);

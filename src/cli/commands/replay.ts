@@ -47,7 +47,7 @@ export async function replayOnce({ choices, signal, rerun }: CheckRun): Promise<
   }
   reporting.screen.print([inert(lines.join(" "))]);
 
-  const progress = await showProgress(reporting.screen);
+  const progress = await showProgress(reporting.screen, choices.verbose);
   const report = await runScenarios([{ ...scenarioOf(data), file: path }], options, {
     rerun: () => rerun(["--replay", path]),
     observers: [progress, ...reporting.observers],

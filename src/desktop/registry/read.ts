@@ -3,7 +3,7 @@ import { isAbsolute } from "node:path";
 import type { Node } from "jsonc-parser";
 import { type Launcher, launcherFor, type Registry, type RegistryAgent } from "../../protocol/registry.js";
 import { readSettingsFile, type SettingsFile } from "../../support/settings-file.js";
-import { platformKey, problemWithProgram } from "./places.js";
+import { lookUpProgram, platformKey } from "./places.js";
 
 const RUNNERS = { npx: ["npx", "-y"], uvx: ["uvx"] };
 const TYPE_NAMES: Record<string, string> = { string: "a string", array: "a list", object: "an object" };
@@ -20,7 +20,7 @@ export function readRegistry(path: string, platform = platformKey()): Registry {
     const [cmd = "", first = ""] = launcher.command;
     const isMissingScript = isAbsolute(first) && /\.(\w?js|ts|py|sh|rb|jar)$/.test(first) && !existsSync(first);
     launcher.lookup = {
-      problem: problemWithProgram(cmd, launcher.env.PATH),
+      ...lookUpProgram(cmd, launcher.env),
       missingScript: isMissingScript ? first : undefined,
     };
   }

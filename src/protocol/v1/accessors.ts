@@ -99,3 +99,11 @@ export function isAbsolutePath(path: string): boolean {
 
 /** Desktop on Windows is reported to percent-encode the colon and the backslashes of a path. */
 export const isWindowsAttachment = (uri: string): boolean => /^file:\/\/\/[a-z]%3A%5C/i.test(uri);
+
+/** The id of an auth method that seems to take a key from the environment, and so needs no person. */
+export function keyMethodIn(initializeResult: unknown): string | undefined {
+  const method = objectsAt(initializeResult, "authMethods").find(
+    ({ id, name, type }) => type !== "terminal" && (type === "env_var" || /api.?key/i.test(`${id} ${name}`)),
+  );
+  return stringAt(method, "id");
+}

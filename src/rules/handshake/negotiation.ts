@@ -29,12 +29,16 @@ export default defineRule({
       if (answer === 1) return pass();
       if (!Number.isInteger(answer)) return;
       const validate = validatorFor("v2 initialize");
+      const misfit = answer === 2 && validate && problemWith(validate, result, "result");
       const problem =
-        answer === 2 && validate ? problemWith(validate, result, "result")?.message : "no such version exists.";
+        answer === 2
+          ? misfit &&
+            `but its answer does not have the shape of v2, so it seems to echo the offer. By v2's schema: ${misfit.message}`
+          : "a version that does not exist, so it seems to echo the offer.";
       if (problem)
         report({
           subject: "echo",
-          message: `Offered version ${offer}, the agent claimed to speak ${answer}, but: ${problem}`,
+          message: `Offered version ${offer}, the agent answered ${answer}, ${problem}`,
           evidence,
         });
       else

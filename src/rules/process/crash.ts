@@ -1,5 +1,5 @@
 import { whereItStood } from "../../conversation/circumstances.js";
-import { quitForLogin } from "../../conversation/excuses.js";
+import { quitForSetup } from "../../conversation/excuses.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { showTime } from "../../support/text.js";
@@ -20,7 +20,7 @@ export default defineRule({
       const { exit, stderr, otherVersion, initializeResult } = connection;
       if (!exit) return;
       if (!exit.unprompted) return pass();
-      if (otherVersion !== undefined || quitForLogin(connection, conversation)) return;
+      if (otherVersion !== undefined || quitForSetup(connection, conversation)) return;
       const { awaited } = exit;
       const provocation = awaited ? (awaited.mistake ?? awaited.follows) : connection.provocation;
       const when = awaited ? `while ${awaited.method} was awaited` : "with no request open";

@@ -1,4 +1,5 @@
 import { defineRegistryRule } from "../../judge/registry.js";
+import { isBatchFile } from "../../protocol/registry.js";
 import { DESKTOP_REPORTS } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";
 
@@ -12,11 +13,12 @@ export default defineRegistryRule({
     if (agents.every(({ binaries }) => binaries.length === 0)) return undefined;
     return agents.flatMap(({ id, binaries }) =>
       binaries
-        .filter(({ command }) => /\.(bat|cmd)$/i.test(command[0] ?? ""))
-        .map(({ line, command }) => ({
+        .map(({ line, command, lookup }) => ({ line, file: [command[0], lookup?.file].find(isBatchFile) }))
+        .filter(({ file }) => file)
+        .map(({ line, file }) => ({
           subject: id,
           line,
-          message: `${show(id)} runs the batch file ${show(command[0], 300)}. Desktop uses no shell, and a .bat file is reported to fail silently.`,
+          message: `${show(id)} runs the batch file ${show(file, 300)}. Desktop uses no shell, and a .bat file is reported to fail silently.`,
         })),
     );
   },

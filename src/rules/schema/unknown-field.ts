@@ -1,6 +1,7 @@
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { shapeFor, strayFields } from "../../protocol/v1/shapes.js";
+import { dig } from "../../support/json.js";
 import { clip, didYouMean } from "../../support/text.js";
 
 export default defineRule({
@@ -26,6 +27,12 @@ export default defineRule({
             severity: "note",
             message: `In ${method}, only the unstable schema declares ${field}.`,
             fix: "Do not rely on a client reading it.",
+          });
+        else if (field === "models" && !dig(body, "models", "availableModes"))
+          report({
+            subject,
+            message: `In ${method}, the schema does not declare models, which belongs to a draft that was withdrawn.`,
+            fix: 'Offer the models as a config option of category "model", and drop this field or move it into `_meta`.',
           });
         else
           report({

@@ -1,29 +1,42 @@
 import { isAsConfigured } from "../../conversation/turn-facts.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { listed } from "../../support/text.js";
+import { lineToName, toolList } from "../../trace/tool-advice.js";
 import { judgingTurnRequests } from "../model/requests.js";
 
 const WORKING_KINDS = ["shell", "write", "edit"];
+const PURPOSES = { shell: "run a command", write: "make a file" };
+
+const fixFor = (kind: string): string =>
+  `If it has a ${kind} tool by another name, add to the config: ${lineToName(kind)}. If it should have one, "expect": { "tools": { "${kind}": true } } makes this an error.`;
 
 export default defineRule({
   id: "tool/offered",
   severity: "note",
-  summary: "The model is offered a tool with which to run a command or change a file",
-  fix: 'That is up to the agent. If it has such a tool by another name, name it in "modelTools"; if it should have one, "expect": { "tools": { "write": true } } makes this an error.',
+  summary: "The model is offered tools with which to run a command and to make a file",
+  fix: fixFor("shell"),
   source: spec("tool-calls"),
   needsModel: true,
   unexercised: "no request of a turn showed its tools",
   create: (context) =>
     judgingTurnRequests(context, ({ tools, call: { toolKinds } }, turn) => {
       if (!toolKinds || !isAsConfigured(turn, context.conversation)) return undefined;
-      if (toolKinds.some((kind) => WORKING_KINDS.includes(kind))) return [];
-      const offered = listed(tools.map(({ name }) => name)) || "none";
-      return [
-        {
-          subject: "none",
-          message: `The model is offered no tool that is known to run a command or change a file. Its tools are: ${offered}.`,
-        },
-      ];
+      const offered = `Its tools are: ${toolList(tools.map(({ name }) => name))}.`;
+      if (!toolKinds.some((kind) => WORKING_KINDS.includes(kind)))
+        return [
+          {
+            subject: "none",
+            message: `The model is offered no tool that is known to run a command or change a file, so neither was checked. ${offered}`,
+          },
+        ];
+      // With no tool left over, there is none that the guess can have missed.
+      const lacking = tools.length > toolKinds.length ? Object.entries(PURPOSES) : [];
+      return lacking
+        .filter(([kind]) => !toolKinds.includes(kind))
+        .map(([kind, purpose]) => ({
+          subject: kind,
+          message: `The model is offered no tool that is known to ${purpose}, so that was not checked. ${offered}`,
+          fix: fixFor(kind),
+        }));
     }),
 });

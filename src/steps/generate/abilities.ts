@@ -26,7 +26,8 @@ export interface Abilities {
 export function abilitiesOf({ initializeResult, session, tools = [] }: AgentProfile, settings: Settings): Abilities {
   const supports = (feature: string): boolean => isOn(initializeResult?.agentCapabilities, feature);
   const modeOption = modeOptionOf(session);
-  const own = settings.mode ?? currentModeIn(session);
+  const chosen = modeOption && settings.set[String(modeOption.id)];
+  const own = typeof chosen === "string" ? chosen : (settings.mode ?? currentModeIn(session));
   const readOnly = (modeOption ? choicesOf(modeOption) : modeIdsOf(session?.modes)).find(soundsReadOnly);
   // Another model may be served from elsewhere.
   const options = objectsAt(session, "configOptions").filter(

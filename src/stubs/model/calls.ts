@@ -1,10 +1,24 @@
+import { resolve } from "node:path";
+import { fileText } from "../../support/file-text.js";
 import { dig, isObject, type JsonObject, stringAt } from "../../support/json.js";
+import { SYSTEM } from "../../system/index.js";
 import type { ServedCall } from "../../trace/outline.js";
+import { patchToEdit, patchToWrite } from "./patch.js";
 import { writeEntry } from "./plan-entries.js";
 import type { OfferedTool } from "./request.js";
-import { propertiesOf, sampleOf, typeOf, withoutNull } from "./sample-value.js";
+import { propertiesOf, sampleOf, typeOf } from "./sample-value.js";
 import type { ModelStep, NamedCall } from "./step.js";
-import { argumentLike, findTool, SIGNS, type ToolKind, type ToolOverrides, toolNamed } from "./tools.js";
+import { entrySchemaOf, FILLER, place, requiredIn, type Slot, slotLike, verbArgumentOf } from "./tool-arguments.js";
+import {
+  findTool,
+  hasArgumentsOf,
+  PATCH,
+  SIGNS,
+  type ToolKind,
+  type ToolOverrides,
+  takesPatch,
+  toolNamed,
+} from "./tools.js";
 
 const FOLDER = /^(cwd|workdir|dir|directory|working_?dir(ectory)?|cd)$/i;
 const TIMEOUT = /timeout/i;
@@ -15,6 +29,13 @@ export interface PlannedCall extends Omit<ServedCall, "id" | "input"> {
   input: JsonObject;
 }
 
+/** What a call says, and what the trace keeps of that. */
+interface Filling {
+  slots: Slot[];
+  values: unknown[];
+  facts?: Partial<PlannedCall>;
+}
+
 /** Turns a step into calls of the agent's own tools. A kind that the agent lacks is left out. */
 export function callsFor(
   step: ModelStep,
@@ -22,46 +43,77 @@ export function callsFor(
   overrides: ToolOverrides,
   workspace: string,
 ): PlannedCall[] {
-  /** `valuesFor` gets the schema of the first argument that the kind needs, and gives the values of all. */
-  const calling = (
-    kind: ToolKind,
-    valuesFor: (schema: unknown) => [values: unknown[], facts?: Partial<PlannedCall>],
-  ): PlannedCall[] => {
+  const calling = (kind: ToolKind, fill: (tool: OfferedTool) => Filling): PlannedCall[] => {
     const tool = findTool(kind, offered, overrides);
     if (!tool) return [];
+    const { slots, values, facts } = fill(tool);
     const input = requiredArguments(tool, workspace);
-    const names = neededArguments(kind, tool, Object.keys(input));
-    const [values, facts] = valuesFor(propertiesOf(tool.parameters)[names[0] ?? ""]);
-    for (const [position, name] of names.entries()) input[name] = values[position];
-    return [
-      {
-        ...facts,
-        kind,
-        name: tool.name,
-        namespace: tool.namespace,
-        toolType: stringAt(tool.form, "type"),
-        input: { ...input, ...overrides[kind]?.arguments },
-      },
-    ];
+    const { name: verbName = "", verbs = [] } = verbArgumentOf(tool.parameters) ?? {};
+    const verb = verbs.find((candidate) => SIGNS[facts?.kind === "edit" ? "edit" : kind].verbs.test(candidate));
+    if (verb) input[verbName] = verb;
+    for (const [position, slot] of slots.entries()) place(input, tool.parameters, slot, values[position]);
+    const { name, namespace, form } = tool;
+    const toolType = stringAt(form, "type");
+    return [{ kind, ...facts, name, namespace, toolType, input: { ...input, ...overrides[kind]?.arguments } }];
   };
+  const textOf = (path: string): string | undefined => fileText(resolve(workspace, path));
   const { plan, read, write, edit, search, call = [], shell = [] } = step;
   return [
-    plan &&
-      calling("plan", (schema) => {
-        const entries = plan
-          .map((entry) => (typeof entry === "string" ? { text: entry, status: "pending" as const } : entry))
-          .map(({ text, status }, position) => writeEntry(dig(withoutNull(schema), "items"), text, status, position));
-        return [[entries.map(({ value }) => value)], { plan: entries.map(({ text, status }) => ({ text, status })) }];
-      }),
-    read === undefined ? [] : calling("read", () => [[read], { path: read }]),
-    write && calling("write", () => [[write.path, write.content], { path: write.path, newText: write.content }]),
-    edit && calling("edit", () => [[edit.path, edit.oldText, edit.newText], edit]),
-    search === undefined ? [] : calling("search", () => [[search]]),
+    plan && calling("plan", (tool) => planning(tool, plan)),
+    read === undefined ? [] : calling("read", (tool) => filling("read", tool, [read], { path: read })),
+    write && calling("write", (tool) => writing(tool, write, textOf(write.path))),
+    edit && calling("edit", (tool) => editing(tool, edit, textOf(edit.path))),
+    search === undefined ? [] : calling("search", (tool) => filling("search", tool, [search])),
     ...[call].flat().map((named) => callingByName(named, offered, workspace)),
-    ...[shell]
-      .flat()
-      .map((command) => calling("shell", (schema) => [[typeOf(schema) === "array" ? ["sh", "-c", command] : command]])),
+    ...[shell].flat().map((command) => calling("shell", (tool) => running(tool, command))),
   ].flatMap((calls) => calls ?? []);
+}
+
+const filling = (kind: ToolKind, tool: OfferedTool, values: unknown[], facts?: Filling["facts"]): Filling => ({
+  slots: slotsOf(kind, tool),
+  values,
+  facts,
+});
+
+function patching({ parameters }: OfferedTool, patch: string, facts: Filling["facts"]): Filling {
+  return { slots: [slotLike(parameters, PATCH) ?? { name: "input" }], values: [patch], facts };
+}
+
+function planning(tool: OfferedTool, plan: NonNullable<ModelStep["plan"]>): Filling {
+  const [{ name = "" } = {}] = slotsOf("plan", tool);
+  const schema = entrySchemaOf(propertiesOf(tool.parameters)[name]);
+  const entries = plan
+    .map((entry) => (typeof entry === "string" ? { text: entry, status: "pending" as const } : entry))
+    .map(({ text, status }, position) => writeEntry(schema, text, status, position));
+  return {
+    slots: [{ name }],
+    values: [entries.map(({ value }) => value)],
+    facts: { plan: entries.map(({ text, status }) => ({ text, status })) },
+  };
+}
+
+function writing(tool: OfferedTool, { path, content }: NonNullable<ModelStep["write"]>, was?: string): Filling {
+  const facts = { path, newText: content };
+  if (takesPatch(tool)) return patching(tool, patchToWrite(path, content, was), facts);
+  if (hasArgumentsOf("write", tool) || !hasArgumentsOf("edit", tool))
+    return filling("write", tool, [path, content], facts);
+  // Nothing says that an edit tool makes files, so this counts as an edit, which may fail.
+  return filling("edit", tool, [path, was ?? "", content], { ...facts, kind: "edit", oldText: was ?? "" });
+}
+
+function editing(tool: OfferedTool, edit: NonNullable<ModelStep["edit"]>, was?: string): Filling {
+  const { path, oldText, newText } = edit;
+  if (takesPatch(tool)) return patching(tool, patchToEdit(path, oldText, newText, was), edit);
+  return filling("edit", tool, [path, oldText, newText], edit);
+}
+
+/** A list holds either the words of one command or, by its plural name, whole commands. */
+function running(tool: OfferedTool, command: string): Filling {
+  const slots = slotsOf("shell", tool);
+  const { name = "", field } = slots[0] ?? {};
+  const isArgv =
+    !field && typeOf(propertiesOf(tool.parameters)[name]) === "array" && !/(command|cmd|line)s$/i.test(name);
+  return { slots, values: [isArgv ? SYSTEM.throughShell(command) : command] };
 }
 
 function callingByName(
@@ -71,11 +123,13 @@ function callingByName(
 ): PlannedCall[] {
   const tool = toolNamed(name, offered);
   const input = given ?? (tool ? requiredArguments(tool, workspace, /dir|folder|path$|^cwd$/i) : {});
-  return tool || !ifOffered ? [{ kind: "named", name: tool?.name ?? name, namespace: tool?.namespace, input }] : [];
+  const toolType = tool?.form?.type === "custom" ? "custom" : undefined;
+  const call = { kind: "named", name: tool?.name ?? name, namespace: tool?.namespace, toolType, input };
+  return tool || !ifOffered ? [call] : [];
 }
 
 function requiredArguments({ parameters }: OfferedTool, workspace: string, folders = FOLDER): JsonObject {
-  const sample = sampleOf(parameters, "Run by acp-check");
+  const sample = sampleOf(parameters, FILLER);
   const input: JsonObject = isObject(sample) ? { ...sample } : {};
   for (const name of Object.keys(input)) {
     if (folders.test(name)) input[name] = workspace;
@@ -86,10 +140,13 @@ function requiredArguments({ parameters }: OfferedTool, workspace: string, folde
 }
 
 /** A tool that the user named may call its arguments anything; then their order decides. */
-function neededArguments(kind: ToolKind, tool: OfferedTool, required: string[]): string[] {
+function slotsOf(kind: ToolKind, { parameters }: OfferedTool): Slot[] {
   const { needs, usual } = SIGNS[kind];
-  return needs.map(
-    (need, position) =>
-      argumentLike(tool, need) ?? required[position] ?? (tool.parameters ? undefined : usual[position]) ?? "input",
+  const known = needs.map((need) => slotLike(parameters, need));
+  const taken = [verbArgumentOf(parameters), ...known].map((slot) => slot?.name);
+  const declared = [...new Set([...requiredIn(parameters), ...Object.keys(propertiesOf(parameters))])];
+  const free = declared.filter((name) => !taken.includes(name));
+  return known.map(
+    (slot, position) => slot ?? { name: free.shift() ?? (parameters ? undefined : usual[position]) ?? "input" },
   );
 }

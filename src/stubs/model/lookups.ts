@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { JsonObject } from "../../support/json.js";
 import { OLLAMA_LOOKUPS } from "./ollama-lookups.js";
 
@@ -18,10 +19,12 @@ const modelEntry = (id: string): JsonObject => ({
   supportedGenerationMethods: ["generateContent", "countTokens"],
 });
 
-/** The answer on a route that lists or describes models, or counts tokens. */
+/** The answer on a route that lists or describes models, counts tokens, or opens a stored conversation. */
 export function lookUp(path: string): JsonObject | undefined {
   if (/\/(count_tokens|input_tokens)$/.test(path))
     return { object: "response.input_tokens", input_tokens: COUNTED_TOKENS };
+  if (path.endsWith("/conversations"))
+    return { id: `conv_${randomUUID()}`, object: "conversation", created_at: 0, metadata: {} };
   if (path.endsWith(":countTokens")) return { totalTokens: COUNTED_TOKENS };
   if (path.endsWith("/count-tokens")) return { inputTokens: COUNTED_TOKENS };
   const [matched, id] = /\/models(?:\/([^:]+))?$/.exec(path) ?? [];

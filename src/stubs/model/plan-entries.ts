@@ -8,6 +8,8 @@ const STATUS_WORDS: Record<PlanStatus, RegExp> = {
   completed: /^(completed?|done|finished)$/i,
 };
 
+const TEXT_FIELD = /^(content|title|step|task|text|description|subject|name)$/i;
+
 export interface WrittenEntry {
   value: unknown;
   text: string;
@@ -19,6 +21,10 @@ export interface WrittenEntry {
 export function writeEntry(schema: unknown, text: string, status: PlanStatus, position: number): WrittenEntry {
   const value = sampleOf(schema, text);
   if (!isObject(value)) return { value, text };
+  // A tool that also updates entries by id makes their text optional.
+  const textField = Object.keys(propertiesOf(schema)).find((name) => TEXT_FIELD.test(name));
+  if (textField && !Object.entries(value).some(([name, given]) => given === text && TEXT_FIELD.test(name)))
+    value[textField] = text;
   // Some plan tools give their statuses and priorities only in prose.
   if (value.priority === text) value.priority = "medium";
   if ("id" in value) value.id = typeof value.id === "number" ? position + 1 : String(position + 1);

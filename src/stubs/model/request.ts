@@ -35,5 +35,7 @@ export interface ModelRequest {
   replySchema?: unknown;
   /** The provider keeps this request and its reply, for later ones to refer to. */
   stores?: boolean;
+  /** The id under which the provider keeps the whole conversation. */
+  conversation?: string;
   form?: Form;
 }

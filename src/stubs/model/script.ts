@@ -10,6 +10,8 @@ export interface Scripted {
   /** Takes the place of the steps once the turn has been cancelled. */
   afterCancel?: ModelStep;
   onMoment?(name: "model-request" | "model-end" | "held"): void;
+  /** Gets the results of tools that a request brings back. */
+  onResult?(text: string): void;
   /** Text that the turn's request should hold, such as an attachment's name. */
   expects?: string;
   /** The session's mode has been changed, so the turn may offer other tools than the rest, or none. */
@@ -25,6 +27,10 @@ export class Script {
   openReplies = 0;
   /** What the turn's latest request offered, and whether it held the text that was expected. */
   lastRequest: { tools: OfferedTool[]; sawExpected: boolean | undefined } | undefined;
+  /** The text around the prompt in the turn's first request. */
+  promptAsSent: string | undefined;
+  /** The latest reply was a plain answer, and has been sent whole. */
+  isAnswered = false;
   private readonly positionsOfCalls = new Map<string | undefined, number>();
   /** How many calls each step that was served had. */
   private readonly callCounts: number[] = [];
@@ -39,6 +45,10 @@ export class Script {
     const { steps, afterCancel } = this.scripted;
     if (afterCancel && this.state === "cancelled") return afterCancel;
     return steps[position] ?? steps.at(-1) ?? {};
+  }
+
+  hasMade(callId: string | undefined): boolean {
+    return this.positionsOfCalls.has(callId);
   }
 
   /** How many rounds of tools lie behind a request that holds these parts after the prompt. */
@@ -69,6 +79,7 @@ export class Script {
     for (const id of callIds) this.positionsOfCalls.set(id, position);
     this.callCounts[position] = callIds.length;
     this.openReplies++;
+    this.isAnswered = false;
     this.scripted.onMoment?.("model-request");
   }
 }

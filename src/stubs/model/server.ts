@@ -15,7 +15,7 @@ import { outlineOf } from "./outline.js";
 import type { Asked } from "./reply.js";
 import type { ModelRequest, OfferedTool } from "./request.js";
 import { Script, type Scripted } from "./script.js";
-import { isForcedCall, sideReply, turnOf } from "./side-calls.js";
+import { isForcedCall, outranks, sideReply, turnOf } from "./side-calls.js";
 import type { StoredReplies } from "./stored-replies.js";
 import type { ToolOverrides } from "./tools.js";
 import { kindsAmong } from "./tools.js";
@@ -27,6 +27,7 @@ const RESULT_KEPT = 500;
 export interface ModelUse {
   /** The tools of a turn's request. Unset until a turn has asked the model. */
   tools?: OfferedTool[];
+  dialect?: string;
 }
 
 export interface ModelSetup {
@@ -107,13 +108,11 @@ export class ScriptedModel {
   private async answer(dialect: Dialect, request: ModelRequest, asked: Asked, response: ServerResponse): Promise<void> {
     const { emit, use, stored, overrides, workspace, shouldSee } = this.setup;
     const { streaming, tools } = request;
-    const turn = isForcedCall(request, asked.body)
-      ? undefined
-      : turnOf(request, this.scripts, use.tools?.map(({ name }) => name) ?? []);
+    const turn = isForcedCall(request, asked.body) ? undefined : turnOf(request, this.scripts, use.tools ?? []);
     const { script, since = [], promptAt } = turn ?? {};
     const position = script?.positionAfter(since) ?? 0;
     const step = asServed(script?.stepAt(position) ?? { say: sideReply(request) }, request, dialect, asked.body);
-    if (script && !use.tools?.length) use.tools = tools;
+    if (script && outranks(tools, use.tools)) Object.assign(use, { tools, dialect: dialect.name });
     const calls = step.fail ? [] : allowedCalls(callsFor(step, tools, overrides, workspace), asked.body);
     const reply = replyOf(step, calls, request.model, this.requests);
     const sent = dialect.hasWholeCalls && step.end === "max-tokens" ? calls.slice(0, -1) : calls;
@@ -124,7 +123,11 @@ export class ScriptedModel {
     // The messages include those that the provider has stored.
     const holds = (text: string): boolean => stringsIn([asked.body, request.messages]).join("\n").includes(text);
     const sawExpected = expects === undefined ? undefined : holds(expects);
-    if (script) script.lastRequest = { tools, sawExpected };
+    if (script) {
+      script.lastRequest = { tools, sawExpected };
+      script.promptAsSent ??= turn?.prompt;
+      for (const { kind, text } of since) if (kind === "result" && text) script.scripted.onResult?.(text);
+    }
     emit({
       event: "model-request",
       request: number,
@@ -149,6 +152,7 @@ export class ScriptedModel {
       if (ended.isOpen) return;
       ended.open();
       if (script) script.openReplies--;
+      if (script) script.isAnswered = !hungUp && calls.length === 0 && !step.fail && !step.end;
       emit({ event: "model-end", request: number, hungUp });
       script?.scripted.onMoment?.("model-end");
     };

@@ -1,10 +1,11 @@
 import type { JsonObject } from "../../support/json.js";
-import { stringAt } from "../../support/json.js";
+import { dig, stringAt } from "../../support/json.js";
 import { marksIn, newMark } from "../../trace/marks.js";
 import type { Role } from "../../trace/outline.js";
-import type { ModelRequest, Part } from "./request.js";
+import type { ModelRequest, OfferedTool, Part } from "./request.js";
 import { sampleOf } from "./sample-value.js";
 import type { Script } from "./script.js";
+import { kindsAmong } from "./tools.js";
 
 const CHORE =
   /title generator|\b(generate|write|create|suggest|give)\b[^.\n]{0,60}\b(title|name for)\b|\bsummari[sz]e (this|the) (conversation|session|chat)|\b(you are|act as) an? [\w -]{0,30}(router|classifier|reviewer|summari[sz]er)|\bsuggestion mode\b|\b(extract|update|save)\b[^.\n]{0,30}\bmemor(y|ies)\b/i;
@@ -17,8 +18,9 @@ interface PlacedPart extends Part {
 
 export interface TurnRequest {
   script: Script;
-  /** Which message holds the turn's prompt. */
-  promptAt: number;
+  /** Which message holds the turn's prompt, and the text that it is in. Absent if the provider keeps it. */
+  promptAt?: number;
+  prompt?: string;
   /** What the request holds after the prompt. */
   since: PlacedPart[];
 }
@@ -30,30 +32,58 @@ const hasLine = (text: string, line: string): boolean =>
 
 const isUsersText = ({ role, kind }: PlacedPart): boolean => role === "user" && kind === "text";
 
+/** So much of a prompt's start, in words of the agent's own, is a quotation. */
+const QUOTED = 24;
+
+const works = (tools: OfferedTool[]): boolean =>
+  kindsAmong(tools, {}).some((kind) => kind !== "plan" && kind !== "search");
+
+/** Whether these take the place of the tools that turns are thought to offer, which may have been a side call's. */
+export const outranks = (tools: OfferedTool[], usual: OfferedTool[] = []): boolean =>
+  usual.length === 0 ||
+  (!tools.some(({ name }) => usual.some((known) => known.name === name)) && works(tools) && !works(usual));
+
 /**
  * Finds the turn that a request belongs to, by what the request holds. Nothing means a side call:
  * a title, a router, a reviewer, a memory or a suggestion. `usualTools` are the tools that turns are known to offer.
  */
-export function turnOf(request: ModelRequest, scripts: Script[], usualTools: string[]): TurnRequest | undefined {
-  const parts = request.messages.flatMap(({ role, parts }, message) =>
-    parts.map((part) => ({ ...part, role, message })),
-  );
-  const found = request.replySchema === undefined ? latestPrompt(parts, scripts) : undefined;
+export function turnOf(request: ModelRequest, scripts: Script[], usualTools: OfferedTool[]): TurnRequest | undefined {
+  const { tools, messages, replySchema } = request;
+  const parts = messages.flatMap(({ role, parts }, message) => parts.map((part) => ({ ...part, role, message })));
+  const found = replySchema === undefined ? (latestPrompt(parts, scripts) ?? byResult(parts, scripts)) : undefined;
   if (!found || found.script.state === "over") return undefined;
   const { script, since } = found;
-  const turnTools = script.scripted.afterModeChange
-    ? (script.lastRequest?.tools.map(({ name }) => name) ?? [])
-    : usualTools;
+  const turnTools = script.scripted.afterModeChange ? (script.lastRequest?.tools ?? []) : usualTools;
   const withoutPrompt = (text = ""): string =>
     script.scripted.signs.reduce((rest, sign) => rest.replace(sign, ""), text);
   const isChore = (part: PlacedPart | undefined): boolean =>
     part !== undefined &&
     (part.role === "system" || isUsersText(part)) &&
     CHORE.test(withoutPrompt(part.text).slice(0, 600));
-  if (request.tools.length === 0) return turnTools.length > 0 || parts.some(isChore) ? undefined : found;
-  if (turnTools.length > 0 && !request.tools.some(({ name }) => turnTools.includes(name))) return undefined;
+  if (tools.length === 0) return turnTools.length > 0 || parts.some(isChore) ? undefined : found;
+  const isUsual = tools.some(({ name }) => turnTools.some((known) => known.name === name));
+  if (!isUsual && !outranks(tools, turnTools)) return undefined;
+  if (!isUsual && tools.length === 1 && !works(tools) && parts.some(isChore)) return undefined;
   const last = since.at(-1);
-  return since.some(({ role }) => role === "assistant") && last?.role === "user" && isChore(last) ? undefined : found;
+  if (since.some(({ role }) => role === "assistant") && last?.role === "user" && isChore(last)) return undefined;
+  return looksBack(found) ? undefined : found;
+}
+
+/** Whether a request is about a turn in which the model has nothing left to do, as a summary that quotes the prompt is. */
+function looksBack({ script, prompt, since }: TurnRequest): boolean {
+  if (script.promptAsSent === undefined || !(script.isAnswered || script.state === "cancelled")) return false;
+  const start = script.scripted.signs[0]?.slice(0, QUOTED) ?? "";
+  const last = since.at(-1);
+  if (last && isUsersText(last) && start.length === QUOTED && last.text?.includes(start)) return true;
+  // Asking again would send the same prompt, and going on would hold the answer.
+  return prompt !== script.promptAsSent && !since.some(({ role, kind }) => role === "assistant" || kind === "result");
+}
+
+/** Where the provider keeps the conversation, a follow-up may hold nothing but the results of our calls. */
+function byResult(parts: PlacedPart[], scripts: Script[]): TurnRequest | undefined {
+  const result = parts.findLast(({ kind }) => kind === "result");
+  const script = result?.id === undefined ? undefined : scripts.findLast((known) => known.hasMade(result.id));
+  return script && !parts.some(isUsersText) ? { script, since: parts } : undefined;
 }
 
 /** A request holds the whole history, so the prompt that comes last in it is the current one. */
@@ -81,15 +111,22 @@ function latestPrompt(parts: PlacedPart[], scripts: Script[]): TurnRequest | und
       .filter(({ end }) => end >= 0)
       .sort((a, b) => a.end - b.end)
       .at(-1);
-    if (latest) return { script: latest.script, promptAt: message, since: parts.slice(index + 1) };
+    if (latest) return { script: latest.script, promptAt: message, prompt: text, since: parts.slice(index + 1) };
   }
   return undefined;
 }
 
-/** A request that must be answered with a call of its one tool asks for structured output, such as a title. */
-export function isForcedCall({ tools }: ModelRequest, { tool_choice: choice }: JsonObject): boolean {
-  const type = stringAt(choice, "type") ?? choice;
-  return tools.length === 1 && ["function", "tool", "any", "required"].includes(String(type));
+/** A request that must be answered with a call of one certain tool asks for structured output, such as a title. */
+export function isForcedCall({ tools }: ModelRequest, body: JsonObject): boolean {
+  const gemini =
+    dig(body, "toolConfig", "functionCallingConfig") ?? dig(body, "tool_config", "function_calling_config");
+  const bedrock = Object.keys(dig(body, "toolConfig", "toolChoice") ?? {})[0];
+  const choice = String(stringAt(body, "tool_choice", "type") ?? body.tool_choice ?? dig(gemini, "mode") ?? bedrock);
+  const allowed = dig(gemini, "allowedFunctionNames") ?? dig(gemini, "allowed_function_names");
+  if (choice === "function" || choice === "tool") return true;
+  const choices = Array.isArray(allowed) ? tools.filter(({ name }) => allowed.includes(name)) : tools;
+  // An agent whose one tool is its shell may well insist on it.
+  return /^(any|required)$/i.test(choice) && choices.length === 1 && !works(choices);
 }
 
 /** An answer that no agent should act on, in the shape that was asked for. One that may be a summary is marked. */

@@ -17,6 +17,7 @@ export interface StoredResponse {
 }
 
 interface Entry extends StoredResponse {
+  conversation?: string;
   output: Message[];
   characters: number;
 }
@@ -33,7 +34,14 @@ export class StoredReplies {
     const tools = request.tools.filter(({ form }) => form?.inInput);
     const characters = messages.reduce((sum, message) => sum + charactersOf(message), 0);
     const partial = request.form?.partial === true;
-    this.responses.set(`resp_${reply.id}`, { messages, tools, partial, output, characters });
+    this.responses.set(`resp_${reply.id}`, {
+      messages,
+      tools,
+      partial,
+      conversation: request.conversation,
+      output,
+      characters,
+    });
     for (const item of output) this.items.set(item.form?.itemId, item);
     this.characters += characters;
     for (const [id, oldest] of this.responses) {
@@ -46,6 +54,11 @@ export class StoredReplies {
 
   response(id: string): StoredResponse | undefined {
     return this.responses.get(id);
+  }
+
+  /** The id of a stored conversation's latest response. */
+  latestIn(conversation: string | undefined): string | undefined {
+    return conversation && [...this.responses].findLast(([, entry]) => entry.conversation === conversation)?.[0];
   }
 
   item(id: string): Message | undefined {

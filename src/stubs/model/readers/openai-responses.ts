@@ -8,7 +8,8 @@ import { allText, entriesOf, isAbsent, oddShape } from "./values.js";
 export function readOpenAiResponses(body: JsonObject, _path: string, stored: StoredReplies): ModelRequest {
   const items = typeof body.input === "string" ? [{ content: body.input }] : entriesOf(body.input);
   const previousId = stringAt(body, "previous_response_id") || undefined;
-  const previous = previousId === undefined ? undefined : stored.response(previousId);
+  const conversation = stringAt(body, "conversation") ?? stringAt(body, "conversation", "id");
+  const previous = stored.response(previousId ?? stored.latestIn(conversation) ?? "");
   const stores = body.store !== false;
   return {
     model: stringAt(body, "model") ?? "",
@@ -27,6 +28,7 @@ export function readOpenAiResponses(body: JsonObject, _path: string, stored: Sto
       ? (dig(body, "text", "format", "schema") ?? {})
       : undefined,
     stores,
+    conversation,
     form: {
       unstored: !stores || undefined,
       storedMessages: previous?.messages.length,

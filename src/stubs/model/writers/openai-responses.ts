@@ -74,10 +74,25 @@ function callItem({ id, name, namespace, json, cutOff }: WrittenCall): Item {
   };
 }
 
+/** A call of a tool that takes free text. */
+function customItem({ id, name, namespace, input, cutOff }: WrittenCall): Item {
+  const call = { type: "custom_tool_call", id: `ctc_${id}`, call_id: id, name, namespace };
+  const text = String(input.input ?? "");
+  return {
+    whole: { ...call, status: cutOff ? "incomplete" : "completed", input: text },
+    empty: { ...call, status: "in_progress", input: "" },
+    before: [],
+    deltas: piecesOf(text).map((delta) => ["custom_tool_call_input.delta", { delta }]),
+    after: [["custom_tool_call_input.done", { input: text }]],
+  };
+}
+
+const CALL_ITEMS: Record<string, typeof callItem> = { tool_search: searchItem, custom: customItem };
+
 const itemsOf = (reply: ModelReply): Record<"thoughts" | "messages" | "calls", Item[]> => ({
   thoughts: reply.reasoning.length > 0 ? [reasoningItem(reply)] : [],
   messages: reply.tokens.length > 0 ? [messageItem(reply)] : [],
-  calls: writtenCalls(reply).map((call) => (call.toolType === "tool_search" ? searchItem(call) : callItem(call))),
+  calls: writtenCalls(reply).map((call) => (CALL_ITEMS[call.toolType ?? ""] ?? callItem)(call)),
 });
 
 /** The instructions and tools are not echoed: a step that splits characters would pause at each one in them. */

@@ -1,0 +1,128 @@
+import { existsSync, lstatSync, writeFileSync } from "node:fs";
+import { dirname, isAbsolute, relative, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { askingLine, firstTurnLines, toolLines } from "../../report/first-steps.js";
+import { findAsking, type Setting, withArguments } from "../../run/init/find-asking.js";
+import { tryFirstTurn } from "../../run/init/try-agent.js";
+import { type CheckOptions, redactorFor, settingsOf } from "../../run/options.js";
+import { findTool } from "../../stubs/model/tools.js";
+import { reasonOf, UsageError } from "../../support/errors.js";
+import { inert, lineFor, listed } from "../../support/text.js";
+import { SYSTEM } from "../../system/index.js";
+import { REDACTED } from "../../trace/events.js";
+import { type Choices, DEFAULT_CONFIG, withConfig } from "../config.js";
+import { EXIT, exitCodeOf, stopOnSignals } from "../exit.js";
+import { invocation, isProjectsOwn } from "../invocation.js";
+import { launchOf } from "../launch.js";
+import { checkWritable } from "../output-file.js";
+import { screenOn } from "../screen.js";
+import { STARTER_KEYS, type Starter, starterLines, starterText } from "../starter-config.js";
+
+/** An agent that has not found the scripted model may retry another for minutes. */
+const TURN_TIMEOUT = "30s";
+
+export async function initCommand({ config: path = DEFAULT_CONFIG, ...flags }: Choices): Promise<number> {
+  const folder = resolve(dirname(path));
+  const hasConfig = lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+  if (!hasConfig) checkWritable(path, "the config");
+  if (!hasConfig && !flags.command && !flags.agent)
+    throw new UsageError("No agent to try. Give its command, as in `acp-check init -- ./my-agent`.");
+  const typed = { ...flags, ...(flags.command && { command: flags.command.map((word) => seenFrom(folder, word)) }) };
+  const choices = hasConfig ? await withConfig({ ...flags, config: path }) : { ...typed, folder };
+  const signal = stopOnSignals();
+  // Its rules and baseline are for runs, and may name modules that are not loaded here.
+  const { rules: _rules, baseline: _baseline, expect: _expect, ...launching } = choices as Choices;
+  const given = { timeout: TURN_TIMEOUT, ...launching, ...(await launchOf(choices)), scriptedModel: true, signal };
+  const { print, paint } = screenOn("stdout");
+  const redactor = redactorFor(settingsOf(given));
+  const say = (...lines: string[]): void => print(lines.map((line) => redactor.text(line)));
+  const stop = (): number => {
+    say("", `${hasConfig ? `${inert(path)} is as it was` : "No config was written"}. Run init again after that.`);
+    return exitCodeOf({ verdict: "inconclusive" }, signal);
+  };
+
+  say(inert(`Trying ${lineFor(SYSTEM.name, redactor.words(given.command))}, with acp-check as its model.`), "");
+  const first = await tryFirstTurn(given, !hasConfig);
+  if (signal.aborted) return signal.reason;
+  say(...firstTurnLines(first, paint));
+  if (first.obstacle) return stop();
+  say(...toolLines(first, paint));
+  const { options, profile } = first;
+  const canTry = (["shell", "write"] as const).some((kind) =>
+    findTool(kind, profile.tools ?? [], options.modelTools ?? {}),
+  );
+  const asking = canTry && options.permissions !== "reject" ? await findAsking(options, profile) : undefined;
+  if (signal.aborted) return signal.reason;
+  if (asking) say(askingLine(asking, paint));
+
+  const wanted = starterOf({ ...choices, ...typed }, options, asking?.setting);
+  say("", ...(hasConfig ? await compare(path, wanted, flags) : write(path, wanted, (text) => redactor.text(text))));
+  say("", ...howToRun(path));
+  return EXIT.pass;
+}
+
+/** A word that names a file, as a config in `folder` must write it. */
+function seenFrom(folder: string, word: string): string {
+  if (folder === process.cwd() || isAbsolute(word) || !/[./\\]/.test(word) || !existsSync(word)) return word;
+  return `./${relative(folder, word).replaceAll("\\", "/")}`;
+}
+
+function starterOf(choices: Choices, found: CheckOptions, { mode, option, arguments: added }: Setting = {}): Starter {
+  const unlessEmpty = <Map extends object>(map: Map): Map | undefined =>
+    Object.keys(map).length > 0 ? map : undefined;
+  return {
+    ...choices,
+    registry: choices.registry && resolve(choices.registry),
+    scriptedModel: true,
+    home: found.home,
+    env: unlessEmpty({ ...choices.env }),
+    authMethod: found.authMethod,
+    mode: mode ?? choices.mode,
+    set: unlessEmpty({ ...choices.set, ...Object.fromEntries(option ? [option] : []) }),
+    modelTools: unlessEmpty(withArguments(choices.modelTools, added)),
+  };
+}
+
+/** A config gets committed, so it takes no secret. The scripted model needs none. */
+function write(path: string, starter: Starter, redact: (text: string) => string): string[] {
+  const hidden = Object.entries(starter.env ?? {}).flatMap(([name, value]) => (redact(value) === value ? [] : name));
+  const env =
+    starter.env && Object.fromEntries(Object.entries(starter.env).map(([name, value]) => [name, redact(value)]));
+  const command = starter.command?.map(redact);
+  try {
+    writeFileSync(path, starterText({ ...starter, env, command }, dirname(path)), { flag: "wx" });
+  } catch (error) {
+    throw new UsageError(`Cannot write ${path}: ${reasonOf(error)}.`);
+  }
+  if (!isDeepStrictEqual(command, starter.command)) hidden.push("the command");
+  const caveat = ` A secret in ${listed(hidden)} is written as ${REDACTED}; if the agent needs the real one, pass it with --env.`;
+  return [inert(`Wrote ${path}.${hidden.length > 0 ? caveat : ""}`)];
+}
+
+async function compare(path: string, wanted: Starter, flags: Choices): Promise<string[]> {
+  const own = await withConfig({ config: path });
+  const isOther = (key: keyof Starter): boolean =>
+    wanted[key] !== undefined && !isDeepStrictEqual(wanted[key], own[key]) && (key !== "command" || !!flags.command);
+  const lines = starterLines(Object.fromEntries(STARTER_KEYS.filter(isOther).map((key) => [key, wanted[key]])));
+  if (lines.length === 0) return [inert(`${path} is there already, and has all that the agent needs.`)];
+  return [`${path} is there already, and was left as it is. Put these in it:`, ...lines.map((line) => `  ${line}`)].map(
+    inert,
+  );
+}
+
+function howToRun(path: string): string[] {
+  const config = resolve(path) === resolve(DEFAULT_CONFIG) ? [] : ["--config", path];
+  const inCi = lineFor("linux", [...config, "--junit", "acp.xml", "--html", "acp.html"]);
+  const step = isProjectsOwn()
+    ? [`  - run: npx --no-install acp-check ${inCi}`]
+    : [
+        "  - uses: <owner>/acp-check@main   # the repository that you got acp-check from",
+        `    with: { args: ${JSON.stringify(inCi)} }`,
+      ];
+  return [
+    "Check the agent with:",
+    `  ${lineFor(SYSTEM.name, [...invocation(), ...config])}`,
+    "In GitHub Actions, add this step after the one that builds it:",
+    ...step,
+  ].map(inert);
+}

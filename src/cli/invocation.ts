@@ -1,0 +1,30 @@
+import { existsSync, realpathSync } from "node:fs";
+import { delimiter, dirname, join, relative, sep } from "node:path";
+import { requireOwn } from "../support/package.js";
+import { SYSTEM } from "../system/index.js";
+
+const NAME = "acp-check";
+
+const ownFolder = (): string => dirname(requireOwn.resolve("#package"));
+const ownScript = (): string => join(ownFolder(), "bin", `${NAME}.js`);
+const leadsTo = (path: string, target: string): boolean => existsSync(path) && realpathSync(path) === target;
+
+/** Whether this copy is a dependency of the project around the current folder. */
+export function isProjectsOwn(): boolean {
+  for (let folder = process.cwd(); !leadsTo(join(folder, "node_modules", NAME), ownFolder()); folder = dirname(folder))
+    if (folder === dirname(folder)) return false;
+  return true;
+}
+
+/** The words with which the user's shell starts this copy from the current folder. */
+export function invocation(): string[] {
+  // npx and npm scripts add these to PATH, for this run only.
+  const PATH = process.env.PATH?.split(delimiter).filter((entry) => !entry.endsWith(join("node_modules", ".bin")));
+  const found = SYSTEM.locate(NAME, { PATH: PATH?.join(delimiter) }, ".");
+  // On Windows, npm puts a batch file beside the package in place of a link.
+  if (found && (leadsTo(found, ownScript()) || leadsTo(join(dirname(found), "node_modules", NAME), ownFolder())))
+    return [NAME];
+  if (isProjectsOwn()) return ["npx", NAME];
+  const near = relative(".", ownScript());
+  return ["node", near.startsWith(`..${sep}`) ? ownScript() : near];
+}

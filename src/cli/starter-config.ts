@@ -1,0 +1,56 @@
+// The config that `init` writes, with a reason above each key.
+
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Choices } from "./config.js";
+
+const SCHEMA = "./node_modules/acp-check/acp-check.schema.json";
+
+const REASONS = {
+  command: "How to start the agent, from this file's folder. No shell is used.",
+  agent: "The agent's id in Desktop's local registry.",
+  registry: "That registry's file.",
+  scriptedModel: "acp-check plays the agent's model, so a run needs no key and costs nothing.",
+  home: 'A new HOME for each run, which hides any stored login. Put settings files in it: { "path": "text" }.',
+  env: "Variables for the agent. {modelUrl} becomes the scripted model's address.",
+  authMethod: "The agent wants a login before it works.",
+  mode: "The mode of each new session. The checks of permissions need one in which the agent asks.",
+  set: "Config options for each new session. The checks of permissions need the agent to ask.",
+  modelTools: "The agent asks permission only for a command that has these arguments.",
+  timeout: "For one reply or turn.",
+  startupTimeout: "For the reply to initialize.",
+} satisfies Partial<Record<keyof Choices, string>>;
+
+export type StarterKey = keyof typeof REASONS;
+export type Starter = Pick<Choices, StarterKey>;
+
+export const STARTER_KEYS = Object.keys(REASONS) as StarterKey[];
+
+const IDEAS = [
+  "// More that you may want:",
+  '// "baseline": "acp-baseline.json",   known findings, which --update-baseline writes',
+  '// "scenarios": ["acp/*.yaml"],       tests of your own',
+  '// "strict": true,                    warnings fail the run too',
+];
+
+function written(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(written).join(", ")}]`;
+  if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  const fields = Object.entries(value).map(([key, inner]) => `${JSON.stringify(key)}: ${written(inner)}`);
+  return fields.length > 0 ? `{ ${fields.join(", ")} }` : "{}";
+}
+
+export function starterLines(starter: Starter): string[] {
+  return STARTER_KEYS.filter((key) => starter[key] !== undefined).flatMap((key) => [
+    `// ${REASONS[key]}`,
+    `"${key}": ${written(starter[key])},`,
+  ]);
+}
+
+export function starterText(starter: Starter, folder: string): string {
+  const schema = existsSync(join(folder, SCHEMA)) ? [`"$schema": "${SCHEMA}",`] : [];
+  const lines = [...schema, ...starterLines(starter)].map((line, index, all) =>
+    index === all.length - 1 ? line.replace(/,$/, "") : line,
+  );
+  return `{\n${[...lines, ...IDEAS].map((line) => `  ${line}\n`).join("")}}\n`;
+}

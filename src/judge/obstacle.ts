@@ -1,0 +1,169 @@
+// The first thing that kept an agent from a working turn. `init` and an inconclusive run both say this.
+
+import { needsLogin, speaksOfLogin, speaksOfModelTrouble, wordsOf } from "../conversation/agent-words.js";
+import { quitForSetup } from "../conversation/excuses.js";
+import { endedAsExpected, isSuperseded } from "../conversation/failures.js";
+import { isExcuse } from "../conversation/turn-facts.js";
+import type { Connection, Conversation, Request, Turn } from "../conversation/types.js";
+import { SETUP_METHODS } from "../protocol/v1/methods.js";
+import { listed, show, showTime } from "../support/text.js";
+import { isRecording, POINT_AT_MODEL, SERVED_DIALECTS, towardsLogin, towardsModel } from "./setup-advice.js";
+
+export interface Obstacle {
+  step: "protocol" | "login" | "session" | "model";
+  saw: string;
+  /** The one thing to do. */
+  next: string;
+  /** The deadline ran out. */
+  wasSilent?: boolean;
+  /** A finding is about the same failure. */
+  isFinding?: boolean;
+}
+
+/** What the scripted model got from the agent, other than requests of a turn. */
+export interface ModelContact {
+  unservedRoutes: string[];
+  sideCalls: number;
+}
+
+const NEVER_ASKED = "The agent never asked the scripted model for a turn.";
+const ACP_MODE =
+  "Check that this command starts the agent in its ACP mode, which often takes a word such as --acp or acp.";
+
+const quote = (words: string): string => show(words.trim(), 300);
+const lastWords = ({ stderr }: Connection): string =>
+  stderr.findLast((line) => /error|fail|cannot|unknown|usage|not found/i.test(line)) ??
+  stderr.findLast((line) => line.trim()) ??
+  "";
+const onStderr = (words: string): string => (words ? ` Its stderr says ${quote(words)}.` : "");
+
+export function obstacleIn(
+  conversation: Conversation,
+  contact: ModelContact,
+  accountedFor: Set<number>,
+): Obstacle | undefined {
+  const { connections, failures, turns, header, proven } = conversation;
+  if (proven === "model") return undefined;
+  const quitter = connections.find((connection) => !connection.superseded && quitForSetup(connection, conversation));
+  if (quitter) {
+    const words =
+      quitter.stderr.findLast((line) => speaksOfLogin(line) || speaksOfModelTrouble(line)) ?? lastWords(quitter);
+    return speaksOfLogin(quitter.stderr.join("\n"))
+      ? login(quitter, words, conversation)
+      : noModel(`It ${quitter.exit?.how}, and said ${quote(words)}.`, conversation, contact);
+  }
+  const failure = failures.find(
+    (request) =>
+      (request.turn || SETUP_METHODS.includes(request.method)) &&
+      !isSuperseded(request) &&
+      !endedAsExpected(request, conversation),
+  );
+  const turn = turns.find(
+    (one) => one.ending === "result" && (isExcuse(one) || (header?.scriptedModel && wasDueAtModel(one))),
+  );
+  if (failure && !(turn && turn.at.event < failure.at.event)) {
+    const obstacle = failure.turn
+      ? ofFailedTurn(failure, conversation, contact)
+      : ofFailedStart(failure, conversation, contact);
+    return (
+      obstacle && {
+        ...obstacle,
+        wasSilent: failure.timeout !== undefined,
+        isFinding: accountedFor.has(failure.at.event),
+      }
+    );
+  }
+  if (!turn) return undefined;
+  if (speaksOfLogin(turn.text) && contact.unservedRoutes.length === 0)
+    return login(turn.connection, turn.text, conversation);
+  const said = turn.text.trim() ? `said ${quote(turn.text)}` : "said nothing";
+  return noModel(`It ${said}, and ended the turn with ${show(turn.givenStopReason)}.`, conversation, contact);
+}
+
+const wasDueAtModel = ({ cancel, outputs }: Turn): boolean => !cancel || outputs > 0;
+
+function login(connection: Connection, words: string, conversation: Conversation): Obstacle {
+  return {
+    step: "login",
+    saw: `The agent needs a login; it said ${quote(words)}.`,
+    next: towardsLogin(connection, words, conversation),
+  };
+}
+
+/** `seen` is a sentence on what it did. */
+function noModel(seen: string, conversation: Conversation, { unservedRoutes, sideCalls }: ModelContact): Obstacle {
+  const step = "model";
+  if (!conversation.header?.scriptedModel)
+    return { step, saw: `The agent cannot reach its model. ${seen}`, next: towardsModel(conversation) };
+  if (unservedRoutes.length > 0) {
+    const saw = `The agent found the scripted model, but sent ${listed(unservedRoutes)}, which the server cannot answer. ${seen}`;
+    return { step, saw, next: SERVED_DIALECTS };
+  }
+  if (sideCalls === 0) return { step, saw: `${NEVER_ASKED} ${seen}`, next: POINT_AT_MODEL };
+  return {
+    step,
+    saw: `The agent found the scripted model, but each request looked like a side call, such as one for a title. ${seen}`,
+    next: "Point the model of its main loop at {modelUrl} too. That loop must send the prompt's text, and not ask for structured output.",
+  };
+}
+
+function ofFailedTurn(request: Request, conversation: Conversation, contact: ModelContact): Obstacle | undefined {
+  const { error, timeout, connection, turn, ending } = request;
+  const words = error ? wordsOf(error) : [turn?.text, ...(timeout?.stderrSince ?? [])].join("\n");
+  const aboutAccess = words.split("\n").findLast((line) => speaksOfLogin(line) || speaksOfModelTrouble(line));
+  const isLogin = error ? needsLogin(error) : speaksOfLogin(aboutAccess ?? "");
+  if (isLogin && contact.unservedRoutes.length === 0)
+    return login(connection, error?.message ?? aboutAccess ?? "", conversation);
+  // With a model of its own, other failures have other reasons.
+  if (!conversation.header?.scriptedModel && aboutAccess === undefined) return undefined;
+  if (timeout) {
+    const said = aboutAccess ?? turn?.text.trim();
+    const saw = `The turn had no answer after ${showTime(timeout.waitedMs)}${said ? `, and it said ${quote(said)}` : ""}.`;
+    return noModel(saw, conversation, contact);
+  }
+  if (error) return noModel(`It answered the prompt with error ${error.code} ${quote(words)}.`, conversation, contact);
+  if (ending !== "exit") return undefined;
+  return noModel(
+    `It ${connection.exit?.how} during the turn.${onStderr(lastWords(connection))}`,
+    conversation,
+    contact,
+  );
+}
+
+function ofFailedStart(request: Request, conversation: Conversation, contact: ModelContact): Obstacle | undefined {
+  const { method, error, timeout, connection, ending } = request;
+  const words = error ? wordsOf(error) : connection.stderr.join("\n");
+  const how = howItFailed(request);
+  if (!how) return undefined;
+  if (method === "authenticate") {
+    const next = isRecording(conversation)
+      ? "Log it in, and record again."
+      : "Check --auth-method, and pass what it needs with --env.";
+    return {
+      step: "login",
+      saw: error
+        ? `The agent refused authenticate: ${quote(words)}.`
+        : `The agent ${how} It may be waiting for a person.`,
+      next,
+    };
+  }
+  if (error ? needsLogin(error) : timeout && speaksOfLogin(words))
+    return login(connection, error?.message ?? connection.stderr.findLast(speaksOfLogin) ?? "", conversation);
+  if (error && speaksOfModelTrouble(words)) return noModel(`It ${how}`, conversation, contact);
+  const saw = `The agent ${how}${connection.garbledAt > 0 ? " What it wrote to stdout is not JSON-RPC." : ""}${error ? "" : onStderr(lastWords(connection))}`;
+  if (method === "initialize") {
+    const mayBeSlow = timeout && connection.garbledAt === 0 && !isRecording(conversation);
+    const next =
+      ending === "error" ? 'Answer initialize with "protocolVersion": 1, whatever the client offers.' : ACP_MODE;
+    return { step: "protocol", saw, next: mayBeSlow ? `${next} If it is only slow, raise --startup-timeout.` : next };
+  }
+  const log = isRecording(conversation) ? "Its log may say why." : "Its log may say why; --trace-dir keeps it.";
+  return { step: "session", saw, next: `Give it what it needs to open a session. ${log}` };
+}
+
+function howItFailed({ method, ending, error, timeout, connection }: Request): string | undefined {
+  if (ending === "error" && error) return `answered ${method} with error ${error.code} ${quote(wordsOf(error))}.`;
+  if (ending === "exit") return `${connection.exit?.how} before it had answered ${method}.`;
+  if (timeout) return `had not answered ${method} after ${showTime(timeout.waitedMs)}.`;
+  return ending === "garbled" ? `gave no readable answer to ${method}.` : undefined;
+}

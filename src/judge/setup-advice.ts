@@ -1,0 +1,42 @@
+// What to do about an agent that cannot log in or reach a model. It depends on how the trace was made.
+
+import type { Connection, Conversation } from "../conversation/types.js";
+import { keyMethodIn } from "../protocol/v1/accessors.js";
+import { objectsAt, stringAt } from "../support/json.js";
+import { clip } from "../support/text.js";
+
+/** A recording was made by another client, so no option of ours has a bearing on it. */
+export const isRecording = ({ header }: Conversation): boolean => header?.scenario === undefined;
+
+const OWN_SETTING =
+  'in a variable, with --env NAME={modelUrl}/v1, or in its settings file, with "home": { "<path>": "<text that holds {modelUrl}>" } in the config';
+
+export const POINT_AT_MODEL = `Point its model's base URL at {modelUrl}: ${OWN_SETTING}. OPENAI_BASE_URL, ANTHROPIC_BASE_URL and the like are already set.`;
+
+export const SERVED_DIALECTS =
+  "Have it use OpenAI's chat completions or Responses, Anthropic's Messages, Gemini's generateContent, Ollama's chat or Bedrock's Converse, over HTTP.";
+
+export function towardsModel(conversation: Conversation): string {
+  if (isRecording(conversation)) return "Give it a model that it can reach, and record again.";
+  if (conversation.header?.scriptedModel) return POINT_AT_MODEL;
+  return "Give it its key with --env, or let acp-check serve its model with --scripted-model.";
+}
+
+/** `words` are the agent's own, which may name the variable that it wants. */
+export function towardsLogin(
+  { initializeResult, authenticated }: Connection,
+  words: string,
+  conversation: Conversation,
+): string {
+  if (isRecording(conversation)) return "Log it in, and record again.";
+  const ids = objectsAt(initializeResult, "authMethods").map((method) => stringAt(method, "id"));
+  const offered = ids.length > 0 ? `it offers ${clip(ids.join(", "))}` : "it offers none";
+  if (!conversation.header?.scriptedModel)
+    return `Pick a method with --auth-method (${offered}), pass a key with --env, or use --scripted-model.`;
+  const method = authenticated ? undefined : keyMethodIn(initializeResult);
+  if (method)
+    return `Add --auth-method ${clip(method)}, which seems to take a key; the usual variables hold a dummy one.`;
+  const variable = /\b(?!OPENAI_|ANTHROPIC_|GEMINI_)[A-Z][A-Z\d_]{0,60}_(KEY|TOKEN)\b/.exec(words)?.[0];
+  if (variable) return `Add --env ${variable}=dummy. Real keys are kept from it, and the scripted model takes any.`;
+  return `Set it up for a provider of its own, with any key and {modelUrl} as the base URL: ${OWN_SETTING}.`;
+}

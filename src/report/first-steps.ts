@@ -1,0 +1,81 @@
+// What `init` says of each thing that it found out.
+
+import type { ChalkInstance } from "chalk";
+import type { Obstacle } from "../judge/obstacle.js";
+import type { Asking } from "../run/init/find-asking.js";
+import type { FirstTurn } from "../run/init/try-agent.js";
+import { findTool, type ToolKind } from "../stubs/model/tools.js";
+import { clip, counted, inert, show } from "../support/text.js";
+import { howToName, misnamed } from "../trace/tool-advice.js";
+
+const LABELS = {
+  protocol: "ACP",
+  login: "Login",
+  session: "Session",
+  model: "Model",
+  tools: "Tools",
+  asking: "Permission",
+};
+const COLOURS = { ok: "green", note: "cyan", stop: "red" } as const;
+const KINDS: ToolKind[] = ["shell", "read", "write", "edit", "plan"];
+
+const row = (mark: keyof typeof COLOURS, step: keyof typeof LABELS, text: string, paint: ChalkInstance): string =>
+  `  ${paint[COLOURS[mark]](mark.padEnd(4))}  ${LABELS[step].padEnd(10)}  ${inert(text)}`;
+
+export function firstTurnLines({ agent, options, profile, obstacle }: FirstTurn, paint: ChalkInstance): string[] {
+  const { initializeResult, session, dialect } = profile;
+  const login = options.authMethod ? `by the method ${show(options.authMethod)}` : "none is needed";
+  const passed: [Obstacle["step"], unknown, string][] = [
+    ["protocol", initializeResult, `${agent ? `${agent.name} ${agent.version}`.trim() : "it"} speaks protocol v1`],
+    ["session", session, options.home ? "opens, in a new HOME" : "opens, in your own HOME"],
+    ["login", !obstacle, login],
+    ["model", !obstacle, `reaches the scripted model, in the dialect ${dialect}`],
+  ];
+  const lines = passed
+    .filter(([step, isSeen]) => isSeen && step !== obstacle?.step)
+    .map(([step, , text]) => row("ok", step, text, paint));
+  if (!obstacle) return lines;
+  const next = obstacle.next ? ["", `${paint.bold("Next")}  ${inert(obstacle.next)}`] : [];
+  return [...lines, row("stop", obstacle.step, obstacle.saw, paint), ...next];
+}
+
+export function toolLines(
+  { options: { modelTools = {} }, profile: { tools = [] } }: FirstTurn,
+  paint: ChalkInstance,
+): string[] {
+  if (tools.length === 0) return [row("note", "tools", "it offers its model none, so no tool is checked", paint)];
+  const names = tools.map(({ name }) => name);
+  const found = KINDS.flatMap((kind) => {
+    const tool = findTool(kind, tools, modelTools);
+    return tool ? `${kind}: ${clip(tool.name, 60)}` : [];
+  });
+  const notes = KINDS.filter((kind) => !findTool(kind, tools, modelTools)).flatMap((kind) => {
+    const named = modelTools[kind]?.name;
+    if (named !== undefined) return misnamed(kind, named, names);
+    return kind === "shell" || kind === "write" ? `No ${kind} tool was found. ${howToName(kind, names)}` : [];
+  });
+  return [
+    ...(found.length > 0 ? [row("ok", "tools", found.join(", "), paint)] : []),
+    ...notes.map((note) => row("note", "tools", note, paint)),
+  ];
+}
+
+export function askingLine({ setting, tried }: Asking, paint: ChalkInstance): string {
+  if (!setting) {
+    const where = tried > 1 ? ` in any of the ${counted(tried, "setting")} tried` : "";
+    const advice = 'If a setting of its own makes it ask, put that in "env" or "home"';
+    return row(
+      "note",
+      "asking",
+      `It did not ask${where}, so its permission requests cannot be checked. ${advice}.`,
+      paint,
+    );
+  }
+  const { mode, option, arguments: added } = setting;
+  const conditions = [
+    mode !== undefined && `in the mode ${show(mode)}`,
+    option && `with the option ${show(option[0])} set to ${show(option[1])}`,
+    added && `for a command that has ${show(Object.keys(added)[0])}`,
+  ].filter(Boolean);
+  return row("ok", "asking", `asks ${conditions.join(", ") || "before it runs a tool"}`, paint);
+}

@@ -1,0 +1,120 @@
+import type { ChalkInstance } from "chalk";
+import { isTrial } from "../judge/measurements.js";
+import type { Report } from "../judge/results.js";
+import { counted, inert, listed, showTime } from "../support/text.js";
+import { cancelMapTable, WRONG } from "./cancel-map.js";
+import { cancelTable, gapTables, median, stopTable, type Table } from "./summary.js";
+
+/** A table, and the line that stands for it where there is no room. */
+export interface Foldable {
+  open: string[];
+  folded: string[];
+}
+
+export function columns(rows: string[][]): string[] {
+  const cells = rows.map((row) => row.map(inert));
+  const width = (column: number): number =>
+    cells.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0);
+  const widths = (cells[0] ?? []).map((_, column) => width(column));
+  return cells.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join("  ")
+      .trimEnd(),
+  );
+}
+
+function tableBlock({ title, head, rows, footnote }: Table, paint: ChalkInstance): string[] {
+  const [heading, ...lines] = columns([head, ...rows]).map((line) => `  ${line}`);
+  const painted = lines.map((line, index) => (rows[index]?.[0] === WRONG ? paint.bold.red(line) : line));
+  return [
+    paint.bold(title),
+    paint.dim(heading),
+    ...painted,
+    ...(footnote ? [paint.dim(`  ${inert(footnote)}`)] : []),
+    "",
+  ];
+}
+
+const summaryLine = (label: string, text: string, paint: ChalkInstance): string =>
+  `${paint.bold(label.padEnd(14))} ${inert(text)}`;
+
+function stopSummary({ stopReasons }: Report): string {
+  const [right, unjudged] = [
+    stopReasons.filter((row) => row.right),
+    stopReasons.filter((row) => !row.right && row.unjudged),
+  ];
+  const wrong = stopReasons.length - right.length - unjudged.length;
+  return `${right.length} right, ${wrong} wrong${unjudged.length > 0 ? `, ${unjudged.length} not judged` : ""}`;
+}
+
+function cancelSummary({ cancellations, cancelBudgetMs }: Report): string {
+  const trials = cancellations.filter(isTrial);
+  const times = trials.flatMap(({ latencyMs, crowded }) => (crowded ? [] : (latencyMs ?? [])));
+  const right = trials.filter(({ outcome }) => outcome === "cancelled").length;
+  const latency = `; median ${showTime(median(times))}, most ${showTime(Math.max(...times))}, budget ${showTime(cancelBudgetMs)}`;
+  return `${right} of ${trials.length} answered "cancelled"${times.length > 0 ? latency : ""}`;
+}
+
+function mapSummary({ cancelMap }: Report): string {
+  const tried = cancelMap?.points.filter(({ outcome }) => outcome) ?? [];
+  const wrong = tried.filter(({ outcome }) => outcome === "wrong" || outcome === "unanswered");
+  const parts = [...new Set(wrong.flatMap(({ moment }) => moment ?? []))];
+  return `${counted(tried.length, "point")} of one turn tried, ${wrong.length} wrong${parts.length > 0 ? `: ${listed(parts)}` : ""}`;
+}
+
+/** In the order in which they are worth their room. */
+export function measurementTables(report: Report, paint: ChalkInstance): Foldable[] {
+  const tables = [
+    [stopTable(report), "Stop reasons", stopSummary],
+    [cancelTable(report), "Cancels", cancelSummary],
+    [cancelMapTable(report), "Cancel map", mapSummary],
+  ] as const;
+  return tables
+    .filter(([{ rows }]) => rows.length > 0)
+    .map(([table, label, summary]) => ({
+      open: tableBlock(table, paint),
+      folded: [summaryLine(label, summary(report), paint)],
+    }));
+}
+
+export function gapsInFull(report: Report, paint: ChalkInstance): string[] {
+  const inapplicable = report.scenarios.filter(({ status }) => status === "not-applicable");
+  const tables = [
+    ...gapTables(report),
+    { title: "Scenarios not applicable", rows: inapplicable.map(({ id, reason = "" }) => [id, reason]) },
+  ];
+  return tables.flatMap(({ title, rows }) =>
+    rows.length > 0
+      ? [
+          paint.bold(title),
+          ...rows.map(([ids = "", reason = ""]) => `  ${inert(ids)}${paint.dim(`: ${inert(reason)}`)}`),
+          "",
+        ]
+      : [],
+  );
+}
+
+const SKIPS_LISTED = 4;
+
+/** A scenario that could not do its work says why. Rules take a line for each outcome. */
+export function gapsInBrief(report: Report, paint: ChalkInstance): string[] {
+  const skips = gapTables(report)[0]?.rows ?? [];
+  const idsOf = (wanted: string): string[] =>
+    report.rules.filter(({ outcome }) => outcome === wanted).map(({ id }) => id);
+  const [unexercised, inapplicable] = [idsOf("not-exercised"), idsOf("not-applicable")];
+  const skipLines = skips.slice(0, SKIPS_LISTED).map(([ids = "", reason]) => `${listed(ids.split(", "))}: ${reason}`);
+  if (skips.length > SKIPS_LISTED) skipLines.push(`and ${counted(skips.length - SKIPS_LISTED, "more reason")}`);
+  const ofRules = (label: string, ids: string[]): string[] =>
+    ids.length > 0 ? [summaryLine(label, `${counted(ids.length, "rule")}: ${listed(ids)}`, paint)] : [];
+  // A scenario that was asked for, and does not apply, is all that its run has to say.
+  const [only, ...others] = report.scenarios;
+  const isMoot = only?.status === "not-applicable" && others.every(({ status }) => status === only.status);
+  if (isMoot)
+    return [summaryLine("Not applicable", `${listed(report.scenarios.map(({ id }) => id))}: ${only.reason}`, paint)];
+  return [
+    ...skipLines.map((line, index) => summaryLine(index === 0 ? "Not run fully" : "", line, paint)),
+    ...ofRules("Not exercised", unexercised),
+    ...ofRules("Not applicable", inapplicable),
+  ];
+}

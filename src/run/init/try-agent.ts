@@ -1,0 +1,64 @@
+// Finds out, a step at a time, what an agent needs before it can be checked.
+
+import type { AgentProfile } from "../../driver/context.js";
+import type { Scenario } from "../../driver/scenario.js";
+import { obstacleOf } from "../../judge/doubts.js";
+import type { Obstacle } from "../../judge/obstacle.js";
+import type { Report } from "../../judge/results.js";
+import { keyMethodIn } from "../../protocol/v1/accessors.js";
+import type { CheckOptions } from "../options.js";
+import { Run } from "../run.js";
+
+export interface FirstTurn {
+  /** Those with which the agent got furthest. */
+  options: CheckOptions;
+  profile: AgentProfile;
+  agent: Report["agent"];
+  obstacle?: Obstacle;
+}
+
+const FIRST_TURN: Scenario = {
+  id: "init/first-turn",
+  summary: "One plain turn",
+  async run(driver) {
+    await (await driver.open()).prompt(`${driver.prompts.text} (${driver.mark()})`);
+  },
+};
+
+async function attempt(options: CheckOptions): Promise<FirstTurn> {
+  const run = new Run(options, {});
+  try {
+    const result = await run.play(FIRST_TURN, 0);
+    const { profile, redactor } = run;
+    const { findings, notices } = run.report([result]);
+    const tried = { options, profile, agent: result.agent };
+    if (result.usedModel && result.reached === "turn") return tried;
+    const error = findings.find(({ severity }) => severity === "error");
+    const known = obstacleOf([result]);
+    // Where the agent is at fault, the finding knows best what to change.
+    const isFault = error && (!known || (known.isFinding && known.step === "model"));
+    const step = known?.step ?? (profile.session ? "model" : profile.initializeResult ? "session" : "protocol");
+    const [saw, next] = isFault ? [error.message, error.fix] : [known?.saw ?? notices.join(" "), known?.next ?? ""];
+    return { ...tried, obstacle: { ...known, step, saw: redactor.text(saw), next: redactor.text(next) } };
+  } finally {
+    await run.close();
+  }
+}
+
+/**
+ * Has one turn with the agent. It gets a new HOME if `mayChooseHome`, so that no stored login leads to a real model,
+ * unless it cannot start with one.
+ */
+export async function tryFirstTurn(given: CheckOptions, mayChooseHome: boolean): Promise<FirstTurn> {
+  const first = await attempt(mayChooseHome ? { ...given, home: {} } : given);
+  const { obstacle, options, profile } = first;
+  if (!obstacle || given.signal?.aborted) return first;
+  const authMethod = keyMethodIn(profile.initializeResult);
+  // A login may be stored, so it is tried only in a HOME of ours.
+  if (obstacle.step === "login" && authMethod && options.home && !options.authMethod)
+    return attempt({ ...options, authMethod });
+  // An interpreter may keep the agent's libraries there.
+  const mayNeedHome = mayChooseHome && ["protocol", "session"].includes(obstacle.step) && !obstacle.wasSilent;
+  const second = mayNeedHome ? await attempt(given) : first;
+  return second.obstacle?.step === obstacle.step ? first : second;
+}

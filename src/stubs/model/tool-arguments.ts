@@ -1,0 +1,51 @@
+// Where a tool's schema wants each thing that a step has to say.
+
+import { dig, isObject, type JsonObject, objectsAt } from "../../support/json.js";
+import { propertiesOf, sampleOf, typeOf, withoutNull } from "./sample-value.js";
+
+/** An argument or, in a tool that takes a list of reads or edits, a field of that list's entries. */
+export interface Slot {
+  name: string;
+  field?: string;
+}
+
+export const FILLER = "Run by acp-check";
+
+/** The argument by which one tool does several things. */
+const VERB = /^(command|action|operation|op)$/i;
+
+export const entrySchemaOf = (schema: unknown): unknown => dig(withoutNull(schema), "items");
+
+export function choicesIn(schema: unknown): string[] {
+  return [dig(withoutNull(schema), "enum") ?? []].flat().filter((choice) => typeof choice === "string");
+}
+
+export function requiredIn(parameters: unknown): string[] {
+  return [dig(parameters, "required") ?? []].flat().filter((name) => typeof name === "string");
+}
+
+export function verbArgumentOf(parameters: unknown): { name: string; verbs: string[] } | undefined {
+  return requiredIn(parameters)
+    .map((name) => ({ name, verbs: choicesIn(propertiesOf(parameters)[name]) }))
+    .find(({ name, verbs }) => VERB.test(name) && verbs.length > 0);
+}
+
+export function slotLike(parameters: unknown, pattern: RegExp): Slot | undefined {
+  const verb = verbArgumentOf(parameters)?.name;
+  const properties = Object.entries(propertiesOf(parameters)).filter(([name]) => name !== verb);
+  const slots = properties.map(([name, schema]) => ({
+    name,
+    field: Object.keys(propertiesOf(entrySchemaOf(schema))).find((field) => pattern.test(field)),
+  }));
+  return slots.find(({ name }) => pattern.test(name)) ?? slots.find(({ field }) => field);
+}
+
+export function place(input: JsonObject, parameters: unknown, { name, field }: Slot, value: unknown): void {
+  const schema = propertiesOf(parameters)[name];
+  if (field === undefined) {
+    input[name] = typeOf(schema) === "array" ? [value].flat() : value;
+    return;
+  }
+  const entry = objectsAt(input, name)[0] ?? sampleOf(entrySchemaOf(schema), FILLER);
+  input[name] = [{ ...(isObject(entry) ? entry : {}), [field]: value }];
+}

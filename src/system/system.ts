@@ -1,0 +1,60 @@
+export type Environment = Record<string, string | undefined>;
+
+/** A process. Its start tells it from a later one with the same id. */
+export interface ProcessId {
+  pid: number;
+  /** On the system's own clock. */
+  startedAt: number;
+}
+
+export interface ProcessEntry extends ProcessId {
+  parent: number;
+  /** Absent where there are no groups. */
+  group?: number;
+  command(): string;
+  /** False where another process's environment cannot be read. */
+  hasVariable(name: string): boolean;
+}
+
+/** All in which Linux, macOS and Windows differ for us. */
+export interface System {
+  /** As Desktop's registry spells it. */
+  name: string;
+  /** The folders under the user's home in which Desktop keeps its registry, best known first. */
+  registryFolders: string[];
+  /** An agent can lead a group of its own, and be signalled with all that it started. */
+  hasGroups: boolean;
+  /** A look at the process table is cheap enough to take during a measurement. */
+  listsQuickly: boolean;
+  /** Spawning a program that does not exist seems to succeed. */
+  hidesMissingPrograms: boolean;
+  /** The living processes. Zombies are left out. */
+  processes(): ProcessEntry[];
+  isAlive(process: ProcessId): boolean;
+  /** For a process that has just been spawned, a time no earlier than its start. */
+  startOf(pid: number): number;
+  /** A time no later than this process's own start. */
+  ownStart(): number;
+  /** A negative id names a group. A process that has gone is no error. */
+  signal(pid: number, name: NodeJS.Signals): void;
+  /** The file that a command's first word would start. */
+  locate(program: string, env: Environment, folder: string): string | undefined;
+  /** The words that run a line in the system's shell. */
+  throughShell(line: string): string[];
+  /** A line that runs a Node script in any shell that an agent may use here. */
+  nodeLine(script: string, args: string[]): string;
+  /** Whether any text can be quoted alike for each of those shells. */
+  quotesAnyText: boolean;
+}
+
+/** What a system's code asks of the machine. Tests put a fake in its place. */
+export interface Host {
+  /** A program's output, or nothing if it fails. */
+  output(program: string, args: string[]): string;
+  /** Returns whether there was such a process. */
+  kill(pid: number, signal: NodeJS.Signals | 0): boolean;
+  isFile(path: string): boolean;
+  now(): number;
+  /** When this process started. */
+  startedAt: number;
+}

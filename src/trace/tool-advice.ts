@@ -1,0 +1,18 @@
+// What a user is told when a tool is not found among those that the agent offers its model.
+
+import { clip, didYouMean, show } from "../support/text.js";
+
+const MOST_NAMED = 40;
+
+export function toolList(offered: string[]): string {
+  const more = offered.length > MOST_NAMED ? ` and ${offered.length - MOST_NAMED} more` : "";
+  return clip(offered.slice(0, MOST_NAMED).join(", "), 1000) + more || "none";
+}
+
+export const lineToName = (kind: string): string => `"modelTools": { ${show(kind)}: { "name": "<that tool>" } }`;
+
+export const howToName = (kind: string, offered: string[]): string =>
+  `It offers ${toolList(offered)}. If one of them is its ${kind} tool, add to the config: ${lineToName(kind)}`;
+
+export const misnamed = (kind: string, name: string, offered: string[]): string =>
+  `"modelTools" names ${show(name)} as the ${kind} tool, but the agent does not offer it, so nothing that needs that tool was checked.${didYouMean(name, offered)} It offers ${toolList(offered)}.`;
