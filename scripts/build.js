@@ -1,7 +1,6 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "rolldown";
 import { builtInSteps } from "./built-in-steps.js";
-import { licencesOf } from "./licences.js";
 import { optionSchemas } from "./option-schemas.js";
 import { agentMessageShapes } from "./shapes.js";
 import { optionValidators, protocolValidators } from "./validators.js";
@@ -10,9 +9,9 @@ import { vocabulary } from "./vocabulary.js";
 rmSync("dist", { recursive: true, force: true });
 
 // Bundled because loading some two hundred small modules would double the time to the agent's spawn.
-// execa goes in too, being over a hundred of them; the package's dependencies stay outside.
+// The package's dependencies stay outside, so that users can audit and patch them.
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
-const { output } = await build({
+await build({
   platform: "node",
   external: Object.keys(dependencies),
   input: {
@@ -30,7 +29,6 @@ const { output } = await build({
   output: { dir: "dist", chunkFileNames: "chunks/[name]-[hash].js" },
 });
 
-writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licencesOf(output));
 writeFileSync("dist/validators.cjs", protocolValidators());
 writeFileSync("dist/shapes.json", JSON.stringify(agentMessageShapes()));
 writeFileSync("dist/vocabulary.json", JSON.stringify(vocabulary()));

@@ -9,7 +9,7 @@ export type { TurnResult } from "./driver/turn-log.js";
 export type { Boundary } from "./driver/turn-moments.js";
 export type { PromptOptions } from "./driver/turn-options.js";
 export type { Probe } from "./protocol/probes.js";
-export { soundsReadOnly } from "./protocol/v1/accessors.js";
+export { choosesModel, soundsReadOnly } from "./protocol/v1/accessors.js";
 export { HARMLESS_COMMANDS } from "./protocol/v1/methods.js";
 export { builtInScenario } from "./steps/built-in.js";
 export { CHUNK_WAIT_MS, type PlayedTurn } from "./steps/play-turn.js";

@@ -1,4 +1,4 @@
-import { defineScenario, type Session } from "../src/scripting.js";
+import { choosesModel, defineScenario, type Session } from "../src/scripting.js";
 import { probing } from "./probing.js";
 
 const UNKNOWN = "acp-check-unknown";
@@ -14,7 +14,7 @@ export function changesOf({
       id,
       current,
       others: typeof current === "boolean" ? [!current] : choices.filter((choice) => choice !== current),
-      isModel: category === "model",
+      isModel: choosesModel({ id, category }),
     }))
     .filter(({ others }) => others.length > 0)
     .sort((a, b) => Number(a.isModel) - Number(b.isModel));

@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { defineScenario, type Reply, type Session } from "../src/scripting.js";
 import { changesOf } from "./config.js";
-import { chat, duringTurn, TOO_QUICK } from "./turns.js";
+import { chat, duringTurn, marked, TOO_QUICK } from "./turns.js";
 
 const IN_TIME = { quick: true, withinMs: 8000 };
 
@@ -28,7 +28,7 @@ export const desktop = [
       await session.agent.request("_cognition.ai/acp-check", {}, { quick: true });
       const attach = (uri: string): Promise<unknown> =>
         session.prompt([
-          { type: "text", text: driver.prompts.text },
+          { type: "text", text: marked(driver, driver.prompts.text) },
           { type: "resource_link", uri, name: "main.ts" },
         ]);
       // Each prompt is the control for the next.

@@ -2,6 +2,7 @@
 
 import type { RpcError } from "../protocol/jsonrpc.js";
 import { ERROR } from "../protocol/jsonrpc.js";
+import { stringsIn } from "../support/json.js";
 import { show } from "../support/text.js";
 
 const LOGIN =
@@ -10,15 +11,23 @@ const MODEL_TROUBLE =
   /ECONN(REFUSED|RESET)|ENOTFOUND|EAI_AGAIN|ENETUNREACH|ETIMEDOUT|fetch failed|connection (error|refused|failed)|(unable to|cannot|can't|failed to|could not) (connect|reach)|network (error|is unreachable)|error sending request|stream disconnected|reconnecting\.\.\.|rate.?limit|overloaded|quota exceeded|(status|HTTP)\D{0,8}(429|5\d\d)/i;
 const NO_MODEL =
   /\bno (\w+ )?(model|provider)s? (is |are |has been )?(configured|selected|found|available|specified)|\b(model|provider) (is )?not (configured|selected|set)\b/i;
+const OTHER_COPY = /(locked|held|owned|in use|being used) by (another|a different) (process|instance)/i;
 const BUSY = /\bbusy\b|already (running|processing|in progress|active)|in progress/i;
 
 export const speaksOfLogin = (text: string): boolean => LOGIN.test(text);
 export const speaksOfModelTrouble = (text: string): boolean => MODEL_TROUBLE.test(text) || NO_MODEL.test(text);
 export const speaksOfSetup = (text: string): boolean => LOGIN.test(text) || NO_MODEL.test(text);
+export const speaksOfOtherCopy = (error: RpcError): boolean => OTHER_COPY.test(wordsOf(error));
 export const speaksOfBeingBusy = (error: RpcError): boolean => BUSY.test(wordsOf(error));
 
 export function wordsOf(error: RpcError): string {
   return error.data == null ? error.message : `${error.message} ${show(error.data, 500)}`;
+}
+
+/** The SDKs answer a handler's exception with "Internal error", and put what it said into `data`. */
+export function detailsOf({ message, data }: RpcError): string {
+  const details = /^internal error$/i.test(message) ? stringsIn(data).find((text) => text.trim()) : undefined;
+  return details ? `${message}: ${details}` : message;
 }
 
 export function needsLogin(error: RpcError): boolean {

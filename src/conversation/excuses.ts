@@ -1,7 +1,13 @@
 // Why a request's failure cannot be held against the agent. An excuse is no pass: it leaves the run inconclusive.
 
 import { SETUP_METHODS } from "../protocol/v1/methods.js";
-import { isCircumstantial, speaksOfLogin, speaksOfModelTrouble, speaksOfSetup } from "./agent-words.js";
+import {
+  isCircumstantial,
+  speaksOfLogin,
+  speaksOfModelTrouble,
+  speaksOfOtherCopy,
+  speaksOfSetup,
+} from "./agent-words.js";
 import { hasOpenToolCall, modelBehaved, permissionWithheld, wasAnswered } from "./turn-facts.js";
 import type { Connection, Conversation, Exchange, Request, Turn } from "./types.js";
 
@@ -10,9 +16,9 @@ const TIME_TO_CATCH_UP_MS = 1500;
 /** `busy`: it was still at work. `client`: it was waiting for the client, or for a reply that the harness held. */
 export type TimeoutExcuse = "login" | "model" | "busy" | "client";
 
-/** An agent that has used the scripted model has no provider to blame. */
+/** An agent that has used the scripted model has no provider to blame. A clash with its own copies has a rule of its own. */
 export function errorIsExcused({ error }: Turn, { proven }: Conversation): boolean {
-  return proven !== "model" && error !== undefined && isCircumstantial(error);
+  return error !== undefined && (speaksOfOtherCopy(error) || (proven !== "model" && isCircumstantial(error)));
 }
 
 /** An agent that quit at once, saying that it has no account or no model, has not crashed. */

@@ -1,14 +1,14 @@
 import { ERROR } from "../protocol/jsonrpc.js";
 import { advertises, SETTING_METHODS, SETUP_METHODS } from "../protocol/v1/methods.js";
 import { show } from "../support/text.js";
-import { isCircumstantial, needsLogin } from "./agent-words.js";
+import { detailsOf, isCircumstantial, needsLogin } from "./agent-words.js";
 import { errorIsExcused } from "./excuses.js";
 import { isLockedOut, modelBehaved, ranFreely, wentToOtherModel } from "./turn-facts.js";
 import type { Conversation, Exchange, Request, Turn } from "./types.js";
 
 /** How a request ended without a result, as the end of a sentence about it. */
 export function failureOf({ ending, error, connection }: Exchange): string | undefined {
-  if (ending === "error" && error) return `was answered with error ${error.code} ${show(error.message)}`;
+  if (ending === "error" && error) return `was answered with error ${error.code} ${show(detailsOf(error), 240)}`;
   if (ending === "timeout" || ending === "garbled") return "got no reply";
   return ending === "exit" ? `got no reply: the agent ${connection.exit?.how}` : undefined;
 }

@@ -76,6 +76,7 @@ export class AgentChannel {
 
   prepare(method: string, params: unknown, probe?: string, id?: string | number): Call {
     if (this.process.gone.isOpen) throw new AgentFailure("the agent had exited");
+    this.turns.noteRequest(method);
     return this.peer.prepare(method, params, probe, id);
   }
 

@@ -8,18 +8,29 @@ export interface TurnListener {
   decide(request: JsonObject): Promise<PermissionAnswer>;
   /** A cancel is being sent for its session. */
   cancelled(): void;
+  /** Another request is being sent to its process. */
+  disturbed(method: string): void;
 }
 
 /** The turns of one process, by session. A session may have several, and works on the oldest. */
 export class OpenTurns {
   private readonly bySession = new Map<unknown, TurnListener[]>();
+  private readonly running = new Set<TurnListener>();
 
   add(sessionId: string, turn: TurnListener): void {
     this.bySession.set(sessionId, [...this.runningIn(sessionId), turn]);
+    this.running.add(turn);
   }
 
   runningIn(sessionId: unknown): TurnListener[] {
     return this.bySession.get(sessionId)?.filter((turn) => !turn.hasEnded()) ?? [];
+  }
+
+  noteRequest(method: string): void {
+    for (const turn of this.running) {
+      if (turn.hasEnded()) this.running.delete(turn);
+      else turn.disturbed(method);
+    }
   }
 
   update({ sessionId, update }: JsonObject): void {

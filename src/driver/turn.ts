@@ -38,6 +38,8 @@ export class RunningTurn {
   private readonly script: Script | undefined;
   private readonly startedAt = performance.now();
   private cancelledAt: number | undefined;
+  /** The first other request during the turn. That a turn hangs after one says nothing of turns without it. */
+  private disturbance: string | undefined;
   private afterCancel: Promise<unknown> | undefined;
   /** The deadline that ran out, if one did. */
   private expired: Deadline | undefined;
@@ -92,6 +94,9 @@ export class RunningTurn {
       },
       decide: (request) => this.decide(request),
       cancelled: () => this.noteCancel(),
+      disturbed: (method) => {
+        this.disturbance ??= method;
+      },
     });
     void this.call.ended.opened.then(() => {
       if (this.script?.state === "running") this.script.state = "over";
@@ -164,7 +169,7 @@ export class RunningTurn {
 
   private deadline(lenientMs?: number): Deadline {
     const { timeoutMs } = this.channel.context.settings;
-    const kind = this.cancelledAt === undefined && !this.expired ? "turn" : "cancel";
+    const kind = this.cancelledAt === undefined && !this.expired ? `turn ${this.disturbance ?? ""}` : "cancel";
     return { kind, ms: Math.min(timeoutMs, lenientMs ?? timeoutMs), lenient: lenientMs !== undefined, mayIdle: true };
   }
 

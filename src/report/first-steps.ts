@@ -26,9 +26,13 @@ export function firstTurnLines({ agent, options, profile, obstacle }: FirstTurn,
   const { initializeResult, session, dialect } = profile;
   const login = options.authMethod ? `by the method ${show(options.authMethod)}` : "none is needed";
   const passed: [Obstacle["step"], unknown, string][] = [
-    ["protocol", initializeResult, `${agent ? `${agent.name} ${agent.version}`.trim() : "it"} speaks protocol v1`],
+    [
+      "protocol",
+      initializeResult,
+      `${agent ? `${agent.name} ${agent.version}`.trim() : "the agent"} speaks protocol v1`,
+    ],
     ["session", session, options.home ? "opens, in a new HOME" : "opens, in your own HOME"],
-    ["login", !obstacle, login],
+    ["login", !obstacle || (session && options.authMethod), login],
     ["model", !obstacle, `reaches the scripted model, in the dialect ${dialect}`],
   ];
   const lines = passed

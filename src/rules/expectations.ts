@@ -45,12 +45,14 @@ export function expectSuccess(
 ): void {
   const { method, result, connection, at, endedAt } = request;
   if (feature && !isOn(connection.initializeResult?.agentCapabilities, feature)) return;
+  const isMissing = feature !== undefined && request.error?.code === ERROR.methodNotFound;
   if (result) pass();
   else if (wasRefused(request))
     report({
       subject,
       severity,
-      message: `${method} ${failureOf(request)}.`,
+      message: `${method} ${failureOf(request)}${isMissing ? `, though the agent advertises ${feature}` : ""}.`,
+      fix: isMissing ? `Add a handler for ${method}, or stop advertising ${feature}.` : undefined,
       evidence: [at, endedAt],
       failed: [request],
     });
@@ -69,12 +71,15 @@ export function failedForItsContent(turn: Turn, conversation: Conversation): boo
 }
 
 const NO_REASON = /^internal error$|(invalid|unknown|unsupported|no such) (mode|value|option)/i;
+const REASON =
+  /\b(cannot|can't|may not) (be )?(change|switch|enable|disable)|not (allowed|permitted)|\b(locked|pinned|disabled|policy|untrusted|environment variable)\b/i;
 
 /** An agent may have its reasons to turn down a mode or a value that it offers. Not knowing of it is none. */
 export function judgeDeclined(context: RuleContext, request: Request): void {
   const { method, error, during, at, endedAt } = request;
   if (!wasRefused(request)) return;
-  if (error?.code === ERROR.methodNotFound || error?.code === ERROR.invalidParams)
+  const givesReason = error !== undefined && REASON.test(wordsOf(error)) && !NO_REASON.test(wordsOf(error));
+  if (error?.code === ERROR.methodNotFound || (error?.code === ERROR.invalidParams && !givesReason))
     expectSuccess(context, request, "refused", undefined, during && "warning");
   else if (error && NO_REASON.test(wordsOf(error)))
     context.report({

@@ -1,32 +1,45 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { networkInterfaces } from "node:os";
-import { join, resolve } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 
 export const AGENTS = ["claude", "codex", "gemini", "opencode"];
 export const BIN = resolve(import.meta.dirname, "../../bin/acp-check.js");
 export const FOLDER = resolve(import.meta.dirname, "../../fixtures/real-agents");
 
+/** Those that are too large for every CI run, with their packages. Each is installed in a folder of its own. */
+export const MORE_AGENTS = {
+  grok: ["@xai-official/grok@1.0.41"],
+  pi: ["pi-acp@0.0.34", "@earendil-works/pi-coding-agent@1.10.0"],
+  cline: ["cline@3.0.76"],
+  nanocoder: ["@nanocollective/nanocoder@1.30.0"],
+  mastra: ["mastracode@0.32.1"],
+};
+export const installFolderOf = (name) => resolve(import.meta.dirname, "../../.cache/agents", name);
+
 /** These are other people's programs, so they get no network to call home on. */
-export function insistOnIsolation() {
-  if (!existsSync(join(FOLDER, "node_modules"))) throw new Error("Run `npm run agents:install` first.");
-  if (
-    Object.values(networkInterfaces())
-      .flat()
-      .some(({ internal }) => !internal)
-  ) {
-    throw new Error("Run the real agents with loopback as the only network; docs/real-agents.md says how.");
-  }
+export function whyNoRealAgents() {
+  if (!existsSync(join(FOLDER, "node_modules"))) return "Run `npm run agents:install` first.";
+  const isOnline = Object.values(networkInterfaces())
+    .flat()
+    .some(({ internal }) => !internal);
+  return isOnline ? "Run them with loopback as the only network; docs/real-agents.md says how." : undefined;
 }
 
-export function checkRealAgent(name) {
+export function insistOnIsolation() {
+  const obstacle = whyNoRealAgents();
+  if (obstacle) throw new Error(obstacle);
+}
+
+export function checkRealAgent(name, bin = BIN) {
   insistOnIsolation();
+  const config = join(FOLDER, name in MORE_AGENTS ? "more" : "", `${name}.config.json`);
+  const PATH = [join(installFolderOf(name), "node_modules/.bin"), process.env.PATH].join(delimiter);
   const startedAt = performance.now();
-  const { stdout, stderr } = spawnSync(
-    process.execPath,
-    [BIN, "--config", join(FOLDER, `${name}.config.json`), "--json", "-"],
-    { encoding: "utf8" },
-  );
+  const { stdout, stderr } = spawnSync(process.execPath, [bin, "--config", config, "--json", "-"], {
+    encoding: "utf8",
+    env: { ...process.env, PATH },
+  });
   if (!stdout) throw new Error(`No report for ${name}:\n${stderr}`);
   return { report: JSON.parse(stdout), screen: stderr, seconds: (performance.now() - startedAt) / 1000 };
 }

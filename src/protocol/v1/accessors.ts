@@ -107,3 +107,7 @@ export function keyMethodIn(initializeResult: unknown): string | undefined {
   );
   return stringAt(method, "id");
 }
+
+/** An option whose other values may send the next prompt to a model that is paid for. */
+export const choosesModel = ({ id, category }: { id?: unknown; category?: unknown }): boolean =>
+  category === "model" || /(^|[^a-z])(model|provider|backend|endpoint|account|profile)$/i.test(String(id));

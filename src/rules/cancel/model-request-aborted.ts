@@ -8,7 +8,7 @@ export default defineRule({
   id: "cancel/model-request-aborted",
   severity: "warning",
   summary: "A cancel closes the open request to the model",
-  fix: "Pass an abort signal to the model's HTTP request. Left open, it goes on costing tokens.",
+  fix: "Pass an abort signal to the model's HTTP request, and make that signal as soon as the prompt is read. Left open, it goes on costing tokens.",
   source: spec("prompt-turn#cancellation"),
   keyword: "SHOULD",
   needsModel: true,
@@ -17,7 +17,7 @@ export default defineRule({
     turn(turn) {
       const { cancel, modelCalls, connection } = turn;
       if (!cancel) return;
-      for (const { heldAt, endedAt, hungUp } of modelCalls) {
+      for (const { at, heldAt, endedAt, hungUp } of modelCalls) {
         // A request also closes when its process goes.
         const goneAt = Math.min(
           ...[connection.stdinClosedAt, connection.exit?.at].map((at) => at?.event ?? Number.POSITIVE_INFINITY),
@@ -27,7 +27,7 @@ export default defineRule({
         else if (!hungUp)
           report({
             subject: crossedRequest(turn) ?? cancel.moment,
-            message: `The request to the model was still open ${showTime(endedAt.t - cancel.at.t)} after the cancel.`,
+            message: `The request to the model${at.event > cancel.at.event ? ", which came after the cancel was sent," : ""} was still open ${showTime(endedAt.t - cancel.at.t)} after the cancel.`,
             evidence: [heldAt, cancel.at, turn.endedAt, endedAt],
             cause: [causeOfWorkLeft(turn, endedAt)],
           });

@@ -1,8 +1,12 @@
+import { wordsOf } from "../../conversation/agent-words.js";
 import { spoilt } from "../../conversation/turn-damage.js";
 import { succeeded } from "../../conversation/turn-facts.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { BROKEN_TURN } from "../explanations.js";
+
+const CLOSE_CALLS =
+  "When a turn is cancelled, give each of the model's tool calls a result in the history, or take the calls out of it.";
 
 export default defineRule({
   id: "cancel/next-turn",
@@ -17,10 +21,13 @@ export default defineRule({
       const { previous, at, endedAt } = turn;
       if (turn.afterCancel !== "turn" || turn.cancel || !previous?.cancel) return;
       const harm = spoilt(turn, conversation);
+      const lastCall = previous.modelCalls.at(-1);
+      const leftCalls = lastCall?.calls && turn.error && /tool.?(results?|calls?|use)/i.test(wordsOf(turn.error));
       if (harm)
         report({
           subject: "next-prompt",
           message: `The prompt after a cancelled turn ${harm}.`,
+          fix: leftCalls ? CLOSE_CALLS : undefined,
           evidence: [previous.cancel.at, previous.endedAt, at, endedAt],
           failed: [turn],
         });

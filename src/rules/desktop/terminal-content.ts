@@ -1,23 +1,38 @@
+import type { Excerpt } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { DESKTOP_GUIDE } from "../../protocol/sources.js";
-import { objectsAt } from "../../support/json.js";
+import { dig, objectsAt } from "../../support/json.js";
 
 export default defineRule({
   id: "desktop/terminal-content",
   severity: "warning",
-  summary: "No tool content is of type terminal",
+  summary: "No tool content is of type terminal, unless the agent feeds it through _meta",
   fix: "Put the command's output in text content, or in _meta.terminal_output.",
   source: DESKTOP_GUIDE,
   unexercised: "the agent made no tool call",
-  create: ({ report, pass, conversation }) => ({
-    toolCall({ body }) {
-      if (conversation.connection.offered?.terminal) return;
-      if (!objectsAt(body, "content").some(({ type }) => type === "terminal")) pass();
-      else
-        report({
-          subject: "terminal",
-          message: "A tool call holds content of type terminal, but the client has no terminal to show.",
-        });
-    },
-  }),
+  create({ report, pass, here, conversation }) {
+    const fault = {
+      subject: "terminal",
+      message: "A tool call holds content of type terminal, but the client has no terminal to show.",
+    };
+    // Desktop is reported to show a terminal of the agent's own, which terminal_info opens and terminal_output fills.
+    let opened: { id: unknown; at: Excerpt } | undefined;
+    let leftEmpty: Excerpt | undefined;
+    let wasFed = false;
+    return {
+      toolCall({ body }) {
+        if (conversation.connection.offered?.terminal) return;
+        wasFed ||= dig(body, "_meta", "terminal_output") !== undefined;
+        const holdsTerminal = objectsAt(body, "content").some(({ type }) => type === "terminal");
+        if (holdsTerminal && dig(body, "_meta", "terminal_info")) opened = { id: body.toolCallId, at: here() };
+        if (holdsTerminal && !opened) report(fault);
+        else if (!holdsTerminal && !opened) pass();
+        if (opened && opened.id === body.toolCallId && body.status === "completed") leftEmpty ??= opened.at;
+      },
+      end() {
+        if (wasFed) pass();
+        else if (leftEmpty) report({ ...fault, evidence: [leftEmpty], cause: [leftEmpty] });
+      },
+    };
+  },
 });

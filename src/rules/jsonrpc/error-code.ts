@@ -9,7 +9,7 @@ export default defineRule({
   id: "jsonrpc/error-code",
   severity: "warning",
   summary: "A wrong request gets the error code that the spec gives for it",
-  fix: "Use the spec's error codes, so that a client can tell what went wrong.",
+  fix: "Answer with the error code that is expected, so that a client can tell what went wrong.",
   source: spec("error#error-codes"),
   keyword: "SHOULD",
   covers: ["JSONRPC-004", "LIST-003", "ERROR-002", "ERROR-003", "ERROR-004", "ERROR-005", "ERROR-006", "ERROR-007"],
@@ -32,7 +32,6 @@ export default defineRule({
           severity: isHarmless ? "note" : "warning",
           message: `For ${what}, ${method} ${error ? `gave error ${error.code}` : "succeeded"}. Expected error ${code}.`,
           evidence,
-          fix: `Answer ${what} with error ${code}.`,
         });
       } else if (code === ERROR.notFound && stringAt(error.data, "sessionId") === undefined) {
         report({

@@ -1,9 +1,12 @@
+import { speaksOfOtherCopy } from "../../conversation/agent-words.js";
 import { endedAsExpected, failureOf, isSuperseded } from "../../conversation/failures.js";
 import { wasAnswered } from "../../conversation/turn-facts.js";
 import type { Request } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { DESKTOP_GUIDE } from "../../protocol/sources.js";
 import { listed } from "../../support/text.js";
+
+const NEEDS_OTHERS = "That alone passes. Run the whole suite to see it; --jobs 1 avoids it.";
 
 export default defineRule({
   id: "process/first-try",
@@ -14,6 +17,16 @@ export default defineRule({
   source: DESKTOP_GUIDE,
   unexercised: "no session was opened at the first try",
   create: ({ report, pass }) => ({
+    turn(turn) {
+      if (turn.error && speaksOfOtherCopy(turn.error))
+        report({
+          subject: "beside-others",
+          message: `A prompt ${failureOf(turn)}, which lays it on another copy of the agent.`,
+          evidence: [turn.at, turn.endedAt],
+          failed: [turn],
+          rerunNeeds: NEEDS_OTHERS,
+        });
+    },
     end(conversation) {
       const { retriedAt, connections, failures, sessionsOpened } = conversation;
       if (!retriedAt) return sessionsOpened > 0 && pass();
@@ -41,7 +54,7 @@ export default defineRule({
         stderr: first.stderr,
         rerunNeeds: earlierScenarios
           ? "That alone passes. Run the whole suite to see it; --isolate avoids it."
-          : "That alone passes. Run the whole suite to see it; --jobs 1 avoids it.",
+          : NEEDS_OTHERS,
       });
     },
   }),

@@ -38,7 +38,8 @@ export default defineRule({
           fault === "fused"
             ? "A reply shares its line with other output"
             : "stdout holds something that is not a JSON-RPC message";
-        report({ subject: "not-a-message", message: `${what}: ${show(event.line)}.${hintFor(event.line)}` });
+        const when = conversation.connection.stdinClosedAt ? " It came as the agent shut down." : "";
+        report({ subject: "not-a-message", message: `${what}: ${show(event.line)}.${hintFor(event.line)}${when}` });
       }
     },
     end: () => conversation.agentMessages > 0 && pass(),

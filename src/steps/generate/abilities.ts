@@ -1,10 +1,10 @@
 import type { AgentProfile, Settings } from "../../driver/context.js";
 import {
   choicesOf,
+  choosesModel,
   currentModeIn,
   isOn,
   modeIdsOf,
-  modelOptionOf,
   modeOptionOf,
   soundsReadOnly,
 } from "../../protocol/v1/accessors.js";
@@ -31,7 +31,7 @@ export function abilitiesOf({ initializeResult, session, tools = [] }: AgentProf
   const readOnly = (modeOption ? choicesOf(modeOption) : modeIdsOf(session?.modes)).find(soundsReadOnly);
   // Another model may be served from elsewhere.
   const options = objectsAt(session, "configOptions").filter(
-    (option) => option !== modeOption && option !== modelOptionOf(session),
+    (option) => option !== modeOption && !choosesModel(option),
   );
   return {
     hasShell: findTool("shell", tools, settings.modelTools) !== undefined,

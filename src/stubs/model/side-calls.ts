@@ -66,7 +66,7 @@ export function turnOf(request: ModelRequest, scripts: Script[], usualTools: Off
   if (!isUsual && tools.length === 1 && !works(tools) && parts.some(isChore)) return undefined;
   const last = since.at(-1);
   if (since.some(({ role }) => role === "assistant") && last?.role === "user" && isChore(last)) return undefined;
-  return looksBack(found) ? undefined : found;
+  return looksBack(found) || onlyQuotes(found, parts) ? undefined : found;
 }
 
 /** Whether a request is about a turn in which the model has nothing left to do, as a summary that quotes the prompt is. */
@@ -78,6 +78,27 @@ function looksBack({ script, prompt, since }: TurnRequest): boolean {
   // Asking again would send the same prompt, and going on would hold the answer.
   return prompt !== script.promptAsSent && !since.some(({ role, kind }) => role === "assistant" || kind === "result");
 }
+
+/** Whether a prompt stands in quotation marks, in a sentence of the agent's, where earlier in the history it did not. */
+function onlyQuotes({ script, prompt, promptAt = 0 }: TurnRequest, parts: PlacedPart[]): boolean {
+  const [sign] = script.scripted.signs;
+  if (!sign || !prompt?.includes(sign)) return false;
+  const isQuotedIn = (text: string): boolean => /\S \S.*["“]/.test(lineBefore(text, text.lastIndexOf(sign)));
+  const before = parts.filter(({ message }) => message < promptAt);
+  // Between rounds of tools, an agent may remind its model of the task.
+  const followsAnswer = before.findLast(({ role }) => role === "assistant")?.kind === "text";
+  return (
+    followsAnswer &&
+    isQuotedIn(prompt) &&
+    before.some((part) => isUsersText(part) && part.text?.includes(sign) && !isQuotedIn(part.text))
+  );
+}
+
+const lineBefore = (text: string, index: number): string =>
+  text
+    .slice(Math.max(0, index - 200), index)
+    .split("\n")
+    .at(-1) ?? "";
 
 /** Where the provider keeps the conversation, a follow-up may hold nothing but the results of our calls. */
 function byResult(parts: PlacedPart[], scripts: Script[]): TurnRequest | undefined {
