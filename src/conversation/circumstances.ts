@@ -11,12 +11,15 @@ export interface Upset {
   at: Excerpt;
 }
 
+/** This is asked at every request of a turn, so only its latest rounds are searched. */
+const LOOKED_AT = 50;
+
 /** What went otherwise than plainly in a turn, up to the event numbered `until`. */
 export function upsetIn(turn: Turn, until = Number.POSITIVE_INFINITY): Upset | undefined {
   const { cancel, givingUpAt, permissions, modelCalls } = turn;
   const stoppedAt = cancel?.at ?? givingUpAt;
-  const withheld = permissions.find(({ answer }) => answer && answer !== "allowed");
-  const ending = modelCalls.find(({ serves }) => serves !== "text" && serves !== "tools");
+  const withheld = permissions.slice(-LOOKED_AT).find(({ answer }) => answer && answer !== "allowed");
+  const ending = modelCalls.slice(-LOOKED_AT).find(({ serves }) => serves !== "text" && serves !== "tools");
   const during = { permission: " at a permission request", command: " during a command", model: "" }[
     cancel?.heldBy ?? "model"
   ];

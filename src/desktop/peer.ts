@@ -1,7 +1,7 @@
 import type { Outgoing } from "../agent/process.js";
 import type { RpcError } from "../protocol/jsonrpc.js";
 import { ERROR } from "../protocol/jsonrpc.js";
-import { readLine } from "../protocol/message.js";
+import { takeLine } from "../protocol/message.js";
 import { reasonOf } from "../support/errors.js";
 import { isObject, type JsonObject, stringAt } from "../support/json.js";
 import { Latch } from "../support/wait.js";
@@ -60,7 +60,7 @@ export class Peer {
   }
 
   receive(line: string): void {
-    const { json, kind } = readLine(line);
+    const { json, kind } = takeLine(line);
     if (!json) return;
     if (kind === "response") this.settle(json);
     else if (kind === "request") void this.answer(json);

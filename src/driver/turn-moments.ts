@@ -8,6 +8,16 @@ export interface Boundary {
   atMs: number;
 }
 
+interface Counter {
+  count: number;
+  awaited: { nth: number; latch: Latch }[];
+}
+
+function advance(counter: Counter): void {
+  counter.count++;
+  for (const { nth, latch } of counter.awaited) if (nth === counter.count) latch.open();
+}
+
 const BOUNDARIES_KEPT = 500;
 const CALLS_KEPT = 1000;
 
@@ -15,20 +25,22 @@ const CALLS_KEPT = 1000;
 export class TurnMoments {
   /** The first few hundred, each under its closest name. */
   readonly boundaries: Boundary[] = [];
-  private readonly counts: Partial<Record<MomentName, number>> = {};
-  private readonly awaited: { name: MomentName; nth: number; latch: Latch }[] = [];
+  private readonly counters = new Map<MomentName, Counter>();
+  /** Every chunk is counted under these, so they are not looked up each time. */
+  private readonly ofChunks = (["update", "output", "chunk"] as const).map((name) => this.counterOf(name));
   private readonly statuses = new Map<unknown, "tool-start" | "tool-end">();
   private readonly startedAt = performance.now();
 
   has(moment: Moment): boolean {
     const { name, nth } = partsOf(moment);
-    return (this.counts[name] ?? 0) >= nth;
+    return this.counterOf(name).count >= nth;
   }
 
   latchFor(moment: Moment): Latch {
     const latch = new Latch();
+    const { name, nth } = partsOf(moment);
     if (this.has(moment)) latch.open();
-    else this.awaited.push({ ...partsOf(moment), latch });
+    else this.counterOf(name).awaited.push({ nth, latch });
     return latch;
   }
 
@@ -39,19 +51,18 @@ export class TurnMoments {
 
   /** For a name that is wider or narrower than the one under which the same thing is listed. */
   count(name: MomentName): void {
-    const nth = (this.counts[name] ?? 0) + 1;
-    this.counts[name] = nth;
-    for (const waiter of this.awaited) if (waiter.name === name && waiter.nth === nth) waiter.latch.open();
+    advance(this.counterOf(name));
   }
 
   noteUpdate(update: JsonObject): void {
     const kind = update.sessionUpdate;
-    this.count("update");
     if (kind === "agent_message_chunk" || kind === "agent_thought_chunk") {
-      this.count("output");
-      this.count("chunk");
+      for (const counter of this.ofChunks) advance(counter);
       this.note(kind === "agent_message_chunk" ? "text" : "thought");
-    } else if (kind === "tool_call" || kind === "tool_call_update") this.noteToolCall(update);
+      return;
+    }
+    this.count("update");
+    if (kind === "tool_call" || kind === "tool_call_update") this.noteToolCall(update);
     else this.list("update");
   }
 
@@ -68,8 +79,20 @@ export class TurnMoments {
     else if (change) this.note(change);
   }
 
+  private counterOf(name: MomentName): Counter {
+    let counter = this.counters.get(name);
+    if (!counter) {
+      counter = { count: 0, awaited: [] };
+      this.counters.set(name, counter);
+    }
+    return counter;
+  }
+
   private list(name: MomentName): void {
     if (this.boundaries.length >= BOUNDARIES_KEPT) return;
-    this.boundaries.push({ moment: momentOf(name, this.counts[name] ?? 1), atMs: performance.now() - this.startedAt });
+    this.boundaries.push({
+      moment: momentOf(name, this.counterOf(name).count),
+      atMs: performance.now() - this.startedAt,
+    });
   }
 }

@@ -10,12 +10,12 @@ export interface SchemaProblem {
   message: string;
 }
 
-let validators: Record<string, ValidateFunction> | undefined;
+let validators: Map<string, ValidateFunction> | undefined;
 
 /** Keys read "<sender> <kind> <method>"; scripts/validators.js compiles them at build time. */
 export function validatorFor(key: string): ValidateFunction | undefined {
-  validators ??= requireOwn("#dist/validators.cjs") as Record<string, ValidateFunction>;
-  return Object.hasOwn(validators, key) ? validators[key] : undefined;
+  validators ??= new Map(Object.entries(requireOwn("#dist/validators.cjs")));
+  return validators.get(key);
 }
 
 /** The one error that best explains why a value does not fit, or nothing if it fits. */

@@ -3,9 +3,9 @@ import { REDACTED } from "./events.js";
 import { CANARY } from "./marks.js";
 import { isSecretName, isStrongName, maskWords, secretsByWord, secretsInText } from "./secrets.js";
 
-/** Whether a line may have a place that holds credentials. */
+/** Whether a line may have a place that holds credentials. A search that began with the quote would stop at every string. */
 export const mayHoldCredentials = (line: string, fromClient: boolean): boolean =>
-  line.includes('"_meta"') || (fromClient && line.includes("mcpServers"));
+  line.includes('_meta"') || (fromClient && line.includes("mcpServers"));
 
 /** Blanks, in place, the places of a message that hold credentials. Returns the values to look for elsewhere too. */
 export function blankCredentials(message: JsonObject, fromClient: boolean): { changed: boolean; secrets: string[] } {

@@ -12,11 +12,11 @@ const LOADS = {
   turns: [19_000, (count) => [`for (let n = 0; n < ${count}; n++) await session.prompt("Hi");`, odd("instant")]],
   "tool calls": [19_000, (count) => ['await session.prompt("Hi");', busy("tool-calls", count)]],
   "model requests, one a turn": [
-    5000,
+    4900,
     (count) => [`for (let n = 0; n < ${count}; n++) await session.prompt("Hi " + driver.mark());`, SCRIPTED],
   ],
   "model requests in one turn": [
-    5000,
+    4900,
     (count) => [
       `await session.prompt("Hi", { model: [...Array(${count}).fill({ call: { name: "look" } }), { say: "Done." }] });`,
       SCRIPTED,

@@ -12,9 +12,11 @@ export interface Shape {
   open?: boolean;
   /** Only the unstable schema declares this. */
   unstable?: boolean;
+  /** It can hold a stray field. */
+  hasParts: boolean;
 }
 
-interface StoredShape extends Omit<Shape, "fields" | "items" | "variants"> {
+interface StoredShape extends Omit<Shape, "fields" | "items" | "variants" | "hasParts"> {
   fields?: Record<string, StoredShape>;
   items?: StoredShape;
   variants?: Record<string, StoredShape>;
@@ -45,6 +47,7 @@ function mapOf(stored: Record<string, StoredShape>): Map<string, Shape> {
     variants: variants && mapOf(variants),
     open,
     unstable,
+    hasParts: !open && (fields ?? items ?? variants) !== undefined,
   });
   return new Map(Object.entries(stored).map(([key, shape]) => [key, shapeOf(shape)]));
 }
@@ -87,7 +90,7 @@ export function strayFields(value: unknown, outer: Shape): StrayField[] | undefi
         declared: [...shape.fields.keys()].filter((known) => !(known in value)),
       };
       strays = [...(strays ?? []), stray];
-    } else if (typeof value[name] === "object") strays = gather(strays, strayFields(value[name], child), name);
+    } else if (child.hasParts) strays = gather(strays, strayFields(value[name], child), name);
   }
   return strays;
 }

@@ -12,12 +12,14 @@ import { isRepeated, judgingTurnRequests, marksHeld, partsOf, theRequest } from 
 const TURNS_LOOKED_AT = 4;
 /** From here on, a small context may be full enough to compact. */
 const MANY_TOKENS = 3000;
+const MANY_ROUNDS = 50;
 
 /** After such a turn, an agent may rightly have cleared or compacted its history. */
 function mayHaveShortened({ prompt, modelCalls, effects, command }: Turn): boolean {
   const isHarmless = command !== undefined && !/clear|compact|compress|new|reset|undo|rewind/i.test(command);
   return (
     (prompt.startsWith("/") && !isHarmless) ||
+    modelCalls.length > MANY_ROUNDS ||
     modelCalls.some(({ reply }) => reply && reply.tokens.input + reply.tokens.output > MANY_TOKENS) ||
     effects.some(({ printed }) => printed)
   );

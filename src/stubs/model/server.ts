@@ -22,6 +22,7 @@ import { kindsAmong } from "./tools.js";
 import { openAiChatWriter } from "./writers/openai-chat.js";
 
 const RESULT_KEPT = 500;
+const SCRIPTS_KEPT = 50;
 
 /** What is learnt of an agent's use of its model, for the whole run. */
 export interface ModelUse {
@@ -65,7 +66,11 @@ export class ScriptedModel {
 
   script(scripted: Scripted): Script {
     const script = new Script(this.setup.nextNumber(), scripted);
-    this.scripts.push(script);
+    // Each request is compared with every script that is kept.
+    if (this.scripts.push(script) > 2 * SCRIPTS_KEPT)
+      this.scripts = this.scripts.filter(
+        ({ state }, index, all) => state === "running" || index >= all.length - SCRIPTS_KEPT,
+      );
     return script;
   }
 
