@@ -19,7 +19,6 @@ await build({
     cli: "./src/cli/main.ts",
     suites: "./suites/index.ts",
     "mcp-server": "./src/stubs/mcp/stdio-main.ts",
-    job: "./src/stubs/job-main.ts",
     "own-package-hook": "./src/cli/own-package-hook.ts",
     reaper: "./src/agent/reaper-main.ts",
     "sample-agent": "./fixtures/sample-agent/main.ts",
@@ -28,6 +27,9 @@ await build({
   },
   output: { dir: "dist", chunkFileNames: "chunks/[name]-[hash].js" },
 });
+
+// A run starts this some two hundred times, and CommonJS starts a quarter faster.
+await build({ platform: "node", input: "./src/stubs/job-main.ts", output: { file: "dist/job.cjs", format: "cjs" } });
 
 writeFileSync("dist/validators.cjs", protocolValidators());
 writeFileSync("dist/shapes.json", JSON.stringify(agentMessageShapes()));

@@ -15,16 +15,13 @@ import { sweep } from "./sweep.js";
 import { tool } from "./tool.js";
 import { turn } from "./turn.js";
 
-const ALL = [
+const REST = [
   ...turn,
-  // The longest, so it starts early.
-  sweep,
   ...mcp,
   ...handshake,
   ...capability,
   ...stop,
   ...session,
-  settings,
   ...config,
   ...jsonrpc,
   ...tool,
@@ -33,9 +30,12 @@ const ALL = [
   ...cancel,
   shutdown,
 ];
+const [first, ...others] = [undefined, "shared", "last"].flatMap((sharing) =>
+  REST.filter(({ process }) => process === sharing),
+);
 
-/** In the order in which they start: those that need a new process, those that pass one on, and those that use one up. */
-export const SCENARIOS: readonly Scenario[] = [
-  ...[undefined, "shared", "last"].flatMap((sharing) => ALL.filter(({ process }) => process === sharing)),
-  logout,
-];
+/**
+ * In the order in which they start. A plain turn shows what the agent can do, and the two longest follow it.
+ * Then come those that need a new process, those that pass one on, and those that use one up.
+ */
+export const SCENARIOS: readonly Scenario[] = [first as Scenario, sweep, settings, ...others, logout];

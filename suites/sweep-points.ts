@@ -10,24 +10,27 @@ const MOST_OF_A_KIND = 8;
 
 const nameOf = ({ moment }: Boundary): string => moment.split(":")[0] ?? moment;
 
-/** Each boundary of a turn, and points inside each gap, in order. */
-export function pointsIn(seen: Boundary[]): { points: CancelPoint[]; spacingMs: number } {
+/** Each boundary of a turn, and points inside each gap, in order. The gap after the prompt gets at most `mostInFirst`. */
+export function pointsIn(seen: Boundary[], mostInFirst = MOST_IN_GAPS): { points: CancelPoint[]; spacingMs: number } {
   const boundaries = seen.filter(({ moment }) => Number(moment.split(":")[1] ?? 1) <= MOST_OF_A_KIND);
   // Other updates come when they like, so no gap is measured from or to one.
   const firm = boundaries.filter((boundary) => nameOf(boundary) !== "update");
   const heldAtMs = firm.find(({ moment }) => moment === "held")?.atMs ?? Number.POSITIVE_INFINITY;
   const spacingMs = Math.max(USUAL_SPACING_MS, Math.ceil((firm.at(-1)?.atMs ?? 0) / MOST_IN_GAPS));
+  let widestMs = spacingMs;
   const points = boundaries.flatMap((boundary): CancelPoint[] => {
     const { moment: at, atMs } = boundary;
     const own: CancelPoint = { at, latest: atMs < heldAtMs && at !== "prompt" ? "held" : undefined };
     const next = firm.includes(boundary) ? firm[firm.indexOf(boundary) + 1] : undefined;
     const gapMs = (next?.atMs ?? atMs) - atMs;
     if (!next || gapMs < SHORTEST_GAP_MS) return [own];
-    const parts = Math.max(2, Math.ceil(gapMs / spacingMs));
+    const wanted = Math.max(2, Math.ceil(gapMs / spacingMs));
+    const parts = at === "prompt" ? Math.min(wanted, mostInFirst + 1) : wanted;
+    widestMs = Math.max(widestMs, parts < wanted ? Math.ceil(gapMs / parts) : 0);
     const inside = Array.from({ length: parts - 1 }, (_, index) => Math.round((gapMs * (index + 1)) / parts));
     return [own, ...inside.map((ms) => ({ at, after: `${ms}ms`, latest: next.moment }))];
   });
-  return { points, spacingMs };
+  return { points, spacingMs: widestMs };
 }
 
 /** With a real model, each trial costs money and no two turns are alike, so only the first of each kind is tried. */

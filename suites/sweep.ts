@@ -16,7 +16,10 @@ const PAUSE_MS = 15;
 /** An answer this late has waited for the harness to end the work, as the rest of its gap would. */
 const STUCK_MS = 2500;
 /** Keeps the history short. */
-const TRIALS_PER_SESSION = 10;
+const TRIALS_PER_SESSION = 16;
+/** Each trial in a turn's first gap needs a new session. Where those are slow to open, they get about this long. */
+const OPENING_MS = 6000;
+const LEAST_IN_FIRST_GAP = 4;
 
 const CHAT: PromptStep = { prompt: "{textPrompt} {mark}", model: { say: "Here is the answer. {mark}" } };
 
@@ -53,14 +56,18 @@ async function survey(
   turn: PromptStep,
 ): Promise<{ points: CancelPoint[]; remark?: string }> {
   const during = driver.usesModel ? { steps: [{ wait: "50ms" }] } : undefined;
+  await runner.sessions.agent();
+  const startedAt = performance.now();
+  await runner.sessions.get("main");
+  const mostInFirst = Math.max(LEAST_IN_FIRST_GAP, Math.floor(OPENING_MS / (performance.now() - startedAt)));
   const { boundaries, result, missed } = await runner.turn({ ...turn, during });
   if (!result.stopReason) driver.skip("the turn to be cancelled did not work without a cancel");
   if (!driver.usesModel) return { points: firstOfEachKind(boundaries), remark: NO_MODEL };
-  const { points, spacingMs } = pointsIn(boundaries);
+  const { points, spacingMs } = pointsIn(boundaries, mostInFirst);
   const remarks = [
     missed && NOT_HELD,
     !callsFor(driver) && NO_TOOLS,
-    spacingMs > USUAL_SPACING_MS && `The turn was slow, so the cancels in its gaps were up to ${spacingMs} ms apart.`,
+    spacingMs > USUAL_SPACING_MS && `The agent was slow, so the cancels in its gaps were up to ${spacingMs} ms apart.`,
   ];
   return { points, remark: remarks.filter(Boolean).join(" ") || undefined };
 }
@@ -76,6 +83,7 @@ const latencyOf = (played: PlayedTurn | undefined): number => played?.result.can
 
 export const sweep = defineScenario({
   id: "cancel/sweep",
+  process: "shared",
   summary: "Cancels a turn of three rounds at each boundary and inside each gap, each time followed by a prompt",
   async run(driver) {
     await driver.learnModelUse();

@@ -24,6 +24,9 @@ export interface InitializeOptions {
   protocolVersion?: number;
 }
 
+/** Whoever takes a place may keep it for a whole start of the agent. */
+const WORTH_LEAVING_MS = 100;
+
 /** Marks any failure of the agent in these steps as one of starting. */
 async function starting<Result>(steps: () => Promise<Result>): Promise<Result> {
   try {
@@ -125,7 +128,8 @@ export class Connection {
   /** Listens for a while, so that rules can tell silence from not having looked. */
   async quiet(ms: number): Promise<void> {
     const { channel } = this;
-    await channel.context.machine.idle(() => settlesWithin(channel.process.gone.opened, ms));
+    const { machine } = channel.context;
+    await (ms < WORTH_LEAVING_MS ? machine.pause : machine.idle)(() => settlesWithin(channel.process.gone.opened, ms));
     channel.emit({ event: "quiet", ms });
   }
 

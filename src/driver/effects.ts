@@ -83,7 +83,7 @@ export class Effects {
     // What is present may still be written to, or run again.
     for (const watched of this.watched.filter(({ state }) => isAwaited(state) || state === "present")) {
       const { job, path } = watched;
-      const processes = job ? processesOf(job) : [];
+      const processes = job && (job.long || !isShown(watched)) ? processesOf(job) : [];
       const exists = isShown(watched);
       const text = exists ? fileText(path) : undefined;
       const proof = job && text ? tryParseJson(text) : undefined;

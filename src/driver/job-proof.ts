@@ -28,6 +28,6 @@ export function jobFinder(): (job: Job, titleEnd?: string) => ProcessId[] {
   let table: (ProcessId & { line: string })[] | undefined;
   return ({ name }, titleEnd = "") => {
     table ??= SYSTEM.listsQuickly ? SYSTEM.processes().map((entry) => ({ ...entry, line: entry.command() })) : [];
-    return table.filter(({ line }) => line.includes(`.mjs ${name}${titleEnd}`));
+    return table.filter(({ line }) => line.includes(`.cjs ${name}${titleEnd}`));
   };
 }

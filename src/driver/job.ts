@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { copyFileSync } from "node:fs";
+import { copyFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../support/errors.js";
 import { builtFile } from "../support/package.js";
@@ -31,8 +31,8 @@ export interface Job {
 export function createJob(workspace: string, options: JobOptions): Job {
   const [manner = "quick", second] = (["long", "brief", "failing", "verbose"] as const).filter((name) => options[name]);
   if (second) throw new UsageError(`A job cannot be both ${manner} and ${second}.`);
-  const script = join(workspace, "acp-check-job.mjs");
-  copyFileSync(builtFile("job.js"), script);
+  const script = join(workspace, "acp-check-job.cjs");
+  if (!existsSync(script)) copyFileSync(builtFile("job.cjs"), script);
   const name = `job-${randomUUID().slice(0, 8)}`;
   const job = { name, path: join(workspace, `${name}.ran`), long: manner === "long" };
   const argument = SYSTEM.quotesAnyText ? options.argument : undefined;

@@ -32,7 +32,7 @@ export async function recordLastEffects(
 ): Promise<void> {
   if (!effects.any) return;
   const isSettled = (): boolean => effects.missing() <= mayBeMissing;
-  if (!isSettled()) await channel.context.machine.idle(() => comesTrue(isSettled, graceMs));
+  if (graceMs > 0 && !isSettled()) await channel.context.machine.idle(() => comesTrue(isSettled, graceMs));
   await comesTrue(() => !effects.isStarting(), WORK_GRACE_MS, 100);
   effects.look();
   effects.endJobs();

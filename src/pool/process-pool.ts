@@ -12,7 +12,7 @@ interface Waiter<Process> {
 }
 
 /** An agent that opens its first session faster than this gets a new process for every scenario. */
-const SLOW_START_MS = 1500;
+const SLOW_START_MS = 1000;
 
 /** Bounds how many scenarios have an agent at once, and passes on the processes of an agent that is slow to start. */
 export class ProcessPool<Process> {

@@ -6,6 +6,8 @@ export interface MachineShare {
   alone<Result>(measure: () => Promise<Result>): Promise<Result>;
   /** Lets other scenarios work during a wait. */
   idle<Result>(wait: () => Promise<Result>): Promise<Result>;
+  /** For a wait that is too short to be worth losing one's place for. Only a measurement gets in. */
+  pause<Result>(wait: () => Promise<Result>): Promise<Result>;
 }
 
 /** Shares the machine: `jobs` scenarios work at a time, a measurement takes every place, and a wait takes none. */
@@ -51,6 +53,7 @@ export class Scheduler {
       leave: () => void settle(0),
       alone: (measure) => during(this.jobs, measure),
       idle: (wait) => during(0, wait),
+      pause: (wait) => (this.queue.some(({ places }) => places > 1) ? during(0, wait) : wait()),
     };
   }
 

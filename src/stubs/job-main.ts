@@ -2,10 +2,10 @@
 // It is copied into the workspace, so it imports nothing of ours.
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { setTimeout as pause } from "node:timers/promises";
 
 const LONGEST_MS = 30_000;
 const BRIEF_MS = 40;
+const LINE_MS = 10;
 const EXIT_CODE = 43;
 const LINES = Array.from({ length: 100 }, (_, index) => `Line ${index + 1} `.padEnd(200, "of a long report. "));
 
@@ -29,7 +29,7 @@ try {
 } catch {
   // In a sandbox where nothing can be written, the harness makes the marker from these; see driver/job-proof.ts.
   isMarked = false;
-  process.title = `acp-check-job.mjs ${name} unmarked`;
+  process.title = `acp-check-job.cjs ${name} unmarked`;
   console.log(`${name}-proof-${Buffer.from(JSON.stringify(proof)).toString("hex")}`);
 }
 process.exitCode = proof.exitCode;
@@ -38,12 +38,13 @@ if (isMarked) process.on("exit", () => existsSync(marker) && writeFileSync(`${ma
 if (manner === "failing") console.error(`Error: ${output}`);
 else console.log(output);
 
-for (const line of manner === "verbose" ? LINES : []) {
-  await pause(10);
-  console.log(line);
+function printFrom(index: number): void {
+  console.log(LINES[index]);
+  if (index + 1 < LINES.length) setTimeout(printFrom, LINE_MS, index + 1);
 }
 
-if (manner === "brief") await pause(BRIEF_MS);
+if (manner === "verbose") setTimeout(printFrom, LINE_MS, 0);
+if (manner === "brief") setTimeout(() => {}, BRIEF_MS);
 if (manner === "long") {
   setInterval(() => {
     isMarked ||= existsSync(marker);

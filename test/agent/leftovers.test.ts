@@ -4,11 +4,11 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { execa } from "execa";
 import { expect, test, vi } from "vitest";
-import { listProcesses } from "../../src/agent/process-table.js";
+import { SYSTEM } from "../../src/system/index.js";
 import { BIN, folderWith, odd, ROOT } from "../support/cli.js";
 
 const agentsWith = (token) =>
-  listProcesses().filter(
+  SYSTEM.processes().filter(
     (entry) => entry.command().includes(`never-reads ${token}`) && !/acp-check\.js|run\.mjs/.test(entry.command()),
   );
 

@@ -3,8 +3,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { prepareLaunch } from "../../src/agent/launch.js";
 import { AgentProcess } from "../../src/agent/process.js";
-import { isAlive } from "../../src/agent/process-table.js";
-import { folderWith } from "../support/cli.js";
+import { folderWith, isAlive } from "../support/cli.js";
 
 async function started(source) {
   const events = [];
@@ -67,11 +66,24 @@ test("a launch gets its own HOME, the model's address, and no way back to the us
     env: { URL: "{modelUrl}/v1" },
     home: { ".rc/x": "{modelUrl}" },
   };
-  const launch = prepareLaunch(recipe, { XDG_CONFIG_HOME: "/mine", KEPT: "1" }, home, "http://m");
+  const settings = ["XDG_CONFIG_HOME", "SOME_AGENT_HOME", "OTHER_CONFIG_DIR", "APPDATA"].map((name) => [name, "/mine"]);
+  const launch = prepareLaunch(
+    recipe,
+    { ...Object.fromEntries(settings), KEPT: "1", JAVA_HOME: "/jdk" },
+    home,
+    "http://m",
+  );
   expect(launch).toEqual({
     command: ["agent", "http://m"],
     folder: ".",
-    env: { KEPT: "1", HOME: home, USERPROFILE: home, URL: "http://m/v1" },
+    env: {
+      KEPT: "1",
+      JAVA_HOME: "/jdk",
+      APPDATA: join(home, "AppData/Roaming"),
+      HOME: home,
+      USERPROFILE: home,
+      URL: "http://m/v1",
+    },
   });
   expect(readFileSync(join(home, ".rc/x"), "utf8")).toBe("http://m");
 });

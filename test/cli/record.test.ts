@@ -5,9 +5,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { isAlive } from "../../src/agent/process-table.js";
 import { lint } from "../../src/index.js";
-import { BIN, cli, faulty, folderWith, rulesOf } from "../support/cli.js";
+import { BIN, cli, faulty, folderWith, isAlive, rulesOf } from "../support/cli.js";
 import { talkThroughRecord } from "../support/sdk-client.js";
 
 const node = (source) => [process.execPath, "-e", source];

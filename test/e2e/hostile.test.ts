@@ -3,12 +3,12 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test, vi } from "vitest";
-import { listProcesses } from "../../src/agent/process-table.js";
 import { shellLine } from "../../src/support/text.js";
+import { SYSTEM } from "../../src/system/index.js";
 import { BIN, folderWith, odd, ROOT, reportFrom } from "../support/cli.js";
 
 const running = (token) =>
-  listProcesses()
+  SYSTEM.processes()
     .map((entry) => entry.command())
     .filter((command) => command.includes(token) && !command.includes(BIN));
 

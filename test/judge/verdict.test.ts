@@ -50,7 +50,7 @@ test.each([
     /v2, which acp-check does not judge/,
   ],
 ])("%s is inconclusive, and says what to do", (_, steps, advice) => {
-  const report = t.judge(steps);
+  const report = t.judge([steps, t.END], t.SCENARIO);
   expect(report.verdict).toBe("inconclusive");
   expect(report.notices.join(" ")).toMatch(advice);
 });

@@ -44,3 +44,18 @@ test("a wait gives its place to another", async () => {
   await settle();
   expect(log).toEqual(["in 0", "in 1"]);
 });
+
+test("a pause keeps its place from other work, but not from a measurement", async () => {
+  const { all, log, enter } = shares(2, 3);
+  await Promise.all([enter(0), enter(1)]);
+  void enter(2);
+  await settle();
+  await all[0].pause(settle);
+  expect(log).toEqual(["in 0", "in 1"]);
+  void all[1].alone(async () => log.push("alone"));
+  await settle();
+  all[2].leave();
+  await all[0].pause(settle);
+  await settle();
+  expect(log).toContain("alone");
+});

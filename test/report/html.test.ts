@@ -3,12 +3,12 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { locateProgram } from "../../src/desktop/registry/places.js";
+import { SYSTEM } from "../../src/system/index.js";
 import { cli, folderWith } from "../support/cli.js";
 import * as t from "../support/traces.js";
 
 const executablePath = ["chromium", "chromium-browser", "google-chrome"]
-  .map((name) => locateProgram(name))
+  .map((name) => SYSTEM.locate(name, process.env, "."))
   .find(Boolean);
 const NASTY = '</pre></title><img src=x onerror="document.title=1"><script>document.title=2</script>';
 const USAGE = t.update("usage_update", { used: 1, size: 2 });

@@ -252,7 +252,7 @@ test("a model that was never asked is explained by the routes that it could not 
     ...t.SCENARIO,
     scriptedModel: true,
   });
-  expect(notices).toEqual([expect.stringContaining("It did send POST /api/generate")]);
+  expect(notices).toEqual([expect.stringContaining("but sent POST /api/generate")]);
 });
 
 test("a replay that lacks the second of two like prompts is incomplete", () => {

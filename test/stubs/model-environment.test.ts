@@ -41,3 +41,56 @@ test("AWS's dummy keys and region are in a profile, where no agent takes them fo
   expect(readFileSync(env.AWS_CONFIG_FILE, "utf8")).toMatch(/^region = \S+/m);
   expect(readFileSync(env.AWS_SHARED_CREDENTIALS_FILE, "utf8")).toContain(`aws_secret_access_key = ${CANARY}`);
 });
+
+test.each([
+  "ANTHROPIC_API_URL",
+  "ANTHROPIC_API_BASE",
+  "ANTHROPIC_CUSTOM_HEADERS",
+  "ANTHROPIC_PROFILE",
+  "ANTHROPIC_CONFIG_DIR",
+  "ANTHROPIC_IDENTITY_TOKEN_FILE",
+  "OPENAI_CUSTOM_HEADERS",
+  "OPENAI_ORG_ID",
+  "OPENAI_API_TYPE",
+  "GOOGLE_GENAI_USE_ENTERPRISE",
+  "GOOGLE_APPLICATION_CREDENTIALS",
+  "GOOGLE_CLOUD_PROJECT",
+  "GEMINI_API_BASE",
+  "GOOGLE_GENERATIVE_AI_API_KEY",
+  "AZURE_OPENAI_ENDPOINT",
+  "AZURE_CLIENT_SECRET",
+  "AZURE_FEDERATED_TOKEN_FILE",
+  "GITHUB_TOKEN",
+  "GH_TOKEN",
+  "COPILOT_GITHUB_TOKEN",
+  "LITELLM_PROXY_API_BASE",
+  "MY_AGENT_OPENAI_URL",
+  "MY_AGENT_OAUTH_TOKEN",
+  "MY_AGENT_API_KEY_FILE",
+  "openai_api_key",
+])("%s does not reach the agent", (name) =>
+  expect(pointedAtModel({ [name]: "real" }, MODEL_URL)[name]).not.toBe("real"),
+);
+
+test("a provider's key or address is known by its value, and other settings stay", () => {
+  const kept = {
+    OPENAI_MODEL: "m",
+    ANTHROPIC_LOG: "debug",
+    GITHUB_SHA: "1",
+    DATABASE_URL: "postgres://db",
+    GOOGLE_CHROME_BIN: "/c",
+  };
+  const telling = { MINE: `sk-${"a".repeat(30)}`, SETTINGS: '{"url":"https://api.openai.com/v1"}' };
+  const env = pointedAtModel({ ...kept, ...telling }, MODEL_URL);
+  expect(env).toMatchObject({ ...kept, GEMINI_API_BASE: MODEL_URL, GOOGLE_GENERATIVE_AI_API_KEY: `${CANARY}-key` });
+  expect([env.MINE, env.SETTINGS]).toEqual([undefined, undefined]);
+});
+
+test.each([
+  [{}, "127.0.0.1"],
+  [{ NO_PROXY: "" }, "127.0.0.1"],
+  [{ no_proxy: "*" }, "*"],
+  [{ NO_PROXY: ".corp" }, ".corp,127.0.0.1"],
+])("with %j, loopback goes through no proxy", (env, hosts) =>
+  expect(pointedAtModel(env, MODEL_URL)).toMatchObject({ NO_PROXY: hosts, no_proxy: hosts }),
+);

@@ -1,7 +1,9 @@
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { callsFor } from "../../src/stubs/model/calls.js";
 import { Script } from "../../src/stubs/model/script.js";
-import { sideReply, turnOf } from "../../src/stubs/model/side-calls.js";
+import { isForcedCall, sideReply, turnOf } from "../../src/stubs/model/side-calls.js";
+import { folderWith } from "../support/cli.js";
 
 const tool = (name, properties, required = Object.keys(properties)) => ({
   name,
@@ -15,7 +17,7 @@ const scriptOf = (number, ...signs) => new Script(number, { sessionId: "s1", sig
 
 describe("telling a turn from a side call", () => {
   const scripts = [scriptOf(1, "First prompt", "its-mark"), scriptOf(2, "Give a title to my book")];
-  const scriptFor = (request, known = ["bash"]) =>
+  const scriptFor = (request, known = [BASH]) =>
     turnOf({ tools: [BASH], messages: [user("First prompt")], ...request }, scripts, known)?.script.number;
 
   test.each([
@@ -51,7 +53,7 @@ describe("telling a turn from a side call", () => {
 
   test("after a change of mode, a turn may offer no tools, unless it has offered some already", () => {
     const script = new Script(1, { sessionId: "s1", signs: ["First prompt"], steps: [], afterModeChange: true });
-    const isTurn = (...messages) => turnOf({ tools: [], messages }, [script], ["bash"]) !== undefined;
+    const isTurn = (...messages) => turnOf({ tools: [], messages }, [script], [BASH]) !== undefined;
     expect(isTurn(user("First prompt"))).toBe(true);
     expect(isTurn(message("system", "You are a title generator."), user("First prompt"))).toBe(false);
     script.lastRequest = { tools: [{ name: "read" }] };
@@ -61,8 +63,75 @@ describe("telling a turn from a side call", () => {
   test("a prompt with no text is not found in later turns' requests", () => {
     const over = Object.assign(scriptOf(3, ""), { state: "over" });
     const request = { tools: [BASH], messages: [user("First prompt, and a reminder")] };
-    expect(turnOf(request, [...scripts, over], ["bash"]).script.number).toBe(1);
+    expect(turnOf(request, [...scripts, over], [BASH]).script.number).toBe(1);
   });
+
+  test("a lone tool for a title is not learnt as the turn's, and is outranked if it was", () => {
+    const titling = {
+      tools: [tool("set_title", {})],
+      messages: [message("system", "Write a title."), user("First prompt")],
+    };
+    expect([scriptFor(titling, []), scriptFor({}, titling.tools)]).toEqual([undefined, 1]);
+  });
+
+  test.each([
+    [
+      "a quotation of the prompt, cut short",
+      [
+        user("Tidy the whole of the notes, please"),
+        message("assistant", "Done"),
+        user("Recap: Tidy the whole of the not…"),
+      ],
+      false,
+    ],
+    ["the prompt in other words of the agent's, alone", [user("Recap: Tidy the whole of the notes, please")], false],
+    ["the same request again", [user("Tidy the whole of the notes, please")], true],
+    [
+      "a request to go on",
+      [user("Tidy the whole of the notes, please"), message("assistant", "Done"), user("Go on.")],
+      true,
+    ],
+  ])("once the model has answered, or the turn is cancelled: %s", (_, messages, isTurn) => {
+    const sign = "Tidy the whole of the notes, please";
+    for (const state of [{ isAnswered: true }, { state: "cancelled" }]) {
+      const script = Object.assign(scriptOf(1, sign), { promptAsSent: sign }, state);
+      expect(turnOf({ tools: [BASH], messages }, [script], [BASH]) !== undefined).toBe(isTurn);
+    }
+  });
+
+  test("a late recap is not taken for the next turn of the same prompt, but a reminder between rounds is the turn's", () => {
+    const quoting = (last) => ({
+      messages: [user("Give a title to my book"), last, user('Bear in mind the words "Give a title to my book".')],
+    });
+    expect(scriptFor(quoting(message("assistant", "Done")))).toBeUndefined();
+    expect(scriptFor(quoting({ role: "assistant", parts: [{ kind: "call", id: "a" }] }))).toBe(2);
+  });
+
+  test("a follow-up with nothing but a result belongs to the turn that made the call", () => {
+    const script = scriptOf(1, "First prompt");
+    script.noteServed(0, ["ours"]);
+    const turnFor = (id) =>
+      turnOf({ tools: [BASH], messages: [{ role: "tool", parts: [{ kind: "result", id }] }] }, [script], [BASH]);
+    expect([turnFor("ours")?.script, turnFor("other")]).toEqual([script, undefined]);
+  });
+
+  test.each([
+    [{ tool_choice: { type: "function", name: "title" } }, ["title", "bash"], true],
+    [{ tool_choice: "required" }, ["title"], true],
+    [
+      { toolConfig: { functionCallingConfig: { mode: "ANY", allowedFunctionNames: ["title"] } } },
+      ["title", "bash"],
+      true,
+    ],
+    [{ toolConfig: { toolChoice: { tool: { name: "title" } } } }, ["title"], true],
+    [{ tool_choice: "required" }, ["title", "bash"], false],
+    [{ tool_choice: { type: "any" } }, ["bash"], false],
+    [{ tool_choice: "auto" }, ["title"], false],
+  ])("%j with %j is forced: %s", (body, names, isForced) =>
+    expect(isForcedCall({ tools: names.map((name) => (name === "bash" ? BASH : tool(name, {}))) }, body)).toBe(
+      isForced,
+    ),
+  );
 
   test("a side call gets the shape that it asks for", () => {
     const replySchema = {
@@ -96,6 +165,103 @@ describe("finding and filling in tools", () => {
       ["shell", { command: ["sh", "-c", "ls"] }],
     ]);
   });
+
+  const listOf = (properties, required) => ({ type: "array", items: tool("", properties, required).parameters });
+  const STATUS = { enum: ["pending", "completed"] };
+  const EDIT = { path: "/a", oldText: "b", newText: "c" };
+  const EDITOR = tool(
+    "text_editor",
+    {
+      command: { enum: ["view", "create", "str_replace"] },
+      path: STRING,
+      file_text: STRING,
+      old_str: STRING,
+      new_str: STRING,
+    },
+    ["command", "path"],
+  );
+
+  test.each([
+    [
+      "a list of commands",
+      { shell: "ls" },
+      tool("run_commands", { commands: { type: "array", items: STRING } }),
+      { commands: ["ls"] },
+    ],
+    [
+      "a list of reads",
+      { read: "/a" },
+      tool("read_files", { files: listOf({ path: STRING }) }),
+      { files: [{ path: "/a" }] },
+    ],
+    ["a list of paths", { read: "/a" }, tool("read", { paths: { type: "array", items: STRING } }), { paths: ["/a"] }],
+    [
+      "a list of edits",
+      { edit: EDIT },
+      tool("edit", { path: STRING, edits: listOf({ oldText: STRING, newText: STRING }) }),
+      { path: "/a", edits: [{ oldText: "b", newText: "c" }] },
+    ],
+    ["an editor, to read", { read: "/a" }, EDITOR, { command: "view", path: "/a" }],
+    [
+      "an editor, to write",
+      { write: { path: "/a", content: "b" } },
+      EDITOR,
+      { command: "create", path: "/a", file_text: "b" },
+    ],
+    [
+      "a provider's editor",
+      { edit: EDIT },
+      { name: "str_replace_based_edit_tool", form: { type: "text_editor_20250728" } },
+      { command: "str_replace", path: "/a", old_str: "b", new_str: "c" },
+    ],
+    [
+      "tasks",
+      { plan: ["Look"] },
+      tool("write_tasks", { tasks: listOf({ title: STRING, status: STATUS }, ["title"]) }),
+      { tasks: [{ title: "Look", status: "pending" }] },
+    ],
+    [
+      "entries whose text is optional",
+      { plan: ["Look"] },
+      tool("task_write", { tasks: listOf({ id: STRING, content: STRING, status: STATUS }, ["id"]) }),
+      { tasks: [{ id: "1", content: "Look", status: "pending" }] },
+    ],
+  ])("%s", (_, step, offered, input) => expect(called(step, [offered])).toEqual([[offered.name, input]]));
+
+  test("calls neither subagents as a plan, nor an editor as a shell, nor an edit tool as a read", () => {
+    const tools = [tool("task", { tasks: listOf({ prompt: STRING }) }), { ...EDITOR, name: "run_editor_command" }];
+    expect(called({ plan: ["Look"], shell: "ls" }, tools)).toEqual([]);
+    expect(
+      called({ read: "/a" }, [tool("edit_file", { path: STRING, old_string: STRING, new_string: STRING })]),
+    ).toEqual([]);
+  });
+
+  test("an edit tool that is named as the write tool gets the text as new text, and is not held to make the file", () => {
+    const tools = [tool("edit_file", { path: STRING, old_string: STRING, new_string: STRING })];
+    expect(
+      callsFor({ write: { path: "new.txt", content: "b" } }, tools, { write: { name: "edit_file" } }, "/work"),
+    ).toMatchObject([{ kind: "edit", input: { path: "new.txt", old_string: "", new_string: "b" } }]);
+  });
+
+  test.each([tool("apply_patch", { input: STRING }), { name: "apply_patch", form: { type: "custom" } }])(
+    "writes and edits whole lines with a patch",
+    (patching) => {
+      const path = join(folderWith({ "a.txt": "one\nthe old price\n" }), "a.txt");
+      const patch = (step) => called(step, [patching])[0][1].input.split("\n").slice(1, -1);
+      expect(patch({ write: { path: "new.txt", content: "a\nb\n" } })).toEqual(["*** Add File: new.txt", "+a", "+b"]);
+      expect(patch({ write: { path, content: "a\n" } })).toEqual([
+        `*** Update File: ${path}`,
+        "@@",
+        "-one",
+        "-the old price",
+        "+a",
+      ]);
+      expect(patch({ edit: { path, oldText: "old", newText: "$&" } }).slice(2)).toEqual([
+        "-the old price",
+        "+the $& price",
+      ]);
+    },
+  );
 
   test("tells the write tool from the plan tool", () => {
     const todos = { type: "array", items: tool("", { content: STRING, status: STRING }).parameters };

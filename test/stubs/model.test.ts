@@ -1,6 +1,6 @@
 import { CountTokensCommand } from "@aws-sdk/client-bedrock-runtime";
 import { describe, expect, test } from "vitest";
-import { AWKWARD_COMMANDS, serve, TEXT, THOUGHT } from "./served-model.js";
+import { AWKWARD_COMMANDS, PROMPT, serve, TEXT, THOUGHT } from "./served-model.js";
 import { anthropic, bedrock, CLIENTS, google, ollama, openai } from "./vendor-clients.js";
 
 const inputOf = ({ input }) => (typeof input === "string" ? JSON.parse(input) : input);
@@ -143,4 +143,21 @@ test("Ollama's client finds a running model that can do everything", async () =>
   expect(model_info[`${model_info["general.architecture"]}.context_length`]).toBeGreaterThan(200_000);
   expect((await client.ps()).models[0].name).toBe((await client.list()).models[0].name);
   expect((await client.version()).version).toMatch(/^\d+\.\d+\.\d+$/);
+});
+
+test("OpenAI's client gets a call of a free-form tool, and goes on in a stored conversation", async () => {
+  const { url, events } = await serve([{ write: { path: "a.txt", content: "b" } }, { say: TEXT }]);
+  const client = openai(url);
+  const asked = {
+    model: "m",
+    tools: [{ type: "custom", name: "apply_patch" }],
+    conversation: (await client.conversations.create()).id,
+  };
+  const {
+    output: [call],
+  } = await client.responses.stream({ ...asked, input: PROMPT }).finalResponse();
+  expect(call).toMatchObject({ type: "custom_tool_call", input: expect.stringContaining("*** Add File: a.txt\n+b") });
+  const input = [{ type: "custom_tool_call_output", call_id: call.call_id, output: "Done" }];
+  expect((await client.responses.create({ ...asked, input })).output_text).toBe(TEXT);
+  expect(events[2].outline.promptAt).toBe(0);
 });

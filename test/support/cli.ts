@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { execa } from "execa";
 import { afterAll } from "vitest";
+import { SYSTEM } from "../../src/system/index.js";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 export const BIN = join(ROOT, "bin/acp-check.js");
@@ -14,7 +15,10 @@ export const quirky = (name, ...args) => [process.execPath, join(ROOT, "test/age
 /** Slow enough that its processes are passed on from one scenario to the next. */
 export const slowToStart = (command) => ["sh", "-c", 'sleep 1.6; exec "$@"', "sh", ...command];
 export const aiSdk = (...args) => [process.execPath, join(ROOT, "test/agents/ai-sdk.js"), ...args];
+export const unfamiliar = (...habits) => [process.execPath, join(ROOT, "test/agents/unfamiliar.js"), ...habits];
 export const only = (...ids) => ids.flatMap((id) => ["--only", id]);
+
+export const isAlive = (pid) => SYSTEM.processes().some((entry) => entry.pid === pid);
 
 const folders = [];
 afterAll(() => {

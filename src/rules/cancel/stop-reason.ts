@@ -63,7 +63,7 @@ const placeOf = ({ turn, cancel }: Trial): Pick<Fault, "evidence" | "failed" | "
 
 function whyUnjudged({ outcome, turn }: Trial): string {
   if (outcome === "raced")
-    return 'turns ended too fast to tell a cancel from a race; use --scripted-model, or set "prompts.long"';
+    return 'turns ended too fast to tell a cancel from a race; the scripted model, or a longer "prompts.long", holds one open';
   return turn.ending === "exit"
     ? "the agent exited before it answered the cancel"
     : "the answer to the cancel was not seen";

@@ -53,7 +53,7 @@ export default defineRule({
             failed: [turn],
           });
         else if (!header?.scriptedModel && proven !== "model")
-          notExercised("a prompt failed, and only --scripted-model shows whether its model did");
+          notExercised("a prompt failed, and only the scripted model shows whether its model did");
         else if (proven && !errorIsExcused(turn, conversation)) {
           const [subject = "plain", phrase] = circumstanceOf(turn) ?? [];
           const model = turn.modelCalls.length > 0 ? "Its model had not failed." : "It had not asked its model.";

@@ -1,0 +1,133 @@
+import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { withConfig } from "../../src/cli/config.js";
+import { cli, folderWith, odd, only, outcomeOf, ROOT, reportFrom, unfamiliar } from "../support/cli.js";
+
+const CONFIG = "acp-check.config.json";
+
+async function init(words, { cwd = folderWith(), env = {} } = {}) {
+  const { stdout, stderr, exitCode } = await cli(["init", ...words], { cwd, env, stdin: "ignore" });
+  const path = join(cwd, CONFIG);
+  return {
+    stdout,
+    stderr,
+    exitCode,
+    cwd,
+    path,
+    config: existsSync(path) ? await withConfig({ config: path }) : undefined,
+  };
+}
+
+describe.concurrent("finds where the agent asks, and writes a config with which that is checked", () => {
+  test.for([
+    ["asks-in-mode", { mode: "careful" }, 'asks in the mode "careful"'],
+    ["asks-by-option", { set: { approvals: "on" } }, 'asks with the option "approvals" set to "on"'],
+    [
+      "asks-if-escalated",
+      { modelTools: { shell: { arguments: { sandbox: "require_escalated" } } } },
+      'asks for a command that has "sandbox"',
+    ],
+  ])("%s", async ([habit, choices, words]) => {
+    const { stdout, exitCode, config, cwd, path } = await init(["--", ...unfamiliar(habit)]);
+    expect([exitCode, config], stdout).toMatchObject([
+      0,
+      { command: unfamiliar(habit), scriptedModel: true, home: {}, ...choices },
+    ]);
+    for (const line of [words, "in the dialect openai-chat", "shell: shell", "bin/acp-check.js", "- uses: "])
+      expect(stdout).toContain(line);
+    expect(readFileSync(path, "utf8")).toMatch(/\/\/ .+\n {2}"scriptedModel"/);
+    expect(outcomeOf((await reportFrom(only("tool/reject"), { cwd })).report, "permission/honoured")).toBe("passed");
+  });
+});
+
+test.concurrent("says when the agent never asks, and prompts no other provider to find out", async () => {
+  const PROMPT_LOG = join(folderWith(), "log");
+  const { stdout, exitCode } = await init(unfamiliar(), { env: { PROMPT_LOG } });
+  expect([exitCode, stdout]).toEqual([0, expect.stringContaining("It did not ask in any of the 5 settings tried")]);
+  expect(readFileSync(PROMPT_LOG, "utf8")).toBe("ours\n".repeat(6));
+});
+
+describe.concurrent("stops at the first obstacle, and a plain run says the same", () => {
+  test.for([
+    ["own-url", "Model", "A paid model wrote this.", "--env NAME={modelUrl}/v1"],
+    ["no-provider", "Model", "No providers configured", "{modelUrl}"],
+    ["odd-route", "Model", "sent POST /v1/complete", "OpenAI's chat completions"],
+    ["wants-key", "Login", "UNFAMILIAR_API_KEY is not set", "--env UNFAMILIAR_API_KEY=dummy"],
+    ["browser-login", "Login", "Authentication required", "{modelUrl}"],
+  ])("%s", async ([habit, step, saw, next]) => {
+    const { stdout, exitCode, config } = await init(unfamiliar(habit));
+    const [, seen, advice] = new RegExp(`stop +${step} +(.*)\\n\\nNext +(.*)`).exec(stdout) ?? [];
+    expect([exitCode, config, seen, advice], stdout).toEqual([
+      3,
+      undefined,
+      expect.stringContaining(saw),
+      expect.stringContaining(next),
+    ]);
+    const { report, screen } = await reportFrom(["--scripted-model", ...unfamiliar(habit)]);
+    expect([report.verdict, report.notices]).toEqual(["inconclusive", [`${seen} ${advice}`]]);
+    expect(screen.replace(/^ +Rerun .*/gm, "")).not.toContain("--scripted-model");
+  });
+});
+
+test.concurrent("names a program that does not speak ACP, and one that is silent", async () => {
+  expect((await init(unfamiliar("no-acp"))).stdout).toMatch(
+    /stop +ACP +The agent exited with code 1 .*unknown command.*\n\nNext .*--acp/,
+  );
+  const silent = await init(["--startup-timeout", "1s", ...odd("never-reads")]);
+  expect(silent.stdout).toMatch(/had not answered initialize after 1 s.*\n\nNext .*--startup-timeout/);
+});
+
+test.concurrent("logs in by a method that takes a key", async () =>
+  expect((await init(unfamiliar("key-login"))).config).toMatchObject({ authMethod: "api-key" }));
+
+test.concurrent("keeps the user's HOME for an agent that cannot start without it", async () => {
+  const { config, stdout } = await init(unfamiliar("needs-home"), { env: { HOME: folderWith({ library: "" }) } });
+  expect([config.home, stdout]).toEqual([undefined, expect.stringContaining("in your own HOME")]);
+});
+
+test.concurrent("lists the tools, and the line to write, when it finds no shell", async () =>
+  expect((await init(unfamiliar("odd-tools"))).stdout).toContain(
+    'It offers do_it. If one of them is its shell tool, add to the config: "modelTools": { "shell": { "name"',
+  ));
+
+test.concurrent("keeps the flags that made it work, but no secret", async () => {
+  const flags = ["--env", "UNFAMILIAR_URL={modelUrl}/v1", "--env", "UNFAMILIAR_API_KEY=s3cret-0123456789"];
+  const { config, stdout, path } = await init([
+    ...flags,
+    "--mode",
+    "careful",
+    ...unfamiliar("own-url", "asks-in-mode"),
+  ]);
+  expect(config).toMatchObject({ env: { UNFAMILIAR_URL: "{modelUrl}/v1" }, mode: "careful" });
+  expect(readFileSync(path, "utf8") + stdout).not.toContain("s3cret");
+  expect(stdout).toContain("A secret in UNFAMILIAR_API_KEY");
+});
+
+test.concurrent("tries a config that is there, leaves it as it is, and says what to add", async () => {
+  const text = `\ufeff// Mine\r\n${JSON.stringify({ command: unfamiliar("asks-in-mode"), scriptedModel: true, rules: { "ours/x": "off" } })}\r\n`;
+  const { stdout, exitCode, path } = await init([], { cwd: folderWith({ [CONFIG]: text }) });
+  expect([exitCode, readFileSync(path, "utf8")], stdout).toEqual([0, text]);
+  expect(stdout.match(/^ {2}".*/gm)).toEqual(['  "mode": "careful",']);
+});
+
+test.concurrent("a config in another folder finds the agent, and a project's own install is run through npx", async () => {
+  const cwd = folderWith({
+    "agent.sh": `#!/bin/sh\nexec "${unfamiliar("asks-in-mode").join('" "')}"\n`,
+    "ci/.keep": "",
+  });
+  mkdirSync(join(cwd, "node_modules"));
+  symlinkSync(ROOT, join(cwd, "node_modules/acp-check"));
+  const { stdout } = await init(["--config", "ci/acp.json", "./agent.sh"], { cwd });
+  expect(stdout).toContain("  npx acp-check --config ci/acp.json\n");
+  expect(stdout).toContain("- run: npx --no-install acp-check --config ci/acp.json --junit");
+  expect((await cli(["--config", "ci/acp.json", ...only("turn/text")], { cwd })).exitCode).toBe(0);
+});
+
+test.concurrent.for([
+  [[], "No agent to try"],
+  [["./missing"], "Cannot start"],
+  [["--config", "no/such.json", "true"], "does not exist"],
+])("%j is bad usage", async ([words, message]) =>
+  expect(await init(words)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(message), config: undefined }),
+);

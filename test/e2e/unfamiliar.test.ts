@@ -1,0 +1,83 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { cli, faultLines, folderWith, only, outcomeOf, reportFrom, unfamiliar } from "../support/cli.js";
+
+const check = (flags, habits, options) =>
+  reportFrom(["--scripted-model", ...flags, "--", ...unfamiliar(...habits)], options);
+const withConfig = (config) => ({ cwd: folderWith({ "acp-check.config.json": config }) });
+const passed = (report, ...ids) => ids.filter((id) => outcomeOf(report, id) === "passed");
+
+test.concurrent.for([[[]], [only("cancel")], [only("session/new", "tool", "jsonrpc")], [["--explore", "5s"]]])(
+  "an agent that goes past the scripted model is sent one prompt, with %j",
+  async ([flags]) => {
+    const PROMPT_LOG = join(folderWith(), "log");
+    const { exitCode } = await check(flags, ["own-url"], { env: { PROMPT_LOG } });
+    expect([exitCode, readFileSync(PROMPT_LOG, "utf8")]).toEqual([3, "ours\n"]);
+  },
+);
+
+test.concurrent("no prompt is sent while another provider is chosen", async () => {
+  const PROMPT_LOG = join(folderWith(), "log");
+  await check(only("desktop/during-turn", "config/options"), [], { env: { PROMPT_LOG } });
+  expect(readFileSync(PROMPT_LOG, "utf8")).toMatch(/^(ours\n){2,}$/);
+});
+
+test.concurrent("a forced title and a recap that quotes the prompt are no part of the turn", async () => {
+  const { report } = await check(
+    only("turn/several", "tool/allow", "cancel/before-first-update", "desktop/attachment"),
+    ["titles", "recaps"],
+  );
+  const rules = ["turn/text-intact", "cancel/no-new-work", "desktop/command-runs", "model/history"];
+  expect([
+    passed(report, ...rules),
+    faultLines(report).filter((line) => /turn\/text|cancel|model\//.test(line)),
+  ]).toEqual([rules, []]);
+});
+
+test.concurrent("a command in a sandbox where nothing can be written is seen to run, and to stop", async () => {
+  const { report } = await check(only("tool/allow", "cancel/tool"), ["read-only"]);
+  const rules = ["desktop/command-runs", "desktop/command-output", "session/cwd", "cancel/tool-process-stopped"];
+  expect(passed(report, ...rules)).toEqual(rules);
+});
+
+test.concurrent("a turn that hangs after one request does not cut short the wait after another", async () => {
+  const flags = [...only("turn/text", "session/concurrent", "desktop/during-turn"), "--timeout", "8s", "--jobs", "1"];
+  const { report } = await check(flags, ["drops-turns"]);
+  expect(faultLines(report)).toEqual(
+    expect.arrayContaining(["error session/isolation turn-ended", "error desktop/during-turn session/load"]),
+  );
+});
+
+test.concurrent("a tool that was not found is named by the line that the note gives", async () => {
+  const { screen } = await check(only("tool/allow"), ["odd-tools"]);
+  const [line] = /"modelTools": \{.*?\} \}/.exec(screen);
+  expect(screen).toContain("Its tools are: do_it.");
+  const named = (name) =>
+    check(only("tool/allow"), ["odd-tools"], withConfig(`{ ${line.replace("<that tool>", name)} }`));
+  expect(outcomeOf((await named("do_it")).report, "desktop/command-runs")).toBe("passed");
+  expect((await named("doit")).report.notices).toEqual([
+    expect.stringContaining("does not offer it, so nothing that needs that tool was checked. Did you mean `do_it`?"),
+  ]);
+});
+
+test.concurrent("--set chooses an option in each session, over the config's, and is in the rerun line", async () => {
+  const { report } = await check(
+    [...only("tool/reject", "handshake/early-request"), "--set", "approvals=on"],
+    ["asks-by-option"],
+    withConfig({ set: { approvals: "off" } }),
+  );
+  expect(outcomeOf(report, "permission/honoured")).toBe("passed");
+  expect(report.findings[0].rerun).toContain(" --set approvals=on -- ");
+});
+
+test.concurrent.for([
+  ["aprovals=on", 'no config option "aprovals". Did you mean `approvals`? It offers provider, mode, approvals.'],
+  ["approvals=maybe", 'has no value "maybe". It offers off, on.'],
+  ["approvals", "It must have the form option=value."],
+])("--set %s is bad usage", async ([pair, message]) =>
+  expect(await cli(["--set", pair, ...unfamiliar()])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining(message),
+  }),
+);

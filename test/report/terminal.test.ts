@@ -1,0 +1,109 @@
+import { Chalk } from "chalk";
+import { describe, expect, test } from "vitest";
+import { convert } from "xmlbuilder2";
+import { annotations } from "../../src/report/github.js";
+import { renderJunit } from "../../src/report/junit.js";
+import { renderTerminal } from "../../src/report/terminal.js";
+import { END, error, judge, OPEN, PLAIN, prompt, SCENARIO } from "../support/traces.js";
+
+const finding = (rule, subject, more = {}) => ({
+  ...{ rule, subject, severity: "error", scenarios: ["ours/test"], count: 1, source: "https://example.com" },
+  message: `${rule} went wrong.`,
+  fix: `Mend ${rule}.`,
+  evidence: [1, 2, 3, 4].map((event) => ({ event, t: event, from: "agent", text: `evidence ${event}` })),
+  rerun: "acp-check --only ours/test",
+  ...more,
+});
+const reportWith = (findings, more = {}) => ({ ...judge(PLAIN), verdict: "fail", findings, ...more });
+const shown = (report, occasion = {}) =>
+  renderTerminal(report, new Chalk({ level: 0 }), { kind: "suite", ...occasion });
+const heads = (lines) =>
+  lines.flatMap((line) => /^(known +)?(error|warning|note|known) +\S+/.exec(line)?.[0].replace(/ +/g, " ") ?? []);
+const MOMENTS = ["immediate", "before-first-update", "mid-stream", "twice", "permission", "tool"];
+
+test("one cause is one block that lists its subjects, and counts once", () => {
+  const lines = shown(reportWith(MOMENTS.map((moment) => finding("cancel/stop-reason", moment))));
+  expect(heads(lines)).toEqual(["error cancel/stop-reason"]);
+  for (const moment of MOMENTS) expect(lines.join("\n")).toContain(`[${moment}]`);
+  expect(lines.at(-1)).toContain("1 error (6 findings)");
+});
+
+test("findings of one rule that need different changes, or fail different tests of the user's, stay apart", () => {
+  const findings = [
+    finding("a/a", "1"),
+    finding("a/a", "2", { fix: "Other." }),
+    finding("expect/met", "1"),
+    finding("expect/met", "2", { scenarios: ["ours/other"] }),
+  ];
+  expect(heads(shown(reportWith(findings)))).toHaveLength(4);
+});
+
+test("errors come first, known findings last, and a note has its fix", () => {
+  const lines = shown(
+    reportWith([
+      finding("a/old", "1", { known: true }),
+      finding("a/note", "1", { severity: "note" }),
+      finding("a/warns", "1", { severity: "warning" }),
+      finding("a/new", "1"),
+    ]),
+  );
+  expect(heads(lines)).toEqual(["error a/new", "warning a/warns", "note a/note", "known a/old"]);
+  expect([lines[0], lines.join("\n")]).toEqual([
+    expect.stringMatching(/^error/),
+    expect.stringContaining("Mend a/note."),
+  ]);
+});
+
+test.each([0, 4, 12])("a dozen findings, %i of them errors, fit in 100 lines with every fix", (errors) => {
+  const findings = Array.from({ length: 12 }, (_, index) =>
+    finding(`a/r${index}`, "1", { severity: index < errors ? "error" : "warning" }),
+  );
+  const stopReasons = Array.from({ length: 15 }, () => ({
+    description: "refused",
+    expected: "refusal",
+    got: "refusal",
+    right: true,
+  }));
+  const lines = shown(reportWith(findings, { stopReasons }));
+  expect(lines.length).toBeLessThanOrEqual(100);
+  expect(lines.filter((line) => line.includes("Fix    Mend"))).toHaveLength(12);
+  expect(
+    shown(reportWith(findings, { stopReasons }), { verbose: true }).filter((line) => line.includes("evidence 1")),
+  ).toHaveLength(12);
+});
+
+test("what does not apply takes one line, unless it is asked for", () => {
+  const count = (lines, words) => lines.filter((line) => line.includes(words)).length;
+  expect([count(shown(judge(PLAIN)), "Not applicable"), count(shown(judge(PLAIN)), "does not advertise")]).toEqual([
+    1, 0,
+  ]);
+  expect(count(shown(judge(PLAIN), { verbose: true }), "does not advertise")).toBeGreaterThan(5);
+});
+
+describe("the last lines say what to do", () => {
+  const ending = (report, occasion) => shown(report, occasion).slice(-4).join("\n");
+
+  test("after a failure", () =>
+    expect(ending(reportWith([finding("a/a", "1")]))).toMatch(
+      /^Next +Apply the Fix.*\n.*--update-baseline.*\n.*\nFAIL/,
+    ));
+
+  test("after a pass with the agent's own model", () =>
+    expect(ending(judge([PLAIN, END], SCENARIO))).toMatch(/Add --scripted-model to exercise \d+ more rules/));
+
+  test("and of a recording, they name no option of a run", () => {
+    const report = judge([OPEN, prompt(), error(-32000, "Please log in")]);
+    expect(report.notices).toEqual([expect.stringContaining("Log it in, and record again.")]);
+    expect(shown(report, { kind: "lint", verbose: true }).join("\n")).not.toMatch(/--(scripted-model|env)/);
+  });
+});
+
+test("GitHub gets no more than ten annotations of a level, and the last names the rest", () => {
+  const lines = annotations(reportWith(Array.from({ length: 14 }, (_, index) => finding(`a/r${index}`, "1"))), false);
+  expect([lines.length, lines.at(-1).match(/a\/r\d+ \[/g).length]).toEqual([10, 5]);
+});
+
+test("JUnit counts what was skipped on the suite, and not on the root", () => {
+  const { testsuites } = convert(renderJunit(judge(PLAIN), false), { format: "object" });
+  expect(["@skipped" in testsuites, "@skipped" in testsuites.testsuite]).toEqual([false, true]);
+});
