@@ -27,6 +27,22 @@ async function listAll(agent: Connection, cwd: string): Promise<void> {
   }
 }
 
+/** Opens and prompts a second session during a turn of the first. `wasLate` if that turn was let go before it had opened. */
+async function openBeside(driver: Driver, first: Session): Promise<{ second?: Session; wasLate?: boolean }> {
+  const outcome: { second?: Session; wasLate?: boolean } = {};
+  await duringTurn(driver, first, async (turn) => {
+    void turn.lasts(queueTimeOf(driver)).then((isRunning) => {
+      outcome.wasLate = isRunning && driver.usesModel && !outcome.second;
+      turn.release();
+    });
+    outcome.second = await first.agent.newSession();
+    await outcome.second.prompt(marked(driver, `In the second session: ${driver.prompts.text}`), {
+      model: { say: marked(driver, "Words for the second session only.") },
+    });
+  });
+  return outcome;
+}
+
 const restoring = (verb: "load" | "resume", feature: string): Scenario =>
   defineScenario({
     id: `session/${verb}`,
@@ -148,15 +164,9 @@ export const session = [
     summary: "Opens and prompts a second session during the first one's turn, then cancels the second during another",
     async run(driver) {
       const first = await usedSession(driver);
-      let second: Session | undefined;
-      await duringTurn(driver, first, async (turn) => {
-        void turn.lasts(queueTimeOf(driver)).then(() => turn.release());
-        second = await first.agent.newSession();
-        await second.prompt(marked(driver, `In the second session: ${driver.prompts.text}`), {
-          model: { say: marked(driver, "Words for the second session only.") },
-        });
-      });
-      const other = second;
+      const beside = await openBeside(driver, first);
+      // On a busy machine, opening a session can outlast the wait for an agent that takes one thing at a time.
+      const { second: other } = beside.wasLate ? await driver.alone(() => openBeside(driver, first)) : beside;
       if (!other) return driver.skip(TOO_QUICK);
       await duringTurn(driver, first, async (turn) => {
         first.agent.notify("session/cancel", { sessionId: other.id });

@@ -27,10 +27,10 @@ export type Starter = Pick<Choices, StarterKey>;
 export const STARTER_KEYS = Object.keys(REASONS) as StarterKey[];
 
 const IDEAS = [
-  "// More that you may want:",
-  '// "baseline": "acp-baseline.json",   known findings, which --update-baseline writes',
-  '// "scenarios": ["acp/*.yaml"],       tests of your own',
-  '// "strict": true,                    warnings fail the run too',
+  "// More that you may want: known findings, which --update-baseline writes; tests of your own; failing on warnings.",
+  '// "baseline": "acp-baseline.json",',
+  '// "scenarios": ["acp/*.yaml"],',
+  '// "strict": true,',
 ];
 
 function written(value: unknown): string {
@@ -47,10 +47,12 @@ export function starterLines(starter: Starter): string[] {
   ]);
 }
 
-export function starterText(starter: Starter, folder: string): string {
+/** A key follows the ideas, so that each works once its slashes are gone. */
+export function starterText({ scriptedModel, ...rest }: Starter, folder: string): string {
   const schema = existsSync(join(folder, SCHEMA)) ? [`"$schema": "${SCHEMA}",`] : [];
-  const lines = [...schema, ...starterLines(starter)].map((line, index, all) =>
-    index === all.length - 1 ? line.replace(/,$/, "") : line,
-  );
-  return `{\n${[...lines, ...IDEAS].map((line) => `  ${line}\n`).join("")}}\n`;
+  const lines = [...schema, ...starterLines(rest), ...IDEAS, ...starterLines({ scriptedModel })];
+  return `{\n${lines
+    .map((line) => `  ${line}`)
+    .join("\n")
+    .replace(/,$/, "")}\n}\n`;
 }

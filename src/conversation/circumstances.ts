@@ -26,7 +26,11 @@ export function upsetIn(turn: Turn, until = Number.POSITIVE_INFINITY): Upset | u
   const [kind, phrase] = ENDINGS.get(ending?.serves) ?? ["model-error", "a failure of the model"];
   return [
     stoppedAt && { kind: "cancel", phrase: `a cancel${during}`, at: stoppedAt },
-    withheld?.answeredAt && { kind: "rejection", phrase: "a tool was not allowed", at: withheld.answeredAt },
+    withheld?.answeredAt && {
+      kind: "rejection",
+      phrase: withheld.answer === "error" ? "a permission request failed" : "a tool was not allowed",
+      at: withheld.answeredAt,
+    },
     ending && { kind, phrase, at: ending.at },
   ].find((upset) => upset !== undefined && upset.at.event < until);
 }

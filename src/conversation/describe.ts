@@ -49,7 +49,9 @@ function describeParams(method: string, params: unknown): string {
 
 function describeModelRequest(event: ModelRequestEvent): string {
   if (event.script === undefined) return `request ${event.request} (${event.dialect}) is a side call`;
-  const detail = event.calls?.join(", ") ?? (event.text ? show(event.text, 80) : "");
+  const detail =
+    (event.reply?.calls.map(({ name }) => name).join(", ") || event.calls?.join(", ")) ??
+    (event.text ? show(event.text, 80) : "");
   return `request ${event.request} (${event.dialect}) is served: ${event.serves} ${detail}`.trimEnd();
 }
 

@@ -88,7 +88,13 @@ function follow(turn: Turn): FollowedCall[] {
       answer: permission?.answer,
       isBesideRefusal: permissions.some(({ answer }) => answer !== "allowed"),
       result: request.followUp?.parts.find((part) => part.kind === "result" && part.id === id),
-      evidence: [request.at, toolCall?.at, permission?.answeredAt, request.followUp?.at ?? turn.endedAt, after?.at],
+      evidence: [
+        request.at,
+        toolCall?.endedAt ?? toolCall?.at,
+        permission?.answeredAt,
+        request.followUp?.at ?? turn.endedAt,
+        after?.at,
+      ],
     };
   });
 }

@@ -177,6 +177,8 @@ export interface ToolCall {
   announced: boolean;
   kind?: string;
   status: string;
+  /** The update that made it `completed` or `failed`. Kept only in a turn of the scripted model. */
+  endedAt?: Excerpt;
   /** Kept only in a turn of the scripted model. */
   shown?: ShownWork;
 }

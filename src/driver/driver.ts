@@ -116,7 +116,7 @@ export class Driver {
   whyNoTool(kind: ToolKind): string {
     const { toolNames } = this;
     if (toolNames.length === 0) return `the agent offers its model no ${kind} tool, nor any other`;
-    return `no ${kind} tool was found among the agent's. ${howToName(kind, toolNames)}`;
+    return `no ${kind} tool was found among the agent's. ${howToName([kind], toolNames)}`;
   }
 
   /** A name that the user got wrong must not pass for a tool that the agent lacks. */

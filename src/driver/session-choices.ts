@@ -43,7 +43,10 @@ export async function applyChoices(session: Adjustable, { mode, set }: Settings)
 
 async function selectMode(session: Adjustable, mode: string): Promise<void> {
   const offered = session.modeChoice.available;
-  if (!offered.includes(mode)) throw new UsageError(`The agent has no mode ${show(mode)}.${offering(mode, offered)}`);
+  const option = session.options.find(({ choices }) => choices.includes(mode));
+  const asOption = option ? ` For that value of its option, use --set ${clip(option.id)}=${mode}.` : "";
+  if (!offered.includes(mode))
+    throw new UsageError(`The agent has no mode ${show(mode)}.${offering(mode, offered)}${asOption}`);
   if (!(await session.setMode(mode)).result) throw new AgentFailure("the mode could not be selected");
   session.modes.current = mode;
   for (const known of session.options) if (known.category === "mode") known.current = mode;

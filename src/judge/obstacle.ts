@@ -5,6 +5,7 @@ import { quitForSetup } from "../conversation/excuses.js";
 import { endedAsExpected, isSuperseded } from "../conversation/failures.js";
 import { isExcuse } from "../conversation/turn-facts.js";
 import type { Connection, Conversation, Request, Turn } from "../conversation/types.js";
+import { ERROR } from "../protocol/jsonrpc.js";
 import { SETUP_METHODS } from "../protocol/v1/methods.js";
 import { listed, show, showTime } from "../support/text.js";
 import { isRecording, POINT_AT_MODEL, SERVED_DIALECTS, towardsLogin, towardsModel } from "./setup-advice.js";
@@ -29,6 +30,8 @@ export interface ModelContact {
 const NEVER_ASKED = "The agent never asked the scripted model for a turn.";
 const ACP_MODE =
   "Check that this command starts the agent in its ACP mode, which often takes a word such as --acp or acp.";
+
+const BROKEN = /no such file|cannot find (module|package)|no module named|syntax ?error|traceback|permission denied/i;
 
 const quote = (words: string): string => show(words.trim(), 300);
 const lastWords = ({ stderr }: Connection): string =>
@@ -153,8 +156,13 @@ function ofFailedStart(request: Request, conversation: Conversation, contact: Mo
   const saw = `The agent ${how}${connection.garbledAt > 0 ? " What it wrote to stdout is not JSON-RPC." : ""}${error ? "" : onStderr(lastWords(connection))}`;
   if (method === "initialize") {
     const mayBeSlow = timeout && connection.garbledAt === 0 && !isRecording(conversation);
-    const next =
-      ending === "error" ? 'Answer initialize with "protocolVersion": 1, whatever the client offers.' : ACP_MODE;
+    const isAcp = error !== undefined && error.code !== ERROR.methodNotFound;
+    const isBroken = ending === "exit" && BROKEN.test(words);
+    const next = isAcp
+      ? 'Answer initialize with "protocolVersion": 1, whatever the client offers.'
+      : isBroken
+        ? "Mend that; the command should also start when you run it yourself."
+        : ACP_MODE;
     return { step: "protocol", saw, next: mayBeSlow ? `${next} If it is only slow, raise --startup-timeout.` : next };
   }
   const log = isRecording(conversation) ? "Its log may say why." : "Its log may say why; --trace-dir keeps it.";

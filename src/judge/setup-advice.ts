@@ -9,9 +9,9 @@ import { clip } from "../support/text.js";
 export const isRecording = ({ header }: Conversation): boolean => header?.scenario === undefined;
 
 const OWN_SETTING =
-  'in a variable, with --env NAME={modelUrl}/v1, or in its settings file, with "home": { "<path>": "<text that holds {modelUrl}>" } in the config';
+  'If it reads a variable, add --env NAME={modelUrl}/v1. If it reads a settings file, put "home": { "<path>": "<text that holds {modelUrl}>" } in acp-check.config.json. Write {modelUrl} as it stands; acp-check fills in the address.';
 
-export const POINT_AT_MODEL = `Point its model's base URL at {modelUrl}: ${OWN_SETTING}. OPENAI_BASE_URL, ANTHROPIC_BASE_URL and the like are already set.`;
+export const POINT_AT_MODEL = `Give it the scripted model's address as its base URL; OPENAI_BASE_URL, ANTHROPIC_BASE_URL and the like were not enough. ${OWN_SETTING}`;
 
 export const SERVED_DIALECTS =
   "Have it use OpenAI's chat completions or Responses, Anthropic's Messages, Gemini's generateContent, Ollama's chat or Bedrock's Converse, over HTTP.";
@@ -38,5 +38,5 @@ export function towardsLogin(
     return `Add --auth-method ${clip(method)}, which seems to take a key; the usual variables hold a dummy one.`;
   const variable = /\b(?!OPENAI_|ANTHROPIC_|GEMINI_)[A-Z][A-Z\d_]{0,60}_(KEY|TOKEN)\b/.exec(words)?.[0];
   if (variable) return `Add --env ${variable}=dummy. Real keys are kept from it, and the scripted model takes any.`;
-  return `Set it up for a provider of its own, with any key and {modelUrl} as the base URL: ${OWN_SETTING}.`;
+  return `Set it up for a provider of its own, with any key and the scripted model's address as its base URL. ${OWN_SETTING}`;
 }

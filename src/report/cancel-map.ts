@@ -6,6 +6,9 @@ import { answerOf, type Table } from "./summary.js";
 export const WRONG = "WRONG";
 
 const POINTS_PER_ROW = 5;
+const LEGEND =
+  'A point such as "tool:2 +60ms" is 60 ms after the second tool call; "no trial" means that the turn had moved on.';
+const FORCED = "A point with no latency was answered only after acp-check had ended the work.";
 
 type Point = CancelMap["points"][number];
 
@@ -39,6 +42,6 @@ export function cancelMapTable({ cancelMap }: Report): Table {
     title: "Cancel map: one turn, cancelled at each point",
     head: ["", "part of the turn", "answer", "points (latency in ms)"],
     rows,
-    footnote: cancelMap?.remark,
+    footnote: [LEGEND, points.some(({ remark }) => remark) && FORCED, cancelMap?.remark].filter(Boolean).join(" "),
   };
 }

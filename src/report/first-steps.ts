@@ -53,11 +53,15 @@ export function toolLines(
     const tool = findTool(kind, tools, modelTools);
     return tool ? `${kind}: ${clip(tool.name, 60)}` : [];
   });
-  const notes = KINDS.filter((kind) => !findTool(kind, tools, modelTools)).flatMap((kind) => {
+  const lacking = KINDS.filter((kind) => !findTool(kind, tools, modelTools));
+  const notes = lacking.flatMap((kind) => {
     const named = modelTools[kind]?.name;
-    if (named !== undefined) return misnamed(kind, named, names);
-    return kind === "shell" || kind === "write" ? `No ${kind} tool was found. ${howToName(kind, names)}` : [];
+    return named === undefined ? [] : misnamed(kind, named, names);
   });
+  const unnamed = lacking.filter((kind) => (kind === "shell" || kind === "write") && !modelTools[kind]?.name);
+  // With no tool left over, there is none that the guess can have missed.
+  const advice = tools.length > found.length ? ` ${howToName(unnamed, names)}` : "";
+  if (unnamed.length > 0) notes.push(`No ${unnamed.join(" or ")} tool was found.${advice}`);
   return [
     ...(found.length > 0 ? [row("ok", "tools", found.join(", "), paint)] : []),
     ...notes.map((note) => row("note", "tools", note, paint)),
@@ -67,7 +71,7 @@ export function toolLines(
 export function askingLine({ setting, tried }: Asking, paint: ChalkInstance): string {
   if (!setting) {
     const where = tried > 1 ? ` in any of the ${counted(tried, "setting")} tried` : "";
-    const advice = 'If a setting of its own makes it ask, put that in "env" or "home"';
+    const advice = 'If you know what makes it ask, give that with --mode, --set or --env, or as a "home" file';
     return row(
       "note",
       "asking",

@@ -28,14 +28,14 @@ export function nextSteps(report: Report, { kind, strict = false, hasBaseline, v
   const steps = [
     verdict === "fail" && `Apply the Fix of the first ${what}. ${check}`,
     verdict === "fail" && isWhole && `To accept today's findings and fail only on new ones, add ${baseline}.`,
-    verdict === "pass" && warns && "Nothing must change. Warnings do not fail a run, unless you add --strict.",
+    verdict === "pass" && warns && "No change is needed. Warnings do not fail a run, unless you add --strict.",
     isWhole &&
       modelRules > 0 &&
       `Add --scripted-model to exercise ${counted(modelRules, "more rule")}, with no key. \`acp-check init\` sets it up.`,
     verdict === "pass" &&
       isWhole &&
       !warns &&
-      "Nothing must change. To keep it so, run this in CI with --junit acp.xml.",
+      "No change is needed. To keep it so, run this in CI with --junit acp.xml.",
     !verbose && kind !== "registry" && "--verbose shows all evidence and tables, and why a rule was not exercised.",
   ];
   return steps.filter((step) => step !== false);

@@ -60,12 +60,12 @@ export function headline({ findings, rules }: Report): string {
   const counts = SEVERITIES.map((severity) => {
     const own = fresh.filter((finding) => finding.severity === severity);
     const causes = causesOf(own).length;
-    return `${counted(causes, severity)}${causes < own.length ? ` (${own.length} findings)` : ""}`;
+    return `${counted(causes, severity)}${causes < own.length ? ` (${own.length} cases)` : ""}`;
   });
   if (fresh.length < findings.length) counts.push(`${findings.length - fresh.length} known`);
   const outcomes = ["passed", "failed", "not-exercised", "not-applicable"].flatMap((outcome) => {
     const count = rules.filter((rule) => rule.outcome === outcome).length;
-    return count > 0 ? `${count} ${outcome.replace("-", " ")}` : [];
+    return count > 0 ? `${count} ${outcome === "failed" ? "with findings" : outcome.replace("-", " ")}` : [];
   });
   return `${counts.join(", ")}. Rules: ${outcomes.join(", ")}.`;
 }

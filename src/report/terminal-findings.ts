@@ -56,7 +56,11 @@ function block(cause: Cause, isBrief: boolean, paint: ChalkInstance): string[] {
     known,
     reason,
   } = finding;
-  const shown = isBrief ? (severity === "error" ? evidence.slice(-2) : []) : evidence;
+  const shown = isBrief
+    ? severity === "error"
+      ? evidence.filter((_, index) => index === 0 || index === evidence.length - 1)
+      : []
+    : evidence;
   return [
     `${known ? paint.dim("known ") : ""}${paint.bold[COLOURS[severity]](severity)}  ${paint.bold(rule)}  in ${inert(whereSeen(finding))}  ${paint.dim(inert(`[${subject}]`))}`,
     `  ${inert(message)}`,

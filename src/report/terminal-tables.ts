@@ -59,8 +59,9 @@ function cancelSummary({ cancellations, cancelBudgetMs }: Report): string {
 function mapSummary({ cancelMap }: Report): string {
   const tried = cancelMap?.points.filter(({ outcome }) => outcome) ?? [];
   const wrong = tried.filter(({ outcome }) => outcome === "wrong" || outcome === "unanswered");
+  const slow = tried.filter(({ outcome, overBudget }) => outcome === "cancelled" && overBudget).length;
   const parts = [...new Set(wrong.flatMap(({ moment }) => moment ?? []))];
-  return `${counted(tried.length, "point")} of one turn tried, ${wrong.length} wrong${parts.length > 0 ? `: ${listed(parts)}` : ""}`;
+  return `${counted(tried.length, "point")} of one turn tried: ${counted(wrong.length, "wrong answer")}${parts.length > 0 ? ` (${listed(parts)})` : ""}${slow > 0 ? `, ${slow} slow` : ""}`;
 }
 
 /** In the order in which they are worth their room. */

@@ -57,7 +57,8 @@ export function contentOf({ tree, syntaxError }: SettingsFile, path: string): un
     const entries = children.map((property) => property.children?.map(plain) as [string, unknown]);
     const object = Object.fromEntries(entries);
     const repeated = entries.find(([key, value]) => object[key] !== value);
-    if (repeated) throw new UsageError(`${path}: the key ${JSON.stringify(repeated[0])} is given twice. Keep one.`);
+    if (repeated)
+      throw new UsageError(`${path}: the key ${JSON.stringify(repeated[0])} is given twice. Keep one, or merge them.`);
     return object;
   };
   return tree && plain(tree);

@@ -36,6 +36,7 @@ const optionsOf = ({ mode, approvals, provider }) => [
 ];
 const sessions = new Map();
 const asked = new Map();
+let answered;
 let isLoggedIn = !has("key-login") && !has("browser-login");
 
 async function askModel(fields, signal) {
@@ -107,6 +108,8 @@ async function prompt({ sessionId, prompt: [{ text }] }) {
   const session = Object.assign(sessions.get(sessionId), { stop: new AbortController() });
   const update = (fields) => write({ method: "session/update", params: { sessionId, update: fields } });
   if (env.PROMPT_LOG) appendFileSync(env.PROMPT_LOG, `${session.provider}\n`);
+  if (has("fails-later") && session.messages.length > 0) throw refusal(-32603, "items is not iterable");
+  if (has("stalls-later") && session.messages.length > 0) return new Promise(() => {});
   try {
     if (url) await converse(session, text, update);
     else update({ sessionUpdate: "agent_message_chunk", content: { type: "text", text: "A paid model wrote this." } });
@@ -137,7 +140,9 @@ const METHODS = {
     isLoggedIn = methodId === "api-key";
     return isLoggedIn ? {} : new Promise(() => {});
   },
-  "session/new"({ cwd }) {
+  async "session/new"({ cwd }) {
+    // It opens only once the turn that was running has been let go.
+    if (has("slow-second-session") && sessions.size === 1) await answered;
     if (!isLoggedIn) throw refusal(-32000, "Authentication required");
     dropTurns();
     const session = { id: randomUUID(), cwd, messages: [], mode: "auto", approvals: "off", provider: "ours" };
@@ -148,7 +153,10 @@ const METHODS = {
   "session/set_config_option": ({ sessionId, configId, value }) => ({
     configOptions: optionsOf(Object.assign(sessions.get(sessionId), { [configId]: value })),
   }),
-  "session/prompt": prompt,
+  "session/prompt"(params) {
+    answered = prompt(params);
+    return answered;
+  },
 };
 
 async function receive({ id, method, params, result }) {

@@ -37,6 +37,8 @@ describe.concurrent("finds where the agent asks, and writes a config with which 
     for (const line of [words, "in the dialect openai-chat", "shell: shell", "bin/acp-check.js", "- uses: "])
       expect(stdout).toContain(line);
     expect(readFileSync(path, "utf8")).toMatch(/\/\/ .+\n {2}"scriptedModel"/);
+    const uncommented = folderWith({ [CONFIG]: readFileSync(path, "utf8").replaceAll('// "', '"') });
+    expect(await withConfig({ config: join(uncommented, CONFIG) })).toMatchObject({ strict: true });
     expect(outcomeOf((await reportFrom(only("tool/reject"), { cwd })).report, "permission/honoured")).toBe("passed");
   });
 });
@@ -74,6 +76,8 @@ test.concurrent("names a program that does not speak ACP, and one that is silent
   expect((await init(unfamiliar("no-acp"))).stdout).toMatch(
     /stop +ACP +The agent exited with code 1 .*unknown command.*\n\nNext .*--acp/,
   );
+  expect((await init(["cat"])).stdout).toMatch(/Next .*ACP mode/);
+  expect((await init([process.execPath, "agnt.js"])).stdout).toMatch(/Cannot find module.*\n\nNext +Mend that/);
   const silent = await init(["--startup-timeout", "1s", ...odd("never-reads")]);
   expect(silent.stdout).toMatch(/had not answered initialize after 1 s.*\n\nNext .*--startup-timeout/);
 });
@@ -88,7 +92,7 @@ test.concurrent("keeps the user's HOME for an agent that cannot start without it
 
 test.concurrent("lists the tools, and the line to write, when it finds no shell", async () =>
   expect((await init(unfamiliar("odd-tools"))).stdout).toContain(
-    'It offers do_it. If one of them is its shell tool, add to the config: "modelTools": { "shell": { "name"',
+    'It offers do_it. If it has such a tool among them, add to the config: "modelTools": { "shell": { "name": "<its shell tool>" }, "write": {',
   ));
 
 test.concurrent("keeps the flags that made it work, but no secret", async () => {

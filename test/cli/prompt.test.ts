@@ -36,7 +36,7 @@ test.concurrent.for([
     ["--scripted-model", "--cancel-at", "tool", "--cancel-after", "4s", "--permissions", "allow"],
     MODELLED,
     0,
-    /is stopped[\s\S]*Right/,
+    /has stopped[\s\S]*Right/,
   ],
   [["--cancel-at", "model-request:2", "--permissions", "allow"], aiSdk("catches"), 1, /at model-request:2[\s\S]*Wrong/],
   [["--scripted-model", "--cancel-at", "permission:2"], MODELLED, 0, /(request_permission {2}{"sess[\s\S]*){2}Right/],

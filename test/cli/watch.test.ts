@@ -8,7 +8,7 @@ const program = (fault) => `#!/bin/sh\nexec ${shellLine(faulty(fault))}\n`;
 
 test("a clean rebuild runs the failed scenario first, and says what was fixed and what is new", async () => {
   const cwd = folderWith({ "dist/agent.sh": program("fixed-session-id") });
-  const child = cli(["--watch", "--only", "turn/text", "--only", "session/new", "dist/agent.sh"], { cwd });
+  const child = cli(["--watch", "--verbose", "--only", "turn/text", "--only", "session/new", "dist/agent.sh"], { cwd });
   onTestFinished(() => child.kill());
   let screen = "";
   child.stdout.on("data", (text) => {

@@ -49,12 +49,23 @@ test.concurrent("a turn that hangs after one request does not cut short the wait
   );
 });
 
+test.concurrent("a second session that was too slow to open beside a turn is tried again", async () => {
+  const { report } = await check(
+    [...only("session/concurrent"), "--timeout", "6s"],
+    ["drops-turns", "slow-second-session"],
+  );
+  expect(faultLines(report)).toContain("error session/isolation turn-ended");
+});
+
+test.concurrent("--mode points to --set for a value of an option", async () =>
+  expect((await cli(["--mode", "on", ...unfamiliar()])).stderr).toContain("use --set approvals=on."));
+
 test.concurrent("a tool that was not found is named by the line that the note gives", async () => {
   const { screen } = await check(only("tool/allow"), ["odd-tools"]);
-  const [line] = /"modelTools": \{.*?\} \}/.exec(screen);
+  const [line] = /"modelTools": \{ "shell": \{.*?\}/.exec(screen);
   expect(screen).toContain("Its tools are: do_it.");
   const named = (name) =>
-    check(only("tool/allow"), ["odd-tools"], withConfig(`{ ${line.replace("<that tool>", name)} }`));
+    check(only("tool/allow"), ["odd-tools"], withConfig(`{ ${line.replace("<its shell tool>", name)} } }`));
   expect(outcomeOf((await named("do_it")).report, "desktop/command-runs")).toBe("passed");
   expect((await named("doit")).report.notices).toEqual([
     expect.stringContaining("does not offer it, so nothing that needs that tool was checked. Did you mean `do_it`?"),

@@ -4,7 +4,18 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { check, converse, lint } from "../../src/index.js";
-import { cli, faultLines, folderWith, odd, only, outcomeOf, quirky, reportFrom, SAMPLE } from "../support/cli.js";
+import {
+  cli,
+  faultLines,
+  folderWith,
+  odd,
+  only,
+  outcomeOf,
+  quirky,
+  reportFrom,
+  SAMPLE,
+  unfamiliar,
+} from "../support/cli.js";
 
 const newPath = () => join(folderWith(), "state");
 const SOME = only("turn/text", "turn/several", "cancel/idle");
@@ -14,7 +25,7 @@ describe.concurrent("no pass for", () => {
     ["errors after the first turn", [...SOME, ...quirky("fails-after-first", newPath())], 3, /items is not iterable/],
     [
       "the same under the scripted model",
-      ["--scripted-model", ...SOME, ...quirky("fails-after-first", newPath())],
+      ["--scripted-model", ...SOME, ...unfamiliar("fails-later")],
       1,
       /error {2}turn\/completes/,
     ],
@@ -26,7 +37,7 @@ describe.concurrent("no pass for", () => {
     ],
     [
       "the same under the scripted model",
-      ["--scripted-model", "--timeout", "3s", ...SOME, ...quirky("stalls-after-first", newPath())],
+      ["--scripted-model", "--timeout", "3s", ...only("turn/several"), ...unfamiliar("stalls-later")],
       1,
       /error {2}process\/hang/,
     ],

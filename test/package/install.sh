@@ -8,6 +8,8 @@ agent="$root/test/agents/odd.js"
 url="git+file://$root#$(git -C "$root" rev-parse HEAD)"
 export npm_config_audit=false npm_config_fund=false npm_config_loglevel=error
 
+echo "npm $(npm --version), Node $(node --version)"
+
 use() {
   "$@" demo --only turn/text --only tool/allow --only mcp/stdio --junit junit.xml --html report.html | tail -n 1 | grep '^PASS'
   "$@" --only turn/text -- node "$agent" instant | tail -n 1 | grep '^PASS'
@@ -33,10 +35,20 @@ node consumer.js "$agent"
 project global
 npm install --global --prefix "$scratch/prefix" "$tarball"
 use "$scratch/prefix/bin/acp-check"
+test -d "$scratch/prefix/lib/node_modules/acp-check/node_modules/execa"
 
 project git
-npm install "$url"
+echo allow-git=root >> .npmrc
+npm install --save-dev "$url"
+rm -r node_modules && npm ci
 use npx --no-install acp-check
 
-project npx
-use npx --yes "$url"
+mkdir "$scratch/no-package" && cd "$scratch/no-package"
+echo "== npx, with no package.json"
+npx --yes --allow-git=root "$url" init -- node "$root/dist/sample-agent.js" --model | grep '^Wrote'
+npx --yes --allow-git=root "$url" --only turn/text | tail -n 1 | grep '^PASS'
+
+echo "== the action"
+git clone --quiet "$root" "$scratch/action"
+(cd "$scratch/action" && npm ci --include=dev)
+ACP_CHECK_ARGS="--only 'turn/text'" node "$scratch/action/scripts/action.js" | tail -n 1 | grep '^PASS'

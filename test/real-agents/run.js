@@ -1,4 +1,4 @@
-// Checks the real agents, or those that are named, and compares the outcomes that do not depend on a race.
+// Checks the first four real agents, or any that are named, and compares the outcomes that do not depend on a race.
 import assert from "node:assert/strict";
 import { AGENTS, checkRealAgent } from "./agents.js";
 
@@ -35,7 +35,15 @@ const EXPECTED = {
       "cancel/tool-process-stopped",
       "desktop/terminal-content",
     ],
-    passed: ["model/history", "model/reasoning-signature", "turn/usage", "turn/plan", "desktop/no-modes"],
+    passed: [
+      "model/history",
+      "model/reasoning-signature",
+      "turn/usage",
+      "turn/plan",
+      "desktop/no-modes",
+      "tool/write-works",
+      "tool/file-change",
+    ],
   },
   gemini: {
     errors: ["desktop/no-modes"],
@@ -50,6 +58,47 @@ const EXPECTED = {
     ],
     passed: ["tool/diff", "turn/usage", "cancel/tool-process-stopped"],
   },
+  grok: {
+    errors: [],
+    failed: ["turn/max-tokens", "turn/stop-reason", "cancel/model-request-aborted", "tool/output-growth"],
+    passed: [
+      "session/load-replay",
+      "turn/text-intact",
+      "turn/refusal",
+      "turn/model-error",
+      "turn/plan",
+      "permission/honoured",
+      "cancel/no-new-work",
+    ],
+  },
+  pi: {
+    errors: ["auth/terminal-method", "desktop/during-turn"],
+    failed: ["session/isolation", "turn/model-error", "mcp/connects"],
+    passed: ["desktop/no-modes", "desktop/terminal-content", "tool/file-change", "turn/text-intact"],
+  },
+  cline: {
+    errors: ["config/current-value", "config/boolean-option"],
+    failed: ["mcp/connects", "tool/announced", "turn/link-reaches-model"],
+    passed: [
+      "desktop/command-runs",
+      "desktop/during-turn",
+      "tool/write-works",
+      "tool/file-change",
+      "permission/allowed-runs",
+    ],
+  },
+  nanocoder: {
+    errors: ["session/resume", "session/cwd", "desktop/no-modes"],
+    failed: ["tool/write-works", "session/close", "cancel/next-turn"],
+    passed: ["turn/streaming", "turn/plan", "turn/text-intact"],
+  },
+  mastra: {
+    errors: ["transport/stdout-json", "desktop/no-modes"],
+    // It sends a call that was cut off with no output, if it has stored that by the next prompt.
+    racy: ["model/message-form"],
+    failed: ["session/isolation", "turn/plan", "turn/echo"],
+    passed: ["desktop/command-runs", "tool/write-works"],
+  },
   opencode: {
     errors: ["capability/fs"],
     failed: ["turn/max-tokens", "turn/plan", "tool/absolute-paths", "tool/output-growth", "mcp/isolation"],
@@ -63,6 +112,7 @@ const EXPECTED = {
     ],
   },
 };
+/** Of the first four. */
 const PASSED_BY_ALL = [
   "schema/valid",
   "turn/text-intact",
@@ -89,9 +139,11 @@ const named = process.argv.slice(2);
 for (const name of named.length > 0 ? named : AGENTS) {
   const { report, screen, seconds } = checkRealAgent(name);
   console.log(`\n==== ${name}: ${seconds.toFixed(0)} s\n${screen}`);
-  const { errors, failed, passed } = EXPECTED[name];
+  const { errors, racy = [], failed, passed } = EXPECTED[name];
   const erring = new Set(
-    report.findings.filter(({ severity, rule }) => severity === "error" && !RACY.test(rule)).map(({ rule }) => rule),
+    report.findings
+      .filter(({ severity, rule }) => severity === "error" && !RACY.test(rule) && !racy.includes(rule))
+      .map(({ rule }) => rule),
   );
   assert.deepEqual([...erring], errors, `${name}: rules with an error`);
   const held = report.cancellations.filter(({ scenario }) => scenario === "cancel/mid-stream");
@@ -101,7 +153,10 @@ for (const name of named.length > 0 ? named : AGENTS) {
   );
   const swept = report.cancelMap.points.filter(({ outcome }) => outcome);
   assert.ok(swept.length >= 25, `${name}: the sweep's trials`);
-  for (const [outcome, ids] of Object.entries({ failed, passed: [...passed, ...PASSED_BY_ALL] })) {
+  for (const [outcome, ids] of Object.entries({
+    failed,
+    passed: [...passed, ...(AGENTS.includes(name) ? PASSED_BY_ALL : [])],
+  })) {
     for (const id of ids) assert.equal(report.rules.find((rule) => rule.id === id).outcome, outcome, `${name}: ${id}`);
   }
 }

@@ -22,7 +22,12 @@ test("its traces give its findings, evidence and measurements", async () => {
     { cwd },
   );
   const { findings, rules, cancellations, stopReasons, ...rest } = expected("lint.json");
-  expect(report).toMatchObject({ ...rest, findings: findings.map(({ message, fix, count, ...finding }) => finding) });
+  // Wording is free to change: a finding's own, and that of the harness's lines of evidence.
+  const unworded = ({ message, fix, count, evidence, ...finding }) => ({
+    ...finding,
+    evidence: evidence.map(({ text, ...line }) => (line.from === "harness" ? line : { ...line, text })),
+  });
+  expect(report).toMatchObject({ ...rest, findings: findings.map(unworded) });
   expect(report.cancellations).toEqual(expect.arrayContaining(cancellations));
   expect(report.stopReasons).toEqual(expect.arrayContaining(stopReasons.filter(({ right }) => right)));
   expect(report.rules.map(({ id }) => id)).toEqual(expect.arrayContaining(rules.map(({ id }) => id)));

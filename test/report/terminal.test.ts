@@ -25,7 +25,7 @@ test("one cause is one block that lists its subjects, and counts once", () => {
   const lines = shown(reportWith(MOMENTS.map((moment) => finding("cancel/stop-reason", moment))));
   expect(heads(lines)).toEqual(["error cancel/stop-reason"]);
   for (const moment of MOMENTS) expect(lines.join("\n")).toContain(`[${moment}]`);
-  expect(lines.at(-1)).toContain("1 error (6 findings)");
+  expect(lines.at(-1)).toContain("1 error (6 cases)");
 });
 
 test("findings of one rule that need different changes, or fail different tests of the user's, stay apart", () => {

@@ -131,7 +131,9 @@ test.concurrent("each unmet expectation is an error with expected and actual, in
   const junit = readFileSync(join(cwd, "acp.xml"), "utf8");
   expect(junit).toMatch(/name="ours\/bad" time="[\d.]+">\s*<failure/);
   expect(junit).toMatch(/name="ours\/good" time="[\d.]+"\/>/);
-  expect(report.findings[0].rerun).toMatch(/^acp-check --scenario acp\/bad.json --only ours\/bad --scripted-model -- /);
+  expect(report.findings[0].rerun).toMatch(
+    /bin\/acp-check\.js --scenario acp\/bad.json --only ours\/bad --scripted-model -- /,
+  );
 });
 
 test.concurrent.for([

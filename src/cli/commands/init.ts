@@ -32,12 +32,22 @@ export async function initCommand({ config: path = DEFAULT_CONFIG, ...flags }: C
   const signal = stopOnSignals();
   // Its rules and baseline are for runs, and may name modules that are not loaded here.
   const { rules: _rules, baseline: _baseline, expect: _expect, ...launching } = choices as Choices;
-  const given = { timeout: TURN_TIMEOUT, ...launching, ...(await launchOf(choices)), scriptedModel: true, signal };
+  const given = {
+    timeout: TURN_TIMEOUT,
+    ...launching,
+    ...(await launchOf(choices)),
+    scriptedModel: true,
+    traceDir: flags.traceDir,
+    signal,
+  };
   const { print, paint } = screenOn("stdout");
   const redactor = redactorFor(settingsOf(given));
   const say = (...lines: string[]): void => print(lines.map((line) => redactor.text(line)));
   const stop = (): number => {
-    say("", `${hasConfig ? `${inert(path)} is as it was` : "No config was written"}. Run init again after that.`);
+    say(
+      "",
+      `${hasConfig ? `${inert(path)} was left as it is` : "init wrote no config"}. Run it again when that is done.`,
+    );
     return exitCodeOf({ verdict: "inconclusive" }, signal);
   };
 

@@ -55,6 +55,7 @@ export class UpdateFold {
     call.announced ||= via === "tool_call" || replay;
     if (typeof body.kind === "string") call.kind = clip(body.kind, 40);
     if (typeof body.status === "string" && via !== "permission") call.status = clip(body.status, 40);
+    if (turn?.script && (body.status === "completed" || body.status === "failed")) call.endedAt = this.state.here();
     if (turn?.script) addShownWork(call, body, () => this.state.here());
     if (!replay) this.state.signal("toolCall", { call, body, via, known, turn });
   }

@@ -13,7 +13,7 @@ export default defineRule({
   source: spec("prompt-turn#cancellation"),
   keyword: "MUST",
   covers: ["CANCEL-002"],
-  unexercised: "nobody listened after a turn that ended as cancelled",
+  unexercised: "the client did not wait for more after a turn that ended as cancelled",
   create({ report, pass, here, conversation }) {
     const late = new Map<Turn, CancelledTurn & { kind: string; at: Excerpt | undefined }>();
     return {

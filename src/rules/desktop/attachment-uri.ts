@@ -11,7 +11,7 @@ export default defineRule({
   fix: "Percent-decode the URI before reading it as a path, and pass a link that you cannot read on as text.",
   source: DESKTOP_REPORTS.attachments,
   explains: ["turn/completes", "turn/prompt-content"],
-  unexercised: "no such prompt could be judged",
+  unexercised: "no prompt with a Windows attachment URI could be judged",
   create: ({ report, pass, conversation }) => ({
     turn(turn) {
       if (!turn.links.some(isWindowsAttachment)) return;

@@ -24,7 +24,7 @@ export default defineRule({
   fix: "Serve these requests beside the running turn. For a load of a live session, replay it and leave its turn alone.",
   source: DESKTOP_REPORTS.traffic,
   explains: [...BROKEN_TURN, "jsonrpc/one-reply", "session/list", "config/set-option"],
-  unexercised: "no such request could be judged beside a running turn",
+  unexercised: "no list, load or change of an option could be judged beside a running turn",
   create({ report, pass, notExercised, conversation }) {
     const servedWhenIdle = new Set<string>();
     const harmToRequest = (request: Request): string | undefined => {

@@ -10,7 +10,7 @@ export default defineRule({
   fix: "Answer extension requests that you do not know with error -32601, without looking for a sessionId.",
   source: DESKTOP_REPORTS.traffic,
   covers: ["EXT-001"],
-  unexercised: "no such request was answered",
+  unexercised: "no request of an extension was answered",
   create: ({ report, pass }) => ({
     settled(request) {
       const { method, result, error, at, endedAt } = request;

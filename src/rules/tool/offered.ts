@@ -7,14 +7,14 @@ import { judgingTurnRequests } from "../model/requests.js";
 const WORKING_KINDS = ["shell", "write", "edit"];
 const PURPOSES = { shell: "run a command", write: "make a file" };
 
-const fixFor = (kind: string): string =>
-  `If it has a ${kind} tool by another name, add to the config: ${lineToName(kind)}. If it should have one, "expect": { "tools": { "${kind}": true } } makes this an error.`;
+const fixFor = (...kinds: string[]): string =>
+  `If it has such a tool by another name, add to the config: ${lineToName(...kinds)}. If it should have one, "expect": { "tools": { "${kinds[0]}": true } } makes this an error.`;
 
 export default defineRule({
   id: "tool/offered",
   severity: "note",
   summary: "The model is offered tools with which to run a command and to make a file",
-  fix: fixFor("shell"),
+  fix: fixFor("shell", "write"),
   source: spec("tool-calls"),
   needsModel: true,
   unexercised: "no request of a turn showed its tools",

@@ -9,7 +9,7 @@ export default defineRule({
   fix: "Wait until every update has been written before answering the prompt.",
   source: spec("prompt-turn#stop-reasons"),
   explains: ["turn/empty", "turn/text-intact"],
-  unexercised: "nobody listened after a turn that ended well",
+  unexercised: "the client did not wait for more after a turn that ended well",
   create: ({ report, pass, here, conversation }) => ({
     update({ session, turn, kind, replay }) {
       if (turn || replay || (kind !== "agent_message_chunk" && kind !== "agent_thought_chunk")) return;

@@ -12,7 +12,7 @@ export default defineRule({
   source: spec("content"),
   covers: ["PROMPT-003"],
   needsModel: true,
-  unexercised: "no link of the harness was looked for in a model request",
+  unexercised: "no prompt with a link to a file was followed to the model",
   create: (context) => {
     const byMarks = judgingTurnRequests(context, ({ messages }, { marks, modelCalls }) => {
       const links = marks.filter(({ block }) => block === "resource_link");

@@ -15,7 +15,7 @@ export default defineRule({
   explains: ["turn/completes"],
   keyword: "MUST",
   covers: ["PROMPT-003", "PROMPTCAP-001", "PROMPTCAP-002", "PROMPTCAP-003", "META-001"],
-  unexercised: "no such prompt could be judged",
+  unexercised: "no prompt with an attachment could be judged",
   create({ report, pass, conversation }) {
     const kindOf = ({ attachments, hasMeta }: Turn): string | undefined =>
       attachments[0] ?? (hasMeta ? "_meta" : undefined);

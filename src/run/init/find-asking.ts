@@ -3,8 +3,8 @@
 import { join } from "node:path";
 import type { AgentProfile } from "../../driver/context.js";
 import type { Driver } from "../../driver/driver.js";
-import { optionsIn } from "../../driver/session-choices.js";
-import { currentModeIn, modeIdsOf } from "../../protocol/v1/accessors.js";
+import { type ConfigOption, optionsIn } from "../../driver/session-choices.js";
+import { choosesModel, currentModeIn, modeIdsOf } from "../../protocol/v1/accessors.js";
 import { propertiesOf, typeOf } from "../../stubs/model/sample-value.js";
 import { choicesIn, FILLER } from "../../stubs/model/tool-arguments.js";
 import { findTool, type ToolOverrides } from "../../stubs/model/tools.js";
@@ -30,7 +30,6 @@ export interface Asking {
 const MOST_TRIED = 12;
 const NEVER_ASKS = /yolo|bypass|full.?access|danger|dont.?ask|never/i;
 const MAY_ASK = /ask|default|manual|approv|confirm|normal|request|untrusted/i;
-/** Any other option may choose a provider that is not ours. */
 const ABOUT_ASKING = /permi|approv|(^|[^a-z])ask|confirm|sandbox|trust|safe|yolo|autonom/i;
 const ESCALATES = /escalat|unsandbox|disable.?sandbox|requires?.?approval/i;
 
@@ -62,10 +61,12 @@ export function settingsToTry(
     {},
     ...likeliestFirst(allModes.filter((other) => other !== currentModeIn(session))).map((other) => ({ mode: other })),
   ];
+  const isAboutAsking = ({ id, category, choices }: ConfigOption): number =>
+    Number(ABOUT_ASKING.test([id, category, ...choices].join(" ")));
   const ofOptions = options
-    .filter(
-      (option) => option !== modeOption && !(option.id in set) && ABOUT_ASKING.test(`${option.id} ${option.category}`),
-    )
+    .filter((option) => option !== modeOption && !(option.id in set))
+    .filter((option) => !choosesModel(option) && option.category !== "thought_level")
+    .sort((a, b) => isAboutAsking(b) - isAboutAsking(a))
     .flatMap(({ id, current, choices }) =>
       (typeof current === "boolean" ? [!current] : likeliestFirst(choices.filter((choice) => choice !== current))).map(
         (value): Setting => ({ option: [id, value] }),
@@ -73,7 +74,7 @@ export function settingsToTry(
     );
   const added = modelTools.shell?.arguments ? undefined : escalation(findTool("shell", tools, modelTools)?.parameters);
   const escalated = added ? modes.map((setting) => ({ ...setting, arguments: added })) : [];
-  return [...modes, ...ofOptions, ...escalated].slice(0, MOST_TRIED);
+  return [...modes, ...ofOptions.slice(0, MOST_TRIED / 2), ...escalated].slice(0, MOST_TRIED);
 }
 
 export const withArguments = (overrides: ToolOverrides = {}, added: JsonObject | undefined): ToolOverrides =>
