@@ -5,9 +5,9 @@ import type { Environment } from "../system/system.js";
 /** Variables that move a program's settings, and so its stored login, out of HOME. */
 const SETTINGS_PLACE = /_(HOME|CONFIG|(CONFIG|SETTINGS|DATA|STATE|AGENT)_(DIR|FILE|PATH|CONTENT))$|^HOME(DRIVE|PATH)$/i;
 
-/** These say where a language's tools are, without which the agent may not start. */
+/** These say where a language's tools are, without which the agent may not start. AWS's lead to the scripted model's profile. */
 const TOOLCHAIN =
-  /^(JAVA|JDK|JRE|GRAALVM|GRADLE|MAVEN|M2|SCALA|KOTLIN|CARGO|RUSTUP|GEM|BUNDLE|MIX|HEX|DOTNET|PNPM|VOLTA|COREPACK|NVM|NPM|YARN|PIP|PIPX|POETRY|UV|CONDA|MAMBA|ASDF|MISE|CUDA|ROCM|ANDROID|PKG|GIT|DOCKER)_/i;
+  /^(JAVA|JDK|JRE|GRAALVM|GRADLE|MAVEN|M2|SCALA|KOTLIN|CARGO|RUSTUP|GEM|BUNDLE|MIX|HEX|DOTNET|PNPM|VOLTA|COREPACK|NVM|NPM|YARN|PIP|PIPX|POETRY|UV|CONDA|MAMBA|ASDF|MISE|CUDA|ROCM|ANDROID|PKG|GIT|DOCKER|AWS)_/i;
 
 const WINDOWS_FOLDERS = { APPDATA: "AppData/Roaming", LOCALAPPDATA: "AppData/Local" };
 

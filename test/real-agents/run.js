@@ -93,9 +93,7 @@ const EXPECTED = {
     passed: ["turn/streaming", "turn/plan", "turn/text-intact"],
   },
   mastra: {
-    errors: ["transport/stdout-json", "desktop/no-modes"],
-    // It sends a call that was cut off with no output, if it has stored that by the next prompt.
-    racy: ["model/message-form"],
+    errors: ["transport/stdout-json", "model/message-form", "desktop/no-modes"],
     failed: ["session/isolation", "turn/plan", "turn/echo"],
     passed: ["desktop/command-runs", "tool/write-works"],
   },
@@ -139,11 +137,9 @@ const named = process.argv.slice(2);
 for (const name of named.length > 0 ? named : AGENTS) {
   const { report, screen, seconds } = checkRealAgent(name);
   console.log(`\n==== ${name}: ${seconds.toFixed(0)} s\n${screen}`);
-  const { errors, racy = [], failed, passed } = EXPECTED[name];
+  const { errors, failed, passed } = EXPECTED[name];
   const erring = new Set(
-    report.findings
-      .filter(({ severity, rule }) => severity === "error" && !RACY.test(rule) && !racy.includes(rule))
-      .map(({ rule }) => rule),
+    report.findings.filter(({ severity, rule }) => severity === "error" && !RACY.test(rule)).map(({ rule }) => rule),
   );
   assert.deepEqual([...erring], errors, `${name}: rules with an error`);
   const held = report.cancellations.filter(({ scenario }) => scenario === "cancel/mid-stream");

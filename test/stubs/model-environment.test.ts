@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { moveHome } from "../../src/agent/home.js";
 import { pointedAtModel } from "../../src/stubs/model/environment.js";
 import { CANARY } from "../../src/trace/marks.js";
+import { folderWith } from "../support/cli.js";
 
 const MODEL_URL = "http://127.0.0.1:1";
 
@@ -36,7 +38,7 @@ test("Ollama's and Bedrock's clients are pointed at the model", () => {
 });
 
 test("AWS's dummy keys and region are in a profile, where no agent takes them for a choice of Bedrock", () => {
-  const env = pointedAtModel({}, MODEL_URL);
+  const env = moveHome(pointedAtModel({}, MODEL_URL), folderWith(), []);
   expect(Object.keys(env).filter((name) => /^AWS_.*(KEY|TOKEN|PROFILE|REGION)/.test(name))).toEqual([]);
   expect(readFileSync(env.AWS_CONFIG_FILE, "utf8")).toMatch(/^region = \S+/m);
   expect(readFileSync(env.AWS_SHARED_CREDENTIALS_FILE, "utf8")).toContain(`aws_secret_access_key = ${CANARY}`);
