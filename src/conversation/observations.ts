@@ -28,7 +28,7 @@ export class ObservationFold {
       case "stderr":
         if (event.text.trim() === "") break;
         process.stderrLines++;
-        if (connection.stderr.push(clip(event.text, 300)) > STDERR_LINES_KEPT) connection.stderr.shift();
+        if (connection.stderr.push(clip(event.text, 300)) > STDERR_LINES_KEPT) dropOne(connection.stderr);
         break;
       case "stdin-closed":
         process.noteClientLeft();
@@ -115,4 +115,10 @@ export class ObservationFold {
     if (!shortened) process.timedOut(request, waitedMs);
     else for (const exchange of [request, request.turn ?? request]) exchange.gaveUpAt ??= this.state.here();
   }
+}
+
+/** The oldest line goes, but the frames of a stack trace go before the error that they belong to. */
+function dropOne(lines: string[]): void {
+  const [oldest = "", next = ""] = lines;
+  lines.splice(/^\S/.test(oldest) && /^\s+at /.test(next) ? 1 : 0, 1);
 }

@@ -107,3 +107,10 @@ test("noise at the exit says when it came", () =>
   expect(findingsIn([PLAIN, { event: "stdin-closed" }, raw("\u001b[?25h")])[0].message).toContain(
     "It came as the agent shut down.",
   ));
+
+test("an error on stderr outlasts its own stack trace", () => {
+  const lines = ["Error: MY_API_KEY is not set", ...Array(30).fill("    at main (agent.js:1:1)"), "Node.js v24"];
+  const quitting = [request("initialize", { protocolVersion: 1 }), lines.map((text) => ({ event: "stderr", text }))];
+  const report = judge([quitting, { event: "exit", code: 1 }, END], { ...SCENARIO, scriptedModel: true });
+  expect([report.findings, report.notices]).toEqual([[], [expect.stringContaining("--env MY_API_KEY=dummy")]]);
+});
