@@ -1,5 +1,8 @@
 export type Environment = Record<string, string | undefined>;
 
+/** Not Node's own type, which users of the API may lack. */
+export type Signal = `SIG${string}`;
+
 /** A process. Its start tells it from a later one with the same id. */
 export interface ProcessId {
   pid: number;
@@ -36,7 +39,7 @@ export interface System {
   /** A time no later than this process's own start. */
   ownStart(): number;
   /** A negative id names a group. A process that has gone is no error. */
-  signal(pid: number, name: NodeJS.Signals): void;
+  signal(pid: number, name: Signal): void;
   /** The file that a command's first word would start. */
   locate(program: string, env: Environment, folder: string): string | undefined;
   /** The words that run a line in the system's shell. */
@@ -52,7 +55,7 @@ export interface Host {
   /** A program's output, or nothing if it fails. */
   output(program: string, args: string[]): string;
   /** Returns whether there was such a process. */
-  kill(pid: number, signal: NodeJS.Signals | 0): boolean;
+  kill(pid: number, signal: Signal | 0): boolean;
   isFile(path: string): boolean;
   now(): number;
   /** When this process started. */
