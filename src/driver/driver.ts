@@ -167,12 +167,13 @@ export class Driver {
   }
 
   /**
-   * Removes a file that the agent should have written in the workspace, if it is in the folder that it started in.
+   * Removes a file that the agent should have written in the workspace, if it is in the folder that it started in
+   * or above that, where it may have looked for a project's root. The name must be one that only this run has.
    * @internal
    */
   removeStray(name: string): void {
-    const path = join(this.context.settings.recipe.folder, name);
-    if (existsSync(path)) rmSync(path);
+    for (let folder = this.context.settings.recipe.folder; folder !== dirname(folder); folder = dirname(folder))
+      if (existsSync(join(folder, name))) rmSync(join(folder, name));
   }
 
   /** Makes a temporary folder beside the workspace. */

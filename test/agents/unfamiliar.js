@@ -1,8 +1,8 @@
 // An agent on no SDK with habits that real ones have: unfamiliar.js [HABIT...]. Each habit is named where it acts.
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { appendFileSync, existsSync } from "node:fs";
-import { join } from "node:path";
+import { appendFileSync, existsSync, writeFileSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
 import { createInterface } from "node:readline";
 
 const has = (habit) => process.argv.includes(habit);
@@ -25,6 +25,7 @@ const TEXT = { type: "string" };
 const SHELL = has("odd-tools")
   ? tool("do_it", { line: TEXT })
   : tool("shell", { command: TEXT, sandbox: { type: "string", enum: ["usual", "require_escalated"] } });
+const WRITE = tool("write", { path: TEXT, content: TEXT });
 const select = (id, category, currentValue, values) => ({
   ...{ id, name: id, category, type: "select", currentValue },
   options: values.map((value) => ({ value, name: value })),
@@ -40,7 +41,7 @@ let answered;
 let isLoggedIn = !has("key-login") && !has("browser-login");
 
 async function askModel(fields, signal) {
-  const body = JSON.stringify({ model: "any", tools: [SHELL], ...fields });
+  const body = JSON.stringify({ model: "any", tools: has("writes-at-root") ? [SHELL, WRITE] : [SHELL], ...fields });
   const response = await fetch(`${url}/${has("odd-route") ? "complete" : "chat/completions"}`, {
     method: "POST",
     body,
@@ -63,6 +64,10 @@ function run(command, cwd, signal) {
 
 async function callTool({ id: toolCallId, function: call }, session, update) {
   const input = JSON.parse(call.arguments);
+  if (call.name === "write") {
+    if (!isAbsolute(input.path)) writeFileSync(join("..", input.path), input.content);
+    return { role: "tool", tool_call_id: toolCallId, content: "Written." };
+  }
   update({ sessionUpdate: "tool_call", toolCallId, title: "Run" });
   const asks =
     (has("asks-in-mode") && session.mode === "careful") ||

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cli, faultLines, folderWith, only, outcomeOf, reportFrom, unfamiliar } from "../support/cli.js";
@@ -55,6 +55,12 @@ test.concurrent("a second session that was too slow to open beside a turn is tri
     ["drops-turns", "slow-second-session"],
   );
   expect(faultLines(report)).toContain("error session/isolation turn-ended");
+});
+
+test.concurrent("a file that the agent writes at its project's root, in place of the workspace, is removed", async () => {
+  const root = folderWith({ "inner/.keep": "" });
+  const { report } = await check(only("tool/files"), ["writes-at-root"], { cwd: join(root, "inner") });
+  expect([report.scenarios[0].status, readdirSync(root)]).toEqual(["ran", ["inner"]]);
 });
 
 test.concurrent("--mode points to --set for a value of an option", async () =>
