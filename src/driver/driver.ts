@@ -171,9 +171,9 @@ export class Driver {
    * or above that, where it may have looked for a project's root. The name must be one that only this run has.
    * @internal
    */
-  removeStray(name: string): void {
-    for (let folder = this.context.settings.recipe.folder; folder !== dirname(folder); folder = dirname(folder))
-      if (existsSync(join(folder, name))) rmSync(join(folder, name));
+  removeStray(name: string, folder: string = this.context.settings.recipe.folder): void {
+    if (existsSync(join(folder, name))) rmSync(join(folder, name));
+    if (folder !== dirname(folder)) this.removeStray(name, dirname(folder));
   }
 
   /** Makes a temporary folder beside the workspace. */
