@@ -1,5 +1,5 @@
 import type { Stage } from "../trace/events.js";
-import { isExcuse, modelBehaved, wasLeftAlone } from "./turn-facts.js";
+import { isExcuse, modelBehaved, wasDueAtModel, wasLeftAlone } from "./turn-facts.js";
 import type { Conversation } from "./types.js";
 
 /** How far a trace shows the agent working. */
@@ -26,7 +26,7 @@ export function progressOf({ turns, sessionsOpened, connections }: Conversation)
     reached,
     answeredCancel: isOpen && worked.some(({ cancel }) => cancel),
     letTurnRun: turns.some(wasLeftAlone),
-    neededModel: turns.some(({ cancel, outputs }) => !cancel || outputs > 0),
+    neededModel: turns.some(wasDueAtModel),
     usedModel: turns.some(({ modelCalls }) => modelCalls.length > 0),
   };
 }

@@ -90,3 +90,6 @@ export function turnsBefore(turn: Turn, most: number): Turn[] {
 export function legiblePart(text: string): string {
   return text.split(REDACTED).reduce((longest, part) => (part.length > longest.length ? part : longest));
 }
+
+/** A turn that went on for long enough to ask a model. */
+export const wasDueAtModel = ({ cancel, outputs }: Turn): boolean => !cancel || outputs > 0;

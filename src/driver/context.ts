@@ -48,6 +48,9 @@ export interface AgentProfile extends ModelUse {
 
 export const MISSED_MODEL = "the first turn did not use the scripted model, so nothing more was sent";
 
+/** A request that came late may have shown since that the agent does use the scripted model. */
+export const wentPastModel = ({ missedModel, tools }: AgentProfile): boolean => missedModel === true && !tools;
+
 export function provenBy({ tools, sawTurn }: AgentProfile): Proven | undefined {
   if (tools) return "model";
   return sawTurn ? "turn" : undefined;

@@ -9,7 +9,7 @@ import { comesTrue, type Latch, settlesWithin } from "../support/wait.js";
 import { GIVING_UP } from "../trace/events.js";
 import { marksIn } from "../trace/marks.js";
 import type { AgentChannel } from "./channel.js";
-import { MISSED_MODEL, provenBy } from "./context.js";
+import { MISSED_MODEL, provenBy, wentPastModel } from "./context.js";
 import { Effects } from "./effects.js";
 import { markFromOutput } from "./job-proof.js";
 import { watchJobs } from "./job-watch.js";
@@ -55,7 +55,7 @@ export class RunningTurn {
   ) {
     checkPromptOptions(options);
     const { settings, profile } = channel.context;
-    if (profile.missedModel && !profile.tools) throw new ScenarioStop(MISSED_MODEL);
+    if (wentPastModel(profile)) throw new ScenarioStop(MISSED_MODEL);
     this.call = channel.prepare("session/prompt", { sessionId, prompt, _meta: options.meta }, options.probe);
     this.effects = new Effects(channel.emit, { sessionId, id: this.call.id }, channel.cwd);
     this.permissions = new TurnPermissions(options.permission ?? "reject", this.effects, {

@@ -7,6 +7,7 @@ import { isExcuse, isLockedOut, modelBehaved, succeeded, wentToOtherModel } from
 import type { Connection, Conversation, Request, Turn } from "../conversation/types.js";
 import { SETUP_METHODS } from "../protocol/v1/methods.js";
 import { show, showTime } from "../support/text.js";
+import { loginObstacle } from "./obstacle.js";
 import { isRecording, towardsLogin, towardsModel } from "./setup-advice.js";
 
 /** Why a trace cannot count as a pass, each with what to do. `accountedFor` holds the requests that findings are about. */
@@ -98,5 +99,6 @@ function adviceOnExcuse({ text, connection }: Pick<Turn, "text" | "connection">,
 }
 
 function loginAdvice(connection: Connection, words: string, conversation: Conversation): string {
-  return `The agent needs a login; it said ${show(words.trim(), 300)}. ${towardsLogin(connection, words, conversation)}`;
+  const { saw, next } = loginObstacle(connection, words, conversation);
+  return `${saw} ${next}`;
 }

@@ -3,8 +3,8 @@
 import { needsLogin, speaksOfLogin, speaksOfModelTrouble, wordsOf } from "../conversation/agent-words.js";
 import { quitForSetup } from "../conversation/excuses.js";
 import { endedAsExpected, isSuperseded } from "../conversation/failures.js";
-import { isExcuse } from "../conversation/turn-facts.js";
-import type { Connection, Conversation, Request, Turn } from "../conversation/types.js";
+import { isExcuse, wasDueAtModel } from "../conversation/turn-facts.js";
+import type { Connection, Conversation, Request } from "../conversation/types.js";
 import { ERROR } from "../protocol/jsonrpc.js";
 import { SETUP_METHODS } from "../protocol/v1/methods.js";
 import { listed, show, showTime } from "../support/text.js";
@@ -52,7 +52,7 @@ export function obstacleIn(
     const words =
       quitter.stderr.findLast((line) => speaksOfLogin(line) || speaksOfModelTrouble(line)) ?? lastWords(quitter);
     return speaksOfLogin(quitter.stderr.join("\n"))
-      ? login(quitter, words, conversation)
+      ? loginObstacle(quitter, words, conversation)
       : noModel(`It ${quitter.exit?.how}, and said ${quote(words)}.`, conversation, contact);
   }
   const failure = failures.find(
@@ -78,14 +78,12 @@ export function obstacleIn(
   }
   if (!turn) return undefined;
   if (speaksOfLogin(turn.text) && contact.unservedRoutes.length === 0)
-    return login(turn.connection, turn.text, conversation);
+    return loginObstacle(turn.connection, turn.text, conversation);
   const said = turn.text.trim() ? `said ${quote(turn.text)}` : "said nothing";
   return noModel(`It ${said}, and ended the turn with ${show(turn.givenStopReason)}.`, conversation, contact);
 }
 
-const wasDueAtModel = ({ cancel, outputs }: Turn): boolean => !cancel || outputs > 0;
-
-function login(connection: Connection, words: string, conversation: Conversation): Obstacle {
+export function loginObstacle(connection: Connection, words: string, conversation: Conversation): Obstacle {
   return {
     step: "login",
     saw: `The agent needs a login; it said ${quote(words)}.`,
@@ -116,7 +114,7 @@ function ofFailedTurn(request: Request, conversation: Conversation, contact: Mod
   const aboutAccess = words.split("\n").findLast((line) => speaksOfLogin(line) || speaksOfModelTrouble(line));
   const isLogin = error ? needsLogin(error) : speaksOfLogin(aboutAccess ?? "");
   if (isLogin && contact.unservedRoutes.length === 0)
-    return login(connection, error?.message ?? aboutAccess ?? "", conversation);
+    return loginObstacle(connection, error?.message ?? aboutAccess ?? "", conversation);
   // With a model of its own, other failures have other reasons.
   if (!conversation.header?.scriptedModel && aboutAccess === undefined) return undefined;
   if (timeout) {
@@ -151,7 +149,7 @@ function ofFailedStart(request: Request, conversation: Conversation, contact: Mo
     };
   }
   if (error ? needsLogin(error) : timeout && speaksOfLogin(words))
-    return login(connection, error?.message ?? connection.stderr.findLast(speaksOfLogin) ?? "", conversation);
+    return loginObstacle(connection, error?.message ?? connection.stderr.findLast(speaksOfLogin) ?? "", conversation);
   if (error && speaksOfModelTrouble(words)) return noModel(`It ${how}`, conversation, contact);
   const saw = `The agent ${how}${connection.garbledAt > 0 ? " What it wrote to stdout is not JSON-RPC." : ""}${error ? "" : onStderr(lastWords(connection))}`;
   if (method === "initialize") {

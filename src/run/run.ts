@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { caveatOn } from "../agent/launch.js";
-import { type AgentProfile, MISSED_MODEL, type Settings } from "../driver/context.js";
+import { type AgentProfile, MISSED_MODEL, type Settings, wentPastModel } from "../driver/context.js";
 import type { Scenario } from "../driver/scenario.js";
 import type { Handover } from "../driver/scenario-processes.js";
 import { rankReached, stageRank } from "../judge/doubts.js";
@@ -163,5 +163,5 @@ function unlessHopeless(scenario: Scenario, first: TraceResult | undefined, prof
   const needed = Math.min(stageRank(scenario.needs ?? "turn"), stageRank(first?.header?.needs));
   if (first && rankReached([first]) < needed)
     return skipped(`the agent did not get far enough in ${first.scenario.id}`);
-  return profile.missedModel && !profile.tools ? skipped(MISSED_MODEL) : scenario;
+  return wentPastModel(profile) ? skipped(MISSED_MODEL) : scenario;
 }

@@ -6,9 +6,9 @@ import type { ServedCall } from "../../trace/outline.js";
 import { patchToEdit, patchToWrite } from "./patch.js";
 import { writeEntry } from "./plan-entries.js";
 import type { OfferedTool } from "./request.js";
-import { propertiesOf, sampleOf, typeOf } from "./sample-value.js";
+import { propertiesOf, requiredIn, sampleOf, typeOf } from "./sample-value.js";
 import type { ModelStep, NamedCall } from "./step.js";
-import { entrySchemaOf, FILLER, place, requiredIn, type Slot, slotLike, verbArgumentOf } from "./tool-arguments.js";
+import { entrySchemaOf, FILLER, place, type Slot, slotLike, verbArgumentOf } from "./tool-arguments.js";
 import {
   findTool,
   hasArgumentsOf,

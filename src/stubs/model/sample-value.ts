@@ -39,6 +39,11 @@ export function propertiesOf(schema: unknown): JsonObject {
   return isObject(properties) ? properties : {};
 }
 
+export function requiredIn(schema: unknown): string[] {
+  const required = dig(schema, "required");
+  return Array.isArray(required) ? required.filter((name) => typeof name === "string") : [];
+}
+
 /** The plainest value that fits a JSON Schema. Strings read `text`; an object gets its required fields, null if they may be. */
 export function sampleOf(schema: unknown, text: string): unknown {
   return plainest(inlineRefs(schema), text, 0);
@@ -58,9 +63,8 @@ function plainest(wrapped: unknown, text: string, depth: number): unknown {
   if (type === "number" || type === "integer") return schema.minimum ?? 1;
   if (type === "array") return schema.minItems ? [plainest(schema.items, text, depth + 1)] : [];
   if (type === "string") return text;
-  const required = Array.isArray(schema.required) ? schema.required.filter((name) => typeof name === "string") : [];
   return Object.fromEntries(
-    [...new Set(required)].map((name) => {
+    [...new Set(requiredIn(schema))].map((name) => {
       const field = propertiesOf(schema)[name];
       return [name, takesNull(field) ? null : plainest(field, text, depth + 1)];
     }),

@@ -1,7 +1,7 @@
 // Where a tool's schema wants each thing that a step has to say.
 
 import { dig, isObject, type JsonObject, objectsAt } from "../../support/json.js";
-import { propertiesOf, sampleOf, typeOf, withoutNull } from "./sample-value.js";
+import { propertiesOf, requiredIn, sampleOf, typeOf, withoutNull } from "./sample-value.js";
 
 /** An argument or, in a tool that takes a list of reads or edits, a field of that list's entries. */
 export interface Slot {
@@ -18,10 +18,6 @@ export const entrySchemaOf = (schema: unknown): unknown => dig(withoutNull(schem
 
 export function choicesIn(schema: unknown): string[] {
   return [dig(withoutNull(schema), "enum") ?? []].flat().filter((choice) => typeof choice === "string");
-}
-
-export function requiredIn(parameters: unknown): string[] {
-  return [dig(parameters, "required") ?? []].flat().filter((name) => typeof name === "string");
 }
 
 export function verbArgumentOf(parameters: unknown): { name: string; verbs: string[] } | undefined {
