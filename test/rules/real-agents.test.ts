@@ -53,11 +53,11 @@ test.each([
   ]);
 });
 
-test("a prompt that fails on another copy's lock is blamed on that, and not on the cancel before it", () => {
+test("a prompt that fails on another copy's lock is no pass, and is not blamed on the cancel before it", () => {
   const locked = error(-32603, "Internal error", { details: "Thread 1 is locked by another process (PID 7)" });
   const report = judge([OPEN, WORKED, prompt(), cancel(), stop("cancelled"), prompt(), locked, END], SCENARIO);
   expect([report.verdict, report.findings]).toMatchObject([
-    "pass",
+    "inconclusive",
     [
       {
         rule: "process/first-try",

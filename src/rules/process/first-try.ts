@@ -6,8 +6,6 @@ import { defineRule } from "../../judge/rule.js";
 import { DESKTOP_GUIDE } from "../../protocol/sources.js";
 import { listed } from "../../support/text.js";
 
-const NEEDS_OTHERS = "That alone passes. Run the whole suite to see it; --jobs 1 avoids it.";
-
 export default defineRule({
   id: "process/first-try",
   severity: "warning",
@@ -17,14 +15,14 @@ export default defineRule({
   source: DESKTOP_GUIDE,
   unexercised: "no session was opened at the first try",
   create: ({ report, pass }) => ({
+    // Only the agent's word says so, and no second try bears it out. So the prompt still leaves the run inconclusive.
     turn(turn) {
       if (turn.error && speaksOfOtherCopy(turn.error))
         report({
           subject: "beside-others",
-          message: `A prompt ${failureOf(turn)}, which lays it on another copy of the agent.`,
+          message: `A prompt ${failureOf(turn)}, which points to another copy of the agent.`,
           evidence: [turn.at, turn.endedAt],
-          failed: [turn],
-          rerunNeeds: NEEDS_OTHERS,
+          rerunNeeds: "If that alone passes, run the whole suite to see it; --jobs 1 then avoids it.",
         });
     },
     end(conversation) {
@@ -54,7 +52,7 @@ export default defineRule({
         stderr: first.stderr,
         rerunNeeds: earlierScenarios
           ? "That alone passes. Run the whole suite to see it; --isolate avoids it."
-          : NEEDS_OTHERS,
+          : "That alone passes. Run the whole suite to see it; --jobs 1 avoids it.",
       });
     },
   }),
