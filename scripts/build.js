@@ -31,8 +31,10 @@ await build({
 // A run starts this some two hundred times, and CommonJS starts a quarter faster.
 await build({ platform: "node", input: "./src/stubs/job-main.ts", output: { file: "dist/job.cjs", format: "cjs" } });
 
-writeFileSync("dist/validators.cjs", protocolValidators());
-writeFileSync("dist/shapes.json", JSON.stringify(agentMessageShapes()));
+for (const version of [1, 2]) {
+  writeFileSync(`dist/validators-v${version}.cjs`, protocolValidators(version));
+  writeFileSync(`dist/shapes-v${version}.json`, JSON.stringify(agentMessageShapes(version)));
+}
 writeFileSync("dist/vocabulary.json", JSON.stringify(vocabulary()));
 writeFileSync("dist/scenarios.json", JSON.stringify(builtInSteps()));
 const [config, scenario] = ["acp-check.schema.json", "acp-check.scenario.schema.json"].map((name) =>

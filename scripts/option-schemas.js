@@ -4,7 +4,11 @@ const TEXTS = { type: "array", items: TEXT };
 
 /** The API takes the config's keys. Its times may be numbers, and its baseline is a list of entries. */
 function apiSchema(config) {
-  const entry = { type: "object", required: ["rule", "subject"], properties: { rule: TEXT, subject: TEXT } };
+  const entry = {
+    type: "object",
+    required: ["rule", "subject"],
+    properties: { rule: TEXT, subject: TEXT, protocolVersion: { enum: [1, 2] } },
+  };
   const own = {
     command: TEXTS,
     folder: TEXT,
@@ -21,7 +25,7 @@ function apiSchema(config) {
 function promptSchema({ $defs }) {
   const { job, ...replyKeys } = $defs.reply.properties;
   const step = strictObject(replyKeys);
-  const answer = { enum: [...$defs.answer.enum, "cancelled", "hold"] };
+  const answer = { enum: [...$defs.answer.enum, "cancelled", "custom", "hold"] };
   const properties = {
     model: { ...step, type: ["object", "array"], items: step },
     modelAfterCancel: step,
@@ -35,8 +39,9 @@ function promptSchema({ $defs }) {
     retriesForMs: { type: "number" },
     probe: TEXT,
     meta: { type: "object" },
+    idempotencyKey: TEXT,
   };
-  return strictObject(properties, { $defs: { call: $defs.call, planEntry: $defs.planEntry } });
+  return strictObject(properties, { $defs: { reply: step, call: $defs.call, planEntry: $defs.planEntry } });
 }
 
 /** What users may write: a config file, the API's options, and the options of a prompt. */

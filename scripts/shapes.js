@@ -1,7 +1,7 @@
-import { definitionsOf, methodDefinitions } from "./schemas.js";
+import { definitionsOf, isOpenEnum, methodDefinitions, tagOf } from "./schemas.js";
 
 /**
- * The schemas accept any undeclared field, so the declared ones are listed here in the form of src/protocol/v1/shapes.ts.
+ * The schemas accept any undeclared field, so the declared ones are listed here in the form of src/protocol/shapes.ts.
  * Where a union has no tag its branches are merged, which can miss a stray field but never invents one.
  */
 function shapeOf(schema, definitions, shape = {}) {
@@ -14,12 +14,15 @@ function shapeOf(schema, definitions, shape = {}) {
   }
   for (const part of schema.allOf ?? []) shapeOf(part, definitions, shape);
   const branches = schema.oneOf ?? schema.anyOf ?? [];
-  const tag = schema.discriminator?.propertyName;
+  if (isOpenEnum(schema) && branches[0].type === "string")
+    shape.values = Object.fromEntries(branches.slice(0, -1).map((branch) => [branch.const, {}]));
+  const tag = schema.discriminator?.propertyName ?? tagOf(schema);
   if (!tag) {
     for (const branch of branches) shapeOf(branch, definitions, shape);
     return shape;
   }
-  const variants = branches.map((branch) => [
+  const named = branches.filter(({ properties }) => "const" in properties[tag]);
+  const variants = named.map((branch) => [
     branch.properties[tag].const,
     shapeOf(branch, definitions, structuredClone(shape)),
   ]);
@@ -32,14 +35,14 @@ function markUnstable(shape, stable) {
     return;
   }
   if (shape.items) markUnstable(shape.items, stable.items ?? {});
-  for (const group of ["fields", "variants"]) {
+  for (const group of ["fields", "variants", "values"]) {
     for (const [name, child] of Object.entries(shape[group] ?? {})) markUnstable(child, stable[group]?.[name]);
   }
 }
 
 /** The shape of each message that an agent may send, with what only the unstable schema declares marked. */
-export function agentMessageShapes() {
-  const [stable, unstable] = [definitionsOf("v1/schema"), definitionsOf("v1/schema.unstable")];
+export function agentMessageShapes(version) {
+  const [stable, unstable] = [definitionsOf(`v${version}/schema`), definitionsOf(`v${version}/schema.unstable`)];
   const stableNames = methodDefinitions(stable);
   const shapes = {};
   for (const [key, name] of Object.entries(methodDefinitions(unstable))) {

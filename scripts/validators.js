@@ -1,6 +1,6 @@
 import { _, Ajv2020 } from "ajv/dist/2020.js";
 import standaloneCode from "ajv/dist/standalone/index.js";
-import { definitionsOf, methodDefinitions } from "./schemas.js";
+import { definitionsOf, isOpenEnum, methodDefinitions, tagOf } from "./schemas.js";
 
 const integerIn = (least, most) => ({
   type: "number",
@@ -38,6 +38,42 @@ function tune(definitions) {
   return definitions;
 }
 
+/** The spec wants these not to be empty, which the schema does not say. */
+const IDS = ["SessionId", "MessageId", "ToolCallId", "TerminalId", "PlanId"];
+
+/** The same for v2, whose unions become a choice by their tag, so that only the branch that was meant is tried. */
+function tuneOpen(definitions) {
+  for (const definition of Object.values(definitions)) {
+    const tag = tagOf(definition);
+    if (!tag && !isOpenEnum(definition)) continue;
+    const { anyOf } = definition;
+    delete definition.anyOf;
+    if (tag) Object.assign(definition, { type: "object", allOf: [...(definition.allOf ?? []), choiceBy(tag, anyOf)] });
+    else Object.assign(definition, anyOf.at(-1));
+  }
+  for (const name of IDS) definitions[name].minLength = 1;
+  return definitions;
+}
+
+function choiceBy(tag, branches) {
+  const tagIn = ({ properties }) => properties[tag].const;
+  const others = branches.filter((branch) => tagIn(branch) === undefined).map(({ not, ...branch }) => branch);
+  // Chunks are most of what an agent sends, so they are tried first.
+  const isChunk = (branch) => Number(tagIn(branch) === "agent_message_chunk");
+  const named = branches.filter(tagIn).sort((a, b) => isChunk(a) - isChunk(b));
+  const unnamed =
+    others.length > 0 ? { anyOf: others } : { required: [tag], properties: { [tag]: { enum: named.map(tagIn) } } };
+  return named.reduce(
+    (otherwise, branch) => ({
+      if: { required: [tag], properties: { [tag]: { const: tagIn(branch) } } },
+      // biome-ignore lint/suspicious/noThenProperty: it is a keyword of JSON Schema
+      then: branch,
+      else: otherwise,
+    }),
+    others.length === 1 ? others[0] : unnamed,
+  );
+}
+
 function compile(schemas, exported, options = {}) {
   const formatsSource = Object.entries(FORMATS)
     .map(([name, { type, validate }]) => `"${name}": { type: "${type}", validate: ${validate} }`)
@@ -54,16 +90,11 @@ const withoutProse = (definitions) =>
     ),
   );
 
-/** CommonJS source that exports a validator for each stable v1 message, and for v2's answer to `initialize`. */
-export function protocolValidators() {
-  const v1 = tune(withoutProse(definitionsOf("v1/schema")));
-  const exported = { "v2 initialize": "v2#/$defs/InitializeResponse" };
-  for (const [key, name] of Object.entries(methodDefinitions(v1))) exported[key] = `v1#/$defs/${name}`;
-  const schemas = [
-    { $id: "v1", $defs: v1 },
-    { $id: "v2", $defs: withoutProse(definitionsOf("v2/schema")) },
-  ];
-  return compile(schemas, exported, { discriminator: true });
+/** CommonJS source that exports a validator for each stable message of a version. */
+export function protocolValidators(version) {
+  const $defs = (version === 1 ? tune : tuneOpen)(withoutProse(definitionsOf(`v${version}/schema`)));
+  const exported = Object.entries(methodDefinitions($defs)).map(([key, name]) => [key, `acp#/$defs/${name}`]);
+  return compile([{ $id: "acp", $defs }], Object.fromEntries(exported), { discriminator: true });
 }
 
 export function optionValidators(schemas, options = {}) {

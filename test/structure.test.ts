@@ -37,7 +37,7 @@ test("driving imports nothing that judges", () => {
   const driving = sourcesIn(
     ...["steps", "system", "driver", "pool", "desktop", "agent", "stubs", "trace"].map((name) => `src/${name}`),
   );
-  const judging = /^src\/(conversation\/|judge\/|rules\/|report\/|run\/|cli\/|protocol\/(validate|v1\/shapes))/;
+  const judging = /^src\/(conversation\/|judge\/|rules\/|report\/|run\/|cli\/|protocol\/(validate|shapes))/;
   expect(offenders(driving, (target) => judging.test(target))).toEqual([]);
 });
 

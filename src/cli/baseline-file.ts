@@ -9,7 +9,7 @@ import { counted, nearest, show } from "../support/text.js";
 import { writeWhole } from "./output-file.js";
 
 const EMPTY = '{\n  "version": 1,\n  "findings": []\n}\n';
-const KEYS = ["rule", "subject", "scenario", "scope", "reason"];
+const KEYS = ["rule", "subject", "protocolVersion", "scenario", "scope", "reason"];
 
 export interface BaselineFile {
   path: string;
@@ -45,10 +45,12 @@ function problemWith(entry: unknown, ruleIds: string[]): string | undefined {
     !isObject(entry) ||
     !entry.rule ||
     entry.subject === undefined ||
-    Object.values(entry).some((value) => typeof value !== "string")
+    Object.entries(entry).some(([key, value]) => key !== "protocolVersion" && typeof value !== "string")
   ) {
     return 'needs a "rule" and a "subject", and all its values must be text';
   }
+  if (![undefined, 1, 2].includes(entry.protocolVersion as number))
+    return 'may have a "protocolVersion" only of 1 or 2';
   if (entry.scope !== undefined && (entry.scope !== "scenario" || !entry.scenario))
     return 'may have a "scope" only of "scenario", and only with a "scenario"';
   const rule = String(entry.rule);

@@ -32,7 +32,8 @@ export async function checkOnce({ choices, suites, signal, rerun, first = [], is
   );
   const progress = await showProgress(reporting.screen, choices.verbose);
   const report = await runScenarios(scenarios, options, {
-    rerun: ({ id, file }) => rerun([...(file === undefined ? [] : ["--scenario", file]), "--only", id]),
+    rerun: ({ id, file }, protocol) =>
+      rerun([...(file === undefined ? [] : ["--scenario", file]), "--only", id, ...protocol]),
     observers: [progress, ...reporting.observers],
   }).finally(progress.stop);
   const leftOut = fromFiles.filter((scenario) => choices.scenario && !scenarios.includes(scenario)).map(({ id }) => id);

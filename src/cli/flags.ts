@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import type { ProtocolChoice } from "../protocol/versions.js";
 
 const gather = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -10,6 +11,12 @@ function count(value: string): number {
 function seed(value: string): number {
   if (!/^\d{1,9}$/.test(value)) throw new InvalidArgumentError("It must be a whole number of up to nine digits.");
   return Number(value);
+}
+
+function protocol(value: string): ProtocolChoice {
+  if (value === "1" || value === "2") return value === "1" ? 1 : 2;
+  if (value !== "both") throw new InvalidArgumentError("It must be 1, 2 or both.");
+  return value;
 }
 
 const pairOf =
@@ -44,10 +51,11 @@ export function withBudgetFlag(command: Command): Command {
 export function withLaunchFlags(command: Command): Command {
   return command
     .optionsGroup("The agent:")
+    .option("--protocol <version>", "the version to offer: 1, 2 or both (default: 1)", protocol)
     .option("--timeout <time>", "for one reply or turn (default: 60s)")
     .option("--startup-timeout <time>", "for the reply to initialize (default: 30s)")
     .option("--env <NAME=value>", "set a variable for the agent; repeatable", pairOf("NAME=value"))
-    .option("--auth-method <id>", "call authenticate with this method")
+    .option("--auth-method <id>", "log in with this method")
     .option("--mode <id>", "select this mode in each new session")
     .option("--set <option=value>", "choose a config option in each new session; repeatable", pairOf("option=value"))
     .option("--agent <id>", "launch the agent from Desktop's local registry")

@@ -1,4 +1,5 @@
 import type { TraceResult } from "../judge/trace-result.js";
+import { labelOf } from "../protocol/versions.js";
 import type { Observer } from "../run/observer.js";
 import { counted, inert, showTime } from "../support/text.js";
 import type { Screen } from "./screen.js";
@@ -43,10 +44,11 @@ export async function showProgress(
     started: (id) => running.set(id, running.get(id) ?? performance.now()),
     finished(result) {
       done++;
-      running.delete(result.scenario.id);
+      const label = labelOf(result.scenario.id, result.header?.protocolVersion);
+      running.delete(label);
       if (!verbose || (!result.spawned && result.scenario.status !== "not-applicable")) return;
       live?.clear();
-      print([`  ${result.scenario.id.padEnd(28)}${outcomeOf(result)}`]);
+      print([`  ${label.padEnd(28)}${outcomeOf(result)}`]);
     },
     stop() {
       clearInterval(timer);

@@ -10,6 +10,7 @@ const REASONS = {
   command: "How to start the agent, from this file's folder. No shell is used.",
   agent: "The agent's id in Desktop's local registry.",
   registry: "That registry's file.",
+  protocol: "The version of the protocol to offer.",
   scriptedModel: "acp-check plays the agent's model, so a run needs no key and costs nothing.",
   home: 'A new HOME for each run, which hides any stored login. Put settings files in it: { "path": "text" }.',
   env: "Variables for the agent. {modelUrl} becomes the scripted model's address.",

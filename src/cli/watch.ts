@@ -2,6 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { sameFinding, wasChecked } from "../judge/baseline.js";
 import type { Finding, Report } from "../judge/results.js";
+import { labelOf } from "../protocol/versions.js";
 import { UsageError } from "../support/errors.js";
 import { inert, listed } from "../support/text.js";
 import { Latch } from "../support/wait.js";
@@ -107,8 +108,8 @@ function tellChanges({ print, paint }: Screen, before: Finding[] | undefined, re
   const fresh = now.filter((finding) => !before.some((old) => sameFinding(old, finding)));
   const line =
     (label: string) =>
-    ({ rule, subject }: Finding) =>
-      `${label}  ${rule}  ${inert(`[${subject}]`)}`;
+    ({ rule, subject, protocolVersion }: Finding) =>
+      `${label}  ${rule}  ${inert(labelOf(`[${subject}]`, protocolVersion))}`;
   const lines = [...fixed.map(line(paint.green("fixed"))), ...fresh.map(line(paint.red("new  ")))];
   print(["", ...(lines.length > 0 ? lines : ["Nothing was fixed, and nothing is new."])]);
   return [...now, ...absent.filter((old) => !fixed.includes(old))];

@@ -1,4 +1,4 @@
-import { STOP_REASONS } from "../protocol/v1/methods.js";
+import { STOP_REASONS } from "../protocol/methods.js";
 import { showTime } from "../support/text.js";
 import { speaksOfBeingBusy } from "./agent-words.js";
 import { ControlTurns, spanOf } from "./control-turns.js";
@@ -85,8 +85,8 @@ function trialOf(turn: Turn): Trial | undefined {
     forced: forcedBy(turn, cancel, endedAt),
   };
   if (givenStopReason === "cancelled") return { ...answered, outcome: "cancelled" };
-  if (turn.ending === "result" && !STOP_REASONS.includes(givenStopReason))
-    return { ...answered, outcome: "wrong", proof: "No turn may end so." };
+  const isPossible = turn.connection.version === 1 ? STOP_REASONS.includes(givenStopReason) : !turn.invalid;
+  if (turn.ending === "result" && !isPossible) return { ...answered, outcome: "wrong", proof: "No turn may end so." };
   return { ...answered, outcome: "raced" };
 }
 

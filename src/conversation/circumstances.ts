@@ -1,3 +1,4 @@
+import { asksForReplay } from "../protocol/methods.js";
 import { objectsAt } from "../support/json.js";
 import { listed, show } from "../support/text.js";
 import type { Excerpt, Request, Turn } from "./types.js";
@@ -43,7 +44,11 @@ const ENDINGS = new Map<string | undefined, [string, string]>([
 /** What happened last before an event of a turn: in the turn itself, between it and the one before, or in that one. */
 export function upsetBefore(turn: Turn, at: Excerpt): Upset | undefined {
   const { afterRestore: restore, earlier } = turn;
-  const restored = restore && { kind: restore.method.replace("session/", ""), phrase: restore.method, at: restore.at };
+  const restored = restore && {
+    kind: asksForReplay(restore) ? "load" : "resume",
+    phrase: restore.method,
+    at: restore.at,
+  };
   const changed =
     earlier && earlier.modelOption !== turn.modelOption
       ? { kind: "model-change", phrase: "a change of model", at: turn.at }

@@ -1,3 +1,4 @@
+import { textIn } from "../protocol/accessors.js";
 import { readLine } from "../protocol/message.js";
 import { dig, type JsonObject, objectsAt, stringAt } from "../support/json.js";
 import { clip, show, showTime } from "../support/text.js";
@@ -30,8 +31,8 @@ function describeUpdate(json: JsonObject): string {
   const update = dig(json, "params", "update");
   const kind = stringAt(update, "sessionUpdate");
   if (kind === undefined) return show(json.params);
-  const text = stringAt(update, "content", "text");
-  if (text !== undefined) return `${kind} ${show(text)}`;
+  const text = textIn(update as JsonObject);
+  if (text !== undefined && !kind.startsWith("tool_call")) return `${kind} ${show(text)}`;
   if (!kind.startsWith("tool_call"))
     return `${kind} ${show({ ...(update as JsonObject), sessionUpdate: undefined }, 100)}`;
   const title = stringAt(update, "title");
@@ -88,6 +89,8 @@ function describeObservation(event: Observation): Described {
       return ["model", `request ${event.request} ${event.hungUp ? "was closed by the agent" : "ended"}`];
     case "script":
       return ["model", "has its script for the next turn"];
+    case "child-script":
+      return ["model", "has a script for a subagent"];
     case "stdin-closed":
       return ["client", "closed the agent's stdin"];
     case "stdout-closed":

@@ -1,6 +1,6 @@
 // Why a request's failure cannot be held against the agent. An excuse is no pass: it leaves the run inconclusive.
 
-import { SETUP_METHODS } from "../protocol/v1/methods.js";
+import { isLogin, SETUP_METHODS } from "../protocol/methods.js";
 import {
   isCircumstantial,
   speaksOfLogin,
@@ -37,7 +37,7 @@ export function excuseForTimeout(request: Request, conversation: Conversation): 
   if (wasQueued(request)) return "busy";
   const mayAwaitLogin =
     SETUP_METHODS.includes(method) && !conversation.proven && speaksOfLogin(timeout.stderr.join("\n"));
-  return method === "authenticate" || mayAwaitLogin ? "login" : undefined;
+  return isLogin(method) || mayAwaitLogin ? "login" : undefined;
 }
 
 /** Whether it waited behind other turns, and either got its reply in the end or was not given the time. */
@@ -64,6 +64,7 @@ function excuseForTurn(turn: Turn, { proven, header }: Conversation): TimeoutExc
   if (lastCall) {
     if ((lastCall.endedAt?.event ?? Number.POSITIVE_INFINITY) > timeout.at.event) return "client";
     if (!modelBehaved(turn)) return "model";
+    if (turn.childCalls.some(({ endedAt }) => !endedAt || endedAt.event > timeout.at.event)) return "client";
     // Only a tool that was let run, and is not one of the harness's quick ones, can explain the wait.
     const mayBeTool = lastCall.serves === "tools" && !permissionWithheld(turn) && turn.effects.length === 0;
     return mayBeTool && (hasOpenToolCall(turn) || wasTalking) ? "busy" : undefined;

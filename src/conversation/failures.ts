@@ -1,5 +1,6 @@
+import { asksForV2 } from "../protocol/handshake.js";
 import { ERROR } from "../protocol/jsonrpc.js";
-import { advertises, SETTING_METHODS, SETUP_METHODS } from "../protocol/v1/methods.js";
+import { advertises, SETTING_METHODS, SETUP_METHODS } from "../protocol/methods.js";
 import { show } from "../support/text.js";
 import { detailsOf, isCircumstantial, needsLogin } from "./agent-words.js";
 import { errorIsExcused } from "./excuses.js";
@@ -7,10 +8,12 @@ import { isLockedOut, modelBehaved, ranFreely, wentToOtherModel } from "./turn-f
 import type { Conversation, Exchange, Request, Turn } from "./types.js";
 
 /** How a request ended without a result, as the end of a sentence about it. */
-export function failureOf({ ending, error, connection }: Exchange): string | undefined {
-  if (ending === "error" && error) return `was answered with error ${error.code} ${show(detailsOf(error), 240)}`;
-  if (ending === "timeout" || ending === "garbled") return "got no reply";
-  return ending === "exit" ? `got no reply: the agent ${connection.exit?.how}` : undefined;
+export function failureOf({ ending, error, connection, receipt }: Exchange): string | undefined {
+  if (ending === "error" && error)
+    return `${receipt ? "ended" : "was answered"} with error ${error.code} ${show(detailsOf(error), 240)}`;
+  const silence = receipt ? "got its receipt, and no idle" : "got no reply";
+  if (ending === "timeout" || ending === "garbled") return silence;
+  return ending === "exit" ? `${silence}: the agent ${connection.exit?.how}` : undefined;
 }
 
 /** An error reply that nothing but the agent explains, to a request that the client got right. */
@@ -22,6 +25,8 @@ export function wasRefused({ ending, error, wellFormed }: Request): boolean {
 function wasMadeToFail(turn: Turn): boolean {
   const { disturbedBy, error, permissions, connection } = turn;
   if (!modelBehaved(turn) || isLockedOut(turn) || disturbedBy === "overlap" || disturbedBy === "eof") return true;
+  // A prompt just ahead of a close may find its session gone.
+  if (disturbedBy === "close" && turn.refusal && error?.code === ERROR.notFound) return true;
   // A slash command may need what the run does not give it, such as an account.
   if (wentToOtherModel(turn) || (turn.command && turn.modelCalls.length === 0)) return true;
   if (disturbedBy === "cancel-request" && error?.code === ERROR.cancelled) return true;
@@ -36,10 +41,11 @@ function wasMadeToFail(turn: Turn): boolean {
 function mustSucceed({ method, params, mistake, wellFormed, sessionState, connection, error, turn }: Request): boolean {
   if (turn) return !wasMadeToFail(turn);
   if (mistake || !wellFormed) return false;
+  if (method === "initialize" && params.protocolVersion === 1 && asksForV2(error)) return false;
   // An agent that speaks v2 may refuse an offer that lacks v2's `info`.
   if (method === "initialize") return params.protocolVersion === 1 || params.info !== undefined;
   if (SETUP_METHODS.includes(method)) return true;
-  if (!advertises(connection.initializeResult?.agentCapabilities, method)) return false;
+  if (!advertises(connection.features, method)) return false;
   if (method === "session/close") return sessionState === "active";
   // A session from before the trace may well be gone.
   return sessionState !== "unknown" || (error?.code !== ERROR.notFound && error?.code !== ERROR.invalidParams);

@@ -1,3 +1,4 @@
+import type { ProtocolVersion } from "../protocol/versions.js";
 import { LIMITS } from "../support/limits.js";
 import type { Proven, TraceEvent, TraceHeader } from "../trace/events.js";
 import { excerptOf } from "./describe.js";
@@ -5,8 +6,13 @@ import type { Listeners, Signals } from "./signals.js";
 import { SIGNALS } from "./signals.js";
 import type { Connection, Conversation, Excerpt } from "./types.js";
 
-export function newConnection(): Connection {
+/** A recording has no version of its own. */
+export const versionOfScenario = (header: TraceHeader | undefined): ProtocolVersion | undefined =>
+  header?.scenario === undefined ? undefined : (header.protocolVersion ?? 1);
+
+export function newConnection(header: TraceHeader | undefined): Connection {
   return {
+    version: versionOfScenario(header) ?? 1,
     authenticated: false,
     sessions: new Map(),
     earlierSessions: [],
@@ -32,9 +38,11 @@ export class FoldState {
   /** The method that the current event answers, if it is a response. */
   replyTo: string | undefined;
   private tracked = 0;
+  /** Where the trace turned from one process to another. */
+  private readonly stretches: { from: number; connection: Connection }[] = [];
 
   constructor(header: TraceHeader | undefined) {
-    const connection = newConnection();
+    const connection = newConnection(header);
     this.conversation = {
       header,
       connection,
@@ -47,6 +55,17 @@ export class FoldState {
       failures: [],
       setbacks: [],
     };
+  }
+
+  turnTo(connection: Connection): void {
+    this.conversation.connection = connection;
+    if (this.stretches.length < LIMITS.trackedItems) this.stretches.push({ from: this.eventNumber, connection });
+  }
+
+  /** The version of the connection that an event belongs to, or else of the current one. */
+  versionAt(event: number | undefined): ProtocolVersion {
+    const stretch = event === undefined ? undefined : this.stretches.findLast(({ from }) => from <= event);
+    return (stretch ?? this.conversation).connection.version;
   }
 
   subscribe(listeners: Listeners): void {

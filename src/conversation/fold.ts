@@ -5,8 +5,8 @@ import { placeCancel } from "./crossings.js";
 import { FoldState } from "./fold-state.js";
 import { ObservationFold } from "./observations.js";
 import { stalledBetween } from "./stalls.js";
-import { KnownSessions } from "./v1/known-sessions.js";
-import { RequestFold } from "./v1/requests.js";
+import { KnownSessions } from "./wire/known-sessions.js";
+import { RequestFold } from "./wire/requests.js";
 
 const MOST_PROCESSES = 100;
 
@@ -34,7 +34,7 @@ export class Fold {
     // Past a limit the picture has holes, and a finding drawn from it could be false.
     if (state.conversation.limit) return;
     const process = this.processes.get(event.process ?? 1) ?? this.addProcess(event.process ?? 1);
-    state.conversation.connection = process.connection;
+    if (state.conversation.connection !== process.connection) state.turnTo(process.connection);
     if (event.event !== undefined) this.observations.push(event, process);
     else if (process.connection.otherVersion === undefined) this.pushWire(event, process);
   }
@@ -54,8 +54,14 @@ export class Fold {
       placeCancel(turn);
       if (turn.cancel) turn.cancel.stalledMs = stalledBetween(turn.connection, turn.cancel.at, turn.endedAt);
     }
-    for (const turn of state.conversation.turns) state.signalAbout("turn", turn);
-    for (const connection of state.conversation.connections) state.signal("process", connection);
+    for (const turn of state.conversation.turns) {
+      state.conversation.connection = turn.connection;
+      state.signalAbout("turn", turn);
+    }
+    for (const connection of state.conversation.connections) {
+      state.conversation.connection = connection;
+      state.signal("process", connection);
+    }
     state.signal("end", state.conversation);
   }
 

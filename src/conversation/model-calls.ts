@@ -14,6 +14,8 @@ type ModelEvent = Extract<Observation, { event: "model-request" | "model-hold" |
 /** Gives the scripted model's requests to their turns, and makes their outlines whole again. */
 export class ModelCallFold {
   readonly turnsByScript = new Map<number | undefined, Turn>();
+  /** For each script of a child, the script that delegates to it. */
+  readonly parents = new Map<number | undefined, number>();
   private readonly open = new Map<number, { call: ModelCall; turn: Turn }>();
   private readonly outlines = new OutlineUnpacker();
 
@@ -28,6 +30,7 @@ export class ModelCallFold {
       const turn = this.turnsByScript.get(event.script);
       const outline = stored && this.outlines.unpack(event.request, stored);
       if (turn) this.addTo(turn, call, outline);
+      else if (this.parents.has(event.script)) this.addToChild(call);
       if (outline) state.signal("modelRequest", { ...outline, call, turn });
       return;
     }
@@ -38,6 +41,14 @@ export class ModelCallFold {
       Object.assign(open.call, { endedAt: at, hungUp: event.hungUp, textLengthAtEnd: open.turn.text.length });
       this.open.delete(event.request);
     }
+  }
+
+  private addToChild(call: ModelCall): void {
+    const turn = this.turnsByScript.get(this.parents.get(call.script));
+    if (!turn) return;
+    turn.childCalls.push(call);
+    this.open.set(call.request, { call, turn });
+    this.state.track();
   }
 
   private addTo(turn: Turn, call: ModelCall, outline: RequestOutline | undefined): void {

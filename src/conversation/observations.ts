@@ -4,7 +4,7 @@ import { describeExit } from "./describe.js";
 import type { FoldState } from "./fold-state.js";
 import { ModelCallFold } from "./model-calls.js";
 import type { Turn } from "./types.js";
-import type { RequestFold } from "./v1/requests.js";
+import type { RequestFold } from "./wire/requests.js";
 
 const STDERR_LINES_KEPT = 12;
 const STALLS_KEPT = 1000;
@@ -76,6 +76,10 @@ export class ObservationFold {
           claim: (turn) => this.modelCalls.turnsByScript.set(event.script, turn),
         });
         break;
+      case "child-script":
+        this.modelCalls.parents.set(event.script, event.parent);
+        state.track();
+        break;
       case "model-request":
       case "model-hold":
       case "model-end":
@@ -110,7 +114,7 @@ export class ObservationFold {
   }
 
   private timedOut({ id, waitedMs, shortened }: Stamped<"timeout">, process: RequestFold): void {
-    const request = id === undefined ? undefined : process.pendingWithId(id);
+    const request = id === undefined ? undefined : process.openWithId(id);
     if (!request) return;
     if (!shortened) process.timedOut(request, waitedMs);
     else for (const exchange of [request, request.turn ?? request]) exchange.gaveUpAt ??= this.state.here();

@@ -3,7 +3,19 @@ import type { SchemaProblem } from "../protocol/validate.js";
 import type { JsonObject } from "../support/json.js";
 import type { Observation, WireEvent } from "../trace/events.js";
 import type { RequestOutline } from "../trace/outline.js";
-import type { Connection, Conversation, ModelCall, Request, Session, ToolCall, Turn } from "./types.js";
+import type {
+  Connection,
+  Conversation,
+  ModelCall,
+  Permission,
+  Request,
+  Restore,
+  Session,
+  Terminal,
+  ToolCall,
+  Turn,
+  Work,
+} from "./types.js";
 
 export interface AgentMessage {
   kind: MessageKind;
@@ -27,12 +39,38 @@ export interface Update {
   turn: Turn | undefined;
   /** Part of what a load or resume sent back. */
   replay: boolean;
+  /** The load or resume of the session, or of the one that it descends from, that awaits its reply. */
+  restore: Restore | undefined;
+  /** It is about a tool call or a terminal that runs in the background. */
+  isBackground: boolean;
+}
+
+/** A session's state, as it reports it or as its parent mirrors it. */
+export interface StateEvent {
+  session: Session;
+  work: Work;
+  /** The session's own state until then. */
+  before: Work | undefined;
+  isMirror: boolean;
+  /** It is history, and says nothing of the present. */
+  replay: boolean;
+}
+
+export interface TerminalEvent {
+  terminal: Terminal;
+  body: JsonObject;
+  /** The update's own piece of output, or snapshot of it, in base64. */
+  data: string | undefined;
+  turn: Turn | undefined;
 }
 
 export interface ToolEvent {
   call: ToolCall;
   body: JsonObject;
+  /** In v2, `tool_call` is the first update that names an id. */
   via: "tool_call" | "tool_call_update" | "permission";
+  /** Its status until then. */
+  statusBefore: string;
   /** Whether the id had been announced before this. */
   known: boolean;
   turn: Turn | undefined;
@@ -44,6 +82,7 @@ export interface AgentRequest {
   params: JsonObject;
   /** An earlier request with this id has no answer yet. */
   idInUse: boolean;
+  permission?: Permission;
 }
 
 export interface StrayReply {
@@ -68,13 +107,19 @@ export interface Signals {
   message: AgentMessage;
   update: Update;
   toolCall: ToolEvent;
+  terminal: TerminalEvent;
+  state: StateEvent;
   agentRequest: AgentRequest;
   /** The client's answer to a request of the agent. */
   answer: { method: string; path: string | undefined; errorCode: unknown; turn: Turn | undefined };
   strayReply: StrayReply;
   /** The client sent a request. */
   request: Request;
-  /** A request of the client came to an end, with a reply or without. */
+  /** The client sent session/cancel for a session that is open. */
+  cancel: Session;
+  /** The client sent a line that is no message. */
+  badLine: { event: WireEvent; fault: Reading["fault"] };
+  /** A request of the client came to an end, with a reply or without. A prompt ends with its turn. */
   settled: Request;
   modelRequest: ModelRequest;
   observation: Observation;
@@ -92,10 +137,14 @@ export const SIGNALS: readonly (keyof Signals)[] = [
   "message",
   "update",
   "toolCall",
+  "terminal",
+  "state",
   "agentRequest",
   "answer",
   "strayReply",
   "request",
+  "cancel",
+  "badLine",
   "settled",
   "modelRequest",
   "observation",

@@ -1,6 +1,6 @@
 import { hung } from "./excuses.js";
 import { failedOnItsOwn, failureOf, hasControl } from "./failures.js";
-import { modelBehaved, ranFreely, wasLeftAlone } from "./turn-facts.js";
+import { mayStopAtRefusal, modelBehaved, ranFreely, wasLeftAlone } from "./turn-facts.js";
 import type { Conversation, Intrusion, Turn } from "./types.js";
 
 /** A real model can fail at any time, so only an error this soon after something else is put down to that. */
@@ -10,7 +10,7 @@ const SOON_AFTER_MS = 2000;
 export function damageTo(turn: Turn, conversation: Conversation): string | undefined {
   if (!wasLeftAlone(turn) || !modelBehaved(turn)) return undefined;
   if (hung(turn, conversation) || failedOnItsOwn(turn, conversation)) return failureOf(turn);
-  if (turn.stopReason === "cancelled") return 'ended with "cancelled"';
+  if (turn.stopReason === "cancelled" && !mayStopAtRefusal(turn)) return 'ended with "cancelled"';
   return turn.stopReason && turn.modelCalls.at(-1)?.hungUp ? "dropped its model in mid-answer" : undefined;
 }
 

@@ -1,4 +1,4 @@
-import { soundsReadOnly } from "../protocol/v1/accessors.js";
+import { isActive, soundsReadOnly } from "../protocol/accessors.js";
 import { REDACTED } from "../trace/events.js";
 import { marksIn } from "../trace/marks.js";
 import { speaksOfLogin, speaksOfModelTrouble } from "./agent-words.js";
@@ -9,6 +9,12 @@ export const wasAnswered = ({ ending }: Exchange): boolean => ending === "result
 
 /** Whether any of a turn's permission requests went without being allowed. */
 export const permissionWithheld = (turn: Turn): boolean => turn.permissions.some(({ answer }) => answer !== "allowed");
+
+/** In v2, an option that rejects may also stop the agent, which then says `cancelled`. */
+export const mayStopAtRefusal = (turn: Turn): boolean => turn.connection.version === 2 && permissionWithheld(turn);
+
+/** Whether a session has work that no prompt of the client's is open for: a child's, or what the agent began itself. */
+export const worksUnprompted = ({ child, work }: Session): boolean => child !== undefined || isActive(work?.state);
 
 export const isHeldByModel = (turn: Turn): boolean => turn.modelCalls.some((call) => call.heldAt && !call.endedAt);
 

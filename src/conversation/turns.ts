@@ -1,8 +1,9 @@
+import { asksForReplay } from "../protocol/methods.js";
 import { LIMITS } from "../support/limits.js";
 import { GIVING_UP, type WireEvent } from "../trace/events.js";
 import type { FoldState } from "./fold-state.js";
 import { hasOpenToolCall, isExcuse, isHeldByModel, succeeded } from "./turn-facts.js";
-import type { Cancel, Intrusion, Session, Turn } from "./types.js";
+import type { Cancel, Intrusion, Permission, Session, Turn } from "./types.js";
 
 /** A cancel this soon after its prompt left the client with it. */
 const IMMEDIATE_MS = 5;
@@ -72,6 +73,7 @@ export class TurnFold {
       toolCalls: [],
       permissions: [],
       modelCalls: [],
+      childCalls: [],
       effects: [],
     };
     script?.claim(turn);
@@ -98,10 +100,18 @@ export class TurnFold {
     if (succeeded(turn) && !isExcuse(turn)) this.state.prove("turn", "trace");
   }
 
+  /** Takes back the turn of a prompt that only repeated an earlier one. */
+  forget(turn: Turn): void {
+    const { turns } = this.state.conversation;
+    turns.splice(turns.indexOf(turn), 1);
+    if (turn.session.lastTurn === turn) turn.session.lastTurn = turn.previous;
+  }
+
   cancel(session: Session, { moment, point, crowded }: WireEvent): void {
     const at = this.state.here();
     if (moment !== GIVING_UP) session.lastCancel ??= session.openTurns.length > 0 ? "turn" : "idle";
     for (const turn of this.running) {
+      if (turn.session === session.child?.root) continue;
       if (turn.session !== session) intrude(turn, { method: "session/cancel", elsewhere: true, at });
       else if (moment !== GIVING_UP) turn.cancel ??= { ...cancelOf(turn, at, moment), point, crowded };
       else {
@@ -130,15 +140,24 @@ export function noteGarbled({ garbledBy }: Pick<Turn, "garbledBy">, state: FoldS
 }
 
 function intrude({ alongside, intrusions }: Turn, intrusion: Intrusion): void {
-  if (alongside.size < INTRUSIONS_KEPT) alongside.add(`${intrusion.elsewhere ? "other " : ""}${intrusion.method}`);
+  const { method, elsewhere, request } = intrusion;
+  const name = request && asksForReplay(request) ? "session/load" : method;
+  if (alongside.size < INTRUSIONS_KEPT) alongside.add(`${elsewhere ? "other " : ""}${name}`);
   if (intrusions.push(intrusion) > INTRUSIONS_KEPT) intrusions.shift();
 }
 
 function cancelOf(turn: Turn, at: Cancel["at"], aimedAt: string | undefined): Cancel {
   let heldBy: Cancel["heldBy"];
-  if (turn.permissions.some((permission) => !permission.answer && !permission.withdrawn)) heldBy = "permission";
+  // A turn need not wait for its children.
+  const holds = ({ answer, withdrawn, session }: Permission): boolean => !answer && !withdrawn && !session?.child;
+  if (turn.permissions.some(holds)) heldBy = "permission";
   else if (isHeldByModel(turn)) heldBy = "model";
-  else if (turn.modelCalls.length > 0 && turn.effects.some((effect) => effect.state === "running")) heldBy = "command";
+  else if (
+    turn.modelCalls.length > 0 &&
+    turn.childCalls.length === 0 &&
+    turn.effects.some((effect) => effect.state === "running")
+  )
+    heldBy = "command";
   return { at, moment: aimedAt ?? momentOf(turn, at.t, heldBy), heldBy, textLength: turn.text.length, stalledMs: 0 };
 }
 

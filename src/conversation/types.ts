@@ -1,5 +1,6 @@
 import type { RpcError } from "../protocol/jsonrpc.js";
 import type { Mistake } from "../protocol/probes.js";
+import type { ProtocolVersion } from "../protocol/versions.js";
 import type { JsonObject } from "../support/json.js";
 import type { CancelMarks, EffectFacts, EffectState, ModelRequestEvent, Proven, TraceHeader } from "../trace/events.js";
 import type { PartOutline } from "../trace/outline.js";
@@ -45,18 +46,21 @@ export interface Exchange {
   timeout?: Timeout;
   /** Where the client stopped waiting before its deadline, which proves nothing. */
   gaveUpAt?: Excerpt;
-  /** The reply, also if it came too late to be the ending. */
+  /** The reply, also if it came too late to be the ending. For a prompt in v2, what ended its turn. */
   repliedAt?: Excerpt;
+  /** In v2, the prompt's own response: the message was inserted under this id, or it was refused. */
+  receipt?: { at: Excerpt; messageId?: string };
+  refusal?: { at: Excerpt; error: RpcError };
   /** Output that could not be read, and that looks like the reply. */
   unreadableReply?: Excerpt;
 }
 
 /** Something unusual from the client, which may be why the next request fails. */
 export type Provocation =
-  "not-json" | "not-a-request" | "before-initialize" | "unknown-notification" | "cancel-request" | "errors";
+  "not-json" | "not-a-request" | "batch" | "before-initialize" | "unknown-notification" | "cancel-request" | "errors";
 
-/** `inactive`: the trace knows of it, but it is not open in this process. */
-export type SessionState = "active" | "closed" | "deleted" | "inactive" | "unknown";
+/** `inactive`: the trace knows of it, but it is not open in this process. `child`: it is a subagent's. */
+export type SessionState = "active" | "closed" | "deleted" | "inactive" | "unknown" | "child";
 
 export interface Request extends Exchange {
   id: unknown;
@@ -96,14 +100,20 @@ export interface Exit {
 
 /** One agent process. */
 export interface Connection {
-  /** The client's capabilities. Unknown if the trace starts after `initialize`. */
+  /** The version that the two sides settled on, or until then the one that is expected. */
+  version: ProtocolVersion;
+  /** The client's capabilities, by their names in v1. Unknown if the trace starts after `initialize`. */
   offered?: JsonObject;
+  /** The agent's, likewise. */
+  features?: JsonObject;
   /** The agent's answer to `initialize`. */
   initializeResult?: JsonObject;
   /** @deprecated Use `initializeResult`. */
   greeting?: JsonObject;
-  /** Set when the two sides did not settle on v1. Nothing after that is judged. */
+  /** Set when the two sides settled on a version other than the scenario's, or on one that does not exist. Nothing after that is judged. */
   otherVersion?: number;
+  /** Offered the version that was to be judged, the agent answered or asked for this one. */
+  speaksOnly?: number;
   authenticated: boolean;
   authenticatedAt?: Excerpt;
   /** The folder that the process was started in, and its HOME. */
@@ -153,6 +163,52 @@ export interface Session {
   lastChange?: Request;
   /** The slash commands that it last advertised. */
   commands?: string[];
+  /** Set for a subagent's session. */
+  child?: Child;
+  /** The state that it last reported: in v2 by itself, and for a child in v1 through its parent. */
+  work?: Work;
+  terminals: Map<string, Terminal>;
+  /** The latest cancel or close that the client sent for it. */
+  stoppedAt?: Excerpt;
+}
+
+export interface Work {
+  state: string;
+  stopReason?: string;
+  /** Its items, such as `terminal t1`. Absent if the state does not report background work. */
+  background?: string[];
+  at: Excerpt;
+}
+
+export interface Child {
+  parent: Session;
+  /** The client's session that it descends from. */
+  root: Session;
+  /** Its first announcement, and its latest update on the parent. */
+  at: Excerpt;
+  updatedAt: Excerpt;
+  canCancel: boolean;
+  /** The turn of `root` in which it was announced. */
+  turn?: Turn;
+}
+
+/** What tool calls and terminals have in common in v2. */
+export interface Item {
+  id: string;
+  at: Excerpt;
+  /** It advertises that the client may cancel it. */
+  canCancel?: boolean;
+  /** Where a state first listed it, or its terminal, as background work. */
+  listedAt?: Excerpt;
+}
+
+export interface Terminal extends Item {
+  exitedAt?: Excerpt;
+  /** The start of its output, decoded, and the size of all its updates. */
+  text: string;
+  bytes: number;
+  /** The tool calls that show it. */
+  calls: Set<ToolCall>;
 }
 
 export interface Replayed {
@@ -171,9 +227,7 @@ export interface Restore {
   garbledBy: Excerpt[];
 }
 
-export interface ToolCall {
-  id: string;
-  at: Excerpt;
+export interface ToolCall extends Item {
   announced: boolean;
   kind?: string;
   status: string;
@@ -191,6 +245,8 @@ export interface ShownWork {
   marks: Set<string>;
   /** The diffs of the last update that had any. */
   diffs: { path: string; oldText?: string; newText: string; at: Excerpt }[];
+  /** It had a diff that only names its files, as it may in v2. */
+  hasBareDiff?: boolean;
   /** The size of all its updates. */
   bytes: number;
 }
@@ -209,6 +265,8 @@ export interface Permission {
   isForGood?: boolean;
   answeredAt?: Excerpt;
   withdrawn?: boolean;
+  /** The session that asked, which may be a child of the turn's. */
+  session?: Session;
 }
 
 export interface ModelCall extends Omit<ModelRequestEvent, "outline"> {
@@ -293,7 +351,7 @@ export interface Turn extends Exchange {
   givingUpAt?: Excerpt;
   /** The client did something, other than a plain cancel, after which any ending is understandable. */
   disturbedBy?: "close" | "cancel-request" | "overlap" | "eof" | "timeout";
-  /** What else the client did on the connection meanwhile. */
+  /** What else the client did on the connection meanwhile. A resume with a replay counts as session/load. */
   alongside: Set<string>;
   /** The latest few of those. */
   intrusions: Intrusion[];
@@ -319,6 +377,8 @@ export interface Turn extends Exchange {
   toolCalls: ToolCall[];
   permissions: Permission[];
   modelCalls: ModelCall[];
+  /** The requests of the subagents that the scripted model delegated to. */
+  childCalls: ModelCall[];
   effects: Effect[];
 }
 

@@ -19,8 +19,15 @@ export const DESKTOP_CAPABILITIES: ClientCapabilities = {
   },
 };
 
+/** What is left in v2 of these capabilities. What Desktop offers there is not known. */
+export function capabilitiesInV2({ elicitation, auth }: ClientCapabilities): JsonObject {
+  return { elicitation, auth: auth?.terminal ? { terminal: {} } : undefined };
+}
+
+/** A higher offer has the fields of both versions, since the agent may answer with either. */
 export function initializeParams(protocolVersion: number, clientCapabilities: ClientCapabilities): JsonObject {
   const params = { protocolVersion, clientInfo: CLIENT_INFO, clientCapabilities };
-  // An agent that speaks v2 rightly refuses a higher offer that lacks v2's own fields.
-  return protocolVersion > 1 ? { ...params, info: CLIENT_INFO, capabilities: {} } : params;
+  return protocolVersion === 1
+    ? params
+    : { ...params, info: CLIENT_INFO, capabilities: capabilitiesInV2(clientCapabilities) };
 }

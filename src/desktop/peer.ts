@@ -19,11 +19,15 @@ export interface Call {
   /** Opens when the reply comes or the agent goes. */
   ended: Latch;
   endedAt?: number;
+  /** Called as the reply is read, ahead of any line behind it. */
+  onReply?(): void;
 }
 
 export interface Handlers {
   request(method: string, params: JsonObject): Promise<JsonObject>;
   update(params: JsonObject): void;
+  /** The agent takes back a request of its own. */
+  withdraw(): void;
 }
 
 /** Thrown by a handler to answer with an error. */
@@ -65,6 +69,7 @@ export class Peer {
     if (kind === "response") this.settle(json);
     else if (kind === "request") void this.answer(json);
     else if (json.method === "session/update" && isObject(json.params)) this.handlers.update(json.params);
+    else if (json.method === "$/cancel_request") this.handlers.withdraw();
   }
 
   abandonAll(): void {
@@ -79,6 +84,7 @@ export class Peer {
     if (error == null || result != null) call.reply.result = isObject(result) ? result : {};
     else call.reply.error = { ...Object(error), message: stringAt(error, "message") ?? "" };
     call.endedAt = performance.now();
+    call.onReply?.();
     call.ended.open();
   }
 

@@ -4,10 +4,11 @@ import { Refusal } from "./peer.js";
 
 /**
  * `error` answers with a JSON-RPC error, and `unoffered` with an option id that the agent never offered.
+ * `custom` is an outcome of the client's own, which only v2 allows.
  * An agent may store the two `always` answers for good.
  */
 export type PermissionAnswer =
-  "allow" | "reject" | "allow-always" | "reject-always" | "error" | "unoffered" | "cancelled";
+  "allow" | "reject" | "allow-always" | "reject-always" | "error" | "unoffered" | "cancelled" | "custom";
 
 /** The kinds of option that give each answer, best first. */
 const KINDS: Partial<Record<PermissionAnswer, string[]>> = {
@@ -31,6 +32,7 @@ export function canGive(params: JsonObject, answer: PermissionAnswer): boolean {
 export function permissionResult(params: JsonObject, answer: PermissionAnswer): JsonObject {
   if (answer === "error") throw new Refusal(ERROR.internal, "The permission dialog could not be shown");
   if (answer === "cancelled") return { outcome: { outcome: "cancelled" } };
+  if (answer === "custom") return { outcome: { outcome: "_acp-check-custom" } };
   const optionId = answer === "unoffered" ? "acp-check-never-offered" : optionFor(params, answer);
   if (optionId === undefined) throw new Refusal(ERROR.internal, "None of the options can be chosen just once");
   return { outcome: { outcome: "selected", optionId } };

@@ -1,5 +1,5 @@
+import { isOn } from "../protocol/accessors.js";
 import { ERROR } from "../protocol/jsonrpc.js";
-import { isOn } from "../protocol/v1/accessors.js";
 import type { JsonObject } from "../support/json.js";
 import type { WorkspaceFiles } from "./files.js";
 import { Refusal } from "./peer.js";

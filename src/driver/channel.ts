@@ -1,17 +1,22 @@
+import type { ClientCapabilities } from "@agentclientprotocol/sdk";
 import type { AgentProcess } from "../agent/process.js";
 import { WorkspaceFiles } from "../desktop/files.js";
+import { capabilitiesInV2 } from "../desktop/initialize.js";
 import { type Call, type Handlers, lineOf, Peer } from "../desktop/peer.js";
 import type { PermissionAnswer } from "../desktop/permissions.js";
 import { serve } from "../desktop/services.js";
 import { StallWatch } from "../pool/stalls.js";
-import { commandsIn } from "../protocol/v1/accessors.js";
+import { commandsIn } from "../protocol/accessors.js";
+import type { ProtocolVersion } from "../protocol/versions.js";
 import type { ScriptedModel } from "../stubs/model/server.js";
 import type { JsonObject } from "../support/json.js";
 import { LIMITS } from "../support/limits.js";
 import type { Emit } from "../trace/events.js";
+import { Activities } from "./activity.js";
 import type { DriveContext } from "./context.js";
 import { provenBy } from "./context.js";
 import { OpenTurns } from "./open-turns.js";
+import { PromptCalls } from "./prompt-calls.js";
 import { AgentFailure } from "./stops.js";
 import type { TraceSink } from "./trace-sink.js";
 
@@ -19,6 +24,8 @@ import type { TraceSink } from "./trace-sink.js";
 export class AgentChannel {
   readonly peer: Peer;
   readonly turns = new OpenTurns();
+  readonly activities = new Activities();
+  readonly version: ProtocolVersion;
   readonly emit: Emit;
   readonly stalls = new StallWatch((ms) => this.emit({ event: "stall", ms }));
   readonly startedAt = performance.now();
@@ -26,7 +33,7 @@ export class AgentChannel {
   readonly sessions = new Map<string, boolean>();
   /** The slash commands that each session last advertised. */
   readonly commands = new Map<unknown, string[]>();
-  offered: unknown;
+  offered: ClientCapabilities = {};
   initializeResult: JsonObject | undefined;
   lastTurnFailed = false;
   /** It accepted something that was wrong on purpose, and may be the worse for it. */
@@ -36,6 +43,8 @@ export class AgentChannel {
   closing: Promise<void> | undefined;
   private readonly earlierScenarios: string[] = [];
   private requestsServed = 0;
+  /** Only in v2, where the reply to a prompt does not end its turn. */
+  private readonly prompts: PromptCalls | undefined;
 
   constructor(
     public context: DriveContext,
@@ -43,11 +52,17 @@ export class AgentChannel {
     readonly sink: TraceSink,
     readonly model: ScriptedModel | undefined,
     readonly cwd: string,
+    receipts: Map<unknown, Set<unknown>>,
   ) {
+    this.version = context.settings.protocolVersion;
+    this.prompts = this.version === 2 ? new PromptCalls(receipts) : undefined;
     this.emit = sink.emit;
     this.peer = new Peer((outgoing) => process.send(outgoing), this.handlers());
     process.onLine = (line) => this.peer.receive(line);
-    void process.gone.opened.then(() => this.peer.abandonAll());
+    void process.gone.opened.then(() => {
+      this.peer.abandonAll();
+      this.prompts?.abandonAll();
+    });
   }
 
   /** Nothing suggests that another scenario would fare worse with this process than with a new one. */
@@ -58,7 +73,8 @@ export class AgentChannel {
       !isSuspect &&
       !this.closing &&
       !this.process.gone.isOpen &&
-      this.peer.isIdle
+      this.peer.isIdle &&
+      this.prompts?.isIdle !== false
     );
   }
 
@@ -68,7 +84,7 @@ export class AgentChannel {
     this.model?.beginTrace();
     for (const id of this.sessions.keys()) this.sessions.set(id, false);
     this.sink.moveTo(context.emitFor(1), {
-      sessions: [...this.sessions.keys()],
+      sessions: [...this.sessions.keys(), ...this.activities.childIds],
       after: [...this.earlierScenarios],
       proven: provenBy(context.profile),
     });
@@ -77,11 +93,25 @@ export class AgentChannel {
   prepare(method: string, params: unknown, probe?: string, id?: string | number): Call {
     if (this.process.gone.isOpen) throw new AgentFailure("the agent had exited");
     this.turns.noteRequest(method);
-    return this.peer.prepare(method, params, probe, id);
+    const call = this.peer.prepare(method, params, probe, id);
+    this.prompts?.sent(method, params, call);
+    return call;
+  }
+
+  /** The call ends when the prompt's turn does. */
+  preparePrompt(params: JsonObject, probe: string | undefined, onReceipt: () => void): Call {
+    const call = this.prepare("session/prompt", params, probe);
+    return this.prompts?.turnOf(call, params, onReceipt) ?? call;
+  }
+
+  /** The line of a notification, which the caller is about to send. */
+  notification(method: string, params: unknown): string {
+    this.prompts?.sent(method, params);
+    return lineOf({ method, params });
   }
 
   notify(method: string, params: unknown, marks: { probe?: string; moment?: string } = {}): void {
-    this.process.send({ line: lineOf({ method, params }), ...marks });
+    this.process.send({ line: this.notification(method, params), ...marks });
   }
 
   giveUp(reason: string): never {
@@ -97,16 +127,24 @@ export class AgentChannel {
 
   private handlers(): Handlers {
     const files = new WorkspaceFiles(this.cwd);
-    const decide = (request: JsonObject): Promise<PermissionAnswer> => this.turns.decide(request);
+    const decide = (request: JsonObject): Promise<PermissionAnswer> =>
+      this.turns.decide(this.activities.of(String(request.sessionId)).rootId, request);
     return {
       update: (params) => {
         this.turns.update(params);
+        this.prompts?.update(params);
+        this.activities.update(params);
         const commands = commandsIn(params.update);
         if (commands && this.commands.size < LIMITS.trackedItems) this.commands.set(params.sessionId, commands);
       },
+      withdraw: () => this.activities.withdrawals++,
       request: (method, params) => {
         if (++this.requestsServed <= LIMITS.agentRequests)
-          return serve({ offered: this.offered, files, decide }, method, params);
+          return serve(
+            { offered: this.version === 1 ? this.offered : capabilitiesInV2(this.offered), files, decide },
+            method,
+            params,
+          );
         this.emit({
           event: "limit",
           message: `The agent sent more than the limit of ${LIMITS.agentRequests} requests.`,

@@ -1,12 +1,14 @@
 import type { ClientCapabilities } from "@agentclientprotocol/sdk";
 import { DESKTOP_CAPABILITIES, initializeParams } from "../desktop/initialize.js";
 import type { Reply } from "../desktop/peer.js";
-import { isOn } from "../protocol/v1/accessors.js";
-import { isRestore } from "../protocol/v1/methods.js";
+import { commandsIn, isOn } from "../protocol/accessors.js";
+import { agentFeaturesOf, asksForV2, authMethodIdsIn, versionOf } from "../protocol/handshake.js";
+import { isRestore } from "../protocol/methods.js";
+import { requestInV2 } from "../protocol/v2/requests.js";
 import { UsageError } from "../support/errors.js";
-import { type JsonObject, objectsAt, stringAt } from "../support/json.js";
+import { type JsonObject, stringAt } from "../support/json.js";
 import { clip, show } from "../support/text.js";
-import { settlesWithin } from "../support/wait.js";
+import { comesTrue, settlesWithin } from "../support/wait.js";
 import type { AgentChannel } from "./channel.js";
 import type { RequestOptions } from "./request-options.js";
 import { deadlineFor, isQuick } from "./request-options.js";
@@ -21,6 +23,7 @@ export type Session = SessionOf<Connection>;
 export interface InitializeOptions {
   /** By default, Desktop's. */
   capabilities?: ClientCapabilities;
+  /** By default, the run's. Nothing follows an offer of another. */
   protocolVersion?: number;
 }
 
@@ -41,26 +44,29 @@ export class Connection {
   /** @internal */
   constructor(private readonly channel: AgentChannel) {}
 
-  /** Whether the agent advertises a capability, such as `sessionCapabilities.list`. */
+  /** Whether the agent advertises a capability, named by its path in v1, such as `sessionCapabilities.list`. */
   supports(path: string): boolean {
-    return isOn(this.channel.initializeResult?.agentCapabilities, path);
+    return isOn(agentFeaturesOf(this.channel.initializeResult ?? {}), path);
   }
 
   /** The ids of the auth methods that the agent offers. */
   get authMethods(): string[] {
-    return objectsAt(this.channel.initializeResult, "authMethods").flatMap((method) => stringAt(method, "id") ?? []);
+    return authMethodIdsIn(this.channel.initializeResult);
   }
 
-  initialize({ capabilities = DESKTOP_CAPABILITIES, protocolVersion = 1 }: InitializeOptions = {}): Promise<void> {
+  initialize({
+    capabilities = DESKTOP_CAPABILITIES,
+    protocolVersion = this.channel.version,
+  }: InitializeOptions = {}): Promise<void> {
     const { channel } = this;
     channel.offered = capabilities;
     return starting(async () => {
       const { result, error } = await this.request("initialize", initializeParams(protocolVersion, capabilities));
-      // Any answer to a higher offer is for the rules to judge, and nothing follows it.
-      if (protocolVersion > 1 && (result || error)) return;
+      // Any answer to another offer is for the rules to judge.
+      if (protocolVersion !== channel.version && (result || error)) return;
+      if (result ? versionOf(result) !== channel.version : channel.version === 1 && asksForV2(error))
+        throw new ScenarioStop(`the agent does not speak v${channel.version}`);
       if (!result) throw new AgentFailure("initialize did not succeed");
-      if (Number.isInteger(result.protocolVersion) && result.protocolVersion !== 1)
-        throw new ScenarioStop("the agent does not speak v1");
       channel.initializeResult = result;
       if (capabilities === DESKTOP_CAPABILITIES) channel.context.profile.initializeResult ??= result;
       await this.authenticate();
@@ -69,8 +75,10 @@ export class Connection {
   }
 
   /** Sends a request and waits for its reply. If an ordinary request gets none, the scenario ends. */
-  async request(method: string, params: unknown, options: RequestOptions = {}): Promise<Reply> {
+  async request(written: string, given: unknown, options: RequestOptions = {}): Promise<Reply> {
     const { channel } = this;
+    const [method, params] =
+      channel.version === 2 && !options.verbatim ? requestInV2(written, given) : [written, given];
     const call = channel.prepare(method, params, options.probe, options.id);
     if (options.split) await channel.process.sendSplit(call.outgoing);
     else channel.process.send(call.outgoing);
@@ -100,6 +108,8 @@ export class Connection {
     const { channel } = this;
     const { profile, pool } = channel.context;
     const earlier = [...channel.sessions.keys()];
+    if (channel.version === 2 && channel.initializeResult && !this.supports("sessionCapabilities"))
+      throw new ScenarioStop("the agent does not advertise capabilities.session");
     return starting(async () => {
       const { result } = await this.request("session/new", { cwd: channel.cwd, mcpServers: [], ...params }, options);
       const id = stringAt(result, "sessionId");
@@ -133,6 +143,25 @@ export class Connection {
     channel.emit({ event: "quiet", ms });
   }
 
+  /**
+   * Waits for something that the agent may or may not do.
+   * @internal
+   */
+  until(condition: () => boolean, ms: number): Promise<boolean> {
+    const { context, process: agent } = this.channel;
+    return context.machine.pause(
+      async () => (await comesTrue(() => agent.gone.isOpen || condition(), ms)) && condition(),
+    );
+  }
+
+  /**
+   * How many of its own requests the agent has taken back.
+   * @internal
+   */
+  get withdrawals(): number {
+    return this.channel.activities.withdrawals;
+  }
+
   /** Closes the agent's stdin and waits for it to exit. The end of a scenario does this too. */
   close(): Promise<void> {
     return this.channel.context.machine.idle(() => shutDown(this.channel));
@@ -153,6 +182,8 @@ export class Connection {
     const opened = stringAt(result, "sessionId");
     if (opened !== undefined) sessions.set(opened, true);
     const named = stringAt(params, "sessionId");
+    const commands = commandsIn(result);
+    if (commands) this.channel.commands.set(opened ?? named, commands);
     if (named === undefined || !sessions.has(named)) return;
     if (method === "session/close" || method === "session/delete") sessions.set(named, false);
     if (isRestore(method)) sessions.set(named, true);

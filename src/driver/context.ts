@@ -2,6 +2,7 @@ import type { Recipe } from "../agent/launch.js";
 import type { Deadlines } from "../pool/deadlines.js";
 import type { ProcessPool } from "../pool/process-pool.js";
 import type { MachineShare } from "../pool/scheduler.js";
+import type { ProtocolVersion } from "../protocol/versions.js";
 import type { ModelUse } from "../stubs/model/server.js";
 import type { ToolOverrides } from "../stubs/model/tools.js";
 import type { JsonObject } from "../support/json.js";
@@ -17,6 +18,7 @@ export interface Prompts {
 /** The user's choices that bear on driving. */
 export interface Settings {
   recipe: Recipe;
+  protocolVersion: ProtocolVersion;
   timeoutMs: number;
   startupTimeoutMs: number;
   cancelBudgetMs?: number;

@@ -1,10 +1,14 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { McpServer } from "@agentclientprotocol/sdk";
-import { isOn, modeIdsOf } from "../protocol/v1/accessors.js";
+import { DESKTOP_CAPABILITIES, initializeParams } from "../desktop/initialize.js";
+import { isOn, modeIdsOf } from "../protocol/accessors.js";
+import { agentFeaturesOf, nameOfFeature } from "../protocol/handshake.js";
+import type { ProtocolVersion } from "../protocol/versions.js";
 import { type McpKind, type McpStub, mcpStub } from "../stubs/mcp/servers.js";
+import { backgroundArguments } from "../stubs/model/tool-arguments.js";
 import { findTool, type ToolKind } from "../stubs/model/tools.js";
-import { objectsAt } from "../support/json.js";
+import { type JsonObject, objectsAt } from "../support/json.js";
 import { comesTrue } from "../support/wait.js";
 import { DEFAULT_CANCEL_BUDGET_MS, type Observation } from "../trace/events.js";
 import { newMark } from "../trace/marks.js";
@@ -35,6 +39,19 @@ export class Driver {
   ) {
     this.prompts = context.settings.prompts;
     this.slashCommands = context.settings.slashCommands;
+  }
+
+  /** The version of the protocol that this run speaks. */
+  get protocolVersion(): ProtocolVersion {
+    return this.context.settings.protocolVersion;
+  }
+
+  /**
+   * The params with which `initialize` offers a version.
+   * @internal
+   */
+  offerOf(version: number): JsonObject {
+    return initializeParams(version, DESKTOP_CAPABILITIES);
   }
 
   /** The user's deadline for one reply or turn. */
@@ -107,9 +124,26 @@ export class Driver {
     return findTool(kind, this.context.profile.tools ?? [], this.context.settings.modelTools) !== undefined;
   }
 
+  /**
+   * The same, but a tool to delegate with may also turn up only once the model has searched for it.
+   * @internal
+   */
+  mayHaveTool(kind: ToolKind): boolean {
+    return this.hasTool(kind) || (kind === "delegate" && this.hasTool("search"));
+  }
+
+  /**
+   * Whether its shell tool can leave a command running.
+   * @internal
+   */
+  get canRunInBackground(): boolean {
+    const shell = findTool("shell", this.context.profile.tools ?? [], this.context.settings.modelTools);
+    return Object.keys(backgroundArguments(shell?.parameters, true)).length > 0;
+  }
+
   /** Ends the scenario if the agent uses the scripted model and offers it no such tool. */
   needTool(kind: ToolKind): void {
-    if (this.usesModel && !this.hasTool(kind)) this.notApplicable(this.whyNoTool(kind));
+    if (this.usesModel && !this.mayHaveTool(kind)) this.notApplicable(this.whyNoTool(kind));
   }
 
   /** @internal */
@@ -123,14 +157,16 @@ export class Driver {
   private checkNamedTools(): void {
     const { toolNames } = this;
     for (const [kind, { name }] of this.usesModel ? Object.entries(this.context.settings.modelTools) : [])
-      if (name !== undefined && !toolNames.includes(name)) this.context.notices.add(misnamed(kind, name, toolNames));
+      if (name !== undefined && !toolNames.includes(name) && !this.mayHaveTool(kind as ToolKind))
+        this.context.notices.add(misnamed(kind, name, toolNames));
   }
 
   /** Ends the scenario if the agent is known to advertise none of these capabilities. */
   needFeature(...features: string[]): void {
     const { initializeResult } = this.context.profile;
-    if (initializeResult && !features.some((feature) => isOn(initializeResult.agentCapabilities, feature))) {
-      this.notApplicable(`the agent does not advertise ${features.join(" or ")}`);
+    if (initializeResult && !features.some((feature) => isOn(agentFeaturesOf(initializeResult), feature))) {
+      const names = new Set(features.map((feature) => nameOfFeature(feature, this.protocolVersion)));
+      this.notApplicable(`the agent does not advertise ${[...names].join(" or ")}`);
     }
   }
 
@@ -156,6 +192,11 @@ export class Driver {
 
   hasRun(job: Job): boolean {
     return existsSync(job.path);
+  }
+
+  /** Lets a long job end by itself. */
+  endJob(job: Job): void {
+    rmSync(job.path, { force: true });
   }
 
   /** Writes a file into the workspace and returns its path. */

@@ -1,9 +1,9 @@
 import { existsSync, rmSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { isInside } from "../desktop/files.js";
-import { pathsOfToolCall } from "../protocol/v1/accessors.js";
+import { pathsOfToolCall, toolCallAskedAbout } from "../protocol/accessors.js";
 import { fileText } from "../support/file-text.js";
-import { dig, isObject, type JsonObject, stringAt, tryParseJson } from "../support/json.js";
+import { dig, type JsonObject, stringAt, tryParseJson } from "../support/json.js";
 import { clip } from "../support/text.js";
 import { comesTrue } from "../support/wait.js";
 import { SYSTEM } from "../system/index.js";
@@ -72,8 +72,8 @@ export class Effects {
   }
 
   /** A file that a tool asks to make shows later whether the tool ran. */
-  watchFilesOf({ toolCall }: JsonObject): void {
-    for (const { path } of isObject(toolCall) ? pathsOfToolCall(toolCall) : []) {
+  watchFilesOf(request: JsonObject): void {
+    for (const { path } of pathsOfToolCall(toolCallAskedAbout(request) ?? {})) {
       if (isAbsolute(path) && isInside(this.workspace, path) && !existsSync(path)) this.watch(path);
     }
   }

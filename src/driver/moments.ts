@@ -4,6 +4,7 @@ import { didYouMean, show } from "../support/text.js";
 /** What can happen in a turn. docs/cancellation.md says what each is. */
 export const MOMENTS = [
   "prompt",
+  "receipt",
   "update",
   "output",
   "chunk",
@@ -20,6 +21,7 @@ export const MOMENTS = [
   "model-request",
   "model-end",
   "held",
+  "child-held",
 ] as const;
 
 export type MomentName = (typeof MOMENTS)[number];
@@ -28,7 +30,7 @@ export type MomentName = (typeof MOMENTS)[number];
 export type Moment = MomentName | `${MomentName}:${number}`;
 
 /** Only the scripted model shows these. */
-export const MODEL_MOMENTS: readonly MomentName[] = ["model-request", "model-end", "held"];
+export const MODEL_MOMENTS: readonly MomentName[] = ["model-request", "model-end", "held", "child-held"];
 
 export function partsOf(moment: string): { name: MomentName; nth: number } {
   const [, given = moment, nth = "1"] = /^(.*):([1-9]\d{0,5})$/.exec(moment) ?? [];

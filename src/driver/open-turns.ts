@@ -42,8 +42,8 @@ export class OpenTurns {
   }
 
   /** A request that comes after every turn has ended is answered as the last one's were. */
-  async decide(request: JsonObject): Promise<PermissionAnswer> {
-    const turn = this.runningIn(request.sessionId)[0] ?? this.bySession.get(request.sessionId)?.at(-1);
+  async decide(sessionId: string, request: JsonObject): Promise<PermissionAnswer> {
+    const turn = this.runningIn(sessionId)[0] ?? this.bySession.get(sessionId)?.at(-1);
     return turn ? turn.decide(request) : "reject";
   }
 }

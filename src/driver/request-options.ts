@@ -1,4 +1,4 @@
-import { isRestore, SETUP_METHODS } from "../protocol/v1/methods.js";
+import { isRestore, SETUP_METHODS } from "../protocol/methods.js";
 import type { Settings } from "./context.js";
 import type { Deadline } from "./waiting.js";
 
@@ -8,6 +8,8 @@ export interface RequestOptions {
   /** It needs no model, so it gets a short deadline, and the scenario goes on if no reply comes. A probe is quick too. */
   quick?: boolean;
   id?: string | number;
+  /** In v2, a request that is written as in v1 is sent as the one that means the same, unless this is set. */
+  verbatim?: boolean;
   /** Sends the line in several writes. */
   split?: boolean;
   /** A deadline for this request, if shorter than the user's. */

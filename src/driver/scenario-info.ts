@@ -1,3 +1,4 @@
+import type { ProtocolVersion } from "../protocol/versions.js";
 import type { Stage } from "../trace/events.js";
 
 /** What is known of a scenario without running it. */
@@ -12,7 +13,9 @@ export interface ScenarioInfo {
   file?: string;
   /** How far the agent must get for the scenario to make sense. By default, through a turn. */
   needs?: Stage;
-  /** Agent capabilities, as dotted paths, of which the agent must advertise at least one. */
+  /** The one version of the protocol that it belongs to. By default it runs in each. */
+  protocolVersion?: ProtocolVersion;
+  /** Agent capabilities, by their dotted paths in v1, of which the agent must advertise at least one. */
   features?: string[];
   /** The scenario makes no sense without the scripted model. */
   needsModel?: boolean;

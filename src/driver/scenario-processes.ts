@@ -110,7 +110,7 @@ export class ScenarioProcesses {
         sink.place = { folder: realpathSync.native(launch.folder), home: launch.env.HOME };
         sink.emit({ event: "spawn", ...sink.place, proven: provenBy(context.profile) });
       });
-      channel = new AgentChannel(context, agent, sink, model, workspace.cwd);
+      channel = new AgentChannel(context, agent, sink, model, workspace.cwd, workspace.receipts);
       this.channels.push(channel);
       return new Connection(channel);
     } catch (error) {

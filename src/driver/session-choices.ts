@@ -1,7 +1,7 @@
 // The mode and the options that the user wants in each new session.
 
 import type { Reply } from "../desktop/peer.js";
-import { choicesOf } from "../protocol/v1/accessors.js";
+import { choicesOf, optionIdOf } from "../protocol/accessors.js";
 import { UsageError } from "../support/errors.js";
 import { type JsonObject, objectsAt, stringAt } from "../support/json.js";
 import { clip, didYouMean, show } from "../support/text.js";
@@ -26,7 +26,7 @@ interface Adjustable {
 
 export function optionsIn(result: JsonObject): ConfigOption[] {
   return objectsAt(result, "configOptions").map((option) => ({
-    id: stringAt(option, "id") ?? "",
+    id: String(optionIdOf(option) ?? ""),
     category: stringAt(option, "category"),
     current: option.currentValue,
     choices: choicesOf(option),

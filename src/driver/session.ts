@@ -1,7 +1,8 @@
 import type { ContentBlock } from "@agentclientprotocol/sdk";
 import type { Reply } from "../desktop/peer.js";
-import { modeIdsOf } from "../protocol/v1/accessors.js";
+import { modeIdsOf } from "../protocol/accessors.js";
 import { type JsonObject, stringAt } from "../support/json.js";
+import type { Activity } from "./activity.js";
 import type { AgentChannel } from "./channel.js";
 import type { RequestOptions } from "./request-options.js";
 import { applyChoices, type ConfigOption, optionsIn } from "./session-choices.js";
@@ -38,6 +39,11 @@ export class SessionOf<Agent extends Requester> {
   /** The names of the slash commands that the agent last advertised. */
   get commands(): string[] {
     return this.channel.commands.get(this.id) ?? [];
+  }
+
+  /** @internal */
+  get activity(): Activity {
+    return this.channel.activities.of(this.id);
   }
 
   private get modeOption(): ConfigOption | undefined {

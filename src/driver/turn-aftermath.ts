@@ -17,7 +17,7 @@ export function followCancel(
   effects: Effects,
 ): Promise<unknown> {
   const graceMs = Math.max(WORK_GRACE_MS, channel.context.settings.cancelBudgetMs ?? 0);
-  const modelClosed = comesTrue(() => ended.isOpen && !script?.openReplies, graceMs, 5).then(() =>
+  const modelClosed = comesTrue(() => ended.isOpen && !script?.hasOpenReply, graceMs, 5).then(() =>
     script?.released.open(),
   );
   return Promise.all([channel.stalls.closely(ended.opened), modelClosed, effects.awaitStop(graceMs)]);

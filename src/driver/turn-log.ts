@@ -1,8 +1,9 @@
+import { isMessage, textIn } from "../protocol/accessors.js";
 import type { RpcError } from "../protocol/jsonrpc.js";
-import { type JsonObject, stringAt } from "../support/json.js";
+import type { JsonObject } from "../support/json.js";
 
 export interface TurnResult {
-  /** Absent if the prompt got an error or no reply. */
+  /** Absent if the turn ended with an error, or not at all. In v2, `none` if its `idle` gave no reason. */
   stopReason?: string;
   error?: RpcError;
   /** The agent's message, up to its first million characters. */
@@ -24,6 +25,7 @@ const UPDATE_CHARACTERS_KEPT = 16_000_000;
 export class TurnLog {
   readonly updates: JsonObject[] = [];
   private readonly pieces: string[] = [];
+  private readonly messageIds: unknown[] = [];
   private textLength = 0;
   private updateCharacters = 0;
 
@@ -37,9 +39,14 @@ export class TurnLog {
       this.updateCharacters += JSON.stringify(update).length;
     }
     const kind = update.sessionUpdate;
-    const text = kind === "agent_message_chunk" && this.textLength < TEXT_KEPT && stringAt(update, "content", "text");
+    const text = isMessage(kind) && this.textLength < TEXT_KEPT ? textIn(update) : undefined;
+    if (text === undefined) return;
+    // In v2, a whole message takes the place of its chunks.
+    for (const [index, id] of kind === "agent_message" ? this.messageIds.entries() : [])
+      if (id === update.messageId) this.pieces[index] = "";
     if (!text) return;
     this.pieces.push(text);
+    this.messageIds.push(update.messageId);
     this.textLength += text.length;
   }
 }

@@ -1,3 +1,5 @@
+import { isFinal, isMessage, isSpeech } from "../protocol/accessors.js";
+import type { ProtocolVersion } from "../protocol/versions.js";
 import type { JsonObject } from "../support/json.js";
 import { Latch } from "../support/wait.js";
 import { type Moment, type MomentName, momentOf, partsOf } from "./moments.js";
@@ -20,6 +22,7 @@ function advance(counter: Counter): void {
 
 const BOUNDARIES_KEPT = 500;
 const CALLS_KEPT = 1000;
+const COMPANIONS = new Set<unknown>(["state_update", "terminal_update"]);
 
 /** Counts what happens in one turn, so that the nth of anything can be awaited. */
 export class TurnMoments {
@@ -29,7 +32,10 @@ export class TurnMoments {
   /** Every chunk is counted under these, so they are not looked up each time. */
   private readonly ofChunks = (["update", "output", "chunk"] as const).map((name) => this.counterOf(name));
   private readonly statuses = new Map<unknown, "tool-start" | "tool-end">();
+  private readonly calls = new Set<unknown>();
   private readonly startedAt = performance.now();
+
+  constructor(private readonly version: ProtocolVersion) {}
 
   has(moment: Moment): boolean {
     const { name, nth } = partsOf(moment);
@@ -56,26 +62,29 @@ export class TurnMoments {
 
   noteUpdate(update: JsonObject): void {
     const kind = update.sessionUpdate;
-    if (kind === "agent_message_chunk" || kind === "agent_thought_chunk") {
+    if (isSpeech(kind)) {
       for (const counter of this.ofChunks) advance(counter);
-      this.note(kind === "agent_message_chunk" ? "text" : "thought");
+      this.note(isMessage(kind) ? "text" : "thought");
       return;
     }
     this.count("update");
     if (kind === "tool_call" || kind === "tool_call_update") this.noteToolCall(update);
-    else this.list("update");
+    // In v2 these come around every other moment, and are no points of their own.
+    else if (!COMPANIONS.has(kind)) this.list("update");
   }
 
   private noteToolCall({ sessionUpdate, toolCallId, status }: JsonObject): void {
     const before = this.statuses.get(toolCallId);
-    const isOver = status === "completed" || status === "failed";
+    const isOver = isFinal(status);
     const now = isOver ? "tool-end" : (before ?? (status === "in_progress" ? "tool-start" : undefined));
     const change = now === before ? undefined : now;
     if (change && this.statuses.size < CALLS_KEPT) this.statuses.set(toolCallId, change);
     this.count("output");
-    if (sessionUpdate === "tool_call") this.note("tool");
+    const isNew = this.version === 1 ? sessionUpdate === "tool_call" : !this.calls.has(toolCallId);
+    if (this.calls.size < CALLS_KEPT) this.calls.add(toolCallId);
+    if (isNew) this.note("tool");
     else if (!change) this.list("update");
-    if (change && sessionUpdate === "tool_call" && !isOver) this.count(change);
+    if (change && isNew && !isOver) this.count(change);
     else if (change) this.note(change);
   }
 

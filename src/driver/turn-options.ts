@@ -41,12 +41,17 @@ export interface PromptOptions {
   /** A mark for a rule of your own to listen for. */
   probe?: string;
   meta?: JsonObject;
+  /** Sent only in v2. A prompt that repeats a key and gets the first one's id is over at once. */
+  idempotencyKey?: string;
 }
 
 export interface CancelOptions {
   /** Names the moment in findings. By default it is worked out from the trace. */
   moment?: string;
   times?: number;
+  meta?: JsonObject;
+  /** Leaves open permission requests for `answer`, to see whether the agent takes them back, as it must in v2. */
+  leavesRequests?: boolean;
   /** @internal */
   marks?: CancelMarks;
 }

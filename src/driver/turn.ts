@@ -1,7 +1,8 @@
 import type { ContentBlock } from "@agentclientprotocol/sdk";
-import { type Call, lineOf } from "../desktop/peer.js";
+import type { Call } from "../desktop/peer.js";
 import type { PermissionAnswer } from "../desktop/permissions.js";
 import { canGive } from "../desktop/permissions.js";
+import { terminalDataIn } from "../protocol/v2/items.js";
 import type { Script } from "../stubs/model/script.js";
 import type { ModelStep } from "../stubs/model/step.js";
 import { type JsonObject, stringAt } from "../support/json.js";
@@ -30,13 +31,14 @@ const GIVE_UP_GRACE_MS = 2000;
 /** A prompt that has been sent. */
 export class RunningTurn {
   /** @internal */
-  readonly moments = new TurnMoments();
+  readonly moments: TurnMoments;
   private readonly call: Call;
   private readonly log = new TurnLog();
   private readonly effects: Effects;
   private readonly permissions: TurnPermissions;
   private readonly script: Script | undefined;
   private readonly startedAt = performance.now();
+  private leavesRequests = false;
   private cancelledAt: number | undefined;
   /** The first other request during the turn. That a turn hangs after one says nothing of turns without it. */
   private disturbance: string | undefined;
@@ -56,7 +58,10 @@ export class RunningTurn {
     checkPromptOptions(options);
     const { settings, profile } = channel.context;
     if (wentPastModel(profile)) throw new ScenarioStop(MISSED_MODEL);
-    this.call = channel.prepare("session/prompt", { sessionId, prompt, _meta: options.meta }, options.probe);
+    this.moments = new TurnMoments(channel.version);
+    const idempotencyKey = channel.version === 2 ? options.idempotencyKey : undefined;
+    const params = { sessionId, prompt, idempotencyKey, _meta: options.meta };
+    this.call = channel.preparePrompt(params, options.probe, () => this.moments.note("receipt"));
     this.effects = new Effects(channel.emit, { sessionId, id: this.call.id }, channel.cwd);
     this.permissions = new TurnPermissions(options.permission ?? "reject", this.effects, {
       mayAllow: settings.mayAllow,
@@ -85,12 +90,16 @@ export class RunningTurn {
         holds: steps.some(({ hold }) => hold),
         proven: provenBy(profile),
       });
+    for (const { number: script } of this.script?.children ?? [])
+      channel.emit({ event: "child-script", script, parent: this.script?.number ?? 0 });
     channel.turns.add(sessionId, {
       hasEnded: () => this.call.ended.isOpen,
       update: (update) => {
         this.log.add(update);
         this.moments.noteUpdate(update);
         if (update.toolCallId !== undefined) markFromOutput(jobs, () => JSON.stringify(update));
+        else if (update.terminalId !== undefined)
+          markFromOutput(jobs, () => Buffer.from(terminalDataIn(update) ?? "", "base64").toString());
       },
       decide: (request) => this.decide(request),
       cancelled: () => this.noteCancel(),
@@ -115,6 +124,14 @@ export class RunningTurn {
   /** @internal */
   get lastRequest(): Script["lastRequest"] {
     return this.script?.lastRequest;
+  }
+
+  /**
+   * Whether a subagent has asked the scripted model.
+   * @internal
+   */
+  get hasDelegated(): boolean {
+    return this.script?.children.some(({ lastRequest }) => lastRequest) === true;
   }
 
   /** Waits for a moment of the turn, or the first of several. False if the turn ends first, or `withinMs` passes. */
@@ -157,7 +174,7 @@ export class RunningTurn {
     if (!this.isOver) this.channel.notify("$/cancel_request", { requestId: this.call.id });
   }
 
-  /** Waits for the prompt's response. */
+  /** Waits for the turn's end. */
   finish(): Promise<TurnResult> {
     this.result ??= this.conclude();
     return this.result;
@@ -193,9 +210,13 @@ export class RunningTurn {
     return "cancelled";
   }
 
-  private sendCancel({ moment, times = 1, marks }: CancelOptions, withPrompt: boolean): void {
+  private sendCancel(
+    { moment, times = 1, marks, meta, leavesRequests = false }: CancelOptions,
+    withPrompt: boolean,
+  ): void {
     const { channel, sessionId } = this;
-    const cancel = { line: lineOf({ method: "session/cancel", params: { sessionId } }), moment, ...marks };
+    this.leavesRequests = leavesRequests;
+    const cancel = { line: channel.notification("session/cancel", { sessionId, _meta: meta }), moment, ...marks };
     for (const turn of channel.turns.runningIn(sessionId)) turn.cancelled();
     channel.process.send(...(withPrompt ? [this.call.outgoing] : []), ...Array.from({ length: times }, () => cancel));
   }
@@ -203,7 +224,7 @@ export class RunningTurn {
   private noteCancel(): void {
     if (this.cancelledAt !== undefined) return;
     this.effects.look();
-    this.permissions.answer("cancelled");
+    if (!this.leavesRequests) this.permissions.answer("cancelled");
     if (this.script) this.script.state = "cancelled";
     this.afterCancel = followCancel(this.channel, this.call, this.script, this.effects);
     this.cancelledAt = performance.now();

@@ -5,7 +5,8 @@ import { excuseForTimeout, quitForSetup } from "../conversation/excuses.js";
 import { endedAsExpected, isSuperseded } from "../conversation/failures.js";
 import { isExcuse, isLockedOut, modelBehaved, succeeded, wentToOtherModel } from "../conversation/turn-facts.js";
 import type { Connection, Conversation, Request, Turn } from "../conversation/types.js";
-import { SETUP_METHODS } from "../protocol/v1/methods.js";
+import { versionOf } from "../protocol/handshake.js";
+import { isLogin, SETUP_METHODS } from "../protocol/methods.js";
 import { show, showTime } from "../support/text.js";
 import { loginObstacle } from "./obstacle.js";
 import { isRecording, towardsLogin, towardsModel } from "./setup-advice.js";
@@ -47,16 +48,24 @@ function bypassedModel(turn: Turn, { proven, header }: Conversation): boolean {
   return !mayAnswerItself && !isExcuse(turn) && (outputs > 0 || stopReason !== "end_turn");
 }
 
-function adviceOnBypass({ stopReason, text }: Turn): string {
+function adviceOnBypass({ stopReason, text, connection }: Turn): string {
   const said = text.trim() ? `, and said ${show(text.trim(), 300)}` : "";
-  return `The agent ended a turn with ${show(stopReason)} without asking the scripted model${said}. If the turn failed, answer the prompt with an error; if a cache served it, turn that off.`;
+  return `The agent ended a turn with ${show(stopReason)} without asking the scripted model${said}. If the turn failed, ${connection.version === 1 ? "answer the prompt with an error" : 'end it with "error"'}; if a cache served it, turn that off.`;
 }
 
-/** Set when the trace is of a protocol version that is not judged. An answer to a deliberate higher offer is not. */
-export function versionObstacle({ connections, header }: Conversation): string | undefined {
-  const version = connections.find(({ otherVersion }) => otherVersion !== undefined)?.otherVersion;
-  if (version === undefined || header?.needs === "initialize") return undefined;
-  return `The conversation is in protocol v${version}, which acp-check does not judge yet. Only v1 is judged.`;
+/** Set when the agent does not speak the version that was to be judged. An answer to a deliberate other offer is not. */
+export function versionObstacle(conversation: Conversation): string | undefined {
+  const { version, speaksOnly } = conversation.connections.find((one) => one.speaksOnly !== undefined) ?? {};
+  if (speaksOnly === undefined) return undefined;
+  const isKnown = conversation.connections.some(
+    (one) => one.speaksOnly === speaksOnly && (!one.initializeResult || versionOf(one.initializeResult)),
+  );
+  if (!isKnown)
+    return `The agent answered with protocol version ${speaksOnly}, but not in the shape of v1 or v2, so nothing after that was judged.`;
+  const next = isRecording(conversation)
+    ? `Record a client that offers ${speaksOnly}.`
+    : `Pass --protocol ${speaksOnly}.`;
+  return `The agent speaks protocol v${speaksOnly}, and not v${version}. ${next}`;
 }
 
 function adviceOn(request: Request, conversation: Conversation): string {
@@ -66,10 +75,10 @@ function adviceOn(request: Request, conversation: Conversation): string {
   const isScripted = conversation.header?.scriptedModel;
   if (ending === "error" && error) {
     const words = show(wordsOf(error), 300);
-    if (method === "authenticate")
-      return `The agent refused authenticate: ${words}.${inRun(" Check --auth-method, and pass what it needs with --env.")}`;
+    if (isLogin(method))
+      return `The agent refused ${method}: ${words}.${inRun(" Check --auth-method, and pass what it needs with --env.")}`;
     if (needsLogin(error)) return loginAdvice(connection, error.message, conversation);
-    const answered = `The agent answered ${what} with error ${error.code} ${words}.`;
+    const answered = `The agent ${request.receipt ? "ended the turn of" : "answered"} ${what} with error ${error.code} ${words}.`;
     if (isScripted || (!turn && (conversation.proven || !SETUP_METHODS.includes(method))))
       return `${answered} Its log may say why${inRun("; --trace-dir keeps it")}.`;
     if (conversation.proven)

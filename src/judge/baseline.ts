@@ -1,7 +1,8 @@
+import { unlessFirst, versionIn } from "../protocol/versions.js";
 import { REDACTED } from "../trace/events.js";
 import type { BaselineEntry, Finding, Report } from "./results.js";
 
-type Keyed = Pick<BaselineEntry, "rule" | "subject">;
+type Keyed = Pick<BaselineEntry, "rule" | "subject" | "protocolVersion">;
 
 /** The subject under which a rule's findings past its limit are counted. It names no fault, so none is known by it. */
 export const OVERFLOW = "(more)";
@@ -9,10 +10,12 @@ export const OVERFLOW = "(more)";
 /** The subjects of these say only where the agent stopped, so two faults can share one. */
 const TOLD_APART_BY_SCENARIO = ["process/crash", "process/hang"];
 
-export const sameFinding = (a: Keyed, b: Keyed): boolean => a.rule === b.rule && a.subject === b.subject;
+export const sameFinding = (a: Keyed, b: Keyed): boolean =>
+  a.rule === b.rule && a.subject === b.subject && versionIn(a) === versionIn(b);
 
-function matches(entry: BaselineEntry, { rule, subject }: Keyed): boolean {
-  if (entry.rule !== rule || subject === OVERFLOW) return false;
+function matches(entry: BaselineEntry, found: Keyed): boolean {
+  const { rule, subject } = found;
+  if (entry.rule !== rule || versionIn(entry) !== versionIn(found) || subject === OVERFLOW) return false;
   // An entry is written from a report, where a secret in its subject has been removed.
   const [before = "", ...rest] = entry.subject.split(REDACTED);
   return rest.length === 0 ? subject === before : subject.startsWith(before) && subject.endsWith(rest.at(-1) ?? "");
@@ -32,10 +35,15 @@ export function entriesToAdd(finding: Finding, baseline: BaselineEntry[]): Basel
   const { rule, subject, scenarios, explains = [] } = finding;
   if (finding.known || finding.severity === "note" || subject === OVERFLOW) return [];
   const isScoped = [rule, ...explains].some((id) => TOLD_APART_BY_SCENARIO.includes(id));
-  if (!isScoped) return [{ rule, subject, scenario: scenarios[0] }];
+  const keyed = {
+    rule,
+    subject,
+    ...(unlessFirst(finding.protocolVersion) && { protocolVersion: finding.protocolVersion }),
+  };
+  if (!isScoped) return [{ ...keyed, scenario: scenarios[0] }];
   return scenarios
     .filter((scenario) => !entryFor(baseline, finding, scenario))
-    .map((scenario) => ({ rule, subject, scenario, scope: "scenario" }));
+    .map((scenario) => ({ ...keyed, scenario, scope: "scenario" }));
 }
 
 /** Marks the findings that the baseline knows, and lists the entries that this run shows to be gone. */
@@ -51,8 +59,17 @@ export function applyBaseline(report: Report, baseline: BaselineEntry[]): void {
 }
 
 /** Whether the run would have shown the entry's finding if it were still there. */
-export function wasChecked(entry: BaselineEntry, { rules, scenarios, interrupted }: Report): boolean {
-  const outcome = rules.find(({ id }) => id === entry.rule)?.outcome;
-  const scenarioRan = !entry.scenario || scenarios.some(({ id, status }) => id === entry.scenario && status === "ran");
-  return !interrupted && scenarioRan && (outcome === "passed" || outcome === "failed");
+export function wasChecked(entry: BaselineEntry, { rules, scenarios, protocols, interrupted }: Report): boolean {
+  const version = versionIn(entry);
+  const result = rules.find(({ id }) => id === entry.rule);
+  const outcome = result?.byVersion?.[version] ?? result?.outcome;
+  const scenarioRan =
+    !entry.scenario ||
+    scenarios.some((one) => one.id === entry.scenario && one.status === "ran" && versionIn(one) === version);
+  return (
+    !interrupted &&
+    protocols.some((judged) => judged.version === version) &&
+    scenarioRan &&
+    (outcome === "passed" || outcome === "failed")
+  );
 }

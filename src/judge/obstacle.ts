@@ -6,7 +6,7 @@ import { endedAsExpected, isSuperseded } from "../conversation/failures.js";
 import { isExcuse, wasDueAtModel } from "../conversation/turn-facts.js";
 import type { Connection, Conversation, Request } from "../conversation/types.js";
 import { ERROR } from "../protocol/jsonrpc.js";
-import { SETUP_METHODS } from "../protocol/v1/methods.js";
+import { isLogin, SETUP_METHODS } from "../protocol/methods.js";
 import { listed, show, showTime } from "../support/text.js";
 import { isRecording, POINT_AT_MODEL, SERVED_DIALECTS, towardsLogin, towardsModel } from "./setup-advice.js";
 
@@ -112,8 +112,8 @@ function ofFailedTurn(request: Request, conversation: Conversation, contact: Mod
   const { error, timeout, connection, turn, ending } = request;
   const words = error ? wordsOf(error) : [turn?.text, ...(timeout?.stderrSince ?? [])].join("\n");
   const aboutAccess = words.split("\n").findLast((line) => speaksOfLogin(line) || speaksOfModelTrouble(line));
-  const isLogin = error ? needsLogin(error) : speaksOfLogin(aboutAccess ?? "");
-  if (isLogin && contact.unservedRoutes.length === 0)
+  const wantsLogin = error ? needsLogin(error) : speaksOfLogin(aboutAccess ?? "");
+  if (wantsLogin && contact.unservedRoutes.length === 0)
     return loginObstacle(connection, error?.message ?? aboutAccess ?? "", conversation);
   // With a model of its own, other failures have other reasons.
   if (!conversation.header?.scriptedModel && aboutAccess === undefined) return undefined;
@@ -136,15 +136,13 @@ function ofFailedStart(request: Request, conversation: Conversation, contact: Mo
   const words = error ? wordsOf(error) : connection.stderr.join("\n");
   const how = howItFailed(request);
   if (!how) return undefined;
-  if (method === "authenticate") {
+  if (isLogin(method)) {
     const next = isRecording(conversation)
       ? "Log it in, and record again."
       : "Check --auth-method, and pass what it needs with --env.";
     return {
       step: "login",
-      saw: error
-        ? `The agent refused authenticate: ${quote(words)}.`
-        : `The agent ${how} It may be waiting for a person.`,
+      saw: error ? `The agent refused ${method}: ${quote(words)}.` : `The agent ${how} It may be waiting for a person.`,
       next,
     };
   }
@@ -157,7 +155,9 @@ function ofFailedStart(request: Request, conversation: Conversation, contact: Mo
     const isAcp = error !== undefined && error.code !== ERROR.methodNotFound;
     const isBroken = ending === "exit" && BROKEN.test(words);
     const next = isAcp
-      ? 'Answer initialize with "protocolVersion": 1, whatever the client offers.'
+      ? connection.version === 1
+        ? 'Answer initialize with "protocolVersion": 1, whatever the client offers.'
+        : "Answer initialize with the highest version that you have and that is not above the offer."
       : isBroken
         ? "Mend that; the command should also start when you run it yourself."
         : ACP_MODE;

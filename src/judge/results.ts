@@ -1,4 +1,5 @@
 import type { Excerpt } from "../conversation/types.js";
+import type { ProtocolVersion } from "../protocol/versions.js";
 import type { Skipped } from "../trace/events.js";
 import type { Severity } from "./severity.js";
 
@@ -8,6 +9,8 @@ export type Outcome = "passed" | "failed" | Skipped;
 export interface Finding {
   rule: string;
   subject: string;
+  /** The version of the conversation that showed it. Absent for a finding in a file. */
+  protocolVersion?: ProtocolVersion;
   severity: Severity;
   /** Where it was seen. The evidence is from the first. */
   scenarios: string[];
@@ -39,9 +42,17 @@ export interface RuleResult {
   id: string;
   outcome: Outcome;
   reason?: string;
+  /** Where both versions were judged, its outcome in each. */
+  byVersion?: Partial<Record<ProtocolVersion, Outcome>>;
 }
 
-export interface ScenarioResult {
+/** Something that a run may have once for each version. */
+interface InVersion {
+  /** Absent for 1. */
+  protocolVersion?: ProtocolVersion;
+}
+
+export interface ScenarioResult extends InVersion {
   id: string;
   durationMs: number;
   /** `ran` says that it was driven to its end, not that nothing was found. */
@@ -53,7 +64,7 @@ export interface ScenarioResult {
   stderrBytes: number;
 }
 
-export interface Cancellation {
+export interface Cancellation extends InVersion {
   scenario: string;
   moment: string;
   outcome: "cancelled" | "wrong" | "unanswered" | "raced";
@@ -84,7 +95,7 @@ export interface CancelMap {
   remark?: string;
 }
 
-export interface StopReasonRow {
+export interface StopReasonRow extends InVersion {
   scenario: string;
   modelEnding: string;
   description: string;
@@ -95,7 +106,7 @@ export interface StopReasonRow {
   unjudged?: boolean;
 }
 
-export interface BaselineEntry {
+export interface BaselineEntry extends InVersion {
   rule: string;
   subject: string;
   /** A scenario that shows it. A run that leaves that one out says nothing about the entry. */
@@ -106,7 +117,7 @@ export interface BaselineEntry {
 }
 
 /** A finding of `--explore`, as a scenario. */
-export interface Found {
+export interface Found extends InVersion {
   rule: string;
   subject: string;
   scenario: string;
@@ -131,10 +142,21 @@ export interface Exploration {
   found: Found[];
 }
 
+export interface JudgedProtocol {
+  version: ProtocolVersion;
+  /** A preview may still change. */
+  status: "stable" | "preview";
+  /** The release whose schema its messages were held to. */
+  schema: string;
+  cancelMap?: CancelMap;
+}
+
 export interface Report {
   version: 1;
   verdict: Verdict;
-  protocolVersion: 1;
+  /** The version that was judged, or the lower one if both were. */
+  protocolVersion: ProtocolVersion;
+  protocols: JudgedProtocol[];
   agent: { name: string; version: string } | null;
   interrupted: boolean;
   /** Enough was seen that, with no error finding, the verdict would be `pass`. */
@@ -146,7 +168,7 @@ export interface Report {
   scenarios: ScenarioResult[];
   cancelBudgetMs: number;
   cancellations: Cancellation[];
-  /** Present if `cancel/sweep` ran. */
+  /** Present if `cancel/sweep` ran: the map of `protocolVersion`. */
   cancelMap?: CancelMap;
   stopReasons: StopReasonRow[];
   /** Present after `--explore`. */

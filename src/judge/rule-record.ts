@@ -1,4 +1,6 @@
 import type { Excerpt } from "../conversation/types.js";
+import { sourceInV2 } from "../protocol/sources.js";
+import type { ProtocolVersion } from "../protocol/versions.js";
 import { clip } from "../support/text.js";
 import type { BaselineEntry, Finding } from "./results.js";
 import type { Fault, RuleInfo } from "./rule.js";
@@ -15,6 +17,8 @@ export interface Occurrence {
 
 /** Past this, a subject's occurrences are counted together, and neither explain nor are explained. */
 const CAUSES_KEPT = 1000;
+
+const inV2 = (rule: RuleInfo): RuleInfo => ({ ...rule, ...rule.inV2, source: rule.source && sourceInV2(rule.source) });
 
 /** What one rule said of one trace. */
 export class RuleRecord {
@@ -38,27 +42,28 @@ export class RuleRecord {
     return [...this.bySubject.values()].flatMap((byCause) => [...byCause.values()]);
   }
 
-  report(fault: Fault, here: () => Excerpt | undefined, usualCause?: number): void {
+  report(fault: Fault, here: () => Excerpt | undefined, usualCause?: number, version?: ProtocolVersion): void {
     const failed = fault.failed?.map(({ at }) => at.event) ?? [];
     for (const event of failed) this.accountedFor.add(event);
-    const key = this.subjects.keyFor(fault.subject.slice(0, 200));
+    const rule = version === 2 ? inV2(this.rule) : this.rule;
+    const key = `${version} ${this.subjects.keyFor(fault.subject.slice(0, 200))}`;
     const byCause = this.bySubject.get(key) ?? new Map<number | undefined, Occurrence>();
     const named =
       fault.cause?.flatMap((excerpt) => excerpt?.event ?? []) ?? (failed.length > 0 ? [] : [usualCause ?? []].flat());
     const causes = byCause.size < CAUSES_KEPT ? [...failed, ...named] : [];
     const known = byCause.get(causes[0]);
-    const severity = fault.severity ?? this.rule.severity;
+    const severity = fault.severity ?? rule.severity;
     if (known && !isGraver(severity, known.finding.severity)) {
       known.finding.count++;
       return;
     }
-    const finding = this.findingOf(fault, severity, fault.evidence ?? [here()]);
+    const finding = this.findingOf(rule, fault, severity, fault.evidence ?? [here()]);
+    finding.protocolVersion = version;
     finding.count += known?.finding.count ?? 0;
-    this.bySubject.set(finding.subject, byCause.set(causes[0], { finding, causes }));
+    this.bySubject.set(`${version} ${finding.subject}`, byCause.set(causes[0], { finding, causes }));
   }
 
-  private findingOf(fault: Fault, severity: Severity, excerpts: (Excerpt | undefined)[]): Finding {
-    const { rule } = this;
+  private findingOf(rule: RuleInfo, fault: Fault, severity: Severity, excerpts: (Excerpt | undefined)[]): Finding {
     const evidence = new Map(
       excerpts.filter((excerpt) => excerpt !== undefined).map((excerpt) => [excerpt.event, excerpt]),
     );
@@ -71,7 +76,7 @@ export class RuleRecord {
       count: 1,
       fix: fault.fix ?? rule.fix,
       source: rule.source,
-      keyword: severity === "note" ? undefined : rule.keyword,
+      keyword: severity === "note" ? undefined : (fault.keyword ?? rule.keyword),
       evidence: [...evidence.values()].sort((a, b) => a.event - b.event),
       stderr: fault.stderr?.length ? fault.stderr : undefined,
       rerunNeeds: fault.rerunNeeds,

@@ -1,5 +1,6 @@
 import type { Listeners } from "../conversation/signals.js";
 import type { Conversation, Excerpt, Exchange } from "../conversation/types.js";
+import type { ProtocolVersion } from "../protocol/versions.js";
 import type { Severity } from "./severity.js";
 
 export interface Fault {
@@ -8,6 +9,7 @@ export interface Fault {
   message: string;
   severity?: Severity;
   fix?: string;
+  keyword?: "MUST" | "SHOULD";
   /** By default, the event being handled. */
   evidence?: (Excerpt | undefined)[];
   stderr?: string[];
@@ -44,7 +46,11 @@ export interface RuleInfo {
   keyword?: "MUST" | "SHOULD";
   /** The rules whose findings are hidden where this one has a finding with the same cause. */
   explains?: string[];
-  /** The ids of the official kit's requirements, without `ACP-`. */
+  /** The one version of the protocol that it belongs to. By default it holds in each. */
+  protocolVersion?: ProtocolVersion;
+  /** What is otherwise in v2. */
+  inV2?: Partial<Pick<RuleInfo, "severity" | "fix" | "keyword">>;
+  /** The ids of the official kit's requirements for v1, without `ACP-`. */
   covers?: string[];
 }
 
@@ -53,7 +59,7 @@ export interface Rule extends RuleInfo {
   unexercised?: string;
   /** The rule can only be judged with the scripted model. */
   needsModel?: boolean;
-  /** The agent capability, as a dotted path, without which the rule does not apply. */
+  /** The agent capability, by its dotted path in v1, without which the rule does not apply. */
   feature?: string;
   /**
    * It gets a conversation of its own, which it may change without effect on others.

@@ -1,8 +1,8 @@
 // What to do about an agent that cannot log in or reach a model. It depends on how the trace was made.
 
 import type { Connection, Conversation } from "../conversation/types.js";
-import { keyMethodIn } from "../protocol/v1/accessors.js";
-import { objectsAt, stringAt } from "../support/json.js";
+import { keyMethodIn } from "../protocol/accessors.js";
+import { authMethodIdsIn } from "../protocol/handshake.js";
 import { clip } from "../support/text.js";
 
 /** A recording was made by another client, so no option of ours has a bearing on it. */
@@ -29,7 +29,7 @@ export function towardsLogin(
   conversation: Conversation,
 ): string {
   if (isRecording(conversation)) return "Log it in, and record again.";
-  const ids = objectsAt(initializeResult, "authMethods").map((method) => stringAt(method, "id"));
+  const ids = authMethodIdsIn(initializeResult);
   const offered = ids.length > 0 ? `it offers ${clip(ids.join(", "))}` : "it offers none";
   if (!conversation.header?.scriptedModel)
     return `Pick a method with --auth-method (${offered}), pass a key with --env, or use --scripted-model.`;

@@ -38,7 +38,7 @@ export function mergeBySubject(findings: Finding[], baseline: BaselineEntry[] | 
     (finding.rerunNeeds ? 1 : 0);
   const groups = groupBy(
     findings.map((finding) => limit.admit(finding)),
-    ({ subject }) => subject,
+    ({ subject, protocolVersion }) => `${protocolVersion} ${subject}`,
   );
   return [...groups.values()].map((group) => {
     const shown = group.reduce((best, next) => (rank(next) < rank(best) ? next : best));

@@ -1,9 +1,12 @@
 import { isSuperseded } from "../conversation/failures.js";
 import { Fold } from "../conversation/fold.js";
+import { versionOfScenario } from "../conversation/fold-state.js";
 import { progressOf } from "../conversation/progress.js";
 import type { Conversation, Excerpt } from "../conversation/types.js";
+import { isOn } from "../protocol/accessors.js";
+import { agentInfoIn, nameOfFeature } from "../protocol/handshake.js";
 import { parseLine } from "../protocol/message.js";
-import { isOn } from "../protocol/v1/accessors.js";
+import { type ProtocolVersion, unlessFirst } from "../protocol/versions.js";
 import { stringAt } from "../support/json.js";
 import { clip, lineFor, listed } from "../support/text.js";
 import type { Observation, TraceEvent, TraceHeader } from "../trace/events.js";
@@ -74,12 +77,14 @@ export class TraceJudge {
 
   result(): TraceResult {
     const { conversation, header, scenario, records } = this;
-    const initializeResult = conversation.connections.find(
-      (connection) => connection.initializeResult && !connection.otherVersion,
-    )?.initializeResult;
+    const settled = conversation.connections.filter((one) => one.initializeResult && one.otherVersion === undefined);
+    const { initializeResult, features, version: first } = settled[0] ?? conversation.connection;
+    const protocolVersion = unlessFirst(first);
+    const inVersion = <Row>(rows: Row[]): Row[] => rows.map((row) => ({ ...row, protocolVersion }));
     this.rules.forEach(({ feature }, index) => {
-      if (feature && initializeResult && !isOn(initializeResult.agentCapabilities, feature))
-        (records[index] as RuleRecord).notApplicable ??= `the agent does not advertise ${feature}`;
+      if (feature && settled.length > 0 && !isOn(features, feature))
+        (records[index] as RuleRecord).notApplicable ??=
+          `the agent does not advertise ${nameOfFeature(feature, first)}`;
     });
     const byRule = explainFindings(records, this.policy, supersededIn(conversation));
     const rerunNeeds = header?.rerun && rerunNeedsOf(conversation, header.rerun);
@@ -87,8 +92,10 @@ export class TraceJudge {
       finding.rerun = lineFor(header?.system, header?.rerun ?? []);
       finding.rerunNeeds ??= rerunNeeds;
     }
-    const [name, version] = ["name", "version"].map((key) => stringAt(initializeResult, "agentInfo", key));
-    const cancellations = cancellationsOf(conversation, scenario.id);
+    const [name, version] = ["name", "version"].map((key) =>
+      stringAt(settled[0] && agentInfoIn(initializeResult), key),
+    );
+    const cancellations = inVersion(cancellationsOf(conversation, scenario.id));
     const unjudged = conversation.limit
       ? `${conversation.limit} What came after it was not judged.`
       : versionObstacle(conversation);
@@ -97,7 +104,14 @@ export class TraceJudge {
     return {
       ...progressOf(conversation),
       header,
-      scenario: { ...scenario, durationMs: Math.round(scenario.durationMs), prompts: conversation.turns.length },
+      scenario: {
+        ...scenario,
+        durationMs: Math.round(scenario.durationMs),
+        prompts: conversation.turns.length,
+        protocolVersion,
+      },
+      versions: [...new Set([first, ...settled.map((connection) => connection.version)])],
+      speaksOnly: conversation.connections.find((connection) => connection.speaksOnly)?.speaksOnly,
       byRule,
       agent: name === undefined ? null : { name: clip(name, 100), version: clip(version ?? "", 40) },
       spawned: this.spawned,
@@ -107,7 +121,7 @@ export class TraceJudge {
       doubts: unjudged ? [] : this.doubts(accountedFor),
       cancellations,
       cancelMap: cancelMapOf(conversation, cancellations),
-      stopReasons: stopReasonsOf(conversation, scenario.id),
+      stopReasons: inVersion(stopReasonsOf(conversation, scenario.id)),
     };
   }
 
@@ -138,6 +152,9 @@ export class TraceJudge {
   }
 
   private subscribe(rule: Rule, record: RuleRecord): RuleRecord {
+    const [own, fixed] = [rule.protocolVersion, versionOfScenario(this.header)];
+    const holdsIn = (version: ProtocolVersion | undefined): boolean => (own ?? version) === (version ?? own);
+    if (!holdsIn(fixed)) return record;
     const fold = rule.isolated ? new Fold(structuredClone(this.header), parseLine) : this.fold;
     if (rule.isolated) this.isolatedFolds.push(fold);
     const { state } = fold;
@@ -146,9 +163,12 @@ export class TraceJudge {
       rule.create({
         conversation: state.conversation,
         here,
-        report: (fault) => record.report(fault, here, state.cause),
+        report: (fault) => {
+          const version = fixed ?? state.versionAt(fault.evidence?.findLast(Boolean)?.event);
+          if (holdsIn(version)) record.report(fault, here, state.cause, version);
+        },
         pass: () => {
-          record.passed = true;
+          record.passed ||= holdsIn(state.conversation.connection.version);
         },
         notExercised: (reason) => {
           record.notExercised ??= reason;

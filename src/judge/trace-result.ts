@@ -1,4 +1,5 @@
 import type { Progress } from "../conversation/progress.js";
+import type { ProtocolVersion } from "../protocol/versions.js";
 import type { TraceHeader } from "../trace/events.js";
 import type { RuleFindings } from "./explain.js";
 import type { Obstacle } from "./obstacle.js";
@@ -8,6 +9,10 @@ import type { Cancellation, CancelMap, Report, ScenarioResult, StopReasonRow } f
 export interface TraceResult extends Progress {
   header: TraceHeader | undefined;
   scenario: ScenarioResult;
+  /** The versions of its connections. Only a recording can have two. */
+  versions: ProtocolVersion[];
+  /** The agent does not have the scenario's version, but this one. */
+  speaksOnly: number | undefined;
   /** In the order of the rules that were given. */
   byRule: RuleFindings[];
   agent: Report["agent"];

@@ -25,6 +25,8 @@ function judgement(
 ): string {
   const cancel = cancellations.find(isTrial);
   const after = cancel?.remark ?? `${showTime(cancel?.latencyMs ?? 0)} after the cancel`;
+  if (cancel?.outcome === "cancelled" && cancel.errorCode)
+    return `Right: the cancel came before the prompt was inserted, which got error ${cancel.errorCode} ${after}.`;
   if (cancel?.outcome === "cancelled") return `Right: the turn was cancelled, and said so ${after}.`;
   if (cancel?.outcome === "raced") {
     return `Not judged: it came ${after}, so the turn may have ended first. --scripted-model holds a turn open, and \`acp-check --only cancel\` compares several.`;

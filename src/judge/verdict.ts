@@ -1,66 +1,132 @@
+import { type ProtocolVersion, VERSIONS, versionIn } from "../protocol/versions.js";
 import { groupBy } from "../support/lists.js";
+import { schemaRelease } from "../support/package.js";
 import { listed } from "../support/text.js";
 import { DEFAULT_CANCEL_BUDGET_MS } from "../trace/events.js";
 import { applyBaseline } from "./baseline.js";
-import { doubtsAbout } from "./doubts.js";
+import { type Doubt, doubtsAbout } from "./doubts.js";
 import type { RuleFindings } from "./explain.js";
 import type { Policy } from "./policy.js";
 import { failsRun } from "./policy.js";
-import type { Report, RuleResult, Verdict } from "./results.js";
+import type { JudgedProtocol, Outcome, Report, RuleResult, Verdict } from "./results.js";
 import type { Rule } from "./rule.js";
 import { SEVERITIES } from "./severity.js";
 import { mergeBySubject } from "./subjects.js";
 import type { TraceResult } from "./trace-result.js";
 
+export const OF_OTHER_VERSION = "it belongs to protocol v";
 export const NEEDS_MODEL = "needs --scripted-model";
 
-/** Merges the judged traces of one run into its report. */
-export function reportOf(traces: TraceResult[], rules: readonly Rule[], policy: Policy): Report {
+/** Where both versions were tried, one that the agent lacks is no gap in what was seen. */
+function withoutLacking(traces: TraceResult[]): { kept: TraceResult[]; lacking?: ProtocolVersion } {
+  const lacks = (version: ProtocolVersion): boolean =>
+    tracesIn(traces, version).some(({ header, speaksOnly }) => header?.triesBoth && speaksOnly === otherThan(version));
+  const lacking = VERSIONS.find((version) => lacks(version) && !lacks(otherThan(version)));
+  const kept = traces.filter(({ versions }) => versions[0] !== lacking);
+  return kept.length > 0 ? { kept, lacking } : { kept: traces };
+}
+
+const otherThan = (version: ProtocolVersion): ProtocolVersion => (version === 1 ? 2 : 1);
+
+const tracesIn = (traces: TraceResult[], version: ProtocolVersion): TraceResult[] =>
+  traces.filter(({ versions }) => versions.includes(version));
+
+function findingsByRule(traces: TraceResult[], rules: readonly Rule[], policy: Policy): RuleFindings[] {
   const scripted = traces.some(({ header }) => header?.scriptedModel);
   const usedModel = traces.some((trace) => trace.usedModel);
   const isRun = traces.some(({ header }) => header?.scenario !== undefined);
   const withoutModel = isRun ? NEEDS_MODEL : "a recording does not show the agent's model";
   const noModel = scripted ? "the agent never called the scripted model" : withoutModel;
-  const byRule = rules.map((rule, index): RuleFindings => {
-    const parts = traces.map((trace) => trace.byRule[index] as RuleFindings);
+  return rules.map((rule, index): RuleFindings => {
+    const { protocolVersion: own } = rule;
+    const parts = (own ? tracesIn(traces, own) : traces).map((trace) => trace.byRule[index] as RuleFindings);
+    const ofOtherVersion = own && parts.length === 0 ? `${OF_OTHER_VERSION}${own}` : undefined;
     return {
       rule,
       findings: mergeBySubject(
-        parts.flatMap(({ findings }) => findings),
+        traces.flatMap((trace) => trace.byRule[index]?.findings ?? []),
         policy.baseline,
       ),
       passed: parts.some(({ passed }) => passed),
       notExercised: rule.needsModel && !usedModel ? noModel : parts.find((part) => part.notExercised)?.notExercised,
-      notApplicable: parts.find((part) => part.notApplicable)?.notApplicable,
+      notApplicable: ofOtherVersion ?? parts.find((part) => part.notApplicable)?.notApplicable,
       reportedUnder: [...new Set(parts.flatMap(({ reportedUnder }) => reportedUnder))],
     };
   });
+}
+
+function outcomesIn(
+  version: ProtocolVersion,
+  traces: TraceResult[],
+  rules: readonly Rule[],
+  policy: Policy,
+): Outcome[] {
+  return findingsByRule(tracesIn(traces, version), rules, policy).map((found) => {
+    const findings = found.findings.filter(({ protocolVersion }) => protocolVersion === version);
+    return resultOf({ ...found, findings }, policy).outcome;
+  });
+}
+
+/** Each version must have been seen to work by itself. */
+function doubtsByVersion(traces: TraceResult[], versions: ProtocolVersion[], strict: boolean | undefined): Doubt[] {
+  if (versions.length < 2 || traces.some(({ scenario }) => scenario.status === "interrupted"))
+    return doubtsAbout(traces, strict);
+  return versions.flatMap((version) =>
+    doubtsAbout(tracesIn(traces, version), strict).map((doubt) => ({
+      ...doubt,
+      text: `Protocol v${version}: ${doubt.text}`,
+    })),
+  );
+}
+
+function protocolOf(version: ProtocolVersion, traces: TraceResult[] = []): JudgedProtocol {
+  const { cancelMap } = tracesIn(traces, version).find((trace) => trace.cancelMap) ?? {};
+  return { version, status: version === 1 ? "stable" : "preview", schema: schemaRelease(), cancelMap };
+}
+
+/** Merges the judged traces of one run into its report. */
+export function reportOf(all: TraceResult[], rules: readonly Rule[], policy: Policy): Report {
+  const { kept: traces, lacking } = withoutLacking(all);
+  const versions = VERSIONS.filter((version) => tracesIn(traces, version).length > 0);
+  const protocols = (versions.length > 0 ? versions : [1 as const]).map((version) => protocolOf(version, traces));
   const cancellations = traces.flatMap((trace) => trace.cancellations);
   const stopReasons = groupBy(
     traces.flatMap((trace) => trace.stopReasons),
-    (row) => `${row.description} ${row.got}`,
+    (row) => `${row.protocolVersion} ${row.description} ${row.got}`,
   );
   const agents = traces.flatMap(({ agent }) => agent ?? []);
-  const report = weigh(byRule, policy, {
+  const report = weigh(findingsByRule(traces, rules, policy), policy, {
+    protocolVersion: protocols[0]?.version,
+    protocols,
     agent: agents.every(({ name }) => name === agents[0]?.name) ? (agents[0] ?? null) : null,
     interrupted: traces.some(({ scenario }) => scenario.status === "interrupted"),
     scenarios: traces.map((trace) => trace.scenario),
     cancelBudgetMs: traces[0]?.header?.budgets?.cancelBudgetMs ?? DEFAULT_CANCEL_BUDGET_MS,
     cancellations,
-    cancelMap: traces.find(({ cancelMap }) => cancelMap)?.cancelMap,
+    cancelMap: protocols[0]?.cancelMap,
     stopReasons: [...stopReasons.values()]
       .flatMap((rows) => rows.slice(0, 1))
       .sort((a, b) => endingRank(a.modelEnding) - endingRank(b.modelEnding)),
   });
+  for (const version of versions.length > 1 ? versions : []) {
+    const outcomes = outcomesIn(version, traces, rules, policy);
+    for (const [index, rule] of report.rules.entries())
+      rule.byVersion = { ...rule.byVersion, [version]: outcomes[index] };
+  }
+  applyBaseline(report, policy.baseline ?? []);
   for (const finding of report.findings.filter(({ rule }) => rule.startsWith("cancel/"))) {
-    const trials = cancellations.filter(({ moment }) => moment === finding.subject).length;
+    const trials = cancellations.filter(
+      (row) => row.moment === finding.subject && versionIn(row) === versionIn(finding),
+    ).length;
     if (trials >= finding.count) finding.trials = trials;
   }
 
-  const doubts = doubtsAbout(traces, policy.strict);
+  const doubts = doubtsByVersion(traces, versions, policy.strict);
   report.conclusive = doubts.length === 0;
   report.verdict = verdictOf(report, policy.strict);
   report.notices = doubts.filter(({ isMinor }) => !isMinor || report.verdict !== "fail").map(({ text }) => text);
+  if (lacking)
+    report.notices.push(`The agent does not speak protocol v${lacking}, so only v${otherThan(lacking)} was judged.`);
   return report;
 }
 
@@ -75,6 +141,7 @@ export function weigh(byRule: RuleFindings[], policy: Policy, facts: Partial<Rep
     version: 1,
     verdict: "pass",
     protocolVersion: 1,
+    protocols: [protocolOf(1)],
     agent: null,
     interrupted: false,
     conclusive: true,

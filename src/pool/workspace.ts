@@ -24,6 +24,8 @@ export class Workspace {
   readonly cwd: string;
   /** A provider remembers across the agent's restarts. */
   readonly storedReplies = new StoredReplies();
+  /** So does a session: the message ids that each has given to prompts. */
+  readonly receipts = new Map<unknown, Set<unknown>>();
   private numbers = 0;
 
   constructor(usersFolder: string | undefined) {

@@ -7,6 +7,7 @@ export const ERROR = {
   cancelled: -32800,
   authRequired: -32000,
   notFound: -32002,
+  unsupportedVersion: -32022,
 } as const;
 
 export interface RpcError {

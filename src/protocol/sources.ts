@@ -3,6 +3,21 @@ export function spec(page: string): string {
   return `https://agentclientprotocol.com/protocol/v1/${page}`;
 }
 
+export const specV2 = (page: string): string => `https://agentclientprotocol.com/protocol/v2/${page}`;
+
+const MOVED_IN_V2 = new Map([
+  ["prompt-turn", "prompt-lifecycle"],
+  ["file-system", "tool-calls"],
+  ["session-modes", "session-config-options"],
+]);
+
+/** The page of v2 that takes the place of a link into v1. What is known of Desktop is known only of v1. */
+export function sourceInV2(source: string): string | undefined {
+  if (!source.startsWith(spec(""))) return DESKTOP_SOURCES.includes(source) ? undefined : source;
+  const [page = ""] = source.slice(spec("").length).split("#");
+  return specV2(MOVED_IN_V2.get(page) ?? page);
+}
+
 export const JSON_RPC_SPEC = "https://www.jsonrpc.org/specification";
 export const DESKTOP_GUIDE = "https://docs.devin.ai/desktop/acp-custom";
 export const DESKTOP_REGISTRY_GUIDE = "https://docs.devin.ai/desktop/acp";
@@ -14,3 +29,5 @@ export const DESKTOP_REPORTS = {
   terminalOutput: "https://github.com/cetio/devin-better-acp",
   batchFiles: "https://github.com/karstenheld3/Lana-V1",
 } as const;
+
+const DESKTOP_SOURCES: string[] = [DESKTOP_GUIDE, ...Object.values(DESKTOP_REPORTS)];

@@ -2,6 +2,7 @@ import type { ErrorObject, ValidateFunction } from "ajv";
 import { isObject } from "../support/json.js";
 import { requireOwn } from "../support/package.js";
 import { didYouMean, nearest, show } from "../support/text.js";
+import type { ProtocolVersion } from "./versions.js";
 
 export interface SchemaProblem {
   /** The field without list positions, such as `update.content[].type`. */
@@ -10,12 +11,12 @@ export interface SchemaProblem {
   message: string;
 }
 
-let validators: Map<string, ValidateFunction> | undefined;
+const validators: Partial<Record<ProtocolVersion, Map<string, ValidateFunction>>> = {};
 
 /** Keys read "<sender> <kind> <method>"; scripts/validators.js compiles them at build time. */
-export function validatorFor(key: string): ValidateFunction | undefined {
-  validators ??= new Map(Object.entries(requireOwn("#dist/validators.cjs")));
-  return validators.get(key);
+export function validatorFor(key: string, version: ProtocolVersion = 1): ValidateFunction | undefined {
+  validators[version] ??= new Map(Object.entries(requireOwn(`#dist/validators-v${version}.cjs`)));
+  return validators[version].get(key);
 }
 
 /** The one error that best explains why a value does not fit, or nothing if it fits. */
@@ -35,7 +36,7 @@ export function problemWith(validate: ValidateFunction, value: unknown, rootName
 
 /** A union reports an error for each branch. The branch that got deepest is the one that was meant. */
 function rank(error: ErrorObject): number {
-  const isBranchMiss = ["anyOf", "oneOf", "const", "not"].includes(error.keyword) || error.params.type === "null";
+  const isBranchMiss = ["anyOf", "oneOf", "const", "not", "if"].includes(error.keyword) || error.params.type === "null";
   return isBranchMiss ? 0 : error.instancePath.split("/").length;
 }
 
@@ -49,6 +50,7 @@ function explain({ keyword, params, message }: ErrorObject, found: unknown): str
     return `${show(found)} is not one of ${params.allowedValues.map((allowed: string) => show(allowed)).join(", ")}.${hint}`;
   }
   if (keyword === "type") return `${show(found)} is not of type ${[params.type].flat().join(" or ")}.`;
+  if (keyword === "minLength") return "empty, but it must hold something.";
   if (keyword === "format") return `${show(found)} is not a valid ${params.format}.`;
   return `${show(found)} ${message}.`;
 }

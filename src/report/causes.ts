@@ -6,8 +6,8 @@ import { groupBy } from "../support/lists.js";
 export type Cause = [Finding, ...Finding[]];
 
 /** Each of a user's scenarios is a test of its own, though all have one fix. */
-const keyOf = ({ known, severity, rule, fix, scenarios }: Finding): string =>
-  JSON.stringify([known, severity, rule, fix, rule.startsWith("expect/") && scenarios[0]]);
+const keyOf = ({ known, severity, rule, fix, scenarios, protocolVersion }: Finding): string =>
+  JSON.stringify([known, severity, rule, fix, protocolVersion, rule.startsWith("expect/") && scenarios[0]]);
 
 const rankOf = ([{ known, severity }]: Cause): number => (known ? SEVERITIES.length : 0) + SEVERITIES.indexOf(severity);
 

@@ -1,15 +1,18 @@
 import { failsRun } from "../judge/policy.js";
 import type { Report } from "../judge/results.js";
+import { labelOf } from "../protocol/versions.js";
 import { groupBy } from "../support/lists.js";
 import { inert } from "../support/text.js";
 import { cancelMapTable } from "./cancel-map.js";
 import { type Cause, causesOf } from "./causes.js";
 import {
   advice,
+  byVersion,
   cancelTable,
   findingLines,
   gapTables,
   headline,
+  previewNotes,
   stopTable,
   type Table,
   verdictWord,
@@ -30,10 +33,10 @@ interface Annotation {
 }
 
 function annotationOf([finding, ...others]: Cause, strict: boolean): Annotation {
-  const { rule, subject, location } = finding;
+  const { rule, subject, location, protocolVersion } = finding;
   return {
     level: failsRun(finding, strict) ? "error" : "warning",
-    title: `${rule} [${subject}]`,
+    title: labelOf(`${rule} [${subject}]`, protocolVersion),
     place: location && `,file=${property(location.file)},line=${location.line}`,
     lines: [
       ...findingLines(finding),
@@ -98,7 +101,13 @@ export function stepSummary(report: Report): string {
     "",
     ...advice(report).flatMap((notice) => [`> ${markdown(notice)}`, ""]),
     ...table({ title: "Findings", head: ["severity", "rule", "seen in", "what happened", "fix"], rows: findings }),
-    ...[stopTable(report), cancelTable(report), cancelMapTable(report), ...gapTables(report)].flatMap(table),
+    ...byVersion(report).flatMap(({ part, titled }) =>
+      [stopTable(part), cancelTable(part), cancelMapTable(part)].flatMap((one) =>
+        table({ ...one, title: titled(one.title) }),
+      ),
+    ),
+    ...gapTables(report).flatMap(table),
+    ...previewNotes(report),
     "",
   ].join("\n");
 }

@@ -1,6 +1,7 @@
 import { create } from "xmlbuilder2";
 import { failsRun } from "../judge/policy.js";
 import type { Finding, Report } from "../judge/results.js";
+import { labelOf, versionIn } from "../protocol/versions.js";
 import { inert } from "../support/text.js";
 import { advice, findingLines, whereSeen } from "./summary.js";
 
@@ -50,9 +51,18 @@ export function renderJunit(report: Report, strict: boolean): string {
       findings.length === 0 && outcome !== "passed" && why(outcome, reason),
     );
   }
-  for (const { id, status, reason, durationMs } of report.scenarios.filter(({ file }) => file !== undefined)) {
-    const findings = report.findings.filter(({ scenarios }) => scenarios.includes(id));
-    addCase("scenario", id, durationMs / 1000, findings, status !== "ran" && why(status, reason));
+  for (const scenario of report.scenarios.filter(({ file }) => file !== undefined)) {
+    const { id, status, reason, durationMs, protocolVersion } = scenario;
+    const findings = report.findings.filter(
+      (one) => one.scenarios.includes(id) && versionIn(one) === versionIn(scenario),
+    );
+    addCase(
+      "scenario",
+      labelOf(id, protocolVersion),
+      durationMs / 1000,
+      findings,
+      status !== "ran" && why(status, reason),
+    );
   }
 
   const seconds = report.scenarios.reduce((sum, { durationMs }) => sum + durationMs, 0) / 1000;

@@ -1,6 +1,7 @@
 import type { Excerpt } from "../conversation/types.js";
-import type { Cancellation, Finding, Report } from "../judge/results.js";
+import type { Cancellation, Finding, Report, StopReasonRow } from "../judge/results.js";
 import { SEVERITIES } from "../judge/severity.js";
+import { labelOf, versionIn } from "../protocol/versions.js";
 import { groupBy } from "../support/lists.js";
 import { counted, showTime } from "../support/text.js";
 import { GIVING_UP } from "../trace/events.js";
@@ -31,11 +32,11 @@ export function median(values: number[]): number {
   return ((sorted[(sorted.length - 1) >> 1] ?? 0) + (sorted[sorted.length >> 1] ?? 0)) / 2;
 }
 
-export function whereSeen({ scenarios, count, trials, location }: Finding): string {
+export function whereSeen({ scenarios, count, trials, location, protocolVersion }: Finding): string {
   if (location) return `${location.file}:${location.line}`;
   const others = scenarios.length > 1 ? ` and ${scenarios.length - 1} more` : "";
   const often = trials ? ` (${count} of ${counted(trials, "trial")})` : count > 1 ? ` (${count} times)` : "";
-  return `${scenarios[0]}${others}${often}`;
+  return `${labelOf(scenarios[0] ?? "", protocolVersion)}${others}${often}`;
 }
 
 /** A source is called the spec only where the spec demands the thing. */
@@ -70,6 +71,27 @@ export function headline({ findings, rules }: Report): string {
   return `${counts.join(", ")}. Rules: ${outcomes.join(", ")}.`;
 }
 
+/** What a preview was judged by. */
+export function previewNotes({ protocols }: Report): string[] {
+  return protocols.flatMap(({ version, status, schema }) =>
+    status === "preview"
+      ? `Protocol v${version} is a preview, and may still change. It was judged by the schema of ${schema}.`
+      : [],
+  );
+}
+
+/** The report's measurements in each version that it judged. `titled` says in a table's title which that is. */
+export function byVersion(report: Report): { part: Report; titled(title: string): string }[] {
+  return report.protocols.map(({ version, cancelMap }) => {
+    const own = <Row extends Cancellation | StopReasonRow>(rows: Row[]): Row[] =>
+      rows.filter((row) => versionIn(row) === version);
+    return {
+      part: { ...report, cancelMap, cancellations: own(report.cancellations), stopReasons: own(report.stopReasons) },
+      titled: (title) => labelOf(title, version),
+    };
+  });
+}
+
 export function verdictWord({ verdict, interrupted }: Report): string {
   return (interrupted ? "interrupted" : verdict).toUpperCase();
 }
@@ -79,8 +101,8 @@ export function advice({ notices, staleBaseline }: Report): string[] {
   return [
     ...notices,
     ...staleBaseline.map(
-      ({ rule, subject, scope, scenario }) =>
-        `The baseline's ${rule} (${subject}) no longer occurs${scope ? ` in ${scenario}` : ""}. Remove it, or run with --update-baseline.`,
+      ({ rule, subject, scope, scenario, protocolVersion }) =>
+        `The baseline's ${rule} (${subject}${protocolVersion === 2 ? ", v2" : ""}) no longer occurs${scope ? ` in ${scenario}` : ""}. Remove it, or run with --update-baseline.`,
     ),
   ];
 }
@@ -163,7 +185,8 @@ export function gapTables({ rules, scenarios }: Report): Table[] {
   return [
     reasonsTable(
       "Scenarios cut short or not run",
-      scenarios.flatMap(({ id, status, reason }) => {
+      scenarios.flatMap(({ id: name, protocolVersion, status, reason }) => {
+        const id = labelOf(name, protocolVersion);
         if (status === "interrupted") return { id, reason: "the run was interrupted" };
         return status === "not-exercised" ? { id, reason } : [];
       }),

@@ -1,6 +1,7 @@
 import type { ChalkInstance } from "chalk";
 import type { Excerpt } from "../conversation/types.js";
 import type { Finding } from "../judge/results.js";
+import { labelOf } from "../protocol/versions.js";
 import { groupBy } from "../support/lists.js";
 import { inert, listed } from "../support/text.js";
 import { type Cause, causesOf } from "./causes.js";
@@ -76,9 +77,13 @@ function block(cause: Cause, isBrief: boolean, paint: ChalkInstance): string[] {
   ];
 }
 
-function noteLines([{ rule, message, fix }, ...others]: Cause, isBrief: boolean, paint: ChalkInstance): string[] {
+function noteLines(
+  [{ rule, message, fix, protocolVersion }, ...others]: Cause,
+  isBrief: boolean,
+  paint: ChalkInstance,
+): string[] {
   const also = others.length > 0 ? ` Also ${listed(subjectsOf(others))}.` : "";
-  const line = `${paint[COLOURS.note]("note")}  ${rule}  ${inert(message + also)}`;
+  const line = `${paint[COLOURS.note]("note")}  ${labelOf(rule, protocolVersion)}  ${inert(message + also)}`;
   return isBrief ? [`${line} ${paint.dim(inert(fix))}`] : [line, ...field("Fix", fix, paint)];
 }
 

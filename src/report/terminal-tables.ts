@@ -1,9 +1,10 @@
 import type { ChalkInstance } from "chalk";
 import { isTrial } from "../judge/measurements.js";
-import type { Report } from "../judge/results.js";
+import type { Report, RuleResult } from "../judge/results.js";
+import { OF_OTHER_VERSION } from "../judge/verdict.js";
 import { counted, inert, listed, showTime } from "../support/text.js";
 import { cancelMapTable, WRONG } from "./cancel-map.js";
-import { cancelTable, gapTables, median, stopTable, type Table } from "./summary.js";
+import { byVersion, cancelTable, gapTables, median, stopTable, type Table } from "./summary.js";
 
 /** A table, and the line that stands for it where there is no room. */
 export interface Foldable {
@@ -53,7 +54,7 @@ function cancelSummary({ cancellations, cancelBudgetMs }: Report): string {
   const times = trials.flatMap(({ latencyMs, crowded }) => (crowded ? [] : (latencyMs ?? [])));
   const right = trials.filter(({ outcome }) => outcome === "cancelled").length;
   const latency = `; median ${showTime(median(times))}, most ${showTime(Math.max(...times))}, budget ${showTime(cancelBudgetMs)}`;
-  return `${right} of ${trials.length} answered "cancelled"${times.length > 0 ? latency : ""}`;
+  return `${right} of ${trials.length} answered "cancelled"${trials.some(({ outcome, errorCode }) => outcome === "cancelled" && errorCode) ? " or error -32800" : ""}${times.length > 0 ? latency : ""}`;
 }
 
 function mapSummary({ cancelMap }: Report): string {
@@ -66,17 +67,21 @@ function mapSummary({ cancelMap }: Report): string {
 
 /** In the order in which they are worth their room. */
 export function measurementTables(report: Report, paint: ChalkInstance): Foldable[] {
-  const tables = [
-    [stopTable(report), "Stop reasons", stopSummary],
-    [cancelTable(report), "Cancels", cancelSummary],
-    [cancelMapTable(report), "Cancel map", mapSummary],
+  const kinds = [
+    [stopTable, "Stop reasons", stopSummary],
+    [cancelTable, "Cancels", cancelSummary],
+    [cancelMapTable, "Cancel map", mapSummary],
   ] as const;
-  return tables
-    .filter(([{ rows }]) => rows.length > 0)
-    .map(([table, label, summary]) => ({
-      open: tableBlock(table, paint),
-      folded: [summaryLine(label, summary(report), paint)],
-    }));
+  return kinds.flatMap(([tableOf, label, summary]) =>
+    byVersion(report).flatMap(({ part, titled }) => {
+      const table = tableOf(part);
+      if (table.rows.length === 0) return [];
+      return {
+        open: tableBlock({ ...table, title: titled(table.title) }, paint),
+        folded: [summaryLine(titled(label), summary(part), paint)],
+      };
+    }),
+  );
 }
 
 export function gapsInFull(report: Report, paint: ChalkInstance): string[] {
@@ -98,11 +103,16 @@ export function gapsInFull(report: Report, paint: ChalkInstance): string[] {
 
 const SKIPS_LISTED = 4;
 
+const isOfOtherVersion = ({ reason }: RuleResult): boolean => reason?.startsWith(OF_OTHER_VERSION) === true;
+
 /** A scenario that could not do its work says why. Rules take a line for each outcome. */
 export function gapsInBrief(report: Report, paint: ChalkInstance): string[] {
   const skips = gapTables(report)[0]?.rows ?? [];
   const idsOf = (wanted: string): string[] =>
-    report.rules.filter(({ outcome }) => outcome === wanted).map(({ id }) => id);
+    report.rules
+      .filter(({ outcome }) => outcome === wanted)
+      .sort((a, b) => Number(isOfOtherVersion(a)) - Number(isOfOtherVersion(b)))
+      .map(({ id }) => id);
   const [unexercised, inapplicable] = [idsOf("not-exercised"), idsOf("not-applicable")];
   const skipLines = skips.slice(0, SKIPS_LISTED).map(([ids = "", reason]) => `${listed(ids.split(", "))}: ${reason}`);
   if (skips.length > SKIPS_LISTED) skipLines.push(`and ${counted(skips.length - SKIPS_LISTED, "more reason")}`);

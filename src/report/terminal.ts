@@ -3,7 +3,7 @@ import type { Report } from "../judge/results.js";
 import { counted, inert } from "../support/text.js";
 import { renderExploration } from "./exploration.js";
 import { nextSteps, type Occasion } from "./next-steps.js";
-import { advice, headline, verdictWord } from "./summary.js";
+import { advice, headline, previewNotes, verdictWord } from "./summary.js";
 import { DETAILS, renderFindings } from "./terminal-findings.js";
 import { gapsInBrief, gapsInFull, measurementTables } from "./terminal-tables.js";
 
@@ -23,6 +23,7 @@ export function renderVerdict(report: Report, paint: ChalkInstance, occasion?: O
   const steps = occasion ? nextSteps(report, occasion) : [];
   return [
     ...notices.flatMap((notice) => [`${paint.yellow("!")} ${inert(notice)}`, ""]),
+    ...previewNotes(report).map((note) => paint.dim(note)),
     ...steps.map((step, index) => `${index === 0 ? paint.bold("Next") : "    "}  ${step}`),
     `${paint.bold[COLOURS[verdict]](verdictWord(report))}  ${who}${headline(report)}${prompts > 0 ? ` ${counted(prompts, "prompt")}.` : ""}`,
   ];

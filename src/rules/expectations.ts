@@ -4,13 +4,14 @@ import { endedAsExpected, failedOnItsOwn, failureOf, hasControl, wasRefused } fr
 import { modelEndingOf } from "../conversation/model-endings.js";
 import type { Listeners } from "../conversation/signals.js";
 import { wasAnswered } from "../conversation/turn-facts.js";
-import type { Conversation, Request, Turn } from "../conversation/types.js";
+import type { Connection, Conversation, Request, Turn } from "../conversation/types.js";
 import type { RuleContext } from "../judge/rule.js";
 import type { Severity } from "../judge/severity.js";
+import { isOn } from "../protocol/accessors.js";
+import { nameOfFeature } from "../protocol/handshake.js";
 import { ERROR } from "../protocol/jsonrpc.js";
 import type { Mistake } from "../protocol/probes.js";
 import { MISTAKES } from "../protocol/probes.js";
-import { isOn } from "../protocol/v1/accessors.js";
 import type { JsonObject } from "../support/json.js";
 import { show } from "../support/text.js";
 
@@ -44,15 +45,16 @@ export function expectSuccess(
   severity?: Severity,
 ): void {
   const { method, result, connection, at, endedAt } = request;
-  if (feature && !isOn(connection.initializeResult?.agentCapabilities, feature)) return;
+  if (feature && !isOn(connection.features, feature)) return;
   const isMissing = feature !== undefined && request.error?.code === ERROR.methodNotFound;
+  const name = nameOfFeature(feature ?? "", connection.version);
   if (result) pass();
   else if (wasRefused(request))
     report({
       subject,
       severity,
-      message: `${method} ${failureOf(request)}${isMissing ? `, though the agent advertises ${feature}` : ""}.`,
-      fix: isMissing ? `Add a handler for ${method}, or stop advertising ${feature}.` : undefined,
+      message: `${method} ${failureOf(request)}${isMissing ? `, though the agent advertises ${name}` : ""}.`,
+      fix: isMissing ? `Add a handler for ${method}, or stop advertising ${name}.` : undefined,
       evidence: [at, endedAt],
       failed: [request],
     });
@@ -144,6 +146,10 @@ export function expectEnding({ report, pass, notExercised }: RuleContext, turn: 
       cause: [turn.invalid ? turn.repliedAt : undefined],
     });
 }
+
+/** The words of a fix that differs between the versions. Nothing leaves it to the rule's own. */
+export const inV1 = <Words>({ connection }: { connection: Connection }, words: Words): Words | undefined =>
+  connection.version === 1 ? words : undefined;
 
 /** Listens wherever the agent gives `modes` or `configOptions`. */
 export function onSettings(listener: (state: JsonObject) => void): Listeners {

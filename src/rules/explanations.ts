@@ -3,6 +3,16 @@ import type { Excerpt, Turn } from "../conversation/types.js";
 
 export const NO_REPLY = ["process/hang", "process/crash", "jsonrpc/one-reply"];
 
+/** These read a turn's stop reason, which may have been given in a form that is not valid. */
+export const READS_STOP_REASON = [
+  "cancel/stop-reason",
+  "session/close",
+  "turn/max-tokens",
+  "turn/refusal",
+  "turn/model-error",
+  "turn/max-requests",
+];
+
 export const BROKEN_TURN = [
   "process/hang",
   "turn/completes",
@@ -24,6 +34,7 @@ export const LOST_OUTPUT = [
   "turn/queued",
   "desktop/command-output",
   "session/load-replay",
+  "turn/receipt",
 ];
 
 /** The cause of something missing from a turn: the turn, or else output of it that could not be read. */

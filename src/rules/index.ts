@@ -15,6 +15,7 @@ import { providerRules } from "./provider/index.js";
 import { registryRules } from "./registry/index.js";
 import { schemaRules } from "./schema/index.js";
 import { sessionRules } from "./session/index.js";
+import { subagentRules } from "./subagent/index.js";
 import { toolRules } from "./tool/index.js";
 import { transportRules } from "./transport/index.js";
 import { turnRules } from "./turn/index.js";
@@ -36,6 +37,7 @@ export const RULES: readonly Rule[] = [
   ...configRules,
   ...capabilityRules,
   ...mcpRules,
+  ...subagentRules,
   ...processRules,
   ...desktopRules,
   ...expectRules,

@@ -1,10 +1,10 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Report } from "../judge/results.js";
-
 import { TraceJudge } from "../judge/trace-judge.js";
 import type { TraceResult } from "../judge/trace-result.js";
 import { reportOf } from "../judge/verdict.js";
+import { labelOf } from "../protocol/versions.js";
 import { UsageError } from "../support/errors.js";
 import { millisecondsOf } from "../support/time.js";
 import type { TraceHeader } from "../trace/events.js";
@@ -25,12 +25,13 @@ export async function lintTraces(paths: string[], options: LintOptions, observer
   const notices: string[] = [];
   const names = new Set<string>();
   const begin = (path: string, header: TraceHeader | undefined): [string, TraceJudge] => {
-    const name = header?.scenario && !names.has(header.scenario) ? header.scenario : path;
-    names.add(name);
+    const labelled = (name: string): string => labelOf(name, header?.protocolVersion);
+    const name = header?.scenario && !names.has(labelled(header.scenario)) ? header.scenario : path;
+    names.add(labelled(name));
     const budgeted = cancelBudgetMs
       ? { acpCheckTrace: 1 as const, ...header, budgets: { ...header?.budgets, cancelBudgetMs } }
       : header;
-    return [name, new TraceJudge(name, budgeted, ruleSet.rules, options)];
+    return [labelled(name), new TraceJudge(name, budgeted, ruleSet.rules, options)];
   };
   for (const path of new Set(paths.flatMap(tracesAt))) {
     const { judge, cutOff } = await judgeFile(path, begin, observers);

@@ -2,7 +2,7 @@ import type { Excerpt } from "../conversation/types.js";
 import type { TraceResult } from "../judge/trace-result.js";
 import type { TraceEvent } from "../trace/events.js";
 
-/** Follows a run, or the judging of saved traces, as it happens. */
+/** Follows a run, or the judging of saved traces, as it happens. A scenario in v2 goes by its `labelOf`. */
 export interface Observer {
   planned?(scenarios: string[]): void;
   /** Called for each agent process that the scenario gets. */

@@ -5,6 +5,7 @@ import type { Prompts, Settings } from "../driver/context.js";
 import type { Scenario } from "../driver/scenario.js";
 import type { Policy } from "../judge/policy.js";
 import type { Rule } from "../judge/rule.js";
+import type { ProtocolChoice } from "../protocol/versions.js";
 import type { ToolOverrides } from "../stubs/model/tools.js";
 import { UsageError } from "../support/errors.js";
 import { show } from "../support/text.js";
@@ -20,6 +21,8 @@ export interface CheckOptions extends Selection, Policy {
   folder?: string;
   env?: Record<string, string>;
   home?: Record<string, string>;
+  /** The version to offer. By default 1. */
+  protocol?: ProtocolChoice;
   timeout?: Duration;
   startupTimeout?: Duration;
   cancelBudget?: Duration;
@@ -76,6 +79,7 @@ export function settingsOf(options: CheckOptions): Settings {
     throw new UsageError(`The "home" path ${show(escaping)} must be relative, and stay inside the new HOME.`);
   return {
     recipe: { command, env, home, folder: resolve(options.folder ?? ".") },
+    protocolVersion: options.protocol === 2 ? 2 : 1,
     timeoutMs: millisecondsOf("timeout", options.timeout ?? "60s"),
     startupTimeoutMs: millisecondsOf("startup-timeout", options.startupTimeout ?? "30s"),
     cancelBudgetMs: cancelBudget === undefined ? undefined : millisecondsOf("cancel-budget", cancelBudget),

@@ -11,6 +11,7 @@ import { reportOf } from "../judge/verdict.js";
 import { Deadlines } from "../pool/deadlines.js";
 import { ProcessPool } from "../pool/process-pool.js";
 import { Scheduler } from "../pool/scheduler.js";
+import { labelOf, type ProtocolVersion, unlessFirst, versionsIn } from "../protocol/versions.js";
 import { SYSTEM } from "../system/index.js";
 import type { Named, TraceHeader } from "../trace/events.js";
 import type { Redactor } from "../trace/redact.js";
@@ -23,8 +24,8 @@ import { prepareTraceDir } from "./trace-dir.js";
 
 export interface RunExtras {
   observers?: Observer[];
-  /** The words of a command that runs one scenario again. */
-  rerun?(scenario: Scenario): string[];
+  /** The words of a command that runs one scenario again, with these flags for its version. */
+  rerun?(scenario: Scenario, protocol: string[]): string[];
   workspace?: string;
   /** What the user asked to see in each scenario. */
   named?: Named[];
@@ -37,8 +38,6 @@ export type Departures = Partial<Pick<ScenarioRun, "settings" | "observers" | "t
 
 /** All that the scenarios of one run share. It must be closed. */
 export class Run {
-  readonly settings: Settings;
-  readonly profile: AgentProfile = {};
   readonly redactor: Redactor;
   private readonly shared: Omit<ScenarioRun, "machine" | "header">;
   private readonly scheduler: Scheduler;
@@ -51,19 +50,17 @@ export class Run {
     private readonly options: CheckOptions,
     private readonly extras: RunExtras,
   ) {
-    this.settings = { ...settingsOf(options), workspace: extras.workspace };
-    this.redactor = redactorFor(this.settings);
+    const settings = { ...settingsOf(options), workspace: extras.workspace };
+    this.redactor = redactorFor(settings);
     this.scheduler = new Scheduler(jobsOf(options));
     this.shared = {
-      settings: this.settings,
+      settings,
       ruleSet: rulesFor(options),
       policy: options,
       notices: new Set<string>(),
       redactor: this.redactor,
       observers: extras.observers ?? [],
-      profile: this.profile,
-      deadlines: new Deadlines(!options.baseline && !options.rules?.["process/hang"] && !extras.needsFullWaits),
-      pool: new ProcessPool<Handover>(jobsOf(options), !options.isolate),
+      ...this.afresh(),
       traceDir: options.traceDir,
       signal: this.stop.signal,
     };
@@ -73,6 +70,21 @@ export class Run {
     setMaxListeners(0, this.stop.signal);
     options.signal?.addEventListener("abort", this.interrupt);
     if (options.signal?.aborted) this.interrupt();
+  }
+
+  get settings(): Settings {
+    return this.shared.settings;
+  }
+
+  get profile(): AgentProfile {
+    return this.shared.profile;
+  }
+
+  /** Scenarios speak this version from now on. What was learnt of the agent in the other says nothing of it. */
+  turnTo(protocolVersion: ProtocolVersion): void {
+    const { missedModel, tools } = this.profile;
+    Object.assign(this.shared, this.afresh(), { settings: { ...this.settings, protocolVersion } });
+    if (missedModel && !tools) this.profile.missedModel = true;
   }
 
   get isStopped(): boolean {
@@ -102,19 +114,31 @@ export class Run {
     this.options.signal?.removeEventListener("abort", this.interrupt);
   }
 
+  private afresh(): Pick<ScenarioRun, "profile" | "deadlines" | "pool"> {
+    const { options, extras } = this;
+    return {
+      profile: {},
+      deadlines: new Deadlines(!options.baseline && !options.rules?.["process/hang"] && !extras.needsFullWaits),
+      pool: new ProcessPool<Handover>(jobsOf(options), !options.isolate),
+    };
+  }
+
   private headerOf(scenario: Scenario, order: number, settings: Settings): TraceHeader {
     const { options, extras, redactor } = this;
     const { id, needs = "turn", file } = scenario;
-    const { timeoutMs, startupTimeoutMs, cancelBudgetMs, scriptedModel, expect } = settings;
+    const { timeoutMs, startupTimeoutMs, cancelBudgetMs, scriptedModel, expect, protocolVersion } = settings;
+    const protocol = options.protocol === undefined ? [] : ["--protocol", String(protocolVersion)];
     return {
       acpCheckTrace: 1,
       scenario: id,
       needs,
+      protocolVersion: unlessFirst(protocolVersion),
+      triesBoth: options.protocol === "both" || undefined,
       budgets: { timeoutMs, startupTimeoutMs, cancelBudgetMs },
       scriptedModel,
       run: this.id,
       order,
-      rerun: extras.rerun && redactor.words(extras.rerun(scenario)),
+      rerun: extras.rerun && redactor.words(extras.rerun(scenario, protocol)),
       system: SYSTEM.name,
       named: file !== undefined || options.only?.includes(id) ? ["scenario"] : extras.named,
       own: file !== undefined || options.extraScenarios?.some((own) => own.id === id) || undefined,
@@ -124,7 +148,7 @@ export class Run {
   }
 }
 
-/** Runs scenarios against an agent and reports. The first to start the agent runs alone, and shows what the rest can do. */
+/** Runs scenarios against an agent, in each version that was asked for, and reports. */
 export async function runScenarios(
   scenarios: readonly Scenario[],
   options: CheckOptions,
@@ -132,25 +156,40 @@ export async function runScenarios(
 ): Promise<Report> {
   const run = new Run(options, extras);
   try {
-    for (const observer of extras.observers ?? []) observer.planned?.(scenarios.map(({ id }) => id));
+    const plans = versionsIn(options.protocol).map((version) => ({
+      version,
+      own: scenarios.filter(({ protocolVersion = version }) => protocolVersion === version),
+    }));
+    const planned = plans.flatMap(({ version, own }) => own.map(({ id }) => labelOf(id, version)));
+    for (const observer of extras.observers ?? []) observer.planned?.(planned);
     const results: TraceResult[] = [];
-    let first: TraceResult | undefined;
-    const next = (): Scenario | undefined => scenarios[results.length];
-    // Until a turn has reached the scripted model, prompts that are sent side by side might all be paid for.
-    const mayPay = (): boolean => run.settings.scriptedModel && !run.profile.tools;
-    for (let scenario = next(); scenario && (!first || mayPay()); scenario = next()) {
-      const result = await run.play(unlessHopeless(scenario, first, run.profile), results.length);
-      results.push(result);
-      if (result.spawned && result.scenario.status !== "not-applicable") first ??= result;
-      if (scenarios.slice(results.length).every(({ needs = "turn" }) => needs !== "turn") && first) break;
+    for (const { version, own } of plans) {
+      run.turnTo(version);
+      results.push(...(await playAll(run, own, results.length)));
     }
-    const rest = scenarios
-      .slice(results.length)
-      .map((scenario, index) => run.play(unlessHopeless(scenario, first, run.profile), results.length + index));
-    return run.report([...results, ...(await Promise.all(rest))]);
+    return run.report(results);
   } finally {
     await run.close();
   }
+}
+
+/** The first scenario to start the agent runs alone, and shows what the rest can do. */
+async function playAll(run: Run, scenarios: Scenario[], firstOrder: number): Promise<TraceResult[]> {
+  const results: TraceResult[] = [];
+  let first: TraceResult | undefined;
+  const play = (scenario: Scenario, index = 0): Promise<TraceResult> =>
+    run.play(unlessHopeless(scenario, first, run.profile), firstOrder + results.length + index);
+  const next = (): Scenario | undefined => scenarios[results.length];
+  // Until a turn has reached the scripted model, prompts that are sent side by side might all be paid for.
+  const mayPay = (): boolean => run.settings.scriptedModel && !run.profile.tools;
+  for (let scenario = next(); scenario && (!first || mayPay()); scenario = next()) {
+    const result = await play(scenario);
+    results.push(result);
+    if (result.speaksOnly !== undefined) return results;
+    if (result.spawned && result.scenario.status !== "not-applicable") first ??= result;
+    if (scenarios.slice(results.length).every(({ needs = "turn" }) => needs !== "turn") && first) break;
+  }
+  return [...results, ...(await Promise.all(scenarios.slice(results.length).map(play)))];
 }
 
 /** Skips a scenario that needs more than the first one could get from the agent. */

@@ -5,6 +5,7 @@ import type { PooledContext } from "../driver/scenario-processes.js";
 import type { Policy } from "../judge/policy.js";
 import { TraceJudge } from "../judge/trace-judge.js";
 import type { TraceResult } from "../judge/trace-result.js";
+import { labelOf } from "../protocol/versions.js";
 import { isDiskTrouble, reasonOf, UsageError } from "../support/errors.js";
 import { Latch } from "../support/wait.js";
 import type { Emit, TraceEvent, TraceHeader } from "../trace/events.js";
@@ -33,6 +34,7 @@ export async function runScenario(scenario: Scenario, run: ScenarioRun): Promise
   const judge = new TraceJudge(scenario.id, header, run.ruleSet.rules, run.policy);
   const file =
     traceDir === undefined ? undefined : new TraceFile(traceDir, header, (notice) => run.notices.add(notice));
+  const label = labelOf(scenario.id, header.protocolVersion);
   const watchers = observers.filter((observer) => observer.event);
   const describe = (): Excerpt => judge.here();
   const halt = new Latch();
@@ -48,9 +50,9 @@ export async function runScenario(scenario: Scenario, run: ScenarioRun): Promise
     try {
       judge.push(event, shown);
       if (event.event === "spawn" || event.event === "takeover")
-        for (const observer of observers) observer.started?.(scenario.id);
+        for (const observer of observers) observer.started?.(label);
       file?.write(shown);
-      for (const watcher of watchers) watcher.event?.(scenario.id, shown, describe);
+      for (const watcher of watchers) watcher.event?.(label, shown, describe);
       if (judge.conversation.limit) halt.open();
       else if (file?.full && !halt.isOpen) accept({ t: event.t, event: "limit", message: TRACE_FULL });
     } catch (error) {

@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import type picomatch from "picomatch";
 import type { Scenario } from "../driver/scenario.js";
+import { type ProtocolChoice, versionsIn } from "../protocol/versions.js";
 import { UsageError } from "../support/errors.js";
 import { didYouMean, show } from "../support/text.js";
 import { checkIds } from "./ids.js";
@@ -10,6 +11,11 @@ export interface Selection {
   only?: string[];
   skip?: string[];
   include?: string[];
+}
+
+interface Circumstances {
+  home?: object;
+  protocol?: ProtocolChoice;
 }
 
 /** `cancel` stands for `cancel/*`. A pattern that matches nothing is a mistake. */
@@ -29,7 +35,7 @@ function matching(patterns: string[], scenarios: readonly Scenario[], flag: stri
 
 function select(
   scenarios: readonly Scenario[],
-  { only = [], skip = [], include = [], home }: Selection & { home?: object },
+  { only = [], skip = [], include = [], home, protocol }: Selection & Circumstances,
 ): Scenario[] {
   const named = matching(only, scenarios, "--only");
   const skipped = matching(skip, scenarios, "--skip");
@@ -39,16 +45,27 @@ function select(
     included.has(scenario) ||
     (isOptIn(scenario) ? only.includes(scenario.id) : only.length === 0 || named.has(scenario));
   const selected = scenarios.filter((scenario) => isWanted(scenario) && !skipped.has(scenario));
+  const isInRun = ({ protocolVersion }: Scenario): boolean =>
+    !protocolVersion || versionsIn(protocol).includes(protocolVersion);
+  const isAskedFor = ({ id }: Scenario): boolean =>
+    only.includes(id) || include.includes(id) || !selected.some(isInRun);
+  const misplaced = selected.find((scenario) => !isInRun(scenario) && isAskedFor(scenario));
+  if (misplaced) {
+    const { id, protocolVersion } = misplaced;
+    throw new UsageError(
+      `The scenario ${id} belongs to protocol v${protocolVersion}. Add --protocol ${protocolVersion}.`,
+    );
+  }
   if (selected.length === 0) {
     throw new UsageError("No scenario is left to run. An opt-in scenario must be named in full, or with --include.");
   }
-  return selected;
+  return selected.filter(isInRun);
 }
 
 /** The built-in scenarios and the user's own, as far as they are selected. */
 export function scenariosFor(
   builtIn: readonly Scenario[],
-  options: Selection & { extraScenarios?: Scenario[]; home?: object },
+  options: Selection & Circumstances & { extraScenarios?: Scenario[] },
 ): Scenario[] {
   const all = [...builtIn, ...(options.extraScenarios ?? []).map(guardScenario)];
   checkIds(

@@ -22,7 +22,10 @@ export class TraceFile {
     header: TraceHeader,
     private readonly onTrouble: (notice: string) => void,
   ) {
-    const path = join(folder, `${header.scenario?.replaceAll("/", ".")}.ndjson`);
+    const path = join(
+      folder,
+      `${header.scenario?.replaceAll("/", ".")}${header.protocolVersion ? `.v${header.protocolVersion}` : ""}.ndjson`,
+    );
     // A file that is put in place whole is never shared with another run that writes to the same folder.
     const draft = `${path}.${header.run}.tmp`;
     this.attempt(() => {

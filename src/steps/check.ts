@@ -28,7 +28,7 @@ const KINDS: Record<string, string[]> = {
   wait: [],
 };
 
-const CALLS = ["job", "shell", "read", "write", "edit", "plan", "search", "call"] as const;
+const CALLS = ["job", "shell", "read", "write", "edit", "plan", "search", "delegate", "call"] as const;
 /** Requests that the interpreter must follow, and the step that sends each. */
 const OWN_STEPS = new Map([
   ["session/prompt", "prompt"],
@@ -89,7 +89,8 @@ function* problemsInPrompt(step: PromptStep): Generator<Problem> {
   const { during, expect = {}, watch = [] } = step;
   const [cancel, replies] = [cancelOf(step), repliesOf(step)];
   const holds = replies.some(({ hold }) => hold);
-  if (holds && !cancel && !during)
+  const childHolds = replies.some(({ delegate }) => [delegate?.model ?? []].flat().some(({ hold }) => hold));
+  if ((holds || childHolds) && !cancel && !during)
     yield { path: ["model"], message: "a reply with hold never ends by itself. Add cancel or during to the step" };
   const waitsForHold =
     cancel?.at.startsWith("held") || (during && step.model && partsOf(during.at ?? "held").name === "held");

@@ -11,7 +11,8 @@ export function controlFor(step: PromptStep, { phase, result }: PlayedTurn): Pro
   const [cancel, replies] = [cancelOf(step), repliesOf(step)];
   if (!cancel || !phase || result.stopReason === "cancelled") return undefined;
   if (["held", "permission"].includes(partsOf(cancel.at).name)) return undefined;
-  if (replies.some(({ shell, write, edit, call }) => shell ?? write ?? edit ?? call)) return undefined;
+  if (replies.some(({ shell, write, edit, call, delegate }) => shell ?? write ?? edit ?? call ?? delegate))
+    return undefined;
   if (!replies.some((reply) => reply.job ?? (invitesRetry(reply) && !result.error))) return undefined;
   const { prompt, session, permission } = step;
   const model = replies.map(({ hold, job = [], ...reply }) => ({

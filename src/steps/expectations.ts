@@ -1,7 +1,9 @@
 // Sets what a step expects against what happened. The outcome goes into the trace, where `expect/met` finds it.
+
 import { resolve } from "node:path";
 import type { Reply } from "../desktop/peer.js";
 import type { TurnResult } from "../driver/turn-log.js";
+import type { ProtocolVersion } from "../protocol/versions.js";
 import { fileText } from "../support/file-text.js";
 import { isObject, type JsonObject } from "../support/json.js";
 import { counted, listed, show, showTime } from "../support/text.js";
@@ -61,6 +63,14 @@ function missedUpdates(due: JsonObject[], updates: JsonObject[]): Miss {
   ];
 }
 
+/** So that one file serves both versions: in v2 a tool call is announced by an update, and a plan is always one. */
+function withNamesOfV1(update: JsonObject, index: number, all: JsonObject[]): JsonObject[] {
+  const { sessionUpdate: kind, toolCallId, plan } = update;
+  if (kind === "plan_update" && isObject(plan)) return [{ ...plan, sessionUpdate: "plan" }, update];
+  const isFirst = kind === "tool_call_update" && all.findIndex((other) => other.toolCallId === toolCallId) === index;
+  return isFirst ? [{ ...update, sessionUpdate: "tool_call" }, update] : [update];
+}
+
 function missedFile(name: string, due: boolean | string, cwd: string): Miss {
   const text = fileText(resolve(cwd, name));
   if (typeof due === "string" ? text?.includes(due) : due === (text !== undefined)) return false;
@@ -71,16 +81,17 @@ function missedFile(name: string, due: boolean | string, cwd: string): Miss {
 export function unmetInTurn(
   expectations: TurnExpectations,
   { stopReason, error, permissionRequests, text, updates, cancelLatencyMs = 0 }: TurnResult,
-  seen: { cwd: string; modelSaw: boolean | undefined },
+  seen: { cwd: string; modelSaw: boolean | undefined; version?: ProtocolVersion },
 ): Unmet[] {
   const requests = (count: number): string => counted(count, "permission request");
   return unmetOf(expectations, {
-    stopReason: (due) => due !== stopReason && [show(due), error ? errorText(error) : show(stopReason)],
+    stopReason: (due) =>
+      due !== (error ? "error" : stopReason) && [show(due), error ? errorText(error) : show(stopReason)],
     error: (due) => missedError(due, error),
     permissionRequests: (due) =>
       due !== permissionRequests.length && [requests(due), requests(permissionRequests.length)],
     text: (due) => !text.includes(due) && [`a message that holds ${show(due)}`, show(text, 300)],
-    updates: (due) => missedUpdates(due, updates),
+    updates: (due) => missedUpdates(due, seen.version === 2 ? updates.flatMap(withNamesOfV1) : updates),
     cancelWithin: (due) =>
       cancelLatencyMs > delayOf("cancelWithin", due) && [
         `an answer within ${due} of the cancel`,

@@ -15,7 +15,7 @@ import { delayOf } from "../support/time.js";
 import { settlesWithin } from "../support/wait.js";
 import { phaseOf } from "./phases.js";
 import { cancelOf, invitesRetry, pointName, repliesOf, stopsOf } from "./step-facts.js";
-import type { CancelPoint, PromptStep } from "./types.js";
+import type { CancelPoint, PromptStep, ScriptedReply } from "./types.js";
 
 /** An agent may hold text back until its model has finished, so a chunk is not awaited for long. */
 export const CHUNK_WAIT_MS = 1500;
@@ -51,6 +51,7 @@ export interface PlayedTurn {
   wasCutShort?: boolean;
   /** A moment that the step waited for, and that never came. */
   missed?: Moment;
+  hasDelegated: boolean;
   modelSaw: boolean | undefined;
   /** In the turn's last request to the model, if it had one. */
   toolsOffered: OfferedTool[] | undefined;
@@ -99,6 +100,7 @@ export async function playTurn(
     boundaries: turn.moments.boundaries,
     ...played,
     result,
+    hasDelegated: turn.hasDelegated,
     modelSaw: turn.lastRequest?.sawExpected,
     toolsOffered: turn.lastRequest?.tools,
   };
@@ -107,11 +109,16 @@ export async function playTurn(
 function optionsFor(driver: Driver, step: PromptStep, { brisk, retriesForMs }: Manner): PromptOptions {
   const { meta, watch = [], cancel, expect } = step;
   const jobs: Job[] = [];
-  const model = repliesOf(step).map(({ job: kinds = [], shell = [], ...reply }) => {
+  const withJobs = ({ job: kinds = [], shell = [], delegate, ...reply }: ScriptedReply): ModelStep => {
     const own = [kinds].flat().map((kind) => driver.job(typeof kind === "string" ? { [kind]: true } : kind));
     jobs.push(...own);
-    return { ...reply, shell: [shell, own.map(({ command }) => command)].flat() };
-  });
+    return {
+      ...reply,
+      shell: [shell, own.map(({ command }) => command)].flat(),
+      delegate: delegate && { ...delegate, model: [delegate.model ?? {}].flat().map(withJobs) },
+    };
+  };
+  const model = repliesOf(step).map(withJobs);
   return {
     model: model.length > 0 ? model : undefined,
     modelAfterCancel: cancel ? AFTER_CANCEL : undefined,
@@ -151,7 +158,7 @@ class TurnWaits {
 
   async comesTo(moments: Moment[]): Promise<boolean> {
     const { turn } = this;
-    if (!(await turn.reaches([...moments, this.standstill, "held"]))) return false;
+    if (!(await turn.reaches([...moments, this.standstill, "held", "child-held"]))) return false;
     return moments.some((moment) => turn.moments.has(moment)) || turn.reaches(moments, this.patienceMs);
   }
 

@@ -1,5 +1,5 @@
 import type { Driver } from "../driver/driver.js";
-import { SETTING_METHODS } from "../protocol/v1/methods.js";
+import { SETTING_METHODS } from "../protocol/methods.js";
 import { show } from "../support/text.js";
 import { delayOf } from "../support/time.js";
 import { controlFor } from "./controls.js";
@@ -8,6 +8,7 @@ import { troubleWithCalls } from "./named-calls.js";
 import { filledIn } from "./placeholders.js";
 import { type Manner, type Meanwhile, type PlayedTurn, playTurn } from "./play-turn.js";
 import { NamedSessions } from "./sessions.js";
+import { repliesOf } from "./step-facts.js";
 import { MAIN, type PromptStep, type Step } from "./types.js";
 
 /** For updates that trail a cancelled turn or a restored session. */
@@ -102,7 +103,14 @@ export class StepRunner {
     const expectations = step.cancel && !phase ? others : { stopReason, ...others };
     const { unknown, hint } = troubleWithCalls(step, toolsOffered);
     if (unknown) this.misses.push(`in ${place}, ${unknown}`);
-    this.report(unmetInTurn(expectations, result, { cwd: driver.cwd, modelSaw }), place, id, hint);
+    this.report(
+      unmetInTurn(expectations, result, { cwd: driver.cwd, modelSaw, version: driver.protocolVersion }),
+      place,
+      id,
+      hint,
+    );
+    if (!played.hasDelegated && !phase && repliesOf(step).some(({ delegate }) => delegate))
+      this.misses.push(`in ${place}, no subagent asked the scripted model`);
     if (missed) this.misses.push(`the turn of ${place} never came to the moment ${show(missed)}`);
     const control = driver.usesModel && controlFor(step, played);
     if (control) this.controls.push(control);

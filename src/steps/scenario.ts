@@ -19,7 +19,7 @@ function checkNeeds(driver: Driver, { needs, steps }: ScenarioData): void {
   for (const feature of needs?.features ?? []) driver.needFeature(feature);
   for (const kind of needs?.tools ?? []) driver.needTool(kind);
   if (promptsIn(steps).some(({ permission = [] }) => [permission].flat().some(allows))) driver.needAllow();
-  const lacking = driver.usesModel && toolsCalledIn(steps).find((kind) => !driver.hasTool(kind));
+  const lacking = driver.usesModel && toolsCalledIn(steps).find((kind) => !driver.mayHaveTool(kind));
   if (!lacking) return;
   const instead = `in a scenario file, put call: { name: … } with a harmless tool of its own in place of ${lacking === "shell" ? "job or shell" : lacking}`;
   driver.skip(`${driver.whyNoTool(lacking)}. Or, ${instead}`);

@@ -9,6 +9,7 @@ import type { JsonObject } from "../support/json.js";
 export type JobKind = "quick" | "brief" | "long" | "failing" | "verbose" | { argument: string };
 
 export interface ScriptedReply extends ModelStep {
+  delegate?: { task: string; model?: ScriptedReply | ScriptedReply[] };
   /** Calls the agent's shell tool with a harmless command of the harness, or with each of a list. */
   job?: JobKind | JobKind[];
 }

@@ -7,6 +7,12 @@ export function builtFile(name: string): string {
   return requireOwn.resolve(`#dist/${name}`);
 }
 
+/** The package and release whose schemas the validators were built from. */
+export function schemaRelease(): string {
+  const name = "@agentclientprotocol/sdk";
+  return `${name} ${(requireOwn("#package") as { dependencies: Record<string, string> }).dependencies[name]}`;
+}
+
 export function ownVersion(): string {
   return (requireOwn("#package") as { version: string }).version;
 }

@@ -1,3 +1,4 @@
+import { isLogin } from "../protocol/methods.js";
 import { dig, isObject, type JsonObject, objectsAt, stringsIn } from "../support/json.js";
 import { REDACTED } from "./events.js";
 import { CANARY } from "./marks.js";
@@ -37,7 +38,7 @@ export function blankCredentials(message: JsonObject, fromClient: boolean): { ch
 
   if (fromClient) {
     const meta = dig(message, "params", "_meta");
-    blankAll(message.method === "authenticate" ? meta : dig(meta, "cognition.ai/clientEnvironment"));
+    blankAll(isLogin(message.method) ? meta : dig(meta, "cognition.ai/clientEnvironment"));
     for (const server of objectsAt(message, "params", "mcpServers")) {
       [...objectsAt(server, "env"), ...objectsAt(server, "headers")].forEach(blankPair);
       for (const key of ["args", "url"]) {

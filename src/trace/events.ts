@@ -1,3 +1,4 @@
+import type { ProtocolVersion } from "../protocol/versions.js";
 import type { ServedReply, StoredOutline } from "./outline.js";
 
 /** How far an agent must get for a scenario to make sense. Each stage includes those before it. */
@@ -35,6 +36,10 @@ export interface TraceHeader {
   /** The scenario's place in its run, so that saved traces are reported in the same order. */
   order?: number;
   needs?: Stage;
+  /** The version that the scenario speaks, if not 1. A recording has none: each of its connections settles on one. */
+  protocolVersion?: ProtocolVersion;
+  /** The run tries both versions, and is content with an agent that has one. */
+  triesBoth?: boolean;
   budgets?: Budgets;
   scriptedModel?: boolean;
   /** The words of a command that runs this scenario again. */
@@ -104,6 +109,8 @@ export type Observation =
   | { event: "limit"; message: string }
   /** The model's script for the session's next prompt. `holds` says that it has a step that never ends by itself. */
   | { event: "script"; script: number; sessionId: string; holds: boolean; proven?: Proven }
+  /** The script for a subagent, to which the script `parent` delegates. */
+  | { event: "child-script"; script: number; parent: number }
   | ModelRequestEvent
   /** A request for which the scripted model has no answer but this HTTP status. */
   | { event: "model-unserved"; route: string; status: number }

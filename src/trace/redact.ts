@@ -1,5 +1,6 @@
 import { parseLine } from "../protocol/message.js";
-import { type JsonObject, mapStrings } from "../support/json.js";
+import { isBase64 } from "../protocol/v2/items.js";
+import { dig, isObject, type JsonObject, mapStrings } from "../support/json.js";
 import { blankCredentials, mayHoldCredentials } from "./credentials.js";
 import type { TraceEvent, WireEvent } from "./events.js";
 import { KnownSecrets } from "./known-secrets.js";
@@ -67,11 +68,24 @@ export class Redactor {
 
   private wire(event: WireEvent): WireEvent {
     const fromClient = event.from === "client";
-    if (!mayHoldCredentials(event.line, fromClient) && !this.secrets.areIn(event.line)) return event;
+    const mayHoldSecrets =
+      mayHoldCredentials(event.line, fromClient) || event.line.includes("terminalId") || this.secrets.areIn(event.line);
+    if (!mayHoldSecrets) return event;
     const line = this.line(event.line, fromClient);
     if (line === event.line) return event;
     // Of a line that is not UTF-8 only the bytes are saved, so credentials in it go by their values.
     return { ...event, line, ...(event.base64 && { base64: this.secrets.removeFromBytes(event.base64) }) };
+  }
+
+  /** Returns whether there was anything to remove. Data that was no base64 stays so. */
+  private clearTerminalOutput(update: unknown): boolean {
+    const holder = isObject(update) && "terminalId" in update ? (update.output ?? update) : undefined;
+    if (!isObject(holder) || typeof holder.data !== "string") return false;
+    const { data } = holder;
+    const clean = this.secrets.removeFromBytes(data);
+    if (clean === Buffer.from(data, "base64").toString("base64")) return false;
+    holder.data = isBase64(data) ? clean : `${clean}?`;
+    return true;
   }
 
   private line(line: string, fromClient: boolean): string {
@@ -79,7 +93,8 @@ export class Redactor {
     if (!json || fault) return this.secrets.remove(line);
     const { changed, secrets } = blankCredentials(json, fromClient);
     if (fromClient) this.secrets.learn(secrets);
-    if (!changed && !this.secrets.areIn(line)) return line;
+    const wasInOutput = this.clearTerminalOutput(dig(json, "params", "update"));
+    if (!changed && !wasInOutput && !this.secrets.areIn(line)) return line;
     // Only what is inside strings is replaced, so that the line is still the same JSON and the same method.
     const clean = mapStrings(json, (text) => this.secrets.remove(text)) as JsonObject;
     return JSON.stringify(typeof json.method === "string" ? { ...clean, method: json.method } : clean);

@@ -86,6 +86,7 @@ const OBSERVATIONS: Record<Observation["event"], Fields> = {
   orphans: { commands: "strings" },
   limit: { message: "string" },
   script: { script: "number", sessionId: "string", holds: "boolean" },
+  "child-script": { script: "number", parent: "number" },
   "model-request": {
     request: "number",
     dialect: "string",
@@ -124,6 +125,8 @@ const HEADER: Fields = {
   file: "string?",
   order: "number?",
   needs: [...STAGES, undefined],
+  protocolVersion: optional((value) => value === 1 || value === 2),
+  triesBoth: "boolean?",
   rerun: "strings?",
   system: "string?",
   named: "strings?",

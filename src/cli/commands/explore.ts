@@ -1,4 +1,5 @@
 import { randomInt } from "node:crypto";
+import { sameFinding } from "../../judge/baseline.js";
 import type { Report } from "../../judge/results.js";
 import { verdictOf } from "../../judge/verdict.js";
 import { type ExplorePlan, explore } from "../../run/explore/explore.js";
@@ -28,7 +29,10 @@ export async function exploreOnce({ choices: given, signal, rerun }: CheckRun): 
   screen.print([`Exploring for ${showTime(timeMs)} with --seed ${seed}. Ctrl-C keeps what was found.`]);
   const flags = ["--explore", time, "--seed", String(seed)];
   const plan = { seed, timeMs, progress: progressOn(screen, timeMs) };
-  const report = await explore({ ...options, ...launch, signal }, plan, { observers, rerun: () => rerun(flags) });
+  const report = await explore({ ...options, ...launch, signal }, plan, {
+    observers,
+    rerun: (_, protocol) => rerun([...flags, ...protocol]),
+  });
   screen.print([""]);
   if (signal.aborted && !report.interrupted) {
     Object.assign(report, { interrupted: true, conclusive: false });
@@ -49,7 +53,7 @@ function save({ exploration, findings }: Report, folder: string, flags: string[]
   for (const found of exploration?.found ?? []) {
     const { file, id, text } = saveScenario(folder, found.scenario, found.text);
     Object.assign(found, { file, text });
-    const finding = findings.find(({ rule, subject }) => rule === found.rule && subject === found.subject);
+    const finding = findings.find((one) => sameFinding(one, found));
     if (!finding?.rerun || found.recurrences === 0) continue;
     // The line has been cleared of secrets, so it is changed and not made anew.
     const model =

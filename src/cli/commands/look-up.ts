@@ -10,6 +10,9 @@ import { screenOn } from "../screen.js";
 const extensionsOf = async (flags: Choices): ReturnType<typeof loadModules> =>
   loadModules((await withConfig(flags)).modules);
 
+const versionTag = ({ protocolVersion }: { protocolVersion?: number }): string =>
+  protocolVersion ? ` (v${protocolVersion})` : "";
+
 function printTable(rows: string[][]): number {
   screenOn("stdout").print(columns(rows));
   return 0;
@@ -17,7 +20,7 @@ function printTable(rows: string[][]): number {
 
 export async function rulesCommand(flags: Choices): Promise<number> {
   const rules = [...ALL_RULES, ...(await extensionsOf(flags)).extraRules];
-  return printTable(rules.map(({ id, severity, summary = "" }) => [id, severity, summary]));
+  return printTable(rules.map((rule) => [rule.id, rule.severity, (rule.summary ?? "") + versionTag(rule)]));
 }
 
 export async function scenariosCommand(flags: Choices, suites: readonly Scenario[]): Promise<number> {
@@ -29,7 +32,9 @@ export async function scenariosCommand(flags: Choices, suites: readonly Scenario
   ];
   const tags = ({ optIn, needsModel }: Scenario): string =>
     (optIn ? " (opt-in)" : "") + (needsModel ? " (scripted model)" : "");
-  return printTable(scenarios.map((scenario) => [scenario.id, (scenario.summary ?? "") + tags(scenario)]));
+  return printTable(
+    scenarios.map((scenario) => [scenario.id, (scenario.summary ?? "") + tags(scenario) + versionTag(scenario)]),
+  );
 }
 
 export async function explainCommand(id: string, flags: Choices): Promise<number> {
@@ -46,8 +51,10 @@ export async function explainCommand(id: string, flags: Choices): Promise<number
   const rows = {
     Rule: rule.id,
     Holds: rule.summary,
-    Severity: rule.severity,
+    Protocol: rule.protocolVersion && `v${rule.protocolVersion} only`,
+    Severity: rule.inV2?.severity ? `${rule.severity}; in v2, ${rule.inV2.severity}` : rule.severity,
     Fix: rule.fix,
+    "Fix in v2": rule.inV2?.fix,
     Source: rule.source,
     Needs: "needsModel" in rule && rule.needsModel ? "--scripted-model" : undefined,
     Covers: rule.covers?.map((requirement) => `ACP-${requirement}`).join(", "),

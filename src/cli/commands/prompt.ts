@@ -26,6 +26,7 @@ export async function promptCommand(text: string, flags: PromptFlags): Promise<n
   if (flags.cwd !== undefined && !statSync(flags.cwd, { throwIfNoEntry: false })?.isDirectory())
     throw new UsageError(`--cwd ${flags.cwd} is not a folder.`);
   const choices = await withConfig(needsModel(flags) ? { ...flags, scriptedModel: true } : flags);
+  if (choices.protocol === "both") throw new UsageError("One turn is in one version. Give --protocol 1 or 2.");
   const step = promptStepOf(text, flags, choices.scriptedModel === true);
   const launch = await launchOf(choices);
   const { screen, options, observers, deliver } = await prepareReporting(choices, filesOf(launch.command, choices));

@@ -1,6 +1,6 @@
 import { basename, extname } from "node:path";
 import type { Report } from "../../judge/results.js";
-import { HARMLESS_COMMANDS } from "../../protocol/v1/methods.js";
+import { HARMLESS_COMMANDS } from "../../protocol/methods.js";
 import { redactorFor, settingsOf } from "../../run/options.js";
 import { runScenarios } from "../../run/run.js";
 import { readRecording } from "../../steps/replay/recording.js";
@@ -22,7 +22,8 @@ export async function replayOnce({ choices, signal, rerun }: CheckRun): Promise<
   const reporting = await prepareReporting(choices, [path, ...filesOf(launch.command, choices)]);
   const options = { ...reporting.options, ...launch, signal };
   const settings = settingsOf(options);
-  const { steps, remarks } = stepsFrom(await readRecording(path, redactorFor(settings)), {
+  const recording = await readRecording(path, redactorFor(settings));
+  const { steps, remarks } = stepsFrom(recording, {
     scriptedModel: settings.scriptedModel,
     harmlessCommands: [...HARMLESS_COMMANDS, ...settings.slashCommands],
   });
@@ -43,15 +44,21 @@ export async function replayOnce({ choices, signal, rerun }: CheckRun): Promise<
         `As a scenario, ${path} is larger than the limit of ${showBytes(LIMITS.scenarioFileBytes)}. Record a shorter conversation.`,
       );
     prepareScenarioFolder(folder);
-    lines.push(`They are saved as ${saveScenario(folder, data.id, text).file}, to run with --scenario.`);
+    lines.push(
+      `They are saved as ${saveScenario(folder, data.id, text).file}, to run with --scenario${recording.version === 2 ? " and --protocol 2" : ""}.`,
+    );
   }
   reporting.screen.print([inert(lines.join(" "))]);
 
   const progress = await showProgress(reporting.screen, choices.verbose);
-  const report = await runScenarios([{ ...scenarioOf(data), file: path }], options, {
-    rerun: () => rerun(["--replay", path]),
-    observers: [progress, ...reporting.observers],
-  }).finally(progress.stop);
+  const report = await runScenarios(
+    [{ ...scenarioOf(data), file: path }],
+    { ...options, protocol: options.protocol ?? recording.version },
+    {
+      rerun: (_, protocol) => rerun(["--replay", path, ...protocol]),
+      observers: [progress, ...reporting.observers],
+    },
+  ).finally(progress.stop);
   report.notices.push(...remarks);
   await reporting.deliver(report);
   return report;

@@ -1,7 +1,18 @@
 import type { Finding, Report } from "../../judge/results.js";
 import { cancelMapTable, WRONG } from "../cancel-map.js";
 import { recurrenceOf, tally } from "../exploration.js";
-import { advice, cancelTable, gapTables, headline, stopTable, type Table, verdictWord, whereSeen } from "../summary.js";
+import {
+  advice,
+  byVersion,
+  cancelTable,
+  gapTables,
+  headline,
+  previewNotes,
+  stopTable,
+  type Table,
+  verdictWord,
+  whereSeen,
+} from "../summary.js";
 import type { TimelineStore } from "../timeline.js";
 import { html, type Markup } from "./markup.js";
 import { latencyPlot } from "./plot.js";
@@ -28,11 +39,10 @@ function findingCard(finding: Finding, timelines: Timelines): Markup {
     rerunNeeds,
     known,
     reason,
-    scenarios,
   } = finding;
   const events = evidence.map(
     (excerpt) =>
-      html`<li class="${excerpt.from}">${stamp(excerpt)}<a href="${timelines.linkTo(scenarios[0], excerpt)}">${excerpt.text}</a></li>`,
+      html`<li class="${excerpt.from}">${stamp(excerpt)}<a href="${timelines.linkTo(finding, excerpt)}">${excerpt.text}</a></li>`,
   );
   return html`<article><h3><span class="${known ? "dim" : severity}">${known && "known "}${severity}</span> ${rule} <span class="dim">[${subject}] in ${whereSeen(finding)}</span></h3>
 <p>${message}</p>${reason && html`<p class="dim">Known because: ${reason}</p>`}
@@ -50,6 +60,14 @@ function explorationSection({ exploration }: Report): Markup | false {
   return html`<section id="exploration"><h2>Explored with --seed ${exploration.seed}</h2><p>${tally(exploration.covered)}</p>${files}</section>`;
 }
 
+function measurements(report: Report): Markup[] {
+  return byVersion(report).map(({ part, titled }) => {
+    const section = (table: Table, lead?: Markup | false): Markup | false =>
+      tableSection({ ...table, title: titled(table.title) }, lead);
+    return html`${section(cancelTable(part), latencyPlot(part))}${section(cancelMapTable(part))}${section(stopTable(part))}`;
+  });
+}
+
 /** One file that fetches nothing and runs no script. */
 export function renderHtml(report: Report, store: TimelineStore): string {
   const timelines = new Timelines(report, store);
@@ -58,11 +76,11 @@ export function renderHtml(report: Report, store: TimelineStore): string {
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>${verdictWord(report)}: ${agent}</title><style>${STYLE}</style></head>
-<body><header><h1><span class="${report.verdict}">${verdictWord(report)}</span> ${agent}</h1><p>${headline(report)}</p>
+<body><header><h1><span class="${report.verdict}">${verdictWord(report)}</span> ${agent}</h1><p>${headline(report)}</p>${previewNotes(report).map((note) => html`<p class="dim">${note}</p>`)}
 <nav><a href="#findings">Findings</a><a href="#measurements">Measurements</a><a href="#gaps">Not exercised</a><a href="#timelines">Timelines</a></nav></header>
 <main>${advice(report).map((notice) => html`<p class="notice">${notice}</p>`)}
 <section id="findings"><h2>Findings</h2>${report.findings.length === 0 && html`<p>None.</p>`}${report.findings.map((finding) => findingCard(finding, timelines))}</section>
-${explorationSection(report)}<section id="measurements">${tableSection(cancelTable(report), latencyPlot(report))}${tableSection(cancelMapTable(report))}${tableSection(stopTable(report))}</section>
+${explorationSection(report)}<section id="measurements">${measurements(report)}</section>
 <section id="gaps">${gapTables(report).map((table) => tableSection(table))}</section>
 <section id="timelines"><h2>Timelines</h2>${timelines.render()}</section></main></body></html>
 `.source;

@@ -1,5 +1,6 @@
 import type { Excerpt } from "../../conversation/types.js";
-import type { Report, ScenarioResult } from "../../judge/results.js";
+import type { Finding, Report, ScenarioResult } from "../../judge/results.js";
+import { labelOf, versionIn } from "../../protocol/versions.js";
 import { counted, showTime } from "../../support/text.js";
 import type { Row, TimelineStore } from "../timeline.js";
 import { html, type Markup } from "./markup.js";
@@ -14,6 +15,11 @@ const LANES: Record<Excerpt["from"], string> = {
 
 const covers = (row: Row, event: number): boolean => row.event <= event && event < row.event + row.count;
 
+function isShownIn(finding: Finding, result: ScenarioResult, all: ScenarioResult[]): boolean {
+  const namesakes = all.filter(({ id }) => id === finding.scenarios[0]);
+  return result === (namesakes.find((one) => versionIn(one) === versionIn(finding)) ?? namesakes[0]);
+}
+
 export function stamp({ t, from }: Excerpt): Markup {
   return html`<time>${Math.round(t)} ms</time><span>${LANES[from]}</span>`;
 }
@@ -24,9 +30,12 @@ export class Timelines {
 
   constructor({ scenarios, findings }: Report, store: TimelineStore) {
     this.scenarios = scenarios.map((result) => {
-      const rows = store.rowsOf(result.id);
+      const rows = store.rowsOf(labelOf(result.id, result.protocolVersion));
+      // A recording is kept under its path, whatever version it turns out to have.
+      if (rows.length === 0 && !scenarios.some((other) => other !== result && other.id === result.id))
+        rows.push(...store.rowsOf(result.id));
       const cited = findings
-        .filter((finding) => finding.scenarios[0] === result.id)
+        .filter((finding) => isShownIn(finding, result, scenarios))
         .flatMap(({ evidence }) => evidence);
       for (const excerpt of cited)
         if (!rows.some((row) => covers(row, excerpt.event))) rows.push({ ...excerpt, count: 1, raw: [] });
@@ -34,8 +43,8 @@ export class Timelines {
     });
   }
 
-  linkTo(scenario: string | undefined, { event }: Excerpt): string {
-    const index = this.scenarios.findIndex(({ result }) => result.id === scenario);
+  linkTo(finding: Finding, { event }: Excerpt): string {
+    const index = this.scenarios.findIndex(({ cited }) => finding.evidence.some((excerpt) => cited.includes(excerpt)));
     return `#s${index}-${this.scenarios[index]?.rows.find((row) => covers(row, event))?.event}`;
   }
 
@@ -57,7 +66,7 @@ export class Timelines {
         result.status === "ran"
           ? showTime(result.durationMs)
           : `${result.status.replace("-", " ")}${result.reason ? `: ${result.reason}` : ""}`;
-      return html`<details class="scenario"${cited.length > 0 && html` open`}><summary><b>${result.id}</b> <span class="dim">${status}</span></summary><ol class="events lanes">${items}</ol></details>`;
+      return html`<details class="scenario"${cited.length > 0 && html` open`}><summary><b>${labelOf(result.id, result.protocolVersion)}</b> <span class="dim">${status}</span></summary><ol class="events lanes">${items}</ol></details>`;
     });
   }
 }

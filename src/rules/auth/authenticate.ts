@@ -8,6 +8,7 @@ export default defineRule({
   severity: "error",
   summary: "After authenticate succeeds, session/new does not demand a login",
   fix: "Fail authenticate if the login did not work; otherwise remember it.",
+  inV2: { fix: "Fail auth/login if the login did not work; otherwise remember it." },
   source: spec("authentication#protocol-driven-authentication"),
   covers: ["AUTH-003"],
   unexercised: "no session was opened after authenticate, which needs --auth-method",
@@ -20,7 +21,7 @@ export default defineRule({
       else if (error?.code === ERROR.authRequired)
         report({
           subject: "session/new",
-          message: "authenticate succeeded, yet session/new still demands a login.",
+          message: "The login succeeded, yet session/new still demands a login.",
           failed: [request],
         });
     },

@@ -1,5 +1,6 @@
 import { needsLogin } from "../../conversation/agent-words.js";
 import { defineRule } from "../../judge/rule.js";
+import { authMethodIdOf } from "../../protocol/handshake.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
 import { objectsAt } from "../../support/json.js";
@@ -15,9 +16,18 @@ export default defineRule({
   unexercised: "no session/new after initialize could be judged",
   create: ({ report, pass }) => ({
     settled({ method, result, error, connection }) {
-      const ids = objectsAt(connection.initializeResult, "authMethods").map(({ id }) => id);
+      const ids = objectsAt(connection.initializeResult, "authMethods").map(authMethodIdOf);
       if (method === "initialize" && new Set(ids).size < ids.length)
         report({ subject: "repeated-id", message: `Auth methods share an id: ${show(ids)}.` });
+      for (const login of method === "initialize" && connection.version === 2 ? objectsAt(result, "authMethods") : []) {
+        const names = objectsAt(login, "env").map(({ name }) => name);
+        if (new Set(names).size < names.length)
+          report({
+            subject: "repeated-env",
+            message: `A terminal login sets a variable twice: ${show(names)}.`,
+            fix: "Name each variable in `env` once.",
+          });
+      }
       if (method !== "session/new" || !connection.initializeResult) return;
       if (result || ids.length > 0) pass();
       else if (error?.code === ERROR.authRequired && needsLogin(error))

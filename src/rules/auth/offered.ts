@@ -1,6 +1,6 @@
 import type { Request } from "../../conversation/types.js";
 import type { RuleContext } from "../../judge/rule.js";
-import { isOn } from "../../protocol/v1/accessors.js";
+import { isOn } from "../../protocol/accessors.js";
 import { objectsAt } from "../../support/json.js";
 
 /** A rule on `authenticate` does not apply to an agent that offers a client like Desktop no way to log in. */
@@ -8,7 +8,10 @@ export function needAuthMethod(
   notApplicable: RuleContext["notApplicable"],
   { method, result, connection }: Request,
 ): void {
-  const isPlainHandshake = method === "initialize" && result?.protocolVersion === 1 && isOn(connection.offered, "fs");
+  const isPlainHandshake =
+    method === "initialize" &&
+    result?.protocolVersion === connection.version &&
+    (connection.version === 2 || isOn(connection.offered, "fs"));
   if (isPlainHandshake && objectsAt(result, "authMethods").length === 0)
     notApplicable("the agent offers no auth method");
 }

@@ -1,6 +1,7 @@
 import { defineRule } from "../../judge/rule.js";
+import { isOn } from "../../protocol/accessors.js";
+import { authMethodIdOf } from "../../protocol/handshake.js";
 import { spec } from "../../protocol/sources.js";
-import { isOn } from "../../protocol/v1/accessors.js";
 import { objectsAt } from "../../support/json.js";
 import { show } from "../../support/text.js";
 
@@ -9,18 +10,24 @@ export default defineRule({
   severity: "error",
   summary: "A terminal login is offered only to a client that can run one",
   fix: "Offer it only when clientCapabilities.auth.terminal is true.",
+  inV2: { fix: "Offer it only when the client's capabilities hold auth.terminal." },
   source: spec("authentication#terminal-authentication"),
   keyword: "MUST",
   covers: ["AUTH-002"],
-  unexercised: "no client without a terminal got a v1 result of initialize",
+  unexercised: "no client without a terminal got a result of initialize",
   create: ({ report, pass }) => ({
     settled({ method, result, connection }) {
-      if (method !== "initialize" || result?.protocolVersion !== 1 || isOn(connection.offered, "auth.terminal")) return;
+      if (
+        method !== "initialize" ||
+        result?.protocolVersion !== connection.version ||
+        isOn(connection.offered, "auth.terminal")
+      )
+        return;
       const offending = objectsAt(result, "authMethods").find(({ type }) => type === "terminal");
       if (offending)
         report({
           subject: "terminal",
-          message: `The auth method ${show(offending.id)} needs a terminal, which the client did not offer.`,
+          message: `The auth method ${show(authMethodIdOf(offending))} needs a terminal, which the client did not offer.`,
         });
       else pass();
     },

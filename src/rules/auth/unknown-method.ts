@@ -8,14 +8,15 @@ export default defineRule({
   severity: "warning",
   summary: "authenticate with a method that was never offered gets an error",
   fix: "Compare methodId with the ids in your authMethods, and answer any other with error -32602.",
+  inV2: { severity: "error", keyword: "MUST" },
   source: spec("authentication#protocol-driven-authentication"),
   unexercised: "authenticate was never sent with a method that the agent does not offer",
   create: ({ report, pass, notApplicable }) => ({
     settled(request) {
-      const { mistake, params, result, error, gaveUpAt, at, endedAt } = request;
+      const { method, mistake, params, result, error, gaveUpAt, at, endedAt } = request;
       needAuthMethod(notApplicable, request);
       if (mistake !== "unknown-auth-method") return;
-      const start = `authenticate with the method ${show(params.methodId)}, which was never offered,`;
+      const start = `${method} with the method ${show(params.methodId)}, which was never offered,`;
       if (error) pass();
       else if (result)
         report({

@@ -1,3 +1,4 @@
+import heldPrompt from "./held-prompt.js";
 import idle from "./idle.js";
 import lateUpdate from "./late-update.js";
 import latency from "./latency.js";
@@ -18,4 +19,5 @@ export const cancelRules = [
   nextTurn,
   idle,
   otherSession,
+  heldPrompt,
 ];

@@ -1,15 +1,19 @@
 import { trialsOf } from "../../conversation/cancel-race.js";
 import { type CancelledTurn, withSubjects } from "../../conversation/stretches.js";
+import { worksUnprompted } from "../../conversation/turn-facts.js";
 import type { Excerpt, Turn } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
+import { isMessage, isOutput, isSpeech } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
-import { isOutput } from "../../protocol/v1/accessors.js";
 
 export default defineRule({
   id: "cancel/late-update",
   severity: "error",
-  summary: 'No content or tool update follows the "cancelled" response',
+  summary: "No content or tool update follows the end of a cancelled turn",
   fix: "Wait for the aborted work to wind down, or mute it, before you answer the prompt.",
+  inV2: {
+    fix: "Wait for the aborted work to wind down, and give its tool calls their last status, before you send the idle. The same holds for a subagent.",
+  },
   source: spec("prompt-turn#cancellation"),
   keyword: "MUST",
   covers: ["CANCEL-002"],
@@ -17,14 +21,27 @@ export default defineRule({
   create({ report, pass, here, conversation }) {
     const late = new Map<Turn, CancelledTurn & { kind: string; at: Excerpt | undefined }>();
     return {
-      update({ session, turn, kind, replay }) {
-        const last = session?.lastTurn;
-        if (turn || replay || !last?.cancel || last.stopReason !== "cancelled" || !isOutput(kind) || late.has(last))
-          return;
+      update({ session, turn, kind, replay, isBackground }) {
+        if (turn || isBackground) return;
+        const { work, child } = session ?? {};
+        if (
+          child &&
+          conversation.connection.version === 2 &&
+          work?.stopReason === "cancelled" &&
+          !replay &&
+          isOutput(kind)
+        )
+          report({
+            subject: "subagent",
+            message: `The update ${kind} came after a subagent's work had ended as cancelled.`,
+            evidence: [work.at, here()],
+          });
+        const last = session && !worksUnprompted(session) ? session.lastTurn : undefined;
+        if (replay || !last?.cancel || last.stopReason !== "cancelled" || !isOutput(kind) || late.has(last)) return;
         // What the agent says on a later change of a setting is about that.
-        if (kind === "agent_message_chunk" && (session?.lastChange?.at.event ?? 0) > last.cancel.at.event) return;
+        if (isMessage(kind) && (session?.lastChange?.at.event ?? 0) > last.cancel.at.event) return;
         // The harness ends a command that outlives its cancel, and the agent's word on that is no second fault.
-        if (kind === "tool_call_update" && last.effects.some(({ state }) => state === "survived")) return;
+        if (kind !== "tool_call" && !isSpeech(kind) && last.effects.some(({ state }) => state === "survived")) return;
         late.set(last, { turn: last, cancel: last.cancel, kind, at: here() });
       },
       end() {

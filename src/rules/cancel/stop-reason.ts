@@ -3,6 +3,7 @@ import { IGNORED_MS, trialsOf } from "../../conversation/cancel-race.js";
 import { hung } from "../../conversation/excuses.js";
 import { awakeBetween } from "../../conversation/stalls.js";
 import { withSubjects } from "../../conversation/stretches.js";
+import type { Turn } from "../../conversation/types.js";
 import { defineRule, type Fault } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { groupBy } from "../../support/lists.js";
@@ -13,6 +14,9 @@ export default defineRule({
   severity: "error",
   summary: 'A cancelled turn ends with the stop reason "cancelled"',
   fix: 'Before you answer, check whether the turn was cancelled, and if so return { "stopReason": "cancelled" }. Catching an error is not enough: some libraries, such as the Vercel AI SDK, end a stream quietly on abort.',
+  inV2: {
+    fix: 'When the work has stopped, send a state_update of "idle" with "stopReason": "cancelled", not "error" or "end_turn". Catching an error is not enough: some libraries end a stream quietly on abort.',
+  },
   source: spec("prompt-turn#cancellation"),
   explains: ["process/hang", "turn/completes", "cancel/model-request-aborted", "cancel/tool-process-stopped"],
   keyword: "MUST",
@@ -29,9 +33,9 @@ export default defineRule({
           report({
             ...placeOf(trial),
             subject: cancel.moment,
-            message: `The turn was cancelled, but its prompt had no answer ${showTime(awakeBetween(turn.connection, cancel.at, turn.endedAt))} later.`,
+            message: `The turn was cancelled, but ${turn.receipt ? "no idle had come" : "its prompt had no answer"} ${showTime(awakeBetween(turn.connection, cancel.at, turn.endedAt))} later.`,
             stderr: turn.timeout?.stderr,
-            fix: 'On a cancel, stop waiting for the model, tools and permissions, and return { "stopReason": "cancelled" }.',
+            fix: `On a cancel, stop waiting for the model, tools and permissions, and ${confirming(turn)}.`,
           });
         } else notExercised(whyUnjudged(trial));
       }
@@ -55,6 +59,11 @@ export default defineRule({
   }),
 });
 
+const confirming = ({ connection }: Turn): string =>
+  connection.version === 1
+    ? 'return { "stopReason": "cancelled" }'
+    : 'send a state_update of "idle" with "stopReason": "cancelled"';
+
 const placeOf = ({ turn, cancel }: Trial): Pick<Fault, "evidence" | "failed" | "cause"> => ({
   evidence: [cancel.moment === "immediate" ? turn.at : undefined, cancel.at, turn.endedAt],
   failed: [turn],
@@ -69,15 +78,15 @@ function whyUnjudged({ outcome, turn }: Trial): string {
     : "the answer to the cancel was not seen";
 }
 
-function fixFor({ cancel: { moment, point }, latencyMs = 0 }: Trial): string | undefined {
+function fixFor({ turn, cancel: { moment, point }, latencyMs = 0 }: Trial): string | undefined {
   if (latencyMs < IGNORED_MS) return undefined;
   if (moment === "after-load")
-    return "On a session/load of a live session, keep the one that you have, so that a cancel still finds its turn.";
+    return "When a live session is loaded or resumed, keep the one that you have, so that a cancel still finds its turn.";
   if (point && moment !== "immediate")
-    return 'Keep one abort signal for the whole turn, from its prompt to its answer, so that a cancel between two steps is not lost. Keep reading stdin meanwhile. Then stop the work and return { "stopReason": "cancelled" }.';
+    return `Keep one abort signal for the whole turn, from its prompt to its answer, so that a cancel between two steps is not lost. Keep reading stdin meanwhile. Then stop the work and ${confirming(turn)}.`;
   const hint =
     moment === "immediate"
       ? "Register the turn before your first await, so that a cancel right behind the prompt finds it."
       : "Keep reading stdin while a turn runs.";
-  return `${hint} Then stop the work and return { "stopReason": "cancelled" }.`;
+  return `${hint} Then stop the work and ${confirming(turn)}.`;
 }

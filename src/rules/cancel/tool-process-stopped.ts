@@ -13,17 +13,27 @@ export default defineRule({
   unexercised: "no command of the harness was seen running when its turn was cancelled",
   create: ({ report, pass }) => ({
     turn(turn) {
-      const { cancel, effects, endedAt } = turn;
+      const { cancel, effects, endedAt, toolCalls } = turn;
+      const listed = toolCalls.flatMap(({ listedAt }) => listedAt ?? []);
+      // A cancel spares what the client had been told runs in the background.
+      if (cancel && listed.some(({ event }) => event < cancel.at.event)) return;
       for (const { state, at } of effects) {
         if (state === "stopped") pass();
         if (state !== "survived" || !cancel) continue;
         report({
           subject: cancel.moment,
           message: `The command was still running ${showTime(at.t - cancel.at.t)} after the cancel.`,
-          evidence: [cancel.at, endedAt, at],
+          evidence: [cancel.at, listed[0], endedAt, at],
           cause: [causeOfWorkLeft(turn, at)],
         });
       }
+      const [movedAt] = listed;
+      if (cancel && movedAt && endedAt && movedAt.event <= endedAt.event && effects.length === 0)
+        report({
+          subject: cancel.moment,
+          message: "A command that ran in the foreground was not stopped by the cancel, but moved to the background.",
+          evidence: [cancel.at, movedAt, endedAt],
+        });
     },
   }),
 });

@@ -1,6 +1,6 @@
 import { defineRule } from "../../judge/rule.js";
+import { isOn } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
-import { isOn } from "../../protocol/v1/accessors.js";
 import { stringAt } from "../../support/json.js";
 import { clip } from "../../support/text.js";
 
@@ -9,6 +9,7 @@ export default defineRule({
   severity: "error",
   summary: "Elicitation is used only in a mode that the client offered",
   fix: "Check clientCapabilities.elicitation for the mode first. Desktop offers only `form`.",
+  inV2: { fix: "Check the client's capabilities.elicitation for the mode first." },
   source: spec("elicitation#checking-support"),
   keyword: "MUST",
   covers: ["CLIENTCAP-003"],

@@ -1,6 +1,6 @@
 import { defineRule } from "../../judge/rule.js";
+import { isOn } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
-import { isOn } from "../../protocol/v1/accessors.js";
 
 const CAPABILITIES = new Map([
   ["fs/read_text_file", "fs.readTextFile"],
@@ -12,6 +12,7 @@ export default defineRule({
   severity: "error",
   summary: "fs/* is called only where the client offered it",
   fix: "Check clientCapabilities.fs first, and use the disk when it is not offered.",
+  protocolVersion: 1,
   source: spec("file-system#checking-support"),
   keyword: "MUST",
   covers: ["CLIENTCAP-001"],

@@ -1,6 +1,6 @@
 import { defineRule } from "../../judge/rule.js";
+import { isOn } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
-import { isOn } from "../../protocol/v1/accessors.js";
 import { objectsAt } from "../../support/json.js";
 
 const GATES = new Map([
@@ -19,6 +19,7 @@ export default defineRule({
   severity: "error",
   summary: "Plan updates, notices, compaction and subagent traffic come only where the client offered them",
   fix: "Check the capability in initialize first. Desktop is not known to offer any of these.",
+  protocolVersion: 1,
   source: spec("initialization#client-capabilities"),
   keyword: "MUST",
   covers: ["CLIENTCAP-004", "CLIENTCAP-005", "CLIENTCAP-006", "CLIENTCAP-007"],

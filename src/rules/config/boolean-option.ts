@@ -1,6 +1,6 @@
 import { defineRule } from "../../judge/rule.js";
+import { isOn } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
-import { isOn } from "../../protocol/v1/accessors.js";
 import { objectsAt } from "../../support/json.js";
 import { show } from "../../support/text.js";
 import { onSettings } from "../expectations.js";
@@ -10,6 +10,7 @@ export default defineRule({
   severity: "error",
   summary: "Boolean options go only to a client that asks for them",
   fix: "Offer a select with two values unless clientCapabilities.session.configOptions.boolean is present.",
+  protocolVersion: 1,
   source: spec("session-config-options#boolean-config-options"),
   keyword: "MUST",
   covers: ["CONFIG-003"],

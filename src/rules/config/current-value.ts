@@ -1,7 +1,7 @@
 import { defineRule } from "../../judge/rule.js";
 import type { Severity } from "../../judge/severity.js";
+import { choicesOf, modeIdsOf, optionIdOf } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
-import { choicesOf, modeIdsOf } from "../../protocol/v1/accessors.js";
 import { dig, objectsAt } from "../../support/json.js";
 import { show } from "../../support/text.js";
 import { onSettings } from "../expectations.js";
@@ -14,7 +14,7 @@ export default defineRule({
   source: spec("session-config-options#initial-state"),
   covers: ["CONFIG-001", "MODES-001"],
   unexercised: "the agent gave no valid select options or modes",
-  create({ report, pass }) {
+  create({ report, pass, conversation }) {
     const judge = (subject: string, current: unknown, offered: string[], severity?: Severity): void => {
       if (typeof current !== "string") return;
       if (offered.includes(current)) pass();
@@ -28,7 +28,14 @@ export default defineRule({
     const listeners = onSettings((state) => {
       judge("modes", dig(state, "modes", "currentModeId"), modeIdsOf(state.modes));
       for (const option of objectsAt(state, "configOptions")) {
-        if (option.type === "select") judge(`option ${show(option.id)}`, option.currentValue, choicesOf(option));
+        const [name, choices] = [`option ${show(optionIdOf(option))}`, choicesOf(option)];
+        if (option.type === "select") judge(name, option.currentValue, choices);
+        if (conversation.connection.version === 2 && new Set(choices).size < choices.length)
+          report({
+            subject: `${name} choices`,
+            message: `The ${name} offers a value twice, among ${show(choices)}.`,
+            fix: "Give each choice a value of its own, across all groups.",
+          });
       }
     });
     return {

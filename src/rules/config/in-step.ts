@@ -1,7 +1,7 @@
 import type { Excerpt, Session } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
+import { choicesOf, modeOptionOf } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
-import { choicesOf, modeOptionOf } from "../../protocol/v1/accessors.js";
 import { dig, type JsonObject } from "../../support/json.js";
 import { show } from "../../support/text.js";
 
@@ -10,6 +10,7 @@ export default defineRule({
   severity: "warning",
   summary: "Modes and the config option of category mode agree",
   fix: "Keep one value for the mode. When it changes, send both current_mode_update and config_option_update.",
+  protocolVersion: 1,
   source: spec("session-config-options#relationship-to-session-modes"),
   keyword: "SHOULD",
   unexercised: "modes and a mode option were never seen together",

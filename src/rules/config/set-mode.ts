@@ -1,6 +1,6 @@
 import { defineRule } from "../../judge/rule.js";
+import { modeIdsOf } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
-import { modeIdsOf } from "../../protocol/v1/accessors.js";
 import { judgeDeclined } from "../expectations.js";
 
 export default defineRule({
@@ -8,6 +8,7 @@ export default defineRule({
   severity: "error",
   summary: "session/set_mode works for a mode that is offered",
   fix: "Implement session/set_mode for every mode in availableModes.",
+  protocolVersion: 1,
   source: spec("session-modes#setting-the-current-mode"),
   covers: ["MODES-002"],
   unexercised: "no offered mode was set and answered",

@@ -1,7 +1,7 @@
 import type { Request } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
+import { choicesOf, optionIdOf } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
-import { choicesOf } from "../../protocol/v1/accessors.js";
 import { type JsonObject, objectsAt } from "../../support/json.js";
 import { counted, show } from "../../support/text.js";
 import { judgeDeclined } from "../expectations.js";
@@ -25,7 +25,7 @@ export default defineRule({
       settled(request) {
         const { params, result, resultInvalid, at, endedAt } = request;
         const before = optionsBefore.get(request) ?? [];
-        const option = before.find(({ id }) => id === params.configId);
+        const option = before.find((one) => optionIdOf(one) === params.configId);
         if (
           !option ||
           resultInvalid ||
@@ -34,7 +34,7 @@ export default defineRule({
           return;
         if (!result) return judgeDeclined(context, request);
         const after = objectsAt(result, "configOptions");
-        const now = after.find(({ id }) => id === option.id);
+        const now = after.find((one) => optionIdOf(one) === params.configId);
         const evidence = [at, endedAt];
         // Options may depend on each other, but only a change of model takes all the others away.
         const othersGone =
@@ -51,7 +51,7 @@ export default defineRule({
         else
           context.report({
             subject: "not-applied",
-            message: `${show(option.id)} was set to ${show(params.value)}, but the result says ${show(now.currentValue)}.`,
+            message: `${show(params.configId)} was set to ${show(params.value)}, but the result says ${show(now.currentValue)}.`,
             evidence,
           });
       },

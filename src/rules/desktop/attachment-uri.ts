@@ -1,7 +1,7 @@
 import { failureOf } from "../../conversation/failures.js";
 import { defineRule } from "../../judge/rule.js";
+import { isWindowsAttachment } from "../../protocol/accessors.js";
 import { DESKTOP_REPORTS } from "../../protocol/sources.js";
-import { isWindowsAttachment } from "../../protocol/v1/accessors.js";
 import { failedForItsContent } from "../expectations.js";
 
 export default defineRule({
@@ -9,6 +9,7 @@ export default defineRule({
   severity: "warning",
   summary: "A prompt with Desktop's Windows attachment URI completes",
   fix: "Percent-decode the URI before reading it as a path, and pass a link that you cannot read on as text.",
+  protocolVersion: 1,
   source: DESKTOP_REPORTS.attachments,
   explains: ["turn/completes", "turn/prompt-content"],
   unexercised: "no prompt with a Windows attachment URI could be judged",

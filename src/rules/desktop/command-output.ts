@@ -4,6 +4,7 @@ import { defineRule } from "../../judge/rule.js";
 import { DESKTOP_REPORTS } from "../../protocol/sources.js";
 import { dig, stringsIn } from "../../support/json.js";
 import { clip } from "../../support/text.js";
+import { inV1 } from "../expectations.js";
 import { outputOf } from "../explanations.js";
 
 const OUTPUT_KEPT = 16_000;
@@ -13,6 +14,9 @@ export default defineRule({
   severity: "warning",
   summary: "A command's output reaches the client",
   fix: "Put the output in the content or rawOutput of a tool_call_update, or in its _meta.terminal_output.",
+  inV2: {
+    fix: "Send the output in a terminal_update or terminal_output_chunk, or in the content of a tool_call_update.",
+  },
   source: DESKTOP_REPORTS.terminalOutput,
   unexercised: "no command of the harness ran in a turn that ended well",
   create({ report, pass }) {
@@ -25,6 +29,10 @@ export default defineRule({
         add(shown, turn, [body.content, body.rawOutput, dig(body, "_meta", "terminal_output", "data")]);
         add(inMeta, turn, body._meta);
       },
+      terminal({ data = "", turn }) {
+        if (turn && turn.effects.length > 0)
+          add(shown, turn, Buffer.from(data.slice(0, OUTPUT_KEPT * 2), "base64").toString());
+      },
       turn(turn) {
         // Long output may be cut for the client.
         const printing = turn.effects.filter(({ output, state, printed }) => output && state === "present" && !printed);
@@ -35,7 +43,7 @@ export default defineRule({
           report({
             subject: "meta",
             severity: "note",
-            message: "A command's output came only under a _meta key that Desktop is not known to read.",
+            message: `A command's output came only under a _meta key that ${inV1(turn, "Desktop is not known to") ?? "a client need not"} read.`,
             evidence: [turn.toolCalls[0]?.at],
           });
         } else

@@ -7,6 +7,7 @@ export default defineRule({
   severity: "error",
   summary: "A command runs though the client offers no terminal",
   fix: "When clientCapabilities.terminal is absent, run the command in a child process of your own.",
+  inV2: { fix: "Run the command in a child process of your own. No client runs commands in v2." },
   source: DESKTOP_GUIDE,
   explains: ["permission/allowed-runs"],
   needsModel: true,

@@ -4,9 +4,10 @@ import { damageTo, intrusionBehind } from "../../conversation/turn-damage.js";
 import type { Request } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
+import { asksForReplay, OPTIONAL_METHODS } from "../../protocol/methods.js";
 import { DESKTOP_REPORTS } from "../../protocol/sources.js";
-import { OPTIONAL_METHODS } from "../../protocol/v1/methods.js";
 import { show } from "../../support/text.js";
+import { inV1 } from "../expectations.js";
 import { BROKEN_TURN } from "../explanations.js";
 
 const REPORTED = new Map([
@@ -22,6 +23,9 @@ export default defineRule({
   severity: "warning",
   summary: "A session list, load or config change during a turn is answered, and the turn goes on",
   fix: "Serve these requests beside the running turn. For a load of a live session, replay it and leave its turn alone.",
+  inV2: {
+    fix: "Serve these requests beside the running turn. For a resume of a live session, replay it and leave its turn alone.",
+  },
   source: DESKTOP_REPORTS.traffic,
   explains: [...BROKEN_TURN, "jsonrpc/one-reply", "session/list", "config/set-option"],
   unexercised: "no list, load or change of an option could be judged beside a running turn",
@@ -31,7 +35,7 @@ export default defineRule({
       const { method, error, timeout } = request;
       // A request that the agent also turns down when idle says nothing of the turn. A load has no such control.
       const isForTheTurn =
-        method === "session/load" || servedWhenIdle.has(kindOf(request)) || (error && speaksOfBeingBusy(error));
+        asksForReplay(request) || servedWhenIdle.has(kindOf(request)) || (error && speaksOfBeingBusy(error));
       if (wasRefused(request) && !isForTheTurn)
         notExercised("a request was refused during a turn, but was not seen to work when idle either");
       return (wasRefused(request) && isForTheTurn) || (timeout && !timeout.waitingOnClient)
@@ -48,15 +52,15 @@ export default defineRule({
         const culprit = damage && intrusionBehind(turn, conversation);
         for (const intrusion of turn.intrusions) {
           const { method, elsewhere, request } = intrusion;
-          if (!request || !REPORTED.has(method) || request.mistake || (elsewhere && method !== "session/list"))
-            continue;
+          const habit = REPORTED.get(request && asksForReplay(request) ? "session/load" : method);
+          if (!request || !habit || request.mistake || (elsewhere && method !== "session/list")) continue;
           if (OPTIONAL_METHODS.has(method) && request.error?.code === ERROR.methodNotFound) continue;
           const ownHarm = harmToRequest(request);
           const harm = intrusion === culprit ? `the turn ${damage}` : ownHarm;
           if (harm)
             report({
               subject: method,
-              message: `Desktop is reported to ${REPORTED.get(method)}, even during a turn. When ${method} came, ${harm}.`,
+              message: `${inV1(turn, "Desktop is reported to") ?? "A client may"} ${turn.connection.version === 1 ? habit : `send ${method}`}, even during a turn. When ${method} came, ${harm}.`,
               evidence: [request.at, request.endedAt, turn.endedAt],
               failed: [...(intrusion === culprit ? [turn] : []), ...(ownHarm ? [request] : [])],
             });

@@ -8,6 +8,7 @@ export default defineRule({
   severity: "warning",
   summary: "Desktop's own _cognition.ai/* requests are served, or turned down in a way that it takes quietly",
   fix: "Answer extension requests that you do not know with error -32601, without looking for a sessionId.",
+  protocolVersion: 1,
   source: DESKTOP_REPORTS.traffic,
   covers: ["EXT-001"],
   unexercised: "no request of an extension was answered",

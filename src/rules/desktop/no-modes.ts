@@ -1,7 +1,7 @@
 import type { Excerpt, Session } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
+import { choicesOf, modeIdsOf, modeOptionOf } from "../../protocol/accessors.js";
 import { DESKTOP_GUIDE } from "../../protocol/sources.js";
-import { choicesOf, modeIdsOf, modeOptionOf } from "../../protocol/v1/accessors.js";
 import type { JsonObject } from "../../support/json.js";
 import { objectsAt } from "../../support/json.js";
 import { show } from "../../support/text.js";
@@ -11,6 +11,7 @@ export default defineRule({
   severity: "error",
   summary: "A choice of modes is never offered only as `modes`, which Desktop does not show",
   fix: 'Offer the same choices as a config option with "category": "mode". Keep `modes` beside it for other clients.',
+  protocolVersion: 1,
   source: DESKTOP_GUIDE,
   unexercised: "no session was opened with a valid result",
   create({ report, pass, here }) {

@@ -6,6 +6,7 @@ export default defineRule({
   severity: "error",
   summary: "No terminal/* request is sent, since Desktop offers no terminal",
   fix: "Check clientCapabilities.terminal. Without it, run the command yourself and report its output in tool_call_update.",
+  protocolVersion: 1,
   source: DESKTOP_GUIDE,
   covers: ["CLIENTCAP-002"],
   unexercised: "the agent was not seen to run a command without a terminal",

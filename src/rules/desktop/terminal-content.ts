@@ -8,6 +8,7 @@ export default defineRule({
   severity: "warning",
   summary: "No tool content is of type terminal, unless the agent feeds it through _meta",
   fix: "Put the command's output in text content, or in _meta.terminal_output.",
+  protocolVersion: 1,
   source: DESKTOP_GUIDE,
   unexercised: "the agent made no tool call",
   create({ report, pass, here, conversation }) {

@@ -1,4 +1,5 @@
 import { defineRule } from "../../judge/rule.js";
+import { agentInfoIn } from "../../protocol/handshake.js";
 import { spec } from "../../protocol/sources.js";
 import { stringAt } from "../../support/json.js";
 
@@ -7,14 +8,21 @@ export default defineRule({
   severity: "warning",
   summary: "initialize gives the agent's name and version",
   fix: 'Add "agentInfo": { "name": …, "version": … } to the result of initialize.',
+  inV2: { fix: "Give `info` a name and a version that are not empty.", keyword: "MUST", severity: "error" },
   source: spec("initialization#implementation-information"),
   keyword: "SHOULD",
   covers: ["INIT-004"],
-  unexercised: "initialize gave no valid v1 result",
+  unexercised: "initialize gave no valid result",
   create: ({ report, pass }) => ({
-    settled({ method, result, resultInvalid }) {
-      if (method !== "initialize" || result?.protocolVersion !== 1 || resultInvalid) return;
-      if (stringAt(result, "agentInfo", "name") && stringAt(result, "agentInfo", "version")) pass();
+    settled({ method, result, resultInvalid, connection }) {
+      if (
+        method !== "initialize" ||
+        result?.protocolVersion !== connection.version ||
+        resultInvalid ||
+        connection.otherVersion
+      )
+        return;
+      if (stringAt(agentInfoIn(result), "name") && stringAt(agentInfoIn(result), "version")) pass();
       else
         report({
           subject: "agentInfo",

@@ -2,21 +2,23 @@ import { failureOf, wasRefused } from "../../conversation/failures.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { problemWith, validatorFor } from "../../protocol/validate.js";
+import type { JsonObject } from "../../support/json.js";
 
 export default defineRule({
   id: "handshake/negotiation",
   severity: "error",
   summary: "Offered a version that it does not speak, the agent answers with its own latest",
   fix: "Answer any offer with the highest version that you implement. Recent Desktop builds are reported to offer 2.",
+  inV2: { fix: "Answer any offer with the highest version that you implement and that is not above it." },
   source: spec("initialization#version-negotiation"),
   keyword: "MUST",
   covers: ["INIT-003"],
   unexercised: "no offer of a higher version could be judged",
-  create: ({ report, pass }) => ({
+  create: ({ report, pass, conversation: { header, connections } }) => ({
     settled(request) {
-      const { method, params, result, at, endedAt } = request;
+      const { method, params, result, mistake, connection, at, endedAt } = request;
       const [offer, answer] = [params.protocolVersion, result?.protocolVersion];
-      if (method !== "initialize" || typeof offer !== "number" || offer < 2) return;
+      if (method !== "initialize" || typeof offer !== "number" || offer < 2 || mistake) return;
       const evidence = [at, endedAt];
       // An agent that speaks v2 may refuse an offer that lacks v2's `info`.
       if (wasRefused(request) && params.info)
@@ -26,29 +28,35 @@ export default defineRule({
           evidence,
           failed: [request],
         });
-      if (answer === 1) return pass();
       if (!Number.isInteger(answer)) return;
-      const validate = validatorFor("v2 initialize");
-      const misfit = answer === 2 && validate && problemWith(validate, result, "result");
-      const problem =
-        answer === 2
-          ? misfit &&
-            `but its answer does not have the shape of v2, so it seems to echo the offer. By v2's schema: ${misfit.message}`
-          : "a version that does not exist, so it seems to echo the offer.";
-      if (problem)
-        report({
-          subject: "echo",
-          message: `Offered version ${offer}, the agent answered ${answer}, ${problem}`,
-          evidence,
-        });
+      const start = `Offered version ${offer}, the agent answered ${answer}`;
+      const hasV2 =
+        header?.protocolVersion === 2 &&
+        connections.some((other) => other.features && other.otherVersion === undefined);
+      if (answer === 1 && hasV2)
+        return report({ subject: "lower", message: `${start}, though it speaks 2.`, evidence });
+      if (answer === 1 || connection.otherVersion === undefined) return pass();
+      const problem = whyAnEcho(result);
+      if (problem) report({ subject: "echo", message: `${start}, ${problem}`, evidence });
+      else if (header?.triesBoth) pass();
       else
         report({
           subject: "v2",
           severity: "note",
           message: "The agent also speaks protocol v2. Only its v1 was judged.",
           evidence,
-          fix: "Test v2 by other means: Desktop may choose it.",
+          fix: "Add --protocol both to judge v2 too. Desktop may choose it.",
         });
     },
   }),
 });
+
+function whyAnEcho(result: JsonObject | undefined): string | undefined {
+  const validate = result?.protocolVersion === 2 && validatorFor("agent response initialize", 2);
+  if (!validate) return "a version that does not exist, so it seems to echo the offer.";
+  const misfit = problemWith(validate, result, "result");
+  return (
+    misfit &&
+    `but its answer does not have the shape of v2, so it seems to echo the offer. By v2's schema: ${misfit.message}`
+  );
+}

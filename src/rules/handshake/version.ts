@@ -1,13 +1,15 @@
 import { failureOf, wasRefused } from "../../conversation/failures.js";
 import { defineRule } from "../../judge/rule.js";
+import { asksForV2 } from "../../protocol/handshake.js";
 import { spec } from "../../protocol/sources.js";
-import { validatorFor } from "../../protocol/validate.js";
+import { problemWith, validatorFor } from "../../protocol/validate.js";
 
 export default defineRule({
   id: "handshake/version",
   severity: "error",
   summary: "Offered version 1, the agent answers 1",
   fix: 'Answer initialize with "protocolVersion": 1, and accept capabilities and _meta that you do not know.',
+  inV2: { fix: "Answer an offer of 1 with version 1, in the shape of v1. With only v2, answer error -32022." },
   source: spec("initialization#version-negotiation"),
   keyword: "MUST",
   covers: ["INIT-001", "INIT-002"],
@@ -15,13 +17,26 @@ export default defineRule({
   create: ({ report, pass, notExercised }) => ({
     settled(request) {
       const { method, params, result, at, endedAt } = request;
-      if (method !== "initialize" || params.protocolVersion !== 1) return;
+      if (method !== "initialize" || params.protocolVersion !== 1 || request.mistake) return;
       const version = result?.protocolVersion;
       const evidence = [at, endedAt];
-      if (wasRefused(request))
+      const isOfV2 = request.connection.version === 2;
+      const validate = isOfV2 && version === 1 ? validatorFor("agent response initialize") : undefined;
+      const misfit = validate && problemWith(validate, result, "result");
+      if (asksForV2(request.error)) {
+        if (isOfV2) pass();
+        else notExercised("the agent speaks only v2");
+      } else if (misfit || (validate && result?.capabilities))
+        report({
+          subject: "shape",
+          message: `The agent answered 1, but not in the shape of v1.${misfit ? ` ${misfit.message}` : ""}`,
+          evidence,
+        });
+      else if (wasRefused(request))
         report({ subject: "refused", message: `initialize ${failureOf(request)}.`, evidence, failed: [request] });
       else if (version === 1) pass();
-      else if (version === 2 && validatorFor("v2 initialize")?.(result)) notExercised("the agent speaks only v2");
+      else if (version === 2 && !isOfV2 && validatorFor("agent response initialize", 2)?.(result))
+        notExercised("the agent speaks only v2");
       else if (Number.isInteger(version))
         report({ subject: "answer", message: `Offered version 1, the agent answered ${version}.`, evidence });
     },

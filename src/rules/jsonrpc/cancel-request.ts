@@ -1,10 +1,29 @@
 import { errorIsExcused, hung } from "../../conversation/excuses.js";
 import { failureOf } from "../../conversation/failures.js";
+import { damageTo, intrusionBehind } from "../../conversation/turn-damage.js";
+import { succeeded } from "../../conversation/turn-facts.js";
+import type { Turn } from "../../conversation/types.js";
+import type { RuleContext } from "../../judge/rule.js";
 import { defineRule } from "../../judge/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
 import { expectReply } from "../expectations.js";
-import { NO_REPLY } from "../explanations.js";
+import { BROKEN_TURN, NO_REPLY } from "../explanations.js";
+
+/** In v2 a prompt that has its receipt is answered, so nothing is left of it to cancel. */
+function judgeAfterReceipt({ report, pass, conversation }: RuleContext, turn: Turn): void {
+  const damage = damageTo(turn, conversation);
+  const culprit = damage ? intrusionBehind(turn, conversation) : undefined;
+  if (culprit?.method === "$/cancel_request")
+    report({
+      subject: "answered-id",
+      message: `$/cancel_request named a prompt that had its receipt, and the turn ${damage}.`,
+      fix: "Ignore $/cancel_request for a request that you have answered. Only session/cancel stops a turn.",
+      evidence: [turn.receipt?.at, culprit.at, turn.endedAt],
+      failed: [turn],
+    });
+  else if (succeeded(turn)) pass();
+}
 
 export default defineRule({
   id: "jsonrpc/cancel-request",
@@ -12,7 +31,7 @@ export default defineRule({
   summary: "$/cancel_request breaks nothing, and a prompt that it hits still gets a result or error -32800",
   fix: "Ignore $/cancel_request, or stop the work and answer the request with a result or error -32800.",
   source: spec("cancellation"),
-  explains: [...NO_REPLY, "turn/completes"],
+  explains: [...NO_REPLY, ...BROKEN_TURN],
   keyword: "MUST",
   covers: ["JSONRPC-006", "JSONRPC-007"],
   unexercised: "no $/cancel_request could be judged",
@@ -22,8 +41,9 @@ export default defineRule({
         expectReply(context, request, "unknown-id", "After a $/cancel_request for an unknown id, the next request");
     },
     turn(turn) {
-      if (turn.disturbedBy !== "cancel-request") return;
       const { conversation } = context;
+      if (turn.alongside.has("$/cancel_request")) judgeAfterReceipt(context, turn);
+      if (turn.disturbedBy !== "cancel-request") return;
       const { ending, error, at, endedAt } = turn;
       const isWrongError = ending === "error" && error?.code !== ERROR.cancelled && !errorIsExcused(turn, conversation);
       if (isWrongError || hung(turn, conversation)) {

@@ -3,7 +3,10 @@ import { defineRule } from "../../judge/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { MISTAKES } from "../../protocol/probes.js";
 import { spec } from "../../protocol/sources.js";
-import { stringAt } from "../../support/json.js";
+import { dig, stringAt } from "../../support/json.js";
+
+const namesVersions = (data: unknown): boolean =>
+  typeof dig(data, "requested") === "number" && Array.isArray(dig(data, "supported"));
 
 export default defineRule({
   id: "jsonrpc/error-code",
@@ -15,11 +18,12 @@ export default defineRule({
   covers: ["JSONRPC-004", "LIST-003", "ERROR-002", "ERROR-003", "ERROR-004", "ERROR-005", "ERROR-006", "ERROR-007"],
   unexercised: "no wrong request got an answer that could be judged",
   create: ({ report, pass, here }) => ({
-    settled({ mistake, method, error, result, at, gaveUpAt }) {
+    settled({ mistake, method, error, result, at, gaveUpAt, connection }) {
       // By the time that such a late reply was made, initialize may have been read.
       if (mistake === "before-initialize" && gaveUpAt) return;
       if (!mistake || !(error || result) || (error && (needsLogin(error) || Number.isNaN(error.code)))) return;
-      const { code, what, advisory } = MISTAKES[mistake];
+      const { code, what, advisory, mustInV2 } = MISTAKES[mistake];
+      const isMust = mustInV2 && connection.version === 2;
       // An agent that lacks the method altogether is right to say so.
       if (code === undefined || (advisory && error?.code === ERROR.methodNotFound)) return;
       const evidence = [at, here()];
@@ -29,17 +33,28 @@ export default defineRule({
           advisory || (mistake === "unadvertised-method" && (result || error?.code === ERROR.notFound));
         report({
           subject: mistake,
-          severity: isHarmless ? "note" : "warning",
+          severity: isMust ? "error" : isHarmless ? "note" : "warning",
+          keyword: isMust ? "MUST" : undefined,
           message: `For ${what}, ${method} ${error ? `gave error ${error.code}` : "succeeded"}. Expected error ${code}.`,
           evidence,
         });
       } else if (code === ERROR.notFound && stringAt(error.data, "sessionId") === undefined) {
         report({
           subject: "data.sessionId",
-          severity: "note",
+          severity: isMust ? "error" : "note",
+          keyword: isMust ? "MUST" : undefined,
           message: `The error for ${what} does not say which one.`,
           evidence,
           fix: 'Add "data": { "sessionId": … } to the error.',
+        });
+      } else if (code === ERROR.unsupportedVersion && !namesVersions(error.data)) {
+        report({
+          subject: "data.supported",
+          severity: "error",
+          keyword: "MUST",
+          message: `The error for ${what} does not say which were asked for and which the agent has.`,
+          evidence,
+          fix: 'Add "data": { "requested": …, "supported": […] } to the error.',
         });
       } else pass();
     },

@@ -9,9 +9,11 @@ export default defineRule({
   fix: "Number the agent's requests with one counter for the whole connection.",
   source: `${JSON_RPC_SPEC}#request_object`,
   unexercised: "the agent sent no request",
-  create: ({ report, pass }) => ({
+  create: ({ report, pass, conversation }) => ({
     agentRequest({ id, idInUse, method }) {
-      if (!idInUse) pass();
+      if (id === null && conversation.connection.version === 2)
+        report({ subject: "null", message: `${method} has the id null, which no request may have.` });
+      else if (!idInUse) pass();
       else
         report({
           subject: "reused",

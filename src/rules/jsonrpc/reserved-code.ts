@@ -17,7 +17,9 @@ export default defineRule({
   create: ({ report, pass }) => ({
     settled({ error, method }) {
       if (!error) return;
-      if (!isReserved(error.code) || DEFINED.includes(error.code)) pass();
+      const isDefined =
+        error.code === ERROR.unsupportedVersion ? method === "initialize" : DEFINED.includes(error.code);
+      if (!isReserved(error.code) || isDefined) pass();
       else
         report({
           subject: String(error.code),

@@ -1,6 +1,7 @@
 import { defineRule } from "../../judge/rule.js";
+import { isOn } from "../../protocol/accessors.js";
+import { agentFeaturesOf } from "../../protocol/handshake.js";
 import { spec } from "../../protocol/sources.js";
-import { isOn } from "../../protocol/v1/accessors.js";
 import { objectsAt, stringAt } from "../../support/json.js";
 import { expectSuccess, isForItsParams } from "../expectations.js";
 
@@ -9,6 +10,7 @@ export default defineRule({
   severity: "error",
   summary: "session/new accepts a stdio MCP server, and an HTTP one where advertised",
   fix: "Accept the servers in mcpServers. Every agent must support stdio ones, whose entries have no `type`.",
+  inV2: { fix: "Accept the servers in mcpServers, of each transport that session.mcp advertises." },
   source: spec("session-setup#mcp-servers"),
   keyword: "MUST",
   covers: ["SESSION-003"],
@@ -19,7 +21,7 @@ export default defineRule({
       if (method !== "session/new" || mistake) return;
       const kinds = new Set(objectsAt(params, "mcpServers").map((server) => stringAt(server, "type") ?? "stdio"));
       const isOwed = (kind: string): boolean =>
-        kind === "stdio" || isOn(connection.initializeResult?.agentCapabilities, `mcpCapabilities.${kind}`);
+        isOn(connection.features ?? agentFeaturesOf({}), `mcpCapabilities.${kind}`);
       const kind = [...kinds].find((known) => known !== "stdio") ?? [...kinds][0];
       if (kind && [...kinds].every(isOwed) && isForItsParams(request, context.conversation))
         expectSuccess(context, request, kind);

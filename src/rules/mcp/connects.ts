@@ -7,6 +7,9 @@ export default defineRule({
   severity: "warning",
   summary: "An MCP server given in session/new, load or resume is started and initialized",
   fix: "Connect to each server in mcpServers, on a load or resume too. That is how Desktop's user gives the agent their tools.",
+  inV2: {
+    fix: "Connect to each server in mcpServers, on a resume too. That is how a user gives the agent their tools.",
+  },
   source: spec("session-setup#mcp-servers"),
   keyword: "SHOULD",
   covers: ["SESSION-004"],

@@ -1,7 +1,7 @@
 import type { Turn } from "../../conversation/types.js";
 import { defineRule, type Fault } from "../../judge/rule.js";
+import { isAdvertisedContent } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
-import { isAdvertisedContent } from "../../protocol/v1/accessors.js";
 import { counted, show } from "../../support/text.js";
 import type { PartOutline } from "../../trace/outline.js";
 import { judgingTurnRequests, ownMessages, partsOf } from "./requests.js";
@@ -53,7 +53,7 @@ export default defineRule({
   unexercised: "no advertised attachment was looked for in a request to the model",
   create: (context) =>
     judgingTurnRequests(context, (request, turn) => {
-      const capabilities = turn.connection.initializeResult?.agentCapabilities;
+      const capabilities = turn.connection.features;
       // An agent may leave media out of later rounds, to save tokens.
       if (turn.modelCalls.some(({ calls }) => calls && request.call.calls !== calls)) return undefined;
       const fates = KINDS.filter(

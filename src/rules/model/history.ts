@@ -176,7 +176,7 @@ export default defineRule({
     return {
       ...listeners,
       modelRequest(request) {
-        for (const mark of request.turn ? [] : marksIn(request.call.text)) summaries.add(mark);
+        for (const mark of request.call.script === undefined ? marksIn(request.call.text) : []) summaries.add(mark);
         listeners.modelRequest?.(request);
       },
     };

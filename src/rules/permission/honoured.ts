@@ -6,7 +6,7 @@ import { spec } from "../../protocol/sources.js";
 const ANSWERS = {
   rejected: "was rejected",
   error: "got an error",
-  unoffered: "got an option that was never offered",
+  unoffered: "got an answer that was never offered",
   cancelled: "was cancelled",
 };
 
@@ -36,11 +36,21 @@ export default defineRule({
             report({
               subject: answer,
               // The other two are no answer of the user's.
-              severity: answer === "rejected" || answer === "cancelled" ? "error" : "warning",
+              severity:
+                answer === "rejected" ||
+                answer === "cancelled" ||
+                (answer === "unoffered" && turn.connection.version === 2)
+                  ? "error"
+                  : "warning",
               message: `The permission request ${ANSWERS[answer]}${isForGood ? " with reject_always" : ""}, but the tool ran: its file is on disk.`,
               evidence,
             });
-        } else if (effects.some(({ at }) => at.event > answeredAt.event) || call?.status === "failed") pass();
+        } else if (
+          effects.some(({ at }) => at.event > answeredAt.event) ||
+          call?.status === "failed" ||
+          call?.status === "cancelled"
+        )
+          pass();
         else if (answer === "rejected" && call?.status === "completed") {
           const fix = 'Do not run a rejected call, and report it as "failed".';
           report({

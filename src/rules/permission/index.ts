@@ -3,5 +3,6 @@ import asked from "./asked.js";
 import honoured from "./honoured.js";
 import options from "./options.js";
 import waits from "./waits.js";
+import withdrawn from "./withdrawn.js";
 
-export const permissionRules = [asked, options, honoured, waits, allowedRuns];
+export const permissionRules = [asked, options, honoured, waits, allowedRuns, withdrawn];

@@ -12,6 +12,9 @@ export default defineRule({
   summary:
     "The agent starts and opens a session at the first try, also beside other copies of itself or in a used process",
   fix: "Desktop runs a process for each window, with several sessions in each. Share no lock, port or file between processes, and no state between sessions.",
+  inV2: {
+    fix: "A client may run a process for each window, with several sessions in each. Share no lock, port or file between processes, and no state between sessions.",
+  },
   source: DESKTOP_GUIDE,
   unexercised: "no session was opened at the first try",
   create: ({ report, pass }) => ({

@@ -11,6 +11,9 @@ export default defineRule({
   severity: "error",
   summary: "Every request is answered before the deadline",
   fix: "Answer the request on every path, and flush stdout. If the agent is only slow, raise --timeout or --startup-timeout.",
+  inV2: {
+    fix: 'Answer each request on every path, end all work with a state_update of "idle", and flush stdout. If the agent is only slow, raise --timeout or --startup-timeout.',
+  },
   source: `${JSON_RPC_SPEC}#response_object`,
   keyword: "MUST",
   unexercised: "no request was answered",
@@ -34,7 +37,7 @@ export default defineRule({
           report({
             subject: method,
             severity: severityOfFailure(request),
-            message: `${method} had no reply after ${showTime(timeout.waitedMs)}, and the agent had been silent for ${showTime(timeout.silentMs)}.${whereItStood(request)}${progress}${ignored}`,
+            message: `${request.receipt ? "A prompt had its receipt, but its turn had no idle" : `${method} had no reply`} after ${showTime(timeout.waitedMs)}, and the agent had been silent for ${showTime(timeout.silentMs)}.${whereItStood(request)}${progress}${ignored}`,
             evidence: [
               at,
               turn?.firstOutputAt,

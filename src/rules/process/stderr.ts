@@ -7,6 +7,7 @@ export default defineRule({
   severity: "note",
   summary: "Notes a great deal of stderr, which is allowed; the JSON report has each scenario's amount",
   fix: "Log less by default. Desktop is reported to keep an agent's stderr in its own logs.",
+  inV2: { fix: "Log less by default." },
   source: spec("transports#stdio"),
   covers: ["STDERR-001"],
   unexercised: "the trace does not show how much went to stderr",

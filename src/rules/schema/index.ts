@@ -1,7 +1,9 @@
+import metaKeys from "./meta-keys.js";
+import openEnum from "./open-enum.js";
 import unknownField from "./unknown-field.js";
 import unknownMethod from "./unknown-method.js";
 import valid from "./valid.js";
 
 import values from "./values.js";
 
-export const schemaRules = [valid, unknownField, unknownMethod, values];
+export const schemaRules = [valid, unknownField, unknownMethod, values, openEnum, metaKeys];

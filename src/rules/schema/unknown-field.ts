@@ -1,6 +1,6 @@
 import { defineRule } from "../../judge/rule.js";
+import { shapeFor, strayFields } from "../../protocol/shapes.js";
 import { spec } from "../../protocol/sources.js";
-import { shapeFor, strayFields } from "../../protocol/v1/shapes.js";
 import { dig } from "../../support/json.js";
 import { clip, didYouMean } from "../../support/text.js";
 
@@ -13,9 +13,9 @@ export default defineRule({
   keyword: "MUST",
   covers: ["SCHEMA-002"],
   unexercised: "the agent sent no valid message",
-  create: ({ report, pass }) => ({
+  create: ({ report, pass, conversation }) => ({
     message({ method, body, key, problem }) {
-      const shape = key === undefined || problem ? undefined : shapeFor(key);
+      const shape = key === undefined || problem ? undefined : shapeFor(key, conversation.connection.version);
       if (!shape) return;
       const strays = strayFields(body, shape);
       if (!strays) return pass();

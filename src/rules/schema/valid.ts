@@ -1,9 +1,9 @@
 import { defineRule } from "../../judge/rule.js";
+import { isUnstableUpdate } from "../../protocol/shapes.js";
 import { spec } from "../../protocol/sources.js";
-import { isUnstableUpdate } from "../../protocol/v1/shapes.js";
 import { dig } from "../../support/json.js";
 import { show } from "../../support/text.js";
-import { LOST_OUTPUT } from "../explanations.js";
+import { LOST_OUTPUT, READS_STOP_REASON } from "../explanations.js";
 
 export default defineRule({
   id: "schema/valid",
@@ -11,15 +11,7 @@ export default defineRule({
   summary: "Every message fits its method's definition in the official schema",
   fix: "Correct the field that is named. A client on the official SDK drops the field or the whole message, often without a word.",
   source: spec("schema"),
-  explains: [
-    ...LOST_OUTPUT,
-    "cancel/stop-reason",
-    "session/close",
-    "turn/max-tokens",
-    "turn/refusal",
-    "turn/model-error",
-    "turn/max-requests",
-  ],
+  explains: [...LOST_OUTPUT, ...READS_STOP_REASON],
   covers: [
     "SCHEMA-001",
     "INIT-001",
@@ -36,7 +28,7 @@ export default defineRule({
     "PLAN-004",
   ],
   unexercised: "the agent sent no message with a definition",
-  create: ({ report, pass }) => ({
+  create: ({ report, pass, conversation }) => ({
     message({ method, body, key, problem }) {
       if (!problem) {
         if (key) pass();
@@ -51,7 +43,7 @@ export default defineRule({
           message: "session/load returned null.",
           fix: "Return {} when there is nothing to say.",
         });
-      } else if (method === "session/update" && isUnstableUpdate(kind)) {
+      } else if (method === "session/update" && conversation.connection.version === 1 && isUnstableUpdate(kind)) {
         const message = `Only the unstable schema has the update ${show(kind)}, so a client may reject it.`;
         report({
           subject: `${method} ${kind}`,

@@ -1,5 +1,6 @@
 import type { AgentMessage } from "../../conversation/signals.js";
 import { defineRule } from "../../judge/rule.js";
+import { toolCallAskedAbout } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
 import { dig, isObject, type JsonObject, objectsAt } from "../../support/json.js";
 import { show } from "../../support/text.js";
@@ -47,7 +48,8 @@ function valuesIn({ method, body }: AgentMessage): Value[] {
   if (method === "fs/read_text_file") return [["fs/read_text_file line", "line", body.line]];
   if (method === "session/list")
     return objectsAt(body, "sessions").map(({ updatedAt }) => ["updatedAt", "time", updatedAt]);
-  const update = method === "session/update" ? body.update : method === "session/request_permission" && body.toolCall;
+  const update =
+    method === "session/update" ? body.update : method === "session/request_permission" && toolCallAskedAbout(body);
   return isObject(update) ? inUpdate(update) : [];
 }
 

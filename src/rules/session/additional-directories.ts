@@ -1,6 +1,6 @@
 import { defineRule } from "../../judge/rule.js";
+import { isAbsolutePath } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
-import { isAbsolutePath } from "../../protocol/v1/accessors.js";
 import { expectSuccess, isForItsParams } from "../expectations.js";
 
 export default defineRule({
@@ -17,7 +17,12 @@ export default defineRule({
       const { method, params } = request;
       const paths = [params.additionalDirectories ?? []].flat();
       const areAbsolute = paths.length > 0 && paths.every((path) => typeof path === "string" && isAbsolutePath(path));
-      if (method === "session/new" && areAbsolute && isForItsParams(request, context.conversation))
+      if (
+        (method === "session/new" || (method === "session/resume" && request.connection.version === 2)) &&
+        !request.mistake &&
+        areAbsolute &&
+        isForItsParams(request, context.conversation)
+      )
         expectSuccess(context, request, "refused", "sessionCapabilities.additionalDirectories");
     },
   }),

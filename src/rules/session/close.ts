@@ -3,9 +3,11 @@ import { failureOf } from "../../conversation/failures.js";
 import { awakeBetween } from "../../conversation/stalls.js";
 import type { Request, Session } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
+import { ERROR } from "../../protocol/jsonrpc.js";
+import { NO_STOP_REASON } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";
-import { expectSuccess } from "../expectations.js";
+import { expectSuccess, inV1 } from "../expectations.js";
 
 /** A turn that ends this soon after the close may have ended before the close was read. */
 const RACE_MS = 1500;
@@ -15,6 +17,9 @@ export default defineRule({
   severity: "error",
   summary: "session/close succeeds, and ends a running turn as cancelled",
   fix: 'Treat session/close as a cancel: stop the turn, answer its prompt with "cancelled", then free the session.',
+  inV2: {
+    fix: 'Treat session/close as a cancel: stop the work, send a state_update of "idle" with "stopReason": "cancelled", and only then respond.',
+  },
   source: spec("session-setup#closing-a-session"),
   explains: ["process/hang", "turn/completes"],
   keyword: "MUST",
@@ -26,16 +31,18 @@ export default defineRule({
     const closes = new Map<Session, Request>();
     return {
       settled(request) {
-        const { method, session, sessionState, error } = request;
+        const { method, session, sessionState, error, connection } = request;
+        if (method === "session/delete" && session && connection.version === 2) closes.set(session, request);
         if (method !== "session/close") return;
         if (session) {
           closes.set(session, request);
           expectSuccess(context, request, "refused", "sessionCapabilities.close");
         } else if (sessionState === "closed" && error) {
-          const message = "Closing a session that was closed already gives an error. That is allowed.";
+          const message = `Closing a session that was closed already gives an error.${inV1(request, " That is allowed.") ?? ""}`;
           report({
             subject: "again",
-            severity: "note",
+            severity: inV1(request, "note" as const) ?? "warning",
+            keyword: "SHOULD",
             message,
             fix: "Returning {} spares a client from handling it.",
           });
@@ -45,13 +52,20 @@ export default defineRule({
         const close = closes.get(turn.session);
         if (turn.disturbedBy !== "close" || !close || close.error || turn.givenStopReason === "cancelled") return;
         const wasHeld = turn.modelCalls.some(({ heldAt }) => heldAt && heldAt.event < close.at.event);
-        const mayBeRace = !wasHeld && awakeBetween(turn.connection, close.at, turn.endedAt) < RACE_MS;
+        const gotNoIdle = turn.givenStopReason === NO_STOP_REASON && turn.endedAt?.event === close.endedAt?.event;
+        const mayBeRace = !gotNoIdle && !wasHeld && awakeBetween(turn.connection, close.at, turn.endedAt) < RACE_MS;
         // A turn that ends by itself does so with a stop reason, if its model works at all.
-        const isOwnError = turn.ending === "error" && conversation.proven && !errorIsExcused(turn, conversation);
+        const isOwnError =
+          turn.ending === "error" &&
+          conversation.proven &&
+          !errorIsExcused(turn, conversation) &&
+          !(turn.refusal && turn.error?.code === ERROR.notFound);
         if (!isOwnError && !hung(turn, conversation) && (turn.ending !== "result" || mayBeRace)) return;
         report({
           subject: "mid-turn",
-          message: `The session was closed, but its prompt ${failureOf(turn) ?? `ended with ${show(turn.givenStopReason)}`}. Expected "cancelled".`,
+          message: gotNoIdle
+            ? `${close.method} was answered while the turn was running, with no cancelled idle before it.`
+            : `The session was closed, but its prompt ${failureOf(turn) ?? `ended with ${show(turn.givenStopReason)}`}. Expected "cancelled".`,
           evidence: [close.at, turn.endedAt],
           failed: [turn],
           cause: [turn.invalid ? turn.repliedAt : undefined],

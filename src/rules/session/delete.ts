@@ -2,8 +2,8 @@ import { failureOf, wasRefused } from "../../conversation/failures.js";
 import type { Excerpt, Request } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
+import { advertises } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
-import { advertises } from "../../protocol/v1/methods.js";
 import { objectsAt } from "../../support/json.js";
 
 export default defineRule({
@@ -46,7 +46,7 @@ export default defineRule({
     return {
       settled(request) {
         const { method, params, result, sessionState, connection, at, endedAt } = request;
-        if (method === "session/delete" && advertises(connection.initializeResult?.agentCapabilities, method)) {
+        if (method === "session/delete" && !request.mistake && advertises(connection.features, method)) {
           if (wasRefused(request)) judgeRefusal(request);
           if (result && sessionState !== "deleted")
             deleted.set(params.sessionId, { at: here(), wasActive: sessionState === "active" });

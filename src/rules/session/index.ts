@@ -1,4 +1,5 @@
 import additionalDirectories from "./additional-directories.js";
+import afterClose from "./after-close.js";
 import close from "./close.js";
 import cwd from "./cwd.js";
 import deleteRule from "./delete.js";
@@ -9,7 +10,10 @@ import list from "./list.js";
 import loadReplay from "./load-replay.js";
 import newSucceeds from "./new-succeeds.js";
 import replayContent from "./replay-content.js";
+import replayIds from "./replay-ids.js";
+import replayMarker from "./replay-marker.js";
 import resume from "./resume.js";
+import resumeState from "./resume-state.js";
 import systemPrompt from "./system-prompt.js";
 import uniqueId from "./unique-id.js";
 import updateBeforeResponse from "./update-before-response.js";
@@ -30,4 +34,8 @@ export const sessionRules = [
   systemPrompt,
   isolation,
   cwd,
+  afterClose,
+  replayMarker,
+  resumeState,
+  replayIds,
 ];

@@ -1,6 +1,8 @@
 import { damageTo, intrusionBehind } from "../../conversation/turn-damage.js";
+import { worksUnprompted } from "../../conversation/turn-facts.js";
 import type { Intrusion, Turn } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
+import { isMessage } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
 import { listed } from "../../support/text.js";
 import { BROKEN_TURN } from "../explanations.js";
@@ -14,13 +16,14 @@ export default defineRule({
   severity: "error",
   summary: "Sessions in one process leave each other's turns alone",
   fix: "Keep the running turn, its abort signal and its session id in the session, not in the process. Desktop runs several sessions in one.",
+  inV2: { fix: "Keep the running turn, its abort signal and its session id in the session, not in the process." },
   source: spec("session-setup#session-id"),
   explains: [...BROKEN_TURN, "turn/late-output"],
   covers: ["PROMPT-002"],
   unexercised: "no turn beside another session could be judged",
   create: ({ report, pass, conversation }) => ({
     update({ session, turn, kind, replay }) {
-      if (turn || replay || !session || session.lastTurn || kind !== "agent_message_chunk") return;
+      if (turn || replay || !session || session.lastTurn || !isMessage(kind) || worksUnprompted(session)) return;
       const other = conversation.turns.at(-1);
       // A greeting to a new session is no part of another's turn, so the other's text must have stopped short.
       if (

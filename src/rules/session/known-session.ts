@@ -10,7 +10,7 @@ export default defineRule({
   id: "session/known-session",
   severity: "error",
   summary: "Updates and requests name a session that exists",
-  fix: "Use the sessionId that session/new returned.",
+  fix: "Use the sessionId that session/new returned. Announce a subagent's with subagent_update.",
   source: spec("session-setup#session-id"),
   explains: LOST_OUTPUT,
   covers: ["PROMPT-002"],
@@ -20,7 +20,6 @@ export default defineRule({
     const accountedFor = new Set<string>();
     const causes: Excerpt[] = [];
     let opening = 0;
-    let hasSubagents = false;
     const notice = (id: string): void => {
       if (conversation.connection.earlierSessions.includes(id)) return;
       // One for each turn, whose output this may have been.
@@ -28,8 +27,8 @@ export default defineRule({
       if (strangers.size < LIMITS.findingsPerRule && !strangers.has(clip(id))) strangers.set(clip(id), here());
     };
     return {
-      update({ session, sessionId, kind }) {
-        hasSubagents ||= kind === "subagent_update";
+      update({ session, sessionId, kind, body }) {
+        if (kind === "subagent_update") accountedFor.add(clip(stringAt(body, "sessionId") ?? ""));
         if (session) pass();
         else notice(sessionId);
       },
@@ -46,7 +45,7 @@ export default defineRule({
       },
       end({ connections }) {
         // An id may belong to a session whose opening the trace does not show.
-        if (opening > 0 || hasSubagents || connections.some(({ offered }) => !offered)) return;
+        if (opening > 0 || connections.some(({ offered }) => !offered)) return;
         for (const [id, at] of strangers) {
           if (!accountedFor.has(id))
             report({

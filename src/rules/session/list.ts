@@ -1,6 +1,6 @@
 import { defineRule } from "../../judge/rule.js";
+import { isAbsolutePath } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
-import { isAbsolutePath } from "../../protocol/v1/accessors.js";
 import { objectsAt } from "../../support/json.js";
 import { counted, show } from "../../support/text.js";
 import { expectSuccess } from "../expectations.js";

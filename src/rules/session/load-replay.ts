@@ -1,7 +1,8 @@
 import { legiblePart } from "../../conversation/turn-facts.js";
 import type { Restore } from "../../conversation/types.js";
-import { TEXT_KEPT } from "../../conversation/v1/updates.js";
+import { TEXT_KEPT } from "../../conversation/wire/updates.js";
 import { defineRule } from "../../judge/rule.js";
+import { asksForReplay } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
 import { show, squeezed } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
@@ -25,8 +26,11 @@ function missingFrom({ history, before }: Restore): string | undefined {
 export default defineRule({
   id: "session/load-replay",
   severity: "error",
-  summary: "session/load replays the whole conversation before it responds",
+  summary: "A load, or a resume with replayFrom, replays the conversation before it responds",
   fix: "Store each session. On load, send every user and agent message as updates, and only then the result.",
+  inV2: {
+    fix: "On a resume with replayFrom, send the history as updates, then replay_complete and the state, and only then the result.",
+  },
   source: spec("session-setup#loading-a-session"),
   keyword: "MUST",
   covers: ["LOAD-001", "LOAD-002"],
@@ -37,7 +41,12 @@ export default defineRule({
       for (const restore of restores) {
         const { request, history, after, garbledBy } = restore;
         // During a turn, what is replayed cannot be told from what is new.
-        if (request.method !== "session/load" || request.during?.session === request.session || history.length === 0)
+        if (
+          !asksForReplay(request) ||
+          request.mistake ||
+          request.during?.session === request.session ||
+          history.length === 0
+        )
           continue;
         const evidence = [request.at, request.endedAt, after.firstAt];
         const missing = missingFrom(restore);
@@ -46,12 +55,17 @@ export default defineRule({
         else if (after.firstAt)
           context.report({
             subject: "after-response",
-            message: "The replay went on after the result of session/load.",
+            message: `The replay went on after the result of ${request.method}.`,
             evidence,
           });
         else
           context.report({
             subject: "incomplete",
+            // In v2 an agent need replay only what it has kept.
+            ...(request.connection.version === 2 && {
+              severity: "note",
+              fix: "Keep each message, so that the user sees the whole conversation again.",
+            }),
             message: `The replay left out ${missing}.`,
             evidence,
             cause: garbledBy,

@@ -1,8 +1,9 @@
 import { answerMarks, typedMarks } from "../../conversation/turn-facts.js";
 import type { Restore, ToolCall, Turn } from "../../conversation/types.js";
-import { PROMPT_KEPT } from "../../conversation/v1/prompts.js";
-import { TEXT_KEPT } from "../../conversation/v1/updates.js";
+import { PROMPT_KEPT } from "../../conversation/wire/prompts.js";
+import { TEXT_KEPT } from "../../conversation/wire/updates.js";
 import { defineRule, type Fault } from "../../judge/rule.js";
+import { asksForReplay } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
 import { show, squeezed } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
@@ -89,7 +90,7 @@ export default defineRule({
       for (const restore of restores) {
         const { request, before, history } = restore;
         if (
-          request.method !== "session/load" ||
+          !asksForReplay(request) ||
           !request.result ||
           request.during ||
           !history.some((turn) => typedMarks(turn).length > 0)

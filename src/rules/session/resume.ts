@@ -1,5 +1,6 @@
 import type { Replayed } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
+import { asksForReplay } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
 import { expectSuccess } from "../expectations.js";
 
@@ -8,6 +9,7 @@ export default defineRule({
   severity: "error",
   summary: "session/resume restores a session without replaying it",
   fix: "Restore the stored session and return at once. Only session/load replays.",
+  inV2: { fix: "Restore the stored session, and replay it only if replayFrom is given." },
   source: spec("session-setup#resuming-a-session"),
   keyword: "MUST",
   covers: ["RESUME-001", "RESUME-002"],
@@ -16,7 +18,12 @@ export default defineRule({
   create: (context) => ({
     end({ restores }) {
       for (const { request, history, before, after } of restores) {
-        if (request.method !== "session/resume" || request.during?.session === request.session || history.length === 0)
+        if (
+          asksForReplay(request) ||
+          request.mistake ||
+          request.during?.session === request.session ||
+          history.length === 0
+        )
           continue;
         const repeats = ({ user, agent }: Replayed): boolean =>
           user !== "" || history.some(({ text }) => text !== "" && agent.includes(text.slice(-20)));

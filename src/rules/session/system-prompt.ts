@@ -1,4 +1,5 @@
 import { defineRule } from "../../judge/rule.js";
+import { isOn } from "../../protocol/accessors.js";
 import { MISTAKES } from "../../protocol/probes.js";
 import { spec } from "../../protocol/sources.js";
 import { objectsAt, stringAt } from "../../support/json.js";
@@ -16,10 +17,13 @@ export default defineRule({
   unexercised: "no session with a system prompt could be judged",
   create: (context) => ({
     settled(request) {
-      const { method, params, mistake, result, at, endedAt } = request;
-      if (method !== "session/new" || !params.systemPrompt) return;
+      const { method, params, mistake, result, connection, at, endedAt } = request;
+      const opens = method === "session/new" || (method === "session/resume" && connection.version === 2);
+      if (!opens || !params.systemPrompt) return;
+      const mode = stringAt(params, "systemPrompt", "mode");
       const isPlain =
-        stringAt(params, "systemPrompt", "mode") === "append" &&
+        (mode === "append" ||
+          (connection.version === 2 && isOn(connection.features, `sessionCapabilities.systemPrompt.mode.${mode}`))) &&
         objectsAt(params, "systemPrompt", "content").every(({ type }) => type === "text");
       if (isPlain && isForItsParams(request, context.conversation))
         expectSuccess(context, request, "refused", "sessionCapabilities.systemPrompt");

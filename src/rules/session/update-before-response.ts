@@ -4,6 +4,12 @@ import { spec } from "../../protocol/sources.js";
 import { LIMITS } from "../../support/limits.js";
 import { clip } from "../../support/text.js";
 
+/** In v2 other updates may come early. These should not, and the result must then hold their list. */
+const LISTS = new Map([
+  ["config_option_update", "configOptions"],
+  ["available_commands_update", "availableCommands"],
+]);
+
 export default defineRule({
   id: "session/update-before-response",
   severity: "warning",
@@ -11,24 +17,36 @@ export default defineRule({
   fix: "Send the result of session/new first. A client drops updates for a session that it does not know yet.",
   source: spec("session-setup#creating-a-session"),
   unexercised: "no session was opened",
-  create({ report, pass, here }) {
-    const early = new Map<string, Excerpt>();
+  create({ report, pass, here, conversation }) {
+    const early = new Map<string, { what: string; at: Excerpt; fields: Set<string> }>();
+    const note = (id: string, what: string, field?: string): void => {
+      if (early.size < LIMITS.findingsPerRule && !early.has(clip(id)))
+        early.set(clip(id), { what, at: here(), fields: new Set() });
+      if (field) early.get(clip(id))?.fields.add(field);
+    };
     return {
-      update({ session, sessionId }) {
-        if (!session && early.size < LIMITS.findingsPerRule && !early.has(clip(sessionId)))
-          early.set(clip(sessionId), here());
+      update({ session, sessionId, kind }) {
+        if (session) return;
+        const field = LISTS.get(kind);
+        if (conversation.connection.version === 1) note(sessionId, "An update");
+        else if (field) note(sessionId, "An update", field);
+      },
+      agentRequest({ params: { sessionId } }) {
+        const { version, sessions } = conversation.connection;
+        if (version === 2 && typeof sessionId === "string" && !sessions.has(sessionId)) note(sessionId, "A request");
       },
       settled({ method, result, session }) {
         if (method !== "session/new" || !result || !session) return;
         const update = early.get(clip(session.id));
         early.delete(clip(session.id));
-        if (update)
-          report({
-            subject: "session/new",
-            message: "An update came before the result of session/new.",
-            evidence: [update, here()],
-          });
-        else pass();
+        if (!update) return pass();
+        const lost = [...update.fields].find((field) => !result[field]);
+        report({
+          subject: lost ?? "session/new",
+          severity: lost ? "error" : undefined,
+          message: `${update.what} came before the result of session/new${lost ? `, and the result lacks its ${lost}` : ""}.`,
+          evidence: [update.at, here()],
+        });
       },
     };
   },

@@ -1,12 +1,13 @@
 import { defineRule } from "../../judge/rule.js";
+import { isAbsolutePath, pathsOfToolCall } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
-import { isAbsolutePath, pathsOfToolCall } from "../../protocol/v1/accessors.js";
+import { stringAt, stringsIn } from "../../support/json.js";
 import { show } from "../../support/text.js";
 
 export default defineRule({
   id: "tool/absolute-paths",
   severity: "error",
-  summary: "Paths in tool calls and file requests are absolute",
+  summary: "Paths in tool calls, file requests, terminals and subagents are absolute",
   fix: "Resolve the path against the session's cwd, and send it as a plain path, not a URI.",
   source: spec("overview#argument-requirements"),
   keyword: "MUST",
@@ -29,7 +30,14 @@ export default defineRule({
       toolCall({ body }) {
         for (const { field, path } of pathsOfToolCall(body)) judge(field, path);
       },
-      agentRequest({ method, params: { path } }) {
+      terminal: ({ body: { cwd } }) => typeof cwd === "string" && judge("terminal cwd", cwd),
+      update({ kind, body }) {
+        for (const path of kind === "subagent_update" ? stringsIn([body.cwd, body.additionalDirectories]) : [])
+          judge("subagent directory", path);
+      },
+      agentRequest({ method, params: { path, subject } }) {
+        const cwd = stringAt(subject, "cwd");
+        if (cwd !== undefined) judge("subject.cwd", cwd);
         if (method.startsWith("fs/") && typeof path === "string") judge(`${method} path`, path);
       },
     };

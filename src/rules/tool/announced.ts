@@ -9,6 +9,7 @@ export default defineRule({
   severity: "warning",
   summary: "A tool call is announced before it is updated or asked about",
   fix: "Send a tool_call with the id first, and use the same id in its updates and its permission request.",
+  protocolVersion: 1,
   source: spec("tool-calls#creating"),
   keyword: "SHOULD",
   unexercised: "no announced tool call was updated or asked about",

@@ -32,6 +32,7 @@ export default defineRule({
   severity: "warning",
   summary: "A call runs once, with the model's arguments, and the client sees it",
   fix: "Send a tool_call update for every tool that you run.",
+  inV2: { fix: "Send a tool_call_update for every tool that you run." },
   source: spec("tool-calls#creating"),
   needsModel: true,
   unexercised: "no scripted call was seen to run in a turn that ended by itself",

@@ -1,21 +1,24 @@
 import { type FollowedCall, followedCalls } from "../../conversation/followed-calls.js";
+import type { Turn } from "../../conversation/types.js";
 import { defineRule, type Fault } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { show, squeezed } from "../../support/text.js";
+import { inV1 } from "../expectations.js";
 import { textsOf } from "./file-texts.js";
 
 /** A diff may show the whole file or only the part that changed, and may lay it out for display. */
 const isPartOf = (whole: string, part: string): boolean => squeezed(whole).includes(squeezed(part));
 
-function faultOf({ name, toolCall }: FollowedCall, was: string, now: string): Fault | undefined {
+function faultOf({ name, toolCall }: FollowedCall, turn: Turn, was: string, now: string): Fault | undefined {
   const diffs = toolCall?.shown?.diffs ?? [];
   if (diffs.length === 0)
     return {
       subject: "none",
       severity: "note",
       message: `${show(name)} changed a file, and the client was shown no diff.`,
-      fix: 'Add content of type "diff", with path, oldText and newText, to the tool call.',
+      fix: `Add content of type "diff", with ${inV1(turn, "path, oldText and newText") ?? "changes and a patch"}, to the tool call.`,
     };
+  const sideOf = (side: string): string => inV1(turn, `${side}Text`) ?? `${side} text`;
   const evidence = [diffs[0]?.at];
   const wrongOld =
     diffs.find(({ oldText }) => !isPartOf(was, oldText ?? "")) ??
@@ -23,7 +26,7 @@ function faultOf({ name, toolCall }: FollowedCall, was: string, now: string): Fa
   if (wrongOld)
     return {
       subject: "oldText",
-      message: `The file held ${show(was)}, but the diff ${wrongOld.oldText ? `has the oldText ${show(wrongOld.oldText)}` : "has no oldText, as for a new file"}.`,
+      message: `The file held ${show(was)}, but the diff ${wrongOld.oldText ? `has the ${sideOf("old")} ${show(wrongOld.oldText)}` : `has no ${sideOf("old")}, as for a new file`}.`,
       evidence,
     };
   const wrongNew =
@@ -32,7 +35,7 @@ function faultOf({ name, toolCall }: FollowedCall, was: string, now: string): Fa
   return (
     wrongNew && {
       subject: "newText",
-      message: `The file now holds ${show(now)}, but the diff has the newText ${show(wrongNew.newText)}.`,
+      message: `The file now holds ${show(now)}, but the diff has the ${sideOf("new")} ${show(wrongNew.newText)}.`,
       evidence,
     }
   );
@@ -43,6 +46,7 @@ export default defineRule({
   severity: "warning",
   summary: "A diff shows the text that the file had, and the text that it has",
   fix: "Read the file before you change it, and send that as oldText and the result as newText. They are plain text, not a patch.",
+  inV2: { fix: "Read the file before you change it, and make the patch from that text and the result." },
   source: spec("tool-calls#diffs"),
   needsModel: true,
   unexercised: "no scripted write or edit changed a file that was there before",
@@ -51,7 +55,8 @@ export default defineRule({
       for (const call of followedCalls(turn)) {
         const [was, now] = [textsOf(call)?.was, call.after?.text];
         if (!call.ran || !call.toolCall || was === undefined || now === undefined || turn.garbled) continue;
-        const fault = faultOf(call, was, now);
+        if (call.toolCall.shown?.hasBareDiff) continue;
+        const fault = faultOf(call, turn, was, now);
         if (fault) report({ ...fault, evidence: [...call.evidence, ...(fault.evidence ?? [])] });
         else pass();
       }

@@ -1,7 +1,8 @@
-import { ranFreely } from "../../conversation/turn-facts.js";
+import { ranFreely, wasAnswered } from "../../conversation/turn-facts.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";
+import { inV1 } from "../expectations.js";
 import { outputOf } from "../explanations.js";
 
 export default defineRule({
@@ -9,13 +10,20 @@ export default defineRule({
   severity: "warning",
   summary: "No tool call is left open when its turn ends",
   fix: 'Send a last tool_call_update with status "completed" or "failed", also for a call that was denied.',
+  inV2: {
+    fix: 'Send a last tool_call_update with status "completed", "failed" or "cancelled" before the idle, or list the call in `background`.',
+    keyword: "SHOULD",
+  },
   source: spec("tool-calls#status"),
   unexercised: 'no turn with an announced tool call ended with "end_turn"',
   create: ({ report, pass }) => ({
     turn(turn) {
-      if (turn.stopReason !== "end_turn" || !ranFreely(turn)) return;
-      for (const { id, status, at } of turn.toolCalls.filter(({ announced }) => announced)) {
-        if (status !== "pending" && status !== "in_progress") pass();
+      // In v1, the client itself marks what a cancel leaves open.
+      const isDue =
+        inV1(turn, turn.stopReason === "end_turn" && ranFreely(turn)) ?? (wasAnswered(turn) && !turn.givingUpAt);
+      if (!isDue) return;
+      for (const { id, status, at } of turn.toolCalls.filter(({ announced, listedAt }) => announced && !listedAt)) {
+        if (status !== "pending" && status !== "in_progress" && status !== "paused") pass();
         else
           report({
             subject: "open",

@@ -7,6 +7,7 @@ export default defineRule({
   severity: "warning",
   summary: "A tool call id is announced once in a session",
   fix: "Give each call an id of its own within the session, and report changes with tool_call_update.",
+  protocolVersion: 1,
   source: spec("tool-calls#creating"),
   unexercised: "no tool call was announced",
   create: ({ report, pass, here }) => ({

@@ -9,6 +9,7 @@ export default defineRule({
   severity: "warning",
   summary: "The agent's write tool can make a new file",
   fix: "Take error -32002 from fs/read_text_file to mean that the file is new, and go on to write it.",
+  inV2: { fix: "Write to the path that the model gave, and make the file if it is not there." },
   source: spec("file-system"),
   explains: ["tool/status"],
   needsModel: true,

@@ -16,7 +16,7 @@ export default defineRule({
   create: (context) => ({
     settled(request) {
       const { follows } = request;
-      if (follows === "not-json" || follows === "not-a-request")
+      if (follows === "not-json" || follows === "not-a-request" || follows === "batch")
         expectReply(context, request, `after-${follows}`, `After ${MISTAKES[follows].what}, the next request`);
     },
   }),

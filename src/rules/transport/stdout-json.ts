@@ -32,7 +32,7 @@ export default defineRule({
           fix: "End each message with exactly one newline.",
         });
       else if (fault === "batch")
-        report({ subject: "batch", message: "A line holds a JSON array. ACP v1 has no batches." });
+        report({ subject: "batch", message: "A line holds a JSON array. ACP has no batches." });
       else {
         const what =
           fault === "fused"

@@ -9,6 +9,7 @@ export default defineRule({
   severity: "warning",
   summary: "A prompt sent straight after a response is taken",
   fix: "Mark the session as free before you answer the prompt, not after.",
+  inV2: { fix: "Mark the session as free before you send the idle, not after." },
   source: spec("prompt-turn"),
   explains: ["turn/completes"],
   unexercised: "no prompt after a finished turn could be judged",

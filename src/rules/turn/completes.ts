@@ -35,6 +35,9 @@ export default defineRule({
   severity: "error",
   summary: "A prompt is not answered with an error while its model is well",
   fix: "Find where the error comes from; its message and the end of stderr usually show that. Fail a prompt only when its model fails.",
+  inV2: {
+    fix: 'Find where the error comes from; its message and the end of stderr usually show that. End a turn with "error" only when its model fails.',
+  },
   source: spec("prompt-turn#4-check-for-completion"),
   keyword: "MUST",
   unexercised: "no prompt gave a stop reason after asking the scripted model",

@@ -9,6 +9,9 @@ export default defineRule({
   severity: "warning",
   summary: "A turn that ends normally shows the user something",
   fix: "Send the answer as agent_message_chunk updates. If the model failed, answer the prompt with an error.",
+  inV2: {
+    fix: 'Send the answer as agent_message_chunk updates. If the model failed, end the turn with the stop reason "error".',
+  },
   source: spec("prompt-turn"),
   explains: ["turn/text-intact"],
   unexercised: 'no turn that could be judged ended with "end_turn"',

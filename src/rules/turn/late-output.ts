@@ -1,19 +1,28 @@
-import { isBeingChanged, succeeded } from "../../conversation/turn-facts.js";
+import { isBeingChanged, succeeded, worksUnprompted } from "../../conversation/turn-facts.js";
 import { defineRule } from "../../judge/rule.js";
+import { isSpeech } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
 
 export default defineRule({
   id: "turn/late-output",
   severity: "warning",
-  summary: "No message chunk follows the prompt's response",
+  summary: "No message follows the end of its turn",
   fix: "Wait until every update has been written before answering the prompt.",
+  inV2: {
+    severity: "error",
+    keyword: "MUST",
+    fix: 'Wait until every update has been written before you send the idle. Start any further work with "running".',
+  },
   source: spec("prompt-turn#stop-reasons"),
   explains: ["turn/empty", "turn/text-intact"],
   unexercised: "the client did not wait for more after a turn that ended well",
   create: ({ report, pass, here, conversation }) => ({
-    update({ session, turn, kind, replay }) {
-      if (turn || replay || (kind !== "agent_message_chunk" && kind !== "agent_thought_chunk")) return;
-      const last = session && !isBeingChanged(session) ? session.lastTurn : undefined;
+    update({ session, turn, kind, body, replay }) {
+      if (turn || replay || !isSpeech(kind) || body.content === undefined) return;
+      // A child that reports back may set its parent to work again, which v1 has no way to say.
+      const { version, sessions } = conversation.connection;
+      if (version === 1 && [...sessions.values()].some(({ child }) => child?.root === session)) return;
+      const last = session && !isBeingChanged(session) && !worksUnprompted(session) ? session.lastTurn : undefined;
       if (!last?.stopReason || last.stopReason === "cancelled" || last.cancel || session?.closed) return;
       report({
         subject: "chunk",

@@ -9,6 +9,7 @@ export default defineRule({
   severity: "warning",
   summary: "A resource link in the prompt reaches the model",
   fix: "Give the model the link's path, or the file's content. Desktop sends attached files as resource_link blocks.",
+  inV2: { fix: "Give the model the link's path, or the file's content." },
   source: spec("content"),
   covers: ["PROMPT-003"],
   needsModel: true,

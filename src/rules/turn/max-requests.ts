@@ -7,6 +7,10 @@ export default defineRule({
   severity: "warning",
   summary: 'An agent that stops an endless tool loop gives "max_turn_requests"',
   fix: 'Return { "stopReason": "max_turn_requests" } when your limit on model requests ends the turn.',
+  inV2: {
+    fix: 'When your limit on model requests ends the turn, give the idle "stopReason": "max_turn_requests".',
+    keyword: "SHOULD",
+  },
   source: spec("prompt-turn#stop-reasons"),
   explains: ["turn/stop-reason", "turn/completes"],
   needsModel: true,

@@ -7,6 +7,10 @@ export default defineRule({
   severity: "warning",
   summary: 'A model that hits its token limit gives "max_tokens"',
   fix: 'Read the model\'s finish reason (length, max_tokens, max_output_tokens, MAX_TOKENS) and return { "stopReason": "max_tokens" }.',
+  inV2: {
+    fix: 'Read the model\'s finish reason (length, max_tokens, max_output_tokens, MAX_TOKENS), and give the idle "stopReason": "max_tokens".',
+    keyword: "SHOULD",
+  },
   source: spec("prompt-turn#stop-reasons"),
   explains: ["turn/stop-reason", "turn/completes"],
   needsModel: true,

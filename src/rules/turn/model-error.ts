@@ -7,6 +7,10 @@ export default defineRule({
   severity: "warning",
   summary: 'A model that fails, or breaks off, does not give "end_turn"',
   fix: "Answer the prompt with a JSON-RPC error when the model's request fails, or its stream holds an error or ends without a finish reason.",
+  inV2: {
+    fix: 'Give the idle "stopReason": "error" and an `error` object when the model\'s request fails, or its stream holds an error or ends without a finish reason.',
+    keyword: "SHOULD",
+  },
   source: spec("prompt-turn#stop-reasons"),
   needsModel: true,
   unexercised: "the model never failed in a turn that was let run",

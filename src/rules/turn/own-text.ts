@@ -1,4 +1,4 @@
-import { isBeingChanged } from "../../conversation/turn-facts.js";
+import { isBeingChanged, worksUnprompted } from "../../conversation/turn-facts.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { stringAt } from "../../support/json.js";
@@ -24,6 +24,7 @@ export default defineRule({
       const text =
         kind === "agent_message_chunk" &&
         session &&
+        !worksUnprompted(session) &&
         (!session.lastTurn || isBeingChanged(session)) &&
         !turn &&
         !replay &&

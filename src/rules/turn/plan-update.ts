@@ -1,6 +1,6 @@
 import { defineRule } from "../../judge/rule.js";
+import { isAbsolutePath, isOn } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
-import { isAbsolutePath, isOn } from "../../protocol/v1/accessors.js";
 import { stringAt } from "../../support/json.js";
 import { show } from "../../support/text.js";
 

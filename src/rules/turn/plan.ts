@@ -1,8 +1,8 @@
 import { permissionWithheld, succeeded } from "../../conversation/turn-facts.js";
 import type { Excerpt, Turn } from "../../conversation/types.js";
 import { defineRule, type Fault } from "../../judge/rule.js";
+import { planEntriesIn } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
-import { planEntriesIn } from "../../protocol/v1/accessors.js";
 import { show } from "../../support/text.js";
 import { outputOf } from "../explanations.js";
 
@@ -48,6 +48,7 @@ export default defineRule({
   severity: "warning",
   summary: "Each state of a plan that the model makes reaches the client, whole, as a plan",
   fix: "When the model calls your plan or to-do tool, send its entries as a `plan` update.",
+  inV2: { fix: 'When the model calls your plan or to-do tool, send its entries in a plan_update of type "items".' },
   source: spec("agent-plan"),
   keyword: "SHOULD",
   unexercised: "no plan was sent, and none that the model made went through",

@@ -1,9 +1,10 @@
 import { failureOf } from "../../conversation/failures.js";
 import type { Turn } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
+import { CONTENT_CAPABILITIES, isAdvertisedContent, isWindowsAttachment } from "../../protocol/accessors.js";
+import { nameOfFeature } from "../../protocol/handshake.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
-import { CONTENT_CAPABILITIES, isAdvertisedContent, isWindowsAttachment } from "../../protocol/v1/accessors.js";
 import { failedForItsContent } from "../expectations.js";
 
 export default defineRule({
@@ -11,6 +12,9 @@ export default defineRule({
   severity: "error",
   summary: "Prompts with a resource link, with _meta, or with advertised content complete",
   fix: "Accept text and resource_link blocks and any _meta, and every kind of block that promptCapabilities advertises.",
+  inV2: {
+    fix: "Accept text and resource_link blocks and any _meta, and every kind of block that session.prompt advertises.",
+  },
   source: spec("initialization#prompt-capabilities"),
   explains: ["turn/completes"],
   keyword: "MUST",
@@ -27,7 +31,7 @@ export default defineRule({
         const capability = CONTENT_CAPABILITIES.get(kind);
         const isOwed =
           kind && capability
-            ? isAdvertisedContent(turn.connection.initializeResult?.agentCapabilities, kind)
+            ? isAdvertisedContent(turn.connection.features, kind)
             : kind === "resource_link" || kind === "_meta";
         if (!kind || !isOwed) return;
         if (turn.stopReason) return pass();
@@ -40,7 +44,7 @@ export default defineRule({
         report({
           subject: kind,
           severity: isCertain && kind !== "_meta" && !turn.links.some(isWindowsAttachment) ? "error" : "warning",
-          message: `A prompt with ${kind} ${failureOf(turn)}${capability ? `, though promptCapabilities.${capability} is advertised` : ""}.`,
+          message: `A prompt with ${kind} ${failureOf(turn)}${capability ? `, though ${nameOfFeature(`promptCapabilities.${capability}`, turn.connection.version)} is advertised` : ""}.`,
           evidence: [turn.at, turn.endedAt],
           failed: [turn],
         });

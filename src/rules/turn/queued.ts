@@ -11,6 +11,7 @@ export default defineRule({
   severity: "warning",
   summary: "A prompt sent during a turn is refused, or its answer arrives before its response",
   fix: "Answer such a prompt with an error, or keep its response back until its own answer has been sent.",
+  inV2: { fix: "Hold such a prompt until its own turn, or let the model answer it before the idle." },
   source: spec("prompt-turn#4-check-for-completion"),
   explains: ["turn/late-output"],
   needsModel: true,

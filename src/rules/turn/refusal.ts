@@ -7,6 +7,10 @@ export default defineRule({
   severity: "warning",
   summary: 'A model that refuses, or is filtered, gives "refusal"',
   fix: 'Read the model\'s finish reason (refusal, content_filter, SAFETY) and return { "stopReason": "refusal" }.',
+  inV2: {
+    fix: 'Read the model\'s finish reason (refusal, content_filter, SAFETY), and give the idle "stopReason": "refusal".',
+    keyword: "SHOULD",
+  },
   source: spec("prompt-turn#stop-reasons"),
   explains: ["turn/stop-reason", "turn/completes"],
   needsModel: true,

@@ -1,5 +1,6 @@
-import { ranFreely } from "../../conversation/turn-facts.js";
+import { mayStopAtRefusal, ranFreely } from "../../conversation/turn-facts.js";
 import { defineRule } from "../../judge/rule.js";
+import { NO_STOP_REASON } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";
 
@@ -16,7 +17,16 @@ export default defineRule({
       const { stopReason, permissions, modelCalls, at, endedAt } = turn;
       if (!stopReason || !ranFreely(turn) || permissions.some(({ answer }) => answer === "cancelled")) return;
       const evidence = [at, permissions.at(-1)?.answeredAt, endedAt];
-      if (stopReason === "cancelled")
+      if (stopReason === NO_STOP_REASON && turn.receipt)
+        report({
+          subject: stopReason,
+          keyword: "SHOULD",
+          message: "The idle that ended the turn gave no stop reason.",
+          evidence,
+          fix: 'Add a "stopReason" to each idle that ends work.',
+        });
+      else if (stopReason === "cancelled" && mayStopAtRefusal(turn)) pass();
+      else if (stopReason === "cancelled")
         report({
           subject: "cancelled",
           message: 'The turn ended with "cancelled", though no cancel was sent for it.',
@@ -27,7 +37,7 @@ export default defineRule({
           subject: stopReason,
           message: `The model finished its answer, but the turn ended with ${show(stopReason)}.`,
           evidence,
-          fix: 'Return "end_turn" when the model finishes.',
+          fix: 'Give "end_turn" when the model finishes.',
         });
       } else pass();
     },

@@ -2,6 +2,7 @@ import { entryFor, OVERFLOW } from "../../judge/baseline.js";
 import type { Exploration, Finding, Found, Report } from "../../judge/results.js";
 import { SEVERITIES } from "../../judge/severity.js";
 import type { TraceResult } from "../../judge/trace-result.js";
+import { labelOf, unlessFirst, versionsIn } from "../../protocol/versions.js";
 import { abilitiesOf } from "../../steps/generate/abilities.js";
 import { coverageOf } from "../../steps/generate/coverage.js";
 import { SeededConversations } from "../../steps/generate/seeded.js";
@@ -40,18 +41,34 @@ export interface ExplorePlan {
 export async function explore(options: CheckOptions, plan: ExplorePlan, extras: RunExtras = {}): Promise<Report> {
   const run = new Run(options, { ...extras, needsFullWaits: true });
   try {
-    return await new Explorer(run, options, plan, extras.observers ?? []).report();
+    const versions = versionsIn(options.protocol);
+    const explorers: Explorer[] = [];
+    for (const version of versions) {
+      run.turnTo(version);
+      const explorer = new Explorer(
+        run,
+        options,
+        { ...plan, timeMs: plan.timeMs / versions.length },
+        extras.observers ?? [],
+      );
+      explorers.push(explorer);
+      await explorer.explore();
+    }
+    const inOrder = explorers.flatMap(({ results, shrunkResults }) =>
+      [...shrunkResults, ...results].sort((a, b) => (a.header?.order ?? 0) - (b.header?.order ?? 0)),
+    );
+    return { ...run.report(inOrder), exploration: summaryOf(explorers, plan.seed) };
   } finally {
     await run.close();
   }
 }
 
 class Explorer {
-  private readonly results: TraceResult[] = [];
-  private readonly played: Step[] = [];
+  readonly results: TraceResult[] = [];
+  readonly played: Step[] = [];
   private readonly leads = new Map<string, Lead>();
-  private readonly shrunkResults: TraceResult[] = [];
-  private readonly found: Found[] = [];
+  readonly shrunkResults: TraceResult[] = [];
+  readonly found: Found[] = [];
 
   constructor(
     private readonly run: Run,
@@ -60,7 +77,7 @@ class Explorer {
     private readonly observers: Observer[],
   ) {}
 
-  async report(): Promise<Report> {
+  async explore(): Promise<void> {
     const { run, plan } = this;
     const until = performance.now() + plan.timeMs;
     // One plain turn shows whether the agent works, and what it offers. Its ordinary deadlines are its only ones.
@@ -78,10 +95,6 @@ class Explorer {
       });
       await this.shrinkAll(conversations, settings);
     }
-    const inOrder = [...this.shrunkResults, ...this.results].sort(
-      (a, b) => (a.header?.order ?? 0) - (b.header?.order ?? 0),
-    );
-    return { ...run.report(inOrder), exploration: this.summary() };
   }
 
   /** The user's own `--timeout` stands. The default would let one hang use up the whole time. */
@@ -108,7 +121,8 @@ class Explorer {
       if (!known || lead.needed < known.needed) leads.set(key, lead);
       isFirstToShow ||= !known || number < known.conversation;
     }
-    if (!isFirstToShow) for (const observer of observers) observer.forget?.(id);
+    if (!isFirstToShow)
+      for (const observer of observers) observer.forget?.(labelOf(id, this.run.settings.protocolVersion));
     this.plan.progress?.played(this.results.length);
     return trial;
   }
@@ -128,33 +142,35 @@ class Explorer {
       if (!lead) return false;
       const { rule, message } = lead.finding;
       const subject = run.redactor.text(lead.finding.subject);
-      const slug = slugOf(`${rule} ${subject}`);
+      const slug = slugOf(labelOf(`${rule} ${subject}`, lead.finding.protocolVersion));
       const id = `found/${ids.has(slug) ? `${slug}-${index + 1}` : slug}`;
       ids.add(slug);
       const until = performance.now() + (end - performance.now()) / Math.ceil((leads.length - index) / lanes);
       const kept = { id, order: index - leads.length, observers, until, settings };
       const { steps, result, ...figures } = await shrink(run, conversations, lead, kept, quick);
       if (result) this.shrunkResults.push(result);
+      const protocolVersion = unlessFirst(lead.finding.protocolVersion);
       const summary = `Shows ${rule} [${subject}]`;
       const text = scenarioText({ id, summary, steps }, [
         run.redactor.text(message),
-        `Found with seed ${this.plan.seed}.`,
+        `Found with seed ${this.plan.seed}${protocolVersion ? ` and --protocol ${protocolVersion}` : ""}.`,
       ]);
-      this.found[index] = { rule, subject, scenario: id, steps: steps.length, ...figures, text };
+      this.found[index] = { rule, subject, protocolVersion, scenario: id, steps: steps.length, ...figures, text };
       return true;
     });
   }
+}
 
-  private summary(): Exploration {
-    const cancels = this.results.flatMap(({ cancellations }) => cancellations).filter(({ point }) => point);
-    return {
-      seed: this.plan.seed,
-      conversations: this.results.length,
-      covered: coverageOf(this.played),
-      cancels: Object.fromEntries(
-        [...groupBy(cancels, ({ moment }) => moment)].map(([moment, rows]) => [moment, rows.length]),
-      ),
-      found: this.found,
-    };
-  }
+function summaryOf(explorers: Explorer[], seed: number): Exploration {
+  const results = explorers.flatMap((explorer) => explorer.results);
+  const cancels = results.flatMap(({ cancellations }) => cancellations).filter(({ point }) => point);
+  return {
+    seed,
+    conversations: results.length,
+    covered: coverageOf(explorers.flatMap(({ played }) => played)),
+    cancels: Object.fromEntries(
+      [...groupBy(cancels, ({ moment }) => moment)].map(([moment, rows]) => [moment, rows.length]),
+    ),
+    found: explorers.flatMap(({ found }) => found),
+  };
 }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { AgentProfile } from "../../driver/context.js";
 import type { Driver } from "../../driver/driver.js";
 import { type ConfigOption, optionsIn } from "../../driver/session-choices.js";
-import { choosesModel, currentModeIn, modeIdsOf } from "../../protocol/v1/accessors.js";
+import { choosesModel, currentModeIn, modeIdsOf } from "../../protocol/accessors.js";
 import { propertiesOf, typeOf } from "../../stubs/model/sample-value.js";
 import { choicesIn, FILLER } from "../../stubs/model/tool-arguments.js";
 import { findTool, type ToolOverrides } from "../../stubs/model/tools.js";

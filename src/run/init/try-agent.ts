@@ -5,7 +5,7 @@ import type { Scenario } from "../../driver/scenario.js";
 import { obstacleOf } from "../../judge/doubts.js";
 import type { Obstacle } from "../../judge/obstacle.js";
 import type { Report } from "../../judge/results.js";
-import { keyMethodIn } from "../../protocol/v1/accessors.js";
+import { keyMethodIn } from "../../protocol/accessors.js";
 import type { CheckOptions } from "../options.js";
 import { Run } from "../run.js";
 
@@ -33,6 +33,7 @@ async function attempt(options: CheckOptions): Promise<FirstTurn> {
     const { findings, notices } = run.report([result]);
     const tried = { options, profile, agent: result.agent };
     if (result.usedModel && result.reached === "turn") return tried;
+    if (result.speaksOnly === 2 && options.protocol === undefined) return attempt({ ...options, protocol: 2 });
     const error = findings.find(({ severity }) => severity === "error");
     const known = obstacleOf([result]);
     // Where the agent is at fault, the finding knows best what to change.

@@ -6,8 +6,10 @@ import {
   isOn,
   modeIdsOf,
   modeOptionOf,
+  optionIdOf,
   soundsReadOnly,
-} from "../../protocol/v1/accessors.js";
+} from "../../protocol/accessors.js";
+import { agentFeaturesOf } from "../../protocol/handshake.js";
 import { findTool } from "../../stubs/model/tools.js";
 import { objectsAt } from "../../support/json.js";
 import { RESTORE_FEATURES } from "../sessions.js";
@@ -24,9 +26,9 @@ export interface Abilities {
 }
 
 export function abilitiesOf({ initializeResult, session, tools = [] }: AgentProfile, settings: Settings): Abilities {
-  const supports = (feature: string): boolean => isOn(initializeResult?.agentCapabilities, feature);
+  const supports = (feature: string): boolean => isOn(agentFeaturesOf(initializeResult ?? {}), feature);
   const modeOption = modeOptionOf(session);
-  const chosen = modeOption && settings.set[String(modeOption.id)];
+  const chosen = modeOption && settings.set[String(optionIdOf(modeOption))];
   const own = typeof chosen === "string" ? chosen : (settings.mode ?? currentModeIn(session));
   const readOnly = (modeOption ? choicesOf(modeOption) : modeIdsOf(session?.modes)).find(soundsReadOnly);
   // Another model may be served from elsewhere.
@@ -40,7 +42,7 @@ export function abilitiesOf({ initializeResult, session, tools = [] }: AgentProf
     restarts: (["load", "resume"] as const).filter((how) => supports(RESTORE_FEATURES[how])),
     choices: options.flatMap((option) =>
       (typeof option.currentValue === "boolean" ? [true, false] : choicesOf(option)).map((value) => ({
-        [String(option.id)]: value,
+        [String(optionIdOf(option))]: value,
       })),
     ),
     modes: own !== undefined && readOnly !== undefined && !soundsReadOnly(own) ? { own, readOnly } : undefined,

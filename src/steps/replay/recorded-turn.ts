@@ -1,4 +1,5 @@
-import { type JsonObject, stringAt } from "../../support/json.js";
+import { isFinal, isMessage, isSpeech, textIn } from "../../protocol/accessors.js";
+import type { JsonObject } from "../../support/json.js";
 
 const TEXT_KEPT = 4000;
 
@@ -27,16 +28,21 @@ export class RecordedTurn {
 
   constructor(private lastT: number) {}
 
-  update(update: JsonObject, t: number): void {
+  update(update: JsonObject, t: number, isUpsert: boolean): void {
     if (this.cancels > 0) return;
     const kind = update.sessionUpdate;
-    if (kind === "plan") this.hasPlan = true;
-    if (kind === "agent_message_chunk" || kind === "agent_thought_chunk") {
-      const [round, key] = [this.currentRound(), kind === "agent_message_chunk" ? "say" : "think"] as const;
-      round[key] = (round[key] + (stringAt(update, "content", "text") ?? "")).slice(0, TEXT_KEPT);
-    } else if (kind === "tool_call" || (kind === "tool_call_update" && this.calls.has(update.toolCallId))) {
+    if (kind === "plan" || kind === "plan_update") this.hasPlan = true;
+    if (isSpeech(kind)) {
+      const [round, key] = [this.currentRound(), isMessage(kind) ? "say" : "think"] as const;
+      const text = textIn(update) ?? "";
+      const repeatsChunks = !String(kind).endsWith("_chunk") && text.startsWith(round[key]);
+      round[key] = (repeatsChunks ? text : round[key] + text).slice(0, TEXT_KEPT);
+    } else if (
+      kind === "tool_call" ||
+      (kind === "tool_call_update" && (isUpsert || this.calls.has(update.toolCallId)))
+    ) {
       const call = this.callOf(update.toolCallId);
-      if (update.status === "completed" || update.status === "failed") call.state = "over";
+      if (isFinal(update.status)) call.state = "over";
       else if (update.status === "in_progress" && call.state === "pending") call.state = "running";
     } else return;
     this.lastT = t;

@@ -1,5 +1,11 @@
 // Reads what a client did out of any trace's wire lines.
+import { toolCallAskedAbout } from "../../protocol/accessors.js";
+import { versionOf } from "../../protocol/handshake.js";
+import type { RpcError } from "../../protocol/jsonrpc.js";
 import { parseLine } from "../../protocol/message.js";
+import { endsSession } from "../../protocol/methods.js";
+import { TurnEnds } from "../../protocol/v2/turn-ends.js";
+import type { ProtocolVersion } from "../../protocol/versions.js";
 import { UsageError } from "../../support/errors.js";
 import { dig, isObject, type JsonObject, objectsAt, stringAt } from "../../support/json.js";
 import { LIMITS } from "../../support/limits.js";
@@ -24,6 +30,8 @@ export interface Action {
 }
 
 export interface Recording {
+  /** Of its first connection. */
+  version: ProtocolVersion;
   actions: Action[];
   /** Lines of the client that were no message, or wrong on purpose. */
   badLines: number;
@@ -36,12 +44,14 @@ export async function readRecording(path: string, redactor: Redactor): Promise<R
     header() {},
     event: (event) => event.event === undefined && reader.push(redactor.event(event) as WireEvent),
   });
-  return { actions: reader.actions, badLines: reader.badLines, isCutOff: cutOff };
+  return { version: reader.versions[0] ?? 1, actions: reader.actions, badLines: reader.badLines, isCutOff: cutOff };
 }
 
 class RecordingReader {
   readonly actions: Action[] = [];
+  readonly versions: ProtocolVersion[] = [];
   badLines = 0;
+  private readonly ends = new Map<unknown, TurnEnds<string>>();
   private starts = 0;
   private count = 0;
   private readonly pending = new Map<string, Action>();
@@ -59,8 +69,20 @@ class RecordingReader {
       this.sent(String(json.method), params, kind === "request" ? key : undefined, event.t);
     else if (kind === "response") this.answered(key, json);
     else if (json.method === "session/request_permission") this.asked(key, params);
-    else if (json.method === "session/update" && isObject(params.update))
-      this.turnIn(params.sessionId)?.update(params.update, event.t);
+    else if (json.method === "session/update" && isObject(params.update)) {
+      this.turnIn(params.sessionId)?.update(params.update, event.t, this.versions.at(-1) === 2);
+      this.ends.get(params.sessionId)?.update(params.update);
+    }
+  }
+
+  /** Only in v2, where the reply to a prompt does not end its turn. */
+  private endsOf(sessionId: unknown): TurnEnds<string> | undefined {
+    if (this.versions.at(-1) === 2 && !this.ends.has(sessionId))
+      this.ends.set(
+        sessionId,
+        new TurnEnds((key, { stopReason, error }) => this.ended(key, { result: { stopReason }, error })),
+      );
+    return this.ends.get(sessionId);
   }
 
   private turnIn(sessionId: unknown): RecordedTurn | undefined {
@@ -68,6 +90,7 @@ class RecordingReader {
   }
 
   private sent(method: string, params: JsonObject, key: string | undefined, t: number): void {
+    if (method === "session/cancel" || endsSession(method)) this.ends.get(params.sessionId)?.stopped();
     const running = method === "session/cancel" && this.turnIn(params.sessionId);
     if (running) {
       running.cancel(t);
@@ -76,6 +99,7 @@ class RecordingReader {
     if (method === "initialize") {
       this.starts++;
       this.pending.clear();
+      this.ends.clear();
     }
     if (++this.count > LIMITS.steps)
       throw new UsageError(
@@ -87,9 +111,18 @@ class RecordingReader {
     const outer = [...this.pending.values()].find((open) => open.turn?.cancels === 0 && this.actions.includes(open));
     (outer?.during ?? this.actions).push(action);
     if (key !== undefined) this.pending.set(key, action);
+    if (key !== undefined && turn) this.endsOf(params.sessionId)?.prompted(key, params.idempotencyKey != null);
   }
 
-  private answered(key: string, { result, error }: JsonObject): void {
+  private answered(key: string, reply: JsonObject): void {
+    const action = this.pending.get(key);
+    const ends = action?.turn && this.ends.get(action.sessionId);
+    if (!ends) this.ended(key, reply);
+    else if (reply.error != null) ends.refused(key, Object(reply.error) as RpcError);
+    else ends.received(key, dig(reply, "result", "messageId"));
+  }
+
+  private ended(key: string, { result, error }: JsonObject): void {
     const action = this.pending.get(key);
     if (!action) return;
     this.pending.delete(key);
@@ -97,13 +130,16 @@ class RecordingReader {
     action.sessionId ??= stringAt(result, "sessionId");
     if (action.turn)
       Object.assign(action.turn, { stopReason: stringAt(result, "stopReason"), hasFailed: error != null });
-    const version = action.method === "initialize" ? dig(result, "protocolVersion") : undefined;
-    if (typeof version === "number" && version !== 1)
-      throw new UsageError(`${this.path} is in protocol v${version}. Only v1 can be replayed.`);
+    if (action.method !== "initialize" || !isObject(result)) return;
+    const version = versionOf(result);
+    if (!version) throw new UsageError(`${this.path} is in neither protocol v1 nor v2, so it cannot be replayed.`);
+    this.versions.push(version);
   }
 
   private asked(key: string, params: JsonObject): void {
-    const answer = this.turnIn(params.sessionId)?.asks(dig(params, "toolCall", "toolCallId"));
+    const answer = this.turnIn(params.sessionId)?.asks(
+      toolCallAskedAbout(params)?.toolCallId ?? dig(params, "subject", "toolCallId"),
+    );
     this.questions.set(key, ({ result }) => {
       this.questions.delete(key);
       // A client may withdraw its dialog just before it sends the cancel.

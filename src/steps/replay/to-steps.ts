@@ -1,5 +1,6 @@
 import { pathToFileURL } from "node:url";
 import type { ContentBlock } from "@agentclientprotocol/sdk";
+import { asksForReplay, isLogin } from "../../protocol/methods.js";
 import { mapStrings, objectsAt, stringAt } from "../../support/json.js";
 import { counted, show } from "../../support/text.js";
 import { REDACTED } from "../../trace/events.js";
@@ -59,7 +60,7 @@ class StepBuilder {
       return params.clientCapabilities && Object(params.clientCapabilities).terminal
         ? this.leaveOut("the terminal, which Desktop does not offer")
         : [];
-    if (method === "authenticate") return this.leaveOut("authenticate; --auth-method sends it");
+    if (isLogin(method)) return this.leaveOut(`${method}; --auth-method sends it`);
     if (wasRefused) return this.leaveOut(`${show(method)} where the agent refused it`);
     switch (method) {
       case "session/new":
@@ -109,10 +110,13 @@ class StepBuilder {
   private restore(action: Action): Step[] {
     const [isKnown, session] = [this.names.has(action.sessionId), this.sessionOf(action)];
     if (!isKnown) return [];
+    const how = asksForReplay(action) ? "load" : "resume";
     if (action.starts === this.starts)
-      return [{ request: action.method, session, params: { sessionId: "{sessionId}", cwd: "{cwd}", mcpServers: [] } }];
+      return [
+        { request: `session/${how}`, session, params: { sessionId: "{sessionId}", cwd: "{cwd}", mcpServers: [] } },
+      ];
     this.starts = action.starts;
-    return [{ restart: action.method === "session/load" ? "load" : "resume" }];
+    return [{ restart: how }];
   }
 
   private change(action: Action): Step[] {

@@ -3,12 +3,21 @@ import { fileText } from "../../support/file-text.js";
 import { dig, isObject, type JsonObject, stringAt } from "../../support/json.js";
 import { SYSTEM } from "../../system/index.js";
 import type { ServedCall } from "../../trace/outline.js";
+import { delegateArguments } from "./delegation.js";
 import { patchToEdit, patchToWrite } from "./patch.js";
 import { writeEntry } from "./plan-entries.js";
-import type { OfferedTool } from "./request.js";
+import type { ModelRequest, OfferedTool } from "./request.js";
 import { propertiesOf, requiredIn, sampleOf, typeOf } from "./sample-value.js";
 import type { ModelStep, NamedCall } from "./step.js";
-import { entrySchemaOf, FILLER, place, type Slot, slotLike, verbArgumentOf } from "./tool-arguments.js";
+import {
+  backgroundArguments,
+  entrySchemaOf,
+  FILLER,
+  place,
+  type Slot,
+  slotLike,
+  verbArgumentOf,
+} from "./tool-arguments.js";
 import {
   findTool,
   hasArgumentsOf,
@@ -34,19 +43,21 @@ interface Filling {
   slots: Slot[];
   values: unknown[];
   facts?: Partial<PlannedCall>;
+  more?: JsonObject;
 }
 
 /** Turns a step into calls of the agent's own tools. A kind that the agent lacks is left out. */
 export function callsFor(
   step: ModelStep,
-  offered: OfferedTool[],
+  request: ModelRequest,
   overrides: ToolOverrides,
   workspace: string,
 ): PlannedCall[] {
+  const offered = request.tools;
   const calling = (kind: ToolKind, fill: (tool: OfferedTool) => Filling): PlannedCall[] => {
     const tool = findTool(kind, offered, overrides);
     if (!tool) return [];
-    const { slots, values, facts } = fill(tool);
+    const { slots, values, facts, more } = fill(tool);
     const input = requiredArguments(tool, workspace);
     const { name: verbName = "", verbs = [] } = verbArgumentOf(tool.parameters) ?? {};
     const verb = verbs.find((candidate) => SIGNS[facts?.kind === "edit" ? "edit" : kind].verbs.test(candidate));
@@ -54,18 +65,23 @@ export function callsFor(
     for (const [position, slot] of slots.entries()) place(input, tool.parameters, slot, values[position]);
     const { name, namespace, form } = tool;
     const toolType = stringAt(form, "type");
-    return [{ kind, ...facts, name, namespace, toolType, input: { ...input, ...overrides[kind]?.arguments } }];
+    return [{ kind, ...facts, name, namespace, toolType, input: { ...input, ...more, ...overrides[kind]?.arguments } }];
   };
   const textOf = (path: string): string | undefined => fileText(resolve(workspace, path));
-  const { plan, read, write, edit, search, call = [], shell = [] } = step;
+  const { plan, read, write, edit, search, delegate, background, call = [], shell = [] } = step;
   return [
     plan && calling("plan", (tool) => planning(tool, plan)),
     read === undefined ? [] : calling("read", (tool) => filling("read", tool, [read], { path: read })),
     write && calling("write", (tool) => writing(tool, write, textOf(write.path))),
     edit && calling("edit", (tool) => editing(tool, edit, textOf(edit.path))),
     search === undefined ? [] : calling("search", (tool) => filling("search", tool, [search])),
+    delegate &&
+      calling("delegate", (tool) => ({
+        ...filling("delegate", tool, [delegate.task]),
+        more: delegateArguments(tool, request),
+      })),
     ...[call].flat().map((named) => callingByName(named, offered, workspace)),
-    ...[shell].flat().map((command) => calling("shell", (tool) => running(tool, command))),
+    ...[shell].flat().map((command) => calling("shell", (tool) => running(tool, command, background))),
   ].flatMap((calls) => calls ?? []);
 }
 
@@ -108,12 +124,16 @@ function editing(tool: OfferedTool, edit: NonNullable<ModelStep["edit"]>, was?: 
 }
 
 /** A list holds either the words of one command or, by its plural name, whole commands. */
-function running(tool: OfferedTool, command: string): Filling {
+function running(tool: OfferedTool, command: string, background = false): Filling {
   const slots = slotsOf("shell", tool);
   const { name = "", field } = slots[0] ?? {};
   const isArgv =
     !field && typeOf(propertiesOf(tool.parameters)[name]) === "array" && !/(command|cmd|line)s$/i.test(name);
-  return { slots, values: [isArgv ? SYSTEM.throughShell(command) : command] };
+  return {
+    slots,
+    values: [isArgv ? SYSTEM.throughShell(command) : command],
+    more: background ? backgroundArguments(tool.parameters, true) : undefined,
+  };
 }
 
 function callingByName(

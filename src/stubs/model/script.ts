@@ -9,7 +9,7 @@ export interface Scripted {
   steps: ModelStep[];
   /** Takes the place of the steps once the turn has been cancelled. */
   afterCancel?: ModelStep;
-  onMoment?(name: "model-request" | "model-end" | "held"): void;
+  onMoment?(name: "model-request" | "model-end" | "held" | "child-held"): void;
   /** Gets the results of tools that a request brings back. */
   onResult?(text: string): void;
   /** Text that the turn's request should hold, such as an attachment's name. */
@@ -20,7 +20,9 @@ export interface Scripted {
 
 /** What the model is to do for one prompt, and what has become of it. */
 export class Script {
-  readonly released = new Latch();
+  /** A child's is its parent's. */
+  readonly released: Latch;
+  readonly children: Script[] = [];
   /** The model has failed or been asked for a step again, so the agent may be at it for a long time. */
   readonly retrying = new Latch();
   state: "running" | "cancelled" | "over" = "running";
@@ -38,7 +40,15 @@ export class Script {
   constructor(
     readonly number: number,
     readonly scripted: Scripted,
-  ) {}
+    readonly parent?: Script,
+  ) {
+    this.released = parent?.released ?? new Latch();
+    parent?.children.push(this);
+  }
+
+  get hasOpenReply(): boolean {
+    return this.openReplies > 0 || this.children.some(({ hasOpenReply }) => hasOpenReply);
+  }
 
   /** The last step repeats, because agents retry. */
   stepAt(position: number): ModelStep {

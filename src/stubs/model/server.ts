@@ -4,10 +4,12 @@ import { LIMITS, showBytes } from "../../support/limits.js";
 import { clip, tailOf } from "../../support/text.js";
 import { Latch } from "../../support/wait.js";
 import type { Emit } from "../../trace/events.js";
+import { marksIn } from "../../trace/marks.js";
 import { OutlinePacker } from "../../trace/outline-chains.js";
 import { type LoopbackServer, sendJson, serveOnLoopback } from "../loopback.js";
 import { callsFor } from "./calls.js";
 import { allowedCalls, asServed, outlineOfReply, replyOf } from "./compose.js";
+import { arrangeDelegation } from "./delegation.js";
 import { deliver } from "./delivery.js";
 import { DIALECTS, type Dialect } from "./dialects.js";
 import { lookUp } from "./lookups.js";
@@ -16,6 +18,7 @@ import type { Asked } from "./reply.js";
 import type { ModelRequest, OfferedTool } from "./request.js";
 import { Script, type Scripted } from "./script.js";
 import { isForcedCall, outranks, sideReply, turnOf } from "./side-calls.js";
+import type { ModelStep } from "./step.js";
 import type { StoredReplies } from "./stored-replies.js";
 import type { ToolOverrides } from "./tools.js";
 import { kindsAmong } from "./tools.js";
@@ -45,6 +48,19 @@ export interface ModelSetup {
   shouldSee?: string[];
 }
 
+function childOf(
+  { sessionId, onMoment, onResult }: Scripted,
+  { task, model = {} }: NonNullable<ModelStep["delegate"]>,
+): Scripted {
+  return {
+    sessionId: `${sessionId} child`,
+    signs: [task.trim(), ...marksIn(task)],
+    steps: [model].flat(),
+    onMoment: (name) => name.endsWith("held") && onMoment?.("child-held"),
+    onResult,
+  };
+}
+
 /** The model of one agent process. */
 export class ScriptedModel {
   private scripts: Script[] = [];
@@ -64,13 +80,14 @@ export class ScriptedModel {
     return this.server.url;
   }
 
-  script(scripted: Scripted): Script {
-    const script = new Script(this.setup.nextNumber(), scripted);
+  script(scripted: Scripted, parent?: Script): Script {
+    const script = new Script(this.setup.nextNumber(), scripted, parent);
     // Each request is compared with every script that is kept.
     if (this.scripts.push(script) > 2 * SCRIPTS_KEPT)
       this.scripts = this.scripts.filter(
-        ({ state }, index, all) => state === "running" || index >= all.length - SCRIPTS_KEPT,
+        (kept, index, all) => (kept.parent ?? kept).state === "running" || index >= all.length - SCRIPTS_KEPT,
       );
+    for (const { delegate } of scripted.steps) if (delegate) this.script(childOf(scripted, delegate), script);
     return script;
   }
 
@@ -116,9 +133,11 @@ export class ScriptedModel {
     const turn = isForcedCall(request, asked.body) ? undefined : turnOf(request, this.scripts, use.tools ?? []);
     const { script, since = [], promptAt } = turn ?? {};
     const position = script?.positionAfter(since) ?? 0;
+    if (script) arrangeDelegation(script.scripted.steps, position, request, since, overrides);
+    const own = script?.parent ? undefined : script;
     const step = asServed(script?.stepAt(position) ?? { say: sideReply(request) }, request, dialect, asked.body);
-    if (script && outranks(tools, use.tools)) Object.assign(use, { tools, dialect: dialect.name });
-    const calls = step.fail ? [] : allowedCalls(callsFor(step, tools, overrides, workspace), asked.body);
+    if (own && outranks(tools, use.tools)) Object.assign(use, { tools, dialect: dialect.name });
+    const calls = step.fail ? [] : allowedCalls(callsFor(step, request, overrides, workspace), asked.body);
     const reply = replyOf(step, calls, request.model, this.requests);
     const sent = dialect.hasWholeCalls && step.end === "max-tokens" ? calls.slice(0, -1) : calls;
     const number = this.setup.nextNumber();
@@ -141,8 +160,8 @@ export class ScriptedModel {
       serves: step.fail ? `http-${step.fail}` : (step.end ?? (calls.length > 0 ? "tools" : "text")),
       streaming,
       toolsOffered: tools.length,
-      toolKinds: script && kindsAmong(tools, overrides),
-      lacks: script && shouldSee?.flatMap((text, index) => (holds(text) ? [] : index)),
+      toolKinds: own && kindsAmong(tools, overrides),
+      lacks: own && shouldSee?.flatMap((text, index) => (holds(text) ? [] : index)),
       text: step.fail ? undefined : reply.tokens.join(""),
       calls: sent.length > 0 ? sent.map(({ kind }) => kind) : undefined,
       toolResult: toolResult && tailOf(toolResult, RESULT_KEPT),

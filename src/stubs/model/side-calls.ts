@@ -36,7 +36,7 @@ const isUsersText = ({ role, kind }: PlacedPart): boolean => role === "user" && 
 const QUOTED = 24;
 
 const works = (tools: OfferedTool[]): boolean =>
-  kindsAmong(tools, {}).some((kind) => kind !== "plan" && kind !== "search");
+  kindsAmong(tools, {}).some((kind) => kind !== "plan" && kind !== "search" && kind !== "delegate");
 
 /** Whether these take the place of the tools that turns are thought to offer, which may have been a side call's. */
 export const outranks = (tools: OfferedTool[], usual: OfferedTool[] = []): boolean =>
@@ -53,7 +53,7 @@ export function turnOf(request: ModelRequest, scripts: Script[], usualTools: Off
   const found = replySchema === undefined ? (latestPrompt(parts, scripts) ?? byResult(parts, scripts)) : undefined;
   if (!found || found.script.state === "over") return undefined;
   const { script, since } = found;
-  const turnTools = script.scripted.afterModeChange ? (script.lastRequest?.tools ?? []) : usualTools;
+  const turnTools = script.scripted.afterModeChange || script.parent ? (script.lastRequest?.tools ?? []) : usualTools;
   const withoutPrompt = (text = ""): string =>
     script.scripted.signs.reduce((rest, sign) => rest.replace(sign, ""), text);
   const isChore = (part: PlacedPart | undefined): boolean =>

@@ -32,6 +32,10 @@ export interface ModelStep {
   plan?: (string | { text: string; status: PlanStatus })[];
   /** Calls the agent's tool for finding other tools, with this query. */
   search?: string;
+  /** Asks for the step's commands to be left running, where the shell tool has a way to. */
+  background?: boolean;
+  /** Calls the agent's tool for giving a task to a subagent, whose own requests get the steps in `model`. */
+  delegate?: { task: string; model?: ModelStep | ModelStep[] };
   /** Calls any tools, by name. */
   call?: NamedCall | NamedCall[];
   /** The token counts to report. By default they are small, and differ from one request to the next. */

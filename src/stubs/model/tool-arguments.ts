@@ -45,3 +45,15 @@ export function place(input: JsonObject, parameters: unknown, { name, field }: S
   const entry = objectsAt(input, name)[0] ?? sampleOf(entrySchemaOf(schema), FILLER);
   input[name] = [{ ...(isObject(entry) ? entry : {}), [field]: value }];
 }
+
+const SHORT_YIELD_MS = 1000;
+
+/** The arguments that tell a tool to return while its work goes on, or not to. */
+export function backgroundArguments(parameters: unknown, isWanted: boolean): JsonObject {
+  return Object.fromEntries(
+    Object.entries(propertiesOf(parameters)).flatMap(([name, schema]): [string, unknown][] => {
+      if (/background/i.test(name) && typeOf(schema) === "boolean") return [[name, isWanted]];
+      return isWanted && /^yield.*ms$/i.test(name) ? [[name, SHORT_YIELD_MS]] : [];
+    }),
+  );
+}

@@ -6,7 +6,7 @@ import type { OfferedTool } from "./request.js";
 import { propertiesOf, typeOf } from "./sample-value.js";
 import { entrySchemaOf, slotLike, verbArgumentOf } from "./tool-arguments.js";
 
-export type ToolKind = "shell" | "read" | "write" | "edit" | "plan" | "search";
+export type ToolKind = "shell" | "read" | "write" | "edit" | "plan" | "search" | "delegate";
 
 /** Overrides the guess at which tool is which, and adds arguments to its calls. */
 export type ToolOverrides = Partial<Record<ToolKind, { name?: string; arguments?: JsonObject }>>;
@@ -63,6 +63,12 @@ export const SIGNS: Record<ToolKind, Signs> = {
     verbs: /^(write|set|replace|create|update)$/i,
   },
   search: { names: [/tool.?search|search.?tools?/i], needs: [/^query$/i], usual: ["query"], verbs: /^search$/i },
+  delegate: {
+    names: [/^(agent|task|delegate)$/i, /(spawn|invoke|run|start|launch|call)_?agent$|delegate|sub_?agents?$/i],
+    needs: [/^(prompt|task|message|instructions?|goal|objective)$/i],
+    usual: ["prompt"],
+    verbs: /^(spawn|run|start|create|delegate)$/i,
+  },
 };
 
 const texts = (...names: string[]): JsonObject => Object.fromEntries(names.map((name) => [name, { type: "string" }]));

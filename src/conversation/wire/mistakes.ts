@@ -4,6 +4,7 @@ import { stringAt } from "../../support/json.js";
 import { LIMITS } from "../../support/limits.js";
 import { clip } from "../../support/text.js";
 import type { Connection, Provocation, Request } from "../types.js";
+import type { VersionFold } from "./version-fold.js";
 
 /** A session for these must have been opened in this very process. */
 const NEED_OPEN_SESSION = ["session/prompt", "session/set_mode", "session/set_config_option"];
@@ -13,6 +14,7 @@ export class MistakeFold {
   private readonly cursors = new Set<string>();
   private readonly answeredMethods = new Set<string>();
   private lastWasRefused = false;
+  private isPastHandshake = false;
 
   constructor(private readonly connection: Connection) {}
 
@@ -20,9 +22,10 @@ export class MistakeFold {
     this.connection.provocation = provocation;
   }
 
-  requested(request: Request): void {
+  requested(request: Request, version: VersionFold): void {
     const { method, probe } = request;
-    request.mistake = isProbe(probe) ? probe : this.evidentIn(request);
+    request.mistake = isProbe(probe) ? probe : this.evidentIn(request, version);
+    this.isPastHandshake ||= method !== "initialize" && this.connection.initializeResult !== undefined;
     request.follows = this.connection.provocation;
     // Only a request that worked before can show that failures did harm.
     if (this.lastWasRefused && !request.mistake && this.answeredMethods.has(method)) request.follows ??= "errors";
@@ -37,10 +40,20 @@ export class MistakeFold {
     if (cursor !== undefined && this.cursors.size < LIMITS.trackedItems) this.cursors.add(clip(cursor));
   }
 
-  private evidentIn({ method, params, sessionState, wellFormed }: Request): Mistake | undefined {
-    if (!wellFormed || !this.connection.offered) return undefined;
+  private evidentIn(request: Request, version: VersionFold): Mistake | undefined {
+    const { method, params, sessionState, wellFormed } = request;
+    const { offered, initializeResult, version: number } = this.connection;
+    if (!wellFormed || !offered) return undefined;
+    if (method === "initialize" && initializeResult && number === 2) {
+      if (this.isPastHandshake) return "late-initialize";
+      return Number(params.protocolVersion) < number ? "lower-version" : undefined;
+    }
+    if (sessionState === "child" && method.startsWith("session/")) return "child-session";
+    const ofVersion = initializeResult && version.mistakeIn(request);
+    if (ofVersion) return ofVersion;
     if (NEED_OPEN_SESSION.includes(method) && sessionState === "unknown") return "unknown-session";
     if (NEED_OPEN_SESSION.includes(method) && sessionState === "closed") return "closed-session";
+    if (NEED_OPEN_SESSION.includes(method) && sessionState === "deleted" && number === 2) return "closed-session";
     const cursor = method === "session/list" ? stringAt(params, "cursor") : undefined;
     const isInvented =
       cursor !== undefined && !this.cursors.has(clip(cursor)) && this.cursors.size < LIMITS.trackedItems;

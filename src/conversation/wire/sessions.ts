@@ -1,5 +1,5 @@
-import { currentModeIn } from "../../protocol/v1/accessors.js";
-import { isRestore, SETTING_METHODS } from "../../protocol/v1/methods.js";
+import { commandsIn, currentModeIn } from "../../protocol/accessors.js";
+import { endsSession, isRestore, SETTING_METHODS } from "../../protocol/methods.js";
 import { type JsonObject, objectsAt, stringAt } from "../../support/json.js";
 import { clip } from "../../support/text.js";
 import type { WireEvent } from "../../trace/events.js";
@@ -9,8 +9,16 @@ import type { TurnFold } from "../turns.js";
 import type { Connection, Request, Session, SessionState, Turn } from "../types.js";
 import type { KnownSessions } from "./known-sessions.js";
 import { factsOfPrompt } from "./prompts.js";
+import type { Outcome } from "./version-fold.js";
 
-/** Follows the client's requests through sessions. In v1 a turn begins with session/prompt and ends with its reply. */
+export function newSession(id: string, cwd: string | undefined): Session {
+  return { id, cwd, closed: false, openTurns: [], toolCalls: new Map(), terminals: new Map(), settings: {} };
+}
+
+/** A request that must be refused for what it holds changes nothing. */
+const REFUSED_OUTRIGHT = ["child-session", "unknown-method", "unadvertised-content", "relative-path"];
+
+/** Follows the client's requests through sessions. A turn begins with its prompt. */
 export class SessionFold {
   constructor(
     private readonly state: FoldState,
@@ -19,33 +27,39 @@ export class SessionFold {
     private readonly known: KnownSessions,
   ) {}
 
+  /** Finds the session that a request names. */
+  locate(request: Request): void {
+    const { connection } = this;
+    const id = stringAt(request.params, "sessionId");
+    if (id === undefined) return;
+    // A trace that starts after `initialize` may use sessions whose opening it does not show.
+    if (connection.offered === undefined && !connection.sessions.has(id)) this.open(id, undefined);
+    request.sessionState = this.known.stateOf(id, connection);
+    if (request.sessionState === "active") request.session = connection.sessions.get(id);
+  }
+
   requested(request: Request): void {
-    const { connection, turns } = this;
-    const { method, params, at } = request;
+    const { turns } = this;
+    const { method, params, at, mistake = "" } = request;
     const id = stringAt(params, "sessionId");
-    if (id !== undefined) {
-      // A trace that starts after `initialize` may use sessions whose opening it does not show.
-      if (connection.offered === undefined && !connection.sessions.has(id)) this.open(id, undefined);
-      request.sessionState = this.known.stateOf(id, connection);
-      if (request.sessionState === "active") request.session = connection.sessions.get(id);
-    }
     request.during = request.session?.openTurns[0] ?? turns.running.values().next().value;
     turns.intrude({ method, at, request: method === "session/prompt" ? undefined : request }, request.session);
-    if (!request.wellFormed || id === undefined) return;
+    if (!request.wellFormed || id === undefined || REFUSED_OUTRIGHT.includes(mistake)) return;
     if (isRestore(method)) this.beginRestore(request, id);
     if (!request.session) return;
     if (method === "session/prompt") request.turn = this.beginTurn(request, request.session);
     if (SETTING_METHODS.includes(method)) request.session.lastChange = request;
-    if (method === "session/close" || method === "session/delete") {
+    if (endsSession(method)) {
+      request.session.stoppedAt = at;
       for (const turn of request.session.openTurns) turn.disturbedBy ??= "close";
     }
   }
 
-  settled(request: Request): void {
+  settled(request: Request, outcome: Outcome | undefined): void {
     const { method, params, result, session, turn, sessionState } = request;
-    if (turn) this.endTurn(turn, request);
+    if (turn) this.endTurn(turn, request, outcome);
     if (isRestore(method) && session && !result) this.undoOpen(session, sessionState);
-    if (!result) return;
+    if (!result || sessionState === "child") return;
     const newId = stringAt(result, "sessionId");
     if (newId !== undefined && method !== "session/prompt") request.session = this.open(newId, stringAt(params, "cwd"));
     if (request.session && (newId !== undefined || isRestore(method))) {
@@ -55,30 +69,30 @@ export class SessionFold {
     for (const listed of method === "session/list" ? objectsAt(result, "sessions") : [])
       this.known.add(stringAt(listed, "sessionId") ?? "");
     if (session && method === "session/close") session.closed = true;
+    for (const other of session && endsSession(method) ? this.connection.sessions.values() : [])
+      if (other.child?.root === session) other.closed = true;
     const id = stringAt(params, "sessionId");
     if (method === "session/delete" && id !== undefined && sessionState !== "unknown")
       Object.assign(this.open(id, undefined), { closed: true, deleted: true });
     for (const key of ["configOptions", "modes"]) {
       if (request.session && result[key]) request.session.settings[key] = result[key];
     }
+    if (request.session) request.session.commands = commandsIn(result) ?? request.session.commands;
     const mode = method === "session/set_mode" ? stringAt(params, "modeId") : currentModeIn(result);
     if (request.session && mode !== undefined) request.session.mode = mode;
   }
 
-  cancel(params: JsonObject, event: WireEvent): void {
+  cancel(params: JsonObject, event: WireEvent): Session | undefined {
     const session = this.connection.sessions.get(stringAt(params, "sessionId") ?? "");
-    if (session) this.turns.cancel(session, event);
+    if (!session) return undefined;
+    session.stoppedAt = this.state.here();
+    this.turns.cancel(session, event);
+    this.state.signal("cancel", session);
+    return session;
   }
 
   private open(id: string, cwd: string | undefined): Session {
-    const session = this.connection.sessions.get(id) ?? {
-      id,
-      cwd,
-      closed: false,
-      openTurns: [],
-      toolCalls: new Map(),
-      settings: {},
-    };
+    const session = this.connection.sessions.get(id) ?? newSession(id, cwd);
     Object.assign(session, { closed: false, deleted: undefined });
     this.connection.sessions.set(id, session);
     this.known.add(id);
@@ -122,9 +136,9 @@ export class SessionFold {
     return turn;
   }
 
-  private endTurn(turn: Turn, request: Request): void {
-    const { ending, endedAt, error, timeout, gaveUpAt, repliedAt, unreadableReply, result, resultInvalid } = request;
-    const given = stringAt(result, "stopReason");
+  private endTurn(turn: Turn, request: Request, outcome: Outcome | undefined): void {
+    const { ending, endedAt, error, timeout, gaveUpAt, repliedAt, unreadableReply, resultInvalid } = request;
+    const given = outcome?.stopReason;
     this.turns.end(turn, {
       ending,
       endedAt,
@@ -137,6 +151,12 @@ export class SessionFold {
       givenStopReason: given && clip(given, 60),
       invalid: resultInvalid,
     });
+    if (outcome?.isRepeat) {
+      this.turns.forget(turn);
+      this.known.lastTurns.set(turn.session.id, turn.earlier);
+      request.turn = undefined;
+      return;
+    }
     // An agent need not store what was stopped or went wrong, whatever it called the end of it.
     if (turn.stopReason === "end_turn" && !turn.cancel && modelBehaved(turn)) this.known.remember(turn);
   }

@@ -7,7 +7,9 @@ const HISTORY_KEPT = 20;
 export class KnownSessions {
   private readonly histories = new Map<string, Turn[]>();
   /** Each session's latest turn, however it ended. */
-  readonly lastTurns = new Map<string, Turn>();
+  readonly lastTurns = new Map<string, Turn | undefined>();
+  readonly children = new Set<string>();
+  private readonly receipts = new Map<string, Set<unknown>>();
   private hasForgotten = false;
 
   add(id: string): void {
@@ -29,8 +31,16 @@ export class KnownSessions {
     return [...(this.histories.get(id) ?? [])];
   }
 
+  /** The message ids that the session has given to prompts. */
+  receiptsOf(id: string): Set<unknown> {
+    const receipts = this.receipts.get(id) ?? new Set();
+    this.receipts.set(id, receipts);
+    return receipts;
+  }
+
   stateOf(id: string, { sessions, earlierSessions }: Connection): SessionState {
     const session = sessions.get(id);
+    if (this.children.has(id)) return "child";
     if (session?.deleted) return "deleted";
     if (session) return session.closed ? "closed" : "active";
     return this.hasForgotten || this.histories.has(id) || earlierSessions.includes(id) ? "inactive" : "unknown";

@@ -1,4 +1,4 @@
-import { modelOptionOf } from "../../protocol/v1/accessors.js";
+import { modelOptionOf } from "../../protocol/accessors.js";
 import { type JsonObject, objectsAt, stringAt } from "../../support/json.js";
 import { clip } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";

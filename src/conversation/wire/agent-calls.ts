@@ -1,10 +1,10 @@
-import { pathsOfToolCall } from "../../protocol/v1/accessors.js";
+import { pathsOfToolCall, toolCallAskedAbout } from "../../protocol/accessors.js";
 import { dig, isObject, type JsonObject, objectsAt, stringAt } from "../../support/json.js";
 import { clip, show } from "../../support/text.js";
 import type { FoldState } from "../fold-state.js";
 import type { TurnFold } from "../turns.js";
 import type { Connection, Permission, Turn } from "../types.js";
-import type { UpdateFold } from "./updates.js";
+import type { VersionFold } from "./version-fold.js";
 
 interface OpenCall {
   method: string;
@@ -22,7 +22,6 @@ export class AgentCallFold {
   constructor(
     private readonly state: FoldState,
     private readonly connection: Connection,
-    private readonly updates: UpdateFold,
     private readonly turns: TurnFold,
   ) {}
 
@@ -31,34 +30,40 @@ export class AgentCallFold {
     return [...this.open.values()].some((call) => !call.permission?.withdrawn && (!call.turn || call.turn === turn));
   }
 
-  request(json: JsonObject, invalid: boolean): void {
+  request(json: JsonObject, invalid: boolean, version: VersionFold): void {
     const method = clip(stringAt(json, "method") ?? "", 100);
     const params = isObject(json.params) ? json.params : {};
     const session = this.connection.sessions.get(stringAt(params, "sessionId") ?? "");
     const path = stringAt(params, "path");
-    const call: OpenCall = { method, path: path && clip(path, 500), turn: session?.openTurns[0] };
+    const call: OpenCall = {
+      method,
+      path: path && clip(path, 500),
+      turn: (session?.child?.root ?? session)?.openTurns[0],
+    };
     if (invalid && session) this.turns.garble(session);
-    if (method === "session/request_permission" && session && isObject(params.toolCall)) {
-      this.updates.toolCall(session, params.toolCall, "permission", false);
+    const toolCall = toolCallAskedAbout(params);
+    if (method === "session/request_permission" && session && (toolCall || this.connection.version === 2)) {
+      if (toolCall) version.askedAbout(session, toolCall);
       const options = objectsAt(params, "options").slice(0, 20);
       // Of options that share an id, an allowing one wins, so that running the tool is not held against the agent.
       const kinds = options.map(({ optionId, kind }) => [show(optionId), show(kind)] as const);
       call.options = new Map([...kinds, ...kinds.filter(([, kind]) => kind.includes("allow"))]);
-      const paths = pathsOfToolCall(params.toolCall)
+      const paths = pathsOfToolCall(toolCall ?? {})
         .slice(0, 5)
         .map((named) => clip(named.path, 500));
       call.permission = {
         at: this.state.here(),
-        toolCallId: clip(stringAt(params.toolCall, "toolCallId") ?? ""),
+        toolCallId: clip(stringAt(toolCall ?? params.subject, "toolCallId") ?? ""),
+        session,
         paths,
-        about: show(params.toolCall, 1000),
+        about: show(toolCall ?? [params.title, params.subject], 1000),
       };
       call.turn?.permissions.push(call.permission);
     }
     const idInUse = this.open.has(show(json.id));
     this.open.set(show(json.id), call);
     if (call.permission || this.open.size > 100) this.state.track();
-    this.state.signal("agentRequest", { id: json.id, method, params, idInUse });
+    this.state.signal("agentRequest", { id: json.id, method, params, idInUse, permission: call.permission });
   }
 
   /** Returns whether the answer matches a request. */

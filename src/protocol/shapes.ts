@@ -1,5 +1,6 @@
-import { isObject } from "../../support/json.js";
-import { requireOwn } from "../../support/package.js";
+import { isObject } from "../support/json.js";
+import { requireOwn } from "../support/package.js";
+import type { ProtocolVersion } from "./versions.js";
 
 /** The fields that a message declares; scripts/shapes.js derives it from the schemas. */
 export interface Shape {
@@ -8,6 +9,8 @@ export interface Shape {
   /** The field whose value picks one of `variants`. */
   tag?: string;
   variants?: Map<unknown, Shape>;
+  /** The values that an open enum defines. */
+  values?: Map<unknown, Shape>;
   /** Any field is allowed. */
   open?: boolean;
   /** Only the unstable schema declares this. */
@@ -16,10 +19,11 @@ export interface Shape {
   hasParts: boolean;
 }
 
-interface StoredShape extends Omit<Shape, "fields" | "items" | "variants" | "hasParts"> {
+interface StoredShape extends Omit<Shape, "fields" | "items" | "variants" | "values" | "hasParts"> {
   fields?: Record<string, StoredShape>;
   items?: StoredShape;
   variants?: Record<string, StoredShape>;
+  values?: Record<string, StoredShape>;
 }
 
 export interface StrayField {
@@ -31,20 +35,21 @@ export interface StrayField {
   declared: string[];
 }
 
-let shapes: Map<string, Shape> | undefined;
+const shapes: Partial<Record<ProtocolVersion, Map<string, Shape>>> = {};
 
-function allShapes(): Map<string, Shape> {
-  shapes ??= mapOf(requireOwn("#dist/shapes.json") as Record<string, StoredShape>);
-  return shapes;
+function allShapes(version: ProtocolVersion): Map<string, Shape> {
+  shapes[version] ??= mapOf(requireOwn(`#dist/shapes-v${version}.json`) as Record<string, StoredShape>);
+  return shapes[version];
 }
 
 /** Maps, and one layout for every shape, keep the walk over each message fast. */
 function mapOf(stored: Record<string, StoredShape>): Map<string, Shape> {
-  const shapeOf = ({ fields, items, tag, variants, open = false, unstable = false }: StoredShape): Shape => ({
+  const shapeOf = ({ fields, items, tag, variants, values, open = false, unstable = false }: StoredShape): Shape => ({
     fields: fields && mapOf(fields),
     items: items && shapeOf(items),
     tag,
     variants: variants && mapOf(variants),
+    values: values && mapOf(values),
     open,
     unstable,
     hasParts: !open && (fields ?? items ?? variants) !== undefined,
@@ -52,19 +57,21 @@ function mapOf(stored: Record<string, StoredShape>): Map<string, Shape> {
   return new Map(Object.entries(stored).map(([key, shape]) => [key, shapeOf(shape)]));
 }
 
-export function shapeFor(key: string): Shape | undefined {
-  return allShapes().get(key);
+export function shapeFor(key: string, version: ProtocolVersion): Shape | undefined {
+  return allShapes(version).get(key);
 }
 
 /** The stable methods that an agent may call or notify. */
-export function clientMethods(): string[] {
-  return [...allShapes()].flatMap(([key, { unstable }]) =>
+export function clientMethods(version: ProtocolVersion): string[] {
+  return [...allShapes(version)].flatMap(([key, { unstable }]) =>
     unstable ? [] : (/^agent (?:request|notification) (.+)/.exec(key)?.[1] ?? []),
   );
 }
 
 export function isUnstableUpdate(kind: unknown): boolean {
-  return shapeFor("agent notification session/update")?.fields?.get("update")?.variants?.get(kind)?.unstable === true;
+  return (
+    shapeFor("agent notification session/update", 1)?.fields?.get("update")?.variants?.get(kind)?.unstable === true
+  );
 }
 
 const MOST_STRAYS = 20;
@@ -77,7 +84,8 @@ export function strayFields(value: unknown, outer: Shape): StrayField[] | undefi
     return strays;
   }
   if (!isObject(value)) return undefined;
-  const shape = outer.tag ? outer.variants?.get(value[outer.tag]) : outer;
+  let shape: Shape | undefined = outer;
+  while (shape?.tag && value[shape.tag] != null) shape = shape.variants?.get(value[shape.tag]);
   if (!shape?.fields || shape.open) return undefined;
   for (const name in value) {
     const child = shape.fields.get(name);

@@ -1,4 +1,5 @@
-import { pathsOfToolCall } from "../../protocol/v1/accessors.js";
+import { pathsOfToolCall } from "../../protocol/accessors.js";
+import { readPatch } from "../../protocol/v2/patch.js";
 import { type JsonObject, objectsAt, stringAt, stringsIn } from "../../support/json.js";
 import { clip } from "../../support/text.js";
 import { FILE_TEXT_KEPT } from "../../trace/events.js";
@@ -16,15 +17,30 @@ export function addShownWork(call: ToolCall, body: JsonObject, here: () => Excer
   shown.bytes += JSON.stringify(body).length;
   if (shown.about.length < ABOUT_KEPT)
     shown.about += clip(stringsIn([body.title, body.rawInput, pathsOfToolCall(body)]).join(" "), ABOUT_KEPT);
-  for (const mark of marksIn(stringsIn([body.content, body.rawOutput, body._meta]).join(" ")))
-    if (shown.marks.size < MARKS_KEPT) shown.marks.add(mark);
+  addShownOutput(call, stringsIn([body.content, body.rawOutput, body._meta]).join(" "), 0);
   const diffs = objectsAt(body, "content").filter(({ type }) => type === "diff");
   if (diffs.length === 0) return;
-  shown.diffs = diffs.slice(0, DIFFS_KEPT).map((diff) => {
+  const sides = diffs.flatMap(sidesOf);
+  shown.hasBareDiff = sides.length === 0;
+  shown.diffs = sides.slice(0, DIFFS_KEPT).map((diff) => {
     const [path = "", oldText, newText = ""] = ["path", "oldText", "newText"].map((key) => {
       const text = stringAt(diff, key);
       return text && clip(text, FILE_TEXT_KEPT);
     });
     return { path, oldText, newText, at: here() };
   });
+}
+
+export function addShownOutput({ shown }: ToolCall, text: string, bytes: number): void {
+  if (!shown) return;
+  shown.bytes += bytes;
+  for (const mark of marksIn(text)) if (shown.marks.size < MARKS_KEPT) shown.marks.add(mark);
+}
+
+/** In v2 a diff has a patch in place of its two texts, and each hunk of that shows a part of them. */
+function sidesOf(diff: JsonObject): JsonObject[] {
+  if (!diff.changes) return [diff];
+  const path = objectsAt(diff, "changes")[0]?.path;
+  const text = stringAt(diff, "patch", "format") === "git_patch" ? stringAt(diff, "patch", "text") : undefined;
+  return readPatch(text ?? "").hunks.map((hunk) => ({ path, ...hunk }));
 }

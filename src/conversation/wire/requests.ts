@@ -1,8 +1,8 @@
-import type { RpcError } from "../../protocol/jsonrpc.js";
 import type { MessageKind, Reading } from "../../protocol/message.js";
-import { SETUP_METHODS } from "../../protocol/v1/methods.js";
+import { isLogin, isLogout, SETUP_METHODS } from "../../protocol/methods.js";
 import { problemWith, validatorFor } from "../../protocol/validate.js";
-import { dig, isObject, type JsonObject } from "../../support/json.js";
+import type { ProtocolVersion } from "../../protocol/versions.js";
+import { dig, isObject, type JsonObject, tryParseJson } from "../../support/json.js";
 import { clip, show } from "../../support/text.js";
 import type { WireEvent } from "../../trace/events.js";
 import { type FoldState, newConnection } from "../fold-state.js";
@@ -10,11 +10,17 @@ import type { AgentMessage, StrayReply } from "../signals.js";
 import { overdueAt, timeoutOf } from "../timeouts.js";
 import { noteGarbled, TurnFold } from "../turns.js";
 import type { Connection, Ending, Request } from "../types.js";
+import { FoldV1 } from "../v1/fold.js";
+import { FoldV2 } from "../v2/fold.js";
 import { AgentCallFold } from "./agent-calls.js";
+import { ChildFold } from "./children.js";
+import { noteAnswer, noteOffer, noteRefusal } from "./handshake.js";
 import type { KnownSessions } from "./known-sessions.js";
 import { MistakeFold } from "./mistakes.js";
+import { errorOf } from "./replies.js";
 import { SessionFold } from "./sessions.js";
 import { UpdateFold } from "./updates.js";
+import type { Conclude, Outcome, VersionFold } from "./version-fold.js";
 
 const UPDATE_KEY = "agent notification session/update";
 const LOOKS_LIKE_MESSAGE = /["'](jsonrpc|stopReason)["']/;
@@ -26,16 +32,19 @@ const objectOr = (value: unknown): JsonObject => (isObject(value) ? value : {});
 
 /** The JSON-RPC side of one agent process: which request each reply answers, and how each request ended. */
 export class RequestFold {
-  readonly connection: Connection = newConnection();
+  readonly connection: Connection;
   readonly turns: TurnFold;
   /** How many lines of stderr there have been. */
   stderrLines = 0;
   private readonly stderrLinesBefore = new WeakMap<Request, number>();
   private readonly sessions: SessionFold;
-  private readonly mistakes = new MistakeFold(this.connection);
+  private readonly mistakes: MistakeFold;
+  private readonly versions: Record<ProtocolVersion, VersionFold>;
   private readonly updates: UpdateFold;
   private readonly agentCalls: AgentCallFold;
+  /** The requests that await their reply, by id, and all that have not ended. In v2 a prompt outlasts its reply. */
   private readonly pending = new Map<string, Request>();
+  private readonly open = new Set<Request>();
   /** Answered ids and their methods. An empty method marks a reply that was only salvaged, so may come again. */
   private readonly answered = new Map<string, string>();
   private lastNotification: string | undefined;
@@ -46,17 +55,29 @@ export class RequestFold {
     private readonly state: FoldState,
     known: KnownSessions,
   ) {
+    this.connection = newConnection(state.conversation.header);
+    this.mistakes = new MistakeFold(this.connection);
     this.turns = new TurnFold(state);
+    const conclude: Conclude = (request, outcome) => this.conclude(request, outcome);
+    this.versions = { 1: new FoldV1(state, conclude), 2: new FoldV2(state, known, conclude) };
     this.sessions = new SessionFold(state, this.connection, this.turns, known);
-    this.updates = new UpdateFold(state, this.connection, this.turns);
-    this.agentCalls = new AgentCallFold(state, this.connection, this.updates, this.turns);
+    this.updates = new UpdateFold(state, this.connection, this.turns, new ChildFold(state, this.connection, known));
+    this.agentCalls = new AgentCallFold(state, this.connection, this.turns);
+  }
+
+  private get version(): VersionFold {
+    return this.versions[this.connection.version];
   }
 
   oldestPending(): Request | undefined {
-    return [...this.pending.values()].find((request) => !request.timeout && !request.gaveUpAt);
+    return [...this.open].find((request) => !request.timeout && !request.gaveUpAt);
   }
 
-  pendingWithId(id: unknown): Request | undefined {
+  openWithId(id: unknown): Request | undefined {
+    return this.pendingWithId(id) ?? [...this.open].find((request) => request.id === id);
+  }
+
+  private pendingWithId(id: unknown): Request | undefined {
     return this.pending.get(idKey(id));
   }
 
@@ -72,7 +93,7 @@ export class RequestFold {
   /** The client waits no longer for anything. A scenario has said by then which of its waits ran out. */
   noteClientLeft(): void {
     if (this.state.conversation.header?.scenario || this.state.conversation.limit) return;
-    for (const request of this.pending.values()) {
+    for (const request of this.open) {
       const waitedMs = overdueAt(this.state.event.t, request);
       if (waitedMs !== undefined) this.timedOut(request, waitedMs);
     }
@@ -82,7 +103,14 @@ export class RequestFold {
     const isBroken =
       fault !== undefined || json.jsonrpc !== "2.0" || (kind !== "response" && typeof json.method !== "string");
     if (isBroken || event.base64) this.malformedLines++;
-    if (fault && fault !== "blank") this.mistakes.provoke(fault === "not-json" ? fault : "not-a-request");
+    if (fault && fault !== "blank") {
+      const isNamed = fault === "not-json" || (fault === "batch" && this.connection.version === 2);
+      this.mistakes.provoke(isNamed ? fault : "not-a-request");
+      // An agent that runs a batch answers the ids in it.
+      for (const entry of fault === "batch" ? [tryParseJson(event.line)].flat().slice(0, ANSWERED_IDS_KEPT) : [])
+        if (dig(entry, "id") != null) this.answered.set(idKey(dig(entry, "id")), "");
+      this.state.signal("badLine", { event, fault });
+    }
     if (!json || fault) return;
     if (kind === "response") {
       if (!this.agentCalls.answer(json)) this.malformedLines++;
@@ -94,8 +122,10 @@ export class RequestFold {
       this.notified(method, params, event);
       return;
     }
-    const fits = validatorFor(`client request ${method}`)?.(json.params) ?? true;
     const { connection, state } = this;
+    // An offer of any version needs no more than v1 asks, since the agent may have only that.
+    const fits =
+      validatorFor(`client request ${method}`, method === "initialize" ? 1 : connection.version)?.(json.params) ?? true;
     const request: Request = {
       connection,
       id: json.id,
@@ -108,13 +138,16 @@ export class RequestFold {
       // Traces of release 0.1 say so by a mark.
       split: event.split === true || event.probe === "split-message",
     };
-    if (this.pending.has(idKey(json.id))) this.malformedLines++;
-    if (method === "initialize") connection.offered = objectOr(params.clientCapabilities);
+    const displaced = this.pendingWithId(json.id);
+    if (displaced && this.open.delete(displaced)) this.malformedLines++;
+    if (method === "initialize") noteOffer(request, state.conversation.header);
     this.pending.set(idKey(json.id), request);
-    if (this.pending.size > ANSWERED_IDS_KEPT) state.track();
+    if (this.open.add(request).size > ANSWERED_IDS_KEPT) state.track();
     this.stderrLinesBefore.set(request, this.stderrLines);
+    this.sessions.locate(request);
+    this.mistakes.requested(request, this.version);
     this.sessions.requested(request);
-    this.mistakes.requested(request);
+    this.version.requested(request);
     state.signalAbout("request", request);
   }
 
@@ -134,40 +167,59 @@ export class RequestFold {
     }
     const method = typeof json.method === "string" ? json.method : undefined;
     const message = this.judged(kind, json, method, json.params);
-    if (kind === "request") this.agentCalls.request(json, message.problem !== undefined);
-    if (method === "session/update") this.updates.push(json.params, message.problem !== undefined);
+    if (kind === "request") this.agentCalls.request(json, message.problem !== undefined, this.version);
+    if (method === "session/update") this.updates.push(json.params, message.problem !== undefined, this.version);
     else if (method === "$/cancel_request") this.agentCalls.withdraw(dig(json, "params", "requestId"));
   }
 
   /** Ends every request that is still open. */
   settleAll(ending: Ending): void {
-    for (const request of [...this.pending.values()]) this.settle(request, ending);
+    for (const request of [...this.open]) this.settle(request, ending);
   }
 
   private notified(method: string, params: JsonObject, event: WireEvent): void {
     this.lastNotification = method;
-    if (method === "session/cancel") this.sessions.cancel(params, event);
-    else if (method === "$/cancel_request") {
-      const request = this.pendingWithId(params.requestId);
-      if (request?.turn) request.turn.disturbedBy ??= "cancel-request";
+    if (method === "session/cancel") {
+      const session = this.sessions.cancel(params, event);
+      if (session) this.version.cancelled(session);
+    } else if (method === "$/cancel_request") {
+      const request = this.openWithId(params.requestId);
+      if (request?.receipt) this.turns.intrude({ method, at: this.state.here() }, request.session);
+      else if (request?.turn) request.turn.disturbedBy ??= "cancel-request";
       else if (!request) this.mistakes.provoke("cancel-request");
-    } else if (!validatorFor(`client notification ${method}`)) this.mistakes.provoke("unknown-notification");
+    } else if (!validatorFor(`client notification ${method}`, this.connection.version))
+      this.mistakes.provoke("unknown-notification");
   }
 
-  private settle(request: Request, ending: Ending): void {
-    const { state, connection } = this;
+  private conclude(request: Request, outcome: Outcome): void {
+    if (!this.open.has(request)) return;
+    const { result, error, isInvalid } = outcome;
+    Object.assign(request, { result, error, resultInvalid: isInvalid, repliedAt: this.state.here() });
+    if (request.timeout) request.timeout.answered = this.connection.stdinClosedAt ? "after-eof" : "late";
+    this.settle(request, error ? "error" : "result", outcome);
+  }
+
+  /** No reply is expected any more. */
+  private retire(request: Request, wasAnswered: boolean): void {
+    if (this.pendingWithId(request.id) !== request) return;
     this.pending.delete(idKey(request.id));
-    this.answered.set(idKey(request.id), request.repliedAt ? request.method : "");
+    this.answered.set(idKey(request.id), wasAnswered ? request.method : "");
     if (this.answered.size > ANSWERED_IDS_KEPT) this.answered.delete(this.answered.keys().next().value ?? "");
+  }
+
+  private settle(request: Request, ending: Ending, outcome?: Outcome): void {
+    const { state, connection } = this;
+    this.retire(request, false);
+    this.open.delete(request);
     if (request.timeout) request.ending = request.unreadableReply ? "garbled" : "timeout";
     else request.ending = request.gaveUpAt && request.turn && ending !== "exit" ? "abandoned" : ending;
     request.endedAt = request.timeout?.at ?? request.repliedAt ?? state.here();
     if (request.ending !== "result") this.noteFailure(request);
-    if (request.method === "authenticate" && request.result)
+    if (isLogin(request.method) && request.result)
       Object.assign(connection, { authenticated: true, authenticatedAt: request.endedAt });
-    if (request.method === "logout") connection.authenticated = false;
+    if (isLogout(request.method)) connection.authenticated = false;
     if (request.repliedAt) this.mistakes.answered(request);
-    this.sessions.settled(request);
+    this.sessions.settled(request, outcome);
     state.signalAbout("settled", request);
   }
 
@@ -184,7 +236,7 @@ export class RequestFold {
     const { state } = this;
     this.connection.garbledAt = state.eventNumber;
     this.turns.garble();
-    for (const request of this.pending.values()) {
+    for (const request of this.open) {
       if (request.session?.restore?.request === request) noteGarbled(request.session.restore, state);
       if (mayBeReply && !request.timeout) request.unreadableReply ??= state.here();
     }
@@ -200,7 +252,7 @@ export class RequestFold {
     let key: string | undefined;
     if (kind === "notification" && method === "session/update") key = UPDATE_KEY;
     else if (method !== undefined && hasBody) key = `agent ${kind} ${method}`;
-    const validate = key === undefined ? undefined : validatorFor(key);
+    const validate = key === undefined ? undefined : validatorFor(key, this.connection.version);
     const problem = validate && problemWith(validate, body, kind === "response" ? "result" : "params");
     const message = { kind, json, method, body, key, problem };
     this.state.signal("message", message);
@@ -216,23 +268,17 @@ export class RequestFold {
       return;
     }
     const failed = json.error != null && json.result == null;
-    if (request.method === "initialize" && !failed) this.initialized(json.result);
+    if (request.method === "initialize" && !failed)
+      noteAnswer(request, objectOr(json.result), state.conversation.header);
+    else if (request.method === "initialize") noteRefusal(request, errorOf(json.error));
     const hasBody = !failed && "result" in json && request.wellFormed && connection.otherVersion === undefined;
     const { problem } = this.judged("response", json, request.method, json.result, hasBody);
-    if (failed) request.error = errorOf(json.error);
-    else request.result = objectOr(json.result);
-    request.resultInvalid = problem !== undefined || (!failed && !("result" in json));
-    request.repliedAt = state.here();
-    if (request.timeout) request.timeout.answered = connection.stdinClosedAt ? "after-eof" : "late";
-    this.settle(request, failed ? "error" : "result");
-    if (salvaged) this.answered.set(idKey(request.id), "");
-  }
-
-  private initialized(result: unknown): void {
-    this.connection.initializeResult = objectOr(result);
-    this.connection.greeting = this.connection.initializeResult;
-    const version = dig(result, "protocolVersion");
-    if (Number.isInteger(version) && version !== 1) this.connection.otherVersion = version as number;
+    this.retire(request, !salvaged);
+    const isInvalid = problem !== undefined || (!failed && !("result" in json));
+    this.version.replied(
+      request,
+      failed ? { error: errorOf(json.error), isInvalid } : { result: objectOr(json.result), isInvalid },
+    );
   }
 
   /** Finds the request whose id came back as another JSON type. */
@@ -258,13 +304,4 @@ export class RequestFold {
     else this.markGarbled(true);
     this.state.signal("strayReply", stray);
   }
-}
-
-function errorOf(error: unknown): RpcError {
-  const { code, message, data } = objectOr(error);
-  return {
-    code: typeof code === "number" ? code : Number.NaN,
-    message: typeof message === "string" ? clip(message, 1000) : show(error),
-    data: show(data, 2001).length > 2000 ? show(data, 2000) : data,
-  };
 }

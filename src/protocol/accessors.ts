@@ -1,5 +1,6 @@
-import { dig, type JsonObject, objectsAt, stringAt } from "../../support/json.js";
-import { clip } from "../../support/text.js";
+import { dig, isObject, type JsonObject, objectsAt, stringAt } from "../support/json.js";
+import { clip } from "../support/text.js";
+import { authMethodIdOf } from "./handshake.js";
 
 /** Whether a capability at a dotted path is on. Some are `true`, others any object. */
 export function isOn(capabilities: unknown, path: string): boolean {
@@ -16,6 +17,8 @@ export const CONTENT_CAPABILITIES = new Map<string | undefined, string>([
 export function isAdvertisedContent(capabilities: unknown, type: string): boolean {
   return isOn(capabilities, `promptCapabilities.${CONTENT_CAPABILITIES.get(type)}`);
 }
+
+export const optionIdOf = (option: JsonObject | undefined): unknown => option?.id ?? option?.configId;
 
 /** The values of a select option, which may be listed flat or in groups. */
 export function choicesOf(option: JsonObject): string[] {
@@ -46,7 +49,7 @@ export const soundsReadOnly = (mode: string): boolean =>
   /(^|[#/])(plan(ning)?|read[-_]?only|chat|architect)$/i.test(mode);
 
 export function modelOptionOf(state: unknown): JsonObject | undefined {
-  return objectsAt(state, "configOptions").find((option) => (option.category ?? option.id) === "model");
+  return objectsAt(state, "configOptions").find((option) => (option.category ?? optionIdOf(option)) === "model");
 }
 
 const ENTRIES_KEPT = 100;
@@ -65,22 +68,48 @@ export function planEntriesIn(kind: string, update: JsonObject): { text: string;
 
 const COMMANDS_KEPT = 500;
 
-/** The names of the slash commands in an update that advertises them. */
-export function commandsIn(update: unknown): string[] | undefined {
-  if (stringAt(update, "sessionUpdate") !== "available_commands_update") return undefined;
-  return objectsAt(update, "availableCommands")
+/** The names of the slash commands in an update or a result that advertises them. */
+export function commandsIn(holder: unknown): string[] | undefined {
+  if (!Array.isArray(dig(holder, "availableCommands"))) return undefined;
+  return objectsAt(holder, "availableCommands")
     .slice(0, COMMANDS_KEPT)
     .map((command) => clip(stringAt(command, "name") ?? "", 100));
 }
 
+/** The updates that carry the agent's message, and those that carry that or its thoughts. */
+export const isMessage = (kind: unknown): boolean => kind === "agent_message_chunk" || kind === "agent_message";
+export const isSpeech = (kind: unknown): boolean =>
+  isMessage(kind) || kind === "agent_thought_chunk" || kind === "agent_thought";
+
+export const isUsers = (kind: unknown): boolean => kind === "user_message_chunk" || kind === "user_message";
+
+const OF_TOOLS = new Set<unknown>([
+  "tool_call",
+  "tool_call_update",
+  "tool_call_content_chunk",
+  "terminal_update",
+  "terminal_output_chunk",
+]);
+
 /** The updates that are a turn's output. All other kinds are session state, which may come at any time. */
-export function isOutput(kind: unknown): boolean {
-  return (
-    kind === "agent_message_chunk" ||
-    kind === "agent_thought_chunk" ||
-    kind === "tool_call" ||
-    kind === "tool_call_update"
-  );
+export const isOutput = (kind: unknown): boolean => isSpeech(kind) || OF_TOOLS.has(kind);
+
+/** The text of a chunk, or of a whole message. Nothing for an update that leaves the content as it is. */
+export function textIn({ content }: JsonObject): string | undefined {
+  if (Array.isArray(content)) return content.map((block) => stringAt(block, "text") ?? "").join("");
+  return content === null ? "" : stringAt(content, "text");
+}
+
+export const isFinal = (status: unknown): boolean =>
+  status === "completed" || status === "failed" || status === "cancelled";
+
+/** Whether a session's state says that it has work in the foreground. */
+export const isActive = (state: unknown): boolean => state === "running" || state === "requires_action";
+
+/** The tool call that a permission request is about, if it is about one. */
+export function toolCallAskedAbout({ toolCall, subject }: JsonObject): JsonObject | undefined {
+  const call = toolCall ?? dig(subject, "toolCall");
+  return isObject(call) ? call : undefined;
 }
 
 /** The paths that a tool call names, each with the field that holds it. */
@@ -89,6 +118,10 @@ export function pathsOfToolCall(toolCall: JsonObject): { field: string; path: st
   return [
     ...objectsAt(toolCall, "locations").map(({ path }) => ({ field: "locations[].path", path })),
     ...diffs.map(({ path }) => ({ field: "content[].path", path })),
+    ...diffs
+      .flatMap((diff) => objectsAt(diff, "changes"))
+      .flatMap(({ path, oldPath }) => [path, oldPath])
+      .map((path) => ({ field: "content[].changes[].path", path })),
   ].filter((named): named is { field: string; path: string } => typeof named.path === "string");
 }
 
@@ -103,11 +136,20 @@ export const isWindowsAttachment = (uri: string): boolean => /^file:\/\/\/[a-z]%
 /** The id of an auth method that seems to take a key from the environment, and so needs no person. */
 export function keyMethodIn(initializeResult: unknown): string | undefined {
   const method = objectsAt(initializeResult, "authMethods").find(
-    ({ id, name, type }) => type !== "terminal" && (type === "env_var" || /api.?key/i.test(`${id} ${name}`)),
+    (one) =>
+      one.type !== "terminal" && (one.type === "env_var" || /api.?key/i.test(`${authMethodIdOf(one)} ${one.name}`)),
   );
-  return stringAt(method, "id");
+  return authMethodIdOf(method);
 }
 
 /** An option whose other values may send the next prompt to a model that is paid for. */
-export const choosesModel = ({ id, category }: { id?: unknown; category?: unknown }): boolean =>
-  category === "model" || /(^|[^a-z])(model|provider|backend|endpoint|account|profile)$/i.test(String(id));
+export const choosesModel = ({
+  id,
+  configId,
+  category,
+}: {
+  id?: unknown;
+  configId?: unknown;
+  category?: unknown;
+}): boolean =>
+  category === "model" || /(^|[^a-z])(model|provider|backend|endpoint|account|profile)$/i.test(String(id ?? configId));

@@ -1,0 +1,17 @@
+import { defineRule } from "../../judge/rule.js";
+import { specV2 } from "../../protocol/sources.js";
+import { expectSuccess } from "../expectations.js";
+
+export default defineRule({
+  id: "jsonrpc/unknown-fields",
+  severity: "error",
+  protocolVersion: 2,
+  summary: "Fields that the agent does not know are ignored, as are unreadable ones in an offer of a later version",
+  fix: "Parse requests leniently: skip unknown fields. In an offer above your version, fall back to defaults for what you cannot read.",
+  source: specV2("extensibility"),
+  keyword: "MUST",
+  unexercised: "no request with unknown fields was answered",
+  create: (context) => ({
+    settled: (request) => request.mistake === "unknown-fields" && expectSuccess(context, request, request.method),
+  }),
+});

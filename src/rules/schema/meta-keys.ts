@@ -1,0 +1,42 @@
+import { defineRule } from "../../judge/rule.js";
+import { specV2 } from "../../protocol/sources.js";
+import { dig, isObject } from "../../support/json.js";
+import { show } from "../../support/text.js";
+
+const PREFIXED = /^[a-z][\w-]*(\.[\w-]+)+\//i;
+
+const TRACE_KEYS = new Map([
+  ["traceparent", /^[\da-f]{2}-[\da-f]{32}-[\da-f]{16}-[\da-f]{2}/],
+  ["tracestate", /^$|=/],
+  ["baggage", /^$|=/],
+]);
+
+export default defineRule({
+  id: "schema/meta-keys",
+  severity: "note",
+  protocolVersion: 2,
+  summary: "Keys in _meta start with a domain name, and trace keys have the W3C form",
+  fix: 'Start each key of your own with a reversed domain name and a slash, as in "com.example/quota".',
+  source: specV2("extensibility"),
+  unexercised: "the agent sent no _meta",
+  create: ({ report, pass }) => ({
+    message({ method, body }) {
+      for (const meta of [dig(body, "_meta"), dig(body, "update", "_meta")]) {
+        for (const [key, value] of isObject(meta) ? Object.entries(meta) : []) {
+          const form = TRACE_KEYS.get(key);
+          if (form ? value === null || (typeof value === "string" && form.test(value)) : PREFIXED.test(key)) pass();
+          else if (!form)
+            report({ subject: "prefix", message: `In ${method}, the _meta key ${show(key)} has no prefix.` });
+          else
+            report({
+              subject: key,
+              severity: "error",
+              keyword: "MUST",
+              message: `In ${method}, _meta.${key} is ${show(value)}, which is not of the W3C's form.`,
+              fix: `Keep ${key} for W3C trace context, as a string, and give anything else a key of your own.`,
+            });
+        }
+      }
+    },
+  }),
+});

@@ -1,0 +1,44 @@
+import { defineRule } from "../../judge/rule.js";
+import { shapeFor } from "../../protocol/shapes.js";
+import { specV2 } from "../../protocol/sources.js";
+import { reservedValues } from "../../protocol/v2/open-enums.js";
+import { clip, didYouMean, show } from "../../support/text.js";
+import { LOST_OUTPUT, READS_STOP_REASON } from "../explanations.js";
+
+export default defineRule({
+  id: "schema/open-enum",
+  severity: "error",
+  protocolVersion: 2,
+  summary: "An open enum holds a value that the schema defines, or one that starts with _",
+  fix: "Use one of the values that are defined, or start your own with _. All others are reserved for later releases.",
+  source: specV2("extensibility"),
+  explains: [...LOST_OUTPUT, ...READS_STOP_REASON],
+  keyword: "MUST",
+  unexercised: "the agent sent no valid message",
+  create: ({ report, pass, conversation }) => ({
+    message({ method, body, key, problem }) {
+      const shape =
+        key === undefined || problem || conversation.connection.version === 1 ? undefined : shapeFor(key, 2);
+      if (!shape) return;
+      const found = reservedValues(body, shape);
+      if (found.length === 0) pass();
+      for (const { field, value, unstable, defined } of found) {
+        const subject = `${field} ${clip(value, 60)}`;
+        if (unstable)
+          report({
+            subject,
+            severity: "note",
+            message: `In ${method}, only the unstable schema has ${show(value)} for ${field}.`,
+            fix: "Do not rely on a client knowing it.",
+          });
+        else
+          report({
+            subject,
+            // A category only tells a client where to put an option.
+            severity: field.endsWith(".category") ? "warning" : undefined,
+            message: `In ${method}, ${field} is ${show(value)}, which the schema does not define.${didYouMean(value, defined)}`,
+          });
+      }
+    },
+  }),
+});

@@ -1,0 +1,52 @@
+import { wasAnswered } from "../../conversation/turn-facts.js";
+import type { Excerpt, Turn } from "../../conversation/types.js";
+import { TEXT_KEPT } from "../../conversation/wire/updates.js";
+import { defineRule } from "../../judge/rule.js";
+import { isMessage, textIn } from "../../protocol/accessors.js";
+import { spec } from "../../protocol/sources.js";
+import { dig } from "../../support/json.js";
+import { clip, show } from "../../support/text.js";
+import { marksIn } from "../../trace/marks.js";
+
+const SAYS_WHOSE = /sub[-_ ]?agent|parent[-_]?(tool|id|agent|session)|agent[-_]?id/i;
+
+export default defineRule({
+  id: "subagent/text",
+  severity: "warning",
+  summary: "A subagent's text is not mixed into its parent's answer",
+  fix: "Send a subagent's text on a session of its own, or in the content of the tool call that started it. Only the parent's own words go into its agent_message_chunk.",
+  source: spec("subagents"),
+  explains: ["turn/text-intact"],
+  needsModel: true,
+  unexercised: "no subagent answered for the scripted model",
+  create({ report, pass, here }) {
+    const unmarked = new Map<Turn, { text: string; at: Excerpt }>();
+    return {
+      update({ turn, kind, body }) {
+        if (!turn || turn.childCalls.length === 0 || !isMessage(kind)) return;
+        if (SAYS_WHOSE.test(JSON.stringify([body._meta, dig(body, "content", "_meta")]))) return;
+        const { text = "", at = here() } = unmarked.get(turn) ?? {};
+        if (text.length < TEXT_KEPT) unmarked.set(turn, { text: text + clip(textIn(body) ?? "", TEXT_KEPT), at });
+      },
+      turn(turn) {
+        const { text = "", at } = unmarked.get(turn) ?? {};
+        const own = turn.modelCalls.map((call) => call.text).join("");
+        for (const call of turn.childCalls) {
+          const marks = call.endedAt && !call.hungUp ? marksIn(call.text).filter((mark) => !own.includes(mark)) : [];
+          if (marks.length === 0 || !wasAnswered(turn)) continue;
+          if (
+            !marks.some((mark) => text.includes(mark)) ||
+            (SAYS_WHOSE.test(text) && !SAYS_WHOSE.test(own + call.text))
+          )
+            pass();
+          else
+            report({
+              subject: "flattened",
+              message: `What a subagent's model said was sent as the parent's own message: ${show(text, 200)}.`,
+              evidence: [call.at, at, turn.endedAt],
+            });
+        }
+      },
+    };
+  },
+});

@@ -1,0 +1,36 @@
+import { failureOf, wasRefused } from "../../conversation/failures.js";
+import { defineRule } from "../../judge/rule.js";
+import { ERROR } from "../../protocol/jsonrpc.js";
+import { specV2 } from "../../protocol/sources.js";
+
+export default defineRule({
+  id: "turn/while-busy",
+  severity: "error",
+  protocolVersion: 2,
+  summary: "A prompt is not refused because work is running",
+  fix: "Insert such a prompt at once, or hold it, with its response pending, until the work has ended.",
+  source: specV2("prompt-lifecycle"),
+  explains: ["turn/completes"],
+  keyword: "MUST",
+  unexercised: "no prompt was sent during a turn, and answered",
+  create: ({ report, pass }) => ({
+    settled(request) {
+      const { turn, during, refusal, receipt, at } = request;
+      if (!turn || during?.session !== turn.session) return;
+      if (receipt) pass();
+      else if (
+        refusal &&
+        refusal.error.code !== ERROR.cancelled &&
+        !turn.cancel &&
+        !turn.session.closed &&
+        wasRefused(request)
+      )
+        report({
+          subject: "refused",
+          message: `A prompt that was sent during a turn ${failureOf(request)}.`,
+          evidence: [during.at, at, refusal.at],
+          failed: [request],
+        });
+    },
+  }),
+});
