@@ -13,7 +13,7 @@ rmSync("dist", { recursive: true, force: true });
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 await build({
   platform: "node",
-  external: Object.keys(dependencies),
+  external: (id) => Object.keys(dependencies).some((name) => id === name || id.startsWith(`${name}/`)),
   input: {
     index: "./src/index.ts",
     cli: "./src/cli/main.ts",

@@ -14,6 +14,8 @@ function shapeOf(schema, definitions, shape = {}) {
   }
   for (const part of schema.allOf ?? []) shapeOf(part, definitions, shape);
   const branches = schema.oneOf ?? schema.anyOf ?? [];
+  const takesAnything = (branch) => Object.keys(branch).every((key) => key === "title" || key === "description");
+  if (branches.some(takesAnything)) shape.open = true;
   if (isOpenEnum(schema) && branches[0].type === "string")
     shape.values = Object.fromEntries(branches.slice(0, -1).map((branch) => [branch.const, {}]));
   const tag = schema.discriminator?.propertyName ?? tagOf(schema);

@@ -1,5 +1,6 @@
 // What a scenario is written against. The built-in suites import nothing else of ours.
 export type { Reply } from "./desktop/peer.js";
+export type { Activity } from "./driver/activity.js";
 export type { Connection, Session } from "./driver/connection.js";
 export type { Driver } from "./driver/driver.js";
 export type { Job } from "./driver/job.js";

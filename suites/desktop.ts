@@ -21,6 +21,7 @@ function settingOf(session: Session): [change: () => Promise<Reply>, undo: () =>
 export const desktop = [
   defineScenario({
     id: "desktop/attachment",
+    protocolVersion: 1,
     process: "shared",
     summary: "Desktop's own extension request, and a prompt with its Windows attachment URI",
     async run(driver) {

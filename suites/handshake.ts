@@ -27,7 +27,7 @@ export const handshake = [
   defineScenario({
     id: "auth/unknown-method",
     process: "last",
-    summary: "authenticate with a method that was never offered",
+    summary: "A login with a method that was never offered",
     needs: "initialize",
     async run(driver) {
       const agent = await driver.start();
@@ -50,5 +50,6 @@ export const logout = defineScenario({
   async run(driver) {
     const agent = await driver.start();
     await agent.request("logout", {});
+    if (driver.protocolVersion === 2) await agent.request("logout", {});
   },
 });

@@ -11,9 +11,11 @@ import { shutdown } from "./process.js";
 import { session } from "./session.js";
 import { settings } from "./settings.js";
 import { stop } from "./stop.js";
+import { subagent } from "./subagent.js";
 import { sweep } from "./sweep.js";
 import { tool } from "./tool.js";
 import { turn } from "./turn.js";
+import { onlyInV2 } from "./v2/index.js";
 
 const REST = [
   ...turn,
@@ -28,6 +30,8 @@ const REST = [
   ...files,
   ...desktop,
   ...cancel,
+  ...subagent,
+  ...onlyInV2,
   shutdown,
 ];
 const [first, ...others] = [undefined, "shared", "last"].flatMap((sharing) =>

@@ -5,6 +5,9 @@ import { answer, chat, marked } from "./turns.js";
 /** Time for an agent that connects in the background to go on and list the server's tools. */
 const LISTING_MS = 500;
 
+/** Every agent has this in v1. */
+export const STDIO = "mcpCapabilities.stdio";
+
 /** One turn, by which the agent should have connected, and one in which the model calls the server's tool. */
 export async function useMcp(driver: Driver, session: Session, kind: "stdio" | "http"): Promise<void> {
   if (!(await chat(driver, session)).stopReason) return;
@@ -31,6 +34,7 @@ const connecting = (kind: "stdio" | "http", features?: string[]): Scenario =>
     features,
     async run(driver) {
       const agent = await driver.start();
+      if (kind === "stdio") driver.needFeature(STDIO);
       const session = await agent.newSession({ mcpServers: [await driver.mcpServer(kind)] });
       await useMcp(driver, session, kind);
       if (kind === "stdio" && driver.usesModel) await chat(driver, await agent.newSession());
@@ -44,6 +48,7 @@ export const mcp = [
     needs: "session",
     async run(driver) {
       const agent = await driver.start();
+      driver.needFeature(STDIO);
       // This one shows that a failure of the next is down to the bad servers.
       await agent.newSession({ mcpServers: [await driver.mcpServer("stdio")] });
       const mcpServers = await Promise.all(

@@ -101,6 +101,8 @@ export const session = [
         );
       const text = { type: "text", text: "Be brief." };
       await offer("append", text);
+      if (driver.protocolVersion === 2 && agent.supports("sessionCapabilities.systemPrompt.mode.override"))
+        await offer("override", text);
       await offer("_acp-check-unknown", text, probing("system-prompt-mode"));
       await offer(
         "append",
@@ -133,6 +135,7 @@ export const session = [
       if (!(await idle.request("session/close")).result) return;
       await idle.request("session/prompt", { prompt: [{ type: "text", text: driver.prompts.text }] }, { quick: true });
       await idle.request("session/close", {}, { quick: true });
+      if (driver.protocolVersion === 2) await idle.agent.quiet(500);
       const busy = await idle.agent.newSession();
       const turn = busy.start(driver.prompts.long, { model: HELD });
       if (await isMidStream(driver, turn)) await busy.request("session/close", {}, { quick: true });

@@ -1,5 +1,5 @@
 import { type Driver, defineScenario, type Session } from "../src/scripting.js";
-import { useMcp } from "./mcp.js";
+import { STDIO, useMcp } from "./mcp.js";
 import { answer, chat, marked } from "./turns.js";
 
 /** Another model may be served from elsewhere, and never answer. */
@@ -55,7 +55,7 @@ export const settings = defineScenario({
     if (restores.length > 0) await first.close();
     const agent = restores.length > 0 ? await driver.start() : first;
     for (const [index, method] of restores.entries()) {
-      const mcpServers = [await driver.mcpServer("stdio")];
+      const mcpServers = agent.supports(STDIO) ? [await driver.mcpServer("stdio")] : [];
       sessions[index] = await agent.restore(method, sessions[index]?.id ?? "", { ...params, mcpServers });
       await useMcp(driver, sessions[index], "stdio");
     }

@@ -28,7 +28,7 @@ export const tool = [
       if (result.permissionRequests.length > 0) needAnswered(driver, result);
       else if (!driver.usesModel && !result.updates.some(({ sessionUpdate }) => sessionUpdate === "tool_call"))
         driver.skip("the agent called no tool");
-      if (!driver.usesModel || !result.stopReason) return;
+      if (!driver.usesModel || !result.stopReason || driver.protocolVersion === 2) return;
       await session.agent.close();
       // Shows whether the missing terminal is the cause.
       const withTerminal = await driver.open({ capabilities: { terminal: true } });
@@ -56,13 +56,16 @@ export const tool = [
   defineScenario({
     id: "tool/error",
     process: "shared",
-    summary: "A command whose permission request gets an error, then one that gets an option never offered",
+    summary:
+      "A command whose permission request gets an error, then one that gets an option never offered; in v2 also a dismissal and a custom outcome",
     async run(driver) {
       await driver.learnModelUse();
       driver.needTool("shell");
       const session = await driver.open();
       needAnswered(driver, await session.prompt(...askToRun(driver, driver.job(), { permission: "error" })));
       await session.prompt(...askToRun(driver, driver.job(), { permission: "unoffered" }));
+      for (const permission of driver.protocolVersion === 2 ? (["cancelled", "custom"] as const) : [])
+        await session.prompt(...askToRun(driver, driver.job(), { permission }));
     },
   }),
   builtInScenario("tool/rounds", "shared"),

@@ -47,11 +47,13 @@ export function withBudgetFlag(command: Command): Command {
   );
 }
 
+export function withProtocolFlag(command: Command): Command {
+  return command.option("--protocol <version>", "the version to offer: 1, 2 or both (default: 1)", protocol);
+}
+
 /** What it takes to start an agent and open a session. */
 export function withLaunchFlags(command: Command): Command {
-  return command
-    .optionsGroup("The agent:")
-    .option("--protocol <version>", "the version to offer: 1, 2 or both (default: 1)", protocol)
+  return withProtocolFlag(command.optionsGroup("The agent:"))
     .option("--timeout <time>", "for one reply or turn (default: 60s)")
     .option("--startup-timeout <time>", "for the reply to initialize (default: 30s)")
     .option("--env <NAME=value>", "set a variable for the agent; repeatable", pairOf("NAME=value"))

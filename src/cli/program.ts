@@ -7,6 +7,7 @@ import {
   withAgentFlags,
   withBudgetFlag,
   withLaunchFlags,
+  withProtocolFlag,
   withReportFlags,
   withSuiteFlags,
   withWatchFlags,
@@ -79,7 +80,9 @@ function subcommands(suites: Suites): Record<string, [Command, (args: string[], 
     ],
     demo: [
       withReportFlags(
-        withSuiteFlags(withBudgetFlag(demo).option("--trace-dir <dir>", "save a trace of each scenario")),
+        withSuiteFlags(
+          withBudgetFlag(withProtocolFlag(demo)).option("--trace-dir <dir>", "save a trace of each scenario"),
+        ),
       ),
       async (_, flags) => (await import("./commands/demo.js")).demoCommand(flags, suites),
     ],

@@ -159,3 +159,24 @@ export function onSettings(listener: (state: JsonObject) => void): Listeners {
     update: ({ kind, body }) => kind === "config_option_update" && listener(body),
   };
 }
+
+const OF_BAD_REQUEST = /invalid|unsupported|must be|\b400\b/i;
+
+/** Without the scripted model, the error of an `idle` may itself say that the turn had a stop reason of its own. */
+export function expectNoErrorFor(
+  { report }: RuleContext,
+  turn: Turn,
+  words: RegExp,
+  subject: string,
+  due: string,
+): void {
+  const { error, receipt, modelCalls, at, endedAt } = turn;
+  if (!error || !receipt || modelCalls.length > 0 || !words.test(wordsOf(error)) || OF_BAD_REQUEST.test(wordsOf(error)))
+    return;
+  report({
+    subject,
+    message: `The turn ended with "error", whose words call for ${show(due)}: ${show(wordsOf(error), 240)}.`,
+    evidence: [at, endedAt],
+    failed: [turn],
+  });
+}

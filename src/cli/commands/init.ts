@@ -83,6 +83,7 @@ function starterOf(choices: Choices, found: CheckOptions, { mode, option, argume
   return {
     ...choices,
     registry: choices.registry && resolve(choices.registry),
+    protocol: found.protocol,
     scriptedModel: true,
     home: found.home,
     env: unlessEmpty({ ...choices.env }),

@@ -1,3 +1,4 @@
+import { ERROR } from "../../protocol/jsonrpc.js";
 import type { Mistake } from "../../protocol/probes.js";
 import { isProbe } from "../../protocol/probes.js";
 import { stringAt } from "../../support/json.js";
@@ -32,7 +33,11 @@ export class MistakeFold {
     if (request.mistake === "before-initialize") this.provoke("before-initialize");
   }
 
-  answered({ method, result, error, mistake, follows }: Request): void {
+  answered(request: Request): void {
+    // A trace may start after `initialize`, so only the agent's refusal shows that it had not come.
+    if (!this.connection.offered && request.error?.code === ERROR.invalidRequest)
+      request.mistake ??= "before-initialize";
+    const { method, result, error, mistake, follows } = request;
     if (follows === this.connection.provocation) this.connection.provocation = undefined;
     this.lastWasRefused = error !== undefined && mistake !== undefined;
     if (!mistake && method !== "session/prompt" && this.answeredMethods.size < 100) this.answeredMethods.add(method);

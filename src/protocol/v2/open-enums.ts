@@ -31,7 +31,10 @@ function walk(value: unknown, outer: Shape, path: string[], found: ReservedValue
   let shape: Shape | undefined = outer;
   while (shape?.tag && shape.variants && value[shape.tag] != null) {
     const variant: Shape | undefined = shape.variants.get(value[shape.tag]);
-    if (!variant || variant.unstable) return check(value[shape.tag], shape.variants, [...path, shape.tag], found);
+    if (!variant || variant.unstable) {
+      check(value[shape.tag], shape.variants, [...path, shape.tag], found);
+      return;
+    }
     shape = variant;
   }
   for (const name in value) {

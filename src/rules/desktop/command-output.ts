@@ -34,6 +34,8 @@ export default defineRule({
           add(shown, turn, Buffer.from(data.slice(0, OUTPUT_KEPT * 2), "base64").toString());
       },
       turn(turn) {
+        // What a subagent's command printed is for the subagent.
+        if (turn.childCalls.length > 0) return;
         // Long output may be cut for the client.
         const printing = turn.effects.filter(({ output, state, printed }) => output && state === "present" && !printed);
         const effect = printing.find(({ output = "" }) => !shown.get(turn)?.includes(output)) ?? printing[0];

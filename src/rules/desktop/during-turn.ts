@@ -32,7 +32,7 @@ export default defineRule({
   create({ report, pass, notExercised, conversation }) {
     const servedWhenIdle = new Set<string>();
     const harmToRequest = (request: Request): string | undefined => {
-      const { method, error, timeout } = request;
+      const { error, timeout } = request;
       // A request that the agent also turns down when idle says nothing of the turn. A load has no such control.
       const isForTheTurn =
         asksForReplay(request) || servedWhenIdle.has(kindOf(request)) || (error && speaksOfBeingBusy(error));

@@ -23,7 +23,7 @@ export default defineRule({
       const found = reservedValues(body, shape);
       if (found.length === 0) pass();
       for (const { field, value, unstable, defined } of found) {
-        const subject = `${field} ${clip(value, 60)}`;
+        const subject = `${field.replace(/^update\./, "")} ${clip(value, 60)}`;
         if (unstable)
           report({
             subject,

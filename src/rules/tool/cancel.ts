@@ -28,7 +28,9 @@ export default defineRule({
     return {
       terminal: ({ terminal }) => terminal.canCancel && offering.add("terminal/cancel"),
       toolCall: ({ call }) => call.canCancel && offering.add("tool_call/cancel"),
-      observation: ({ event }) => event === "quiet" && (listenedAt = here()),
+      observation({ event }) {
+        if (event === "quiet") listenedAt = here();
+      },
       settled(request) {
         const { method, mistake, result, error, wellFormed, at, endedAt } = request;
         if (!isItemCancel(method) || !wellFormed || !offering.has(method) || !wasAnswered(request)) return;

@@ -1,6 +1,6 @@
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { expectEnding } from "../expectations.js";
+import { expectEnding, expectNoErrorFor } from "../expectations.js";
 
 export default defineRule({
   id: "turn/max-tokens",
@@ -15,5 +15,10 @@ export default defineRule({
   explains: ["turn/stop-reason", "turn/completes"],
   needsModel: true,
   unexercised: "the model never hit its token limit in a turn that was let run",
-  create: (context) => ({ turn: (turn) => expectEnding(context, turn, /^max-tokens$/) }),
+  create: (context) => ({
+    turn(turn) {
+      expectEnding(context, turn, /^max-tokens$/);
+      expectNoErrorFor(context, turn, /\bmax_output_tokens\b/, "max-tokens", "max_tokens");
+    },
+  }),
 });

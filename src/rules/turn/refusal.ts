@@ -1,6 +1,6 @@
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { expectEnding } from "../expectations.js";
+import { expectEnding, expectNoErrorFor } from "../expectations.js";
 
 export default defineRule({
   id: "turn/refusal",
@@ -15,5 +15,10 @@ export default defineRule({
   explains: ["turn/stop-reason", "turn/completes"],
   needsModel: true,
   unexercised: "the model never refused in a turn that was let run",
-  create: (context) => ({ turn: (turn) => expectEnding(context, turn, /^refusal$/) }),
+  create: (context) => ({
+    turn(turn) {
+      expectEnding(context, turn, /^refusal$/);
+      expectNoErrorFor(context, turn, /\bcontent_filter\b/, "refusal", "refusal");
+    },
+  }),
 });

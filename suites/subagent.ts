@@ -1,0 +1,151 @@
+import {
+  type Activity,
+  type Driver,
+  defineScenario,
+  type ModelStep,
+  type PromptOptions,
+  type RunningTurn,
+  type Session,
+} from "../src/scripting.js";
+import { answer, HELD, marked } from "./turns.js";
+import { cancelItem, inBackground } from "./v2/background.js";
+import { untilWithdrawn } from "./v2/withdrawal.js";
+
+const STOP_MS = 3000;
+const NO_SUBAGENT = "no subagent asked the scripted model, which the agent's own settings may explain";
+const NO_CHILDREN = "the agent gives its subagents no sessions of their own, as it may";
+
+const report = (driver: Driver): ModelStep => ({ say: marked(driver, "This is what I found.") });
+
+/** Starts a turn whose model gives a task to a subagent, which does `steps`. */
+function delegating(
+  driver: Driver,
+  session: Session,
+  steps: ModelStep[],
+  options: PromptOptions = {},
+  then = answer(driver),
+): RunningTurn {
+  const delegate = { task: marked(driver, "Look into one part of it, and report back."), model: steps };
+  return session.start(marked(driver, "Have this looked into."), {
+    model: [{ delegate }, then],
+    permission: "allow",
+    ...options,
+  });
+}
+
+/** Runs one turn in which a subagent answers, after a command if `withCommand`. Gives its session, if it has one. */
+async function delegateOnce(driver: Driver, session: Session, withCommand: boolean): Promise<Activity | undefined> {
+  const jobs = withCommand && driver.hasTool("shell") ? [driver.job()] : [];
+  const steps = [...jobs.map(({ command }) => ({ shell: command })), report(driver)];
+  const turn = delegating(driver, session, steps, { watch: jobs });
+  await turn.finish();
+  if (!turn.hasDelegated) driver.notApplicable(NO_SUBAGENT);
+  const child = session.activity.children.at(-1);
+  if (child) await session.agent.until(() => !child.isAtWork, STOP_MS);
+  return child;
+}
+
+async function open(driver: Driver, options?: Parameters<Driver["open"]>[0]): Promise<Session> {
+  driver.needAllow();
+  driver.needTool("delegate");
+  return driver.open(options);
+}
+
+async function cancelChild(driver: Driver, session: Session): Promise<void> {
+  const { agent, activity } = session;
+  const known = activity.children.length;
+  const turn = delegating(driver, session, [HELD], {}, { ...answer(driver), hold: "before-first-token" });
+  const child = (): Activity | undefined => activity.children[known];
+  if (
+    (await turn.reaches("child-held")) &&
+    (await agent.until(() => child()?.canCancel === true && child()?.isAtWork === true, 1000))
+  ) {
+    agent.notify("session/cancel", { sessionId: child()?.id });
+    await agent.until(() => !child()?.isAtWork, STOP_MS);
+    await agent.quiet(100);
+  }
+  turn.release();
+  await turn.finish();
+}
+
+/** With the child at a permission request if it asks, and else at its model. */
+async function cancelParent(driver: Driver, session: Session): Promise<void> {
+  const { agent, activity } = session;
+  const steps = driver.hasTool("shell") ? [{ shell: driver.job().command }, HELD] : [HELD];
+  const turn = delegating(driver, session, steps, { permission: "hold" });
+  const isAtWork = (): boolean => activity.children.some((child) => child.isAtWork);
+  // The agent may first ask whether it may delegate.
+  if ((await turn.reaches(["permission", "child-held"])) && (await turn.lasts(300))) {
+    const cancel = (): Promise<unknown> =>
+      turn.cancel({ moment: "subagent", leavesRequests: true, marks: { crowded: true } });
+    await (turn.moments.has("permission") ? untilWithdrawn(session, turn, cancel) : cancel());
+    await agent.until(() => !isAtWork(), STOP_MS);
+    await agent.quiet(300);
+  }
+  await turn.finish();
+}
+
+async function misuse(driver: Driver, { agent }: Session, { id: sessionId }: Activity): Promise<void> {
+  const { cwd, prompts } = driver;
+  const requests = [
+    ["session/list", { cwd }, "sessionCapabilities.list"],
+    ["session/prompt", { sessionId, prompt: [{ type: "text", text: prompts.text }] }],
+    ["session/resume", { sessionId, cwd, mcpServers: [] }, "sessionCapabilities.resume"],
+    ["session/delete", { sessionId }, "sessionCapabilities.delete"],
+    ["session/close", { sessionId }, "sessionCapabilities.close"],
+  ] as const;
+  for (const [method, params, feature] of requests)
+    if (!feature || agent.supports(feature)) await agent.request(method, params, { quick: true });
+}
+
+export const subagent = [
+  defineScenario({
+    id: "subagent/delegate",
+    process: "shared",
+    summary: "The model gives a task to a subagent, which answers",
+    needsModel: true,
+    run: async (driver) => delegateOnce(driver, await open(driver), false),
+  }),
+  defineScenario({
+    id: "subagent/children",
+    summary:
+      "For a client that takes subagents: one runs a command, one is cancelled, and in v2 one loses its parent; then requests name one",
+    needsModel: true,
+    async run(driver) {
+      const session = await open(driver, { capabilities: { subagents: {} } });
+      const child = await delegateOnce(driver, session, true);
+      if (!child) return driver.notApplicable(NO_CHILDREN);
+      await cancelChild(driver, session);
+      if (driver.protocolVersion === 2) await cancelParent(driver, session);
+      await misuse(driver, session, child);
+    },
+  }),
+  defineScenario({
+    id: "subagent/resume",
+    protocolVersion: 2,
+    process: "last",
+    summary:
+      "A subagent leaves a command running, which is cancelled; then its parent is closed and resumed, with and without a replay",
+    needsModel: true,
+    async run(driver) {
+      const session = await open(driver);
+      const { agent, activity, id } = session;
+      if (!(await delegateOnce(driver, session, false))) driver.notApplicable(NO_CHILDREN);
+      if (driver.canRunInBackground) {
+        const job = driver.job({ long: true });
+        const turn = delegating(driver, session, [inBackground(job), HELD]);
+        const child = (await turn.reaches("child-held")) ? activity.children.at(-1) : undefined;
+        if (child) await cancelItem(agent, child);
+        driver.endJob(job);
+        turn.release();
+        await turn.finish();
+        await agent.until(() => !activity.isAtWork, driver.timeoutMs);
+      }
+      for (const method of ["session/load", "session/resume"] as const) {
+        if (!(await session.request("session/close")).result) return;
+        await agent.restore(method, id);
+        await agent.quiet(300);
+      }
+    },
+  }),
+];

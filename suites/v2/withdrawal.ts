@@ -1,0 +1,17 @@
+import type { RunningTurn, Session } from "../../src/scripting.js";
+
+const WITHDRAWAL_MS = 2500;
+
+/** Stops a turn whose permission request is open, and answers that only once the agent has had time to take it back. */
+export async function untilWithdrawn(
+  { agent }: Session,
+  turn: RunningTurn,
+  stop: () => Promise<unknown>,
+): Promise<void> {
+  const before = agent.withdrawals;
+  const answering = agent
+    .until(() => agent.withdrawals > before && turn.isOver, WITHDRAWAL_MS)
+    .then(() => turn.answer("cancelled"));
+  await Promise.all([stop(), answering]);
+  await turn.finish();
+}
