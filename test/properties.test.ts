@@ -11,6 +11,7 @@ import { readTrace } from "../src/trace/read.js";
 import { TraceWriter } from "../src/trace/write.js";
 import { folderWith } from "./support/cli.js";
 import * as t from "./support/traces.js";
+import * as v2 from "./support/traces-v2.js";
 
 fc.configureGlobal({ seed: 20_260_101, numRuns: 300 });
 
@@ -74,6 +75,63 @@ const RICH = t.eventsOf([
   ],
 ]);
 
+const CHILD = { sessionId: "c1" };
+const { id: configId, ...UNNAMED } = OPTION;
+const OPTIONS = { configOptions: [{ configId, ...UNNAMED }] };
+const LISTED = {
+  background: [
+    { type: "terminal", terminalId: "x1" },
+    { type: "subagent", ...CHILD },
+  ],
+};
+const RICH_V2 = t.eventsOf([
+  v2.opened({
+    ...OPTIONS,
+    availableCommands: [{ type: "command", name: "a", description: "A", input: { type: "text", hint: "b" } }],
+  }),
+  [
+    t.script(),
+    v2.saying("Hi", { idempotencyKey: "a-key-of-some-length" }),
+    v2.taken(),
+    t.serves("tools", { calls: ["shell"] }),
+    v2.CALL,
+  ],
+  [v2.state("requires_action"), v2.permission(), t.choose("yes"), v2.RUNNING],
+  [v2.terminal({ cwd: "/work", capabilities: { cancel: {} }, output: { data: "SGk=" } }), v2.output("SGk=")],
+  v2.call({
+    status: "completed",
+    content: [
+      { type: "terminal", terminalId: "x1" },
+      { type: "session", ...CHILD },
+      {
+        type: "diff",
+        changes: [{ operation: "move", path: "/a", oldPath: "/b" }],
+        patch: { format: "git_patch", text: "diff --git /b /a\n" },
+      },
+    ],
+  }),
+  t.update("subagent_update", { ...CHILD, state: { state: "running" }, capabilities: { cancel: {} } }),
+  t.update("session_message", { messageId: "m", senderSessionId: "s1", recipientSessionId: "c1", content: [] }, CHILD),
+  [v2.state("running", {}, CHILD), v2.chunk("Found", CHILD), t.cancel("child", CHILD), v2.idle("cancelled", {}, CHILD)],
+  t.update("plan_update", {
+    plan: { type: "items", planId: "p", entries: [{ content: "a", priority: "low", status: "pending" }] },
+  }),
+  [v2.chunk(), v2.message(), v2.idle("error", { ...LISTED, error: { code: -32603, message: "No" }, _meta: { a: 1 } })],
+  [t.request("terminal/cancel", { ...t.S, terminalId: "x1" }), v2.terminal({ exitStatus: { exitCode: 1 } }), t.ok()],
+  [
+    t.request("session/set_config_option", { ...t.S, configId, type: "id", value: "a" }),
+    t.update("config_option_update", OPTIONS),
+    t.ok(OPTIONS),
+  ],
+  [v2.begun("u2"), t.prompt(), t.cancel(), t.error(-32800), v2.idle("cancelled"), t.QUIET],
+  [v2.CLOSED, v2.REPLAY, v2.echo(), v2.message("Found", CHILD), v2.marker(), v2.state("idle"), t.ok(OPTIONS)],
+  [t.request("session/list"), t.ok({ sessions: [{ ...t.S, cwd: "/work" }] }), t.prompt(), t.timeout()],
+]);
+const BOTH = [
+  [1, RICH],
+  [2, RICH_V2],
+];
+
 const oddValue = fc.oneof(
   fc.jsonValue({ maxDepth: 2 }),
   fc.constantFrom(undefined, null, -1, 1.5, "text", "__proto__", [], [null], { toString: 1 }, [{ toString: 1 }]),
@@ -119,14 +177,14 @@ test("any split of the same bytes gives the same findings", () => {
   );
 });
 
-test("no sequence of events makes the judge, or a report of it, throw", () => {
+test.each(BOTH)("no sequence of v%i events makes the judge, or a report of it, throw", (_, rich) => {
   const edit = fc.tuple(
     fc.constantFrom("mutate", "mutate", "mutate", "drop", "copy"),
-    fc.nat(RICH.length - 1),
+    fc.nat(rich.length - 1),
     mutation,
   );
   const survives = (edits) => {
-    const events = [...RICH];
+    const events = [...rich];
     for (const [kind, at, change] of edits) {
       const event = events[at % events.length];
       if (kind === "drop") events.splice(at, 1);
@@ -159,10 +217,16 @@ test("a trace read back equals what was written", async () => {
   await fc.assert(fc.asyncProperty(fc.array(event), roundTrip), { numRuns: 100 });
 });
 
-test("the tuned validators accept exactly what the unmodified schema does", () => {
+test.each(BOTH)("the tuned validators of v%i accept exactly what the schema does", (version, rich) => {
   const { $defs } = JSON.parse(
-    readFileSync(createRequire(import.meta.url).resolve("@agentclientprotocol/sdk/schema/v1/schema.json"), "utf8"),
+    readFileSync(
+      createRequire(import.meta.url).resolve(`@agentclientprotocol/sdk/schema/v${version}/schema.json`),
+      "utf8",
+    ),
   );
+  // The spec says this of v2's ids, and the schema does not.
+  if (version === 2)
+    for (const name of ["SessionId", "MessageId", "ToolCallId", "TerminalId", "PlanId"]) $defs[name].minLength = 1;
   const inRange = (least, most) => ({ type: "number", validate: (value) => value >= least && value <= most });
   const formats = {
     uint16: inRange(0, 2 ** 16 - 1),
@@ -172,28 +236,31 @@ test("the tuned validators accept exactly what the unmodified schema does", () =
     int64: inRange(-(2 ** 63), 2 ** 63),
     double: true,
     uri: true,
+    "date-time": true,
   };
-  const ajv = new Ajv2020({ strict: false, formats, schemas: [{ $id: "v1", $defs }] });
+  const ajv = new Ajv2020({ strict: false, formats, schemas: [{ $id: "acp", $defs }] });
   const DEFINITIONS = {
-    "agent notification session/update": "SessionNotification",
+    "agent notification session/update": version === 1 ? "SessionNotification" : "UpdateSessionNotification",
     "agent request session/request_permission": "RequestPermissionRequest",
-    "agent request fs/read_text_file": "ReadTextFileRequest",
+    ...(version === 1 && { "agent request fs/read_text_file": "ReadTextFileRequest" }),
     "agent response initialize": "InitializeResponse",
     "agent response session/new": "NewSessionResponse",
     "agent response session/prompt": "PromptResponse",
     "agent response session/list": "ListSessionsResponse",
     "agent response session/set_config_option": "SetSessionConfigOptionResponse",
   };
-  const bodies = RICH.filter(({ from }) => from === "agent")
+  const bodies = rich
+    .filter(({ from }) => from === "agent")
     .map(({ line }) => JSON.parse(line))
     .flatMap(({ params, result }) => params ?? result ?? []);
   const verdicts = new Set();
   const agree = (body, change) => {
     for (const [key, name] of Object.entries(DEFINITIONS)) {
       const value = mutated(body, change);
-      const official = ajv.getSchema(`v1#/$defs/${name}`)(value);
+      const official = ajv.getSchema(`acp#/$defs/${name}`)(value);
       verdicts.add(official);
-      if (validatorFor(key)(value) !== official) throw new Error(`${name} differs on ${JSON.stringify(value)}`);
+      if (validatorFor(key, version)(value) !== official)
+        throw new Error(`${name} differs on ${JSON.stringify(value)}`);
     }
   };
   fc.assert(fc.property(fc.constantFrom(...bodies), mutation, agree), { numRuns: 3000 });

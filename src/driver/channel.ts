@@ -10,6 +10,7 @@ import { commandsIn } from "../protocol/accessors.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
 import type { ScriptedModel } from "../stubs/model/server.js";
 import type { JsonObject } from "../support/json.js";
+import { asString } from "../support/json.js";
 import { LIMITS } from "../support/limits.js";
 import type { Emit } from "../trace/events.js";
 import { Activities } from "./activity.js";
@@ -128,7 +129,7 @@ export class AgentChannel {
   private handlers(): Handlers {
     const files = new WorkspaceFiles(this.cwd);
     const decide = (request: JsonObject): Promise<PermissionAnswer> =>
-      this.turns.decide(this.activities.of(String(request.sessionId)).rootId, request);
+      this.turns.decide(this.activities.of(asString(request.sessionId)).rootId, request);
     return {
       update: (params) => {
         this.turns.update(params);

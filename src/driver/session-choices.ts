@@ -3,7 +3,7 @@
 import type { Reply } from "../desktop/peer.js";
 import { choicesOf, optionIdOf } from "../protocol/accessors.js";
 import { UsageError } from "../support/errors.js";
-import { type JsonObject, objectsAt, stringAt } from "../support/json.js";
+import { asString, type JsonObject, objectsAt, stringAt } from "../support/json.js";
 import { clip, didYouMean, show } from "../support/text.js";
 import type { Settings } from "./context.js";
 import { AgentFailure } from "./stops.js";
@@ -26,7 +26,7 @@ interface Adjustable {
 
 export function optionsIn(result: JsonObject): ConfigOption[] {
   return objectsAt(result, "configOptions").map((option) => ({
-    id: String(optionIdOf(option) ?? ""),
+    id: asString(optionIdOf(option)),
     category: stringAt(option, "category"),
     current: option.currentValue,
     choices: choicesOf(option),

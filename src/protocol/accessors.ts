@@ -1,4 +1,4 @@
-import { dig, isObject, type JsonObject, objectsAt, stringAt } from "../support/json.js";
+import { asString, dig, isObject, type JsonObject, objectsAt, stringAt } from "../support/json.js";
 import { clip } from "../support/text.js";
 import { authMethodIdOf } from "./handshake.js";
 
@@ -152,4 +152,5 @@ export const choosesModel = ({
   configId?: unknown;
   category?: unknown;
 }): boolean =>
-  category === "model" || /(^|[^a-z])(model|provider|backend|endpoint|account|profile)$/i.test(String(id ?? configId));
+  category === "model" ||
+  /(^|[^a-z])(model|provider|backend|endpoint|account|profile)$/i.test(asString(id ?? configId));

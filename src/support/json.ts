@@ -16,6 +16,9 @@ export function stringAt(value: unknown, ...keys: string[]): string | undefined 
   return typeof found === "string" ? found : undefined;
 }
 
+/** A value that should be a string. Unlike `String`, this cannot be made to throw. */
+export const asString = (value: unknown): string => (typeof value === "string" ? value : "");
+
 export function objectsAt(value: unknown, ...keys: string[]): JsonObject[] {
   const found = dig(value, ...keys);
   return Array.isArray(found) ? found.filter(isObject) : [];

@@ -42,12 +42,9 @@ test.each([
   ],
   ["a limit of ours", [t.PLAIN, t.raw("[".repeat(600))], /limit of 500 levels/],
   [
-    "protocol v2",
-    [
-      t.request("initialize", { protocolVersion: 2, info: {} }),
-      t.ok({ protocolVersion: 2, info: { name: "a", version: "1" }, capabilities: {} }),
-    ],
-    /v2, which acp-check does not judge/,
+    "an agent with only v2",
+    [t.hello(), t.error(-32022, "Unsupported protocol version", { requested: 1, supported: [2] })],
+    /--protocol 2/,
   ],
 ])("%s is inconclusive, and says what to do", (_, steps, advice) => {
   const report = t.judge([steps, t.END], t.SCENARIO);

@@ -1,4 +1,4 @@
-// Judges material that is not ours to ship: check.js FOLDER, where FOLDER holds recordings/, registries/ and cases/.
+// Judges material that is not ours to ship: check.js FOLDER, where FOLDER holds recordings/, recordings-v2/, registries/ and cases/.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
@@ -20,6 +20,37 @@ assert.deepEqual(
     "desktop/no-modes": recordings.filter((name) => name.startsWith("gemini-")),
   },
 );
+
+// The faults that the notes on the recordings name, and that show on the wire. Each has the recordings that show it.
+const FAULTS_IN_V2 = {
+  "error jsonrpc/error-code unknown-cursor": ["codex-v2-errors"],
+  "error jsonrpc/error-code unknown-session": ["claude-v2-errors"],
+  "error session/replay-marker missing": ["claude-v2-resume-replay", "claude-v2-subagent-replay"],
+  "error subagent/read-only session/close": ["claude-v1-subagent", "claude-v2-subagent"],
+  "error subagent/resume no-marker": ["claude-v2-subagent-replay"],
+  "error turn/idempotency inserted-again": ["claude-v2-idempotency"],
+  "warning cancel/tool-process-stopped tool": ["codex-v2-cancel-tool", "codex-v2-terminal-cancel"],
+  "warning jsonrpc/error-code child-session": ["claude-v1-subagent", "claude-v2-subagent"],
+  "warning turn/background-field session": ["codex-v2-resume-replay", "codex-v2-subagent-replay"],
+  "warning turn/background-field subagent": ["claude-v2-subagent-replay", "codex-v2-subagent-replay"],
+  "warning turn/max-tokens max-tokens": ["claude-v2-max-tokens", "codex-v2-max-tokens"],
+  "warning turn/refusal refusal": ["codex-v2-refusal"],
+};
+const NEARLY_EVERYWHERE = [
+  "warning schema/open-enum configOptions[].category collaboration_mode",
+  "note schema/meta-keys prefix",
+];
+assert.equal(readdirSync(join(folder, "recordings-v2")).length, 41);
+const shownBy = {};
+for (const { severity, rule, subject, scenarios } of findingsOf("lint", join(folder, "recordings-v2"))) {
+  const fault = `${severity} ${rule} ${subject}`;
+  shownBy[fault] = [...(shownBy[fault] ?? []), ...scenarios.map((path) => basename(path, ".ndjson"))];
+}
+assert.deepEqual(
+  Object.fromEntries(Object.entries(shownBy).filter(([fault]) => fault.startsWith("error") || fault in FAULTS_IN_V2)),
+  FAULTS_IN_V2,
+);
+for (const fault of NEARLY_EVERYWHERE) assert.ok(shownBy[fault].length > 15, fault);
 
 // Their programs are made up, so what they show of this machine is left aside.
 const REGISTRIES = {
@@ -109,6 +140,7 @@ const REPORTED = {
   "load-then-mute": ["warning turn/empty"],
   "mcp-tools-not-offered": ["warning mcp/tool"],
   "queued-answer-lost": ["warning turn/queued"],
+  "subagent-flattened": ["warning subagent/text"],
   "thinking-as-message": ["warning turn/reasoning"],
   "usage-cumulative": ["warning turn/usage"],
 };

@@ -4,10 +4,13 @@ import { judge } from "../support/traces.js";
 
 /**
  * Tests some rules, given by family or by id, against a trace that passes it, traces that fail it (by subject, with the
- * severity if it is not the rule's own), and one that leaves it unexercised.
+ * severity if it is not the rule's own), and one that leaves it unexercised. A family leaves out the rules that only v2 has.
  */
 export function testRules(families, cases) {
-  const rules = RULES.filter(({ id }) => families.includes(id) || families.includes(id.split("/")[0]));
+  const rules = RULES.filter(
+    ({ id, protocolVersion }) =>
+      families.includes(id) || (families.includes(id.split("/")[0]) && protocolVersion !== 2),
+  );
   test("every rule has its cases", () => expect(Object.keys(cases).sort()).toEqual(rules.map(({ id }) => id).sort()));
 
   describe.each(rules)("$id", ({ id, severity: usual }) => {

@@ -196,6 +196,7 @@ testRules(["transport", "jsonrpc", "schema", "handshake", "auth", "process", "ex
     passes: OPEN,
     fails: { answer: t.greeted({ protocolVersion: 7 }), refused: [SILENCE, error(-32602)] },
     unexercised: [SILENCE, ok(V2)],
+    header: t.SCENARIO,
   },
   "handshake/negotiation": {
     passes: offer(65535, ok(t.AGENT)),
@@ -205,6 +206,7 @@ testRules(["transport", "jsonrpc", "schema", "handshake", "auth", "process", "ex
       "v2 = note": offer(65535, ok(V2)),
     },
     unexercised: [t.request("initialize", { protocolVersion: 2 }), error(-32602)],
+    header: t.SCENARIO,
   },
   "handshake/agent-info": { passes: OPEN, fails: { agentInfo: t.greeted({ agentInfo: null }) }, unexercised: SILENCE },
   "auth/required-code": { passes: loggedOut(-32000), fails: { code: loggedOut(-32603) }, unexercised: PLAIN },

@@ -2,7 +2,7 @@ import { isAbsolutePath, isAdvertisedContent, isFinal, isOn, optionIdOf } from "
 import { isItemCancel } from "../../protocol/methods.js";
 import type { Mistake } from "../../protocol/probes.js";
 import { GONE_METHODS } from "../../protocol/v2/requests.js";
-import { objectsAt, stringAt } from "../../support/json.js";
+import { asString, objectsAt, stringAt } from "../../support/json.js";
 import type { Request, Terminal, ToolCall } from "../types.js";
 import { itemNamed, keyCancelledBy } from "./items.js";
 
@@ -28,7 +28,7 @@ export function mistakeInV2(request: Request): Mistake | undefined {
   if (params.replayFrom != null && stringAt(params, "replayFrom", "type") !== "start") return "unknown-replay";
   const isOwed = (type: string): boolean =>
     type === "text" || type === "resource_link" || isAdvertisedContent(connection.features, type);
-  if (!objectsAt(params, "prompt").every(({ type }) => isOwed(String(type)))) return "unadvertised-content";
+  if (!objectsAt(params, "prompt").every(({ type }) => isOwed(asString(type)))) return "unadvertised-content";
   if (method === "session/set_config_option" && session) {
     const options = objectsAt(session.settings, "configOptions");
     if (!options.some((option) => optionIdOf(option) === params.configId)) return "unknown-option";

@@ -25,7 +25,9 @@ export class MistakeFold {
 
   requested(request: Request, version: VersionFold): void {
     const { method, probe } = request;
-    request.mistake = isProbe(probe) ? probe : this.evidentIn(request, version);
+    const evident = this.evidentIn(request, version);
+    // Nothing else about a request matters to an agent that does not have its method.
+    request.mistake = isProbe(probe) && evident !== "unknown-method" ? probe : evident;
     this.isPastHandshake ||= method !== "initialize" && this.connection.initializeResult !== undefined;
     request.follows = this.connection.provocation;
     // Only a request that worked before can show that failures did harm.

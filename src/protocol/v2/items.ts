@@ -1,10 +1,10 @@
 // The things that can outlive a turn: terminals, tool calls and children.
-import { type JsonObject, objectsAt, stringAt } from "../../support/json.js";
+import { asString, type JsonObject, objectsAt, stringAt } from "../../support/json.js";
 import { clip } from "../../support/text.js";
 
 /** Names an item within its session, as in `terminal t1`. */
 export const itemKey = (type: "terminal" | "tool_call" | "subagent", id: unknown): string =>
-  `${type} ${clip(String(id))}`;
+  `${type} ${clip(asString(id))}`;
 
 const ID_FIELDS = { terminal: "terminalId", tool_call: "toolCallId", subagent: "sessionId" } as const;
 const ITEMS_KEPT = 200;

@@ -2,6 +2,7 @@ import type { Request, Session } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { endsSession } from "../../protocol/methods.js";
 import { specV2 } from "../../protocol/sources.js";
+import { asString } from "../../support/json.js";
 import { show } from "../../support/text.js";
 
 export default defineRule({
@@ -17,7 +18,7 @@ export default defineRule({
   create({ report, pass, here, conversation }) {
     const closes = new Map<Session, Request>();
     const judge = (id: unknown, what: string): void => {
-      const session = conversation.connection.sessions.get(String(id));
+      const session = conversation.connection.sessions.get(asString(id));
       const root = session?.child?.root ?? session;
       const close = root?.closed ? closes.get(root) : undefined;
       if (!close) return;

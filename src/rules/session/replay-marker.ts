@@ -5,6 +5,7 @@ import { defineRule } from "../../judge/rule.js";
 import { isSpeech, isUsers } from "../../protocol/accessors.js";
 import { asksForReplay } from "../../protocol/methods.js";
 import { specV2 } from "../../protocol/sources.js";
+import { asString } from "../../support/json.js";
 
 /** What came between a resume and its reply. */
 interface Seen {
@@ -82,7 +83,7 @@ export default defineRule({
         else if (own.markers.length > 0 && (isSpeech(kind) || isUsers(kind))) own.late ??= here();
       },
       agentRequest({ params }) {
-        const restore = conversation.connection.sessions.get(String(params.sessionId))?.restore;
+        const restore = conversation.connection.sessions.get(asString(params.sessionId))?.restore;
         if (restore && !restore.request.ending && seenIn(restore).markers.length === 0)
           seenIn(restore).asked ??= here();
       },

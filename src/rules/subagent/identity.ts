@@ -1,7 +1,7 @@
 import type { Excerpt } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { objectsAt, stringAt } from "../../support/json.js";
+import { asString, objectsAt, stringAt } from "../../support/json.js";
 import { show } from "../../support/text.js";
 
 export default defineRule({
@@ -38,7 +38,7 @@ export default defineRule({
       settled({ method, result, endedAt }) {
         const isList = method === "session/list";
         const given = isList ? objectsAt(result, "sessions") : method === "session/new" && result ? [result] : [];
-        const parent = given.map(({ sessionId }) => parents.get(String(sessionId))).find(Boolean);
+        const parent = given.map(({ sessionId }) => parents.get(asString(sessionId))).find(Boolean);
         if (parent)
           report({
             subject: isList ? "listed" : "shared-id",

@@ -4,7 +4,7 @@ import { defineRule } from "../../judge/rule.js";
 import { isUsers } from "../../protocol/accessors.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { specV2 } from "../../protocol/sources.js";
-import { stringsIn } from "../../support/json.js";
+import { asString, stringsIn } from "../../support/json.js";
 import { LIMITS } from "../../support/limits.js";
 import { clip, show } from "../../support/text.js";
 
@@ -37,7 +37,7 @@ export default defineRule({
       },
       update({ kind, body, replay }) {
         if (keys.size + attempts.size === 0 || !isUsers(kind)) return;
-        if (replay && replayed.size < LIMITS.trackedItems) replayed.add(clip(String(body.messageId)));
+        if (replay && replayed.size < LIMITS.trackedItems) replayed.add(clip(asString(body.messageId)));
         if (stringsIn(body).some((text) => keys.has(text)))
           report({
             subject: "echoed",

@@ -4,6 +4,7 @@ import { PROMPT_KEPT } from "../../conversation/wire/prompts.js";
 import { defineRule } from "../../judge/rule.js";
 import { isUsers, textIn } from "../../protocol/accessors.js";
 import { specV2 } from "../../protocol/sources.js";
+import { asString } from "../../support/json.js";
 import { LIMITS } from "../../support/limits.js";
 import { groupBy } from "../../support/lists.js";
 import { clip } from "../../support/text.js";
@@ -42,7 +43,7 @@ export default defineRule({
         if (text)
           messages.push({
             sessionId,
-            id: clip(String(body.messageId)),
+            id: clip(asString(body.messageId)),
             text: clip(text, PROMPT_KEPT),
             replay,
             at: here(),

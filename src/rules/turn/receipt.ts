@@ -4,6 +4,7 @@ import type { Excerpt, ModelCall, Turn } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { isUsers } from "../../protocol/accessors.js";
 import { specV2 } from "../../protocol/sources.js";
+import { asString } from "../../support/json.js";
 import { LIMITS } from "../../support/limits.js";
 import { clip, show } from "../../support/text.js";
 import { outputOf } from "../explanations.js";
@@ -29,7 +30,7 @@ export default defineRule({
   create({ report, pass }) {
     const echoed = new Set<string>();
     const receipts = new Map<string, Turn>();
-    const keyOf = (sessionId: string, id: unknown): string => show([sessionId, clip(String(id))], 500);
+    const keyOf = (sessionId: string, id: unknown): string => show([sessionId, clip(asString(id))], 500);
     return {
       update({ sessionId, kind, body, replay }) {
         if (isUsers(kind) && !replay && echoed.size < LIMITS.trackedItems) echoed.add(keyOf(sessionId, body.messageId));

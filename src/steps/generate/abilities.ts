@@ -11,7 +11,7 @@ import {
 } from "../../protocol/accessors.js";
 import { agentFeaturesOf } from "../../protocol/handshake.js";
 import { findTool } from "../../stubs/model/tools.js";
-import { objectsAt } from "../../support/json.js";
+import { asString, objectsAt } from "../../support/json.js";
 import { RESTORE_FEATURES } from "../sessions.js";
 
 /** What a client may legally, and harmlessly, do with this agent. */
@@ -28,7 +28,7 @@ export interface Abilities {
 export function abilitiesOf({ initializeResult, session, tools = [] }: AgentProfile, settings: Settings): Abilities {
   const supports = (feature: string): boolean => isOn(agentFeaturesOf(initializeResult ?? {}), feature);
   const modeOption = modeOptionOf(session);
-  const chosen = modeOption && settings.set[String(optionIdOf(modeOption))];
+  const chosen = modeOption && settings.set[asString(optionIdOf(modeOption))];
   const own = typeof chosen === "string" ? chosen : (settings.mode ?? currentModeIn(session));
   const readOnly = (modeOption ? choicesOf(modeOption) : modeIdsOf(session?.modes)).find(soundsReadOnly);
   // Another model may be served from elsewhere.
@@ -42,7 +42,7 @@ export function abilitiesOf({ initializeResult, session, tools = [] }: AgentProf
     restarts: (["load", "resume"] as const).filter((how) => supports(RESTORE_FEATURES[how])),
     choices: options.flatMap((option) =>
       (typeof option.currentValue === "boolean" ? [true, false] : choicesOf(option)).map((value) => ({
-        [String(optionIdOf(option))]: value,
+        [asString(optionIdOf(option))]: value,
       })),
     ),
     modes: own !== undefined && readOnly !== undefined && !soundsReadOnly(own) ? { own, readOnly } : undefined,

@@ -1,5 +1,6 @@
 import { isFinal, isMessage, isSpeech, textIn } from "../../protocol/accessors.js";
 import type { JsonObject } from "../../support/json.js";
+import { asString } from "../../support/json.js";
 
 const TEXT_KEPT = 4000;
 
@@ -35,7 +36,7 @@ export class RecordedTurn {
     if (isSpeech(kind)) {
       const [round, key] = [this.currentRound(), isMessage(kind) ? "say" : "think"] as const;
       const text = textIn(update) ?? "";
-      const repeatsChunks = !String(kind).endsWith("_chunk") && text.startsWith(round[key]);
+      const repeatsChunks = !asString(kind).endsWith("_chunk") && text.startsWith(round[key]);
       round[key] = (repeatsChunks ? text : round[key] + text).slice(0, TEXT_KEPT);
     } else if (
       kind === "tool_call" ||
