@@ -43,8 +43,8 @@ test("the example scenario and rule run from the config", async () => {
 
 test("the example scenario files are valid, and those that need no tool of one's own pass", async () => {
   const run = (...flags) => reportFrom(["--scenario", "acp", ...flags], { cwd: project });
-  const { report, screen } = await run("--only", "ours/two-sessions");
-  expect([report.verdict, readdirSync(join(project, "acp")).length], screen).toEqual(["pass", 3]);
+  const { report, screen } = await run("--only", "ours/two-sessions", "--only", "ours/delegates");
+  expect([report.verdict, readdirSync(join(project, "acp")).length], screen).toEqual(["pass", 4]);
 });
 
 test.each(BLOCKS.filter(({ language }) => language === "jsonc"))("a config in $page is valid", async ({ text }) => {

@@ -4,6 +4,7 @@ import { FAULTS, REGISTRY_FAULTS } from "../../fixtures/faults/index.js";
 import { ALL_RULES } from "../../src/rules/index.js";
 import { groupBy } from "../../src/support/lists.js";
 import { SCENARIOS } from "../../suites/index.js";
+import { ROWS } from "../support/requirements-v2.js";
 
 const upTo = (last) => Array.from({ length: last }, (_, index) => index + 1);
 const REQUIREMENTS = Object.entries({
@@ -37,6 +38,14 @@ const REQUIREMENTS = Object.entries({
   "INFO-INVALIDREQ": [1],
 }).flatMap(([family, numbers]) => numbers.map((number) => `${family}-00${number}`));
 
+const IN_PART = [
+  ["V33", "That directories are ignored where they are not advertised: no message shows whether they were"],
+  ["V40", "Which of its three legal answers the prompt gets. Any one reply passes"],
+  ["V43", "That a refused change changes nothing: v2 has no stable request that reads the options"],
+  ["V47", "That the echo comes before the `idle`: it may come as late as the receipt, which has no fixed place"],
+  ["S14", "v1, where nothing shows which children a parent waits for"],
+];
+
 const code = (text) => `\`${text}\``;
 const prose = (text) => text.replace(/[*$]|(?<!\w)_/g, "\\$&");
 const table = (head, rows) =>
@@ -48,8 +57,8 @@ test("docs/rules.md is current", async () => {
     `## ${family}`,
     table(
       ["Rule", "Severity", "Holds that", "Fault"],
-      rules.map(({ id, source, severity, summary, needsModel }) => [
-        `${source ? `[${code(id)}](${source})` : code(id)}${needsModel ? " †" : ""}`,
+      rules.map(({ id, source, severity, summary, needsModel, protocolVersion }) => [
+        `${source ? `[${code(id)}](${source})` : code(id)}${needsModel ? " †" : ""}${protocolVersion ? ` (v${protocolVersion})` : ""}`,
         severity,
         prose(summary),
         [...FAULTS, ...REGISTRY_FAULTS]
@@ -74,16 +83,17 @@ test("docs/rules.md is current", async () => {
     ],
   );
   const key =
-    "A rule links to its source, if it has one, and † marks those that need the scripted model. A rule may give a finding another\nseverity than its usual one. `acp-check explain <rule>` gives the fix, and `acp-check demo --fault <name>` shows the finding.";
+    "A rule links to its source, if it has one, and † marks those that need the scripted model. One that is marked with a\nversion does not apply in the other. A rule may give a finding another severity than its usual one.\n`acp-check explain <rule>` gives the fix, and `acp-check demo --fault <name>` shows the finding.";
   await expect(page("# Rules", key, severities, ...families)).toMatchFileSnapshot("../../docs/rules.md");
 });
 
 test("docs/scenarios.md is current", async () => {
   const rows = SCENARIOS.toSorted((a, b) => a.id.localeCompare(b.id, "en")).map(
-    ({ id, summary, needsModel, features = [], optIn, needsOwnHome }) => [
+    ({ id, summary, needsModel, features = [], optIn, needsOwnHome, protocolVersion }) => [
       code(id),
       prose(summary),
       [
+        protocolVersion && `v${protocolVersion}`,
         optIn && "`--include`",
         needsOwnHome && "`home` or `--include`",
         needsModel && "`--scripted-model`",
@@ -94,7 +104,7 @@ test("docs/scenarios.md is current", async () => {
     ],
   );
   const lead =
-    "Every rule watches every scenario. One that needs a capability which the agent lacks starts no process.";
+    "Every rule watches every scenario. One that needs a capability which the agent lacks starts no process. In v2,\na `session/load` is a `session/resume` with a replay.";
   await expect(page("# Scenarios", lead, table(["Scenario", "What happens", "Needs"], rows))).toMatchFileSnapshot(
     "../../docs/scenarios.md",
   );
@@ -109,9 +119,31 @@ test("docs/requirements.md is current, and every requirement has a rule", async 
       .map((rule) => code(rule.id))
       .join(", "),
   ]);
-  const lead =
-    "The stable v1 requirements of the official kit, `agentclientprotocol/acp-tck`, and the [rules](rules.md) that cover them.\nIts 20 requirements on subagents are left out, since Desktop is not known to offer that capability.";
-  await expect(page("# Requirements", lead, table(["Requirement", "Rules"], rows))).toMatchFileSnapshot(
-    "../../docs/requirements.md",
-  );
+  expect(ROWS.map(({ id }) => id)).toEqual([...upTo(83).map((n) => `V${n}`), ...upTo(19).map((n) => `S${n}`)]);
+  expect(ALL_RULES.map(({ id }) => id)).toEqual(expect.arrayContaining(ROWS.flatMap(({ rules }) => rules)));
+  expect(SCENARIOS.map(({ id }) => id)).toEqual(expect.arrayContaining(ROWS.flatMap(({ scenarios }) => scenarios)));
+  const rowsOf = (letter) =>
+    table(
+      ["Row", "About", "Rules", "Scenarios"],
+      ROWS.filter(({ id }) => id.startsWith(letter)).map(({ id, about, rules, scenarios }) => [
+        id,
+        about,
+        ...[rules, scenarios].map((ids) => ids.map(code).join(", ")),
+      ]),
+    );
+  await expect(
+    page(
+      "# Requirements",
+      "Which [rules](rules.md) cover the stable requirements of the official kit, `agentclientprotocol/acp-tck`.",
+      "## Protocol v1",
+      table(["Requirement", "Rules"], rows),
+      "## Protocol v2",
+      "Each row stands for one or more of the kit's requirements. What only the unstable schema has is left out.",
+      rowsOf("V"),
+      "## Subagents",
+      rowsOf("S"),
+      "## Judged in part",
+      table(["Row", "What is left out, and why"], IN_PART),
+    ),
+  ).toMatchFileSnapshot("../../docs/requirements.md");
 });

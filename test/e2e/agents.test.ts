@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { lint } from "../../src/index.js";
+import { RULES } from "../../src/rules/index.js";
 import { faulty, folderWith, odd, outcomeOf, reportFrom, SAMPLE, slowToStart } from "../support/cli.js";
 import { faultsOf } from "../support/traces.js";
 
@@ -12,9 +13,9 @@ test("the demo passes, and a scenario that does not apply starts no process", as
   const { report, exitCode, screen } = await reportFrom(["demo", "--trace-dir", traces]);
   expect(faultsOf(report), screen).toEqual([]);
   expect(exitCode).toBe(0);
-  expect(report.rules.filter(({ id, outcome }) => id.startsWith("cancel/") && outcome !== "passed")).toEqual([]);
+  const ofV1 = report.rules.filter((_, index) => RULES[index].protocolVersion !== 2);
   // Every other rule has its passing case here.
-  expect(report.rules.flatMap(({ id, outcome }) => (outcome === "passed" ? [] : id)).sort()).toEqual([
+  expect(ofV1.flatMap(({ id, outcome }) => (outcome === "passed" ? [] : id)).sort()).toEqual([
     "auth/authenticate",
     "auth/logout",
     "auth/required-code",

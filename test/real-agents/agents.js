@@ -31,12 +31,12 @@ export function insistOnIsolation() {
   if (obstacle) throw new Error(obstacle);
 }
 
-export function checkRealAgent(name, bin = BIN) {
+export function checkRealAgent(name, bin = BIN, ...flags) {
   insistOnIsolation();
   const config = join(FOLDER, name in MORE_AGENTS ? "more" : "", `${name}.config.json`);
   const PATH = [join(installFolderOf(name), "node_modules/.bin"), process.env.PATH].join(delimiter);
   const startedAt = performance.now();
-  const { stdout, stderr } = spawnSync(process.execPath, [bin, "--config", config, "--json", "-"], {
+  const { stdout, stderr } = spawnSync(process.execPath, [bin, "--config", config, "--json", "-", ...flags], {
     encoding: "utf8",
     env: { ...process.env, PATH },
   });

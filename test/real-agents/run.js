@@ -1,14 +1,18 @@
 // Checks the first four real agents, or any that are named, and compares the outcomes that do not depend on a race.
 import assert from "node:assert/strict";
-import { AGENTS, checkRealAgent } from "./agents.js";
+import { AGENTS, BIN, checkRealAgent } from "./agents.js";
 
 /** Whether these give an error can depend on a race inside the agent. */
-const RACY = /^(cancel\/|process\/hang|session\/(close|isolation))/;
+const RACY = /^(cancel\/|process\/hang|turn\/not-inserted|session\/(close|isolation))/;
+
+const WITH_CHILDREN = ["announced", "identity", "messages", "state", "cancel", "text"].map(
+  (name) => `subagent/${name}`,
+);
 
 /** `errors` are the only other rules that give one. */
 const EXPECTED = {
   claude: {
-    errors: [],
+    errors: ["subagent/read-only"],
     failed: ["turn/max-tokens", "tool/absolute-paths"],
     passed: [
       "model/history",
@@ -23,6 +27,7 @@ const EXPECTED = {
       "turn/plan",
       "cancel/tool-process-stopped",
       "desktop/no-modes",
+      ...WITH_CHILDREN,
     ],
   },
   codex: {
@@ -43,6 +48,8 @@ const EXPECTED = {
       "desktop/no-modes",
       "tool/write-works",
       "tool/file-change",
+      "subagent/read-only",
+      ...WITH_CHILDREN,
     ],
   },
   gemini: {
@@ -110,6 +117,43 @@ const EXPECTED = {
     ],
   },
 };
+const PASSED_IN_V2 = [
+  ...WITH_CHILDREN,
+  "subagent/mirror",
+  "turn/receipt",
+  "turn/while-busy",
+  "turn/model-error",
+  "permission/withdrawn",
+  "tool/patch",
+  "tool/terminal-data",
+  "tool/background",
+  "tool/cancel",
+  "desktop/command-output",
+];
+const EXPECTED_IN_V2 = {
+  claude: {
+    errors: [
+      "jsonrpc/error-code",
+      "session/replay-marker",
+      "turn/idempotency",
+      "subagent/read-only",
+      "subagent/resume",
+    ],
+    failed: ["turn/max-tokens", "turn/background-field"],
+    passed: [...PASSED_IN_V2, "turn/refusal", "cancel/held-prompt"],
+  },
+  codex: {
+    errors: ["jsonrpc/error-code"],
+    failed: [
+      "schema/open-enum",
+      "turn/max-tokens",
+      "turn/refusal",
+      "turn/background-field",
+      "cancel/tool-process-stopped",
+    ],
+    passed: [...PASSED_IN_V2, "session/replay-marker", "turn/idempotency", "subagent/read-only", "subagent/resume"],
+  },
+};
 /** Of the first four. */
 const PASSED_BY_ALL = [
   "schema/valid",
@@ -133,11 +177,10 @@ const PASSED_BY_ALL = [
   "turn/queued",
 ];
 
-const named = process.argv.slice(2);
-for (const name of named.length > 0 ? named : AGENTS) {
-  const { report, screen, seconds } = checkRealAgent(name);
+function compare(agent, { errors, failed, passed }, ...flags) {
+  const { report, screen, seconds } = checkRealAgent(agent, BIN, ...flags);
+  const name = [agent, ...flags].join(" ");
   console.log(`\n==== ${name}: ${seconds.toFixed(0)} s\n${screen}`);
-  const { errors, failed, passed } = EXPECTED[name];
   const erring = new Set(
     report.findings.filter(({ severity, rule }) => severity === "error" && !RACY.test(rule)).map(({ rule }) => rule),
   );
@@ -151,8 +194,14 @@ for (const name of named.length > 0 ? named : AGENTS) {
   assert.ok(swept.length >= 25, `${name}: the sweep's trials`);
   for (const [outcome, ids] of Object.entries({
     failed,
-    passed: [...passed, ...(AGENTS.includes(name) ? PASSED_BY_ALL : [])],
+    passed: [...passed, ...(AGENTS.includes(agent) ? PASSED_BY_ALL : [])],
   })) {
     for (const id of ids) assert.equal(report.rules.find((rule) => rule.id === id).outcome, outcome, `${name}: ${id}`);
   }
+}
+
+const named = process.argv.slice(2);
+for (const name of named.length > 0 ? named : AGENTS) {
+  compare(name, EXPECTED[name]);
+  if (name in EXPECTED_IN_V2) compare(name, EXPECTED_IN_V2[name], "--protocol", "2");
 }

@@ -319,3 +319,26 @@ test("a method that v2 dropped is an unknown one, whatever else is wrong with th
   const setMode = request("session/set_mode", { sessionId: "invented", modeId: "ask" }, "unknown-session");
   expect(faultsOf(judge([PLAIN, setMode, error(-32601)]))).toEqual([]);
 });
+
+test("a replay need not hold an answer that the next prompt cut off", () => {
+  const cutOff = [script(true), begun(), asksModel("text", { text: "One, two" }), modelHolds, chunk("One")];
+  const steered = [prompt(), modelEnds(true), echo("u2"), receipt("u2"), chunk("Yes", S, "m2"), IDLE];
+  const replayed = [REPLAY, echo(), echo("u2"), message("Yes"), marker(), STILL, ok()];
+  expect(judge([OPEN, cutOff, steered, replayed]).findings).toEqual([]);
+});
+
+test("a baseline entry holds in its own version, and one with none is of v1", () => {
+  const steps = [BEGUN, IDLE];
+  const [{ rule, subject }] = judge(steps).findings;
+  const judged = (version) => judge(steps, undefined, { baseline: [{ rule, subject, ...version }] });
+  expect(judged({}).findings.map(({ protocolVersion, known }) => [protocolVersion, known])).toEqual([[2, undefined]]);
+  expect(judged({}).staleBaseline).toEqual([]);
+  expect(judged({ protocolVersion: 2 }).findings).toMatchObject([{ known: true }]);
+});
+
+test("no rule that holds in v2 speaks for Desktop there", () => {
+  const inV2 = RULES.filter(({ protocolVersion }) => protocolVersion !== 1).map((rule) => ({ ...rule, ...rule.inV2 }));
+  expect(
+    inV2.filter(({ summary, fix, unexercised }) => /Desktop/.test(summary + fix + unexercised)).map(({ id }) => id),
+  ).toEqual([]);
+});

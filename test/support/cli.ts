@@ -14,6 +14,7 @@ export const odd = (name, ...args) => [process.execPath, join(ROOT, "test/agents
 export const quirky = (name, ...args) => [process.execPath, join(ROOT, "test/agents/quirky.js"), name, ...args];
 /** Slow enough that its processes are passed on from one scenario to the next. */
 export const slowToStart = (command) => ["sh", "-c", 'sleep 1.6; exec "$@"', "sh", ...command];
+export const oddV2 = (...habits) => [process.execPath, join(ROOT, "test/agents/odd-v2.js"), ...habits];
 export const aiSdk = (...args) => [process.execPath, join(ROOT, "test/agents/ai-sdk.js"), ...args];
 export const unfamiliar = (...habits) => [process.execPath, join(ROOT, "test/agents/unfamiliar.js"), ...habits];
 export const only = (...ids) => ids.flatMap((id) => ["--only", id]);

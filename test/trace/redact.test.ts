@@ -122,3 +122,20 @@ test("a tool's result that is cut inside a secret keeps none of it", async () =>
   expect(trace).toContain('"toolResult":"…[redacted] xxx');
   expect(trace).not.toContain(TOKEN.slice(-10));
 });
+
+test.each([
+  ["a chunk", (data) => ({ sessionUpdate: "terminal_output_chunk", data })],
+  ["a snapshot", (data) => ({ sessionUpdate: "terminal_update", output: { data } })],
+])("a secret is removed from %s of a terminal's output", (_, carrying) => {
+  const printing = (text) => ({
+    method: "session/update",
+    params: { sessionId: "s1", update: { terminalId: "x1", ...carrying(btoa(text)) } },
+  });
+  const line = wire(knowing({ API_KEY: TOKEN }), printing(`\xff is ${TOKEN}\n`), "agent");
+  expect(JSON.parse(line)).toMatchObject(printing("\xff is [redacted]\n"));
+});
+
+test("all that auth/login carries in _meta is removed", () =>
+  expect(
+    wire(knowing({}), { id: 1, method: "auth/login", params: { methodId: "key", _meta: { anything: TOKEN } } }),
+  ).not.toContain(TOKEN));

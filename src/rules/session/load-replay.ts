@@ -17,7 +17,9 @@ function missingFrom({ history, before }: Restore): string | undefined {
   if (prompt !== undefined) return `the user's message ${show(prompt, 60)}`;
   // Without the model's own words, a notice that is rightly not stored could be taken for the answer.
   const answer = history
-    .flatMap((turn) => turn.modelCalls.at(-1)?.text ?? [])
+    .flatMap((turn) => turn.modelCalls.slice(-1))
+    // A later prompt may have cut it off.
+    .flatMap(({ text, heldAt, hungUp }) => (heldAt && hungUp ? [] : (text ?? [])))
     .find((text) => lacks(before.agent, text));
   if (answer !== undefined) return `the agent's message ${show(answer, 60)}`;
   return before.agent === "" && history.some(({ text }) => text !== "") ? "the agent's messages" : undefined;

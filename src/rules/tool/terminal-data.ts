@@ -14,10 +14,14 @@ export default defineRule({
   keyword: "MUST",
   unexercised: "the agent sent no output of a terminal",
   create: ({ report, pass, here }) => ({
-    terminal({ terminal, body, data }) {
+    terminal({ terminal, body, data, turn }) {
       if (data === undefined) return;
       if (!isBase64(data))
-        report({ subject: "base64", message: `The data of a ${body.sessionUpdate} is not base64 by itself.` });
+        report({
+          subject: "base64",
+          message: `The data of a ${body.sessionUpdate} is not base64 by itself.`,
+          cause: [turn?.at],
+        });
       else if (body.sessionUpdate === "terminal_output_chunk" && terminal.exitedAt)
         report({
           subject: "after-exit",
