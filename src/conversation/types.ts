@@ -21,6 +21,8 @@ export interface Timeout {
   at: Excerpt;
   waitedMs: number;
   silentMs: number;
+  /** Some of the turn's answer had come. */
+  hadText: boolean;
   stderr: string[];
   /** The lines of `stderr` that came after the request, and so may be about it. */
   stderrSince: string[];

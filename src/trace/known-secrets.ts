@@ -23,6 +23,15 @@ function isPublic(value: string): boolean {
 /** A path that begins with a secret is still an absolute one afterwards. */
 const standInFor = (secret: string): string => (/^(\/|[A-Za-z]:[\\/]+)/.exec(secret)?.[0] ?? "") + REDACTED;
 
+/** A secret that happens to overlap one of the harness's marks must not take it along. */
+function aroundMarks(text: string, change: (part: string) => string): string {
+  if (!text.includes(CANARY)) return change(text);
+  return text
+    .split(MARKS)
+    .map((part, index) => (index % 2 === 1 ? part : change(part)))
+    .join("");
+}
+
 /** The values that are known to be secret, in each form in which they may turn up. */
 export class KnownSecrets {
   private forms: string[] = [];
@@ -52,13 +61,7 @@ export class KnownSecrets {
   }
 
   remove(text: string): string {
-    // A secret that happens to overlap one of the harness's marks must not take it along.
-    if (text.includes(CANARY))
-      return text
-        .split(MARKS)
-        .map((part, index) => (index % 2 === 1 ? part : this.replaceIn(part)))
-        .join("");
-    return this.replaceIn(text);
+    return aroundMarks(text, (part) => this.replaceIn(part));
   }
 
   private replaceIn(text: string): string {
@@ -81,8 +84,9 @@ export class KnownSecrets {
   }
 
   removeFromBytes(base64: string): string {
-    let clean = Buffer.from(base64, "base64").toString("latin1");
-    for (const form of this.forms) clean = clean.replaceAll(Buffer.from(form).toString("latin1"), REDACTED);
+    const clean = aroundMarks(Buffer.from(base64, "base64").toString("latin1"), (part) =>
+      this.forms.reduce((text, form) => text.replaceAll(Buffer.from(form).toString("latin1"), REDACTED), part),
+    );
     return Buffer.from(clean, "latin1").toString("base64");
   }
 

@@ -47,12 +47,15 @@ function judged({ header, events }) {
 const reportOn = (...results) => reportOf(results, RULES, {});
 const keysOf = ({ findings }) => findings.map(({ rule, subject }) => `${rule} ${subject}`);
 
+const SOME_IN_V2 = ["turn/text", "cancel/mid-stream", "cancel/unanswered", "tool/rounds", "session/load", "subagent"];
+
 let traces;
 let moments;
 let goodTurns;
 beforeAll(async () => {
   traces = [
     ...(await tracesOf({ command: [...SAMPLE, "--model"], scriptedModel: true, isolate: true })),
+    ...(await tracesOf({ command: [...SAMPLE, "--model"], scriptedModel: true, protocol: 2, only: SOME_IN_V2 })),
     ...(await tracesOf({ command: SAMPLE, isolate: true })),
     ...(await tracesOf({ command: slowToStart(SAMPLE) })),
   ];

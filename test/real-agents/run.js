@@ -5,7 +5,7 @@ import { AGENTS, BIN, checkRealAgent } from "./agents.js";
 /** Whether these give an error can depend on a race inside the agent. */
 const RACY = /^(cancel\/|process\/hang|turn\/not-inserted|session\/(close|isolation))/;
 
-const WITH_CHILDREN = ["announced", "identity", "messages", "state", "cancel", "text"].map(
+const WITH_CHILDREN = ["announced", "identity", "messages", "state", "permission", "cancel", "text"].map(
   (name) => `subagent/${name}`,
 );
 
@@ -105,7 +105,7 @@ const EXPECTED = {
     passed: ["desktop/command-runs", "tool/write-works"],
   },
   opencode: {
-    errors: ["capability/fs"],
+    errors: ["capability/fs", "subagent/permission"],
     failed: ["turn/max-tokens", "turn/plan", "tool/absolute-paths", "tool/output-growth", "mcp/isolation"],
     passed: [
       "model/history",

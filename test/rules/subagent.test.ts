@@ -5,6 +5,7 @@ import * as v1 from "../support/traces.js";
 import {
   asksModel,
   cancel,
+  effect,
   error,
   faultsOf,
   judge,
@@ -63,6 +64,7 @@ const DELEGATED = [
   both("running"),
   childAsks,
 ];
+const CHILD_CALLS = [DELEGATED, modelEnds(), effect("expected"), serves("tools", { script: 2, calls: ["shell"] })];
 const CHILD_HELD = [DELEGATED, modelHolds];
 const choices = (...values) =>
   update(
@@ -124,6 +126,11 @@ testRules(
         value: [v1.opened({}, {}, { subagents: {} }), prompt(), about({ state: { state: "busy" } })],
       },
       unexercised: AT_WORK,
+    },
+    "subagent/permission": {
+      passes: [CHILD_CALLS, call({ title: "Run" }, CHILD), permission(CHILD)],
+      fails: { "never-asked": [CHILD_CALLS, wait(60_000), { event: "timeout", id: 3, waitedMs: 60_000 }] },
+      unexercised: CHILD_CALLS,
     },
     "subagent/cancel": {
       passes: [CHILD_HELD, cancel("child", CHILD), modelEnds(true), ends("cancelled"), serves("text"), chunk(), IDLE],

@@ -128,7 +128,7 @@ test("what could do harm is left out, and named", async () => {
 
 test.each([
   [[t.OPEN], /holds no prompt/],
-  [[t.greeted({ protocolVersion: 2 }), t.TURN], /Only v1/],
+  [[t.greeted({ protocolVersion: 7 }), t.TURN], /neither protocol v1 nor v2/],
   [[t.OPEN, Array(500).fill(t.TURN)], /limit of 500/],
 ])("a recording that cannot be replayed is refused (%#)", async (trace, message) => {
   const { stderr, exitCode } = await cli(["--replay", "t.ndjson", "--", ...SAMPLE], {

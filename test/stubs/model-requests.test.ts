@@ -145,7 +145,7 @@ describe("telling a turn from a side call", () => {
 
 describe("finding and filling in tools", () => {
   const called = (step, tools, overrides = {}) =>
-    callsFor(step, tools, overrides, "/work").map(({ name, input }) => [name, input]);
+    callsFor(step, { tools }, overrides, "/work").map(({ name, input }) => [name, input]);
 
   test("prefers the shell to its neighbours, and fills in what is required", () => {
     const tools = [
@@ -239,7 +239,7 @@ describe("finding and filling in tools", () => {
   test("an edit tool that is named as the write tool gets the text as new text, and is not held to make the file", () => {
     const tools = [tool("edit_file", { path: STRING, old_string: STRING, new_string: STRING })];
     expect(
-      callsFor({ write: { path: "new.txt", content: "b" } }, tools, { write: { name: "edit_file" } }, "/work"),
+      callsFor({ write: { path: "new.txt", content: "b" } }, { tools }, { write: { name: "edit_file" } }, "/work"),
     ).toMatchObject([{ kind: "edit", input: { path: "new.txt", old_string: "", new_string: "b" } }]);
   });
 

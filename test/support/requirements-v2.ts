@@ -91,7 +91,7 @@ S5 | The two views of a message | subagent/messages | subagent/children
 S6 | A child's task | subagent/messages | subagent/children
 S7 | A child's options | subagent/read-only | subagent/children
 S8 | A child's messages and states | schema/valid subagent/state | subagent/children
-S9 | A child's work and requests | subagent/state | subagent/children
+S9 | A child's work and requests | subagent/state subagent/permission | subagent/children
 S10 | A cancel of a child | subagent/cancel | subagent/children
 S11 | Other requests that name a child | jsonrpc/error-code | subagent/children
 S12 | No close or delete of a child | subagent/read-only | subagent/children

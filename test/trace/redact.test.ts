@@ -139,3 +139,9 @@ test("all that auth/login carries in _meta is removed", () =>
   expect(
     wire(knowing({}), { id: 1, method: "auth/login", params: { methodId: "key", _meta: { anything: TOKEN } } }),
   ).not.toContain(TOKEN));
+
+test("a mark in a terminal's output outlives a secret that is a piece of it", () => {
+  const data = btoa("acp-check-canary-output-of-job-2130abcd");
+  const message = { method: "session/update", params: { update: { terminalId: "x1", data } } };
+  expect(wire(knowing({ API_KEY: "job-2130" }), message, "agent")).toContain(data);
+});

@@ -17,10 +17,10 @@ export default defineRule({
   unexercised: "the trace shows no end of the agent that could be judged",
   create: ({ report, pass, conversation }) => ({
     process(connection) {
-      const { exit, stderr, otherVersion, initializeResult } = connection;
+      const { exit, stderr, speaksOnly, initializeResult } = connection;
       if (!exit) return;
       if (!exit.unprompted) return pass();
-      if (otherVersion !== undefined || quitForSetup(connection, conversation)) return;
+      if (speaksOnly !== undefined || quitForSetup(connection, conversation)) return;
       const { awaited } = exit;
       const provocation = awaited ? (awaited.mistake ?? awaited.follows) : connection.provocation;
       const when = awaited ? `while ${awaited.method} was awaited` : "with no request open";

@@ -32,7 +32,7 @@ export default defineRule({
         for (const request of unanswered) {
           const { timeout, method, turn, at } = request;
           if (!timeout || !isHang(request, conversation)) continue;
-          const progress = turn?.text ? " Its text had arrived." : "";
+          const progress = timeout.hadText ? " Its text had arrived." : "";
           const ignored = turn?.givingUpAt && !turn.repliedAt ? " A cancel did not end it either." : "";
           report({
             subject: method,

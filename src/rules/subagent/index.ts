@@ -3,9 +3,10 @@ import cancel from "./cancel.js";
 import identity from "./identity.js";
 import messages from "./messages.js";
 import mirror from "./mirror.js";
+import permission from "./permission.js";
 import readOnly from "./read-only.js";
 import resume from "./resume.js";
 import state from "./state.js";
 import text from "./text.js";
 
-export const subagentRules = [announced, identity, messages, state, mirror, cancel, readOnly, resume, text];
+export const subagentRules = [announced, identity, messages, state, permission, mirror, cancel, readOnly, resume, text];
