@@ -19,7 +19,7 @@ const textOf = (json: JsonObject): string | undefined => stringAt(json, "params"
 
 /**
  * Most of a turn is lines that differ only in their text, and parsing them whole is most of the cost of a run.
- * Once two such lines have been parsed, those that follow have only their text parsed. Each is still judged in full.
+ * Once two such lines have been parsed, those that follow have only their text parsed.
  */
 export class ChunkPattern {
   private frame: Frame | undefined;
@@ -27,6 +27,11 @@ export class ChunkPattern {
   private firstText: string | undefined;
   /** Set once the gap in the frame has proved to be the text. */
   private chunk: Chunk | undefined;
+
+  /** The same object for all the lines that `read` takes for one pattern. */
+  get identity(): object | undefined {
+    return this.frame;
+  }
 
   /** What `JSON.parse` would give, or nothing for a line of another pattern. */
   read(line: string): JsonObject | undefined {

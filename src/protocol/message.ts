@@ -5,7 +5,7 @@ import { ChunkPattern } from "./chunk-pattern.js";
 export type MessageKind = "request" | "notification" | "response";
 
 export type Reading =
-  | { fault?: undefined; kind: MessageKind; json: JsonObject }
+  | { fault?: undefined; kind: MessageKind; json: JsonObject; pattern?: object }
   /** A response with other bytes around it. Acting on it saves a timeout that would hide the cause. */
   | { fault: "fused"; kind: "response"; json: JsonObject }
   | { fault: "blank" | "not-json" | "not-message" | "batch"; kind?: undefined; json?: undefined }
@@ -19,7 +19,7 @@ let lastReading: Reading = { fault: "blank" };
 export function readLine(line: string): Reading {
   if (line !== lastLine) {
     const json = chunks.read(line);
-    lastReading = json ? { kind: "notification", json } : parseLine(line);
+    lastReading = json ? { kind: "notification", json, pattern: chunks.identity } : parseLine(line);
     if (!json && lastReading.kind === "notification") chunks.learn(line, lastReading.json);
     lastLine = line;
   }

@@ -84,8 +84,11 @@ export class KnownSecrets {
   }
 
   removeFromBytes(base64: string): string {
+    // A secret may itself be base64, and would then stand in the encoded text as it is.
+    const decoded = this.forms.filter((form) => base64.includes(form)).map((form) => Buffer.from(form, "base64"));
+    const secrets = [...this.forms.map((form) => Buffer.from(form)), ...decoded];
     const clean = aroundMarks(Buffer.from(base64, "base64").toString("latin1"), (part) =>
-      this.forms.reduce((text, form) => text.replaceAll(Buffer.from(form).toString("latin1"), REDACTED), part),
+      secrets.reduce((text, bytes) => text.replaceAll(bytes.toString("latin1"), REDACTED), part),
     );
     return Buffer.from(clean, "latin1").toString("base64");
   }

@@ -1,5 +1,5 @@
 import { parseLine } from "../protocol/message.js";
-import { isBase64 } from "../protocol/v2/items.js";
+import { isBase64, terminalDataIn } from "../protocol/v2/items.js";
 import { dig, isObject, type JsonObject, mapStrings } from "../support/json.js";
 import { blankCredentials, mayHoldCredentials } from "./credentials.js";
 import type { TraceEvent, WireEvent } from "./events.js";
@@ -69,7 +69,7 @@ export class Redactor {
   private wire(event: WireEvent): WireEvent {
     const fromClient = event.from === "client";
     const mayHoldSecrets =
-      mayHoldCredentials(event.line, fromClient) || event.line.includes("terminalId") || this.secrets.areIn(event.line);
+      mayHoldCredentials(event.line, fromClient) || this.mayHoldOutput(event.line) || this.secrets.areIn(event.line);
     if (!mayHoldSecrets) return event;
     const line = this.line(event.line, fromClient);
     if (line === event.line) return event;
@@ -77,15 +77,17 @@ export class Redactor {
     return { ...event, line, ...(event.base64 && { base64: this.secrets.removeFromBytes(event.base64) }) };
   }
 
-  /** Returns whether there was anything to remove. Data that was no base64 stays so. */
-  private clearTerminalOutput(update: unknown): boolean {
-    const holder = isObject(update) && "terminalId" in update ? (update.output ?? update) : undefined;
-    if (!isObject(holder) || typeof holder.data !== "string") return false;
-    const { data } = holder;
+  private mayHoldOutput(line: string): boolean {
+    // A search is quick if its first letter is rare, as this one is in a chunk.
+    return line.includes("lId") && line.includes("terminalId");
+  }
+
+  /** Data that was no base64 stays so. */
+  private terminalData(data: string): string {
     const clean = this.secrets.removeFromBytes(data);
-    if (clean === Buffer.from(data, "base64").toString("base64")) return false;
-    holder.data = isBase64(data) ? clean : `${clean}?`;
-    return true;
+    const wasClean = clean === Buffer.from(data, "base64").toString("base64");
+    if (isBase64(data)) return wasClean ? data : clean;
+    return wasClean ? this.secrets.remove(data) : `${clean}?`;
   }
 
   private line(line: string, fromClient: boolean): string {
@@ -93,10 +95,14 @@ export class Redactor {
     if (!json || fault) return this.secrets.remove(line);
     const { changed, secrets } = blankCredentials(json, fromClient);
     if (fromClient) this.secrets.learn(secrets);
-    const wasInOutput = this.clearTerminalOutput(dig(json, "params", "update"));
-    if (!changed && !wasInOutput && !this.secrets.areIn(line)) return line;
+    const update = dig(json, "params", "update");
+    const data = isObject(update) && "terminalId" in update ? terminalDataIn(update) : undefined;
+    const cleanData = data && this.terminalData(data);
+    if (!changed && cleanData === data && !this.secrets.areIn(line)) return line;
     // Only what is inside strings is replaced, so that the line is still the same JSON and the same method.
-    const clean = mapStrings(json, (text) => this.secrets.remove(text)) as JsonObject;
+    const clean = mapStrings(json, (text) =>
+      cleanData && text === data ? cleanData : this.secrets.remove(text),
+    ) as JsonObject;
     return JSON.stringify(typeof json.method === "string" ? { ...clean, method: json.method } : clean);
   }
 }

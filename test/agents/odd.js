@@ -1,4 +1,4 @@
-// Agents on no SDK, for tests and benchmarks: odd.js NAME [ARGUMENT].
+// Agents on no SDK, for tests and benchmarks: odd.js NAME [ARGUMENT [v2]].
 import { spawn } from "node:child_process";
 import { randomBytes, randomUUID } from "node:crypto";
 import { once } from "node:events";
@@ -6,12 +6,17 @@ import { closeSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { setTimeout as pause } from "node:timers/promises";
 
-const [, , name, argument] = process.argv;
+const [, , name, argument, version] = process.argv;
+const isV2 = version === "v2";
 const line = (message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`;
 const send = (message) => process.stdout.write(line(message));
 const update = (sessionId, fields) => line({ method: "session/update", params: { sessionId, update: fields } });
 const chunk = (sessionId, text = "Hello. ") =>
-  update(sessionId, { sessionUpdate: "agent_message_chunk", content: { type: "text", text } });
+  update(sessionId, {
+    sessionUpdate: "agent_message_chunk",
+    messageId: isV2 ? "m1" : undefined,
+    content: { type: "text", text },
+  });
 const linger = () => setTimeout(() => process.exit(), 120_000);
 const never = () => new Promise(linger);
 
@@ -81,10 +86,21 @@ const TURNS = {
 };
 
 const sessions = new Map();
+async function turnInV2(id, { sessionId, prompt }) {
+  const report = (fields) => process.stdout.write(update(sessionId, fields));
+  report({ sessionUpdate: "user_message", messageId: `u${id}`, content: prompt });
+  send({ id, result: { messageId: `u${id}` } });
+  report({ sessionUpdate: "state_update", state: "running" });
+  await TURNS[name](sessionId);
+  report({ sessionUpdate: "state_update", state: "idle", stopReason: "end_turn" });
+}
+
 async function answer({ id, method, params }) {
   if (method === "session/cancel") sessions.get(params.sessionId)?.(true);
   if (id === undefined || !method) return;
   const fail = (code, data) => send({ id, error: { code, message: "No", data } });
+  if (method === "initialize" && isV2)
+    return send({ id, result: { protocolVersion: 2, info: { name, version: "1" }, capabilities: { session: {} } } });
   if (method === "initialize")
     return send({
       id,
@@ -97,6 +113,7 @@ async function answer({ id, method, params }) {
   }
   if (method !== "session/prompt") return fail(-32601);
   if (!sessions.has(params.sessionId)) return fail(-32002, { sessionId: params.sessionId });
+  if (isV2) return turnInV2(id, params);
   const cancelled = new Promise((resolve) => sessions.set(params.sessionId, resolve));
   send({ id, result: { stopReason: (await TURNS[name](params.sessionId, cancelled)) ?? "end_turn" } });
 }

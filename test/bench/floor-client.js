@@ -10,9 +10,9 @@ agent.stdout.setEncoding("utf8").on("data", (text) => {
   const lines = (unfinished + text).split("\n");
   unfinished = lines.pop();
   for (const line of lines) {
-    const { id, result } = JSON.parse(line);
+    const { id, result, params } = JSON.parse(line);
     if (id === 1) send(2, "session/prompt", { sessionId: result.sessionId, prompt: [] });
-    else if (id === 2) agent.stdin.end();
+    else if (result?.stopReason || params?.update.stopReason) agent.stdin.end();
   }
 });
 send(1, "session/new", {});

@@ -23,7 +23,7 @@ test("a line reads as it would alone, whatever came before it", () =>
   fc.assert(
     fc.property(fc.array(fc.tuple(fc.constantFrom(...FRAMES), fc.array(GAPS, { minLength: 3 }))), (runs) => {
       for (const line of runs.flatMap(([frame, gaps]) => gaps.map(frame)))
-        expect(readLine(line)).toEqual(parseLine(line));
+        expect({ ...readLine(line), pattern: undefined }).toEqual(parseLine(line));
     }),
     { numRuns: 500 },
   ));

@@ -342,3 +342,20 @@ test("no rule that holds in v2 speaks for Desktop there", () => {
     inV2.filter(({ summary, fix, unexercised }) => /Desktop/.test(summary + fix + unexercised)).map(({ id }) => id),
   ).toEqual([]);
 });
+
+test("chunks of one pattern are each counted if it is at fault, also after a sound pattern", () => {
+  const chunks = (more) =>
+    ["a", "b", "c", "d"].map((text) =>
+      update("agent_message_chunk", { messageId: "m1", content: { type: "text", text, ...more } }),
+    );
+  const { findings } = judge([BEGUN, chunks({}), chunks({ own: 1, annotations: { audience: ["all"] } }), IDLE]);
+  expect(
+    findings
+      .filter(({ rule }) => rule.startsWith("schema/"))
+      .map(({ rule, count }) => [rule, count])
+      .sort(),
+  ).toEqual([
+    ["schema/open-enum", 4],
+    ["schema/unknown-field", 4],
+  ]);
+});

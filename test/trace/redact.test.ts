@@ -142,6 +142,16 @@ test("all that auth/login carries in _meta is removed", () =>
 
 test("a mark in a terminal's output outlives a secret that is a piece of it", () => {
   const data = btoa("acp-check-canary-output-of-job-2130abcd");
-  const message = { method: "session/update", params: { update: { terminalId: "x1", data } } };
+  const message = {
+    method: "session/update",
+    params: { update: { sessionUpdate: "terminal_output_chunk", terminalId: "x1", data } },
+  };
   expect(wire(knowing({ API_KEY: "job-2130" }), message, "agent")).toContain(data);
+});
+
+test("a secret that is base64 leaves a terminal's output, which is still base64 then", () => {
+  const secret = btoa("user:password");
+  const update = { sessionUpdate: "terminal_output_chunk", terminalId: "x1", data: secret };
+  const line = wire(knowing({ API_KEY: secret }), { method: "session/update", params: { update } }, "agent");
+  expect(JSON.parse(line).params.update.data).toBe(btoa("[redacted]"));
 });

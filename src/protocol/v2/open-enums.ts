@@ -21,12 +21,7 @@ export function reservedValues(body: unknown, shape: Shape): ReservedValue[] {
 function walk(value: unknown, outer: Shape, path: string[], found: ReservedValue[]): void {
   if (outer.values) check(value, outer.values, path, found);
   if (!outer.hasParts) return;
-  const descend = (inner: unknown, shape: Shape, step: string): void => {
-    path.push(step);
-    walk(inner, shape, path, found);
-    path.pop();
-  };
-  if (Array.isArray(value) && outer.items) for (const item of value) descend(item, outer.items, "[]");
+  if (Array.isArray(value) && outer.items) for (const item of value) descend(item, outer.items, "[]", path, found);
   if (!isObject(value)) return;
   let shape: Shape | undefined = outer;
   while (shape?.tag && shape.variants && value[shape.tag] != null) {
@@ -39,8 +34,14 @@ function walk(value: unknown, outer: Shape, path: string[], found: ReservedValue
   }
   for (const name in value) {
     const child = shape?.fields?.get(name);
-    if (child && !child.unstable && (child.hasParts || child.values)) descend(value[name], child, name);
+    if (child && !child.unstable && (child.hasParts || child.values)) descend(value[name], child, name, path, found);
   }
+}
+
+function descend(value: unknown, shape: Shape, step: string, path: string[], found: ReservedValue[]): void {
+  path.push(step);
+  walk(value, shape, path, found);
+  path.pop();
 }
 
 function check(value: unknown, known: Map<unknown, Shape>, path: string[], found: ReservedValue[]): void {

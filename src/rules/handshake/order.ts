@@ -15,15 +15,15 @@ export default defineRule({
   keyword: "MUST",
   unexercised: "initialize did not succeed",
   create({ report, pass, conversation }) {
-    const beforeHandshake = (what: string): void => {
+    const beforeHandshake = (what: () => string): void => {
       const { offered, initializeResult } = conversation.connection;
       if (offered && !initializeResult)
-        report({ subject: "early", message: `The agent sent ${what} before initialize had succeeded.` });
+        report({ subject: "early", message: `The agent sent ${what()} before initialize had succeeded.` });
     };
     const greeted = new Set<Connection>();
     return {
-      agentRequest: ({ method }) => beforeHandshake(method),
-      update: ({ kind }) => beforeHandshake(`the update ${show(kind)}`),
+      agentRequest: ({ method }) => beforeHandshake(() => method),
+      update: ({ kind }) => beforeHandshake(() => `the update ${show(kind)}`),
       settled(request) {
         const { method, mistake, result, connection, at, endedAt } = request;
         if (method !== "initialize") return;

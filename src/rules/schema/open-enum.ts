@@ -4,6 +4,7 @@ import { specV2 } from "../../protocol/sources.js";
 import { reservedValues } from "../../protocol/v2/open-enums.js";
 import { clip, didYouMean, show } from "../../support/text.js";
 import { LOST_OUTPUT, READS_STOP_REASON } from "../explanations.js";
+import { unlessLikeSoundOne } from "./like-sound-one.js";
 
 export default defineRule({
   id: "schema/open-enum",
@@ -16,10 +17,10 @@ export default defineRule({
   keyword: "MUST",
   unexercised: "the agent sent no valid message",
   create: ({ report, pass, conversation }) => ({
-    message({ method, body, key, problem }) {
+    message: unlessLikeSoundOne(({ method, body, key, problem }) => {
       const shape =
         key === undefined || problem || conversation.connection.version === 1 ? undefined : shapeFor(key, 2);
-      if (!shape) return;
+      if (!shape) return false;
       const found = reservedValues(body, shape);
       if (found.length === 0) pass();
       for (const { field, value, unstable, defined } of found) {
@@ -39,6 +40,7 @@ export default defineRule({
             message: `In ${method}, ${field} is ${show(value)}, which the schema does not define.${didYouMean(value, defined)}`,
           });
       }
-    },
+      return found.length === 0;
+    }),
   }),
 });

@@ -3,6 +3,7 @@ import { shapeFor, strayFields } from "../../protocol/shapes.js";
 import { spec } from "../../protocol/sources.js";
 import { dig } from "../../support/json.js";
 import { clip, didYouMean } from "../../support/text.js";
+import { unlessLikeSoundOne } from "./like-sound-one.js";
 
 export default defineRule({
   id: "schema/unknown-field",
@@ -14,12 +15,12 @@ export default defineRule({
   covers: ["SCHEMA-002"],
   unexercised: "the agent sent no valid message",
   create: ({ report, pass, conversation }) => ({
-    message({ method, body, key, problem }) {
+    message: unlessLikeSoundOne(({ method, body, key, problem }) => {
       const shape = key === undefined || problem ? undefined : shapeFor(key, conversation.connection.version);
-      if (!shape) return;
+      if (!shape) return false;
       const strays = strayFields(body, shape);
-      if (!strays) return pass();
-      for (const { field, name, unstable, declared } of strays) {
+      if (!strays) pass();
+      for (const { field, name, unstable, declared } of strays ?? []) {
         const subject = `${method} ${field}`;
         if (unstable)
           report({
@@ -40,6 +41,7 @@ export default defineRule({
             message: `In ${method}, the schema does not declare ${clip(field)}.${didYouMean(name, declared)}`,
           });
       }
-    },
+      return !strays;
+    }),
   }),
 });

@@ -1,5 +1,6 @@
 import type { Excerpt } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
+import { isSpeech } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
 import { dig, stringAt } from "../../support/json.js";
 import { LIMITS } from "../../support/limits.js";
@@ -26,6 +27,7 @@ export default defineRule({
       agentRequest: ({ params }) => note(params.sessionId),
       update({ session, sessionId, kind, body }) {
         if (!session) note(sessionId);
+        if (isSpeech(kind)) return;
         if (kind === "session_message") [body.senderSessionId, body.recipientSessionId].forEach(note);
         if (kind.startsWith("tool_call")) for (const content of [body.content].flat()) note(dig(content, "sessionId"));
         const id = kind === "subagent_update" ? stringAt(body, "sessionId") : undefined;

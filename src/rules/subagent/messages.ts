@@ -1,6 +1,6 @@
 import type { Excerpt, Session } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
-import { isMessage, isUsers } from "../../protocol/accessors.js";
+import { isMessage, isSpeech, isUsers } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
 import type { JsonObject } from "../../support/json.js";
 import { LIMITS } from "../../support/limits.js";
@@ -31,7 +31,7 @@ export default defineRule({
       report({ subject, severity: "warning", keyword: "SHOULD", message, fix });
     return {
       update({ session, kind, body, replay }) {
-        if (!session) return;
+        if (!session || (!session.child && isSpeech(kind))) return;
         if (session.child && isUsers(kind))
           advise("user-message", "A subagent's task was reported as a message of the user.", AS_MESSAGE);
         else if (session.child && isMessage(kind) && !replay && !briefed.has(session))
