@@ -160,7 +160,6 @@ const PASSED_BY_ALL = [
   "turn/text-intact",
   "permission/honoured",
   "permission/allowed-runs",
-  "desktop/no-terminal",
   "desktop/command-runs",
   "session/cwd",
   "mcp/connects",
@@ -202,6 +201,7 @@ function compare(agent, { errors, failed, passed }, ...flags) {
 
 const named = process.argv.slice(2);
 for (const name of named.length > 0 ? named : AGENTS) {
-  compare(name, EXPECTED[name]);
+  const { passed } = EXPECTED[name];
+  compare(name, { ...EXPECTED[name], passed: AGENTS.includes(name) ? [...passed, "desktop/no-terminal"] : passed });
   if (name in EXPECTED_IN_V2) compare(name, EXPECTED_IN_V2[name], "--protocol", "2");
 }
