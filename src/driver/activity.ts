@@ -1,6 +1,6 @@
 import { isActive, isFinal } from "../protocol/accessors.js";
 import { backgroundIn } from "../protocol/v2/items.js";
-import { dig, isObject, type JsonObject, stringAt } from "../support/json.js";
+import { asString, dig, isObject, type JsonObject, stringAt } from "../support/json.js";
 import { LIMITS } from "../support/limits.js";
 
 /** A request that cancels one terminal or tool call. */
@@ -40,7 +40,7 @@ export class Activity {
       sessionUpdate === "terminal_update"
         ? { method: "terminal/cancel", params: { sessionId: this.id, terminalId } }
         : { method: "tool_call/cancel", params: { sessionId: this.id, toolCallId } };
-    const key = `${cancel.method} ${terminalId ?? toolCallId}`;
+    const key = `${cancel.method} ${asString(terminalId ?? toolCallId)}`;
     const isLive = !exitStatus && !isFinal(status);
     if (isLive && dig(capabilities, "cancel") && this.cancellable.size < LIMITS.trackedItems)
       this.cancellable.set(key, cancel);
