@@ -1,9 +1,7 @@
 // What the two sides offer each other. Capabilities are named by their paths in v1, whatever the version.
-import { dig, isObject, type JsonObject, objectsAt, stringAt } from "../support/json.js";
+import { dig, isObject, type JsonObject, objectOr, objectsAt, stringAt } from "../support/json.js";
 import { ERROR, type RpcError } from "./jsonrpc.js";
 import type { ProtocolVersion } from "./versions.js";
-
-const objectOr = (value: unknown): JsonObject => (isObject(value) ? value : {});
 
 /** The version that a result of `initialize` settles on. Nothing for one that only echoes the number of the offer. */
 export function versionOf(result: JsonObject): ProtocolVersion | undefined {

@@ -82,9 +82,9 @@ export class Run {
 
   /** Scenarios speak this version from now on. What was learnt of the agent in the other says nothing of it. */
   turnTo(protocolVersion: ProtocolVersion): void {
-    const { missedModel, tools } = this.profile;
+    const missedModel = wentPastModel(this.profile);
     Object.assign(this.shared, this.afresh(), { settings: { ...this.settings, protocolVersion } });
-    if (missedModel && !tools) this.profile.missedModel = true;
+    if (missedModel) this.profile.missedModel = true;
   }
 
   get isStopped(): boolean {

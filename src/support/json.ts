@@ -4,6 +4,8 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+export const objectOr = (value: unknown): JsonObject => (isObject(value) ? value : {});
+
 /** Follows keys into JSON of unknown shape; undefined where the path breaks off. */
 export function dig(value: unknown, ...keys: string[]): unknown {
   let found = value;

@@ -1,10 +1,10 @@
 import type { RpcError } from "../../protocol/jsonrpc.js";
-import { isObject, type JsonObject } from "../../support/json.js";
+import { objectOr } from "../../support/json.js";
 import { clip, show } from "../../support/text.js";
 
 /** What is remembered of an error, whatever shape it came in. */
 export function errorOf(error: unknown): RpcError {
-  const { code, message, data } = isObject(error) ? error : ({} as JsonObject);
+  const { code, message, data } = objectOr(error);
   return {
     code: typeof code === "number" ? code : Number.NaN,
     message: typeof message === "string" ? clip(message, 1000) : show(error),

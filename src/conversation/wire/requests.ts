@@ -2,7 +2,7 @@ import type { MessageKind, Reading } from "../../protocol/message.js";
 import { isLogin, isLogout, SETUP_METHODS } from "../../protocol/methods.js";
 import { problemWith, validatorFor } from "../../protocol/validate.js";
 import type { ProtocolVersion } from "../../protocol/versions.js";
-import { dig, isObject, type JsonObject, tryParseJson } from "../../support/json.js";
+import { dig, type JsonObject, objectOr, tryParseJson } from "../../support/json.js";
 import { clip, show } from "../../support/text.js";
 import type { WireEvent } from "../../trace/events.js";
 import { type FoldState, newConnection } from "../fold-state.js";
@@ -28,7 +28,6 @@ const ANSWERED_IDS_KEPT = 1000;
 
 /** Tells 1 from "1". */
 const idKey = (id: unknown): string => show(id, 200);
-const objectOr = (value: unknown): JsonObject => (isObject(value) ? value : {});
 
 /** The JSON-RPC side of one agent process: which request each reply answers, and how each request ended. */
 export class RequestFold {

@@ -1,5 +1,5 @@
 import { commandsIn, currentModeIn, isMessage, isOutput, isSpeech, isUsers, textIn } from "../../protocol/accessors.js";
-import { isObject, type JsonObject } from "../../support/json.js";
+import { isObject, type JsonObject, objectOr } from "../../support/json.js";
 import { clip } from "../../support/text.js";
 import type { FoldState } from "../fold-state.js";
 import type { Update } from "../signals.js";
@@ -22,7 +22,7 @@ export class UpdateFold {
   ) {}
 
   push(params: unknown, invalid: boolean, version: VersionFold): void {
-    const { sessionId, update: body } = isObject(params) ? params : ({} as JsonObject);
+    const { sessionId, update: body } = objectOr(params);
     const session = typeof sessionId === "string" ? this.connection.sessions.get(sessionId) : undefined;
     if (!session && this.connection.earlierSessions.includes(sessionId as string)) return;
     if (invalid || !session) this.turns.garble(session);

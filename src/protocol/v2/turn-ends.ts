@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, stringAt } from "../../support/json.js";
+import { type JsonObject, objectOr, stringAt } from "../../support/json.js";
 import { LIMITS } from "../../support/limits.js";
 import { isActive, isSpeech, isUsers } from "../accessors.js";
 import { ERROR, type RpcError } from "../jsonrpc.js";
@@ -132,7 +132,7 @@ function refusalOf({ wasStopped }: Open<unknown>, error: RpcError): TurnEnding {
 
 function endingOf({ stopReason, error }: JsonObject): TurnEnding {
   if (stopReason !== "error") return { stopReason: typeof stopReason === "string" ? stopReason : NO_STOP_REASON };
-  const { code, data } = isObject(error) ? error : ({} as JsonObject);
+  const { code, data } = objectOr(error);
   return {
     error: { code: typeof code === "number" ? code : ERROR.internal, message: stringAt(error, "message") ?? "", data },
   };
