@@ -40,6 +40,7 @@ function givingUpRow({ repliedAt, givenStopReason, error }: Turn, sentAt: Excerp
     latencyMs: repliedAt ? Math.round((repliedAt.t - sentAt.t) * 10) / 10 : null,
     stopReason: givenStopReason ?? null,
     errorCode: error?.code,
+    event: sentAt.event,
   };
 }
 
@@ -67,6 +68,8 @@ function trialRows(conversation: Conversation, scenario: string): Cancellation[]
       doubtful: cancel.stalledMs > 0 || undefined,
       point: cancel.point,
       crowded: cancel.crowded,
+      invalid: turn.invalid || turn.ending === "garbled" || undefined,
+      event: cancel.at.event,
     };
   });
 }
@@ -85,6 +88,7 @@ export function stopReasonsOf(conversation: Conversation, scenario: string): Sto
     const ending = modelEndingOf(turn);
     if (!ending) return [];
     const { kind: modelEnding, description, expected, got, right, unjudged } = ending;
-    return [{ scenario, modelEnding, description, expected, got, right, unjudged: unjudged || undefined }];
+    const { event } = turn.endedAt ?? turn.at;
+    return [{ scenario, modelEnding, description, expected, got, right, unjudged: unjudged || undefined, event }];
   });
 }

@@ -25,6 +25,8 @@ export interface Finding {
   /** The rules that saw the same fault, and whose findings this one stands for. */
   explains?: string[];
   evidence: Excerpt[];
+  /** JSON pointers to what is at fault, in whichever of the cited events have them. */
+  fields?: string[];
   stderr?: string[];
   /** For a finding in a file rather than in a trace. */
   location?: { file: string; line: number };
@@ -85,6 +87,10 @@ export interface Cancellation extends InVersion {
   point?: string;
   /** Other scenarios were at work, so the latency is not held to the budget. */
   crowded?: boolean;
+  /** The answer broke the schema, or could not be read. */
+  invalid?: boolean;
+  /** The number of the cancel in its trace. */
+  event?: number;
 }
 
 /** One turn, cancelled at each of its points. */
@@ -104,6 +110,8 @@ export interface StopReasonRow extends InVersion {
   right: boolean;
   /** The turn was given up while the agent was still trying, so it is not wrong either. */
   unjudged?: boolean;
+  /** The number, in its trace, of the event at which the turn ended. */
+  event?: number;
 }
 
 export interface BaselineEntry extends InVersion {

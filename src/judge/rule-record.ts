@@ -18,6 +18,9 @@ export interface Occurrence {
 /** Past this, a subject's occurrences are counted together, and neither explain nor are explained. */
 const CAUSES_KEPT = 1000;
 
+const FIELDS_KEPT = 20;
+const LONGEST_POINTER = 1000;
+
 const inV2 = (rule: RuleInfo): RuleInfo => ({ ...rule, ...rule.inV2, source: rule.source && sourceInV2(rule.source) });
 
 /** What one rule said of one trace. */
@@ -67,6 +70,9 @@ export class RuleRecord {
     const evidence = new Map(
       excerpts.filter((excerpt) => excerpt !== undefined).map((excerpt) => [excerpt.event, excerpt]),
     );
+    const fields = (fault.fields ?? rule.fields ?? [])
+      .filter((pointer) => pointer.length <= LONGEST_POINTER)
+      .slice(0, FIELDS_KEPT);
     return this.subjects.admit({
       rule: rule.id,
       subject: clip(fault.subject.slice(0, 200), 200),
@@ -78,6 +84,7 @@ export class RuleRecord {
       source: rule.source,
       keyword: severity === "note" ? undefined : (fault.keyword ?? rule.keyword),
       evidence: [...evidence.values()].sort((a, b) => a.event - b.event),
+      fields: fields.length > 0 ? fields : undefined,
       stderr: fault.stderr?.length ? fault.stderr : undefined,
       rerunNeeds: fault.rerunNeeds,
     });

@@ -13,6 +13,7 @@ export interface Fault {
   /** By default, the event being handled. */
   evidence?: (Excerpt | undefined)[];
   stderr?: string[];
+  fields?: readonly string[];
   /** The events at fault, by which one finding explains another. By default, the request, turn or event being handled. */
   cause?: (Excerpt | undefined)[];
   /** Requests or turns whose failure this is. They count as its cause too, and no longer leave the run inconclusive. */
@@ -46,6 +47,7 @@ export interface RuleInfo {
   keyword?: "MUST" | "SHOULD";
   /** The rules whose findings are hidden where this one has a finding with the same cause. */
   explains?: string[];
+  fields?: readonly string[];
   /** The one version of the protocol that it belongs to. By default it holds in each. */
   protocolVersion?: ProtocolVersion;
   /** What is otherwise in v2. */

@@ -9,6 +9,8 @@ export interface SchemaProblem {
   field: string;
   /** The exact field and what is wrong with it. */
   message: string;
+  /** A JSON pointer into the whole message: to the field, or to what lacks it. */
+  pointer: string;
 }
 
 const validators: Partial<Record<ProtocolVersion, Map<string, ValidateFunction>>> = {};
@@ -31,7 +33,11 @@ export function problemWith(validate: ValidateFunction, value: unknown, rootName
       .map((step) => (/^\d+$/.test(step) ? `[${step}]` : `.${step}`))
       .join("")
       .slice(1) || rootName;
-  return { field: path.replace(/\[\d+\]/g, "[]"), message: `${path}: ${explain(error, found)}` };
+  return {
+    field: path.replace(/\[\d+\]/g, "[]"),
+    message: `${path}: ${explain(error, found)}`,
+    pointer: `/${rootName}${error.instancePath}`,
+  };
 }
 
 /** A union reports an error for each branch. The branch that got deepest is the one that was meant. */

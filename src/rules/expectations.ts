@@ -56,6 +56,7 @@ export function expectSuccess(
       message: `${method} ${failureOf(request)}${isMissing ? `, though the agent advertises ${name}` : ""}.`,
       fix: isMissing ? `Add a handler for ${method}, or stop advertising ${name}.` : undefined,
       evidence: [at, endedAt],
+      fields: ["/error"],
       failed: [request],
     });
 }

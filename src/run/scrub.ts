@@ -12,7 +12,7 @@ export function scrubReport(report: Report, redactor: Redactor): Report {
   };
   scrub(report, "notices");
   if (report.agent) scrub(report.agent, "name", "version");
-  for (const finding of report.findings) scrub(finding, "subject", "message", "fix", "stderr");
+  for (const finding of report.findings) scrub(finding, "subject", "message", "fix", "stderr", "fields");
   for (const rule of report.rules) scrub(rule, "reason");
   for (const row of [...report.cancellations, ...(report.cancelMap?.points ?? [])]) scrub(row, "stopReason");
   for (const row of report.stopReasons) scrub(row, "got");

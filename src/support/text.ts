@@ -1,14 +1,18 @@
 import { distance } from "fastest-levenshtein";
+import { characterAround } from "./characters.js";
 
 /** Shortens text. The result is a copy, because a slice would keep the whole of a huge line in memory. */
 export function clip(text: string, length = 200): string {
-  const kept = Buffer.from(text.slice(0, length)).toString();
-  return text.length > length ? `${kept}…` : kept;
+  const isCut = text.length > length;
+  const kept = Buffer.from(isCut ? text.slice(0, characterAround(text, length).end) : text).toString();
+  return isCut ? `${kept}…` : kept;
 }
 
 /** The end of a text. The cut is marked, so that what is left of a secret there can be recognised. */
 export function tailOf(text: string, length: number): string {
-  return text.length > length ? `…${clip(text.slice(-length), length)}` : text;
+  if (text.length <= length) return text;
+  const tail = text.slice(characterAround(text, text.length - length).start);
+  return `…${clip(tail, tail.length)}`;
 }
 
 /** Without white space, for comparing texts that may have been reflowed. */

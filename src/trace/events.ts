@@ -168,6 +168,8 @@ export interface ModelRequestEvent {
   script?: number;
   /** `text`, `tools`, `max-tokens`, `refusal`, `cut`, `stream-error`, `no-finish` or `http-<status>`. */
   serves: string;
+  /** The finish reason that the reply ends with, in the provider's own word. Absent if it has none. */
+  finish?: string;
   streaming?: boolean;
   toolsOffered?: number;
   /** The kinds of tool that were found among those. */

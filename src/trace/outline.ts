@@ -1,4 +1,4 @@
-// What a trace keeps of a request to the model, and of the reply. It has structure and marks, and next to no text.
+// What a trace keeps of a request to the model, and of the reply. It has structure and marks, and little text.
 
 /** Facts about how something was written in its dialect, for the provider's rules. docs/provider-rules.md lists them. */
 export type Form = Record<string, string | number | boolean | undefined>;
@@ -28,6 +28,8 @@ export interface PartOutline extends PartFacts {
   /** The characters of its text, or the bytes of an attachment. */
   length: number;
   marks?: string[];
+  /** The start of a text, of reasoning, or of a call's arguments. */
+  head?: string;
   /** The end of a result. */
   tail?: string;
   /** The type that an attachment's first bytes show. */

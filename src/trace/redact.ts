@@ -19,6 +19,7 @@ const FIXED_FIELDS = new Set([
   "state",
   "outcome",
   "serves",
+  "finish",
   "dialect",
   "calls",
   "toolKinds",

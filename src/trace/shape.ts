@@ -25,7 +25,7 @@ const isPart = isLike({
   marks: "strings?",
   mentions: "strings?",
   form,
-  ...texts("id", "name", "signature", "mimeType", "url", "tail", "sniffedType"),
+  ...texts("id", "name", "signature", "mimeType", "url", "head", "tail", "sniffedType"),
 });
 const isMessage = isLike({ role: "string", parts: listOf(isPart), form });
 const isCopied = (value: unknown): boolean =>
@@ -91,6 +91,7 @@ const OBSERVATIONS: Record<Observation["event"], Fields> = {
     request: "number",
     dialect: "string",
     serves: "string",
+    finish: "string?",
     script: "number?",
     toolsOffered: "number?",
     toolKinds: "strings?",

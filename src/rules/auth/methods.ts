@@ -14,6 +14,7 @@ export default defineRule({
   source: spec("authentication#advertising-authentication"),
   covers: ["AUTH-001", "AUTH-005"],
   unexercised: "no session/new after initialize could be judged",
+  fields: ["/result/authMethods"],
   create: ({ report, pass }) => ({
     settled({ method, result, error, connection }) {
       const ids = objectsAt(connection.initializeResult, "authMethods").map(authMethodIdOf);

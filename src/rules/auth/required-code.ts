@@ -12,6 +12,7 @@ export default defineRule({
   fix: "Answer with error -32000, which tells a client to offer a login.",
   source: spec("authentication"),
   unexercised: "no plain session/new or prompt asked for a login",
+  fields: ["/error/code"],
   create: ({ report, pass }) => ({
     settled({ method, error, turn, mistake, at, endedAt }) {
       const opensWork = method === "session/new" || (turn !== undefined && modelBehaved(turn));

@@ -15,6 +15,7 @@ export default defineRule({
   keyword: "MUST",
   covers: ["AUTH-002"],
   unexercised: "no client without a terminal got a result of initialize",
+  fields: ["/result/authMethods"],
   create: ({ report, pass }) => ({
     settled({ method, result, connection }) {
       if (

@@ -1,6 +1,7 @@
 import { spoilt } from "../../conversation/turn-damage.js";
 import { succeeded } from "../../conversation/turn-facts.js";
 import { defineRule } from "../../judge/rule.js";
+import { TURN_END_FIELDS } from "../../protocol/pointers.js";
 import { spec } from "../../protocol/sources.js";
 import { BROKEN_TURN } from "../explanations.js";
 
@@ -12,6 +13,7 @@ export default defineRule({
   source: spec("prompt-turn#cancellation"),
   explains: BROKEN_TURN,
   unexercised: "no prompt after an idle cancel could be judged",
+  fields: TURN_END_FIELDS,
   create: ({ report, pass, conversation }) => ({
     turn(turn) {
       if (turn.afterCancel !== "idle" || turn.cancel) return;

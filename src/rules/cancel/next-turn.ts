@@ -16,6 +16,7 @@ export default defineRule({
   source: spec("prompt-turn#cancellation"),
   explains: BROKEN_TURN,
   unexercised: "no prompt after a turn that ended as cancelled could be judged",
+  fields: ["/error"],
   create: ({ report, pass, conversation }) => ({
     turn(turn) {
       const { previous, at, endedAt } = turn;

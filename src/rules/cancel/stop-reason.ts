@@ -5,6 +5,7 @@ import { awakeBetween } from "../../conversation/stalls.js";
 import { withSubjects } from "../../conversation/stretches.js";
 import type { Turn } from "../../conversation/types.js";
 import { defineRule, type Fault } from "../../judge/rule.js";
+import { TURN_END_FIELDS } from "../../protocol/pointers.js";
 import { spec } from "../../protocol/sources.js";
 import { groupBy } from "../../support/lists.js";
 import { show, showTime } from "../../support/text.js";
@@ -22,6 +23,7 @@ export default defineRule({
   keyword: "MUST",
   covers: ["CANCEL-001"],
   unexercised: "no turn was cancelled while it ran",
+  fields: TURN_END_FIELDS,
   create: ({ report, pass, notExercised }) => ({
     end(conversation) {
       const trials = trialsOf(conversation);

@@ -17,6 +17,7 @@ export default defineRule({
   keyword: "MUST",
   covers: ["CLIENTCAP-001"],
   unexercised: "no turn gave a stop reason to a client without fs",
+  fields: ["/method"],
   create: ({ report, pass, conversation }) => ({
     agentRequest({ method }) {
       const { offered } = conversation.connection;

@@ -14,6 +14,7 @@ export default defineRule({
   protocolVersion: 1,
   source: DESKTOP_GUIDE,
   unexercised: "no session was opened with a valid result",
+  fields: ["/result/modes"],
   create({ report, pass, here }) {
     const opened = new Map<Session, Excerpt>();
     return {

@@ -10,6 +10,7 @@ export default defineRule({
   source: DESKTOP_GUIDE,
   covers: ["CLIENTCAP-002"],
   unexercised: "the agent was not seen to run a command without a terminal",
+  fields: ["/method"],
   create: ({ report, pass, conversation }) => ({
     agentRequest({ method }) {
       const { offered } = conversation.connection;

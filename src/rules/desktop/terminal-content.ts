@@ -11,6 +11,7 @@ export default defineRule({
   protocolVersion: 1,
   source: DESKTOP_GUIDE,
   unexercised: "the agent made no tool call",
+  fields: ["/params/update/content"],
   create({ report, pass, here, conversation }) {
     const fault = {
       subject: "terminal",

@@ -14,6 +14,7 @@ export default defineRule({
   keyword: "MUST",
   covers: ["INIT-003"],
   unexercised: "no offer of a higher version could be judged",
+  fields: ["/result/protocolVersion"],
   create: ({ report, pass, conversation: { header, connections } }) => ({
     settled(request) {
       const { method, params, result, mistake, connection, at, endedAt } = request;

@@ -14,6 +14,7 @@ export default defineRule({
   keyword: "MUST",
   covers: ["INIT-001", "INIT-002"],
   unexercised: "no offer of version 1 was answered with a version",
+  fields: ["/result/protocolVersion"],
   create: ({ report, pass, notExercised }) => ({
     settled(request) {
       const { method, params, result, at, endedAt } = request;

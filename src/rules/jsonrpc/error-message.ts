@@ -12,6 +12,7 @@ export default defineRule({
   keyword: "SHOULD",
   covers: ["ERROR-001"],
   unexercised: "the agent sent no error",
+  fields: ["/error/message"],
   create: ({ report, pass }) => ({
     message({ kind, json }) {
       const text = kind === "response" ? stringAt(json, "error", "message")?.trim() : undefined;

@@ -14,6 +14,7 @@ export default defineRule({
   keyword: "MUST",
   covers: ["EXT-001", "JSONRPC-007"],
   unexercised: "no request was answered",
+  fields: ["/id"],
   create: ({ report, pass, conversation }) => ({
     strayReply({ cause, method = "" }) {
       if (cause === "duplicate")

@@ -9,6 +9,7 @@ export default defineRule({
   fix: "Number the agent's requests with one counter for the whole connection.",
   source: `${JSON_RPC_SPEC}#request_object`,
   unexercised: "the agent sent no request",
+  fields: ["/id"],
   create: ({ report, pass, conversation }) => ({
     agentRequest({ id, idInUse, method }) {
       if (id === null && conversation.connection.version === 2)

@@ -14,6 +14,7 @@ export default defineRule({
   keyword: "SHOULD",
   covers: ["ERROR-008"],
   unexercised: "the agent sent no error",
+  fields: ["/error/code"],
   create: ({ report, pass }) => ({
     settled({ error, method }) {
       if (!error) return;

@@ -17,6 +17,7 @@ export default defineRule({
   keyword: "MUST",
   covers: ["JSONRPC-001"],
   unexercised: "no request gave a result",
+  fields: ["/id"],
   create(context) {
     let answeredKind: string | undefined;
     return {

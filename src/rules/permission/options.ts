@@ -10,6 +10,7 @@ export default defineRule({
   fix: "Offer at least allow_once and reject_once, each with an optionId of its own.",
   source: spec("tool-calls#permission-options"),
   unexercised: "the agent never asked permission",
+  fields: ["/params/options"],
   create: ({ report, pass }) => ({
     agentRequest({ method, params }) {
       if (method !== "session/request_permission" || !Array.isArray(params.options)) return;

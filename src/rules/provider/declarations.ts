@@ -21,7 +21,10 @@ export const OPENAI_SCHEMA_FLAWS: SchemaFlaws = {
   ],
 };
 
-const theTool = ({ name }: ToolOutline): { place: string } => ({ place: `the tool ${show(name, 80)}` });
+const theTool = (tool: ToolOutline, tools: ToolOutline[]): { place: string; pointer: string } => ({
+  place: `the tool ${show(tool.name, 80)}`,
+  pointer: `/outline/tools/${tools.indexOf(tool)}`,
+});
 
 export function missingField({ form }: RequestOutline): RequestFlaw[] {
   const place = `\`${form?.missing}\``;
@@ -32,14 +35,14 @@ export function missingField({ form }: RequestOutline): RequestFlaw[] {
 export function wrongNames(tools: ToolOutline[], pattern: RegExp): RequestFlaw[] {
   return tools
     .filter(({ name, form }) => !form?.type && !pattern.test(name))
-    .map(theTool)
+    .map((tool) => theTool(tool, tools))
     .map((tool) => flawAt(tool, "tool-name", `the name of ${tool.place} does not fit ${show(pattern.source)}`));
 }
 
 export function duplicateTools(tools: ToolOutline[]): RequestFlaw[] {
   const declared = tools.filter(({ name, form }) => name && form?.type !== name);
   return [...groupBy(declared, ({ name }) => name).values()]
-    .flatMap((same) => same.slice(1, 2).map(theTool))
+    .flatMap((same) => same.slice(1, 2).map((tool) => theTool(tool, tools)))
     .map((tool) => flawAt(tool, "duplicate-tool", `${tool.place} is offered more than once`));
 }
 
@@ -47,7 +50,9 @@ export function wrongSchemas(tools: ToolOutline[], flaws: SchemaFlaws): RequestF
   return tools.flatMap((tool) =>
     Object.entries(flaws).flatMap(([fact, [what, words]]) => {
       const value = tool.form?.[fact];
-      return value ? flawAt(theTool(tool), "tool-schema", `${theTool(tool).place} ${what(value)}`, { words }) : [];
+      if (!value) return [];
+      const placed = theTool(tool, tools);
+      return flawAt(placed, "tool-schema", `${placed.place} ${what(value)}`, { words });
     }),
   );
 }

@@ -7,12 +7,12 @@ type MessageFlaw = Flaw<MessageSubject>;
 
 /** A flaw that is known again by its subject and by the id or else the place of what has it. */
 export function flawAt<Subject extends string>(
-  { id, place }: { id?: string; place: string },
+  { id, place, pointer }: { id?: string; place: string; pointer?: string },
   subject: Subject,
   what: string,
   more: Pick<Flaw<Subject>, "words" | "outcome" | "severity"> = {},
 ): Flaw<Subject> {
-  return { subject, key: `${subject} ${id || place}`, what, ...more };
+  return { subject, key: `${subject} ${id || place}`, what, pointer, ...more };
 }
 
 export const WHOLE_REQUEST = { place: "the request" };

@@ -5,6 +5,8 @@ import type { Form, PartKind, PartOutline, RequestOutline, Role } from "../../tr
 export interface PlacedPart extends PartOutline {
   /** The place of its message. */
   place: string;
+  /** Its own place in the event that holds the request. */
+  pointer: string;
 }
 
 export interface PlacedMessage {
@@ -13,16 +15,19 @@ export interface PlacedMessage {
   form: Form;
   /** Such as `messages[2] (assistant)`. */
   place: string;
+  pointer: string;
 }
 
 export function historyOf({ messages, form }: RequestOutline, list: string, assistant = "assistant"): PlacedMessage[] {
   const stored = Number(form?.storedMessages ?? 0);
   return messages
+    .map((message, index) => ({ ...message, pointer: `/outline/messages/${index}` }))
     .filter((message) => !message.form?.apart)
-    .map(({ role, parts, form = {} }, index) => {
+    .map(({ role, parts, form = {}, pointer }, index) => {
       const position = index < stored ? `stored item ${index}` : `${list}[${index - stored}]`;
       const place = `${position} (${role === "assistant" ? assistant : role})`;
-      return { role, form, place, parts: parts.map((part) => ({ ...part, place })) };
+      const placed = parts.map((part, at) => ({ ...part, place, pointer: `${pointer}/parts/${at}` }));
+      return { role, form, place, pointer, parts: placed };
     });
 }
 

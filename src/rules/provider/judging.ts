@@ -45,7 +45,7 @@ export function judgingRequests<Subject extends keyof Provider["words"]>(judging
 }
 
 function faultOf<Subject extends keyof Provider["words"]>(
-  { subject, what, severity, words: ownWords, outcome }: Flaw<Subject>,
+  { subject, what, pointer, severity, words: ownWords, outcome }: Flaw<Subject>,
   { turn, call }: Sent,
   provider: Provider,
   { fixes, timeless }: Judging<Subject>,
@@ -60,5 +60,6 @@ function faultOf<Subject extends keyof Provider["words"]>(
     message: `${upset ? `After ${upset.phrase}, the` : "The"} agent sent its model ${request} in which ${what}. ${outcome ?? refusal}`,
     fix: fixes[subject],
     evidence: [upset?.at, turn?.at, call.at],
+    fields: pointer === undefined ? undefined : [pointer],
   };
 }

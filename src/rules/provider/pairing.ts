@@ -12,8 +12,8 @@ export interface Round {
 }
 
 /** A call has one finding, though its flaw may look different once more history follows it. */
-export function pairingFlaw({ id, place }: PlacedPart, subject: PairingSubject, what: string): PairingFlaw {
-  return { subject, key: id || place, what };
+export function pairingFlaw({ id, place, pointer }: PlacedPart, subject: PairingSubject, what: string): PairingFlaw {
+  return { subject, key: id || place, what, pointer };
 }
 
 /** Each message's results, with the calls of the message before it. */

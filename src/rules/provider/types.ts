@@ -46,6 +46,8 @@ export interface Flaw<Subject extends string> {
   key: string;
   /** A clause that names what is at fault, to follow "a request in which". */
   what: string;
+  /** Where that is in the request's event. */
+  pointer?: string;
   /** The provider's own words, if they are not its usual ones for the subject. */
   words?: string;
   /** A sentence to stand in place of the refusal, where that is not certain. */

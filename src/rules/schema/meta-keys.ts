@@ -1,8 +1,10 @@
 import { defineRule } from "../../judge/rule.js";
+import { bodyNameOf, pointerOf } from "../../protocol/pointers.js";
 import { specV2 } from "../../protocol/sources.js";
 import { dig, isObject } from "../../support/json.js";
 import { show } from "../../support/text.js";
 
+const META_PATHS = [["_meta"], ["update", "_meta"]];
 const PREFIXED = /^[a-z][\w-]*(\.[\w-]+)+\//i;
 
 const TRACE_KEYS = new Map([
@@ -20,16 +22,19 @@ export default defineRule({
   source: specV2("extensibility"),
   unexercised: "the agent sent no _meta",
   create: ({ report, pass }) => ({
-    message({ method, body }) {
-      for (const meta of [dig(body, "_meta"), dig(body, "update", "_meta")]) {
+    message({ kind, method, body }) {
+      for (const path of META_PATHS) {
+        const meta = dig(body, ...path);
         for (const [key, value] of isObject(meta) ? Object.entries(meta) : []) {
+          const fields = [pointerOf([bodyNameOf(kind), ...path, key])];
           const form = TRACE_KEYS.get(key);
           if (form ? value === null || (typeof value === "string" && form.test(value)) : PREFIXED.test(key)) pass();
           else if (!form)
-            report({ subject: "prefix", message: `In ${method}, the _meta key ${show(key)} has no prefix.` });
+            report({ subject: "prefix", fields, message: `In ${method}, the _meta key ${show(key)} has no prefix.` });
           else
             report({
               subject: key,
+              fields,
               severity: "error",
               keyword: "MUST",
               message: `In ${method}, _meta.${key} is ${show(value)}, which is not of the W3C's form.`,

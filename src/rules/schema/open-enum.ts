@@ -1,9 +1,10 @@
-import { defineRule } from "../../judge/rule.js";
+import { defineRule, type Fault } from "../../judge/rule.js";
 import { shapeFor } from "../../protocol/shapes.js";
 import { specV2 } from "../../protocol/sources.js";
 import { reservedValues } from "../../protocol/v2/open-enums.js";
 import { clip, didYouMean, show } from "../../support/text.js";
 import { LOST_OUTPUT, READS_STOP_REASON } from "../explanations.js";
+import { locatedIn } from "../located.js";
 import { unlessLikeSoundOne } from "./like-sound-one.js";
 
 export default defineRule({
@@ -17,7 +18,7 @@ export default defineRule({
   keyword: "MUST",
   unexercised: "the agent sent no valid message",
   create: ({ report, pass, conversation }) => ({
-    message: unlessLikeSoundOne(({ method, body, key, problem }) => {
+    message: unlessLikeSoundOne(({ json, method, body, key, problem }) => {
       const shape =
         key === undefined || problem || conversation.connection.version === 1 ? undefined : shapeFor(key, 2);
       if (!shape) return false;
@@ -25,15 +26,16 @@ export default defineRule({
       if (found.length === 0) pass();
       for (const { field, value, unstable, defined } of found) {
         const subject = `${field.replace(/^update\./, "")} ${clip(value, 60)}`;
+        const flag = (fault: Fault): void => report(locatedIn(json, field, value, fault));
         if (unstable)
-          report({
+          flag({
             subject,
             severity: "note",
             message: `In ${method}, only the unstable schema has ${show(value)} for ${field}.`,
             fix: "Do not rely on a client knowing it.",
           });
         else
-          report({
+          flag({
             subject,
             // A category only tells a client where to put an option.
             severity: field.endsWith(".category") ? "warning" : undefined,

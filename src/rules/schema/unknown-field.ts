@@ -1,8 +1,10 @@
-import { defineRule } from "../../judge/rule.js";
+import { defineRule, type Fault } from "../../judge/rule.js";
+import { bodyNameOf } from "../../protocol/pointers.js";
 import { shapeFor, strayFields } from "../../protocol/shapes.js";
 import { spec } from "../../protocol/sources.js";
 import { dig } from "../../support/json.js";
 import { clip, didYouMean } from "../../support/text.js";
+import { locatedIn } from "../located.js";
 import { unlessLikeSoundOne } from "./like-sound-one.js";
 
 export default defineRule({
@@ -15,28 +17,29 @@ export default defineRule({
   covers: ["SCHEMA-002"],
   unexercised: "the agent sent no valid message",
   create: ({ report, pass, conversation }) => ({
-    message: unlessLikeSoundOne(({ method, body, key, problem }) => {
+    message: unlessLikeSoundOne(({ json, kind, method, body, key, problem }) => {
       const shape = key === undefined || problem ? undefined : shapeFor(key, conversation.connection.version);
       if (!shape) return false;
       const strays = strayFields(body, shape);
       if (!strays) pass();
       for (const { field, name, unstable, declared } of strays ?? []) {
         const subject = `${method} ${field}`;
+        const flag = (fault: Fault): void => report(locatedIn(json, `${bodyNameOf(kind)}.${field}`, undefined, fault));
         if (unstable)
-          report({
+          flag({
             subject,
             severity: "note",
             message: `In ${method}, only the unstable schema declares ${field}.`,
             fix: "Do not rely on a client reading it.",
           });
         else if (field === "models" && !dig(body, "models", "availableModes"))
-          report({
+          flag({
             subject,
             message: `In ${method}, the schema does not declare models, which belongs to a draft that was withdrawn.`,
             fix: 'Offer the models as a config option of category "model", and drop this field or move it into `_meta`.',
           });
         else
-          report({
+          flag({
             subject,
             message: `In ${method}, the schema does not declare ${clip(field)}.${didYouMean(name, declared)}`,
           });

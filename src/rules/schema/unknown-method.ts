@@ -11,6 +11,7 @@ export default defineRule({
   inV2: { severity: "error", keyword: "MUST" },
   source: spec("extensibility#extension-methods"),
   unexercised: "the agent called no method",
+  fields: ["/method"],
   create: ({ report, pass, conversation }) => ({
     message({ kind, method, key = "" }) {
       if (kind === "response" || method === undefined) return;

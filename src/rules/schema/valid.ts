@@ -35,10 +35,12 @@ export default defineRule({
         return;
       }
       const subject = `${method} ${problem.field}`;
+      const fields = [problem.pointer];
       const kind = dig(body, "update", "sessionUpdate");
       if (method === "session/load" && body === null) {
         report({
           subject,
+          fields,
           severity: "warning",
           message: "session/load returned null.",
           fix: "Return {} when there is nothing to say.",
@@ -49,9 +51,10 @@ export default defineRule({
           subject: `${method} ${kind}`,
           severity: "note",
           message,
+          fields,
           fix: "Send it only to a client that asks for it.",
         });
-      } else report({ subject, message: `In ${method}, ${problem.message}` });
+      } else report({ subject, fields, message: `In ${method}, ${problem.message}` });
     },
   }),
 });

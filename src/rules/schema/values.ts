@@ -4,6 +4,7 @@ import { toolCallAskedAbout } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
 import { dig, isObject, type JsonObject, objectsAt } from "../../support/json.js";
 import { show } from "../../support/text.js";
+import { locatedIn } from "../located.js";
 
 const ISO_TIME = /^\d{4}-?\d\d-?\d\d(T\d\d(:?\d\d){0,2}([.,]\d+)?(Z|[+-]\d\d(:?\d\d)?)?)?$/i;
 
@@ -67,7 +68,10 @@ export default defineRule({
         if (value == null) continue;
         const { fits, due, fix } = KINDS[kind];
         if (fits(value)) pass();
-        else report({ subject: field, message: `${field} is ${show(value, 60)}, but ${due}.`, fix });
+        else {
+          const fault = { subject: field, message: `${field} is ${show(value, 60)}, but ${due}.`, fix };
+          report(locatedIn(message.json, field.replace(/.*[. ]/, ""), value, fault));
+        }
       }
     },
   }),

@@ -15,6 +15,7 @@ export default defineRule({
   explains: ["session/close", "cancel/late-update"],
   keyword: "MUST",
   unexercised: "the client did not wait for more after a close",
+  fields: ["/params/sessionId"],
   create({ report, pass, here, conversation }) {
     const closes = new Map<Session, Request>();
     const judge = (id: unknown, what: string): void => {

@@ -15,6 +15,7 @@ export default defineRule({
   explains: LOST_OUTPUT,
   covers: ["PROMPT-002"],
   unexercised: "no update could be matched with a session",
+  fields: ["/params/sessionId"],
   create({ report, pass, here, conversation }) {
     const strangers = new Map<string, Excerpt>();
     const accountedFor = new Set<string>();

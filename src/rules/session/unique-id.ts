@@ -12,6 +12,7 @@ export default defineRule({
   keyword: "MUST",
   covers: ["SESSION-002"],
   unexercised: "no process opened two sessions",
+  fields: ["/result/sessionId"],
   create({ report, pass, here }) {
     const seen = new Map<Session, Excerpt>();
     return {

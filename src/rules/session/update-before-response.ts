@@ -17,6 +17,7 @@ export default defineRule({
   fix: "Send the result of session/new first. A client drops updates for a session that it does not know yet.",
   source: spec("session-setup#creating-a-session"),
   unexercised: "no session was opened",
+  fields: ["/params/sessionId"],
   create({ report, pass, here, conversation }) {
     const early = new Map<string, { what: string; at: Excerpt; fields: Set<string> }>();
     const note = (id: string, what: string, field?: string): void => {

@@ -1,8 +1,9 @@
-import { defineRule } from "../../judge/rule.js";
+import { defineRule, type Fault } from "../../judge/rule.js";
 import { isAbsolutePath, pathsOfToolCall } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
 import { stringAt, stringsIn } from "../../support/json.js";
 import { show } from "../../support/text.js";
+import { locatedIn } from "../located.js";
 
 export default defineRule({
   id: "tool/absolute-paths",
@@ -14,31 +15,36 @@ export default defineRule({
   covers: ["PROMPT-004"],
   unexercised: "the agent named no path",
   create({ report, pass, conversation }) {
-    const judge = (subject: string, path: string): void => {
+    let message: unknown;
+    const judge = (subject: string, path: string, field = subject): void => {
+      const flag = (fault: Fault): void => report(locatedIn(message, field, path, fault));
       const calls = conversation.turns.at(-1)?.modelCalls.at(-1)?.reply?.calls;
       if (isAbsolutePath(path)) pass();
       // Many tools ask their model for absolute paths, and get them nearly always.
       else if (calls?.some((call) => call.path === path))
-        report({
+        flag({
           subject: "path from the model",
           severity: "warning",
           message: `The model gave the relative path ${show(path)}, and the client got it as it was, in ${subject}.`,
         });
-      else report({ subject, message: `${subject} is ${show(path)}, which is not an absolute path.` });
+      else flag({ subject, message: `${subject} is ${show(path)}, which is not an absolute path.` });
     };
     return {
+      message({ json }) {
+        message = json;
+      },
       toolCall({ body }) {
         for (const { field, path } of pathsOfToolCall(body)) judge(field, path);
       },
-      terminal: ({ body: { cwd } }) => typeof cwd === "string" && judge("terminal cwd", cwd),
+      terminal: ({ body: { cwd } }) => typeof cwd === "string" && judge("terminal cwd", cwd, "cwd"),
       update({ kind, body }) {
         for (const path of kind === "subagent_update" ? stringsIn([body.cwd, body.additionalDirectories]) : [])
-          judge("subagent directory", path);
+          judge("subagent directory", path, path === body.cwd ? "cwd" : "additionalDirectories[]");
       },
       agentRequest({ method, params: { path, subject } }) {
         const cwd = stringAt(subject, "cwd");
         if (cwd !== undefined) judge("subject.cwd", cwd);
-        if (method.startsWith("fs/") && typeof path === "string") judge(`${method} path`, path);
+        if (method.startsWith("fs/") && typeof path === "string") judge(`${method} path`, path, "params.path");
       },
     };
   },

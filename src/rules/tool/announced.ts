@@ -13,6 +13,7 @@ export default defineRule({
   source: spec("tool-calls#creating"),
   keyword: "SHOULD",
   unexercised: "no announced tool call was updated or asked about",
+  fields: ["/params/update/toolCallId", "/params/toolCall/toolCallId"],
   create({ report, pass, conversation }) {
     const reported = new Set<ToolCall>();
     return {

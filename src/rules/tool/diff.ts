@@ -50,6 +50,7 @@ export default defineRule({
   source: spec("tool-calls#diffs"),
   needsModel: true,
   unexercised: "no scripted write or edit changed a file that was there before",
+  fields: ["/params/update/content"],
   create: ({ report, pass }) => ({
     turn(turn) {
       for (const call of followedCalls(turn)) {

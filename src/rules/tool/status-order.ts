@@ -12,6 +12,7 @@ export default defineRule({
   source: specV2("tool-calls"),
   keyword: "MUST",
   unexercised: "no tool call changed its status",
+  fields: ["/params/update/status"],
   create: ({ report, pass, here }) => ({
     toolCall({ call, statusBefore, via }) {
       const { id, status, at } = call;

@@ -42,6 +42,7 @@ export default defineRule({
   source: spec("tool-calls#status"),
   needsModel: true,
   unexercised: "no scripted call with a known outcome got a last status",
+  fields: ["/params/update/status"],
   create: ({ report, pass }) => ({
     turn(turn) {
       for (const call of followedCalls(turn)) {

@@ -10,6 +10,7 @@ export default defineRule({
   protocolVersion: 1,
   source: spec("tool-calls#creating"),
   unexercised: "no tool call was announced",
+  fields: ["/params/update/toolCallId"],
   create: ({ report, pass, here }) => ({
     toolCall({ call, via, known }) {
       if (via !== "tool_call") return;

@@ -13,6 +13,7 @@ export default defineRule({
   source: spec("prompt-turn"),
   explains: ["turn/completes"],
   unexercised: "no prompt after a finished turn could be judged",
+  fields: ["/error"],
   create: ({ report, pass }) => ({
     turn(turn) {
       const { previous, error, at, endedAt } = turn;

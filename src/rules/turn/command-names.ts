@@ -13,6 +13,7 @@ export default defineRule({
   source: specV2("slash-commands"),
   keyword: "MUST",
   unexercised: "the agent advertised no slash command",
+  fields: ["/params/update/availableCommands"],
   create: ({ report, pass }) => ({
     message({ body }) {
       const names = commandsIn(body) ?? commandsIn(dig(body, "update"));

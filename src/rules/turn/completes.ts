@@ -41,6 +41,7 @@ export default defineRule({
   source: spec("prompt-turn#4-check-for-completion"),
   keyword: "MUST",
   unexercised: "no prompt gave a stop reason after asking the scripted model",
+  fields: ["/error"],
   create: ({ report, pass, notExercised, conversation }) => ({
     turn: (turn) => turn.stopReason && turn.modelCalls.length > 0 && pass(),
     end({ failures, header, proven }) {

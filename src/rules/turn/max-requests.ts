@@ -1,4 +1,5 @@
 import { defineRule } from "../../judge/rule.js";
+import { TURN_END_FIELDS } from "../../protocol/pointers.js";
 import { spec } from "../../protocol/sources.js";
 import { expectEnding } from "../expectations.js";
 
@@ -15,5 +16,6 @@ export default defineRule({
   explains: ["turn/stop-reason", "turn/completes"],
   needsModel: true,
   unexercised: "no endless tool loop was stopped by the agent; it runs only with --include stop/tool-loop",
+  fields: TURN_END_FIELDS,
   create: (context) => ({ turn: (turn) => expectEnding(context, turn, /^tool-loop$/) }),
 });

@@ -1,4 +1,5 @@
 import { defineRule } from "../../judge/rule.js";
+import { TURN_END_FIELDS } from "../../protocol/pointers.js";
 import { spec } from "../../protocol/sources.js";
 import { expectEnding, expectNoErrorFor } from "../expectations.js";
 
@@ -15,6 +16,7 @@ export default defineRule({
   explains: ["turn/stop-reason", "turn/completes"],
   needsModel: true,
   unexercised: "the model never hit its token limit in a turn that was let run",
+  fields: TURN_END_FIELDS,
   create: (context) => ({
     turn(turn) {
       expectEnding(context, turn, /^max-tokens$/);

@@ -1,4 +1,5 @@
 import { defineRule } from "../../judge/rule.js";
+import { TURN_END_FIELDS } from "../../protocol/pointers.js";
 import { spec } from "../../protocol/sources.js";
 import { expectEnding } from "../expectations.js";
 
@@ -14,5 +15,6 @@ export default defineRule({
   source: spec("prompt-turn#stop-reasons"),
   needsModel: true,
   unexercised: "the model never failed in a turn that was let run",
+  fields: TURN_END_FIELDS,
   create: (context) => ({ turn: (turn) => expectEnding(context, turn, /^(http-\d+|cut|stream-error|no-finish)$/) }),
 });

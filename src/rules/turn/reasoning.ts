@@ -16,6 +16,7 @@ export default defineRule({
   source: spec("prompt-turn#3-agent-reports-output"),
   needsModel: true,
   unexercised: "the model gave no reasoning in a turn that ended well; some providers give it only when asked",
+  fields: ["/params/update/sessionUpdate"],
   create: ({ report, pass }) => ({
     turn(turn) {
       const marks = reasoningMarks(turn);

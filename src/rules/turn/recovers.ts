@@ -14,6 +14,7 @@ export default defineRule({
   explains: BROKEN_TURN,
   needsModel: true,
   unexercised: "no prompt after a failure of the model could be judged",
+  fields: ["/error"],
   create: ({ report, pass, notExercised, conversation }) => ({
     turn(turn) {
       const { previous, at, endedAt } = turn;

@@ -1,6 +1,7 @@
 import { mayStopAtRefusal, ranFreely } from "../../conversation/turn-facts.js";
 import { defineRule } from "../../judge/rule.js";
 import { NO_STOP_REASON } from "../../protocol/methods.js";
+import { TURN_END_FIELDS } from "../../protocol/pointers.js";
 import { spec } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";
 
@@ -12,6 +13,7 @@ export default defineRule({
   source: spec("prompt-turn#stop-reasons"),
   covers: ["PROMPT-001"],
   unexercised: "no turn that was let run gave a valid stop reason",
+  fields: TURN_END_FIELDS,
   create: ({ report, pass }) => ({
     turn(turn) {
       const { stopReason, permissions, modelCalls, at, endedAt } = turn;

@@ -42,6 +42,7 @@ export default defineRule({
   fix: "Set `used` to the tokens of the latest request, cached ones included once. It is how full the context is, not what the session has spent.",
   source: spec("prompt-turn#session-usage-updates"),
   unexercised: "no usage_update followed the counts that the scripted model gave",
+  fields: ["/params/update/used"],
   create({ report, pass, here }) {
     const served = new Map<Session, TokenCounts[]>();
     /** The last reading after each request, by session. */

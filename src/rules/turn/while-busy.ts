@@ -13,6 +13,7 @@ export default defineRule({
   explains: ["turn/completes"],
   keyword: "MUST",
   unexercised: "no prompt was sent during a turn, and answered",
+  fields: ["/error"],
   create: ({ report, pass }) => ({
     settled(request) {
       const { turn, during, refusal, receipt, at } = request;

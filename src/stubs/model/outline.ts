@@ -5,7 +5,7 @@ import type { Form, PartOutline, RequestOutline } from "../../trace/outline.js";
 import type { ModelRequest, Part } from "./request.js";
 
 const MARKS_KEPT = 100;
-const TAIL_KEPT = 200;
+const TEXT_KEPT = 200;
 
 /** How each type of attachment starts, as Latin-1. */
 const FIRST_BYTES = Object.entries({
@@ -62,7 +62,8 @@ function outlineOfPart({ kind, text = "", data, id, name, failed, signature, mim
     mimeType: short(mimeType),
     url: short(url),
     marks: marksOf(kind === "file" && data ? Buffer.from(data, "base64").toString() : `${text} ${url}`),
-    tail: kind === "result" ? tailOf(text, TAIL_KEPT) : undefined,
+    head: kind === "result" || text === "" ? undefined : clip(text, TEXT_KEPT),
+    tail: kind === "result" ? tailOf(text, TEXT_KEPT) : undefined,
     sniffedType: start && FIRST_BYTES.find(([, pattern]) => pattern.test(start))?.[0],
     mentions: mentions.length > 0 ? mentions : undefined,
     form: bounded(form),

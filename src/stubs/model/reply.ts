@@ -45,6 +45,8 @@ export interface Frames {
 export interface ReplyWriter {
   /** The dialect cannot say that the model refused, so a refusal is written as a normal stop. */
   lacksRefusal?: true;
+  /** The dialect's word for why a reply ends, if it comes to its end. */
+  finishOf(reply: ModelReply): string;
   whole(reply: ModelReply, asked: Asked): JsonObject;
   stream(reply: ModelReply, asked: Asked): Frames;
   error(status: number, message: string): { body: JsonObject; headers?: Record<string, string> };

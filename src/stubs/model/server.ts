@@ -26,6 +26,7 @@ import { openAiChatWriter } from "./writers/openai-chat.js";
 
 const RESULT_KEPT = 500;
 const SCRIPTS_KEPT = 50;
+const BREAKS_OFF: ModelStep["end"][] = ["cut", "stream-error", "no-finish"];
 
 /** What is learnt of an agent's use of its model, for the whole run. */
 export interface ModelUse {
@@ -158,6 +159,7 @@ export class ScriptedModel {
       dialect: dialect.name,
       script: script?.number,
       serves: step.fail ? `http-${step.fail}` : (step.end ?? (calls.length > 0 ? "tools" : "text")),
+      finish: step.fail || BREAKS_OFF.includes(step.end) ? undefined : dialect.writer.finishOf(reply),
       streaming,
       toolsOffered: tools.length,
       toolKinds: own && kindsAmong(tools, overrides),

@@ -119,8 +119,8 @@ export const gemini: Provider = {
     // `function` and `tool` have been tolerated.
     ...sent.history
       .filter(({ role, form }) => form.role && role !== "tool")
-      .map(({ place, form }) =>
-        flawAt({ id: String(form.role), place }, "unknown-role", `${place} has the role ${show(form.role)}`),
+      .map(({ place, pointer, form }) =>
+        flawAt({ id: String(form.role), place, pointer }, "unknown-role", `${place} has the role ${show(form.role)}`),
       ),
   ],
 };

@@ -24,7 +24,11 @@ const pairing: Check<PairingSubject> = (sent) => {
   const { history } = sent;
   const duplicates = [...groupBy(history, ({ form }) => form.itemId)].flatMap(([id, [first, second]]) =>
     id && second
-      ? flawAt({ place: String(id) }, "duplicate-id", `${second.place} has the id ${show(id)} of ${first?.place}`)
+      ? flawAt(
+          { place: String(id), pointer: second.pointer },
+          "duplicate-id",
+          `${second.place} has the id ${show(id)} of ${first?.place}`,
+        )
       : [],
   );
   const [calls, results] = [partsIn(history, "call"), partsIn(history, "result")];
@@ -73,19 +77,25 @@ function itemFlaw(item: PlacedMessage): Flaw<MessageSubject> | [] {
 /** Only an id that the trace shows to be unstored is blamed. Any other may just have been forgotten. */
 const unstoredReferences: Check<MessageSubject> = ({ history, form, served }) =>
   [
-    { id: form?.unknownPrevious, place: "`previous_response_id`", words: "Previous response with id … not found" },
+    {
+      id: form?.unknownPrevious,
+      place: "`previous_response_id`",
+      pointer: undefined,
+      words: "Previous response with id … not found",
+    },
     ...history
       .filter((item) => item.form.unknownItem || (isReasoning(item) && !item.parts[0]?.signature))
-      .map(({ form, place }) => ({
+      .map(({ form, place, pointer }) => ({
         id: form.itemId,
         place,
+        pointer,
         words: "Items are not persisted when `store` is set to false",
       })),
   ]
     .filter(({ id }) => served.withItem(id)?.unstored)
-    .map(({ id, place, words }) =>
+    .map(({ id, place, pointer, words }) =>
       flawAt(
-        { id: String(id), place },
+        { id: String(id), place, pointer },
         "unstored-reference",
         `${place} refers to ${show(id)}, which was made with \`store: false\``,
         { words },
@@ -105,13 +115,13 @@ const signatures: Check<SignatureSubject> = (sent) => {
     );
   if (isPartial(sent) || reasoning.some(({ form }) => !form.itemId)) return changed;
   const kept = new Set(reasoning.map(({ form }) => form.itemId));
-  const dropped = history.flatMap(({ form: { itemId }, place }) => {
+  const dropped = history.flatMap(({ form: { itemId }, place, pointer }) => {
     const reply = served.withItem(itemId);
     // Of a response that it has not stored, the provider may not know what came together.
     if (!reply?.reasoning || reply.unstored || kept.has(`rs_${reply.id}`)) return [];
     const what = `${place} keeps its id ${show(itemId)}, but not the reasoning item that came with it`;
     return flawAt(
-      { id: reply.id, place },
+      { id: reply.id, place, pointer },
       "dropped-reasoning",
       what,
       NEVER_REASONS.test(sent.model) ? ONLY_IF_IT_REASONS : {},

@@ -104,6 +104,7 @@ const callFrames = (call: WrittenCall, index: number): string[] => [
 ];
 
 export const anthropicWriter: ReplyWriter = {
+  finishOf: (reply) => finishWord(reply, FINISH),
   whole: messageOf,
   stream(reply, asked) {
     const [thinks, speaks] = [reply.reasoning.length > 0, reply.tokens.length > 0];

@@ -45,6 +45,7 @@ const callFrames = ({ id, name, json, cutOff }: WrittenCall, index: number): Fra
 ];
 
 export const bedrockWriter: ReplyWriter = {
+  finishOf: (reply) => finishWord(reply, FINISH),
   whole(reply) {
     const reasoningText = { text: reply.reasoning.join(""), signature: reply.signature };
     const content = [

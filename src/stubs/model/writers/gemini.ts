@@ -79,6 +79,7 @@ function asArray(): Framing {
 }
 
 export const geminiWriter: ReplyWriter = {
+  finishOf: (reply) => finishWord(reply, FINISH),
   whole: (reply) =>
     lastResponse(reply, [
       ...[{ text: reply.reasoning.join(""), thought: true }, { text: reply.tokens.join("") }].filter(

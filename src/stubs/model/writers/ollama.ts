@@ -30,6 +30,7 @@ const lastResponse = (reply: ModelReply, message: JsonObject): JsonObject => ({
 });
 
 export const ollamaWriter: ReplyWriter = {
+  finishOf: (reply) => finishWord(reply, FINISH),
   lacksRefusal: true,
   whole(reply) {
     const calls = toolCallsOf(reply);

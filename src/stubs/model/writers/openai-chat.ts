@@ -34,6 +34,7 @@ const deltasOf = (call: WrittenCall, index: number): JsonObject[] =>
   );
 
 export const openAiChatWriter: ReplyWriter = {
+  finishOf: (reply) => finishWord(reply, FINISH),
   whole(reply) {
     const message = {
       role: "assistant",

@@ -135,6 +135,7 @@ function whole(reply: ModelReply, asked: Asked): JsonObject {
 }
 
 export const openAiResponsesWriter: ReplyWriter = {
+  finishOf: ({ ending }) => (INCOMPLETE[ending] ? `incomplete: ${INCOMPLETE[ending]}` : "completed"),
   whole,
   stream(reply, asked) {
     const { thoughts, messages, calls } = itemsOf(reply);

@@ -1,0 +1,16 @@
+/** Longer than any emoji. A pile of accents that goes on further is cut. */
+const REACH = 32;
+/** No code below this joins the one before it. */
+const FIRST_JOINING = 0x300;
+
+let segmenter: Intl.Segmenter | undefined;
+
+/** The bounds of the character, as a reader sees it, that a cut at `index` would split. Both are `index` if it splits none. */
+export function characterAround(text: string, index: number): { start: number; end: number } {
+  if (!(text.charCodeAt(index) >= FIRST_JOINING)) return { start: index, end: index };
+  segmenter ??= new Intl.Segmenter();
+  const from = Math.max(0, index - REACH);
+  const found = segmenter.segment(text.slice(from, index + REACH)).containing(index - from);
+  const start = found ? from + found.index : index;
+  return { start, end: found && start < index ? start + found.segment.length : index };
+}
