@@ -4,6 +4,7 @@ import { builtInSteps } from "./built-in-steps.js";
 import { optionSchemas } from "./option-schemas.js";
 import { agentMessageShapes } from "./shapes.js";
 import { optionValidators, protocolValidators } from "./validators.js";
+import { buildViewer } from "./viewer.js";
 import { vocabulary } from "./vocabulary.js";
 
 rmSync("dist", { recursive: true, force: true });
@@ -30,6 +31,8 @@ await build({
 
 // A run starts this some two hundred times, and CommonJS starts a quarter faster.
 await build({ platform: "node", input: "./src/stubs/job-main.ts", output: { file: "dist/job.cjs", format: "cjs" } });
+
+await buildViewer();
 
 for (const version of [1, 2]) {
   writeFileSync(`dist/validators-v${version}.cjs`, protocolValidators(version));

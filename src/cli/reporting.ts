@@ -4,10 +4,10 @@ import { applyBaseline } from "../judge/baseline.js";
 import type { Report } from "../judge/results.js";
 import { verdictOf } from "../judge/verdict.js";
 import { annotations, stepSummary } from "../report/github.js";
+import { EventSpool } from "../report/html/spool.js";
 import { renderJson } from "../report/json.js";
 import type { Occasion } from "../report/next-steps.js";
 import { renderTerminal } from "../report/terminal.js";
-import { TimelineStore } from "../report/timeline.js";
 import { ALL_RULES } from "../rules/index.js";
 import type { Observer } from "../run/observer.js";
 import type { CheckOptions } from "../run/options.js";
@@ -48,11 +48,12 @@ export async function prepareReporting(
     [...ALL_RULES, ...extensions.extraRules].map(({ id }) => id),
   );
   const screen = screenOn(FORMATS.some((format) => choices[format] === "-") ? "stderr" : "stdout");
-  const timelines = new TimelineStore();
+  const spool = new EventSpool();
+  const occasion = { kind, strict, verbose: choices.verbose, hasBaseline: baseline !== undefined };
   const renderers = {
     json: async (report: Report) => renderJson(report),
     junit: async (report: Report) => (await import("../report/junit.js")).renderJunit(report, strict),
-    html: async (report: Report) => (await import("../report/html/page.js")).renderHtml(report, timelines),
+    html: async (report: Report) => (await import("../report/html/page.js")).renderHtml(report, occasion, spool),
   };
   const extraScenarios = [...(choices.extraScenarios ?? []), ...extensions.extraScenarios];
   const options = { ...choices, ...extensions, extraScenarios, baseline: baseline?.entries };
@@ -60,7 +61,7 @@ export async function prepareReporting(
   return {
     screen,
     options,
-    observers: choices.html ? [timelines] : [],
+    observers: choices.html ? [spool] : [],
     async deliver(report, render = renderTerminal) {
       if (updateBaseline && baselines && baseline) {
         if (report.interrupted) report.notices.push("The baseline was left as it was.");
@@ -70,9 +71,7 @@ export async function prepareReporting(
           report.notices.push(summary);
         }
       }
-      screen.print(
-        render(report, screen.paint, { kind, strict, verbose: choices.verbose, hasBaseline: baseline !== undefined }),
-      );
+      screen.print(render(report, screen.paint, occasion));
       if (process.env.GITHUB_ACTIONS === "true") tellGitHub(report, strict, screen);
       const writes = await Promise.allSettled(
         FORMATS.map(async (format) => {
@@ -81,6 +80,7 @@ export async function prepareReporting(
           else if (path !== undefined) writeWhole(path, await renderers[format](report));
         }),
       );
+      spool.close();
       for (const write of writes) if (write.status === "rejected") throw write.reason;
     },
   };

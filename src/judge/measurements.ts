@@ -17,10 +17,13 @@ export const budgetOf = ({ header }: Conversation): number =>
 /** The cancels that test the agent, as against those that only end a turn which was given up. */
 export const isTrial = ({ moment }: Cancellation): boolean => moment !== GIVING_UP;
 
+export const EXITED = "the agent exited";
+export const CLIENT_LEFT = "the client did not wait";
+
 function remarkOn({ turn, forced, outcome }: Trial): string | undefined {
   if (forced) return `only after acp-check ${forced.what}`;
   if (outcome !== "unanswered" || turn.timeout) return undefined;
-  return turn.ending === "exit" ? "the agent exited" : "the client did not wait";
+  return turn.ending === "exit" ? EXITED : CLIENT_LEFT;
 }
 
 /** A row for every cancel of a running turn. */

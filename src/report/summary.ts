@@ -171,33 +171,36 @@ export function stopTable({ stopReasons }: Report): Table {
   };
 }
 
-/** Rules, or scenarios, with one outcome, gathered by their reason. */
-function reasonsTable(title: string, items: { id: string; reason?: string }[]): Table {
-  const groups = groupBy(items, ({ reason }) => reason ?? "");
-  return {
-    title,
-    head: ["what", "why"],
-    rows: [...groups].map(([reason, group]) => [group.map(({ id }) => id).join(", "), reason]),
-  };
+/** Rules, or scenarios, with one outcome. */
+interface Gaps {
+  title: string;
+  ofScenarios: boolean;
+  byReason: [reason: string, names: string[]][];
 }
 
-export function gapTables({ rules, scenarios }: Report): Table[] {
+function gathered(title: string, items: { id: string; reason?: string }[], ofScenarios = false): Gaps {
+  const groups = groupBy(items, ({ reason }) => reason ?? "");
+  return { title, ofScenarios, byReason: [...groups].map(([reason, group]) => [reason, group.map(({ id }) => id)]) };
+}
+
+export function gapsOf({ rules, scenarios }: Report): Gaps[] {
+  const unfinished = scenarios.flatMap(({ id: name, protocolVersion, status, reason }) => {
+    const id = labelOf(name, protocolVersion);
+    if (status === "interrupted") return { id, reason: "the run was interrupted" };
+    return status === "not-exercised" ? { id, reason } : [];
+  });
+  const withOutcome = (wanted: string): Report["rules"] => rules.filter(({ outcome }) => outcome === wanted);
   return [
-    reasonsTable(
-      "Scenarios cut short or not run",
-      scenarios.flatMap(({ id: name, protocolVersion, status, reason }) => {
-        const id = labelOf(name, protocolVersion);
-        if (status === "interrupted") return { id, reason: "the run was interrupted" };
-        return status === "not-exercised" ? { id, reason } : [];
-      }),
-    ),
-    reasonsTable(
-      "Rules not exercised",
-      rules.filter(({ outcome }) => outcome === "not-exercised"),
-    ),
-    reasonsTable(
-      "Rules not applicable",
-      rules.filter(({ outcome }) => outcome === "not-applicable"),
-    ),
+    gathered("Scenarios cut short or not run", unfinished, true),
+    gathered("Rules not exercised", withOutcome("not-exercised")),
+    gathered("Rules not applicable", withOutcome("not-applicable")),
   ];
+}
+
+export function gapTables(report: Report): Table[] {
+  return gapsOf(report).map(({ title, byReason }) => ({
+    title,
+    head: ["what", "why"],
+    rows: byReason.map(([reason, names]) => [names.join(", "), reason]),
+  }));
 }

@@ -54,12 +54,17 @@ async function judgeFile(
 ): Promise<{ judge: TraceJudge; cutOff: boolean }> {
   const redactor = new Redactor();
   let judging: [string, TraceJudge] | undefined;
+  const beginWith = (header: TraceHeader | undefined): [string, TraceJudge] => {
+    const begun = begin(path, header);
+    for (const observer of observers) observer.began?.(begun[0], header, redactor);
+    return begun;
+  };
   const { cutOff } = await readTrace(path, {
     header: (header) => {
-      judging = begin(path, header);
+      judging = beginWith(header);
     },
     event: (stored) => {
-      judging ??= begin(path, undefined);
+      judging ??= beginWith(undefined);
       const [name, judge] = judging;
       // Another program's trace may still hold its client's credentials.
       const event = redactor.event(stored);

@@ -35,6 +35,7 @@ export async function runScenario(scenario: Scenario, run: ScenarioRun): Promise
   const file =
     traceDir === undefined ? undefined : new TraceFile(traceDir, header, (notice) => run.notices.add(notice));
   const label = labelOf(scenario.id, header.protocolVersion);
+  for (const observer of observers) observer.began?.(label, header, run.redactor);
   const watchers = observers.filter((observer) => observer.event);
   const describe = (): Excerpt => judge.here();
   const halt = new Latch();

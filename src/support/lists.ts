@@ -6,3 +6,17 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   }
   return groups;
 }
+
+/** Gives each new item the next number. */
+export class Numbering<Item> {
+  private readonly numbers = new Map<Item, number>();
+
+  get items(): Item[] {
+    return [...this.numbers.keys()];
+  }
+
+  of(item: Item): number {
+    if (!this.numbers.has(item)) this.numbers.set(item, this.numbers.size);
+    return this.numbers.get(item) as number;
+  }
+}

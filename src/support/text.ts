@@ -68,11 +68,10 @@ const ACTIVE =
 
 /** Writes out what could act on a terminal or a CI log as escapes, so that foreign text stays text. */
 export function inert(text: string): string {
-  return text.replace(ACTIVE, (character) => {
-    if (character === "\n") return "\\n";
-    return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  });
+  return text.replace(ACTIVE, (character) => (character === "\n" ? "\\n" : escapeOf(character)));
 }
+
+export const escapeOf = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
 /** Joins words into a command line for a POSIX shell. */
 export function shellLine(words: readonly string[]): string {

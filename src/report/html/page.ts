@@ -1,87 +1,41 @@
-import type { Finding, Report } from "../../judge/results.js";
-import { cancelMapTable, WRONG } from "../cancel-map.js";
-import { recurrenceOf, tally } from "../exploration.js";
-import {
-  advice,
-  byVersion,
-  cancelTable,
-  gapTables,
-  headline,
-  previewNotes,
-  stopTable,
-  type Table,
-  verdictWord,
-  whereSeen,
-} from "../summary.js";
-import type { TimelineStore } from "../timeline.js";
-import { html, type Markup } from "./markup.js";
-import { latencyPlot } from "./plot.js";
-import { STYLE } from "./style.js";
-import { stamp, Timelines } from "./timelines.js";
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import type { Report } from "../../judge/results.js";
+import { builtFile, requireOwn } from "../../support/package.js";
+import type { Overview } from "../../viewer/data.js";
+import type { Occasion } from "../next-steps.js";
+import { pageDataOf } from "./page-data.js";
+import type { EventSpool } from "./spool.js";
 
-function tableSection({ title, head, rows, footnote }: Table, lead: Markup | false = false): Markup | false {
-  if (rows.length === 0) return false;
-  return html`<h2>${title}</h2>${lead}<table><thead><tr>${head.map((cell) => html`<th scope="col">${cell}</th>`)}</tr></thead>
-<tbody>${rows.map((row) => html`<tr${row[0] === WRONG && html` class="error"`}>${row.map((cell) => html`<td>${cell}</td>`)}</tr>`)}</tbody></table>${footnote && html`<p class="dim">${footnote}</p>`}`;
+interface StaticViewer {
+  renderStatic(overview: Overview): { title: string; body: string };
 }
 
-function findingCard(finding: Finding, timelines: Timelines): Markup {
-  const {
-    severity,
-    rule,
-    subject,
-    message,
-    evidence,
-    stderr = [],
-    fix,
-    source,
-    rerun,
-    rerunNeeds,
-    known,
-    reason,
-  } = finding;
-  const events = evidence.map(
-    (excerpt) =>
-      html`<li class="${excerpt.from}">${stamp(excerpt)}<a href="${timelines.linkTo(finding, excerpt)}">${excerpt.text}</a></li>`,
-  );
-  return html`<article><h3><span class="${known ? "dim" : severity}">${known && "known "}${severity}</span> ${rule} <span class="dim">[${subject}] in ${whereSeen(finding)}</span></h3>
-<p>${message}</p>${reason && html`<p class="dim">Known because: ${reason}</p>`}
-<ol class="events">${events}</ol>${stderr.map((line) => html`<pre class="stderr">stderr ${line}</pre>`)}
-<p><b>Fix</b> ${fix} ${source && /^https?:\/\//.test(source) && html`<a href="${source}" rel="noreferrer">Source</a>`}</p>
-${rerun && html`<p><b>Rerun</b> <code>${rerun}</code></p>`}${rerunNeeds && html`<p class="dim">${rerunNeeds}</p>`}</article>`;
-}
+const hashOf = (source: string): string => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
 
-function explorationSection({ exploration }: Report): Markup | false {
-  if (!exploration) return false;
-  const files = exploration.found.map(
-    (found) =>
-      html`<h3>${found.rule} <span class="dim">[${found.subject}] ${recurrenceOf(found)}</span></h3><pre>${found.text}</pre>`,
-  );
-  return html`<section id="exploration"><h2>Explored with --seed ${exploration.seed}</h2><p>${tally(exploration.covered)}</p>${files}</section>`;
-}
+/** With `--html -` the page may go to a CI log, where a line's start or `##[` could make a command of an agent's text. */
+const inertInLogs = (markup: string): string => markup.replace(/\n|#(?=#)/g, (found) => `&#${found.charCodeAt(0)};`);
 
-function measurements(report: Report): Markup[] {
-  return byVersion(report).map(({ part, titled }) => {
-    const section = (table: Table, lead?: Markup | false): Markup | false =>
-      tableSection({ ...table, title: titled(table.title) }, lead);
-    return html`${section(cancelTable(part), latencyPlot(part))}${section(cancelMapTable(part))}${section(stopTable(part))}`;
-  });
-}
-
-/** One file that fetches nothing and runs no script. */
-export function renderHtml(report: Report, store: TimelineStore): string {
-  const timelines = new Timelines(report, store);
-  const agent = report.agent ? `${report.agent.name} ${report.agent.version}` : "acp-check";
-  return html`<!doctype html>
+/** One file that fetches nothing. The overview is there as markup; the script draws it again, with the conversations. */
+export function renderHtml(report: Report, occasion: Occasion, spool: EventSpool): string {
+  const data = pageDataOf(report, occasion, spool);
+  const [script = "", style = ""] = ["viewer.js", "viewer.css"].map((name) => readFileSync(builtFile(name), "utf8"));
+  const { title, body } = (requireOwn("#dist/viewer-static.cjs") as StaticViewer).renderStatic(data.overview);
+  const policy = [
+    "default-src 'none'",
+    `script-src ${hashOf(script)}`,
+    `style-src ${hashOf(style)}`,
+    "base-uri 'none'",
+    "form-action 'none'",
+    "require-trusted-types-for 'script'",
+  ];
+  return `<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>${verdictWord(report)}: ${agent}</title><style>${STYLE}</style></head>
-<body><header><h1><span class="${report.verdict}">${verdictWord(report)}</span> ${agent}</h1><p>${headline(report)}</p>${previewNotes(report).map((note) => html`<p class="dim">${note}</p>`)}
-<nav><a href="#findings">Findings</a><a href="#measurements">Measurements</a><a href="#gaps">Not exercised</a><a href="#timelines">Timelines</a></nav></header>
-<main>${advice(report).map((notice) => html`<p class="notice">${notice}</p>`)}
-<section id="findings"><h2>Findings</h2>${report.findings.length === 0 && html`<p>None.</p>`}${report.findings.map((finding) => findingCard(finding, timelines))}</section>
-${explorationSection(report)}<section id="measurements">${measurements(report)}</section>
-<section id="gaps">${gapTables(report).map((table) => tableSection(table))}</section>
-<section id="timelines"><h2>Timelines</h2>${timelines.render()}</section></main></body></html>
-`.source;
+<meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">
+${inertInLogs(title)}<style>${style}</style></head>
+<body><div id="root">${inertInLogs(body)}</div>
+<script id="data" type="application/gzip">${gzipSync(JSON.stringify(data)).toString("base64")}</script>
+<script>${script}</script></body></html>
+`;
 }

@@ -112,17 +112,13 @@ class Explorer {
     const trial = await playTrial(this.run, { ...plan, id, order: number, steps, observers });
     this.results.push(trial.result);
     this.played.push(...steps.slice(0, trial.starts.length));
-    let isFirstToShow = number === 0;
     for (const finding of trial.faults) {
       if (finding.subject === OVERFLOW || entryFor(this.options.baseline, finding, id)) continue;
       const [key, lead] = [`${finding.rule} ${finding.subject}`, leadOf(finding, number, trial)];
       const known = leads.get(key);
       if (!known) this.plan.progress?.found({ ...finding, subject: this.run.redactor.text(finding.subject) });
       if (!known || lead.needed < known.needed) leads.set(key, lead);
-      isFirstToShow ||= !known || number < known.conversation;
     }
-    if (!isFirstToShow)
-      for (const observer of observers) observer.forget?.(labelOf(id, this.run.settings.protocolVersion));
     this.plan.progress?.played(this.results.length);
     return trial;
   }

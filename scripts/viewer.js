@@ -1,0 +1,38 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { build } from "rolldown";
+
+const STYLES = ["base", "overview", "conversation"];
+const LICENCES = { preact: "LICENSE", "jsonc-parser": "LICENSE.md", "fastest-levenshtein": "LICENSE.md" };
+
+const noticeOf = (licences) =>
+  Object.entries(licences)
+    .map(
+      ([name, file]) => `/*! ${name}\n${readFileSync(`node_modules/${name}/${file}`, "utf8").replaceAll("\r", "")}*/`,
+    )
+    .join("\n");
+
+/** Builds the HTML report's script and style, and the module that writes its markup. Preact goes into both bundles. */
+export async function buildViewer() {
+  const { output } = await build({
+    input: "./src/viewer/main.tsx",
+    platform: "browser",
+    write: false,
+    output: { format: "iife", minify: true },
+  });
+  const script = `${noticeOf(LICENCES)}\n${output[0].code}`;
+  if (/<\/script|<!--/i.test(script)) throw new Error("The viewer's script would end its own element early.");
+  writeFileSync("dist/viewer.js", script);
+  // A browser reads CRLF as LF before it hashes, so a checkout with CRLF would break the page's policy.
+  const styles = STYLES.map((name) => readFileSync(`src/viewer/styles/${name}.css`, "utf8").replace(/\r?\n */g, " "));
+  writeFileSync("dist/viewer.css", styles.join(""));
+
+  await build({
+    input: "./src/viewer/static.tsx",
+    platform: "node",
+    output: {
+      file: "dist/viewer-static.cjs",
+      format: "cjs",
+      banner: noticeOf({ ...LICENCES, "preact-render-to-string": "LICENSE" }),
+    },
+  });
+}

@@ -1,0 +1,93 @@
+import { CLIENT_LEFT, EXITED } from "../../judge/measurements.js";
+import type { Cancellation, Report } from "../../judge/results.js";
+import { groupBy } from "../../support/lists.js";
+import { showTime } from "../../support/text.js";
+import type { LinkedTable, Measurements, ShownTrial, TrialGroup, TrialState } from "../../viewer/data.js";
+import { gravityOf, TRIAL_STATES } from "../../viewer/trial-states.js";
+import { answerOf, byVersion, cancelTable, rowNameOf, stopTable } from "../summary.js";
+import type { Locate } from "./places.js";
+
+function stateOf({ outcome, remark, invalid, latencyMs, overBudget, survived }: Cancellation): TrialState {
+  if (remark === EXITED) return "crashed";
+  if (invalid) return "invalid";
+  if (outcome === "unanswered") return remark === CLIENT_LEFT ? "unawaited" : "unanswered";
+  if (outcome === "wrong") return "wrong";
+  if (latencyMs === null) return "forced";
+  if (overBudget) return "slow";
+  if (survived) return "lingering";
+  return outcome === "raced" ? "raced" : "ok";
+}
+
+function labelOfTrial(trial: Cancellation, state: TrialState): string {
+  const { scenario, point, moment, latencyMs, survived, doubtful, crowded } = trial;
+  const facts = [
+    `${answerOf(trial)}${latencyMs === null ? "" : ` after ${showTime(latencyMs)}`}`,
+    survived && `the ${survived.join(" and the ")} went on`,
+    doubtful && "doubtful, since acp-check itself stood still meanwhile",
+    crowded && "beside other scenarios, so not held to the budget",
+  ];
+  return `${TRIAL_STATES[state].name}: ${scenario} at ${point ?? moment}; ${facts.filter(Boolean).join("; ")}`;
+}
+
+/** The cancels and stop reasons of each version, each with its place. */
+export function measurementsOf(report: Report, locate: Locate): Measurements[] {
+  const numbers = new Map<object, number>(
+    [...report.cancellations.entries(), ...report.stopReasons.entries()].map(([index, row]) => [row, index + 1]),
+  );
+  const shown = (trial: Cancellation, prefix: string): ShownTrial => {
+    const { scenario, protocolVersion, event, latencyMs } = trial;
+    const state = stateOf(trial);
+    const place = locate(scenario, protocolVersion, event);
+    return { id: `${prefix}-${numbers.get(trial)}`, place, state, latencyMs, label: labelOfTrial(trial, state) };
+  };
+  return byVersion(report).map(({ part, titled }) => {
+    const trials = [...groupBy(part.cancellations, rowNameOf)].map(([name, group]) => ({
+      name,
+      trials: group.map((trial) => shown(trial, "trial")),
+    }));
+    const stops = stopTable(part);
+    const stopRows = part.stopReasons.map((row, index) => ({
+      id: `stop-${numbers.get(row)}`,
+      place: locate(row.scenario, row.protocolVersion, row.event),
+      cells: stops.rows[index] ?? [],
+      isWrong: !row.right && !row.unjudged,
+    }));
+    return {
+      suffix: titled(""),
+      budgetMs: part.cancelBudgetMs,
+      trials,
+      cancelTable: linkedCancelTable(part, trials),
+      map: mapOf(part, (trial) => shown(trial, "point")),
+      stopTable: { ...stops, rows: stopRows.sort((a, b) => Number(b.isWrong) - Number(a.isWrong)) },
+    };
+  });
+}
+
+/** A row leads to its worst trial, or else its slowest. */
+function linkedCancelTable(part: Report, groups: TrialGroup[]): LinkedTable {
+  const table = cancelTable(part);
+  const rows = groups.map(({ trials }, index) => {
+    const worst = trials.reduce((best, next) =>
+      (gravityOf(next) - gravityOf(best) || (next.latencyMs ?? 0) - (best.latencyMs ?? 0)) > 0 ? next : best,
+    );
+    const isWrong = TRIAL_STATES[worst.state].tone === "error";
+    return { id: `worst-${worst.id}`, place: worst.place, cells: table.rows[index] ?? [], isWrong };
+  });
+  return { ...table, rows };
+}
+
+/** The report's own map has one trial for a point; this has them all. */
+function mapOf({ cancelMap, cancellations }: Report, shown: (trial: Cancellation) => ShownTrial): Measurements["map"] {
+  if (!cancelMap) return undefined;
+  const sweep = cancelMap.points.find(({ scenario }) => scenario)?.scenario;
+  const byPoint = groupBy(
+    cancellations.filter(({ scenario }) => scenario === sweep),
+    ({ point }) => point,
+  );
+  const inOrder = cancelMap.points.toSorted((a, b) => Number(!a.outcome) - Number(!b.outcome));
+  const parts = [...groupBy(inOrder, ({ moment }) => moment)].map(([name = "the turn had moved on", points]) => ({
+    name,
+    points: points.map(({ point }) => ({ name: point, trials: byPoint.get(point)?.map(shown) ?? [] })),
+  }));
+  return { parts, remark: cancelMap.remark };
+}

@@ -1,0 +1,85 @@
+import { failsRun } from "../../judge/policy.js";
+import type { Finding, Report, ScenarioResult } from "../../judge/results.js";
+import { labelOf } from "../../protocol/versions.js";
+import { showTime } from "../../support/text.js";
+import type { GapTable, Overview, ShownFinding } from "../../viewer/data.js";
+import { causesOf } from "../causes.js";
+import { recurrenceOf, tally } from "../exploration.js";
+import type { Occasion } from "../next-steps.js";
+import { advice, gapsOf, headline, previewNotes, sourceLabel, verdictWord, whereSeen } from "../summary.js";
+import { measurementsOf } from "./measurements.js";
+import { type Locate, locating } from "./places.js";
+import { reasonsFor } from "./reasons.js";
+
+export function overviewOf(report: Report, occasion: Occasion): Overview {
+  const locate = locating(report);
+  const findings = causesOf(report.findings).flat();
+  return {
+    agent: report.agent ? `${report.agent.name} ${report.agent.version}` : "acp-check",
+    verdict: report.verdict,
+    word: verdictWord(report),
+    headline: headline(report),
+    reasons: reasonsFor(report, occasion),
+    notices: [...advice(report), ...previewNotes(report)],
+    findings: findings.map((finding, index) => shownFinding(finding, `finding-${index + 1}`, locate, occasion)),
+    measurements: measurementsOf(report, locate),
+    exploration: explorationOf(report, locate),
+    gaps: gapTablesOf(report, locate),
+    conversations: report.scenarios.map((result, conversation) => ({
+      id: `listed-${conversation}`,
+      place: { conversation },
+      name: labelOf(result.id, result.protocolVersion),
+      status: statusOf(result),
+      turns: result.prompts,
+    })),
+  };
+}
+
+function shownFinding(finding: Finding, id: string, locate: Locate, { strict }: Occasion): ShownFinding {
+  const { scenarios, source, ...rest } = finding;
+  return {
+    ...rest,
+    id,
+    // A user's rule may give anything as its source.
+    source: source && /^https?:\/\//.test(source) ? source : undefined,
+    sourceLabel: sourceLabel(finding),
+    where: whereSeen(finding),
+    failsRun: failsRun(finding, strict),
+    conversations: scenarios.flatMap((scenario) => locate(scenario, finding.protocolVersion)?.conversation ?? []),
+  };
+}
+
+function statusOf({ status, durationMs, reason }: ScenarioResult): string {
+  return status === "ran" ? showTime(durationMs) : `${status.replace("-", " ")}${reason ? `: ${reason}` : ""}`;
+}
+
+function explorationOf({ exploration }: Report, locate: Locate): Overview["exploration"] {
+  return (
+    exploration && {
+      title: `Explored with --seed ${exploration.seed}`,
+      covered: tally(exploration.covered),
+      found: exploration.found.map((found, index) => ({
+        id: `found-${index + 1}`,
+        place: locate(found.scenario, found.protocolVersion),
+        title: `${found.rule} [${found.subject}]`,
+        remark: recurrenceOf(found),
+        text: found.text,
+      })),
+    }
+  );
+}
+
+function gapTablesOf(report: Report, locate: Locate): GapTable[] {
+  let count = 0;
+  return gapsOf(report).map(({ title, ofScenarios, byReason }) => ({
+    title,
+    rows: byReason.map(([reason, names]) => ({
+      reason,
+      items: names.map((name) => ({
+        id: `gap-${++count}`,
+        name,
+        place: ofScenarios ? locate(name, undefined) : undefined,
+      })),
+    })),
+  }));
+}

@@ -1,0 +1,33 @@
+import { failsRun } from "../../judge/policy.js";
+import type { Report } from "../../judge/results.js";
+import { counted } from "../../support/text.js";
+import type { Occasion } from "../next-steps.js";
+
+/** Why the verdict is what it is, in sentences. */
+export function reasonsFor(report: Report, { strict = false, hasBaseline }: Occasion): string[] {
+  const { findings, verdict, interrupted, conclusive } = report;
+  const fresh = (severity: string): number =>
+    findings.filter((finding) => !finding.known && finding.severity === severity).length;
+  const [errors, warnings] = [fresh("error"), fresh("warning")];
+  const known = findings.filter((finding) => finding.known);
+  const isBaselineDecisive =
+    verdict !== "fail" && known.some((finding) => failsRun({ ...finding, known: false }, strict));
+  const novel = hasBaseline ? "new " : "";
+  const fail = (count: number, noun: string): string =>
+    `${counted(count, novel + noun)} ${count === 1 ? "fails" : "fail"} the run`;
+  const reasons = [
+    interrupted && "The run was interrupted. This is only what was seen until then, so it cannot be a pass.",
+    errors > 0 && `${fail(errors, "error")}.`,
+    strict &&
+      warnings > 0 &&
+      `With --strict, ${fail(warnings, "warning")}${errors > 0 ? " too." : `. Without it, the run would ${conclusive ? "pass" : "be inconclusive"}.`}`,
+    verdict === "pass" && `No ${novel}error${strict ? " or, under --strict, warning" : ""} was found.`,
+    verdict === "inconclusive" &&
+      !interrupted &&
+      "Nothing that was found fails the run, but it is inconclusive: something kept acp-check from seeing enough to pass the agent.",
+    !strict && warnings > 0 && errors === 0 && "Warnings do not fail a run, unless you add --strict.",
+    known.length > 0 &&
+      `The baseline lists ${counted(known.length, "finding")}, which ${known.length === 1 ? "does" : "do"} not count.${isBaselineDecisive ? " Without the baseline, the run would fail." : ""}`,
+  ];
+  return reasons.filter((reason) => reason !== false);
+}

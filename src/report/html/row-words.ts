@@ -1,0 +1,97 @@
+// What a row says of its event while it is closed.
+import type { Excerpt, Turn } from "../../conversation/types.js";
+import { isMessage, isOutput, isSpeech, isUsers, textIn } from "../../protocol/accessors.js";
+import type { Reading } from "../../protocol/message.js";
+import { dig, isObject, type JsonObject, objectsAt, stringAt } from "../../support/json.js";
+import { clip, counted, show } from "../../support/text.js";
+import type { ModelRequestEvent, WireEvent } from "../../trace/events.js";
+import type { Kind, Lane, Row } from "../../viewer/data.js";
+import { finishOf } from "../../viewer/finish.js";
+
+export type Words = Pick<Row, "lane" | "kind" | "title" | "detail" | "text">;
+
+const LANES: Record<Excerpt["from"], Lane> = {
+  client: "client",
+  agent: "agent",
+  stderr: "agent",
+  model: "model",
+  harness: "machine",
+};
+
+const KINDS_OF_METHODS = new Map<unknown, Kind>([
+  ["session/prompt", "prompt"],
+  ["session/cancel", "cancel"],
+  ["$/cancel_request", "cancel"],
+  ["session/request_permission", "permission"],
+]);
+
+function kindOfUpdate(name: string): Kind {
+  if (isUsers(name) || isMessage(name)) return "message";
+  if (isSpeech(name)) return "thought";
+  return isOutput(name) ? "tool" : "update";
+}
+
+/** The update that a message carries, with its kind and, if it is a piece of a message, its text. */
+export function updateIn(json: JsonObject | undefined): { name: string; text?: string; body: JsonObject } | undefined {
+  const body = json?.method === "session/update" ? dig(json, "params", "update") : undefined;
+  const name = stringAt(body, "sessionUpdate");
+  if (name === undefined || !isObject(body)) return undefined;
+  return { name, body, text: isSpeech(name) || isUsers(name) ? textIn(body) : undefined };
+}
+
+export function wordsOfWire({ from, text }: Excerpt, { json, fault }: Reading, method: string | undefined): Words {
+  const lane = LANES[from];
+  if (!json || fault) return { lane, kind: "unreadable", title: "not a message", detail: text };
+  const [, title = text, detail] = /^(.*?) {2}(.*)$/s.exec(text) ?? [];
+  const update = updateIn(json);
+  if (update) {
+    const rest = update.text === undefined ? detail?.slice(update.name.length).trim() : undefined;
+    return { lane, kind: kindOfUpdate(update.name), title: clip(update.name, 60), detail: rest, text: update.text };
+  }
+  const kind = KINDS_OF_METHODS.get(method) ?? "request";
+  const blocks = json.method === "session/prompt" ? objectsAt(json, "params", "prompt") : [];
+  if (blocks.length === 0) return { lane, kind, title, detail };
+  const pieces = blocks.map((block) => stringAt(block, "text") ?? `[${stringAt(block, "type") ?? "a block"}]`);
+  return { lane, kind, title, text: pieces.join("\n") };
+}
+
+export function wordsOfObservation({ from, text }: Excerpt): Words {
+  if (from === "stderr") return { lane: "agent", kind: "stderr", title: "stderr", detail: text };
+  return { lane: LANES[from], kind: from === "model" ? "model" : "machine", title: "", detail: text };
+}
+
+export function wordsOfModelCall(call: ModelRequestEvent, messages: number | undefined, hungUp = false): Words {
+  const names = call.reply?.calls.map(({ name }) => name) ?? call.calls ?? [];
+  const served = [call.text && show(call.text, 80), names.length > 0 && `a call of ${clip(names.join(", "), 120)}`];
+  const clauses = [
+    messages !== undefined && `sent ${counted(messages, "message")}`,
+    served.some(Boolean) && `served ${served.filter(Boolean).join(" and ")}`,
+    hungUp ? "closed by the agent before its finish reason" : finishOf(call),
+  ];
+  return {
+    lane: "model",
+    kind: "model",
+    title: `${call.script === undefined ? "side call" : "request"} ${call.request} (${clip(call.dialect, 40)})`,
+    detail: clauses.filter(Boolean).join("; "),
+  };
+}
+
+/** What the trace says of a line, besides its text. */
+export function notesOn({ base64, unterminated, split, probe, moment, point }: WireEvent): string[] | undefined {
+  const notes = [
+    base64 && "Its bytes are not UTF-8. The bad ones are shown as \ufffd.",
+    unterminated && "No newline followed it.",
+    split && "It was sent in several writes.",
+    probe && `The client broke the protocol on purpose here, with the probe ${show(probe)}.`,
+    moment && `It was aimed at the moment ${show(moment)}${point ? `, at ${clip(point)}` : ""}.`,
+  ].filter((note) => typeof note === "string");
+  return notes.length > 0 ? notes : undefined;
+}
+
+export function endingOf({ ending, givenStopReason, error, timeout }: Turn): string {
+  if (givenStopReason !== undefined) return `${clip(givenStopReason, 60)}${timeout ? ", too late" : ""}`;
+  if (error) return `error ${error.code}`;
+  if (ending === "result") return "no stop reason";
+  if (ending === "garbled") return "an unreadable answer";
+  return ending === "exit" ? "the agent exited" : "no answer";
+}

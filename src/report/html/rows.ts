@@ -1,0 +1,137 @@
+import { Fold } from "../../conversation/fold.js";
+import type { Conversation } from "../../conversation/types.js";
+import { readLine } from "../../protocol/message.js";
+import { clip, counted, show } from "../../support/text.js";
+import type { ModelRequestEvent, TraceEvent, TraceHeader, WireEvent } from "../../trace/events.js";
+import type { RequestOutline } from "../../trace/outline.js";
+import type { KeptEvent, Row } from "../../viewer/data.js";
+import { ONE_MESSAGE } from "./allowance.js";
+import { keptTextOf } from "./kept-text.js";
+import { OutlinePool } from "./outline-pool.js";
+import { type Owner, Owners } from "./owners.js";
+import { notesOn, updateIn, type Words, wordsOfModelCall, wordsOfObservation, wordsOfWire } from "./row-words.js";
+
+/** A longer message goes on in another row. */
+const TEXT_PER_ROW = 1_000_000;
+
+export interface OwnedRow extends Omit<Row, "session" | "turn"> {
+  owner: Owner;
+}
+
+/** Folds a conversation's events into rows. `cited` has the fields at fault in each event that a finding cites. */
+export class RowFold {
+  readonly rows: OwnedRow[] = [];
+  readonly outlines = new OutlinePool();
+  leftOut = 0;
+  private readonly fold: Fold;
+  private readonly owners: Owners;
+  /** The message that each session is streaming. */
+  private readonly runs = new Map<string, { key: string; row: OwnedRow }>();
+  private readonly onHangUp = new Map<number, () => void>();
+  private outline: RequestOutline | undefined;
+  private skipped = 0;
+
+  constructor(
+    header: TraceHeader | undefined,
+    private readonly cited: Map<number, string[]>,
+  ) {
+    this.fold = new Fold(header);
+    this.owners = new Owners(this.fold.state);
+    this.fold.state.subscribe({ modelRequest: (outline) => (this.outline = outline) });
+  }
+
+  get conversation(): Conversation {
+    return this.fold.state.conversation;
+  }
+
+  /** An event that is not kept is folded all the same, so that later ones find their turns. */
+  push(event: TraceEvent, isKept: boolean): void {
+    this.owners.advance();
+    this.outline = undefined;
+    this.fold.push(event, event);
+    const owner =
+      event.event === undefined ? this.owners.ofWire(event, readLine(event.line)) : this.owners.ofObservation(event);
+    if (event.event === "model-end" && event.hungUp) this.onHangUp.get(event.request)?.();
+    if (!isKept) {
+      this.skipped++;
+      return;
+    }
+    this.markGap();
+    if (event.event === undefined) this.addWire(event, owner);
+    else if (event.event === "model-request") this.addModelCall(event, owner);
+    else this.add(wordsOfObservation(this.fold.state.here()), owner, keptTextOf(JSON.stringify(event), true));
+  }
+
+  /** Says here how many events were left out since the last row, with `lost` more. */
+  markGap(lost = 0): void {
+    const count = this.skipped + lost;
+    if (count === 0) return;
+    this.rows.push({
+      lane: "machine",
+      kind: "machine",
+      title: `${counted(count, "event")} left out`,
+      owner: {},
+      events: [],
+    });
+    this.leftOut += count;
+    this.skipped = 0;
+    this.runs.clear();
+  }
+
+  private addWire(event: WireEvent, owner: Owner): void {
+    const { state } = this.fold;
+    const reading = readLine(event.line);
+    const pointers = this.cited.get(state.eventNumber);
+    // The client's lines are cited as what the agent reacted to, and are never at fault.
+    const blame = pointers && event.from === "agent" ? { pointers, isBadUtf8: event.base64 !== undefined } : undefined;
+    const kept = { ...keptTextOf(event.line, !reading.fault, blame), notes: notesOn(event) };
+    const update = event.from === "agent" ? updateIn(reading.json) : undefined;
+    const piece = update?.name.endsWith("_chunk") ? update.text : undefined;
+    // An id that is no string is a fault of that chunk, and does not begin another message.
+    const key = `${update?.name} ${typeof update?.body.messageId === "string" ? show(update.body.messageId) : ""}`;
+    const stream = this.streamOf(owner);
+    const run = this.runs.get(stream);
+    if (piece !== undefined && run?.key === key && (run.row.text?.length ?? 0) < TEXT_PER_ROW) {
+      run.row.text += shortened(piece);
+      run.row.events.push(this.stamped(kept));
+      return;
+    }
+    const words = wordsOfWire(state.here(), reading, owner.method);
+    if (event.from === "agent" && this.owners.ended.length > 0) words.kind = "turn-end";
+    const row = this.add({ ...words, text: words.text && shortened(words.text) }, owner, kept);
+    if (piece !== undefined) this.runs.set(stream, { key, row });
+    else if (update?.name !== "usage_update") this.runs.delete(stream);
+  }
+
+  private addModelCall({ outline: _, ...call }: ModelRequestEvent, owner: Owner): void {
+    const messages = this.outline?.messages.length;
+    const kept = { raw: JSON.stringify(call), sent: this.outline && this.outlines.add(this.outline) };
+    const row = this.add(wordsOfModelCall(call, messages), owner, kept);
+    this.onHangUp.set(call.request, () => {
+      Object.assign(row, wordsOfModelCall(call, messages, true));
+      for (const event of row.events) event.notes = ["The agent closed this request before the reply had ended."];
+    });
+    this.runs.delete(this.streamOf(owner));
+  }
+
+  private add(words: Words, owner: Owner, kept: Omit<KeptEvent, "event" | "t">): OwnedRow {
+    const row = { ...words, owner, process: this.fold.state.event.process, events: [this.stamped(kept)] };
+    this.rows.push(row);
+    return row;
+  }
+
+  private stamped(kept: Omit<KeptEvent, "event" | "t">): KeptEvent {
+    const { eventNumber, event } = this.fold.state;
+    return { event: eventNumber, t: event.t, ...kept };
+  }
+
+  private streamOf({ session }: Owner): string {
+    return `${this.fold.state.event.process ?? 1} ${session}`;
+  }
+}
+
+function shortened(text: string): string {
+  if (text.length <= ONE_MESSAGE) return text;
+  const kept = clip(text, ONE_MESSAGE);
+  return `${kept} [${counted(text.length - kept.length + 1, "character")} left out] `;
+}

@@ -1,0 +1,102 @@
+import { randomUUID } from "node:crypto";
+import { closeSync, openSync, readSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { reasonOf } from "../../support/errors.js";
+import { LIMITS, showBytes } from "../../support/limits.js";
+import type { TraceEvent, TraceHeader } from "../../trace/events.js";
+import type { Redactor } from "../../trace/redact.js";
+import { weightOf } from "./allowance.js";
+
+/** Small enough that writing it out does not show in a cancel's latency. */
+const PENDING_CHARACTERS = 1_000_000;
+
+/** The events of one conversation. */
+export interface EventLog {
+  header: TraceHeader | undefined;
+  redactor: Redactor;
+  /** About how many characters they would take in the page. */
+  weight: number;
+  /** How many came after the spool had stopped. */
+  lost: number;
+  blocks: { position: number; bytes: number }[];
+  pending: string[];
+}
+
+/** Keeps every event of a run, on disk, since only the report says which of them the page must have. */
+export class EventSpool {
+  /** Why it keeps no more. */
+  trouble: string | undefined;
+  readonly logs = new Map<string, EventLog>();
+  private readonly unwritten = new Set<EventLog>();
+  private pendingCharacters = 0;
+  private descriptor: number | undefined;
+  private writtenBytes = 0;
+
+  began(scenario: string, header: TraceHeader | undefined, redactor: Redactor): void {
+    this.logs.set(scenario, { header, redactor, weight: 0, lost: 0, blocks: [], pending: [] });
+  }
+
+  event(scenario: string, event: TraceEvent): void {
+    const log = this.logs.get(scenario);
+    if (!log) return;
+    if (this.trouble) {
+      log.lost++;
+      return;
+    }
+    const line = JSON.stringify(event);
+    log.pending.push(line);
+    log.weight += weightOf(event, line.length);
+    this.unwritten.add(log);
+    this.pendingCharacters += line.length;
+    if (this.pendingCharacters > PENDING_CHARACTERS) this.flush();
+  }
+
+  *read({ blocks, pending }: EventLog): Generator<{ event: TraceEvent; weight: number }> {
+    for (const block of [...blocks, undefined]) {
+      for (const line of block ? this.linesIn(block) : pending) {
+        const event: TraceEvent = JSON.parse(line);
+        yield { event, weight: weightOf(event, line.length) };
+      }
+    }
+  }
+
+  close(): void {
+    if (this.descriptor !== undefined) closeSync(this.descriptor);
+    this.descriptor = undefined;
+  }
+
+  private linesIn({ position, bytes }: EventLog["blocks"][number]): string[] {
+    const buffer = Buffer.allocUnsafe(bytes);
+    readSync(this.descriptor as number, buffer, { position });
+    return buffer.toString().split("\n");
+  }
+
+  private flush(): void {
+    try {
+      this.descriptor ??= namelessFile();
+      for (const log of this.unwritten) {
+        const block = Buffer.from(log.pending.join("\n"));
+        writeFileSync(this.descriptor, block);
+        log.blocks.push({ position: this.writtenBytes, bytes: block.length });
+        log.pending = [];
+        this.writtenBytes += block.length;
+      }
+    } catch (error) {
+      // The verdict needs none of this, so the run goes on.
+      this.trouble = `a temporary file could not be written (${reasonOf(error)})`;
+    }
+    this.unwritten.clear();
+    this.pendingCharacters = 0;
+    if (this.writtenBytes >= LIMITS.traceBytes)
+      this.trouble = `the run's events came to ${showBytes(LIMITS.traceBytes)}`;
+  }
+}
+
+/** However the harness ends, nothing is left to clear up. */
+function namelessFile(): number {
+  const path = join(tmpdir(), `acp-check-${randomUUID()}`);
+  const descriptor = openSync(path, "wx+", 0o600);
+  rmSync(path);
+  return descriptor;
+}

@@ -1,0 +1,73 @@
+import type { JSX } from "preact";
+import type { KeptEvent, Row, ShownFinding } from "../data.js";
+import { Evidence, SeverityTag } from "../evidence.js";
+import { figure, Text } from "../text.js";
+import { ChunkPicker } from "./chunk-picker.js";
+import { useConversation } from "./context.js";
+import { JsonView } from "./json-view.js";
+import { ModelCall } from "./model-call.js";
+import { ScrollBox } from "./scroll-box.js";
+
+interface DetailProps {
+  row: Row;
+  findings: ShownFinding[];
+  shownEvent: number;
+  onShow(event: number): void;
+}
+
+/** A row, whole. */
+export function Detail({ row, findings, shownEvent, onShow }: DetailProps): JSX.Element {
+  const { transcript, citations, backLinks } = useConversation();
+  const { events, text, kind, session } = row;
+  const index = events.findIndex(({ event }) => event === shownEvent);
+  const kept = events[index] as KeptEvent;
+  const sessionId = transcript.sessions[session ?? -1]?.id;
+  const isModelCall = kind === "model" && JSON.parse(kept.isPlain ? "{}" : kept.raw).event === "model-request";
+  return (
+    <div class="detail">
+      <div class="content">
+        <p class="facts wrapped">
+          <span class="dim">
+            Event {figure(kept.event)} at {kept.t} ms
+            {sessionId !== undefined && <Text>{`, in session ${sessionId}`}</Text>}
+          </span>
+          {backLinks.get(shownEvent)?.map(({ id, label }) => (
+            <a key={id} href={`#${id}`}>
+              Back to {label}
+            </a>
+          ))}
+        </p>
+        {kept.notes && (
+          <p>
+            <Text>{kept.notes.join(" ")}</Text>
+          </p>
+        )}
+        {events.length > 1 && <ChunkPicker events={events} index={index} onShow={onShow} />}
+        {isModelCall ? (
+          <ModelCall kept={kept} pointers={citations.get(shownEvent)?.flatMap(({ fields = [] }) => fields) ?? []} />
+        ) : (
+          <JsonView key={shownEvent} kept={kept} />
+        )}
+        {text && (events.length > 1 || text.length > 200) && (
+          <ScrollBox label="The whole text" class="whole-text">
+            <Text>{text}</Text>
+          </ScrollBox>
+        )}
+      </div>
+      {findings.length > 0 && (
+        <div class="citing">
+          {findings.map((finding) => (
+            <div key={finding.id} class={`finding ${finding.known ? "known" : finding.severity}`}>
+              <SeverityTag finding={finding} /> <b>{finding.rule}</b> <a href={`#${finding.id}`}>Back to the finding</a>
+              <p>{finding.message}</p>
+              <Evidence finding={finding} here={shownEvent} />
+              <p>
+                <b>Fix</b> {finding.fix}
+              </p>
+            </div>
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}

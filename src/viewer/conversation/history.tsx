@@ -1,0 +1,105 @@
+import type { JSX } from "preact";
+import type { Form, PartOutline, RequestOutline } from "../../trace/outline.js";
+import { countOf, Text } from "../text.js";
+import { ScrollBox } from "./scroll-box.js";
+
+const factsIn = (form: Form = {}): string[] =>
+  Object.entries(form).flatMap(([name, value]) =>
+    name === "apart" ? [] : value === true ? name : `${name}: ${value}`,
+  );
+
+/** A request's tools and messages, numbered as the findings number them. */
+export function History({ outline, pointers }: { outline: RequestOutline; pointers: string[] }): JSX.Element {
+  const { model, tools, messages, promptAt, form } = outline;
+  const isFault = (path: string): boolean => pointers.includes(`/outline/${path}`);
+  const stored = Number(form?.storedMessages ?? 0);
+  let position = 0;
+  const labels = messages.map((message) => {
+    if (message.form?.apart) return "";
+    const index = position++;
+    return index < stored ? `stored item ${index}` : `[${index - stored}]`;
+  });
+  return (
+    <>
+      <p class="dim">
+        <Text>
+          {[`Model ${model || "not named"}`, countOf(messages.length, "message"), ...factsIn(form)].join("; ")}
+        </Text>
+        . A long text shows its start, and a result its end.
+      </p>
+      {tools.length > 0 && (
+        <details open={tools.some((_, index) => isFault(`tools/${index}`))}>
+          <summary>{countOf(tools.length, "tool")} offered</summary>
+          <ul class="wrapped">
+            {tools.map((tool, index) => (
+              <li key={tool} class={isFault(`tools/${index}`) ? "fault" : undefined}>
+                <code>
+                  <Text>{tool.name}</Text>
+                </code>
+                {isFault(`tools/${index}`) && <AtFault />}
+              </li>
+            ))}
+          </ul>
+        </details>
+      )}
+      <ScrollBox label="The messages that were sent" class="history" isLatestFirst>
+        <ol>
+          {messages.map((message, index) => (
+            // One message may be in a request twice.
+            <li key={String(index)} class={isFault(`messages/${index}`) ? "fault" : undefined}>
+              <div>
+                <b>
+                  <Text>{`${labels[index]} ${message.role}`.trim()}</Text>
+                </b>
+                {isFault(`messages/${index}`) && <AtFault />}
+                <div class="dim">
+                  <Text>
+                    {[index === promptAt ? "this turn's prompt" : [], factsIn(message.form)].flat().join("; ")}
+                  </Text>
+                </div>
+              </div>
+              <div>
+                {message.parts.length === 0 && <i class="dim">no content</i>}
+                {message.parts.map((part, at) => (
+                  <Part key={part} part={part} isFault={isFault(`messages/${index}/parts/${at}`)} />
+                ))}
+              </div>
+            </li>
+          ))}
+        </ol>
+      </ScrollBox>
+    </>
+  );
+}
+
+function AtFault(): JSX.Element {
+  return <span class="tag error">at fault</span>;
+}
+
+function Part({ part, isFault }: { part: PartOutline; isFault: boolean }): JSX.Element {
+  const { kind, name, id, failed, signature, mimeType, url, length, head, tail, form } = part;
+  const words = head ?? tail;
+  const isWhole = words !== undefined && words.length === length;
+  const unit = kind === "image" || kind === "audio" || kind === "file" ? "byte" : "character";
+  const facts = [
+    kind === "text" ? undefined : [kind, name].filter(Boolean).join(" "),
+    id && `id ${id}`,
+    failed && "flagged as an error",
+    signature && "signed",
+    mimeType,
+    url,
+    length === 0 && !url ? "empty" : !isWhole && countOf(length, unit),
+    ...factsIn(form),
+  ];
+  return (
+    <div class={isFault ? "part fault" : "part"}>
+      <span class="dim">
+        <Text>{facts.filter(Boolean).join("; ")}</Text>
+      </span>
+      {isFault && <AtFault />}
+      <div class="text">
+        <Text>{words}</Text>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,70 @@
+import type { JSX } from "preact";
+import { useContext, useMemo } from "preact/hooks";
+import { findingsOn } from "../citations.js";
+import type { Row } from "../data.js";
+import { patternOf } from "../matching.js";
+import { hiddenHitIn, snippetOf } from "../snippets.js";
+import { countOf, Query, Text } from "../text.js";
+import { useConversation } from "./context.js";
+import { Detail } from "./detail.js";
+import { firstShownIn } from "./items.js";
+import { SessionTag } from "./sessions.js";
+import { RuleTags } from "./turn-heading.js";
+
+const TEXT_WHILE_CLOSED = 600;
+
+interface RowProps {
+  row: Row;
+  id?: string;
+  /** The event that it shows, if it is open. */
+  shownEvent: number | undefined;
+  onShow(event: number | undefined): void;
+}
+
+export function RowView({ row, id, shownEvent, onShow }: RowProps): JSX.Element {
+  const { citations, transcript } = useConversation();
+  const pattern = patternOf(useContext(Query));
+  const findings = useMemo(() => findingsOn(row, citations), [row]);
+  const { lane, kind, title, detail, text, session, process = 1, events } = row;
+  if (events.length === 0) return <li class="left-out">{`${title} ${transcript.leftOut?.why}`}</li>;
+  const isOpen = shownEvent !== undefined;
+  const hiddenHit = hiddenHitIn(row, pattern);
+  const fresh = findings.find(({ known }) => !known);
+  return (
+    <li class={`row ${lane}`} data-kind={kind} data-cited={fresh?.severity}>
+      <time>{Math.round(events[0]?.t ?? 0)} ms</time>
+      <button
+        type="button"
+        class="card"
+        id={id}
+        aria-expanded={isOpen}
+        onClick={() => onShow(isOpen ? undefined : firstShownIn(row, citations, pattern).event)}
+      >
+        <span class="lane-name">{lane} </span>
+        <SessionTag session={session} /> {transcript.processes > 1 && <span class="dim">process {process} </span>}
+        <b>
+          <Text>{title}</Text>
+        </b>{" "}
+        {events.length > 1 && <span class="dim">{countOf(events.length, "chunk")} </span>}
+        <span class="words">
+          <Text>{detail}</Text>
+        </span>{" "}
+        <RuleTags findings={findings} />
+        {text && (
+          <span class="text">
+            <Text>{snippetOf(text, TEXT_WHILE_CLOSED, pattern)}</Text>
+            {text.length > TEXT_WHILE_CLOSED && (
+              <i class="dim"> Open the row to read all {countOf(text.length, "character")}.</i>
+            )}
+          </span>
+        )}
+        {hiddenHit && (
+          <span class="hidden-hit">
+            <Text>{hiddenHit}</Text>
+          </span>
+        )}
+      </button>
+      {isOpen && <Detail row={row} findings={findings} shownEvent={shownEvent} onShow={onShow} />}
+    </li>
+  );
+}

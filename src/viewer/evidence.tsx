@@ -1,0 +1,27 @@
+import type { JSX } from "preact";
+import type { ShownFinding } from "./data.js";
+import { PlaceLink } from "./links.js";
+import { Text } from "./text.js";
+
+export function SeverityTag({ finding: { known, severity } }: { finding: ShownFinding }): JSX.Element {
+  return <span class={`tag ${known ? "dim" : severity}`}>{known ? `known ${severity}` : severity}</span>;
+}
+
+/** The events that a finding cites, each leading to its row. `here` is the one that is being read. */
+export function Evidence({ finding, here }: { finding: ShownFinding; here?: number }): JSX.Element | null {
+  const [conversation] = finding.conversations;
+  if (finding.evidence.length === 0) return null;
+  return (
+    <ol class="evidence">
+      {finding.evidence.map(({ event, t, from, text }) => (
+        <li key={event} aria-current={event === here || undefined}>
+          <time>{Math.round(t)} ms</time>
+          <span class={`from ${from}`}>{from === "harness" ? "machine" : from}</span>
+          <PlaceLink place={conversation === undefined || event === here ? undefined : { conversation, event }}>
+            <Text>{text}</Text>
+          </PlaceLink>
+        </li>
+      ))}
+    </ol>
+  );
+}

@@ -1,0 +1,65 @@
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import { citedIn } from "../citations.js";
+import { firstShownIn } from "../conversation/items.js";
+import type { PageData, Row } from "../data.js";
+import { PlaceLink } from "../links.js";
+import { patternOf, rowsMatching } from "../matching.js";
+import type { Filters } from "../route.js";
+import { hiddenHitIn, snippetOf } from "../snippets.js";
+import { countOf, Text } from "../text.js";
+import { Section } from "./section.js";
+
+const ROWS_SHOWN = 3;
+const CONVERSATIONS_WITH_ROWS = 20;
+
+/** The rows of every conversation that the search and the filters let through. */
+export function SearchResults({
+  data: { overview, transcripts },
+  filters,
+}: {
+  data: PageData;
+  filters: Filters;
+}): JSX.Element {
+  const found = useMemo(
+    () =>
+      transcripts.flatMap((transcript, conversation) => {
+        const citations = citedIn(overview.findings, conversation);
+        const rows = rowsMatching(transcript, citations, filters);
+        return rows.length > 0 ? { conversation, rows, citations } : [];
+      }),
+    [filters],
+  );
+  const pattern = patternOf(filters.q);
+  const total = found.reduce((sum, { rows }) => sum + rows.length, 0);
+  const leftOut = transcripts.reduce((sum, transcript) => sum + (transcript.leftOut?.events ?? 0), 0);
+  const wordsOf = (row: Row): string =>
+    `${row.title} ${hiddenHitIn(row, pattern) ?? snippetOf(row.text ?? row.detail ?? "", 160, pattern)}`;
+  return (
+    <Section id="results" title="In the conversations">
+      <p class="dim" role="status">
+        {countOf(total, "row")} in {countOf(found.length, "conversation")}.
+        {leftOut > 0 && ` ${countOf(leftOut, "event")} that are left out of this file were not searched.`}
+      </p>
+      <ul class="results">
+        {found.map(({ conversation, rows, citations }, index) => (
+          <li key={conversation}>
+            <PlaceLink place={{ conversation }} filters={filters}>
+              <b>{overview.conversations[conversation]?.name}</b>: {countOf(rows.length, "row")}
+            </PlaceLink>
+            {rows.slice(0, index < CONVERSATIONS_WITH_ROWS ? ROWS_SHOWN : 0).map((row) => (
+              <div key={row.events[0]?.event} class="result">
+                <PlaceLink
+                  place={{ conversation, event: firstShownIn(row, citations, pattern).event }}
+                  filters={filters}
+                >
+                  <Text>{wordsOf(row)}</Text>
+                </PlaceLink>
+              </div>
+            ))}
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}
