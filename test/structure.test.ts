@@ -6,7 +6,7 @@ import { ROOT } from "./support/cli.js";
 function sourcesIn(...folders) {
   return folders.flatMap((folder) =>
     readdirSync(join(ROOT, folder), { recursive: true })
-      .filter((name) => name.endsWith(".ts"))
+      .filter((name) => /\.tsx?$/.test(name))
       .map((name) => {
         const path = join(ROOT, folder, name);
         const text = readFileSync(path, "utf8");
@@ -49,9 +49,17 @@ test.each([
   expect(offenders(sourcesIn(`src/${folder}`), (target) => above.test(target))).toEqual([]);
 });
 
+test("the viewer imports nothing that needs Node, and makes no markup out of text", () => {
+  const viewer = sourcesIn("src/viewer");
+  const allowed =
+    /^(preact|jsonc-parser$|src\/(viewer|support\/(json|text|lists|characters)\.|judge\/(results|severity)\.|conversation\/types|protocol\/pointers|trace\/(events|outline)\.))/;
+  expect(offenders(viewer, (target) => !allowed.test(target))).toEqual([]);
+  expect(viewer.filter(({ text }) => /innerHTML/i.test(text)).map(({ name }) => name)).toEqual([]);
+});
+
 test("no files import each other in a circle", () => {
   const imports = new Map(
-    sourcesIn("src", "suites").map(({ name, imports }) => [name.replace(/\.ts$/, ".js"), imports]),
+    sourcesIn("src", "suites").map(({ name, imports }) => [name.replace(/\.tsx?$/, ".js"), imports]),
   );
   const cleared = new Set();
   const circles = [];

@@ -1,6 +1,7 @@
 import { characterAround } from "../support/characters.js";
 import type { Row } from "./data.js";
 
+export const TEXT_WHILE_CLOSED = 600;
 const BEFORE_HIT = 40;
 
 /** About `length` characters of a text: its start, or else the part with the first hit. */

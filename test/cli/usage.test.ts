@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { packedIn } from "../support/browser.js";
 import { cli, folderWith, odd, reportFrom, SAMPLE } from "../support/cli.js";
 
 const cwd = folderWith({
@@ -96,6 +97,7 @@ test("secrets are in nothing that is saved or shown", async () => {
   const all = [
     stdout,
     ...["turn.text.ndjson", "report.html"].map((name) => readFileSync(join(folder, name), "utf8")),
+    packedIn(readFileSync(join(folder, "report.html"), "utf8")),
   ].join();
   expect(all).toContain("[redacted] in");
   expect(all).not.toMatch(/sk-live|hunter2/);

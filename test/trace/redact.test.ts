@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { check } from "../../src/index.js";
 import { clip } from "../../src/support/text.js";
 import { Redactor } from "../../src/trace/redact.js";
+import { packedIn } from "../support/browser.js";
 import { cli, folderWith, only, quirky, SAMPLE } from "../support/cli.js";
 
 const TOKEN = "fake-0123456789abcdefghij";
@@ -98,7 +99,8 @@ test("nothing that is saved or shown holds a secret that the agent logs", async 
   const outputs = ["--trace-dir", ".", "--html", "a.html", "--json", "a.json", "--junit", "a.xml"];
   const agent = [...quirky("tells-all"), "--api-key", "MADE-UP-five", "-H", "Authorization: Bearer MADE-UP-six"];
   const { stdout } = await cli([...only("turn/text"), ...outputs, ...agent], { cwd, env });
-  const all = [stdout, ...readdirSync(cwd).map((name) => readFileSync(join(cwd, name), "utf8"))].join();
+  const read = (name) => readFileSync(join(cwd, name), "utf8");
+  const all = [stdout, ...readdirSync(cwd).map(read), packedIn(read("a.html"))].join();
   expect(all).toContain("postgres://me:[redacted]@host");
   expect(all).not.toContain("MADE-UP");
 });

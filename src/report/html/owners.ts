@@ -11,6 +11,8 @@ export interface Owner {
   turn?: Turn;
   /** Of the request. */
   method?: string;
+  /** It is a subagent's request to the model, which does not say which subagent. */
+  isDelegated?: boolean;
 }
 
 /** Follows a fold, and says whose each event is. */
@@ -60,7 +62,7 @@ export class Owners {
     switch (event.event) {
       case "model-request": {
         const turn = turns.findLast(({ modelCalls, childCalls }) => isLatest(modelCalls) || isLatest(childCalls));
-        const owner = turn ? ofTurn(turn) : { turn: this.onlyTurn() };
+        const owner = turn ? { ...ofTurn(turn), isDelegated: isLatest(turn.childCalls) } : { turn: this.onlyTurn() };
         this.modelCalls.set(event.request, owner);
         return owner;
       }

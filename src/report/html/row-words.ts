@@ -1,12 +1,13 @@
 // What a row says of its event while it is closed.
 import type { Excerpt, Turn } from "../../conversation/types.js";
-import { isMessage, isOutput, isSpeech, isUsers, textIn } from "../../protocol/accessors.js";
+import { isMessage, isOutput, isSpeech, isUsers, textIn, toolCallAskedAbout } from "../../protocol/accessors.js";
 import type { Reading } from "../../protocol/message.js";
-import { dig, isObject, type JsonObject, objectsAt, stringAt } from "../../support/json.js";
+import { asString, dig, isObject, type JsonObject, objectOr, objectsAt, stringAt } from "../../support/json.js";
 import { clip, counted, show } from "../../support/text.js";
 import type { ModelRequestEvent, WireEvent } from "../../trace/events.js";
 import type { Kind, Lane, Row } from "../../viewer/data.js";
 import { finishOf } from "../../viewer/finish.js";
+import type { Owner } from "./owners.js";
 
 export type Words = Pick<Row, "lane" | "kind" | "title" | "detail" | "text">;
 
@@ -49,6 +50,14 @@ export function wordsOfWire({ from, text }: Excerpt, { json, fault }: Reading, m
     return { lane, kind: kindOfUpdate(update.name), title: clip(update.name, 60), detail: rest, text: update.text };
   }
   const kind = KINDS_OF_METHODS.get(method) ?? "request";
+  const asked = json.method === "session/request_permission" && toolCallAskedAbout(objectOr(json.params));
+  if (asked)
+    return {
+      lane,
+      kind,
+      title,
+      detail: `${clip(asString(asked.toolCallId))} ${asked.title ? show(asked.title, 80) : ""}`,
+    };
   const blocks = json.method === "session/prompt" ? objectsAt(json, "params", "prompt") : [];
   if (blocks.length === 0) return { lane, kind, title, detail };
   const pieces = blocks.map((block) => stringAt(block, "text") ?? `[${stringAt(block, "type") ?? "a block"}]`);
@@ -60,7 +69,13 @@ export function wordsOfObservation({ from, text }: Excerpt): Words {
   return { lane: LANES[from], kind: from === "model" ? "model" : "machine", title: "", detail: text };
 }
 
-export function wordsOfModelCall(call: ModelRequestEvent, messages: number | undefined, hungUp = false): Words {
+export function wordsOfModelCall(
+  call: ModelRequestEvent,
+  { isDelegated }: Owner,
+  messages: number | undefined,
+  hungUp = false,
+): Words {
+  const what = isDelegated ? "a subagent's request" : call.script === undefined ? "side call" : "request";
   const names = call.reply?.calls.map(({ name }) => name) ?? call.calls ?? [];
   const served = [call.text && show(call.text, 80), names.length > 0 && `a call of ${clip(names.join(", "), 120)}`];
   const clauses = [
@@ -71,7 +86,7 @@ export function wordsOfModelCall(call: ModelRequestEvent, messages: number | und
   return {
     lane: "model",
     kind: "model",
-    title: `${call.script === undefined ? "side call" : "request"} ${call.request} (${clip(call.dialect, 40)})`,
+    title: `${what} ${call.request} (${clip(call.dialect, 40)})`,
     detail: clauses.filter(Boolean).join("; "),
   };
 }

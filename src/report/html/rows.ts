@@ -106,9 +106,9 @@ export class RowFold {
   private addModelCall({ outline: _, ...call }: ModelRequestEvent, owner: Owner): void {
     const messages = this.outline?.messages.length;
     const kept = { raw: JSON.stringify(call), sent: this.outline && this.outlines.add(this.outline) };
-    const row = this.add(wordsOfModelCall(call, messages), owner, kept);
+    const row = this.add(wordsOfModelCall(call, owner, messages), owner, kept);
     this.onHangUp.set(call.request, () => {
-      Object.assign(row, wordsOfModelCall(call, messages, true));
+      Object.assign(row, wordsOfModelCall(call, owner, messages, true));
       for (const event of row.events) event.notes = ["The agent closed this request before the reply had ended."];
     });
     this.runs.delete(this.streamOf(owner));

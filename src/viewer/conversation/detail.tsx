@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { KeptEvent, Row, ShownFinding } from "../data.js";
 import { Evidence, SeverityTag } from "../evidence.js";
+import { TEXT_WHILE_CLOSED } from "../snippets.js";
 import { figure, Text } from "../text.js";
 import { ChunkPicker } from "./chunk-picker.js";
 import { useConversation } from "./context.js";
@@ -18,7 +19,7 @@ interface DetailProps {
 /** A row, whole. */
 export function Detail({ row, findings, shownEvent, onShow }: DetailProps): JSX.Element {
   const { transcript, citations, backLinks } = useConversation();
-  const { events, text, kind, session } = row;
+  const { events, text, kind, session, process = 1 } = row;
   const index = events.findIndex(({ event }) => event === shownEvent);
   const kept = events[index] as KeptEvent;
   const sessionId = transcript.sessions[session ?? -1]?.id;
@@ -29,6 +30,7 @@ export function Detail({ row, findings, shownEvent, onShow }: DetailProps): JSX.
         <p class="facts wrapped">
           <span class="dim">
             Event {figure(kept.event)} at {kept.t} ms
+            {transcript.processes > 1 && `, in process ${process}`}
             {sessionId !== undefined && <Text>{`, in session ${sessionId}`}</Text>}
           </span>
           {backLinks.get(shownEvent)?.map(({ id, label }) => (
@@ -48,7 +50,7 @@ export function Detail({ row, findings, shownEvent, onShow }: DetailProps): JSX.
         ) : (
           <JsonView key={shownEvent} kept={kept} />
         )}
-        {text && (events.length > 1 || text.length > 200) && (
+        {text && text.length > TEXT_WHILE_CLOSED && (
           <ScrollBox label="The whole text" class="whole-text">
             <Text>{text}</Text>
           </ScrollBox>

@@ -19,9 +19,9 @@ export function ConversationHeader({
   return (
     <header class={`verdict ${verdict}`}>
       <nav aria-label="Back">
-        <a href="#verdict">
+        <span>
           <b class="word">{word}</b> {agent}
-        </a>
+        </span>
         <a href={`#${listed?.id}`}>All conversations</a>
         {backLinks.get(undefined)?.map(({ id, label }) => (
           <a key={id} href={`#${id}`}>

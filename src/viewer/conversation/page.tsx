@@ -73,7 +73,12 @@ export function ConversationPage({ overview, transcript, place, filters, amend }
       <ConversationHeader overview={overview} findings={findings} />
       <main>
         <div class="pinned">
-          <Toolbar filters={filters} onChange={filter} findings={findings} sessions={sessions} />
+          <div class="bar">
+            <nav aria-label="Place">
+              <a href="#verdict">Overview</a> › <b>{overview.conversations[conversation]?.name}</b>
+            </nav>
+            <Toolbar filters={filters} onChange={filter} findings={findings} sessions={sessions} />
+          </div>
           <div class="lane-names" aria-hidden="true">
             {["client", "agent", "model", "machine"].map((lane) => (
               <span key={lane} class={lane}>

@@ -3,15 +3,13 @@ import { useContext, useMemo } from "preact/hooks";
 import { findingsOn } from "../citations.js";
 import type { Row } from "../data.js";
 import { patternOf } from "../matching.js";
-import { hiddenHitIn, snippetOf } from "../snippets.js";
+import { hiddenHitIn, snippetOf, TEXT_WHILE_CLOSED } from "../snippets.js";
 import { countOf, Query, Text } from "../text.js";
 import { useConversation } from "./context.js";
 import { Detail } from "./detail.js";
 import { firstShownIn } from "./items.js";
 import { SessionTag } from "./sessions.js";
 import { RuleTags } from "./turn-heading.js";
-
-const TEXT_WHILE_CLOSED = 600;
 
 interface RowProps {
   row: Row;
@@ -41,7 +39,8 @@ export function RowView({ row, id, shownEvent, onShow }: RowProps): JSX.Element 
         onClick={() => onShow(isOpen ? undefined : firstShownIn(row, citations, pattern).event)}
       >
         <span class="lane-name">{lane} </span>
-        <SessionTag session={session} /> {transcript.processes > 1 && <span class="dim">process {process} </span>}
+        <SessionTag session={session} />{" "}
+        {transcript.processes > 1 && session === undefined && <span class="dim">process {process} </span>}
         <b>
           <Text>{title}</Text>
         </b>{" "}

@@ -5,9 +5,9 @@ import { useHref } from "../links.js";
 import { gravityOf } from "../trial-states.js";
 import { Chip, Legend, Shape } from "./marks.js";
 
-/** Trials this close, in percent of the axis, stack up so that each can be seen. Past the last level they overlap. */
-const BIN = 3;
-const LEVELS = 9;
+/** Trials closer than this, in percent of the axis, stack up so that each can be seen. */
+const APART = 2.5;
+const LEVELS = 14;
 const LEVEL_HEIGHT = 13;
 
 /** A log scale, in percent. */
@@ -61,17 +61,24 @@ export function CancelPlot({ measurements }: { measurements: Measurements }): JS
   );
 }
 
+/** The first level with room for a point, or else the one where it hides least. */
+function levelFor(x: number, taken: number[][]): number {
+  const room = Array.from({ length: LEVELS }, (_, level) =>
+    (taken[level] ?? []).reduce((least, other) => Math.min(least, Math.abs(other - x)), APART),
+  );
+  return room.indexOf(Math.max(...room));
+}
+
 function PlotRow({ group: { name, trials }, scale }: { group: TrialGroup; scale: Scale }): JSX.Element {
   const gravestFirst = trials.toSorted((a, b) => gravityOf(b) - gravityOf(a));
-  const stacks = new Map<number, number>();
+  const taken: number[][] = [];
   const points = gravestFirst.flatMap((trial) => {
     if (trial.latencyMs === null) return [];
     const x = scale.x(trial.latencyMs);
-    const below = stacks.get(Math.round(x / BIN)) ?? 0;
-    stacks.set(Math.round(x / BIN), below + 1);
-    return { trial, x, level: below % LEVELS };
+    const level = levelFor(x, taken);
+    taken[level] = [...(taken[level] ?? []), x];
+    return { trial, x, level };
   });
-  const levels = Math.min(LEVELS, Math.max(1, ...stacks.values()));
   const line = (milliseconds: number, kind?: string): JSX.Element => (
     <line class={kind} x1={`${scale.x(milliseconds)}%`} x2={`${scale.x(milliseconds)}%`} y2="100%" />
   );
@@ -79,7 +86,7 @@ function PlotRow({ group: { name, trials }, scale }: { group: TrialGroup; scale:
   return (
     <div class="plot-row">
       <span class="name">{name}</span>
-      <svg height={(levels + 1) * LEVEL_HEIGHT}>
+      <svg height={(Math.max(1, taken.length) + 1) * LEVEL_HEIGHT}>
         <title>{`The trials of ${name}`}</title>
         {scale.ticks.map((tick) => line(tick))}
         {line(scale.budgetMs, "budget")}

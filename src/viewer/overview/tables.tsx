@@ -50,7 +50,7 @@ export function Gaps({ gaps }: { gaps: GapTable[] }): JSX.Element {
         .map(({ title, rows }) => (
           <Section key={title} title={title}>
             <details open={rows.some(({ items }) => items[0]?.place)}>
-              <summary>Which {rows.reduce((sum, { items }) => sum + items.length, 0)}, and why</summary>
+              <summary>{rows.reduce((sum, { items }) => sum + items.length, 0)} in all, by reason</summary>
               <dl class="gaps">
                 {rows.map(({ reason, items }) => (
                   <div key={reason}>
