@@ -4,7 +4,7 @@ import { execa } from "execa";
 import { expect, test } from "vitest";
 import { withConfig } from "../../src/cli/config.js";
 import { shellLine } from "../../src/support/text.js";
-import { cli, folderWith, ROOT, reportFrom, rulesOf, SAMPLE } from "../support/cli.js";
+import { cli, faulty, folderWith, ROOT, reportFrom, rulesOf, SAMPLE } from "../support/cli.js";
 
 const PAGES = [
   "README.md",
@@ -17,13 +17,29 @@ const BLOCKS = PAGES.flatMap((page) =>
   [...read(page).matchAll(/```(\w+)\n(.*?)```/gs)].map(([, language, text]) => ({ page, language, text })),
 );
 
+/** A command and its output, under a comment that says which agent gave that. */
+const TRANSCRIPTS = PAGES.flatMap((page) =>
+  [
+    ...read(page).matchAll(
+      /<!-- Output of the (?:sample agent|fault (\S+))\. -->\n\n```sh\n([^\n]*)\n```\n\n```\n(.*?)```/gs,
+    ),
+  ].map(([, fault, line, output]) => ({ page, fault, line, output })),
+);
+
+const argumentsOf = (line) =>
+  line
+    .match(/"[^"]*"|\S+/g)
+    .slice(1)
+    .map((word) => word.replaceAll('"', ""));
+const scriptFor = (agent) => `#!/bin/sh\n[ -z "$OPENAI_BASE_URL" ] || set -- --model\nexec ${shellLine(agent)} "$@"\n`;
+
 /** A user's project, holding each example that starts with a file's name. */
 const project = folderWith({
   ...Object.fromEntries(
     BLOCKS.flatMap(({ text }) => (/^(\/\/|#) \S+\n/.test(text) ? [[text.split(/\s/)[1], text]] : [])),
   ),
   "package.json": { type: "module" },
-  "agent.sh": `#!/bin/sh\n[ -z "$OPENAI_BASE_URL" ] || set -- --model\nexec ${shellLine(SAMPLE)} "$@"\n`,
+  "agent.sh": scriptFor(SAMPLE),
 });
 mkdirSync(join(project, "node_modules"));
 symlinkSync("agent.sh", join(project, "my-agent"));
@@ -43,7 +59,8 @@ test("the example scenario and rule run from the config", async () => {
 
 test("the example scenario files are valid, and those that need no tool of one's own pass", async () => {
   const run = (...flags) => reportFrom(["--scenario", "acp", ...flags], { cwd: project });
-  const { report, screen } = await run("--only", "ours/two-sessions", "--only", "ours/delegates");
+  const ids = ["ours/two-sessions", "ours/delegates", "ours/stop-after-tools"];
+  const { report, screen } = await run(...ids.flatMap((id) => ["--only", id]));
   expect([report.verdict, readdirSync(join(project, "acp")).length], screen).toEqual(["pass", 4]);
 });
 
@@ -56,18 +73,46 @@ test.each(BLOCKS.filter(({ language }) => language === "jsonc"))("a config in $p
 test.each([...new Set(BLOCKS.flatMap(({ text }) => text.match(/^acp-check prompt .*my-agent$/gm) ?? []))])(
   "%s",
   async (line) => {
-    const words = line.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ""));
-    expect((await cli(words.slice(1), { cwd: project })).stdout).toContain("Right:");
+    expect((await cli(argumentsOf(line), { cwd: project })).stdout).toContain("Right:");
   },
 );
+
+test("every output that names its agent is compared with a run", () => {
+  expect(TRANSCRIPTS).toHaveLength(PAGES.flatMap((page) => read(page).match(/<!-- Output/g) ?? []).length);
+});
+
+test.each(TRANSCRIPTS)("$page shows the real output of $line", async ({ fault, line, output }) => {
+  const cwd = folderWith({ "agent.sh": scriptFor(fault ? faulty(fault) : SAMPLE) });
+  symlinkSync("agent.sh", join(cwd, "my-agent"));
+  const { stdout } = await cli(argumentsOf(line), { cwd });
+  // Times, request numbers, line breaks and the way to start acp-check may differ.
+  // A page writes … for what it leaves out.
+  const plain = (text) =>
+    text
+      .replace(/[\d.]+ m?s\b/g, "TIME")
+      .replace(/model request \d+/g, "model request")
+      .replace(/Rerun .*? --only/g, "Rerun --only")
+      .replace(/\s+/g, " ");
+  let rest = plain(stdout);
+  for (const piece of output.split("…").map((text) => plain(text).trim())) {
+    expect(rest).toContain(piece);
+    rest = rest.slice(rest.indexOf(piece) + piece.length);
+  }
+});
+
+/** As GitHub makes them from a page's headings. */
+const anchorsIn = (page) =>
+  [...read(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
 
 test.each(PAGES)("the links in %s lead somewhere", (page) => {
   const broken = [...read(page).matchAll(/\]\((?!http)([^)#]*)(?:#([^)]*))?\)/g)].filter(([, file, anchor]) => {
     const target = file ? join(dirname(page), file) : page;
-    return (
-      !existsSync(join(ROOT, target)) ||
-      (anchor && !read(target).toLowerCase().replaceAll(" ", "-").includes(`#-${anchor}\n`))
-    );
+    return !existsSync(join(ROOT, target)) || (anchor && !anchorsIn(target).includes(anchor));
   });
   expect(broken.map(([link]) => link)).toEqual([]);
 });

@@ -56,7 +56,7 @@ test("docs/rules.md is current", async () => {
   const families = [...groupBy([...ALL_RULES], ({ id }) => id.split("/")[0])].flatMap(([family, rules]) => [
     `## ${family}`,
     table(
-      ["Rule", "Severity", "Holds that", "Fault"],
+      ["Rule", "Severity", "Checks that", "Fault"],
       rules.map(({ id, source, severity, summary, needsModel, protocolVersion }) => [
         `${source ? `[${code(id)}](${source})` : code(id)}${needsModel ? " †" : ""}${protocolVersion ? ` (v${protocolVersion})` : ""}`,
         severity,
@@ -73,17 +73,26 @@ test("docs/rules.md is current", async () => {
     [
       [
         "error",
-        "A MUST is broken, or Desktop's user would lose the function: a crash, a hang, a tool that runs though rejected",
+        "A MUST of the spec is broken, or a feature would not work for Desktop's user, as with a crash, a hang or a rejected tool that runs anyway",
       ],
       [
         "warning",
-        "A SHOULD is broken, or public reports show harm to users. Also undeclared fields and methods, which break a MUST without harm",
+        "A SHOULD is broken, or public reports show harm to users. Undeclared fields and methods are warnings too: they break a MUST, but do no harm",
       ],
-      ["note", "It is worth knowing, and no fault"],
+      ["note", "It is no fault, but is worth knowing"],
     ],
   );
-  const key =
-    "A rule links to its source, if it has one, and † marks those that need the scripted model. One that is marked with a\nversion does not apply in the other. A rule may give a finding another severity than its usual one.\n`acp-check explain <rule>` gives the fix, and `acp-check demo --fault <name>` shows the finding.";
+  const key = [
+    "A rule is one check. Every rule reads the [trace](glossary.md#trace) of every [scenario](scenarios.md).",
+    "`acp-check explain <rule>` says how to fix what it finds.",
+    "",
+    "- A rule's name links to its source, if it has one.",
+    "- † marks a rule that needs the [scripted model](scripted-model.md).",
+    "- (v1) or (v2) marks a rule that applies only in that version of the protocol.",
+    '- "Fault" names bugs that can be planted in the sample agent. `acp-check demo --fault <name>` shows the finding for one.',
+    "- The severity is the rule's usual one. A rule may give a finding another, and you can set one in the",
+    "  [config](cli.md#the-config-file).",
+  ].join("\n");
   await expect(page("# Rules", key, severities, ...families)).toMatchFileSnapshot("../../docs/rules.md");
 });
 
@@ -103,8 +112,14 @@ test("docs/scenarios.md is current", async () => {
         .join(", "),
     ],
   );
-  const lead =
-    "Every rule watches every scenario. One that needs a capability which the agent lacks starts no process. In v2,\na `session/load` is a `session/resume` with a replay.";
+  const lead = [
+    "A scenario is one conversation with the agent. It brings a situation about, and the [rules](rules.md) judge what happened.",
+    "Select scenarios with `--only` and `--skip`, by id or by family, as in `--only cancel`.",
+    "",
+    '"Needs" says what a scenario takes to run: a [protocol version](protocol-v2.md), an option, a `home` in the config, or a',
+    "capability of the agent. If the agent lacks the capability, the scenario does not apply and starts no process. In v2, read",
+    "`session/load` as a `session/resume` with a replay.",
+  ].join("\n");
   await expect(page("# Scenarios", lead, table(["Scenario", "What happens", "Needs"], rows))).toMatchFileSnapshot(
     "../../docs/scenarios.md",
   );
@@ -134,15 +149,16 @@ test("docs/requirements.md is current, and every requirement has a rule", async 
   await expect(
     page(
       "# Requirements",
-      "Which [rules](rules.md) cover the stable requirements of the official kit, `agentclientprotocol/acp-tck`.",
+      "The protocol's official test kit, `agentclientprotocol/acp-tck`, lists what an agent must do. This page shows which\n[rules](rules.md) cover each of its stable requirements.",
       "## Protocol v1",
       table(["Requirement", "Rules"], rows),
       "## Protocol v2",
-      "Each row stands for one or more of the kit's requirements. What only the unstable schema has is left out.",
+      "Each row stands for one or more of the kit's requirements, and names the [scenarios](scenarios.md) that exercise them.\nFeatures that only the unstable schema has are left out.",
       rowsOf("V"),
       "## Subagents",
       rowsOf("S"),
       "## Judged in part",
+      "Some of what these rows require is not checked.",
       table(["Row", "What is left out, and why"], IN_PART),
     ),
   ).toMatchFileSnapshot("../../docs/requirements.md");
