@@ -9,8 +9,8 @@ let segmenter: Intl.Segmenter | undefined;
 export function characterAround(text: string, index: number): { start: number; end: number } {
   if (!(text.charCodeAt(index) >= FIRST_JOINING)) return { start: index, end: index };
   segmenter ??= new Intl.Segmenter();
-  const from = Math.max(0, index - REACH);
-  const found = segmenter.segment(text.slice(from, index + REACH)).containing(index - from);
-  const start = found ? from + found.index : index;
-  return { start, end: found && start < index ? start + found.segment.length : index };
+  // Flags are pairs of letters, so only all that comes before says where one starts.
+  const found = segmenter.segment(text.slice(0, index + REACH)).containing(index);
+  if (!found || found.index === index || found.index < index - REACH) return { start: index, end: index };
+  return { start: found.index, end: found.index + found.segment.length };
 }

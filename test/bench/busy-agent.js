@@ -1,8 +1,8 @@
-// An agent whose work grows only with its count: busy-agent.js tool-calls COUNT, or busy-agent.js model.
+// An agent whose work grows only with its count: busy-agent.js tool-calls COUNT [CHUNKS_BEFORE_EACH], or busy-agent.js model.
 import { randomUUID } from "node:crypto";
 import { createInterface } from "node:readline";
 
-const [, , manner, count = "1"] = process.argv;
+const [, , manner, count = "1", chunks = "0"] = process.argv;
 const send = (message) => process.stdout.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
 const TOOLS = [{ type: "function", function: { name: "look", parameters: { type: "object", properties: {} } } }];
 
@@ -18,7 +18,9 @@ async function askModel(prompt, round = []) {
 
 async function turn({ sessionId, prompt: [{ text }] }) {
   const update = (fields) => send({ method: "session/update", params: { sessionId, update: fields } });
+  const say = (words) => update({ sessionUpdate: "agent_message_chunk", content: { type: "text", text: words } });
   const showCall = (toolCallId) => {
+    for (let said = 0; said < Number(chunks); said++) say(`${randomUUID().slice(0, 6)} `);
     update({ sessionUpdate: "tool_call", toolCallId, title: "Look", kind: "read", status: "in_progress" });
     update({ sessionUpdate: "tool_call_update", toolCallId, status: "completed" });
   };
@@ -29,7 +31,7 @@ async function turn({ sessionId, prompt: [{ text }] }) {
     showCall(id);
     message = await askModel(text, [message, { role: "tool", tool_call_id: id, content: "Nothing new." }]);
   }
-  update({ sessionUpdate: "agent_message_chunk", content: { type: "text", text: message.content } });
+  say(message.content);
   return { stopReason: "end_turn" };
 }
 

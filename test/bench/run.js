@@ -7,6 +7,7 @@ import { AGENTS, BIN, checkRealAgent, whyNoRealAgents } from "../real-agents/age
 import { alternating, here, median, node, odd, passing, report, reportRatio, scratch, usageOf } from "./measure.js";
 import { RELEASE, releaseBin } from "./release.js";
 import { scaling } from "./scaling.js";
+import { viewer } from "./viewer.js";
 
 const CHUNKS = 2_000_000;
 
@@ -76,9 +77,9 @@ function real() {
   }
 }
 
-const PARTS = { flood, scaling, latency, start, sample, real };
+const PARTS = { flood, scaling, latency, start, viewer, sample, real };
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !Object.hasOwn(PARTS, name));
 if (unknown) throw new Error(`There is no part ${unknown}. The parts are ${Object.keys(PARTS).join(", ")}.`);
 console.log(`Node ${process.version}, ${availableParallelism()} cores`);
-for (const name of named.length > 0 ? named : Object.keys(PARTS)) PARTS[name]();
+for (const name of named.length > 0 ? named : Object.keys(PARTS)) await PARTS[name]();

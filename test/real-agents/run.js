@@ -1,5 +1,9 @@
 // Checks the first four real agents, or any that are named, and compares the outcomes that do not depend on a race.
 import assert from "node:assert/strict";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { followEveryLink, launch, openReport } from "../support/browser.js";
 import { AGENTS, BIN, checkRealAgent } from "./agents.js";
 
 /** Whether these give an error can depend on a race inside the agent. */
@@ -176,8 +180,22 @@ const PASSED_BY_ALL = [
   "turn/queued",
 ];
 
-function compare(agent, { errors, failed, passed }, ...flags) {
-  const { report, screen, seconds } = checkRealAgent(agent, BIN, ...flags);
+const scratch = mkdtempSync(join(tmpdir(), "acp-check-real-"));
+process.on("exit", () => rmSync(scratch, { recursive: true }));
+const HTML = join(scratch, "report.html");
+
+/** The browser runs only between agents, so that it takes no time from their trials. */
+async function linksInViewer() {
+  const browser = await launch();
+  try {
+    return await followEveryLink(await openReport(browser, HTML));
+  } finally {
+    await browser.close();
+  }
+}
+
+async function compare(agent, { errors, failed, passed }, ...flags) {
+  const { report, screen, seconds } = checkRealAgent(agent, BIN, "--html", HTML, ...flags);
   const name = [agent, ...flags].join(" ");
   console.log(`\n==== ${name}: ${seconds.toFixed(0)} s\n${screen}`);
   const erring = new Set(
@@ -197,11 +215,15 @@ function compare(agent, { errors, failed, passed }, ...flags) {
   })) {
     for (const id of ids) assert.equal(report.rules.find((rule) => rule.id === id).outcome, outcome, `${name}: ${id}`);
   }
+  assert.ok((await linksInViewer()) > report.cancellations.length, `${name}: the viewer's links`);
 }
 
 const named = process.argv.slice(2);
 for (const name of named.length > 0 ? named : AGENTS) {
   const { passed } = EXPECTED[name];
-  compare(name, { ...EXPECTED[name], passed: AGENTS.includes(name) ? [...passed, "desktop/no-terminal"] : passed });
-  if (name in EXPECTED_IN_V2) compare(name, EXPECTED_IN_V2[name], "--protocol", "2");
+  await compare(name, {
+    ...EXPECTED[name],
+    passed: AGENTS.includes(name) ? [...passed, "desktop/no-terminal"] : passed,
+  });
+  if (name in EXPECTED_IN_V2) await compare(name, EXPECTED_IN_V2[name], "--protocol", "2");
 }

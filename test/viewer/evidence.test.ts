@@ -40,7 +40,7 @@ const MARKED = {
   ],
   "jsonrpc/envelope": [t.raw(piece("x").line.replace('"2.0"', '"2.0","jsonrpc":2')), '"jsonrpc": 2'],
   "desktop/no-terminal": [t.asks("terminal/create", { command: "ls" }), '"method": "terminal/create"'],
-  "transport/utf8": [t.raw(undefined, { base64: BAD_BYTES.toString("base64") }), "\ufffd"],
+  "transport/utf8": [t.raw(undefined, { base64: BAD_BYTES.toString("base64") }), '"caf\ufffd"'],
   "transport/stdout-json": [t.raw('{"jsonrpc":"2.0","params":{"used":NaN}}'), "NaN"],
 };
 const marked = reportOf(inTurn(Object.values(MARKED).map(([step]) => step)));

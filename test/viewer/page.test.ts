@@ -88,7 +88,7 @@ test.for([
   expect(await page.evaluate(() => getComputedStyle(document.body).backgroundColor)).toBe(background);
   await page.evaluate(axe.source);
   await onEachScreen(page, async () => {
-    const { violations } = await page.evaluate(() => axe.run({ preload: false }));
+    const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
     expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)}`)).toEqual([]);
   });
 });

@@ -13,7 +13,7 @@ const withBaseline = (steps, findings, ...flags) =>
     trace: traceOf(steps),
     "known.json": { version: 1, findings },
   });
-const KNOWN = { rule: "desktop/no-terminal", subject: "terminal/create", reason: "It goes next week." };
+const KNOWN = { rule: "desktop/no-terminal", subject: "terminal", reason: "It goes next week." };
 
 test.for([
   ["a pass", reportOf(t.PLAIN), "PASS", "No error was found."],
@@ -28,7 +28,7 @@ test.for([
     "--strict",
     reportOf(inTurn(stray("x")), "--strict"),
     "FAIL",
-    "With --strict, 1 warning fails the run. Without it, the run would pass.",
+    "With --strict, 1 warning fails the run. No error was found.",
   ],
   [
     "a baseline",
@@ -46,27 +46,22 @@ test.for([
     "too little to judge",
     reportOf(t.SILENCE),
     "INCONCLUSIVE",
-    "Nothing that was found fails the run, but it is inconclusive: something kept acp-check from seeing enough to pass the agent.",
+    "Nothing that was found fails the run, but it is inconclusive: acp-check did not see enough to pass the agent.",
   ],
 ])("the page says why the verdict is what it is, with scripts off, for %s", async ([, report, word, why]) => {
   const page = await report({ javaScriptEnabled: false });
   expect(await textsOf(page.locator("h1 .word, #why"))).toEqual([word, why]);
 });
 
-test("a new warning comes before 32 known errors, and the filters narrow them", async () => {
-  const names = Array.from({ length: 32 }, (_, index) => `terminal/call${index}`);
-  const steps = inTurn(
-    names.map((name, id) => t.asks(name, {}, id)),
-    stray("fresh"),
-  );
-  const known = names.flatMap((subject) =>
-    ["desktop/no-terminal", "schema/unknown-method"].map((rule) => ({ rule, subject })),
-  );
-  const page = await withBaseline(steps, known, "--strict")();
-  const tags = await textsOf(page.locator("summary .tag"));
-  expect(tags.slice(0, 33)).toEqual(["warning", ...Array(32).fill("known error")]);
-  await page.getByLabel("Rule", { exact: true }).selectOption("schema/unknown-field");
-  expect(await textsOf(page.locator("summary .tag"))).toEqual(["warning"]);
+test("a new warning comes before 32 known findings, and the filters narrow them", async () => {
+  const names = Array.from({ length: 31 }, (_, index) => `own${index}`);
+  const known = names.map((name) => ({ rule: "schema/unknown-field", subject: `session/update update.${name}` }));
+  const page = await withBaseline(inTurn(TERMINAL, [...names, "fresh"].map(stray)), [KNOWN, ...known])();
+  const tags = () => textsOf(page.locator("summary .tag"));
+  expect(await tags()).toEqual(["warning", "known error", ...Array(31).fill("known warning")]);
+  await page.getByLabel("Severity").selectOption("error");
+  expect(await tags()).toEqual(["known error"]);
+  expect(await card(page, KNOWN.rule).textContent()).toContain(KNOWN.reason);
 });
 
 test("with scripts off, a finding has its evidence and fix, and no link is dead", async () => {

@@ -5,7 +5,7 @@ import type { Occasion } from "../next-steps.js";
 
 /** Why the verdict is what it is, in sentences. */
 export function reasonsFor(report: Report, { strict = false, hasBaseline }: Occasion): string[] {
-  const { findings, verdict, interrupted, conclusive } = report;
+  const { findings, verdict, interrupted } = report;
   const fresh = (severity: string): number =>
     findings.filter((finding) => !finding.known && finding.severity === severity).length;
   const [errors, warnings] = [fresh("error"), fresh("warning")];
@@ -20,11 +20,11 @@ export function reasonsFor(report: Report, { strict = false, hasBaseline }: Occa
     errors > 0 && `${fail(errors, "error")}.`,
     strict &&
       warnings > 0 &&
-      `With --strict, ${fail(warnings, "warning")}${errors > 0 ? " too." : `. Without it, the run would ${conclusive ? "pass" : "be inconclusive"}.`}`,
+      `With --strict, ${fail(warnings, "warning")}${errors > 0 ? " too." : `. No ${novel}error was found.`}`,
     verdict === "pass" && `No ${novel}error${strict ? " or, under --strict, warning" : ""} was found.`,
     verdict === "inconclusive" &&
       !interrupted &&
-      "Nothing that was found fails the run, but it is inconclusive: something kept acp-check from seeing enough to pass the agent.",
+      "Nothing that was found fails the run, but it is inconclusive: acp-check did not see enough to pass the agent.",
     !strict && warnings > 0 && errors === 0 && "Warnings do not fail a run, unless you add --strict.",
     known.length > 0 &&
       `The baseline lists ${counted(known.length, "finding")}, which ${known.length === 1 ? "does" : "do"} not count.${isBaselineDecisive ? " Without the baseline, the run would fail." : ""}`,

@@ -13,8 +13,8 @@ export interface Piece {
 /** Deeper levels are indented no further, or there would be no room for them. */
 const DEEPEST_INDENT = 12;
 
-const isWithin = (faults: Range[], start: number, end: number): boolean =>
-  faults.some(([from, to]) => from <= start && end <= to);
+const isAtFault = (faults: Range[], start: number, end: number): boolean =>
+  faults.some(([from, to]) => from < end && start < to);
 
 export function piecesOf(kept: KeptText): Piece[] {
   return kept.isPlain ? plainPieces(kept) : jsonPieces(kept);
@@ -25,7 +25,7 @@ function plainPieces({ raw, cuts = [], faults = [] }: KeptText): Piece[] {
   const bounds = [...new Set([0, ...faults.flat(), ...cutAt.keys()])].sort((a, b) => a - b);
   return bounds.flatMap((start, index) => {
     const end = bounds[index + 1] ?? raw.length;
-    const piece = { text: raw.slice(start, end), isFault: start < end && isWithin(faults, start, end) };
+    const piece = { text: raw.slice(start, end), isFault: isAtFault(faults, start, end) };
     return cutAt.has(start) ? [{ text: "", isFault: false, cut: cutAt.get(start) }, piece] : piece;
   });
 }
@@ -33,7 +33,7 @@ function plainPieces({ raw, cuts = [], faults = [] }: KeptText): Piece[] {
 function jsonPieces({ raw, faults = [] }: KeptText): Piece[] {
   const scanner = createScanner(raw, true);
   const pieces: Piece[] = [];
-  let [depth, previous, previousEnd] = [0, "", 0];
+  let [depth, previous] = [0, ""];
   for (scanner.scan(); scanner.getTokenOffset() < raw.length; scanner.scan()) {
     const start = scanner.getTokenOffset();
     const text = raw.slice(start, start + scanner.getTokenLength());
@@ -43,10 +43,10 @@ function jsonPieces({ raw, faults = [] }: KeptText): Piece[] {
     const gap = isOnNewLine ? `\n${"  ".repeat(Math.min(depth, DEEPEST_INDENT))}` : previous === ":" ? " " : "";
     const before = pieces.at(-1);
     if (text === ":" && before) before.kind = "key";
-    if (gap) pieces.push({ text: gap, isFault: isWithin(faults, previousEnd - 1, start + 1) });
+    if (gap) pieces.push({ text: gap, isFault: isAtFault(faults, start, start) });
     const kind = text.startsWith('"') ? "string" : /^[\w-]/.test(text) ? "literal" : undefined;
-    pieces.push({ text, kind, isFault: isWithin(faults, start, start + text.length) });
-    [previous, previousEnd] = [text, start + text.length];
+    pieces.push({ text, kind, isFault: isAtFault(faults, start, start + text.length) });
+    previous = text;
   }
   return pieces;
 }
