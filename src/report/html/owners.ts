@@ -21,6 +21,8 @@ export class Owners {
   ended: Turn[] = [];
   private readonly requests = new Map<string, Owner>();
   private readonly modelCalls = new Map<number, Owner>();
+  /** The model's script for each session's next turn, which folds away with that turn. */
+  private readonly scripts = new Map<string, Owner>();
   private readonly open = new Set<Turn>();
   private begun: Turn | undefined;
 
@@ -28,7 +30,10 @@ export class Owners {
     state.subscribe({
       request: ({ turn }) => {
         this.begun = turn;
-        if (turn) this.open.add(turn);
+        if (!turn) return;
+        this.open.add(turn);
+        Object.assign(this.scripts.get(turn.session.id) ?? {}, { turn });
+        this.scripts.delete(turn.session.id);
       },
       settled: ({ turn }) => turn && this.ended.push(turn),
     });
@@ -73,7 +78,11 @@ export class Owners {
         return { session: event.sessionId, turn: turns.findLast(({ effects }) => isLatest(effects)) };
       case "timeout":
         return this.requests.get(keyOf(event, "client", event.id)) ?? {};
-      case "script":
+      case "script": {
+        const owner = { session: event.sessionId };
+        this.scripts.set(event.sessionId, owner);
+        return owner;
+      }
       case "unmet":
         return { session: event.sessionId };
       case "stderr":

@@ -40,7 +40,6 @@ export function RowView({ row, id, shownEvent, onShow }: RowProps): JSX.Element 
       >
         <span class="lane-name">{lane} </span>
         <SessionTag session={session} />{" "}
-        {transcript.processes > 1 && session === undefined && <span class="dim">process {process} </span>}
         <b>
           <Text>{title}</Text>
         </b>{" "}
@@ -48,6 +47,7 @@ export function RowView({ row, id, shownEvent, onShow }: RowProps): JSX.Element 
         <span class="words">
           <Text>{detail}</Text>
         </span>{" "}
+        {transcript.processes > 1 && session === undefined && <span class="dim">(process {process}) </span>}
         <RuleTags findings={findings} />
         {text && (
           <span class="text">

@@ -2,9 +2,12 @@ import type { JSX } from "preact";
 import type { Listed, ShownFinding } from "../data.js";
 import { Evidence, SeverityTag } from "../evidence.js";
 import { PlaceLink } from "../links.js";
+import { hashOf } from "../route.js";
 import { countOf, Text } from "../text.js";
 import { Rerun } from "./rerun.js";
 import { Section } from "./section.js";
+
+const MOST_NAMED = 5;
 
 interface FindingsProps {
   all: ShownFinding[];
@@ -75,11 +78,16 @@ function FindingCard({ finding, conversations }: { finding: ShownFinding; conver
           <>
             <dt>Seen in</dt>
             <dd class="wrapped">
-              {finding.conversations.map((conversation) => (
+              {finding.conversations.slice(0, MOST_NAMED).map((conversation) => (
                 <PlaceLink key={conversation} place={{ conversation }}>
                   {conversations[conversation]?.name}
                 </PlaceLink>
               ))}
+              {finding.conversations.length > MOST_NAMED && (
+                <a href={hashOf({ id: "conversations", filters: { rule } })}>
+                  and {finding.conversations.length - MOST_NAMED} more
+                </a>
+              )}
             </dd>
           </>
         )}
