@@ -14,7 +14,7 @@ runs:
     - name: Build acp-check
       shell: bash
       working-directory: ${{ github.action_path }}
-      run: test -d dist/types || npm ci --include=dev --no-audit --no-fund
+      run: test -f dist/index.d.ts || npm ci --include=dev --no-audit --no-fund
     - name: Check the agent
       shell: bash
       working-directory: ${{ inputs.working-directory }}

@@ -1,20 +1,42 @@
+// All that the package exports, and promises for good. The build fails if a signature names a type that is not here.
 // The SDK's types need this library, whatever target a user compiles for.
 /// <reference lib="esnext.disposable" preserve="true" />
-export type { Finding, Report } from "./judge/results.js";
-export { defineRule, type Rule } from "./judge/rule.js";
-export { check, converse, lint } from "./run/api.js";
-export type { CheckOptions } from "./run/options.js";
-export {
-  type Connection,
-  type Driver,
-  defineScenario,
-  type Job,
-  type ModelStep,
-  type PromptOptions,
-  type Reply,
-  type RunningTurn,
-  type Scenario,
-  type Session,
-  type TurnResult,
-} from "./scripting.js";
+export type * from "./api/conversation.js";
+export type * from "./api/listeners.js";
+export type * from "./api/options.js";
+export * from "./api/rule.js";
+export * from "./api/scenario.js";
+export type * from "./api/trace.js";
+export type { Answer, Ending, Excerpt as Evidence } from "./conversation/types.js";
+export type { Reply } from "./desktop/peer.js";
+export type { PermissionAnswer } from "./desktop/permissions.js";
+export type { InitializeOptions } from "./driver/connection.js";
+export type { Prompts } from "./driver/context.js";
+export type { Job, JobOptions } from "./driver/job.js";
+export type { Moment, MomentName } from "./driver/moments.js";
+export type { RequestOptions } from "./driver/request-options.js";
+export type { ScenarioInfo } from "./driver/scenario-info.js";
+export type { ConfigOption } from "./driver/session-choices.js";
+export type { TurnResult } from "./driver/turn-log.js";
+export type { CancelOptions, PermissionPolicy, PromptOptions } from "./driver/turn-options.js";
+export type * from "./judge/results.js";
+export type { RuleInfo } from "./judge/rule.js";
+export type { Severity } from "./judge/severity.js";
+export type { RpcError } from "./protocol/jsonrpc.js";
+export type { MessageKind } from "./protocol/message.js";
+export type { SchemaProblem } from "./protocol/validate.js";
+export type { ProtocolChoice, ProtocolVersion } from "./protocol/versions.js";
+export { type ConverseResult, check, converse, lint } from "./run/api.js";
+export type { McpKind } from "./stubs/mcp/servers.js";
+export type { ModelStep, NamedCall } from "./stubs/model/step.js";
+export type { ToolKind, ToolOverrides } from "./stubs/model/tools.js";
 export { UsageError } from "./support/errors.js";
+export type { JsonObject } from "./support/json.js";
+export type { Duration } from "./support/time.js";
+export type { TraceBuilders } from "./testing/builders.js";
+export { traceV1, traceV2 } from "./testing/builders.js";
+export type * from "./testing/cases.js";
+export { type RuleTest, ruleTests, testRule } from "./testing/rule-tests.js";
+export type { TracePart } from "./testing/trace-parts.js";
+export type { Budgets, EffectState, Expectations, McpState, Side, Skipped, Stage } from "./trace/events.js";
+export type { Form, PartKind, PlanStatus, Role, TokenCounts } from "./trace/outline.js";

@@ -9,6 +9,7 @@ import type { PartOutline } from "../trace/outline.js";
 export interface Excerpt {
   /** The event's number in its trace, from 1. */
   event: number;
+  /** Milliseconds since the scenario's first spawn. */
   t: number;
   from: "client" | "agent" | "model" | "stderr" | "harness";
   text: string;
@@ -253,6 +254,7 @@ export interface ShownWork {
   bytes: number;
 }
 
+/** What the client answered to a permission request. */
 export type Answer = "allowed" | "rejected" | "error" | "unoffered" | "cancelled";
 
 export interface Permission {

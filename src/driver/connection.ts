@@ -20,6 +20,7 @@ import { waitFor } from "./waiting.js";
 /** One session of the agent. */
 export type Session = SessionOf<Connection>;
 
+/** What the client offers in `initialize`. */
 export interface InitializeOptions {
   /** By default, Desktop's. */
   capabilities?: ClientCapabilities;

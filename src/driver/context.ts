@@ -8,6 +8,7 @@ import type { ToolOverrides } from "../stubs/model/tools.js";
 import type { JsonObject } from "../support/json.js";
 import type { Emit, Expectations, Proven } from "../trace/events.js";
 
+/** The texts that the built-in scenarios send. */
 export interface Prompts {
   text: string;
   long: string;

@@ -5,6 +5,7 @@ import { UsageError } from "../support/errors.js";
 import { builtFile } from "../support/package.js";
 import { SYSTEM } from "../system/index.js";
 
+/** How a job behaves. It may have one of `long`, `brief`, `failing` and `verbose`. */
 export interface JobOptions {
   /** It runs until it is killed or its file is removed, and half a minute at most. */
   long?: boolean;

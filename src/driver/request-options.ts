@@ -2,11 +2,13 @@ import { isRestore, SETUP_METHODS } from "../protocol/methods.js";
 import type { Settings } from "./context.js";
 import type { Deadline } from "./waiting.js";
 
+/** How a request is sent, and how long it is waited for. */
 export interface RequestOptions {
   /** Marks the request as wrong on purpose, so that its reply is judged. A rule can listen for a mark of your own. */
   probe?: string;
   /** It needs no model, so it gets a short deadline, and the scenario goes on if no reply comes. A probe is quick too. */
   quick?: boolean;
+  /** In place of the next number. */
   id?: string | number;
   /** In v2, a request that is written as in v1 is sent as the one that means the same, unless this is set. */
   verbatim?: boolean;

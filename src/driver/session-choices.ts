@@ -8,6 +8,7 @@ import { clip, didYouMean, show } from "../support/text.js";
 import type { Settings } from "./context.js";
 import { AgentFailure } from "./stops.js";
 
+/** A config option of a session. */
 export interface ConfigOption {
   id: string;
   category?: string;

@@ -2,6 +2,7 @@ import { isMessage, textIn } from "../protocol/accessors.js";
 import type { RpcError } from "../protocol/jsonrpc.js";
 import type { JsonObject } from "../support/json.js";
 
+/** What a scenario is told of a turn that is over. */
 export interface TurnResult {
   /** Absent if the turn ended with an error, or not at all. In v2, `none` if its `idle` gave no reason. */
   stopReason?: string;

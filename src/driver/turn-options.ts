@@ -6,8 +6,10 @@ import { problemWithOptions } from "../support/option-check.js";
 import type { CancelMarks } from "../trace/events.js";
 import type { Job } from "./job.js";
 
+/** One answer for all permission requests of a turn, or one for each. */
 export type PermissionPolicy = PermissionAnswer | "hold" | (PermissionAnswer | "hold")[];
 
+/** What the scripted model and the client do in one turn. */
 export interface PromptOptions {
   /** What the scripted model does in this turn. By default it says a sentence. */
   model?: ModelStep | ModelStep[];
@@ -40,15 +42,19 @@ export interface PromptOptions {
   cancelMarks?: CancelMarks;
   /** A mark for a rule of your own to listen for. */
   probe?: string;
+  /** The `_meta` of the prompt. */
   meta?: JsonObject;
   /** Sent only in v2. A prompt that repeats a key and gets the first one's id is over at once. */
   idempotencyKey?: string;
 }
 
+/** How a turn is cancelled. */
 export interface CancelOptions {
   /** Names the moment in findings. By default it is worked out from the trace. */
   moment?: string;
+  /** How many times it is sent. */
   times?: number;
+  /** The `_meta` of the cancel. */
   meta?: JsonObject;
   /** Leaves open permission requests for `answer`, to see whether the agent takes them back, as it must in v2. */
   leavesRequests?: boolean;

@@ -1,3 +1,4 @@
+// What the built-in rules are written against. A user's rule gets the read-only views in src/api.
 import type { Listeners } from "../conversation/signals.js";
 import type { Conversation, Excerpt, Exchange } from "../conversation/types.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
@@ -12,6 +13,8 @@ export interface Fault {
   keyword?: "MUST" | "SHOULD";
   /** By default, the event being handled. */
   evidence?: (Excerpt | undefined)[];
+  /** JSON pointers into the cited message, such as `/result/stopReason`. By default, the rule's. */
+  fields?: readonly string[];
   stderr?: string[];
   /** The events at fault, by which one finding explains another. By default, the request, turn or event being handled. */
   cause?: (Excerpt | undefined)[];
@@ -33,13 +36,17 @@ export interface RuleContext {
   here(): Excerpt;
 }
 
+/** What is known of a rule without running it. */
 export interface RuleInfo {
   /** `family/slug` */
   id: string;
   severity: Severity;
   /** What holds for a correct agent. */
   summary: string;
+  /** What the agent's author should change. */
   fix: string;
+  /** JSON pointers into the cited message, such as `/result/stopReason`, for the HTML viewer to mark. A fault may have its own. */
+  fields?: readonly string[];
   /** A link to what the rule rests on. */
   source?: string;
   /** The word with which the spec demands it, where it does. */
@@ -50,7 +57,10 @@ export interface RuleInfo {
   protocolVersion?: ProtocolVersion;
   /** What is otherwise in v2. */
   inV2?: Partial<Pick<RuleInfo, "severity" | "fix" | "keyword">>;
-  /** The ids of the official kit's requirements for v1, without `ACP-`. */
+  /**
+   * The ids of the official kit's requirements for v1, without `ACP-`.
+   * @internal
+   */
   covers?: string[];
 }
 

@@ -1,11 +1,11 @@
 import { SCENARIOS } from "../../suites/index.js";
-import type { Driver } from "../driver/driver.js";
+import type { CheckOptions, LintOptions } from "../api/options.js";
+import type { Driver } from "../api/scenario.js";
 import type { Report } from "../judge/results.js";
 import { UsageError } from "../support/errors.js";
 import { isObject } from "../support/json.js";
 import { problemWithOptions } from "../support/option-check.js";
-import { type LintOptions, lintTraces } from "./lint.js";
-import type { CheckOptions } from "./options.js";
+import { lintTraces } from "./lint.js";
 import { runScenarios } from "./run.js";
 import { scenariosFor } from "./select.js";
 
@@ -30,14 +30,18 @@ export async function check(options: CheckOptions): Promise<Report> {
   return runScenarios(scenariosFor([...SCENARIOS, ...fromFiles], valid), valid);
 }
 
-/**
- * Has one conversation with an agent while every rule watches. `result` is what the script returned,
- * and is absent if the agent failed before the script's end. An error thrown by the script is passed on.
- */
+/** What `converse` gives. */
+export interface ConverseResult<Result> {
+  /** What the script returned. Absent if the agent failed before the script's end. */
+  result: Result | undefined;
+  report: Report;
+}
+
+/** Has one conversation with an agent while every rule watches. An error thrown by the script is passed on. */
 export async function converse<Result>(
   options: CheckOptions,
   script: (driver: Driver) => Promise<Result>,
-): Promise<{ result: Result | undefined; report: Report }> {
+): Promise<ConverseResult<Result>> {
   let result: Result | undefined;
   const run = async (driver: Driver): Promise<void> => {
     result = await script(driver);

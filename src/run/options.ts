@@ -1,52 +1,21 @@
 import { availableParallelism } from "node:os";
 import { isAbsolute, resolve } from "node:path";
 import { MODEL_URL } from "../agent/launch.js";
+import type { CheckOptions as PublicOptions } from "../api/options.js";
 import type { Prompts, Settings } from "../driver/context.js";
 import type { Scenario } from "../driver/scenario.js";
 import type { Policy } from "../judge/policy.js";
 import type { Rule } from "../judge/rule.js";
-import type { ProtocolChoice } from "../protocol/versions.js";
-import type { ToolOverrides } from "../stubs/model/tools.js";
 import { UsageError } from "../support/errors.js";
 import { show } from "../support/text.js";
-import { type Duration, millisecondsOf } from "../support/time.js";
-import type { Expectations } from "../trace/events.js";
+import { millisecondsOf } from "../support/time.js";
 import { Redactor } from "../trace/redact.js";
 import type { Selection } from "./select.js";
 
-/** The keys mean what they do in the config file. */
-export interface CheckOptions extends Selection, Policy {
-  command: string[];
-  /** The folder that the agent starts in. By default, the current one. */
-  folder?: string;
-  env?: Record<string, string>;
-  home?: Record<string, string>;
-  /** The version to offer. By default 1. */
-  protocol?: ProtocolChoice;
-  timeout?: Duration;
-  startupTimeout?: Duration;
-  cancelBudget?: Duration;
-  repeat?: number;
-  jobs?: number;
-  isolate?: boolean;
-  scriptedModel?: boolean;
-  permissions?: "allow" | "reject";
-  authMethod?: string;
-  mode?: string;
-  /** Config options to choose in each new session, by id. */
-  set?: Record<string, string | boolean>;
-  prompts?: Partial<Prompts>;
-  modelTools?: ToolOverrides;
-  slashCommands?: string[];
-  expect?: Expectations;
-  traceDir?: string;
-  /** Scenario files, as paths or globs from `folder`. */
-  scenarios?: string[];
-  /** Run after the built-in ones. */
+/** The API's options, with room for the built-in rules and scenarios, which see more than a user's. */
+export interface CheckOptions extends Omit<PublicOptions, "extraScenarios" | "extraRules">, Selection, Policy {
   extraScenarios?: Scenario[];
   extraRules?: Rule[];
-  /** Stops the run. The report then says that it was interrupted. */
-  signal?: AbortSignal;
 }
 
 const PROMPTS: Prompts = {

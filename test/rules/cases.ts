@@ -1,10 +1,11 @@
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
+import { ruleTests } from "../../src/index.js";
 import { RULES } from "../../src/rules/index.js";
-import { judge } from "../support/traces.js";
 
 /**
  * Tests some rules, given by family or by id, against a trace that passes it, traces that fail it (by subject, with the
- * severity if it is not the rule's own), and one that leaves it unexercised. A family leaves out the rules that only v2 has.
+ * severity if it is not the rule's own), and one that leaves it unexercised, with the subjects of any `notes` that it
+ * still gives. A family leaves out the rules that only v2 has.
  */
 export function testRules(families, cases) {
   const rules = RULES.filter(
@@ -13,20 +14,17 @@ export function testRules(families, cases) {
   );
   test("every rule has its cases", () => expect(Object.keys(cases).sort()).toEqual(rules.map(({ id }) => id).sort()));
 
-  describe.each(rules)("$id", ({ id, severity: usual }) => {
-    const { passes, fails, unexercised, header } = cases[id];
-    const judged = (steps) => {
-      const { rules: outcomes, findings } = judge(steps, header);
-      return { ...outcomes.find((rule) => rule.id === id), findings: findings.filter(({ rule }) => rule === id) };
-    };
-    test("passes", () => expect(judged(passes)).toMatchObject({ outcome: "passed", findings: [] }));
-    test("is not exercised", () =>
-      expect(judged(unexercised)).toMatchObject({ outcome: "not-exercised", reason: expect.stringMatching(/\w/) }));
-    test.each(Object.entries(fails))("finds %s", (key, steps) => {
-      const [subject, severity = usual] = key.split(" = ");
-      const { findings } = judged(steps);
-      expect(findings).toMatchObject([{ subject, severity }]);
-      expect(`${findings[0].message} ${findings[0].fix}`).not.toMatch(/undefined|NaN|\[object/);
+  for (const rule of rules.filter(({ id }) => cases[id])) {
+    const { passes, fails, unexercised, notes, header } = cases[rule.id];
+    const failing = Object.entries(fails).map(([name, trace]) => {
+      const [subject, severity = rule.severity] = name.split(" = ");
+      return { name, trace, header, findings: [{ subject, severity }] };
     });
-  });
+    const tests = ruleTests(rule, {
+      passes: [{ trace: passes, header }],
+      fails: failing,
+      unexercised: [{ trace: unexercised, header, findings: notes }],
+    });
+    for (const { name, run } of tests) test(name, run);
+  }
 }

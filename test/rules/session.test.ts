@@ -173,6 +173,7 @@ testRules(["session", "config", "capability", "mcp"], {
       "declined = note": setting(error(-32603)),
     },
     unexercised: setting(error(-32603, "Not on your plan")),
+    notes: ["declined"],
   },
   "config/set-mode": {
     passes: [SET_MODE, ok()],

@@ -1,97 +1,56 @@
-// A notation for in-memory traces. A trace is a list of steps, nested as deeply as is handy.
+// The public builders of v1 traces, with the shorthands and the odd cases that the built-in rules' tests need.
 import { DESKTOP_CAPABILITIES } from "../../src/desktop/initialize.js";
 import { TraceJudge } from "../../src/judge/trace-judge.js";
 import { reportOf } from "../../src/judge/verdict.js";
 import { RULES } from "../../src/rules/index.js";
+import { traceV1 as v1 } from "../../src/testing/builders.js";
+import { eventsOf } from "../../src/testing/trace-parts.js";
 
-const line = (message) => JSON.stringify({ jsonrpc: "2.0", ...message });
+export { eventsOf };
+export const { ok, error, timeout, wait, stop, toolCall, toolUpdate, choose, newSession, modelEnds, effect } = v1;
+export const { handshake: greeted, agentRequest: asks, answer: told, modelRequest: asksModel } = v1;
+
 export const S = { sessionId: "s1" };
 
 /** The client sends a request. `ok`, `error` and `timeout` end the latest one that is open. */
-export const request =
-  (method, params = {}, probe = undefined, fixedId = undefined) =>
-  (state) => {
-    const id = fixedId ?? state.nextId++;
-    state.open.push(id);
-    return { from: "client", line: line({ id, method, params }), probe };
-  };
-export const reply = (fields) => (state) => ({ from: "agent", line: line({ id: state.open.pop(), ...fields }) });
-export const ok = (result = {}) => reply({ result });
-export const error = (code, message = "It went wrong", data = undefined) => reply({ error: { code, message, data } });
-export const timeout =
-  (more = {}) =>
-  (state) => ({ event: "timeout", id: state.open.at(-1), waitedMs: 1000, ...more });
-export const wait = (milliseconds) => (state) => {
-  state.t += milliseconds;
-};
-export const notify = (method, params, more = {}) => ({ from: "client", line: line({ method, params }), ...more });
-export const raw = (text, more = {}) => ({ from: "agent", line: text, ...more });
-export const says = (message) => raw(line(message));
-export const asks = (method, params, id = "a1") => says({ id, method, params: { ...S, ...params } });
-export const told = (fields, id = "a1") => ({ from: "client", line: line({ id, ...fields }) });
+export const request = (method, params = {}, probe = undefined, id = undefined) =>
+  v1.request(method, params, { probe, id });
+export const notify = (method, params, more = {}) => ({ ...v1.notify(method, params), ...more });
+export const raw = (text, more = {}) => ({ ...v1.raw(text), ...more });
+export const says = (message) => raw(JSON.stringify({ jsonrpc: "2.0", ...message }));
+export const reply = (fields) => (cursor) => says({ id: cursor.open.pop(), ...fields });
 
-export const update = (sessionUpdate, fields = {}, session = S) =>
-  says({ method: "session/update", params: { ...session, update: { sessionUpdate, ...fields } } });
-export const chunk = (text = "Hello", session = S) =>
-  update("agent_message_chunk", { content: { type: "text", text } }, session);
+export const update = (kind, fields = {}, session = S) => v1.update(kind, fields, session.sessionId);
+export const chunk = (text = undefined, session = S) => v1.chunk(text, session.sessionId);
 export const userChunk = (text) => update("user_message_chunk", { content: { type: "text", text } });
-export const toolCall = (fields = {}) => update("tool_call", { toolCallId: "t1", title: "Run", ...fields });
-export const toolUpdate = (fields) => update("tool_call_update", { toolCallId: "t1", ...fields });
-
-const ALLOW_OR_REJECT = [
-  { optionId: "yes", name: "Yes", kind: "allow_once" },
-  { optionId: "no", name: "No", kind: "reject_once" },
-];
-export const permission = (options = ALLOW_OR_REJECT) =>
-  asks("session/request_permission", { toolCall: { toolCallId: "t1" }, options });
-export const choose = (optionId) => told({ result: { outcome: { outcome: "selected", optionId } } });
+export const permission = (options = undefined) => v1.permission(options && { options });
 
 export const AGENT = { protocolVersion: 1, agentInfo: { name: "agent", version: "1" } };
 export const hello = (clientCapabilities = DESKTOP_CAPABILITIES) =>
   request("initialize", { protocolVersion: 1, clientCapabilities });
-export const greeted = (result = {}, capabilities = undefined) => [hello(capabilities), ok({ ...AGENT, ...result })];
 export const NEW = { cwd: "/work", mcpServers: [] };
-export const newSession = (result = S) => [request("session/new", NEW), ok(result)];
 export const opened = (agentCapabilities = {}, session = {}, offered = undefined) => [
   greeted({ agentCapabilities }, offered),
-  newSession({ ...S, ...session }),
+  newSession(session),
 ];
-export const prompt = (blocks = [], session = S) =>
-  request("session/prompt", { ...session, prompt: [{ type: "text", text: "Hi" }, ...blocks] });
-export const stop = (stopReason = "end_turn") => ok({ stopReason });
-export const cancel = (moment = "mid-stream", session = S) => notify("session/cancel", session, { moment });
+/** `params` name the session, and may hold more. */
+export const prompt = (blocks = [], params = S) =>
+  request("session/prompt", { ...params, prompt: [{ type: "text", text: "Hi" }, ...blocks] });
+export const cancel = (moment = "mid-stream", session = S) => ({ ...v1.cancel(session.sessionId), moment });
 
 export const SILENCE = [hello()];
 export const OPEN = opened();
-export const TURN = [prompt(), chunk(), stop()];
+export const TURN = [v1.prompt(), chunk(), stop()];
 export const PLAIN = [OPEN, TURN];
 export const SCENARIO = { acpCheckTrace: 1, scenario: "ours/test" };
 export const END = { event: "end" };
 export const QUIET = { event: "quiet", ms: 500 };
 
 /** The next prompt is scripted. `serves` adds one of its requests to the model. */
-export const script =
-  (holds = false, session = S) =>
-  (state) => ({ event: "script", script: ++state.script, ...session, holds });
-export const asksModel =
-  (serves = "text", more = {}) =>
-  (state) => ({
-    event: "model-request",
-    request: ++state.request,
-    dialect: "test",
-    script: state.script,
-    serves,
-    streaming: true,
-    text: serves === "text" ? "Hello" : undefined,
-    ...more,
-  });
-export const modelEnds =
-  (hungUp = false) =>
-  (state) => ({ event: "model-end", request: state.request, hungUp });
-export const modelHolds = (state) => ({ event: "model-hold", request: state.request });
+export const script = (holds = false, session = S) => v1.script(holds, session.sessionId);
+export const modelHolds = v1.modelHolds();
 export const serves = (what, more = {}) => [asksModel(what, more), modelEnds()];
 export const HELD = [script(true), prompt(), asksModel(), modelHolds];
-export const effect = (state, more = {}) => ({ event: "effect", ...S, name: "job", state, ...more });
 export const calling = (kind = "shell") => [
   script(),
   prompt(),
@@ -99,14 +58,6 @@ export const calling = (kind = "shell") => [
   serves("tools", { calls: [kind] }),
   toolCall(),
 ];
-
-export function eventsOf(steps) {
-  const state = { t: 0, nextId: 1, open: [], script: 0, request: 0 };
-  return steps.flat(Number.POSITIVE_INFINITY).flatMap((step) => {
-    const event = typeof step === "function" ? step(state) : step;
-    return event ? { t: state.t++, ...event } : [];
-  });
-}
 
 export function judgeEvents(events, header = undefined, policy = {}, rules = RULES) {
   const judge = new TraceJudge("test", header, rules, policy);

@@ -1,0 +1,76 @@
+import type { Prompts } from "../driver/context.js";
+import type { BaselineEntry } from "../judge/results.js";
+import type { Severity } from "../judge/severity.js";
+import type { ProtocolChoice } from "../protocol/versions.js";
+import type { ToolOverrides } from "../stubs/model/tools.js";
+import type { Duration } from "../support/time.js";
+import type { Expectations } from "../trace/events.js";
+import type { Rule } from "./rule.js";
+import type { Scenario } from "./scenario.js";
+
+/** What bears on judging. The keys mean what they do in the config file. */
+export interface LintOptions {
+  /** Warnings fail the run too. */
+  strict?: boolean;
+  /** By rule id, another severity or `off`. */
+  rules?: Record<string, Severity | "off">;
+  /** Findings that are known, and so do not fail the run. */
+  baseline?: BaselineEntry[];
+  /** The longest that the answer to a cancel may take. Setting it makes a slower one an error. */
+  cancelBudget?: Duration;
+  /** Rules of your own, which join the built-in ones. */
+  extraRules?: Rule[];
+}
+
+/** What bears on a run. The keys mean what they do in the config file. */
+export interface CheckOptions extends LintOptions {
+  /** The agent's program and its arguments. */
+  command: string[];
+  /** The folder that the agent starts in. By default, the current one. */
+  folder?: string;
+  /** Added to the agent's environment. */
+  env?: Record<string, string>;
+  /** Gives the agent a new HOME, with these files by their paths. */
+  home?: Record<string, string>;
+  /** The version to offer. By default 1. */
+  protocol?: ProtocolChoice;
+  /** Runs only the scenarios that these ids, suites or globs match. */
+  only?: string[];
+  skip?: string[];
+  /** Adds scenarios that are opt-in. */
+  include?: string[];
+  /** The deadline for one reply or turn. */
+  timeout?: Duration;
+  /** The deadline for `initialize`. */
+  startupTimeout?: Duration;
+  /** The number of trials of each cancel. */
+  repeat?: number;
+  /** How many scenarios run at once. */
+  jobs?: number;
+  /** No two scenarios share a process. */
+  isolate?: boolean;
+  /** Serves a model for the agent to use, whose replies the scenarios write. */
+  scriptedModel?: boolean;
+  /** With `reject`, no tool is ever allowed. */
+  permissions?: "allow" | "reject";
+  /** The id of an auth method to use after `initialize`. */
+  authMethod?: string;
+  /** The mode to choose in each new session. */
+  mode?: string;
+  /** Config options to choose in each new session, by id. */
+  set?: Record<string, string | boolean>;
+  /** The texts that the built-in scenarios send. */
+  prompts?: Partial<Prompts>;
+  modelTools?: ToolOverrides;
+  /** Slash commands that are harmless to run. */
+  slashCommands?: string[];
+  expect?: Expectations;
+  /** A folder to save each scenario's trace in. */
+  traceDir?: string;
+  /** Scenario files, as paths or globs from `folder`. */
+  scenarios?: string[];
+  /** Scenarios of your own, which run after the built-in ones. */
+  extraScenarios?: Scenario[];
+  /** Stops the run. The report then says that it was interrupted. */
+  signal?: AbortSignal;
+}
