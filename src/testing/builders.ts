@@ -3,7 +3,7 @@ import { DESKTOP_CAPABILITIES } from "../desktop/initialize.js";
 import { UsageError } from "../support/errors.js";
 import type { JsonObject } from "../support/json.js";
 import type { EffectState } from "../trace/events.js";
-import { atCursor, type TracePart } from "./trace-parts.js";
+import { atCursor, BUILDERS, type TracePart } from "./trace-parts.js";
 
 /**
  * Makes the parts of a trace. With their defaults they write a correct agent, in the session `s1`, with the tool call `t1`.
@@ -140,12 +140,14 @@ const common: Omit<TraceBuilders, ByVersion> = {
 };
 
 function buildersWith(own: Pick<TraceBuilders, Exclude<ByVersion, "opened" | "turn">>): TraceBuilders {
-  return {
+  const builders: TraceBuilders = {
     ...common,
     ...own,
     opened: () => [own.handshake(), common.newSession()],
     turn: (...parts) => [own.prompt(), parts, own.stop()],
   };
+  for (const builder of Object.values(builders)) BUILDERS.add(builder);
+  return builders;
 }
 
 /** Builds traces in v1 of the protocol. */

@@ -20,6 +20,9 @@ interface Cursor {
   prompts: number;
 }
 
+/** Every builder, so that one which is given in place of its part can be named. */
+export const BUILDERS = new WeakSet<object>();
+
 /** A part that depends on what came before it. */
 export const atCursor = (make: (cursor: Cursor) => TracePart | undefined): TracePart => make;
 
@@ -28,7 +31,11 @@ export function eventsOf(trace: TracePart): TraceEvent[] {
   const cursor: Cursor = { t: 0, nextId: 1, open: [], script: 0, request: 0, prompts: 0 };
   const expand = (part: unknown): TraceEvent[] => {
     if (Array.isArray(part)) return part.flatMap(expand);
-    if (typeof part === "function") return expand(part(cursor) ?? []);
+    if (typeof part === "function") {
+      // Called with the cursor for its argument, a builder would write nonsense and say nothing.
+      if (BUILDERS.has(part)) throw new UsageError(`The builder ${part.name} is not called. Write ${part.name}().`);
+      return expand(part(cursor) ?? []);
+    }
     if (!isEvent(part)) throw new UsageError(`${show(part)} is no event: it needs "event", or "from" and "line".`);
     const event = { ...part, t: part.t ?? cursor.t };
     cursor.t = event.t + 1;
