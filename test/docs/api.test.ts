@@ -82,7 +82,7 @@ describe.concurrent("a user's examples", () => {
   test.for([
     ["relint.mjs", /^pass$/],
     ["verbs.mjs", /\/\/ (\{ ranEarly.*)/.exec(API)[1]],
-    ["check-why.mjs", /id: 'ours\/says-why', outcome: '(passed|failed)'/],
+    ["check-why.mjs", /id: 'ours\/says-why', outcome: 'failed'/],
     ["test/says-why.mjs", /pass 3\n.*fail 0/],
     ["test/both-versions.mjs", /^$/],
   ])("%s runs", async ([file, printed], { expect }) => {
