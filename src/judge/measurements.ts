@@ -17,10 +17,13 @@ export const budgetOf = ({ header }: Conversation): number =>
 /** The cancels that test the agent, as against those that only end a turn which was given up. */
 export const isTrial = ({ moment }: Cancellation): boolean => moment !== GIVING_UP;
 
+export const EXITED = "the agent exited";
+export const CLIENT_LEFT = "the client did not wait";
+
 function remarkOn({ turn, forced, outcome }: Trial): string | undefined {
   if (forced) return `only after acp-check ${forced.what}`;
   if (outcome !== "unanswered" || turn.timeout) return undefined;
-  return turn.ending === "exit" ? "the agent exited" : "the client did not wait";
+  return turn.ending === "exit" ? EXITED : CLIENT_LEFT;
 }
 
 /** A row for every cancel of a running turn. */
@@ -40,6 +43,7 @@ function givingUpRow({ repliedAt, givenStopReason, error }: Turn, sentAt: Excerp
     latencyMs: repliedAt ? Math.round((repliedAt.t - sentAt.t) * 10) / 10 : null,
     stopReason: givenStopReason ?? null,
     errorCode: error?.code,
+    event: sentAt.event,
   };
 }
 
@@ -67,6 +71,8 @@ function trialRows(conversation: Conversation, scenario: string): Cancellation[]
       doubtful: cancel.stalledMs > 0 || undefined,
       point: cancel.point,
       crowded: cancel.crowded,
+      invalid: turn.invalid || turn.ending === "garbled" || undefined,
+      event: cancel.at.event,
     };
   });
 }
@@ -85,6 +91,7 @@ export function stopReasonsOf(conversation: Conversation, scenario: string): Sto
     const ending = modelEndingOf(turn);
     if (!ending) return [];
     const { kind: modelEnding, description, expected, got, right, unjudged } = ending;
-    return [{ scenario, modelEnding, description, expected, got, right, unjudged: unjudged || undefined }];
+    const { event } = turn.endedAt ?? turn.at;
+    return [{ scenario, modelEnding, description, expected, got, right, unjudged: unjudged || undefined, event }];
   });
 }

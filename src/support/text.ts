@@ -1,14 +1,18 @@
 import { distance } from "fastest-levenshtein";
+import { characterAround } from "./characters.js";
 
 /** Shortens text. The result is a copy, because a slice would keep the whole of a huge line in memory. */
 export function clip(text: string, length = 200): string {
-  const kept = Buffer.from(text.slice(0, length)).toString();
-  return text.length > length ? `${kept}…` : kept;
+  const isCut = text.length > length;
+  const kept = Buffer.from(isCut ? text.slice(0, characterAround(text, length).end) : text).toString();
+  return isCut ? `${kept}…` : kept;
 }
 
 /** The end of a text. The cut is marked, so that what is left of a secret there can be recognised. */
 export function tailOf(text: string, length: number): string {
-  return text.length > length ? `…${clip(text.slice(-length), length)}` : text;
+  if (text.length <= length) return text;
+  const tail = text.slice(characterAround(text, text.length - length).start);
+  return `…${clip(tail, tail.length)}`;
 }
 
 /** Without white space, for comparing texts that may have been reflowed. */
@@ -64,11 +68,10 @@ const ACTIVE =
 
 /** Writes out what could act on a terminal or a CI log as escapes, so that foreign text stays text. */
 export function inert(text: string): string {
-  return text.replace(ACTIVE, (character) => {
-    if (character === "\n") return "\\n";
-    return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  });
+  return text.replace(ACTIVE, (character) => (character === "\n" ? "\\n" : escapeOf(character)));
 }
+
+export const escapeOf = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
 /** Joins words into a command line for a POSIX shell. */
 export function shellLine(words: readonly string[]): string {

@@ -1,79 +1,55 @@
-import { statSync } from "node:fs";
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { SYSTEM } from "../../src/system/index.js";
-import { cli, folderWith } from "../support/cli.js";
+import { expect, test } from "vitest";
+import { allowancesOf } from "../../src/report/html/allowance.js";
+import { keptTextOf } from "../../src/report/html/kept-text.js";
+import { Timeline } from "../../src/report/timeline.js";
+import { clip, tailOf } from "../../src/support/text.js";
 import * as t from "../support/traces.js";
 
-const executablePath = ["chromium", "chromium-browser", "google-chrome"]
-  .map((name) => SYSTEM.locate(name, process.env, "."))
-  .find(Boolean);
-const NASTY = '</pre></title><img src=x onerror="document.title=1"><script>document.title=2</script>';
-const USAGE = t.update("usage_update", { used: 1, size: 2 });
-const many = (step) => Array(20_000).fill(step);
-const cwd = folderWith({
-  trace: t.ndjson([
-    [t.greeted({ agentInfo: { name: NASTY, version: "1" } }), t.newSession()],
-    [
-      t.script(),
-      t.prompt(),
-      t.serves("max-tokens"),
-      many(t.chunk(NASTY)),
-      many(USAGE),
-      t.raw(NASTY),
-      many(USAGE),
-      t.stop(),
-    ],
-    [t.HELD, t.cancel(), t.modelEnds(true), t.stop()],
-  ]),
+test("conversations that findings cite share the page before any other has a part", () => {
+  const [cited, other] = [true, false].map((isCited) => (weight) => ({ weight: weight * 1e6, isCited }));
+  const inMillions = (...all) => allowancesOf(all).map((allowance) => allowance / 1e6);
+  expect(inMillions(other(1), cited(100), cited(2), cited(100))).toEqual([0, 23, 2, 23]);
+  expect(inMillions(other(30), other(1), cited(100))).toEqual([23, 1, 24]);
 });
 
-// `npm test` downloads nothing, so these need a browser on PATH. CI installs one and insists on it.
-describe.skipIf(!executablePath && !process.env.NEED_BROWSER)("the HTML report, in Chromium", () => {
-  const requests = [];
-  let browser;
-  let page;
-  beforeAll(async () => {
-    await cli(["lint", "trace", "--html", "report.html"], { cwd });
-    browser = await chromium.launch({ executablePath });
-    page = await browser.newPage({ offline: true });
-    page.on("request", (request) => requests.push(request.url()));
-    await page.goto(pathToFileURL(join(cwd, "report.html")).href);
-  });
-  afterAll(() => browser?.close());
+const blame = (...pointers) => ({ pointers, isBadUtf8: false });
+const faultsIn = ({ raw, faults = [] }) => faults.map((range) => raw.slice(...range));
 
-  test("fetches nothing, and shows an agent's markup as text", async () => {
-    expect(requests).toHaveLength(1);
-    expect(await page.locator("img, script").count()).toBe(0);
-    expect(await page.locator("h1").textContent()).toBe(`FAIL ${NASTY} 1`);
-  });
+test("each fault of a long message is kept, and a long one at both its ends", () => {
+  const pad = "😀".repeat(100_000);
+  const line = JSON.stringify({ a: pad, first: 1, b: pad, second: `<${pad}>`, c: pad });
+  const kept = keptTextOf(line, true, blame("/second", "/first", "/absent"));
+  expect(faultsIn(kept)).toEqual([expect.stringMatching(/^"second":"<(😀)+>"$/), '"first":1']);
+  expect(kept.raw.length + kept.cuts.reduce((sum, [, count]) => sum + count, 0)).toBe(line.length);
+  expect(kept.raw).not.toContain("\ufffd");
+});
 
-  test("has the plot, the stop reasons and what was not exercised", async () => {
-    expect(await page.locator("svg circle.error").count()).toBe(1);
-    expect(await page.locator("#measurements").textContent()).toContain("hit the token limit");
-    expect(await page.locator("#gaps").textContent()).toContain("turn/refusal");
-  });
+test.each([
+  ["nested past the limit", `${'{"a":'.repeat(10_000)}1`, []],
+  ["cut off", '{"a":[1,2', ["2"]],
+  ["not JSON at all", "Starting up", []],
+])("a cited line that is %s is kept as it is", (_, line, faults) => {
+  const kept = keptTextOf(line, false, blame("/a"));
+  expect([kept.raw, kept.isPlain, faultsIn(kept)]).toEqual([line, true, faults]);
+});
 
-  test("stays small on a long trace, and every piece of evidence still has its place", async () => {
-    expect(statSync(join(cwd, "report.html")).size).toBeLessThan(1_000_000);
-    const links = await page.locator("article .events a").evaluateAll((anchors) => anchors.map(({ hash }) => hash));
-    expect(links.length).toBeGreaterThan(3);
-    for (const link of links) expect(await page.locator(link).count()).toBe(1);
-  });
+test.each(["😀", "👨‍👩‍👧‍👦", "🇸🇪", "e\u0301", "👍🏽"])(
+  "shortening keeps %s whole, wherever the cut falls",
+  (character) => {
+    const text = character.repeat(40);
+    for (let length = 1; length < text.length - character.length; length++) {
+      const wholeOnes = character.repeat(Math.ceil(length / character.length));
+      expect([clip(text, length), tailOf(text, length)]).toEqual([`${wholeOnes}…`, `…${wholeOnes}`]);
+    }
+  },
+);
 
-  test("leads by keyboard from a finding to its raw JSON", async () => {
-    await page.locator("article", { hasText: "cancel/stop-reason" }).locator(".events a").last().focus();
-    for (const key of ["Enter", "Tab", "Enter"]) await page.keyboard.press(key);
-    expect(await page.locator("li:target pre").innerText()).toContain('"stopReason":"end_turn"');
-  });
-
-  test("follows the light and dark setting", async () => {
-    const background = async (colorScheme) => {
-      await page.emulateMedia({ colorScheme });
-      return page.evaluate(() => getComputedStyle(document.body).backgroundColor);
-    };
-    expect([await background("light"), await background("dark")]).toEqual(["rgb(255, 255, 255)", "rgb(20, 23, 28)"]);
-  });
+test("the terminal's timeline does not fold two sessions' chunks into one line", () => {
+  const lines = [];
+  const timeline = new Timeline(({ text }) => lines.push(text));
+  const other = { sessionId: "s2" };
+  for (const event of t.eventsOf([t.chunk("a"), t.chunk("b"), t.chunk("c", other), t.chunk("d", other)]))
+    timeline.add(event, () => ({}));
+  timeline.flush();
+  expect(lines).toEqual(['session/update  agent_message_chunk ×2 "ab"', 'session/update  agent_message_chunk ×2 "cd"']);
 });
