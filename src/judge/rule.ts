@@ -1,3 +1,4 @@
+// What the built-in rules are written against. A user's rule gets the read-only views in src/api.
 import type { Listeners } from "../conversation/signals.js";
 import type { Conversation, Excerpt, Exchange } from "../conversation/types.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
@@ -12,8 +13,9 @@ export interface Fault {
   keyword?: "MUST" | "SHOULD";
   /** By default, the event being handled. */
   evidence?: (Excerpt | undefined)[];
-  stderr?: string[];
+  /** JSON pointers into the cited message, such as `/result/stopReason`. By default, the rule's. */
   fields?: readonly string[];
+  stderr?: string[];
   /** The events at fault, by which one finding explains another. By default, the request, turn or event being handled. */
   cause?: (Excerpt | undefined)[];
   /** Requests or turns whose failure this is. They count as its cause too, and no longer leave the run inconclusive. */
@@ -34,25 +36,31 @@ export interface RuleContext {
   here(): Excerpt;
 }
 
+/** What is known of a rule without running it. */
 export interface RuleInfo {
   /** `family/slug` */
   id: string;
   severity: Severity;
   /** What holds for a correct agent. */
   summary: string;
+  /** What the agent's author should change. */
   fix: string;
+  /** JSON pointers into the cited message, such as `/result/stopReason`, for the HTML viewer to mark. A fault may have its own. */
+  fields?: readonly string[];
   /** A link to what the rule rests on. */
   source?: string;
   /** The word with which the spec demands it, where it does. */
   keyword?: "MUST" | "SHOULD";
   /** The rules whose findings are hidden where this one has a finding with the same cause. */
   explains?: string[];
-  fields?: readonly string[];
   /** The one version of the protocol that it belongs to. By default it holds in each. */
   protocolVersion?: ProtocolVersion;
   /** What is otherwise in v2. */
   inV2?: Partial<Pick<RuleInfo, "severity" | "fix" | "keyword">>;
-  /** The ids of the official kit's requirements for v1, without `ACP-`. */
+  /**
+   * The ids of the official kit's requirements for v1, without `ACP-`.
+   * @internal
+   */
   covers?: string[];
 }
 
