@@ -7,8 +7,8 @@ import { execa } from "execa";
 const PER_FILE = resolve("dist/types");
 const ENTRY = resolve(PER_FILE, "src/index.d.ts");
 
-/** A constant list only spells out a union, and `InVersion` only lends one field to a report's parts. */
-const NEEDS_NO_EXPORT = /^The symbol "([A-Z_]+|InVersion)"/;
+/** A constant list only spells out a union. */
+const NEEDS_NO_EXPORT = /^The symbol "[A-Z_]+"/;
 
 function rollUp() {
   const config = ExtractorConfig.prepare({

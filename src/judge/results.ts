@@ -49,7 +49,7 @@ export interface RuleResult {
 }
 
 /** Something that a run may have once for each version. */
-interface InVersion {
+export interface InVersion {
   /** Absent for 1. */
   protocolVersion?: ProtocolVersion;
 }
