@@ -40,7 +40,9 @@ export function useNavigation(): Navigation {
       const href = link?.getAttribute("href");
       if (!link || !href || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
       event.preventDefault();
-      history.replaceState({ href, nth: linksTo(href).indexOf(link) } satisfies Departure, "");
+      // A link that is pinned to the top says nothing of where the reader was.
+      const departure: Departure | null = link.closest(".pinned") ? null : { href, nth: linksTo(href).indexOf(link) };
+      history.replaceState(departure, "");
       history.pushState(null, "", href);
       arrive();
     };

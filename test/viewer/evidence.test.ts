@@ -101,15 +101,14 @@ test("in a conversation too long for the file, a cited message is whole, and eac
   expect(statSync(await report.path()).size).toBeLessThan(1_000_000);
 });
 
-test("with no room for a temporary file the verdict stands, and the page says what it lacks", async () => {
-  const trace = t.ndjson(
-    inTurn(
-      many(20_000, () => t.chunk()),
-      piece("x", { messageId: 12345 }),
-    ),
-  );
+test("with no room for a temporary file, the page has a conversation's end, and says what it lacks", async () => {
+  const chunks = many(10_000, () => t.chunk());
+  const trace = t.ndjson(inTurn(chunks, t.raw("noise"), chunks, piece("x", { messageId: 12345 })));
   const page = await reportOfRun(["lint", "trace"], { trace }, { env: { TMPDIR: "/no/such/folder" } })();
   await followEvidence(page, "schema/valid");
+  expect(await textsOf(page.locator(".fault"))).toEqual(['"messageId": 12345']);
+  await page.goBack();
+  await followEvidence(page, "transport/stdout-json");
   expect(await page.locator(".status p").textContent()).toMatch(
     /because a temporary file could not be written.*is not in this file/,
   );

@@ -5,12 +5,14 @@ const WHOLE_PAGE = 48_000_000;
 const ONE_CONVERSATION = 24_000_000;
 export const ONE_MESSAGE = 100_000;
 
+/** What a row takes, however short its event is. */
+const LEAST_ROW = 200;
 const AROUND_CITED = 10;
 const LONGEST_NEIGHBOUR = 4000;
 
 /** A request to the model is never cut, since its outline is bounded already. */
 export const weightOf = ({ event }: TraceEvent, length: number): number =>
-  event === "model-request" ? length : Math.min(length, ONE_MESSAGE);
+  event === "model-request" ? length : Math.min(Math.max(length, LEAST_ROW), ONE_MESSAGE);
 
 /** What each conversation may take. Those that findings cite share the page; the others get what is left, smallest first. */
 export function allowancesOf(conversations: { weight: number; isCited: boolean }[]): number[] {

@@ -45,7 +45,9 @@ export class RowFold {
   }
 
   /** An event that is not kept is folded all the same, so that later ones find their turns. */
-  push(event: TraceEvent, isKept: boolean): void {
+  push(number: number, event: TraceEvent, isKept: boolean): void {
+    this.skipped += number - 1 - this.fold.state.eventNumber;
+    this.fold.state.eventNumber = number - 1;
     this.owners.advance();
     this.outline = undefined;
     this.fold.push(event, event);
@@ -62,9 +64,9 @@ export class RowFold {
     else this.add(wordsOfObservation(this.fold.state.here()), owner, keptTextOf(JSON.stringify(event), true));
   }
 
-  /** Says here how many events were left out since the last row, with `lost` more. */
-  markGap(lost = 0): void {
-    const count = this.skipped + lost;
+  /** Says here how many events were left out since the last row. */
+  markGap(): void {
+    const count = this.skipped;
     if (count === 0) return;
     this.rows.push({
       lane: "machine",

@@ -10,6 +10,7 @@ import { weightOf } from "./allowance.js";
 
 /** Small enough that writing it out does not show in a cancel's latency. */
 const PENDING_CHARACTERS = 1_000_000;
+const LATEST_CHARACTERS = 1_000_000;
 
 /** The events of one conversation. */
 export interface EventLog {
@@ -17,15 +18,17 @@ export interface EventLog {
   redactor: Redactor;
   /** About how many characters they would take in the page. */
   weight: number;
-  /** How many came after the spool had stopped. */
-  lost: number;
   blocks: { position: number; bytes: number }[];
   pending: string[];
+  /** Once the spool has stopped, only the latest events are kept, in memory. `lost` came before those. */
+  latest: { line: string; weight: number }[];
+  latestCharacters: number;
+  lost: number;
 }
 
 /** Keeps every event of a run, on disk, since only the report says which of them the page must have. */
 export class EventSpool {
-  /** Why it keeps no more. */
+  /** Why it has stopped writing. */
   trouble: string | undefined;
   readonly logs = new Map<string, EventLog>();
   private readonly unwritten = new Set<EventLog>();
@@ -34,31 +37,44 @@ export class EventSpool {
   private writtenBytes = 0;
 
   began(scenario: string, header: TraceHeader | undefined, redactor: Redactor): void {
-    this.logs.set(scenario, { header, redactor, weight: 0, lost: 0, blocks: [], pending: [] });
+    this.logs.set(scenario, {
+      header,
+      redactor,
+      weight: 0,
+      blocks: [],
+      pending: [],
+      latest: [],
+      latestCharacters: 0,
+      lost: 0,
+    });
   }
 
   event(scenario: string, event: TraceEvent): void {
     const log = this.logs.get(scenario);
     if (!log) return;
+    const line = JSON.stringify(event);
+    const weight = weightOf(event, line.length);
+    log.weight += weight;
     if (this.trouble) {
-      log.lost++;
+      keepLatest(log, line, weight);
       return;
     }
-    const line = JSON.stringify(event);
     log.pending.push(line);
-    log.weight += weightOf(event, line.length);
     this.unwritten.add(log);
     this.pendingCharacters += line.length;
     if (this.pendingCharacters > PENDING_CHARACTERS) this.flush();
   }
 
-  *read({ blocks, pending }: EventLog): Generator<{ event: TraceEvent; weight: number }> {
+  /** Gives each event that is there, with its number in the trace. */
+  *read({ blocks, pending, latest, lost }: EventLog): Generator<{ number: number; event: TraceEvent; weight: number }> {
+    let number = 0;
     for (const block of [...blocks, undefined]) {
       for (const line of block ? this.linesIn(block) : pending) {
         const event: TraceEvent = JSON.parse(line);
-        yield { event, weight: weightOf(event, line.length) };
+        yield { number: ++number, event, weight: weightOf(event, line.length) };
       }
     }
+    for (const { line, weight } of latest) yield { number: ++number + lost, event: JSON.parse(line), weight };
   }
 
   close(): void {
@@ -90,6 +106,17 @@ export class EventSpool {
     this.pendingCharacters = 0;
     if (this.writtenBytes >= LIMITS.traceBytes)
       this.trouble = `the run's events came to ${showBytes(LIMITS.traceBytes)}`;
+  }
+}
+
+function keepLatest(log: EventLog, line: string, weight: number): void {
+  log.latest.push({ line, weight });
+  log.latestCharacters += line.length;
+  while (log.latestCharacters > LATEST_CHARACTERS) {
+    const oldest = log.latest.shift() as EventLog["latest"][number];
+    log.latestCharacters -= oldest.line.length;
+    log.weight -= oldest.weight;
+    log.lost++;
   }
 }
 

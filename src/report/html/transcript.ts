@@ -28,9 +28,8 @@ export const NO_TRANSCRIPT: Transcript = {
 export function transcriptOf(spool: EventSpool, log: EventLog, { cited, linked, allowance }: Wanted): Transcript {
   const fold = new RowFold(log.header, cited);
   const isKept = keeping(log.weight, allowance, [...cited.keys(), ...linked]);
-  let number = 0;
-  for (const { event, weight } of spool.read(log)) fold.push(event, isKept(++number, weight));
-  fold.markGap(log.lost);
+  for (const { number, event, weight } of spool.read(log)) fold.push(number, event, isKept(number, weight));
+  fold.markGap();
 
   const [sessions, turns] = [new Numbering<string>(), new Numbering<Turn>()];
   const rows = fold.rows.map(({ owner, ...row }) => ({
