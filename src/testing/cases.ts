@@ -46,4 +46,6 @@ export interface ExpectedFinding {
   message?: string | RegExp;
   /** The whole fix, or a pattern for it. */
   fix?: string | RegExp;
+  /** The JSON pointers to what is at fault, in any order. */
+  fields?: readonly string[];
 }

@@ -39,16 +39,24 @@ function findingsMismatch(expected: ExpectedFinding[], judged: Judged): string |
   if (subjectsOf(expected) !== subjectsOf(judged.findings))
     return `Expected the rule to find ${subjectsOf(expected) || "nothing"}, but ${whatItDid(judged)}`;
   const unmatched = [...judged.findings];
-  const mismatches = expected.map(({ subject, severity, message, fix }) => {
+  const mismatches = expected.map(({ subject, severity, message, fix, fields }) => {
     const index = unmatched.findIndex((finding) => finding.subject === subject);
     const [found] = unmatched.splice(index, 1) as [Finding];
     return (
       textMismatch(`The severity of ${quoted(subject)}`, found.severity, severity) ??
       textMismatch(`The message of ${quoted(subject)}`, found.message, message) ??
-      textMismatch(`The fix of ${quoted(subject)}`, found.fix ?? "", fix)
+      textMismatch(`The fix of ${quoted(subject)}`, found.fix ?? "", fix) ??
+      (fields && fieldsMismatch(found, fields))
     );
   });
   return mismatches.find(Boolean);
+}
+
+function fieldsMismatch({ subject, fields = [] }: Finding, wanted: readonly string[]): string | undefined {
+  const [given, expected] = [fields, wanted].map((pointers) => JSON.stringify(pointers.toSorted()));
+  return given === expected
+    ? undefined
+    : `The fields of ${quoted(subject)} are ${given}, but the case expects ${expected}.`;
 }
 
 function textMismatch(what: string, text: string, wanted: string | RegExp | undefined): string | undefined {

@@ -79,8 +79,10 @@ function findingsOf(listed: RuleCase["findings"]): ExpectedFinding[] {
     throw new UsageError('It needs "findings": a list of the subjects that the rule reports.');
   return listed.map((entry) => {
     const finding = typeof entry === "string" ? { subject: entry } : entry;
-    checkKeys(finding, ["subject", "severity", "message", "fix"]);
+    checkKeys(finding, ["subject", "severity", "message", "fix", "fields"]);
     if (typeof finding.subject !== "string") throw new UsageError('Each of its "findings" needs a "subject".');
+    if (finding.fields !== undefined && !Array.isArray(finding.fields))
+      throw new UsageError('The "fields" of a finding must be a list of JSON pointers.');
     return finding;
   });
 }

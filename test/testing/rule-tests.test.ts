@@ -12,7 +12,7 @@ const polite = ruleWith(({ pass, report, notApplicable }) => ({
     if (text === "please") pass();
     else if (text === "beep") notApplicable("it is a robot");
     else if (text === "hm") report({ subject: text, severity: "note", message: "It mumbled." });
-    else report({ subject: text, message: `It said ${text === "?" ? undefined : text}.` });
+    else report({ subject: text, message: `It said ${text === "?" ? undefined : text}.`, fields: ["/b", "/a"] });
   },
 }));
 const CASES = {
@@ -27,7 +27,11 @@ test("cases that hold pass, each under a name that says what it shows", async ()
     passes: [...CASES.passes, { trace: saying("hm", "please"), findings: ["hm"] }],
     fails: [
       { trace: saying("now", "go", "now"), findings: ["go", { subject: "now", severity: "warning", message: /now/g }] },
-      { name: "a meant word", trace: saying("?"), findings: [{ subject: "?", message: "It said undefined." }] },
+      {
+        name: "a meant word",
+        trace: saying("?"),
+        findings: [{ subject: "?", message: "It said undefined.", fields: ["/a", "/b"] }],
+      },
     ],
     unexercised: [{ trace: opened(), reason: /never arose/ }],
     notApplicable: [{ trace: saying("beep"), reason: "it is a robot" }],
@@ -56,6 +60,7 @@ test.each([
   [failing(saying("now"), { subject: "now", severity: "error" }), 'The severity of "now" is "warning", but'],
   [failing(saying("now"), { subject: "now", message: /later/ }), 'is "It said now.", but the case expects /later/.'],
   [failing(saying("now"), { subject: "now", fix: "Ask" }), 'The fix of "now" is "Ask nicely."'],
+  [failing(saying("now"), { subject: "now", fields: ["/a"] }), 'are ["/a","/b"], but the case expects ["/a"].'],
   [failing(saying("?"), "?"), 'The message of "?" holds "undefined"'],
 ])("a case that does not hold says how (%#)", (changes, words) =>
   expect(testRule(polite, { ...CASES, ...changes })).rejects.toThrow(words),
@@ -79,6 +84,7 @@ test.each([
   [{ unexercised: CASES.passes }, "unexercised[0]: It has the same trace as passes[0]."],
   [failing(saying("now")), 'fails[0]: It needs "findings"'],
   [failing(saying("now"), { message: "x" }), 'needs a "subject"'],
+  [failing(saying("now"), { subject: "now", fields: "/a" }), "must be a list of JSON pointers"],
   [failing(saying("now"), { subject: "now", mesage: "x" }), 'There is no key "mesage"'],
   [{ passes: [{ trace: [opened(), ok()] }] }, "passes[0]: ok() has no open request to answer."],
   [{ passes: [{ trace: [opened(), { jsonrpc: "2.0" }] }] }, "is no event"],
