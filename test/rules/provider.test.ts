@@ -1,6 +1,6 @@
 // What the provider's rules do alike in every dialect.
 import { expect, test } from "vitest";
-import { cancel, OPEN, prompt, script, serves, stop } from "../support/traces.js";
+import { cancel, newSession, OPEN, prompt, script, serves, stop } from "../support/traces.js";
 import { inTurn, judgeRequests, requestsIn } from "./provider-requests.js";
 
 const user = { role: "user", content: "Hi" };
@@ -27,6 +27,15 @@ test("a flaw is reported once, at the first request that has it, with what came 
     expect.stringContaining("session/prompt"),
     expect.stringContaining("model"),
   ]);
+});
+
+test("the same flaw in another session has happened again, but not in a side call", () => {
+  const [ask, other] = [requestsIn("openai-chat"), { sessionId: "s2" }];
+  const { findings } = judgeRequests([
+    [OPEN, inTurn(ask(body(calls, user))), ask(body(calls, user), { script: undefined })],
+    [newSession(other), script(false, other), prompt([], other), ask(body(calls, user)), stop()],
+  ]);
+  expect(findings).toMatchObject([{ subject: "unanswered-call", count: 2 }]);
 });
 
 test("a side call is judged too", () => {

@@ -1,4 +1,4 @@
-// What the provider's rules share: each runs one of a dialect's checks on every request, and reports a flaw once.
+// What the provider's rules share: each runs one of a dialect's checks on every request, and reports a flaw once in a session.
 import { upsetBefore } from "../../conversation/circumstances.js";
 import type { Fault, Rule } from "../../judge/rule.js";
 import { PROVIDERS } from "./dialects/index.js";
@@ -18,7 +18,7 @@ interface Judging<Subject extends keyof Provider["words"]> {
 export function judgingRequests<Subject extends keyof Provider["words"]>(judging: Judging<Subject>): Rule["create"] {
   return ({ report, pass, notApplicable }) => {
     const served = new Served();
-    const reported = new Set<string>();
+    const isNew = tellingNew();
     const providers = new Set<Provider>();
     return {
       modelRequest(request) {
@@ -29,10 +29,8 @@ export function judgingRequests<Subject extends keyof Provider["words"]>(judging
         const sent = { ...request, history: historyOf(request, provider.list, provider.assistant), served };
         const flaws = check(sent);
         if (flaws.length === 0 && judging.isEvidence(sent, provider)) pass();
-        for (const flaw of flaws) {
-          if (!reported.has(flaw.key)) report(faultOf(flaw, sent, provider, judging));
-          reported.add(flaw.key);
-        }
+        const session = judging.timeless ? undefined : request.turn?.session.id;
+        for (const flaw of flaws) if (isNew(flaw, session)) report(faultOf(flaw, sent, provider, judging));
         served.add(request);
       },
       end() {
@@ -41,6 +39,18 @@ export function judgingRequests<Subject extends keyof Provider["words"]>(judging
           notApplicable(`the ${first.name} API that the agent speaks is not known to refuse anything of this kind`);
       },
     };
+  };
+}
+
+/** A flaw stays in its session's history, and in side calls made of that. In another session it has happened again. */
+function tellingNew(): (flaw: Flaw<string>, session: string | undefined) => boolean {
+  const sessionsByKey = new Map<string, Set<string>>();
+  return ({ key }, session) => {
+    const known = sessionsByKey.get(key);
+    const isNew = !known || (session !== undefined && known.size > 0 && !known.has(session));
+    const sessions = known ?? new Set();
+    sessionsByKey.set(key, session === undefined ? sessions : sessions.add(session));
+    return isNew;
   };
 }
 
