@@ -9,11 +9,12 @@ const ownFolder = (): string => dirname(requireOwn.resolve("#package"));
 const ownScript = (): string => join(ownFolder(), "bin", `${NAME}.js`);
 const leadsTo = (path: string, target: string): boolean => existsSync(path) && realpathSync(path) === target;
 
-/** Whether this copy is a dependency of the project around the current folder. */
+/** Whether the project around the current folder has this copy as a dependency, and npx would start it. */
 export function isProjectsOwn(): boolean {
-  for (let folder = process.cwd(); !leadsTo(join(folder, "node_modules", NAME), ownFolder()); folder = dirname(folder))
+  let folder = process.cwd();
+  for (; !leadsTo(join(folder, "node_modules", NAME), ownFolder()); folder = dirname(folder))
     if (folder === dirname(folder)) return false;
-  return true;
+  return existsSync(join(folder, "node_modules", ".bin", NAME));
 }
 
 /** The words with which the user's shell starts this copy from the current folder. */

@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import type picomatch from "picomatch";
 import type { Scenario } from "../driver/scenario.js";
 import { type ProtocolChoice, versionsIn } from "../protocol/versions.js";
+import { ALL_RULES } from "../rules/index.js";
 import { UsageError } from "../support/errors.js";
 import { didYouMean, show } from "../support/text.js";
 import { checkIds } from "./ids.js";
@@ -25,6 +26,10 @@ function matching(patterns: string[], scenarios: readonly Scenario[], flag: stri
     const matcher = createRequire(import.meta.url)("picomatch") as typeof picomatch;
     const matches = pattern === "" ? [] : scenarios.filter(({ id }) => matcher.isMatch(id, [pattern, `${pattern}/*`]));
     if (matches.length > 0) return matches;
+    if (ALL_RULES.some(({ id }) => id === pattern))
+      throw new UsageError(
+        `${flag} takes scenarios, and ${pattern} is a rule. Every rule judges every scenario. A finding's Rerun line names a scenario that shows it, and "rules" in the config turns a rule off.`,
+      );
     const names = scenarios.flatMap(({ id }) => [id, id.split("/")[0] ?? id]);
     throw new UsageError(
       `${flag} ${show(pattern)} matches no scenario.${pattern.includes(",") ? ` For several, repeat ${flag}.` : didYouMean(pattern, names)} \`acp-check scenarios\` lists them.`,

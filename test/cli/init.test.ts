@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { withConfig } from "../../src/cli/config.js";
-import { cli, folderWith, odd, only, outcomeOf, ROOT, reportFrom, unfamiliar } from "../support/cli.js";
+import { BIN, cli, folderWith, odd, only, outcomeOf, ROOT, reportFrom, unfamiliar } from "../support/cli.js";
 
 const CONFIG = "acp-check.config.json";
 
@@ -120,7 +120,8 @@ test.concurrent("a config in another folder finds the agent, and a project's own
     "agent.sh": `#!/bin/sh\nexec "${unfamiliar("asks-in-mode").join('" "')}"\n`,
     "ci/.keep": "",
   });
-  mkdirSync(join(cwd, "node_modules"));
+  mkdirSync(join(cwd, "node_modules/.bin"), { recursive: true });
+  symlinkSync(BIN, join(cwd, "node_modules/.bin/acp-check"));
   symlinkSync(ROOT, join(cwd, "node_modules/acp-check"));
   const { stdout } = await init(["--config", "ci/acp.json", "./agent.sh"], { cwd });
   expect(stdout).toContain("  npx acp-check --config ci/acp.json\n");

@@ -16,6 +16,7 @@ describe.concurrent("a rerun line starts this copy from the user's own shell", (
   test.for([
     ["a global install", "bin/acp-check", /^acp-check --only/, "bin"],
     ["a project's install", "node_modules/.bin/acp-check", /^npx acp-check --only/],
+    ["a package that is linked in with no command", "node_modules/run", /^node \S+bin\/acp-check\.js --only/],
     ["npx's cache", "cache/node_modules/.bin/acp-check", /^node \S+bin\/acp-check\.js --only/],
   ])("%s", async ([, bin, start, onUsersPath = "none"]) => {
     const cwd = folderWith({ "package.json": {} });

@@ -30,6 +30,7 @@ test.concurrent.for([
   [["--", "rules"], /Cannot start "rules"/],
   [["--onyl", "x", "agent"], /unknown option '--onyl'.*--only/],
   [["--only", "cancle", "agent"], /matches no scenario\. Did you mean `cancel`/],
+  [["--only", "model/message-form", "agent"], /takes scenarios, and model\/message-form is a rule/],
   [["--timeout", "5", "agent"], /with a unit/],
   [["--repeat", "0", "agent"], /whole number/],
   [["--env", "NAME", "agent"], /NAME=value/],
