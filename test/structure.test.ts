@@ -52,7 +52,7 @@ test.each([
 test("the viewer imports nothing that needs Node, and makes no markup out of text", () => {
   const viewer = sourcesIn("src/viewer");
   const allowed =
-    /^(preact|jsonc-parser$|src\/(viewer|support\/(json|text|lists|characters)\.|judge\/(results|severity)\.|conversation\/types|protocol\/pointers|trace\/(events|outline)\.))/;
+    /^(preact|jsonc-parser$|src\/(viewer|support\/(json|text|lists|characters)\.|judge\/(results|severity)\.|conversation\/types|protocol\/pointers|trace\/(events|marks|outline)\.))/;
   expect(offenders(viewer, (target) => !allowed.test(target))).toEqual([]);
   expect(viewer.filter(({ text }) => /innerHTML/i.test(text)).map(({ name }) => name)).toEqual([]);
 });

@@ -22,9 +22,15 @@ function describeWire(event: WireEvent, replyTo: string | undefined): string {
     return `${outcome} of ${replyTo ?? `id ${show(json.id)}`}  ${show(json[outcome], 160)}`;
   }
   const method = typeof json.method === "string" ? json.method : show(json.method);
-  if (event.point !== undefined) return `${method}  at ${event.point}`;
+  if (event.point !== undefined) return `${method}  ${describePoint(event.point)}`;
   const detail = method === "session/update" ? describeUpdate(json) : describeParams(method, json.params);
   return detail ? `${method}  ${detail}` : method;
+}
+
+/** A point is the name of what the cancel followed, and perhaps a delay. */
+function describePoint(point: string): string {
+  const [moment, delay] = point.split(" +");
+  return `sent ${delay ?? "right"} after the moment ${show(moment)}`;
 }
 
 function describeUpdate(json: JsonObject): string {
@@ -88,7 +94,7 @@ function describeObservation(event: Observation): Described {
     case "model-end":
       return ["model", `request ${event.request} ${event.hungUp ? "was closed by the agent" : "ended"}`];
     case "script":
-      return ["model", "has its script for the next turn"];
+      return ["model", "gets its script for the prompt that follows"];
     case "child-script":
       return ["model", "has a script for a subagent"];
     case "stdin-closed":

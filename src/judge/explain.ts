@@ -12,12 +12,16 @@ import { mergeBySubject } from "./subjects.js";
 export interface RuleFindings {
   rule: RuleInfo;
   findings: Finding[];
+  /** In one trace, the first of the faults that those were merged from. */
+  occurrences?: Finding[];
   passed: boolean;
   notExercised?: string;
   notApplicable?: string;
   /** The rules under which an error or a warning of this one is reported. */
   reportedUnder: string[];
 }
+
+const OCCURRENCES_KEPT = 200;
 
 interface Seen extends Occurrence {
   rule: RuleInfo;
@@ -80,6 +84,7 @@ export function explainFindings(records: RuleRecord[], policy: Policy, supersede
     return {
       rule,
       findings: mergeBySubject(shown, policy.baseline),
+      occurrences: shown.slice(0, OCCURRENCES_KEPT),
       passed,
       notExercised,
       notApplicable,

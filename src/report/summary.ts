@@ -66,7 +66,7 @@ export function headline({ findings, rules }: Report): string {
   if (fresh.length < findings.length) counts.push(`${findings.length - fresh.length} known`);
   const outcomes = ["passed", "failed", "not-exercised", "not-applicable"].flatMap((outcome) => {
     const count = rules.filter((rule) => rule.outcome === outcome).length;
-    return count > 0 ? `${count} ${outcome === "failed" ? "with findings" : outcome.replace("-", " ")}` : [];
+    return count > 0 ? `${count} ${outcome === "failed" ? "with errors or warnings" : outcome.replace("-", " ")}` : [];
   });
   return `${counts.join(", ")}. Rules: ${outcomes.join(", ")}.`;
 }
@@ -135,10 +135,8 @@ export const rowNameOf = ({ scenario }: Cancellation): string => scenario.replac
 function answers(trials: Cancellation[]): string {
   const groups = groupBy(trials, answerOf);
   const doubtful = trials.filter((trial) => trial.doubtful).length;
-  return [
-    ...[...groups].map(([answer, group]) => `${group.length} ${answer}`),
-    ...(doubtful ? [`${doubtful} doubtful`] : []),
-  ].join(", ");
+  const counts = [...groups].map(([answer, group]) => `${group.length} ${answer}`).join(", ");
+  return doubtful > 0 ? `${counts}; of these, ${doubtful} doubtful` : counts;
 }
 
 export function cancelTable({ cancellations, cancelBudgetMs }: Report): Table {

@@ -35,7 +35,9 @@ export async function lintTraces(paths: string[], options: LintOptions, observer
   };
   for (const path of new Set(paths.flatMap(tracesAt))) {
     const { judge, cutOff } = await judgeFile(path, begin, observers);
-    results.push(await ruleSet.resultOf(judge));
+    const result = await ruleSet.resultOf(judge);
+    results.push(result);
+    for (const observer of observers) observer.finished?.(result);
     if (cutOff) notices.push(`The last line of ${path} is cut off, and was left out.`);
   }
   results.sort((a, b) => (a.header?.order ?? 0) - (b.header?.order ?? 0));

@@ -45,6 +45,12 @@ export interface ShownFinding extends Omit<Finding, "scenarios"> {
   failsRun: boolean;
   /** The conversations in which it was seen. The evidence is from the first. */
   conversations: number[];
+  sightings: Sighting[];
+}
+
+/** Another place where a finding was seen. */
+export interface Sighting extends Pick<Finding, "severity" | "message" | "fix" | "evidence" | "fields"> {
+  conversation: number;
 }
 
 export interface Measurements {
@@ -58,11 +64,23 @@ export interface Measurements {
 }
 
 export type TrialState =
-  "crashed" | "unanswered" | "invalid" | "wrong" | "forced" | "slow" | "lingering" | "raced" | "unawaited" | "ok";
+  | "crashed"
+  | "unanswered"
+  | "invalid"
+  | "wrong"
+  | "forced"
+  | "slow"
+  | "lingering"
+  | "cited"
+  | "raced"
+  | "unawaited"
+  | "ok";
 
 export interface ShownTrial extends Anchor {
   state: TrialState;
   latencyMs: number | null;
+  /** The harness itself stood still meanwhile. */
+  isDoubtful?: boolean;
   /** All that there is to say of it, in a line. */
   label: string;
 }
@@ -159,6 +177,8 @@ export interface KeptEvent extends Pick<Excerpt, "event" | "t">, KeptText {
   notes?: string[];
   /** For a request to the model, its outline. `raw` has the rest of the event. */
   sent?: Sent;
+  /** The agent closed that request before its reply had ended. */
+  isClosed?: boolean;
 }
 
 export interface KeptText {

@@ -2,6 +2,7 @@
 import { stringsIn } from "../support/json.js";
 import { type Citations, findingsOn } from "./citations.js";
 import type { KeptEvent, Row, Sent, ShownFinding, Transcript } from "./data.js";
+import { factsOfMessage } from "./outline-words.js";
 import type { Filters } from "./route.js";
 
 /** Finds the text as it was typed, in either case. */
@@ -36,7 +37,10 @@ export function rowsMatching(transcript: Transcript, citations: Citations, filte
 function searching({ messages, toolLists }: Transcript, pattern: RegExp | undefined): (row: Row) => boolean {
   if (!pattern) return () => true;
   const isIn = (value: unknown): boolean => stringsIn(value).some((text) => pattern.test(text));
-  const [inMessage, inTools] = [messages.map(isIn), toolLists.map(isIn)];
+  const [inMessage, inTools] = [
+    messages.map((message) => isIn([message, factsOfMessage(message)])),
+    toolLists.map(isIn),
+  ];
   const isSent = (sent: Sent): boolean =>
     inTools[sent.toolList] ||
     sent.messages.some(([start, count]) => inMessage.slice(start, start + count).includes(true));

@@ -4,7 +4,7 @@ interface Look {
   name: string;
   tone: "error" | "warning" | "dim" | "pass";
   /** States differ in shape as well as colour. */
-  shape: "cross" | "bar" | "diamond" | "square" | "triangle" | "ring" | "dot";
+  shape: "cross" | "bar" | "diamond" | "square" | "triangle" | "wedge" | "ring" | "dot";
   meaning: string;
 }
 
@@ -26,6 +26,12 @@ export const TRIAL_STATES: Record<TrialState, Look> = {
     tone: "warning",
     shape: "ring",
     meaning: "a model request or a command outlived the answer",
+  },
+  cited: {
+    name: "led to a finding",
+    tone: "warning",
+    shape: "wedge",
+    meaning: "the answer was not wrong, but an error or a warning cites this cancel, such as one in the next turn",
   },
   raced: { name: "raced", tone: "dim", shape: "ring", meaning: "the turn may have ended before the cancel arrived" },
   unawaited: { name: "not awaited", tone: "dim", shape: "bar", meaning: "the client left before an answer was due" },

@@ -102,7 +102,7 @@ test("a model call says how it ended, and opens to what was sent and served", as
   const calls = page.locator(".row.model .card", { hasText: "sent" });
   expect(await textsOf(calls.locator(".words"))).toEqual([
     'sent 1 message; served "Once"; finish reason "length" (the token limit)',
-    'sent 3 messages; served "Hello"; closed by the agent before its finish reason',
+    "sent 3 messages; closed by the agent before the reply had ended",
   ]);
   await calls.last().click();
   expect(await textsOf(page.locator(".history .text"))).toEqual(["Tell a tale", "Once", "Go on"]);

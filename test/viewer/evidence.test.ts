@@ -40,7 +40,7 @@ const MARKED = {
   ],
   "jsonrpc/envelope": [t.raw(piece("x").line.replace('"2.0"', '"2.0","jsonrpc":2')), '"jsonrpc": 2'],
   "desktop/no-terminal": [t.asks("terminal/create", { command: "ls" }), '"method": "terminal/create"'],
-  "transport/utf8": [t.raw(undefined, { base64: BAD_BYTES.toString("base64") }), '"caf\ufffd"'],
+  "transport/utf8": [t.raw(BAD_BYTES.toString(), { base64: BAD_BYTES.toString("base64") }), '"caf\ufffd"'],
   "transport/stdout-json": [t.raw('{"jsonrpc":"2.0","params":{"used":NaN}}'), "NaN"],
 };
 const marked = reportOf(inTurn(Object.values(MARKED).map(([step]) => step)));
@@ -86,7 +86,7 @@ test("in a conversation too long for the file, a cited message is whole, and eac
   const steps = inTurn(filler, t.chunk("just before"), piece("x", { messageId: 12345 }), filler);
   const report = reportOf(steps);
   const page = await report();
-  expect(await followEveryLink(page)).toBe(1);
+  expect(await followEveryLink(page)).toBe(2);
   await followEvidence(page, "schema/valid");
   expect(await textsOf(page.locator(".fault"))).toEqual(['"messageId": 12345']);
   expect(await page.locator(".card:focus").textContent()).toContain("just before");

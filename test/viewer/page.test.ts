@@ -112,6 +112,15 @@ test("the keyboard alone leads from a finding to its field, along the rows, to t
   expect(hashOf(page)).toBe("#?q=a%2Fb");
 });
 
+test("the down arrow leaves the search for what it found, and Escape closes a row from inside", async () => {
+  const page = await reportOf([t.OPEN, t.prompt(), t.chunk("Hello"), t.chunk(" there"), t.stop()])({ hash: "#c0" });
+  await page.getByRole("searchbox").fill("Hello there");
+  for (const key of ["ArrowDown", "ArrowDown", "Enter", "Tab"]) await page.keyboard.press(key);
+  expect(await page.locator(".detail :focus").count()).toBe(1);
+  await page.keyboard.press("Escape");
+  expect(await page.locator(".card:focus").getAttribute("aria-expanded")).toBe("false");
+});
+
 test("the browser's Back returns the focus to the link that was followed", async () => {
   const page = await hostile();
   await followEvidence(page, "cancel/stop-reason");

@@ -73,10 +73,13 @@ test.for([375, 1440])("a scenario's whole name labels its row of the plot at %d 
   expect(await label.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0);
 });
 
-test("a doubtful trial is explained", async () =>
-  expect(await (await trials()).locator("#cancels").textContent()).toMatch(
-    /1 doubtful.*Doubtful: acp-check itself stood still/,
-  ));
+test("a doubtful trial is marked and explained", async () => {
+  const page = await trials();
+  expect(await page.locator(".point[data-doubtful]").count()).toBe(1);
+  expect(await page.locator("#cancels").textContent()).toMatch(
+    /of these, 1 doubtful.*Doubtful: acp-check itself stood still/,
+  );
+});
 
 test("every point, table row and piece of evidence leads to its event and back", async () =>
   expect(await followEveryLink(await trials())).toBeGreaterThan(2 * STATES.length));

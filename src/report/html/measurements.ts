@@ -1,13 +1,25 @@
 import { CLIENT_LEFT, EXITED } from "../../judge/measurements.js";
 import type { Cancellation, Report } from "../../judge/results.js";
 import { groupBy } from "../../support/lists.js";
-import { showTime } from "../../support/text.js";
-import type { LinkedTable, Measurements, ShownTrial, TrialGroup, TrialState } from "../../viewer/data.js";
+import { listed, showTime } from "../../support/text.js";
+import { citedIn } from "../../viewer/citations.js";
+import type {
+  LinkedTable,
+  Measurements,
+  Place,
+  ShownFinding,
+  ShownTrial,
+  TrialGroup,
+  TrialState,
+} from "../../viewer/data.js";
 import { gravityOf, TRIAL_STATES } from "../../viewer/trial-states.js";
 import { answerOf, byVersion, cancelTable, rowNameOf, stopTable } from "../summary.js";
 import type { Locate } from "./places.js";
 
-function stateOf({ outcome, remark, invalid, latencyMs, overBudget, survived }: Cancellation): TrialState {
+function stateOf(
+  { outcome, remark, invalid, latencyMs, overBudget, survived }: Cancellation,
+  isCited: boolean,
+): TrialState {
   if (remark === EXITED) return "crashed";
   if (invalid) return "invalid";
   if (outcome === "unanswered") return remark === CLIENT_LEFT ? "unawaited" : "unanswered";
@@ -15,14 +27,16 @@ function stateOf({ outcome, remark, invalid, latencyMs, overBudget, survived }: 
   if (latencyMs === null) return "forced";
   if (overBudget) return "slow";
   if (survived) return "lingering";
+  if (isCited) return "cited";
   return outcome === "raced" ? "raced" : "ok";
 }
 
-function labelOfTrial(trial: Cancellation, state: TrialState): string {
+function labelOfTrial(trial: Cancellation, state: TrialState, rules: string[]): string {
   const { scenario, point, moment, latencyMs, survived, doubtful, crowded } = trial;
   const facts = [
     `${answerOf(trial)}${latencyMs === null ? "" : ` after ${showTime(latencyMs)}`}`,
     survived && `the ${survived.join(" and the ")} went on`,
+    rules.length > 0 && `cited by ${listed(rules)}`,
     doubtful && "doubtful, since acp-check itself stood still meanwhile",
     crowded && "beside other scenarios, so not held to the budget",
   ];
@@ -30,15 +44,22 @@ function labelOfTrial(trial: Cancellation, state: TrialState): string {
 }
 
 /** The cancels and stop reasons of each version, each with its place. */
-export function measurementsOf(report: Report, locate: Locate): Measurements[] {
+export function measurementsOf(report: Report, locate: Locate, findings: ShownFinding[]): Measurements[] {
   const numbers = new Map<object, number>(
     [...report.cancellations.entries(), ...report.stopReasons.entries()].map(([index, row]) => [row, index + 1]),
   );
+  const citations = report.scenarios.map((_, conversation) => citedIn(findings, conversation));
+  const rulesCiting = ({ conversation, event = 0 }: Place): string[] => {
+    const faults = citations[conversation]?.get(event)?.filter(({ severity }) => severity !== "note");
+    return [...new Set(faults?.map(({ rule }) => rule))];
+  };
   const shown = (trial: Cancellation, prefix: string): ShownTrial => {
-    const { scenario, protocolVersion, event, latencyMs } = trial;
-    const state = stateOf(trial);
+    const { scenario, protocolVersion, event, latencyMs, doubtful: isDoubtful } = trial;
     const place = locate(scenario, protocolVersion, event);
-    return { id: `${prefix}-${numbers.get(trial)}`, place, state, latencyMs, label: labelOfTrial(trial, state) };
+    const rules = place ? rulesCiting(place) : [];
+    const state = stateOf(trial, rules.length > 0);
+    const label = labelOfTrial(trial, state, rules);
+    return { id: `${prefix}-${numbers.get(trial)}`, place, state, latencyMs, isDoubtful, label };
   };
   return byVersion(report).map(({ part, titled }) => {
     const trials = [...groupBy(part.cancellations, rowNameOf)].map(([name, group]) => ({

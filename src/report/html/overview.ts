@@ -10,10 +10,17 @@ import { advice, gapsOf, headline, previewNotes, sourceLabel, verdictWord, where
 import { measurementsOf } from "./measurements.js";
 import { type Locate, locating } from "./places.js";
 import { reasonsFor } from "./reasons.js";
+import { sightingsOf } from "./sightings.js";
+import type { EventLog } from "./spool.js";
 
-export function overviewOf(report: Report, occasion: Occasion): Overview {
+export function overviewOf(report: Report, occasion: Occasion, logs: (EventLog | undefined)[]): Overview {
   const locate = locating(report);
-  const findings = causesOf(report.findings).flat();
+  const findings = causesOf(report.findings)
+    .flat()
+    .map((finding, index) => {
+      const shown = shownFinding(finding, `finding-${index + 1}`, locate, occasion);
+      return { ...shown, sightings: sightingsOf(finding, shown.conversations, logs) };
+    });
   return {
     agent: report.agent ? `${report.agent.name} ${report.agent.version}` : "acp-check",
     verdict: report.verdict,
@@ -21,8 +28,8 @@ export function overviewOf(report: Report, occasion: Occasion): Overview {
     headline: headline(report),
     reasons: reasonsFor(report, occasion),
     notices: [...advice(report), ...previewNotes(report)],
-    findings: findings.map((finding, index) => shownFinding(finding, `finding-${index + 1}`, locate, occasion)),
-    measurements: measurementsOf(report, locate),
+    findings,
+    measurements: measurementsOf(report, locate, findings),
     exploration: explorationOf(report, locate),
     gaps: gapTablesOf(report, locate),
     conversations: report.scenarios.map((result, conversation) => ({
@@ -35,7 +42,12 @@ export function overviewOf(report: Report, occasion: Occasion): Overview {
   };
 }
 
-function shownFinding(finding: Finding, id: string, locate: Locate, { strict }: Occasion): ShownFinding {
+function shownFinding(
+  finding: Finding,
+  id: string,
+  locate: Locate,
+  { strict }: Occasion,
+): Omit<ShownFinding, "sightings"> {
   const { scenarios, source, ...rest } = finding;
   return {
     ...rest,

@@ -1,5 +1,4 @@
 import type { Report } from "../../judge/results.js";
-import { labelOf } from "../../protocol/versions.js";
 import { mapStrings } from "../../support/json.js";
 import { groupBy } from "../../support/lists.js";
 import { backLinksOf } from "../../viewer/back-links.js";
@@ -9,28 +8,29 @@ import { visible } from "../../viewer/visible.js";
 import type { Occasion } from "../next-steps.js";
 import { allowancesOf } from "./allowance.js";
 import { overviewOf } from "./overview.js";
-import type { EventLog, EventSpool } from "./spool.js";
+import { isWithin } from "./sightings.js";
+import type { EventSpool } from "./spool.js";
 import { NO_TRANSCRIPT, transcriptOf } from "./transcript.js";
 
 export function pageDataOf(report: Report, occasion: Occasion, spool: EventSpool): PageData {
-  const overview = overviewOf(report, occasion);
+  const logs = report.scenarios.map((scenario) => spool.logOf(scenario));
+  const overview = overviewOf(report, occasion, logs);
   const links = groupBy(backLinksOf(overview), ({ place }) => place.conversation);
-  const conversations = logsOf(report, spool).map((log, index) => {
+  const conversations = logs.map((log, index) => {
     const citing = [...citedIn(overview.findings, index)];
     const cited = new Map(citing.map(([event, findings]) => [event, findings.flatMap(({ fields = [] }) => fields)]));
-    const linked = links.get(index)?.flatMap(({ place }) => place.event ?? []) ?? [];
-    return { log, cited, linked, weight: log?.weight ?? 0, isCited: cited.size > 0 };
+    const evidence = overview.findings.flatMap((finding) =>
+      finding.conversations[0] === index ? finding.evidence : [],
+    );
+    const places = links.get(index)?.map(({ place }) => place) ?? [];
+    const linked = [...evidence, ...places].flatMap(({ event }) => event ?? []);
+    return { log, cited, linked, weight: log?.weight ?? 0, isCited: evidence.length > 0 };
   });
   const allowances = allowancesOf(conversations);
-  return {
-    overview: mapStrings(overview, visible) as Overview,
-    transcripts: conversations.map(({ log, cited, linked }, index) =>
-      log ? transcriptOf(spool, log, { cited, linked, allowance: allowances[index] ?? 0 }) : NO_TRANSCRIPT,
-    ),
-  };
-}
-
-/** A recording is kept under its path, whatever version it turns out to have. */
-function logsOf({ scenarios }: Report, { logs }: EventSpool): (EventLog | undefined)[] {
-  return scenarios.map(({ id, protocolVersion }) => logs.get(labelOf(id, protocolVersion)) ?? logs.get(id));
+  const transcripts = conversations.map(({ log, cited, linked }, index) =>
+    log ? transcriptOf(spool, log, { cited, linked, allowance: allowances[index] ?? 0 }) : NO_TRANSCRIPT,
+  );
+  const isKept = isWithin(transcripts);
+  for (const finding of overview.findings) finding.sightings = finding.sightings.filter(isKept);
+  return { overview: mapStrings(overview, visible) as Overview, transcripts };
 }

@@ -3,7 +3,7 @@ import type { Excerpt, Turn } from "../../conversation/types.js";
 import { isMessage, isOutput, isSpeech, isUsers, textIn, toolCallAskedAbout } from "../../protocol/accessors.js";
 import type { Reading } from "../../protocol/message.js";
 import { asString, dig, isObject, type JsonObject, objectOr, objectsAt, stringAt } from "../../support/json.js";
-import { clip, counted, show } from "../../support/text.js";
+import { clip, show } from "../../support/text.js";
 import type { ModelRequestEvent, WireEvent } from "../../trace/events.js";
 import type { Kind, Lane, Row } from "../../viewer/data.js";
 import { finishOf } from "../../viewer/finish.js";
@@ -69,19 +69,23 @@ export function wordsOfObservation({ from, text }: Excerpt): Words {
   return { lane: LANES[from], kind: from === "model" ? "model" : "machine", title: "", detail: text };
 }
 
+/** How far a reply had got when the agent closed its request. */
+const CLOSINGS = { unanswered: "before any text of the reply was sent", begun: "before the reply had ended" };
+export type Closed = keyof typeof CLOSINGS;
+
 export function wordsOfModelCall(
   call: ModelRequestEvent,
   { isDelegated }: Owner,
-  messages: number | undefined,
-  hungUp = false,
+  sent: string | undefined,
+  closed?: Closed,
 ): Words {
   const what = isDelegated ? "a subagent's request" : call.script === undefined ? "side call" : "request";
   const names = call.reply?.calls.map(({ name }) => name) ?? call.calls ?? [];
   const served = [call.text && show(call.text, 80), names.length > 0 && `a call of ${clip(names.join(", "), 120)}`];
   const clauses = [
-    messages !== undefined && `sent ${counted(messages, "message")}`,
-    served.some(Boolean) && `served ${served.filter(Boolean).join(" and ")}`,
-    hungUp ? "closed by the agent before its finish reason" : finishOf(call),
+    sent && `sent ${sent}`,
+    !closed && served.some(Boolean) && `served ${served.filter(Boolean).join(" and ")}`,
+    closed ? `closed by the agent ${CLOSINGS[closed]}` : finishOf(call),
   ];
   return {
     lane: "model",

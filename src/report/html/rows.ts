@@ -5,11 +5,20 @@ import { clip, counted, show } from "../../support/text.js";
 import type { ModelRequestEvent, TraceEvent, TraceHeader, WireEvent } from "../../trace/events.js";
 import type { RequestOutline } from "../../trace/outline.js";
 import type { KeptEvent, Row } from "../../viewer/data.js";
+import { countOfMessages } from "../../viewer/outline-words.js";
 import { ONE_MESSAGE } from "./allowance.js";
 import { keptTextOf } from "./kept-text.js";
 import { OutlinePool } from "./outline-pool.js";
 import { type Owner, Owners } from "./owners.js";
-import { notesOn, updateIn, type Words, wordsOfModelCall, wordsOfObservation, wordsOfWire } from "./row-words.js";
+import {
+  type Closed,
+  notesOn,
+  updateIn,
+  type Words,
+  wordsOfModelCall,
+  wordsOfObservation,
+  wordsOfWire,
+} from "./row-words.js";
 
 /** A longer message goes on in another row. */
 const TEXT_PER_ROW = 1_000_000;
@@ -27,7 +36,9 @@ export class RowFold {
   private readonly owners: Owners;
   /** The message that each session is streaming. */
   private readonly runs = new Map<string, { key: string; row: OwnedRow }>();
-  private readonly onHangUp = new Map<number, () => void>();
+  private readonly onHangUp = new Map<number, (closed: Closed) => void>();
+  /** The requests to the model that are held with no text sent. */
+  private readonly unanswered = new Set<number>();
   private outline: RequestOutline | undefined;
   private skipped = 0;
 
@@ -53,7 +64,9 @@ export class RowFold {
     this.fold.push(event, event);
     const owner =
       event.event === undefined ? this.owners.ofWire(event, readLine(event.line)) : this.owners.ofObservation(event);
-    if (event.event === "model-end" && event.hungUp) this.onHangUp.get(event.request)?.();
+    if (event.event === "model-hold" && event.tokens === 0) this.unanswered.add(event.request);
+    if (event.event === "model-end" && event.hungUp)
+      this.onHangUp.get(event.request)?.(this.unanswered.has(event.request) ? "unanswered" : "begun");
     if (!isKept) {
       this.skipped++;
       return;
@@ -106,12 +119,12 @@ export class RowFold {
   }
 
   private addModelCall({ outline: _, ...call }: ModelRequestEvent, owner: Owner): void {
-    const messages = this.outline?.messages.length;
+    const sent = this.outline && countOfMessages(this.outline.messages);
     const kept = { raw: JSON.stringify(call), sent: this.outline && this.outlines.add(this.outline) };
-    const row = this.add(wordsOfModelCall(call, owner, messages), owner, kept);
-    this.onHangUp.set(call.request, () => {
-      Object.assign(row, wordsOfModelCall(call, owner, messages, true));
-      for (const event of row.events) event.notes = ["The agent closed this request before the reply had ended."];
+    const row = this.add(wordsOfModelCall(call, owner, sent), owner, kept);
+    this.onHangUp.set(call.request, (closed) => {
+      Object.assign(row, wordsOfModelCall(call, owner, sent, closed));
+      for (const event of row.events) event.isClosed = true;
     });
     this.runs.delete(this.streamOf(owner));
   }

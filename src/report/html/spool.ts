@@ -2,6 +2,9 @@ import { randomUUID } from "node:crypto";
 import { closeSync, openSync, readSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { Finding, ScenarioResult } from "../../judge/results.js";
+import type { TraceResult } from "../../judge/trace-result.js";
+import { labelOf } from "../../protocol/versions.js";
 import { reasonOf } from "../../support/errors.js";
 import { LIMITS, showBytes } from "../../support/limits.js";
 import type { TraceEvent, TraceHeader } from "../../trace/events.js";
@@ -24,13 +27,15 @@ export interface EventLog {
   latest: { line: string; weight: number }[];
   latestCharacters: number;
   lost: number;
+  /** The faults that were found in it, each by itself. Their words may still hold secrets. */
+  occurrences: Finding[];
 }
 
 /** Keeps every event of a run, on disk, since only the report says which of them the page must have. */
 export class EventSpool {
   /** Why it has stopped writing. */
   trouble: string | undefined;
-  readonly logs = new Map<string, EventLog>();
+  private readonly logs = new Map<string, EventLog>();
   private readonly unwritten = new Set<EventLog>();
   private pendingCharacters = 0;
   private descriptor: number | undefined;
@@ -46,6 +51,7 @@ export class EventSpool {
       latest: [],
       latestCharacters: 0,
       lost: 0,
+      occurrences: [],
     });
   }
 
@@ -63,6 +69,16 @@ export class EventSpool {
     this.unwritten.add(log);
     this.pendingCharacters += line.length;
     if (this.pendingCharacters > PENDING_CHARACTERS) this.flush();
+  }
+
+  finished({ scenario, byRule }: TraceResult): void {
+    const log = this.logOf(scenario);
+    if (log) log.occurrences = byRule.flatMap(({ occurrences = [] }) => occurrences);
+  }
+
+  /** A recording is kept under its path, whatever version it turns out to have. */
+  logOf({ id, protocolVersion }: ScenarioResult): EventLog | undefined {
+    return this.logs.get(labelOf(id, protocolVersion)) ?? this.logs.get(id);
   }
 
   /** Gives each event that is there, with its number in the trace. */

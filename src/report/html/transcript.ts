@@ -11,7 +11,7 @@ import type { EventLog, EventSpool } from "./spool.js";
 export interface Wanted {
   /** The fields at fault in each event that a finding cites. */
   cited: Map<number, string[]>;
-  /** The events that anything else leads to. */
+  /** The events that the overview leads to, which are always kept. */
   linked: number[];
   allowance: number;
 }
@@ -27,7 +27,7 @@ export const NO_TRANSCRIPT: Transcript = {
 
 export function transcriptOf(spool: EventSpool, log: EventLog, { cited, linked, allowance }: Wanted): Transcript {
   const fold = new RowFold(log.header, cited);
-  const isKept = keeping(log.weight, allowance, [...cited.keys(), ...linked]);
+  const isKept = keeping(log.weight, allowance, linked);
   for (const { number, event, weight } of spool.read(log)) fold.push(number, event, isKept(number, weight));
   fold.markGap();
 

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { distinct } from "../citations.js";
 import type { KeptEvent, Row, ShownFinding } from "../data.js";
 import { Evidence, SeverityTag } from "../evidence.js";
 import { TEXT_WHILE_CLOSED } from "../snippets.js";
@@ -22,6 +23,7 @@ export function Detail({ row, findings, shownEvent, onShow }: DetailProps): JSX.
   const { events, text, kind, session, process = 1 } = row;
   const index = events.findIndex(({ event }) => event === shownEvent);
   const kept = events[index] as KeptEvent;
+  const citing = distinct([...(citations.get(shownEvent) ?? []), ...findings]);
   const sessionId = transcript.sessions[session ?? -1]?.id;
   const isModelCall = kind === "model" && JSON.parse(kept.isPlain ? "{}" : kept.raw).event === "model-request";
   return (
@@ -56,9 +58,9 @@ export function Detail({ row, findings, shownEvent, onShow }: DetailProps): JSX.
           </ScrollBox>
         )}
       </div>
-      {findings.length > 0 && (
+      {citing.length > 0 && (
         <div class="citing">
-          {findings.map((finding) => (
+          {citing.map((finding) => (
             <div key={finding.id} class={`finding ${finding.known ? "known" : finding.severity}`}>
               <SeverityTag finding={finding} /> <b>{finding.rule}</b> <a href={`#${finding.id}`}>Back to the finding</a>
               <p>{finding.message}</p>

@@ -1,4 +1,6 @@
 import type { JSX } from "preact";
+import { CANARY } from "../../trace/marks.js";
+import { seenIn } from "../citations.js";
 import type { Overview, ShownFinding } from "../data.js";
 import { SeverityTag } from "../evidence.js";
 import { PlaceLink } from "../links.js";
@@ -13,7 +15,7 @@ export function ConversationHeader({
   overview: Overview;
   findings: ShownFinding[];
 }): JSX.Element {
-  const { conversation, backLinks } = useConversation();
+  const { conversation, backLinks, transcript } = useConversation();
   const { conversations, verdict, word, agent } = overview;
   const listed = conversations[conversation];
   return (
@@ -34,8 +36,12 @@ export function ConversationHeader({
       </h1>
       <ul class="seen-here">
         {findings.map((finding) => {
-          const [first = conversation] = finding.conversations;
-          const event = finding.evidence.at(-1)?.event;
+          const here = seenIn(finding, conversation);
+          const {
+            conversations: [first = conversation],
+            evidence,
+          } = here[0] ?? finding;
+          const event = evidence.at(-1)?.event;
           return (
             <li key={finding.id}>
               <SeverityTag finding={finding} /> <a href={`#${finding.id}`}>{finding.rule}</a> [{finding.subject}]{" "}
@@ -43,12 +49,22 @@ export function ConversationHeader({
                 <PlaceLink place={{ conversation: first, event }}>
                   {first === conversation ? "Go to its evidence" : `Its evidence is from ${conversations[first]?.name}`}
                 </PlaceLink>
+              )}{" "}
+              {here.length > 1 && (
+                <PlaceLink place={{ conversation }} filters={{ rule: finding.rule }}>
+                  Show all {here.length} places
+                </PlaceLink>
               )}
             </li>
           );
         })}
       </ul>
       <SessionList />
+      {transcript.rows.some(({ text, detail }) => (text ?? detail)?.includes(CANARY)) && (
+        <p class="dim">
+          acp-check plants words that begin with <code>{CANARY}</code>, each once, to see where they end up.
+        </p>
+      )}
     </header>
   );
 }

@@ -1,12 +1,8 @@
 import type { JSX } from "preact";
-import type { Form, PartOutline, RequestOutline } from "../../trace/outline.js";
+import type { PartOutline, RequestOutline } from "../../trace/outline.js";
+import { countOfMessages, factsIn, factsOfPart, NO_CONTENT } from "../outline-words.js";
 import { countOf, Text } from "../text.js";
 import { ScrollBox } from "./scroll-box.js";
-
-const factsIn = (form: Form = {}): string[] =>
-  Object.entries(form).flatMap(([name, value]) =>
-    name === "apart" ? [] : value === true ? name : `${name}: ${value}`,
-  );
 
 /** A request's tools and messages, numbered as the findings number them. */
 export function History({ outline, pointers }: { outline: RequestOutline; pointers: string[] }): JSX.Element {
@@ -22,10 +18,8 @@ export function History({ outline, pointers }: { outline: RequestOutline; pointe
   return (
     <>
       <p class="dim">
-        <Text>
-          {[`Model ${model || "not named"}`, countOf(messages.length, "message"), ...factsIn(form)].join("; ")}
-        </Text>
-        . A long text shows its start, and a result its end.
+        <Text>{[`Model ${model || "not named"}`, countOfMessages(messages), ...factsIn(form)].join("; ")}</Text>. A long
+        text shows its start, and a result its end.
       </p>
       {tools.length > 0 && (
         <details open={tools.some((_, index) => isFault(`tools/${index}`))}>
@@ -59,7 +53,7 @@ export function History({ outline, pointers }: { outline: RequestOutline; pointe
                 </div>
               </div>
               <div>
-                {message.parts.length === 0 && <i class="dim">no content</i>}
+                {message.parts.length === 0 && <i class="dim">{NO_CONTENT}</i>}
                 {message.parts.map((part, at) => (
                   <Part key={part} part={part} isFault={isFault(`messages/${index}/parts/${at}`)} />
                 ))}
@@ -77,28 +71,14 @@ function AtFault(): JSX.Element {
 }
 
 function Part({ part, isFault }: { part: PartOutline; isFault: boolean }): JSX.Element {
-  const { kind, name, id, failed, signature, mimeType, url, length, head, tail, form } = part;
-  const words = head ?? tail;
-  const isWhole = words !== undefined && words.length === length;
-  const unit = kind === "image" || kind === "audio" || kind === "file" ? "byte" : "character";
-  const facts = [
-    kind === "text" ? undefined : [kind, name].filter(Boolean).join(" "),
-    id && `id ${id}`,
-    failed && "flagged as an error",
-    signature && "signed",
-    mimeType,
-    url,
-    length === 0 && !url ? "empty" : !isWhole && countOf(length, unit),
-    ...factsIn(form),
-  ];
   return (
     <div class={isFault ? "part fault" : "part"}>
       <span class="dim">
-        <Text>{facts.filter(Boolean).join("; ")}</Text>
+        <Text>{factsOfPart(part)}</Text>
       </span>
       {isFault && <AtFault />}
       <div class="text">
-        <Text>{words}</Text>
+        <Text>{part.head ?? part.tail}</Text>
       </div>
     </div>
   );

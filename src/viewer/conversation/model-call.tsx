@@ -38,7 +38,10 @@ export function ModelCall({ kept, pointers }: { kept: KeptEvent; pointers: strin
           The trace has no outline of this request. It is from an earlier release, or the request was past the limit.
         </p>
       )}
-      <h2>It was served</h2>
+      <h2>{kept.isClosed ? "It was to be served" : "It was served"}</h2>
+      {pointers.length > 0 && (
+        <p class="dim">The scripted model answers even a request that a provider would refuse.</p>
+      )}
       <Served call={call} />
       <details onToggle={showJson}>
         <summary>As JSON</summary>

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { seenIn } from "../citations.js";
 import type { Listed, ShownFinding } from "../data.js";
 import { Evidence, SeverityTag } from "../evidence.js";
 import { PlaceLink } from "../links.js";
@@ -61,13 +62,18 @@ function FindingCard({ finding, conversations }: { finding: ShownFinding; conver
       <dl>
         <dt>Fix</dt>
         <dd>
-          <Text>{fix}</Text>{" "}
-          {source && (
-            <a href={source} rel="noreferrer">
-              {sourceLabel === "Spec" ? "The spec" : "The source"}
-            </a>
-          )}
+          <Text>{fix}</Text>
         </dd>
+        {source && (
+          <>
+            <dt>{sourceLabel}</dt>
+            <dd>
+              <a href={source} rel="noreferrer">
+                {source}
+              </a>
+            </dd>
+          </>
+        )}
         {explains && (
           <>
             <dt>Covers</dt>
@@ -79,7 +85,10 @@ function FindingCard({ finding, conversations }: { finding: ShownFinding; conver
             <dt>Seen in</dt>
             <dd class="wrapped">
               {finding.conversations.slice(0, MOST_NAMED).map((conversation) => (
-                <PlaceLink key={conversation} place={{ conversation }}>
+                <PlaceLink
+                  key={conversation}
+                  place={{ conversation, event: seenIn(finding, conversation)[0]?.evidence.at(-1)?.event }}
+                >
                   {conversations[conversation]?.name}
                 </PlaceLink>
               ))}

@@ -13,6 +13,7 @@ const PATHS = {
   diamond: "M0-8 8 0 0 8-8 0z",
   square: "M-6-6h12v12h-12z",
   triangle: "M0-7 7 5-7 5z",
+  wedge: "M0 7 7-5-7-5z",
   ring: CIRCLE,
   dot: CIRCLE,
 };

@@ -36,6 +36,7 @@ export function CancelPlot({ measurements }: { measurements: Measurements }): JS
     <figure class={hasUntimed ? "plot with-untimed" : "plot"}>
       <figcaption>
         <Legend trials={trials} />
+        {trials.some(({ isDoubtful }) => isDoubtful) && <p class="dim">A dashed circle marks a doubtful trial.</p>}
       </figcaption>
       <a class="skip" href={`#${cancelTable.rows[0]?.id}`}>
         Skip the plot's points
@@ -106,11 +107,19 @@ function PlotRow({ group: { name, trials }, scale }: { group: TrialGroup; scale:
   );
 }
 
-function Point({ trial: { id, place, state, label }, x, y }: { trial: ShownTrial; x: number; y: number }): JSX.Element {
+function Point({
+  trial: { id, place, state, label, isDoubtful },
+  x,
+  y,
+}: {
+  trial: ShownTrial;
+  x: number;
+  y: number;
+}): JSX.Element {
   return (
     // biome-ignore lint/a11y/noSvgWithoutTitle: this only places the link, which has the title.
     <svg x={`${x}%`} y={y}>
-      <a id={id} class="point" data-state={state} href={useHref(place)}>
+      <a id={id} class="point" data-doubtful={isDoubtful} data-state={state} href={useHref(place)}>
         <title>{label}</title>
         <circle r="8" />
         <Shape state={state} />

@@ -8,7 +8,7 @@ export function Rerun({ line }: { line: string }): JSX.Element {
   const copy = async (): Promise<void> => {
     try {
       await navigator.clipboard.writeText(line);
-      setOutcome("Copied");
+      setOutcome("Copied. Run it in the folder where acp-check ran.");
     } catch {
       // A page that is served over plain HTTP has no clipboard.
       getSelection()?.selectAllChildren(code.current as Node);
