@@ -38,7 +38,12 @@ test.concurrent.for([
     0,
     /has stopped[\s\S]*Right/,
   ],
-  [["--cancel-at", "model-request:2", "--permissions", "allow"], aiSdk("catches"), 1, /at model-request:2[\s\S]*Wrong/],
+  [
+    ["--cancel-at", "model-request:2", "--permissions", "allow"],
+    aiSdk("catches"),
+    1,
+    /right after the moment "model-request:2"[\s\S]*Wrong/,
+  ],
   [["--scripted-model", "--cancel-at", "permission:2"], MODELLED, 0, /(request_permission {2}{"sess[\s\S]*){2}Right/],
   [["--scripted-model", "--cancel-at", "command-end", "--permissions", "allow"], MODELLED, 0, /Right/],
   [["--cancel-after", "0"], SAMPLE, 0, /Stop reason: cancelled/],

@@ -65,7 +65,7 @@ test.each([
   ),
 );
 
-test("a run's trace grows in step with its turns, holds no text of a request, and gives a user's rule the same requests as the run", async () => {
+test("a run's trace grows in step with its turns, holds only the start of a text, and gives a user's rule the same requests as the run", async () => {
   const sizes = [];
   const extraRules = [
     defineRule({
@@ -76,12 +76,13 @@ test("a run's trace grows in step with its turns, holds no text of a request, an
       create: () => ({ modelRequest: ({ messages }) => sizes.push(messages.length) }),
     }),
   ];
+  const text = `The first rule. ${"More rules. ".repeat(20)}The last rule.`;
   const traced = async (turns) => {
     const traceDir = folderWith();
     const run = async (driver) => {
       const agent = await driver.start();
       const session = await agent.newSession({
-        systemPrompt: { mode: "append", content: [{ type: "text", text: "House rules" }] },
+        systemPrompt: { mode: "append", content: [{ type: "text", text }] },
       });
       for (let turn = 0; turn < turns; turn++) await session.prompt(driver.mark(), { model: { say: driver.mark() } });
     };
@@ -99,7 +100,9 @@ test("a run's trace grows in step with its turns, holds no text of a request, an
   sizes.length = 0;
   const long = await traced(100);
   expect(statSync(long).size / statSync(short).size).toBeLessThan(10);
-  expect(readFileSync(long, "utf8").split("House rules")).toHaveLength(2);
+  const times = (words) => readFileSync(long, "utf8").split(words).length - 1;
+  // session/new has the whole text. Of the 100 requests that repeat it, only the first has its start.
+  expect([times("The first rule."), times("The last rule.")]).toEqual([2, 1]);
   await lint([long], { extraRules });
   const due = Array.from({ length: 100 }, (_, turn) => turn * 2 + 2);
   expect(sizes).toEqual([...due, ...due]);
