@@ -23,3 +23,4 @@ jobs:
         with:
           args: demo
       - run: npm test
+      - run: npm run test:slow

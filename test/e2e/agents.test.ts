@@ -2,34 +2,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { lint } from "../../src/index.js";
-import { RULES } from "../../src/rules/index.js";
 import { faulty, folderWith, odd, outcomeOf, reportFrom, SAMPLE, slowToStart } from "../support/cli.js";
 import { faultsOf } from "../support/traces.js";
 
 const tracesIn = (folder) => readdirSync(folder).map((name) => readFileSync(join(folder, name), "utf8"));
-
-test("the demo passes, and a scenario that does not apply starts no process", async () => {
-  const traces = folderWith();
-  const { report, exitCode, screen } = await reportFrom(["demo", "--trace-dir", traces]);
-  expect(faultsOf(report), screen).toEqual([]);
-  expect(exitCode).toBe(0);
-  const ofV1 = report.rules.filter((_, index) => RULES[index].protocolVersion !== 2);
-  // Every other rule has its passing case here.
-  expect(ofV1.flatMap(({ id, outcome }) => (outcome === "passed" ? [] : id)).sort()).toEqual([
-    "auth/authenticate",
-    "auth/logout",
-    "auth/required-code",
-    "config/in-step",
-    "config/set-mode",
-    "expect/met",
-    "model/reasoning-signature",
-    "session/additional-directories",
-    "turn/max-requests",
-  ]);
-  expect(screen).toMatch(/cancel\/mid-stream +[\d.]+ \/ [\d.]+ \/ [\d.]+/);
-  expect(readFileSync(join(traces, "mcp.http.ndjson"), "utf8")).not.toContain("spawn");
-  expect(await lint([traces])).toEqual(report);
-});
 
 test("the sample agent passes with no model too", async () => {
   const { report, screen } = await reportFrom(["--strict", "--", ...SAMPLE]);

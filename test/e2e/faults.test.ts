@@ -1,17 +1,11 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { test } from "vitest";
 import { FAULTS, REGISTRY_FAULTS } from "../../fixtures/faults/index.js";
 import { lint } from "../../src/index.js";
-import { ALL_RULES } from "../../src/rules/index.js";
 import { folderWith, reportFrom, rulesOf } from "../support/cli.js";
 
-test("every rule has a named fault", () => {
-  const tripped = new Set([...FAULTS.values(), ...REGISTRY_FAULTS.values()].flatMap(({ trips }) => trips));
-  expect(ALL_RULES.map(({ id }) => id).filter((id) => !tripped.has(id))).toEqual([]);
-});
-
-// Those that take exploring are in test/steps.
+// Those that take exploring are in explore.test.ts.
 test.concurrent.for([...FAULTS].filter(([, { shownBy }]) => !shownBy.explore))(
   "%s trips exactly its rules, live and in its saved traces",
   async ([name, { trips }], { expect }) => {

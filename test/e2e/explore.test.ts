@@ -4,50 +4,10 @@ import { expect, test } from "vitest";
 import { FAULTS } from "../../fixtures/faults/index.js";
 import { lint } from "../../src/index.js";
 import { explore } from "../../src/run/explore/explore.js";
-import { problemIn } from "../../src/steps/check.js";
-import { coverageOf } from "../../src/steps/generate/coverage.js";
 import { SeededConversations } from "../../src/steps/generate/seeded.js";
 import { allSteps } from "../../src/steps/step-facts.js";
+import { ABLE } from "../support/abilities.js";
 import { cli, faultLines, faulty, folderWith, reportFrom, SAMPLE } from "../support/cli.js";
-
-const ABLE = {
-  hasShell: true,
-  mayAllow: true,
-  canList: true,
-  restarts: ["load", "resume"],
-  choices: [{ effort: "high" }],
-  modes: { own: "ask", readOnly: "plan" },
-};
-const PLAIN = { hasShell: false, mayAllow: true, canList: false, restarts: [], choices: [] };
-const firstOf = (abilities, seed = 1) =>
-  Array.from({ length: 200 }, (_, number) => new SeededConversations(abilities, seed).steps(number));
-
-test("a seed always gives the same conversations, each of them a valid file, and together they cover everything", () => {
-  const conversations = firstOf(ABLE);
-  expect(firstOf(ABLE)).toEqual(conversations);
-  expect(firstOf(ABLE, 2)).not.toEqual(conversations);
-  expect(conversations.flatMap((steps) => problemIn(steps) ?? [])).toEqual([]);
-  expect(Object.values(coverageOf(conversations.flat()))).not.toContain(0);
-  expect(conversations.filter(([first]) => first?.restart)).toEqual([]);
-});
-
-test("nothing is generated that the agent does not offer, or that the user forbids", () => {
-  expect(JSON.stringify(firstOf(PLAIN))).not.toMatch(/"(job|restart|set|mode|request)"/);
-  expect(JSON.stringify(firstOf({ ...ABLE, mayAllow: false }))).not.toContain("allow");
-});
-
-test("shrinking keeps only what it takes", async () => {
-  const conversations = new SeededConversations(ABLE, 1);
-  const shows = (steps) =>
-    steps.some(
-      (step, index) => step.restart && steps.slice(0, index).some(({ permission }) => permission === "reject"),
-    );
-  const number = firstOf(ABLE).findIndex((steps) => steps.length > 6 && shows(steps) && steps.at(-1).restart);
-  expect(await conversations.shrink(number, 12, async (steps) => shows(steps))).toEqual([
-    { prompt: expect.any(String), model: [{ job: "quick" }, { say: expect.any(String) }], permission: "reject" },
-    { restart: "load" },
-  ]);
-});
 
 /** Bounded by a count and not by time, so that a slow machine finds the same. */
 const exploring = (command, most, more = {}) =>

@@ -1,0 +1,36 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { FAULTS, REGISTRY_FAULTS } from "../../fixtures/faults/index.js";
+import { lint } from "../../src/index.js";
+import { ALL_RULES, RULES } from "../../src/rules/index.js";
+import { folderWith, reportFrom } from "../support/cli.js";
+import { faultsOf } from "../support/traces.js";
+
+test("the demo passes, and a scenario that does not apply starts no process", async () => {
+  const traces = folderWith();
+  const { report, exitCode, screen } = await reportFrom(["demo", "--trace-dir", traces]);
+  expect(faultsOf(report), screen).toEqual([]);
+  expect(exitCode).toBe(0);
+  const ofV1 = report.rules.filter((_, index) => RULES[index].protocolVersion !== 2);
+  // Every other rule has its passing case here.
+  expect(ofV1.flatMap(({ id, outcome }) => (outcome === "passed" ? [] : id)).sort()).toEqual([
+    "auth/authenticate",
+    "auth/logout",
+    "auth/required-code",
+    "config/in-step",
+    "config/set-mode",
+    "expect/met",
+    "model/reasoning-signature",
+    "session/additional-directories",
+    "turn/max-requests",
+  ]);
+  expect(screen).toMatch(/cancel\/mid-stream +[\d.]+ \/ [\d.]+ \/ [\d.]+/);
+  expect(readFileSync(join(traces, "mcp.http.ndjson"), "utf8")).not.toContain("spawn");
+  expect(await lint([traces])).toEqual(report);
+});
+
+test("every rule has a named fault", () => {
+  const tripped = new Set([...FAULTS.values(), ...REGISTRY_FAULTS.values()].flatMap(({ trips }) => trips));
+  expect(ALL_RULES.map(({ id }) => id).filter((id) => !tripped.has(id))).toEqual([]);
+});
