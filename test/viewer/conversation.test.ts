@@ -126,6 +126,11 @@ test("in a turn of 50,000 chunks and 250 tool calls, any chunk can be found and 
   await page.getByRole("button", { name: "Show later rows" }).click();
   await page.getByRole("button", { name: "Go to the end" }).click();
   expect(await page.locator(".card:focus").textContent()).toContain("end_turn");
+  await page.getByRole("searchbox").fill("call-");
+  expect(await page.locator(".more").textContent()).toContain("401 later rows");
+  await page.getByRole("button", { name: "Go to the end" }).click();
+  await page.keyboard.press("Enter");
+  expect(await page.locator(".json").textContent()).toContain("call-249");
   await page.getByRole("searchbox").fill("w43210.");
   await page.locator(".card").click();
   expect(await page.getByLabel("Chunk").inputValue()).toBe("10");

@@ -1,10 +1,12 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { countOf } from "../text.js";
+import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { countOf, Query } from "../text.js";
 import type { Item } from "./items.js";
 
 /** A browser lays out this many rows in no time. The search covers the others too. */
 const PAGE = 300;
+/** Each keystroke draws the page anew, with a mark on every hit. */
+const PAGE_OF_HITS = 100;
 
 interface PagesProps {
   items: Item[];
@@ -14,10 +16,11 @@ interface PagesProps {
 }
 
 export function Pages({ items, start, children: draw }: PagesProps): JSX.Element {
+  const size = useContext(Query) ? PAGE_OF_HITS : PAGE;
   const list = useRef<HTMLOListElement>(null);
   const [wanted, setWanted] = useState<{ from: number; count: number; focus?: number }>({
-    from: start < PAGE * 0.8 ? 0 : start - PAGE / 2,
-    count: PAGE,
+    from: start < size * 0.8 ? 0 : start - size / 2,
+    count: size,
   });
   // Folding a turn can leave fewer items than the page begins at.
   const from = wanted.from < items.length ? wanted.from : Math.max(0, items.length - wanted.count);
@@ -25,7 +28,7 @@ export function Pages({ items, start, children: draw }: PagesProps): JSX.Element
   useLayoutEffect(() => {
     if (wanted.focus !== undefined) list.current?.children[wanted.focus - from]?.querySelector("button")?.focus();
   }, [wanted]);
-  const [earlier, last] = [Math.max(0, from - PAGE), Math.max(0, items.length - PAGE)];
+  const [earlier, last] = [Math.max(0, from - size), Math.max(0, items.length - size)];
   const button = (label: string, next: typeof wanted): JSX.Element => (
     <button type="button" onClick={() => setWanted(next)}>
       {label}
@@ -37,7 +40,7 @@ export function Pages({ items, start, children: draw }: PagesProps): JSX.Element
         <p class="more">
           {countOf(from, "earlier row")}{" "}
           {button("Show earlier rows", { from: earlier, count: to - earlier, focus: from - 1 })}{" "}
-          {button("Go to the start", { from: 0, count: PAGE, focus: 0 })}
+          {button("Go to the start", { from: 0, count: size, focus: 0 })}
         </p>
       )}
       <ol class="rows" ref={list}>
@@ -46,8 +49,8 @@ export function Pages({ items, start, children: draw }: PagesProps): JSX.Element
       {to < items.length && (
         <p class="more">
           {countOf(items.length - to, "later row")}{" "}
-          {button("Show later rows", { from, count: to - from + PAGE, focus: to })}{" "}
-          {button("Go to the end", { from: last, count: PAGE, focus: items.length - 1 })}
+          {button("Show later rows", { from, count: to - from + size, focus: to })}{" "}
+          {button("Go to the end", { from: last, count: size, focus: items.length - 1 })}
         </p>
       )}
     </>
