@@ -38,10 +38,12 @@ export async function followEveryLink(page) {
       await new Promise((resolve) => queueMicrotask(() => queueMicrotask(resolve)));
     };
     const find = (href) => document.querySelector(`a[href="${href}"]`);
-    const links = [...document.querySelectorAll('a[href^="#c"][href*="-e"]')].map((link) => ({
-      href: link.getAttribute("href"),
-      from: link.id || link.closest(".finding").querySelector("summary").id,
-    }));
+    const links = [...document.querySelectorAll("a[href]")]
+      .filter((link) => /^#c\d+-e\d+$/.test(link.getAttribute("href")))
+      .map((link) => ({
+        href: link.getAttribute("href"),
+        from: link.id || link.closest(".finding").querySelector("summary").id,
+      }));
     const broken = [];
     for (const { href, from } of links) {
       await click(find(href));
@@ -49,7 +51,9 @@ export async function followEveryLink(page) {
       const shown = row?.querySelector(".facts")?.textContent.replaceAll(",", "");
       const back = row?.querySelector(`a[href="#${from}"]`);
       if (!shown?.startsWith(`Event ${href.split("-e")[1]} `)) broken.push(`${href} does not open its event`);
-      await click(back ?? find("#verdict"));
+      // A link that never left the overview has no way back to take.
+      const exit = back ?? find("#verdict");
+      if (exit) await click(exit);
       if (document.activeElement.id !== from) broken.push(`${href} does not lead back to ${from}`);
     }
     return { count: links.length, broken };

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import axe from "axe-core";
 import { expect } from "vitest";
-import { packedIn } from "../support/browser.js";
+import { followEveryLink, packedIn } from "../support/browser.js";
 import * as f from "../support/flows.js";
 import * as t from "../support/traces.js";
 import * as v2 from "../support/traces-v2.js";
-import { focusedId, followEvidence, hashOf, reportOf, reportOfRun, test, traceOf } from "./viewer.js";
+import { focusedId, followEvidence, hashOf, reportOf, reportOfRun, test, textsOf, traceOf } from "./viewer.js";
 
 const NASTY = '</script></title><img src=x onerror="document.title=1"><!--\n::error::x ##[error]y \u202e\u001b[2J';
 const SHOWN = NASTY.replace("\u202e", "\\u202e").replace("\u001b", "\\u001b");
@@ -142,4 +142,17 @@ test("evidence opens its own version's conversation where a scenario ran in both
   await followEvidence(page, "schema/open-enum");
   expect(await page.locator("h1").textContent()).toContain("ours/test (v2)");
   expect(await page.locator(".fault").textContent()).toBe('"stopReason": "done"');
+});
+
+test("a finding that was seen in more conversations than its card names leads to the list of them all", async () => {
+  const header = { acpCheckTrace: 1, protocolVersion: 2 };
+  const endingWith = (reason) => traceOf([v2.BEGUN, v2.chunk(), v2.idle(reason), t.END], header);
+  const names = ["a", "b", "c", "d", "e", "f", "g"];
+  const files = { ...Object.fromEntries(names.map((name) => [name, endingWith("done")])), z: endingWith("end_turn") };
+  const page = await reportOfRun(["lint", ...Object.keys(files)], files)();
+  // The evidence, and the five conversations that are named.
+  expect(await followEveryLink(page)).toBe(6);
+  await page.getByRole("link", { name: "and 2 more" }).click();
+  expect(await focusedId(page)).toBe("conversations");
+  expect(await textsOf(page.locator(".conversations a"))).toEqual(names.map((name) => `${name} (v2)`));
 });
