@@ -154,7 +154,7 @@ export interface RunningTurn {
   lasts(milliseconds: number): Promise<boolean>;
   /** Answers held permission requests, and any that follow. A list counts from the turn's first request. */
   answer(answer: PermissionAnswer | PermissionAnswer[]): void;
-  /** Lets the scripted model go on from where it holds. */
+  /** Lets the scripted model go on from where it holds. After a cancel, the agent first gets its time to hang up. */
   release(): void;
   /** Sends `session/cancel`, unless the turn is over, and waits for the turn's end. */
   cancel(options?: CancelOptions): Promise<TurnResult>;

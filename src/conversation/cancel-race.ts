@@ -2,7 +2,7 @@ import { STOP_REASONS } from "../protocol/methods.js";
 import { showTime } from "../support/text.js";
 import { speaksOfBeingBusy } from "./agent-words.js";
 import { ControlTurns, spanOf } from "./control-turns.js";
-import { wasAnswered } from "./turn-facts.js";
+import { outlivedCancel, wasAnswered } from "./turn-facts.js";
 import type { Cancel, Conversation, Excerpt, Turn } from "./types.js";
 import { UnfinishedTurns } from "./unfinished-turns.js";
 
@@ -95,7 +95,7 @@ function forcedBy({ effects, modelCalls }: Turn, cancel: Cancel, answeredAt: Exc
     at !== undefined && cancel.at.event < at.event && at.event < answeredAt.event;
   const command = effects.find(({ state, at }) => state === "survived" && isMeanwhile(at));
   if (command) return { what: "ended the command", at: command.at };
-  const at = modelCalls.find(({ heldAt, hungUp, endedAt }) => heldAt && !hungUp && isMeanwhile(endedAt))?.endedAt;
+  const at = modelCalls.find((call) => outlivedCancel(call, cancel) && isMeanwhile(call.endedAt))?.endedAt;
   return at && { what: "let the model finish", at };
 }
 

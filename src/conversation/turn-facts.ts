@@ -1,8 +1,8 @@
 import { isActive, soundsReadOnly } from "../protocol/accessors.js";
-import { REDACTED } from "../trace/events.js";
+import { DEFAULT_CANCEL_BUDGET_MS, REDACTED } from "../trace/events.js";
 import { marksIn } from "../trace/marks.js";
 import { speaksOfLogin, speaksOfModelTrouble } from "./agent-words.js";
-import type { Conversation, Exchange, Session, Turn } from "./types.js";
+import type { Cancel, Conversation, Exchange, ModelCall, Session, Turn } from "./types.js";
 
 /** Whether a reply came in time, be it a result or an error. */
 export const wasAnswered = ({ ending }: Exchange): boolean => ending === "result" || ending === "error";
@@ -17,6 +17,10 @@ export const mayStopAtRefusal = (turn: Turn): boolean => turn.connection.version
 export const worksUnprompted = ({ child, work }: Session): boolean => child !== undefined || isActive(work?.state);
 
 export const isHeldByModel = (turn: Turn): boolean => turn.modelCalls.some((call) => call.heldAt && !call.endedAt);
+
+/** Whether the agent sat a held request out. One that its scenario let finish right at the cancel shows nothing. */
+export const outlivedCancel = ({ heldAt, endedAt, hungUp }: ModelCall, cancel: Cancel): boolean =>
+  heldAt !== undefined && endedAt !== undefined && !hungUp && endedAt.t - cancel.at.t >= DEFAULT_CANCEL_BUDGET_MS;
 
 export const hasOpenToolCall = (turn: Turn): boolean =>
   turn.toolCalls.some(({ status }) => status === "pending" || status === "in_progress");

@@ -158,9 +158,9 @@ export class RunningTurn {
     this.permissions.answer(answer);
   }
 
-  /** Lets the scripted model go on from where it holds. */
+  /** Lets the scripted model go on from where it holds. After a cancel, the agent first gets its time to hang up. */
   release(): void {
-    this.script?.released.open();
+    if (!this.afterCancel) this.script?.released.open();
   }
 
   /** Sends `session/cancel`, unless the turn is over, and finishes the turn. */

@@ -1,6 +1,7 @@
 import type { Trial } from "../conversation/cancel-race.js";
 import { trialsOf } from "../conversation/cancel-race.js";
 import { modelEndingOf } from "../conversation/model-endings.js";
+import { outlivedCancel } from "../conversation/turn-facts.js";
 import type { Conversation, Excerpt, ModelCall, Turn } from "../conversation/types.js";
 import { DEFAULT_CANCEL_BUDGET_MS, GIVING_UP } from "../trace/events.js";
 import type { Cancellation, CancelMap, StopReasonRow } from "./results.js";
@@ -54,7 +55,7 @@ function trialRows(conversation: Conversation, scenario: string): Cancellation[]
     const call = callHeldAtCancel(turn);
     const isTimed = !cancel.crowded || forced !== undefined;
     const survived: Cancellation["survived"] = [];
-    if (call && !call.hungUp) survived.push("model");
+    if (call && outlivedCancel(call, cancel)) survived.push("model");
     if (turn.effects.some((effect) => effect.state === "survived")) survived.push("command");
     return {
       scenario,

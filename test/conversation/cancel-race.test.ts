@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { cancel, chunk, error, judge, OPEN, prompt, stop, wait } from "../support/traces.js";
+import { cancel, chunk, error, faultsOf, HELD, judge, modelEnds, OPEN, prompt, stop, wait } from "../support/traces.js";
 
 const HEADER = { acpCheckTrace: 1, scenario: "cancel/mid-stream" };
 const trial = (milliseconds, ending = stop()) => [prompt(), chunk(), cancel(), wait(milliseconds), ending];
@@ -30,4 +30,17 @@ test("a measurement during which the harness stood still is doubtful", () => {
   expect(judge([OPEN, trial(90, stop("cancelled")), { event: "stall", ms: 80 }]).cancellations).toMatchObject([
     { doubtful: true },
   ]);
+});
+
+test.each([
+  [5, [], { latencyMs: expect.any(Number), survived: undefined, remark: undefined }],
+  [
+    3000,
+    ["cancel/latency", "cancel/model-request-aborted"],
+    { latencyMs: null, survived: ["model"], remark: "only after acp-check let the model finish" },
+  ],
+])("a model request that acp-check ends %i ms after the cancel gives %j", (openMs, faults, row) => {
+  const report = judge([OPEN, HELD, chunk(), cancel(), wait(openMs), modelEnds(), stop("cancelled")], HEADER);
+  expect(faultsOf(report).sort()).toEqual(faults);
+  expect(report.cancellations).toMatchObject([row]);
 });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { check, converse } from "../../src/index.js";
-import { faulty, folderWith, quirky, SAMPLE, slowToStart } from "../support/cli.js";
+import { faulty, folderWith, outcomeOf, quirky, rulesOf, SAMPLE, slowToStart } from "../support/cli.js";
 
 const MODELLED = { command: [...SAMPLE, "--model"], scriptedModel: true };
 const scenario = (slug, run, more = {}) => ({ id: `ours/${slug}`, summary: slug, run, ...more });
@@ -87,6 +87,22 @@ test("a stall during a cancel is in the trace, and marks the trial as doubtful",
     await cancelled;
   });
   expect(report).toMatchObject({ findings: [], cancellations: [{ doubtful: true }] });
+});
+
+test.concurrent.for([
+  ["closes it", MODELLED.command, [], undefined],
+  ["leaves it open", [...faulty("leaves-model-running"), "--model"], ["cancel/model-request-aborted"], ["model"]],
+])("a release behind a cancel leaves the model's request to an agent that %s", async ([, command, rules, survived]) => {
+  const { report } = await converse({ ...MODELLED, command }, async (driver) => {
+    const turn = (await driver.open()).start("Hi", { model: { say: "Hello there", hold: "after-first-token" } });
+    await turn.reaches("held");
+    const cancelled = turn.cancel();
+    turn.release();
+    await cancelled;
+  });
+  expect(rulesOf(report)).toEqual(rules);
+  expect(report.cancellations.map((row) => row.survived)).toEqual([survived]);
+  expect(outcomeOf(report, "cancel/model-request-aborted")).toBe(survived ? "failed" : "passed");
 });
 
 test.concurrent.for([

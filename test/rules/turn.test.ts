@@ -145,8 +145,8 @@ testRules(["turn", "cancel"], {
   },
   "cancel/model-request-aborted": {
     passes: CANCELLED,
-    fails: { "mid-stream": [OPEN, HELD, cancel(), stop("cancelled"), modelEnds()] },
-    unexercised: [OPEN, HELD, cancel(), modelEnds(), stop()],
+    fails: { "mid-stream": [OPEN, HELD, cancel(), stop("cancelled"), t.wait(3000), modelEnds()] },
+    unexercised: [OPEN, HELD, cancel(), t.wait(3000), modelEnds(), stop()],
   },
   "cancel/tool-process-stopped": {
     passes: [RUNNING, effect("stopped"), stop("cancelled")],

@@ -359,3 +359,15 @@ test("chunks of one pattern are each counted if it is at fault, also after a sou
     ["schema/unknown-field", 4],
   ]);
 });
+
+test.for([
+  ["at once", 0],
+  ["after its wait", 3000],
+])("a held prompt that runs after a cancel is one fault, if acp-check lets its model finish %s", ([, heldMs]) => {
+  const steps = [
+    [OPEN, script(true), begun(), asksModel(), modelHolds, chunk()],
+    [script(true), prompt(), cancel(), modelEnds(true), idle("cancelled")],
+    [taken("u2"), asksModel(), modelHolds, wait(heldMs), modelEnds(), chunk("Hello", S, "m2"), IDLE],
+  ];
+  expect(faultsOf(judge(steps))).toEqual(["cancel/held-prompt"]);
+});

@@ -10,7 +10,7 @@ export default defineRule({
   summary: "A cancel gives error -32800 to the prompts that were held behind the turn",
   fix: "On session/cancel, take every prompt that is not yet inserted out of the queue, and answer it with error -32800.",
   source: specV2("prompt-lifecycle"),
-  explains: ["cancel/stop-reason", "turn/completes"],
+  explains: ["cancel/stop-reason", "cancel/model-request-aborted", "turn/completes"],
   keyword: "MUST",
   unexercised: "no prompt was still held when its session was cancelled",
   create: ({ report, pass }) => ({

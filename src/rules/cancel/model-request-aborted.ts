@@ -1,4 +1,5 @@
 import { crossedRequest } from "../../conversation/crossings.js";
+import { outlivedCancel } from "../../conversation/turn-facts.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { showTime } from "../../support/text.js";
@@ -17,14 +18,15 @@ export default defineRule({
     turn(turn) {
       const { cancel, modelCalls, connection } = turn;
       if (!cancel) return;
-      for (const { at, heldAt, endedAt, hungUp } of modelCalls) {
+      for (const call of modelCalls) {
+        const { at, heldAt, endedAt, hungUp } = call;
         // A request also closes when its process goes.
         const goneAt = Math.min(
           ...[connection.stdinClosedAt, connection.exit?.at].map((at) => at?.event ?? Number.POSITIVE_INFINITY),
         );
         if (!heldAt || !endedAt || endedAt.event < cancel.at.event || endedAt.event > goneAt) continue;
         if (hungUp && turn.ending !== "exit") pass();
-        else if (!hungUp)
+        else if (outlivedCancel(call, cancel))
           report({
             subject: crossedRequest(turn) ?? cancel.moment,
             message: `The request to the model${at.event > cancel.at.event ? ", which came after the cancel was sent," : ""} was still open ${showTime(endedAt.t - cancel.at.t)} after the cancel.`,
