@@ -5,6 +5,7 @@ import { placeCancel } from "./crossings.js";
 import { FoldState } from "./fold-state.js";
 import { ObservationFold } from "./observations.js";
 import { stalledBetween } from "./stalls.js";
+import { wasLetGoAtCancel } from "./turn-facts.js";
 import { KnownSessions } from "./wire/known-sessions.js";
 import { RequestFold } from "./wire/requests.js";
 
@@ -52,7 +53,11 @@ export class Fold {
       const withTools = turn.modelCalls.filter((call) => call.toolsOffered);
       if (withTools.length > 0) turn.modelCalls = withTools;
       placeCancel(turn);
-      if (turn.cancel) turn.cancel.stalledMs = stalledBetween(turn.connection, turn.cancel.at, turn.endedAt);
+      const { cancel, modelCalls } = turn;
+      if (!cancel) continue;
+      cancel.stalledMs = stalledBetween(turn.connection, cancel.at, turn.endedAt);
+      if (cancel.heldBy === "model" && modelCalls.some((call) => wasLetGoAtCancel(call, turn)))
+        cancel.heldBy = undefined;
     }
     for (const turn of state.conversation.turns) {
       state.conversation.connection = turn.connection;

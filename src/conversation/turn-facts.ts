@@ -22,6 +22,13 @@ export const isHeldByModel = (turn: Turn): boolean => turn.modelCalls.some((call
 export const outlivedCancel = ({ heldAt, endedAt, hungUp }: ModelCall, cancel: Cancel): boolean =>
   heldAt !== undefined && endedAt !== undefined && !hungUp && endedAt.t - cancel.at.t >= DEFAULT_CANCEL_BUDGET_MS;
 
+/** A reply that looked held at the cancel, but that its scenario had just let go, so the turn could end by itself. */
+export function wasLetGoAtCancel(call: ModelCall, { cancel, endedAt: turnEnd }: Turn): boolean {
+  const { heldAt, endedAt, hungUp } = call;
+  if (!cancel || !turnEnd || !heldAt || !endedAt || hungUp || outlivedCancel(call, cancel)) return false;
+  return heldAt.event < cancel.at.event && cancel.at.event < endedAt.event && endedAt.event < turnEnd.event;
+}
+
 export const hasOpenToolCall = (turn: Turn): boolean =>
   turn.toolCalls.some(({ status }) => status === "pending" || status === "in_progress");
 

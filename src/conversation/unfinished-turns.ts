@@ -1,6 +1,6 @@
 // Proofs that a turn could not have ended by itself when its cancel came, from what its model and its client saw.
 import { showTime } from "../support/text.js";
-import { isLockedOut } from "./turn-facts.js";
+import { isLockedOut, wasLetGoAtCancel } from "./turn-facts.js";
 import type { Cancel, Conversation, ModelCall, Turn } from "./types.js";
 
 /** A request to the model that starts this long after a cancel was not already on its way. */
@@ -33,9 +33,9 @@ export class UnfinishedTurns {
     if (this.conversation.proven !== "model") return undefined;
     const calls = turn.modelCalls.filter(({ at }) => at.event < (turn.endedAt?.event ?? 0));
     if (calls.length === 0) return turn.script?.holds && !isLockedOut(turn) ? UNASKED : undefined;
-    const wasHeld = calls.some(
-      ({ heldAt, endedAt, hungUp }) => heldAt && (hungUp || !endedAt || endedAt.event > cancel.at.event),
-    );
+    const wasHeld = calls
+      .filter((call) => !wasLetGoAtCancel(call, turn))
+      .some(({ heldAt, endedAt, hungUp }) => heldAt && (hungUp || !endedAt || endedAt.event > cancel.at.event));
     const late = calls.findLast((call) => cameWellAfter(call, cancel) || (wasHeld && call.at.event > cancel.at.event));
     if (late)
       return `It asked its model again ${showTime(late.at.t - cancel.at.t)} after the cancel, so it had not finished.`;

@@ -23,6 +23,10 @@ test.each([
     [ROUND, aimed("tool"), t.asksModel(), t.modelHolds, t.modelEnds(), t.stop()],
     "wrong",
   ],
+  ["after its held reply was let go at the cancel", [t.HELD, t.cancel(), t.modelEnds(), t.stop()], "raced"],
+  ["before that reply has ended", [t.HELD, t.cancel(), t.stop(), t.modelEnds()], "wrong"],
+  ["after closing its held reply", [t.HELD, t.cancel(), t.modelEnds(true), t.stop()], "wrong"],
+  ["after sitting its held reply out", [t.HELD, t.cancel(), t.wait(1500), t.modelEnds(), t.stop()], "wrong"],
 ])("a cancelled turn that ends %s", (_, steps, outcome) =>
   expect(t.judge([t.OPEN, steps], t.SCENARIO).cancellations).toMatchObject([{ outcome }]),
 );
