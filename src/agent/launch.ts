@@ -1,6 +1,5 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { isBatchFile } from "../protocol/registry.js";
 import { reasonOf, UsageError } from "../support/errors.js";
 import { show } from "../support/text.js";
 import { SYSTEM } from "../system/index.js";
@@ -38,17 +37,6 @@ export function refuseIfMissing(launch: Launch, system: System = SYSTEM): void {
   const { command, env, folder } = launch;
   if (system.hidesMissingPrograms && !system.locate(command[0] ?? "", env, folder))
     throw startFailure(launch, { code: "ENOENT" });
-}
-
-/** What the user should know of a command that starts here, but would not in Desktop. */
-export function caveatOn(
-  { command: [program = ""], env, folder }: Recipe,
-  system: System = SYSTEM,
-): string | undefined {
-  const file = system.locate(program, { ...process.env, ...env }, folder);
-  // Desktop starts these two itself, in a way that is not known.
-  if (!isBatchFile(file) || /^(npx|uvx)$/.test(program)) return undefined;
-  return `The command is the batch file ${file}, which runs here but is reported to fail silently in Desktop. In Desktop's registry, name the .exe or the interpreter.`;
 }
 
 /** Explains why a command did not start. */

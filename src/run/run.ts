@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
-import { caveatOn } from "../agent/launch.js";
+import { caveatOn } from "../agent/caveat.js";
 import { type AgentProfile, MISSED_MODEL, type Settings, wentPastModel } from "../driver/context.js";
 import type { Scenario } from "../driver/scenario.js";
 import type { Handover } from "../driver/scenario-processes.js";

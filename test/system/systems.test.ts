@@ -1,6 +1,7 @@
 // macOS and Windows, against fakes of what their programs print.
 import { describe, expect, test } from "vitest";
-import { caveatOn, refuseIfMissing } from "../../src/agent/launch.js";
+import { caveatOn } from "../../src/agent/caveat.js";
+import { refuseIfMissing } from "../../src/agent/launch.js";
 import { marksOf, ProcessTree } from "../../src/agent/process-tree.js";
 import { lookUpProgram } from "../../src/desktop/registry/places.js";
 import batchWrapper from "../../src/rules/registry/batch-wrapper.js";

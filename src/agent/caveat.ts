@@ -1,0 +1,15 @@
+import { isBatchFile } from "../protocol/registry.js";
+import { SYSTEM } from "../system/index.js";
+import type { System } from "../system/system.js";
+import type { Recipe } from "./launch.js";
+
+/** What the user should know of a command that starts here, but would not in Desktop. */
+export function caveatOn(
+  { command: [program = ""], env, folder }: Recipe,
+  system: System = SYSTEM,
+): string | undefined {
+  const file = system.locate(program, { ...process.env, ...env }, folder);
+  // Desktop starts these two itself, in a way that is not known.
+  if (!isBatchFile(file) || /^(npx|uvx)$/.test(program)) return undefined;
+  return `The command is the batch file ${file}, which runs here but is reported to fail silently in Desktop. In Desktop's registry, name the .exe or the interpreter.`;
+}
