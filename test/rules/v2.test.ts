@@ -130,7 +130,10 @@ testRules(
         "sessionUpdate current_mode_update": [OPEN, update("current_mode_update", { currentModeId: "ask" })],
         "status done": [BEGUN, call({ title: "Run", status: "done" })],
         "configOptions[].category taste = warning": opened(option(true, { category: "taste" })),
-        "configOptions[].category speed = note": opened(option(true, { category: "speed" })),
+        "sessionUpdate prompt_suggestions_update = note": [
+          OPEN,
+          update("prompt_suggestions_update", { suggestions: [] }),
+        ],
       },
       unexercised: [hello()],
       header: { acpCheckTrace: 1, protocolVersion: 2 },
@@ -370,4 +373,14 @@ test.for([
     [taken("u2"), asksModel(), modelHolds, wait(heldMs), modelEnds(), chunk("Hello", S, "m2"), IDLE],
   ];
   expect(faultsOf(judge(steps))).toEqual(["cancel/held-prompt"]);
+});
+
+test.for([
+  ["a cost alone", [{ cost: { amount: 1, currency: "USD" } }], []],
+  ["more used than an earlier size", [{ used: 5, size: 10 }, { used: 11 }], ["over-size"]],
+  ["a size below an earlier used", [{ used: 5, size: 10 }, { size: 4 }], ["over-size"]],
+  ["a size that was cleared", [{ used: 5, size: 10 }, { size: null }, { used: 11 }], []],
+])("usage_update is a patch: %s", ([, patches, subjects]) => {
+  const { findings } = judge([OPEN, patches.map((patch) => update("usage_update", patch))]);
+  expect(findings.map(({ subject }) => subject)).toEqual(subjects);
 });

@@ -1,6 +1,7 @@
 import type { Excerpt, Session, Turn } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
+import type { JsonObject } from "../../support/json.js";
 import type { TokenCounts } from "../../trace/outline.js";
 
 const REQUESTS_KEPT = 100;
@@ -43,24 +44,30 @@ export default defineRule({
   source: spec("prompt-turn#session-usage-updates"),
   unexercised: "no usage_update followed the counts that the scripted model gave",
   fields: ["/params/update/used"],
-  create({ report, pass, here }) {
+  create({ report, pass, here, conversation }) {
     const served = new Map<Session, TokenCounts[]>();
     /** The last reading after each request, by session. */
     const readings = new Map<Session, Map<TokenCounts, Reading>>();
     const lastOfTurn = new Map<Turn, Reading>();
+    /** What the client shows. In v2 an update is a patch, which may leave either figure as it was. */
+    const shown = new Map<Session, JsonObject>();
     return {
       modelRequest({ turn, call }) {
         if (turn && call.reply)
           served.set(turn.session, [...(served.get(turn.session) ?? []), call.reply.tokens].slice(-REQUESTS_KEPT));
       },
-      update({ kind, body: { used, size }, session, replay }) {
-        if (kind !== "usage_update" || replay || !session || typeof used !== "number") return;
+      update({ kind, body, session, replay }) {
+        if (kind !== "usage_update" || !session || !("used" in body || "size" in body)) return;
+        const { used, size } = { ...shown.get(session), ...body };
+        if (conversation.connection.version === 2) shown.set(session, { used, size });
+        if (replay || typeof used !== "number") return;
         if (typeof size === "number" && used > size)
           report({
             subject: "over-size",
-            message: `A usage_update has used ${used}, which is more than its size of ${size}.`,
+            message: `After a usage_update, used is ${used}, which is more than the size of ${size}.`,
             fix: "Set `size` to the model's context window, and `used` to the tokens of the latest request.",
           });
+        if (!("used" in body)) return;
         const { lastTurn } = session;
         const call = lastTurn?.modelCalls.at(-1);
         if (
