@@ -5,11 +5,13 @@ import { LIMITS, showBytes } from "../support/limits.js";
 import { clip } from "../support/text.js";
 import { comesTrue, Latch, pause, settlesWithin } from "../support/wait.js";
 import { SYSTEM } from "../system/index.js";
+import type { ProcessEntry } from "../system/system.js";
 import { StderrCapture, WireCapture } from "../trace/capture.js";
 import type { Emit, WireEvent } from "../trace/events.js";
+import { branded } from "./brand.js";
 import { type Launch, refuseIfMissing, startFailure } from "./launch.js";
 import { cleanUpByExit } from "./leftovers.js";
-import { marksOf, ProcessTree } from "./process-tree.js";
+import { marksOf, ProcessTree, type TreeMarks } from "./process-tree.js";
 
 export type Outgoing = Pick<WireEvent, "line" | "probe" | "moment" | "point" | "crowded">;
 
@@ -48,13 +50,14 @@ export class AgentProcess {
   static async start(launch: Launch, emit: Emit, onSpawn: () => void): Promise<AgentProcess> {
     refuseIfMissing(launch);
     const marker = `ACP_CHECK_${randomUUID().replaceAll("-", "")}`;
+    const { command, brand } = branded(launch);
     // The harness may be ended between the spawn and knowing its id.
-    const forget = cleanUpByExit(marksOf(undefined, marker), () => {});
+    const forget = cleanUpByExit({ ...marksOf(undefined, marker), brand }, () => {});
     try {
-      const child = spawn(launch, marker);
+      const child = spawn({ ...launch, command }, marker);
       if (child.pid === undefined) throw startFailure(launch, await child);
       onSpawn();
-      return new AgentProcess(child, child.pid, marker, emit);
+      return new AgentProcess(child, { ...marksOf(child.pid, marker), brand }, emit);
     } finally {
       forget();
     }
@@ -62,12 +65,11 @@ export class AgentProcess {
 
   private constructor(
     private readonly child: ReturnType<typeof spawn>,
-    pid: number,
-    marker: string,
+    marks: TreeMarks,
     private readonly emit: Emit,
   ) {
-    this.tree = new ProcessTree(marksOf(pid, marker));
-    this.killAll = cleanUpByExit(this.tree.marks, () => this.tree.signal("SIGKILL"));
+    this.tree = new ProcessTree(marks);
+    this.killAll = cleanUpByExit(marks, () => this.tree.kill());
     this.stderr = new StderrCapture(emit);
     this.stdout = new WireCapture(
       "agent",
@@ -127,11 +129,19 @@ export class AgentProcess {
   }
 
   /** The commands of its descendants that outlive it by more than a grace period. */
-  async orphans(): Promise<string[]> {
-    const members = this.tree.members();
-    await comesTrue(() => !members.some(SYSTEM.isAlive), ORPHAN_GRACE_MS, 50);
+  async orphans(): Promise<{ commands: string[]; partial?: boolean }> {
+    let members: ProcessEntry[] = [];
+    const areGone = (): boolean => {
+      // One that has gone may have started another.
+      if (!members.some(SYSTEM.isAlive)) members = this.tree.members();
+      return members.length === 0;
+    };
+    await comesTrue(areGone, ORPHAN_GRACE_MS, 50);
     const left = members.filter(SYSTEM.isAlive);
-    return left.slice(0, 10).map((member) => clip(member.command()));
+    return {
+      commands: left.slice(0, 10).map((member) => clip(member.command())),
+      partial: this.tree.marks.brand === undefined || undefined,
+    };
   }
 
   /** Ends the agent and all that it started. */

@@ -9,5 +9,5 @@ let leftovers: Leftover[] = [];
 for await (const line of createInterface({ input: process.stdin }))
   leftovers = (tryParseJson(line) as Leftover[] | undefined) ?? leftovers;
 
-for (const leftover of leftovers) if ("since" in leftover) new ProcessTree(leftover).signal("SIGKILL");
+for (const leftover of leftovers) if ("since" in leftover) new ProcessTree(leftover).kill();
 for (const leftover of leftovers) if ("folder" in leftover) removeFolder(leftover.folder);

@@ -70,6 +70,8 @@ export type Observation =
   | { readonly event: "quiet"; readonly ms: number }
   | { readonly event: "stall"; readonly ms: number }
   | { readonly event: "orphans"; readonly commands: readonly string[] }
+  | { readonly event: "declined"; readonly sessionId: string; readonly toolCallId?: string; readonly what: string }
+  | { readonly event: "remark"; readonly text: string }
   | { readonly event: "limit"; readonly message: string }
   | { readonly event: "script"; readonly script: number; readonly sessionId: string; readonly holds: boolean }
   | { readonly event: "child-script"; readonly script: number; readonly parent: number }

@@ -128,6 +128,10 @@ function describeObservation(event: Observation): Described {
       return ["harness", `stood still for ${showTime(event.ms)}`];
     case "orphans":
       return ["harness", `processes left behind: ${event.commands.join("; ") || "none"}`];
+    case "declined":
+      return ["harness", `will not allow ${event.what}, which it did not ask for`];
+    case "remark":
+      return ["harness", event.text];
     case "effect":
       return ["harness", describeEffect(event)];
     case "mcp":

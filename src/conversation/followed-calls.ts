@@ -41,7 +41,7 @@ export function followedCalls(turn: Turn): FollowedCall[] {
 /** What the disk showed of the work that a permission request was about. `isScripted` if nothing else can have done it. */
 export function workAskedAbout(turn: Turn, permission: Permission): { effects: Effect[]; isScripted: boolean } {
   const { paths, about, toolCallId, answer } = permission;
-  if (soleCall(turn)) return { effects: turn.effects, isScripted: true };
+  if (soleCall(turn) && !permission.isForeign) return { effects: turn.effects, isScripted: true };
   const own = followedCalls(turn).find(
     (call) => call.ran !== undefined && call.toolCall?.id === toolCallId && call.answer === answer,
   );

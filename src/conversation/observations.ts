@@ -63,6 +63,15 @@ export class ObservationFold {
       case "step":
         if (event.adjusts) state.conversation.adjustedAt ??= state.here();
         break;
+      case "declined": {
+        const permission = connection.sessions
+          .get(event.sessionId)
+          ?.openTurns[0]?.permissions.findLast(
+            ({ toolCallId, answeredAt }) => !answeredAt && toolCallId === (event.toolCallId ?? ""),
+          );
+        if (permission) permission.isForeign = true;
+        break;
+      }
       case "sweep":
         state.conversation.sweep = event;
         break;

@@ -269,6 +269,8 @@ export interface Permission {
   isForGood?: boolean;
   answeredAt?: Excerpt;
   withdrawn?: boolean;
+  /** It was refused for being about something that the scenario had not asked for. */
+  isForeign?: boolean;
   /** The session that asked, which may be a child of the turn's. */
   session?: Session;
 }

@@ -20,5 +20,5 @@ async function askToLeave(channel: AgentChannel): Promise<void> {
     ms: hung ? HUNG_EXIT_WAIT_MS : (channel.context.settings.exitWaitMs ?? EXIT_WAIT_MS),
     lenient: hung,
   });
-  if (exited && !hung) channel.emit({ event: "orphans", commands: await agent.orphans() });
+  if (exited && !hung) channel.emit({ event: "orphans", ...(await agent.orphans()) });
 }

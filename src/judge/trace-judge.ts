@@ -16,6 +16,7 @@ import { explainFindings } from "./explain.js";
 import { cancellationsOf, cancelMapOf, stopReasonsOf } from "./measurements.js";
 import { obstacleIn } from "./obstacle.js";
 import type { Policy } from "./policy.js";
+import { addRemark, type Remarks } from "./remarks.js";
 import type { ScenarioResult } from "./results.js";
 import type { Rule } from "./rule.js";
 import { RuleRecord } from "./rule-record.js";
@@ -30,6 +31,7 @@ export class TraceJudge {
   private readonly records: RuleRecord[];
   private readonly scenario: ScenarioResult;
   private readonly unservedRoutes = new Set<string>();
+  private readonly remarks: Remarks = { said: [], declined: [] };
   private sideCalls = 0;
   private spawned = false;
   private cutShort = false;
@@ -119,6 +121,7 @@ export class TraceJudge {
       cutShort: this.cutShort,
       unjudged,
       doubts: unjudged ? [] : this.doubts(accountedFor),
+      remarks: this.remarks,
       cancellations,
       cancelMap: cancelMapOf(conversation, cancellations),
       stopReasons: inVersion(stopReasonsOf(conversation, scenario.id)),
@@ -138,6 +141,7 @@ export class TraceJudge {
 
   private followScenario(event: Observation): void {
     const { scenario } = this;
+    addRemark(this.remarks, event);
     if (event.event === "spawn" || event.event === "takeover") this.spawned = true;
     else if (event.event === "model-unserved" && this.unservedRoutes.size < ROUTES_KEPT)
       this.unservedRoutes.add(event.route);

@@ -3,6 +3,7 @@ import type { ProtocolVersion } from "../protocol/versions.js";
 import type { TraceHeader } from "../trace/events.js";
 import type { RuleFindings } from "./explain.js";
 import type { Obstacle } from "./obstacle.js";
+import type { Remarks } from "./remarks.js";
 import type { Cancellation, CancelMap, Report, ScenarioResult, StopReasonRow } from "./results.js";
 
 /** What is left of one trace once it has been judged. */
@@ -25,6 +26,8 @@ export interface TraceResult extends Progress {
   unjudged: string | undefined;
   /** What went wrong in it that is no finding, and what to do about that. */
   doubts: string[];
+  /** What the harness refused, left out or chose in it. */
+  remarks: Remarks;
   cancellations: Cancellation[];
   cancelMap: CancelMap | undefined;
   stopReasons: StopReasonRow[];

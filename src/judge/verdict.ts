@@ -8,6 +8,7 @@ import { type Doubt, doubtsAbout } from "./doubts.js";
 import type { RuleFindings } from "./explain.js";
 import type { Policy } from "./policy.js";
 import { failsRun } from "./policy.js";
+import { remarksOn } from "./remarks.js";
 import type { JudgedProtocol, Outcome, Report, RuleResult, Verdict } from "./results.js";
 import type { Rule } from "./rule.js";
 import { SEVERITIES } from "./severity.js";
@@ -125,6 +126,7 @@ export function reportOf(all: TraceResult[], rules: readonly Rule[], policy: Pol
   report.conclusive = doubts.length === 0;
   report.verdict = verdictOf(report, policy.strict);
   report.notices = doubts.filter(({ isMinor }) => !isMinor || report.verdict !== "fail").map(({ text }) => text);
+  report.notices.push(...remarksOn(traces));
   if (lacking)
     report.notices.push(`The agent does not speak protocol v${lacking}, so only v${otherThan(lacking)} was judged.`);
   return report;

@@ -11,6 +11,19 @@ function readProc(pid: number, file: string): string {
   }
 }
 
+// The brand is the limit on file locks. Every descendant inherits it and anyone can read it, but Linux does not apply it.
+const limiting = (brand: number): string[] => [`--locks=${brand}:`, "--"];
+const showsBrand = (limits: string, brand: number): boolean =>
+  /^Max file locks +(\d+)/m.exec(limits)?.[1] === `${brand}`;
+
+/** Node cannot set a limit. Some systems lack the program that can, and some sandboxes show no limits. */
+function findLimiter(host: Host): string | undefined {
+  const program = posixWays(host).locate("prlimit", { PATH: `/usr/bin:/bin:${process.env.PATH}` }, "/");
+  const brand = Number.MAX_SAFE_INTEGER;
+  const limits = program && host.output(program, [...limiting(brand), "cat", "/proc/self/limits"]);
+  return limits && showsBrand(limits, brand) ? program : undefined;
+}
+
 function readEntry(pid: number): ProcessEntry | undefined {
   const stat = readProc(pid, "stat");
   const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
@@ -22,15 +35,23 @@ function readEntry(pid: number): ProcessEntry | undefined {
     startedAt: Number(fields[19]),
     command: () => readProc(pid, "cmdline").replaceAll("\0", " ").trim(),
     hasVariable: (name) => readProc(pid, "environ").includes(`${name}=`),
+    hasBrand: (brand) => showsBrand(readProc(pid, "limits"), brand),
   };
 }
 
-export const linux = (host: Host): System => ({
-  ...posixWays(host),
-  name: "linux",
-  listsQuickly: true,
-  processes: () => readdirSync("/proc").flatMap((name) => (/^\d+$/.test(name) && readEntry(Number(name))) || []),
-  isAlive: ({ pid, startedAt }) => readEntry(pid)?.startedAt === startedAt,
-  startOf: (pid) => readEntry(pid)?.startedAt ?? 0,
-  ownStart: () => readEntry(process.pid)?.startedAt ?? 0,
-});
+export function linux(host: Host): System {
+  let limiter: { program?: string } | undefined;
+  return {
+    ...posixWays(host),
+    name: "linux",
+    listsQuickly: true,
+    processes: () => readdirSync("/proc").flatMap((name) => (/^\d+$/.test(name) && readEntry(Number(name))) || []),
+    isAlive: ({ pid, startedAt }) => readEntry(pid)?.startedAt === startedAt,
+    startOf: (pid) => readEntry(pid)?.startedAt ?? 0,
+    ownStart: () => readEntry(process.pid)?.startedAt ?? 0,
+    branding(brand) {
+      limiter ??= { program: findLimiter(host) };
+      return limiter.program ? [limiter.program, ...limiting(brand)] : undefined;
+    },
+  };
+}

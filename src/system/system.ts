@@ -17,6 +17,8 @@ export interface ProcessEntry extends ProcessId {
   command(): string;
   /** False where another process's environment cannot be read. */
   hasVariable(name: string): boolean;
+  /** Whether it descends from a command that was given this brand. */
+  hasBrand?(brand: number): boolean;
 }
 
 /** All in which Linux, macOS and Windows differ for us. */
@@ -38,6 +40,11 @@ export interface System {
   startOf(pid: number): number;
   /** A time no later than this process's own start. */
   ownStart(): number;
+  /**
+   * Words to put before a program, so that all its descendants bear this number, whatever they let go of.
+   * Nothing where there is no way to.
+   */
+  branding?(brand: number): string[] | undefined;
   /** A negative id names a group. A process that has gone is no error. */
   signal(pid: number, name: Signal): void;
   /** The file that a command's first word would start. */

@@ -105,7 +105,12 @@ export type Observation =
   | { event: "quiet"; ms: number }
   /** The harness stood still for the `ms` before this event. */
   | { event: "stall"; ms: number }
-  | { event: "orphans"; commands: string[] }
+  /** `partial`: one that had left its group, its parent and its environment could not have been found. */
+  | { event: "orphans"; commands: string[]; partial?: boolean }
+  /** The client is about to refuse a permission request for `what`, which is none of the scenario's own work. */
+  | { event: "declined"; sessionId: string; toolCallId?: string; what: string }
+  /** What the user should know of how the scenario was played. It goes into the report. */
+  | { event: "remark"; text: string }
   | { event: "limit"; message: string }
   /** The model's script for the session's next prompt. `holds` says that it has a step that never ends by itself. */
   | { event: "script"; script: number; sessionId: string; holds: boolean; proven?: Proven }

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { execa } from "execa";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { SYSTEM } from "../../src/system/index.js";
-import { BIN, folderWith, odd, ROOT } from "../support/cli.js";
+import { BIN, faultLines, folderWith, isAlive, odd, ROOT, reportFrom, SAMPLE } from "../support/cli.js";
 
 const agentsWith = (token) =>
   SYSTEM.processes().filter(
@@ -40,4 +40,38 @@ test.concurrent.for([
   process.kill(run.pid, signal);
   await run;
   await vi.waitFor(() => expect([agentsWith(token), readdirSync(TMPDIR)]).toEqual([[], []]), 30_000);
+});
+
+/** Before the agent starts, a process leaves its session, its parent, its environment and its descriptors. */
+function withDaemon(command) {
+  const file = join(folderWith(), "pid");
+  const script = `env -i setsid /bin/sh -c '/bin/sleep 60 & echo $! > "$0"' "$0" <&- >&- 2>&-; exec "$@"`;
+  return { command: ["sh", "-c", script, file, ...command], pid: () => Number(readFileSync(file, "utf8")) };
+}
+
+const onLinux = test.runIf(process.platform === "linux");
+
+onLinux("a daemon is reported and ended, and a stranger that looks the same is spared", async () => {
+  const { command, pid } = withDaemon(SAMPLE);
+  const run = reportFrom(["--only", "session/new", "--", ...command]);
+  await vi.waitFor(() => expect(isAlive(pid())).toBe(true), 30_000);
+  const stranger = execa("/bin/sleep", ["60"], { extendEnv: false, detached: true, reject: false });
+  onTestFinished(() => stranger.kill());
+  const { report } = await run;
+  expect(faultLines(report)).toEqual(["warning process/no-orphans children"]);
+  expect(report.findings[0].message).toBe('The agent exited and left running: "/bin/sleep 60".');
+  await vi.waitFor(() => expect([isAlive(pid()), isAlive(stranger.pid)]).toEqual([false, true]), 30_000);
+});
+
+onLinux("a killed run's daemon is ended, and that of the run beside it is spared", async () => {
+  const [killed, other] = [withDaemon(odd("never-reads")), withDaemon(odd("never-reads"))];
+  const runs = [killed, other].map(({ command }) =>
+    execa(process.execPath, viaCommandLine(command), { reject: false, stdio: "ignore" }),
+  );
+  const alive = () => [killed, other].map(({ pid }) => isAlive(pid()));
+  await vi.waitFor(() => expect(alive()).toEqual([true, true]), 30_000);
+  runs[0].kill("SIGKILL");
+  await vi.waitFor(() => expect(alive()).toEqual([false, true]), 20_000);
+  runs[1].kill("SIGKILL");
+  await vi.waitFor(() => expect(alive()).toEqual([false, false]), 20_000);
 });

@@ -254,8 +254,8 @@ testRules(["transport", "jsonrpc", "schema", "handshake", "auth", "process", "ex
   },
   "process/no-orphans": {
     passes: [{ event: "orphans", commands: [] }],
-    fails: { children: [{ event: "orphans", commands: ["sleep 9"] }] },
-    unexercised: PLAIN,
+    fails: { children: [{ event: "orphans", commands: ["sleep 9"], partial: true }] },
+    unexercised: [PLAIN, { event: "orphans", commands: [], partial: true }],
   },
   "process/stderr": {
     passes: [{ ...EXIT, stderrBytes: 9 }],

@@ -10,10 +10,12 @@ export default defineRule({
   source: spec("transports#stdio"),
   covers: ["SHUTDOWN-001"],
   unexercised: "processes were not looked for after an orderly exit",
-  create: ({ report, pass, here, conversation }) => ({
+  create: ({ report, pass, notExercised, here, conversation }) => ({
     observation(event) {
       if (event.event !== "orphans") return;
-      if (event.commands.length === 0) pass();
+      if (event.commands.length === 0 && event.partial)
+        notExercised("none was found, but this system cannot show one that has left its parent and its environment");
+      else if (event.commands.length === 0) pass();
       else
         report({
           subject: "children",
