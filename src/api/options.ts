@@ -32,6 +32,8 @@ export interface CheckOptions extends LintOptions {
   env?: Record<string, string>;
   /** Gives the agent a new HOME, with these files by their paths. */
   home?: Record<string, string>;
+  /** Variables that hold secrets. Each is put in place of its `{NAME}` in `command`, `env`, `home` and `set`. */
+  secrets?: string[];
   /** The version to offer. By default 1. */
   protocol?: ProtocolChoice;
   /** Runs only the scenarios that these ids, suites or globs match. */

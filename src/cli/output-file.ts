@@ -64,6 +64,22 @@ export function writeWhole(path: string, text: string): void {
   }
 }
 
+/** The same for a file that must be new. */
+export function createWhole(path: string, text: string): void {
+  try {
+    // The empty file keeps the name from another writer, until the whole one takes its place.
+    writeFileSync(path, "", { flag: "wx" });
+  } catch (error) {
+    throw new UsageError(`Cannot write ${path}: ${reasonOf(error)}.`);
+  }
+  try {
+    writeWhole(path, text);
+  } catch (error) {
+    rmSync(path, { force: true });
+    throw error;
+  }
+}
+
 /** A reader that has gone, as `head` does, took all that it wanted. Any other failure loses the report. */
 export async function writeToStdout(text: string): Promise<void> {
   const error = await new Promise<NodeJS.ErrnoException | null | undefined>((done) => process.stdout.write(text, done));

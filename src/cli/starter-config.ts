@@ -14,6 +14,7 @@ const REASONS = {
   scriptedModel: "acp-check plays the agent's model, so a run needs no key and costs nothing.",
   home: 'A new HOME for each run, which hides any stored login. Put settings files in it: { "path": "text" }.',
   env: "Variables for the agent. {modelUrl} becomes the scripted model's address.",
+  secrets: "Variables of your environment. Each is put in place of its {NAME} above, and is kept out of reports.",
   authMethod: "The agent wants a login before it works.",
   mode: "The mode of each new session. The checks of permissions need one in which the agent asks.",
   set: "Config options for each new session. The checks of permissions need the agent to ask.",

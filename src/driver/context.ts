@@ -34,6 +34,8 @@ export interface Settings {
   prompts: Prompts;
   modelTools: ToolOverrides;
   slashCommands: string[];
+  /** The values of the variables that the user lists as secrets. */
+  secrets: string[];
   expect?: Expectations;
   /** A folder of the user's to serve as `cwd`, in place of a temporary one. */
   workspace?: string;

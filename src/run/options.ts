@@ -10,6 +10,7 @@ import { UsageError } from "../support/errors.js";
 import { show } from "../support/text.js";
 import { millisecondsOf } from "../support/time.js";
 import { Redactor } from "../trace/redact.js";
+import { listedSecrets, withSecrets } from "./secret-references.js";
 import type { Selection } from "./select.js";
 
 /** The API's options, with room for the built-in rules and scenarios, which see more than a user's. */
@@ -28,11 +29,17 @@ export function jobsOf({ jobs }: CheckOptions): number {
   return jobs ?? Math.min(6, availableParallelism() + 1);
 }
 
-export function redactorFor({ recipe: { env, command, home } }: Settings): Redactor {
-  return new Redactor({ environments: [process.env, env], command, files: Object.values(home ?? {}) });
+export function redactorFor({ recipe: { env, command, home }, set, secrets }: Settings): Redactor {
+  return new Redactor({
+    values: secrets,
+    environments: [process.env, env, set],
+    command,
+    files: Object.values(home ?? {}),
+  });
 }
 
-export function settingsOf(options: CheckOptions): Settings {
+export function settingsOf(given: CheckOptions): Settings {
+  const options = withSecrets(given);
   const { command, env = {}, home, cancelBudget, scriptedModel = false } = options;
   if (!command[0]) throw new UsageError("No agent to check. Give its command, as in: acp-check -- ./my-agent");
   const texts = [...command, ...Object.entries(env).flat(), ...Object.values(home ?? {})];
@@ -48,6 +55,7 @@ export function settingsOf(options: CheckOptions): Settings {
     throw new UsageError(`The "home" path ${show(escaping)} must be relative, and stay inside the new HOME.`);
   return {
     recipe: { command, env, home, folder: resolve(options.folder ?? ".") },
+    secrets: listedSecrets(given),
     protocolVersion: options.protocol === 2 ? 2 : 1,
     timeoutMs: millisecondsOf("timeout", options.timeout ?? "60s"),
     startupTimeoutMs: millisecondsOf("startup-timeout", options.startupTimeout ?? "30s"),

@@ -2,7 +2,8 @@ import { isLogin } from "../protocol/methods.js";
 import { dig, isObject, type JsonObject, objectsAt, stringsIn } from "../support/json.js";
 import { REDACTED } from "./events.js";
 import { CANARY } from "./marks.js";
-import { isSecretName, isStrongName, maskWords, secretsByWord, secretsInText } from "./secrets.js";
+import { isSecretName, isStrongName } from "./secret-names.js";
+import { maskWords, secretsInText, secretsInWords } from "./secrets.js";
 
 /** Whether a line may have a place that holds credentials. A search that began with the quote would stop at every string. */
 export const mayHoldCredentials = (line: string, fromClient: boolean): boolean =>
@@ -43,7 +44,7 @@ export function blankCredentials(message: JsonObject, fromClient: boolean): { ch
       [...objectsAt(server, "env"), ...objectsAt(server, "headers")].forEach(blankPair);
       for (const key of ["args", "url"]) {
         const words = stringsIn(server[key]);
-        const secrets = secretsByWord(words).flat();
+        const secrets = secretsInWords(words);
         if (secrets.length === 0) continue;
         server[key] = Array.isArray(server[key]) ? maskWords(words) : maskWords(words)[0];
         found.secrets.push(...secrets);

@@ -2,13 +2,15 @@ import { parseLine } from "../protocol/message.js";
 import { isBase64, terminalDataIn } from "../protocol/v2/items.js";
 import { dig, isObject, type JsonObject, mapStrings } from "../support/json.js";
 import { blankCredentials, mayHoldCredentials } from "./credentials.js";
-import type { TraceEvent, WireEvent } from "./events.js";
+import { REDACTED, type TraceEvent, type WireEvent } from "./events.js";
 import { KnownSecrets } from "./known-secrets.js";
-import { maskWords, secretsByWord, secretsInEnvironment, secretsInText } from "./secrets.js";
+import { maskWords, secretsInEnvironment, secretsInText, secretsInWords } from "./secrets.js";
 
 /** What the agent was started with. */
 export interface SecretSources {
-  environments?: Record<string, string | undefined>[];
+  /** Secrets, whatever they look like. */
+  values?: string[];
+  environments?: Record<string, unknown>[];
   command?: string[];
   files?: string[];
 }
@@ -34,11 +36,14 @@ const FIXED_FIELDS = new Set([
 /** Removes secrets from what is saved or shown, and keeps what a line means to the rules. */
 export class Redactor {
   private readonly secrets = new KnownSecrets();
+  private readonly values: string[];
 
-  constructor({ environments = [], command = [], files = [] }: SecretSources = {}) {
+  constructor({ values = [], environments = [], command = [], files = [] }: SecretSources = {}) {
+    this.values = values;
     this.secrets.learn([
+      ...values,
       ...environments.flatMap(secretsInEnvironment),
-      ...secretsByWord(command).flat(),
+      ...secretsInWords(command),
       ...files.flatMap(secretsInText),
     ]);
   }
@@ -48,7 +53,10 @@ export class Redactor {
   }
 
   words(words: string[]): string[] {
-    return maskWords(words).map((word) => this.secrets.remove(word));
+    return maskWords(words).map((word) => {
+      const value = this.values.find((secret) => word === secret || word.endsWith(`=${secret}`));
+      return value ? word.slice(0, -value.length) + REDACTED : this.secrets.remove(word);
+    });
   }
 
   /** The event without its secrets. A line that has none comes back as it is. */

@@ -1,62 +1,134 @@
-// Where secrets are found: in variables, in command lines, and in text that assigns them.
+// Where secrets are found: in variables, in command lines, and in text.
 import { REDACTED } from "./events.js";
+import { isPasswordName, isSecretName, isStrongName, NAME_HINT } from "./secret-names.js";
+import { looksRandom, SHAPE_HINT, SHAPES } from "./secret-shapes.js";
+import { merged, replaceSpans, type Span, textsAt } from "./spans.js";
 
-/** These give a secret away wherever they end a word, as in PGPASSWORD. The others must be a word of their own. */
-const STRONG_NAME = /(API_?KEY|TOKEN|SECRET|PASS(WORD|WD|PHRASE)|CREDENTIAL|AUTHORIZATION|COOKIE)S?\d*([_./-]|$)/i;
-const WEAK_NAME = /(^|[_./-])(KEY|PASS|PAT|PWD(?<=[_-]PWD))S?\d*([_./-]|$)/i;
+/** In `settings`, a telling name is enough. `output` has prose and code too, so there the value must look the part. */
+export type Origin = "settings" | "output";
 
-const ASSIGNED = /([\w.-]{1,64})\\?["']?\s{0,3}[:=](?=\s{0,3}\\?["']?(?:(?:Bearer|Basic|Token) +)?([^\s"'&,;\\]+))/g;
-const BEARER = /\bBearer +([^\s"',;\\]+)/g;
-const IN_URL = /:\/\/([^\s/:@"']{0,200}):([^\s/@"']{1,2000})@/g;
+/** Quotes have backslashes before them in JSON that is itself inside a string. */
+const NAMED = /(?<![\w.-])(?:([\w.-]{1,100})\\{0,7}["']?([ \t]{0,40}(?:=>|:=|[:=])[ \t]{0,40})|(--[\w-]{1,60}) (?!-))/g;
+const QUOTED = /(\\{0,7}["'`])((?:(?!\1)(?:\\\\|\\?[^\n])){1,8000}?)\1/dy;
+/** It ends where the next pair of a query or a connection string begins. */
+const BARE = /\\{0,7}["'`]?(?:(?:Bearer|Basic|Token) +)?((?:(?![,;&][\w.-]{1,40}=)[^\s"'`\\]){1,8000})/dy;
+const SCHEME = /^(Bearer|Basic|Token) +/;
+const BEARER = /\bBearer +([\w.~+/=-]+)/dg;
+const IN_URL = /:\/\/([^\s/:@"']{0,200}:([^\s/"']{1,2000}))@/dg;
+const LONGEST_REREAD = 64;
 
-const inWords = (name: string): string => name.slice(0, 200).replace(/([a-z])([A-Z])/g, "$1_$2");
+/** A count, as of tokens; a word that stands in a secret's place; or a reference to the variable that holds it. */
+const HARMLESS =
+  /^(true|false|null|nil|none|undefined|yes|no|on|off|(un)?set|required|optional|missing|invalid|string|oauth2?|basic|bearer|token|(sk-)?dummy([_-](api[_-]?)?key)?|[*.…]+)$/i;
+const REFERENCE = /^([A-Z]+(_[A-Z]+)+$|\$[A-Z_]+$|\$?\{[\w:]+\}(\/|$)|<[\w -]+>$)/;
 
-export const isStrongName = (name: string): boolean => STRONG_NAME.test(inWords(name).replaceAll("-", "_"));
-export const isSecretName = (name: string): boolean => isStrongName(name) || WEAK_NAME.test(inWords(name));
+export function isHarmless(value: string, name = ""): boolean {
+  if (/^\d{1,7}$/.test(value)) return !isPasswordName(name);
+  return value === "" || HARMLESS.test(value) || REFERENCE.test(value) || value.includes(REDACTED.slice(0, -1));
+}
 
-const isSecretFlag = (word = ""): boolean => /^--?[\w-]+$/.test(word) && isSecretName(word);
-/** A count, as of tokens, or the name of the variable that holds the secret. */
-const isHarmless = (value: string): boolean =>
-  /^(\d{1,7}|[A-Z]+(_[A-Z]+)+|true|false)$/.test(value) || value === REDACTED;
-
-/** The secrets that a text assigns to a telling name, gives as a bearer token, or holds as the password of a URL. */
-export function secretsInText(text: string): string[] {
-  const assigned = [...text.matchAll(ASSIGNED)].flatMap(([, name = "", value = ""]) =>
-    isSecretName(name) ? value : [],
+/** Whether a value that is given to a name is a secret. `isLoose`: it has no quotes, and could be prose or code. */
+export function isSecretValue(name: string, value: string, origin: Origin, isLoose = false): boolean {
+  if (!isSecretName(name) || isHarmless(value, name)) return false;
+  if (origin === "settings") return true;
+  const hasDigit = /\d/.test(value);
+  if (!isStrongName(name) && !isPasswordName(name)) return hasDigit && /^[\w+=.~:-][\w+/=.~:-]{11,}$/.test(value);
+  if (!isLoose) return value.length >= 4;
+  return (
+    value.length >= 6 && !/^[\w.]+[([]|^[[{(]/.test(value) && (hasDigit || isPasswordName(name) || value.length >= 20)
   );
-  const bearers = [...text.matchAll(BEARER)].map(([, token = ""]) => token);
+}
+
+/** The value that starts at a place, without its quotes or the punctuation that follows it. */
+function valueAt(text: string, start: number): { span: Span; isQuoted: boolean } | undefined {
+  QUOTED.lastIndex = BARE.lastIndex = start;
+  const quoted = QUOTED.exec(text)?.indices?.[2];
+  if (quoted)
+    return { span: [quoted[0] + (SCHEME.exec(text.slice(...quoted))?.[0].length ?? 0), quoted[1]], isQuoted: true };
+  const span = BARE.exec(text)?.indices?.[1];
+  if (!span || /^[[{]/.test(text.charAt(span[0]))) return undefined;
+  while (span[1] > span[0] && ",;.)}]".includes(text.charAt(span[1] - 1))) span[1]--;
+  return { span, isQuoted: false };
+}
+
+function namedIn(text: string, origin: Origin): Span[] {
+  const spans: Span[] = [];
+  NAMED.lastIndex = 0;
+  for (let match = NAMED.exec(text); match; match = NAMED.exec(text)) {
+    const [, key, sign = " ", name = key ?? ""] = match;
+    const found = isSecretName(name) ? valueAt(text, NAMED.lastIndex) : undefined;
+    if (!found) continue;
+    const isSecret = isSecretValue(name, text.slice(...found.span), origin, !found.isQuoted && sign !== "=");
+    if (isSecret) spans.push(found.span);
+    NAMED.lastIndex = Math.max(NAMED.lastIndex, found.span[1] - (isSecret ? 0 : LONGEST_REREAD));
+  }
+  return spans;
+}
+
+const groupsIn = (text: string, pattern: RegExp): Span[] =>
+  [...text.matchAll(pattern)].map(({ indices }) => indices?.[1] as Span);
+
+/** A quick test that every text passes in which `spansInText` finds something. */
+export const mayShowSecrets = (text: string): boolean =>
+  NAME_HINT.test(text) || SHAPE_HINT.test(text) || text.includes("ig=") || text.includes("ignature=");
+
+/** Where a text has a secret: by its shape, by the name that it is given to, as a bearer token, or in a URL. */
+export function spansInText(text: string, origin: Origin): Span[] {
+  if (!mayShowSecrets(text)) return [];
+  const bearers = groupsIn(text, BEARER).filter((span) => isSecretValue("token", text.slice(...span), origin, true));
   // With its user, a password too short to look for by itself is long enough.
-  const passwords = [...text.matchAll(IN_URL)].flatMap(([, user, password = ""]) =>
-    password.length < 8 ? `//${user}:${password}@` : password,
+  const passwords = [...text.matchAll(IN_URL)].flatMap(({ 2: password = "", indices }) =>
+    isHarmless(password, "password") ? [] : [indices?.[password.length < 8 ? 1 : 2] as Span],
   );
-  return [...assigned, ...bearers, ...passwords].filter((value) => !isHarmless(value));
-}
-
-/** The secrets in each word of a command line. */
-export function secretsByWord(words: string[]): string[][] {
-  return words.map((word, index) => {
-    const [, name = "", value = ""] = /^([\w.-]+)=(.+)$/s.exec(word) ?? [];
-    const isFlagsValue = isSecretFlag(words[index - 1]) && !word.startsWith("-");
-    const whole = isFlagsValue ? [word] : isSecretName(name) ? [value] : [];
-    return [...whole.filter((secret) => !isHarmless(secret)), ...secretsInText(word)];
-  });
-}
-
-export function secretsInEnvironment(environment: Record<string, string | undefined>): string[] {
-  return Object.entries(environment).flatMap(([name, value = ""]) => [
-    ...(isSecretName(name) ? [value] : []),
-    ...secretsInText(value),
+  return merged([
+    ...namedIn(text, origin),
+    ...bearers,
+    ...passwords,
+    ...SHAPES.flatMap((shape) => groupsIn(text, shape)),
   ]);
 }
 
-/** A command line without its secrets, however short they are. */
-export function maskWords(words: string[]): string[] {
-  const mask = (word: string, secret: string): string => {
-    const at = word.lastIndexOf(secret);
-    if (secret.length >= 8 && !secret.startsWith("//")) return word.replaceAll(secret, REDACTED);
-    return at < 0
-      ? word
-      : word.slice(0, at) + (secret.startsWith("//") ? `//${REDACTED}@` : REDACTED) + word.slice(at + secret.length);
-  };
-  return secretsByWord(words).map((secrets, index) => [...new Set(secrets)].reduce(mask, words[index] ?? ""));
+export const secretsInText = (text: string): string[] => textsAt(text, spansInText(text, "settings"));
+
+/** What is drawn at random, and known by its name to be no secret. */
+const ID_NAME = /(^|[_-])(u?u?id|sha\d*|hash|digest|checksum|commit|rev(ision)?|version|model|integrity)$/i;
+
+/** Where the value of a variable or a flag has secrets. */
+export function spansInValue(name: string, value: string): Span[] {
+  const isWhole = isSecretValue(name, value, "settings") || (looksRandom(value) && !ID_NAME.test(name));
+  return [...(isWhole ? [[0, value.length] as Span] : []), ...spansInText(value, "settings")];
 }
+
+/** The name that a word of a command line gives its value, or that the flag before it does. */
+export function nameAt(words: string[], index: number): { name: string; start: number } {
+  const [word = "", before = ""] = [words[index], words[index - 1]];
+  const isFlagsValue = /^--?[\w.-]+$/.test(before) && !word.startsWith("--");
+  // Base64 ends in = too.
+  const pair = isFlagsValue && isSecretName(before) ? null : /^([\w.-]+)=(?=[^=])/.exec(word);
+  if (pair) return { name: pair[1] ?? "", start: pair[0].length };
+  return { name: isFlagsValue && !/^-\w$/.test(word) ? before : "", start: 0 };
+}
+
+/** Where each word of a command line has secrets. */
+export function spansByWord(words: string[]): Span[][] {
+  return words.map((word, index) => {
+    const { name, start } = nameAt(words, index);
+    const value = word.slice(start);
+    const isLogin = /^(-u|--user)$/.test(name) && /^[^:/]+:\D/.test(value);
+    const spans = isLogin ? [[value.indexOf(":") + 1, value.length] as Span] : spansInValue(name, value);
+    return spans.map(([from, to]) => [start + from, start + to]);
+  });
+}
+
+export const secretsInWords = (words: string[]): string[] =>
+  spansByWord(words).flatMap((spans, index) => textsAt(words[index] ?? "", spans));
+
+export function secretsInEnvironment(environment: Record<string, unknown>): string[] {
+  return Object.entries(environment).flatMap(([name, value]) =>
+    typeof value === "string" ? textsAt(value, spansInValue(name, value)) : [],
+  );
+}
+
+/** A command line without its secrets, however short they are. */
+export const maskWords = (words: string[]): string[] =>
+  spansByWord(words).map((spans, index) => replaceSpans(words[index] ?? "", spans, () => REDACTED));

@@ -105,7 +105,7 @@ test.concurrent("keeps the flags that made it work, but no secret", async () => 
   ]);
   expect(config).toMatchObject({ env: { UNFAMILIAR_URL: "{modelUrl}/v1" }, mode: "careful" });
   expect(readFileSync(path, "utf8") + stdout).not.toContain("s3cret");
-  expect(stdout).toContain("A secret in UNFAMILIAR_API_KEY");
+  expect(stdout).toContain("set UNFAMILIAR_API_KEY in your environment");
 });
 
 test.concurrent("tries a config that is there, leaves it as it is, and says what to add", async () => {

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { askingLine, firstTurnLines, toolLines } from "../../report/first-steps.js";
@@ -6,17 +6,17 @@ import { findAsking, type Setting, withArguments } from "../../run/init/find-ask
 import { tryFirstTurn } from "../../run/init/try-agent.js";
 import { type CheckOptions, redactorFor, settingsOf } from "../../run/options.js";
 import { findTool } from "../../stubs/model/tools.js";
-import { reasonOf, UsageError } from "../../support/errors.js";
-import { inert, lineFor, listed } from "../../support/text.js";
+import { UsageError } from "../../support/errors.js";
+import { inert, lineFor } from "../../support/text.js";
 import { SYSTEM } from "../../system/index.js";
-import { REDACTED } from "../../trace/events.js";
 import { type Choices, DEFAULT_CONFIG, withConfig } from "../config.js";
 import { EXIT, exitCodeOf, stopOnSignals } from "../exit.js";
 import { invocation, isProjectsOwn } from "../invocation.js";
 import { launchOf } from "../launch.js";
-import { checkWritable } from "../output-file.js";
+import { checkWritable, createWhole } from "../output-file.js";
 import { screenOn } from "../screen.js";
 import { STARTER_KEYS, type Starter, starterLines, starterText } from "../starter-config.js";
+import { withoutSecrets } from "../starter-secrets.js";
 
 /** An agent that has not found the scripted model may retry another for minutes. */
 const TURN_TIMEOUT = "30s";
@@ -66,7 +66,7 @@ export async function initCommand({ config: path = DEFAULT_CONFIG, ...flags }: C
   if (asking) say(askingLine(asking, paint));
 
   const wanted = starterOf({ ...choices, ...typed }, options, asking?.setting);
-  say("", ...(hasConfig ? await compare(path, wanted, flags) : write(path, wanted, (text) => redactor.text(text))));
+  say("", ...(hasConfig ? await compare(path, wanted, flags) : write(path, wanted)));
   say("", ...howToRun(path));
   return EXIT.pass;
 }
@@ -94,31 +94,28 @@ function starterOf(choices: Choices, found: CheckOptions, { mode, option, argume
   };
 }
 
-/** A config gets committed, so it takes no secret. The scripted model needs none. */
-function write(path: string, starter: Starter, redact: (text: string) => string): string[] {
-  const hidden = Object.entries(starter.env ?? {}).flatMap(([name, value]) => (redact(value) === value ? [] : name));
-  const env =
-    starter.env && Object.fromEntries(Object.entries(starter.env).map(([name, value]) => [name, redact(value)]));
-  const command = starter.command?.map(redact);
-  try {
-    writeFileSync(path, starterText({ ...starter, env, command }, dirname(path)), { flag: "wx" });
-  } catch (error) {
-    throw new UsageError(`Cannot write ${path}: ${reasonOf(error)}.`);
-  }
-  if (!isDeepStrictEqual(command, starter.command)) hidden.push("the command");
-  const caveat = ` A secret in ${listed(hidden)} is written as ${REDACTED}; if the agent needs the real one, pass it with --env.`;
-  return [inert(`Wrote ${path}.${hidden.length > 0 ? caveat : ""}`)];
+function write(path: string, wanted: Starter): string[] {
+  const { starter, advice } = withoutSecrets(wanted);
+  createWhole(path, starterText(starter, dirname(path)));
+  return [`Wrote ${path}.`, ...advice].map(inert);
 }
 
 async function compare(path: string, wanted: Starter, flags: Choices): Promise<string[]> {
   const own = await withConfig({ config: path });
   const isOther = (key: keyof Starter): boolean =>
     wanted[key] !== undefined && !isDeepStrictEqual(wanted[key], own[key]) && (key !== "command" || !!flags.command);
-  const lines = starterLines(Object.fromEntries(STARTER_KEYS.filter(isOther).map((key) => [key, wanted[key]])));
+  const others: Starter = Object.fromEntries(STARTER_KEYS.filter(isOther).map((key) => [key, wanted[key]]));
+  const { starter, advice } = withoutSecrets({ ...others, secrets: own.secrets });
+  const lines = starterLines({
+    ...starter,
+    ...(isDeepStrictEqual(starter.secrets, own.secrets) && { secrets: undefined }),
+  });
   if (lines.length === 0) return [inert(`${path} is there already, and has all that the agent needs.`)];
-  return [`${path} is there already, and was left as it is. Put these in it:`, ...lines.map((line) => `  ${line}`)].map(
-    inert,
-  );
+  return [
+    `${path} is there already, and was left as it is. Put these in it:`,
+    ...lines.map((line) => `  ${line}`),
+    ...advice,
+  ].map(inert);
 }
 
 function howToRun(path: string): string[] {
