@@ -1,33 +1,22 @@
-import {
-  accessSync,
-  closeSync,
-  constants,
-  existsSync,
-  openSync,
-  readSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { accessSync, constants, existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { type OutputKind, reasonToKeep } from "../support/earlier-output.js";
 import { reasonOf, UsageError } from "../support/errors.js";
 
 export const realPlace = (path: string): string =>
   existsSync(path) && statSync(path).isFile() ? realpathSync(path) : resolve(path);
 
-/** Refuses, before any work is done, a path that could not or should not be written. */
-export function checkWritable(path: string, flag: string): void {
+/** Refuses a path that could not be written, or that holds something other than an output of this `kind`. */
+export function checkWritable(path: string, flag: string, kind?: OutputKind): void {
   const refuse = (why: string): never => {
     throw new UsageError(`Cannot write ${flag} to ${path}: ${why}.`);
   };
   try {
     const existing = statSync(path, { throwIfNoEntry: false });
     if (existing?.isDirectory() || /(^|[\\/])$/.test(path)) refuse("it is a folder");
-    // Most likely the flag took the agent's command for its file.
-    if (existing?.isFile() && existing.mode & 0o111 && !mayBeOurs(path))
-      refuse(`it is an executable file. ${flag} needs a file name of its own, before the agent's command`);
+    const reason = kind && existing?.isFile() && reasonToKeep(path, kind);
+    // Most likely the flag took the next word, a trace or the agent's command, for its file.
+    if (reason) refuse(`${reason}. Give ${flag} a file name of its own, or remove that file`);
     if (existing) accessSync(path, constants.W_OK);
     if (existing && !existing.isFile()) return;
     if (!existsSync(dirname(path))) refuse(`the folder ${dirname(path)} does not exist`);
@@ -37,15 +26,6 @@ export function checkWritable(path: string, flag: string): void {
     if (error instanceof UsageError) throw error;
     refuse(reasonOf(error));
   }
-}
-
-/** Some file systems give every file an execute bit. Reports and baselines are JSON, XML or HTML. */
-function mayBeOurs(path: string): boolean {
-  const start = Buffer.alloc(64);
-  const descriptor = openSync(path, "r");
-  const length = readSync(descriptor, start);
-  closeSync(descriptor);
-  return /^\s*($|[{[]|\/[/*]|<(?!\?php))/.test(start.toString("utf8", 0, length));
 }
 
 const draftOf = (path: string): string => `${path}.${process.pid}.tmp`;

@@ -76,8 +76,12 @@ export async function prepareReporting(
       const writes = await Promise.allSettled(
         FORMATS.map(async (format) => {
           const path = choices[format];
-          if (path === "-") await writeToStdout(await renderers[format](report));
-          else if (path !== undefined) writeWhole(path, await renderers[format](report));
+          if (path === undefined) return;
+          const text = await renderers[format](report);
+          if (path === "-") return writeToStdout(text);
+          // Another file may have come there during the run.
+          checkWritable(path, `--${format}`, format);
+          writeWhole(path, text);
         }),
       );
       spool.close();
@@ -105,7 +109,9 @@ function checkDestinations(choices: Choices, inputs: string[]): void {
       realFolder(dirname(place)) === realFolder(choices.traceDir);
     if (isTrace) throw new UsageError(`--${key} cannot go to ${place}, which would be taken for a trace.`);
     taken.set(place, `used by --${key}`);
-    if (key === "baseline" ? choices.updateBaseline : path !== "-") checkWritable(path, `--${key}`);
+    // A file that is no baseline is refused when it is read.
+    if (key === "baseline" && choices.updateBaseline) checkWritable(path, "--baseline");
+    if (key !== "baseline" && path !== "-") checkWritable(path, `--${key}`, key);
   }
 }
 

@@ -20,7 +20,7 @@ import { type CheckOptions, jobsOf, redactorFor, settingsOf } from "./options.js
 import { rulesFor } from "./rule-set.js";
 import { runScenario, type ScenarioRun } from "./scenario-run.js";
 import { scrubReport } from "./scrub.js";
-import { prepareTraceDir } from "./trace-dir.js";
+import { prepareTraceDir, tracePath } from "./trace-dir.js";
 
 export interface RunExtras {
   observers?: Observer[];
@@ -160,6 +160,10 @@ export async function runScenarios(
       version,
       own: scenarios.filter(({ protocolVersion = version }) => protocolVersion === version),
     }));
+    const { traceDir } = options;
+    if (traceDir !== undefined)
+      for (const { version, own } of plans)
+        for (const { id } of own) tracePath(traceDir, { scenario: id, protocolVersion: unlessFirst(version) });
     const planned = plans.flatMap(({ version, own }) => own.map(({ id }) => labelOf(id, version)));
     for (const observer of extras.observers ?? []) observer.planned?.(planned);
     const results: TraceResult[] = [];

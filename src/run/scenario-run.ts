@@ -1,3 +1,4 @@
+import { tmpdir } from "node:os";
 import type { Excerpt } from "../conversation/types.js";
 import { ScenarioDrive } from "../driver/drive.js";
 import type { Scenario } from "../driver/scenario.js";
@@ -7,6 +8,7 @@ import { TraceJudge } from "../judge/trace-judge.js";
 import type { TraceResult } from "../judge/trace-result.js";
 import { labelOf } from "../protocol/versions.js";
 import { isDiskTrouble, reasonOf, UsageError } from "../support/errors.js";
+import { lackOfRoom } from "../support/temporary.js";
 import { Latch } from "../support/wait.js";
 import type { Emit, TraceEvent, TraceHeader } from "../trace/events.js";
 import { Recorder } from "../trace/recorder.js";
@@ -46,12 +48,15 @@ export async function runScenario(scenario: Scenario, run: ScenarioRun): Promise
   };
 
   let finished = false;
+  let hasStarted = false;
   const accept = (event: TraceEvent, shown = event): void => {
     if (finished || (halt.isOpen && event.event !== "end")) return;
     try {
       judge.push(event, shown);
-      if (event.event === "spawn" || event.event === "takeover")
+      if (event.event === "spawn" || event.event === "takeover") {
+        hasStarted = true;
         for (const observer of observers) observer.started?.(label);
+      }
       file?.write(shown);
       for (const watcher of watchers) watcher.event?.(label, shown, describe);
       if (judge.conversation.limit) halt.open();
@@ -75,14 +80,15 @@ export async function runScenario(scenario: Scenario, run: ScenarioRun): Promise
   isDriven = true;
   const interrupted = signal.aborted || undefined;
   signal.removeEventListener("abort", interrupt);
-  const [failure] = failures;
+  // On a full disk the agent's writes fail too, so nothing that was seen can be held against it.
+  const failure = (hasStarted ? await lackOfRoom() : undefined) ?? failures[0];
   await drive.dispose();
   emitFor(1)({ event: "end", interrupted });
   finished = true;
   file?.close();
   if (isDiskTrouble(failure))
     throw new UsageError(
-      `Cannot write ${failure.path ?? "a temporary file"}: ${reasonOf(failure)}. Make room, or set TMPDIR to another folder.`,
+      `Cannot write ${failure.path ?? `to ${tmpdir()}`}: ${reasonOf(failure)}. Make room, or set TMPDIR to another folder.`,
       { cause: failure },
     );
   if (failure !== undefined) throw failure;

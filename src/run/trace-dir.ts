@@ -1,5 +1,6 @@
-import { accessSync, closeSync, constants, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
+import { accessSync, closeSync, constants, lstatSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { reasonToKeep } from "../support/earlier-output.js";
 import { reasonOf, UsageError } from "../support/errors.js";
 import type { TraceEvent, TraceHeader } from "../trace/events.js";
 import { TraceWriter } from "../trace/write.js";
@@ -13,6 +14,23 @@ export function prepareTraceDir(folder: string): void {
   }
 }
 
+/** Where a scenario's trace goes. It is refused if anything but an earlier run's trace is there. */
+export function tracePath(
+  folder: string,
+  { scenario, protocolVersion }: Pick<TraceHeader, "scenario" | "protocolVersion">,
+): string {
+  const path = join(folder, `${scenario?.replaceAll("/", ".")}${protocolVersion ? `.v${protocolVersion}` : ""}.ndjson`);
+  let reason: string | undefined;
+  try {
+    const existing = lstatSync(path, { throwIfNoEntry: false });
+    if (existing) reason = existing.isFile() ? reasonToKeep(path, "trace") : "a folder or a link is in the way";
+  } catch (error) {
+    reason = reasonOf(error);
+  }
+  if (!reason) return path;
+  throw new UsageError(`Cannot write a trace to ${path}: ${reason}. Move it, or give --trace-dir another folder.`);
+}
+
 /** One scenario's trace in the user's folder. Trouble with the disk ends the file, never the run. */
 export class TraceFile {
   private writer: TraceWriter | undefined;
@@ -22,17 +40,15 @@ export class TraceFile {
     header: TraceHeader,
     private readonly onTrouble: (notice: string) => void,
   ) {
-    const path = join(
-      folder,
-      `${header.scenario?.replaceAll("/", ".")}${header.protocolVersion ? `.v${header.protocolVersion}` : ""}.ndjson`,
-    );
+    const path = tracePath(folder, header);
     // A file that is put in place whole is never shared with another run that writes to the same folder.
     const draft = `${path}.${header.run}.tmp`;
     this.attempt(() => {
       const descriptor = openSync(draft, "wx");
       try {
+        const writer = new TraceWriter(descriptor, header);
         renameSync(draft, path);
-        this.writer = new TraceWriter(descriptor, header);
+        this.writer = writer;
       } catch (error) {
         closeSync(descriptor);
         rmSync(draft, { force: true });

@@ -35,7 +35,7 @@ test.concurrent.for([
   [["--repeat", "0", "agent"], /whole number/],
   [["--env", "NAME", "agent"], /NAME=value/],
   [["--env", "URL={modelUrl}", "agent"], /--scripted-model/],
-  [["--json", "./crlf.sh", "agent"], /executable file/],
+  [["--json", "./crlf.sh", "agent"], /not an earlier JSON report\. Give --json a file name of its own/],
   [["--html", "missing/report.html", "agent"], /folder missing does not exist/],
   [["--json", "-", "--junit", "-", "agent"], /used by --json/],
   [["--trace-dir", "plain.js", "agent"], /Cannot write traces/],

@@ -1,12 +1,10 @@
-import { randomUUID } from "node:crypto";
-import { closeSync, openSync, readSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { closeSync, readSync, writeFileSync } from "node:fs";
 import type { Finding, ScenarioResult } from "../../judge/results.js";
 import type { TraceResult } from "../../judge/trace-result.js";
 import { labelOf } from "../../protocol/versions.js";
 import { reasonOf } from "../../support/errors.js";
 import { LIMITS, showBytes } from "../../support/limits.js";
+import { namelessFile } from "../../support/temporary.js";
 import type { TraceEvent, TraceHeader } from "../../trace/events.js";
 import type { Redactor } from "../../trace/redact.js";
 import { weightOf } from "./allowance.js";
@@ -134,12 +132,4 @@ function keepLatest(log: EventLog, line: string, weight: number): void {
     log.weight -= oldest.weight;
     log.lost++;
   }
-}
-
-/** However the harness ends, nothing is left to clear up. */
-function namelessFile(): number {
-  const path = join(tmpdir(), `acp-check-${randomUUID()}`);
-  const descriptor = openSync(path, "wx+", 0o600);
-  rmSync(path);
-  return descriptor;
 }
