@@ -7,7 +7,7 @@ async function planAndWrite(driver: Driver, session: Session): Promise<void> {
   const path = join(driver.cwd, "greeting.txt");
   const steps = [
     ...(driver.hasTool("plan") ? [{ plan: ["Write the file"] }] : []),
-    ...(driver.hasTool("write") ? [{ write: { path, content: "hello\n" } }] : []),
+    ...(driver.hasTool("write") || !driver.usesModel ? [{ write: { path, content: "hello\n" } }] : []),
   ];
   await session.prompt(`Make a plan, then write the word hello to ${path}.`, {
     model: [...steps, answer(driver)],

@@ -17,6 +17,7 @@ import { Activities } from "./activity.js";
 import type { DriveContext } from "./context.js";
 import { provenBy } from "./context.js";
 import { OpenTurns } from "./open-turns.js";
+import { OwnWork } from "./own-work.js";
 import { PromptCalls } from "./prompt-calls.js";
 import { AgentFailure } from "./stops.js";
 import type { TraceSink } from "./trace-sink.js";
@@ -26,6 +27,7 @@ export class AgentChannel {
   readonly peer: Peer;
   readonly turns = new OpenTurns();
   readonly activities = new Activities();
+  readonly ownWork: OwnWork;
   readonly version: ProtocolVersion;
   readonly emit: Emit;
   readonly stalls = new StallWatch((ms) => this.emit({ event: "stall", ms }));
@@ -58,6 +60,7 @@ export class AgentChannel {
     this.version = context.settings.protocolVersion;
     this.prompts = this.version === 2 ? new PromptCalls(receipts) : undefined;
     this.emit = sink.emit;
+    this.ownWork = new OwnWork(cwd, context.settings.prompts.tool);
     this.peer = new Peer((outgoing) => process.send(outgoing), this.handlers());
     process.onLine = (line) => this.peer.receive(line);
     void process.gone.opened.then(() => {
@@ -133,6 +136,7 @@ export class AgentChannel {
     return {
       update: (params) => {
         this.turns.update(params);
+        this.ownWork.update(params);
         this.prompts?.update(params);
         this.activities.update(params);
         const commands = commandsIn(params.update);

@@ -64,6 +64,8 @@ export function provenBy({ tools, sawTurn }: AgentProfile): Proven | undefined {
 /** What the run gives to one scenario's driver. */
 export interface DriveContext {
   scenarioId: string;
+  /** See `ScenarioInfo`. */
+  isUsers?: boolean;
   settings: Settings;
   profile: AgentProfile;
   deadlines: Deadlines;

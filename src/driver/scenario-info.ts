@@ -11,6 +11,11 @@ export interface ScenarioInfo {
    * @internal
    */
   file?: string;
+  /**
+   * The user wrote it, so it may allow any tool and change any setting.
+   * @internal
+   */
+  isUsers?: boolean;
   /** How far the agent must get for the scenario to make sense. By default, through a turn. */
   needs?: Stage;
   /** The one version of the protocol that it belongs to. By default it runs in each. */

@@ -13,6 +13,11 @@ export interface TurnResult {
   updates: JsonObject[];
   /** The params of each permission request. */
   permissionRequests: JsonObject[];
+  /**
+   * Some of them were refused for not being about the scenario's own work.
+   * @internal
+   */
+  wasDeclined?: boolean;
   durationMs: number;
   /** From the cancel to the response, if the turn was cancelled. */
   cancelLatencyMs?: number;

@@ -47,7 +47,7 @@ export async function converse<Result>(
     result = await script(driver);
   };
   const report = await runScenarios(
-    [{ id: "script/conversation", summary: "A scripted conversation", run }],
+    [{ id: "script/conversation", summary: "A scripted conversation", isUsers: true, run }],
     checked(options),
   );
   return { result, report };

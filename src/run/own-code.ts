@@ -30,6 +30,7 @@ export function guardScenario(scenario: Scenario): Scenario {
     throw new UsageError("Each of extraScenarios needs an id and a run function.");
   return {
     ...scenario,
+    isUsers: true,
     async run(driver) {
       try {
         await scenario.run(driver);

@@ -29,7 +29,7 @@ export function loadScenarioFiles(...lists: { patterns: string[] | undefined; fo
     const near = relative(".", path);
     return near.startsWith("..") ? path : near;
   });
-  const scenarios = files.map((file) => ({ ...scenarioOf(readScenarioFile(file)), file }));
+  const scenarios = files.map((file) => ({ ...scenarioOf(readScenarioFile(file)), file, isUsers: true }));
   for (const [id, [first, second]] of groupBy(scenarios, (scenario) => scenario.id))
     if (second)
       throw new UsageError(`${first?.file} and ${second.file} both have the id ${id}. Give one another "id".`);

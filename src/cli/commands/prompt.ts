@@ -56,7 +56,7 @@ export async function promptCommand(text: string, flags: PromptFlags): Promise<n
   const folding = setInterval(() => timeline.flush(), FOLD_MS);
   const signal = stopOnSignals();
   const report = await runScenarios(
-    [{ id: "prompt/turn", summary: "One turn", run }],
+    [{ id: "prompt/turn", summary: "One turn", isUsers: true, run }],
     { ...options, ...launch, signal },
     {
       workspace: flags.cwd,

@@ -61,6 +61,17 @@ export class Script {
     return this.positionsOfCalls.has(callId);
   }
 
+  /** Its latest reply, or a child's, called tools. */
+  get awaitsResults(): boolean {
+    return Boolean(this.callCounts.at(-1)) || this.children.some(({ awaitsResults }) => awaitsResults);
+  }
+
+  /** The step, of its own or of a child, that made the call which the agent shows under this id. */
+  stepBehind(toolCallId: string): ModelStep | undefined {
+    for (const [id, position] of this.positionsOfCalls) if (id && toolCallId.includes(id)) return this.stepAt(position);
+    return this.children.map((child) => child.stepBehind(toolCallId)).find(Boolean);
+  }
+
   /** How many rounds of tools lie behind a request that holds these parts after the prompt. */
   positionAfter(parts: Part[]): number {
     const [calls, results] = [
