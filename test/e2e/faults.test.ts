@@ -2,17 +2,28 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "vitest";
 import { FAULTS, REGISTRY_FAULTS } from "../../fixtures/faults/index.js";
-import { lint } from "../../src/index.js";
-import { folderWith, reportFrom, rulesOf } from "../support/cli.js";
+import { check, lint } from "../../src/index.js";
+import { faulty, folderWith, reportFrom, rulesOf } from "../support/cli.js";
+
+/** These scenarios measure time while nothing else works, which a run that shares our event loop cannot arrange. */
+const TIMED = /^(cancel\/|desktop\/during-turn|session\/concurrent)/;
+
+const asJson = (report) => JSON.parse(JSON.stringify(report));
+
+async function play(name, shownBy, traceDir) {
+  if (shownBy.only.some((id) => TIMED.test(id))) return reportFrom(["demo", "--fault", name, "--trace-dir", traceDir]);
+  const report = await check({ command: [...faulty(name), "--model"], scriptedModel: true, ...shownBy, traceDir });
+  return { report, screen: JSON.stringify([report.findings, report.notices], null, 2) };
+}
 
 // Those that take exploring are in explore.test.ts.
 test.concurrent.for([...FAULTS].filter(([, { shownBy }]) => !shownBy.explore))(
   "%s trips exactly its rules, live and in its saved traces",
-  async ([name, { trips }], { expect }) => {
+  async ([name, { trips, shownBy }], { expect }) => {
     const traces = join(folderWith(), "traces");
-    const { report, screen } = await reportFrom(["demo", "--fault", name, "--trace-dir", traces]);
+    const { report, screen } = await play(name, shownBy, traces);
     expect(rulesOf(report), screen).toEqual(trips.toSorted());
-    expect(JSON.parse(JSON.stringify(await lint([traces])))).toEqual(report);
+    expect(asJson(await lint([traces]))).toEqual(asJson(report));
   },
 );
 

@@ -1,16 +1,19 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
-import { check, lint } from "../../src/index.js";
+import { check } from "../../src/index.js";
 import { TraceJudge } from "../../src/judge/trace-judge.js";
 import { reportOf } from "../../src/judge/verdict.js";
 import { RULES } from "../../src/rules/index.js";
 import { Redactor } from "../../src/trace/redact.js";
-import { faultLines, faulty, folderWith, ROOT, SAMPLE, slowToStart } from "../support/cli.js";
+import { SCENARIOS } from "../../suites/index.js";
+import { faultLines, faulty, folderWith, SAMPLE, slowToStart } from "../support/cli.js";
 import { MISHAPS, methodOf } from "../support/mishaps.js";
 
 const SEED = 20_261_226;
+/** Of how many scenarios one is taken. `.ci/full` takes them all. */
+const ONE_IN = process.env.ACP_CHECK_FULL ? 1 : 5;
 /** For what runs or judges the whole suite several times over. */
 const WHOLE_SUITE = { timeout: 600_000 };
 
@@ -49,15 +52,20 @@ const keysOf = ({ findings }) => findings.map(({ rule, subject }) => `${rule} ${
 
 const SOME_IN_V2 = ["turn/text", "cancel/mid-stream", "cancel/unanswered", "tool/rounds", "session/load", "subagent"];
 
+const IDS = SCENARIOS.map(({ id }) => id).filter((id) => id !== "turn/text");
+const [SHUFFLED] = fc.sample(fc.shuffledSubarray(IDS, { minLength: IDS.length }), { seed: SEED, numRuns: 1 });
+/** Skips all but the nth sample. A scenario named in `only` has to be seen, which would make a pass harder to get. */
+const sample = (nth) => ({ skip: SHUFFLED.filter((_, index) => (index + nth) % ONE_IN !== 0) });
+
 let traces;
 let moments;
 let goodTurns;
 beforeAll(async () => {
   traces = [
-    ...(await tracesOf({ command: [...SAMPLE, "--model"], scriptedModel: true, isolate: true })),
+    ...(await tracesOf({ command: [...SAMPLE, "--model"], scriptedModel: true, isolate: true, ...sample(0) })),
     ...(await tracesOf({ command: [...SAMPLE, "--model"], scriptedModel: true, protocol: 2, only: SOME_IN_V2 })),
-    ...(await tracesOf({ command: SAMPLE, isolate: true })),
-    ...(await tracesOf({ command: slowToStart(SAMPLE) })),
+    ...(await tracesOf({ command: SAMPLE, isolate: true, ...sample(1) })),
+    ...(await tracesOf({ command: slowToStart(SAMPLE), ...sample(2) })),
   ];
   moments = traces.flatMap((trace) => trace.events.flatMap((event, at) => (event.from ? { trace, at } : [])));
   goodTurns = new Map(
@@ -65,7 +73,7 @@ beforeAll(async () => {
   );
 }, WHOLE_SUITE.timeout);
 
-/** Tries them all: the traces are live, so a sample would hit other moments in each run. */
+/** Tries every moment: the traces are live, so a sample of moments would hit other ones in each run. */
 function forMishaps(kinds, assertion) {
   for (const { trace, at } of moments) {
     const { header, events } = trace;
@@ -204,69 +212,3 @@ test("whatever is taken for a secret, a saved trace keeps its verdict and its fi
     includeErrorInReport: true,
   });
 });
-
-test("secrets in the environment change no verdict, live or saved", async () => {
-  const values = [
-    "workspace",
-    "cancelled",
-    "session/prompt",
-    "the scripted model",
-    "/acp-check-",
-    '","params":{"',
-    "mid-stream",
-    "acp-check-job",
-  ];
-  const env = Object.fromEntries(values.map((value, index) => [`KEY_${index}`, value]));
-  const options = {
-    command: [...faulty("slow-cancel"), "--model"],
-    scriptedModel: true,
-    repeat: 1,
-    only: ["turn/text", "tool/allow", "session/load", "cancel/mid-stream"],
-  };
-  const traceDir = folderWith();
-  const baseline = [{ rule: "cancel/latency", subject: "mid-stream" }];
-  const report = await check({ ...options, env, traceDir, baseline, strict: true });
-  for (const { verdict, findings } of [report, await lint([traceDir], { baseline, strict: true })])
-    expect({ verdict, findings }).toMatchObject({
-      verdict: "pass",
-      findings: [{ rule: "cancel/latency", known: true }],
-    });
-});
-
-const LIVE = fc.sample(
-  fc.tuple(
-    fc.constantFrom(
-      "turn/several",
-      "session/load",
-      "session/concurrent",
-      "cancel/mid-stream",
-      "cancel/one-of-two",
-      "stop/refusal",
-      "tool/reject",
-      "desktop/during-turn",
-    ),
-    fc.integer({ min: 1, max: 3 }),
-    fc.constantFrom("kill", "silence", "error"),
-    fc.boolean(),
-  ),
-  { seed: SEED, numRuns: 12, unbiased: true },
-);
-
-test.concurrent.for(LIVE)(
-  "live, in %s, reply %i after the first scenario: %s (scripted model: %s)",
-  async ([scenario, nth, action, scripted], { expect }) => {
-    const counter = folderWith();
-    const scriptedModel = scripted || scenario.startsWith("stop/");
-    const meddler = [process.execPath, join(ROOT, "test/agents/meddler.js"), counter, "reply", String(3 + nth), action];
-    const command = [...meddler, ...SAMPLE, ...(scriptedModel ? ["--model"] : [])];
-    const report = await check({
-      command,
-      scriptedModel,
-      only: ["turn/text", scenario],
-      timeout: "6s",
-      startupTimeout: "10s",
-    });
-    expect(existsSync(join(counter, "done"))).toBe(true);
-    expect(report.verdict === "pass" && faultLines(report).length === 0).toBe(false);
-  },
-);

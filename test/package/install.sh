@@ -1,5 +1,6 @@
 #!/bin/sh
-# Installs the package outside the checkout by each route that the README gives, and uses it there.
+# install.sh ROUTE...: installs the package outside the checkout, and uses it there.
+# The routes are those of the README and docs/ci.md: tarball, global, git, npx and action.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 scratch=$(mktemp -d)
@@ -15,40 +16,63 @@ use() {
   "$@" --only turn/text -- node "$agent" instant | tail -n 1 | grep '^PASS'
 }
 
-project() {
-  mkdir "$scratch/$1" && cd "$scratch/$1"
-  echo '{ "private": true, "type": "module" }' > package.json
-  echo "== $1"
+folder() {
+  echo "-- $1"
+  mkdir "$scratch/$1"
+  cd "$scratch/$1"
 }
 
-(cd "$root" && npm pack --pack-destination "$scratch" > /dev/null)
-tarball=$(echo "$scratch"/*.tgz)
-if tar -tzf "$tarball" | grep -E '^package/test/|\.test\.'; then echo "The package holds tests." && exit 1; fi
+project() {
+  folder "$1"
+  echo '{ "private": true, "type": "module" }' > package.json
+}
 
-project tarball
-npm install "$tarball"
-use npx --no-install acp-check
-cp "$root/test/package/consumer.ts" .
-"$root/node_modules/.bin/tsc" --strict --module nodenext --target es2022 consumer.ts
-node consumer.js "$agent"
+pack() {
+  if [ -n "${tarball-}" ]; then return; fi
+  (cd "$root" && npm pack --pack-destination "$scratch" > /dev/null)
+  tarball=$(echo "$scratch"/*.tgz)
+  if tar -tzf "$tarball" | grep -E '^package/test/|\.test\.'; then echo "The package holds tests." && exit 1; fi
+}
 
-project global
-npm install --global --prefix "$scratch/prefix" "$tarball"
-use "$scratch/prefix/bin/acp-check"
-test -d "$scratch/prefix/lib/node_modules/acp-check/node_modules/execa"
+by_tarball() {
+  pack
+  project tarball
+  npm install "$tarball"
+  use npx --no-install acp-check
+  cp "$root/test/package/consumer.ts" .
+  "$root/node_modules/.bin/tsc" --strict --module nodenext --target es2022 consumer.ts
+  node consumer.js "$agent"
+}
 
-project git
-echo allow-git=root >> .npmrc
-npm install --save-dev "$url"
-rm -r node_modules && npm ci
-use npx --no-install acp-check
+by_global() {
+  pack
+  project global
+  npm install --global --prefix "$scratch/prefix" "$tarball"
+  use "$scratch/prefix/bin/acp-check"
+  test -d "$scratch/prefix/lib/node_modules/acp-check/node_modules/execa"
+}
 
-mkdir "$scratch/no-package" && cd "$scratch/no-package"
-echo "== npx, with no package.json"
-npx --yes --allow-git=root "$url" init -- node "$root/dist/sample-agent.js" --model | grep '^Wrote'
-npx --yes --allow-git=root "$url" --only turn/text | tail -n 1 | grep '^PASS'
+by_git() {
+  project git
+  echo allow-git=root >> .npmrc
+  npm install --save-dev "$url"
+  rm -r node_modules
+  npm ci
+  use npx --no-install acp-check
+}
 
-echo "== the action"
-git clone --quiet "$root" "$scratch/action"
-(cd "$scratch/action" && npm ci --include=dev)
-ACP_CHECK_ARGS="--only 'turn/text'" node "$scratch/action/scripts/action.js" | tail -n 1 | grep '^PASS'
+by_npx() {
+  folder npx
+  npx --yes --allow-git=root "$url" init -- node "$root/dist/sample-agent.js" --model | grep '^Wrote'
+  npx --yes --allow-git=root "$url" --only turn/text | tail -n 1 | grep '^PASS'
+}
+
+by_action() {
+  folder action
+  git clone --quiet "$root" "$scratch/checkout"
+  (cd "$scratch/checkout" && npm ci --include=dev)
+  ACP_CHECK_ARGS="demo --only 'turn/text'" node "$scratch/checkout/scripts/action.js" | tail -n 1 | grep '^PASS'
+}
+
+: "${1:?Name a route.}"
+for route; do "by_$route"; done

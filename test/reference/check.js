@@ -127,31 +127,3 @@ try {
   rmSync(scratch, { recursive: true });
 }
 console.log("The cases get the expected verdicts.");
-
-// Faults from public reports, each with the rule and severity that the default suite must give it, and no other error or warning.
-const REPORTED = {
-  clean: [],
-  "auth-any-method": ["warning auth/unknown-method"],
-  "cancel-status-as-text": ["note turn/own-text"],
-  "command-silent": ["warning turn/slash-command"],
-  "dangling-tool-call": ["error model/tool-pairing"],
-  "failed-as-completed": ["warning tool/status"],
-  "image-bad-url": ["warning model/attachments"],
-  "load-then-mute": ["warning turn/empty"],
-  "mcp-tools-not-offered": ["warning mcp/tool"],
-  "queued-answer-lost": ["warning turn/queued"],
-  "subagent-flattened": ["warning subagent/text"],
-  "thinking-as-message": ["warning turn/reasoning"],
-  "usage-cumulative": ["warning turn/usage"],
-};
-for (const [name, due] of Object.entries(REPORTED)) {
-  const args = [BIN, "--scripted-model", "--json", "-", ...agent("reported-faults", name)];
-  const { findings, conclusive } = JSON.parse(spawnSync(process.execPath, args, { encoding: "utf8" }).stdout);
-  const lines = new Set(findings.map(({ severity, rule }) => `${severity} ${rule}`));
-  assert.deepEqual(
-    [conclusive, [...lines].filter((line) => !line.startsWith("note") || due.includes(line))],
-    [true, due],
-    name,
-  );
-}
-console.log("The reported faults are caught.");

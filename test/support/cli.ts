@@ -1,9 +1,8 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { execa } from "execa";
-import { afterAll } from "vitest";
 import { SYSTEM } from "../../src/system/index.js";
+
+export { folderWith } from "./folders.js";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 export const BIN = join(ROOT, "bin/acp-check.js");
@@ -20,25 +19,6 @@ export const unfamiliar = (...habits) => [process.execPath, join(ROOT, "test/age
 export const only = (...ids) => ids.flatMap((id) => ["--only", id]);
 
 export const isAlive = (pid) => SYSTEM.processes().some((entry) => entry.pid === pid);
-
-const folders = [];
-afterAll(() => {
-  for (const folder of folders) rmSync(folder, { recursive: true, force: true });
-});
-
-/** A temporary folder that holds these files. Its name has a space and an accent, as users' folders do. */
-export function folderWith(files = {}) {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "tést dir-")));
-  folders.push(folder);
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    const isRaw = typeof content === "string" || Buffer.isBuffer(content);
-    writeFileSync(join(folder, name), isRaw ? content : JSON.stringify(content), {
-      mode: name.endsWith(".sh") ? 0o755 : 0o644,
-    });
-  }
-  return folder;
-}
 
 export function cli(args, options = {}) {
   return execa(process.execPath, [BIN, ...args], { reject: false, cwd: ROOT, ...options });

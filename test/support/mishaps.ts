@@ -1,11 +1,14 @@
 // Makes the agent of a scenario's trace go wrong at one message, and writes what the driver would have written then.
-const parsed = ({ line }) => {
+const messageIn = (line) => {
   try {
     return JSON.parse(line);
   } catch {
     return {};
   }
 };
+/** Each mishap looks at every pair of events. */
+const messages = new WeakMap();
+const parsed = (event) => messages.get(event) ?? messages.set(event, messageIn(event.line)).get(event);
 const isRequest = (event) => event.from === "client" && parsed(event).method && "id" in parsed(event);
 const isReply = (event) => event.from === "agent" && !parsed(event).method;
 const answers = (reply, request) =>

@@ -1,0 +1,104 @@
+# shellcheck shell=bash
+# What .ci/run and .ci/full share. Each lists its parts in PARTS, and has a function part_NAME for each.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+shared=$(realpath -m "${ACP_CHECK_SHARED:-../shared}")
+tools=$PWD/.cache/tools
+# shellcheck disable=SC2034
+NEWEST_NODE=26
+SKIPPED=77
+
+export ACP_CHECK_PYTHON=$tools/python/bin/python NEED_BROWSER=1
+
+# from_conda NAME PACKAGE...: installs into $tools/NAME, unless that holds these packages already.
+from_conda() {
+  local prefix=$tools/$1
+  shift
+  if [[ -f $prefix/.packages && $(< "$prefix/.packages") == "$*" ]]; then return; fi
+  rm -rf "$prefix"
+  micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" > /dev/null
+  echo "$*" > "$prefix/.packages"
+}
+
+install_tools() {
+  local program missing=()
+  for program in chromium curl ip; do
+    PATH=$PATH:/usr/sbin command -v $program > /dev/null || missing+=("${program/#ip/iproute2}")
+  done
+  if ((${#missing[@]})); then
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" > /dev/null
+  fi
+  from_conda python python=3.13 openai httpx requests aiohttp
+}
+
+# use_node MAJOR: for the rest of this part.
+use_node() {
+  from_conda "node-$1" "nodejs=$1"
+  PATH=$tools/node-$1/bin:$PATH
+  node --version
+}
+
+smoke_test() {
+  use_node "$1"
+  npm run build
+  npx vitest run --project pure --project smoke
+}
+
+need_shared() {
+  if [[ -d $shared ]]; then return; fi
+  echo "There is no reference material in $shared. ACP_CHECK_SHARED names its folder."
+  exit $SKIPPED
+}
+
+# choose_parts WORD...: a word names a part, or all parts that begin with it and a hyphen. No word means all parts.
+choose_parts() {
+  local word part before
+  chosen=()
+  if (($# == 0)); then chosen=("${PARTS[@]}"); fi
+  for word; do
+    before=${#chosen[@]}
+    for part in "${PARTS[@]}"; do
+      if [[ $part == "$word" || $part == "$word"-* ]]; then chosen+=("$part"); fi
+    done
+    if ((${#chosen[@]} == before)); then
+      echo "There is no part $word. The parts are: ${PARTS[*]}" >&2
+      exit 2
+    fi
+  done
+}
+
+# Runs `prepare` and then each chosen part, also after one has failed, and sums up.
+run_parts() {
+  choose_parts "$@"
+  printf '== prepare\n'
+  prepare
+  printf '== prepare took %d s\n' $SECONDS
+
+  local part status result wall user system rows=() timing TIMEFORMAT='%0R %0U %0S'
+  local -A count=([passed]=0 [FAILED]=0 [skipped]=0)
+  timing=$(mktemp)
+  for part in "${chosen[@]}"; do
+    printf '\n== %s\n' "$part"
+    # Under `if` or `||`, bash would let the part go on past a failed command.
+    set +e
+    { time (set -e && "part_${part//-/_}" 2>&1); } 2> "$timing"
+    status=$?
+    set -e
+    case $status in
+      0) result=passed ;;
+      "$SKIPPED") result=skipped ;;
+      *) result=FAILED ;;
+    esac
+    count[$result]=$((count[$result] + 1))
+    read -r wall user system < <(tail -n 1 "$timing")
+    rows+=("$(printf '%-16s %-8s %5d s, %5d s of CPU' "$part" $result "$wall" $((user + system)))")
+    echo "== ${rows[-1]}"
+  done
+  rm "$timing"
+
+  printf '\n== %s took %d min %d s\n' "$0" $((SECONDS / 60)) $((SECONDS % 60))
+  printf '%s\n' "${rows[@]}"
+  echo "Parts: ${count[passed]} passed, ${count[FAILED]} failed, ${count[skipped]} skipped"
+  ((count[FAILED] == 0))
+}
