@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, realpathSync } from "node:fs";
+import { appendFileSync, existsSync, realpathSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { applyBaseline } from "../judge/baseline.js";
 import type { Report } from "../judge/results.js";
@@ -125,7 +125,8 @@ function rebase(report: Report, entries: Report["staleBaseline"], strict: boolea
 function tellGitHub(report: Report, strict: boolean, screen: Screen): void {
   screen.print(annotations(report, strict));
   try {
-    if (process.env.GITHUB_STEP_SUMMARY) appendFileSync(process.env.GITHUB_STEP_SUMMARY, stepSummary(report));
+    const path = process.env.GITHUB_STEP_SUMMARY;
+    if (path) appendFileSync(path, stepSummary(report, statSync(path, { throwIfNoEntry: false })?.size));
   } catch (error) {
     // Nobody asked for the summary, so losing it must not cost the verdict.
     screen.print([`The step summary could not be written: ${inert(reasonOf(error))}.`]);

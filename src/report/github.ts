@@ -2,7 +2,7 @@ import { failsRun } from "../judge/policy.js";
 import type { Report } from "../judge/results.js";
 import { labelOf } from "../protocol/versions.js";
 import { groupBy } from "../support/lists.js";
-import { inert } from "../support/text.js";
+import { clip, inert } from "../support/text.js";
 import { cancelMapTable } from "./cancel-map.js";
 import { type Cause, causesOf } from "./causes.js";
 import {
@@ -24,6 +24,40 @@ const property = (value: string): string => data([value]).replaceAll(":", "%3A")
 
 /** GitHub shows no more of one level for a step. */
 const MOST_OF_A_LEVEL = 10;
+/** The runner cuts a longer message without a word. */
+const MOST_CHARACTERS = 4096;
+/** GitHub drops a step's whole summary if it is larger. */
+const MOST_SUMMARY_BYTES = 1024 * 1024;
+
+/** All the lines if they fit in `room`, or else the first ones, and an ending that says how many were left out. */
+function linesWithin(
+  lines: string[],
+  room: number,
+  sizeOf: (text: string) => number,
+  ending: (left: number) => string,
+): string[] {
+  if (sizeOf(lines.join("\n")) <= room) return lines;
+  let used = sizeOf(ending(lines.length));
+  if (used > room) return [];
+  const kept = lines.findIndex((line) => {
+    used += sizeOf(line) + 1;
+    return used > room;
+  });
+  return [...lines.slice(0, kept), ending(lines.length - kept)];
+}
+
+/** Long lines are shortened before any line is left out. */
+function messageOf(lines: string[]): string[] {
+  const whole = lines.map(inert);
+  const clipped = (length: number): string[] => whole.map((line) => clip(line, length));
+  const length = [MOST_CHARACTERS, 1000, 300].find((most) => clipped(most).join("\n").length <= MOST_CHARACTERS);
+  return linesWithin(
+    clipped(length ?? 100),
+    MOST_CHARACTERS,
+    (text) => text.length,
+    (left) => `… and ${left} more, in the job's summary`,
+  );
+}
 
 interface Annotation {
   level: string;
@@ -70,7 +104,9 @@ export function annotations(report: Report, strict: boolean): string[] {
   ];
   return [...groupBy(all, (annotation) => annotation.level)]
     .flatMap(([ofGroup, group]) => fitted(ofGroup, group))
-    .map(({ level, title, place = "", lines }) => `::${level} title=${property(title)}${place}::${data(lines)}`);
+    .map(
+      ({ level, title, place = "", lines }) => `::${level} title=${property(title)}${place}::${data(messageOf(lines))}`,
+    );
 }
 
 /** Escapes every character that Markdown or HTML could act on, and breaks what GitHub would link by itself. */
@@ -84,7 +120,18 @@ function table({ title, head, rows }: Table): string[] {
   return rows.length === 0 ? [] : [`### ${title}`, "", row(head), row(head.map(() => "---")), ...rows.map(row), ""];
 }
 
-export function stepSummary(report: Report): string {
+/** `bytesBefore` is what the step has written to its summary already. */
+export function stepSummary(report: Report, bytesBefore = 0): string {
+  return linesWithin(
+    summaryLines(report),
+    MOST_SUMMARY_BYTES - bytesBefore,
+    Buffer.byteLength,
+    (left) =>
+      `\nGitHub has no room for ${left} more lines. The reports of \`--html\` and \`--json\` hold everything.\n`,
+  ).join("\n");
+}
+
+function summaryLines(report: Report): string[] {
   const findings = causesOf(report.findings)
     .flat()
     .map((finding) => [
@@ -109,5 +156,5 @@ export function stepSummary(report: Report): string {
     ...gapTables(report).flatMap(table),
     ...previewNotes(report),
     "",
-  ].join("\n");
+  ];
 }

@@ -17,7 +17,10 @@ function details(findings: Finding[]): string {
   return findings.flatMap(block).map(text).join("\n");
 }
 
-/** A test case for each rule and each scenario file, and one for the run itself, which is an error if the run could not conclude. */
+/**
+ * A test case for each rule and each scenario file, and one for the run itself, which is an error if the run could not conclude.
+ * Each reason is also its element's text, since GitLab shows no attribute.
+ */
 export function renderJunit(report: Report, strict: boolean): string {
   const root = create({ version: "1.0", encoding: "UTF-8" }).ele("testsuites", { name: "acp-check" });
   const suite = root.ele("testsuite", { name: text(`acp-check ${report.agent?.name ?? ""}`.trim()) });
@@ -37,7 +40,7 @@ export function renderJunit(report: Report, strict: boolean): string {
       testCase.ele("failure", { type: failing.severity, message: text(failing.message) }).txt(details(findings));
     } else if (skipped) {
       counts.skipped++;
-      testCase.ele("skipped", { message: text(skipped) });
+      testCase.ele("skipped", { message: text(skipped) }).txt(text(skipped));
     } else if (findings.length > 0) testCase.ele("system-out").txt(details(findings));
   };
   const why = (outcome: string, reason = ""): string => `${outcome.replace("-", " ")}: ${reason}`;
@@ -69,7 +72,8 @@ export function renderJunit(report: Report, strict: boolean): string {
   const run = suite.ele("testcase", { classname: "acp-check.run", name: "the run is conclusive", time: seconds });
   if (report.verdict === "inconclusive" || report.interrupted) {
     counts.errors++;
-    run.ele("error", { type: "inconclusive", message: text(advice(report).join(" ")) });
+    const lines = advice(report).map(text);
+    run.ele("error", { type: "inconclusive", message: lines.join(" ") }).txt(lines.join("\n"));
   }
   // Jenkins' schema has no `skipped` on the root.
   const { skipped, ...totals } = { ...counts, time: seconds };

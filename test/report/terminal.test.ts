@@ -1,7 +1,7 @@
 import { Chalk } from "chalk";
 import { describe, expect, test } from "vitest";
 import { convert } from "xmlbuilder2";
-import { annotations } from "../../src/report/github.js";
+import { annotations, stepSummary } from "../../src/report/github.js";
 import { renderJunit } from "../../src/report/junit.js";
 import { renderTerminal } from "../../src/report/terminal.js";
 import { END, error, judge, OPEN, PLAIN, prompt, SCENARIO } from "../support/traces.js";
@@ -106,4 +106,39 @@ test("GitHub gets no more than ten annotations of a level, and the last names th
 test("JUnit counts what was skipped on the suite, and not on the root", () => {
   const { testsuites } = convert(renderJunit(judge(PLAIN), false), { format: "object" });
   expect(["@skipped" in testsuites, "@skipped" in testsuites.testsuite]).toEqual([false, true]);
+});
+
+describe("what GitHub would cut or drop", () => {
+  const many = (count, length) =>
+    reportWith(
+      Array.from({ length: count }, (_, index) => finding(`a/r${index}`, "1", { message: "é".repeat(length) })),
+    );
+  const messagesOf = (report) => annotations(report, false).map((line) => decodeURIComponent(line.split("::")[2]));
+
+  test("a long message leaves room in its annotation for the fix, and in the last for every title", () => {
+    const messages = messagesOf(many(39, 5000));
+    expect(messages.filter(({ length }) => length > 4096)).toEqual([]);
+    expect(messages[0]).toContain("Fix: Mend a/r0.");
+    expect(messages.at(-1).match(/a\/r\d+ \[/g)).toHaveLength(30);
+  });
+
+  test("the last annotation counts what it cannot list", () => {
+    const last = messagesOf(many(209, 200)).at(-1);
+    expect(last.length).toBeLessThanOrEqual(4096);
+    expect(last.match(/a\/r\d+ \[/g).length + Number(/and (\d+) more/.exec(last)[1])).toBe(200);
+  });
+
+  test.each([0, 1_000_000])("a summary stays within 1 MiB after %i bytes, and says that it was cut", (before) => {
+    const summary = stepSummary(many(600, 1000), before);
+    expect(before + Buffer.byteLength(summary)).toBeLessThanOrEqual(1024 * 1024);
+    expect(summary).toMatch(/^## acp-check: FAIL.*a\/r0 .*\|\n\nGitHub has no room for \d+ more lines/s);
+  });
+});
+
+test("JUnit gives each reason as text too, which is all that GitLab shows", () => {
+  const report = judge([OPEN, prompt(), error(-32000, "Please log in")]);
+  const cases = convert(renderJunit(report, false), { format: "object" }).testsuites.testsuite.testcase;
+  expect(cases.at(-1).error["#"]).toContain("Log it in");
+  const { skipped } = cases.find((one) => one.skipped);
+  expect(skipped["#"]).toBe(skipped["@message"]);
 });
