@@ -1,4 +1,4 @@
-import { createRequire, register } from "node:module";
+import nodeModule, { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 import type { Scenario } from "../driver/scenario.js";
 import type { Rule } from "../judge/rule.js";
@@ -8,6 +8,7 @@ import { reasonOf, UsageError } from "../support/errors.js";
 import { isObject } from "../support/json.js";
 import { builtFile } from "../support/package.js";
 import type { Choices } from "./config.js";
+import { resolve } from "./own-package-hook.js";
 
 interface Extensions {
   extraScenarios: Scenario[];
@@ -28,7 +29,10 @@ let isLent = false;
 function lendOwnPackage(): void {
   if (isLent) return;
   isLent = true;
-  register(pathToFileURL(builtFile("own-package-hook.js")));
+  // Node has this from 22.15 on, and from 26 on it warns of the other.
+  const { registerHooks } = nodeModule as { registerHooks?(hooks: { resolve: typeof resolve }): void };
+  if (registerHooks) registerHooks({ resolve });
+  else nodeModule.register(pathToFileURL(builtFile("own-package-hook.js")));
 }
 
 /** Loads every scenario and rule that the user's modules export, singly or in lists. */
