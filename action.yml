@@ -14,7 +14,7 @@ runs:
     - name: Build acp-check
       shell: bash
       working-directory: ${{ github.action_path }}
-      run: test -f dist/index.d.ts || npm ci --include=dev --no-audit --no-fund
+      run: node scripts/action-build.js
     - name: Check the agent
       shell: bash
       working-directory: ${{ inputs.working-directory }}

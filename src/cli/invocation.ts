@@ -1,11 +1,8 @@
 import { existsSync, realpathSync } from "node:fs";
 import { delimiter, dirname, join, relative, sep } from "node:path";
-import { requireOwn } from "../support/package.js";
 import { SYSTEM } from "../system/index.js";
+import { isStartedByAction, NAME, npxFromGit, ownFolder } from "./origin.js";
 
-const NAME = "acp-check";
-
-const ownFolder = (): string => dirname(requireOwn.resolve("#package"));
 const ownScript = (): string => join(ownFolder(), "bin", `${NAME}.js`);
 const leadsTo = (path: string, target: string): boolean => existsSync(path) && realpathSync(path) === target;
 
@@ -19,6 +16,8 @@ export function isProjectsOwn(): boolean {
 
 /** The words with which the user's shell starts this copy from the current folder. */
 export function invocation(): string[] {
+  // The line will be run on another machine, where the runner's paths mean nothing.
+  if (isStartedByAction()) return [NAME];
   // npx and npm scripts add these to PATH, for this run only.
   const PATH = process.env.PATH?.split(delimiter).filter((entry) => !entry.endsWith(join("node_modules", ".bin")));
   const found = SYSTEM.locate(NAME, { PATH: PATH?.join(delimiter) }, ".");
@@ -27,5 +26,5 @@ export function invocation(): string[] {
     return [NAME];
   if (isProjectsOwn()) return ["npx", NAME];
   const near = relative(".", ownScript());
-  return ["node", near.startsWith(`..${sep}`) ? ownScript() : near];
+  return npxFromGit() ?? ["node", near.startsWith(`..${sep}`) ? ownScript() : near];
 }

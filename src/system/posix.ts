@@ -6,7 +6,7 @@ type ProcessTable = "name" | "listsQuickly" | "processes" | "isAlive" | "startOf
 
 /** What Linux and macOS have in common. */
 export const posixWays = (host: Host): Omit<System, ProcessTable> => ({
-  registryFolders: [".windsurf", ".windsurf-next", ".windsurf-insiders", ".windsurf-airgap", ".devin"],
+  registryFolders: [".windsurf", ".windsurf-next", ".windsurf-insiders", ".windsurf-airgap", ".devin", ".devin-next"],
   hasGroups: true,
   hidesMissingPrograms: false,
   quotesAnyText: true,

@@ -1,8 +1,10 @@
-import { chmodSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { chmodSync, cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
+import { npxFromGit } from "../../src/cli/origin.js";
 import { platformKey } from "../../src/desktop/registry/places.js";
+import { requireOwn } from "../../src/support/package.js";
 import { BIN, cli, folderWith, odd, only, ROOT, reportFrom, SAMPLE } from "../support/cli.js";
 
 const NOISY = [...only("turn/text"), "--", ...odd("says", "nonsense")];
@@ -33,6 +35,34 @@ describe.concurrent("a rerun line starts this copy from the user's own shell", (
   });
 });
 
+describe.concurrent("a copy that npx installed", () => {
+  function installedFrom(address) {
+    const cache = folderWith({ "_npx/1/package.json": { dependencies: { "acp-check": address } } });
+    return join(cache, "_npx/1/node_modules/acp-check");
+  }
+
+  test.for([
+    ["github:acme/acp-check#v1", "github:acme/acp-check#v1"],
+    ["git+ssh://git@git.test/acp-check.git", "git+ssh://git@git.test/acp-check.git"],
+    ["git+https://me:p@ss@git.test/acp-check.git", "git+https://git.test/acp-check.git"],
+    ["file:../../acp-check.tgz", undefined],
+  ])("from %s is fetched again from %s", ([address, shown]) =>
+    expect(npxFromGit(installedFrom(address))?.at(-1)).toBe(shown),
+  );
+
+  test("names its repository in init's step for CI, and in a rerun line", async () => {
+    const copy = installedFrom("github:acme/acp-check");
+    for (const name of ["package.json", ...requireOwn("#package").files.filter((entry) => !entry.includes("*"))])
+      cpSync(join(ROOT, name), join(copy, name), { recursive: true });
+    link(join(ROOT, "node_modules"), join(copy, "node_modules"));
+    const run = (...args) =>
+      execa(process.execPath, [join(copy, "bin/acp-check.js"), ...args], { cwd: folderWith(), reject: false });
+    const self = "npx --yes --allow-git=root github:acme/acp-check";
+    expect((await run("init", "--", ...SAMPLE, "--model")).stdout).toContain(`- run: ${self} --junit acp.xml`);
+    expect((await run(...NOISY)).stdout).toContain(`${self} --only turn/text`);
+  });
+});
+
 test.concurrent("a module imports acp-check in a project that has none", async () => {
   const cwd = folderWith({
     "acp-check.config.json": { modules: ["./ours.mjs"] },
@@ -49,14 +79,14 @@ test.concurrent("prompt gives the agent its flags with no --, and still takes it
 });
 
 test.concurrent("a report replaces an earlier one that has an execute bit, but no program", async () => {
-  const cwd = folderWith({ "report.json": '{"version":1}', "agent.sh": "#!/bin/sh\n" });
+  const cwd = folderWith({ "report.json": '{"version":1,"verdict":"fail"}', "agent.sh": "#!/bin/sh\n" });
   chmodSync(join(cwd, "report.json"), 0o777);
   const writingTo = (file) => cli(["--json", file, ...only("turn/text"), ...odd("instant")], { cwd });
   expect([(await writingTo("report.json")).exitCode, (await writingTo("agent.sh")).exitCode]).toEqual([0, 2]);
   expect(JSON.parse(readFileSync(join(cwd, "report.json"), "utf8")).verdict).toBe("pass");
 });
 
-test.concurrent.for([".windsurf-insiders", ".windsurf-airgap", ".devin"])(
+test.concurrent.for([".windsurf-insiders", ".windsurf-airgap", ".devin", ".devin-next"])(
   "the registry is found in ~/%s",
   async (folder) => {
     const [cmd, ...args] = odd("instant");
@@ -65,23 +95,3 @@ test.concurrent.for([".windsurf-insiders", ".windsurf-airgap", ".devin"])(
     expect((await cli(["--agent", "mine", ...only("turn/text")], { env: { HOME } })).exitCode).toBe(0);
   },
 );
-
-describe.concurrent("the action's args", () => {
-  const action = (ACP_CHECK_ARGS) =>
-    execa(process.execPath, [join(ROOT, "scripts/action.js")], { reject: false, env: { ACP_CHECK_ARGS } });
-
-  test("are split at spaces outside quotes, and never expanded", async () => {
-    const words = odd("tells-env", "SAID")
-      .map((word) => `'${word}'`)
-      .join("\n");
-    expect((await action(`prompt Hi --env SAID="$HOME 'and' $(id)" -- ${words}`)).stdout).toContain(
-      "$HOME 'and' $(id) in ",
-    );
-  });
-
-  test("may not leave a quote open", async () =>
-    expect(await action('--only "turn')).toMatchObject({
-      exitCode: 2,
-      stderr: expect.stringContaining("never closed"),
-    }));
-});

@@ -34,7 +34,7 @@ describe.concurrent("finds where the agent asks, and writes a config with which 
       0,
       { command: unfamiliar(habit), scriptedModel: true, home: {}, ...choices },
     ]);
-    for (const line of [words, "in the dialect openai-chat", "shell: shell", "bin/acp-check.js", "- uses: "])
+    for (const line of [words, "in the dialect openai-chat", "shell: shell", "bin/acp-check.js", "docs/ci.md"])
       expect(stdout).toContain(line);
     expect(readFileSync(path, "utf8")).toMatch(/\/\/ .+\n {2}"scriptedModel"/);
     const uncommented = folderWith({ [CONFIG]: readFileSync(path, "utf8").replaceAll('// "', '"') });

@@ -63,14 +63,14 @@ by_git() {
 
 by_npx() {
   folder npx
-  npx --yes --allow-git=root "$url" init -- node "$root/dist/sample-agent.js" --model | grep '^Wrote'
+  npx --yes --allow-git=root "$url" init -- node "$root/dist/sample-agent.js" --model | grep 'run: npx .*git+file:'
   npx --yes --allow-git=root "$url" --only turn/text | tail -n 1 | grep '^PASS'
 }
 
 by_action() {
   folder action
   git clone --quiet "$root" "$scratch/checkout"
-  (cd "$scratch/checkout" && npm ci --include=dev)
+  (cd "$scratch/checkout" && npm_config_ignore_scripts=true NODE_ENV=production node scripts/action-build.js)
   ACP_CHECK_ARGS="demo --only 'turn/text'" node "$scratch/checkout/scripts/action.js" | tail -n 1 | grep '^PASS'
 }
 

@@ -1,5 +1,5 @@
 import { existsSync, lstatSync } from "node:fs";
-import { dirname, isAbsolute, relative, resolve } from "node:path";
+import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { askingLine, firstTurnLines, toolLines } from "../../report/first-steps.js";
 import { findAsking, type Setting, withArguments } from "../../run/init/find-asking.js";
@@ -13,6 +13,7 @@ import { type Choices, DEFAULT_CONFIG, withConfig } from "../config.js";
 import { EXIT, exitCodeOf, stopOnSignals } from "../exit.js";
 import { invocation, isProjectsOwn } from "../invocation.js";
 import { launchOf } from "../launch.js";
+import { NAME, npxFromGit, ownFolder } from "../origin.js";
 import { checkWritable, createWhole } from "../output-file.js";
 import { screenOn } from "../screen.js";
 import { STARTER_KEYS, type Starter, starterLines, starterText } from "../starter-config.js";
@@ -120,17 +121,10 @@ async function compare(path: string, wanted: Starter, flags: Choices): Promise<s
 
 function howToRun(path: string): string[] {
   const config = resolve(path) === resolve(DEFAULT_CONFIG) ? [] : ["--config", path];
-  const inCi = lineFor("linux", [...config, "--junit", "acp.xml", "--html", "acp.html"]);
-  const step = isProjectsOwn()
-    ? [`  - run: npx --no-install acp-check ${inCi}`]
-    : [
-        "  - uses: <owner>/acp-check@main   # the repository that you got acp-check from",
-        `    with: { args: ${JSON.stringify(inCi)} }`,
-      ];
-  return [
-    "Check the agent with:",
-    `  ${lineFor(SYSTEM.name, [...invocation(), ...config])}`,
-    "In GitHub Actions, add this step after the one that builds it:",
-    ...step,
-  ].map(inert);
+  const self = isProjectsOwn() ? ["npx", "--no-install", NAME] : npxFromGit();
+  const step = self && lineFor("linux", [...self, ...config, "--junit", "acp.xml", "--html", "acp.html"]);
+  const inCi = step
+    ? ["In GitHub Actions, add this step after the one that builds it:", `  - run: ${step}`]
+    : [`To check it in CI, see ${join(ownFolder(), "docs", "ci.md")}`];
+  return ["Check the agent with:", `  ${lineFor(SYSTEM.name, [...invocation(), ...config])}`, ...inCi].map(inert);
 }
