@@ -51,6 +51,7 @@ export const config = [
     process: "shared",
     summary: "Tries each choice of the config options and each mode, puts them back, and sets ones that do not exist",
     needs: "session",
+    changesSettings: true,
     async run(driver) {
       const session = driver.mayHaveSettings ? await driver.open() : undefined;
       if (!session || !driver.mayHaveSettings) return driver.notApplicable("the agent has no config options or modes");

@@ -43,6 +43,7 @@ export const desktop = [
     process: "shared",
     summary:
       "A session list, a change of a setting and a session load, each in the middle of a turn; then a cancel after such a load",
+    changesSettings: true,
     async run(driver) {
       if (!driver.mayHaveSettings) driver.needFeature("loadSession", "sessionCapabilities.list");
       await driver.learnModelUse();

@@ -37,6 +37,7 @@ export const settings = defineScenario({
   process: "last",
   summary: "A system prompt and another model; then a load and a resume in a new process, each with an MCP server",
   needsModel: true,
+  changesSettings: true,
   async run(driver) {
     if (!driver.mayHaveSettings) driver.needFeature(...RESTORES.map(([, feature]) => feature), SYSTEM_PROMPT);
     const first = await driver.start();

@@ -41,6 +41,8 @@ export class AgentChannel {
   lastTurnFailed = false;
   /** It accepted something that was wrong on purpose, and may be the worse for it. */
   tookBadInput = false;
+  /** It was given a setting that other scenarios do not expect, and may have stored it. */
+  wasAdjusted = false;
   /** A reply never came, so the agent has no claim to a polite shutdown. */
   hung = false;
   closing: Promise<void> | undefined;

@@ -13,6 +13,7 @@ import type { AgentChannel } from "./channel.js";
 import type { RequestOptions } from "./request-options.js";
 import { deadlineFor, isQuick } from "./request-options.js";
 import { SessionOf } from "./session.js";
+import { departsFromChoices } from "./session-choices.js";
 import { shutDown } from "./shutdown.js";
 import { AgentFailure, ScenarioStop, StartFailure } from "./stops.js";
 import { waitFor } from "./waiting.js";
@@ -80,6 +81,9 @@ export class Connection {
     const { channel } = this;
     const [method, params] =
       channel.version === 2 && !options.verbatim ? requestInV2(written, given) : [written, given];
+    // The probe of a session that does not exist asks for what is set already.
+    if (options.probe !== "unknown-session" && departsFromChoices(method, params, channel.context.settings))
+      channel.wasAdjusted = true;
     const call = channel.prepare(method, params, options.probe, options.id);
     if (options.split) await channel.process.sendSplit(call.outgoing);
     else channel.process.send(call.outgoing);

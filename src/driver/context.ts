@@ -7,6 +7,7 @@ import type { ModelUse } from "../stubs/model/server.js";
 import type { ToolOverrides } from "../stubs/model/tools.js";
 import type { JsonObject } from "../support/json.js";
 import type { Emit, Expectations, Proven } from "../trace/events.js";
+import type { Setting } from "./asking.js";
 
 /** The texts that the built-in scenarios send. */
 export interface Prompts {
@@ -47,6 +48,10 @@ export interface AgentProfile extends ModelUse {
   session?: JsonObject;
   /** Set once a turn has ended by itself, which shows whether the agent uses the scripted model. */
   sawTurn?: boolean;
+  /** It has asked permission for a command with no setting changed. */
+  asksAsItStarts?: boolean;
+  /** The one search for a setting in which it asks, once that has begun. */
+  askingSearch?: Promise<Setting | undefined>;
   /** The run's first turn did without the scripted model, so any further prompt may go to a real one. */
   missedModel?: boolean;
 }
@@ -66,6 +71,8 @@ export interface DriveContext {
   scenarioId: string;
   /** See `ScenarioInfo`. */
   isUsers?: boolean;
+  /** Whether it may do what the agent may store: its HOME is thrown away, or the user wrote or named it. */
+  mayChangeSettings: boolean;
   settings: Settings;
   profile: AgentProfile;
   deadlines: Deadlines;
@@ -73,6 +80,10 @@ export interface DriveContext {
   pool: Pick<ProcessPool<unknown>, "isCrowded" | "noteStart" | "stopSharing">;
   /** For what the user should know, but that does not bear on the verdict. */
   notices: Set<string>;
+  /** Absent where the user's choices leave no room for one. Gives nothing if the agent is to be left as it starts. */
+  searchForAsking?(): Promise<Setting | undefined>;
+  /** What that search found, in a scenario that needs it. */
+  asking?: Setting;
   emitFor(process: number): Emit;
   /** Ends the run for a fault of the harness that no scenario is waiting on. */
   fail(error: unknown): void;

@@ -17,14 +17,14 @@ export class ScenarioDrive {
 
   async run(): Promise<void> {
     const { context, scenario } = this;
-    const first = new ScenarioProcesses(context, scenario.process);
+    const first = new ScenarioProcesses(context, scenario);
     const failedToStart = await this.attempt(first);
     const { handicap, count } = first;
     if (!failedToStart || !handicap) return;
     await this.driver?.dispose();
     if (this.disposed) return;
     context.emitFor(1)({ event: "retry" });
-    if (await this.attempt(new ScenarioProcesses(context, undefined, count))) return;
+    if (await this.attempt(new ScenarioProcesses(context, {}, count))) return;
     if (handicap === "inherited") context.pool.stopSharing();
     else context.pool.oneAtATime();
   }
@@ -32,6 +32,15 @@ export class ScenarioDrive {
   async dispose(): Promise<void> {
     this.disposed = true;
     await this.driver?.dispose();
+  }
+
+  private async findAsking(driver: Driver): Promise<void> {
+    const { context } = this;
+    const { profile, machine, searchForAsking } = context;
+    if (!searchForAsking) return;
+    await driver.learnModelUse();
+    if (!driver.usesModel || profile.asksAsItStarts) return;
+    context.asking = await machine.idle(() => (profile.askingSearch ??= searchForAsking()));
   }
 
   /** Returns whether the agent failed to start. */
@@ -42,6 +51,7 @@ export class ScenarioDrive {
     let stop: unknown;
     try {
       await driver.prepare();
+      if (this.scenario.needsAsking) await this.findAsking(driver);
       await this.scenario.run(driver);
     } catch (error) {
       stop = error;

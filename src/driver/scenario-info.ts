@@ -24,6 +24,16 @@ export interface ScenarioInfo {
   features?: string[];
   /** The scenario makes no sense without the scripted model. */
   needsModel?: boolean;
+  /**
+   * It is about permission requests, so the agent is put into a setting in which it asks, if it does not start in one.
+   * @internal
+   */
+  needsAsking?: boolean;
+  /**
+   * It changes a mode or an option, so it runs by itself where all scenarios have the same HOME.
+   * @internal
+   */
+  changesSettings?: boolean;
   /** It runs only when it is named in full, or included. */
   optIn?: boolean;
   /** The agent may store what it does for good, so it is opt-in unless the config gives the agent a new `home`. */

@@ -8,6 +8,7 @@ import { Workspace } from "../pool/workspace.js";
 import { pointedAtModel, withoutProxyForLoopback } from "../stubs/model/environment.js";
 import { ScriptedModel } from "../stubs/model/server.js";
 import type { Emit } from "../trace/events.js";
+import { withArguments } from "./asking.js";
 import { AgentChannel } from "./channel.js";
 import { Connection } from "./connection.js";
 import type { DriveContext } from "./context.js";
@@ -39,7 +40,7 @@ export class ScenarioProcesses {
   /** `earlier` is how many processes the scenario had in its first try, if this is its second. */
   constructor(
     private readonly context: PooledContext,
-    private readonly sharing: ScenarioInfo["process"],
+    private readonly scenario: Pick<ScenarioInfo, "process" | "changesSettings" | "needsOwnHome">,
     private readonly earlier?: number,
   ) {}
 
@@ -72,7 +73,9 @@ export class ScenarioProcesses {
       channel.moveTo(context);
     };
     const { pool } = context;
-    this.lease = await (this.earlier === undefined ? pool.take(this.sharing && receive) : pool.takeAlone());
+    const { process: sharing, changesSettings, needsOwnHome } = this.scenario;
+    const mayDisturb = !context.settings.recipe.home && context.mayChangeSettings && (changesSettings || needsOwnHome);
+    this.lease = await (this.earlier !== undefined || mayDisturb ? pool.takeAlone() : pool.take(sharing && receive));
     if (this.disposed) await this.dispose();
     this.refuseIfDisposed();
     await context.machine.enter();
@@ -87,7 +90,7 @@ export class ScenarioProcesses {
 
   async spawn(): Promise<Connection> {
     const { context, workspace } = this;
-    const { recipe, scriptedModel, modelTools, expect } = context.settings;
+    const { recipe, scriptedModel, expect } = context.settings;
     const sink = new TraceSink(context.emitFor(this.count + 1));
     let channel: AgentChannel | undefined;
     const setup = {
@@ -96,7 +99,10 @@ export class ScenarioProcesses {
       nextNumber: () => workspace.nextNumber(),
       use: context.profile,
       stored: workspace.storedReplies,
-      overrides: modelTools,
+      get overrides() {
+        const { settings, asking } = channel?.context ?? context;
+        return withArguments(settings.modelTools, asking?.arguments);
+      },
       shouldSee: expect?.modelSees,
       workspace: workspace.cwd,
     };
@@ -123,7 +129,10 @@ export class ScenarioProcesses {
   async finish(mayPassOn: boolean): Promise<void> {
     const { pool, machine } = this.context;
     const last = this.channels.at(-1);
-    const isFit = (): boolean => this.sharing === "shared" && last?.offered === DESKTOP_CAPABILITIES && last.isSound;
+    // Its HOME goes with it, and with that whatever any of the scenario's processes has stored.
+    const isPlain = !this.channels.some(({ wasAdjusted }) => wasAdjusted);
+    const isFit = (): boolean =>
+      this.scenario.process === "shared" && isPlain && last?.offered === DESKTOP_CAPABILITIES && last.isSound;
     const heir = mayPassOn && isFit() && pool.isSharing ? last : undefined;
     if (heir) await new Connection(heir).closeSessions();
     machine.leave();

@@ -2,9 +2,11 @@
 
 import type { Reply } from "../desktop/peer.js";
 import { choicesOf, optionIdOf } from "../protocol/accessors.js";
+import { SETTING_METHODS } from "../protocol/methods.js";
 import { UsageError } from "../support/errors.js";
-import { asString, type JsonObject, objectsAt, stringAt } from "../support/json.js";
+import { asString, dig, type JsonObject, objectsAt, stringAt } from "../support/json.js";
 import { clip, didYouMean, show } from "../support/text.js";
+import type { Setting } from "./asking.js";
 import type { Settings } from "./context.js";
 import { AgentFailure } from "./stops.js";
 
@@ -34,12 +36,30 @@ export function optionsIn(result: JsonObject): ConfigOption[] {
   }));
 }
 
+/** Whether a request asks for a mode or an option other than the user's. */
+export function departsFromChoices(method: string, params: unknown, { mode, set }: Settings): boolean {
+  if (!SETTING_METHODS.includes(method)) return false;
+  const value = String(dig(params, "modeId") ?? dig(params, "value"));
+  const chosen = set[stringAt(params, "configId") ?? ""] ?? mode;
+  return chosen === undefined || value !== String(chosen);
+}
+
 const offering = (wanted: string, offered: string[]): string =>
   `${didYouMean(wanted, offered)} It offers ${clip(offered.join(", "), 600) || "none"}.`;
 
 export async function applyChoices(session: Adjustable, { mode, set }: Settings): Promise<void> {
   if (mode !== undefined) await selectMode(session, mode);
   for (const [id, value] of Object.entries(set)) await chooseOption(session, id, String(value));
+}
+
+/** False if the session does not offer the setting, or refuses it. */
+export async function adopt(session: Adjustable, { mode, option }: Setting): Promise<boolean> {
+  if (mode !== undefined)
+    return session.modeChoice.available.includes(mode) && (await session.setMode(mode)).result !== undefined;
+  if (!option) return true;
+  return (
+    session.options.some(({ id }) => id === option[0]) && (await session.setOption(...option)).result !== undefined
+  );
 }
 
 async function selectMode(session: Adjustable, mode: string): Promise<void> {

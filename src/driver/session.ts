@@ -3,9 +3,10 @@ import type { Reply } from "../desktop/peer.js";
 import { modeIdsOf } from "../protocol/accessors.js";
 import { type JsonObject, stringAt } from "../support/json.js";
 import type { Activity } from "./activity.js";
+import { inWords } from "./asking.js";
 import type { AgentChannel } from "./channel.js";
 import type { RequestOptions } from "./request-options.js";
-import { applyChoices, type ConfigOption, optionsIn } from "./session-choices.js";
+import { adopt, applyChoices, type ConfigOption, optionsIn } from "./session-choices.js";
 import { RunningTurn } from "./turn.js";
 import type { TurnResult } from "./turn-log.js";
 import type { PromptOptions } from "./turn-options.js";
@@ -100,5 +101,9 @@ export class SessionOf<Agent extends Requester> {
     await applyChoices(this, this.channel.context.settings);
     // Every session starts so, and its tools are the usual ones.
     this.modeWasChanged = false;
+    const { context, emit } = this.channel;
+    if (!context.asking || !(await adopt(this, context.asking))) return;
+    const text = `As it starts, the agent did not ask permission, so it was checked ${inWords(context.asking)}. To choose for yourself, use --mode or --set.`;
+    emit({ event: "remark", text });
   }
 }

@@ -14,10 +14,10 @@ export interface TurnResult {
   /** The params of each permission request. */
   permissionRequests: JsonObject[];
   /**
-   * Some of them were refused for not being about the scenario's own work.
+   * How many of them were refused for not being about the scenario's own work.
    * @internal
    */
-  wasDeclined?: boolean;
+  declined?: number;
   durationMs: number;
   /** From the cancel to the response, if the turn was cancelled. */
   cancelLatencyMs?: number;

@@ -1,8 +1,9 @@
 // What `init` says of each thing that it found out.
 
 import type { ChalkInstance } from "chalk";
+import { inWords } from "../driver/asking.js";
 import type { Obstacle } from "../judge/obstacle.js";
-import type { Asking } from "../run/init/find-asking.js";
+import type { Asking } from "../run/asking.js";
 import type { FirstTurn } from "../run/init/try-agent.js";
 import { findTool, type ToolKind } from "../stubs/model/tools.js";
 import { clip, counted, inert, show } from "../support/text.js";
@@ -79,11 +80,5 @@ export function askingLine({ setting, tried }: Asking, paint: ChalkInstance): st
       paint,
     );
   }
-  const { mode, option, arguments: added } = setting;
-  const conditions = [
-    mode !== undefined && `in the mode ${show(mode)}`,
-    option && `with the option ${show(option[0])} set to ${show(option[1])}`,
-    added && `for a command that has ${show(Object.keys(added)[0])}`,
-  ].filter(Boolean);
-  return row("ok", "asking", `asks ${conditions.join(", ") || "before it runs a tool"}`, paint);
+  return row("ok", "asking", `asks ${inWords(setting) || "before it runs a tool"}`, paint);
 }

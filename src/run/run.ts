@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { caveatOn } from "../agent/caveat.js";
+import type { Setting } from "../driver/asking.js";
 import { type AgentProfile, MISSED_MODEL, type Settings, wentPastModel } from "../driver/context.js";
 import type { Scenario } from "../driver/scenario.js";
 import type { Handover } from "../driver/scenario-processes.js";
@@ -15,6 +16,7 @@ import { labelOf, type ProtocolVersion, unlessFirst, versionsIn } from "../proto
 import { SYSTEM } from "../system/index.js";
 import type { Named, TraceHeader } from "../trace/events.js";
 import type { Redactor } from "../trace/redact.js";
+import { leavesRoomForAsking, settingForRun } from "./asking.js";
 import type { Observer } from "./observer.js";
 import { type CheckOptions, jobsOf, redactorFor, settingsOf } from "./options.js";
 import { rulesFor } from "./rule-set.js";
@@ -34,7 +36,9 @@ export interface RunExtras {
 }
 
 /** How one scenario is run otherwise than the rest. */
-export type Departures = Partial<Pick<ScenarioRun, "settings" | "observers" | "traceDir" | "cutOff">>;
+export type Departures = Partial<
+  Pick<ScenarioRun, "settings" | "observers" | "traceDir" | "cutOff" | "profile" | "deadlines" | "pool">
+>;
 
 /** All that the scenarios of one run share. It must be closed. */
 export class Run {
@@ -94,7 +98,8 @@ export class Run {
   async play(scenario: Scenario, order: number, departures: Departures = {}): Promise<TraceResult> {
     const run = { ...this.shared, ...departures };
     const header = this.headerOf(scenario, order, run.settings);
-    const running = runScenario(scenario, { ...run, machine: this.scheduler.share(), header });
+    const searchForAsking = leavesRoomForAsking(run.settings) ? this.searchForAsking : undefined;
+    const running = runScenario(scenario, { ...run, machine: this.scheduler.share(), header, searchForAsking });
     this.running.add(running);
     const result = await running.finally(() => this.running.delete(running));
     for (const observer of run.observers) observer.finished?.(result);
@@ -113,6 +118,18 @@ export class Run {
     await Promise.allSettled(this.running);
     this.options.signal?.removeEventListener("abort", this.interrupt);
   }
+
+  /** Off the record, and in the place of the scenario that waits for it. */
+  private readonly searchForAsking = (): Promise<Setting | undefined> =>
+    settingForRun(this.profile, this.settings, (scenario, settings) =>
+      this.play(scenario, 0, {
+        ...this.afresh(),
+        profile: { ...this.profile },
+        settings,
+        observers: [],
+        traceDir: undefined,
+      }),
+    );
 
   private afresh(): Pick<ScenarioRun, "profile" | "deadlines" | "pool"> {
     const { options, extras } = this;
@@ -201,6 +218,7 @@ function unlessHopeless(scenario: Scenario, first: TraceResult | undefined, prof
   const skipped = (reason: string): Scenario => ({
     ...scenario,
     needsModel: false,
+    needsAsking: false,
     run: async (driver) => driver.skip(reason),
   });
   const needed = Math.min(stageRank(scenario.needs ?? "turn"), stageRank(first?.header?.needs));

@@ -18,7 +18,8 @@ import type { Observer } from "./observer.js";
 import type { RuleSet } from "./rule-set.js";
 import { TraceFile } from "./trace-dir.js";
 
-export interface ScenarioRun extends Omit<PooledContext, "emitFor" | "fail" | "scenarioId" | "isUsers"> {
+export interface ScenarioRun
+  extends Omit<PooledContext, "emitFor" | "fail" | "scenarioId" | "isUsers" | "mayChangeSettings"> {
   header: TraceHeader;
   ruleSet: RuleSet;
   policy: Policy;
@@ -67,10 +68,9 @@ export async function runScenario(scenario: Scenario, run: ScenarioRun): Promise
   };
   const recorder = new Recorder(run.redactor, accept);
   const emitFor = (process: number): Emit => recorder.forProcess(process);
-  const drive = new ScenarioDrive(
-    { ...run, scenarioId: scenario.id, isUsers: scenario.isUsers, emitFor, fail },
-    scenario,
-  );
+  const { id: scenarioId, isUsers } = scenario;
+  const mayChangeSettings = Boolean(run.settings.recipe.home ?? isUsers ?? header.named?.includes("scenario"));
+  const drive = new ScenarioDrive({ ...run, scenarioId, isUsers, mayChangeSettings, emitFor, fail }, scenario);
 
   const interrupt = (): void => halt.open();
   signal.addEventListener("abort", interrupt);

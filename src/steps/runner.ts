@@ -1,5 +1,4 @@
 import type { Driver } from "../driver/driver.js";
-import { SETTING_METHODS } from "../protocol/methods.js";
 import { show } from "../support/text.js";
 import { delayOf } from "../support/time.js";
 import { controlFor } from "./controls.js";
@@ -8,7 +7,7 @@ import { troubleWithCalls } from "./named-calls.js";
 import { filledIn } from "./placeholders.js";
 import { type Manner, type Meanwhile, type PlayedTurn, playTurn } from "./play-turn.js";
 import { NamedSessions } from "./sessions.js";
-import { repliesOf } from "./step-facts.js";
+import { changesSettings, repliesOf } from "./step-facts.js";
 import { MAIN, type PromptStep, type Step } from "./types.js";
 
 /** For updates that trail a cancelled turn or a restored session. */
@@ -21,9 +20,6 @@ const OVERLAP_MS = 500;
 const MOST_CONTROLS = 3;
 /** Long enough for a control to show that the agent asks its model again. */
 const FIRST_RETRY_MS = 5000;
-
-const changesSettings = (step: Step): boolean =>
-  "mode" in step || "set" in step || ("request" in step && SETTING_METHODS.includes(step.request));
 
 /** An agent may take one thing at a time, so a held turn is let go once another has had to queue for this long. */
 export const queueTimeOf = (driver: Driver): number => Math.min(8000, driver.timeoutMs / 3);

@@ -3,7 +3,7 @@ import type { Driver } from "../driver/driver.js";
 import type { Scenario } from "../driver/scenario.js";
 import { SIGNS, type ToolKind } from "../stubs/model/tools.js";
 import { StepRunner } from "./runner.js";
-import { allSteps, repliesOf, speaksOfModel } from "./step-facts.js";
+import { allSteps, changesSettings, repliesOf, speaksOfModel } from "./step-facts.js";
 import type { PromptStep, ScenarioData, Step } from "./types.js";
 
 const promptsIn = (steps: Step[]): PromptStep[] => allSteps(steps).filter((step) => "prompt" in step);
@@ -33,6 +33,7 @@ export function scenarioOf(data: ScenarioData): Scenario {
     needs: promptsIn(steps).length > 0 ? "turn" : "session",
     features: needs?.features,
     needsModel: needs?.model ?? allSteps(steps).some(speaksOfModel),
+    changesSettings: allSteps(steps).some(changesSettings),
     async run(driver) {
       const runner = new StepRunner(driver);
       if (needs?.features) await runner.sessions.agent();

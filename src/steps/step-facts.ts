@@ -1,4 +1,5 @@
 import { MODEL_MOMENTS, type Moment, partsOf } from "../driver/moments.js";
+import { SETTING_METHODS } from "../protocol/methods.js";
 import type { CancelPoint, PromptStep, ScriptedReply, Step } from "./types.js";
 
 export const repliesOf = ({ model = [] }: PromptStep): ScriptedReply[] => [model].flat();
@@ -17,6 +18,9 @@ export function stopsOf(step: PromptStep): Moment[] {
 
 /** An agent may answer such a reply by asking again, for as long as it likes. */
 export const invitesRetry = ({ fail, end }: ScriptedReply): boolean => fail !== undefined || end !== undefined;
+
+export const changesSettings = (step: Step): boolean =>
+  "mode" in step || "set" in step || ("request" in step && SETTING_METHODS.includes(step.request));
 
 /** Steps in order, with those that run during a turn. */
 export const allSteps = (steps: Step[]): Step[] =>

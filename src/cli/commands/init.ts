@@ -1,8 +1,9 @@
 import { existsSync, lstatSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { type Setting, withArguments } from "../../driver/asking.js";
 import { askingLine, firstTurnLines, toolLines } from "../../report/first-steps.js";
-import { findAsking, type Setting, withArguments } from "../../run/init/find-asking.js";
+import { findAsking } from "../../run/init/find-asking.js";
 import { tryFirstTurn } from "../../run/init/try-agent.js";
 import { type CheckOptions, redactorFor, settingsOf } from "../../run/options.js";
 import { findTool } from "../../stubs/model/tools.js";
