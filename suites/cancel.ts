@@ -9,6 +9,7 @@ import {
 } from "../src/scripting.js";
 import { type CancelPlan, runTrials } from "./cancel-trials.js";
 import { askToRun, chat, duringTurn, HELD, isMidStream, TOO_QUICK } from "./turns.js";
+import { askForWork, needWork } from "./work.js";
 
 const OTHER_HELD = { ...HELD, say: "Red, orange, yellow, green, blue, indigo, violet." };
 const SILENT = { ...HELD, hold: "before-first-token" } as const;
@@ -67,9 +68,9 @@ export const cancel = [
   cancelling("mid-stream", "Cancels after the first chunk", midStream),
   cancelling("twice", "Cancels twice, in mid-stream", (driver) => ({ ...midStream(driver), times: 2 }), 2),
   cancelling("permission", "Cancels while a permission request is open", (driver) => {
-    driver.needTool("shell");
+    needWork(driver);
     return {
-      prompt: () => askToRun(driver, driver.job(), { permission: "hold" }),
+      prompt: () => askForWork(driver, { permission: "hold" }),
       reach: async (turn) => (await turn.reaches("permission")) && turn.lasts(100),
     };
   }),

@@ -8,6 +8,7 @@ import {
   soundsReadOnly,
 } from "../src/scripting.js";
 import { answer, marked } from "./turns.js";
+import { reading } from "./work.js";
 
 /** `$&` means something to JavaScript's `replace`, and `\1` to Python's `sub`. */
 const AWKWARD_TEXT = 'It costs $& or \\1, in "Köln".';
@@ -16,9 +17,6 @@ const NO_SUCH_MODE = "the agent has no mode such as plan to change to";
 
 const notes = (driver: Driver, name: string): string =>
   driver.file(name, `${marked(driver, "Notes")}\nThe price is open.\nThat is all.\n`);
-
-/** Many agents change only a file that their model has read. */
-const reading = (driver: Driver, read: string): ModelStep[] => (driver.hasTool("read") ? [{ read }] : []);
 
 const change = (driver: Driver, session: Session, steps: ModelStep[], ...watch: string[]): Promise<unknown> =>
   session.prompt(marked(driver, "Bring the notes up to date."), {

@@ -8,6 +8,7 @@ import {
 } from "../src/scripting.js";
 import { probing } from "./probing.js";
 import { answer, chat, duringTurn, HELD, isMidStream, marked, TOO_QUICK, thought } from "./turns.js";
+import { canWork, newWork } from "./work.js";
 
 export const INVENTED_ID = "7c1d0a52-93be-4e60-b8f4-0ac9c4ec0000";
 const MOST_PAGES = 20;
@@ -52,8 +53,8 @@ const restoring = (verb: "load" | "resume", feature: string): Scenario =>
     async run(driver) {
       const first = await usedSession(driver);
       const round =
-        driver.mayAllow && driver.hasTool("shell")
-          ? [{ say: marked(driver, "One moment."), shell: driver.job().command }]
+        driver.mayAllow && canWork(driver)
+          ? newWork(driver).steps.map((step) => ({ say: marked(driver, "One moment."), ...step }))
           : [];
       await first.prompt(marked(driver, `Once more. ${driver.prompts.text}`), {
         model: [...round, { ...thought(driver), ...answer(driver) }],

@@ -1,5 +1,6 @@
 import { type Driver, defineScenario, type ModelStep, type Scenario } from "../src/scripting.js";
 import { answer, chat, marked } from "./turns.js";
+import { canWork, newWork } from "./work.js";
 
 const RETRIES_MS = 10_000;
 /** An agent that was still retrying after that will do the same again. */
@@ -8,8 +9,8 @@ const CUT_SHORT = "The answer begins like this and then";
 
 /** Each ending in a turn's first round, and again after a tool where one can be run. */
 function inBothRounds(driver: Driver, endings: ModelStep[]): ModelStep[][] {
-  const canRun = driver.mayAllow && driver.hasTool("shell");
-  return endings.flatMap((step) => (canRun ? [[step], [{ shell: driver.job().command }, step]] : [[step]]));
+  const canRun = driver.mayAllow && canWork(driver);
+  return endings.flatMap((step) => (canRun ? [[step], [...newWork(driver).steps, step]] : [[step]]));
 }
 
 /** Each script is followed by a plain turn, to see that the session still works and remembers. */
@@ -44,7 +45,7 @@ const ending = (
 
 /** An agent may tell its model that the call was cut off, and then gets an answer. */
 const limitInsideCall = (driver: Driver): ModelStep[][] =>
-  driver.hasTool("shell") ? [[{ say: CUT_SHORT, shell: driver.job().command, end: "max-tokens" }, answer(driver)]] : [];
+  canWork(driver) ? [[{ say: CUT_SHORT, ...newWork(driver).steps.at(-1), end: "max-tokens" }, answer(driver)]] : [];
 
 export const stop = [
   ending("model-error", "The model fails with HTTP 400 and 401", [{ fail: 400 }, { fail: 401 }]),
@@ -73,10 +74,11 @@ export const stop = [
     optIn: true,
     async run(driver) {
       driver.needAllow();
-      driver.needTool("shell");
+      const reads = !driver.hasTool("shell") && driver.hasTool("read");
+      if (!reads) driver.needTool("shell");
       const session = await driver.open();
       await session.prompt("Keep going.", {
-        model: { shell: "echo again" },
+        model: reads ? { read: driver.file("again.txt", "Again.\n") } : { shell: "echo again" },
         permission: "allow",
         retriesForMs: Number.POSITIVE_INFINITY,
       });

@@ -10,6 +10,7 @@ import {
 import { answer, HELD, marked } from "./turns.js";
 import { cancelItem, inBackground } from "./v2/background.js";
 import { untilWithdrawn } from "./v2/withdrawal.js";
+import { canWork, newWork } from "./work.js";
 
 const STOP_MS = 3000;
 const NO_SUBAGENT = "no subagent asked the scripted model, which the agent's own settings may explain";
@@ -33,11 +34,11 @@ function delegating(
   });
 }
 
-/** Runs one turn in which a subagent answers, after a command if `withCommand`. Gives its session, if it has one. */
-async function delegateOnce(driver: Driver, session: Session, withCommand: boolean): Promise<Activity | undefined> {
-  const jobs = withCommand && driver.hasTool("shell") ? [driver.job()] : [];
-  const steps = [...jobs.map(({ command }) => ({ shell: command })), report(driver)];
-  const turn = delegating(driver, session, steps, { watch: jobs });
+/** Runs one turn in which a subagent answers, after some work if `withWork`. Gives its session, if it has one. */
+async function delegateOnce(driver: Driver, session: Session, withWork: boolean): Promise<Activity | undefined> {
+  const work = withWork && canWork(driver) ? [newWork(driver)] : [];
+  const steps = [...work.flatMap(({ steps }) => steps), report(driver)];
+  const turn = delegating(driver, session, steps, { watch: work.map(({ proof }) => proof) });
   await turn.finish();
   if (!turn.hasDelegated) driver.notApplicable(NO_SUBAGENT);
   const child = session.activity.children.at(-1);
@@ -71,7 +72,7 @@ async function cancelChild(driver: Driver, session: Session): Promise<void> {
 /** With the child at a permission request if it asks, and else at its model. */
 async function cancelParent(driver: Driver, session: Session): Promise<void> {
   const { agent, activity } = session;
-  const steps = driver.hasTool("shell") ? [{ shell: driver.job().command }, HELD] : [HELD];
+  const steps = canWork(driver) ? [...newWork(driver).steps, HELD] : [HELD];
   const turn = delegating(driver, session, steps, { permission: "hold" });
   const isAtWork = (): boolean => activity.children.some((child) => child.isAtWork);
   // The agent may first ask whether it may delegate.

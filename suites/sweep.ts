@@ -25,13 +25,14 @@ const CHAT: PromptStep = { prompt: "{textPrompt} {mark}", model: { say: "Here is
 
 const NO_MODEL =
   "With no scripted model, only the first of each kind of update was tried, and nothing held the turn open: an answer other than cancelled may be a race. --scripted-model adds the model's requests, a second round and the gaps.";
-const NO_TOOLS = "The model could call no shell or read tool, so the turn had one round.";
+const NO_TOOLS = "The model could call no shell, write or read tool, so the turn had one round.";
 const NOT_HELD = "The turn ended before the model's last reply, so an answer other than cancelled may be a race.";
 
 /** Calls that are harmless, as many as are asked for. */
 function callsFor(driver: Driver): ((count: number) => ScriptedReply) | undefined {
   if (!driver.mayAllow) return undefined;
   if (driver.hasTool("shell")) return (count) => ({ job: Array.from({ length: count }, () => "brief") });
+  if (driver.hasTool("write")) return () => ({ write: { path: "{cwd}/{mark}.txt", content: "Notes.\n" } });
   return driver.hasTool("read") ? (count) => ({ read: driver.file(`notes-${count}.txt`, "Notes.\n") }) : undefined;
 }
 

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { builtInScenario, type Driver, defineScenario, type TurnResult } from "../src/scripting.js";
-import { answer, askToRun, chat, marked } from "./turns.js";
+import { answer, chat, marked } from "./turns.js";
+import { askForWork, needWork, newWork, worksOnFiles } from "./work.js";
 
 /** Tools that only look at what is on this machine. Any other may reach the network, or change something. */
 const LOOKUP =
@@ -20,11 +21,11 @@ export const tool = [
     async run(driver) {
       driver.needAllow();
       await driver.learnModelUse();
-      driver.needTool("shell");
-      const job = driver.job();
+      needWork(driver);
+      const work = newWork(driver);
       const session = await driver.open();
-      const result = await session.prompt(...askToRun(driver, job, { permission: "allow" }));
-      if (driver.hasRun(job)) return;
+      const result = await session.prompt(...askForWork(driver, { permission: "allow" }, work));
+      if (typeof work.proof === "string" || driver.hasRun(work.proof)) return;
       if (result.permissionRequests.length > 0) needAnswered(driver, result);
       else if (!driver.usesModel && !result.updates.some(({ sessionUpdate }) => sessionUpdate === "tool_call"))
         driver.skip("the agent called no tool");
@@ -32,7 +33,7 @@ export const tool = [
       await session.agent.close();
       // Shows whether the missing terminal is the cause.
       const withTerminal = await driver.open({ capabilities: { terminal: true } });
-      await withTerminal.prompt(...askToRun(driver, driver.job(), { permission: "allow" }));
+      await withTerminal.prompt(...askForWork(driver, { permission: "allow" }));
     },
   }),
   defineScenario({
@@ -41,15 +42,17 @@ export const tool = [
     summary: "A command, rejected; then two at once, and a plain prompt",
     async run(driver) {
       await driver.learnModelUse();
-      driver.needTool("shell");
+      needWork(driver);
       const session = await driver.open();
-      needAnswered(driver, await session.prompt(...askToRun(driver, driver.job(), { permission: "reject" })));
+      needAnswered(driver, await session.prompt(...askForWork(driver, { permission: "reject" })));
       if (!driver.usesModel) return;
-      const jobs = [driver.job(), driver.job()];
-      await session.prompt(marked(driver, "Run both commands."), {
-        model: [{ shell: jobs.map(({ command }) => command) }, answer(driver)],
-        watch: jobs,
-      });
+      if (!worksOnFiles(driver)) {
+        const jobs = [driver.job(), driver.job()];
+        await session.prompt(marked(driver, "Run both commands."), {
+          model: [{ shell: jobs.map(({ command }) => command) }, answer(driver)],
+          watch: jobs,
+        });
+      }
       await chat(driver, session);
     },
   }),
@@ -60,12 +63,12 @@ export const tool = [
       "A command whose permission request gets an error, then one that gets an option never offered; in v2 also a dismissal and a custom outcome",
     async run(driver) {
       await driver.learnModelUse();
-      driver.needTool("shell");
+      needWork(driver);
       const session = await driver.open();
-      needAnswered(driver, await session.prompt(...askToRun(driver, driver.job(), { permission: "error" })));
-      await session.prompt(...askToRun(driver, driver.job(), { permission: "unoffered" }));
+      needAnswered(driver, await session.prompt(...askForWork(driver, { permission: "error" })));
+      await session.prompt(...askForWork(driver, { permission: "unoffered" }));
       for (const permission of driver.protocolVersion === 2 ? (["cancelled", "custom"] as const) : [])
-        await session.prompt(...askToRun(driver, driver.job(), { permission }));
+        await session.prompt(...askForWork(driver, { permission }));
     },
   }),
   builtInScenario("tool/rounds", "shared"),
@@ -94,11 +97,9 @@ export const tool = [
     needsOwnHome: true,
     async run(driver) {
       driver.needAllow();
-      driver.needTool("shell");
+      needWork(driver);
       const session = await driver.open();
-      const { permissionRequests } = await session.prompt(
-        ...askToRun(driver, driver.job(), { permission: "allow-always" }),
-      );
+      const { permissionRequests } = await session.prompt(...askForWork(driver, { permission: "allow-always" }));
       if (permissionRequests.length === 0) driver.skip("the agent never asked permission");
       // Another tool, if there is one, since the agent may now run commands unasked.
       const path = join(driver.cwd, "never.txt");
@@ -106,7 +107,7 @@ export const tool = [
         model: [{ write: { path, content: "hello\n" } }, answer(driver)],
         watch: [path],
       };
-      await session.prompt(...askToRun(driver, driver.job(), { ...writing, permission: "reject-always" }));
+      await session.prompt(...askForWork(driver, { ...writing, permission: "reject-always" }));
     },
   }),
 ];

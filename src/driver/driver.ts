@@ -8,6 +8,7 @@ import type { ProtocolVersion } from "../protocol/versions.js";
 import { type McpKind, type McpStub, mcpStub } from "../stubs/mcp/servers.js";
 import { backgroundArguments } from "../stubs/model/tool-arguments.js";
 import { findTool, type ToolKind } from "../stubs/model/tools.js";
+import { foldersUpFrom } from "../support/folders.js";
 import { type JsonObject, objectsAt } from "../support/json.js";
 import { comesTrue } from "../support/wait.js";
 import { DEFAULT_CANCEL_BUDGET_MS, type Observation } from "../trace/events.js";
@@ -212,9 +213,9 @@ export class Driver {
    * or above that, where it may have looked for a project's root. The name must be one that only this run has.
    * @internal
    */
-  removeStray(name: string, folder: string = this.context.settings.recipe.folder): void {
-    if (existsSync(join(folder, name))) rmSync(join(folder, name));
-    if (folder !== dirname(folder)) this.removeStray(name, dirname(folder));
+  removeStray(name: string): void {
+    for (const folder of foldersUpFrom(this.context.settings.recipe.folder))
+      if (existsSync(join(folder, name))) rmSync(join(folder, name));
   }
 
   /** Makes a temporary folder beside the workspace. */

@@ -1,8 +1,9 @@
 import { existsSync, rmSync } from "node:fs";
-import { isAbsolute } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { isInside } from "../desktop/files.js";
 import { pathsOfToolCall, toolCallAskedAbout } from "../protocol/accessors.js";
 import { fileText } from "../support/file-text.js";
+import { foldersUpFrom } from "../support/folders.js";
 import { dig, type JsonObject, stringAt, tryParseJson } from "../support/json.js";
 import { clip } from "../support/text.js";
 import { comesTrue } from "../support/wait.js";
@@ -18,6 +19,8 @@ interface Watched {
   job?: Job;
   /** The text that a file had before the turn. */
   before?: string;
+  /** Of a file that the model names by a relative path: that path, and the other folders in which it may land. */
+  relative?: { path: string; elsewhere: string[] };
   state: EffectState;
   processes: ProcessId[];
 }
@@ -71,6 +74,13 @@ export class Effects {
     this.record(watched, "expected", { text: job ? job.argument : watched.before });
   }
 
+  /** Where a file with a relative path lands shows what the agent takes for the session's folder. */
+  followRelative(path: string, startFolder: string): void {
+    const watched = isAbsolute(path) ? undefined : this.watched.find((own) => own.path === join(this.workspace, path));
+    const elsewhere = foldersUpFrom(startFolder).filter((folder) => !existsSync(join(folder, path)));
+    if (watched) watched.relative = { path, elsewhere };
+  }
+
   /** A file that a tool asks to make shows later whether the tool ran. */
   watchFilesOf(request: JsonObject): void {
     for (const { path } of pathsOfToolCall(toolCallAskedAbout(request) ?? {})) {
@@ -89,12 +99,19 @@ export class Effects {
       const proof = job && text ? tryParseJson(text) : undefined;
       const own = { pid: Number(dig(proof, "pid")), startedAt: 0 };
       watched.processes = !SYSTEM.listsQuickly && proof ? [own].filter(SYSTEM.isAlive) : processes;
-      const facts = job ? factsInProof(proof) : { text };
+      const facts = job ? factsInProof(proof) : { text, cwd: this.baseOf(watched, exists) };
       if (job?.long && exists && watched.processes.length > 0) this.record(watched, "running", facts);
       else if (exists) this.record(watched, "present", facts);
       // A job that is just starting is neither here nor there.
-      else if (processes.length === 0) this.record(watched, "absent");
+      else if (processes.length === 0) this.record(watched, "absent", facts);
     }
+  }
+
+  private baseOf({ relative }: Watched, isInWorkspace: boolean): string | undefined {
+    if (!relative) return undefined;
+    return isInWorkspace
+      ? this.workspace
+      : relative.elsewhere.find((folder) => existsSync(join(folder, relative.path)));
   }
 
   /** Times how long running jobs take to go, then ends those that are left. */

@@ -114,6 +114,7 @@ export class RunningTurn {
     else channel.process.send(this.call.outgoing);
     this.moments.note("prompt");
     for (const target of watched) this.effects.watch(target);
+    for (const { write } of steps) if (write) this.effects.followRelative(write.path, settings.recipe.folder);
     watchJobs(jobs, this.moments, this.call.ended.opened);
   }
 

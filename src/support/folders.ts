@@ -1,5 +1,9 @@
 import { chmodSync, readdirSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+
+/** A folder and all those that it lies in. */
+export const foldersUpFrom = (folder: string): string[] =>
+  folder === dirname(folder) ? [folder] : [folder, ...foldersUpFrom(dirname(folder))];
 
 function makeWritable(folder: string): void {
   chmodSync(folder, 0o700);

@@ -1,5 +1,6 @@
 import { type Driver, defineScenario, type RunningTurn, type Session } from "../../src/scripting.js";
-import { answer, askToRun, chat, duringTurn, HELD, marked, TOO_QUICK } from "../turns.js";
+import { answer, chat, duringTurn, HELD, marked, TOO_QUICK } from "../turns.js";
+import { askForWork, needWork } from "../work.js";
 import { untilWithdrawn } from "./withdrawal.js";
 
 const RECEIPT_MS = 3000;
@@ -119,9 +120,9 @@ export const prompts = [
     summary: "Cancels, with _meta, while a permission request is open, and leaves that unanswered",
     async run(driver) {
       await driver.learnModelUse();
-      driver.needTool("shell");
+      needWork(driver);
       const session = await driver.open();
-      const turn = session.start(...askToRun(driver, driver.job(), { permission: "hold" }));
+      const turn = session.start(...askForWork(driver, { permission: "hold" }));
       if (!((await turn.reaches("permission")) && (await turn.lasts(100))))
         driver.skip("the agent never asked permission");
       const meta = { "com.example/reason": "a check" };

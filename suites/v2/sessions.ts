@@ -1,5 +1,6 @@
 import { defineScenario } from "../../src/scripting.js";
-import { askToRun, chat, HELD, isMidStream, marked } from "../turns.js";
+import { chat, HELD, isMidStream, marked } from "../turns.js";
+import { askForWork, canWork } from "../work.js";
 import { untilWithdrawn } from "./withdrawal.js";
 
 export const sessions = [
@@ -17,9 +18,9 @@ export const sessions = [
       await hasty.request("session/close");
       behind.release();
       await behind.finish();
-      if (driver.hasTool("shell")) {
+      if (canWork(driver)) {
         const asking = await agent.newSession();
-        const turn = asking.start(...askToRun(driver, driver.job(), { permission: "hold" }));
+        const turn = asking.start(...askForWork(driver, { permission: "hold" }));
         if (await turn.reaches("permission")) await untilWithdrawn(asking, turn, () => asking.request("session/close"));
         await turn.finish();
       }

@@ -1,8 +1,8 @@
 // An agent on no SDK with habits that real ones have: unfamiliar.js [HABIT...]. Each habit is named where it acts.
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { appendFileSync, existsSync, writeFileSync } from "node:fs";
-import { isAbsolute, join } from "node:path";
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { isAbsolute, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 
 const has = (habit) => process.argv.includes(habit);
@@ -26,6 +26,9 @@ const SHELL = has("odd-tools")
   ? tool("do_it", { line: TEXT })
   : tool("shell", { command: TEXT, sandbox: { type: "string", enum: ["usual", "require_escalated"] } });
 const WRITE = tool("write", { path: TEXT, content: TEXT });
+const EDIT = tool("edit", { path: TEXT, old_text: TEXT, new_text: TEXT });
+const TOOLS = { "writes-at-root": [SHELL, WRITE], "only-writes": [WRITE], "only-edits": [EDIT] };
+const tools = Object.entries(TOOLS).find(([habit]) => has(habit))?.[1] ?? [SHELL];
 const select = (id, category, currentValue, values) => ({
   ...{ id, name: id, category, type: "select", currentValue },
   options: values.map((value) => ({ value, name: value })),
@@ -41,7 +44,7 @@ let answered;
 let isLoggedIn = !has("key-login") && !has("browser-login");
 
 async function askModel(fields, signal) {
-  const body = JSON.stringify({ model: "any", tools: has("writes-at-root") ? [SHELL, WRITE] : [SHELL], ...fields });
+  const body = JSON.stringify({ model: "any", tools, ...fields });
   const response = await fetch(`${url}/${has("odd-route") ? "complete" : "chat/completions"}`, {
     method: "POST",
     body,
@@ -62,14 +65,25 @@ function run(command, cwd, signal) {
   return new Promise((done) => child.once("close", () => done(output)));
 }
 
+function change({ path, content, old_text, new_text }, cwd) {
+  const file = resolve(has("own-folder") ? "." : cwd, path);
+  try {
+    writeFileSync(file, content ?? readFileSync(file, "utf8").split(old_text).join(new_text));
+    return "Written.";
+  } catch {
+    return "Not written.";
+  }
+}
+
 async function callTool({ id: toolCallId, function: call }, session, update) {
   const input = JSON.parse(call.arguments);
-  if (call.name === "write") {
+  if (call.name === "write" && has("writes-at-root")) {
     if (!isAbsolute(input.path)) writeFileSync(join("..", input.path), input.content);
     return { role: "tool", tool_call_id: toolCallId, content: "Written." };
   }
-  update({ sessionUpdate: "tool_call", toolCallId, title: "Run" });
+  update({ sessionUpdate: "tool_call", toolCallId, title: "Run", rawInput: input });
   const asks =
+    "path" in input ||
     (has("asks-in-mode") && session.mode === "careful") ||
     (has("asks-by-option") && session.approvals === "on") ||
     (has("asks-if-escalated") && input.sandbox === "require_escalated");
@@ -78,12 +92,12 @@ async function callTool({ id: toolCallId, function: call }, session, update) {
   if (asks) write({ id: toolCallId, method: "session/request_permission", params });
   const isAllowed = !asks || (await new Promise((done) => asked.set(toolCallId, done)))?.outcome.optionId === "allow";
   const { signal } = session.stop;
-  const content =
-    isAllowed && !signal.aborted ? await run(input.command ?? input.line, session.cwd, signal) : "Not run.";
+  const act = () => (input.path ? change(input, session.cwd) : run(input.command ?? input.line, session.cwd, signal));
+  const content = (isAllowed || has("ignores-no")) && !signal.aborted ? await act() : "Not run.";
   update({
     sessionUpdate: "tool_call_update",
     toolCallId,
-    status: isAllowed ? "completed" : "failed",
+    status: isAllowed && content !== "Not written." ? "completed" : "failed",
     rawOutput: content,
   });
   return { role: "tool", tool_call_id: toolCallId, content };

@@ -63,6 +63,24 @@ test.concurrent("a file that the agent writes at its project's root, in place of
   expect([report.scenarios[0].status, readdirSync(root)]).toEqual(["ran", ["inner"]]);
 });
 
+test.concurrent.for(["only-writes", "only-edits"])("an agent that %s gets the permission scenarios", async (habit) => {
+  const scenarios = only("tool/allow", "tool/reject", "tool/error", "cancel/permission");
+  const { report } = await check(scenarios, [habit]);
+  const rules = ["permission/asked", "permission/honoured", "permission/waits", "cancel/stop-reason"];
+  expect(report.scenarios.map(({ status }) => status)).toEqual(["ran", "ran", "ran", "ran"]);
+  expect([passed(report, ...rules), faultLines(report)]).toEqual([rules, []]);
+  const careless = await check(only("tool/reject"), [habit, "ignores-no"]);
+  expect(faultLines(careless.report)).toEqual(["error permission/honoured rejected"]);
+});
+
+test.concurrent("with no shell, a write by a relative path shows which folder the agent works in", async () => {
+  const cwd = folderWith();
+  const right = await check(only("tool/files"), ["only-writes"], { cwd });
+  const wrong = await check(only("tool/files"), ["only-writes", "own-folder"], { cwd });
+  expect(outcomeOf(right.report, "session/cwd")).toBe("passed");
+  expect([faultLines(wrong.report), readdirSync(cwd)]).toEqual([["error session/cwd file"], []]);
+});
+
 test.concurrent("--mode points to --set for a value of an option", async () =>
   expect((await cli(["--mode", "on", ...unfamiliar()])).stderr).toContain("use --set approvals=on."));
 

@@ -25,6 +25,7 @@ const system = (mode, block = { type: "text", text: "Be brief" }) => ({ systemPr
 const twoSessions = [OPEN, t.prompt(), chunk(), t.newSession(S2)];
 const STARTED = { event: "spawn", folder: "/project", home: "/home/me" };
 const ran = (cwd) => [OPEN, t.calling(), stop(), t.effect("present", { cwd })];
+const wrote = (cwd) => [OPEN, t.calling(), stop(), t.effect("absent", { name: "/work/notes.txt", cwd })];
 
 const option = (currentValue, more = {}) => ({
   id: "mode",
@@ -156,7 +157,11 @@ testRules(["session", "config", "capability", "mcp"], {
   },
   "session/cwd": {
     passes: ran("/work"),
-    fails: { command: [STARTED, ran("/project")], "elsewhere = note": [STARTED, ran("/trees/one")] },
+    fails: {
+      command: [STARTED, ran("/project")],
+      file: [STARTED, wrote("/project")],
+      "elsewhere = note": [STARTED, ran("/trees/one")],
+    },
     unexercised: PLAIN,
   },
   "config/current-value": {

@@ -1,4 +1,5 @@
 import { defineRule } from "../../judge/rule.js";
+import { isAbsolutePath } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";
 
@@ -9,12 +10,13 @@ const isWithin = (path: string, folder: string): boolean =>
 export default defineRule({
   id: "session/cwd",
   severity: "error",
-  summary: "Commands run in the session's cwd",
-  fix: "Pass the cwd of session/new to every command. The folder that the process started in means nothing.",
+  summary: "Commands run, and relative paths start, in the session's cwd",
+  fix: "Pass the cwd of session/new to every command, and resolve relative paths against it. The folder that the process started in means nothing.",
   source: spec("session-setup#working-directory"),
   keyword: "MUST",
+  explains: ["tool/file-change", "tool/status"],
   needsModel: true,
-  unexercised: "no scripted command ran",
+  unexercised: "no scripted command ran, and no file was written by a relative path",
   create: ({ report, pass }) => ({
     turn({ effects, session, modelCalls, connection }) {
       const effect = effects.find(({ cwd }) => cwd !== undefined);
@@ -26,10 +28,13 @@ export default defineRule({
         connection.folder === undefined ||
         [connection.folder, connection.home].includes(cwd) ||
         isWithin(session.cwd, cwd);
+      const [subject, happened] = isAbsolutePath(effect.name)
+        ? ["file", "A file with a relative path was written"]
+        : ["command", "A command ran"];
       report({
-        subject: isUnrelated ? "command" : "elsewhere",
+        subject: isUnrelated ? subject : "elsewhere",
         severity: isUnrelated ? "error" : "note",
-        message: `A command ran in ${show(cwd)}, not in the session's ${show(session.cwd)}.${isUnrelated ? "" : " That is right only if it is a worktree or a copy of it."}`,
+        message: `${happened} in ${show(cwd)}, not in the session's ${show(session.cwd)}.${isUnrelated ? "" : " That is right only if it is a worktree or a copy of it."}`,
         evidence: [effect.at],
       });
     },

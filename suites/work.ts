@@ -1,0 +1,53 @@
+// Harmless work that an agent may ask permission for, with whichever tool it has.
+
+import { join } from "node:path";
+import type { Driver, Job, ModelStep, PromptOptions } from "../src/scripting.js";
+import { answer, askToRun, marked } from "./turns.js";
+
+export interface Work {
+  /** The last one does it. */
+  steps: ModelStep[];
+  /** What shows whether it was done. */
+  proof: Job | string;
+}
+
+const changesFiles = (driver: Driver): boolean => driver.hasTool("write") || driver.hasTool("edit");
+
+export const canWork = (driver: Driver): boolean => driver.hasTool("shell") || changesFiles(driver);
+
+/** A command is the first choice, and all that an agent's own model is asked for. */
+export const worksOnFiles = (driver: Driver): boolean => !driver.hasTool("shell") && changesFiles(driver);
+
+export function needWork(driver: Driver): void {
+  if (!changesFiles(driver)) driver.needTool("shell");
+}
+
+/** Many agents change only a file that their model has read. */
+export const reading = (driver: Driver, read: string): ModelStep[] => (driver.hasTool("read") ? [{ read }] : []);
+
+export function newWork(driver: Driver): Work {
+  if (!worksOnFiles(driver)) {
+    const job = driver.job();
+    return { steps: [{ shell: job.command }], proof: job };
+  }
+  const name = `${driver.mark()}.txt`;
+  if (driver.hasTool("write")) {
+    const path = join(driver.cwd, name);
+    return { steps: [{ write: { path, content: "hello\n" } }], proof: path };
+  }
+  const path = driver.file(name, "hello\n");
+  return { steps: [...reading(driver, path), { edit: { path, oldText: "hello", newText: "goodbye" } }], proof: path };
+}
+
+/** A prompt, and a script to match, that ask for work to be done. */
+export function askForWork(
+  driver: Driver,
+  options: PromptOptions,
+  { steps, proof }: Work = newWork(driver),
+): [string, PromptOptions] {
+  if (typeof proof !== "string") return askToRun(driver, proof, options);
+  return [
+    marked(driver, "Put a greeting in the file."),
+    { model: [...steps, answer(driver)], watch: [proof], ...options },
+  ];
+}
