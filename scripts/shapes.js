@@ -42,11 +42,16 @@ function markUnstable(shape, stable) {
   }
 }
 
-/** The shape of each message that an agent may send, with what only the unstable schema declares marked. */
+const errorCodesIn = ({ ErrorCode }) => ({
+  values: Object.fromEntries(ErrorCode.anyOf.flatMap((branch) => ("const" in branch ? [[branch.const, {}]] : []))),
+});
+
+/** The shape of each message that an agent may send, and its error codes, with what only the unstable schema declares marked. */
 export function agentMessageShapes(version) {
   const [stable, unstable] = [definitionsOf(`v${version}/schema`), definitionsOf(`v${version}/schema.unstable`)];
   const stableNames = methodDefinitions(stable);
-  const shapes = {};
+  const shapes = { "error code": errorCodesIn(unstable) };
+  markUnstable(shapes["error code"], errorCodesIn(stable));
   for (const [key, name] of Object.entries(methodDefinitions(unstable))) {
     if (!key.startsWith("agent ")) continue;
     shapes[key] = shapeOf(unstable[name], unstable);

@@ -1,3 +1,4 @@
+/** Names for the codes that the harness sends or looks for. The schemas say which codes are defined. */
 export const ERROR = {
   invalidRequest: -32600,
   methodNotFound: -32601,
@@ -7,6 +8,8 @@ export const ERROR = {
   cancelled: -32800,
   authRequired: -32000,
   notFound: -32002,
+  quotaExceeded: -32003,
+  overloaded: -32004,
   unsupportedVersion: -32022,
 } as const;
 

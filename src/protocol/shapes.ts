@@ -68,10 +68,14 @@ export function clientMethods(version: ProtocolVersion): string[] {
   );
 }
 
-export function isUnstableUpdate(kind: unknown): boolean {
-  return (
-    shapeFor("agent notification session/update", 1)?.fields?.get("update")?.variants?.get(kind)?.unstable === true
-  );
+/** Nothing for a kind of update that neither the stable nor the unstable schema of a version has. */
+export function shapeOfUpdate(kind: unknown, version: ProtocolVersion): Shape | undefined {
+  return shapeFor("agent notification session/update", version)?.fields?.get("update")?.variants?.get(kind);
+}
+
+/** The same for an error code. */
+export function shapeOfErrorCode(code: number, version: ProtocolVersion): Shape | undefined {
+  return shapeFor("error code", version)?.values?.get(String(code));
 }
 
 const MOST_STRAYS = 20;

@@ -5,10 +5,12 @@ export const handshake = [
   defineScenario({
     id: "handshake/offers",
     protocolVersion: 2,
-    summary: "Offers of 2, 65535 and 1, each to a process of its own",
+    summary: "Offers of 2, 65535 and 1, and one of 2 without the fields of v1, each to a process of its own",
     needs: "initialize",
     async run(driver) {
       for (const protocolVersion of [2, 65535, 1]) await (await driver.start({ protocolVersion })).close();
+      const agent = await driver.spawn();
+      await agent.request("initialize", { ...driver.offerOf(2), clientInfo: undefined, clientCapabilities: undefined });
     },
   }),
   defineScenario({

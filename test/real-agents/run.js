@@ -16,8 +16,8 @@ const WITH_CHILDREN = ["announced", "identity", "messages", "state", "permission
 /** `errors` are the only other rules that give one. */
 const EXPECTED = {
   claude: {
-    errors: ["subagent/read-only"],
-    failed: ["turn/max-tokens", "tool/absolute-paths"],
+    errors: [],
+    failed: ["subagent/read-only", "turn/max-tokens", "tool/absolute-paths"],
     passed: [
       "model/history",
       "model/chosen",
@@ -88,8 +88,8 @@ const EXPECTED = {
     passed: ["desktop/no-modes", "desktop/terminal-content", "tool/file-change", "turn/text-intact"],
   },
   cline: {
-    errors: ["config/current-value", "config/boolean-option"],
-    failed: ["mcp/connects", "tool/announced", "turn/link-reaches-model"],
+    errors: ["config/boolean-option"],
+    failed: ["config/current-value", "mcp/connects", "tool/announced", "turn/link-reaches-model"],
     passed: [
       "desktop/command-runs",
       "desktop/during-turn",
@@ -136,14 +136,8 @@ const PASSED_IN_V2 = [
 ];
 const EXPECTED_IN_V2 = {
   claude: {
-    errors: [
-      "jsonrpc/error-code",
-      "session/replay-marker",
-      "turn/idempotency",
-      "subagent/read-only",
-      "subagent/resume",
-    ],
-    failed: ["turn/max-tokens", "turn/background-field"],
+    errors: ["jsonrpc/error-code", "session/replay-marker", "turn/idempotency", "subagent/resume"],
+    failed: ["subagent/read-only", "turn/max-tokens", "turn/background-field"],
     passed: [...PASSED_IN_V2, "turn/refusal", "cancel/held-prompt"],
   },
   codex: {

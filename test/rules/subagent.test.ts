@@ -145,7 +145,7 @@ testRules(
       passes: [DONE, choices("a"), request("session/close", CHILD), error(-32602)],
       fails: {
         "session/close": [DONE, request("session/close", CHILD), ok()],
-        "options = warning": [AT_WORK, choices("a", "b")],
+        options: [AT_WORK, choices("a", "b")],
       },
       unexercised: DONE,
     },

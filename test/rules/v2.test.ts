@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { RULES } from "../../src/rules/index.js";
+import * as v1 from "../support/traces.js";
 import {
   asksModel,
   cancel,
@@ -361,6 +362,17 @@ test("chunks of one pattern are each counted if it is at fault, also after a sou
     ["schema/open-enum", 4],
     ["schema/unknown-field", 4],
   ]);
+});
+
+test("a current value that is not on offer is an error only in v2, whose schema demands it", () => {
+  const select = { name: "Taste", type: "select", currentValue: "z", options: [{ value: "a", name: "A" }] };
+  const traces = [
+    v1.opened({}, { configOptions: [{ id: "taste", ...select }] }),
+    opened({ configOptions: [{ configId: "taste", ...select }] }),
+  ];
+  expect(
+    traces.map((trace) => judge(trace).findings.map(({ rule, severity, keyword }) => [rule, severity, keyword])),
+  ).toEqual([[["config/current-value", "warning", undefined]], [["config/current-value", "error", "MUST"]]]);
 });
 
 test.for([

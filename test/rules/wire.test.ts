@@ -146,7 +146,12 @@ testRules(["transport", "jsonrpc", "schema", "handshake", "auth", "process", "ex
   },
   "jsonrpc/reserved-code": {
     passes: probed("x", error(-32780)),
-    fails: { "-32050": probed("x", error(-32050)), "-32801": probed("x", error(-32801)) },
+    fails: {
+      "-32050": probed("x", error(-32050)),
+      "-32801": probed("x", error(-32801)),
+      "-32003 = note": probed("x", error(-32003)),
+      "-32022": probed("x", error(-32022)),
+    },
     unexercised: PLAIN,
   },
   "jsonrpc/survives": {

@@ -1,5 +1,4 @@
 import { defineRule } from "../../judge/rule.js";
-import type { Severity } from "../../judge/severity.js";
 import { choicesOf, modeIdsOf, optionIdOf } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
 import { dig, objectsAt } from "../../support/json.js";
@@ -8,20 +7,20 @@ import { onSettings } from "../expectations.js";
 
 export default defineRule({
   id: "config/current-value",
-  severity: "error",
+  severity: "warning",
   summary: "The current mode, and each option's current value, is among those offered",
   fix: "Add the current value to the list, or start from one that is in it.",
+  inV2: { severity: "error", keyword: "MUST" },
   source: spec("session-config-options#initial-state"),
   covers: ["CONFIG-001", "MODES-001"],
   unexercised: "the agent gave no valid select options or modes",
   create({ report, pass, conversation }) {
-    const judge = (subject: string, current: unknown, offered: string[], severity?: Severity): void => {
+    const judge = (subject: string, current: unknown, offered: string[]): void => {
       if (typeof current !== "string") return;
       if (offered.includes(current)) pass();
       else
         report({
           subject,
-          severity,
           message: `The current value of ${subject} is ${show(current)}, which is not among ${show(offered)}.`,
         });
     };
@@ -46,7 +45,7 @@ export default defineRule({
         // Another model may bring other modes, and nothing in the protocol lets an agent list them anew.
         if (kind !== "current_mode_update" || session?.lastChange?.method === "session/set_config_option") return;
         const offered = modeIdsOf(session?.settings.modes);
-        if (offered.length > 0) judge("current_mode_update", body.currentModeId, offered, "warning");
+        if (offered.length > 0) judge("current_mode_update", body.currentModeId, offered);
       },
     };
   },

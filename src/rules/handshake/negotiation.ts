@@ -21,11 +21,15 @@ export default defineRule({
       const [offer, answer] = [params.protocolVersion, result?.protocolVersion];
       if (method !== "initialize" || typeof offer !== "number" || offer < 2 || mistake) return;
       const evidence = [at, endedAt];
+      const isOnlyOfV2 = params.clientCapabilities === undefined;
       // An agent that speaks v2 may refuse an offer that lacks v2's `info`.
       if (wasRefused(request) && params.info)
         report({
           subject: "refused",
-          message: `An offer of version ${offer} ${failureOf(request)}.`,
+          message: `An offer of version ${offer}${isOnlyOfV2 ? ", with only the fields of v2," : ""} ${failureOf(request)}.`,
+          fix: isOnlyOfV2
+            ? "Read `info` and `capabilities`. Such an offer need have no `clientInfo` or `clientCapabilities`."
+            : undefined,
           evidence,
           failed: [request],
         });

@@ -1,18 +1,19 @@
 import { defineRule, type Fault } from "../../judge/rule.js";
-import { shapeFor } from "../../protocol/shapes.js";
+import { shapeFor, shapeOfUpdate } from "../../protocol/shapes.js";
 import { specV2 } from "../../protocol/sources.js";
 import { reservedValues } from "../../protocol/v2/open-enums.js";
 import { clip, didYouMean, show } from "../../support/text.js";
 import { LOST_OUTPUT, READS_STOP_REASON } from "../explanations.js";
 import { locatedIn } from "../located.js";
 import { unlessLikeSoundOne } from "./like-sound-one.js";
+import { NEWER_MAY_DEFINE, NEWER_MAY_SETTLE, unlessNewer } from "./newer-release.js";
 
 export default defineRule({
   id: "schema/open-enum",
   severity: "error",
   protocolVersion: 2,
   summary: "An open enum holds a value that the schema defines, or one that starts with _",
-  fix: "Use one of the values that are defined, or start your own with _. All others are reserved for later releases.",
+  fix: unlessNewer("Use one of the values that are defined, or start your own with _."),
   source: specV2("extensibility"),
   explains: [...LOST_OUTPUT, ...READS_STOP_REASON],
   keyword: "MUST",
@@ -27,19 +28,21 @@ export default defineRule({
       for (const { field, value, unstable, defined } of found) {
         const subject = `${field.replace(/^update\./, "")} ${clip(value, 60)}`;
         const flag = (fault: Fault): void => report(locatedIn(json, field, value, fault));
+        const hint = didYouMean(value, defined);
+        // A client passes over a kind of update that it does not know, and a category only says where to put an option.
+        const mayBeNewKind = field === "update.sessionUpdate" && !hint && !shapeOfUpdate(value, 1);
         if (unstable)
           flag({
             subject,
             severity: "note",
-            message: `In ${method}, only the unstable schema has ${show(value)} for ${field}.`,
+            message: `In ${method}, only the unstable schema has ${show(value)} for ${field}. ${NEWER_MAY_SETTLE}`,
             fix: "Do not rely on a client knowing it.",
           });
         else
           flag({
             subject,
-            // A category only tells a client where to put an option.
-            severity: field.endsWith(".category") ? "warning" : undefined,
-            message: `In ${method}, ${field} is ${show(value)}, which the schema does not define.${didYouMean(value, defined)}`,
+            severity: mayBeNewKind || field.endsWith(".category") ? "warning" : undefined,
+            message: `In ${method}, ${field} is ${show(value)}, which the schema does not define.${hint} ${NEWER_MAY_DEFINE}`,
           });
       }
       return found.length === 0;

@@ -6,12 +6,13 @@ import { dig } from "../../support/json.js";
 import { clip, didYouMean } from "../../support/text.js";
 import { locatedIn } from "../located.js";
 import { unlessLikeSoundOne } from "./like-sound-one.js";
+import { NEWER_MAY_DEFINE, NEWER_MAY_SETTLE, unlessNewer } from "./newer-release.js";
 
 export default defineRule({
   id: "schema/unknown-field",
   severity: "warning",
   summary: "Messages hold no fields of the agent's own",
-  fix: "Rename the field if it is misspelt; otherwise move it into `_meta`.",
+  fix: unlessNewer("Rename the field if it is misspelt, or move it into `_meta` if it is your own."),
   source: spec("extensibility#the-_meta-field"),
   keyword: "MUST",
   covers: ["SCHEMA-002"],
@@ -29,7 +30,7 @@ export default defineRule({
           flag({
             subject,
             severity: "note",
-            message: `In ${method}, only the unstable schema declares ${field}.`,
+            message: `In ${method}, only the unstable schema declares ${field}. ${NEWER_MAY_SETTLE}`,
             fix: "Do not rely on a client reading it.",
           });
         else if (field === "models" && !dig(body, "models", "availableModes"))
@@ -41,7 +42,7 @@ export default defineRule({
         else
           flag({
             subject,
-            message: `In ${method}, the schema does not declare ${clip(field)}.${didYouMean(name, declared)}`,
+            message: `In ${method}, the schema does not declare ${clip(field)}.${didYouMean(name, declared)} ${NEWER_MAY_DEFINE}`,
           });
       }
       return !strays;

@@ -2,12 +2,13 @@ import { defineRule } from "../../judge/rule.js";
 import { clientMethods, shapeFor } from "../../protocol/shapes.js";
 import { spec } from "../../protocol/sources.js";
 import { clip, didYouMean, show } from "../../support/text.js";
+import { NEWER_MAY_DEFINE, NEWER_MAY_SETTLE, unlessNewer } from "./newer-release.js";
 
 export default defineRule({
   id: "schema/unknown-method",
   severity: "warning",
   summary: "The agent calls only the spec's methods, and extensions that start with _",
-  fix: "Correct the method's name, or start it with _ if it is your own.",
+  fix: unlessNewer("Correct the method's name, or start it with _ if it is your own."),
   inV2: { severity: "error", keyword: "MUST" },
   source: spec("extensibility#extension-methods"),
   unexercised: "the agent called no method",
@@ -23,21 +24,26 @@ export default defineRule({
         report({
           subject,
           severity: "note",
-          message: `Only the unstable schema has ${method}.`,
+          message: `Only the unstable schema has ${method}. ${NEWER_MAY_SETTLE}`,
           fix: "Do not rely on a client handling it.",
         });
-      else if (!clientMethods(version).includes(method))
-        report({
-          subject,
-          message: `The schema has no ${kind} ${show(method)} for an agent to send.${didYouMean(method, clientMethods(version))}`,
-          fix:
-            version === 2 && /^(fs|terminal)\//.test(method)
-              ? "In v2 the agent uses the disk, and runs commands, itself."
-              : undefined,
-        });
-      else {
+      else if (clientMethods(version).includes(method)) {
         const fix = kind === "request" ? "Leave out the id." : "Give it an id, and wait for the reply.";
         report({ subject, severity: "error", message: `${method} was sent as a ${kind}, which it is not.`, fix });
+      } else if (clientMethods(1).includes(method))
+        report({
+          subject,
+          message: `Only v1 has the ${kind} ${show(method)}.`,
+          fix: "In v2 the agent uses the disk, and runs commands, itself.",
+        });
+      else {
+        const hint = didYouMean(method, clientMethods(version));
+        report({
+          subject,
+          // A name that is no slip may be right in a release that we do not know.
+          severity: hint ? undefined : "warning",
+          message: `The schema has no ${kind} ${show(method)} for an agent to send.${hint} ${NEWER_MAY_DEFINE}`,
+        });
       }
     },
   }),

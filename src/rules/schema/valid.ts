@@ -1,15 +1,18 @@
 import { defineRule } from "../../judge/rule.js";
-import { isUnstableUpdate } from "../../protocol/shapes.js";
+import { shapeOfUpdate } from "../../protocol/shapes.js";
 import { spec } from "../../protocol/sources.js";
 import { dig } from "../../support/json.js";
 import { show } from "../../support/text.js";
 import { LOST_OUTPUT, READS_STOP_REASON } from "../explanations.js";
+import { NEWER_MAY_ALLOW, NEWER_MAY_SETTLE, unlessNewer } from "./newer-release.js";
 
 export default defineRule({
   id: "schema/valid",
   severity: "error",
   summary: "Every message fits its method's definition in the official schema",
-  fix: "Correct the field that is named. A client on the official SDK drops the field or the whole message, often without a word.",
+  fix: unlessNewer(
+    "Correct the field that is named. A client on the official SDK drops the field or the whole message, often without a word.",
+  ),
   source: spec("schema"),
   explains: [...LOST_OUTPUT, ...READS_STOP_REASON],
   covers: [
@@ -45,8 +48,12 @@ export default defineRule({
           message: "session/load returned null.",
           fix: "Return {} when there is nothing to say.",
         });
-      } else if (method === "session/update" && conversation.connection.version === 1 && isUnstableUpdate(kind)) {
-        const message = `Only the unstable schema has the update ${show(kind)}, so a client may reject it.`;
+      } else if (
+        method === "session/update" &&
+        conversation.connection.version === 1 &&
+        shapeOfUpdate(kind, 1)?.unstable
+      ) {
+        const message = `Only the unstable schema has the update ${show(kind)}, so a client may reject it. ${NEWER_MAY_SETTLE}`;
         report({
           subject: `${method} ${kind}`,
           severity: "note",
@@ -54,7 +61,7 @@ export default defineRule({
           fields,
           fix: "Send it only to a client that asks for it.",
         });
-      } else report({ subject, fields, message: `In ${method}, ${problem.message}` });
+      } else report({ subject, fields, message: `In ${method}, ${problem.message} ${NEWER_MAY_ALLOW}` });
     },
   }),
 });

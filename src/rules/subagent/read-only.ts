@@ -7,12 +7,12 @@ import { show } from "../../support/text.js";
 
 export default defineRule({
   id: "subagent/read-only",
-  severity: "error",
+  severity: "warning",
   summary: "A subagent cannot be closed or deleted, and its options offer no choice",
   fix: "Answer every request that names a child with error -32602. Only its parent controls it.",
   source: spec("subagents"),
   explains: ["jsonrpc/error-code"],
-  keyword: "MUST",
+  keyword: "SHOULD",
   unexercised: "no request named a subagent, and none had options",
   create: ({ report, pass }) => ({
     settled({ method, mistake, result, error, at, endedAt }) {
@@ -27,8 +27,6 @@ export default defineRule({
         else
           report({
             subject: "options",
-            severity: "warning",
-            keyword: "SHOULD",
             message: `A subagent's option ${show(optionIdOf(option))} offers several values, though the client cannot set it.`,
             fix: "List only the present value.",
           });

@@ -5,6 +5,7 @@ import { isActive, isFinal, isSpeech } from "../../protocol/accessors.js";
 import { STOP_REASONS } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
 import { show, showTime } from "../../support/text.js";
+import { NEWER_MAY_DEFINE, unlessNewer } from "../schema/newer-release.js";
 
 const AMPLE_MS = 2000;
 const STATES = ["running", "requires_action", "idle", "unknown"];
@@ -45,8 +46,8 @@ export default defineRule({
         if (reserved)
           report({
             subject: "value",
-            message: `A subagent's state has the value ${show(reserved)}, which the schema does not define.`,
-            fix: "Use a value that is defined, or start your own with _.",
+            message: `A subagent's state has the value ${show(reserved)}, which the schema does not define. ${NEWER_MAY_DEFINE}`,
+            fix: unlessNewer("Use a value that is defined, or start your own with _."),
           });
         if (replay || state !== "idle" || !isActive(before?.state)) return;
         if (stopReason) pass();
