@@ -103,9 +103,13 @@ export function turnsBefore(turn: Turn, most: number): Turn[] {
   return turns;
 }
 
-/** The longest stretch of a text that a saved trace still holds as it was. */
+/** The longest stretch of a text that a saved trace still holds as it was. A streamed secret may have left its start. */
 export function legiblePart(text: string): string {
-  return text.split(REDACTED).reduce((longest, part) => (part.length > longest.length ? part : longest));
+  const withoutLastWord = (part: string): string => part.slice(0, part.slice(0, -3).lastIndexOf(" ") + 1);
+  return text
+    .split(REDACTED)
+    .map((part, index, { length }) => (index === length - 1 ? part : withoutLastWord(part)))
+    .reduce((longest, part) => (part.length > longest.length ? part : longest));
 }
 
 /** A turn that went on for long enough to ask a model. */

@@ -10,9 +10,11 @@ import { millisecondsOf } from "../support/time.js";
 import type { TraceHeader } from "../trace/events.js";
 import { readTrace } from "../trace/read.js";
 import { Redactor } from "../trace/redact.js";
+import { judging } from "./judging.js";
 import type { Observer } from "./observer.js";
 import type { CheckOptions } from "./options.js";
 import { rulesFor } from "./rule-set.js";
+import { scrubReport } from "./scrub.js";
 
 export type LintOptions = Pick<CheckOptions, "strict" | "rules" | "baseline" | "extraRules" | "cancelBudget">;
 
@@ -24,6 +26,8 @@ export async function lintTraces(paths: string[], options: LintOptions, observer
   const results: TraceResult[] = [];
   const notices: string[] = [];
   const names = new Set<string>();
+  // A trace that another program wrote may still hold secrets.
+  const redactor = new Redactor({ environments: [process.env] });
   const begin = (path: string, header: TraceHeader | undefined): [string, TraceJudge] => {
     const labelled = (name: string): string => labelOf(name, header?.protocolVersion);
     const name = header?.scenario && !names.has(labelled(header.scenario)) ? header.scenario : path;
@@ -34,7 +38,7 @@ export async function lintTraces(paths: string[], options: LintOptions, observer
     return [labelled(name), new TraceJudge(name, budgeted, ruleSet.rules, options)];
   };
   for (const path of new Set(paths.flatMap(tracesAt))) {
-    const { judge, cutOff } = await judgeFile(path, begin, observers);
+    const { judge, cutOff } = await judgeFile(path, begin, redactor, observers);
     const result = await ruleSet.resultOf(judge);
     results.push(result);
     for (const observer of observers) observer.finished?.(result);
@@ -46,35 +50,36 @@ export async function lintTraces(paths: string[], options: LintOptions, observer
   }
   const report = reportOf(results, ruleSet.rules, options);
   report.notices.push(...notices);
-  return report;
+  return scrubReport(report, redactor);
 }
 
 async function judgeFile(
   path: string,
   begin: (path: string, header: TraceHeader | undefined) => [string, TraceJudge],
+  redactor: Redactor,
   observers: Observer[],
 ): Promise<{ judge: TraceJudge; cutOff: boolean }> {
-  const redactor = new Redactor();
-  let judging: [string, TraceJudge] | undefined;
-  const beginWith = (header: TraceHeader | undefined): [string, TraceJudge] => {
-    const begun = begin(path, header);
-    for (const observer of observers) observer.began?.(begun[0], header, redactor);
-    return begun;
+  const beginWith = (stored: TraceHeader | undefined) => {
+    const header = stored?.rerun ? { ...stored, rerun: redactor.words(stored.rerun) } : stored;
+    const [name, judge] = begin(path, header);
+    for (const observer of observers) observer.began?.(name, header, redactor);
+    const trace = judging(judge, redactor, (event, describe) => {
+      for (const observer of observers) observer.event?.(name, event, describe);
+    });
+    return { judge, trace };
   };
+  let begun: ReturnType<typeof beginWith> | undefined;
   const { cutOff } = await readTrace(path, {
     header: (header) => {
-      judging = beginWith(header);
+      begun = beginWith(header);
     },
-    event: (stored) => {
-      judging ??= beginWith(undefined);
-      const [name, judge] = judging;
-      // Another program's trace may still hold its client's credentials.
-      const event = redactor.event(stored);
-      judge.push(event);
-      for (const observer of observers) observer.event?.(name, event, () => judge.here());
+    event: (event) => {
+      begun ??= beginWith(undefined);
+      begun.trace.push(event);
     },
   });
-  return { judge: (judging ?? begin(path, undefined))[1], cutOff };
+  begun?.trace.flush();
+  return { judge: begun?.judge ?? begin(path, undefined)[1], cutOff };
 }
 
 export function tracesAt(path: string): string[] {

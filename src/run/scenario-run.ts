@@ -1,5 +1,4 @@
 import { tmpdir } from "node:os";
-import type { Excerpt } from "../conversation/types.js";
 import { ScenarioDrive } from "../driver/drive.js";
 import type { Scenario } from "../driver/scenario.js";
 import type { PooledContext } from "../driver/scenario-processes.js";
@@ -14,6 +13,7 @@ import type { Emit, TraceEvent, TraceHeader } from "../trace/events.js";
 import { Recorder } from "../trace/recorder.js";
 import type { Redactor } from "../trace/redact.js";
 import { TRACE_FULL } from "../trace/write.js";
+import { judging } from "./judging.js";
 import type { Observer } from "./observer.js";
 import type { RuleSet } from "./rule-set.js";
 import { TraceFile } from "./trace-dir.js";
@@ -40,7 +40,10 @@ export async function runScenario(scenario: Scenario, run: ScenarioRun): Promise
   const label = labelOf(scenario.id, header.protocolVersion);
   for (const observer of observers) observer.began?.(label, header, run.redactor);
   const watchers = observers.filter((observer) => observer.event);
-  const describe = (): Excerpt => judge.here();
+  const trace = judging(judge, run.redactor, (event, describe) => {
+    file?.write(event);
+    for (const watcher of watchers) watcher.event?.(label, event, describe);
+  });
   const halt = new Latch();
   const failures: unknown[] = [];
   const fail = (error: unknown): void => {
@@ -50,23 +53,21 @@ export async function runScenario(scenario: Scenario, run: ScenarioRun): Promise
 
   let finished = false;
   let hasStarted = false;
-  const accept = (event: TraceEvent, shown = event): void => {
+  const accept = (event: TraceEvent): void => {
     if (finished || (halt.isOpen && event.event !== "end")) return;
     try {
-      judge.push(event, shown);
+      trace.push(event);
       if (event.event === "spawn" || event.event === "takeover") {
         hasStarted = true;
         for (const observer of observers) observer.started?.(label);
       }
-      file?.write(shown);
-      for (const watcher of watchers) watcher.event?.(label, shown, describe);
       if (judge.conversation.limit) halt.open();
       else if (file?.full && !halt.isOpen) accept({ t: event.t, event: "limit", message: TRACE_FULL });
     } catch (error) {
       fail(error);
     }
   };
-  const recorder = new Recorder(run.redactor, accept);
+  const recorder = new Recorder(accept);
   const emitFor = (process: number): Emit => recorder.forProcess(process);
   const { id: scenarioId, isUsers } = scenario;
   const mayChangeSettings = Boolean(run.settings.recipe.home ?? isUsers ?? header.named?.includes("scenario"));

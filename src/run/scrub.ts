@@ -13,7 +13,9 @@ export function scrubReport(report: Report, redactor: Redactor): Report {
   scrub(report, "notices");
   if (report.agent) scrub(report.agent, "name", "version");
   for (const finding of report.findings) scrub(finding, "subject", "message", "fix", "stderr", "fields");
-  for (const rule of report.rules) scrub(rule, "reason");
+  // An excerpt was made before what came later showed it to hold a secret.
+  for (const excerpt of report.findings.flatMap(({ evidence }) => evidence)) scrub(excerpt, "text");
+  for (const outcome of [...report.rules, ...report.scenarios]) scrub(outcome, "reason");
   for (const row of [...report.cancellations, ...(report.cancelMap?.points ?? [])]) scrub(row, "stopReason");
   for (const row of report.stopReasons) scrub(row, "got");
   return report;

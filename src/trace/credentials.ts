@@ -30,7 +30,8 @@ export function blankCredentials(message: JsonObject, fromClient: boolean): { ch
     if (inMeta && typeof owner.name === "string" && isSecretName(owner.name)) blankPair(owner);
     for (const key of Object.keys(owner)) {
       // A mere "key" may be an id that the conversation needs elsewhere.
-      if (inMeta && isSecretName(key)) blank(owner, key, isStrongName(key));
+      const isSecret = inMeta && (isObject(owner[key]) ? isStrongName(key) : isSecretName(key));
+      if (isSecret) blank(owner, key, isStrongName(key));
       else if (inMeta && /headers$/i.test(key) && isObject(owner[key])) blankAll(owner[key]);
       else if (inMeta && /headers$/i.test(key)) objectsAt(owner, key).forEach(blankPair);
       visit(owner[key], inMeta || key === "_meta");
@@ -44,10 +45,10 @@ export function blankCredentials(message: JsonObject, fromClient: boolean): { ch
       [...objectsAt(server, "env"), ...objectsAt(server, "headers")].forEach(blankPair);
       for (const key of ["args", "url"]) {
         const words = stringsIn(server[key]);
-        const secrets = secretsInWords(words);
-        if (secrets.length === 0) continue;
-        server[key] = Array.isArray(server[key]) ? maskWords(words) : maskWords(words)[0];
-        found.secrets.push(...secrets);
+        const masked = maskWords(words);
+        if (masked.every((word, index) => word === words[index])) continue;
+        server[key] = Array.isArray(server[key]) ? masked : masked[0];
+        found.secrets.push(...secretsInWords(words));
         found.changed = true;
       }
     }

@@ -4,6 +4,7 @@ import { reasonOf } from "../support/errors.js";
 import type { Emit } from "./events.js";
 import { Recorder } from "./recorder.js";
 import { Redactor } from "./redact.js";
+import { TraceRedactor } from "./split-secrets.js";
 import { TRACE_FULL, TraceWriter } from "./write.js";
 
 /** Creates the file, or `name-2.ext` and so on if it is taken. It holds a user's conversation, so only they may read it. */
@@ -35,7 +36,8 @@ export class LiveTrace {
     private readonly onTrouble: (problem: string) => void,
   ) {
     const redactor = new Redactor({ environments: [process.env], command });
-    const record = new Recorder(redactor, (_, shown) => this.writer?.write(shown)).forProcess(1);
+    const trace = new TraceRedactor(redactor, (event) => this.writer?.write(event));
+    const record = new Recorder((event) => trace.push(event)).forProcess(1);
     this.emit = (event, at) => this.writer && this.attempt(() => record(event, at));
     this.attempt(() => {
       this.writer = new TraceWriter(createUnique(path), { acpCheckTrace: 1 });

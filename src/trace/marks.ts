@@ -1,4 +1,5 @@
 // A mark is a word that is used once, so that it can be followed through an agent.
+import type { Span } from "./spans.js";
 
 /** Starts every value that the harness plants to see where it ends up. Those are never redacted. */
 export const CANARY = "acp-check-canary";
@@ -15,3 +16,7 @@ export function marksIn(text: string | undefined): string[] {
 }
 
 export const withMarksAs = (text: string, replacement: string): string => text.replace(MARK, replacement);
+
+/** Where a text has something that the harness planted. */
+export const plantedIn = (text: string): Span[] =>
+  [...text.matchAll(/acp[-_]check[-_]canary[\w-]*/g)].map(({ 0: { length }, index }) => [index, index + length]);

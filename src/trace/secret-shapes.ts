@@ -12,8 +12,19 @@ const ISSUED: [start: string, rest: string][] = [
   ["eyJ", "[\\w-]{8,2000}\\.[\\w-]{2,8000}\\."],
 ];
 
-/** Every such key has one of these in it. */
-export const SHAPE_HINT = new RegExp(`${ISSUED.map(([start]) => start).join("|")}|://`);
+const STARTS = ISSUED.map(([start]) => start).join("|");
+const ISSUED_START = new RegExp(`(?:${STARTS})`, "y");
+
+/** Every text that has one of the shapes has one of these in it. */
+export const SHAPE_HINT = new RegExp(`${STARTS}|://|ig=|ignature=`);
+
+/** Where the last word of a text begins, if more of it could make it a key. */
+export function unfinishedShapeAt(text: string): number | undefined {
+  let start = text.length;
+  while (start > 0 && /[\w.-]/.test(text.charAt(start - 1))) start--;
+  ISSUED_START.lastIndex = start;
+  return ISSUED_START.test(text) && /[\dA-Z]/.test(text.slice(start)) ? start : undefined;
+}
 
 export const KEY_BEGINS = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----/;
 

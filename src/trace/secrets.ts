@@ -1,6 +1,7 @@
 // Where secrets are found: in variables, in command lines, and in text.
 import { REDACTED } from "./events.js";
-import { isPasswordName, isSecretName, isStrongName, NAME_HINT } from "./secret-names.js";
+import { SHORTEST_SECRET } from "./known-secrets.js";
+import { asVariable, isPasswordName, isSecretName, isStrongName, NAME_HINT } from "./secret-names.js";
 import { looksRandom, SHAPE_HINT, SHAPES } from "./secret-shapes.js";
 import { merged, replaceSpans, type Span, textsAt } from "./spans.js";
 
@@ -15,6 +16,8 @@ const BARE = /\\{0,7}["'`]?(?:(?:Bearer|Basic|Token) +)?((?:(?![,;&][\w.-]{1,40}
 const SCHEME = /^(Bearer|Basic|Token) +/;
 const BEARER = /\bBearer +([\w.~+/=-]+)/dg;
 const IN_URL = /:\/\/([^\s/:@"']{0,200}:([^\s/"']{1,2000}))@/dg;
+const IN_NETRC = /(?:\blogin[ \t]{1,9}\S{1,200}[ \t]|^)[ \t]{0,20}password[ \t]{1,9}([^\s=:]\S*)\r?$/dgm;
+const LONG_WORD = /(?<![\w+/.~-])[\w+/.~-]{20,4000}={0,2}(?![\w+/.~-])/g;
 const LONGEST_REREAD = 64;
 
 /** A count, as of tokens; a word that stands in a secret's place; or a reference to the variable that holds it. */
@@ -22,7 +25,10 @@ const HARMLESS =
   /^(true|false|null|nil|none|undefined|yes|no|on|off|(un)?set|required|optional|missing|invalid|string|oauth2?|basic|bearer|token|(sk-)?dummy([_-](api[_-]?)?key)?|[*.…]+)$/i;
 const REFERENCE = /^([A-Z]+(_[A-Z]+)+$|\$[A-Z_]+$|\$?\{[\w:]+\}(\/|$)|<[\w -]+>$)/;
 
-export function isHarmless(value: string, name = ""): boolean {
+/** In what an agent says, a telling name may also be given a place or a figure. */
+const ABOUT_A_SECRET = /^((~|\.{1,2})?\/|[A-Za-z]:\\|(https?|file):\/\/|[\d.,:_/%TZkKM-]+$)/;
+
+function isHarmless(value: string, name = ""): boolean {
   if (/^\d{1,7}$/.test(value)) return !isPasswordName(name);
   return value === "" || HARMLESS.test(value) || REFERENCE.test(value) || value.includes(REDACTED.slice(0, -1));
 }
@@ -31,6 +37,7 @@ export function isHarmless(value: string, name = ""): boolean {
 export function isSecretValue(name: string, value: string, origin: Origin, isLoose = false): boolean {
   if (!isSecretName(name) || isHarmless(value, name)) return false;
   if (origin === "settings") return true;
+  if (!isPasswordName(name) && ABOUT_A_SECRET.test(value)) return false;
   const hasDigit = /\d/.test(value);
   if (!isStrongName(name) && !isPasswordName(name)) return hasDigit && /^[\w+=.~:-][\w+/=.~:-]{11,}$/.test(value);
   if (!isLoose) return value.length >= 4;
@@ -46,7 +53,7 @@ function valueAt(text: string, start: number): { span: Span; isQuoted: boolean }
   if (quoted)
     return { span: [quoted[0] + (SCHEME.exec(text.slice(...quoted))?.[0].length ?? 0), quoted[1]], isQuoted: true };
   const span = BARE.exec(text)?.indices?.[1];
-  if (!span || /^[[{]/.test(text.charAt(span[0]))) return undefined;
+  if (!span || /^([[{]|<[\w -]+>)/.test(text.slice(span[0], span[0] + 60))) return undefined;
   while (span[1] > span[0] && ",;.)}]".includes(text.charAt(span[1] - 1))) span[1]--;
   return { span, isQuoted: false };
 }
@@ -69,8 +76,7 @@ const groupsIn = (text: string, pattern: RegExp): Span[] =>
   [...text.matchAll(pattern)].map(({ indices }) => indices?.[1] as Span);
 
 /** A quick test that every text passes in which `spansInText` finds something. */
-export const mayShowSecrets = (text: string): boolean =>
-  NAME_HINT.test(text) || SHAPE_HINT.test(text) || text.includes("ig=") || text.includes("ignature=");
+export const mayShowSecrets = (text: string): boolean => NAME_HINT.test(text) || SHAPE_HINT.test(text);
 
 /** Where a text has a secret: by its shape, by the name that it is given to, as a bearer token, or in a URL. */
 export function spansInText(text: string, origin: Origin): Span[] {
@@ -90,12 +96,29 @@ export function spansInText(text: string, origin: Origin): Span[] {
 
 export const secretsInText = (text: string): string[] => textsAt(text, spansInText(text, "settings"));
 
+/** A short value is as likely a setting, such as a key to press, unless its name leaves no doubt. */
+const isWorthSeeking = (name: string, secret: string): boolean =>
+  secret.length >= SHORTEST_SECRET || isStrongName(name) || isPasswordName(name) || secret.includes(":");
+
+export const secretsInFile = (text: string): string[] => [
+  ...secretsInText(text).filter((secret) => isWorthSeeking("", secret)),
+  ...textsAt(text, [...spansInText(text, "output"), ...groupsIn(text, IN_NETRC)]),
+];
+
+/** A file may hold a key under any name, or nothing but the key. */
+export const guessesInFile = (text: string): string[] =>
+  [...text.matchAll(LONG_WORD)].flatMap(({ 0: word, index }) => {
+    const name = /(\w+)["']?\s*[:=]\s*["']?$/.exec(text.slice(Math.max(0, index - 40), index))?.[1] ?? "";
+    return looksRandom(word) && !isIdName(name) ? word : [];
+  });
+
 /** What is drawn at random, and known by its name to be no secret. */
-const ID_NAME = /(^|[_-])(u?u?id|sha\d*|hash|digest|checksum|commit|rev(ision)?|version|model|integrity)$/i;
+const isIdName = (name: string): boolean =>
+  /(^|_)(U?U?ID|SHA\d*|HASH|DIGEST|CHECKSUM|COMMIT|REV(ISION)?|VERSION|MODEL|INTEGRITY)$/.test(asVariable(name));
 
 /** Where the value of a variable or a flag has secrets. */
 export function spansInValue(name: string, value: string): Span[] {
-  const isWhole = isSecretValue(name, value, "settings") || (looksRandom(value) && !ID_NAME.test(name));
+  const isWhole = isSecretValue(name, value, "settings") || (looksRandom(value) && !isIdName(name));
   return [...(isWhole ? [[0, value.length] as Span] : []), ...spansInText(value, "settings")];
 }
 
@@ -121,11 +144,15 @@ export function spansByWord(words: string[]): Span[][] {
 }
 
 export const secretsInWords = (words: string[]): string[] =>
-  spansByWord(words).flatMap((spans, index) => textsAt(words[index] ?? "", spans));
+  spansByWord(words).flatMap((spans, index) =>
+    textsAt(words[index] ?? "", spans).filter((secret) => isWorthSeeking(nameAt(words, index).name, secret)),
+  );
 
 export function secretsInEnvironment(environment: Record<string, unknown>): string[] {
   return Object.entries(environment).flatMap(([name, value]) =>
-    typeof value === "string" ? textsAt(value, spansInValue(name, value)) : [],
+    typeof value === "string"
+      ? textsAt(value, spansInValue(name, value)).filter((secret) => isWorthSeeking(name, secret))
+      : [],
   );
 }
 

@@ -22,3 +22,18 @@ export function replaceSpans(text: string, spans: Span[], standIn: (part: string
   }
   return result + text.slice(done);
 }
+
+/** What is left of spans outside `holes`, which are in order. */
+export function without(spans: Span[], holes: Span[]): Span[] {
+  const left: Span[] = [];
+  let next = 0;
+  for (let [start, end] of merged(spans)) {
+    for (let hole = holes[next]; hole && hole[0] < end; hole = holes[++next]) {
+      if (hole[0] > start) left.push([start, hole[0]]);
+      start = Math.max(start, hole[1]);
+      if (hole[1] > end) break;
+    }
+    if (start < end) left.push([start, end]);
+  }
+  return left;
+}

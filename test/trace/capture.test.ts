@@ -2,7 +2,6 @@ import { expect, test } from "vitest";
 import { StderrCapture } from "../../src/trace/capture.js";
 import { LineFramer } from "../../src/trace/framing.js";
 import { Recorder } from "../../src/trace/recorder.js";
-import { Redactor } from "../../src/trace/redact.js";
 
 test("a line past the limit is dropped whole, and the next is read", () => {
   const seen = [];
@@ -23,14 +22,13 @@ test("past its budget, only the whole last lines of stderr are kept, and all of 
   expect([lines.length, lines.at(-1), capture.bytes]).toEqual([1025, "last", 1024 * 1024 + 9006]);
 });
 
-test("events are stamped from the first, name their process, and are judged with their secrets but kept without", () => {
+test("events are stamped from the first, and name their process", () => {
   const seen = [];
-  const recorder = new Recorder(new Redactor({ command: ["--token", "made-up-token"] }), (...pair) => seen.push(pair));
+  const recorder = new Recorder((event) => seen.push(event));
   recorder.forProcess(1)({ event: "spawn" }, 500);
-  recorder.forProcess(2)({ event: "stderr", text: "made-up-token" }, 512.34);
-  const stamped = { t: 12.3, process: 2, event: "stderr" };
-  expect(seen[1]).toEqual([
-    { ...stamped, text: "made-up-token" },
-    { ...stamped, text: "[redacted]" },
+  recorder.forProcess(2)({ event: "stderr", text: "a" }, 512.34);
+  expect(seen).toEqual([
+    { t: 0, event: "spawn" },
+    { t: 12.3, process: 2, event: "stderr", text: "a" },
   ]);
 });

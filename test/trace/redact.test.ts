@@ -2,19 +2,35 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { check } from "../../src/index.js";
+import { ALL_RULES } from "../../src/rules/index.js";
 import { clip } from "../../src/support/text.js";
 import { Redactor } from "../../src/trace/redact.js";
 import { packedIn } from "../support/browser.js";
 import { cli, folderWith, only, quirky, SAMPLE } from "../support/cli.js";
 
 const TOKEN = "fake-0123456789abcdefghij";
+const KEY = `sk-${"Made0Up".repeat(4)}`;
+const RANDOM = "q7Zt2LmX9vKp4RbN8cWd3HyF";
+const JWT = [{ alg: "HS256" }, { sub: "made-up" }, { made: "up-signature" }]
+  .map((part) => Buffer.from(JSON.stringify(part)).toString("base64url"))
+  .join(".");
 const knowing = (environment) => new Redactor({ environments: [environment] });
 const wire = (redactor, message, from = "client") =>
   redactor.event({ t: 0, from, line: JSON.stringify({ jsonrpc: "2.0", ...message }) }).line;
 
-test.each(["PGPASSWORD", "MYAPIKEY", "OPENAI_API_KEYS", "githubToken", "DB_PASS", "SSH_PASSPHRASE"])(
-  "the value of %s is a secret",
-  (name) => expect(knowing({ [name]: TOKEN }).text(`is ${TOKEN}.`)).toBe("is [redacted]."),
+test.each([
+  "PGPASSWORD",
+  "MYAPIKEY",
+  "OPENAI_API_KEYS",
+  "githubToken",
+  "DB_PASS",
+  "SSH_PASSPHRASE",
+  "BASIC_AUTH",
+  "PRIVATEKEY",
+  "NPM_CONFIG__AUTH",
+  "SENTRY_DSN",
+])("the value of %s is a secret", (name) =>
+  expect(knowing({ [name]: TOKEN }).text(`is ${TOKEN}.`)).toBe("is [redacted]."),
 );
 
 test.each(["PWD", "PATH", "MONKEY", "TOKENIZER", "KEYBOARD"])("the value of %s is none", (name) =>
@@ -44,10 +60,107 @@ test.each([
     ["db://[redacted]@host/a", "https://host/?v=1&token=[redacted]"],
   ],
   [
+    ["--env", `LLM_AUTH=${KEY}`, "-k", KEY, "--auth", "abc"],
+    ["--env", "LLM_AUTH=[redacted]", "-k", "[redacted]", "--auth", "[redacted]"],
+  ],
+  [
+    ["--header", "X-Auth: abc", "-u", "me:pw"],
+    ["--header", "X-Auth: [redacted]", "-u", "me:[redacted]"],
+  ],
+  [
     ["--auth-method", "api-key"],
     ["--auth-method", "api-key"],
   ],
 ])("the words %j", (words, expected) => expect(new Redactor().words(words)).toEqual(expected));
+
+test.each([
+  [JWT, JWT],
+  [KEY, KEY],
+  [RANDOM, RANDOM],
+  [`https://${"0a1b".repeat(8)}@errors.example.test/42`, "0a1b0a1b"],
+  [`https://example.test/v1?access_token=${TOKEN}&v=1`, TOKEN],
+  ["Server=db;User Id=me;Password=made-up-word;Port=1", "made-up-word"],
+  ["http://run:made-up-run-token@127.0.0.1:8080", "made-up-run-token"],
+])("%s loses its secret, whatever its variable is called", (value, secret) =>
+  expect(knowing({ THING: value }).text(`is ${value}`)).not.toContain(secret),
+);
+
+test.each(["something", "workspace", "the scripted model", "message_chunk", "hunter2", "abcd"])(
+  "the password %j is a secret, though others may use the word",
+  (DB_PASSWORD) => expect(knowing({ DB_PASSWORD }).text(`is ${DB_PASSWORD}.`)).toBe("is [redacted]."),
+);
+
+test("a secret that is part of a word of the protocol, or of a field's name, leaves that whole", () => {
+  const message = { params: { update: { sessionUpdate: "agent_message_chunk", last_message_chunk: 1 } } };
+  expect(JSON.parse(wire(knowing({ DB_PASSWORD: "message_chunk" }), message, "agent"))).toMatchObject(message);
+});
+
+test.each([
+  ["as JSON inside JSON", (secret) => JSON.stringify(JSON.stringify(secret))],
+  ["in a URL", encodeURIComponent],
+  ["as base64", (secret) => Buffer.from(secret).toString("base64")],
+])("a secret is known %s", (_, encode) => {
+  const DB_PASSWORD = 'made "up" é/word';
+  expect(knowing({ DB_PASSWORD }).text(encode(DB_PASSWORD))).toMatch(/^["\\]*\[redacted\]["\\=]*$/);
+});
+
+test.each([
+  [`{ "apiKey": "${TOKEN}" }`, TOKEN],
+  [`{ "provider": { "access": "${RANDOM}" } }`, RANDOM],
+  [`${RANDOM}\r\n`, RANDOM],
+  ['\ufeff[db]\r\npassword = "made up word"\r\n', "made up word"],
+  ["machine example.test login me password made-up-word\n", "made-up-word"],
+  ["//example.test/:_authToken=made-up-word\n", "made-up-word"],
+])("the file %j holds a secret", (file, secret) =>
+  expect(new Redactor({ files: [file] }).text(`is ${secret}.`)).toBe("is [redacted]."),
+);
+
+test.each([
+  [`Using ${KEY}`, KEY],
+  [`Got ${JWT}.`, JWT],
+  [`settings: ${JSON.stringify({ apiKey: TOKEN })}`, TOKEN],
+  [`GET https://example.test/?key=${TOKEN}`, TOKEN],
+  [`proxy http://run:${TOKEN}@127.0.0.1:8080`, TOKEN],
+])("a secret that we were never given leaves %j, and whatever repeats it", (text, secret) => {
+  const [logging, speaking] = [new Redactor(), new Redactor()];
+  expect(logging.event({ t: 0, event: "stderr", text }).text).toBe(text.replace(secret, "[redacted]"));
+  expect(wire(speaking, { id: 1, error: { message: text } }, "agent")).not.toContain(secret);
+  expect([logging.text(secret), speaking.text(secret)]).toEqual(["[redacted]", "[redacted]"]);
+});
+
+test("a tool's input loses the values of telling names", () => {
+  const rawInput = { password: "word", env: [{ name: "API_KEY", value: "other1" }], key: "Enter" };
+  expect(JSON.parse(wire(new Redactor(), { params: { rawInput } }, "agent")).params.rawInput).toEqual({
+    password: "[redacted]",
+    env: [{ name: "API_KEY", value: "[redacted]" }],
+    key: "Enter",
+  });
+});
+
+test.each([
+  "Unexpected token: identifier",
+  "No credentials: /home/me/.agent/auth.json",
+  "input_tokens=123456789 max_tokens: 200000",
+  "const token = await getToken(user);",
+  "API key: missing. Set OPENAI_API_KEY=<your key>",
+  "a task-runner-for-Windows-and-Linux2",
+])("%j holds no secret", (text) => expect(new Redactor().text(text)).toBe(text));
+
+test("no rule's own words look like a secret", () => {
+  const words = ALL_RULES.flatMap(({ summary, fix, inV2 }) => [summary, fix, inV2?.fix ?? ""]);
+  expect(words.map((text) => new Redactor().text(text))).toEqual(words);
+});
+
+test("an id that the agent logs under a telling name is still the same id", () => {
+  const redactor = new Redactor();
+  redactor.event({ t: 0, event: "stderr", text: `sessionKey=${RANDOM}` });
+  expect(wire(redactor, { id: 1, method: "session/prompt", params: { sessionId: RANDOM } })).toContain(RANDOM);
+});
+
+test("settings under a name such as auth stay in a _meta", () => {
+  const message = { id: 1, result: { _meta: { "terminal-auth": { command: "agent", args: ["login"] } } } };
+  expect(JSON.parse(wire(new Redactor(), message, "agent"))).toMatchObject(message);
+});
 
 test("what a cut leaves of a secret is removed", () => {
   const redactor = knowing({ TOKEN });

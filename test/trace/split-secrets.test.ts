@@ -1,0 +1,121 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { lint } from "../../src/index.js";
+import { Redactor } from "../../src/trace/redact.js";
+import { TraceRedactor } from "../../src/trace/split-secrets.js";
+import { packedIn } from "../support/browser.js";
+import { cli, folderWith, SAMPLE } from "../support/cli.js";
+
+const TOKEN = "QZ01X23Y45W67V89U-QZ#JK";
+const KEY = `sk-${"QZ0UP".repeat(6)}`;
+
+const line = (from, message) => ({ t: 0, from, line: JSON.stringify({ jsonrpc: "2.0", ...message }) });
+const update = (update, sessionId = "s") => line("agent", { method: "session/update", params: { sessionId, update } });
+const chunk = (text, sessionId) =>
+  update({ sessionUpdate: "agent_message_chunk", content: { type: "text", text } }, sessionId);
+const prompt = line("client", { id: 1, method: "session/prompt", params: { sessionId: "s" } });
+const ending = (stopReason) => line("agent", { id: 1, result: { stopReason } });
+const textOf = (event) => JSON.parse(event.line).params?.update?.content?.text ?? "";
+
+function through(events, redactor = new Redactor({ environments: [{ TOKEN }] })) {
+  const [kept, shown] = [[], []];
+  const trace = new TraceRedactor(redactor, (event) => kept.push(event));
+  for (const event of events) trace.push(event, (one) => void shown.push(one));
+  return { kept, shown };
+}
+
+const cutAt = (text, places) =>
+  [0, ...places.map((place) => place % text.length), text.length]
+    .sort((a, b) => a - b)
+    .flatMap((end, index, all) => (index === 0 ? [] : text.slice(all[index - 1], end)));
+const places = fc.array(fc.nat(), { maxLength: 60 });
+
+test.each([
+  ["a known secret", TOKEN, 3],
+  ["a key that only its shape gives away", KEY, 3],
+  ["a value that only its name gives away", "password=QZ0UP1QZ2", "password=".length + 3],
+])("however %s is cut, no more than its first letters are left, and the text around it is", (_, secret, most) =>
+  fc.assert(
+    fc.property(places, fc.constantFrom(" and after", ""), (cuts, after) => {
+      const pieces = cutAt(`some words before ${secret}${after}`, cuts);
+      const between = (piece) => [chunk(piece), chunk("", "other"), { t: 0, event: "stderr", text: "" }];
+      const events = [prompt, ...pieces.flatMap(between), ending("end_turn")];
+      const { kept, shown } = through(events);
+      expect(kept.map(({ from, event }) => from ?? event)).toEqual(events.map(({ from, event }) => from ?? event));
+      for (const all of [kept, shown]) {
+        const text = all.map((event) => (event.line ? textOf(event) : "")).join("");
+        const [, left] = new RegExp(`^some words before (.*?)(?:\\[redacted\\])+${after}$`).exec(text);
+        expect(secret.slice(0, most).startsWith(left), text).toBe(true);
+      }
+    }),
+    { seed: 1, numRuns: 300 },
+  ),
+);
+
+test("text that only begins like a secret is kept byte for byte", () =>
+  fc.assert(
+    fc.property(places, (cuts) => {
+      const pieces = cutAt(`${TOKEN.slice(0, -1)} password: required, sk-A1 ${TOKEN.slice(0, 12)}`, cuts);
+      const events = [prompt, ...pieces.map((piece) => chunk(piece)), ending("end_turn")];
+      expect(through(events).kept).toEqual(events);
+    }),
+    { seed: 1, numRuns: 300 },
+  ));
+
+test.each([ending("cancelled"), { t: 0, event: "exit" }])("half a secret is removed where %j cuts it", (end) =>
+  expect(textOf(through([prompt, chunk(`is ${TOKEN.slice(0, 12)}`), end]).kept[1])).toBe("is [redacted]"),
+);
+
+test("a key that ends one turn does not take the next turn's first word along", () => {
+  const { kept } = through([prompt, chunk(KEY), ending("end_turn"), prompt, chunk("Sure")]);
+  expect(kept.map(textOf)).toEqual(["", "[redacted]", "", "", "Sure"]);
+});
+
+test("a long chunk that holds one secret and begins another loses both", () => {
+  const filler = " word".repeat(2000);
+  const pieces = [`${TOKEN}${filler} ${TOKEN.slice(0, 5)}`, TOKEN.slice(5, 9), `${TOKEN.slice(9)}.`];
+  expect(through(pieces.map((piece) => chunk(piece))).kept.map(textOf)).toEqual([
+    `[redacted]${filler} [redacted]`,
+    "[redacted]",
+    "[redacted].",
+  ]);
+});
+
+test.each([
+  ["a terminal's output", (text) => ({ sessionUpdate: "terminal_output_chunk", terminalId: "x", data: btoa(text) })],
+  [
+    "a tool call's content",
+    (text) => ({ sessionUpdate: "tool_call_content_chunk", toolCallId: "c", content: { content: { text } } }),
+  ],
+])("a secret that is split in %s is removed", (_, carrying) => {
+  const sent = (texts) => texts.map((text) => update(carrying(text)));
+  expect(through(sent([`a ${TOKEN.slice(0, 9)}`, `${TOKEN.slice(9)} b`])).kept).toEqual(
+    sent(["a [redacted]", "[redacted] b"]),
+  );
+});
+
+test("a private key that is logged a line at a time is removed", () => {
+  const logged = (texts) => texts.map((text) => ({ t: 0, event: "stderr", text }));
+  const around = (body) => logged(["-----BEGIN PRIVATE KEY-----", ...body, "-----END PRIVATE KEY-----", "Ready"]);
+  expect(through(around(["MadeUp".repeat(10), "Ma=="])).kept).toEqual(around(["[redacted]", "[redacted]"]));
+});
+
+test("a stream that stops in the middle of a secret holds back only so many events", () =>
+  expect(through([chunk(TOKEN.slice(0, 9)), ...Array(6000).fill(chunk("a ", "other"))]).kept).toHaveLength(6001));
+
+test("no output of a run has a piece of a streamed secret, and its trace is judged as the run was", async () => {
+  const cwd = folderWith({
+    "says.yaml": `id: ours/says\nsummary: Streams\nsteps:\n  - prompt: Go\n    model: [{ say: "It is QZ01 QZ23 QZ45 QZ67 now" }]\n`,
+  });
+  const outputs = ["--trace-dir", ".", "--html", "a.html", "--json", "a.json", "--junit", "a.xml", "--verbose"];
+  const choice = ["--scripted-model", "--scenario", "says.yaml", "--only", "ours"];
+  const env = { MY_PASSWORD: "QZ01 QZ23 QZ45 QZ67" };
+  const { stdout, exitCode } = await cli([...choice, ...outputs, ...SAMPLE, "--model"], { cwd, env });
+  const read = (name) => readFileSync(join(cwd, name), "utf8");
+  const written = readdirSync(cwd).filter((name) => /\.(ndjson|json|xml)$/.test(name));
+  expect([exitCode, read("ours.says.ndjson")]).toEqual([0, expect.stringContaining("[redacted]")]);
+  expect([stdout, ...written.map(read), packedIn(read("a.html"))].join()).not.toMatch(/QZ\d\d/);
+  expect(await lint([cwd])).toMatchObject({ verdict: "pass", findings: JSON.parse(read("a.json")).findings });
+});
