@@ -22,7 +22,8 @@ const REPORTED = {
   "thinking-as-message": ["warning turn/reasoning"],
   "usage-cumulative": ["warning turn/usage"],
 };
-for (const [name, due] of Object.entries(REPORTED)) {
+
+async function compare(name, due) {
   const args = [BIN, "--scripted-model", "--json", "-", "--", ...agent, name];
   const { stdout, stderr } = await execa(process.execPath, args, { reject: false });
   const { findings, conclusive } = JSON.parse(stdout);
@@ -34,3 +35,10 @@ for (const [name, due] of Object.entries(REPORTED)) {
   );
   console.log(`${name}: ${due.join(", ") || "no finding"}`);
 }
+
+// Two at a time, since a run keeps less than one core busy.
+const waiting = Object.entries(REPORTED);
+async function takeTurns() {
+  while (waiting.length > 0) await compare(...waiting.shift());
+}
+await Promise.all([takeTurns(), takeTurns()]);
