@@ -26,7 +26,8 @@ export interface Registry {
   agents: RegistryAgent[];
 }
 
-export const isBatchFile = (path = ""): boolean => /\.(bat|cmd)$/i.test(path);
+/** Windows starts no other kind of file without a shell, and reads no #! line. */
+export const isWindowsProgram = (file: string): boolean => /\.(exe|com)$/i.test(file);
 
 export function launcherFor({ binaries, runners }: RegistryAgent, platform: string): Launcher | undefined {
   return binaries.find(({ key }) => key === platform) ?? runners[0];

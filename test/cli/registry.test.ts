@@ -15,6 +15,7 @@ const registry = (...agents) => JSON.stringify({ version: "1.0.0", agents }, nul
 const judged = (text) =>
   judgeRegistry(readRegistry(join(folderWith({ "registry.json": text }), "registry.json")), registryRules, {});
 const SOUND = binary("ours", process.execPath);
+const onWindowsToo = (cmd) => entry("a", { binary: { ...SOUND.distribution.binary, "windows-aarch64": { cmd } } });
 
 describe("the registry's rules", () => {
   test("a file with a BOM, CRLF, comments and trailing commas passes them all", () => {
@@ -35,21 +36,29 @@ describe("the registry's rules", () => {
     ["registry/shape", "error", [binary("a", process.execPath, { args: "acp" })]],
     ["registry/shape", "warning", [{ ...SOUND, name: undefined }]],
     ["registry/ids", "error", [SOUND, SOUND]],
-    ["registry/ids", "error", [binary("devin-cli", process.execPath)]],
+    ["registry/ids", "warning", [binary("codebuddy-code", process.execPath)]],
+    ["registry/ids", "note", [binary("opencode", process.execPath)]],
+    ["registry/ids", "note", [binary("devin-cloud", process.execPath)]],
     ["registry/platform", "error", [binary("a", "node", {}, "darwin-arm64")]],
     ["registry/platform", "note", [binary("a", "a.exe", {}, "windows-aarch64")]],
     ["registry/command", "error", [binary("a", "no-such-program")]],
     ["registry/command", "error", [binary("a", import.meta.filename)]],
     ["registry/command", "error", [binary("a", "~/agent")]],
     ["registry/command", "warning", [binary("a", process.execPath, { args: ["/no/such/agent.js"] })]],
-    [
+    ...["C:\\run.bat", "C:/x/agent.py", "agent.PS1", "agent.mjs"].map((cmd) => [
       "registry/batch-wrapper",
       "warning",
-      [entry("a", { binary: { ...SOUND.distribution.binary, "windows-aarch64": { cmd: "C:\\run.bat" } } })],
-    ],
+      [onWindowsToo(cmd)],
+    ]),
   ])("%s gives a %s (%#)", (rule, severity, agents) => {
     expect(judged(registry(...agents)).findings).toMatchObject([{ rule, severity }]);
   });
+
+  test.each([
+    ["the id of the guide's sample", binary("devin-cli", process.execPath)],
+    ["a script for another system than Windows", binary("a", join(folderWith({ "a.sh": "" }), "a.sh"))],
+    ...["node", "python3.12", "My.Agent", "C:/x/agent.EXE"].map((cmd) => [`${cmd} for Windows`, onWindowsToo(cmd)]),
+  ])("%s gives no finding", (_, agent) => expect(judged(registry(agent)).findings).toEqual([]));
 });
 
 describe("--agent", () => {

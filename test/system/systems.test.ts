@@ -1,3 +1,4 @@
+import { win32 } from "node:path";
 // macOS and Windows, against fakes of what their programs print.
 import { describe, expect, test } from "vitest";
 import { caveatOn } from "../../src/agent/caveat.js";
@@ -139,8 +140,18 @@ describe("Windows", () => {
       undefined,
     ]));
 
+  test.each(["agent.py", "agent.ps1", "agent.odd", "./agent"])("a run and the registry check warn of %s", (name) => {
+    const file = win32.resolve("C:\\work", name);
+    const withScript = windows(machine(powershell, [file]).host);
+    expect(caveatOn(launch(name), withScript)).toContain(file);
+    const binaries = [{ key: "windows-x86_64", line: 3, command: [name], lookup: { file } }];
+    expect(batchWrapper.check({ agents: [{ id: "mine", binaries }] })).toHaveLength(1);
+  });
+
   test("the registry check sees a batch file behind a bare name", () => {
-    const binaries = [{ line: 3, command: ["agent"], lookup: lookUpProgram("agent", env, system) }];
+    const binaries = [
+      { key: "windows-x86_64", line: 3, command: ["agent"], lookup: lookUpProgram("agent", env, system) },
+    ];
     expect(batchWrapper.check({ agents: [{ id: "mine", binaries }] })).toMatchObject([
       { message: expect.stringContaining("agent.cmd") },
     ]);

@@ -1,14 +1,15 @@
 import { defineRegistryRule } from "../../judge/registry.js";
 import { DESKTOP_REGISTRY_GUIDE } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";
+import { BUNDLED_ID, PUBLIC_IDS } from "./public-ids.js";
 
-/** Desktop's own entries. Which public entries it also builds in is not known. */
-const BUILT_IN = ["devin-cli", "devin-cloud"];
+/** The guide's own sample of a local registry has this id. */
+const IN_GUIDE = "devin-cli";
 
 export default defineRegistryRule({
   id: "registry/ids",
   severity: "error",
-  summary: "Ids are well formed, differ, and are not Desktop's own",
+  summary: "Ids are well formed, differ, and are not those of agents that Desktop bundles",
   fix: "Give the entry an id of its own, in lower-case letters, digits and hyphens.",
   source: DESKTOP_REGISTRY_GUIDE,
   check({ agents }) {
@@ -23,10 +24,12 @@ export default defineRegistryRule({
       });
       if (seen.has(id)) return fault("is used by two entries");
       seen.add(id);
-      if (BUILT_IN.includes(id))
-        return fault("is built into Desktop, which is reported to ignore a local entry with it");
+      if (id === BUNDLED_ID)
+        return fault("is built into Desktop, which is reported to ignore a local entry with it", "warning");
+      if (PUBLIC_IDS.includes(id))
+        return fault("is in the public ACP registry, so Desktop may start that agent in place of this one", "note");
       if (!/^[a-z][a-z0-9-]*$/.test(id)) return fault("does not fit the registry format", "warning");
-      return id.startsWith("devin")
+      return id.startsWith("devin") && id !== IN_GUIDE
         ? fault("starts with devin, which is reported to bring up Desktop's own model picker", "note")
         : [];
     });
