@@ -68,6 +68,15 @@ choose_parts() {
   done
 }
 
+# Sets `cpu` to the seconds that ended children have used. In a pipe, `times` would tell of a subshell.
+count_cpu() {
+  local file
+  file=$(mktemp)
+  times > "$file"
+  cpu=$(awk -F '[ms ]+' 'END { printf "%d", ($1 + $3) * 60 + $2 + $4 }' "$file")
+  rm "$file"
+}
+
 # Runs `prepare` and then each chosen part, also after one has failed, and sums up.
 run_parts() {
   choose_parts "$@"
@@ -75,14 +84,15 @@ run_parts() {
   prepare
   printf '== prepare took %d s\n' $SECONDS
 
-  local part status result wall user system rows=() timing TIMEFORMAT='%0R %0U %0S'
+  local part status result started cpu cpu_before rows=()
   local -A count=([passed]=0 [FAILED]=0 [skipped]=0)
-  timing=$(mktemp)
+  count_cpu
   for part in "${chosen[@]}"; do
     printf '\n== %s\n' "$part"
+    started=$SECONDS cpu_before=$cpu
     # Under `if` or `||`, bash would let the part go on past a failed command.
     set +e
-    { time (set -e && "part_${part//-/_}" 2>&1); } 2> "$timing"
+    (set -e && "part_${part//-/_}")
     status=$?
     set -e
     case $status in
@@ -91,11 +101,10 @@ run_parts() {
       *) result=FAILED ;;
     esac
     count[$result]=$((count[$result] + 1))
-    read -r wall user system < <(tail -n 1 "$timing")
-    rows+=("$(printf '%-16s %-8s %5d s, %5d s of CPU' "$part" $result "$wall" $((user + system)))")
+    count_cpu
+    rows+=("$(printf '%-16s %-8s %5d s, %5d s of CPU' "$part" $result $((SECONDS - started)) $((cpu - cpu_before)))")
     echo "== ${rows[-1]}"
   done
-  rm "$timing"
 
   printf '\n== %s took %d min %d s\n' "$0" $((SECONDS / 60)) $((SECONDS % 60))
   printf '%s\n' "${rows[@]}"
