@@ -24,6 +24,7 @@ const cancelling = (
     id: `cancel/${moment}`,
     process: "shared",
     summary,
+    needsAsking: moment === "permission",
     async run(driver) {
       await driver.learnModelUse();
       await runTrials(driver, { moment, trials, ...planFor(driver) });

@@ -26,7 +26,7 @@ const change = (driver: Driver, session: Session, steps: ModelStep[], ...watch: 
   });
 
 export const files = [
-  builtInScenario("tool/write", "shared"),
+  { ...builtInScenario("tool/write", "shared"), needsAsking: true },
   defineScenario({
     id: "tool/files",
     process: "shared",
@@ -70,6 +70,7 @@ export const files = [
     process: "shared",
     summary: "Writes over a file: in the session's own mode, in one such as plan, and in its own again",
     needsModel: true,
+    changesSettings: true,
     async run(driver) {
       if (!driver.mayHaveSettings) driver.notApplicable(NO_SUCH_MODE);
       driver.needAllow();

@@ -112,6 +112,7 @@ export const subagent = [
     summary:
       "For a client that takes subagents: one runs a command, one is cancelled, and in v2 one loses its parent; then requests name one",
     needsModel: true,
+    needsAsking: true,
     async run(driver) {
       const session = await open(driver, { capabilities: { subagents: {} } });
       const child = await delegateOnce(driver, session, true);

@@ -21,6 +21,7 @@ const TRIALS_PER_SESSION = 16;
 const OPENING_MS = 6000;
 const LEAST_IN_FIRST_GAP = 4;
 
+const PLAIN_COMMAND = "echo hello";
 const CHAT: PromptStep = { prompt: "{textPrompt} {mark}", model: { say: "Here is the answer. {mark}" } };
 
 const NO_MODEL =
@@ -89,8 +90,11 @@ export const sweep = defineScenario({
   async run(driver) {
     await driver.learnModelUse();
     const runner = new StepRunner(driver, HURRIED);
-    const asking = driver.prompts.tool ?? "Run exactly this shell command once, and do nothing else: `echo hello`";
-    const turn: PromptStep = driver.usesModel ? richTurn(driver) : { prompt: asking, permission: "allow" };
+    const asking =
+      driver.prompts.tool ?? `Run exactly this shell command once, and do nothing else: \`${PLAIN_COMMAND}\``;
+    const turn: PromptStep = driver.usesModel
+      ? richTurn(driver)
+      : { prompt: asking, model: { shell: PLAIN_COMMAND }, permission: "allow" };
     const { points, remark } = await survey(driver, runner, turn);
     driver.note({ event: "sweep", points: points.map(pointName), remark });
 

@@ -8,8 +8,10 @@ const LOOKUP =
   /^(grep|glob|ls|list_?(dir|directory|files)|find_?files?|(file|grep|session|history)_?search|search_?(files?|file_content|sessions?|history))$/i;
 
 /** Ends the scenario unless the turn's permission request could be given the answer that it is about. */
-function needAnswered(driver: Driver, { permissionRequests, cancelLatencyMs }: TurnResult): void {
+function needAnswered(driver: Driver, { permissionRequests, cancelLatencyMs, declined }: TurnResult): void {
   if (permissionRequests.length === 0) driver.skip("the agent never asked permission");
+  if (declined === permissionRequests.length)
+    driver.skip("the agent asked permission only for something other than the scenario's own command or file");
   if (cancelLatencyMs !== undefined) driver.skip("the agent offered no option that holds just once");
 }
 
@@ -18,6 +20,7 @@ export const tool = [
     id: "tool/allow",
     process: "shared",
     summary: "A command, allowed",
+    needsAsking: true,
     async run(driver) {
       driver.needAllow();
       await driver.learnModelUse();
@@ -40,6 +43,7 @@ export const tool = [
     id: "tool/reject",
     process: "shared",
     summary: "A command, rejected; then two at once, and a plain prompt",
+    needsAsking: true,
     async run(driver) {
       await driver.learnModelUse();
       needWork(driver);
@@ -61,6 +65,7 @@ export const tool = [
     process: "shared",
     summary:
       "A command whose permission request gets an error, then one that gets an option never offered; in v2 also a dismissal and a custom outcome",
+    needsAsking: true,
     async run(driver) {
       await driver.learnModelUse();
       needWork(driver);
@@ -95,6 +100,7 @@ export const tool = [
     summary: "A command that is allowed for good, and a tool that is rejected for good",
     needsModel: true,
     needsOwnHome: true,
+    needsAsking: true,
     async run(driver) {
       driver.needAllow();
       needWork(driver);

@@ -4,7 +4,7 @@ import { isFinal, pathsOfToolCall, toolCallAskedAbout } from "../protocol/access
 import type { Script } from "../stubs/model/script.js";
 import type { ModelStep } from "../stubs/model/step.js";
 import { asString, isObject, type JsonObject, stringAt, stringsIn } from "../support/json.js";
-import { show } from "../support/text.js";
+import { clip, show } from "../support/text.js";
 import { readingsOf, runsOnly, type ShownCommand } from "./shown-command.js";
 
 /** What one turn asked for. */
@@ -105,7 +105,7 @@ export class OwnWork {
     if (this.namesOnlyOurs(shown) || this.isScripted(shown, script)) return undefined;
     const { id, commands, paths, title } = shown;
     const what = commands.map((command) => [command].flat().join(" ")).join("; ") || title || paths.join(", ");
-    return { toolCallId: id, what: what ? show(what, 300) : "a tool that was not described" };
+    return { toolCallId: clip(id), what: what ? show(what, 300) : "a tool that was not described" };
   }
 
   private merged(key: string, call: JsonObject): JsonObject {

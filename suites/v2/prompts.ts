@@ -118,6 +118,7 @@ export const prompts = [
     protocolVersion: 2,
     process: "shared",
     summary: "Cancels, with _meta, while a permission request is open, and leaves that unanswered",
+    needsAsking: true,
     async run(driver) {
       await driver.learnModelUse();
       needWork(driver);

@@ -9,6 +9,7 @@ export const sessions = [
     protocolVersion: 2,
     process: "shared",
     summary: "A close right behind a prompt, a close with a permission request open, and a delete in mid-turn",
+    needsAsking: true,
     async run(driver) {
       await driver.learnModelUse();
       const hasty = await driver.open();
