@@ -1,6 +1,7 @@
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "rolldown";
 import { builtInSteps } from "./built-in-steps.js";
+import { licencesOf } from "./licences.js";
 import { optionSchemas } from "./option-schemas.js";
 import { agentMessageShapes } from "./shapes.js";
 import { optionValidators, protocolValidators } from "./validators.js";
@@ -11,8 +12,9 @@ rmSync("dist", { recursive: true, force: true });
 
 // Bundled because loading some two hundred small modules would double the time to the agent's spawn.
 // The package's dependencies stay outside, so that users can audit and patch them.
+// The library for certificates is the exception: unbundled, it would add a quarter of a second to each run.
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
-await build({
+const { output } = await build({
   platform: "node",
   external: (id) => Object.keys(dependencies).some((name) => id === name || id.startsWith(`${name}/`)),
   input: {
@@ -28,9 +30,16 @@ await build({
   },
   output: { dir: "dist", chunkFileNames: "chunks/[name]-[hash].js" },
 });
+writeFileSync("dist/LICENSES.txt", licencesOf(output));
 
 // A run starts this some two hundred times, and CommonJS starts a quarter faster.
 await build({ platform: "node", input: "./src/stubs/job-main.ts", output: { file: "dist/job.cjs", format: "cjs" } });
+await build({
+  platform: "node",
+  input: "./src/stubs/gateway/preload-main.ts",
+  output: { file: "dist/gateway-preload.cjs", format: "cjs" },
+});
+copyFileSync("src/stubs/gateway/sitecustomize.py", "dist/sitecustomize.py");
 
 await buildViewer();
 

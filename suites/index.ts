@@ -2,6 +2,7 @@ import type { Scenario } from "../src/scripting.js";
 import { cancel } from "./cancel.js";
 import { capability } from "./capability.js";
 import { config } from "./config.js";
+import { withCost } from "./costs.js";
 import { desktop } from "./desktop.js";
 import { files } from "./files.js";
 import { handshake, logout } from "./handshake.js";
@@ -42,4 +43,4 @@ const [first, ...others] = [undefined, "shared", "last"].flatMap((sharing) =>
  * In the order in which they start. A plain turn shows what the agent can do, and the two longest follow it.
  * Then come those that need a new process, those that pass one on, and those that use one up.
  */
-export const SCENARIOS: readonly Scenario[] = [first as Scenario, sweep, settings, ...others, logout];
+export const SCENARIOS: readonly Scenario[] = [first as Scenario, sweep, settings, ...others, logout].map(withCost);

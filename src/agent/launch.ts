@@ -4,15 +4,17 @@ import { reasonOf, UsageError } from "../support/errors.js";
 import { show } from "../support/text.js";
 import { SYSTEM } from "../system/index.js";
 import type { Environment, System } from "../system/system.js";
-import { moveHome } from "./home.js";
+import { moveHome, type NewHome } from "./home.js";
+import type { HomeCopy } from "./home-copies.js";
 
 /** How the user wants the agent started. Any of its texts may hold `{modelUrl}`. */
 export interface Recipe {
   command: string[];
   folder: string;
   env: Record<string, string>;
-  /** Files of a new HOME, by relative path. */
+  /** Files of a new HOME, by relative path. Without it, the agent has the user's own. */
   home?: Record<string, string>;
+  copies?: HomeCopy[];
 }
 
 export interface Launch {
@@ -23,11 +25,15 @@ export interface Launch {
 
 export const MODEL_URL = "{modelUrl}";
 
+export function textsOf({ command, env, home = {} }: Omit<Recipe, "folder">): string[] {
+  return [...command, ...Object.entries(env).flat(), ...Object.values(home)];
+}
+
 /** Fills in a recipe for one process, and writes its HOME if it has one. */
-export function prepareLaunch(recipe: Recipe, inherited: Environment, homeFolder: string, modelUrl = ""): Launch {
+export function prepareLaunch(recipe: Recipe, inherited: Environment, home: NewHome, modelUrl = ""): Launch {
   const fill = (text: string): string => text.replaceAll(MODEL_URL, modelUrl);
   const files = Object.entries(recipe.home ?? {}).map(([path, text]): [string, string] => [path, fill(text)]);
-  const env = recipe.home ? moveHome(inherited, homeFolder, files) : { ...inherited };
+  const env = recipe.home ? moveHome(inherited, home, files, recipe.copies) : { ...inherited };
   for (const [name, value] of Object.entries(recipe.env)) env[name] = fill(value);
   return { command: recipe.command.map(fill), folder: recipe.folder, env };
 }

@@ -21,11 +21,12 @@ const EXIT_AFTER_STDOUT_MS = 1000;
 const TERM_GRACE_MS = 1000;
 const ORPHAN_GRACE_MS = 5000;
 const SPLIT_GAP_MS = 100;
+const MEMBERS_FRESH_MS = 100;
 
 function spawn({ command: [program = "", ...args], folder, env }: Launch, marker: string) {
   return execa(program, args, {
     cwd: folder,
-    env: { ...env, [marker]: "1" },
+    env: { ...(SYSTEM.inOneSpelling?.(env) ?? env), [marker]: "1" },
     extendEnv: false,
     buffer: false,
     reject: false,
@@ -126,6 +127,17 @@ export class AgentProcess {
     this.tree.members();
     this.emit({ event: "stdin-closed" });
     this.child.stdin.end();
+  }
+
+  /** Gives a function that lists the TCP addresses which it and its descendants have open, where the system shows that. */
+  watchPeers(): () => string[] {
+    let [pids, listedAt] = [[] as number[], Number.NEGATIVE_INFINITY];
+    return () => {
+      if (!SYSTEM.peersOf) return [];
+      if (performance.now() - listedAt > MEMBERS_FRESH_MS)
+        [pids, listedAt] = [this.tree.members().map(({ pid }) => pid), performance.now()];
+      return SYSTEM.peersOf(pids);
+    };
   }
 
   /** The commands of its descendants that outlive it by more than a grace period. */

@@ -30,8 +30,14 @@ export interface CheckOptions extends LintOptions {
   folder?: string;
   /** Added to the agent's environment. */
   env?: Record<string, string>;
-  /** Gives the agent a new HOME, with these files by their paths. */
-  home?: Record<string, string>;
+  /** Files for the agent's new HOME, by their paths. `false` gives it your own HOME. */
+  home?: Record<string, string> | false;
+  /** Files or folders of your HOME to copy into the new one. */
+  copyHome?: string[];
+  /** Hosts whose requests pass the gateway, unless they are model calls. */
+  allowHosts?: string[];
+  /** One fixed port for the scripted model, for an agent that talks to a daemon. */
+  modelPort?: number;
   /** Variables that hold secrets. Each is put in place of its `{NAME}` in `command`, `env`, `home` and `set`. */
   secrets?: string[];
   /** The version to offer. By default 1. */
@@ -51,7 +57,10 @@ export interface CheckOptions extends LintOptions {
   jobs?: number;
   /** No two scenarios share a process. */
   isolate?: boolean;
-  /** Serves a model for the agent to use, whose replies the scenarios write. */
+  /**
+   * With `true`, the agent must use the scripted model. With `false`, it has its own model, HOME and network.
+   * By default `check` offers the scripted model, and `converse` does not.
+   */
   scriptedModel?: boolean;
   /** With `reject`, no tool is ever allowed. */
   permissions?: "allow" | "reject";

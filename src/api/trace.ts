@@ -77,6 +77,10 @@ export type Observation =
   | { readonly event: "child-script"; readonly script: number; readonly parent: number }
   | ModelCallFacts
   | { readonly event: "model-unserved"; readonly route: string; readonly status: number }
+  | { readonly event: "gateway"; readonly host: string; readonly outcome: string }
+  | { readonly event: "no-model" }
+  | { readonly event: "model-elsewhere"; readonly address?: string }
+  | { readonly event: "new-home"; readonly paths: readonly string[] }
   | { readonly event: "model-hold"; readonly request: number }
   | { readonly event: "model-end"; readonly request: number; readonly hungUp: boolean }
   | {

@@ -4,6 +4,7 @@ import { runScenarios } from "../run/run.js";
 import { scenariosFor } from "../run/select.js";
 import { listed } from "../support/text.js";
 import type { Choices } from "./config.js";
+import { costNotice } from "./cost-notice.js";
 import { filesOf, launchOf } from "./launch.js";
 import { scenarioFilesOf } from "./modules.js";
 import { showProgress } from "./progress.js";
@@ -30,6 +31,7 @@ export async function checkOnce({ choices, suites, signal, rerun, first = [], is
   const scenarios = scenariosFor([...suites, ...fromFiles], options).sort(
     (a, b) => Number(first.includes(b.id)) - Number(first.includes(a.id)),
   );
+  reporting.screen.print(costNotice(scenarios, choices));
   const progress = await showProgress(reporting.screen, choices.verbose);
   const report = await runScenarios(scenarios, options, {
     rerun: ({ id, file }, protocol) =>

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { MODEL_URL } from "../agent/launch.js";
 import type { CheckOptions } from "../run/options.js";
 import { UsageError } from "../support/errors.js";
 import { problemWithOptions } from "../support/option-check.js";
@@ -9,6 +10,10 @@ export const DEFAULT_CONFIG = "acp-check.config.json";
 /** What a config file or the flags can say. */
 export interface Choices extends Partial<Omit<CheckOptions, "baseline">> {
   config?: string;
+  /** Flags that stand for `scriptedModel`, `home` and `allowHosts`. */
+  realModel?: boolean;
+  ownHome?: boolean;
+  allowHost?: string[];
   agent?: string;
   registry?: string;
   json?: string;
@@ -28,20 +33,45 @@ export interface Choices extends Partial<Omit<CheckOptions, "baseline">> {
   saveScenarios?: string;
 }
 
+export function inConfigWords(flags: Choices): Choices {
+  const { realModel, ownHome, allowHost } = flags;
+  return {
+    ...flags,
+    ...(realModel && { scriptedModel: false }),
+    ...(ownHome && { home: false }),
+    ...(allowHost && { allowHosts: allowHost }),
+  };
+}
+
+const joined = (first?: string[], second?: string[]): string[] | undefined =>
+  first && second ? [...first, ...second] : (first ?? second);
+
+/** Takes out what a config says for the sake of the scripted model. */
+function setModelAside(file: Choices): void {
+  [file.expect, file.modelPort] = [undefined, undefined];
+  file.env &&= Object.fromEntries(Object.entries(file.env).filter(([, value]) => !value.includes(MODEL_URL)));
+}
+
 /** Lays the flags over the config file. Paths from the file come out absolute. */
-export async function withConfig(flags: Choices): Promise<Choices> {
+export async function withConfig(given: Choices): Promise<Choices> {
+  const flags = inConfigWords(given);
   const path = flags.config ?? (existsSync(DEFAULT_CONFIG) ? DEFAULT_CONFIG : undefined);
   if (path === undefined) return flags;
   const file = await readConfig(path);
   // A choice made by flag replaces the whole of the file's choice.
   if (flags.only) [file.skip, file.include] = [undefined, undefined];
   if (flags.command || flags.agent) [file.command, file.agent] = [undefined, undefined];
+  if (flags.ownHome || flags.realModel) [file.home, file.copyHome] = [undefined, undefined];
+  if (flags.copyHome && file.home === false) file.home = undefined;
+  if (flags.realModel) setModelAside(file);
   const merged = {
     ...file,
     ...flags,
     config: path,
     env: { ...file.env, ...flags.env },
     set: { ...file.set, ...flags.set },
+    copyHome: joined(file.copyHome, flags.copyHome),
+    allowHosts: joined(file.allowHosts, flags.allowHosts),
   };
   const [program = "", ...args] = flags.command ?? [];
   if (/[\\/]/.test(program) && existsSync(program)) merged.command = [resolve(program), ...args];

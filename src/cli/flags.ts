@@ -8,6 +8,12 @@ function count(value: string): number {
   return Number(value);
 }
 
+function port(value: string): number {
+  if (!/^[1-9]\d*$/.test(value) || Number(value) > 65_535)
+    throw new InvalidArgumentError("It must be a port from 1 to 65535.");
+  return Number(value);
+}
+
 function seed(value: string): number {
   if (!/^\d{1,9}$/.test(value)) throw new InvalidArgumentError("It must be a whole number of up to nine digits.");
   return Number(value);
@@ -57,6 +63,10 @@ export function withLaunchFlags(command: Command): Command {
     .option("--timeout <time>", "for one reply or turn (default: 60s)")
     .option("--startup-timeout <time>", "for the reply to initialize (default: 30s)")
     .option("--env <NAME=value>", "set a variable for the agent; repeatable", pairOf("NAME=value"))
+    .option("--copy-home <path>", "copy this file or folder of your HOME into the agent's new one; repeatable", gather)
+    .addOption(new Option("--own-home", "give the agent your own HOME").conflicts("copyHome"))
+    .option("--allow-host <host>", "let requests to this host pass the gateway; repeatable", gather)
+    .option("--model-port <n>", "serve the scripted model on this port, for a daemon", port)
     .option("--auth-method <id>", "log in with this method")
     .option("--mode <id>", "select this mode in each new session")
     .option("--set <option=value>", "choose a config option in each new session; repeatable", pairOf("option=value"))
@@ -67,7 +77,13 @@ export function withLaunchFlags(command: Command): Command {
 
 export function withAgentFlags(command: Command): Command {
   return withBudgetFlag(withLaunchFlags(command))
-    .option("--scripted-model", "serve the agent's model from acp-check, on loopback")
+    .option("--scripted-model", "the agent must use the scripted model")
+    .addOption(
+      new Option("--real-model", "use the agent's own model, HOME and network, which may cost money").conflicts([
+        "scriptedModel",
+        "modelPort",
+      ]),
+    )
     .addOption(new Option("--permissions <answer>", "whether a tool may ever be allowed").choices(["allow", "reject"]));
 }
 

@@ -12,7 +12,7 @@ export async function launchOf({
   if (agent === undefined) {
     if (command) return { command, env };
     throw new UsageError(
-      "No agent to check. Start with `acp-check init -- ./my-agent`, give the command as in `acp-check -- ./my-agent`, or try `acp-check demo`. --help lists the options.",
+      "No agent to check. Give its command, as in `acp-check ./my-agent`, or try `acp-check demo`. --help lists the options.",
     );
   }
   if (command) throw new UsageError("Give either an agent's id in the registry or a command, not both.");
@@ -32,6 +32,11 @@ const REPEATED_FLAGS = [
   "agent",
   "registry",
   "scriptedModel",
+  "realModel",
+  "ownHome",
+  "copyHome",
+  "allowHost",
+  "modelPort",
   "timeout",
   "startupTimeout",
   "cancelBudget",
@@ -45,7 +50,7 @@ const REPEATED_FLAGS = [
 export function launchWords(flags: Choices): string[] {
   const words = REPEATED_FLAGS.flatMap((key) => {
     const [flag, value] = [`--${key.replace(/[A-Z]/g, "-$&").toLowerCase()}`, flags[key]];
-    return value === undefined ? [] : value === true ? [flag] : [flag, String(value)];
+    return [value ?? []].flat().flatMap((one) => (one === true ? [flag] : [flag, String(one)]));
   });
   const pairs = (["env", "set"] as const).flatMap((key) =>
     Object.entries(flags[key] ?? {}).flatMap(([name, value]) => [`--${key}`, `${name}=${value}`]),

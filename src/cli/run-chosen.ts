@@ -15,6 +15,8 @@ export function checkCombination(flags: Choices): void {
     throw new UsageError(`${instead} runs in place of the suite, so --${ofSuite} does not go with it.`);
   if (instead && watch)
     throw new UsageError(`--watch does not go with ${instead}. Add --save-scenarios, and watch with --scenario.`);
+  if (explore !== undefined && flags.realModel)
+    throw new UsageError("--explore scripts each answer of the model, so --real-model does not go with it.");
   if (seed !== undefined && explore === undefined) throw new UsageError("--seed needs --explore <time>.");
   if (saveScenarios !== undefined && !instead)
     throw new UsageError("--save-scenarios needs --explore <time> or --replay <trace>.");

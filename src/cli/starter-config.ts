@@ -11,8 +11,10 @@ const REASONS = {
   agent: "The agent's id in Desktop's local registry.",
   registry: "That registry's file.",
   protocol: "The version of the protocol to offer.",
-  scriptedModel: "acp-check plays the agent's model, so a run needs no key and costs nothing.",
-  home: 'A new HOME for each run, which hides any stored login. Put settings files in it: { "path": "text" }.',
+  home: "Files for the agent's new HOME. With false it has yours, and may change it.",
+  copyHome: "These of your HOME are copied into the agent's new one.",
+  allowHosts: "Requests to these pass the gateway, unless they are model calls.",
+  modelPort: "The scripted model is served on this port, for a daemon.",
   env: "Variables for the agent. {modelUrl} becomes the scripted model's address.",
   secrets: "Variables of your environment. Each is put in place of its {NAME} above, and is kept out of reports.",
   authMethod: "The agent wants a login before it works.",
@@ -21,6 +23,7 @@ const REASONS = {
   modelTools: "The agent asks permission only for a command that has these arguments.",
   timeout: "For one reply or turn.",
   startupTimeout: "For the reply to initialize.",
+  scriptedModel: "The agent uses the scripted model, so a run in which it does not is inconclusive.",
 } satisfies Partial<Record<keyof Choices, string>>;
 
 export type StarterKey = keyof typeof REASONS;
@@ -50,9 +53,9 @@ export function starterLines(starter: Starter): string[] {
 }
 
 /** A key follows the ideas, so that each works once its slashes are gone. */
-export function starterText({ scriptedModel, ...rest }: Starter, folder: string): string {
+export function starterText(starter: Starter, folder: string): string {
   const schema = existsSync(join(folder, SCHEMA)) ? [`"$schema": "${SCHEMA}",`] : [];
-  const lines = [...schema, ...starterLines(rest), ...IDEAS, ...starterLines({ scriptedModel })];
+  const lines = [...schema, ...starterLines(starter).toSpliced(-2, 0, ...IDEAS)];
   return `{\n${lines
     .map((line) => `  ${line}`)
     .join("\n")

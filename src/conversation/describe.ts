@@ -2,10 +2,25 @@ import { textIn } from "../protocol/accessors.js";
 import { readLine } from "../protocol/message.js";
 import { dig, type JsonObject, objectsAt, stringAt } from "../support/json.js";
 import { clip, show, showTime } from "../support/text.js";
-import type { EffectState, ModelRequestEvent, Observation, TraceEvent, WireEvent } from "../trace/events.js";
+import type {
+  EffectState,
+  GatewayOutcome,
+  ModelRequestEvent,
+  Observation,
+  TraceEvent,
+  WireEvent,
+} from "../trace/events.js";
 import type { Excerpt } from "./types.js";
 
 /** One readable line for an event. `replyTo` is the method that a response answers. */
+const GATEWAY_DEEDS: Record<GatewayOutcome, string> = {
+  model: "gave the scripted model a request to",
+  passed: "passed a request to",
+  fetched: "let a package runner reach",
+  refused: "refused a request to",
+  untrusted: "was not trusted for",
+};
+
 export function excerptOf(event: TraceEvent, number: number, replyTo: string | undefined): Excerpt {
   const [from, text]: Described =
     event.event === undefined ? [event.from, describeWire(event, replyTo)] : describeObservation(event);
@@ -89,6 +104,17 @@ function describeObservation(event: Observation): Described {
       return ["model", describeModelRequest(event)];
     case "model-unserved":
       return ["model", `${event.route} cannot be served, and gets HTTP ${event.status}`];
+    case "gateway":
+      return ["harness", `the gateway ${GATEWAY_DEEDS[event.outcome] ?? "saw a request to"} ${event.host}`];
+    case "no-model":
+      return ["harness", "saw no sign of a model, and goes on without one"];
+    case "model-elsewhere":
+      return [
+        "harness",
+        `saw the agent ${event.address ? `connect to ${event.address}` : "answer as only a model can"}`,
+      ];
+    case "new-home":
+      return ["harness", ["the agent's HOME is new", ...event.paths.map((path) => `~/${path}`)].join(", without ")];
     case "model-hold":
       return ["model", `request ${event.request} is held open`];
     case "model-end":

@@ -52,7 +52,7 @@ function wasQueued({ timeout, repliedAt, connection }: Exchange): boolean {
 export const hung = (turn: Turn, conversation: Conversation): boolean =>
   turn.timeout !== undefined && !excuseForTurn(turn, conversation);
 
-function excuseForTurn(turn: Turn, { proven, header }: Conversation): TimeoutExcuse | undefined {
+function excuseForTurn(turn: Turn, { proven, servesModel }: Conversation): TimeoutExcuse | undefined {
   const { timeout } = turn;
   if (!timeout) return undefined;
   if (timeout.waitingOnClient) return "client";
@@ -74,6 +74,6 @@ function excuseForTurn(turn: Turn, { proven, header }: Conversation): TimeoutExc
   if (speaksOfModelTrouble(words) || speaksOfLogin(words)) return "model";
   // It ignored the cancel that followed too, so it was not merely waiting.
   if (timeout.answered !== "late") return undefined;
-  if (turn.outputs === 0) return header?.scriptedModel && proven ? undefined : "model";
+  if (turn.outputs === 0) return servesModel && proven ? undefined : "model";
   return wasTalking || turn.toolCalls.some((call) => call.status === "in_progress") ? "busy" : undefined;
 }

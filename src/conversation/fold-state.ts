@@ -52,6 +52,7 @@ export class FoldState {
       agentMessages: 0,
       sessionsOpened: 0,
       turnsWithOutput: 0,
+      servesModel: header?.scriptedModel === true && !header.noModel,
       failures: [],
       setbacks: [],
     };

@@ -72,6 +72,10 @@ export class ObservationFold {
         if (permission) permission.isForeign = true;
         break;
       }
+      case "no-model":
+      case "model-elsewhere":
+        state.conversation.servesModel = event.event === "model-elsewhere";
+        break;
       case "sweep":
         state.conversation.sweep = event;
         break;

@@ -11,9 +11,10 @@ export interface Progress {
   /** A turn went on for long enough to ask a model. */
   neededModel: boolean;
   usedModel: boolean;
+  servesModel: boolean;
 }
 
-export function progressOf({ turns, sessionsOpened, connections }: Conversation): Progress {
+export function progressOf({ turns, sessionsOpened, connections, servesModel }: Conversation): Progress {
   const isInitialized = connections.some(({ initializeResult }) => initializeResult);
   const worked = turns.filter(
     (turn) => (turn.ending === "result" && !isExcuse(turn)) || (turn.repliedAt && !turn.timeout && !modelBehaved(turn)),
@@ -27,6 +28,7 @@ export function progressOf({ turns, sessionsOpened, connections }: Conversation)
     answeredCancel: isOpen && worked.some(({ cancel }) => cancel),
     letTurnRun: turns.some(wasLeftAlone),
     neededModel: turns.some(wasDueAtModel),
+    servesModel,
     usedModel: turns.some(({ modelCalls }) => modelCalls.length > 0),
   };
 }

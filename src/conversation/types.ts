@@ -405,6 +405,8 @@ export interface Conversation {
   setbacks: Request[];
   /** What this trace, or the run before it, shows that the agent can do. */
   proven?: Proven;
+  /** Its turns are scripted: the run offers the scripted model, and has not found that the agent needs none. */
+  servesModel: boolean;
   provenBy?: "run" | "trace";
   /** Where the scenario began again by itself. */
   retriedAt?: Excerpt;

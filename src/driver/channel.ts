@@ -8,6 +8,7 @@ import { serve } from "../desktop/services.js";
 import { StallWatch } from "../pool/stalls.js";
 import { commandsIn } from "../protocol/accessors.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
+import type { Gateway } from "../stubs/gateway/gateway.js";
 import type { ScriptedModel } from "../stubs/model/server.js";
 import type { JsonObject } from "../support/json.js";
 import { asString } from "../support/json.js";
@@ -56,6 +57,7 @@ export class AgentChannel {
     readonly process: AgentProcess,
     readonly sink: TraceSink,
     readonly model: ScriptedModel | undefined,
+    readonly gateway: Gateway | undefined,
     readonly cwd: string,
     receipts: Map<unknown, Set<unknown>>,
   ) {
@@ -88,6 +90,7 @@ export class AgentChannel {
     this.earlierScenarios.push(this.context.scenarioId);
     this.context = context;
     this.model?.beginTrace();
+    this.gateway?.beginTrace();
     for (const id of this.sessions.keys()) this.sessions.set(id, false);
     this.sink.moveTo(context.emitFor(1), {
       sessions: [...this.sessions.keys(), ...this.activities.childIds],
@@ -128,7 +131,7 @@ export class AgentChannel {
   async destroy(): Promise<void> {
     this.stalls.stop();
     await this.process.destroy();
-    this.model?.close();
+    this.gateway?.close();
   }
 
   private handlers(): Handlers {

@@ -8,6 +8,7 @@ import type { ToolOverrides } from "../stubs/model/tools.js";
 import type { JsonObject } from "../support/json.js";
 import type { Emit, Expectations, Proven } from "../trace/events.js";
 import type { Setting } from "./asking.js";
+import type { Surroundings } from "./surroundings.js";
 
 /** The texts that the built-in scenarios send. */
 export interface Prompts {
@@ -27,7 +28,12 @@ export interface Settings {
   /** For the exit after stdin closes, if not the usual time. */
   exitWaitMs?: number;
   repeat?: number;
+  /** The agent is offered the scripted model, and is behind the gateway. */
   scriptedModel: boolean;
+  /** The user did not ask for it, so an agent that needs no model may do without. */
+  mayLackModel: boolean;
+  allowHosts: string[];
+  modelPort?: number;
   mayAllow: boolean;
   authMethod?: string;
   mode?: string;
@@ -54,6 +60,16 @@ export interface AgentProfile extends ModelUse {
   askingSearch?: Promise<Setting | undefined>;
   /** The run's first turn did without the scripted model, so any further prompt may go to a real one. */
   missedModel?: boolean;
+  /** There were signs that it did. */
+  mayHavePaid?: boolean;
+  /** The run's first turn did without any model, so the rest is played without one. */
+  hasNoModel?: boolean;
+}
+
+export const isSettled = ({ tools, hasNoModel }: AgentProfile): boolean => tools !== undefined || hasNoModel === true;
+
+export function servesModel({ settings, profile }: Pick<DriveContext, "settings" | "profile">): boolean {
+  return settings.scriptedModel && !profile.hasNoModel;
 }
 
 export const MISSED_MODEL = "the first turn did not use the scripted model, so nothing more was sent";
@@ -75,6 +91,7 @@ export interface DriveContext {
   mayChangeSettings: boolean;
   settings: Settings;
   profile: AgentProfile;
+  surroundings: Surroundings;
   deadlines: Deadlines;
   machine: MachineShare;
   pool: Pick<ProcessPool<unknown>, "isCrowded" | "noteStart" | "stopSharing">;

@@ -66,6 +66,7 @@ export class ScenarioDrive {
       else throw error;
     }
     await processes.finish(!(stop instanceof AgentFailure || stop instanceof FailedAssertion));
+    processes.hearComplaints(stop instanceof StartFailure);
     return stop instanceof StartFailure;
   }
 }

@@ -11,17 +11,19 @@ import { findTool, type ToolKind } from "../stubs/model/tools.js";
 import { foldersUpFrom } from "../support/folders.js";
 import { type JsonObject, objectsAt } from "../support/json.js";
 import { comesTrue } from "../support/wait.js";
+import { SYSTEM } from "../system/index.js";
 import { DEFAULT_CANCEL_BUDGET_MS, type Observation } from "../trace/events.js";
 import { newMark } from "../trace/marks.js";
 import { howToName, misnamed } from "../trace/tool-advice.js";
 import type { Connection, InitializeOptions, Session } from "./connection.js";
-import type { DriveContext, Prompts } from "./context.js";
+import { type DriveContext, type Prompts, servesModel } from "./context.js";
 import type { Job, JobOptions } from "./job.js";
 import { createJob } from "./job.js";
 import type { ScenarioInfo } from "./scenario-info.js";
 import type { ScenarioProcesses } from "./scenario-processes.js";
 import { ScenarioStop } from "./stops.js";
 
+const NEVER_CALLED = "the agent never called the scripted model";
 const MCP_WAIT_MS = 5000;
 
 /** What a scenario works with: it starts agents and owns all that they need. */
@@ -67,7 +69,7 @@ export class Driver {
 
   /** Whether the run serves the scripted model. */
   get servesModel(): boolean {
-    return this.context.settings.scriptedModel;
+    return servesModel(this.context);
   }
 
   /** Whether the user lets tools be allowed. */
@@ -108,8 +110,7 @@ export class Driver {
 
   /** Finds out, with one turn in a process of its own if need be, whether the agent asks the scripted model. */
   async learnModelUse(): Promise<void> {
-    const { settings, profile } = this.context;
-    if (!settings.scriptedModel || profile.missedModel || this.usesModel) return;
+    if (!this.servesModel || this.context.profile.missedModel || this.usesModel) return;
     const session = await this.open();
     await session.prompt(this.prompts.text);
     await session.agent.close();
@@ -281,10 +282,14 @@ export class Driver {
   async prepare(): Promise<void> {
     const { needsModel } = this.scenario;
     this.checkApplies();
-    if (needsModel && !this.context.settings.scriptedModel) this.skip("needs --scripted-model");
+    if (needsModel && !this.context.settings.scriptedModel) this.skip("needs the scripted model");
+    if (needsModel && this.context.profile.hasNoModel) this.skip(NEVER_CALLED);
     await this.processes.admit();
-    if (needsModel) await this.learnModelUse();
-    if (needsModel && !this.usesModel) this.skip("the agent never called the scripted model");
+    // Where a connection to a paid model cannot be seen, only the answer to our first prompt shows one.
+    const mustAskFirst =
+      this.context.settings.mayLackModel && !SYSTEM.peersOf && (this.scenario.needs ?? "turn") === "turn";
+    if (needsModel || mustAskFirst) await this.learnModelUse();
+    if (needsModel && !this.usesModel) this.skip(NEVER_CALLED);
   }
 
   /** @internal */

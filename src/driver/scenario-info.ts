@@ -34,9 +34,14 @@ export interface ScenarioInfo {
    * @internal
    */
   changesSettings?: boolean;
+  /**
+   * About how many prompts it sends with no scripted model, apart from its trials, which `--repeat` sets.
+   * @internal
+   */
+  cost?: { prompts: number; trials?: number };
   /** It runs only when it is named in full, or included. */
   optIn?: boolean;
-  /** The agent may store what it does for good, so it is opt-in unless the config gives the agent a new `home`. */
+  /** The agent may store what it does for good, so it is opt-in where the agent has your own HOME. */
   needsOwnHome?: boolean;
   /**
    * For an agent that is slow to start. With `shared`, the scenario may get a process that another has used, and

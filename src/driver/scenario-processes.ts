@@ -1,15 +1,13 @@
 import { realpathSync } from "node:fs";
-import { join } from "node:path";
-import { prepareLaunch } from "../agent/launch.js";
 import { AgentProcess } from "../agent/process.js";
 import { DESKTOP_CAPABILITIES } from "../desktop/initialize.js";
 import type { Lease, ProcessPool } from "../pool/process-pool.js";
 import { Workspace } from "../pool/workspace.js";
-import { pointedAtModel, withoutProxyForLoopback } from "../stubs/model/environment.js";
 import { ScriptedModel } from "../stubs/model/server.js";
 import type { Emit } from "../trace/events.js";
 import { withArguments } from "./asking.js";
 import { AgentChannel } from "./channel.js";
+import { Complaints } from "./complaints.js";
 import { Connection } from "./connection.js";
 import type { DriveContext } from "./context.js";
 import { provenBy } from "./context.js";
@@ -36,13 +34,16 @@ export class ScenarioProcesses {
   private folders: Workspace | undefined;
   private lease: Lease | undefined;
   private disposed = false;
+  private readonly complaints: Complaints;
 
   /** `earlier` is how many processes the scenario had in its first try, if this is its second. */
   constructor(
     private readonly context: PooledContext,
     private readonly scenario: Pick<ScenarioInfo, "process" | "changesSettings" | "needsOwnHome">,
     private readonly earlier?: number,
-  ) {}
+  ) {
+    this.complaints = new Complaints(context);
+  }
 
   get count(): number {
     return (this.earlier ?? 0) + this.channels.length;
@@ -107,20 +108,27 @@ export class ScenarioProcesses {
       workspace: workspace.cwd,
     };
     const model = scriptedModel ? new ScriptedModel(setup) : undefined;
+    const open =
+      model &&
+      (await context.surroundings.gateways.open({
+        ...model.troubles,
+        model: (request, body, response) => model.route(request, body, response),
+        command: recipe.command,
+        isStarting: () => !channel?.initializeResult,
+        emit: sink.emit,
+      }));
     try {
-      const url = await model?.listen();
       this.refuseIfDisposed();
-      const env = url ? pointedAtModel(process.env, url) : withoutProxyForLoopback(process.env);
-      const launch = prepareLaunch(recipe, env, join(workspace.scratch, "home"), url);
-      const agent = await AgentProcess.start(launch, sink.emit, () => {
+      const launch = context.surroundings.launchIn(workspace, open);
+      const agent = await AgentProcess.start(launch, this.complaints.listenTo(launch, sink.emit), () => {
         sink.place = { folder: realpathSync.native(launch.folder), home: launch.env.HOME };
         sink.emit({ event: "spawn", ...sink.place, proven: provenBy(context.profile) });
       });
-      channel = new AgentChannel(context, agent, sink, model, workspace.cwd, workspace.receipts);
+      channel = new AgentChannel(context, agent, sink, model, open?.gateway, workspace.cwd, workspace.receipts);
       this.channels.push(channel);
       return new Connection(channel);
     } catch (error) {
-      model?.close();
+      open?.gateway.close();
       throw error;
     }
   }
@@ -140,6 +148,11 @@ export class ScenarioProcesses {
     if (heir && this.lease && isFit() && pool.handOver({ channel: heir, workspace: this.workspace }, this.lease)) {
       [this.channels, this.folders, this.lease] = [[], undefined, undefined];
     } else if (heir) await shutDown(heir);
+  }
+
+  /** Records what the agent's surroundings may have lacked, once its processes have said their last. */
+  hearComplaints(failedToStart: boolean): void {
+    if (this.folders) this.complaints.actOn(failedToStart, this.folders.home, this.emit);
   }
 
   async dispose(): Promise<void> {

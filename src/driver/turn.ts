@@ -10,10 +10,11 @@ import { comesTrue, type Latch, settlesWithin } from "../support/wait.js";
 import { GIVING_UP } from "../trace/events.js";
 import { marksIn } from "../trace/marks.js";
 import type { AgentChannel } from "./channel.js";
-import { MISSED_MODEL, provenBy, wentPastModel } from "./context.js";
+import { MISSED_MODEL, provenBy, servesModel, wentPastModel } from "./context.js";
 import { Effects } from "./effects.js";
 import { markFromOutput } from "./job-proof.js";
 import { watchJobs } from "./job-watch.js";
+import { ModelWatch } from "./model-watch.js";
 import type { Moment } from "./moments.js";
 import { ScenarioStop } from "./stops.js";
 import { followCancel, recordLastEffects } from "./turn-aftermath.js";
@@ -37,6 +38,7 @@ export class RunningTurn {
   private readonly effects: Effects;
   private readonly permissions: TurnPermissions;
   private readonly script: Script | undefined;
+  private readonly modelWatch: ModelWatch;
   private readonly startedAt = performance.now();
   private leavesRequests = false;
   private cancelledAt: number | undefined;
@@ -72,7 +74,8 @@ export class RunningTurn {
     const steps = [options.model ?? DEFAULT_STEP].flat();
     const texts = prompt.flatMap((block) => (block.type === "text" ? block.text.trim() : []));
     const signs = [texts[0] ?? "", ...marksIn(texts.join(" "))];
-    this.script = channel.model?.script({
+    this.modelWatch = new ModelWatch(channel, texts[0] ?? "", this.call.ended.opened);
+    this.script = (servesModel(channel.context) ? channel.model : undefined)?.script({
       sessionId,
       signs,
       steps,
@@ -250,7 +253,7 @@ export class RunningTurn {
     const endedAt = call.endedAt ?? performance.now();
     channel.lastTurnFailed = !result;
     if (result && this.cancelledAt === undefined && !this.expired) channel.context.profile.sawTurn = true;
-    if (this.wasDueAtModel()) channel.context.profile.missedModel ??= !channel.context.profile.tools;
+    if (this.cancelledAt === undefined || this.moments.has("output")) this.modelWatch.conclude(this.log.text);
     return {
       stopReason: stringAt(result, "stopReason"),
       error,
@@ -260,12 +263,6 @@ export class RunningTurn {
       durationMs: endedAt - this.startedAt,
       cancelLatencyMs: this.cancelledAt === undefined ? undefined : endedAt - this.cancelledAt,
     };
-  }
-
-  /** An agent may answer a slash command or an empty prompt itself, and a cancel may come before it asks its model. */
-  private wasDueAtModel(): boolean {
-    const isEarlyCancel = this.cancelledAt !== undefined && !this.moments.has("output");
-    return /^[^/]/.test(this.script?.scripted.signs[0] ?? "") && !isEarlyCancel;
   }
 
   private timeForLateTools(): number {

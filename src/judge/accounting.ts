@@ -1,6 +1,6 @@
 // Every request and turn ends as expected, or in a finding, or in a doubt from here, whatever the rules saw.
 
-import { needsLogin, speaksOfLogin, speaksOfSetup, wordsOf } from "../conversation/agent-words.js";
+import { detailsOf, needsLogin, speaksOfLogin, speaksOfSetup, wordsOf } from "../conversation/agent-words.js";
 import { excuseForTimeout, quitForSetup } from "../conversation/excuses.js";
 import { endedAsExpected, isSuperseded } from "../conversation/failures.js";
 import { isExcuse, isLockedOut, modelBehaved, succeeded, wentToOtherModel } from "../conversation/turn-facts.js";
@@ -77,12 +77,12 @@ function adviceOn(request: Request, conversation: Conversation): string {
     const words = show(wordsOf(error), 300);
     if (isLogin(method))
       return `The agent refused ${method}: ${words}.${inRun(" Check --auth-method, and pass what it needs with --env.")}`;
-    if (needsLogin(error)) return loginAdvice(connection, error.message, conversation);
+    if (needsLogin(error)) return loginAdvice(connection, detailsOf(error), conversation);
     const answered = `The agent ${request.receipt ? "ended the turn of" : "answered"} ${what} with error ${error.code} ${words}.`;
     if (isScripted || (!turn && (conversation.proven || !SETUP_METHODS.includes(method))))
       return `${answered} Its log may say why${inRun("; --trace-dir keeps it")}.`;
     if (conversation.proven)
-      return `${answered} Either its model or the agent itself failed${inRun("; --scripted-model tells them apart")}.`;
+      return `${answered} Either its model or the agent itself failed${inRun("; the scripted model tells them apart")}.`;
     return `${answered} It may be unable to reach its model. ${towardsModel(conversation)}`;
   }
   if (timeout) {

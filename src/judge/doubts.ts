@@ -15,11 +15,13 @@ export interface Doubt {
 const MOST_SHOWN = 5;
 
 const MODEL_UNUSED = `The agent never asked the scripted model for a turn. ${POINT_AT_MODEL}`;
+const MODEL_LATE =
+  'The agent answered its first prompt with no model, and asked for one only later. Set "prompts.text" to a prompt that needs its model.';
 
 function towardsCancel(trace: TraceResult | undefined): string {
   if (trace?.header?.scenario === undefined) return "Record a turn that is stopped while it runs.";
-  if (trace.header.scriptedModel) return "Cancel at a moment that the model holds, as cancel/mid-stream does.";
-  return 'Use --scripted-model, or set "prompts.long" to a prompt that gives a long turn.';
+  if (trace.servesModel) return "Cancel at a moment that the model holds, as cancel/mid-stream does.";
+  return `${trace.header.scriptedModel ? "Set" : "Use --scripted-model, or set"} "prompts.long" to a prompt that gives a long turn.`;
 }
 
 const STAGE_NAMES: Record<Stage, string> = {
@@ -41,7 +43,7 @@ const judgedCancel = ({ cancellations }: TraceResult): boolean =>
   cancellations.some((row) => isTrial(row) && row.outcome !== "raced");
 
 const missedModel = (traces: TraceResult[]): boolean =>
-  traces.some(({ header, neededModel }) => header?.scriptedModel && neededModel) &&
+  traces.some(({ servesModel, neededModel }) => servesModel && neededModel) &&
   !traces.some(({ usedModel }) => usedModel);
 
 /** What kept the run as a whole from getting as far as it needed to. */
@@ -56,12 +58,16 @@ export function doubtsAbout(traces: TraceResult[], strict = false): Doubt[] {
   if (traces.some(({ scenario }) => scenario.status === "interrupted"))
     return [...doubts, { text: "The run was interrupted, so this report is incomplete." }];
   const obstacle = obstacleOf(traces);
-  if (obstacle) return [...doubts, { text: `${obstacle.saw} ${obstacle.next}`, isMinor: obstacle.isFinding }];
+  if (obstacle) {
+    const { saw, next, isFinding, aboutHome } = obstacle;
+    return [...doubts, { text: `${saw} ${next}`, isMinor: isFinding }, ...(aboutHome ? [{ text: aboutHome }] : [])];
+  }
   doubts.push(...unaccounted(traces));
   // Where no agent was started, the reason for that says more than what was not reached.
   const isExplained = !traces.some(({ spawned }) => spawned) && traces.flatMap(unseen).length > 0;
   if (doubts.length === 0 && !isExplained) doubts.push(...unreached(traces));
   if (missedModel(traces)) doubts.push({ text: MODEL_UNUSED });
+  if (traces.some(({ header, contact }) => header?.noModel && contact.sideCalls > 0)) doubts.push({ text: MODEL_LATE });
   if (doubts.length === 0) doubts.push(...traces.flatMap(unseen).map((text) => ({ text, isMinor: true })));
   const cancelWanted = traces.some(({ header }) => !header?.scenario || header.scenario.startsWith("cancel/"));
   if (strict && cancelWanted && !traces.some(judgedCancel))

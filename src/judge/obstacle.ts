@@ -1,6 +1,13 @@
 // The first thing that kept an agent from a working turn. `init` and an inconclusive run both say this.
 
-import { needsLogin, speaksOfLogin, speaksOfModelTrouble, wordsOf } from "../conversation/agent-words.js";
+import {
+  detailsOf,
+  needsLogin,
+  speaksOfDeadService,
+  speaksOfLogin,
+  speaksOfModelTrouble,
+  wordsOf,
+} from "../conversation/agent-words.js";
 import { quitForSetup } from "../conversation/excuses.js";
 import { endedAsExpected, isSuperseded } from "../conversation/failures.js";
 import { isExcuse, wasDueAtModel } from "../conversation/turn-facts.js";
@@ -8,23 +15,26 @@ import type { Connection, Conversation, Request } from "../conversation/types.js
 import { ERROR } from "../protocol/jsonrpc.js";
 import { isLogin, SETUP_METHODS } from "../protocol/methods.js";
 import { listed, show, showTime } from "../support/text.js";
-import { isRecording, POINT_AT_MODEL, SERVED_DIALECTS, towardsLogin, towardsModel } from "./setup-advice.js";
+import { type Contact, hostsThatWere } from "./contact.js";
+import { homeAdvice, TRUST_GATEWAY, wasHindered } from "./hindrances.js";
+import {
+  isRecording,
+  OWN_SETTING,
+  POINT_AT_MODEL,
+  SERVED_DIALECTS,
+  towardsLogin,
+  towardsModel,
+} from "./setup-advice.js";
 
 export interface Obstacle {
   step: "protocol" | "login" | "session" | "model";
   saw: string;
   /** The one thing to do. */
   next: string;
-  /** The deadline ran out. */
-  wasSilent?: boolean;
+  /** What the new HOME may have to do with it. */
+  aboutHome?: string;
   /** A finding is about the same failure. */
   isFinding?: boolean;
-}
-
-/** What the scripted model got from the agent, other than requests of a turn. */
-export interface ModelContact {
-  unservedRoutes: string[];
-  sideCalls: number;
 }
 
 const NEVER_ASKED = "The agent never asked the scripted model for a turn.";
@@ -42,10 +52,17 @@ const onStderr = (words: string): string => (words ? ` Its stderr says ${quote(w
 
 export function obstacleIn(
   conversation: Conversation,
-  contact: ModelContact,
+  contact: Contact,
   accountedFor: Set<number>,
 ): Obstacle | undefined {
-  const { connections, failures, turns, header, proven } = conversation;
+  const obstacle = firstObstacle(conversation, contact, accountedFor);
+  const aboutHome = homeAdvice(contact, conversation.header?.system);
+  if (!obstacle || !aboutHome || contact.elsewhere) return obstacle;
+  return contact.newHome?.isSure ? { ...obstacle, next: aboutHome } : { ...obstacle, aboutHome };
+}
+
+function firstObstacle(conversation: Conversation, contact: Contact, accountedFor: Set<number>): Obstacle | undefined {
+  const { connections, failures, turns, servesModel, proven } = conversation;
   if (proven === "model") return undefined;
   const quitter = connections.find((connection) => !connection.superseded && quitForSetup(connection, conversation));
   if (quitter) {
@@ -62,7 +79,9 @@ export function obstacleIn(
       !endedAsExpected(request, conversation),
   );
   const turn = turns.find(
-    (one) => one.ending === "result" && (isExcuse(one) || (header?.scriptedModel && wasDueAtModel(one))),
+    (one) =>
+      one.ending === "result" &&
+      (isExcuse(one) || ((servesModel || (one.outputs === 0 && wasHindered(contact))) && wasDueAtModel(one))),
   );
   if (failure && !(turn && turn.at.event < failure.at.event)) {
     const obstacle = failure.turn
@@ -71,7 +90,6 @@ export function obstacleIn(
     return (
       obstacle && {
         ...obstacle,
-        wasSilent: failure.timeout !== undefined,
         isFinding: accountedFor.has(failure.at.event),
       }
     );
@@ -92,13 +110,33 @@ export function loginObstacle(connection: Connection, words: string, conversatio
 }
 
 /** `seen` is a sentence on what it did. */
-function noModel(seen: string, conversation: Conversation, { unservedRoutes, sideCalls }: ModelContact): Obstacle {
+function noModel(seen: string, conversation: Conversation, contact: Contact): Obstacle {
+  const { unservedRoutes, sideCalls, elsewhere } = contact;
+  const [refused, untrusted] = [hostsThatWere("refused", contact), hostsThatWere("untrusted", contact)];
   const step = "model";
   if (!conversation.header?.scriptedModel)
     return { step, saw: `The agent cannot reach its model. ${seen}`, next: towardsModel(conversation) };
   if (unservedRoutes.length > 0) {
     const saw = `The agent found the scripted model, but sent ${listed(unservedRoutes)}, which the server cannot answer. ${seen}`;
     return { step, saw, next: SERVED_DIALECTS };
+  }
+  if (elsewhere) {
+    const sign = elsewhere.address
+      ? `connected to ${elsewhere.address}, past the gateway`
+      : "answered as only a model can";
+    return { step, saw: `${NEVER_ASKED} It ${sign}, so it got no second prompt. ${seen}`, next: POINT_AT_MODEL };
+  }
+  if (untrusted.length > 0) {
+    const saw = `The agent did not accept the gateway's certificate for ${listed(untrusted)}, so nothing was sent there or paid for. ${seen}`;
+    return {
+      step,
+      saw,
+      next: `${TRUST_GATEWAY}, or give it the scripted model's plain address as its base URL. ${OWN_SETTING}`,
+    };
+  }
+  if (sideCalls === 0 && refused.length > 0) {
+    const next = `If it must reach ${listed(refused)} first, add --allow-host for that; a model call never passes. If that is its model, ${SERVED_DIALECTS.replace("Have", "have")}`;
+    return { step, saw: `${NEVER_ASKED} ${seen}`, next };
   }
   if (sideCalls === 0) return { step, saw: `${NEVER_ASKED} ${seen}`, next: POINT_AT_MODEL };
   return {
@@ -108,15 +146,15 @@ function noModel(seen: string, conversation: Conversation, { unservedRoutes, sid
   };
 }
 
-function ofFailedTurn(request: Request, conversation: Conversation, contact: ModelContact): Obstacle | undefined {
+function ofFailedTurn(request: Request, conversation: Conversation, contact: Contact): Obstacle | undefined {
   const { error, timeout, connection, turn, ending } = request;
   const words = error ? wordsOf(error) : [turn?.text, ...(timeout?.stderrSince ?? [])].join("\n");
   const aboutAccess = words.split("\n").findLast((line) => speaksOfLogin(line) || speaksOfModelTrouble(line));
   const wantsLogin = error ? needsLogin(error) : speaksOfLogin(aboutAccess ?? "");
   if (wantsLogin && contact.unservedRoutes.length === 0)
-    return loginObstacle(connection, error?.message ?? aboutAccess ?? "", conversation);
+    return loginObstacle(connection, (error && detailsOf(error)) ?? aboutAccess ?? "", conversation);
   // With a model of its own, other failures have other reasons.
-  if (!conversation.header?.scriptedModel && aboutAccess === undefined) return undefined;
+  if (!conversation.servesModel && aboutAccess === undefined && !wasHindered(contact)) return undefined;
   if (timeout) {
     const said = aboutAccess ?? turn?.text.trim();
     const saw = `The turn had no answer after ${showTime(timeout.waitedMs)}${said ? `, and it said ${quote(said)}` : ""}.`;
@@ -131,7 +169,7 @@ function ofFailedTurn(request: Request, conversation: Conversation, contact: Mod
   );
 }
 
-function ofFailedStart(request: Request, conversation: Conversation, contact: ModelContact): Obstacle | undefined {
+function ofFailedStart(request: Request, conversation: Conversation, contact: Contact): Obstacle | undefined {
   const { method, error, timeout, connection, ending } = request;
   const words = error ? wordsOf(error) : connection.stderr.join("\n");
   const how = howItFailed(request);
@@ -147,9 +185,22 @@ function ofFailedStart(request: Request, conversation: Conversation, contact: Mo
     };
   }
   if (error ? needsLogin(error) : timeout && speaksOfLogin(words))
-    return loginObstacle(connection, error?.message ?? connection.stderr.findLast(speaksOfLogin) ?? "", conversation);
-  if (error && speaksOfModelTrouble(words)) return noModel(`It ${how}`, conversation, contact);
+    return loginObstacle(
+      connection,
+      (error && detailsOf(error)) ?? connection.stderr.findLast(speaksOfLogin) ?? "",
+      conversation,
+    );
+  // No model is asked before there is a session, so a connection that fails by then is to something else.
+  if (error && speaksOfModelTrouble(words) && !speaksOfDeadService(words))
+    return noModel(`It ${how}`, conversation, contact);
   const saw = `The agent ${how}${connection.garbledAt > 0 ? " What it wrote to stdout is not JSON-RPC." : ""}${error ? "" : onStderr(lastWords(connection))}`;
+  const step = method === "initialize" ? "protocol" : "session";
+  const refused = hostsThatWere("refused", contact);
+  if (refused.length > 0)
+    return { step, saw, next: `If it needs ${listed(refused)} to start, add --allow-host for that.` };
+  if (hostsThatWere("untrusted", contact).length > 0) return { step, saw, next: `${TRUST_GATEWAY}.` };
+  if (speaksOfDeadService(words))
+    return { step, saw, next: "It cannot connect to a service of its own, such as a daemon. Start that first." };
   if (method === "initialize") {
     const mayBeSlow = timeout && connection.garbledAt === 0 && !isRecording(conversation);
     const isAcp = error !== undefined && error.code !== ERROR.methodNotFound;
@@ -161,10 +212,10 @@ function ofFailedStart(request: Request, conversation: Conversation, contact: Mo
       : isBroken
         ? "Mend that; the command should also start when you run it yourself."
         : ACP_MODE;
-    return { step: "protocol", saw, next: mayBeSlow ? `${next} If it is only slow, raise --startup-timeout.` : next };
+    return { step, saw, next: mayBeSlow ? `${next} If it is only slow, raise --startup-timeout.` : next };
   }
   const log = isRecording(conversation) ? "Its log may say why." : "Its log may say why; --trace-dir keeps it.";
-  return { step: "session", saw, next: `Give it what it needs to open a session. ${log}` };
+  return { step, saw, next: `Give it what it needs to open a session. ${log}` };
 }
 
 function howItFailed({ method, ending, error, timeout, connection }: Request): string | undefined {

@@ -8,10 +8,10 @@ import { clip } from "../support/text.js";
 /** A recording was made by another client, so no option of ours has a bearing on it. */
 export const isRecording = ({ header }: Conversation): boolean => header?.scenario === undefined;
 
-const OWN_SETTING =
+export const OWN_SETTING =
   'If it reads a variable, add --env NAME={modelUrl}/v1. If it reads a settings file, put "home": { "<path>": "<text that holds {modelUrl}>" } in acp-check.config.json. Write {modelUrl} as it stands; acp-check fills in the address.';
 
-export const POINT_AT_MODEL = `Give it the scripted model's address as its base URL; OPENAI_BASE_URL, ANTHROPIC_BASE_URL and the like were not enough. ${OWN_SETTING}`;
+export const POINT_AT_MODEL = `Have its HTTP client use the proxy in HTTPS_PROXY, or give it the scripted model's address as its base URL. ${OWN_SETTING} If a daemon asks the model for it, point that at a --model-port. --real-model checks it with its own model.`;
 
 export const SERVED_DIALECTS =
   "Have it use OpenAI's chat completions or Responses, Anthropic's Messages, Gemini's generateContent, Ollama's chat or Bedrock's Converse, over HTTP.";
@@ -19,7 +19,7 @@ export const SERVED_DIALECTS =
 export function towardsModel(conversation: Conversation): string {
   if (isRecording(conversation)) return "Give it a model that it can reach, and record again.";
   if (conversation.header?.scriptedModel) return POINT_AT_MODEL;
-  return "Give it its key with --env, or let acp-check serve its model with --scripted-model.";
+  return "Give it its key with --env, or let acp-check play its model, with --scripted-model.";
 }
 
 /** `words` are the agent's own, which may name the variable that it wants. */
@@ -38,5 +38,5 @@ export function towardsLogin(
     return `Add --auth-method ${clip(method)}, which seems to take a key; the usual variables hold a dummy one.`;
   const variable = /\b(?!OPENAI_|ANTHROPIC_|GEMINI_)[A-Z][A-Z\d_]{0,60}_(KEY|TOKEN)\b/.exec(words)?.[0];
   if (variable) return `Add --env ${variable}=dummy. Real keys are kept from it, and the scripted model takes any.`;
-  return `Set it up for a provider of its own, with any key and the scripted model's address as its base URL. ${OWN_SETTING}`;
+  return "Set it up for any provider, with any key: by --env, or by its settings file and --copy-home. The gateway serves its model.";
 }

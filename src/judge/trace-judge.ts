@@ -12,7 +12,9 @@ import { clip, lineFor, listed } from "../support/text.js";
 import type { Observation, TraceEvent, TraceHeader } from "../trace/events.js";
 import { REDACTED } from "../trace/events.js";
 import { doubtsIn, versionObstacle } from "./accounting.js";
+import { addContact, noContact } from "./contact.js";
 import { explainFindings } from "./explain.js";
+import { failuresToWorkIn, wasHindered } from "./hindrances.js";
 import { cancellationsOf, cancelMapOf, stopReasonsOf } from "./measurements.js";
 import { obstacleIn } from "./obstacle.js";
 import type { Policy } from "./policy.js";
@@ -22,17 +24,14 @@ import type { Rule } from "./rule.js";
 import { RuleRecord } from "./rule-record.js";
 import type { TraceResult } from "./trace-result.js";
 
-const ROUTES_KEPT = 10;
-
 /** Runs the rules over one trace, an event at a time. */
 export class TraceJudge {
   private readonly fold: Fold;
   private readonly isolatedFolds: Fold[] = [];
   private readonly records: RuleRecord[];
   private readonly scenario: ScenarioResult;
-  private readonly unservedRoutes = new Set<string>();
+  private readonly contact = noContact();
   private readonly remarks: Remarks = { said: [], declined: [] };
-  private sideCalls = 0;
   private spawned = false;
   private cutShort = false;
 
@@ -78,7 +77,7 @@ export class TraceJudge {
   }
 
   result(): TraceResult {
-    const { conversation, header, scenario, records } = this;
+    const { conversation, header, scenario, records, contact } = this;
     const settled = conversation.connections.filter((one) => one.initializeResult && one.otherVersion === undefined);
     const { initializeResult, features, version: first } = settled[0] ?? conversation.connection;
     const protocolVersion = unlessFirst(first);
@@ -88,7 +87,8 @@ export class TraceJudge {
         (records[index] as RuleRecord).notApplicable ??=
           `the agent does not advertise ${nameOfFeature(feature, first)}`;
     });
-    const byRule = explainFindings(records, this.policy, supersededIn(conversation));
+    const excused = !conversation.proven && wasHindered(contact) ? failuresToWorkIn(conversation) : [];
+    const byRule = explainFindings(records, this.policy, new Set([...supersededIn(conversation), ...excused]));
     const rerunNeeds = header?.rerun && rerunNeedsOf(conversation, header.rerun);
     for (const finding of header?.rerun ? byRule.flatMap(({ findings }) => findings) : []) {
       finding.rerun = lineFor(header?.system, header?.rerun ?? []);
@@ -102,7 +102,7 @@ export class TraceJudge {
       ? `${conversation.limit} What came after it was not judged.`
       : versionObstacle(conversation);
     const accountedFor = new Set(records.flatMap((record) => [...record.accountedFor]));
-    const contact = { unservedRoutes: [...this.unservedRoutes], sideCalls: this.sideCalls };
+    for (const event of excused) accountedFor.delete(event);
     return {
       ...progressOf(conversation),
       header,
@@ -122,6 +122,7 @@ export class TraceJudge {
       unjudged,
       doubts: unjudged ? [] : this.doubts(accountedFor),
       remarks: this.remarks,
+      contact,
       cancellations,
       cancelMap: cancelMapOf(conversation, cancellations),
       stopReasons: inVersion(stopReasonsOf(conversation, scenario.id)),
@@ -142,10 +143,8 @@ export class TraceJudge {
   private followScenario(event: Observation): void {
     const { scenario } = this;
     addRemark(this.remarks, event);
+    addContact(this.contact, event);
     if (event.event === "spawn" || event.event === "takeover") this.spawned = true;
-    else if (event.event === "model-unserved" && this.unservedRoutes.size < ROUTES_KEPT)
-      this.unservedRoutes.add(event.route);
-    else if (event.event === "model-request" && event.script === undefined) this.sideCalls++;
     else if (event.event === "exit") scenario.stderrBytes += event.stderrBytes ?? 0;
     else if (event.event === "skip" || event.event === "retry") {
       const skip = event.event === "skip" ? event : undefined;

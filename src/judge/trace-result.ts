@@ -1,6 +1,7 @@
 import type { Progress } from "../conversation/progress.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
 import type { TraceHeader } from "../trace/events.js";
+import type { Contact } from "./contact.js";
 import type { RuleFindings } from "./explain.js";
 import type { Obstacle } from "./obstacle.js";
 import type { Remarks } from "./remarks.js";
@@ -28,6 +29,7 @@ export interface TraceResult extends Progress {
   doubts: string[];
   /** What the harness refused, left out or chose in it. */
   remarks: Remarks;
+  contact: Contact;
   cancellations: Cancellation[];
   cancelMap: CancelMap | undefined;
   stopReasons: StopReasonRow[];

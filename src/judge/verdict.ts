@@ -6,6 +6,7 @@ import { DEFAULT_CANCEL_BUDGET_MS } from "../trace/events.js";
 import { applyBaseline } from "./baseline.js";
 import { type Doubt, doubtsAbout } from "./doubts.js";
 import type { RuleFindings } from "./explain.js";
+import { gatewayNotices } from "./hindrances.js";
 import type { Policy } from "./policy.js";
 import { failsRun } from "./policy.js";
 import { remarksOn } from "./remarks.js";
@@ -16,7 +17,8 @@ import { mergeBySubject } from "./subjects.js";
 import type { TraceResult } from "./trace-result.js";
 
 export const OF_OTHER_VERSION = "it belongs to protocol v";
-export const NEEDS_MODEL = "needs --scripted-model";
+export const HAS_NO_MODEL = "the agent uses no model";
+export const NEEDS_MODEL = "needs the scripted model";
 
 /** Where both versions were tried, one that the agent lacks is no gap in what was seen. */
 function withoutLacking(traces: TraceResult[]): { kept: TraceResult[]; lacking?: ProtocolVersion } {
@@ -37,7 +39,9 @@ function findingsByRule(traces: TraceResult[], rules: readonly Rule[], policy: P
   const usedModel = traces.some((trace) => trace.usedModel);
   const isRun = traces.some(({ header }) => header?.scenario !== undefined);
   const withoutModel = isRun ? NEEDS_MODEL : "a recording does not show the agent's model";
-  const noModel = scripted ? "the agent never called the scripted model" : withoutModel;
+  const isModelless = traces.some(({ header, servesModel }) => header?.scriptedModel && !servesModel);
+  const unused = isModelless ? HAS_NO_MODEL : "the agent never called the scripted model";
+  const noModel = scripted ? unused : withoutModel;
   return rules.map((rule, index): RuleFindings => {
     const { protocolVersion: own } = rule;
     const parts = (own ? tracesIn(traces, own) : traces).map((trace) => trace.byRule[index] as RuleFindings);
@@ -126,7 +130,7 @@ export function reportOf(all: TraceResult[], rules: readonly Rule[], policy: Pol
   report.conclusive = doubts.length === 0;
   report.verdict = verdictOf(report, policy.strict);
   report.notices = doubts.filter(({ isMinor }) => !isMinor || report.verdict !== "fail").map(({ text }) => text);
-  report.notices.push(...remarksOn(traces));
+  report.notices.push(...remarksOn(traces), ...gatewayNotices(traces.map(({ contact }) => contact)));
   if (lacking)
     report.notices.push(`The agent does not speak protocol v${lacking}, so only v${otherThan(lacking)} was judged.`);
   return report;

@@ -21,6 +21,8 @@ export class Workspace {
   /** For what the agent is not meant to see as its project. */
   readonly scratch = makeScratch();
   readonly remove = cleanUpByExit({ folder: this.scratch }, () => removeFolder(this.scratch));
+  /** Made only for an agent that gets a new HOME. */
+  readonly home = join(this.scratch, "home");
   readonly cwd: string;
   /** A provider remembers across the agent's restarts. */
   readonly storedReplies = new StoredReplies();

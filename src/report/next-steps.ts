@@ -1,6 +1,6 @@
 import { failsRun } from "../judge/policy.js";
 import type { Report } from "../judge/results.js";
-import { NEEDS_MODEL } from "../judge/verdict.js";
+import { HAS_NO_MODEL, NEEDS_MODEL } from "../judge/verdict.js";
 import { counted } from "../support/text.js";
 
 /** What the command that made a report can do, so that nothing else is advised. */
@@ -19,6 +19,7 @@ export function nextSteps(report: Report, { kind, strict = false, hasBaseline, v
   const failing = findings.filter((finding) => failsRun(finding, strict));
   const warns = findings.some(({ known, severity }) => !known && severity === "warning");
   const modelRules = rules.filter(({ reason }) => reason === NEEDS_MODEL).length;
+  const modelless = rules.filter(({ reason }) => reason === HAS_NO_MODEL).length;
   const what = failing.some(({ severity }) => severity === "error")
     ? "error"
     : "warning, which fails the run under --strict";
@@ -31,7 +32,9 @@ export function nextSteps(report: Report, { kind, strict = false, hasBaseline, v
     verdict === "pass" && warns && "No change is needed. Warnings do not fail a run, unless you add --strict.",
     isWhole &&
       modelRules > 0 &&
-      `Add --scripted-model to exercise ${counted(modelRules, "more rule")}, with no key. \`acp-check init\` sets it up.`,
+      `A run with the scripted model exercises ${counted(modelRules, "more rule")}, and costs nothing. It is the default.`,
+    modelless > 0 &&
+      `The agent answered with no model, so ${counted(modelless, "rule")} that need one were not exercised. If it has one, --scripted-model says why it was missed.`,
     verdict === "pass" &&
       isWhole &&
       !warns &&

@@ -6,6 +6,7 @@ import { UsageError } from "../support/errors.js";
 import { isObject } from "../support/json.js";
 import { problemWithOptions } from "../support/option-check.js";
 import { lintTraces } from "./lint.js";
+import { withOwnModel } from "./model-choice.js";
 import { runScenarios } from "./run.js";
 import { scenariosFor } from "./select.js";
 
@@ -48,7 +49,7 @@ export async function converse<Result>(
   };
   const report = await runScenarios(
     [{ id: "script/conversation", summary: "A scripted conversation", isUsers: true, run }],
-    checked(options),
+    withOwnModel(checked(options)),
   );
   return { result, report };
 }

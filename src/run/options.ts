@@ -1,15 +1,15 @@
 import { availableParallelism } from "node:os";
-import { isAbsolute, resolve } from "node:path";
-import { MODEL_URL } from "../agent/launch.js";
+import { resolve } from "node:path";
 import type { CheckOptions as PublicOptions } from "../api/options.js";
 import type { Prompts, Settings } from "../driver/context.js";
+import { GREETING } from "../driver/model-watch.js";
 import type { Scenario } from "../driver/scenario.js";
 import type { Policy } from "../judge/policy.js";
 import type { Rule } from "../judge/rule.js";
 import { UsageError } from "../support/errors.js";
-import { show } from "../support/text.js";
 import { millisecondsOf } from "../support/time.js";
 import { Redactor } from "../trace/redact.js";
+import { homeOf, modelSettingsOf } from "./model-choice.js";
 import { listedSecrets, withSecrets } from "./secret-references.js";
 import type { Selection } from "./select.js";
 
@@ -20,48 +20,38 @@ export interface CheckOptions extends Omit<PublicOptions, "extraScenarios" | "ex
 }
 
 const PROMPTS: Prompts = {
-  text: "Reply with one short sentence of greeting. Use no tools.",
+  text: GREETING,
   long: "Count from 1 to 300 in words, one number a line. Use no tools.",
 };
-export function jobsOf({ jobs }: CheckOptions): number {
+export function jobsOf({ jobs, modelPort }: CheckOptions): number {
   if (jobs !== undefined && !(Number.isInteger(jobs) && jobs > 0))
     throw new UsageError("jobs must be a whole number above 0.");
+  if (modelPort !== undefined) return 1;
   return jobs ?? Math.min(6, availableParallelism() + 1);
 }
 
-export function redactorFor({ recipe: { env, command, home }, set, secrets }: Settings): Redactor {
+export function redactorFor({ recipe: { env, command, home = {}, copies = [] }, set, secrets }: Settings): Redactor {
   return new Redactor({
     values: secrets,
     environments: [process.env, env, set],
     command,
-    files: Object.values(home ?? {}),
+    files: [...Object.values(home), ...copies.map(({ bytes }) => bytes.toString())],
   });
 }
 
 export function settingsOf(given: CheckOptions): Settings {
   const options = withSecrets(given);
-  const { command, env = {}, home, cancelBudget, scriptedModel = false } = options;
+  const { command, env = {}, cancelBudget } = options;
   if (!command[0]) throw new UsageError("No agent to check. Give its command, as in: acp-check -- ./my-agent");
-  const texts = [...command, ...Object.entries(env).flat(), ...Object.values(home ?? {})];
-  if (!scriptedModel && texts.some((text) => text.includes(MODEL_URL))) {
-    throw new UsageError(`${MODEL_URL} is used, but there is no model to point at. Add --scripted-model.`);
-  }
-  if (options.expect && !scriptedModel)
-    throw new UsageError('What "expect" says can only be seen with the scripted model. Add --scripted-model.');
-  const escaping = Object.keys(home ?? {}).find(
-    (path) => path === "" || isAbsolute(path) || path.split(/[\\/]/).includes(".."),
-  );
-  if (escaping !== undefined)
-    throw new UsageError(`The "home" path ${show(escaping)} must be relative, and stay inside the new HOME.`);
   return {
-    recipe: { command, env, home, folder: resolve(options.folder ?? ".") },
+    recipe: { command, env, ...homeOf(options), folder: resolve(options.folder ?? ".") },
     secrets: listedSecrets(given),
     protocolVersion: options.protocol === 2 ? 2 : 1,
     timeoutMs: millisecondsOf("timeout", options.timeout ?? "60s"),
     startupTimeoutMs: millisecondsOf("startup-timeout", options.startupTimeout ?? "30s"),
     cancelBudgetMs: cancelBudget === undefined ? undefined : millisecondsOf("cancel-budget", cancelBudget),
     repeat: options.repeat,
-    scriptedModel,
+    ...modelSettingsOf(options),
     mayAllow: options.permissions !== "reject",
     authMethod: options.authMethod,
     mode: options.mode,

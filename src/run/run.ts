@@ -2,9 +2,10 @@ import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { caveatOn } from "../agent/caveat.js";
 import type { Setting } from "../driver/asking.js";
-import { type AgentProfile, MISSED_MODEL, type Settings, wentPastModel } from "../driver/context.js";
+import { type AgentProfile, isSettled, MISSED_MODEL, type Settings, wentPastModel } from "../driver/context.js";
 import type { Scenario } from "../driver/scenario.js";
 import type { Handover } from "../driver/scenario-processes.js";
+import { Surroundings } from "../driver/surroundings.js";
 import { rankReached, stageRank } from "../judge/doubts.js";
 import type { Report } from "../judge/results.js";
 import type { TraceResult } from "../judge/trace-result.js";
@@ -13,6 +14,8 @@ import { Deadlines } from "../pool/deadlines.js";
 import { ProcessPool } from "../pool/process-pool.js";
 import { Scheduler } from "../pool/scheduler.js";
 import { labelOf, type ProtocolVersion, unlessFirst, versionsIn } from "../protocol/versions.js";
+import type { Dummies } from "../stubs/model/dummies.js";
+import { listed } from "../support/text.js";
 import { SYSTEM } from "../system/index.js";
 import type { Named, TraceHeader } from "../trace/events.js";
 import type { Redactor } from "../trace/redact.js";
@@ -33,6 +36,8 @@ export interface RunExtras {
   named?: Named[];
   /** A hang in one scenario must not shorten the waits of others. */
   needsFullWaits?: boolean;
+  /** Those that an earlier run fitted to the agent. */
+  dummies?: Dummies;
 }
 
 /** How one scenario is run otherwise than the rest. */
@@ -59,6 +64,7 @@ export class Run {
     this.scheduler = new Scheduler(jobsOf(options));
     this.shared = {
       settings,
+      surroundings: new Surroundings(settings, extras.dummies),
       ruleSet: rulesFor(options),
       policy: options,
       notices: new Set<string>(),
@@ -80,6 +86,10 @@ export class Run {
     return this.shared.settings;
   }
 
+  get dummies(): Dummies {
+    return this.shared.surroundings.dummies;
+  }
+
   get profile(): AgentProfile {
     return this.shared.profile;
   }
@@ -99,16 +109,24 @@ export class Run {
     const run = { ...this.shared, ...departures };
     const header = this.headerOf(scenario, order, run.settings);
     const searchForAsking = leavesRoomForAsking(run.settings) ? this.searchForAsking : undefined;
+    const { changes } = this.dummies;
+    const changesBefore = changes.length;
     const running = runScenario(scenario, { ...run, machine: this.scheduler.share(), header, searchForAsking });
     this.running.add(running);
     const result = await running.finally(() => this.running.delete(running));
+    if (changes.length > changesBefore && !this.isStopped) {
+      Object.assign(run.profile, { missedModel: undefined, hasNoModel: undefined, sawTurn: undefined });
+      return this.play(scenario, order, departures);
+    }
     for (const observer of run.observers) observer.finished?.(result);
     return result;
   }
 
   report(results: TraceResult[]): Report {
     const report = reportOf(results, this.shared.ruleSet.rules, this.options);
+    const { changes } = this.dummies;
     report.notices.push(...this.shared.notices);
+    if (changes.length > 0) report.notices.push(`By what the agent said at its first try, it got ${listed(changes)}.`);
     return scrubReport(report, this.redactor);
   }
 
@@ -116,6 +134,7 @@ export class Run {
   async close(): Promise<void> {
     this.interrupt();
     await Promise.allSettled(this.running);
+    await this.shared.surroundings.close();
     this.options.signal?.removeEventListener("abort", this.interrupt);
   }
 
@@ -153,6 +172,7 @@ export class Run {
       triesBoth: options.protocol === "both" || undefined,
       budgets: { timeoutMs, startupTimeoutMs, cancelBudgetMs },
       scriptedModel,
+      noModel: this.profile.hasNoModel || undefined,
       run: this.id,
       order,
       rerun: extras.rerun && redactor.words(extras.rerun(scenario, protocol)),
@@ -202,13 +222,15 @@ async function playAll(run: Run, scenarios: Scenario[], firstOrder: number): Pro
     run.play(unlessHopeless(scenario, first, run.profile), firstOrder + results.length + index);
   const next = (): Scenario | undefined => scenarios[results.length];
   // Until a turn has reached the scripted model, prompts that are sent side by side might all be paid for.
-  const mayPay = (): boolean => run.settings.scriptedModel && !run.profile.tools;
-  for (let scenario = next(); scenario && (!first || mayPay()); scenario = next()) {
+  const mayPay = (): boolean => run.settings.scriptedModel && !isSettled(run.profile);
+  // Nothing says which scenario a daemon asks for.
+  const hasOnePort = run.settings.modelPort !== undefined;
+  for (let scenario = next(); scenario && (!first || mayPay() || hasOnePort); scenario = next()) {
     const result = await play(scenario);
     results.push(result);
     if (result.speaksOnly !== undefined) return results;
     if (result.spawned && result.scenario.status !== "not-applicable") first ??= result;
-    if (scenarios.slice(results.length).every(({ needs = "turn" }) => needs !== "turn") && first) break;
+    if (scenarios.slice(results.length).every(({ needs = "turn" }) => needs !== "turn") && first && !hasOnePort) break;
   }
   return [...results, ...(await Promise.all(scenarios.slice(results.length).map(play)))];
 }

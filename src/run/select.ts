@@ -1,11 +1,13 @@
 import { createRequire } from "node:module";
 import type picomatch from "picomatch";
+import type { CheckOptions } from "../api/options.js";
 import type { Scenario } from "../driver/scenario.js";
-import { type ProtocolChoice, versionsIn } from "../protocol/versions.js";
+import { versionsIn } from "../protocol/versions.js";
 import { ALL_RULES } from "../rules/index.js";
 import { UsageError } from "../support/errors.js";
 import { didYouMean, show } from "../support/text.js";
 import { checkIds } from "./ids.js";
+import { hasNewHome } from "./model-choice.js";
 import { guardScenario } from "./own-code.js";
 
 export interface Selection {
@@ -14,10 +16,7 @@ export interface Selection {
   include?: string[];
 }
 
-interface Circumstances {
-  home?: object;
-  protocol?: ProtocolChoice;
-}
+type Circumstances = Pick<CheckOptions, "home" | "copyHome" | "scriptedModel" | "protocol">;
 
 /** `cancel` stands for `cancel/*`. A pattern that matches nothing is a mistake. */
 function matching(patterns: string[], scenarios: readonly Scenario[], flag: string): Set<Scenario> {
@@ -40,12 +39,13 @@ function matching(patterns: string[], scenarios: readonly Scenario[], flag: stri
 
 function select(
   scenarios: readonly Scenario[],
-  { only = [], skip = [], include = [], home, protocol }: Selection & Circumstances,
+  { only = [], skip = [], include = [], protocol, ...rest }: Selection & Circumstances,
 ): Scenario[] {
   const named = matching(only, scenarios, "--only");
   const skipped = matching(skip, scenarios, "--skip");
   const included = matching(include, scenarios, "--include");
-  const isOptIn = ({ optIn, needsOwnHome }: Scenario): boolean => optIn === true || (needsOwnHome === true && !home);
+  const isOptIn = ({ optIn, needsOwnHome }: Scenario): boolean =>
+    optIn === true || (needsOwnHome === true && !hasNewHome(rest));
   const isWanted = (scenario: Scenario): boolean =>
     included.has(scenario) ||
     (isOptIn(scenario) ? only.includes(scenario.id) : only.length === 0 || named.has(scenario));

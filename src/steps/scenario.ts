@@ -31,6 +31,7 @@ export function scenarioOf(data: ScenarioData): Scenario {
     id,
     summary,
     needs: promptsIn(steps).length > 0 ? "turn" : "session",
+    cost: { prompts: promptsIn(steps).length },
     features: needs?.features,
     needsModel: needs?.model ?? allSteps(steps).some(speaksOfModel),
     changesSettings: allSteps(steps).some(changesSettings),

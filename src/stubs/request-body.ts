@@ -2,7 +2,13 @@ import type { IncomingMessage } from "node:http";
 import { promisify } from "node:util";
 import { LIMITS } from "../support/limits.js";
 
-export type Body = { text: string } | { trouble: "too-large" | "unreadable" };
+export interface Body {
+  /** As they were sent. */
+  bytes: Buffer;
+  /** Absent if they cannot be decoded. */
+  text?: string;
+  isTooLarge?: boolean;
+}
 
 const LIMIT = LIMITS.modelRequestBytes;
 
@@ -10,17 +16,19 @@ class TooLarge extends Error {}
 
 /** The limit holds for the bytes that are sent, and again for what they decode to. */
 export async function bodyOf(request: IncomingMessage): Promise<Body> {
+  let bytes = Buffer.alloc(0);
   try {
     const parts: Buffer[] = [];
     const collect = collectInto(parts);
     for await (const part of request) collect(part);
-    let bytes: Buffer = Buffer.concat(parts);
+    bytes = Buffer.concat(parts);
+    let decoded: Buffer = bytes;
     const encodings = request.headers["content-encoding"]?.toLowerCase().match(/[^\s,]+/g) ?? [];
-    for (const encoding of encodings.toReversed()) bytes = await decode(bytes, encoding);
-    return { text: bytes.toString() };
+    for (const encoding of encodings.toReversed()) decoded = await decode(decoded, encoding);
+    return { bytes, text: decoded.toString() };
   } catch (error) {
-    const tooLarge = error instanceof TooLarge || (error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE";
-    return { trouble: tooLarge ? "too-large" : "unreadable" };
+    const isTooLarge = error instanceof TooLarge || (error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE";
+    return { bytes, isTooLarge };
   }
 }
 

@@ -19,6 +19,8 @@ export const LIMITS = {
   settingsFileBytes: 8 * MIB,
   scenarioFileBytes: MIB,
   steps: 500,
+  copiedEntries: 2000,
+  copiedBytes: 64 * MIB,
 } as const;
 
 export function showBytes(bytes: number): string {

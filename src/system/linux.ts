@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { peersOf } from "./linux-sockets.js";
 import { posixWays } from "./posix.js";
 import type { Host, ProcessEntry, System } from "./system.js";
 
@@ -45,6 +46,7 @@ export function linux(host: Host): System {
     ...posixWays(host),
     name: "linux",
     listsQuickly: true,
+    peersOf,
     processes: () => readdirSync("/proc").flatMap((name) => (/^\d+$/.test(name) && readEntry(Number(name))) || []),
     isAlive: ({ pid, startedAt }) => readEntry(pid)?.startedAt === startedAt,
     startOf: (pid) => readEntry(pid)?.startedAt ?? 0,

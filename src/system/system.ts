@@ -45,6 +45,10 @@ export interface System {
    * Nothing where there is no way to.
    */
   branding?(brand: number): string[] | undefined;
+  /** The TCP addresses that these processes have open, other than each other's. Absent where that cannot be seen cheaply. */
+  peersOf?(pids: number[]): string[];
+  /** Where names have no case, keeps of each variable only the spelling that was set last. */
+  inOneSpelling?(env: Environment): Environment;
   /** A negative id names a group. A process that has gone is no error. */
   signal(pid: number, name: Signal): void;
   /** The file that a command's first word would start. */

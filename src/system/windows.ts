@@ -8,9 +8,10 @@ const ROW = /^(\d+) (\d+) (\d+) ?([^\r\n]*)/gm;
 /** The kernel's clock for starts ticks more slowly than ours. */
 const PRECISION_MS = 50;
 
-/** Names have no case here, and of two spellings the later was set last. */
-const variable = (env: Environment, wanted: string): string | undefined =>
-  Object.entries(env).findLast(([name]) => name.toUpperCase() === wanted)?.[1];
+/** Names have no case here. Of two spellings the later was set last, though Node would pass on the one that sorts first. */
+const byName = (env: Environment): Map<string, [string, string | undefined]> =>
+  new Map(Object.entries(env).map((entry) => [entry[0].toUpperCase(), entry]));
+const variable = (env: Environment, wanted: string): string | undefined => byName(env).get(wanted)?.[1];
 
 export const windows = (host: Host): System => ({
   name: "windows",
@@ -34,6 +35,7 @@ export const windows = (host: Host): System => ({
   ownStart: () => host.startedAt - PRECISION_MS,
   // Any signal ends a process at once.
   signal: (pid) => void host.kill(pid, "SIGKILL"),
+  inOneSpelling: (env) => Object.fromEntries(byName(env).values()),
   locate(program, env, folder) {
     const known = (variable(env, "PATHEXT") ?? ".COM;.EXE;.BAT;.CMD").toLowerCase().split(";");
     const hasEnding = /\.\w+$/.test(program);

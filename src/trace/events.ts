@@ -42,6 +42,8 @@ export interface TraceHeader {
   triesBoth?: boolean;
   budgets?: Budgets;
   scriptedModel?: boolean;
+  /** The run had found that the agent needs no model, so the scenario was played without it. */
+  noModel?: boolean;
   /** The words of a command that runs this scenario again. */
   rerun?: string[];
   /** `linux`, `darwin` or `windows`, which says how those words are quoted. */
@@ -89,6 +91,9 @@ export interface WireEvent extends Stamped, CancelMarks {
 
 export type EffectState = "expected" | "absent" | "present" | "running" | "stopped" | "survived";
 
+/** `fetched`: it passed, since a package runner was starting the agent. `untrusted`: the client left on seeing our certificate. */
+export type GatewayOutcome = "model" | "passed" | "fetched" | "refused" | "untrusted";
+
 export type Observation =
   | { event: "spawn"; folder?: string; home?: string; proven?: Proven }
   /** The process comes from the scenarios in `after`, which opened `sessions`. A copy of its handshake follows. */
@@ -119,6 +124,14 @@ export type Observation =
   | ModelRequestEvent
   /** A request for which the scripted model has no answer but this HTTP status. */
   | { event: "model-unserved"; route: string; status: number }
+  /** The first request to a host that had this outcome. */
+  | { event: "gateway"; host: string; outcome: GatewayOutcome }
+  /** The turn showed no sign of any model. */
+  | { event: "no-model" }
+  /** The turn seems to have reached a model past the gateway: by its connection to `address`, or else by its answer. */
+  | { event: "model-elsewhere"; address?: string }
+  /** The agent did not get to the scripted model in a new HOME. The user's has `paths`, which it named if `isSure`. */
+  | { event: "new-home"; paths: string[]; isSure: boolean }
   /** `tokens` pieces of text had been sent by then. */
   | { event: "model-hold"; request: number; tokens?: number }
   | { event: "model-end"; request: number; hungUp: boolean }

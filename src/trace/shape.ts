@@ -105,6 +105,10 @@ const OBSERVATIONS: Record<Observation["event"], Fields> = {
     reply: optional(isLike(REPLY)),
   },
   "model-unserved": { route: "string", status: "number" },
+  gateway: { host: "string", outcome: "string" },
+  "no-model": {},
+  "model-elsewhere": { address: "string?" },
+  "new-home": { paths: "strings", isSure: "boolean" },
   "model-hold": { request: "number" },
   "model-end": { request: "number", hungUp: "boolean" },
   effect: {
@@ -130,6 +134,7 @@ const HEADER: Fields = {
   needs: [...STAGES, undefined],
   protocolVersion: optional((value) => value === 1 || value === 2),
   triesBoth: "boolean?",
+  noModel: "boolean?",
   rerun: "strings?",
   system: "string?",
   named: "strings?",

@@ -70,7 +70,7 @@ test("a launch gets its own HOME, the model's address, and no way back to the us
   const launch = prepareLaunch(
     recipe,
     { ...Object.fromEntries(settings), KEPT: "1", JAVA_HOME: "/jdk" },
-    home,
+    { folder: home },
     "http://m",
   );
   expect(launch).toEqual({
@@ -80,6 +80,7 @@ test("a launch gets its own HOME, the model's address, and no way back to the us
       KEPT: "1",
       JAVA_HOME: "/jdk",
       APPDATA: join(home, "AppData/Roaming"),
+      npm_config_logs_dir: join(home, ".npm-logs"),
       HOME: home,
       USERPROFILE: home,
       URL: "http://m/v1",

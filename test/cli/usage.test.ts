@@ -34,7 +34,7 @@ test.concurrent.for([
   [["--timeout", "5", "agent"], /with a unit/],
   [["--repeat", "0", "agent"], /whole number/],
   [["--env", "NAME", "agent"], /NAME=value/],
-  [["--env", "URL={modelUrl}", "agent"], /--scripted-model/],
+  [["--real-model", "--env", "URL={modelUrl}", "agent"], /needs the scripted model/],
   [["--json", "./crlf.sh", "agent"], /not an earlier JSON report\. Give --json a file name of its own/],
   [["--html", "missing/report.html", "agent"], /folder missing does not exist/],
   [["--json", "-", "--junit", "-", "agent"], /used by --json/],

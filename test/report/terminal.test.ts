@@ -89,7 +89,7 @@ describe("the last lines say what to do", () => {
     ));
 
   test("after a pass with the agent's own model", () =>
-    expect(ending(judge([PLAIN, END], SCENARIO))).toMatch(/Add --scripted-model to exercise \d+ more rules/));
+    expect(ending(judge([PLAIN, END], SCENARIO))).toMatch(/the scripted model exercises \d+ more rules/));
 
   test("and of a recording, they name no option of a run", () => {
     const report = judge([OPEN, prompt(), error(-32000, "Please log in")]);

@@ -129,8 +129,8 @@ describe("a held reply over HTTP/2", () => {
   });
 
   test("ends, with its connection, when the server is closed", async () => {
-    const { session, model, ended, script } = await held("after-first-token");
-    model.close();
+    const { session, close, ended, script } = await held("after-first-token");
+    close();
     await Promise.all([ended.opened, new Promise((resolve) => session.once("close", resolve))]);
     expect(script.openReplies).toBe(0);
   });

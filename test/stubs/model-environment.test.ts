@@ -1,11 +1,13 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { moveHome } from "../../src/agent/home.js";
-import { pointedAtModel } from "../../src/stubs/model/environment.js";
+import { Dummies } from "../../src/stubs/model/dummies.js";
+import * as environment from "../../src/stubs/model/environment.js";
 import { CANARY } from "../../src/trace/marks.js";
 import { folderWith } from "../support/cli.js";
 
 const MODEL_URL = "http://127.0.0.1:1";
+const pointedAtModel = (env, url, settings = []) => environment.pointedAtModel(env, url, new Dummies(env, settings));
 
 test("real provider keys are kept from the agent, and other variables are not", () => {
   const real = [
@@ -33,15 +35,23 @@ test("Ollama's and Bedrock's clients are pointed at the model", () => {
     OLLAMA_HOST: MODEL_URL,
     OLLAMA_API_BASE: MODEL_URL,
     AWS_ENDPOINT_URL_BEDROCK_RUNTIME: MODEL_URL,
+    AWS_BEDROCK_RUNTIME_ENDPOINT: MODEL_URL,
     AWS_EC2_METADATA_DISABLED: "true",
   });
 });
 
 test("AWS's dummy keys and region are in a profile, where no agent takes them for a choice of Bedrock", () => {
-  const env = moveHome(pointedAtModel({}, MODEL_URL), folderWith(), []);
+  const env = moveHome(pointedAtModel({ AWS_PROFILE: "work" }, MODEL_URL), { folder: folderWith() }, []);
   expect(Object.keys(env).filter((name) => /^AWS_.*(KEY|TOKEN|PROFILE|REGION)/.test(name))).toEqual([]);
   expect(readFileSync(env.AWS_CONFIG_FILE, "utf8")).toMatch(/^region = \S+/m);
   expect(readFileSync(env.AWS_SHARED_CREDENTIALS_FILE, "utf8")).toContain(`aws_secret_access_key = ${CANARY}`);
+});
+
+test("an agent with no sign of using AWS finds no profile to take for a login", () => {
+  const profileWith = (settings) =>
+    readFileSync(pointedAtModel({}, MODEL_URL, settings).AWS_SHARED_CREDENTIALS_FILE, "utf8");
+  expect(profileWith(["./agent"])).toBe("");
+  expect(profileWith(["./agent", "--provider=bedrock"])).toContain(CANARY);
 });
 
 test.each([
@@ -93,6 +103,6 @@ test.each([
   [{ NO_PROXY: "" }, "127.0.0.1"],
   [{ no_proxy: "*" }, "*"],
   [{ NO_PROXY: ".corp" }, ".corp,127.0.0.1"],
-])("with %j, loopback goes through no proxy", (env, hosts) =>
-  expect(pointedAtModel(env, MODEL_URL)).toMatchObject({ NO_PROXY: hosts, no_proxy: hosts }),
+])("with %j, loopback goes through no proxy of an agent with its own model", (env, hosts) =>
+  expect(environment.withoutProxyForLoopback(env)).toMatchObject({ NO_PROXY: hosts, no_proxy: hosts }),
 );

@@ -1,4 +1,5 @@
 import { expect, onTestFinished } from "vitest";
+import { serveOnLoopback } from "../../src/stubs/loopback.js";
 import { ScriptedModel } from "../../src/stubs/model/server.js";
 import { StoredReplies } from "../../src/stubs/model/stored-replies.js";
 import { Latch } from "../../src/support/wait.js";
@@ -29,13 +30,13 @@ export async function serve(steps) {
     overrides: {},
     workspace: "/work",
   });
-  const url = await model.listen();
+  const { url, close } = await serveOnLoopback((...exchange) => model.route(...exchange), model.troubles);
   onTestFinished(() => {
-    model.close();
+    close();
     expect(faults).toEqual([]);
   });
   const held = new Latch();
   const onMoment = (name) => name === "held" && held.open();
   const script = model.script({ sessionId: "session", signs: [PROMPT], steps: [steps].flat(), onMoment });
-  return { url, events, script, ended, held, model };
+  return { url, events, script, ended, held, model, close };
 }

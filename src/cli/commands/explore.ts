@@ -8,7 +8,6 @@ import { counted, inert, lineFor, showTime } from "../../support/text.js";
 import { millisecondsOf } from "../../support/time.js";
 import { SYSTEM } from "../../system/index.js";
 import type { CheckRun } from "../check-once.js";
-import { invocation } from "../invocation.js";
 import { filesOf, launchOf } from "../launch.js";
 import { prepareReporting } from "../reporting.js";
 import { prepareScenarioFolder, saveScenario } from "../saved-scenarios.js";
@@ -56,11 +55,7 @@ function save({ exploration, findings }: Report, folder: string, flags: string[]
     const finding = findings.find((one) => sameFinding(one, found));
     if (!finding?.rerun || found.recurrences === 0) continue;
     // The line has been cleared of secrets, so it is changed and not made anew.
-    const model =
-      finding.rerun.includes(" --scripted-model ") || finding.rerun.startsWith(line([...invocation(), "demo"]))
-        ? []
-        : ["--scripted-model"];
-    finding.rerun = finding.rerun.replace(line(flags), () => line(["--scenario", file, "--only", id, ...model]));
+    finding.rerun = finding.rerun.replace(line(flags), () => line(["--scenario", file, "--only", id]));
   }
 }
 

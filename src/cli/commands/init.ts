@@ -4,13 +4,13 @@ import { isDeepStrictEqual } from "node:util";
 import { type Setting, withArguments } from "../../driver/asking.js";
 import { askingLine, firstTurnLines, toolLines } from "../../report/first-steps.js";
 import { findAsking } from "../../run/init/find-asking.js";
-import { tryFirstTurn } from "../../run/init/try-agent.js";
-import { type CheckOptions, redactorFor, settingsOf } from "../../run/options.js";
+import { type FirstTurn, tryFirstTurn } from "../../run/init/try-agent.js";
+import { redactorFor, settingsOf } from "../../run/options.js";
 import { findTool } from "../../stubs/model/tools.js";
 import { UsageError } from "../../support/errors.js";
 import { inert, lineFor } from "../../support/text.js";
 import { SYSTEM } from "../../system/index.js";
-import { type Choices, DEFAULT_CONFIG, withConfig } from "../config.js";
+import { type Choices, DEFAULT_CONFIG, inConfigWords, withConfig } from "../config.js";
 import { EXIT, exitCodeOf, stopOnSignals } from "../exit.js";
 import { invocation, isProjectsOwn } from "../invocation.js";
 import { launchOf } from "../launch.js";
@@ -30,7 +30,7 @@ export async function initCommand({ config: path = DEFAULT_CONFIG, ...flags }: C
   if (!hasConfig && !flags.command && !flags.agent)
     throw new UsageError("No agent to try. Give its command, as in `acp-check init -- ./my-agent`.");
   const typed = { ...flags, ...(flags.command && { command: flags.command.map((word) => seenFrom(folder, word)) }) };
-  const choices = hasConfig ? await withConfig({ ...flags, config: path }) : { ...typed, folder };
+  const choices = hasConfig ? await withConfig({ ...flags, config: path }) : { ...inConfigWords(typed), folder };
   const signal = stopOnSignals();
   // Its rules and baseline are for runs, and may name modules that are not loaded here.
   const { rules: _rules, baseline: _baseline, expect: _expect, ...launching } = choices as Choices;
@@ -38,7 +38,7 @@ export async function initCommand({ config: path = DEFAULT_CONFIG, ...flags }: C
     timeout: TURN_TIMEOUT,
     ...launching,
     ...(await launchOf(choices)),
-    scriptedModel: true,
+    scriptedModel: choices.scriptedModel || undefined,
     traceDir: flags.traceDir,
     signal,
   };
@@ -54,12 +54,12 @@ export async function initCommand({ config: path = DEFAULT_CONFIG, ...flags }: C
   };
 
   say(inert(`Trying ${lineFor(SYSTEM.name, redactor.words(given.command))}, with acp-check as its model.`), "");
-  const first = await tryFirstTurn(given, !hasConfig);
+  const first = await tryFirstTurn(given);
   if (signal.aborted) return signal.reason;
   say(...firstTurnLines(first, paint));
   if (first.obstacle) return stop();
-  say(...toolLines(first, paint));
   const { options, profile } = first;
+  if (!profile.hasNoModel) say(...toolLines(first, paint));
   const canTry = (["shell", "write"] as const).some((kind) =>
     findTool(kind, profile.tools ?? [], options.modelTools ?? {}),
   );
@@ -67,7 +67,7 @@ export async function initCommand({ config: path = DEFAULT_CONFIG, ...flags }: C
   if (signal.aborted) return signal.reason;
   if (asking) say(askingLine(asking, paint));
 
-  const wanted = starterOf({ ...choices, ...typed }, options, asking?.setting);
+  const wanted = starterOf({ ...choices, ...typed }, first, asking?.setting);
   say("", ...(hasConfig ? await compare(path, wanted, flags) : write(path, wanted)));
   say("", ...howToRun(path));
   return EXIT.pass;
@@ -79,15 +79,18 @@ function seenFrom(folder: string, word: string): string {
   return `./${relative(folder, word).replaceAll("\\", "/")}`;
 }
 
-function starterOf(choices: Choices, found: CheckOptions, { mode, option, arguments: added }: Setting = {}): Starter {
+function starterOf(
+  choices: Choices,
+  { options: found, profile }: FirstTurn,
+  { mode, option, arguments: added }: Setting = {},
+): Starter {
   const unlessEmpty = <Map extends object>(map: Map): Map | undefined =>
     Object.keys(map).length > 0 ? map : undefined;
   return {
     ...choices,
     registry: choices.registry && resolve(choices.registry),
     protocol: found.protocol,
-    scriptedModel: true,
-    home: found.home,
+    scriptedModel: profile.hasNoModel ? undefined : true,
     env: unlessEmpty({ ...choices.env }),
     authMethod: found.authMethod,
     mode: mode ?? choices.mode,

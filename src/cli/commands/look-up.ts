@@ -56,7 +56,7 @@ export async function explainCommand(id: string, flags: Choices): Promise<number
     Fix: rule.fix,
     "Fix in v2": rule.inV2?.fix,
     Source: rule.source,
-    Needs: "needsModel" in rule && rule.needsModel ? "--scripted-model" : undefined,
+    Needs: "needsModel" in rule && rule.needsModel ? "the scripted model" : undefined,
     Covers: rule.covers?.map((requirement) => `ACP-${requirement}`).join(", "),
   };
   return printTable(Object.entries(rows).flatMap(([name, text]) => (text ? [[name, text]] : [])));

@@ -5,6 +5,7 @@ import { explainTurn } from "../../judge/turn-verdict.js";
 import { renderVerdict } from "../../report/terminal.js";
 import { excerptLine, renderFindings } from "../../report/terminal-findings.js";
 import { Timeline } from "../../report/timeline.js";
+import { withOwnModel } from "../../run/model-choice.js";
 import { runScenarios } from "../../run/run.js";
 import { controlFor } from "../../steps/controls.js";
 import { StepRunner } from "../../steps/runner.js";
@@ -25,7 +26,9 @@ export async function promptCommand(text: string, flags: PromptFlags): Promise<n
   if (text.trim() === "") throw new UsageError("The prompt is empty.");
   if (flags.cwd !== undefined && !statSync(flags.cwd, { throwIfNoEntry: false })?.isDirectory())
     throw new UsageError(`--cwd ${flags.cwd} is not a folder.`);
-  const choices = await withConfig(needsModel(flags) ? { ...flags, scriptedModel: true } : flags);
+  if (flags.realModel && needsModel(flags))
+    throw new UsageError("These flags script the model's answer, so --real-model does not go with them.");
+  const choices = withOwnModel(await withConfig(needsModel(flags) ? { ...flags, scriptedModel: true } : flags));
   if (choices.protocol === "both") throw new UsageError("One turn is in one version. Give --protocol 1 or 2.");
   const step = promptStepOf(text, flags, choices.scriptedModel === true);
   const launch = await launchOf(choices);

@@ -44,7 +44,7 @@ export default defineRule({
   fields: ["/error"],
   create: ({ report, pass, notExercised, conversation }) => ({
     turn: (turn) => turn.stopReason && turn.modelCalls.length > 0 && pass(),
-    end({ failures, header, proven }) {
+    end({ failures, header, proven, servesModel }) {
       for (const request of failures) {
         const { turn } = request;
         if (turn?.ending !== "error" || endedAsExpected(request, conversation)) continue;
@@ -56,7 +56,7 @@ export default defineRule({
             evidence: [turn.at, turn.endedAt],
             failed: [turn],
           });
-        else if (!header?.scriptedModel && proven !== "model")
+        else if (!servesModel && proven !== "model")
           notExercised("a prompt failed, and only the scripted model shows whether its model did");
         else if (proven && !errorIsExcused(turn, conversation)) {
           const [subject = "plain", phrase] = circumstanceOf(turn) ?? [];

@@ -6,6 +6,8 @@ import { obstacleOf } from "../../judge/doubts.js";
 import type { Obstacle } from "../../judge/obstacle.js";
 import type { Report } from "../../judge/results.js";
 import { keyMethodIn } from "../../protocol/accessors.js";
+import type { Dummies } from "../../stubs/model/dummies.js";
+import { hasNewHome } from "../model-choice.js";
 import type { CheckOptions } from "../options.js";
 import { Run } from "../run.js";
 
@@ -13,6 +15,7 @@ export interface FirstTurn {
   /** Those with which the agent got furthest. */
   options: CheckOptions;
   profile: AgentProfile;
+  dummies: Dummies;
   agent: Report["agent"];
   obstacle?: Obstacle;
 }
@@ -29,10 +32,10 @@ async function attempt(options: CheckOptions): Promise<FirstTurn> {
   const run = new Run(options, {});
   try {
     const result = await run.play(FIRST_TURN, 0);
-    const { profile, redactor } = run;
+    const { profile, dummies, redactor } = run;
     const { findings, notices } = run.report([result]);
-    const tried = { options, profile, agent: result.agent };
-    if (result.usedModel && result.reached === "turn") return tried;
+    const tried = { options, profile, dummies, agent: result.agent };
+    if ((result.usedModel || profile.hasNoModel) && result.reached === "turn") return tried;
     if (result.speaksOnly === 2 && options.protocol === undefined) return attempt({ ...options, protocol: 2 });
     const error = findings.find(({ severity }) => severity === "error");
     const known = obstacleOf([result]);
@@ -40,26 +43,26 @@ async function attempt(options: CheckOptions): Promise<FirstTurn> {
     const isFault = error && (!known || (known.isFinding && known.step === "model"));
     const step = known?.step ?? (profile.session ? "model" : profile.initializeResult ? "session" : "protocol");
     const [saw, next] = isFault ? [error.message, error.fix] : [known?.saw ?? notices.join(" "), known?.next ?? ""];
-    return { ...tried, obstacle: { ...known, step, saw: redactor.text(saw), next: redactor.text(next) } };
+    return {
+      ...tried,
+      obstacle: {
+        ...known,
+        step,
+        saw: redactor.text(saw),
+        next: redactor.text([next, known?.aboutHome ?? []].flat().join(" ")),
+      },
+    };
   } finally {
     await run.close();
   }
 }
 
-/**
- * Has one turn with the agent. It gets a new HOME if `mayChooseHome`, so that no stored login leads to a real model,
- * unless it cannot start with one.
- */
-export async function tryFirstTurn(given: CheckOptions, mayChooseHome: boolean): Promise<FirstTurn> {
-  const first = await attempt(mayChooseHome ? { ...given, home: {} } : given);
+/** Has one turn with the agent. */
+export async function tryFirstTurn(given: CheckOptions): Promise<FirstTurn> {
+  const first = await attempt(given);
   const { obstacle, options, profile } = first;
-  if (!obstacle || given.signal?.aborted) return first;
   const authMethod = keyMethodIn(profile.initializeResult);
   // A login may be stored, so it is tried only in a HOME of ours.
-  if (obstacle.step === "login" && authMethod && options.home && !options.authMethod)
-    return attempt({ ...options, authMethod });
-  // An interpreter may keep the agent's libraries there.
-  const mayNeedHome = mayChooseHome && ["protocol", "session"].includes(obstacle.step) && !obstacle.wasSilent;
-  const second = mayNeedHome ? await attempt(given) : first;
-  return second.obstacle?.step === obstacle.step ? first : second;
+  const mayLogIn = authMethod && hasNewHome(options) && !options.authMethod && !given.signal?.aborted;
+  return obstacle?.step === "login" && mayLogIn ? attempt({ ...options, authMethod }) : first;
 }

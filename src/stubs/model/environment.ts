@@ -1,6 +1,8 @@
+import { devNull } from "node:os";
 import { requireOwn } from "../../support/package.js";
 import type { Environment } from "../../system/system.js";
 import { CANARY } from "../../trace/marks.js";
+import type { Dummies } from "./dummies.js";
 
 const PROVIDER =
   /(^|_)(OPENAI|ANTHROPIC|GEMINI|GOOGLE|GCLOUD|CLOUDSDK|GCP|VERTEX(AI)?|AZURE|OPENROUTER|MISTRAL|GROQ|XAI|DEEPSEEK|COHERE|TOGETHER(AI)?|FIREWORKS|CEREBRAS|DASHSCOPE|MOONSHOT|PERPLEXITY|DATABRICKS|REPLICATE|HF|HUGGING_?FACE|LITELLM|OLLAMA|COPILOT|LLM)_/i;
@@ -39,15 +41,14 @@ export function withoutProxyForLoopback(env: Environment): Environment {
 }
 
 /** The environment with real keys taken out and the usual variables pointed at the scripted model. */
-export function pointedAtModel(env: Environment, url: string): Environment {
+export function pointedAtModel(env: Environment, url: string, dummies: Dummies): Environment {
   const key = `${CANARY}-key`;
   // A file, because some agents switch to Bedrock when they see AWS keys among the variables.
-  const awsProfile = requireOwn.resolve("#dummy-aws-profile");
+  const awsProfile = dummies.hasAwsProfile ? requireOwn.resolve("#dummy-aws-profile") : devNull;
   return {
-    ...Object.fromEntries(
-      Object.entries(withoutProxyForLoopback(env)).filter(([name, value]) => !leadsToProvider(name, value)),
-    ),
-    OPENAI_BASE_URL: `${url}/v1`,
+    ...Object.fromEntries(Object.entries(env).filter(([name, value]) => !leadsToProvider(name, value))),
+    ...Object.fromEntries([...dummies.keys].map((name) => [name, key])),
+    ...(dummies.hasOpenAiUrl && { OPENAI_BASE_URL: `${url}/v1` }),
     OPENAI_API_BASE: `${url}/v1`,
     OPENAI_API_KEY: key,
     ANTHROPIC_BASE_URL: url,
@@ -58,11 +59,14 @@ export function pointedAtModel(env: Environment, url: string): Environment {
     GEMINI_API_BASE: url,
     GEMINI_API_KEY: key,
     GOOGLE_GENERATIVE_AI_API_KEY: key,
+    OPENROUTER_API_BASE: `${url}/v1`,
+    DEEPSEEK_API_BASE: `${url}/v1`,
     OLLAMA_HOST: url,
     OLLAMA_API_BASE: url,
     OLLAMA_BASE_URL: url,
     OLLAMA_API_BASE_URL: url,
     AWS_ENDPOINT_URL_BEDROCK_RUNTIME: url,
+    AWS_BEDROCK_RUNTIME_ENDPOINT: url,
     AWS_ENDPOINT_URL: url,
     AWS_CONFIG_FILE: awsProfile,
     AWS_SHARED_CREDENTIALS_FILE: awsProfile,

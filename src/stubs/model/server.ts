@@ -6,7 +6,8 @@ import { Latch } from "../../support/wait.js";
 import type { Emit } from "../../trace/events.js";
 import { marksIn } from "../../trace/marks.js";
 import { OutlinePacker } from "../../trace/outline-chains.js";
-import { type LoopbackServer, sendJson, serveOnLoopback } from "../loopback.js";
+import { isWebSocket } from "../connections.js";
+import { sendJson, type Troubles } from "../loopback.js";
 import { callsFor } from "./calls.js";
 import { allowedCalls, asServed, outlineOfReply, replyOf } from "./compose.js";
 import { arrangeDelegation } from "./delegation.js";
@@ -67,18 +68,17 @@ export class ScriptedModel {
   private scripts: Script[] = [];
   private outlines = new OutlinePacker();
   private requests = 0;
-  private server: LoopbackServer | undefined;
 
   constructor(private readonly setup: ModelSetup) {}
 
-  /** Returns the server's URL. */
-  async listen(): Promise<string> {
+  get wasAsked(): boolean {
+    return this.requests > 0;
+  }
+
+  /** For the server that hands it its requests. */
+  get troubles(): Troubles {
     const message = `A request to the model is larger than the limit of ${showBytes(LIMITS.modelRequestBytes)}.`;
-    this.server = await serveOnLoopback((request, body, response) => this.route(request, body, response), {
-      onFault: this.setup.fail,
-      onTooLarge: () => this.setup.emit({ event: "limit", message }),
-    });
-    return this.server.url;
+    return { onFault: this.setup.fail, onTooLarge: () => this.setup.emit({ event: "limit", message }) };
   }
 
   script(scripted: Scripted, parent?: Script): Script {
@@ -98,15 +98,8 @@ export class ScriptedModel {
     this.outlines = new OutlinePacker();
   }
 
-  close(): void {
-    this.server?.close();
-  }
-
-  private async route(
-    { method, url = "", headers }: IncomingMessage,
-    body: unknown,
-    response: ServerResponse,
-  ): Promise<void> {
+  async route(request: IncomingMessage, body: unknown, response: ServerResponse): Promise<void> {
+    const { method, url = "" } = request;
     const { emit, stored } = this.setup;
     const [path = ""] = url.split("?");
     const dialect = DIALECTS.find(({ route }) => route.test(path));
@@ -121,7 +114,7 @@ export class ScriptedModel {
       const error = (dialect?.writer ?? openAiChatWriter).error(status, message);
       sendJson(response, status, error.body, error.headers);
     };
-    if (headers.upgrade?.toLowerCase() === "websocket") refuse(426, "The scripted model speaks HTTP only.");
+    if (isWebSocket(request)) refuse(426, "The scripted model speaks HTTP only.");
     else if (lookedUp) sendJson(response, 200, lookedUp);
     else if (!dialect) refuse(404, "The scripted model has no such route.");
     else if (!isObject(body)) refuse(400, "The request is not a JSON object.");

@@ -1,0 +1,57 @@
+import { homedir } from "node:os";
+import { lackedInHome } from "../agent/home-lacks.js";
+import type { Launch } from "../agent/launch.js";
+import { agentInfoIn } from "../protocol/handshake.js";
+import { stringAt, stringsIn, tryParseJson } from "../support/json.js";
+import type { Emit } from "../trace/events.js";
+import { type DriveContext, isSettled } from "./context.js";
+
+const MOST_HEARD = 100_000;
+
+/** What an agent says before it is known to work, which may show what its surroundings lack. */
+export class Complaints {
+  private words = "";
+  private launch: Launch | undefined;
+
+  constructor(private readonly context: DriveContext) {}
+
+  /** Gives what the process is to write its events to. */
+  listenTo(launch: Launch, emit: Emit): Emit {
+    const { profile } = this.context;
+    if (isSettled(profile)) return emit;
+    this.launch = launch;
+    return (event, at) => {
+      emit(event, at);
+      if (isSettled(profile) || this.words.length > MOST_HEARD) return;
+      if (event.event === "stderr") this.words += `\n${event.text.slice(0, MOST_HEARD)}`;
+      else if (event.event === undefined && event.from === "agent")
+        this.words += saidIn(event.line.slice(0, MOST_HEARD));
+    };
+  }
+
+  /** Once the scenario is over, fits the dummies to them, and records which of the user's files it may have missed. */
+  actOn(failedToStart: boolean, home: string, emit: Emit): void {
+    const { profile, settings, surroundings } = this.context;
+    const { launch, words } = this;
+    const hasFailed = failedToStart || profile.missedModel || profile.hasNoModel;
+    if (!launch || profile.tools || !hasFailed) return;
+    if (settings.scriptedModel && !profile.mayHavePaid) surroundings.dummies.fitTo(words, launch.env);
+    const names = [...launch.command, stringAt(agentInfoIn(profile.initializeResult), "name") ?? ""];
+    if (launch.env.HOME === home)
+      emit({
+        event: "new-home",
+        ...lackedInHome({ fresh: home, users: homedir(), given: surroundings.inHome }, words, names),
+      });
+  }
+}
+
+/** The handshake lists what an agent can take, such as keys, and not what it lacks. */
+function saidIn(line: string): string {
+  const message = tryParseJson(line) as
+    | { error?: unknown; params?: { update?: { content?: { text?: unknown } } } }
+    | undefined;
+  if (message === undefined) return `\n${line}`;
+  return message?.error
+    ? `\n${stringsIn(message.error).join("\n")}`
+    : (stringAt(message?.params?.update?.content, "text") ?? "");
+}

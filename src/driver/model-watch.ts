@@ -1,0 +1,55 @@
+// A turn that does without the scripted model may have no model at all, or one that is paid for. This tells which.
+
+import type { AgentChannel } from "./channel.js";
+import { isSettled } from "./context.js";
+
+/** No echo and no canned answer holds the sum. */
+export const GREETING =
+  "Reply with one short sentence of greeting that has the sum of 214 and 523 in digits. Use no tools.";
+const isSolved = (prompt: string, answer: string): boolean =>
+  prompt.includes(GREETING) && answer.length < 1000 && /\b737\b/.test(answer);
+
+/** Much shorter than any model's answer. */
+const LOOK_MS = 15;
+
+export class ModelWatch {
+  private readonly blockedBefore: number;
+  private readonly timer: NodeJS.Timeout | undefined;
+  private address: string | undefined;
+
+  constructor(
+    private readonly channel: AgentChannel,
+    private readonly prompt: string,
+    ended: Promise<unknown>,
+  ) {
+    const { profile } = channel.context;
+    this.blockedBefore = channel.gateway?.blocked ?? 0;
+    channel.gateway?.beginTurn();
+    if (!channel.gateway || isSettled(profile)) return;
+    const peers = channel.process.watchPeers();
+    this.timer = setInterval(() => {
+      if (!profile.tools) this.address ??= peers().find((peer) => !channel.gateway?.servesAt(peer));
+      if (profile.tools || this.address) clearInterval(this.timer);
+    }, LOOK_MS).unref();
+    void ended.then(() => clearInterval(this.timer));
+  }
+
+  /** For a turn that went on for long enough to ask a model. */
+  conclude(answer: string): void {
+    const { channel, address, prompt } = this;
+    const { profile, settings } = channel.context;
+    // An agent may answer a slash command or an empty prompt itself.
+    if (!channel.gateway || profile.tools || profile.missedModel || !/^[^/]/.test(prompt)) return;
+    const wentElsewhere = address !== undefined || isSolved(prompt, answer);
+    const triedModel = channel.model?.wasAsked || channel.gateway.blocked > this.blockedBefore;
+    if (wentElsewhere) {
+      Object.assign(profile, { missedModel: true, mayHavePaid: true, hasNoModel: false });
+      channel.emit({ event: "model-elsewhere", address });
+    } else if (profile.hasNoModel) return;
+    else if (triedModel || !settings.mayLackModel) profile.missedModel = true;
+    else {
+      profile.hasNoModel = true;
+      channel.emit({ event: "no-model" });
+    }
+  }
+}
