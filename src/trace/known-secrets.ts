@@ -71,6 +71,12 @@ export class KnownSecrets {
     return this.forwards.in(text);
   }
 
+  haveSignIn(text: string): boolean {
+    if (this.joined === "") return false;
+    const { spans, unfinishedAt } = this.in(text);
+    return spans.length > 0 || unfinishedAt !== undefined;
+  }
+
   /** The secrets that are too short to look for everywhere, where they stand as words. */
   shortIn(text: string): Span[] {
     return this.short.in(text).spans.filter(([start, end]) => !/\w/.test(text.charAt(start - 1) + text.charAt(end)));

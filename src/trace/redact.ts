@@ -34,6 +34,9 @@ const FIXED_FIELDS = new Set([
   ...["after", "points", "about", "role", "kind", "status", "mentions", "sniffedType"],
 ]);
 
+/** A variable such as TOKEN_EXPIRES may hold a part of one. */
+const TIMESTAMP = /^\d{4}-\d\d-\d\dT[\d:.]{8,18}(Z|[+-]\d\d:\d\d)$/;
+
 /** An id must read the same before and after the agent has logged it as a "sessionKey". */
 const isId = (key: string): boolean => /^(id|sessions|cursor|nextCursor)$|Ids?$/.test(key) && !isSecretName(key);
 
@@ -95,6 +98,11 @@ export class Redactor {
     if (secrets.length > 0) this.guessed.learn(secrets.filter((one) => one.length >= (/\d/.test(one) ? 12 : 20)));
   }
 
+  /** A quick test that every text passes in which `inStream` finds something. */
+  hasSign(text: string): boolean {
+    return mayShowSecrets(text) || this.given.haveSignIn(text) || this.guessed.haveSignIn(text);
+  }
+
   /** The secrets in a text that goes on. From `openAt`, only what follows can tell. */
   inStream(text: string): { spans: Span[]; openAt: number } {
     const seen = spansInText(text, "output");
@@ -129,7 +137,7 @@ export class Redactor {
 
   /** The secrets in the value of a field. */
   private spansAt(key: string, text: string): Span[] {
-    if (isProtocolWord(text)) return [];
+    if (isProtocolWord(text) || TIMESTAMP.test(text)) return [];
     if (isId(key) || isAttachment(key, text)) return this.given.in(text).spans;
     if (!isSecretValue(key, text, "output")) return this.spansIn(text);
     this.notice([text]);

@@ -13,15 +13,16 @@ const ISSUED: [start: string, rest: string][] = [
 ];
 
 const STARTS = ISSUED.map(([start]) => start).join("|");
+const LAST_WORD = /(?<=([\w.-]*))/y;
 const ISSUED_START = new RegExp(`(?:${STARTS})`, "y");
 
 /** Every text that has one of the shapes has one of these in it. */
-export const SHAPE_HINT = new RegExp(`${STARTS}|://|ig=|ignature=`);
+export const SHAPE_HINT = new RegExp(`${STARTS}|://|PRIVATE KEY|ig=|ignature=`);
 
 /** Where the last word of a text begins, if more of it could make it a key. */
 export function unfinishedShapeAt(text: string): number | undefined {
-  let start = text.length;
-  while (start > 0 && /[\w.-]/.test(text.charAt(start - 1))) start--;
+  LAST_WORD.lastIndex = text.length;
+  const start = text.length - (LAST_WORD.exec(text)?.[1]?.length ?? 0);
   ISSUED_START.lastIndex = start;
   return ISSUED_START.test(text) && /[\dA-Z]/.test(text.slice(start)) ? start : undefined;
 }

@@ -11,8 +11,9 @@ export type Origin = "settings" | "output";
 /** Quotes have backslashes before them in JSON that is itself inside a string. */
 const NAMED = /(?<![\w.-])(?:([\w.-]{1,100})\\{0,7}["']?([ \t]{0,40}(?:=>|:=|[:=])[ \t]{0,40})|(--[\w-]{1,60}) (?!-))/g;
 const QUOTED = /(\\{0,7}["'`])((?:(?!\1)(?:\\\\|\\?[^\n])){1,8000}?)\1/dy;
-/** It ends where the next pair of a query or a connection string begins. */
-const BARE = /\\{0,7}["'`]?(?:(?:Bearer|Basic|Token) +)?((?:(?![,;&][\w.-]{1,40}=)[^\s"'`\\]){1,8000})/dy;
+/** It is no list, object or <placeholder>, and ends where the next pair of a query or a connection string begins. */
+const BARE =
+  /\\{0,7}["'`]?(?:(?:Bearer|Basic|Token) +)?(?![[{]|<[\w -]{1,60}>)((?:(?![,;&][\w.-]{1,40}=)[^\s"'`\\]){1,8000})/dy;
 const SCHEME = /^(Bearer|Basic|Token) +/;
 const BEARER = /\bBearer +([\w.~+/=-]+)/dg;
 const IN_URL = /:\/\/([^\s/:@"']{0,200}:([^\s/"']{1,2000}))@/dg;
@@ -53,7 +54,7 @@ function valueAt(text: string, start: number): { span: Span; isQuoted: boolean }
   if (quoted)
     return { span: [quoted[0] + (SCHEME.exec(text.slice(...quoted))?.[0].length ?? 0), quoted[1]], isQuoted: true };
   const span = BARE.exec(text)?.indices?.[1];
-  if (!span || /^([[{]|<[\w -]+>)/.test(text.slice(span[0], span[0] + 60))) return undefined;
+  if (!span) return undefined;
   while (span[1] > span[0] && ",;.)}]".includes(text.charAt(span[1] - 1))) span[1]--;
   return { span, isQuoted: false };
 }
@@ -81,7 +82,10 @@ export const mayShowSecrets = (text: string): boolean => NAME_HINT.test(text) ||
 /** Where a text has a secret: by its shape, by the name that it is given to, as a bearer token, or in a URL. */
 export function spansInText(text: string, origin: Origin): Span[] {
   if (!mayShowSecrets(text)) return [];
-  const bearers = groupsIn(text, BEARER).filter((span) => isSecretValue("token", text.slice(...span), origin, true));
+  const bearers = (text.includes("Bearer") ? groupsIn(text, BEARER) : []).filter((span) =>
+    isSecretValue("token", text.slice(...span), origin, true),
+  );
+  if (!SHAPE_HINT.test(text)) return merged([...namedIn(text, origin), ...bearers]);
   // With its user, a password too short to look for by itself is long enough.
   const passwords = [...text.matchAll(IN_URL)].flatMap(({ 2: password = "", indices }) =>
     isHarmless(password, "password") ? [] : [indices?.[password.length < 8 ? 1 : 2] as Span],

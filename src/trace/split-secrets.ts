@@ -8,6 +8,8 @@ import { type Chunk, TextStreams, withText } from "./text-streams.js";
 
 /** Enough for the name that a secret is given to. */
 const CONTEXT = 48;
+/** Enough for any sign of a secret. */
+const SIGN = 16;
 const LONGEST_TAIL = 4096;
 const MOST_STREAMS = 1000;
 const MOST_HELD = { events: 5000, characters: 4_000_000 };
@@ -43,6 +45,8 @@ export class TraceRedactor<Note = undefined> {
   private readonly streams = new Map<string, Stream>();
   private readonly held: Held<Note>[] = [];
   private heldCharacters = 0;
+  /** Lines of this pattern have no secret outside their text. */
+  private cleanPattern: object | undefined;
   private isInKey = false;
 
   constructor(
@@ -61,6 +65,10 @@ export class TraceRedactor<Note = undefined> {
       shown = held.clean = this.redactor.event(this.withoutKeyLine(event));
     }
     this.release();
+    if (held.clean && this.held.length === 0 && event.event === undefined) {
+      this.keep(held.clean, show?.(shown, false));
+      return;
+    }
     this.held.push(held);
     held.note = show?.(shown, this.held[0]?.clean === undefined);
     this.heldCharacters += event.event === undefined ? event.line.length : 0;
@@ -85,10 +93,18 @@ export class TraceRedactor<Note = undefined> {
 
   private addChunk(event: WireEvent, chunk: Chunk, held: Held<Note>): TraceEvent {
     const stream = this.streamFor(chunk);
-    const piece = { held, event, text: chunk.text, start: stream.end, spans: [] };
-    const [joined, origin] = [stream.tail + chunk.text, stream.end - stream.tail.length];
-    const { spans, openAt } = this.redactor.inStream(joined);
+    const joined = stream.tail + chunk.text;
     stream.end += chunk.text.length;
+    if (stream.waiting.length === 0 && !this.redactor.hasSign(joined)) {
+      stream.tail = joined.slice(-SIGN);
+      if (chunk.pattern && chunk.pattern === this.cleanPattern) held.clean = event;
+      else held.clean = this.redactor.chunk(event, chunk.text);
+      this.cleanPattern = held.clean === event ? chunk.pattern : undefined;
+      return held.clean;
+    }
+    const piece = { held, event, text: chunk.text, start: stream.end - chunk.text.length, spans: [] };
+    const origin = stream.end - joined.length;
+    const { spans, openAt } = this.redactor.inStream(joined);
     stream.spans = spans.map(([start, end]) => [origin + start, origin + end]);
     stream.openAt = origin + openAt;
     stream.waiting.push(piece);

@@ -9,6 +9,8 @@ export interface Chunk {
   /** Text of another kind does not go on from this one. */
   kind: string;
   text: string;
+  /** The same object for lines that differ only in their text. */
+  pattern?: object;
 }
 
 /** `isCut`: the text stopped short, so what looks like the start of a secret may be one. */
@@ -40,12 +42,23 @@ export function withText(event: WireEvent, text: string): WireEvent {
 export class TextStreams {
   /** The stream of each open request that makes a session speak. */
   private readonly requests = new Map<string, string>();
+  private latest: { chunk: Chunk; process: number } | undefined;
 
   read({ line, from, process = 1 }: WireEvent): Chunk | StreamEnd | undefined {
-    const { json, kind } = readLine(line);
+    const reading = readLine(line);
+    const { json, kind } = reading;
     if (!json) return undefined;
+    const pattern = reading.fault ? undefined : reading.pattern;
+    const { latest } = this;
+    if (pattern && pattern === latest?.chunk.pattern && process === latest.process)
+      return { ...latest.chunk, text: asString(dig(json, "params", "update", "content", "text")) };
     const stream = `${process} ${stringAt(json, "params", "sessionId")}`;
-    if (kind === "notification") return this.inUpdate(stream, objectOr(dig(json, "params", "update")));
+    if (kind === "notification") {
+      const read = this.inUpdate(stream, objectOr(dig(json, "params", "update")));
+      if (!pattern || !read || !("text" in read) || read.stream !== stream) return read;
+      this.latest = { chunk: { ...read, pattern }, process };
+      return this.latest.chunk;
+    }
     const request = `${process} ${JSON.stringify(json.id)}`;
     if (from === "client" && /^session\/(prompt|load|resume)$/.test(asString(json.method))) {
       this.requests.set(request, stream);

@@ -7,6 +7,7 @@ import { TraceJudge } from "../../src/judge/trace-judge.js";
 import { reportOf } from "../../src/judge/verdict.js";
 import { RULES } from "../../src/rules/index.js";
 import { Redactor } from "../../src/trace/redact.js";
+import { TraceRedactor } from "../../src/trace/split-secrets.js";
 import { SCENARIOS } from "../../suites/index.js";
 import { faultLines, faulty, folderWith, SAMPLE, slowToStart } from "../support/cli.js";
 import { MISHAPS, methodOf } from "../support/mishaps.js";
@@ -197,9 +198,10 @@ test("whatever is taken for a secret, a saved trace keeps its verdict and its fi
       return source.slice(start % (source.length + 1)).slice(0, length);
     });
     const redactor = new Redactor({ environments: values.map((API_KEY) => ({ API_KEY })) });
-    const [plain, redacted] = [trace.events, trace.events.map((event) => redactor.event(event))].map((events) =>
-      reportOn(judged({ ...trace, events })),
-    );
+    const kept = [];
+    const clearing = new TraceRedactor(redactor, (event) => kept.push(event));
+    for (const event of trace.events) clearing.push(event);
+    const [plain, redacted] = [trace.events, kept].map((events) => reportOn(judged({ ...trace, events })));
     expect([redacted.verdict, faultLines(redacted)], `${trace.header.scenario} with ${JSON.stringify(values)}`).toEqual(
       [plain.verdict, faultLines(plain)],
     );

@@ -157,6 +157,11 @@ test("an id that the agent logs under a telling name is still the same id", () =
   expect(wire(redactor, { id: 1, method: "session/prompt", params: { sessionId: RANDOM } })).toContain(RANDOM);
 });
 
+test("a time stays one, whatever a variable with a telling name holds", () => {
+  const message = { id: 1, result: { updatedAt: "2030-01-02T03:04:05.678Z" } };
+  expect(JSON.parse(wire(knowing({ TOKEN_EXPIRES: "2030-01-02" }), message, "agent"))).toMatchObject(message);
+});
+
 test("settings under a name such as auth stay in a _meta", () => {
   const message = { id: 1, result: { _meta: { "terminal-auth": { command: "agent", args: ["login"] } } } };
   expect(JSON.parse(wire(new Redactor(), message, "agent"))).toMatchObject(message);

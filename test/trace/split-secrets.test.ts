@@ -105,9 +105,26 @@ test("a private key that is logged a line at a time is removed", () => {
 test("a stream that stops in the middle of a secret holds back only so many events", () =>
   expect(through([chunk(TOKEN.slice(0, 9)), ...Array(6000).fill(chunk("a ", "other"))]).kept).toHaveLength(6001));
 
+test.each(["a", "key:{", 'password="', "sk-", "eyJaaaaaaaaaa.", "://a:", "-----BEGIN PRIVATE KEY----- AAAA ", "…"])(
+  "half a megabyte of %j is cleared in time",
+  (unit) => {
+    const text = `${unit.repeat(500_000 / unit.length)} ${TOKEN} key`;
+    const redactor = new Redactor({ values: [TOKEN], files: [text] });
+    expect(textOf(through([chunk(text), ending("end_turn"), { t: 0, event: "end" }], redactor).kept[0])).not.toContain(
+      TOKEN,
+    );
+    expect(redactor.text(text)).not.toContain(TOKEN);
+  },
+);
+
+test("a secret beside the text is removed from each of many like chunks", () => {
+  const chunks = ["a", "b", "c", "d", "e"].map((text) => chunk(text, TOKEN));
+  expect(JSON.stringify(through(chunks))).not.toContain(TOKEN);
+});
+
 test("no output of a run has a piece of a streamed secret, and its trace is judged as the run was", async () => {
   const cwd = folderWith({
-    "says.yaml": `id: ours/says\nsummary: Streams\nsteps:\n  - prompt: Go\n    model: [{ say: "It is QZ01 QZ23 QZ45 QZ67 now" }]\n`,
+    "says.yaml": `id: ours/says\nsummary: Streams\nsteps:\n  - prompt: Go\n    model: [{ say: "QZ01 QZ23 QZ45 QZ67, and so it goes on" }]\n`,
   });
   const outputs = ["--trace-dir", ".", "--html", "a.html", "--json", "a.json", "--junit", "a.xml", "--verbose"];
   const choice = ["--scripted-model", "--scenario", "says.yaml", "--only", "ours"];

@@ -11,7 +11,10 @@ type Flaw = [subject: string, message: string];
 
 /** Repeats that show without knowing what the model said. */
 function repetitionIn({ text, chunkEnds }: Turn, fewestChunks: number): Flaw | undefined {
-  const chunks = chunkEnds.map((end, index) => text.slice(chunkEnds[index - 1] ?? 0, end));
+  // Each piece of a streamed secret reads the same in a saved trace.
+  const chunks = chunkEnds
+    .map((end, index) => text.slice(chunkEnds[index - 1] ?? 0, end))
+    .filter((chunk) => chunk !== REDACTED);
   const last = chunks.at(-1) ?? "";
   if (chunks.length < fewestChunks || last.length < 16) return undefined;
   const grows = (chunk: string, index: number): boolean =>
