@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { AGENTS, BIN, checkRealAgent, whyNoRealAgents } from "../real-agents/agents.js";
+import { gateway } from "./gateway.js";
 import { alternating, here, median, node, odd, passing, report, reportRatio, scratch, usageOf } from "./measure.js";
 import { RELEASE, releaseBin } from "./release.js";
 import { scaling } from "./scaling.js";
@@ -77,7 +78,7 @@ function real() {
   }
 }
 
-const PARTS = { flood, scaling, latency, start, viewer, sample, real };
+const PARTS = { flood, scaling, latency, start, viewer, gateway, sample, real };
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !Object.hasOwn(PARTS, name));
 if (unknown) throw new Error(`There is no part ${unknown}. The parts are ${Object.keys(PARTS).join(", ")}.`);

@@ -88,6 +88,7 @@ test("a provider's key or address is known by its value, and other settings stay
   const kept = {
     OPENAI_MODEL: "m",
     ANTHROPIC_LOG: "debug",
+    NODE_AUTH_TOKEN: "for-private-packages",
     GITHUB_SHA: "1",
     DATABASE_URL: "postgres://db",
     GOOGLE_CHROME_BIN: "/c",

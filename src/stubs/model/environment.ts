@@ -22,9 +22,12 @@ const AWS_SETTING = /^AWS_(?!(DEFAULT_)?REGION$)/i;
 const PROVIDERS_VALUE =
   /(^|["'\s])(sk-|gsk_|xai-|AIza|hf_)[\w-]{20,}|https:\/\/[\w.-]{0,100}(openai\.com|anthropic\.com|(generativelanguage|aiplatform)\.googleapis\.com|openrouter\.ai|openai\.azure\.com)/;
 
+/** A package runner may need its login to fetch the agent. */
+const OF_PACKAGES = /^(NODE|NPM|YARN|BUN|UV|PIP|POETRY|CARGO)_/i;
+
 const leadsToProvider = (name: string, value = ""): boolean =>
   (PROVIDER.test(name) && ACCESS.test(name)) ||
-  ANY_ACCESS.test(name) ||
+  (ANY_ACCESS.test(name) && !OF_PACKAGES.test(name)) ||
   AWS_SETTING.test(name) ||
   PROVIDERS_VALUE.test(value);
 

@@ -1,0 +1,1 @@
+export const behindGateway = (env) => env;
