@@ -9,17 +9,28 @@ import type { PermissionPolicy } from "./turn-options.js";
 export const THINKING_MS = 300;
 const REQUESTS_KEPT = 100;
 
+/** An agent may take any other answer for a yes. */
+const PLAIN_REFUSALS: PermissionAnswer[] = ["reject", "cancelled"];
+
+interface User {
+  mayAllow: boolean;
+  thinkingMs: number;
+  /** Whether a request must get a plain refusal, whatever the turn's answer is. */
+  declines(request: JsonObject): boolean;
+}
+
 /** Plays the user at one turn's permission requests. */
 export class TurnPermissions {
   readonly requests: JsonObject[] = [];
   refusals = 0;
+  declined = 0;
   private readonly decided = new Latch();
   private asked = 0;
 
   constructor(
     private policy: PermissionPolicy,
     private readonly effects: Effects,
-    private readonly user: { mayAllow: boolean; thinkingMs: number },
+    private readonly user: User,
   ) {}
 
   get allowsAny(): boolean {
@@ -32,7 +43,7 @@ export class TurnPermissions {
   }
 
   async decide(request: JsonObject): Promise<PermissionAnswer> {
-    const { mayAllow, thinkingMs } = this.user;
+    const { mayAllow, thinkingMs, declines } = this.user;
     const index = this.asked++;
     if (index < REQUESTS_KEPT) this.requests.push(request);
     this.effects.watchFilesOf(request);
@@ -40,7 +51,10 @@ export class TurnPermissions {
     else if (this.effects.any && index === 0) await settlesWithin(this.decided.opened, thinkingMs);
     const answer = answerTo(this.policy, index) as PermissionAnswer;
     if (!allows(answer)) this.refusals++;
-    return allows(answer) && !mayAllow ? "reject" : answer;
+    if (allows(answer) && !mayAllow) return "reject";
+    if (PLAIN_REFUSALS.includes(answer) || !declines(request)) return answer;
+    this.declined++;
+    return "reject";
   }
 }
 

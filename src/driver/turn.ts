@@ -68,6 +68,7 @@ export class RunningTurn {
     this.permissions = new TurnPermissions(options.permission ?? "reject", this.effects, {
       mayAllow: settings.mayAllow,
       thinkingMs: options.brisk ? 0 : THINKING_MS,
+      declines: (request) => this.declines(request),
     });
     const watched = options.watch ?? [];
     const jobs = watched.filter((target) => typeof target !== "string");
@@ -85,6 +86,7 @@ export class RunningTurn {
       onMoment: (name) => this.moments.note(name),
       onResult: (text) => markFromOutput(jobs, () => text),
     });
+    channel.ownWork.add(steps, this.script);
     if (this.script)
       channel.emit({
         event: "script",
@@ -201,7 +203,9 @@ export class RunningTurn {
 
   private async decide(request: JsonObject): Promise<PermissionAnswer> {
     this.moments.note("permission");
+    this.noteAsking(request);
     const answer = await this.permissions.decide(request);
+    if (answer.endsWith("always")) this.channel.wasAdjusted = true;
     if (this.cancelledAt !== undefined || this.isOver) return answer;
     this.effects.look();
     if (canGive(request, answer)) {
@@ -212,6 +216,20 @@ export class RunningTurn {
     // Stop is all that is left to a user who will not choose for good.
     this.sendCancel({}, false);
     return "cancelled";
+  }
+
+  private noteAsking(request: JsonObject): void {
+    const { context, ownWork, wasAdjusted } = this.channel;
+    const { profile, isUsers, asking } = context;
+    if (profile.asksAsItStarts || isUsers || asking || wasAdjusted || this.permissions.requests.length > 0) return;
+    if (this.script?.stepAt(0).shell?.length) profile.asksAsItStarts = !ownWork.foreignIn(request, this.script);
+  }
+
+  private declines(request: JsonObject): boolean {
+    const { context, ownWork, emit } = this.channel;
+    const foreign = context.isUsers ? undefined : ownWork.foreignIn(request, this.script);
+    if (foreign) emit({ event: "declined", sessionId: this.sessionId, ...foreign });
+    return foreign !== undefined;
   }
 
   private sendCancel(
@@ -260,6 +278,7 @@ export class RunningTurn {
       text: this.log.text,
       updates: this.log.updates,
       permissionRequests: permissions.requests,
+      declined: permissions.declined || undefined,
       durationMs: endedAt - this.startedAt,
       cancelLatencyMs: this.cancelledAt === undefined ? undefined : endedAt - this.cancelledAt,
     };
