@@ -49,7 +49,6 @@ export const desktop = [
       await driver.learnModelUse();
       const session = await driver.open();
       const { agent } = session;
-      const [change, undo] = settingOf(session) ?? [];
       const list =
         agent.supports("sessionCapabilities.list") &&
         (() => agent.request("session/list", { cwd: driver.cwd }, IN_TIME));
@@ -57,6 +56,8 @@ export const desktop = [
       const load =
         agent.supports("loadSession") &&
         (() => session.request("session/load", { cwd: driver.cwd, mcpServers: [] }, IN_TIME));
+      const setting = settingOf(session);
+      const [change, undo] = setting && (!(list || load) || agent.mayChangeSettings()) ? setting : [];
       if (!list && !change && !load) driver.notApplicable("the agent has no session list, load or config option");
       await chat(driver, session);
       // These show whether a refusal is down to the turn.

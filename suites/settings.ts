@@ -24,7 +24,8 @@ async function tryOtherModel(driver: Driver, session: Session): Promise<(session
   const old = String(current);
   const other = choices.findLast((choice) => baseOf(choice) !== baseOf(old) && providerOf(choice) === providerOf(old));
   const putBack = (later: Session): Promise<unknown> => later.setOption(id, current);
-  if (other === undefined || !(await session.setOption(id, other)).result) return async () => {};
+  if (other === undefined || !session.agent.mayChangeSettings()) return async () => {};
+  if (!(await session.setOption(id, other)).result) return async () => {};
   const model = answer(driver);
   const { text } = await session.prompt(marked(driver, driver.prompts.text), { model, giveUpAfterMs: OTHER_MODEL_MS });
   if (text.includes(model.say ?? "")) return putBack;

@@ -3,13 +3,14 @@ import { DESKTOP_CAPABILITIES, initializeParams } from "../desktop/initialize.js
 import type { Reply } from "../desktop/peer.js";
 import { commandsIn, isOn } from "../protocol/accessors.js";
 import { agentFeaturesOf, asksForV2, authMethodIdsIn, versionOf } from "../protocol/handshake.js";
-import { isRestore } from "../protocol/methods.js";
+import { isLogin, isRestore } from "../protocol/methods.js";
 import { requestInV2 } from "../protocol/v2/requests.js";
 import { UsageError } from "../support/errors.js";
 import { type JsonObject, stringAt } from "../support/json.js";
 import { clip, show } from "../support/text.js";
 import { comesTrue, settlesWithin } from "../support/wait.js";
 import type { AgentChannel } from "./channel.js";
+import type { Settings } from "./context.js";
 import type { RequestOptions } from "./request-options.js";
 import { deadlineFor, isQuick } from "./request-options.js";
 import { SessionOf } from "./session.js";
@@ -39,6 +40,13 @@ async function starting<Result>(steps: () => Promise<Result>): Promise<Result> {
   } catch (error) {
     throw error instanceof AgentFailure ? new StartFailure(error.message) : error;
   }
+}
+
+function mayBeStored(method: string, params: unknown, { probe }: RequestOptions, settings: Settings): boolean {
+  // An agent may drop its stored login before it tries another.
+  if (isLogin(method)) return probe !== undefined;
+  // The probe of a session that does not exist asks for what is set already.
+  return probe !== "unknown-session" && departsFromChoices(method, params, settings);
 }
 
 /** One agent process, as a scenario talks to it. */
@@ -81,9 +89,7 @@ export class Connection {
     const { channel } = this;
     const [method, params] =
       channel.version === 2 && !options.verbatim ? requestInV2(written, given) : [written, given];
-    // The probe of a session that does not exist asks for what is set already.
-    if (options.probe !== "unknown-session" && departsFromChoices(method, params, channel.context.settings))
-      channel.wasAdjusted = true;
+    if (mayBeStored(method, params, options, channel.context.settings)) this.admitChange();
     const call = channel.prepare(method, params, options.probe, options.id);
     if (options.split) await channel.process.sendSplit(call.outgoing);
     else channel.process.send(call.outgoing);
@@ -160,6 +166,18 @@ export class Connection {
   }
 
   /**
+   * For a scenario that can do without its change of a setting. If it has to, the report says so.
+   * @internal
+   */
+  mayChangeSettings(): boolean {
+    const { context, emit } = this.channel;
+    const text =
+      "No mode or option was changed, since the agent may store that in your own HOME. A scenario that is named in full with --only does change them.";
+    if (!context.mayChangeSettings) emit({ event: "remark", text });
+    return context.mayChangeSettings;
+  }
+
+  /**
    * How many of its own requests the agent has taken back.
    * @internal
    */
@@ -180,6 +198,13 @@ export class Connection {
     for (const [sessionId, isOpen] of this.supports("sessionCapabilities.close") ? this.channel.sessions : []) {
       if (isOpen && this.channel.isSound) await this.request("session/close", { sessionId }, { quick: true });
     }
+  }
+
+  private admitChange(): void {
+    const { mayChangeSettings, scenarioId } = this.channel.context;
+    if (!mayChangeSettings)
+      throw new ScenarioStop(`the agent may store its changes in your own HOME; --only ${scenarioId} runs it there`);
+    this.channel.wasAdjusted = true;
   }
 
   private noteSessions(method: string, params: unknown, result: unknown): void {

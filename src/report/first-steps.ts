@@ -69,14 +69,15 @@ export function toolLines(
   ];
 }
 
-export function askingLine({ setting, tried }: Asking, paint: ChalkInstance): string {
+export function askingLine({ setting, tried, wasHeldBack }: Asking, paint: ChalkInstance): string {
   if (!setting) {
     const where = tried > 1 ? ` in any of the ${counted(tried, "setting")} tried` : "";
+    const untried = wasHeldBack ? "No mode or option was tried, since it may store them in your own HOME. " : "";
     const advice = 'If you know what makes it ask, give that with --mode, --set or --env, or as a "home" file';
     return row(
       "note",
       "asking",
-      `It did not ask${where}, so its permission requests cannot be checked. ${advice}.`,
+      `It did not ask${where}, so its permission requests cannot be checked. ${untried}${advice}.`,
       paint,
     );
   }

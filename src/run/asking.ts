@@ -18,6 +18,8 @@ export interface Asking {
   /** Absent if it never asked. */
   setting?: Setting;
   tried: number;
+  /** Modes or options were not tried, since the agent may store them in the user's own HOME. */
+  wasHeldBack?: boolean;
 }
 
 interface Outcome {
@@ -141,9 +143,13 @@ export async function trySettings({ settings, candidates, play, isLast }: Search
   return asking;
 }
 
-/** Whether a run may choose a setting by itself: the user has made no choice, and the agent's HOME is thrown away. */
-export const leavesRoomForAsking = ({ scriptedModel, recipe, mode, set, expect }: Settings): boolean =>
+/**
+ * Whether a run may choose a setting by itself: the user has made no choice, and the agent's HOME is thrown away.
+ * A fixed port is for a daemon, whose HOME is not.
+ */
+export const leavesRoomForAsking = ({ scriptedModel, modelPort, recipe, mode, set, expect }: Settings): boolean =>
   scriptedModel &&
+  modelPort === undefined &&
   recipe.home !== undefined &&
   mode === undefined &&
   Object.keys(set).length === 0 &&

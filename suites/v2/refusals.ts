@@ -60,11 +60,13 @@ export const refusals = defineScenario({
   process: "last",
   summary:
     "Methods of v1, a batch, unknown fields, relative paths, and servers, cursors, content and keys that must be refused",
+  changesSettings: true,
   async run(driver) {
     const session = await driver.open();
     const { agent } = session;
     await chat(driver, session);
-    for (const method of ["session/load", "session/set_mode", "_acp-check/unknown"])
+    const mayChange = agent.mayChangeSettings();
+    for (const method of ["session/load", ...(mayChange ? ["session/set_mode"] : []), "_acp-check/unknown"])
       await session.request(
         method,
         { cwd: driver.cwd, mcpServers: [], modeId: "default" },
@@ -75,7 +77,7 @@ export const refusals = defineScenario({
       "batch" satisfies Probe,
     );
     const select = session.options.find(({ choices }) => choices.length > 0);
-    if (select) await session.setOption(select.id, true, probing("value-type"));
+    if (select && mayChange) await session.setOption(select.id, true, probing("value-type"));
     await openWrongly(driver, session);
     await promptWrongly(driver, session);
   },

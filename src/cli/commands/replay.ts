@@ -25,6 +25,7 @@ export async function replayOnce({ choices, signal, rerun }: CheckRun): Promise<
   const recording = await readRecording(path, redactorFor(settings));
   const { steps, remarks } = stepsFrom(recording, {
     scriptedModel: settings.scriptedModel,
+    isInOwnHome: !settings.recipe.home,
     harmlessCommands: [...HARMLESS_COMMANDS, ...settings.slashCommands],
   });
   if (!steps.some((step) => "prompt" in step))

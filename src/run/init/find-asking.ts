@@ -6,13 +6,16 @@ import { Run } from "../run.js";
 export async function findAsking(options: CheckOptions, profile: AgentProfile): Promise<Asking> {
   const run = new Run(options, {});
   Object.assign(run.profile, profile);
+  const all = settingsToTry(profile, run.settings);
+  const candidates = all.filter(({ mode, option }) => run.settings.recipe.home || (mode ?? option) === undefined);
   let order = 0;
   try {
-    return await trySettings({
+    const asking = await trySettings({
       settings: run.settings,
-      candidates: settingsToTry(profile, run.settings),
+      candidates,
       play: (scenario, settings) => run.play(scenario, ++order, { settings }),
     });
+    return { ...asking, wasHeldBack: candidates.length < all.length };
   } finally {
     await run.close();
   }

@@ -25,8 +25,13 @@ export interface Abilities {
   modes?: { own: string; readOnly: string };
 }
 
-export function abilitiesOf({ initializeResult, session, tools = [] }: AgentProfile, settings: Settings): Abilities {
+export function abilitiesOf(
+  { initializeResult, session: opened, tools = [] }: AgentProfile,
+  settings: Settings,
+): Abilities {
   const supports = (feature: string): boolean => isOn(agentFeaturesOf(initializeResult ?? {}), feature);
+  // The agent may store a setting in the user's own HOME.
+  const session = settings.recipe.home && opened;
   const modeOption = modeOptionOf(session);
   const chosen = modeOption && settings.set[asString(optionIdOf(modeOption))];
   const own = typeof chosen === "string" ? chosen : (settings.mode ?? currentModeIn(session));

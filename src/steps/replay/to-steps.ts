@@ -15,6 +15,7 @@ const LARGEST_ATTACHMENT = 100_000;
 
 export interface ReplayTerms {
   scriptedModel: boolean;
+  isInOwnHome?: boolean;
   /** The slash commands that may be sent. */
   harmlessCommands: string[];
 }
@@ -123,6 +124,8 @@ class StepBuilder {
     const { modeId, configId, value } = action.params;
     if (!this.terms.scriptedModel)
       return this.leaveOut("changes of mode and options, after which the agent might not ask before it runs a tool");
+    if (this.terms.isInOwnHome)
+      return this.leaveOut("changes of mode and options, which the agent may store in your own HOME");
     const session = this.sessionOf(action);
     this.remarks.add("A recorded mode or option is chosen only if the agent offers it.");
     if (typeof modeId === "string") return [{ mode: modeId, session, ifOffered: true }];
