@@ -3,10 +3,10 @@ import { build } from "rolldown";
 import { builtInSteps } from "./built-in-steps.js";
 import { licencesOf } from "./licences.js";
 import { optionSchemas } from "./option-schemas.js";
+import { protocolWords } from "./schemas.js";
 import { agentMessageShapes } from "./shapes.js";
 import { optionValidators, protocolValidators } from "./validators.js";
 import { buildViewer } from "./viewer.js";
-import { vocabulary } from "./vocabulary.js";
 
 rmSync("dist", { recursive: true, force: true });
 
@@ -47,7 +47,7 @@ for (const version of [1, 2]) {
   writeFileSync(`dist/validators-v${version}.cjs`, protocolValidators(version));
   writeFileSync(`dist/shapes-v${version}.json`, JSON.stringify(agentMessageShapes(version)));
 }
-writeFileSync("dist/vocabulary.json", JSON.stringify(vocabulary()));
+writeFileSync("dist/protocol-words.json", JSON.stringify(protocolWords()));
 writeFileSync("dist/scenarios.json", JSON.stringify(builtInSteps()));
 const [config, scenario] = ["acp-check.schema.json", "acp-check.scenario.schema.json"].map((name) =>
   JSON.parse(readFileSync(name, "utf8")),

@@ -20,7 +20,7 @@ let protocolWords: Set<string> | undefined;
 
 /** A field's name, a method or a constant of the protocol's schemas. */
 export function isProtocolWord(text: string): boolean {
-  protocolWords ??= new Set(requireOwn("#dist/vocabulary.json") as string[]);
+  protocolWords ??= new Set(requireOwn("#dist/protocol-words.json") as string[]);
   return protocolWords.has(text);
 }
 

@@ -1,1 +1,0 @@
-export { protocolWords as vocabulary } from "./schemas.js";
