@@ -100,6 +100,7 @@ export class ScenarioProcesses {
       nextNumber: () => workspace.nextNumber(),
       use: context.profile,
       stored: workspace.storedReplies,
+      scriptedTexts: workspace.scriptedTexts,
       get overrides() {
         const { settings, asking } = channel?.context ?? context;
         return withArguments(settings.modelTools, asking?.arguments);

@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { cleanUpByExit } from "../agent/leftovers.js";
+import { ScriptedTexts } from "../stubs/model/scripted-texts.js";
 import { StoredReplies } from "../stubs/model/stored-replies.js";
 import { reasonOf, UsageError } from "../support/errors.js";
 import { removeFolder } from "../support/folders.js";
@@ -26,6 +27,7 @@ export class Workspace {
   readonly cwd: string;
   /** A provider remembers across the agent's restarts. */
   readonly storedReplies = new StoredReplies();
+  readonly scriptedTexts = new ScriptedTexts();
   /** So does a session: the message ids that each has given to prompts. */
   readonly receipts = new Map<unknown, Set<unknown>>();
   private numbers = 0;

@@ -28,7 +28,7 @@ export interface PartOutline extends PartFacts {
   /** The characters of its text, or the bytes of an attachment. */
   length: number;
   marks?: string[];
-  /** The start of a text, of reasoning, or of a call's arguments. */
+  /** The start of what was scripted in it: a prompt, or the model's text, reasoning or arguments. */
   head?: string;
   /** The end of a result. */
   tail?: string;

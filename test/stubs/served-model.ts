@@ -1,5 +1,6 @@
 import { expect, onTestFinished } from "vitest";
 import { serveOnLoopback } from "../../src/stubs/loopback.js";
+import { ScriptedTexts } from "../../src/stubs/model/scripted-texts.js";
 import { ScriptedModel } from "../../src/stubs/model/server.js";
 import { StoredReplies } from "../../src/stubs/model/stored-replies.js";
 import { Latch } from "../../src/support/wait.js";
@@ -27,6 +28,7 @@ export async function serve(steps) {
     nextNumber: () => ++number,
     use: {},
     stored: new StoredReplies(),
+    scriptedTexts: new ScriptedTexts(),
     overrides: {},
     workspace: "/work",
   });

@@ -65,7 +65,7 @@ test.each([
   ),
 );
 
-test("a run's trace grows in step with its turns, holds only the start of a text, and gives a user's rule the same requests as the run", async () => {
+test("a run's trace grows in step with its turns, holds no system prompt, and gives a user's rule the same requests as the run", async () => {
   const sizes = [];
   const extraRules = [
     defineRule({
@@ -101,8 +101,8 @@ test("a run's trace grows in step with its turns, holds only the start of a text
   const long = await traced(100);
   expect(statSync(long).size / statSync(short).size).toBeLessThan(10);
   const times = (words) => readFileSync(long, "utf8").split(words).length - 1;
-  // session/new has the whole text. Of the 100 requests that repeat it, only the first has its start.
-  expect([times("The first rule."), times("The last rule.")]).toEqual([2, 1]);
+  // session/new has the whole text. None of the 100 requests that repeat it has any.
+  expect([times("The first rule."), times("The last rule.")]).toEqual([1, 1]);
   await lint([long], { extraRules });
   const due = Array.from({ length: 100 }, (_, turn) => turn * 2 + 2);
   expect(sizes).toEqual([...due, ...due]);

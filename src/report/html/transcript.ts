@@ -1,6 +1,7 @@
 import type { Conversation, Turn } from "../../conversation/types.js";
 import { Numbering } from "../../support/lists.js";
 import { clip } from "../../support/text.js";
+import type { MessageOutline } from "../../trace/outline.js";
 import type { ShownTurn, Transcript } from "../../viewer/data.js";
 import { keeping } from "./allowance.js";
 import { endingOf } from "./row-words.js";
@@ -52,10 +53,14 @@ export function transcriptOf(spool: EventSpool, log: EventLog, { cited, linked, 
     rows,
     processes: conversation.connections.length,
     leftOut: leftOut > 0 ? { events: leftOut, why } : undefined,
-    messages: outlines.messages.items,
+    messages: outlines.messages.items.map(withoutSystemPrompt),
     toolLists: outlines.toolLists.items,
   };
 }
+
+/** A stored trace may hold the start of one. */
+const withoutSystemPrompt = (message: MessageOutline): MessageOutline =>
+  message.role === "system" ? { ...message, parts: message.parts.map(({ head: _, ...shape }) => shape) } : message;
 
 const parentOf = (id: string, { connections }: Conversation): string | undefined =>
   connections.flatMap(({ sessions }) => sessions.get(id)?.child?.parent.id ?? [])[0];

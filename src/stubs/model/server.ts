@@ -18,6 +18,7 @@ import { outlineOf } from "./outline.js";
 import type { Asked } from "./reply.js";
 import type { ModelRequest, OfferedTool } from "./request.js";
 import { Script, type Scripted } from "./script.js";
+import type { ScriptedTexts } from "./scripted-texts.js";
 import { isForcedCall, outranks, sideReply, turnOf } from "./side-calls.js";
 import type { ModelStep } from "./step.js";
 import type { StoredReplies } from "./stored-replies.js";
@@ -44,6 +45,8 @@ export interface ModelSetup {
   use: ModelUse;
   /** What the provider keeps, which outlives the agent's process. */
   stored: StoredReplies;
+  /** What a trace may quote of a request. It too outlives the process. */
+  scriptedTexts: ScriptedTexts;
   overrides: ToolOverrides;
   workspace: string;
   /** Texts that the user expects in each request of a turn. */
@@ -135,7 +138,11 @@ export class ScriptedModel {
     const reply = replyOf(step, calls, request.model, this.requests);
     const sent = dialect.hasWholeCalls && step.end === "max-tokens" ? calls.slice(0, -1) : calls;
     const number = this.setup.nextNumber();
-    const outline = outlineOf(request, promptAt);
+    const { scriptedTexts } = this.setup;
+    if (script && turn?.prompt) scriptedTexts.addPrompt(turn.prompt, script.scripted.signs);
+    const whole = outlineOf(request, promptAt);
+    const outline = whole && scriptedTexts.quotedIn(whole, request);
+    scriptedTexts.addReply(reply);
     const { expects, sessionId } = script?.scripted ?? {};
     const toolResult = since.findLast(({ kind }) => kind === "result")?.text;
     // The messages include those that the provider has stored.

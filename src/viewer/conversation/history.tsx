@@ -18,8 +18,8 @@ export function History({ outline, pointers }: { outline: RequestOutline; pointe
   return (
     <>
       <p class="dim">
-        <Text>{[`Model ${model || "not named"}`, countOfMessages(messages), ...factsIn(form)].join("; ")}</Text>. A long
-        text shows its start, and a result its end.
+        <Text>{[`Model ${model || "not named"}`, countOfMessages(messages), ...factsIn(form)].join("; ")}</Text>. A
+        scripted text shows its start, and a result its end. The agent's own words show only their length.
       </p>
       {tools.length > 0 && (
         <details open={tools.some((_, index) => isFault(`tools/${index}`))}>
