@@ -6,6 +6,7 @@ import {
   speaksOfDeadService,
   speaksOfLogin,
   speaksOfModelTrouble,
+  speaksOfSetup,
   wordsOf,
 } from "../conversation/agent-words.js";
 import { quitForSetup } from "../conversation/excuses.js";
@@ -22,6 +23,7 @@ import {
   OWN_SETTING,
   POINT_AT_MODEL,
   SERVED_DIALECTS,
+  SET_UP_PROVIDER,
   towardsLogin,
   towardsModel,
 } from "./setup-advice.js";
@@ -138,7 +140,8 @@ function noModel(seen: string, conversation: Conversation, contact: Contact): Ob
     const next = `If it must reach ${listed(refused)} first, add --allow-host for that; a model call never passes. If that is its model, ${SERVED_DIALECTS.replace("Have", "have")}`;
     return { step, saw: `${NEVER_ASKED} ${seen}`, next };
   }
-  if (sideCalls === 0) return { step, saw: `${NEVER_ASKED} ${seen}`, next: POINT_AT_MODEL };
+  if (sideCalls === 0)
+    return { step, saw: `${NEVER_ASKED} ${seen}`, next: speaksOfSetup(seen) ? SET_UP_PROVIDER : POINT_AT_MODEL };
   return {
     step,
     saw: `The agent found the scripted model, but each request looked like a side call, such as one for a title. ${seen}`,

@@ -13,6 +13,9 @@ export const OWN_SETTING =
 
 export const POINT_AT_MODEL = `Have its HTTP client use the proxy in HTTPS_PROXY, or give it the scripted model's address as its base URL. ${OWN_SETTING} If a daemon asks the model for it, point that at a --model-port. --real-model checks it with its own model.`;
 
+export const SET_UP_PROVIDER =
+  'Set it up for any provider, with any key: by --env, or by a settings file that --copy-home or "home" in the config gives it. The gateway then serves its model.';
+
 export const SERVED_DIALECTS =
   "Have it use OpenAI's chat completions or Responses, Anthropic's Messages, Gemini's generateContent, Ollama's chat or Bedrock's Converse, over HTTP.";
 
@@ -38,5 +41,5 @@ export function towardsLogin(
     return `Add --auth-method ${clip(method)}, which seems to take a key; the usual variables hold a dummy one.`;
   const variable = /\b(?!OPENAI_|ANTHROPIC_|GEMINI_)[A-Z][A-Z\d_]{0,60}_(KEY|TOKEN)\b/.exec(words)?.[0];
   if (variable) return `Add --env ${variable}=dummy. Real keys are kept from it, and the scripted model takes any.`;
-  return "Set it up for any provider, with any key: by --env, or by its settings file and --copy-home. The gateway serves its model.";
+  return SET_UP_PROVIDER;
 }

@@ -3,10 +3,12 @@
 import type { ChalkInstance } from "chalk";
 import { inWords } from "../driver/asking.js";
 import type { Obstacle } from "../judge/obstacle.js";
+import { versionOf } from "../protocol/handshake.js";
 import type { Asking } from "../run/asking.js";
 import type { FirstTurn } from "../run/init/try-agent.js";
-import { findTool, type ToolKind } from "../stubs/model/tools.js";
-import { clip, counted, inert, show } from "../support/text.js";
+import { hasNewHome } from "../run/model-choice.js";
+import { findTool, SIGNS, type ToolKind } from "../stubs/model/tools.js";
+import { clip, counted, inert, listed, show } from "../support/text.js";
 import { howToName, misnamed } from "../trace/tool-advice.js";
 
 const LABELS = {
@@ -18,27 +20,41 @@ const LABELS = {
   asking: "Permission",
 };
 const COLOURS = { ok: "green", note: "cyan", stop: "red" } as const;
+const NO_MODEL =
+  "It answered with no model. So how it passes on a model's endings and errors cannot be checked, nor its requests to a model, and a cancel may race with the turn's end.";
+const NOT_RUN =
+  'The harmless tool that its model called did not run, so what follows a tool cannot be checked. --trace-dir keeps what the agent answered, and "modelTools" can add arguments that the tool needs.';
 const KINDS: ToolKind[] = ["shell", "read", "write", "edit", "plan"];
 
 const row = (mark: keyof typeof COLOURS, step: keyof typeof LABELS, text: string, paint: ChalkInstance): string =>
   `  ${paint[COLOURS[mark]](mark.padEnd(4))}  ${LABELS[step].padEnd(10)}  ${inert(text)}`;
 
-export function firstTurnLines({ agent, options, profile, obstacle }: FirstTurn, paint: ChalkInstance): string[] {
+export function firstTurnLines(
+  { agent, options, profile, dummies, obstacle }: FirstTurn,
+  paint: ChalkInstance,
+): string[] {
   const { initializeResult, session, dialect } = profile;
   const login = options.authMethod ? `by the method ${show(options.authMethod)}` : "none is needed";
   const passed: [Obstacle["step"], unknown, string][] = [
     [
       "protocol",
       initializeResult,
-      `${agent ? `${agent.name} ${agent.version}`.trim() : "the agent"} speaks protocol v1`,
+      `${agent ? `${agent.name} ${agent.version}`.trim() : "the agent"} speaks protocol v${initializeResult && versionOf(initializeResult)}`,
     ],
-    ["session", session, options.home ? "opens, in a new HOME" : "opens, in your own HOME"],
+    ["session", session, hasNewHome(options) ? "opens, in a new HOME" : "opens, in your own HOME"],
     ["login", !obstacle || (session && options.authMethod), login],
-    ["model", !obstacle, `reaches the scripted model, in the dialect ${dialect}`],
+    ["model", !obstacle && !profile.hasNoModel, `reaches the scripted model, in the dialect ${dialect}`],
   ];
   const lines = passed
     .filter(([step, isSeen]) => isSeen && step !== obstacle?.step)
     .map(([step, , text]) => row("ok", step, text, paint));
+  const notes = [
+    ...(dummies.changes.length > 0
+      ? [`Each run gives it ${listed(dummies.changes)}, once it has shown that it needs that.`]
+      : []),
+    ...(profile.hasNoModel && !obstacle ? [NO_MODEL] : []),
+  ];
+  lines.push(...notes.map((note) => row("note", "model", note, paint)));
   if (!obstacle) return lines;
   const next = obstacle.next ? ["", `${paint.bold("Next")}  ${inert(obstacle.next)}`] : [];
   return [...lines, row("stop", obstacle.step, obstacle.saw, paint), ...next];
@@ -63,13 +79,21 @@ export function toolLines(
   // With no tool left over, there is none that the guess can have missed.
   const advice = tools.length > found.length ? ` ${howToName(unnamed, names)}` : "";
   if (unnamed.length > 0) notes.push(`No ${unnamed.join(" or ")} tool was found.${advice}`);
+  const known = (Object.keys(SIGNS) as ToolKind[]).map((kind) => findTool(kind, tools, modelTools)?.name);
+  const others = names.filter((name) => !known.includes(name)).map((name) => clip(name, 60));
+  if (others.length > 0 && unnamed.length === 0)
+    notes.push(`Not recognised as a kind that the suite calls: ${listed(others)}. A scenario file can call any tool.`);
   return [
     ...(found.length > 0 ? [row("ok", "tools", found.join(", "), paint)] : []),
     ...notes.map((note) => row("note", "tools", note, paint)),
   ];
 }
 
-export function askingLine({ setting, tried, wasHeldBack }: Asking, paint: ChalkInstance): string {
+export function askingLines(asking: Asking, paint: ChalkInstance): string[] {
+  return [askingLine(asking, paint), ...(asking.hasRun ? [] : [row("note", "tools", NOT_RUN, paint)])];
+}
+
+function askingLine({ setting, tried, wasHeldBack }: Asking, paint: ChalkInstance): string {
   if (!setting) {
     const where = tried > 1 ? ` in any of the ${counted(tried, "setting")} tried` : "";
     const untried = wasHeldBack ? "No mode or option was tried, since it may store them in your own HOME. " : "";

@@ -20,6 +20,8 @@ export interface Asking {
   tried: number;
   /** Modes or options were not tried, since the agent may store them in the user's own HOME. */
   wasHeldBack?: boolean;
+  /** The tool ran in some setting. */
+  hasRun?: boolean;
 }
 
 interface Outcome {
@@ -130,6 +132,7 @@ export async function trySettings({ settings, candidates, play, isLast }: Search
       try {
         outcome = await tryTool(driver, agent, setting);
       } finally {
+        asking.hasRun ||= outcome.ran;
         const isBest = outcome.asked && (outcome.ran || !settings.mayAllow);
         if (isBest || (outcome.asked && !asking.setting)) asking.setting = setting;
         isOver = isBest || isLast?.(outcome, asking.tried) === true;

@@ -131,7 +131,11 @@ async function prompt({ sessionId, prompt: [{ text }] }) {
   if (has("stalls-later") && session.messages.length > 0) return new Promise(() => {});
   try {
     if (url) await converse(session, text, update);
-    else update({ sessionUpdate: "agent_message_chunk", content: { type: "text", text: "A paid model wrote this." } });
+    else
+      update({
+        sessionUpdate: "agent_message_chunk",
+        content: { type: "text", text: "A paid model wrote this: 737." },
+      });
   } catch (error) {
     if (session.isLost) return new Promise(() => {});
     if (!session.stop.signal.aborted) throw error;

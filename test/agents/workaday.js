@@ -25,8 +25,27 @@ async function postDirectly(url, body) {
   return JSON.parse((await text(socket)).split("\r\n\r\n")[1]);
 }
 
+/** It offers these, and runs none. */
+const tools = Object.entries(
+  has("tools") ? { shell: ["command"], write_file: ["path", "content"], query_orders: ["sql"] } : {},
+).map(([name, required]) => ({
+  type: "function",
+  function: {
+    name,
+    parameters: {
+      type: "object",
+      required,
+      properties: Object.fromEntries(required.map((key) => [key, { type: "string" }])),
+    },
+  },
+}));
+
 async function askModel(content) {
-  const body = JSON.stringify({ model: "m", messages: [{ role: "user", content }] });
+  const body = JSON.stringify({
+    model: "m",
+    messages: [{ role: "user", content }],
+    ...(tools.length > 0 && { tools }),
+  });
   if (habits.direct) return (await postDirectly(habits.direct, body)).choices[0].message.content;
   const url = `${habits.address ?? process.env.OPENAI_API_BASE}/chat/completions`;
   return (await (await fetch(url, { method: "POST", body })).json()).choices[0].message.content;
@@ -56,7 +75,7 @@ const METHODS = {
     return { sessionId: `s${++sessions}` };
   },
   async "session/prompt"({ sessionId, prompt }) {
-    const content = { type: "text", text: await answerTo(prompt[0].text) };
+    const content = { type: "text", text: (await answerTo(prompt[0].text)) ?? "" };
     send({
       method: "session/update",
       params: { sessionId, update: { sessionUpdate: "agent_message_chunk", content } },

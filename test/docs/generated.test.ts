@@ -104,8 +104,8 @@ test("docs/scenarios.md is current", async () => {
       [
         protocolVersion && `v${protocolVersion}`,
         optIn && "`--include`",
-        needsOwnHome && "`home` or `--include`",
-        needsModel && "`--scripted-model`",
+        needsOwnHome && "a new HOME or `--include`",
+        needsModel && "the scripted model",
         ...features.map(code),
       ]
         .filter(Boolean)
@@ -116,7 +116,7 @@ test("docs/scenarios.md is current", async () => {
     "A scenario is one conversation with the agent. It brings a situation about, and the [rules](rules.md) judge what happened.",
     "Select scenarios with `--only` and `--skip`, by id or by family, as in `--only cancel`.",
     "",
-    '"Needs" says what a scenario takes to run: a [protocol version](protocol-v2.md), an option, a `home` in the config, or a',
+    '"Needs" says what a scenario takes to run: a [protocol version](protocol-v2.md), an option, the scripted model, a new HOME, or a',
     "capability of the agent. If the agent lacks the capability, the scenario does not apply and starts no process. In v2, read",
     "`session/load` as a `session/resume` with a replay.",
   ].join("\n");

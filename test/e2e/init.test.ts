@@ -2,7 +2,8 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { withConfig } from "../../src/cli/config.js";
-import { BIN, cli, folderWith, odd, only, outcomeOf, ROOT, reportFrom, unfamiliar } from "../support/cli.js";
+import { BIN, cli, folderWith, odd, only, outcomeOf, ROOT, reportFrom, SAMPLE, unfamiliar } from "../support/cli.js";
+import { workaday } from "../support/workaday.js";
 
 const CONFIG = "acp-check.config.json";
 
@@ -32,7 +33,7 @@ describe.concurrent("finds where the agent asks, and writes a config with which 
     const { stdout, exitCode, config, cwd, path } = await init(["--", ...unfamiliar(habit)]);
     expect([exitCode, config], stdout).toMatchObject([
       0,
-      { command: unfamiliar(habit), scriptedModel: true, home: {}, ...choices },
+      { command: unfamiliar(habit), scriptedModel: true, ...choices },
     ]);
     for (const line of [words, "in the dialect openai-chat", "shell: shell", "bin/acp-check.js", "docs/ci.md"])
       expect(stdout).toContain(line);
@@ -52,11 +53,10 @@ test.concurrent("says when the agent never asks, and prompts no other provider t
 
 describe.concurrent("stops at the first obstacle, and a plain run says the same", () => {
   test.for([
-    ["own-url", "Model", "A paid model wrote this.", "--env NAME={modelUrl}/v1"],
-    ["no-provider", "Model", "No providers configured", "{modelUrl}"],
+    ["own-url", "Model", "A paid model wrote this", "--env NAME={modelUrl}/v1"],
+    ["no-provider", "Model", "No providers configured", "--copy-home"],
     ["odd-route", "Model", "sent POST /v1/complete", "OpenAI's chat completions"],
-    ["wants-key", "Login", "UNFAMILIAR_API_KEY is not set", "--env UNFAMILIAR_API_KEY=dummy"],
-    ["browser-login", "Login", "Authentication required", "{modelUrl}"],
+    ["browser-login", "Login", "Authentication required", "--copy-home"],
   ])("%s", async ([habit, step, saw, next]) => {
     const { stdout, exitCode, config } = await init(unfamiliar(habit));
     const [, seen, advice] = new RegExp(`stop +${step} +(.*)\\n\\nNext +(.*)`).exec(stdout) ?? [];
@@ -66,8 +66,8 @@ describe.concurrent("stops at the first obstacle, and a plain run says the same"
       expect.stringContaining(saw),
       expect.stringContaining(next),
     ]);
-    const { report, screen } = await reportFrom(["--scripted-model", ...unfamiliar(habit)]);
-    expect([report.verdict, report.notices]).toEqual(["inconclusive", [`${seen} ${advice}`]]);
+    const { report, screen } = await reportFrom(unfamiliar(habit));
+    expect([report.verdict, report.notices.join(" ")]).toEqual(["inconclusive", `${seen} ${advice}`]);
     expect(screen.replace(/^ +Rerun .*/gm, "")).not.toContain("--scripted-model");
   });
 });
@@ -85,9 +85,48 @@ test.concurrent("names a program that does not speak ACP, and one that is silent
 test.concurrent("logs in by a method that takes a key", async () =>
   expect((await init(unfamiliar("key-login"))).config).toMatchObject({ authMethod: "api-key" }));
 
-test.concurrent("keeps the user's HOME for an agent that cannot start without it", async () => {
-  const { config, stdout } = await init(unfamiliar("needs-home"), { env: { HOME: folderWith({ library: "" }) } });
-  expect([config.home, stdout]).toEqual([undefined, expect.stringContaining("in your own HOME")]);
+test.concurrent("never falls back to the user's HOME, and keeps the copies that it is given", async () => {
+  const env = { HOME: folderWith({ library: "" }) };
+  expect(await init(unfamiliar("needs-home"), { env })).toMatchObject({
+    exitCode: 3,
+    stdout: expect.stringContaining("--copy-home"),
+  });
+  const { config } = await init(["--copy-home", "library", "--allow-host", "a.test", ...unfamiliar("needs-home")], {
+    env,
+  });
+  expect(config).toMatchObject({ copyHome: ["library"], allowHosts: ["a.test"] });
+  const own = await init(["--own-home", ...unfamiliar("needs-home")], { env });
+  expect([own.config.home, own.stdout]).toEqual([false, expect.stringContaining("in your own HOME")]);
+});
+
+test.concurrent("gives a key that the agent names, also while it looks for a setting", async () => {
+  const { config, stdout } = await init(unfamiliar("wants-key", "asks-in-mode"));
+  expect([config.mode, stdout]).toEqual(["careful", expect.stringContaining("a dummy UNFAMILIAR_API_KEY")]);
+});
+
+test.concurrent("succeeds on an agent with no model, and says what cannot be checked", async () => {
+  const { exitCode, stdout, config, cwd } = await init(SAMPLE);
+  expect([exitCode, config.scriptedModel, stdout]).toEqual([
+    0,
+    undefined,
+    expect.stringMatching(/note +Model +It answered with no model/),
+  ]);
+  expect(stdout).not.toContain("reaches the scripted model");
+  expect((await cli(only("turn/text"), { cwd })).exitCode).toBe(0);
+});
+
+test.concurrent("shows the whole reason of an error, and advises only what fits it", async () => {
+  expect((await init(workaday("key=ACME_CREDENTIALS"))).stdout).toContain("ACME_CREDENTIALS is not set");
+  const daemonless = await init([process.execPath, "-e", "throw new Error('connect ECONNREFUSED 127.0.0.1:4000')"]);
+  expect(daemonless.stdout).toMatch(/ECONNREFUSED 127.0.0.1:4000.*\n\nNext +It cannot connect to a service/);
+  expect(daemonless.stdout).not.toContain("--acp");
+});
+
+test.concurrent("says what it saw: the version, a tool that did not run, and tools that it does not know", async () => {
+  expect((await init(["--protocol", "2", ...SAMPLE, "--model"])).stdout).toContain("speaks protocol v2");
+  const { stdout } = await init(workaday("tools"));
+  expect(stdout).toMatch(/note +Tools +Not recognised .*: query_orders\./);
+  expect(stdout).toMatch(/note +Tools +The harmless tool .* did not run/);
 });
 
 test.concurrent("lists the tools, and the line to write, when it finds no shell", async () =>

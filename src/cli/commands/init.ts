@@ -2,7 +2,7 @@ import { existsSync, lstatSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type Setting, withArguments } from "../../driver/asking.js";
-import { askingLine, firstTurnLines, toolLines } from "../../report/first-steps.js";
+import { askingLines, firstTurnLines, toolLines } from "../../report/first-steps.js";
 import { findAsking } from "../../run/init/find-asking.js";
 import { type FirstTurn, tryFirstTurn } from "../../run/init/try-agent.js";
 import { redactorFor, settingsOf } from "../../run/options.js";
@@ -63,9 +63,9 @@ export async function initCommand({ config: path = DEFAULT_CONFIG, ...flags }: C
   const canTry = (["shell", "write"] as const).some((kind) =>
     findTool(kind, profile.tools ?? [], options.modelTools ?? {}),
   );
-  const asking = canTry && options.permissions !== "reject" ? await findAsking(options, profile) : undefined;
+  const asking = canTry && options.permissions !== "reject" ? await findAsking(first) : undefined;
   if (signal.aborted) return signal.reason;
-  if (asking) say(askingLine(asking, paint));
+  if (asking) say(...askingLines(asking, paint));
 
   const wanted = starterOf({ ...choices, ...typed }, first, asking?.setting);
   say("", ...(hasConfig ? await compare(path, wanted, flags) : write(path, wanted)));

@@ -1,6 +1,7 @@
 import { basename, extname } from "node:path";
 import type { Report } from "../../judge/results.js";
 import { HARMLESS_COMMANDS } from "../../protocol/methods.js";
+import { tryFirstTurn } from "../../run/init/try-agent.js";
 import { redactorFor, settingsOf } from "../../run/options.js";
 import { runScenarios } from "../../run/run.js";
 import { readRecording } from "../../steps/replay/recording.js";
@@ -11,6 +12,7 @@ import { UsageError } from "../../support/errors.js";
 import { LIMITS, showBytes } from "../../support/limits.js";
 import { counted, inert, slugOf } from "../../support/text.js";
 import type { CheckRun } from "../check-once.js";
+import { costNotice } from "../cost-notice.js";
 import { filesOf, launchOf } from "../launch.js";
 import { showProgress } from "../progress.js";
 import { prepareReporting } from "../reporting.js";
@@ -23,8 +25,11 @@ export async function replayOnce({ choices, signal, rerun }: CheckRun): Promise<
   const options = { ...reporting.options, ...launch, signal };
   const settings = settingsOf(options);
   const recording = await readRecording(path, redactorFor(settings));
+  const protocol = options.protocol ?? recording.version;
+  // The steps are written before they are played, and an agent with no model cannot play scripted ones.
+  const tried = settings.mayLackModel ? await tryFirstTurn({ ...options, protocol, traceDir: undefined }) : undefined;
   const { steps, remarks } = stepsFrom(recording, {
-    scriptedModel: settings.scriptedModel,
+    scriptedModel: settings.scriptedModel && !tried?.profile.hasNoModel,
     isInOwnHome: !settings.recipe.home,
     harmlessCommands: [...HARMLESS_COMMANDS, ...settings.slashCommands],
   });
@@ -49,12 +54,12 @@ export async function replayOnce({ choices, signal, rerun }: CheckRun): Promise<
       `They are saved as ${saveScenario(folder, data.id, text).file}, to run with --scenario${recording.version === 2 ? " and --protocol 2" : ""}.`,
     );
   }
-  reporting.screen.print([inert(lines.join(" "))]);
+  reporting.screen.print([inert(lines.join(" ")), ...costNotice([scenarioOf(data)], choices)]);
 
   const progress = await showProgress(reporting.screen, choices.verbose);
   const report = await runScenarios(
     [{ ...scenarioOf(data), file: path }],
-    { ...options, protocol: options.protocol ?? recording.version },
+    { ...options, protocol },
     {
       rerun: (_, protocol) => rerun(["--replay", path, ...protocol]),
       observers: [progress, ...reporting.observers],

@@ -1,10 +1,9 @@
-import type { AgentProfile } from "../../driver/context.js";
 import { type Asking, settingsToTry, trySettings } from "../asking.js";
-import type { CheckOptions } from "../options.js";
 import { Run } from "../run.js";
+import type { FirstTurn } from "./try-agent.js";
 
-export async function findAsking(options: CheckOptions, profile: AgentProfile): Promise<Asking> {
-  const run = new Run(options, {});
+export async function findAsking({ options, profile, dummies }: FirstTurn): Promise<Asking> {
+  const run = new Run(options, { dummies });
   Object.assign(run.profile, profile);
   const all = settingsToTry(profile, run.settings);
   const candidates = all.filter(({ mode, option }) => run.settings.recipe.home || (mode ?? option) === undefined);

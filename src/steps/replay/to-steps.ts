@@ -28,7 +28,7 @@ export function stepsFrom(recording: Recording, terms: ReplayTerms): { steps: St
     ...(terms.scriptedModel
       ? []
       : [
-          "With no --scripted-model, the agent's own model answers, every tool is rejected, and a cancel may race with the turn's end.",
+          "With no scripted model, the agent answers by itself, every tool is rejected, and a cancel may race with the turn's end.",
         ]),
     ...builder.remarks,
     ...(recording.badLines > 0 ? [`Left out: ${counted(recording.badLines, "line")} that the client got wrong.`] : []),
