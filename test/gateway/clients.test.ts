@@ -21,6 +21,12 @@ const PYTHON_CLIENTS = {
   httpx: "import httpx; print(httpx.post(url, content=body).text)",
   "httpx with certifi's roots":
     "import httpx, ssl, certifi; print(httpx.post(url, content=body, verify=ssl.create_default_context(cafile=certifi.where())).text)",
+  "httpx with a transport of its own":
+    "import httpx; print(httpx.Client(transport=httpx.HTTPTransport(retries=1), trust_env=False).post(url, content=body).text)",
+  "requests told to ignore the variables":
+    "import requests; session = requests.Session(); session.trust_env = False; print(session.post(url, data=body).text)",
+  openai: `import openai, json
+print(openai.OpenAI(base_url=url.split("/chat")[0], api_key="k", default_query={"a": 1}).chat.completions.with_raw_response.create(**json.loads(body)).text)`,
   requests: "import requests; print(requests.post(url, data=body).text)",
   urllib:
     "import urllib.request as r; print(r.urlopen(r.Request(url, body.encode(), {'content-type': 'application/json'})).read().decode())",

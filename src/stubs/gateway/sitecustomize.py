@@ -3,23 +3,41 @@
 import os
 import sys
 
-
-def _trust_gateway(certifi):
-    roots = os.path.join(_HERE, "roots.pem")
-    certifi.where = lambda: roots
-
-
-def _read_proxy_variables(aiohttp):
-    start = aiohttp.ClientSession.__init__
-
-    def trusting(session, *args, **options):
-        start(session, *args, **{**options, "trust_env": True})
-
-    aiohttp.ClientSession.__init__ = trusting
-
-
 _HERE = os.path.dirname(os.path.abspath(__file__))
-_CHANGES = {"certifi": _trust_gateway, "aiohttp": _read_proxy_variables}
+
+
+def _change_options(made, change):
+    import functools
+
+    start = made.__init__
+
+    @functools.wraps(start)
+    def changed(self, *args, **options):
+        start(self, *args, **change(options))
+
+    made.__init__ = changed
+
+
+def _certifi(module):
+    module.where = lambda: os.path.join(_HERE, "roots.pem")
+
+
+def _aiohttp(module):
+    _change_options(module.ClientSession, lambda options: {**options, "trust_env": True})
+
+
+def _httpx(module):
+    """A client with a transport of its own reads no proxy variable."""
+    proxy = os.environ.get("ACP_CHECK_GATEWAY")
+    for transport in (module.HTTPTransport, module.AsyncHTTPTransport) if proxy else ():
+        _change_options(transport, lambda options: options if options.get("uds") else {**options, "proxy": module.Proxy(proxy)})
+
+
+def _requests(module):
+    module.Session.trust_env = property(lambda session: True, lambda session, value: None)
+
+
+_CHANGES = {"certifi": _certifi, "aiohttp": _aiohttp, "httpx": _httpx, "requests": _requests}
 
 
 class _AfterImport:
