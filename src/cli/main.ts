@@ -1,21 +1,22 @@
 import { CommanderError } from "commander";
 import type { Scenario } from "../driver/scenario.js";
 import { UsageError } from "../support/errors.js";
-import { inert } from "../support/text.js";
+import { errorText } from "./error-text.js";
 import { EXIT } from "./exit.js";
 import { dispatch } from "./program.js";
 
 function explain(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.usage;
   if (error instanceof UsageError) {
-    console.error(`acp-check: ${inert(error.message)}`);
+    console.error(`acp-check: ${errorText(error.message)}`);
     return EXIT.usage;
   }
   const lines = String(error instanceof Error ? error.stack : error).split("\n");
   console.error(
-    ["acp-check failed. This is a fault of acp-check, not of the agent; please report it.", ...lines.map(inert)].join(
-      "\n",
-    ),
+    [
+      "acp-check failed. This is a fault of acp-check, not of the agent; please report it.",
+      ...lines.map(errorText),
+    ].join("\n"),
   );
   return EXIT.harnessFault;
 }

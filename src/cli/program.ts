@@ -2,7 +2,7 @@ import { Command } from "commander";
 import { MOMENTS } from "../driver/moments.js";
 import type { Scenario } from "../driver/scenario.js";
 import { ownVersion } from "../support/package.js";
-import { inert } from "../support/text.js";
+import { errorText } from "./error-text.js";
 import {
   withAgentFlags,
   withBudgetFlag,
@@ -22,7 +22,7 @@ function command(name: string, description: string): Command {
     .configureOutput({
       outputError: (text, write) =>
         write(
-          `acp-check: ${inert(
+          `acp-check: ${errorText(
             text
               .replace(/^error: /, "")
               .trim()

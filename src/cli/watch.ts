@@ -10,6 +10,7 @@ import { SYSTEM } from "../system/index.js";
 import type { CheckRun } from "./check-once.js";
 import { checkOnce } from "./check-once.js";
 import type { Choices } from "./config.js";
+import { errorText } from "./error-text.js";
 import { exitCodeOf } from "./exit.js";
 import { launchOf } from "./launch.js";
 import { scenarioFilesOf } from "./modules.js";
@@ -50,7 +51,7 @@ export async function watch(run: CheckRun): Promise<number> {
     } catch (error) {
       // Halfway through a rebuild the program may be missing. On the first run, it is the user's to correct.
       if (!(error instanceof UsageError) || !last) throw error;
-      screen.print([inert(error.message)]);
+      screen.print([errorText(error.message)]);
     }
     const written = await changes.runEnded();
     if (written.length > 0)

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { platformKey } from "../../src/desktop/registry/places.js";
 import { check } from "../../src/index.js";
 import { ALL_RULES } from "../../src/rules/index.js";
 import { clip } from "../../src/support/text.js";
@@ -221,6 +222,19 @@ test("nothing that is saved or shown holds a secret that the agent logs", async 
   const all = [stdout, ...readdirSync(cwd).map(read), packedIn(read("a.html"))].join();
   expect(all).toContain("postgres://me:[redacted]@host");
   expect(all).not.toContain("MADE-UP");
+});
+
+test.concurrent.for([
+  ["a flag that is not known", [`--api-key=${TOKEN}`, "agent"]],
+  ["a value with no name", ["--env", KEY, "agent"]],
+  ["a command in one word", [`agent --password ${TOKEN}`]],
+  ["a registry's command", ["registry", "registry.json", "--json", "-"]],
+])("the message on %s quotes no secret", async ([, args]) => {
+  const binary = { [platformKey()]: { cmd: `agent --password ${TOKEN}` } };
+  const cwd = folderWith({ "registry.json": { agents: [{ id: "ours", distribution: { binary } }] } });
+  const { stdout, stderr } = await cli(args, { cwd });
+  expect(stdout + stderr).toContain("[redacted]");
+  expect(stdout + stderr).not.toMatch(/fake-0123|Made0Up/);
 });
 
 test("a tool's result that is cut inside a secret keeps none of it", async () => {

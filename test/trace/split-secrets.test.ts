@@ -3,10 +3,12 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { lint } from "../../src/index.js";
+import { readRecording } from "../../src/steps/replay/recording.js";
 import { Redactor } from "../../src/trace/redact.js";
 import { TraceRedactor } from "../../src/trace/split-secrets.js";
 import { packedIn } from "../support/browser.js";
 import { cli, folderWith, SAMPLE } from "../support/cli.js";
+import * as t from "../support/traces.js";
 
 const TOKEN = "QZ01X23Y45W67V89U-QZ#JK";
 const KEY = `sk-${"QZ0UP".repeat(6)}`;
@@ -120,6 +122,12 @@ test.each(["a", "key:{", 'password="', "sk-", "eyJaaaaaaaaaa.", "://a:", "-----B
 test("a secret beside the text is removed from each of many like chunks", () => {
   const chunks = ["a", "b", "c", "d", "e"].map((text) => chunk(text, TOKEN));
   expect(JSON.stringify(through(chunks))).not.toContain(TOKEN);
+});
+
+test("a recording's streamed secret is not replayed", async () => {
+  const trace = [t.OPEN, t.prompt(), t.chunk(`is ${KEY.slice(0, 9)}`), t.chunk(KEY.slice(9)), t.stop()];
+  const { actions } = await readRecording(join(folderWith({ trace: t.ndjson(trace) }), "trace"), new Redactor());
+  expect(JSON.stringify(actions)).toMatch(/^(?!.*QZ0).*is \[redacted\]/);
 });
 
 test("no output of a run has a piece of a streamed secret, and its trace is judged as the run was", async () => {

@@ -3,7 +3,9 @@ import { readRegistry } from "../../desktop/registry/read.js";
 import { judgeRegistry } from "../../judge/registry.js";
 import { registryRules } from "../../rules/registry/index.js";
 import { rulesFor } from "../../run/rule-set.js";
+import { scrubReport } from "../../run/scrub.js";
 import { counted, inert } from "../../support/text.js";
+import { Redactor } from "../../trace/redact.js";
 import { type Choices, withConfig } from "../config.js";
 import { exitCodeOf } from "../exit.js";
 import { prepareReporting } from "../reporting.js";
@@ -19,7 +21,10 @@ export async function checkRegistry(path: string, choices: Choices, notices: str
   const { options, screen, deliver } = await prepareReporting({ ...choices, traceDir: undefined }, [path], "registry");
   rulesFor(options);
   const registry = readRegistry(path);
-  const report = judgeRegistry(registry, registryRules, options);
+  const report = scrubReport(
+    judgeRegistry(registry, registryRules, options),
+    new Redactor({ environments: [process.env] }),
+  );
   report.notices.push(...notices);
   screen.print([inert(`${path}: ${counted(registry.agents.length, "agent")}, checked for ${registry.platform}`), ""]);
   await deliver(report);

@@ -13,6 +13,7 @@ import { show } from "../../support/text.js";
 import { GIVING_UP, type WireEvent } from "../../trace/events.js";
 import { readTrace } from "../../trace/read.js";
 import type { Redactor } from "../../trace/redact.js";
+import { TraceRedactor } from "../../trace/split-secrets.js";
 import { RecordedTurn } from "./recorded-turn.js";
 
 /** A request or a notification of the client. */
@@ -40,10 +41,9 @@ export interface Recording {
 
 export async function readRecording(path: string, redactor: Redactor): Promise<Recording> {
   const reader = new RecordingReader(path);
-  const { cutOff } = await readTrace(path, {
-    header() {},
-    event: (event) => event.event === undefined && reader.push(redactor.event(event) as WireEvent),
-  });
+  const trace = new TraceRedactor(redactor, (event) => event.event === undefined && reader.push(event));
+  const { cutOff } = await readTrace(path, { header() {}, event: (event) => trace.push(event) });
+  trace.flush();
   return { version: reader.versions[0] ?? 1, actions: reader.actions, badLines: reader.badLines, isCutOff: cutOff };
 }
 
