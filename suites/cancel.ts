@@ -13,6 +13,7 @@ import { askForWork, needWork } from "./work.js";
 
 const OTHER_HELD = { ...HELD, say: "Red, orange, yellow, green, blue, indigo, violet." };
 const SILENT = { ...HELD, hold: "before-first-token" } as const;
+const BACK_OFF_MS = 4000;
 
 const cancelling = (
   moment: string,
@@ -97,6 +98,19 @@ export const cancel = [
         return !turn.isOver;
       },
     };
+  }),
+  defineScenario({
+    id: "cancel/back-off",
+    summary: "Cancels while the agent waits to ask an overloaded model again",
+    needsModel: true,
+    optIn: true,
+    run: (driver) =>
+      runTrials(driver, {
+        moment: "back-off",
+        trials: 2,
+        prompt: () => [driver.prompts.long, { model: { fail: 503, retryAfterMs: BACK_OFF_MS } }],
+        reach: async (turn) => (await turn.reaches("model-end")) && turn.lasts(500),
+      }),
   }),
   builtInScenario("cancel/idle", "shared"),
   defineScenario({

@@ -87,7 +87,8 @@ export const turn = [
       await session.prompt(driver.prompts.text, {
         model: { say: "Grüße aus Köln, 你好 and a wave 👋 to end on.", splitCharacters: true },
       });
-      if (!driver.hasTool("plan")) return;
+      // A search may turn one up.
+      if (!driver.hasTool("plan") && !driver.hasTool("search")) return;
       await session.prompt("Make a plan of two steps, and follow it.", {
         model: [...PLAN_STATES, answer(driver)],
         permission: "allow",

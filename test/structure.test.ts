@@ -24,7 +24,7 @@ const JUDGING = sourcesIn("src/conversation", "src/judge", "src/rules", "src/pro
 
 test("judging imports nothing that drives, and touches no file, clock or process", () => {
   const pure =
-    /^(ajv$|src\/(conversation|judge|rules|protocol|support\/(json|text|lists|limits|package)\.|trace\/(events|marks|phases|outline|outline-chains|tool-advice)\.))/;
+    /^(ajv$|src\/(conversation|judge|rules|protocol|support\/(claude-models|json|text|lists|limits|package)\.|trace\/(events|marks|phases|outline|outline-chains|tool-advice)\.))/;
   expect(offenders(JUDGING, (target) => !pure.test(target))).toEqual([]);
   expect(
     JUDGING.filter(({ text }) =>

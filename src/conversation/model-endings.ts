@@ -67,7 +67,9 @@ export function modelEndingOf(turn: Turn): ModelEnding | undefined {
     case "refusal":
       return ending("refusal", "refused", "refusal");
     default: {
-      const description = BREAKS.get(call.serves) ?? `failed with ${call.serves.replace("http-", "HTTP ")}`;
+      const description = call.status
+        ? `refused the key, with HTTP ${call.status}`
+        : (BREAKS.get(call.serves) ?? `failed with ${call.serves.replace("http-", "HTTP ")}`);
       return ending(
         call.serves,
         description,

@@ -7,7 +7,7 @@ import { agentFeaturesOf, nameOfFeature } from "../protocol/handshake.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
 import { type McpKind, type McpStub, mcpStub } from "../stubs/mcp/servers.js";
 import { backgroundArguments } from "../stubs/model/tool-arguments.js";
-import { findTool, type ToolKind } from "../stubs/model/tools.js";
+import { callableAmong, findTool, type ToolKind } from "../stubs/model/tools.js";
 import { foldersUpFrom } from "../support/folders.js";
 import { type JsonObject, objectsAt } from "../support/json.js";
 import { comesTrue } from "../support/wait.js";
@@ -118,7 +118,7 @@ export class Driver {
 
   /** The names of the tools that the agent has been seen to offer the scripted model. */
   get toolNames(): string[] {
-    return this.context.profile.tools?.map(({ name }) => name) ?? [];
+    return callableAmong(this.context.profile.tools ?? []).map(({ name }) => name);
   }
 
   /** Whether the agent offers the scripted model a tool of this kind. */

@@ -186,6 +186,8 @@ export interface ModelRequestEvent {
   script?: number;
   /** `text`, `tools`, `max-tokens`, `refusal`, `cut`, `stream-error`, `no-finish` or `http-<status>`. */
   serves: string;
+  /** The HTTP status, where this provider has another for the failure that `serves` names. */
+  status?: number;
   /** The finish reason that the reply ends with, in the provider's own word. Absent if it has none. */
   finish?: string;
   streaming?: boolean;

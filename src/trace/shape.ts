@@ -93,6 +93,7 @@ const OBSERVATIONS: Record<Observation["event"], Fields> = {
     request: "number",
     dialect: "string",
     serves: "string",
+    status: "number?",
     finish: "string?",
     script: "number?",
     toolsOffered: "number?",

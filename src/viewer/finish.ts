@@ -14,7 +14,8 @@ const BREAKS = new Map([
 ]);
 
 /** How the scripted model ends a reply. Traces of release 0.1 lack the provider's own word. */
-export function finishOf({ serves, finish }: ModelRequestEvent): string {
+export function finishOf({ serves, finish, status }: ModelRequestEvent): string {
+  if (status) return `no finish reason: it refused the key, with HTTP ${status}`;
   const meaning = FINISHES.get(serves);
   if (!meaning) return `no finish reason: ${BREAKS.get(serves) ?? serves.replace(/^http-/, "it failed with HTTP ")}`;
   return finish === undefined ? `finish reason: ${meaning}` : `finish reason "${finish}" (${meaning})`;

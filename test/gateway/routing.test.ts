@@ -187,6 +187,9 @@ test.each([
   ["https://a.test/v1/models", true, false],
   ["https://a.test/models", false, false],
   ["http://localhost:11434/api/tags", true, true],
+  ["http://localhost:11434/", true, true],
+  ["https://a.test/", false, false],
+  ["https://a.test/api/v1/key", false, true],
 ])("%s, on a host that may be reached (%s), is answered by the scripted model: %s", (url, mayReach, expected) =>
   expect(isLookup({ headers: {} }, new URL(url), mayReach)).toBe(expected),
 );

@@ -77,7 +77,7 @@ function withCases(shared, { breaks, legal, ...rest }) {
   const text = (text) => ({ type: "text", text });
   const body = (...messages) => ({
     model: "claude-opus-4-6",
-    max_tokens: 9,
+    max_tokens: 2000,
     messages: [user(text("Hi")), ...messages],
   });
   const call = (id, input = {}) => ({ type: "tool_use", id, name: "sh", input });
@@ -89,6 +89,11 @@ function withCases(shared, { breaks, legal, ...rest }) {
   const image = (media_type) => ({ type: "image", source: { type: "base64", media_type, data: "AAAA" } });
   const cached = (count) => body(user(...Array(count).fill({ ...text("A"), cache_control: { type: "ephemeral" } })));
   const property = (cmd) => offering(["sh", { type: "object", properties: { cmd } }]);
+  const marked = (ttl) => ({ ...text("A"), cache_control: { type: "ephemeral", ttl } });
+  const automatic = { cache_control: { type: "ephemeral" } };
+  const system = { role: "system", content: "Note" };
+  const newer = (request) => ({ ...request, model: "claude-opus-5" });
+  const budget = (budget_tokens) => ({ ...body(), thinking: { type: "enabled", budget_tokens } });
   const prefill = body(assistant(text("So")));
 
   testDialect(
@@ -104,7 +109,29 @@ function withCases(shared, { breaks, legal, ...rest }) {
         "message-form empty-message warning": {
           "the assistant's": body({ role: "assistant", content: "" }, user(text("A"))),
         },
-        "message-form too-many-cache-marks": { five: cached(5) },
+        "message-form too-many-cache-marks": {
+          five: cached(5),
+          "four, and the request's own": { ...body(user(...Array(4).fill(marked()), text("A"))), ...automatic },
+        },
+        "message-form cache-mark-order": {
+          "an hour after five minutes": body(user(marked(), marked("1h"))),
+          "the request's own of an hour": { ...body(user(marked("5m"), text("A"))), cache_control: { ttl: "1h" } },
+          "two lives for the last block": { ...body(user(marked("1h"))), ...automatic },
+        },
+        "message-form misplaced-system": {
+          first: newer({ ...body(), messages: [system, user(text("Hi"))] }),
+          "on an older model": body(system),
+        },
+        "message-form misplaced-system note": {
+          "before the user's": newer(body(system, user(text("A")))),
+          "after the assistant's": newer(body(assistant(text("Yes")), system)),
+        },
+        "request-form unknown-role": { tool: body({ role: "tool", content: "ok" }) },
+        "request-form removed-parameter": {
+          temperature: newer({ ...body(), temperature: 0 }),
+          top_k: { ...body(), model: "us.anthropic.claude-opus-4-7-v1:0", top_k: 5 },
+          "a budget": newer(budget(1024)),
+        },
         "message-form ends-with-assistant note": { prefill },
         "reasoning-signature missing-signature note": {
           "another vendor's model": {
@@ -120,11 +147,19 @@ function withCases(shared, { breaks, legal, ...rest }) {
           "an unknown type": property({ type: "int" }),
         },
         "request-form image-type": { bmp: body(user(image("image/bmp"))) },
-        "request-form thinking-budget": { small: { ...body(), thinking: { type: "enabled", budget_tokens: 1023 } } },
+        "request-form thinking-budget": { small: budget(1023), "as large as max_tokens": budget(2000) },
       },
       legal: {
         "results in two messages": body(assistant(call("a"), call("b")), user(result("a")), user(result("b"))),
-        "a system message": body(assistant(call("a")), { role: "system", content: "Note" }, user(result("a"))),
+        "a system message": newer(body(system, assistant(call("a")), user(result("a")), system, system)),
+        "a large budget with interleaved thinking": {
+          ...budget(9000),
+          anthropic_beta: ["interleaved-thinking-2025-05-14"],
+        },
+        "sampling on an older model": { ...body(), model: "claude-opus-4-20250514", temperature: 0 },
+        "the usual temperature": newer({ ...body(), temperature: 1 }),
+        "five minutes after an hour": body(user(marked("1h"), marked())),
+        "the request's own mark on a block that has it": { ...cached(4), ...automatic },
         "an empty message beside one of its role": body(user()),
         "an empty last message of the assistant's": body(assistant()),
         "an empty result": body(assistant(call("a")), user(result("a", ""))),

@@ -21,7 +21,8 @@ const writerOf = (dialect) => DIALECTS.find(({ name }) => name === dialect).writ
 
 function streamOf(dialect, changes = {}, { body = {}, url = "/?alt=sse" } = {}) {
   const { opening, tokens, closing } = writerOf(dialect).stream({ ...REPLY, ...changes }, { body, url });
-  return [...opening, ...tokens, ...closing].map((frame) => Buffer.from(frame).toString()).join("");
+  const stream = [...opening, ...tokens, ...closing].map((frame) => Buffer.from(frame).toString()).join("");
+  return stream.replace(/"bytes":"([^"]*)"/g, (_, base64) => Buffer.from(base64, "base64").toString());
 }
 
 const eventsOf = (...args) =>
@@ -133,6 +134,10 @@ test.each([
   expect(pieces.at(-1)).toMatchObject(last);
 });
 
-test("only Ollama lacks a refusal", () => {
-  expect(DIALECTS.filter(({ writer }) => writer.lacksRefusal).map(({ name }) => name)).toEqual(["ollama"]);
+test("only Ollama and Gemini's Interactions lack a refusal", () => {
+  expect(DIALECTS.filter(({ writer }) => writer.lacksRefusal).map(({ name }) => name)).toEqual([
+    "gemini-interactions",
+    "ollama",
+    "ollama-generate",
+  ]);
 });

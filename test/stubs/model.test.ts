@@ -24,7 +24,11 @@ describe.each(
       const { url, events } = await serve({ say: TEXT, end, splitCharacters: true });
       expect(await ask(url)).toMatchObject({ text: TEXT, finish });
       expect(events).toMatchObject([
-        { dialect: name, serves: (name === "ollama" && end === "refusal" ? undefined : end) ?? "text", streaming },
+        {
+          dialect: name,
+          serves: (["ollama", "gemini-interactions"].includes(name) && end === "refusal" ? undefined : end) ?? "text",
+          streaming,
+        },
         { event: "model-end", hungUp: false },
       ]);
     },
@@ -73,7 +77,8 @@ describe.each(
     const { url } = await serve({ fail });
     for (const _ of [1, 2]) {
       const error = await failureOf(ask(url));
-      expect([statusOf(error), error.message]).toEqual([fail, expect.stringContaining("failed on purpose")]);
+      const status = fail === 401 && name.startsWith("gemini") ? 400 : fail;
+      expect([statusOf(error), error.message]).toEqual([status, expect.stringContaining("failed on purpose")]);
     }
   });
 
@@ -90,7 +95,7 @@ describe.each(
   test("gives no finish reason", async () => {
     const { url, events } = await serve({ say: TEXT, end: "no-finish" });
     const outcome = await ask(url).catch((error) => ({ error }));
-    const clientMinds = !streaming || ["openai-chat", "anthropic", "ollama"].includes(name);
+    const clientMinds = !streaming || /chat|anthropic|invoke|ollama/.test(name);
     expect(outcome).toMatchObject(clientMinds ? { error: expect.any(Error) } : { text: TEXT, finish: undefined });
     expect(events.at(-1)).toMatchObject({ event: "model-end", hungUp: false });
   });

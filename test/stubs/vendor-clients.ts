@@ -1,5 +1,12 @@
 import Anthropic from "@anthropic-ai/sdk";
-import { BedrockRuntimeClient, ConverseCommand, ConverseStreamCommand } from "@aws-sdk/client-bedrock-runtime";
+import { MessageStream } from "@anthropic-ai/sdk/lib/MessageStream";
+import {
+  BedrockRuntimeClient,
+  ConverseCommand,
+  ConverseStreamCommand,
+  InvokeModelCommand,
+  InvokeModelWithResponseStreamCommand,
+} from "@aws-sdk/client-bedrock-runtime";
 import { GoogleGenAI } from "@google/genai";
 import { Ollama } from "ollama";
 import OpenAI from "openai";
@@ -48,6 +55,53 @@ function assembled(events) {
   });
   const { messageStop, metadata } = Object.assign({}, ...events);
   return { output: { message: { content } }, ...messageStop, ...metadata };
+}
+
+function claudeBody(afterTool) {
+  const history = afterTool
+    ? [{ role: "user", content: [{ type: "tool_result", tool_use_id: "1", content: "out" }] }]
+    : [];
+  return {
+    max_tokens: 2048,
+    thinking: THINKING,
+    messages: [USER, ...history],
+    tools: [{ name: "bash", input_schema: SHELL }],
+  };
+}
+
+const CLAUDE = { endings: ["end_turn", "max_tokens", "refusal", "tool_use"], signs: "reasoning" };
+
+const claudeReply = ({ content, stop_reason, usage }) => ({
+  text: joined(content, ({ text }) => text),
+  reasoning: content[0].thinking,
+  signature: content[0].signature,
+  finish: stop_reason,
+  calls: content.filter(({ type }) => type === "tool_use").map(({ id, name, input }) => ({ id, name, input })),
+  tokens: {
+    input: usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens,
+    cached: usage.cache_read_input_tokens,
+    output: usage.output_tokens,
+  },
+});
+
+/** Anthropic's client makes a message of events, wherever they come from. */
+const claudeMessageOf = (events) =>
+  MessageStream.fromReadableStream(
+    new Response(joined(events, (event) => `${JSON.stringify(event)}\n`)).body,
+  ).finalMessage();
+
+/** Google's client, too, hands over the events of an interaction. */
+function interactionOf(events) {
+  const steps = [];
+  for (const { event_type, index, step, delta, error } of events) {
+    if (error) throw new Error(error.message);
+    if (event_type === "step.start") steps[index] = { ...step, summary: [], content: [], arguments: "" };
+    if (delta?.type === "text") steps[index].content.push(delta);
+    if (delta?.type === "thought_summary") steps[index].summary.push(delta.content);
+    if (delta?.type === "thought_signature") steps[index].signature = delta.signature;
+    if (delta?.type === "arguments_delta") steps[index].arguments += delta.arguments;
+  }
+  return { ...events.find(({ event_type }) => event_type === "interaction.completed")?.interaction, steps };
 }
 
 /**
@@ -129,33 +183,66 @@ export const CLIENTS = {
     },
   },
   anthropic: {
-    endings: ["end_turn", "max_tokens", "refusal", "tool_use"],
-    signs: "reasoning",
+    ...CLAUDE,
     async ask(url, { streaming, signal, afterTool }) {
-      const history = afterTool
-        ? [{ role: "user", content: [{ type: "tool_result", tool_use_id: "1", content: "out" }] }]
-        : [];
+      const body = { model: "m", ...claudeBody(afterTool) };
+      const { messages } = anthropic(url);
+      return claudeReply(
+        await (streaming ? messages.stream(body, { signal }).finalMessage() : messages.create(body, { signal })),
+      );
+    },
+  },
+  "vertex-anthropic": {
+    ...CLAUDE,
+    async ask(url, { streaming, signal, afterTool }) {
+      const path = `/v1/projects/p/locations/global/publishers/anthropic/models/m@1:${streaming ? "streamR" : "r"}awPredict`;
+      const body = { anthropic_version: "vertex-2023-10-16", stream: streaming, ...claudeBody(afterTool) };
+      const answer = await anthropic(url).post(path, { body, stream: streaming, signal });
+      return claudeReply(streaming ? await claudeMessageOf(await all(answer)) : answer);
+    },
+  },
+  "bedrock-invoke": {
+    ...CLAUDE,
+    async ask(url, { streaming, signal, afterTool }) {
+      const Command = streaming ? InvokeModelWithResponseStreamCommand : InvokeModelCommand;
+      const command = new Command({
+        modelId: "anthropic.m-v1:0",
+        contentType: "application/json",
+        body: JSON.stringify({ anthropic_version: "bedrock-2023-05-31", ...claudeBody(afterTool) }),
+      });
+      const { body } = await bedrock(url).send(command, { abortSignal: signal });
+      const parsed = (bytes) => JSON.parse(Buffer.from(bytes).toString());
+      return claudeReply(
+        streaming ? await claudeMessageOf((await all(body)).map(({ chunk }) => parsed(chunk.bytes))) : parsed(body),
+      );
+    },
+  },
+  "gemini-interactions": {
+    endings: ["completed", "incomplete", "completed", "requires_action"],
+    signs: "reasoning",
+    sendsCallsWhole: true,
+    async ask(url, { streaming, signal, afterTool }) {
+      const history = afterTool ? [{ type: "function_result", call_id: "1", result: "out" }] : [];
       const body = {
         model: "m",
-        max_tokens: 2048,
-        thinking: THINKING,
-        messages: [USER, ...history],
-        tools: [{ name: "bash", input_schema: SHELL }],
+        stream: streaming,
+        generation_config: { thinking_summaries: "auto" },
+        input: [{ type: "user_input", content: [{ type: "text", text: PROMPT }] }, ...history],
+        tools: [{ type: "function", name: "bash", parameters: SHELL }],
       };
-      const { messages } = anthropic(url);
-      const { content, stop_reason, usage } = await (streaming
-        ? messages.stream(body, { signal }).finalMessage()
-        : messages.create(body, { signal }));
+      const answer = await google(url).interactions.create(body, { signal, maxRetries: 0 });
+      const { steps, status, usage } = streaming ? interactionOf(await all(answer)) : answer;
+      const ofType = (wanted) => steps.filter(({ type }) => type === wanted);
       return {
-        text: joined(content, ({ text }) => text),
-        reasoning: content[0].thinking,
-        signature: content[0].signature,
-        finish: stop_reason,
-        calls: content.filter(({ type }) => type === "tool_use").map(({ id, name, input }) => ({ id, name, input })),
-        tokens: {
-          input: usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens,
-          cached: usage.cache_read_input_tokens,
-          output: usage.output_tokens,
+        text: joined(ofType("model_output")[0]?.content ?? [], ({ text }) => text),
+        reasoning: joined(ofType("thought")[0]?.summary ?? [], ({ text }) => text),
+        signature: steps[0].signature,
+        finish: status,
+        calls: ofType("function_call").map(({ id, name, arguments: input }) => ({ id, name, input })),
+        tokens: usage && {
+          input: usage.total_input_tokens,
+          cached: usage.total_cached_tokens,
+          output: usage.total_output_tokens,
         },
       };
     },

@@ -37,7 +37,7 @@ export default defineRule({
         ({ giver, connectedAt }) => giver.session === turn.session && connectedAt.event < turn.at.event,
       );
       if (!own?.tool || tools.some(({ marks }) => marks?.includes(own.tool ?? ""))) return undefined;
-      if (tools.some(({ name }) => GATEWAY.test(name)) || marksHeld(messages).has(own.tool)) {
+      if (tools.some(({ name, form }) => GATEWAY.test(name) || form?.listsTools) || marksHeld(messages).has(own.tool)) {
         notExercised(
           "the agent offers MCP tools through another tool or its instructions, and the scripted model did not get to the one of the harness",
         );

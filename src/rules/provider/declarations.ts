@@ -3,6 +3,7 @@ import { groupBy } from "../../support/lists.js";
 import { show } from "../../support/text.js";
 import type { RequestOutline, ToolOutline } from "../../trace/outline.js";
 import { flawAt } from "./flaws.js";
+import type { PlacedMessage } from "./history.js";
 import type { Flaw, RequestSubject } from "./types.js";
 
 type RequestFlaw = Flaw<RequestSubject>;
@@ -20,6 +21,13 @@ export const OPENAI_SCHEMA_FLAWS: SchemaFlaws = {
     "Invalid schema for function",
   ],
 };
+
+export const unknownRoles = (history: PlacedMessage[]): RequestFlaw[] =>
+  history
+    .filter(({ form }) => form.role)
+    .map(({ place, pointer, form }) =>
+      flawAt({ id: String(form.role), place, pointer }, "unknown-role", `${place} has the role ${show(form.role)}`),
+    );
 
 const theTool = (tool: ToolOutline, tools: ToolOutline[]): { place: string; pointer: string } => ({
   place: `the tool ${show(tool.name, 80)}`,

@@ -26,7 +26,12 @@ export default defineRule({
       "unstored-reference":
         "With `store: false`, send the whole history in full. Ask for `reasoning.encrypted_content` in `include` and send it back, or leave reasoning out.",
       "undeclared-tools": "Send `toolConfig` whenever the history has calls, or turn calls and results into text.",
-      "too-many-cache-marks": "Take `cache_control` off older blocks, so that at most four have it.",
+      "too-many-cache-marks":
+        "Take `cache_control` off older blocks, so that at most four have it. One on the request itself counts too.",
+      "cache-mark-order":
+        "Give all of a request's `cache_control` marks the same `ttl`, or put those of an hour first.",
+      "misplaced-system":
+        "Put the system prompt in the request's `system` field, and a later instruction in a message of the user's.",
       "ends-with-assistant": "To have the model go on, add a message of the user's that asks it to.",
     },
   }),

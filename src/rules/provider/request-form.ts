@@ -19,9 +19,12 @@ export default defineRule({
       "duplicate-tool": "Offer each tool once. Put its server's name in front of the name of an MCP tool.",
       "tool-schema": "Rewrite the tool's declaration into the form that this provider takes, for MCP tools too.",
       "long-call-id": "Send call ids back as the model gave them.",
-      "unknown-role": "Use the roles `user` and `model` only, and put a system prompt in `systemInstruction`.",
+      "unknown-role":
+        "Use only this API's roles for the user and the model. A system prompt has a field of its own, and a tool's result goes in a message of the user's.",
       "image-type": "Convert an image to JPEG, PNG, GIF or WebP, and give that as its `media_type`.",
-      "thinking-budget": "Set `budget_tokens` to at least 1024.",
+      "thinking-budget": "Set `budget_tokens` to at least 1024, and below `max_tokens`.",
+      "removed-parameter":
+        'For this model, leave out `temperature`, `top_p` and `top_k`, and use the thinking type "adaptive" with no budget.',
     },
   }),
 });

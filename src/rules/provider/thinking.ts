@@ -20,10 +20,12 @@ const THINKING_LOST = {
   outcome: "The provider then refuses the request, or answers with thinking turned off.",
 } as const;
 
+const cameWithReasoning = ({ id }: PlacedPart, served: Served): boolean => served.withCall(id)?.reasoning !== undefined;
+
 export function thinkingFlaws(sent: Sent): SignatureFlaw[] {
   const messages = merged(sent.history, "assistant", "user");
   const flaws = messages.flatMap((message) => {
-    const hasServedCall = partsIn([message], "call").some(({ id }) => sent.served.withCall(id)?.reasoning);
+    const hasServedCall = partsIn([message], "call").some((call) => cameWithReasoning(call, sent.served));
     return partsIn([message], "reasoning").flatMap((block) => blockFlaw(block, hasServedCall, sent) ?? []);
   });
   return sent.form?.thinking === "enabled" ? [...flaws, ...droppedInToolLoop(messages, sent.served)] : flaws;
@@ -54,7 +56,7 @@ function droppedInToolLoop(messages: PlacedMessage[], served: Served): Signature
     (message) => message.role === "user" && partsIn([message], "result").length === 0,
   );
   const opening = messages.slice(promptAt + 1).find(({ role }) => role === "assistant");
-  const call = partsIn([opening], "call").find(({ id }) => served.withCall(id)?.reasoning);
+  const call = partsIn([opening], "call").find((own) => cameWithReasoning(own, served));
   if (!call || partsIn([opening], "reasoning").length > 0) return [];
   const what = `thinking is on, but ${call.place} lacks the reasoning that came with its call`;
   return [flawAt(call, "dropped-reasoning", what, THINKING_LOST)];

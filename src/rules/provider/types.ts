@@ -25,6 +25,8 @@ export type MessageSubject =
   | "unstored-reference"
   | "undeclared-tools"
   | "too-many-cache-marks"
+  | "cache-mark-order"
+  | "misplaced-system"
   | "ends-with-assistant";
 
 export type SignatureSubject = "missing-signature" | "changed-signature" | "changed-reasoning" | "dropped-reasoning";
@@ -38,6 +40,7 @@ export type RequestSubject =
   | "long-call-id"
   | "unknown-role"
   | "image-type"
+  | "removed-parameter"
   | "thinking-budget";
 
 export interface Flaw<Subject extends string> {

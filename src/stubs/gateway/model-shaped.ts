@@ -34,5 +34,7 @@ const isForm = ({ headers }: IncomingMessage): boolean => /form/.test(headers["c
 export function isLookup({ headers }: IncomingMessage, target: URL, mayReach: boolean): boolean {
   if (lookUp(target.pathname) === undefined) return false;
   if (target.port === OLLAMA_PORT) return true;
-  return !mayReach && (/\/v\d/.test(target.pathname) || KEY_HEADERS.some((name) => headers[name]));
+  // Any host has a root.
+  if (mayReach || target.pathname === "/") return false;
+  return /\/v\d/.test(target.pathname) || KEY_HEADERS.some((name) => headers[name]);
 }

@@ -3,9 +3,11 @@ import { fileText } from "../../support/file-text.js";
 import { dig, isObject, type JsonObject, stringAt } from "../../support/json.js";
 import { SYSTEM } from "../../system/index.js";
 import type { ServedCall } from "../../trace/outline.js";
+import { indirectCall, toolsKnownIn } from "./deferred-tools.js";
 import { delegateArguments } from "./delegation.js";
 import { patchToEdit, patchToWrite } from "./patch.js";
 import { writeEntry } from "./plan-entries.js";
+import type { ToolUse } from "./reply.js";
 import type { ModelRequest, OfferedTool } from "./request.js";
 import { propertiesOf, requiredIn, sampleOf, typeOf } from "./sample-value.js";
 import type { ModelStep, NamedCall } from "./step.js";
@@ -36,6 +38,8 @@ export interface PlannedCall extends Omit<ServedCall, "id" | "input"> {
   namespace?: string;
   toolType?: string;
   input: JsonObject;
+  /** What the reply holds in its place, if the tool is called through another. */
+  indirect?: Omit<ToolUse, "id">;
 }
 
 /** What a call says, and what the trace keeps of that. */
@@ -53,7 +57,7 @@ export function callsFor(
   overrides: ToolOverrides,
   workspace: string,
 ): PlannedCall[] {
-  const offered = request.tools;
+  const offered = toolsKnownIn(request, overrides);
   const calling = (kind: ToolKind, fill: (tool: OfferedTool) => Filling): PlannedCall[] => {
     const tool = findTool(kind, offered, overrides);
     if (!tool) return [];
@@ -65,7 +69,8 @@ export function callsFor(
     for (const [position, slot] of slots.entries()) place(input, tool.parameters, slot, values[position]);
     const { name, namespace, form } = tool;
     const toolType = stringAt(form, "type");
-    return [{ kind, ...facts, name, namespace, toolType, input: { ...input, ...more, ...overrides[kind]?.arguments } }];
+    Object.assign(input, more, overrides[kind]?.arguments);
+    return [{ kind, ...facts, name, namespace, toolType, input, indirect: indirectCall(tool, input) }];
   };
   const textOf = (path: string): string | undefined => fileText(resolve(workspace, path));
   const { plan, read, write, edit, search, delegate, background, call = [], shell = [] } = step;
@@ -145,7 +150,7 @@ function callingByName(
   const input = given ?? (tool ? requiredArguments(tool, workspace, /dir|folder|path$|^cwd$/i) : {});
   const toolType = tool?.form?.type === "custom" ? "custom" : undefined;
   const call = { kind: "named", name: tool?.name ?? name, namespace: tool?.namespace, toolType, input };
-  return tool || !ifOffered ? [call] : [];
+  return tool || !ifOffered ? [{ ...call, indirect: tool && indirectCall(tool, input) }] : [];
 }
 
 function requiredArguments({ parameters }: OfferedTool, workspace: string, folders = FOLDER): JsonObject {

@@ -1,4 +1,5 @@
-// Agents differ in what it takes to give a task to a subagent: a search for the tool first, or a wait afterwards.
+// Agents differ in what it takes to give a task to a subagent: a kind or a name for it, or a wait afterwards.
+import { randomBytes } from "node:crypto";
 import type { JsonObject } from "../../support/json.js";
 import type { ModelRequest, OfferedTool, Part } from "./request.js";
 import { inlineRefs, propertiesOf, requiredIn, typeOf } from "./sample-value.js";
@@ -6,9 +7,9 @@ import type { ModelStep } from "./step.js";
 import { backgroundArguments, choicesIn } from "./tool-arguments.js";
 import { findTool, type ToolOverrides } from "./tools.js";
 
-const SEARCH: ModelStep = { search: "spawn a subagent, and wait for the agent" };
 const WAIT = /^wait_?(for_?)?(sub_?)?agents?$/i;
 const KIND_OF_AGENT = /^(sub_?)?agent(_?(type|name))?$/i;
+const NAME_OF_TASK = /^(task_?)?name$/i;
 const ALL_PURPOSE = /(?:^\s*- |<name>)(general[\w-]*)/m;
 const CHILD_ID = /"(?:agent_?)?id"\s*:\s*"([^"]+)"/i;
 
@@ -26,11 +27,7 @@ export function arrangeDelegation(
   const waitTool = tools.find(({ name }) => WAIT.test(name));
   if (step && waitTool && waits.has(step))
     step.call ??= { name: waitTool.name, arguments: waitArguments(waitTool, since) };
-  if (!step?.delegate) return;
-  if (!findTool("delegate", tools, overrides)) {
-    if (findTool("search", tools, overrides) && steps[position - 1] !== SEARCH) steps.splice(position, 0, SEARCH);
-    return;
-  }
+  if (!step?.delegate || !findTool("delegate", tools, overrides)) return;
   // A reply that is held keeps the parent at work just as well.
   if (!waitTool || !next || next.hold || waits.has(next)) return;
   const wait = {};
@@ -58,5 +55,9 @@ export function delegateArguments(
       const listed = ALL_PURPOSE.exec([description, ...instructions].join("\n"))?.[1];
       return [name, choices.find((choice) => /general/i.test(choice)) ?? choices[0] ?? listed ?? "general"];
     });
-  return { ...Object.fromEntries(kinds), ...backgroundArguments(parameters, false) };
+  // It may have to be an identifier, and one that the session has not had.
+  const names = requiredIn(parameters)
+    .filter((name) => NAME_OF_TASK.test(name) && choicesIn(propertiesOf(parameters)[name]).length === 0)
+    .map((name) => [name, `check_${randomBytes(4).toString("hex")}`]);
+  return { ...Object.fromEntries([...kinds, ...names]), ...backgroundArguments(parameters, false) };
 }

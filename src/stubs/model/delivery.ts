@@ -1,7 +1,7 @@
 import type { ServerResponse } from "node:http";
 import { pause } from "../../support/wait.js";
 import { sendJson } from "../loopback.js";
-import type { Asked, Frame, Frames, ModelReply, ReplyWriter } from "./reply.js";
+import type { Asked, ErrorReply, Frame, Frames, ModelReply, ReplyWriter } from "./reply.js";
 import type { ModelStep } from "./step.js";
 
 /** Long enough for two writes to reach the agent as two reads. */
@@ -20,16 +20,34 @@ export interface Delivery {
   ending(): void;
 }
 
+const waiting = (ms: number): Record<string, string> => ({
+  "retry-after": String(Math.ceil(ms / 1000)),
+  "retry-after-ms": String(ms),
+});
+
+/** The HTTP error that a step asks for, as this provider gives it. */
+export function failureOf(
+  { fail, retryAfterMs }: ModelStep,
+  writer: ReplyWriter,
+  asked: Asked,
+): Required<ErrorReply> | undefined {
+  if (!fail) return undefined;
+  const error = writer.error(fail, "The scripted model failed on purpose.", { asked, retryAfterMs });
+  const advice = retryAfterMs === undefined ? NO_RETRY : waiting(retryAfterMs);
+  return { status: fail, ...error, headers: { ...advice, ...error.headers } };
+}
+
 /** Writes one reply at the pace, and with the ending, that its step asks for. */
 export async function deliver(
   response: ServerResponse,
   { writer, reply, asked, step, streaming, hold, ending }: Delivery,
 ): Promise<void> {
   if (step.pauseMs) await pause(step.pauseMs);
-  if (step.fail) {
-    const { body, headers } = writer.error(step.fail, "The scripted model failed on purpose.");
+  const failure = failureOf(step, writer, asked);
+  if (failure) {
+    const { status, body, headers } = failure;
     ending();
-    sendJson(response, step.fail, body, { ...NO_RETRY, ...headers });
+    sendJson(response, status, body, headers);
     return;
   }
   const write = async (frames: Frame[]): Promise<void> => {

@@ -1,39 +1,48 @@
+import type { IncomingHttpHeaders } from "node:http";
 import type { JsonObject } from "../../support/json.js";
-import { dig, isObject } from "../../support/json.js";
-import { readAnthropic } from "./readers/anthropic.js";
-import { readBedrock } from "./readers/bedrock.js";
+import { readAnthropic, readVertexAnthropic } from "./readers/anthropic.js";
+import { readBedrock, readBedrockInvoke } from "./readers/bedrock.js";
 import { readGemini } from "./readers/gemini.js";
-import { readOllama } from "./readers/ollama.js";
+import { readGeminiInteractions } from "./readers/gemini-interactions.js";
+import { readOllama, readOllamaGenerate } from "./readers/ollama.js";
 import { readOpenAiChat } from "./readers/openai-chat.js";
-import { readOpenAiResponses } from "./readers/openai-responses.js";
+import { readOpenAiCompact, readOpenAiResponses } from "./readers/openai-responses.js";
+import {
+  claudeReasoning,
+  converseReasoning,
+  geminiReasoning,
+  interactionsReasoning,
+  ollamaReasoning,
+  type Reasoning,
+  responsesReasoning,
+} from "./reasoning.js";
 import type { ReplyWriter } from "./reply.js";
 import type { ModelRequest } from "./request.js";
 import type { StoredReplies } from "./stored-replies.js";
 import { anthropicWriter } from "./writers/anthropic.js";
 import { bedrockWriter } from "./writers/bedrock.js";
+import { bedrockInvokeWriter } from "./writers/bedrock-invoke.js";
 import { geminiWriter } from "./writers/gemini.js";
-import { ollamaWriter } from "./writers/ollama.js";
+import { geminiInteractionsWriter } from "./writers/gemini-interactions.js";
+import { ollamaGenerateWriter, ollamaWriter } from "./writers/ollama.js";
 import { openAiChatWriter } from "./writers/openai-chat.js";
+import { openAiCompactWriter } from "./writers/openai-compact.js";
 import { openAiResponsesWriter } from "./writers/openai-responses.js";
 
 export interface Dialect {
   name: string;
   route: RegExp;
-  read(body: JsonObject, path: string, stored: StoredReplies): ModelRequest;
+  /** For a route that other vendors' models share, each with a body of its own. */
+  takes?(body: JsonObject): boolean;
+  read(body: JsonObject, path: string, stored: StoredReplies, headers?: IncomingHttpHeaders): ModelRequest;
   writer: ReplyWriter;
   /** For a provider that shows reasoning only when it is asked to. */
-  showsReasoning?(body: JsonObject): boolean;
+  reasoningFor?(body: JsonObject, model: string): Reasoning;
   /** It sends each call whole, so one that the token limit falls into is not sent at all. */
   hasWholeCalls?: true;
 }
 
-const isThinking = (setting: unknown): boolean => isObject(setting) && setting.type !== "disabled";
-
-function includesThoughts(body: JsonObject): boolean {
-  const config = body.generationConfig ?? body.generation_config;
-  const thinking = dig(config, "thinkingConfig") ?? dig(config, "thinking_config");
-  return (dig(thinking, "includeThoughts") ?? dig(thinking, "include_thoughts")) === true;
-}
+const asClaude: Dialect["reasoningFor"] = ({ thinking }, model) => claudeReasoning(thinking, model);
 
 export const DIALECTS: Dialect[] = [
   { name: "openai-chat", route: /\/chat\/completions$/, read: readOpenAiChat, writer: openAiChatWriter },
@@ -42,21 +51,37 @@ export const DIALECTS: Dialect[] = [
     route: /\/responses$/,
     read: readOpenAiResponses,
     writer: openAiResponsesWriter,
-    showsReasoning: (body) => isObject(body.reasoning),
+    reasoningFor: responsesReasoning,
   },
+  { name: "openai-compact", route: /\/responses\/compact$/, read: readOpenAiCompact, writer: openAiCompactWriter },
   {
     name: "anthropic",
     route: /\/messages$/,
-    read: readAnthropic,
+    read: (body, _path, _stored, headers) => readAnthropic(body, headers),
     writer: anthropicWriter,
-    showsReasoning: (body) => isThinking(body.thinking),
+    reasoningFor: asClaude,
+  },
+  {
+    name: "vertex-anthropic",
+    route: /\/publishers\/anthropic\/models\/(?!count-tokens:)[^/]+:(streamR|r)awPredict$/,
+    read: (body, path, _stored, headers) => readVertexAnthropic(body, path, headers),
+    writer: anthropicWriter,
+    reasoningFor: asClaude,
   },
   {
     name: "gemini",
     route: /:(streamG|g)enerateContent$/,
     read: readGemini,
     writer: geminiWriter,
-    showsReasoning: includesThoughts,
+    reasoningFor: geminiReasoning,
+    hasWholeCalls: true,
+  },
+  {
+    name: "gemini-interactions",
+    route: /\/v1((alpha|beta)\d?)?(\/projects\/[^/]+\/locations\/[^/]+)?\/interactions$/,
+    read: readGeminiInteractions,
+    writer: geminiInteractionsWriter,
+    reasoningFor: interactionsReasoning,
     hasWholeCalls: true,
   },
   {
@@ -64,7 +89,15 @@ export const DIALECTS: Dialect[] = [
     route: /\/api\/chat$/,
     read: readOllama,
     writer: ollamaWriter,
-    showsReasoning: (body) => body.think !== false,
+    reasoningFor: ollamaReasoning,
+    hasWholeCalls: true,
+  },
+  {
+    name: "ollama-generate",
+    route: /\/api\/generate$/,
+    read: readOllamaGenerate,
+    writer: ollamaGenerateWriter,
+    reasoningFor: ollamaReasoning,
     hasWholeCalls: true,
   },
   {
@@ -72,9 +105,14 @@ export const DIALECTS: Dialect[] = [
     route: /\/converse(-stream)?$/,
     read: readBedrock,
     writer: bedrockWriter,
-    showsReasoning: (body) =>
-      ["thinking", "reasoning_config", "reasoningConfig"].some((key) =>
-        isThinking(dig(body, "additionalModelRequestFields", key)),
-      ),
+    reasoningFor: converseReasoning,
+  },
+  {
+    name: "bedrock-invoke",
+    route: /\/model\/.+\/invoke(-with-response-stream)?$/,
+    takes: (body) => "anthropic_version" in body,
+    read: readBedrockInvoke,
+    writer: bedrockInvokeWriter,
+    reasoningFor: asClaude,
   },
 ];

@@ -3,7 +3,7 @@ import type { JsonObject } from "../../support/json.js";
 const NAME = "scripted-model:latest";
 const FAMILY = "llama";
 /** Large, so that no agent decides to compact its history. */
-const CONTEXT_LENGTH = 262_144;
+export const CONTEXT_LENGTH = 262_144;
 const MODIFIED_AT = "2025-01-01T00:00:00Z";
 const SIZE = 4_000_000_000;
 

@@ -2,6 +2,7 @@ import { LIMITS } from "../../support/limits.js";
 import { clip, tailOf } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
 import type { Form, PartOutline, RequestOutline } from "../../trace/outline.js";
+import { hasCatalogue } from "./code-tools.js";
 import type { ModelRequest, Part } from "./request.js";
 
 const MARKS_KEPT = 100;
@@ -36,7 +37,7 @@ export function outlineOf(
     tools: tools.map((tool) => ({
       name: clip(tool.name),
       marks: marksOf(`${tool.name} ${tool.description}`),
-      form: bounded(tool.form),
+      form: bounded({ ...tool.form, listsTools: hasCatalogue(tool) || undefined }),
     })),
     messages: messages.map((message) => ({
       role: message.role,

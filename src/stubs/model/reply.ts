@@ -1,4 +1,5 @@
 // A reply of the model, before a dialect is put on it.
+import type { IncomingHttpHeaders } from "node:http";
 import type { JsonObject } from "../../support/json.js";
 import type { TokenCounts } from "../../trace/outline.js";
 
@@ -17,6 +18,8 @@ export interface ModelReply {
   /** The reasoning and the text, in the pieces in which they are streamed. */
   reasoning: string[];
   tokens: string[];
+  /** The model has reasoned, and the reply holds only the signature of that. */
+  hidesReasoning?: boolean;
   /** For the dialects that sign reasoning or calls. */
   signature: string;
   calls: ToolUse[];
@@ -25,11 +28,22 @@ export interface ModelReply {
   usage: TokenCounts;
 }
 
+export const hasReasoning = ({ reasoning, hidesReasoning }: ModelReply): boolean =>
+  reasoning.length > 0 || hidesReasoning === true;
+
 /** What was sent, for a dialect whose reply depends on an option of the request. */
 export interface Asked {
   body: JsonObject;
   /** The path and the query. */
   url: string;
+  headers?: IncomingHttpHeaders;
+}
+
+/** `status` is set where the provider has another one for that failure. */
+export interface ErrorReply {
+  status?: number;
+  body: JsonObject;
+  headers?: Record<string, string>;
 }
 
 export type Frame = string | Uint8Array;
@@ -49,5 +63,5 @@ export interface ReplyWriter {
   finishOf(reply: ModelReply): string;
   whole(reply: ModelReply, asked: Asked): JsonObject;
   stream(reply: ModelReply, asked: Asked): Frames;
-  error(status: number, message: string): { body: JsonObject; headers?: Record<string, string> };
+  error(status: number, message: string, details?: { asked?: Asked; retryAfterMs?: number }): ErrorReply;
 }

@@ -9,6 +9,8 @@ export interface OfferedTool {
   /** Absent for a tool with no schema. */
   parameters: unknown;
   form?: Form;
+  /** Of a tool that is called through another: that one and, if it runs code, the global that has the function. */
+  through?: { runner: OfferedTool; owner?: string; isCatalogue?: true };
 }
 
 export interface Part extends PartFacts {
@@ -33,6 +35,8 @@ export interface ModelRequest {
   messages: Message[];
   /** Present when the reply must be JSON. `{}` if any JSON will do. */
   replySchema?: unknown;
+  /** By its route, it cannot be a request of a turn. */
+  isAside?: boolean;
   /** The provider keeps this request and its reply, for later ones to refer to. */
   stores?: boolean;
   /** The id under which the provider keeps the whole conversation. */

@@ -9,9 +9,10 @@ import { OutlinePacker } from "../../trace/outline-chains.js";
 import { isWebSocket } from "../connections.js";
 import { sendJson, type Troubles } from "../loopback.js";
 import { callsFor } from "./calls.js";
-import { allowedCalls, asServed, outlineOfReply, replyOf } from "./compose.js";
+import { allowedCalls, asServed, outlineOfReply, replyOf, usualCounts } from "./compose.js";
+import { searchFirst, toolsKnownIn } from "./deferred-tools.js";
 import { arrangeDelegation } from "./delegation.js";
-import { deliver } from "./delivery.js";
+import { deliver, failureOf } from "./delivery.js";
 import { DIALECTS, type Dialect } from "./dialects.js";
 import { lookUp } from "./lookups.js";
 import { outlineOf } from "./outline.js";
@@ -102,26 +103,30 @@ export class ScriptedModel {
   }
 
   async route(request: IncomingMessage, body: unknown, response: ServerResponse): Promise<void> {
-    const { method, url = "" } = request;
+    const { method, url = "", headers } = request;
     const { emit, stored } = this.setup;
     const [path = ""] = url.split("?");
     const dialect = DIALECTS.find(({ route }) => route.test(path));
-    const lookedUp = dialect ? undefined : lookUp(path);
     if (++this.requests > LIMITS.modelRequests)
       emit({
         event: "limit",
         message: `The agent sent its model more than the limit of ${LIMITS.modelRequests} requests.`,
       });
+    // A count is what the request after it will report.
+    const question = { body: isObject(body) ? body : {}, tokens: usualCounts(this.requests + 1).input, stored };
+    const lookedUp = dialect ? undefined : lookUp(path, question);
     const refuse = (status: number, message: string): void => {
       emit({ event: "model-unserved", route: `${method} ${clip(path)}`, status });
       const error = (dialect?.writer ?? openAiChatWriter).error(status, message);
       sendJson(response, status, error.body, error.headers);
     };
     if (isWebSocket(request)) refuse(426, "The scripted model speaks HTTP only.");
+    else if (typeof lookedUp === "string") response.writeHead(200, { "content-type": "text/plain" }).end(lookedUp);
     else if (lookedUp) sendJson(response, 200, lookedUp);
     else if (!dialect) refuse(404, "The scripted model has no such route.");
     else if (!isObject(body)) refuse(400, "The request is not a JSON object.");
-    else await this.answer(dialect, dialect.read(body, path, stored), { body, url }, response);
+    else if (dialect.takes?.(body) === false) refuse(404, "The scripted model has no such model on this route.");
+    else await this.answer(dialect, dialect.read(body, path, stored, headers), { body, url, headers }, response);
   }
 
   private async answer(dialect: Dialect, request: ModelRequest, asked: Asked, response: ServerResponse): Promise<void> {
@@ -130,6 +135,8 @@ export class ScriptedModel {
     const turn = isForcedCall(request, asked.body) ? undefined : turnOf(request, this.scripts, use.tools ?? []);
     const { script, since = [], promptAt } = turn ?? {};
     const position = script?.positionAfter(since) ?? 0;
+    const known = toolsKnownIn(request, overrides);
+    if (script) searchFirst(script.scripted.steps, position, known, overrides);
     if (script) arrangeDelegation(script.scripted.steps, position, request, since, overrides);
     const own = script?.parent ? undefined : script;
     const step = asServed(script?.stepAt(position) ?? { say: sideReply(request) }, request, dialect, asked.body);
@@ -137,6 +144,7 @@ export class ScriptedModel {
     const calls = step.fail ? [] : allowedCalls(callsFor(step, request, overrides, workspace), asked.body);
     const reply = replyOf(step, calls, request.model, this.requests);
     const sent = dialect.hasWholeCalls && step.end === "max-tokens" ? calls.slice(0, -1) : calls;
+    const { status } = failureOf(step, dialect.writer, asked) ?? {};
     const number = this.setup.nextNumber();
     const { scriptedTexts } = this.setup;
     if (script && turn?.prompt) scriptedTexts.addPrompt(turn.prompt, script.scripted.signs);
@@ -149,7 +157,7 @@ export class ScriptedModel {
     const holds = (text: string): boolean => stringsIn([asked.body, request.messages]).join("\n").includes(text);
     const sawExpected = expects === undefined ? undefined : holds(expects);
     if (script) {
-      script.lastRequest = { tools, sawExpected };
+      script.lastRequest = { tools: known, sawExpected };
       script.promptAsSent ??= turn?.prompt;
       for (const { kind, text } of since) if (kind === "result" && text) script.scripted.onResult?.(text);
     }
@@ -159,6 +167,7 @@ export class ScriptedModel {
       dialect: dialect.name,
       script: script?.number,
       serves: step.fail ? `http-${step.fail}` : (step.end ?? (calls.length > 0 ? "tools" : "text")),
+      status: status === step.fail ? undefined : status,
       finish: step.fail || BREAKS_OFF.includes(step.end) ? undefined : dialect.writer.finishOf(reply),
       streaming,
       toolsOffered: tools.length,

@@ -1,10 +1,10 @@
 import type { JsonObject } from "../../support/json.js";
-import { dig, stringAt } from "../../support/json.js";
 import { marksIn, newMark } from "../../trace/marks.js";
 import type { Role } from "../../trace/outline.js";
 import type { ModelRequest, OfferedTool, Part } from "./request.js";
 import { sampleOf } from "./sample-value.js";
 import type { Script } from "./script.js";
+import { toolChoiceOf } from "./tool-choice.js";
 import { kindsAmong } from "./tools.js";
 
 const CHORE =
@@ -48,9 +48,10 @@ export const outranks = (tools: OfferedTool[], usual: OfferedTool[] = []): boole
  * a title, a router, a reviewer, a memory or a suggestion. `usualTools` are the tools that turns are known to offer.
  */
 export function turnOf(request: ModelRequest, scripts: Script[], usualTools: OfferedTool[]): TurnRequest | undefined {
-  const { tools, messages, replySchema } = request;
+  const { tools, messages, replySchema, isAside } = request;
+  if (replySchema !== undefined || isAside) return undefined;
   const parts = messages.flatMap(({ role, parts }, message) => parts.map((part) => ({ ...part, role, message })));
-  const found = replySchema === undefined ? (latestPrompt(parts, scripts) ?? byResult(parts, scripts)) : undefined;
+  const found = latestPrompt(parts, scripts) ?? byResult(parts, scripts);
   if (!found || found.script.state === "over") return undefined;
   const { script, since } = found;
   const turnTools = script.scripted.afterModeChange || script.parent ? (script.lastRequest?.tools ?? []) : usualTools;
@@ -139,15 +140,11 @@ function latestPrompt(parts: PlacedPart[], scripts: Script[]): TurnRequest | und
 
 /** A request that must be answered with a call of one certain tool asks for structured output, such as a title. */
 export function isForcedCall({ tools }: ModelRequest, body: JsonObject): boolean {
-  const gemini =
-    dig(body, "toolConfig", "functionCallingConfig") ?? dig(body, "tool_config", "function_calling_config");
-  const bedrock = Object.keys(dig(body, "toolConfig", "toolChoice") ?? {})[0];
-  const choice = String(stringAt(body, "tool_choice", "type") ?? body.tool_choice ?? dig(gemini, "mode") ?? bedrock);
-  const allowed = dig(gemini, "allowedFunctionNames") ?? dig(gemini, "allowed_function_names");
-  if (choice === "function" || choice === "tool") return true;
-  const choices = Array.isArray(allowed) ? tools.filter(({ name }) => allowed.includes(name)) : tools;
+  const { mode, names } = toolChoiceOf(body);
+  if (mode === "one") return true;
+  const choices = names ? tools.filter(({ name }) => names.includes(name)) : tools;
   // An agent whose one tool is its shell may well insist on it.
-  return /^(any|required)$/i.test(choice) && choices.length === 1 && !works(choices);
+  return mode === "any" && choices.length === 1 && !works(choices);
 }
 
 /** An answer that no agent should act on, in the shape that was asked for. One that may be a summary is marked. */

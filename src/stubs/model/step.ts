@@ -47,6 +47,8 @@ export interface ModelStep {
   end?: (typeof ENDS)[number];
   /** Answers with this HTTP status instead. */
   fail?: number;
+  /** With `fail`, tells the agent to wait this long and try again. Otherwise it is told not to try again. */
+  retryAfterMs?: number;
   /** Keeps the reply open until the turn is cancelled or released. */
   hold?: "before-first-token" | "after-first-token" | "before-last-token";
   /** Waits this long before the reply begins, and again before it ends. */

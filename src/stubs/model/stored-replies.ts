@@ -1,8 +1,10 @@
-// What the Responses API keeps of requests and replies, for later requests to refer to.
-import type { ModelReply } from "./reply.js";
+// What providers keep of requests and replies, for later requests to refer to.
+import type { JsonObject } from "../../support/json.js";
+import { hasReasoning, type ModelReply } from "./reply.js";
 import type { Message, ModelRequest, OfferedTool } from "./request.js";
 
 const RESPONSES_KEPT = 1000;
+const CACHES_KEPT = 20;
 const CHARACTERS_KEPT = 64 * 1024 * 1024;
 /** What a message counts for besides its text, so that many empty ones are bounded too. */
 const MESSAGE_CHARACTERS = 100;
@@ -26,6 +28,7 @@ interface Entry extends StoredResponse {
 export class StoredReplies {
   private readonly responses = new Map<string, Entry>();
   private readonly items = new Map<unknown, Message>();
+  private readonly caches = new Map<string, JsonObject>();
   private characters = 0;
 
   remember(request: ModelRequest, reply: ModelReply): void {
@@ -64,9 +67,20 @@ export class StoredReplies {
   item(id: string): Message | undefined {
     return this.items.get(id);
   }
+
+  /** Keeps the start of a request to Gemini, which later ones name in its place. */
+  cache(name: string, content: JsonObject): void {
+    const [oldest = ""] = this.caches.set(name, content).keys();
+    if (this.caches.size > CACHES_KEPT) this.caches.delete(oldest);
+  }
+
+  cached(name: string): JsonObject | undefined {
+    return this.caches.get(name.slice(name.indexOf("cachedContents/")));
+  }
 }
 
-function outputOf({ id, reasoning, tokens, signature, calls, ending }: ModelReply): Message[] {
+function outputOf(reply: ModelReply): Message[] {
+  const { id, reasoning, tokens, signature, calls, ending } = reply;
   const item = (itemId: string, part: Message["parts"][number]): Message => ({
     role: "assistant",
     parts: [part],
@@ -74,7 +88,7 @@ function outputOf({ id, reasoning, tokens, signature, calls, ending }: ModelRepl
   });
   const form = ending === "done" ? undefined : { unfinished: true };
   return [
-    ...(reasoning.length > 0 ? [item(`rs_${id}`, { kind: "reasoning", text: reasoning.join(""), signature })] : []),
+    ...(hasReasoning(reply) ? [item(`rs_${id}`, { kind: "reasoning", text: reasoning.join(""), signature })] : []),
     ...(tokens.length > 0 ? [item(`msg_${id}`, { kind: "text", text: tokens.join("") })] : []),
     ...calls.map((call) =>
       item(`fc_${call.id}`, { kind: "call", id: call.id, name: call.name, text: JSON.stringify(call.input), form }),

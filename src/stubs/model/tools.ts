@@ -1,6 +1,7 @@
 // Which of the agent's tools is which.
 
 import type { JsonObject } from "../../support/json.js";
+import { toolsBehind } from "./code-tools.js";
 import { inlineRefs } from "./inline-refs.js";
 import type { OfferedTool } from "./request.js";
 import { propertiesOf, typeOf } from "./sample-value.js";
@@ -114,10 +115,15 @@ function fits(kind: ToolKind, tool: OfferedTool, byName: RegExp): boolean {
   return typeOf(entries) === "array" && (/todo|plan/i.test(name) || "status" in propertiesOf(entrySchemaOf(entries)));
 }
 
+/** The tools, and after them the functions that are called through one that runs code. */
+export const callableAmong = (offered: OfferedTool[]): OfferedTool[] => [...offered, ...offered.flatMap(toolsBehind)];
+
 export function findTool(kind: ToolKind, offered: OfferedTool[], overrides: ToolOverrides): OfferedTool | undefined {
   const chosen = overrides[kind]?.name;
   const named = (isWanted: (name: string) => boolean): OfferedTool[] =>
-    offered.filter(({ name }) => isWanted(name)).map(withSchema);
+    callableAmong(offered)
+      .filter((tool) => isWanted(tool.name) && (chosen || toolsBehind(tool).length === 0))
+      .map(withSchema);
   if (chosen) return named((name) => name === chosen)[0];
   for (const pattern of SIGNS[kind].names) {
     const tool = named((name) => pattern.test(name)).find((candidate) => fits(kind, candidate, pattern));
@@ -133,8 +139,8 @@ export function kindsAmong(offered: OfferedTool[], overrides: ToolOverrides): To
 /** The tool of this name, or else one that has it after a prefix, with hyphens or underscores. */
 export function toolNamed(name: string, offered: OfferedTool[]): OfferedTool | undefined {
   const plain = (text: string): string => text.replace(/\W/g, "_");
+  const tools = callableAmong(offered);
   return (
-    offered.find((tool) => tool.name === name) ??
-    offered.find((tool) => `_${plain(tool.name)}`.endsWith(`_${plain(name)}`))
+    tools.find((tool) => tool.name === name) ?? tools.find((tool) => `_${plain(tool.name)}`.endsWith(`_${plain(name)}`))
   );
 }

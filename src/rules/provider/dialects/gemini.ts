@@ -1,5 +1,5 @@
-import { counted, show } from "../../../support/text.js";
-import { duplicateTools, missingField, wrongNames, wrongSchemas } from "../declarations.js";
+import { counted } from "../../../support/text.js";
+import { duplicateTools, missingField, unknownRoles, wrongNames, wrongSchemas } from "../declarations.js";
 import { emptyMessage, flawAt, wrongArguments } from "../flaws.js";
 import { merged, named, type PlacedMessage, type PlacedPart, partsIn, shapeInWords } from "../history.js";
 import { orphanResult, pairingFlaw, unansweredCall } from "../pairing.js";
@@ -117,10 +117,6 @@ export const gemini: Provider = {
       ],
     }),
     // `function` and `tool` have been tolerated.
-    ...sent.history
-      .filter(({ role, form }) => form.role && role !== "tool")
-      .map(({ place, pointer, form }) =>
-        flawAt({ id: String(form.role), place, pointer }, "unknown-role", `${place} has the role ${show(form.role)}`),
-      ),
+    ...unknownRoles(sent.history.filter(({ role }) => role !== "tool")),
   ],
 };

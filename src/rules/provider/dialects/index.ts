@@ -11,6 +11,8 @@ export const PROVIDERS = new Map<string, Provider>([
   ["openai-chat", openAiChat],
   ["openai-responses", openAiResponses],
   ["anthropic", anthropic],
+  ["vertex-anthropic", anthropic],
+  ["bedrock-invoke", anthropic],
   ["gemini", gemini],
   ["ollama", ollama],
   ["bedrock", bedrock],

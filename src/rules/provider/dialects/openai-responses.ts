@@ -118,7 +118,7 @@ const signatures: Check<SignatureSubject> = (sent) => {
   const dropped = history.flatMap(({ form: { itemId }, place, pointer }) => {
     const reply = served.withItem(itemId);
     // Of a response that it has not stored, the provider may not know what came together.
-    if (!reply?.reasoning || reply.unstored || kept.has(`rs_${reply.id}`)) return [];
+    if (reply?.reasoning === undefined || reply.unstored || kept.has(`rs_${reply.id}`)) return [];
     const what = `${place} keeps its id ${show(itemId)}, but not the reasoning item that came with it`;
     return flawAt(
       { id: reply.id, place, pointer },

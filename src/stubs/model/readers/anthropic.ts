@@ -1,6 +1,9 @@
+import type { IncomingHttpHeaders } from "node:http";
+import { unescape as percentDecoded } from "node:querystring";
 import { dig, isObject, type JsonObject, objectsAt, stringAt } from "../../../support/json.js";
 import type { Form } from "../../../trace/outline.js";
 import type { ModelRequest, OfferedTool, Part } from "../request.js";
+import { cacheFacts } from "./cache-marks.js";
 import {
   attachmentAt,
   attachmentIn,
@@ -13,27 +16,47 @@ import {
   textPart,
 } from "./parts.js";
 import { anthropicSchemaFacts } from "./schema-facts.js";
-import { allText, entriesOf, firstMissing } from "./values.js";
+import { allText, entriesOf, firstMissing, isAbsent, jsonText } from "./values.js";
 
-export function readAnthropic(body: JsonObject): ModelRequest {
-  const messages = entriesOf(body.messages);
-  const tools = objectsAt(body, "tools");
-  const blocks = [...tools, ...objectsAt(body, "system"), ...messages.flatMap((one) => objectsAt(one, "content"))];
+const ROLES: unknown[] = ["user", "assistant", "system"];
+
+export function readAnthropic(body: JsonObject, headers: IncomingHttpHeaders = {}): ModelRequest {
+  const isInterleaved = allText([headers["anthropic-beta"], body.anthropic_beta]).includes("interleaved-thinking");
+  const thinking = thinkingFacts(body.thinking);
+  const isOverLimit = typeof body.max_tokens === "number" && Number(thinking.thinkingBudget) >= body.max_tokens;
   return {
     model: stringAt(body, "model") ?? "",
     streaming: body.stream === true,
-    tools: tools.map(toolOf),
+    tools: objectsAt(body, "tools").map(toolOf),
     messages: [
       ...systemPrompt(partsOf(body.system, blockOf)),
-      ...messages.map(({ role, content }) => ({ role: roleOf(role), parts: partsOf(content, blockOf) })),
+      ...entriesOf(body.messages).map(({ role, content }) => ({
+        role: roleOf(role),
+        parts: partsOf(content, blockOf),
+        form: { role: ROLES.includes(role) ? undefined : jsonText(role) || "absent" },
+      })),
     ],
     replySchema: dig(body, "output_config", "format", "schema") ?? dig(body, "output_format", "schema"),
     form: {
       missing: firstMissing(body, "model", "messages", "max_tokens"),
-      cacheMarks: blocks.filter((block) => isObject(block.cache_control)).length || undefined,
-      ...thinkingFacts(body.thinking),
+      ...cacheFacts(body),
+      ...thinking,
+      budgetOverLimit: (isOverLimit && !isInterleaved) || undefined,
+      sampling: samplingIn(body),
     },
   };
+}
+
+/** Claude's own request, but for the model, which the path names. */
+export function readVertexAnthropic(body: JsonObject, path: string, headers?: IncomingHttpHeaders): ModelRequest {
+  return readAnthropic({ ...body, model: percentDecoded(/([^/]*):\w+$/.exec(path)?.[1] ?? "") }, headers);
+}
+
+/** The first parameter that asks for other than the usual sampling. */
+function samplingIn({ temperature, top_p, top_k }: JsonObject): string | undefined {
+  if (!isAbsent(temperature) && temperature !== 1) return "temperature";
+  if (typeof top_p === "number" && top_p < 0.99) return "top_p";
+  return isAbsent(top_k) ? undefined : "top_k";
 }
 
 export function thinkingFacts(thinking: unknown): Form {

@@ -1,6 +1,7 @@
+import { unescape as percentDecoded } from "node:querystring";
 import { dig, isObject, type JsonObject, objectsAt, stringAt, tryParseJson } from "../../../support/json.js";
 import type { ModelRequest, OfferedTool, Part } from "../request.js";
-import { thinkingFacts } from "./anthropic.js";
+import { readAnthropic, thinkingFacts } from "./anthropic.js";
 import {
   type AttachmentKind,
   attachmentAt,
@@ -55,13 +56,11 @@ export function readBedrock(body: JsonObject, path: string): ModelRequest {
   };
 }
 
-function modelIn(path: string): string {
-  const encoded = /\/model\/(.*)\/converse(-stream)?$/.exec(path)?.[1] ?? "";
-  try {
-    return decodeURIComponent(encoded);
-  } catch {
-    return encoded;
-  }
+const modelIn = (path: string): string => percentDecoded(/\/model\/(.*)\/[\w-]+$/.exec(path)?.[1] ?? "");
+
+/** Claude's own request, but for what the path says. */
+export function readBedrockInvoke(body: JsonObject, path: string): ModelRequest {
+  return readAnthropic({ ...body, model: modelIn(path), stream: path.endsWith("-stream") });
 }
 
 function toolOf({ toolSpec, systemTool }: JsonObject): OfferedTool[] {

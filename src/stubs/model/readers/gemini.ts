@@ -1,5 +1,6 @@
 import { dig, isObject, type JsonObject, stringAt } from "../../../support/json.js";
 import type { Message, ModelRequest, OfferedTool, Part } from "../request.js";
+import type { StoredReplies } from "../stored-replies.js";
 import {
   attachmentAt,
   attachmentIn,
@@ -20,23 +21,29 @@ const fieldsOf = (value: unknown): JsonObject =>
 /** It also takes one object in place of a list. */
 const listOf = (value: unknown): JsonObject[] => entriesOf(isObject(value) ? [value] : value).map(fieldsOf);
 
-export function readGemini(sent: JsonObject, path: string): ModelRequest {
+export function readGemini(sent: JsonObject, path: string, stored: StoredReplies): ModelRequest {
   const body = fieldsOf(sent);
+  const cached = fieldsOf(stored.cached(stringAt(body, "cachedContent") ?? ""));
+  const earlier = listOf(cached.contents);
   const config = fieldsOf(body.generationConfig);
-  const system = body.systemInstruction;
+  const system = body.systemInstruction ?? cached.systemInstruction;
   return {
     model: /([^/]*):\w+$/.exec(path)?.[1] ?? "",
     streaming: path.endsWith(":streamGenerateContent"),
-    tools: listOf(body.tools).flatMap((tool) => listOf(tool.functionDeclarations).map(toolOf)),
+    tools: listOf(body.tools ?? cached.tools).flatMap((tool) => listOf(tool.functionDeclarations).map(toolOf)),
     messages: [
       ...systemPrompt(typeof system === "string" ? [textPart(system)] : listOf(dig(system, "parts")).flatMap(partOf)),
-      ...listOf(body.contents).map(messageOf),
+      ...[...earlier, ...listOf(body.contents)].map(messageOf),
     ],
     replySchema:
       config.responseMimeType === "application/json"
         ? (config.responseJsonSchema ?? config.responseSchema ?? {})
         : undefined,
-    form: { missing: firstMissing(body, "contents"), partial: !isAbsent(body.cachedContent) || undefined },
+    form: {
+      missing: firstMissing(body, "contents"),
+      storedMessages: earlier.length || undefined,
+      partial: !isAbsent(body.cachedContent) || undefined,
+    },
   };
 }
 

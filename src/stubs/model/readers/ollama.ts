@@ -1,6 +1,6 @@
 import { dig, isObject, type JsonObject, objectsAt, stringAt } from "../../../support/json.js";
 import type { Message, ModelRequest, Part } from "../request.js";
-import { attachmentIn, callPart, openAiPart, partsOf, resultParts, roleOf } from "./parts.js";
+import { attachmentIn, callPart, openAiPart, partsOf, resultParts, roleOf, systemPrompt } from "./parts.js";
 import { entriesOf, oddShape } from "./values.js";
 
 export function readOllama(body: JsonObject): ModelRequest {
@@ -16,6 +16,11 @@ export function readOllama(body: JsonObject): ModelRequest {
     messages: entriesOf(body.messages).map(messageOf),
     replySchema: isObject(body.format) ? body.format : anyJson,
   };
+}
+
+export function readOllamaGenerate(body: JsonObject): ModelRequest {
+  const request = readOllama({ ...body, tools: [], messages: [{ content: body.prompt, images: body.images }] });
+  return { ...request, messages: [...systemPrompt(partsOf(body.system, openAiPart)), ...request.messages] };
 }
 
 function messageOf(message: JsonObject): Message {

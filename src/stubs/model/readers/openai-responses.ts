@@ -1,7 +1,7 @@
 import { dig, isObject, type JsonObject, objectsAt, stringAt } from "../../../support/json.js";
 import type { Message, ModelRequest, OfferedTool, Part } from "../request.js";
 import type { StoredReplies } from "../stored-replies.js";
-import { callPart, openAiPart, otherPart, partsOf, resultParts, roleOf, systemPrompt } from "./parts.js";
+import { callPart, openAiPart, otherPart, partsOf, resultParts, roleOf, systemPrompt, textPart } from "./parts.js";
 import { openAiSchemaFacts } from "./schema-facts.js";
 import { allText, entriesOf, isAbsent, oddShape } from "./values.js";
 
@@ -36,6 +36,10 @@ export function readOpenAiResponses(body: JsonObject, _path: string, stored: Sto
       partial: previous?.partial || (previousId && !previous) || !isAbsent(body.conversation) ? true : undefined,
     },
   };
+}
+
+export function readOpenAiCompact(body: JsonObject, path: string, stored: StoredReplies): ModelRequest {
+  return { ...readOpenAiResponses(body, path, stored), streaming: false, stores: false, isAside: true };
 }
 
 function toolsIn(holder: JsonObject): OfferedTool[] {
@@ -81,6 +85,9 @@ function itemMessage(type: string, item: JsonObject): Message {
   const facts = { id: stringAt(item, "call_id"), name: stringAt(item, "name") };
   const form = { type: type === "function_call" || type === "function_call_output" ? undefined : type };
   if (type === "reasoning") return { role: "assistant", parts: [reasoningOf(item)] };
+  if (type === "compaction")
+    return { role: "assistant", parts: [{ ...otherPart(type), text: stringAt(item, "encrypted_content") }] };
+  if (type === "agent_message") return { role: "user", parts: partsOf(item.content, partFromAgent), form };
   if (type.endsWith("_output")) {
     const output = type === "shell_call_output" || isObject(item.output) ? allText(item.output) : item.output;
     const shape = oddShape(item.output, "string", "empty-string", "list", "empty-list");
@@ -91,6 +98,11 @@ function itemMessage(type: string, item: JsonObject): Message {
     return { role: "assistant", parts: [otherPart(type)] };
   const input = item.arguments ?? item.input ?? item.action ?? item.operation;
   return { role: "assistant", parts: [callPart(facts, input, "string")], form };
+}
+
+/** The provider encrypts what one agent's model writes for another's. The scripted model has left it as it was. */
+function partFromAgent(block: JsonObject): Part {
+  return block.type === "encrypted_content" ? textPart(stringAt(block, "encrypted_content") ?? "") : openAiPart(block);
 }
 
 function reasoningOf(item: JsonObject): Part {

@@ -1,5 +1,5 @@
 import type { JsonObject } from "../../../support/json.js";
-import type { Asked, ModelReply, ReplyWriter } from "../reply.js";
+import { type Asked, type Frame, type Frames, hasReasoning, type ModelReply, type ReplyWriter } from "../reply.js";
 import { closingOf, type FinishWords, finishWord, STREAM_ERROR } from "./endings.js";
 import { EVENT_STREAM, namedFrame } from "./sse.js";
 import { piecesOf, type WrittenCall, writtenCalls } from "./written-calls.js";
@@ -10,6 +10,7 @@ const ERROR_TYPES: Record<number, string> = {
   402: "billing_error",
   403: "permission_error",
   404: "not_found_error",
+  413: "request_too_large",
   429: "rate_limit_error",
   504: "timeout_error",
   529: "overloaded_error",
@@ -61,7 +62,7 @@ const messageOf = (reply: ModelReply, asked: Asked): JsonObject => ({
   role: "assistant",
   model: reply.model,
   content: [
-    ...(reply.reasoning.length > 0 ? [thinkingBlock(reply.reasoning.join(""), reply.signature)] : []),
+    ...(hasReasoning(reply) ? [thinkingBlock(reply.reasoning.join(""), reply.signature)] : []),
     ...(reply.tokens.length > 0 ? [textBlock(reply.tokens.join(""))] : []),
     ...writtenCalls(reply).map(callBlock),
   ],
@@ -82,12 +83,17 @@ function errorOf(status: number, message: string): JsonObject {
   return { type: "error", error: { type, message }, request_id: null };
 }
 
-const start = (index: number, content_block: JsonObject): string =>
-  namedFrame("content_block_start", { index, content_block });
-const add = (index: number, delta: JsonObject): string => namedFrame("content_block_delta", { index, delta });
-const stop = (index: number): string => namedFrame("content_block_stop", { index });
+type StreamEvent = JsonObject & { type: string };
 
-const thinkingFrames = ({ reasoning, signature }: ModelReply, asked: Asked): string[] => [
+const start = (index: number, content_block: JsonObject): StreamEvent => ({
+  type: "content_block_start",
+  index,
+  content_block,
+});
+const add = (index: number, delta: JsonObject): StreamEvent => ({ type: "content_block_delta", index, delta });
+const stop = (index: number): StreamEvent => ({ type: "content_block_stop", index });
+
+const thinkingEvents = ({ reasoning, signature }: ModelReply, asked: Asked): StreamEvent[] => [
   start(0, thinkingBlock("", "")),
   ...reasoning.map((thinking) =>
     add(0, { type: "thinking_delta", thinking, ...betaFields(asked, "estimated_tokens") }),
@@ -97,43 +103,54 @@ const thinkingFrames = ({ reasoning, signature }: ModelReply, asked: Asked): str
 ];
 
 /** A block that the token limit cuts off is never closed. */
-const callFrames = (call: WrittenCall, index: number): string[] => [
+const callEvents = (call: WrittenCall, index: number): StreamEvent[] => [
   start(index, callBlock({ ...call, input: {} })),
   ...["", ...piecesOf(call.json)].map((partial_json) => add(index, { type: "input_json_delta", partial_json })),
   ...(call.cutOff ? [] : [stop(index)]),
 ];
 
-export const anthropicWriter: ReplyWriter = {
-  finishOf: (reply) => finishWord(reply, FINISH),
-  whole: messageOf,
-  stream(reply, asked) {
-    const [thinks, speaks] = [reply.reasoning.length > 0, reply.tokens.length > 0];
-    const textAt = Number(thinks);
-    const callsAt = textAt + Number(speaks);
-    const begun = messageOf({ ...reply, usage: { ...reply.usage, output: 1 } }, asked);
-    return {
-      contentType: EVENT_STREAM,
-      opening: [
-        namedFrame("message_start", { message: { ...begun, content: [], stop_reason: null, stop_details: null } }),
-        ...(thinks ? thinkingFrames(reply, asked) : []),
-        ...(speaks ? [start(textAt, textBlock(""))] : []),
-        namedFrame("ping"),
-      ],
-      tokens: reply.tokens.map((text) => add(textAt, { type: "text_delta", text })),
-      closing: closingOf(reply, {
-        finished: () => [
+/** `framed` writes an event in the way of the provider that serves the model. */
+export function anthropicEvents(
+  reply: ModelReply,
+  asked: Asked,
+  framed: (event: StreamEvent) => Frame[],
+): Omit<Frames, "contentType"> {
+  const [thinks, speaks] = [hasReasoning(reply), reply.tokens.length > 0];
+  const textAt = Number(thinks);
+  const callsAt = textAt + Number(speaks);
+  const begun = messageOf({ ...reply, usage: { ...reply.usage, output: 1 } }, asked);
+  return {
+    opening: [
+      { type: "message_start", message: { ...begun, content: [], stop_reason: null, stop_details: null } },
+      ...(thinks ? thinkingEvents(reply, asked) : []),
+      ...(speaks ? [start(textAt, textBlock(""))] : []),
+      { type: "ping" },
+    ].flatMap(framed),
+    tokens: reply.tokens.flatMap((text) => framed(add(textAt, { type: "text_delta", text }))),
+    closing: closingOf(reply, {
+      finished: () =>
+        [
           ...(speaks ? [stop(textAt)] : []),
-          ...writtenCalls(reply).flatMap((call, position) => callFrames(call, callsAt + position)),
-          namedFrame("message_delta", {
+          ...writtenCalls(reply).flatMap((call, position) => callEvents(call, callsAt + position)),
+          {
+            type: "message_delta",
             delta: stopOf(reply, asked),
             usage: countsOf(reply, asked),
             ...betaFields(asked, "context_management"),
-          }),
-          namedFrame("message_stop"),
-        ],
-        failed: () => [namedFrame("error", errorOf(500, STREAM_ERROR))],
-      }),
-    };
-  },
+          },
+          { type: "message_stop" },
+        ].flatMap(framed),
+      failed: () => framed({ ...errorOf(500, STREAM_ERROR), type: "error" }),
+    }),
+  };
+}
+
+export const anthropicWriter: ReplyWriter = {
+  finishOf: (reply) => finishWord(reply, FINISH),
+  whole: messageOf,
+  stream: (reply, asked) => ({
+    contentType: EVENT_STREAM,
+    ...anthropicEvents(reply, asked, (event) => [namedFrame(event.type, event)]),
+  }),
   error: (status, message) => ({ body: errorOf(status, message) }),
 };

@@ -1,5 +1,5 @@
 import type { JsonObject } from "../../../support/json.js";
-import type { Frame, ModelReply, ReplyWriter } from "../reply.js";
+import { type Frame, hasReasoning, type ModelReply, type ReplyWriter } from "../reply.js";
 import { AWS_EVENT_STREAM, awsMessage } from "./aws-event-stream.js";
 import { closingOf, type FinishWords, finishWord, STREAM_ERROR } from "./endings.js";
 import { piecesOf, type WrittenCall, writtenCalls } from "./written-calls.js";
@@ -49,7 +49,7 @@ export const bedrockWriter: ReplyWriter = {
   whole(reply) {
     const reasoningText = { text: reply.reasoning.join(""), signature: reply.signature };
     const content = [
-      ...(reply.reasoning.length > 0 ? [{ reasoningContent: { reasoningText } }] : []),
+      ...(hasReasoning(reply) ? [{ reasoningContent: { reasoningText } }] : []),
       ...(reply.tokens.length > 0 ? [{ text: reply.tokens.join("") }] : []),
       ...writtenCalls(reply).map(({ id, name, input }) => ({ toolUse: { toolUseId: id, name, input } })),
     ];
@@ -60,7 +60,7 @@ export const bedrockWriter: ReplyWriter = {
     };
   },
   stream(reply) {
-    const [thinks, speaks] = [reply.reasoning.length > 0, reply.tokens.length > 0];
+    const [thinks, speaks] = [hasReasoning(reply), reply.tokens.length > 0];
     const textAt = Number(thinks);
     const callsAt = textAt + Number(speaks);
     return {
@@ -78,8 +78,9 @@ export const bedrockWriter: ReplyWriter = {
       }),
     };
   },
-  error(status, message) {
+  error(status, message, { retryAfterMs } = {}) {
     const type = ERROR_TYPES[status] ?? (status >= 500 ? "InternalServerException" : "ValidationException");
-    return { body: { message }, headers: { "x-amzn-errortype": type } };
+    const wait = retryAfterMs === undefined ? undefined : { "x-amz-retry-after": String(retryAfterMs) };
+    return { body: { message }, headers: { "x-amzn-errortype": type, ...wait } };
   },
 };

@@ -1,5 +1,5 @@
 import type { JsonObject } from "../../../support/json.js";
-import type { ModelReply, ReplyWriter } from "../reply.js";
+import type { ErrorReply, ModelReply, ReplyWriter } from "../reply.js";
 import { closingOf, type FinishWords, finishWord, STREAM_ERROR } from "./endings.js";
 import { EVENT_STREAM } from "./sse.js";
 import { finishedCalls } from "./written-calls.js";
@@ -51,9 +51,19 @@ function lastResponse(reply: ModelReply, parts: JsonObject[]): JsonObject {
   });
 }
 
-const errorOf = (code: number, message: string): JsonObject => ({
-  error: { code, message, status: STATUSES[code] ?? (code >= 500 ? "INTERNAL" : "INVALID_ARGUMENT") },
+const errorOf = (code: number, message: string, details?: JsonObject[]): JsonObject => ({
+  error: { code, message, status: STATUSES[code] ?? (code >= 500 ? "INTERNAL" : "INVALID_ARGUMENT"), details },
 });
+
+const detail = (type: string, fields: JsonObject): JsonObject[] => [
+  { "@type": `type.googleapis.com/google.rpc.${type}`, ...fields },
+];
+
+/** Google has HTTP 401 for a bad token only. */
+function badKey(message: string): ErrorReply {
+  const details = detail("ErrorInfo", { reason: "API_KEY_INVALID", domain: "googleapis.com" });
+  return { status: 400, body: errorOf(400, `API key not valid. Please pass a valid API key. ${message}`, details) };
+}
 
 interface Framing {
   contentType: string;
@@ -103,5 +113,11 @@ export const geminiWriter: ReplyWriter = {
       ],
     };
   },
-  error: (status, message) => ({ body: errorOf(status, message) }),
+  error(status, message, { asked, retryAfterMs } = {}) {
+    if (status === 401 && (asked?.headers?.["x-goog-api-key"] || /[?&]key=/.test(asked?.url ?? "")))
+      return badKey(message);
+    const wait =
+      retryAfterMs === undefined ? undefined : detail("RetryInfo", { retryDelay: `${retryAfterMs / 1000}s` });
+    return { body: errorOf(status, message, wait) };
+  },
 };

@@ -1,5 +1,5 @@
 import { dig, type JsonObject } from "../../../support/json.js";
-import type { ModelReply, ReplyWriter } from "../reply.js";
+import type { Asked, ModelReply, ReplyWriter } from "../reply.js";
 import { closingOf, type FinishWords, finishWord, STREAM_ERROR } from "./endings.js";
 import { openAiError } from "./openai-error.js";
 import { dataFrame, EVENT_STREAM } from "./sse.js";
@@ -33,6 +33,18 @@ const deltasOf = (call: WrittenCall, index: number): JsonObject[] =>
     (part) => ({ tool_calls: [{ index, ...part }] }),
   );
 
+const SAFE = { filtered: false, severity: "safe" };
+
+/** What a provider of this dialect sends ahead of the first choice, where the address shows which one is meant. */
+function preambleFor({ url, headers = {} }: Asked): string[] {
+  const address = `${headers[":authority"] ?? headers.host}${url}`;
+  if (/\bopenrouter\b/.test(address)) return [": OPENROUTER PROCESSING\n\n"];
+  if (!/\.azure\.com\b|\/openai\/deployments\//.test(address)) return [];
+  const content_filter_results = { hate: SAFE, self_harm: SAFE, sexual: SAFE, violence: SAFE };
+  const prompt_filter_results = [{ prompt_index: 0, content_filter_results }];
+  return [dataFrame({ id: "", object: "", created: 0, model: "", choices: [], prompt_filter_results })];
+}
+
 export const openAiChatWriter: ReplyWriter = {
   finishOf: (reply) => finishWord(reply, FINISH),
   whole(reply) {
@@ -49,14 +61,15 @@ export const openAiChatWriter: ReplyWriter = {
       usage: usageOf(reply),
     };
   },
-  stream(reply, { body }) {
-    const wantsUsage = dig(body, "stream_options", "include_usage") === true;
+  stream(reply, asked) {
+    const wantsUsage = dig(asked.body, "stream_options", "include_usage") === true;
     const envelope = { ...envelopeOf(reply, "chat.completion.chunk"), usage: wantsUsage ? null : undefined };
     const chunk = (delta: JsonObject, finish_reason: string | null = null): string =>
       dataFrame({ ...envelope, choices: [{ index: 0, delta, logprobs: null, finish_reason }] });
     return {
       contentType: EVENT_STREAM,
       opening: [
+        ...preambleFor(asked),
         chunk({ role: "assistant", content: "", refusal: null }),
         ...reply.reasoning.map((reasoning_content) => chunk({ reasoning_content })),
       ],

@@ -1,5 +1,5 @@
 import type { JsonObject } from "../../../support/json.js";
-import type { Asked, ModelReply, ReplyWriter } from "../reply.js";
+import { type Asked, hasReasoning, type ModelReply, type ReplyWriter } from "../reply.js";
 import { closingOf, STREAM_ERROR } from "./endings.js";
 import { openAiError } from "./openai-error.js";
 import { EVENT_STREAM, namedFrame } from "./sse.js";
@@ -25,6 +25,7 @@ function reasoningItem({ id, reasoning, signature }: ModelReply): Item {
   const text = reasoning.join("");
   const part = { type: "summary_text", text };
   const empty = { type: "reasoning", id: `rs_${id}`, summary: [] };
+  if (!text) return { whole: { ...empty, encrypted_content: signature }, empty, before: [], deltas: [], after: [] };
   const place = { summary_index: 0 };
   return {
     whole: { ...empty, summary: [part], encrypted_content: signature },
@@ -90,7 +91,7 @@ function customItem({ id, name, namespace, input, cutOff }: WrittenCall): Item {
 const CALL_ITEMS: Record<string, typeof callItem> = { tool_search: searchItem, custom: customItem };
 
 const itemsOf = (reply: ModelReply): Record<"thoughts" | "messages" | "calls", Item[]> => ({
-  thoughts: reply.reasoning.length > 0 ? [reasoningItem(reply)] : [],
+  thoughts: hasReasoning(reply) ? [reasoningItem(reply)] : [],
   messages: reply.tokens.length > 0 ? [messageItem(reply)] : [],
   calls: writtenCalls(reply).map((call) => (CALL_ITEMS[call.toolType ?? ""] ?? callItem)(call)),
 });
