@@ -67,6 +67,6 @@ sys.meta_path.insert(0, _AfterImport())
 sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != _HERE]
 _own = sys.modules.pop(__name__)
 try:
-    import sitecustomize
+    import sitecustomize  # noqa: F401
 except ImportError:
     sys.modules[__name__] = _own
