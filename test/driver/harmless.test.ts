@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { check, converse, lint } from "../../src/index.js";
-import { cli, faultLines, folderWith, outcomeOf, ROOT, slowToStart } from "../support/cli.js";
+import { cli, faultLines, folderWith, outcomeOf, ROOT, reportFrom, slowToStart } from "../support/cli.js";
 
 const keeper = (...habits) => [process.execPath, join(ROOT, "test/agents/keeper.js"), ...habits];
 const statusOf = ({ scenarios }, id) => scenarios.find((scenario) => scenario.id === id);
@@ -107,11 +107,20 @@ describe.concurrent("an agent that stores its settings", () => {
     expect(statusOf(report, "desktop/during-turn").reason).toContain("your own HOME");
   });
 
-  test("has none changed there by init or by exploring", async () => {
+  test("has none changed there by init, by exploring or by a replay", async () => {
     const { options, HOME } = inOwnHome("starts=auto");
     const cwd = folderWith({ "acp-check.config.json": options });
     expect((await cli(["init"], { cwd })).stdout).toContain("No mode or option was tried");
-    expect((await cli(["--explore", "4s", "--seed", "1"], { cwd })).stderr).not.toContain("your own HOME");
+    const explored = await reportFrom(["--explore", "4s", "--seed", "1"], { cwd });
+    expect(explored.report.scenarios.filter(({ reason }) => reason?.includes("HOME"))).toEqual([]);
+    const traceDir = folderWith();
+    await converse({ command: keeper("thinks"), home: {}, traceDir }, async (driver) => {
+      const session = await driver.open();
+      await session.setMode("yolo");
+      await session.prompt("Hi");
+    });
+    const { report } = await reportFrom(["--replay", join(traceDir, "script.conversation.ndjson")], { cwd });
+    expect(report.notices).toContainEqual(expect.stringMatching(/^Left out: changes of mode.*your own HOME/));
     expect(readdirSync(HOME)).toEqual([]);
   });
 
