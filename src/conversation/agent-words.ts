@@ -41,5 +41,6 @@ export function needsLogin(error: RpcError): boolean {
 
 /** An error that the agent's surroundings explain: no account, no network, a provider that failed. */
 export function isCircumstantial(error: RpcError): boolean {
-  return needsLogin(error) || speaksOfModelTrouble(wordsOf(error));
+  const saysSoByCode = error.code === ERROR.quotaExceeded || error.code === ERROR.overloaded;
+  return saysSoByCode || needsLogin(error) || speaksOfModelTrouble(wordsOf(error));
 }

@@ -49,5 +49,11 @@ test("what is stable gets no finding", () => {
   expect(t.judge(trace).findings).toEqual([]);
 });
 
+test.each([-32003, -32004])("a prompt that fails with %i is not held against the agent, whatever its words", (code) => {
+  const trace = [t.PLAIN, t.prompt(), t.error(code, "Come back tomorrow")];
+  const report = t.judge(trace, { ...t.SCENARIO, scriptedModel: true });
+  expect([t.faultsOf(report), report.verdict]).toEqual([[], "inconclusive"]);
+});
+
 test("each error code that the harness has a name for is in a schema", () =>
   expect(Object.values(ERROR).filter((code) => !shapeOfErrorCode(code, 2))).toEqual([]));

@@ -39,7 +39,6 @@ export default defineRule({
     fix: 'Find where the error comes from; its message and the end of stderr usually show that. End a turn with "error" only when its model fails.',
   },
   source: spec("prompt-turn#4-check-for-completion"),
-  keyword: "MUST",
   unexercised: "no prompt gave a stop reason after asking the scripted model",
   fields: ["/error"],
   create: ({ report, pass, notExercised, conversation }) => ({
