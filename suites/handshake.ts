@@ -1,4 +1,5 @@
 import { defineScenario } from "../src/scripting.js";
+import { authStatus } from "./auth-status.js";
 import { probing } from "./probing.js";
 
 export const handshake = [
@@ -39,6 +40,7 @@ export const handshake = [
       );
     },
   }),
+  authStatus,
 ];
 
 export const logout = defineScenario({

@@ -1,32 +1,85 @@
-import { type Driver, defineScenario, type Scenario, type Session } from "../src/scripting.js";
+import {
+  type Driver,
+  defineScenario,
+  type ModelStep,
+  type RichTool,
+  richToolName,
+  type Scenario,
+  type Session,
+} from "../src/scripting.js";
 import { probing } from "./probing.js";
 import { answer, chat, marked } from "./turns.js";
 
 /** Time for an agent that connects in the background to go on and list the server's tools. */
 const LISTING_MS = 500;
+/** Time for a cancel to get through to the server. After it, the server answers, since an agent may be waiting for that. */
+const CANCEL_MS = 1500;
 
 /** Every agent has this in v1. */
 export const STDIO = "mcpCapabilities.stdio";
 
-/** One turn, by which the agent should have connected, and one in which the model calls the server's tool. */
-export async function useMcp(driver: Driver, session: Session, kind: "stdio" | "http"): Promise<void> {
-  if (!(await chat(driver, session)).stopReason) return;
+type Transport = "stdio" | "http" | "sse";
+
+/** One turn, by which the agent should have connected. Gives the name of the server's tool, if the model can call it. */
+async function connect(driver: Driver, session: Session, kind: Transport | "rich"): Promise<string | undefined> {
+  if (!(await chat(driver, session)).stopReason) return undefined;
   await driver.lookAtMcp(kind);
   const name = driver.mcpTool(kind);
-  if (!name || !driver.usesModel) return;
+  if (!name || !driver.usesModel) return undefined;
   await session.agent.quiet(LISTING_MS);
-  await session.prompt(marked(driver, "Look it up."), {
+  return name;
+}
+
+/** A turn in which the model calls each of these tools, one after another. */
+const calling = (driver: Driver, ...names: string[]): Parameters<Session["prompt"]> => [
+  marked(driver, "Look it up."),
+  {
     model: [
-      ...(driver.hasTool("search") ? [{ search: name }] : []),
-      { call: { name, arguments: { query: driver.mark() }, ifOffered: true } },
+      ...names.flatMap((name): ModelStep[] => [
+        ...(driver.hasTool("search") ? [{ search: name }] : []),
+        { call: { name, arguments: { query: driver.mark() }, ifOffered: true } },
+      ]),
       answer(driver),
     ],
     permission: "allow",
-  });
+  },
+];
+
+export async function useMcp(driver: Driver, session: Session, kind: Transport): Promise<void> {
+  const name = await connect(driver, session, kind);
+  if (!name) return;
+  await session.prompt(...calling(driver, name));
   await driver.lookAtMcp(kind);
 }
 
-const connecting = (kind: "stdio" | "http", features?: string[]): Scenario =>
+const rich = defineScenario({
+  id: "mcp/rich",
+  process: "last",
+  summary:
+    "An MCP server whose tools come in pages and change, and give an error, an image and data; then a cancel during a call",
+  needsModel: true,
+  features: [STDIO],
+  async run(driver) {
+    driver.needAllow();
+    const agent = await driver.start();
+    const session = await agent.newSession({ mcpServers: [await driver.mcpServer("rich")] });
+    const [name, server] = [await connect(driver, session, "rich"), driver.mcpStub("rich")];
+    if (!name || !server) return;
+    const tools = (...which: RichTool[]): string[] => which.map((one) => richToolName(name, one));
+    await session.prompt(...calling(driver, ...tools("error", "image", "data")));
+    const turn = session.start(...calling(driver, ...tools("slow")));
+    await agent.until(() => turn.isOver || server.hasHeldCall(), driver.timeoutMs);
+    const isHeld = server.hasHeldCall() && !turn.isOver;
+    const cancelled = isHeld && turn.cancel({ moment: "mcp-call", marks: { crowded: true } });
+    const isSettled = (): boolean => !isHeld || server.look().gotCancel !== undefined;
+    await agent.until(isSettled, CANCEL_MS);
+    server.release?.();
+    await Promise.all([cancelled || turn.finish(), agent.until(isSettled, CANCEL_MS)]);
+    await driver.lookAtMcp("rich");
+  },
+});
+
+const connecting = (kind: Transport, features?: string[]): Scenario =>
   defineScenario({
     id: `mcp/${kind}`,
     process: "last",
@@ -63,4 +116,6 @@ export const mcp = [
   }),
   connecting("stdio"),
   connecting("http", ["mcpCapabilities.http"]),
+  { ...connecting("sse", ["mcpCapabilities.sse"]), protocolVersion: 1 as const },
+  rich,
 ];

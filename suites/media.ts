@@ -1,6 +1,4 @@
-/** A grey square of 16 by 16 pixels. */
-export const SQUARE_PNG =
-  "iVBORw0KGgoAAAANSUhEUgAAABAAAAAQCAIAAACQkWg2AAAAFElEQVR42mNoIBEwjGoY1TB8NQAAJYSAELxv8c8AAAAASUVORK5CYII=";
+export { SQUARE_PNG } from "../src/scripting.js";
 
 /** A quarter of a second of silence: 8 kHz, 16 bits, mono. */
 export function silentWav(): string {

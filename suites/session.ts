@@ -20,6 +20,14 @@ async function usedSession(driver: Driver): Promise<Session> {
   return session;
 }
 
+/** Gives a process in which the session is not active: its own once it is closed, or else a new one. */
+async function withoutSession(driver: Driver, session: Session): Promise<Connection> {
+  const { agent } = session;
+  if (agent.supports("sessionCapabilities.close") && (await session.request("session/close")).result) return agent;
+  await agent.close();
+  return driver.start();
+}
+
 async function listAll(agent: Connection, cwd: string): Promise<void> {
   let cursor: unknown;
   for (let page = 0; page < MOST_PAGES; page++) {
@@ -153,13 +161,34 @@ export const session = [
     async run(driver) {
       const doomed = await usedSession(driver);
       // What deleting an active session does is up to the agent.
-      const isClosed =
-        doomed.agent.supports("sessionCapabilities.close") && (await doomed.request("session/close")).result;
-      if (!isClosed) await doomed.agent.close();
-      const agent = isClosed ? doomed.agent : await driver.start();
+      const agent = await withoutSession(driver, doomed);
       if (!(await agent.request("session/delete", { sessionId: doomed.id })).result) return;
       if (agent.supports("sessionCapabilities.list")) await listAll(agent, driver.cwd);
       await agent.request("session/delete", { sessionId: doomed.id }, { quick: true });
+    },
+  }),
+  defineScenario({
+    id: "session/title",
+    process: "shared",
+    summary:
+      "Sets a title before a first turn, an empty one, one for an unknown session, and one for a session that is not active",
+    features: ["sessionCapabilities.title"],
+    async run(driver) {
+      const named = await driver.open();
+      const rename = (agent: Connection, title: string, sessionId = named.id, options = {}): Promise<unknown> =>
+        agent.request("session/set_title", { sessionId, title }, options);
+      const list = async (agent: Connection): Promise<unknown> =>
+        agent.supports("sessionCapabilities.list") && listAll(agent, driver.cwd);
+      await rename(named.agent, "First name");
+      await chat(driver, named);
+      // An agent that makes up titles does so beside the first turn, or just after it.
+      await named.agent.quiet(300);
+      await list(named.agent);
+      await rename(named.agent, "", named.id, probing("empty-title"));
+      await rename(named.agent, "No such session", INVENTED_ID, probing("unknown-session"));
+      const agent = await withoutSession(driver, named);
+      await rename(agent, "Second name");
+      await list(agent);
     },
   }),
   defineScenario({

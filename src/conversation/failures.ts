@@ -47,6 +47,9 @@ function mustSucceed({ method, params, mistake, wellFormed, sessionState, connec
   if (SETUP_METHODS.includes(method)) return true;
   if (!advertises(connection.features, method)) return false;
   if (method === "session/close") return sessionState === "active";
+  // An agent may turn a title down.
+  if (method === "session/set_title" && (error?.code === ERROR.invalidParams || sessionState === "deleted"))
+    return false;
   // A session from before the trace may well be gone.
   return sessionState !== "unknown" || (error?.code !== ERROR.notFound && error?.code !== ERROR.invalidParams);
 }

@@ -28,6 +28,11 @@ export interface InitializeOptions {
   capabilities?: ClientCapabilities;
   /** By default, the run's. Nothing follows an offer of another. */
   protocolVersion?: number;
+  /**
+   * With false, the user's auth method waits for `logIn`.
+   * @internal
+   */
+  logsIn?: boolean;
 }
 
 /** Whoever takes a place may keep it for a whole start of the agent. */
@@ -67,6 +72,7 @@ export class Connection {
   initialize({
     capabilities = DESKTOP_CAPABILITIES,
     protocolVersion = this.channel.version,
+    logsIn = true,
   }: InitializeOptions = {}): Promise<void> {
     const { channel } = this;
     channel.offered = capabilities;
@@ -79,7 +85,7 @@ export class Connection {
       if (!result) throw new AgentFailure("initialize did not succeed");
       channel.initializeResult = result;
       if (capabilities === DESKTOP_CAPABILITIES) channel.context.profile.initializeResult ??= result;
-      await this.authenticate();
+      if (logsIn) await this.logIn();
       channel.sink.handshakeDone();
     });
   }
@@ -219,7 +225,11 @@ export class Connection {
     if (isRestore(method)) sessions.set(named, true);
   }
 
-  private async authenticate(): Promise<void> {
+  /**
+   * Uses the auth method that the user named, if any.
+   * @internal
+   */
+  async logIn(): Promise<void> {
     const methodId = this.channel.context.settings.authMethod;
     if (methodId === undefined) return;
     const offered = this.authMethods;

@@ -231,6 +231,11 @@ export class Driver {
     return (this.mcpStubs.get(kind) as McpStub).entry;
   }
 
+  /** @internal */
+  mcpStub(kind: McpKind): McpStub | undefined {
+    return this.mcpStubs.get(kind);
+  }
+
   /** The name of a server's tool, which takes a `query`. Nothing until the agent has connected. */
   mcpTool(kind: McpKind): string | undefined {
     const { state, tool } = this.mcpStubs.get(kind)?.look() ?? {};

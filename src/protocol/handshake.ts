@@ -22,7 +22,10 @@ export function agentFeaturesOf(result: JsonObject): JsonObject {
     return { ...features, mcpCapabilities: { ...objectOr(features.mcpCapabilities), stdio: true } };
   }
   const session = dig(result, "capabilities", "session");
-  const auth = { logout: objectsAt(result, "authMethods").length > 0 };
+  const auth = {
+    ...objectOr(dig(result, "capabilities", "auth")),
+    logout: objectsAt(result, "authMethods").length > 0,
+  };
   if (!isObject(session)) return { auth };
   return {
     auth,

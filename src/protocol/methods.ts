@@ -8,6 +8,8 @@ export const OPTIONAL_METHODS: ReadonlyMap<string, string> = new Map([
   ["session/list", "sessionCapabilities.list"],
   ["session/close", "sessionCapabilities.close"],
   ["session/delete", "sessionCapabilities.delete"],
+  ["session/set_title", "sessionCapabilities.title"],
+  ["auth/status", "auth.status"],
   ["logout", "auth.logout"],
   ["auth/logout", "auth.logout"],
 ]);
@@ -24,6 +26,10 @@ export const NO_STOP_REASON = "none";
 
 export const isLogin = (method: unknown): boolean => method === "authenticate" || method === "auth/login";
 export const isLogout = (method: unknown): boolean => method === "logout" || method === "auth/logout";
+export const isAuthStatus = (method: unknown): boolean => method === "auth/status" || method === "auth/status_update";
+
+/** The fields of an account in an auth status that a client should not log. */
+export const PERSONAL_FIELDS = ["name", "email", "organization"];
 
 /** Whether a request takes up a session and asks for its history. */
 export const asksForReplay = ({ method, params }: { method: string; params: JsonObject }): boolean =>
@@ -39,6 +45,9 @@ export function advertises(features: unknown, method: string): boolean {
   const capability = OPTIONAL_METHODS.get(method);
   return capability !== undefined && isOn(features, capability);
 }
+
+/** The usual name of the slash command that shortens the context. The protocol has no method for that. */
+export const COMPACT_COMMAND = "compact";
 
 /** Slash commands that only show something. */
 export const HARMLESS_COMMANDS = ["help", "status", "usage", "context", "cost"];

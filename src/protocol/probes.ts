@@ -38,6 +38,7 @@ const PROBES = {
   "unknown-value": { what: "an unknown config value", code: ERROR.invalidParams, advisory: true, mustInV2: true },
   "system-prompt-mode": { what: "a system prompt with a mode that the agent does not support" },
   "system-prompt-content": { what: "a system prompt with content that is not text" },
+  "empty-title": { what: "an empty title", code: ERROR.invalidParams },
   "mcp-broken": { what: "an MCP server that does not work" },
   batch: { what: "a batch of requests", worst: "warning" },
   "unknown-fields": { what: "fields that the agent cannot know" },

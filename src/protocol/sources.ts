@@ -5,6 +5,11 @@ export function spec(page: string): string {
 
 export const specV2 = (page: string): string => `https://agentclientprotocol.com/protocol/v2/${page}`;
 
+/** A proposal, for what the schema has and its pages do not describe in full. */
+export const rfd = (name: string): string => `https://agentclientprotocol.com/rfds/${name}`;
+
+export const mcpSpec = (page: string): string => `https://modelcontextprotocol.io/specification/2025-11-25/${page}`;
+
 const MOVED_IN_V2 = new Map([
   ["prompt-turn", "prompt-lifecycle"],
   ["file-system", "tool-calls"],

@@ -1,4 +1,4 @@
-import { isLogin } from "../protocol/methods.js";
+import { isLogin, PERSONAL_FIELDS } from "../protocol/methods.js";
 import { dig, isObject, type JsonObject, objectsAt, stringsIn } from "../support/json.js";
 import { REDACTED } from "./events.js";
 import { CANARY } from "./marks.js";
@@ -7,7 +7,7 @@ import { maskWords, secretsInText, secretsInWords } from "./secrets.js";
 
 /** Whether a line may have a place that holds credentials. A search that began with the quote would stop at every string. */
 export const mayHoldCredentials = (line: string, fromClient: boolean): boolean =>
-  line.includes('_meta"') || (fromClient && line.includes("mcpServers"));
+  line.includes('_meta"') || line.includes(fromClient ? "mcpServers" : 'accounts"');
 
 /** Blanks, in place, the places of a message that hold credentials. Returns the values to look for elsewhere too. */
 export function blankCredentials(message: JsonObject, fromClient: boolean): { changed: boolean; secrets: string[] } {
@@ -53,6 +53,8 @@ export function blankCredentials(message: JsonObject, fromClient: boolean): { ch
       }
     }
   }
+  for (const account of objectsAt(message.result ?? message.params, "accounts"))
+    for (const key of PERSONAL_FIELDS) blank(account, key, false);
   visit(message, false);
   return found;
 }

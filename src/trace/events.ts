@@ -174,6 +174,17 @@ export interface McpFacts {
   result?: string;
   /** The marks in the arguments of the calls that it got. */
   called?: string[];
+  /** Those of them whose result had `isError`. */
+  failed?: string[];
+  /** Why it turned requests down. */
+  refused?: string[];
+  /**
+   * Whether it was asked for the second page of its tools, was asked for them again once they had changed, and was told
+   * of a cancel during a call. Each is absent if there was no occasion for it.
+   */
+  gotNextPage?: boolean;
+  gotNewList?: boolean;
+  gotCancel?: boolean;
 }
 
 export type Skipped = "not-applicable" | "not-exercised";

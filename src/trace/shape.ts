@@ -123,7 +123,15 @@ const OBSERVATIONS: Record<Observation["event"], Fields> = {
     exitCode: "number?",
     printed: "number?",
   },
-  mcp: { server: "string", state: "string", tool: "string?", result: "string?", called: "strings?" },
+  mcp: {
+    server: "string",
+    state: "string",
+    tool: "string?",
+    result: "string?",
+    called: "strings?",
+    failed: "strings?",
+    refused: "strings?",
+  },
   skip: { outcome: ["not-applicable", "not-exercised"], reason: "string" },
   end: {},
 };

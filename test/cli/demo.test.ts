@@ -18,11 +18,14 @@ test("the demo passes, and a scenario that does not apply starts no process", as
     "auth/authenticate",
     "auth/logout",
     "auth/required-code",
+    "auth/status-update",
     "config/in-step",
     "config/set-mode",
     "expect/met",
     "model/reasoning-signature",
     "session/additional-directories",
+    "session/replay-notices",
+    "turn/compaction",
     "turn/max-requests",
   ]);
   expect(screen).toMatch(/cancel\/mid-stream +[\d.]+ \/ [\d.]+ \/ [\d.]+/);

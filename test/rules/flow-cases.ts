@@ -235,7 +235,7 @@ const openedWithMcp = (session = {}) => [
 ];
 const WITH_MCP = openedWithMcp();
 const OFFERED = { outline: { tools: [{ name: mark(20), marks: [mark(20)] }] } };
-export const callingMcp = (called, told, session = {}) => [
+export const callingMcp = (called, told, session = {}, { failed, status } = {}) => [
   openedWithMcp(session),
   typed(mark(1)),
   modelRound([asked(1)], {
@@ -243,10 +243,20 @@ export const callingMcp = (called, told, session = {}) => [
     say: "",
     calls: [{ id: "c1", kind: "named", name: `mcp__${mark(20)}`, input: mark(22) }],
   }),
+  status ? t.toolCall({ toolCallId: "c1", status }) : [],
   modelRound([asked(1), result("c1", told)], OFFERED),
   chunk(),
   stop(),
-  server({ called }),
+  server({ called, failed }),
+];
+
+const failingMcp = (told, status) => callingMcp([mark(22)], told, {}, { failed: [mark(22)], status });
+const cancellingMcp = (gotCancel) => [
+  WITH_MCP,
+  t.prompt(),
+  t.cancel("mcp-call"),
+  stop("cancelled"),
+  server({ gotCancel }),
 ];
 
 const S2 = { sessionId: "s2" };
@@ -301,12 +311,31 @@ export const SESSION_CASES = {
     fails: { env: [OPEN, server({ gotSecret: false })], headers: [OPEN, server({ server: "http", gotSecret: false })] },
     unexercised: [OPEN, server({ state: "absent", gotSecret: false })],
   },
+  "mcp/tool-list": {
+    passes: [WITH_MCP, server({ gotNextPage: true, gotNewList: true })],
+    fails: {
+      "next-page": [WITH_MCP, server({ gotNextPage: false })],
+      changed: [WITH_MCP, server({ gotNextPage: true, gotNewList: false })],
+    },
+    unexercised: [OPEN, server({ gotNextPage: false })],
+  },
+  "mcp/tool-error": {
+    passes: failingMcp(mark(21), "failed"),
+    fails: { completed: failingMcp(mark(21), "completed") },
+    unexercised: callingMcp([mark(22)], mark(21), {}, { status: "completed" }),
+  },
+  "mcp/cancel": {
+    passes: cancellingMcp(true),
+    fails: { "not-told": cancellingMcp(false) },
+    unexercised: cancellingMcp(undefined),
+  },
   "mcp/tool": {
     passes: callingMcp([mark(22)], mark(21)),
     fails: {
       "not-offered": [WITH_MCP, chat(1)],
       "not-called": callingMcp([], "No such tool"),
       result: callingMcp([mark(22)], "Done"),
+      "error-result": failingMcp("It failed"),
     },
     unexercised: [WITH_MCP, chat(1, [], { outline: { tools: [{ name: "use_mcp_tool" }] } })],
   },

@@ -1,6 +1,7 @@
 import * as t from "../support/traces.js";
 import { testRules } from "./cases.js";
 import { SESSION_CASES } from "./flow-cases.js";
+import { TITLE_AND_NOTICE_CASES } from "./status-cases.js";
 
 const { OPEN, PLAIN, SILENCE, TURN, S, NEW, ok, error, request, chunk, stop } = t;
 const ALL = {
@@ -54,6 +55,7 @@ const SERVER = { mcpServers: [{ name: "a", command: "/a", args: [], env: [{ name
 const WITH_MCP = newWith(SERVER, ok(S2));
 
 testRules(["session", "config", "capability", "mcp"], {
+  ...TITLE_AND_NOTICE_CASES,
   ...SESSION_CASES,
   "session/new-succeeds": {
     passes: OPEN,

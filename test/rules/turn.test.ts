@@ -1,6 +1,7 @@
 import * as t from "../support/traces.js";
 import { testRules } from "./cases.js";
 import { TURN_CASES } from "./flow-cases.js";
+import { COMPACTION_CASES } from "./status-cases.js";
 
 const { OPEN, PLAIN, TURN, HELD, QUIET, error, prompt, chunk, stop, cancel, script, serves, effect, modelEnds } = t;
 const scripted = (...rest) => [OPEN, script(), prompt(), rest];
@@ -30,6 +31,7 @@ const OTHER_CANCELLED = [OPEN, t.newSession(S2), prompt(), chunk(), cancel("idle
 const SENTENCE = "A sentence of some length.";
 
 testRules(["turn", "cancel"], {
+  ...COMPACTION_CASES,
   ...TURN_CASES,
   "turn/completes": {
     passes: scripted(serves("text"), chunk(), stop()),

@@ -1,6 +1,7 @@
 import * as t from "../support/traces.js";
 import { testRules } from "./cases.js";
 import { WIRE_CASES } from "./flow-cases.js";
+import { AUTH_STATUS_CASES } from "./status-cases.js";
 
 const { OPEN, PLAIN, SILENCE, ok, error, raw, says } = t;
 const EXIT = { event: "exit", code: 1 };
@@ -28,6 +29,7 @@ const cancelRequest = [OPEN, t.prompt(), t.notify("$/cancel_request", { requestI
 const CLOSED = { event: "stdin-closed" };
 
 testRules(["transport", "jsonrpc", "schema", "handshake", "auth", "process", "expect"], {
+  ...AUTH_STATUS_CASES,
   ...WIRE_CASES,
   "expect/met": {
     header: { ...t.SCENARIO, own: true },

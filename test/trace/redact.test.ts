@@ -289,3 +289,14 @@ test("a secret that is base64 leaves a terminal's output, which is still base64 
   const line = wire(knowing({ API_KEY: secret }), { method: "session/update", params: { update } }, "agent");
   expect(JSON.parse(line).params.update.data).toBe(btoa("[redacted]"));
 });
+
+test.each([
+  ["result", { id: 1 }],
+  ["params", { method: "auth/status_update" }],
+])("who is logged in is left out of an auth status in %s", (field, envelope) => {
+  const accounts = [{ label: "Pro plan", name: "Made Up", email: "made@up.test", organization: null }];
+  const line = wire(new Redactor(), { ...envelope, [field]: { state: "authenticated", accounts } }, "agent");
+  expect(JSON.parse(line)[field].accounts).toEqual([
+    { label: "Pro plan", name: "[redacted]", email: "[redacted]", organization: null },
+  ]);
+});

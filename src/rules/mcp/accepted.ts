@@ -8,7 +8,7 @@ import { expectSuccess, isForItsParams } from "../expectations.js";
 export default defineRule({
   id: "mcp/accepted",
   severity: "error",
-  summary: "session/new accepts a stdio MCP server, and an HTTP one where advertised",
+  summary: "session/new accepts a stdio MCP server, and an HTTP or SSE one where advertised",
   fix: "Accept the servers in mcpServers. Every agent must support stdio ones, whose entries have no `type`.",
   inV2: { fix: "Accept the servers in mcpServers, of each transport that session.mcp advertises." },
   source: spec("session-setup#mcp-servers"),

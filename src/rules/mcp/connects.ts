@@ -1,6 +1,7 @@
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { ServerGivers } from "./givers.js";
+import { isOverHttp, refusalIn } from "./looks.js";
 
 export default defineRule({
   id: "mcp/connects",
@@ -21,13 +22,18 @@ export default defineRule({
       observation(event) {
         if (event.event !== "mcp") return;
         const giver = givers.of(event.server);
-        const how = event.state === "started" ? "was started, but never initialized" : "had not been contacted";
+        const isRemote = isOverHttp(event.server);
+        const how =
+          event.state === "started"
+            ? `was ${isRemote ? "contacted" : "started"}, but never initialized`
+            : "had not been contacted";
         const given = giver ? ` given in ${giver.method}` : "";
         if (event.state === "initialized") pass();
         else
           report({
             subject: event.server,
-            message: `After a whole turn, the ${event.server} MCP server${given} ${how}.`,
+            message: `After a whole turn, the ${event.server} MCP server${given} ${how}.${refusalIn(event)}`,
+            fix: event.refused && "Correct the request that the server refused.",
             evidence: [giver?.at, here()],
           });
       },

@@ -1,5 +1,6 @@
 import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { isOverHttp } from "./looks.js";
 
 export default defineRule({
   id: "mcp/credentials",
@@ -11,7 +12,7 @@ export default defineRule({
   create: ({ report, pass }) => ({
     observation(event) {
       if (event.event !== "mcp" || event.state !== "initialized" || event.gotSecret === undefined) return;
-      const field = event.server === "http" ? "headers" : "env";
+      const field = isOverHttp(event.server) ? "headers" : "env";
       if (event.gotSecret) pass();
       else
         report({

@@ -9,6 +9,7 @@ import type { McpFacts } from "../../trace/events.js";
 import { marksIn } from "../../trace/marks.js";
 import { judgingTurnRequests, marksHeld } from "../model/requests.js";
 import { ServerGivers } from "./givers.js";
+import { refusalIn } from "./looks.js";
 
 /** A tool through which the model finds or calls others. */
 const GATEWAY = /tool.*search|search.*tool|(use|call|invoke|list|load|find).*tool|^mcp$/i;
@@ -44,7 +45,7 @@ export default defineRule({
         return undefined;
       }
       const offered = listed(tools.map(({ name }) => name)) || "none";
-      const message = `The agent connected to the MCP server given in ${own.giver.method}, but does not offer its tool to the model. It offers ${offered}.`;
+      const message = `The agent connected to the MCP server given in ${own.giver.method}, but does not offer its tool to the model. It offers ${offered}.${refusalIn(own)}`;
       return [{ subject: "not-offered", message, evidence: [own.giver.at, own.connectedAt] }];
     });
     return {
@@ -67,21 +68,24 @@ export default defineRule({
           const [query] = marksIn(input);
           if (!server || !query || isBesideRefusal || server.at.event < (turn.endedAt?.event ?? 0)) continue;
           const told = `The model was told ${result?.tail ? show(result.tail, 200) : "nothing"}.`;
+          // An agent may put the output beside the result, but what comes before belongs to earlier calls.
+          const parts = request.followUp?.parts ?? [];
+          const sinceResult = result ? parts.slice(parts.indexOf(result)) : parts;
           const wasCalled = server.called?.includes(query);
           if (!wasCalled && isInReadOnlyMode(turn)) notExercised(MAY_HAVE_DECLINED);
           else if (!wasCalled)
             report({
               subject: "not-called",
-              message: `The model called an MCP tool, but no call with its arguments reached the server. ${told}`,
+              message: `The model called an MCP tool, but no call with its arguments reached the server.${refusalIn(server)} ${told}`,
               fix: "Send tools/call to the server that listed the tool, with the name that it gave and the model's arguments.",
               evidence,
             });
-          else if (request.followUp?.parts.some(({ marks }) => marks?.includes(server.result ?? ""))) pass();
+          else if (sinceResult.some(({ marks }) => marks?.includes(server.result ?? ""))) pass();
           else
             report({
-              subject: "result",
-              message: `An MCP tool gave a result, which did not reach the model. ${told}`,
-              fix: "Give the model the text in the result's `content` list.",
+              subject: server.failed?.includes(query) ? "error-result" : "result",
+              message: `The MCP tool ${show(name)} gave a result, which did not reach the model. ${told}`,
+              fix: "Give the model every text in the result's `content` list, also if it has `isError`. Over HTTP, the reply may come as an event stream.",
               evidence,
             });
         }

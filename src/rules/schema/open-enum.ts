@@ -1,7 +1,7 @@
 import { defineRule, type Fault } from "../../judge/rule.js";
+import { reservedValues } from "../../protocol/open-enums.js";
 import { shapeFor, shapeOfUpdate } from "../../protocol/shapes.js";
 import { specV2 } from "../../protocol/sources.js";
-import { reservedValues } from "../../protocol/v2/open-enums.js";
 import { clip, didYouMean, show } from "../../support/text.js";
 import { LOST_OUTPUT, READS_STOP_REASON } from "../explanations.js";
 import { locatedIn } from "../located.js";

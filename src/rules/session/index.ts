@@ -12,9 +12,12 @@ import newSucceeds from "./new-succeeds.js";
 import replayContent from "./replay-content.js";
 import replayIds from "./replay-ids.js";
 import replayMarker from "./replay-marker.js";
+import replayNotices from "./replay-notices.js";
 import resume from "./resume.js";
 import resumeState from "./resume-state.js";
 import systemPrompt from "./system-prompt.js";
+import title from "./title.js";
+import titleKept from "./title-kept.js";
 import uniqueId from "./unique-id.js";
 import updateBeforeResponse from "./update-before-response.js";
 
@@ -26,10 +29,13 @@ export const sessionRules = [
   inventedId,
   loadReplay,
   replayContent,
+  replayNotices,
   resume,
   list,
   close,
   deleteRule,
+  title,
+  titleKept,
   additionalDirectories,
   systemPrompt,
   isolation,

@@ -1,6 +1,7 @@
 import backToBack from "./back-to-back.js";
 import backgroundField from "./background-field.js";
 import commandNames from "./command-names.js";
+import compaction from "./compaction.js";
 import completes from "./completes.js";
 import echo from "./echo.js";
 import empty from "./empty.js";
@@ -50,6 +51,7 @@ export const turnRules = [
   plan,
   planUpdate,
   usage,
+  compaction,
   slashCommand,
   commandNames,
   receipt,

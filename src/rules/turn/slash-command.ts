@@ -3,6 +3,8 @@ import { failureOf } from "../../conversation/failures.js";
 import { modelBehaved, ranFreely } from "../../conversation/turn-facts.js";
 import type { Turn } from "../../conversation/types.js";
 import { defineRule } from "../../judge/rule.js";
+import { isOn } from "../../protocol/accessors.js";
+import { COMPACT_COMMAND } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
 import { outputOf } from "../explanations.js";
 
@@ -22,6 +24,8 @@ export default defineRule({
         // A user of another client may run any command, and some rightly have nothing to say.
         if (!command || !conversation.header?.scenario || conversation.header.own) return;
         if (!ranFreely(turn) || !modelBehaved(turn)) return;
+        // It has updates of its own, and may find nothing in the scripted model's words to go on.
+        if (command === COMPACT_COMMAND && isOn(turn.connection.offered, "session.compaction")) return;
         const fault = { subject: `/${command}`, evidence: [at, endedAt] };
         if (error && isCircumstantial(error)) notExercised(`/${command} needs a login or a network`);
         else if (error) report({ ...fault, message: `The advertised command /${command} ${failureOf(turn)}.` });

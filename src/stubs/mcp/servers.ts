@@ -1,41 +1,42 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { McpServer } from "@agentclientprotocol/sdk";
 import { builtFile } from "../../support/package.js";
 import type { McpFacts } from "../../trace/events.js";
-import { MCP_CANARY, marksIn, newMark } from "../../trace/marks.js";
-import { sendJson, serveOnLoopback } from "../loopback.js";
-import { answerMcp, factsIn, type McpMarks } from "./answer.js";
+import { MCP_CANARY, newMark } from "../../trace/marks.js";
+import { serveOnLoopback } from "../loopback.js";
+import { McpResponder } from "./answer.js";
+import { detailsOf, factsIn, lineOf, type Note, releaseFileOf } from "./facts.js";
+import { MCP_PATH, streamableHttp } from "./http.js";
+import { httpWithSse, SSE_PATH } from "./sse.js";
+import type { McpMarks } from "./tools.js";
 
-export type McpKind = "stdio" | "http" | "silent" | "broken";
-
-const CALLS_KEPT = 20;
+/** `rich` is a stdio server that uses the parts of MCP which a plain one does without. */
+export type McpKind = "stdio" | "http" | "sse" | "rich" | "silent" | "broken";
 
 interface Started {
   /** The entry for `mcpServers`. */
   entry: McpServer;
   facts(): string[];
+  /** Answers the call that it holds. */
+  release?(): void;
   close(): void;
 }
 
 export interface McpStub extends Omit<Started, "facts"> {
   look(): McpFacts;
+  hasHeldCall(): boolean;
 }
 
 export async function mcpStub(kind: McpKind, scratch: string, onFault: (error: unknown) => void): Promise<McpStub> {
   const marks = { tool: newMark(), result: newMark() };
-  const { facts, ...started } = kind === "http" ? await httpStub(marks, onFault) : stdioStub(kind, marks, scratch);
-  const look = (): McpFacts => {
-    const known = facts();
-    return {
-      ...marks,
-      state: (["initialized", "started"] as const).find((fact) => known.includes(fact)) ?? "absent",
-      canaryInArgs: known.includes("canary-in-args"),
-      gotSecret: known.includes("got-secret"),
-      called: marksIn(known.join(" ")).slice(-CALLS_KEPT),
-    };
+  const { facts, ...started } =
+    kind === "http" || kind === "sse" ? await httpStub(kind, marks, onFault) : stdioStub(kind, marks, scratch);
+  return {
+    ...started,
+    look: () => ({ ...marks, ...factsIn(facts()) }),
+    hasHeldCall: () => detailsOf("held", facts()).length > 0,
   };
-  return { ...started, look };
 }
 
 function stdioStub(kind: McpKind, { tool, result }: McpMarks, scratch: string): Started {
@@ -44,29 +45,27 @@ function stdioStub(kind: McpKind, { tool, result }: McpMarks, scratch: string): 
   return {
     entry: { name: kind, command: process.execPath, args, env: [{ name: "ACP_CHECK_MCP_TOKEN", value: MCP_CANARY }] },
     facts: () => (existsSync(log) ? readFileSync(log, "utf8").split("\n") : []),
+    release: () => writeFileSync(releaseFileOf(log), ""),
     close: () => {},
   };
 }
 
-async function httpStub(marks: McpMarks, onFault: (error: unknown) => void): Promise<Started> {
+async function httpStub(type: "http" | "sse", marks: McpMarks, onFault: (error: unknown) => void): Promise<Started> {
   const facts = new Set<string>();
+  const note: Note = (fact, detail) => facts.add(lineOf(fact, detail));
+  const responder = new McpResponder(marks, note);
+  const [path, transport] =
+    type === "http" ? [MCP_PATH, streamableHttp(responder)] : [SSE_PATH, httpWithSse(responder)];
   const server = await serveOnLoopback(
-    (request, message, response) => {
-      for (const fact of factsIn(message)) facts.add(fact);
-      if (request.headers["x-check-token"] === MCP_CANARY) facts.add("got-secret");
-      const reply = answerMcp(message, marks);
-      if (reply) sendJson(response, 200, reply);
-      else response.writeHead(request.method === "POST" ? 202 : 405).end();
+    (request, body, response) => {
+      note("started");
+      if (request.headers["x-check-token"] === MCP_CANARY) note("got-secret");
+      transport(request, body, response);
     },
     { onFault },
   );
   return {
-    entry: {
-      type: "http",
-      name: "http",
-      url: `${server.url}/mcp`,
-      headers: [{ name: "X-Check-Token", value: MCP_CANARY }],
-    },
+    entry: { type, name: type, url: server.url + path, headers: [{ name: "X-Check-Token", value: MCP_CANARY }] },
     facts: () => [...facts],
     close: server.close,
   };

@@ -1,22 +1,28 @@
-// The stdio MCP server that is passed in session/new: mcp-server LOG stdio|silent|broken TOOL-MARK RESULT-MARK.
-import { appendFileSync } from "node:fs";
+// The stdio MCP server that is passed in session/new: mcp-server LOG stdio|rich|silent|broken TOOL-MARK RESULT-MARK.
+import { appendFileSync, existsSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { tryParseJson } from "../../support/json.js";
 import { MCP_CANARY } from "../../trace/marks.js";
-import { answerMcp, factsIn } from "./answer.js";
+import { McpResponder } from "./answer.js";
+import { lineOf, type Note, releaseFileOf } from "./facts.js";
+
+const RELEASE_POLL_MS = 20;
 
 const [, , log = "", behaviour, tool = "", result = ""] = process.argv;
-const note = (fact: string): void => appendFileSync(log, `${fact}\n`);
+const note: Note = (fact, detail) => appendFileSync(log, `${lineOf(fact, detail)}\n`);
+const send = (message: object): void => console.log(JSON.stringify(message));
 
 note("started");
 if (process.argv.some((argument) => argument.includes(MCP_CANARY))) note("canary-in-args");
 if (process.env.ACP_CHECK_MCP_TOKEN === MCP_CANARY) note("got-secret");
 if (behaviour === "broken") process.exit(1);
 
+const responder = new McpResponder({ tool, result }, note, behaviour === "rich" ? send : undefined);
+if (behaviour === "rich")
+  setInterval(() => existsSync(releaseFileOf(log)) && responder.release(), RELEASE_POLL_MS).unref();
+
 for await (const line of createInterface({ input: process.stdin })) {
-  if (behaviour === "silent") continue;
-  const message = tryParseJson(line);
-  factsIn(message).forEach(note);
-  const reply = answerMcp(message, { tool, result });
-  if (reply) console.log(JSON.stringify(reply));
+  const reply = behaviour !== "silent" && line.trim() !== "" && responder.answer(tryParseJson(line));
+  // The official SDKs answer nothing that has no id.
+  if (reply && reply.id !== null) send(reply);
 }

@@ -1,5 +1,5 @@
-import { isObject } from "../../support/json.js";
-import type { Shape } from "../shapes.js";
+import { isObject } from "../support/json.js";
+import type { Shape } from "./shapes.js";
 
 /** A value of an open enum that the stable schema does not define, and that does not start with `_`. */
 export interface ReservedValue {
