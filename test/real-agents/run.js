@@ -13,6 +13,8 @@ const WITH_CHILDREN = ["announced", "identity", "messages", "state", "permission
   (name) => `subagent/${name}`,
 );
 
+const WITH_STATUS_AND_TITLES = ["auth/status", "auth/status-secrets", "session/title", "session/title-kept"];
+
 /** `errors` are the only other rules that give one. */
 const EXPECTED = {
   claude: {
@@ -23,6 +25,7 @@ const EXPECTED = {
       "model/chosen",
       "config/mode-applies",
       "mcp/isolation",
+      "turn/compaction",
       "model/reasoning-signature",
       "tool/diff",
       "turn/usage",
@@ -53,6 +56,8 @@ const EXPECTED = {
       "tool/write-works",
       "tool/file-change",
       "subagent/read-only",
+      "turn/compaction",
+      ...WITH_STATUS_AND_TITLES,
       ...WITH_CHILDREN,
     ],
   },
@@ -132,6 +137,7 @@ const PASSED_IN_V2 = [
   "tool/terminal-data",
   "tool/background",
   "tool/cancel",
+  "turn/compaction",
   "desktop/command-output",
 ];
 const EXPECTED_IN_V2 = {
@@ -149,7 +155,14 @@ const EXPECTED_IN_V2 = {
       "turn/background-field",
       "cancel/tool-process-stopped",
     ],
-    passed: [...PASSED_IN_V2, "session/replay-marker", "turn/idempotency", "subagent/read-only", "subagent/resume"],
+    passed: [
+      ...PASSED_IN_V2,
+      "session/replay-marker",
+      "turn/idempotency",
+      "subagent/read-only",
+      "subagent/resume",
+      ...WITH_STATUS_AND_TITLES,
+    ],
   },
 };
 /** Of the first four. */
@@ -162,6 +175,9 @@ const PASSED_BY_ALL = [
   "session/cwd",
   "mcp/connects",
   "mcp/tool",
+  "mcp/tool-list",
+  "mcp/tool-error",
+  "mcp/cancel",
   "model/tool-pairing",
   "model/message-form",
   "model/request-form",
