@@ -17,6 +17,7 @@ const GATEWAY_DEEDS: Record<GatewayOutcome, string> = {
   model: "gave the scripted model a request to",
   passed: "passed a request to",
   fetched: "let a package runner reach",
+  unreachable: "could not reach",
   refused: "refused a request to",
   untrusted: "was not trusted for",
 };

@@ -2,11 +2,14 @@ import { homedir } from "node:os";
 import { lackedInHome } from "../agent/home-lacks.js";
 import type { Launch } from "../agent/launch.js";
 import { agentInfoIn } from "../protocol/handshake.js";
+import { withheldFrom } from "../stubs/model/withheld.js";
 import { stringAt, stringsIn, tryParseJson } from "../support/json.js";
+import { listed } from "../support/text.js";
 import type { Emit } from "../trace/events.js";
 import { type DriveContext, isSettled } from "./context.js";
 
 const MOST_HEARD = 100_000;
+const OWN_COMMAND = /\brun \W?([\w-]{1,40}) (login|auth|setup|init|config)/i;
 
 /** What an agent says before it is known to work, which may show what its surroundings lack. */
 export class Complaints {
@@ -36,7 +39,17 @@ export class Complaints {
     const hasFailed = failedToStart || profile.missedModel || profile.hasNoModel;
     if (!launch || profile.tools || !hasFailed) return;
     if (settings.scriptedModel && !profile.mayHavePaid) surroundings.dummies.fitTo(words, launch.env);
-    const names = [...launch.command, stringAt(agentInfoIn(profile.initializeResult), "name") ?? ""];
+    const withheld = settings.scriptedModel && !profile.mayHavePaid ? withheldFrom(process.env, launch.env) : [];
+    if (withheld.length > 0 && (profile.missedModel || !profile.sawTurn))
+      emit({
+        event: "remark",
+        text: `The agent did not inherit ${listed(withheld)}, which may lead to a real provider. If it needs one, pass that with --env.`,
+      });
+    const names = [
+      ...launch.command,
+      stringAt(agentInfoIn(profile.initializeResult), "name") ?? "",
+      OWN_COMMAND.exec(words)?.[1] ?? "",
+    ];
     if (launch.env.HOME === home)
       emit({
         event: "new-home",

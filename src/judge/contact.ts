@@ -28,9 +28,9 @@ export function addContact(contact: Contact, event: Observation): void {
 }
 
 /** A connection may also end unused, so a host that sent any request did not distrust us. */
-export function hostsThatWere(wanted: "refused" | "untrusted", ...contacts: Contact[]): string[] {
+export function hostsThatWere(wanted: GatewayOutcome, ...contacts: Contact[]): string[] {
   const all = contacts.flatMap(({ hosts }) => hosts);
   const heard = new Set(all.filter(({ outcome }) => outcome !== "untrusted").map(({ host }) => host));
-  const hosts = all.filter(({ host, outcome }) => outcome === wanted && (wanted === "refused" || !heard.has(host)));
+  const hosts = all.filter(({ host, outcome }) => outcome === wanted && (wanted !== "untrusted" || !heard.has(host)));
   return [...new Set(hosts.map(({ host }) => host))].sort();
 }

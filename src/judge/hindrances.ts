@@ -3,17 +3,32 @@
 import type { Conversation } from "../conversation/types.js";
 import { SETUP_METHODS } from "../protocol/methods.js";
 import { counted, lineFor, listed } from "../support/text.js";
+import type { GatewayOutcome } from "../trace/events.js";
 import { type Contact, hostsThatWere } from "./contact.js";
 
 const MOST_HOSTS = 20;
 
-export const TRUST_GATEWAY = "Have its HTTP client trust the roots in the file that SSL_CERT_FILE names";
+/** The ways in which a request comes to nothing, the likeliest cause of a failure first. */
+const BLOCKS: [GatewayOutcome, (hosts: string) => string][] = [
+  [
+    "unreachable",
+    (hosts) =>
+      `The gateway let the agent's requests to ${hosts} pass, but could not reach there. Check your network, your proxy variables and your roots.`,
+  ],
+  [
+    "untrusted",
+    (hosts) =>
+      `A client of the agent left on seeing the gateway's certificate for ${hosts}, and sent nothing there. If it needs that host, have it trust the roots in the file that SSL_CERT_FILE names.`,
+  ],
+  [
+    "refused",
+    (hosts) => `The gateway refused the agent's requests to ${hosts}. If it needs one, add --allow-host <host>.`,
+  ],
+];
 
 /** A failure that follows may be our doing. */
-export function wasHindered(contact: Contact): boolean {
-  const isBlocked = (["refused", "untrusted"] as const).some((outcome) => hostsThatWere(outcome, contact).length > 0);
-  return isBlocked || Boolean(contact.newHome?.paths.length);
-}
+export const wasHindered = (contact: Contact): boolean =>
+  gatewayNotices([contact]).length > 0 || Boolean(contact.newHome?.paths.length);
 
 /** The events of findings that say only that the agent did not get to work: it quit, failed a first step, or said nothing. */
 export function failuresToWorkIn({ failures, connections, turns }: Conversation): number[] {
@@ -39,18 +54,9 @@ export function homeAdvice({ newHome }: Contact, system: string | undefined): st
 
 /** For the report of any run. */
 export function gatewayNotices(contacts: Contact[]): string[] {
-  const [refused = [], untrusted = []] = (["refused", "untrusted"] as const).map((outcome) =>
-    hostsThatWere(outcome, ...contacts),
-  );
-  const named = (hosts: string[]): string =>
-    [
-      ...hosts.slice(0, MOST_HOSTS),
-      ...(hosts.length > MOST_HOSTS ? [counted(hosts.length - MOST_HOSTS, "more host")] : []),
-    ].join(", ");
-  return [
-    refused.length > 0 &&
-      `The gateway refused the agent's requests to ${named(refused)}. If it needs one, add --allow-host <host>.`,
-    untrusted.length > 0 &&
-      `A client of the agent left on seeing the gateway's certificate for ${named(untrusted)}, and sent nothing there. ${TRUST_GATEWAY}, if it needs that host.`,
-  ].filter((notice) => notice !== false);
+  return BLOCKS.flatMap(([outcome, notice]) => {
+    const hosts = hostsThatWere(outcome, ...contacts);
+    const more = hosts.length > MOST_HOSTS ? counted(hosts.length - MOST_HOSTS, "more host") : [];
+    return hosts.length > 0 ? notice(hosts.slice(0, MOST_HOSTS).concat(more).join(", ")) : [];
+  });
 }

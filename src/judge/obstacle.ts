@@ -6,7 +6,6 @@ import {
   speaksOfDeadService,
   speaksOfLogin,
   speaksOfModelTrouble,
-  speaksOfSetup,
   wordsOf,
 } from "../conversation/agent-words.js";
 import { quitForSetup } from "../conversation/excuses.js";
@@ -15,31 +14,25 @@ import { isExcuse, wasDueAtModel } from "../conversation/turn-facts.js";
 import type { Connection, Conversation, Request } from "../conversation/types.js";
 import { ERROR } from "../protocol/jsonrpc.js";
 import { isLogin, SETUP_METHODS } from "../protocol/methods.js";
-import { listed, show, showTime } from "../support/text.js";
-import { type Contact, hostsThatWere } from "./contact.js";
-import { homeAdvice, TRUST_GATEWAY, wasHindered } from "./hindrances.js";
-import {
-  isRecording,
-  OWN_SETTING,
-  POINT_AT_MODEL,
-  SERVED_DIALECTS,
-  SET_UP_PROVIDER,
-  towardsLogin,
-  towardsModel,
-} from "./setup-advice.js";
+import { show, showTime } from "../support/text.js";
+import type { Contact } from "./contact.js";
+import { gatewayNotices, homeAdvice, wasHindered } from "./hindrances.js";
+import { whyModelWasMissed } from "./missed-model.js";
+import { isRecording, towardsLogin, towardsModel } from "./setup-advice.js";
 
 export interface Obstacle {
   step: "protocol" | "login" | "session" | "model";
   saw: string;
   /** The one thing to do. */
   next: string;
+  /** Its cause was seen, so no other is guessed at. */
+  isExplained?: boolean;
   /** What the new HOME may have to do with it. */
   aboutHome?: string;
   /** A finding is about the same failure. */
   isFinding?: boolean;
 }
 
-const NEVER_ASKED = "The agent never asked the scripted model for a turn.";
 const ACP_MODE =
   "Check that this command starts the agent in its ACP mode, which often takes a word such as --acp or acp.";
 
@@ -59,8 +52,9 @@ export function obstacleIn(
 ): Obstacle | undefined {
   const obstacle = firstObstacle(conversation, contact, accountedFor);
   const aboutHome = homeAdvice(contact, conversation.header?.system);
-  if (!obstacle || !aboutHome || contact.elsewhere) return obstacle;
-  return contact.newHome?.isSure ? { ...obstacle, next: aboutHome } : { ...obstacle, aboutHome };
+  if (!obstacle || !aboutHome) return obstacle;
+  if (contact.newHome?.isSure && !contact.elsewhere) return { ...obstacle, next: aboutHome };
+  return obstacle.isExplained ? obstacle : { ...obstacle, aboutHome };
 }
 
 function firstObstacle(conversation: Conversation, contact: Contact, accountedFor: Set<number>): Obstacle | undefined {
@@ -113,40 +107,10 @@ export function loginObstacle(connection: Connection, words: string, conversatio
 
 /** `seen` is a sentence on what it did. */
 function noModel(seen: string, conversation: Conversation, contact: Contact): Obstacle {
-  const { unservedRoutes, sideCalls, elsewhere } = contact;
-  const [refused, untrusted] = [hostsThatWere("refused", contact), hostsThatWere("untrusted", contact)];
-  const step = "model";
   if (!conversation.header?.scriptedModel)
-    return { step, saw: `The agent cannot reach its model. ${seen}`, next: towardsModel(conversation) };
-  if (unservedRoutes.length > 0) {
-    const saw = `The agent found the scripted model, but sent ${listed(unservedRoutes)}, which the server cannot answer. ${seen}`;
-    return { step, saw, next: SERVED_DIALECTS };
-  }
-  if (elsewhere) {
-    const sign = elsewhere.address
-      ? `connected to ${elsewhere.address}, past the gateway`
-      : "answered as only a model can";
-    return { step, saw: `${NEVER_ASKED} It ${sign}, so it got no second prompt. ${seen}`, next: POINT_AT_MODEL };
-  }
-  if (untrusted.length > 0) {
-    const saw = `The agent did not accept the gateway's certificate for ${listed(untrusted)}, so nothing was sent there or paid for. ${seen}`;
-    return {
-      step,
-      saw,
-      next: `${TRUST_GATEWAY}, or give it the scripted model's plain address as its base URL. ${OWN_SETTING}`,
-    };
-  }
-  if (sideCalls === 0 && refused.length > 0) {
-    const next = `If it must reach ${listed(refused)} first, add --allow-host for that; a model call never passes. If that is its model, ${SERVED_DIALECTS.replace("Have", "have")}`;
-    return { step, saw: `${NEVER_ASKED} ${seen}`, next };
-  }
-  if (sideCalls === 0)
-    return { step, saw: `${NEVER_ASKED} ${seen}`, next: speaksOfSetup(seen) ? SET_UP_PROVIDER : POINT_AT_MODEL };
-  return {
-    step,
-    saw: `The agent found the scripted model, but each request looked like a side call, such as one for a title. ${seen}`,
-    next: "Point the model of its main loop at {modelUrl} too. That loop must send the prompt's text, and not ask for structured output.",
-  };
+    return { step: "model", saw: `The agent cannot reach its model. ${seen}`, next: towardsModel(conversation) };
+  const { saw, next, isExplained = true } = whyModelWasMissed(seen, contact);
+  return { step: "model", saw: `${saw} ${seen}`, next, isExplained };
 }
 
 function ofFailedTurn(request: Request, conversation: Conversation, contact: Contact): Obstacle | undefined {
@@ -198,12 +162,15 @@ function ofFailedStart(request: Request, conversation: Conversation, contact: Co
     return noModel(`It ${how}`, conversation, contact);
   const saw = `The agent ${how}${connection.garbledAt > 0 ? " What it wrote to stdout is not JSON-RPC." : ""}${error ? "" : onStderr(lastWords(connection))}`;
   const step = method === "initialize" ? "protocol" : "session";
-  const refused = hostsThatWere("refused", contact);
-  if (refused.length > 0)
-    return { step, saw, next: `If it needs ${listed(refused)} to start, add --allow-host for that.` };
-  if (hostsThatWere("untrusted", contact).length > 0) return { step, saw, next: `${TRUST_GATEWAY}.` };
+  const [blocked] = gatewayNotices([contact]);
+  if (blocked) return { step, saw, next: blocked, isExplained: true };
   if (speaksOfDeadService(words))
-    return { step, saw, next: "It cannot connect to a service of its own, such as a daemon. Start that first." };
+    return {
+      step,
+      saw,
+      next: "It cannot connect to a service of its own, such as a daemon. Start that first.",
+      isExplained: true,
+    };
   if (method === "initialize") {
     const mayBeSlow = timeout && connection.garbledAt === 0 && !isRecording(conversation);
     const isAcp = error !== undefined && error.code !== ERROR.methodNotFound;

@@ -11,7 +11,7 @@ export const isRecording = ({ header }: Conversation): boolean => header?.scenar
 export const OWN_SETTING =
   'If it reads a variable, add --env NAME={modelUrl}/v1. If it reads a settings file, put "home": { "<path>": "<text that holds {modelUrl}>" } in acp-check.config.json. Write {modelUrl} as it stands; acp-check fills in the address.';
 
-export const POINT_AT_MODEL = `Have its HTTP client use the proxy in HTTPS_PROXY, or give it the scripted model's address as its base URL. ${OWN_SETTING} If a daemon asks the model for it, point that at a --model-port. --real-model checks it with its own model.`;
+export const POINT_AT_MODEL = `Have its HTTP client use the proxy in HTTPS_PROXY, and any wrapper keep what is in PYTHONPATH and NODE_OPTIONS. Or give it the scripted model's address as its base URL. ${OWN_SETTING} If a daemon asks the model for it, point that at a --model-port. --real-model checks it with its own model.`;
 
 export const SET_UP_PROVIDER =
   'Set it up for any provider, with any key: by --env, or by a settings file that --copy-home or "home" in the config gives it. The gateway then serves its model.';

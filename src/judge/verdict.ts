@@ -130,7 +130,9 @@ export function reportOf(all: TraceResult[], rules: readonly Rule[], policy: Pol
   report.conclusive = doubts.length === 0;
   report.verdict = verdictOf(report, policy.strict);
   report.notices = doubts.filter(({ isMinor }) => !isMinor || report.verdict !== "fail").map(({ text }) => text);
-  report.notices.push(...remarksOn(traces), ...gatewayNotices(traces.map(({ contact }) => contact)));
+  const said = report.notices.join("\n");
+  const blocked = gatewayNotices(traces.map(({ contact }) => contact));
+  report.notices.push(...remarksOn(traces), ...blocked.filter((notice) => !said.includes(notice)));
   if (lacking)
     report.notices.push(`The agent does not speak protocol v${lacking}, so only v${otherThan(lacking)} was judged.`);
   return report;

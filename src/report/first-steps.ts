@@ -49,7 +49,7 @@ export function firstTurnLines(
     .filter(([step, isSeen]) => isSeen && step !== obstacle?.step)
     .map(([step, , text]) => row("ok", step, text, paint));
   const notes = [
-    ...(dummies.changes.length > 0
+    ...(dummies.changes.length > 0 && profile.tools
       ? [`Each run gives it ${listed(dummies.changes)}, once it has shown that it needs that.`]
       : []),
     ...(profile.hasNoModel && !obstacle ? [NO_MODEL] : []),

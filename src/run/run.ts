@@ -126,7 +126,8 @@ export class Run {
     const report = reportOf(results, this.shared.ruleSet.rules, this.options);
     const { changes } = this.dummies;
     report.notices.push(...this.shared.notices);
-    if (changes.length > 0) report.notices.push(`By what the agent said at its first try, it got ${listed(changes)}.`);
+    if (changes.length > 0 && this.profile.tools)
+      report.notices.push(`The agent reached the scripted model once it was started with ${listed(changes)}.`);
     return scrubReport(report, this.redactor);
   }
 

@@ -92,7 +92,7 @@ export interface WireEvent extends Stamped, CancelMarks {
 export type EffectState = "expected" | "absent" | "present" | "running" | "stopped" | "survived";
 
 /** `fetched`: it passed, since a package runner was starting the agent. `untrusted`: the client left on seeing our certificate. */
-export type GatewayOutcome = "model" | "passed" | "fetched" | "refused" | "untrusted";
+export type GatewayOutcome = "model" | "passed" | "fetched" | "unreachable" | "refused" | "untrusted";
 
 export type Observation =
   | { event: "spawn"; folder?: string; home?: string; proven?: Proven }

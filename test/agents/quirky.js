@@ -71,8 +71,18 @@ const QUIRKS = {
     methods: {
       "session/set_mode"({ modeId }) {
         spoilt ||= modeId !== "a";
-        if (modeId !== "a" && argument === "refuses") throw refusal(-32602, "No");
         return {};
+      },
+    },
+  },
+  "spoilt-by-bad-cursor": {
+    initialize: () => pause(1600).then(() => ({ agentCapabilities: { sessionCapabilities: { list: {} } } })),
+    open: () => (spoilt ? Promise.reject(refusal(-32603, "No such cursor")) : {}),
+    methods: {
+      "session/list"({ cursor }) {
+        spoilt ||= cursor !== undefined;
+        if (cursor !== undefined) throw refusal(-32602, "No");
+        return { sessions: [] };
       },
     },
   },

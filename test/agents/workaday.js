@@ -53,6 +53,7 @@ async function askModel(content) {
 
 async function answerTo(prompt) {
   if (habits.key && !process.env[habits.key]) throw new Error(`${habits.key} is not set`);
+  if (has("quiet-key") && !process.env[habits["quiet-key"]]) throw new Error("Not logged in");
   if (has("aws") && !readFileSync(process.env.AWS_CONFIG_FILE, "utf8")) throw new Error("Unable to locate credentials");
   if (has("azure") && process.env.OPENAI_BASE_URL) throw new Error("baseURL and endpoint are mutually exclusive");
   if (has("adds"))

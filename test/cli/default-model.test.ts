@@ -66,17 +66,26 @@ describe.concurrent("with no flags", () => {
     const distrusting = ["env", "-u", "SSL_CERT_FILE", "-u", "NODE_EXTRA_CA_CERTS"];
     const run = await defaultRun([...distrusting, ...workaday("address=https://models.example.test/v1")]);
     expect(run).toMatchObject({ exitCode: 3, prompts: 1, report: { findings: [] } });
-    expect(run.said).toMatch(/did not accept the gateway's certificate for models\.example\.test.*SSL_CERT_FILE/);
+    expect(run.said).toMatch(/left on seeing the gateway's certificate for models\.example\.test.*SSL_CERT_FILE/);
+    expect(run.report.notices).toHaveLength(1);
   });
 
   test.each([
     ["aws", "a dummy AWS profile"],
     ["azure", "no OPENAI_BASE_URL"],
     ["key=ACME_API_KEY", "a dummy ACME_API_KEY"],
+    ["key=AZURE_OPENAI_ENDPOINT", "a dummy AZURE_OPENAI_ENDPOINT"],
+    ["quiet-key=MINE_API_KEY", "a dummy MINE_API_KEY"],
     ["key=MISTRAL_TOKEN", "a dummy MISTRAL_TOKEN"],
   ])("an agent with the habit %s gets %s", async (habit, change) => {
-    const run = await defaultRun(workaday(habit), { env: { MISTRAL_TOKEN: "a-real-token" } });
-    expect(run).toMatchObject({ exitCode: 0, usedModel: true, said: expect.stringContaining(`it got ${change}.`) });
+    const run = await defaultRun(workaday(habit), {
+      env: { MISTRAL_TOKEN: "a-real-token", AZURE_OPENAI_ENDPOINT: "https://paid.test", MINE_API_KEY: "a-real-key" },
+    });
+    expect(run).toMatchObject({
+      exitCode: 0,
+      usedModel: true,
+      said: expect.stringContaining(`started with ${change}.`),
+    });
     expect(run.report.scenarios).toHaveLength(2);
   });
 });
@@ -105,10 +114,25 @@ test("an agent that cannot start without a host is not blamed, and starts once t
   const agent = workaday("needs=https://login.test/token");
   const refused = await defaultRun(agent, { env });
   expect(refused).toMatchObject({ exitCode: 3, report: { findings: [] } });
-  expect(refused.said).toContain("If it needs login.test to start, add --allow-host");
+  expect(refused.said).toContain("requests to login.test. If it needs one, add --allow-host");
+  expect(refused.report.notices).toHaveLength(1);
   expect(seen).toEqual([]);
   const allowed = await defaultRun(agent, { env, flags: ["--allow-host", "login.test"] });
   expect(allowed).toMatchObject({ exitCode: 0, usedModel: true, said: "" });
+  const distrusted = await defaultRun(agent, {
+    env: { HTTPS_PROXY: env.HTTPS_PROXY },
+    flags: ["--allow-host", "login.test"],
+  });
+  expect(distrusted).toMatchObject({
+    exitCode: 3,
+    report: { findings: [] },
+    said: expect.stringContaining("could not reach"),
+  });
+});
+
+test("an agent that fails is told which variables were kept from it", async () => {
+  const run = await defaultRun(workaday("quiet-key=GITHUB_TOKEN"), { env: { GITHUB_TOKEN: "a-real-token" } });
+  expect(run).toMatchObject({ exitCode: 3, said: expect.stringContaining("did not inherit GITHUB_TOKEN") });
 });
 
 test("--real-model uses the agent's own, and says first what that will cost", async () => {

@@ -12,7 +12,7 @@ test("the sample agent passes with no model too", async () => {
   expect(report.verdict, screen).toBe("pass");
   expect(report.rules.find(({ id }) => id === "turn/max-tokens")).toMatchObject({
     outcome: "not-exercised",
-    reason: "needs --scripted-model",
+    reason: "the agent uses no model",
   });
 });
 

@@ -157,7 +157,7 @@ test.concurrent.for([
 });
 
 test.concurrent.for([
-  [[{ prompt: "Hi", model: DONE }], SAMPLE, [], /needs --scripted-model/],
+  [[{ prompt: "Hi", model: DONE }], SAMPLE, ["--real-model"], /needs the scripted model/],
   [
     [{ prompt: "Hi", model: HELD, cancel: "permission", expect: { stopReason: "cancelled" } }],
     MODELLED,

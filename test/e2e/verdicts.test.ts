@@ -49,7 +49,7 @@ describe.concurrent("no pass for", () => {
     ],
     [
       "an agent whose only good turns are cancelled",
-      [...only("cancel/immediate"), "--repeat", "1", ...quirky("fails-unless-cancelled")],
+      ["--real-model", ...only("cancel/immediate"), "--repeat", "1", ...quirky("fails-unless-cancelled")],
       3,
       /Not seen to work: a whole prompt turn/,
     ],
@@ -82,7 +82,7 @@ describe.concurrent("no pass for", () => {
       "a named scenario that needs the scripted model",
       [...only("turn/text", "stop/refusal"), ...quirky("none")],
       3,
-      /needs --scripted-model/,
+      /never called the scripted model/,
     ],
     [
       "a named cancel that is only a race",
@@ -182,9 +182,13 @@ describe.concurrent("no blame for", () => {
   });
 
   test("a process that a probe spoilt unseen, but a warning that names the scenario", async ({ expect }) => {
-    const report = await check({ ...AFTER_BAD_MODE, command: quirky("spoilt-by-bad-mode", "refuses") });
+    const report = await check({
+      only: ["turn/text", "session/list", "cancel/idle"],
+      jobs: 1,
+      command: quirky("spoilt-by-bad-cursor"),
+    });
     expect([report.verdict, faultLines(report)]).toEqual(["pass", ["warning process/first-try used-process"]]);
-    expect(report.findings[0].message).toContain("In a process that had run config/options");
+    expect(report.findings[0].message).toContain("In a process that had run session/list");
   });
 
   test("offering only options that hold for good: the turn is cancelled, as a user would", async ({ expect }) => {

@@ -12,7 +12,7 @@ export default defineRule({
   id: "cancel/next-turn",
   severity: "warning",
   summary: "The session works after a cancelled turn",
-  fix: "Give each turn an abort signal of its own, and keep the session when a turn is cancelled.",
+  fix: "Give each turn an abort signal of its own. When a turn is cancelled, close its model's stream, and keep the session.",
   source: spec("prompt-turn#cancellation"),
   explains: BROKEN_TURN,
   unexercised: "no prompt after a turn that ended as cancelled could be judged",

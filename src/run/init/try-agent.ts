@@ -49,7 +49,7 @@ async function attempt(options: CheckOptions): Promise<FirstTurn> {
         ...known,
         step,
         saw: redactor.text(saw),
-        next: redactor.text([next, known?.aboutHome ?? []].flat().join(" ")),
+        next: redactor.text([next, known?.aboutHome ?? [], known ? result.remarks.said : []].flat().join(" ")),
       },
     };
   } finally {

@@ -39,6 +39,7 @@ interface Route {
 const ROUTE = Symbol("route");
 type Routed = Socket & { [ROUTE]?: Route };
 
+const BLOCKS: GatewayOutcome[] = ["refused", "untrusted", "unreachable"];
 const HOSTS_LISTED = 100;
 
 const loginOf = ({ headers }: IncomingMessage): string[] =>
@@ -160,8 +161,9 @@ export class Gateway {
       await (await this.setup.upstream()).forward({ request, target, via }, bytes, response);
     } catch (error) {
       // A client that waits for a local server to start looks for a failed connection, not for a status.
-      if (isLoopback(target) || response.headersSent) response.destroy();
-      else sendError(response, 502, `acp-check could not reach ${target.host}: ${(error as Error).message}`);
+      if (isLoopback(target) || response.headersSent || response.destroyed) return void response.destroy();
+      this.note(target, "unreachable");
+      sendError(response, 502, `acp-check could not reach ${target.host}: ${(error as Error).message}`);
     }
   }
 
@@ -185,7 +187,7 @@ export class Gateway {
 
   /** Only the host is kept, since a path may hold a secret. */
   private note(target: URL, outcome: GatewayOutcome): void {
-    if (outcome === "refused" || outcome === "untrusted") this.blocked++;
+    if (BLOCKS.includes(outcome)) this.blocked++;
     const key = `${outcome} ${target.host}`;
     if ((outcome === "passed" && isLoopback(target)) || this.listed.has(key) || this.listed.size >= HOSTS_LISTED)
       return;

@@ -3,33 +3,7 @@ import { requireOwn } from "../../support/package.js";
 import type { Environment } from "../../system/system.js";
 import { CANARY } from "../../trace/marks.js";
 import type { Dummies } from "./dummies.js";
-
-const PROVIDER =
-  /(^|_)(OPENAI|ANTHROPIC|GEMINI|GOOGLE|GCLOUD|CLOUDSDK|GCP|VERTEX(AI)?|AZURE|OPENROUTER|MISTRAL|GROQ|XAI|DEEPSEEK|COHERE|TOGETHER(AI)?|FIREWORKS|CEREBRAS|DASHSCOPE|MOONSHOT|PERPLEXITY|DATABRICKS|REPLICATE|HF|HUGGING_?FACE|LITELLM|OLLAMA|COPILOT|LLM)_/i;
-
-/** The words of a provider's settings that say who pays, or where a request goes. */
-const ACCESS =
-  /(^|_)(KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS?|AUTH|IDENTITY|FEDERATION|CERTIFICATE|ACCOUNT|TENANT|CLIENT|ORG|ORGANIZATION|PROJECT|PROFILE|HEADERS?|CONFIG|URL|URI|BASE|BASEURL|ENDPOINT|HOST|SOCKET|PROXY|RESOURCE|API_TYPE|USE)(_|$)/i;
-
-/** Keys and switches that lead to a real provider, whoever's name they bear. GitHub serves models too. */
-const ANY_ACCESS =
-  /API_?(KEY|TOKEN)(_|S?$)|(^|_)(O?AUTH|BEARER)_TOKEN|_USE_(BEDROCK|VERTEX|FOUNDRY)$|^(GITHUB|GH)_(\w+_)?(TOKEN|PAT)(_FILE)?$/i;
-
-/** AWS's clients also find real credentials through profiles, roles and containers, and can be told to ignore an endpoint. */
-const AWS_SETTING = /^AWS_(?!(DEFAULT_)?REGION$)/i;
-
-/** A provider's key or address gives itself away, also under a name of the user's own or inside JSON. */
-const PROVIDERS_VALUE =
-  /(^|["'\s])(sk-|gsk_|xai-|AIza|hf_)[\w-]{20,}|https:\/\/[\w.-]{0,100}(openai\.com|anthropic\.com|(generativelanguage|aiplatform)\.googleapis\.com|openrouter\.ai|openai\.azure\.com)/;
-
-/** A package runner may need its login to fetch the agent. */
-const OF_PACKAGES = /^(NODE|NPM|YARN|BUN|UV|PIP|POETRY|CARGO)_/i;
-
-const leadsToProvider = (name: string, value = ""): boolean =>
-  (PROVIDER.test(name) && ACCESS.test(name)) ||
-  (ANY_ACCESS.test(name) && !OF_PACKAGES.test(name)) ||
-  AWS_SETTING.test(name) ||
-  PROVIDERS_VALUE.test(value);
+import { leadsToProvider } from "./withheld.js";
 
 /** Loopback must not go through a proxy that the machine has set. */
 export function withoutProxyForLoopback(env: Environment): Environment {
@@ -50,7 +24,7 @@ export function pointedAtModel(env: Environment, url: string, dummies: Dummies):
   const awsProfile = dummies.hasAwsProfile ? requireOwn.resolve("#dummy-aws-profile") : devNull;
   return {
     ...Object.fromEntries(Object.entries(env).filter(([name, value]) => !leadsToProvider(name, value))),
-    ...Object.fromEntries([...dummies.keys].map((name) => [name, key])),
+    ...Object.fromEntries([...dummies.variables].map((name) => [name, /(KEY|TOKEN)$/.test(name) ? key : url])),
     ...(dummies.hasOpenAiUrl && { OPENAI_BASE_URL: `${url}/v1` }),
     OPENAI_API_BASE: `${url}/v1`,
     OPENAI_API_KEY: key,
