@@ -82,7 +82,7 @@ export function toolLines(
   const known = (Object.keys(SIGNS) as ToolKind[]).map((kind) => findTool(kind, tools, modelTools)?.name);
   const others = names.filter((name) => !known.includes(name)).map((name) => clip(name, 60));
   if (others.length > 0 && unnamed.length === 0)
-    notes.push(`Not recognised as a kind that the suite calls: ${listed(others)}. A scenario file can call any tool.`);
+    notes.push(`Not recognised as any of those: ${listed(others)}. A scenario file can call any tool.`);
   return [
     ...(found.length > 0 ? [row("ok", "tools", found.join(", "), paint)] : []),
     ...notes.map((note) => row("note", "tools", note, paint)),
