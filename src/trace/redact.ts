@@ -34,6 +34,9 @@ const FIXED_FIELDS = new Set([
   ...["after", "points", "about", "role", "kind", "status", "mentions", "sniffedType"],
 ]);
 
+/** A longer file is a log, a history or code, and is read as an agent's output is. */
+const LONGEST_SETTINGS = 256 * 1024;
+
 /** A variable such as TOKEN_EXPIRES may hold a part of one. */
 const TIMESTAMP = /^\d{4}-\d\d-\d\dT[\d:.]{8,18}(Z|[+-]\d\d:\d\d)$/;
 
@@ -60,13 +63,18 @@ export class Redactor {
 
   constructor({ values = [], environments = [], command = [], files = [] }: SecretSources = {}) {
     this.values = values;
+    // Only so many secrets are kept, and a login is a small file.
+    const bySize = files.toSorted((a, b) => a.length - b.length);
     this.given.learn([
       ...values,
       ...environments.flatMap(secretsInEnvironment),
       ...secretsInWords(command),
-      ...files.flatMap(secretsInFile),
+      ...bySize.filter(({ length }) => length <= LONGEST_SETTINGS).flatMap(secretsInFile),
     ]);
-    this.guessed.learn(files.flatMap(guessesInFile));
+    for (const file of bySize) {
+      this.notice(textsAt(file, spansInText(file, "output")));
+      if (file.length <= LONGEST_SETTINGS) this.guessed.learn(guessesInFile(file));
+    }
   }
 
   /** For words that no rule compares. They may have been shortened. */

@@ -104,10 +104,18 @@ export const secretsInText = (text: string): string[] => textsAt(text, spansInTe
 const isWorthSeeking = (name: string, secret: string): boolean =>
   secret.length >= SHORTEST_SECRET || isStrongName(name) || isPasswordName(name) || secret.includes(":");
 
-export const secretsInFile = (text: string): string[] => [
-  ...secretsInText(text).filter((secret) => isWorthSeeking("", secret)),
-  ...textsAt(text, [...spansInText(text, "output"), ...groupsIn(text, IN_NETRC)]),
-];
+/** A folder of settings may have code in it, where a telling name is given expressions. */
+export function secretsInFile(text: string): string[] {
+  const isSetting = ([start, end]: Span): boolean =>
+    /["']/.test(text.charAt(start - 1)) ||
+    (/^([@&"']|;\w|[ \t]*(#|\r|\n|$))/.test(text.slice(end, end + 20)) && !/^[\w.]*[([]/.test(text.slice(start, end)));
+  const undoubted = new Set(textsAt(text, spansInText(text, "output")));
+  const settings = textsAt(text, spansInText(text, "settings").filter(isSetting));
+  return [
+    ...settings.filter((secret) => undoubted.has(secret) || isWorthSeeking("", secret)),
+    ...textsAt(text, groupsIn(text, IN_NETRC)),
+  ];
+}
 
 /** A file may hold a key under any name, or nothing but the key. */
 export const guessesInFile = (text: string): string[] =>
