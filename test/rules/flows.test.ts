@@ -271,3 +271,9 @@ test("a replay that lacks the second of two like prompts is incomplete", () => {
     "error session/load-replay incomplete",
   ]);
 });
+
+test("an agent that stops at its limit of rounds has not lost an MCP tool's result", () => {
+  const [opening, prompt, calling, , , , , look] = callingMcp([mark(22)], mark(21));
+  expect(found([opening, prompt, calling, stop("max_turn_requests"), look])).toEqual([]);
+  expect(found([opening, prompt, calling, stop(), look])).toContain("warning mcp/tool result");
+});

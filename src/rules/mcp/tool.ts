@@ -67,6 +67,8 @@ export default defineRule({
           const server = servers.get(marksIn(name)[0] ?? "");
           const [query] = marksIn(input);
           if (!server || !query || isBesideRefusal || server.at.event < (turn.endedAt?.event ?? 0)) continue;
+          // An agent may stop at its limit of rounds, with its last call unanswered.
+          if (!request.followUp && turn.stopReason === "max_turn_requests") continue;
           const told = `The model was told ${result?.tail ? show(result.tail, 200) : "nothing"}.`;
           // An agent may put the output beside the result, but what comes before belongs to earlier calls.
           const parts = request.followUp?.parts ?? [];
