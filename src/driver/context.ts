@@ -54,8 +54,6 @@ export interface AgentProfile extends ModelUse {
   session?: JsonObject;
   /** Set once a turn has ended by itself, which shows whether the agent uses the scripted model. */
   sawTurn?: boolean;
-  /** It has asked permission for a command with no setting changed. */
-  asksAsItStarts?: boolean;
   /** The one search for a setting in which it asks, once that has begun. */
   askingSearch?: Promise<Setting | undefined>;
   /** The run's first turn did without the scripted model, so any further prompt may go to a real one. */

@@ -39,7 +39,7 @@ export class ScenarioDrive {
     const { profile, machine, searchForAsking } = context;
     if (!searchForAsking) return;
     await driver.learnModelUse();
-    if (!driver.usesModel || profile.asksAsItStarts) return;
+    if (!driver.usesModel) return;
     context.asking = await machine.idle(() => (profile.askingSearch ??= searchForAsking()));
   }
 

@@ -203,7 +203,6 @@ export class RunningTurn {
 
   private async decide(request: JsonObject): Promise<PermissionAnswer> {
     this.moments.note("permission");
-    this.noteAsking(request);
     const answer = await this.permissions.decide(request);
     if (answer.endsWith("always")) this.channel.wasAdjusted = true;
     if (this.cancelledAt !== undefined || this.isOver) return answer;
@@ -216,13 +215,6 @@ export class RunningTurn {
     // Stop is all that is left to a user who will not choose for good.
     this.sendCancel({}, false);
     return "cancelled";
-  }
-
-  private noteAsking(request: JsonObject): void {
-    const { context, ownWork, wasAdjusted } = this.channel;
-    const { profile, isUsers, asking } = context;
-    if (profile.asksAsItStarts || isUsers || asking || wasAdjusted || this.permissions.requests.length > 0) return;
-    if (this.script?.stepAt(0).shell?.length) profile.asksAsItStarts = !ownWork.foreignIn(request, this.script);
   }
 
   private declines(request: JsonObject): boolean {

@@ -3,6 +3,7 @@
 //   by-option       it asks only once the option "confirm" is on, in any mode
 //   sandbox         it asks only for a command that wants to leave its sandbox
 //   thinks[=<cmd>]  it asks no model, and runs this command, or else the one that the prompt has in backticks
+//   wary            it asks for a command with an unusual argument in any mode
 //   trust           it first asks whether the folder is trusted, and goes on either way
 //   log=<file>      it logs each start, the mode that each session opens in, and each change
 import { exec } from "node:child_process";
@@ -59,7 +60,8 @@ async function runTool(session, toolCallId, rawInput) {
   const toolCall = { toolCallId, title: rawInput.command, kind: "execute", rawInput };
   await send(session, { sessionUpdate: "tool_call", ...toolCall });
   const wouldAsk = habits.has("by-option") ? settings.confirm === "on" : settings.mode === "ask";
-  const asks = wouldAsk && (rawInput.escalate || !habits.has("sandbox"));
+  const isUnusual = habits.has("wary") && rawInput.command.includes("verbose");
+  const asks = isUnusual || (wouldAsk && (rawInput.escalate || !habits.has("sandbox")));
   const mayRun = settings.mode !== "plan" && (!asks || (await isAllowed(session, toolCall)));
   const text = mayRun ? await new Promise((end) => exec(rawInput.command, { cwd }, (_, out) => end(out))) : "Refused.";
   const content = [{ type: "content", content: { type: "text", text } }];

@@ -149,6 +149,12 @@ describe.concurrent("an agent that does not ask as it starts", () => {
     expect(report.notices).toEqual([expect.stringContaining(words)]);
   });
 
+  test("is searched though it has asked for some other command", async () => {
+    const command = keeper("starts=auto", "wary");
+    const report = await check({ ...options, command, jobs: 1, only: ["tool/rounds", "tool/always"] });
+    expect(report.scenarios.map(({ id, status }) => `${id} ${status}`)).toEqual(["tool/rounds ran", "tool/always ran"]);
+  });
+
   test("is searched once, in one process, and only for a scenario that needs it", async () => {
     const [needed, unneeded] = [logged(), logged()];
     await check({ ...options, only: ["turn/text", ...only], command: keeper("by-option", needed.habit) });
