@@ -110,9 +110,12 @@ function shownAs(
   all: ToolCall[],
   ofRound: ToolCall[],
 ): ToolCall | undefined {
+  const about = ofRound.filter(({ shown }) => subject !== undefined && shown?.about.includes(subject));
   return (
     all.find((call) => call.id.includes(id)) ??
-    ofRound.findLast(({ shown }) => subject !== undefined && shown?.about.includes(subject)) ??
+    // An agent may show its review of a call as another call.
+    about.findLast(({ kind }) => kind !== "think") ??
+    about.at(-1) ??
     (request.calls?.length === 1 && ofRound.length === 1 ? ofRound[0] : undefined)
   );
 }
