@@ -23,6 +23,7 @@ const EXPECTED = {
     passed: [
       "model/history",
       "model/chosen",
+      "tool/batch",
       "config/mode-applies",
       "mcp/isolation",
       "turn/compaction",
@@ -72,13 +73,14 @@ const EXPECTED = {
       "session/replay-content",
       "cancel/stop-reason",
     ],
-    passed: ["tool/diff", "turn/usage", "cancel/tool-process-stopped"],
+    passed: ["tool/diff", "tool/batch", "turn/usage", "cancel/tool-process-stopped"],
   },
   grok: {
     errors: [],
     failed: ["turn/max-tokens", "turn/stop-reason", "cancel/model-request-aborted", "tool/output-growth"],
     passed: [
       "session/load-replay",
+      "mcp/tool",
       "turn/text-intact",
       "turn/refusal",
       "turn/model-error",
@@ -118,6 +120,7 @@ const EXPECTED = {
     failed: ["turn/max-tokens", "turn/plan", "tool/absolute-paths", "tool/output-growth", "mcp/isolation"],
     passed: [
       "model/history",
+      "tool/batch",
       "tool/diff",
       "turn/refusal",
       "turn/model-error",
@@ -185,7 +188,6 @@ const PASSED_BY_ALL = [
   "model/isolation",
   "model/tool-results",
   "tool/as-called",
-  "tool/batch",
   "turn/reasoning",
   "turn/queued",
 ];
