@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { AGENTS, BIN, checkRealAgent, whyNoRealAgents } from "../real-agents/agents.js";
+import { AGENTS, BIN, checkRealAgent, commandOf, configOf, whyNoRealAgents } from "../real-agents/agents.js";
 import { gateway } from "./gateway.js";
 import { alternating, here, median, node, odd, passing, report, reportRatio, scratch, usageOf } from "./measure.js";
 import { RELEASE, releaseBin } from "./release.js";
@@ -68,7 +68,14 @@ function real() {
   const obstacle = whyNoRealAgents();
   if (obstacle) return console.log(`The real agents were left out. ${obstacle}`);
   for (const name of AGENTS) {
-    const seconds = (bin) => () => checkRealAgent(name, bin).seconds;
+    // The release has no gateway, so both sides get its configs.
+    const words = [
+      "--config",
+      configOf(name, join(releaseBin(), "../../fixtures/real-agents")),
+      "--",
+      ...commandOf(name),
+    ];
+    const seconds = (bin) => () => checkRealAgent(name, words, bin).seconds;
     reportRatio(
       `Default suite, ${name}, against ${RELEASE}`,
       alternating(1, seconds(BIN), seconds(releaseBin())),

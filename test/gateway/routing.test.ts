@@ -159,6 +159,7 @@ test.each([
   ["Go-http-client/1.1", ["./agent"], false],
   ["git/2.40", ["uvx", "--from", "git+https://a.test/b", "b"], true],
   ["git/2.40", ["./agent"], false],
+  ["npm/? node/v26", ["./agent"], false],
   ["uvicorn-client", ["uvx", "b"], false],
   ["node", ["npx", "b"], false],
 ])("%s under %j fetches packages: %s", (client, command, expected) =>

@@ -3,9 +3,20 @@ import { existsSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 
-export const AGENTS = ["claude", "codex", "gemini", "opencode"];
+const COMMANDS = {
+  claude: ["claude-agent-acp"],
+  codex: ["codex-acp"],
+  gemini: ["gemini", "--acp"],
+  opencode: ["opencode", "acp"],
+};
+
+export const AGENTS = Object.keys(COMMANDS);
 export const BIN = resolve(import.meta.dirname, "../../bin/acp-check.js");
 export const FOLDER = resolve(import.meta.dirname, "../../fixtures/real-agents");
+
+export const commandOf = (name) => COMMANDS[name].with(0, join(FOLDER, "node_modules/.bin", COMMANDS[name][0]));
+export const configOf = (name, folder = FOLDER) =>
+  join(folder, name in MORE_AGENTS ? "more" : "", `${name}.config.json`);
 
 /** Those that are too large for every CI run, with their packages. Each is installed in a folder of its own. */
 export const MORE_AGENTS = {
@@ -31,12 +42,11 @@ export function insistOnIsolation() {
   if (obstacle) throw new Error(obstacle);
 }
 
-export function checkRealAgent(name, bin = BIN, ...flags) {
+export function checkRealAgent(name, words, bin = BIN) {
   insistOnIsolation();
-  const config = join(FOLDER, name in MORE_AGENTS ? "more" : "", `${name}.config.json`);
   const PATH = [join(installFolderOf(name), "node_modules/.bin"), process.env.PATH].join(delimiter);
   const startedAt = performance.now();
-  const { stdout, stderr } = spawnSync(process.execPath, [bin, "--config", config, "--json", "-", ...flags], {
+  const { stdout, stderr } = spawnSync(process.execPath, [bin, "--json", "-", ...words], {
     encoding: "utf8",
     env: { ...process.env, PATH },
   });

@@ -1,14 +1,13 @@
 // The SDK's client talks to a real agent through `record`; the trace must hold the same bytes, and `lint` must judge it.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { parse } from "jsonc-parser";
 import { lint } from "../../dist/index.js";
 import { talkThroughRecord } from "../support/sdk-client.js";
-import { BIN, FOLDER, insistOnIsolation } from "./agents.js";
+import { BIN, commandOf, insistOnIsolation } from "./agents.js";
 
 insistOnIsolation();
 const answer = {
@@ -20,21 +19,21 @@ const model = createServer((_, response) =>
     .end(`data: ${JSON.stringify(answer)}\n\ndata: [DONE]\n\n`),
 );
 await once(model.listen(0, "127.0.0.1"), "listening");
-const config = parse(
-  readFileSync(join(FOLDER, "opencode.config.json"), "utf8").replaceAll(
-    "{modelUrl}",
-    `http://127.0.0.1:${model.address().port}`,
-  ),
-);
+const options = { baseURL: `http://127.0.0.1:${model.address().port}/v1`, apiKey: "dummy" };
+const provider = { mock: { npm: "@ai-sdk/openai-compatible", options, models: { model: {} } } };
+const settings = {
+  OPENCODE_CONFIG_CONTENT: JSON.stringify({ model: "mock/model", provider }),
+  OPENCODE_DISABLE_MODELS_FETCH: "1",
+  npm_config_offline: "true",
+};
 const cwd = mkdtempSync(join(tmpdir(), "acp-check-record-"));
 try {
   const trace = join(cwd, "trace.ndjson");
-  const [program, ...args] = config.command;
-  const env = { PATH: process.env.PATH, HOME: cwd, ...config.env };
+  const env = { PATH: process.env.PATH, HOME: cwd, ...settings };
   const { stopReason, sent, received, recorded } = await talkThroughRecord({
     bin: BIN,
     trace,
-    command: [join(FOLDER, program), ...args],
+    command: commandOf("opencode"),
     cwd,
     env,
   });

@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { followEveryLink, launch, openReport } from "../support/browser.js";
-import { AGENTS, BIN, checkRealAgent } from "./agents.js";
+import { AGENTS, checkRealAgent, configOf } from "./agents.js";
 
 /** Whether these give an error can depend on a race inside the agent. */
 const RACY = /^(cancel\/|process\/hang|turn\/not-inserted|session\/(close|isolation))/;
@@ -207,7 +207,7 @@ async function linksInViewer() {
 }
 
 async function compare(agent, { errors, failed, passed }, ...flags) {
-  const { report, screen, seconds } = checkRealAgent(agent, BIN, "--html", HTML, ...flags);
+  const { report, screen, seconds } = checkRealAgent(agent, ["--config", configOf(agent), "--html", HTML, ...flags]);
   const name = [agent, ...flags].join(" ");
   console.log(`\n==== ${name}: ${seconds.toFixed(0)} s\n${screen}`);
   const erring = new Set(

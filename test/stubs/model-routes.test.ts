@@ -72,6 +72,13 @@ test("a compaction is a side call, whose mark comes back with its item", async (
   expect(events[2].outline.messages[1].parts[0].marks).toEqual([events[0].text.split(" ")[1]]);
 });
 
+test("a request that ends with a trigger for compaction gets one such item, streamed too", async () => {
+  const { url, events } = await serve({ say: TEXT });
+  const stream = openai(url).responses.stream({ model: "m", input: [...USER, { type: "compaction_trigger" }] });
+  expect((await stream.finalResponse()).output).toMatchObject([{ type: "compaction" }]);
+  expect(events[0]).toMatchObject({ dialect: "openai-responses", script: undefined });
+});
+
 test("Gemini's client gets a call of a tool that it has put in a cache", async () => {
   const client = google((await serve({ shell: "echo hi" })).url);
   const tools = [{ functionDeclarations: [{ name: "bash", parametersJsonSchema: SHELL }] }];

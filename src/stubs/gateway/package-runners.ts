@@ -2,9 +2,9 @@
 
 import { basename } from "node:path";
 
-/** These name themselves, whichever script has started them. */
+/** These name themselves, whichever script has started them. An agent that has npm's library built in gives no version. */
 const MANAGERS =
-  /^(npm|pnpm|yarn|corepack|uv|pip|pipx|poetry|pdm|hatch|pixi|conda|(micro)?mamba|cargo|rustup|mise|volta|gradle|apache-maven|nuget|bundler|rubygems)\b/i;
+  /^(npm(?=\/\d)|pnpm|yarn|corepack|uv|pip|pipx|poetry|pdm|hatch|pixi|conda|(micro)?mamba|cargo|rustup|mise|volta|gradle|apache-maven|nuget|bundler|rubygems)\b/i;
 
 /** These fetch under the name that their programs use too, or through another tool. */
 const RUNNERS: [program: RegExp, client: RegExp][] = [

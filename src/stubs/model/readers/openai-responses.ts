@@ -27,6 +27,7 @@ export function readOpenAiResponses(body: JsonObject, _path: string, stored: Sto
     replySchema: stringAt(body, "text", "format", "type")?.startsWith("json")
       ? (dig(body, "text", "format", "schema") ?? {})
       : undefined,
+    isAside: asksForCompaction(body) || undefined,
     stores,
     conversation,
     form: {
@@ -37,6 +38,9 @@ export function readOpenAiResponses(body: JsonObject, _path: string, stored: Sto
     },
   };
 }
+
+export const asksForCompaction = (body: JsonObject): boolean =>
+  objectsAt(body, "input").at(-1)?.type === "compaction_trigger";
 
 export function readOpenAiCompact(body: JsonObject, path: string, stored: StoredReplies): ModelRequest {
   return { ...readOpenAiResponses(body, path, stored), streaming: false, stores: false, isAside: true };

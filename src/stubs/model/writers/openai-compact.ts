@@ -1,6 +1,6 @@
 import { objectsAt } from "../../../support/json.js";
 import type { ReplyWriter } from "../reply.js";
-import { openAiResponsesWriter } from "./openai-responses.js";
+import { compactionItem, openAiResponsesWriter } from "./openai-responses.js";
 
 /** The user's messages are kept, and one item stands for all the rest. */
 export const openAiCompactWriter: ReplyWriter = {
@@ -18,7 +18,6 @@ export const openAiCompactWriter: ReplyWriter = {
         status: "completed",
         content: typeof content === "string" ? [{ type: "input_text", text: content }] : content,
       }));
-    const compaction = { id: `cmp_${reply.id}`, type: "compaction", encrypted_content: reply.tokens.join("") };
-    return { id, object: "response.compaction", created_at, output: [...kept, compaction], usage };
+    return { id, object: "response.compaction", created_at, output: [...kept, compactionItem(reply).whole], usage };
   },
 };

@@ -1,4 +1,5 @@
 import type { JsonObject } from "../../../support/json.js";
+import { asksForCompaction } from "../readers/openai-responses.js";
 import { type Asked, hasReasoning, type ModelReply, type ReplyWriter } from "../reply.js";
 import { closingOf, STREAM_ERROR } from "./endings.js";
 import { openAiError } from "./openai-error.js";
@@ -90,9 +91,14 @@ function customItem({ id, name, namespace, input, cutOff }: WrittenCall): Item {
 
 const CALL_ITEMS: Record<string, typeof callItem> = { tool_search: searchItem, custom: customItem };
 
-const itemsOf = (reply: ModelReply): Record<"thoughts" | "messages" | "calls", Item[]> => ({
+export function compactionItem({ id, tokens }: ModelReply): Item {
+  const whole = { id: `cmp_${id}`, type: "compaction", encrypted_content: tokens.join("") };
+  return { whole, empty: whole, before: [], deltas: [], after: [] };
+}
+
+const itemsOf = (reply: ModelReply, { body }: Asked): Record<"thoughts" | "messages" | "calls", Item[]> => ({
   thoughts: hasReasoning(reply) ? [reasoningItem(reply)] : [],
-  messages: reply.tokens.length > 0 ? [messageItem(reply)] : [],
+  messages: reply.tokens.length > 0 ? [(asksForCompaction(body) ? compactionItem : messageItem)(reply)] : [],
   calls: writtenCalls(reply).map((call) => (CALL_ITEMS[call.toolType ?? ""] ?? callItem)(call)),
 });
 
@@ -124,7 +130,7 @@ function whole(reply: ModelReply, asked: Asked): JsonObject {
     ...begun(reply, asked),
     status: reason ? "incomplete" : "completed",
     incomplete_details: reason ? { reason } : null,
-    output: Object.values(itemsOf(reply)).flatMap((items) => items.map((item) => item.whole)),
+    output: Object.values(itemsOf(reply, asked)).flatMap((items) => items.map((item) => item.whole)),
     usage: {
       input_tokens: input,
       input_tokens_details: { cached_tokens: cached, cache_write_tokens: 0 },
@@ -139,7 +145,7 @@ export const openAiResponsesWriter: ReplyWriter = {
   finishOf: ({ ending }) => (INCOMPLETE[ending] ? `incomplete: ${INCOMPLETE[ending]}` : "completed"),
   whole,
   stream(reply, asked) {
-    const { thoughts, messages, calls } = itemsOf(reply);
+    const { thoughts, messages, calls } = itemsOf(reply, asked);
     const items = [...thoughts, ...messages, ...calls];
     // Frames are numbered as they are made, so they must be made in the order in which they are sent.
     let sequence = 0;
