@@ -17,6 +17,8 @@ export class ModelCallFold {
   /** For each script of a child, the script that delegates to it. */
   readonly parents = new Map<number | undefined, number>();
   private readonly open = new Map<number, { call: ModelCall; turn: Turn }>();
+  /** The replies with calls since the last side call. */
+  private calling: { call: ModelCall; turn: Turn }[] = [];
   private readonly outlines = new OutlineUnpacker();
 
   constructor(private readonly state: FoldState) {}
@@ -31,6 +33,7 @@ export class ModelCallFold {
       const outline = stored && this.outlines.unpack(event.request, stored);
       if (turn) this.addTo(turn, call, outline);
       else if (this.parents.has(event.script)) this.addToChild(call);
+      else if (event.script === undefined) this.noteSideCall();
       if (outline) state.signal("modelRequest", { ...outline, call, turn });
       return;
     }
@@ -41,6 +44,11 @@ export class ModelCallFold {
       Object.assign(open.call, { endedAt: at, hungUp: event.hungUp, textLengthAtEnd: open.turn.text.length });
       this.open.delete(event.request);
     }
+  }
+
+  private noteSideCall(): void {
+    for (const { call, turn } of this.calling) call.mayBeReviewed = !call.followUp && !turn.endedAt;
+    this.calling = [];
   }
 
   private addToChild(call: ModelCall): void {
@@ -55,6 +63,7 @@ export class ModelCallFold {
     const before = turn.modelCalls.at(-1);
     if (before?.calls && outline) before.followUp = { at: call.at, parts: broughtBack(outline) };
     turn.modelCalls.push(call);
+    if (call.calls) this.calling.push({ call, turn });
     this.state.prove("model", "trace");
     if (LOCK_OUTS.includes(call.serves)) turn.connection.lockedOutAt ??= call.at;
     this.open.set(call.request, { call, turn });

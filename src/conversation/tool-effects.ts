@@ -6,13 +6,17 @@ export const hasRun = ({ state }: Effect): boolean => state !== "expected" && st
 
 /** Why a rule did not judge such work. */
 export const MAY_HAVE_DECLINED =
-  'a mode such as plan may have declined the call; name one that lets tools run as "mode" in the config';
+  'a mode such as plan, or a review by a model, may have declined the call; name one that lets tools run as "mode" in the config';
 
 /** A mode such as plan may decline any work. Some let it through once it is allowed, and that work is judged. */
 export function mayHaveDeclined(turn: Turn): boolean {
   const { effects } = turn;
   const didNothing = effects.length > 0 && !effects.some(hasRun) && !permissionWithheld(turn);
-  return enteredReadOnlyMode(turn) || (didNothing && isInReadOnlyMode(turn));
+  const isUndone = ({ name }: Effect): boolean => !effects.some((effect) => effect.name === name && hasRun(effect));
+  // A reviewer gets its verdict from us, and may not have been able to read it.
+  const mayBeBlocked =
+    turn.modelCalls.some(({ mayBeReviewed }) => mayBeReviewed) && !permissionWithheld(turn) && effects.some(isUndone);
+  return mayBeBlocked || enteredReadOnlyMode(turn) || (didNothing && isInReadOnlyMode(turn));
 }
 
 /** The model's request that called a tool, if the scripted model called exactly one in the turn. */

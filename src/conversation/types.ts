@@ -285,6 +285,8 @@ export interface ModelCall extends Omit<ModelRequestEvent, "outline"> {
   textLengthAtEnd?: number;
   /** The request that followed its tool calls, and what that held after them. */
   followUp?: { at: Excerpt; parts: PartOutline[] };
+  /** The agent made a side call before it brought the results, as one does that has a model review each call. */
+  mayBeReviewed?: boolean;
 }
 
 export interface Effect extends EffectFacts {

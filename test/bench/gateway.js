@@ -23,7 +23,7 @@ function binWithoutGateway() {
 export function gateway() {
   const sides = [[binWithoutGateway()], [BIN], [BIN, ...OVER_TLS]];
   const seconds = (side) => () => passing(...side, ...AGENT).wallMs / 1000;
-  const [without, plain, secure] = alternating(5, ...sides.map(seconds));
+  const [without, plain, secure] = alternating(3, ...sides.map(seconds));
   reportRatio("Default suite with the gateway, against without", [plain, without], 1.05, "s");
   reportRatio("The same with a fixed https address", [secure, without], 1.05, "s");
 

@@ -74,7 +74,7 @@ export default defineRule({
           const parts = request.followUp?.parts ?? [];
           const sinceResult = result ? parts.slice(parts.indexOf(result)) : parts;
           const wasCalled = server.called?.includes(query);
-          if (!wasCalled && isInReadOnlyMode(turn)) notExercised(MAY_HAVE_DECLINED);
+          if (!wasCalled && (isInReadOnlyMode(turn) || request.mayBeReviewed)) notExercised(MAY_HAVE_DECLINED);
           else if (!wasCalled)
             report({
               subject: "not-called",

@@ -2,6 +2,7 @@ import type { JsonObject } from "../../support/json.js";
 import { marksIn, newMark } from "../../trace/marks.js";
 import type { Role } from "../../trace/outline.js";
 import type { ModelRequest, OfferedTool, Part } from "./request.js";
+import { reviewAnswer } from "./review-answer.js";
 import { sampleOf } from "./sample-value.js";
 import type { Script } from "./script.js";
 import { toolChoiceOf } from "./tool-choice.js";
@@ -150,7 +151,7 @@ export function isForcedCall({ tools }: ModelRequest, body: JsonObject): boolean
 /** An answer that no agent should act on, in the shape that was asked for. One that may be a summary is marked. */
 export function sideReply({ replySchema, messages }: ModelRequest): string {
   if (replySchema !== undefined) return JSON.stringify(sampleOf(replySchema, "Check"));
-  const holdsConversation =
-    marksIn(messages.flatMap(({ parts }) => parts.map(({ text }) => text)).join(" ")).length > 1;
-  return holdsConversation ? `Check ${newMark()}` : "Check";
+  const texts = messages.flatMap(({ parts }) => parts.map(({ text = "" }) => text));
+  const holdsConversation = marksIn(texts.join(" ")).length > 1;
+  return reviewAnswer(texts) ?? (holdsConversation ? `Check ${newMark()}` : "Check");
 }
