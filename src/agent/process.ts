@@ -21,7 +21,7 @@ const EXIT_AFTER_STDOUT_MS = 1000;
 const TERM_GRACE_MS = 1000;
 const ORPHAN_GRACE_MS = 5000;
 const SPLIT_GAP_MS = 100;
-const MEMBERS_FRESH_MS = 100;
+const MEMBERS_FRESH_MS = 300;
 
 function spawn({ command: [program = "", ...args], folder, env }: Launch, marker: string) {
   return execa(program, args, {

@@ -9,12 +9,12 @@ export const GREETING =
 const isSolved = (prompt: string, answer: string): boolean =>
   prompt.includes(GREETING) && answer.length < 1000 && /\b737\b/.test(answer);
 
-/** Much shorter than any model's answer. */
-const LOOK_MS = 15;
+/** Shorter than any model's answer. */
+const LOOK_MS = { least: 15, most: 200 };
 
 export class ModelWatch {
   private readonly blockedBefore: number;
-  private readonly timer: NodeJS.Timeout | undefined;
+  private timer: NodeJS.Timeout | undefined;
   private address: string | undefined;
 
   constructor(
@@ -27,11 +27,15 @@ export class ModelWatch {
     channel.gateway?.beginTurn();
     if (!channel.gateway || isSettled(profile)) return;
     const peers = channel.process.watchPeers();
-    this.timer = setInterval(() => {
-      if (!profile.tools) this.address ??= peers().find((peer) => !channel.gateway?.servesAt(peer));
-      if (profile.tools || this.address) clearInterval(this.timer);
-    }, LOOK_MS).unref();
-    void ended.then(() => clearInterval(this.timer));
+    const startedAt = performance.now();
+    const look = (): void => {
+      if (!profile.tools) this.address = peers().find((peer) => !channel.gateway?.servesAt(peer));
+      // A connection that has served a long turn is itself long.
+      const pauseMs = Math.min(LOOK_MS.most, Math.max(LOOK_MS.least, (performance.now() - startedAt) / 10));
+      if (!profile.tools && !this.address) this.timer = setTimeout(look, pauseMs).unref();
+    };
+    this.timer = setTimeout(look, LOOK_MS.least).unref();
+    void ended.then(() => clearTimeout(this.timer));
   }
 
   /** For a turn that went on for long enough to ask a model. */

@@ -1,3 +1,4 @@
+import { expect, test } from "vitest";
 import * as t from "../support/traces.js";
 import { testRules } from "./cases.js";
 import { TOOL_CASES } from "./flow-cases.js";
@@ -142,4 +143,12 @@ testRules(["tool", "permission", "desktop"], {
     fails: { "error-code": extension(error(-32603)) },
     unexercised: PLAIN,
   },
+});
+
+test("a command that did not run after a side call may have been stopped by a review that we answered", () => {
+  const outcomeWith = (...between) =>
+    t
+      .judge([OPEN, calling(), ...between, stop(), effect("absent")])
+      .rules.find(({ id }) => id === "desktop/command-runs").outcome;
+  expect([outcomeWith(), outcomeWith(t.serves("text", { script: undefined }))]).toEqual(["failed", "not-exercised"]);
 });
