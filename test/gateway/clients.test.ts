@@ -13,6 +13,10 @@ const NODE_CLIENTS = {
     request(url, { method: "POST" }, (response) => response.pipe(process.stdout)).end(body)`,
   "request with a pool of its own": `const { request, Agent } = await import(url.split(":")[0]);
     request(url, { method: "POST", agent: new Agent() }, (response) => response.pipe(process.stdout)).end(body)`,
+  "request with no pool, as a WebSocket library makes it": `const { request } = await import(url.split(":")[0]);
+    const { connect } = await import(url.startsWith("https") ? "node:tls" : "node:net");
+    const options = { method: "POST", headers: {}, defaultPort: 443, createConnection: (given) => connect({ ...given, path: undefined }) };
+    request(url, options, (response) => response.pipe(process.stdout)).end(body)`,
   "a worker's fetch": `const { Worker } = await import("node:worker_threads");
     new Worker(\`fetch("\${url}", { method: "POST", body: '\${body}' }).then((r) => r.text()).then(console.log)\`, { eval: true, execArgv: undefined })`,
 };

@@ -5,7 +5,7 @@ import type net from "node:net";
 import type tls from "node:tls";
 import { INSTALLER, SILENT_TUNNEL } from "./tunnel-words.js";
 
-type Options = net.TcpNetConnectOpts & tls.ConnectionOptions & { _agentKey?: string };
+type Options = net.TcpNetConnectOpts & tls.ConnectionOptions & { _agentKey?: string; headers?: object };
 
 const INSTALL_STEP = /^((pre|post)?install|prepare)$/;
 
@@ -19,13 +19,13 @@ function leadTo(gateway: URL): void {
   const [sockets, secure] = [require("node:net") as typeof net, require("node:tls") as typeof tls];
   const connect = sockets.connect;
 
-  // Node's own agents leave a key on the options. Fetch says that it is about to connect.
+  // Node's own agents leave a key on the options, and a request with no agent its headers. Fetch says that it is about to connect.
   let fetchConnects = false;
   require("node:diagnostics_channel").subscribe("undici:client:beforeConnect", () => {
     fetchConnects = true;
   });
-  const isToMove = ({ host, port, path, socket, ALPNProtocols, _agentKey }: Options): boolean =>
-    Boolean(fetchConnects || _agentKey || /\b(h2|http\/1\.1)\b/.test(String(ALPNProtocols))) &&
+  const isToMove = ({ host, port, path, socket, ALPNProtocols, _agentKey, headers }: Options): boolean =>
+    Boolean(fetchConnects || _agentKey || headers || /\b(h2|http\/1\.1)\b/.test(String(ALPNProtocols))) &&
     Boolean(port && !path && !socket) &&
     `${host}:${port}` !== gateway.host;
 
