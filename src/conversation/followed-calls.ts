@@ -111,11 +111,13 @@ function shownAs(
   ofRound: ToolCall[],
 ): ToolCall | undefined {
   const about = ofRound.filter(({ shown }) => subject !== undefined && shown?.about.includes(subject));
+  // An agent may show its review of a call as another call.
+  const isWork = ({ kind }: ToolCall): boolean => kind !== "think";
+  const candidates = ofRound.length > 1 ? ofRound.filter(isWork) : ofRound;
   return (
     all.find((call) => call.id.includes(id)) ??
-    // An agent may show its review of a call as another call.
-    about.findLast(({ kind }) => kind !== "think") ??
+    about.findLast(isWork) ??
     about.at(-1) ??
-    (request.calls?.length === 1 && ofRound.length === 1 ? ofRound[0] : undefined)
+    (request.calls?.length === 1 && candidates.length === 1 ? candidates[0] : undefined)
   );
 }

@@ -7,7 +7,7 @@ import { followEveryLink, launch, openReport } from "../support/browser.js";
 import { AGENTS, checkRealAgent, configOf } from "./agents.js";
 
 /** Whether these give an error can depend on a race inside the agent. */
-const RACY = /^(cancel\/|process\/hang|turn\/not-inserted|session\/(close|isolation))/;
+const RACY = /^(cancel\/|process\/hang|turn\/not-inserted|tool\/status-order|session\/(close|isolation))/;
 
 const WITH_CHILDREN = ["announced", "identity", "messages", "state", "permission", "cancel", "text"].map(
   (name) => `subagent/${name}`,

@@ -20,6 +20,16 @@ describe("telling a turn from a side call", () => {
   const scriptFor = (request, known = [BASH]) =>
     turnOf({ tools: [BASH], messages: [user("First prompt")], ...request }, scripts, known)?.script.number;
 
+  test("a review of a delegation is no turn of the child", () => {
+    const child = new Script(3, { sessionId: "s1 child", signs: ["The task"], steps: [] }, scriptOf(1, "First prompt"));
+    const turnWith = (system) =>
+      turnOf({ tools: [], messages: [message("system", system), user("The task")] }, [child], [BASH]);
+    expect([turnWith("Be brief")?.script, turnWith("Answer <block>no</block> if it is safe")]).toEqual([
+      child,
+      undefined,
+    ]);
+  });
+
   test.each([
     [
       "the prompt, followed by a system message",

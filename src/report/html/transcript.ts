@@ -1,6 +1,7 @@
 import type { Conversation, Turn } from "../../conversation/types.js";
 import { Numbering } from "../../support/lists.js";
 import { clip } from "../../support/text.js";
+import { REDACTED } from "../../trace/events.js";
 import type { MessageOutline } from "../../trace/outline.js";
 import type { ShownTurn, Transcript } from "../../viewer/data.js";
 import { keeping } from "./allowance.js";
@@ -36,7 +37,7 @@ export function transcriptOf(spool: EventSpool, log: EventLog, { cited, linked, 
   const rows = fold.rows.map(({ owner, ...row }) => ({
     ...row,
     // A secret that was streamed in pieces is whole again here.
-    text: row.text && log.redactor.text(row.text),
+    text: row.text && withSingleMarkers(log.redactor.text(row.text)),
     session: owner.session === undefined ? undefined : sessions.of(owner.session),
     turn: owner.turn && turns.of(owner.turn),
   }));
@@ -57,6 +58,13 @@ export function transcriptOf(spool: EventSpool, log: EventLog, { cited, linked, 
     toolLists: outlines.toolLists.items,
   };
 }
+
+/** A secret that came in several chunks has a marker in each. */
+const withSingleMarkers = (text: string): string =>
+  text
+    .split(REDACTED)
+    .filter((part, index, all) => part !== "" || index === 0 || index === all.length - 1)
+    .join(REDACTED);
 
 /** A stored trace may hold the start of one. */
 const withoutSystemPrompt = (message: MessageOutline): MessageOutline =>

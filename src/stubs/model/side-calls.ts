@@ -62,7 +62,10 @@ export function turnOf(request: ModelRequest, scripts: Script[], usualTools: Off
     part !== undefined &&
     (part.role === "system" || isUsersText(part)) &&
     CHORE.test(withoutPrompt(part.text).slice(0, 600));
-  if (tools.length === 0) return turnTools.length > 0 || parts.some(isChore) ? undefined : found;
+  // The review of a delegation holds the task, and comes before any request has shown the child's tools.
+  const isReview = (): boolean =>
+    script.parent !== undefined && reviewAnswer(parts.map(({ text = "" }) => text)) !== undefined;
+  if (tools.length === 0) return turnTools.length > 0 || isReview() || parts.some(isChore) ? undefined : found;
   const isUsual = tools.some(({ name }) => turnTools.some((known) => known.name === name));
   if (!isUsual && !outranks(tools, turnTools)) return undefined;
   if (!isUsual && tools.length === 1 && !works(tools) && parts.some(isChore)) return undefined;
