@@ -154,7 +154,7 @@ const CONTRADICTIONS = [
   [/the model never refused/, served(/refusal/)],
   [/the model never failed/, served(/http|cut/)],
   [
-    /needs --scripted-model|never called the scripted model/,
+    /needs the scripted model|never called the scripted model|uses no model/,
     (_, events) => events.some(({ event, script }) => event === "model-request" && script),
   ],
   [/the agent (wrote|sent) no message$/, (_, events) => sent(events, "agent", /./)],

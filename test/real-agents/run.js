@@ -188,9 +188,10 @@ const PASSED_BY_ALL = [
   "model/isolation",
   "model/tool-results",
   "tool/as-called",
-  "turn/reasoning",
   "turn/queued",
 ];
+/** With an API key, Codex does not ask its model for the text of its reasoning. */
+const SHOW_REASONING = ["claude", "gemini", "opencode"];
 
 const scratch = mkdtempSync(join(tmpdir(), "acp-check-real-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
@@ -223,7 +224,11 @@ async function compare(agent, { errors, failed, passed }, ...flags) {
   assert.ok(swept.length >= 25, `${name}: the sweep's trials`);
   for (const [outcome, ids] of Object.entries({
     failed,
-    passed: [...passed, ...(AGENTS.includes(agent) ? PASSED_BY_ALL : [])],
+    passed: [
+      ...passed,
+      ...(AGENTS.includes(agent) ? PASSED_BY_ALL : []),
+      ...(SHOW_REASONING.includes(agent) ? ["turn/reasoning"] : []),
+    ],
   })) {
     for (const id of ids) assert.equal(report.rules.find((rule) => rule.id === id).outcome, outcome, `${name}: ${id}`);
   }

@@ -9,7 +9,7 @@ export default defineRule({
   fix: "When a turn is cancelled, send notifications/cancelled with the `requestId` of each open MCP call, and stop waiting for it.",
   source: mcpSpec("basic/utilities/cancellation"),
   needsModel: true,
-  unexercised: "no turn was cancelled during an MCP call",
+  unexercised: "no MCP call was open at a cancel",
   create: ({ report, pass, here, conversation }) =>
     onLaterLooks(({ gotCancel }) => {
       const turn = conversation.turns.at(-1);
