@@ -1,5 +1,5 @@
 import { CountTokensCommand } from "@aws-sdk/client-bedrock-runtime";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { AWKWARD_COMMANDS, PROMPT, serve, TEXT, THOUGHT } from "./served-model.js";
 import { anthropic, bedrock, CLIENTS, google, ollama, openai } from "./vendor-clients.js";
 
@@ -103,6 +103,12 @@ describe.each(
   test.each(["before-first-token", "after-first-token"])("holds %s, and sees the client hang up", async (hold) => {
     const { url, events, held, ended } = await serve({ say: TEXT, hold });
     const abort = new AbortController();
+    // A cloned Request loses its signal at the next garbage collection, and one client sends such a clone.
+    const { fetch } = globalThis;
+    const spy = vi
+      .spyOn(globalThis, "fetch")
+      .mockImplementation((input, init) => fetch(input, input instanceof Request ? { signal: abort.signal } : init));
+    onTestFinished(() => spy.mockRestore());
     const asking = ask(url, { signal: abort.signal }).catch(() => {});
     await held.opened;
     abort.abort();
