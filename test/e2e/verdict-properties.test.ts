@@ -182,7 +182,7 @@ test("no reason for a rule not being exercised is contradicted by its trace", WH
   });
 });
 
-test("whatever is taken for a secret, a saved trace keeps its verdict and its findings", async () => {
+test("whatever is taken for a secret, a saved trace keeps its verdict and its findings", WHOLE_SUITE, async () => {
   const faults = ["relative-path", "runs-in-own-folder", "text-twice", "no-replay", "logs-mcp-secrets"];
   const only = [["tool/write"], ["tool/allow"], ["turn/text"], ["session/load"], ["mcp/stdio"]];
   const broken = await Promise.all(
@@ -191,6 +191,7 @@ test("whatever is taken for a secret, a saved trace keeps its verdict and its fi
     ),
   );
   const piece = fc.tuple(fc.nat(), fc.nat(), fc.integer({ min: 8, max: 30 }));
+  const reports = new Map([...traces, ...broken.flat()].map((trace) => [trace, reportOn(judged(trace))]));
   const keepsVerdict = (trace, pieces) => {
     const values = pieces.map(([event, start, length]) => {
       const { line, text, cwd, name, output } = trace.events[event % trace.events.length];
@@ -201,7 +202,7 @@ test("whatever is taken for a secret, a saved trace keeps its verdict and its fi
     const kept = [];
     const clearing = new TraceRedactor(redactor, (event) => kept.push(event));
     for (const event of trace.events) clearing.push(event);
-    const [plain, redacted] = [trace.events, kept].map((events) => reportOn(judged({ ...trace, events })));
+    const [plain, redacted] = [reports.get(trace), reportOn(judged({ ...trace, events: kept }))];
     expect([redacted.verdict, faultLines(redacted)], `${trace.header.scenario} with ${JSON.stringify(values)}`).toEqual(
       [plain.verdict, faultLines(plain)],
     );
