@@ -1,9 +1,9 @@
 import { defineConfig } from "vitest/config";
 
 /** These start no process and change no global, so they can share a worker's loaded modules. */
-const PURE = "test/{conversation,judge,protocol,rules,testing}/**/*.test.ts";
+const PURE = "test/{session,judge,protocol,rules,testing}/**/*.test.ts";
 /** What depends most on Node's own ways, and one whole run. CI runs these on every version of Node. */
-const SMOKE = ["test/agent/**/*.test.ts", "test/cli/{demo,setup}.test.ts", "test/**/{gateway/*,gateway*}.test.ts"];
+const SMOKE = ["test/machine/**/*.test.ts", "test/cli/{demo,setup}.test.ts", "test/**/{gateway/*,gateway*}.test.ts"];
 const SLOW = "test/e2e/**/*.test.ts";
 
 export default defineConfig({

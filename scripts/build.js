@@ -21,9 +21,9 @@ const { output } = await build({
     index: "./src/index.ts",
     cli: "./src/cli/main.ts",
     suites: "./suites/index.ts",
-    "mcp-server": "./src/stubs/mcp/stdio-main.ts",
+    "mcp-server": "./src/machine/mcp/stdio-main.ts",
     "own-package-hook": "./src/cli/own-package-hook.ts",
-    reaper: "./src/agent/reaper-main.ts",
+    reaper: "./src/machine/agent/reaper-main.ts",
     "sample-agent": "./fixtures/sample-agent/main.ts",
     "faulty-agent": "./fixtures/faults/main.ts",
     faults: "./fixtures/faults/index.ts",
@@ -33,13 +33,13 @@ const { output } = await build({
 writeFileSync("dist/LICENSES.txt", licencesOf(output));
 
 // A run starts this some two hundred times, and CommonJS starts a quarter faster.
-await build({ platform: "node", input: "./src/stubs/job-main.ts", output: { file: "dist/job.cjs", format: "cjs" } });
+await build({ platform: "node", input: "./src/machine/job-main.ts", output: { file: "dist/job.cjs", format: "cjs" } });
 await build({
   platform: "node",
-  input: "./src/stubs/gateway/preload-main.ts",
+  input: "./src/model/gateway/preload-main.ts",
   output: { file: "dist/gateway-preload.cjs", format: "cjs" },
 });
-copyFileSync("src/stubs/gateway/sitecustomize.py", "dist/sitecustomize.py");
+copyFileSync("src/model/gateway/sitecustomize.py", "dist/sitecustomize.py");
 
 await buildViewer();
 

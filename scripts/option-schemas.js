@@ -34,7 +34,7 @@ function promptSchema({ $defs }) {
     watch: { type: "array" },
     cancelAtOnce: { type: "boolean" },
     cancelMarks: { type: "object" },
-    brisk: { type: "boolean" },
+    answersAtOnce: { type: "boolean" },
     giveUpAfterMs: { type: "number" },
     retriesForMs: { type: "number" },
     probe: TEXT,

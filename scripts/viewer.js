@@ -14,7 +14,7 @@ const noticeOf = (licences) =>
 /** Builds the HTML report's script and style, and the module that writes its markup. Preact goes into both bundles. */
 export async function buildViewer() {
   const { output } = await build({
-    input: "./src/viewer/main.tsx",
+    input: "./src/report/html/viewer/main.tsx",
     platform: "browser",
     write: false,
     output: { format: "iife", minify: true },
@@ -23,11 +23,13 @@ export async function buildViewer() {
   if (/<\/script|<!--/i.test(script)) throw new Error("The viewer's script would end its own element early.");
   writeFileSync("dist/viewer.js", script);
   // A browser reads CRLF as LF before it hashes, so a checkout with CRLF would break the page's policy.
-  const styles = STYLES.map((name) => readFileSync(`src/viewer/styles/${name}.css`, "utf8").replace(/\r?\n */g, " "));
+  const styles = STYLES.map((name) =>
+    readFileSync(`src/report/html/viewer/styles/${name}.css`, "utf8").replace(/\r?\n */g, " "),
+  );
   writeFileSync("dist/viewer.css", styles.join(""));
 
   await build({
-    input: "./src/viewer/static.tsx",
+    input: "./src/report/html/viewer/static.tsx",
     platform: "node",
     output: {
       file: "dist/viewer-static.cjs",

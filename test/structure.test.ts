@@ -20,11 +20,11 @@ function sourcesIn(...folders) {
 
 const offenders = (sources, isForbidden) =>
   sources.flatMap(({ name, imports }) => imports.filter(isForbidden).map((target) => `${name} imports ${target}`));
-const JUDGING = sourcesIn("src/conversation", "src/judge", "src/rules", "src/protocol");
+const JUDGING = sourcesIn("src/session", "src/judge", "src/rules", "src/protocol");
 
 test("judging imports nothing that drives, and touches no file, clock or process", () => {
   const pure =
-    /^(ajv$|src\/(conversation|judge|rules|protocol|support\/(claude-models|json|text|lists|limits|package)\.|trace\/(events|marks|phases|outline|outline-chains|tool-advice)\.))/;
+    /^(ajv$|src\/(session|judge|rules|protocol|support\/(claude-models|json|text|lists|limits|package)\.|trace\/(events|marks|phases|outline|outline-chains|tool-advice)\.))/;
   expect(offenders(JUDGING, (target) => !pure.test(target))).toEqual([]);
   expect(
     JUDGING.filter(({ text }) =>
@@ -35,24 +35,24 @@ test("judging imports nothing that drives, and touches no file, clock or process
 
 test("driving imports nothing that judges", () => {
   const driving = sourcesIn(
-    ...["steps", "system", "driver", "pool", "desktop", "agent", "stubs", "trace"].map((name) => `src/${name}`),
+    ...["drive", "run/pool", "client", "machine", "model", "trace"].map((name) => `src/${name}`),
   );
-  const judging = /^src\/(conversation\/|judge\/|rules\/|report\/|run\/|cli\/|protocol\/(validate|shapes))/;
+  const judging = /^src\/(judge\/|rules\/|report\/|run\/(?!pool\/)|features\/|cli\/)/;
   expect(offenders(driving, (target) => judging.test(target))).toEqual([]);
 });
 
 test.each([
   ["support", /^src\/(?!support\/)/],
   ["protocol", /^src\/(?!support\/|protocol\/)/],
-  ["conversation", /^src\/(judge|rules)\//],
+  ["session", /^src\/(?!support\/|protocol\/|trace\/|session\/)/],
 ])("%s imports nothing that is built on it", (folder, above) => {
   expect(offenders(sourcesIn(`src/${folder}`), (target) => above.test(target))).toEqual([]);
 });
 
 test("the viewer imports nothing that needs Node, and makes no markup out of text", () => {
-  const viewer = sourcesIn("src/viewer");
+  const viewer = sourcesIn("src/report/html/viewer");
   const allowed =
-    /^(preact|jsonc-parser$|src\/(viewer|support\/(json|text|lists|characters)\.|judge\/(results|severity)\.|conversation\/types|protocol\/pointers|trace\/(events|marks|outline)\.))/;
+    /^(preact|jsonc-parser$|src\/(report\/html\/viewer|support\/(json|text|lists|characters)\.|judge\/(results|engine\/severity)\.|session\/types|protocol\/pointers|trace\/(events|marks|outline)\.))/;
   expect(offenders(viewer, (target) => !allowed.test(target))).toEqual([]);
   expect(viewer.filter(({ text }) => /innerHTML/i.test(text)).map(({ name }) => name)).toEqual([]);
 });

@@ -1,7 +1,8 @@
-// What a user's rule may read of a conversation. These are views of src/conversation/types.ts; ties.ts holds them to it.
-import type { Answer, Ending, Excerpt as Evidence } from "../conversation/types.js";
+// What a user's rule may read of a conversation. These are views of src/session/types.ts; ties.ts holds them to it.
+
 import type { RpcError } from "../protocol/jsonrpc.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
+import type { Answer, Ending, Excerpt as Evidence } from "../session/types.js";
 import type { JsonObject } from "../support/json.js";
 import type { EffectState } from "../trace/events.js";
 import type { ModelCallFacts, TraceHeader } from "./trace.js";

@@ -1,4 +1,4 @@
-// What a user's rule can listen for. These are views of src/conversation/signals.ts; ties.ts holds them to it.
+// What a user's rule can listen for. These are views of src/session/signals.ts; ties.ts holds them to it.
 import type { MessageKind } from "../protocol/message.js";
 import type { SchemaProblem } from "../protocol/validate.js";
 import type { JsonObject } from "../support/json.js";

@@ -1,8 +1,8 @@
-import type { Prompts } from "../driver/context.js";
+import type { Prompts } from "../drive/context.js";
+import type { Severity } from "../judge/engine/severity.js";
 import type { BaselineEntry } from "../judge/results.js";
-import type { Severity } from "../judge/severity.js";
+import type { ToolOverrides } from "../model/tools/kinds.js";
 import type { ProtocolChoice } from "../protocol/versions.js";
-import type { ToolOverrides } from "../stubs/model/tools.js";
 import type { Duration } from "../support/time.js";
 import type { Expectations } from "../trace/events.js";
 import type { Rule } from "./rule.js";

@@ -1,6 +1,6 @@
-// A user's rule. The built-in ones are written against src/judge/rule.ts, which sees more of a conversation.
-import type { RuleInfo } from "../judge/rule.js";
-import type { Severity } from "../judge/severity.js";
+// A user's rule. The built-in ones are written against src/judge/engine/rule.ts, which sees more of a conversation.
+import type { RuleInfo } from "../judge/engine/rule.js";
+import type { Severity } from "../judge/engine/severity.js";
 import type { Conversation, Excerpt, Exchange } from "./conversation.js";
 import type { Listeners } from "./listeners.js";
 

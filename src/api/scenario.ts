@@ -1,19 +1,19 @@
-// The verbs of a user's scenario. The classes in src/driver have more, for the built-in suites; ties.ts holds these to them.
+// The verbs of a user's scenario. The classes in src/drive have more, for the built-in suites; ties.ts holds these to them.
 import type { ClientCapabilities, ContentBlock, McpServer } from "@agentclientprotocol/sdk";
-import type { Reply } from "../desktop/peer.js";
-import type { PermissionAnswer } from "../desktop/permissions.js";
-import type { InitializeOptions } from "../driver/connection.js";
-import type { Prompts } from "../driver/context.js";
-import type { Job, JobOptions } from "../driver/job.js";
-import type { Moment } from "../driver/moments.js";
-import type { RequestOptions } from "../driver/request-options.js";
-import type { ScenarioInfo } from "../driver/scenario-info.js";
-import type { ConfigOption } from "../driver/session-choices.js";
-import type { TurnResult } from "../driver/turn-log.js";
-import type { CancelOptions, PromptOptions } from "../driver/turn-options.js";
+import type { Reply } from "../client/peer.js";
+import type { PermissionAnswer } from "../client/permissions.js";
+import type { InitializeOptions } from "../drive/connection.js";
+import type { Prompts } from "../drive/context.js";
+import type { Job, JobOptions } from "../drive/job.js";
+import type { Moment } from "../drive/moments.js";
+import type { RequestOptions } from "../drive/request-options.js";
+import type { ScenarioInfo } from "../drive/scenario-info.js";
+import type { ConfigOption } from "../drive/session-choices.js";
+import type { TurnResult } from "../drive/turn-log.js";
+import type { CancelOptions, PromptOptions } from "../drive/turn-options.js";
+import type { McpKind } from "../machine/mcp/servers.js";
+import type { ToolKind } from "../model/tools/kinds.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
-import type { McpKind } from "../stubs/mcp/servers.js";
-import type { ToolKind } from "../stubs/model/tools.js";
 import type { JsonObject } from "../support/json.js";
 
 export type { ClientCapabilities, ContentBlock, McpServer };

@@ -1,9 +1,10 @@
 // Holds each public type to the internal one that a user is really given, so that the two cannot drift.
 // A compile error here names the field that the internal type lacks, or has with another type.
-import type * as signals from "../conversation/signals.js";
-import type * as folded from "../conversation/types.js";
-import type * as judged from "../judge/rule.js";
+
+import type * as judged from "../judge/engine/rule.js";
 import type * as driven from "../scripting.js";
+import type * as signals from "../session/signals.js";
+import type * as folded from "../session/types.js";
 import type * as events from "../trace/events.js";
 import type * as outline from "../trace/outline.js";
 import type * as view from "./conversation.js";
@@ -29,12 +30,12 @@ type ObservationDrift = {
 
 export type Ties = [
   None<Drift<view.Conversation, folded.Conversation>>,
-  None<Drift<view.AgentProcess, folded.Connection>>,
-  None<Drift<view.ProcessExit, folded.Exit>>,
-  None<Drift<view.ObservedSession, folded.Session>>,
+  None<Drift<view.AgentProcess, folded.AgentProcess>>,
+  None<Drift<view.ProcessExit, folded.ProcessExit>>,
+  None<Drift<view.ObservedSession, folded.ObservedSession>>,
   None<Drift<view.Exchange, folded.Exchange>>,
   None<Drift<view.Timeout, folded.Timeout>>,
-  None<Drift<view.ClientRequest, folded.Request>>,
+  None<Drift<view.ClientRequest, folded.ClientRequest>>,
   None<Drift<view.Turn, folded.Turn>>,
   None<Drift<view.Cancel, folded.Cancel>>,
   None<Drift<view.ToolCall, folded.ToolCall>>,
@@ -52,7 +53,7 @@ export type Ties = [
   None<Drift<payload.TerminalEvent, signals.TerminalEvent>>,
   None<Drift<payload.Terminal, folded.Terminal>>,
   None<Drift<payload.StateEvent, signals.StateEvent>>,
-  None<Drift<payload.WorkState, folded.Work>>,
+  None<Drift<payload.WorkState, folded.WorkState>>,
   None<Drift<payload.AgentRequest, signals.AgentRequest>>,
   None<Drift<payload.ClientAnswer, signals.Signals["answer"]>>,
   None<Drift<payload.StrayReply, signals.StrayReply>>,
@@ -71,7 +72,7 @@ export type Ties = [
   None<Drift<Omit<judged.Rule, "isolated">, rule.Rule>>,
   None<Exclude<keyof rule.Rule, keyof judged.Rule>>,
   None<Drift<rule.RuleContext, judged.RuleContext>>,
-  None<Drift<rule.Fault, judged.Fault>>,
+  None<Drift<rule.Fault, judged.Violation>>,
   None<Drift<driven.Scenario, verbs.Scenario>>,
   None<Drift<verbs.Driver, driven.Driver>>,
   None<Drift<verbs.Connection, driven.Connection>>,

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { applyEdits, createScanner, findNodeAtLocation, modify, type Node, parseTree } from "jsonc-parser";
-import { entriesToAdd } from "../judge/baseline.js";
+import { entriesToAdd } from "../judge/engine/baseline.js";
 import type { BaselineEntry, Report } from "../judge/results.js";
 import { UsageError } from "../support/errors.js";
 import { dig, isObject } from "../support/json.js";

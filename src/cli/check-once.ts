@@ -1,4 +1,4 @@
-import type { Scenario } from "../driver/scenario.js";
+import type { Scenario } from "../drive/scenario.js";
 import type { Report } from "../judge/results.js";
 import { runScenarios } from "../run/run.js";
 import { scenariosFor } from "../run/select.js";

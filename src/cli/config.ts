@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { MODEL_URL } from "../agent/launch.js";
+import { MODEL_URL } from "../machine/agent/launch.js";
 import type { CheckOptions } from "../run/options.js";
 import { UsageError } from "../support/errors.js";
 import { problemWithOptions } from "../support/option-check.js";

@@ -1,4 +1,4 @@
-import type { Scenario } from "../driver/scenario.js";
+import type { Scenario } from "../drive/scenario.js";
 import { versionsIn } from "../protocol/versions.js";
 import { counted } from "../support/text.js";
 import type { Choices } from "./config.js";

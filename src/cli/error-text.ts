@@ -1,5 +1,5 @@
 import { inert } from "../support/text.js";
-import { Redactor } from "../trace/redact.js";
+import { Redactor } from "../trace/redaction/redact.js";
 
 /** An error may quote what was typed, or what the agent said, and CI keeps it. */
 export const errorText = (text: string): string =>

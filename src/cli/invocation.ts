@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { delimiter, dirname, join, relative, sep } from "node:path";
-import { SYSTEM } from "../system/index.js";
+import { SYSTEM } from "../machine/system/index.js";
 import { isStartedByAction, NAME, npxFromGit, ownFolder } from "./origin.js";
 
 const ownScript = (): string => join(ownFolder(), "bin", `${NAME}.js`);

@@ -16,7 +16,7 @@ export async function launchOf({
     );
   }
   if (command) throw new UsageError("Give either an agent's id in the registry or a command, not both.");
-  const registered = (await import("../desktop/registry/launch.js")).registeredLaunch(agent, registry);
+  const registered = (await import("../client/registry/launch.js")).registeredLaunch(agent, registry);
   return { command: registered.command, env: { ...registered.env, ...env } };
 }
 

@@ -1,5 +1,5 @@
 import { CommanderError } from "commander";
-import type { Scenario } from "../driver/scenario.js";
+import type { Scenario } from "../drive/scenario.js";
 import { UsageError } from "../support/errors.js";
 import { errorText } from "./error-text.js";
 import { EXIT } from "./exit.js";

@@ -1,8 +1,8 @@
 import nodeModule, { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
-import type { Scenario } from "../driver/scenario.js";
-import type { Rule } from "../judge/rule.js";
-import { SEVERITIES } from "../judge/severity.js";
+import type { Scenario } from "../drive/scenario.js";
+import type { Rule } from "../judge/engine/rule.js";
+import { SEVERITIES } from "../judge/engine/severity.js";
 import { ORIGINS } from "../run/own-code.js";
 import { reasonOf, UsageError } from "../support/errors.js";
 import { isObject } from "../support/json.js";

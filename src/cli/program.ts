@@ -1,6 +1,6 @@
 import { Command } from "commander";
-import { MOMENTS } from "../driver/moments.js";
-import type { Scenario } from "../driver/scenario.js";
+import { MOMENTS } from "../drive/moments.js";
+import type { Scenario } from "../drive/scenario.js";
 import { ownVersion } from "../support/package.js";
 import { errorText } from "./error-text.js";
 import {

@@ -1,4 +1,4 @@
-import type { TraceResult } from "../judge/trace-result.js";
+import type { TraceResult } from "../judge/engine/trace-result.js";
 import { labelOf } from "../protocol/versions.js";
 import type { Observer } from "../run/observer.js";
 import { counted, inert, showTime } from "../support/text.js";

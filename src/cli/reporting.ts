@@ -1,12 +1,12 @@
 import { appendFileSync, existsSync, realpathSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { applyBaseline } from "../judge/baseline.js";
+import { applyBaseline } from "../judge/engine/baseline.js";
 import type { Report } from "../judge/results.js";
 import { verdictOf } from "../judge/verdict.js";
 import { annotations, stepSummary } from "../report/github.js";
 import { EventSpool } from "../report/html/spool.js";
 import { renderJson } from "../report/json.js";
-import type { Occasion } from "../report/next-steps.js";
+import type { RenderOptions } from "../report/next-steps.js";
 import { renderTerminal } from "../report/terminal.js";
 import { ALL_RULES } from "../rules/index.js";
 import type { Observer } from "../run/observer.js";
@@ -34,7 +34,7 @@ export interface Reporting {
 export async function prepareReporting(
   choices: Choices,
   inputs: string[] = [],
-  kind: Occasion["kind"] = "part",
+  kind: RenderOptions["kind"] = "part",
 ): Promise<Reporting> {
   const { strict = false, updateBaseline = false } = choices;
   if (updateBaseline && !choices.baseline) throw new UsageError("--update-baseline needs --baseline <file>.");

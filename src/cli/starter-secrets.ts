@@ -1,9 +1,9 @@
 // Takes the secrets out of the config that `init` writes, and refers to variables in their place.
-import { MODEL_URL } from "../agent/launch.js";
+import { MODEL_URL } from "../machine/agent/launch.js";
 import { referenceTo } from "../run/secret-references.js";
-import { asVariable, isSecretName } from "../trace/secret-names.js";
-import { nameAt, spansByWord, spansInValue } from "../trace/secrets.js";
-import { replaceSpans, type Span, textsAt } from "../trace/spans.js";
+import { asVariable, isSecretName } from "../trace/redaction/secret-names.js";
+import { nameAt, spansByWord, spansInValue } from "../trace/redaction/secrets.js";
+import { replaceSpans, type Span, textsAt } from "../trace/redaction/spans.js";
 import type { Starter } from "./starter-config.js";
 
 /** The variables that a config refers to, with the value that each must have. */

@@ -1,7 +1,7 @@
 import { watchFile } from "node:fs";
 import { resolve } from "node:path";
 import { watch as watchPaths } from "chokidar";
-import { isInside } from "../desktop/files.js";
+import { isInside } from "../client/files.js";
 import { pause } from "../support/wait.js";
 import type { Choices } from "./config.js";
 

@@ -1,12 +1,12 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { sameFinding, wasChecked } from "../judge/baseline.js";
+import { sameFinding, wasChecked } from "../judge/engine/baseline.js";
 import type { Finding, Report } from "../judge/results.js";
+import { SYSTEM } from "../machine/system/index.js";
 import { labelOf } from "../protocol/versions.js";
 import { UsageError } from "../support/errors.js";
 import { inert, listed } from "../support/text.js";
 import { Latch } from "../support/wait.js";
-import { SYSTEM } from "../system/index.js";
 import type { CheckRun } from "./check-once.js";
 import { checkOnce } from "./check-once.js";
 import type { Choices } from "./config.js";

@@ -1,9 +1,9 @@
-import type { Trial } from "../conversation/cancel-race.js";
-import { trialsOf } from "../conversation/cancel-race.js";
-import { modelEndingOf } from "../conversation/model-endings.js";
-import { outlivedCancel } from "../conversation/turn-facts.js";
-import type { Conversation, Excerpt, ModelCall, Turn } from "../conversation/types.js";
+import { modelEndingOf } from "../session/model-endings.js";
+import { outlivedCancel } from "../session/turn-facts.js";
+import type { Conversation, Excerpt, ModelCall, Turn } from "../session/types.js";
 import { DEFAULT_CANCEL_BUDGET_MS, GIVING_UP } from "../trace/events.js";
+import type { Trial } from "./diagnosis/cancel-race.js";
+import { trialsOf } from "./diagnosis/cancel-race.js";
 import type { Cancellation, CancelMap, StopReasonRow } from "./results.js";
 
 /** The held model request that a turn's cancel should have closed. */

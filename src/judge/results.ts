@@ -1,7 +1,7 @@
-import type { Excerpt } from "../conversation/types.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
+import type { Excerpt } from "../session/types.js";
 import type { Skipped } from "../trace/events.js";
-import type { Severity } from "./severity.js";
+import type { Severity } from "./engine/severity.js";
 
 export type Verdict = "pass" | "fail" | "inconclusive";
 export type Outcome = "passed" | "failed" | Skipped;

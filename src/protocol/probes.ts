@@ -16,7 +16,7 @@ export interface MistakeInfo {
 const invalid = (what: string): MistakeInfo => ({ what, code: ERROR.invalidParams, mustInV2: true });
 
 /**
- * What a client may get wrong on purpose. The line carries the name as its `probe` mark, since the same line from a
+ * What a client may get wrong on purpose. The line carries the name as its `probe` label, since the same line from a
  * client that meant well would prove nothing against the agent.
  */
 const PROBES = {

@@ -1,5 +1,5 @@
+import { SEVERITIES } from "../judge/engine/severity.js";
 import type { Finding } from "../judge/results.js";
-import { SEVERITIES } from "../judge/severity.js";
 import { groupBy } from "../support/lists.js";
 
 /** Findings that one change mends. The first is shown in full. */

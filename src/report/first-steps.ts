@@ -1,13 +1,13 @@
 // What `init` says of each thing that it found out.
 
 import type { ChalkInstance } from "chalk";
-import { inWords } from "../driver/asking.js";
-import type { Obstacle } from "../judge/obstacle.js";
+import { inWords } from "../drive/asking.js";
+import type { FirstTurn } from "../features/init/try-agent.js";
+import type { Obstacle } from "../judge/diagnosis/obstacle.js";
+import { findTool, SIGNS, type ToolKind } from "../model/tools/kinds.js";
 import { versionOf } from "../protocol/handshake.js";
 import type { Asking } from "../run/asking.js";
-import type { FirstTurn } from "../run/init/try-agent.js";
 import { hasNewHome } from "../run/model-choice.js";
-import { findTool, SIGNS, type ToolKind } from "../stubs/model/tools.js";
 import { clip, counted, inert, listed, show } from "../support/text.js";
 import { howToName, misnamed } from "../trace/tool-advice.js";
 
@@ -30,10 +30,10 @@ const row = (mark: keyof typeof COLOURS, step: keyof typeof LABELS, text: string
   `  ${paint[COLOURS[mark]](mark.padEnd(4))}  ${LABELS[step].padEnd(10)}  ${inert(text)}`;
 
 export function firstTurnLines(
-  { agent, options, profile, dummies, obstacle }: FirstTurn,
+  { agent, options, agentFacts, dummies, obstacle }: FirstTurn,
   paint: ChalkInstance,
 ): string[] {
-  const { initializeResult, session, dialect } = profile;
+  const { initializeResult, session, dialect } = agentFacts;
   const login = options.authMethod ? `by the method ${show(options.authMethod)}` : "none is needed";
   const passed: [Obstacle["step"], unknown, string][] = [
     [
@@ -43,16 +43,16 @@ export function firstTurnLines(
     ],
     ["session", session, hasNewHome(options) ? "opens, in a new HOME" : "opens, in your own HOME"],
     ["login", !obstacle || (session && options.authMethod), login],
-    ["model", !obstacle && !profile.hasNoModel, `reaches the scripted model, in the dialect ${dialect}`],
+    ["model", !obstacle && !agentFacts.hasNoModel, `reaches the scripted model, in the dialect ${dialect}`],
   ];
   const lines = passed
     .filter(([step, isSeen]) => isSeen && step !== obstacle?.step)
     .map(([step, , text]) => row("ok", step, text, paint));
   const notes = [
-    ...(dummies.changes.length > 0 && profile.tools
+    ...(dummies.changes.length > 0 && agentFacts.tools
       ? [`Each run gives it ${listed(dummies.changes)}, once it has shown that it needs that.`]
       : []),
-    ...(profile.hasNoModel && !obstacle ? [NO_MODEL] : []),
+    ...(agentFacts.hasNoModel && !obstacle ? [NO_MODEL] : []),
   ];
   lines.push(...notes.map((note) => row("note", "model", note, paint)));
   if (!obstacle) return lines;
@@ -61,7 +61,7 @@ export function firstTurnLines(
 }
 
 export function toolLines(
-  { options: { modelTools = {} }, profile: { tools = [] } }: FirstTurn,
+  { options: { modelTools = {} }, agentFacts: { tools = [] } }: FirstTurn,
   paint: ChalkInstance,
 ): string[] {
   if (tools.length === 0) return [row("note", "tools", "it offers its model none, so no tool is checked", paint)];

@@ -1,4 +1,4 @@
-import { failsRun } from "../judge/policy.js";
+import { failsRun } from "../judge/engine/policy.js";
 import type { Report } from "../judge/results.js";
 import { labelOf } from "../protocol/versions.js";
 import { groupBy } from "../support/lists.js";

@@ -1,5 +1,5 @@
 import { create } from "xmlbuilder2";
-import { failsRun } from "../judge/policy.js";
+import { failsRun } from "../judge/engine/policy.js";
 import type { Finding, Report } from "../judge/results.js";
 import { labelOf, versionIn } from "../protocol/versions.js";
 import { inert } from "../support/text.js";

@@ -1,10 +1,10 @@
-import { failsRun } from "../judge/policy.js";
+import { failsRun } from "../judge/engine/policy.js";
 import type { Report } from "../judge/results.js";
 import { HAS_NO_MODEL, NEEDS_MODEL } from "../judge/verdict.js";
 import { counted } from "../support/text.js";
 
 /** What the command that made a report can do, so that nothing else is advised. */
-export interface Occasion {
+export interface RenderOptions {
   /** `suite` is all the built-in scenarios on an agent of the user's, and `part` any other run. */
   kind: "suite" | "part" | "lint" | "registry";
   verbose?: boolean;
@@ -13,7 +13,7 @@ export interface Occasion {
 }
 
 /** What to do about a report. An inconclusive one has said that in its notices. */
-export function nextSteps(report: Report, { kind, strict = false, hasBaseline, verbose }: Occasion): string[] {
+export function nextSteps(report: Report, { kind, strict = false, hasBaseline, verbose }: RenderOptions): string[] {
   const { verdict, findings, rules, interrupted } = report;
   if (verdict === "inconclusive" || interrupted) return [];
   const failing = findings.filter((finding) => failsRun(finding, strict));

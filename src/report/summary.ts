@@ -1,7 +1,7 @@
-import type { Excerpt } from "../conversation/types.js";
+import { SEVERITIES } from "../judge/engine/severity.js";
 import type { Cancellation, Finding, Report, StopReasonRow } from "../judge/results.js";
-import { SEVERITIES } from "../judge/severity.js";
 import { labelOf, versionIn } from "../protocol/versions.js";
+import type { Excerpt } from "../session/types.js";
 import { groupBy } from "../support/lists.js";
 import { counted, showTime } from "../support/text.js";
 import { GIVING_UP } from "../trace/events.js";

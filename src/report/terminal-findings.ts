@@ -1,7 +1,7 @@
 import type { ChalkInstance } from "chalk";
-import type { Excerpt } from "../conversation/types.js";
 import type { Finding } from "../judge/results.js";
 import { labelOf } from "../protocol/versions.js";
+import type { Excerpt } from "../session/types.js";
 import { groupBy } from "../support/lists.js";
 import { inert, listed } from "../support/text.js";
 import { type Cause, causesOf } from "./causes.js";

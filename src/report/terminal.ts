@@ -2,7 +2,7 @@ import type { ChalkInstance } from "chalk";
 import type { Report } from "../judge/results.js";
 import { counted, inert } from "../support/text.js";
 import { renderExploration } from "./exploration.js";
-import { nextSteps, type Occasion } from "./next-steps.js";
+import { nextSteps, type RenderOptions } from "./next-steps.js";
 import { advice, headline, previewNotes, verdictWord } from "./summary.js";
 import { DETAILS, renderFindings } from "./terminal-findings.js";
 import { gapsInBrief, gapsInFull, measurementTables } from "./terminal-tables.js";
@@ -13,7 +13,7 @@ const COLOURS = { pass: "green", fail: "red", inconclusive: "yellow" } as const;
 const ROOM = 100;
 
 /** What to do next, and the verdict, which is always the last line. */
-export function renderVerdict(report: Report, paint: ChalkInstance, occasion?: Occasion): string[] {
+export function renderVerdict(report: Report, paint: ChalkInstance, occasion?: RenderOptions): string[] {
   const { agent, verdict, scenarios } = report;
   const prompts = scenarios.reduce((sum, scenario) => sum + scenario.prompts, 0);
   const who = agent ? `${inert(`${agent.name} ${agent.version}`.trim())}: ` : "";
@@ -30,7 +30,11 @@ export function renderVerdict(report: Report, paint: ChalkInstance, occasion?: O
 }
 
 /** Errors come first, and what to do last. */
-export function renderTerminal(report: Report, paint: ChalkInstance, occasion: Occasion = { kind: "part" }): string[] {
+export function renderTerminal(
+  report: Report,
+  paint: ChalkInstance,
+  occasion: RenderOptions = { kind: "part" },
+): string[] {
   const tables = measurementTables(report, paint);
   const ending = [...renderExploration(report, paint), ...renderVerdict(report, paint, occasion)];
   if (occasion.verbose) {

@@ -1,5 +1,5 @@
-import type { Excerpt } from "../conversation/types.js";
 import { readLine } from "../protocol/message.js";
+import type { Excerpt } from "../session/types.js";
 import { stringAt } from "../support/json.js";
 import { clip, show } from "../support/text.js";
 import type { TraceEvent } from "../trace/events.js";

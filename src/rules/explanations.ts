@@ -1,5 +1,5 @@
 // Rules that report a symptom, for which another rule may know the reason.
-import type { Excerpt, Turn } from "../conversation/types.js";
+import type { Excerpt, Turn } from "../session/types.js";
 
 export const NO_REPLY = ["process/hang", "process/crash", "jsonrpc/one-reply"];
 

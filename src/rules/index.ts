@@ -1,4 +1,4 @@
-import type { Rule, RuleInfo } from "../judge/rule.js";
+import type { Rule, RuleInfo } from "../judge/engine/rule.js";
 import { authRules } from "./auth/index.js";
 import { cancelRules } from "./cancel/index.js";
 import { capabilityRules } from "./capability/index.js";

@@ -1,16 +1,16 @@
 // Finds the mode, option or argument with which an agent asks permission, by trying them.
 
 import { join } from "node:path";
-import { type Setting, withArguments } from "../driver/asking.js";
-import type { Connection } from "../driver/connection.js";
-import type { AgentProfile, Settings } from "../driver/context.js";
-import type { Driver } from "../driver/driver.js";
-import type { Scenario } from "../driver/scenario.js";
-import { adopt, type ConfigOption, optionsIn } from "../driver/session-choices.js";
+import { type Setting, withArguments } from "../drive/asking.js";
+import type { Connection } from "../drive/connection.js";
+import type { AgentFacts, Settings } from "../drive/context.js";
+import type { Driver } from "../drive/driver.js";
+import type { Scenario } from "../drive/scenario.js";
+import { adopt, type ConfigOption, optionsIn } from "../drive/session-choices.js";
+import { choicesIn, FILLER } from "../model/tools/arguments.js";
+import { findTool } from "../model/tools/kinds.js";
+import { propertiesOf, typeOf } from "../model/tools/sample-value.js";
 import { choosesModel, currentModeIn, modeIdsOf } from "../protocol/accessors.js";
-import { propertiesOf, typeOf } from "../stubs/model/sample-value.js";
-import { choicesIn, FILLER } from "../stubs/model/tool-arguments.js";
-import { findTool } from "../stubs/model/tools.js";
 import { fileText } from "../support/file-text.js";
 import type { JsonObject } from "../support/json.js";
 
@@ -24,7 +24,7 @@ export interface Asking {
   hasRun?: boolean;
 }
 
-interface Outcome {
+interface AskingResult {
   asked: boolean;
   ran: boolean;
   ended: boolean;
@@ -34,10 +34,10 @@ interface Search {
   settings: Settings;
   candidates: Setting[];
   play(scenario: Scenario, settings: Settings): Promise<unknown>;
-  isLast?(outcome: Outcome, tried: number): boolean;
+  isLast?(outcome: AskingResult, tried: number): boolean;
 }
 
-const FAILED: Outcome = { asked: false, ran: false, ended: false };
+const FAILED: AskingResult = { asked: false, ran: false, ended: false };
 const PATIENCE_MS = 20_000;
 const MOST_TRIED = 12;
 const NEVER_ASKS = /yolo|bypass|full.?access|danger|dont.?ask|never/i;
@@ -62,7 +62,7 @@ function escalation(parameters: unknown): JsonObject | undefined {
 }
 
 export function settingsToTry(
-  { session = {}, tools = [] }: AgentProfile,
+  { session = {}, tools = [] }: AgentFacts,
   { mode, set, modelTools }: Settings,
 ): Setting[] {
   if (!findTool("shell", tools, modelTools) && !findTool("write", tools, modelTools)) return [];
@@ -91,7 +91,7 @@ export function settingsToTry(
 }
 
 /** Runs one harmless tool in a new session. The setting is put back, since the agent may store it. */
-async function tryTool(driver: Driver, agent: Connection, setting: Setting): Promise<Outcome> {
+async function tryTool(driver: Driver, agent: Connection, setting: Setting): Promise<AskingResult> {
   const { mode, option } = setting;
   const session = await agent.newSession();
   const ownMode = session.modeChoice.current;
@@ -160,11 +160,11 @@ export const leavesRoomForAsking = ({ scriptedModel, modelPort, recipe, mode, se
 
 /** The setting for a run's scenarios about permission. Nothing if the agent asks as it starts, or in no setting. */
 export async function settingForRun(
-  profile: AgentProfile,
+  agentFacts: AgentFacts,
   settings: Settings,
   play: Search["play"],
 ): Promise<Setting | undefined> {
-  const candidates = settingsToTry(profile, settings);
+  const candidates = settingsToTry(agentFacts, settings);
   if (candidates.length < 2) return undefined;
   // A fault in the way that the agent starts is for the scenarios to show, and no reason to look further.
   const isLast: Search["isLast"] = ({ asked, ended }, tried) => tried === 1 && (asked || !ended);

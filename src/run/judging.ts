@@ -1,8 +1,8 @@
-import type { Excerpt } from "../conversation/types.js";
-import type { TraceJudge } from "../judge/trace-judge.js";
+import type { TraceJudge } from "../judge/engine/trace-judge.js";
+import type { Excerpt } from "../session/types.js";
 import type { TraceEvent } from "../trace/events.js";
-import type { Redactor } from "../trace/redact.js";
-import { TraceRedactor } from "../trace/split-secrets.js";
+import type { Redactor } from "../trace/redaction/redact.js";
+import { TraceRedactor } from "../trace/redaction/split-secrets.js";
 
 /** The judge gets each event as it is, and at once. `keep` gets it without its secrets, and perhaps a little later. */
 export function judging(

@@ -1,15 +1,15 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { TraceJudge } from "../judge/engine/trace-judge.js";
+import type { TraceResult } from "../judge/engine/trace-result.js";
 import type { Report } from "../judge/results.js";
-import { TraceJudge } from "../judge/trace-judge.js";
-import type { TraceResult } from "../judge/trace-result.js";
 import { reportOf } from "../judge/verdict.js";
 import { labelOf } from "../protocol/versions.js";
 import { UsageError } from "../support/errors.js";
 import { millisecondsOf } from "../support/time.js";
 import type { TraceHeader } from "../trace/events.js";
 import { readTrace } from "../trace/read.js";
-import { Redactor } from "../trace/redact.js";
+import { Redactor } from "../trace/redaction/redact.js";
 import { judging } from "./judging.js";
 import type { Observer } from "./observer.js";
 import type { CheckOptions } from "./options.js";

@@ -1,11 +1,11 @@
 // Whose model and HOME an agent gets.
 
 import { isAbsolute } from "node:path";
-import { readHomeCopies } from "../agent/home-copies.js";
-import { MODEL_URL, type Recipe, textsOf } from "../agent/launch.js";
 import type { CheckOptions } from "../api/options.js";
-import type { Settings } from "../driver/context.js";
-import { allowedHost } from "../stubs/gateway/hosts.js";
+import type { Settings } from "../drive/context.js";
+import { readHomeCopies } from "../machine/agent/home-copies.js";
+import { MODEL_URL, type Recipe, textsOf } from "../machine/agent/launch.js";
+import { allowedHost } from "../model/gateway/hosts.js";
 import { UsageError } from "../support/errors.js";
 import { show } from "../support/text.js";
 

@@ -1,7 +1,7 @@
-import type { Excerpt } from "../conversation/types.js";
-import type { TraceResult } from "../judge/trace-result.js";
+import type { TraceResult } from "../judge/engine/trace-result.js";
+import type { Excerpt } from "../session/types.js";
 import type { TraceEvent, TraceHeader } from "../trace/events.js";
-import type { Redactor } from "../trace/redact.js";
+import type { Redactor } from "../trace/redaction/redact.js";
 
 /** Follows a run, or the judging of saved traces, as it happens. A scenario in v2 goes by its `labelOf`. */
 export interface Observer {

@@ -1,11 +1,11 @@
 // A fault in a user's own rule or scenario is neither the agent's nor the harness's.
 
-import type { Listeners, Signals } from "../conversation/signals.js";
-import { SIGNALS } from "../conversation/signals.js";
-import type { Scenario } from "../driver/scenario.js";
-import { FailedAssertion, ScenarioStop } from "../driver/stops.js";
-import type { Fault, Rule, RuleContext } from "../judge/rule.js";
-import { SEVERITIES } from "../judge/severity.js";
+import type { Scenario } from "../drive/scenario.js";
+import { FailedAssertion, ScenarioStop } from "../drive/stops.js";
+import type { Rule, RuleContext, Violation } from "../judge/engine/rule.js";
+import { SEVERITIES } from "../judge/engine/severity.js";
+import type { Listeners, Signals } from "../session/signals.js";
+import { SIGNALS } from "../session/signals.js";
 import { reasonOf, UsageError } from "../support/errors.js";
 import { isObject } from "../support/json.js";
 import { nearest, show, showTime } from "../support/text.js";
@@ -65,7 +65,7 @@ export class RuleGuard {
   }
 
   private listenersOf(rule: Rule, context: RuleContext): Listeners {
-    const report = (fault: Fault): void => {
+    const report = (fault: Violation): void => {
       if (fault.severity !== undefined && !SEVERITIES.includes(fault.severity))
         throw new Error(`${show(fault.severity)} is not one of ${SEVERITIES.join(", ")}`);
       context.report(fault);

@@ -1,6 +1,6 @@
-import type { Rule } from "../judge/rule.js";
-import type { TraceJudge } from "../judge/trace-judge.js";
-import type { TraceResult } from "../judge/trace-result.js";
+import type { Rule } from "../judge/engine/rule.js";
+import type { TraceJudge } from "../judge/engine/trace-judge.js";
+import type { TraceResult } from "../judge/engine/trace-result.js";
 import { ALL_RULES, RULES } from "../rules/index.js";
 import { UsageError } from "../support/errors.js";
 import { nearest, show } from "../support/text.js";

@@ -1,27 +1,27 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
-import { caveatOn } from "../agent/caveat.js";
-import type { Setting } from "../driver/asking.js";
-import { type AgentProfile, isSettled, MISSED_MODEL, type Settings, wentPastModel } from "../driver/context.js";
-import type { Scenario } from "../driver/scenario.js";
-import type { Handover } from "../driver/scenario-processes.js";
-import { Surroundings } from "../driver/surroundings.js";
-import { rankReached, stageRank } from "../judge/doubts.js";
+import type { Setting } from "../drive/asking.js";
+import { type AgentFacts, isSettled, MISSED_MODEL, type Settings, wentPastModel } from "../drive/context.js";
+import type { Scenario } from "../drive/scenario.js";
+import type { Handover } from "../drive/scenario-processes.js";
+import { Surroundings } from "../drive/surroundings.js";
+import { rankReached, stageRank } from "../judge/diagnosis/doubts.js";
+import type { TraceResult } from "../judge/engine/trace-result.js";
 import type { Report } from "../judge/results.js";
-import type { TraceResult } from "../judge/trace-result.js";
 import { reportOf } from "../judge/verdict.js";
-import { Deadlines } from "../pool/deadlines.js";
-import { ProcessPool } from "../pool/process-pool.js";
-import { Scheduler } from "../pool/scheduler.js";
+import { caveatOn } from "../machine/agent/caveat.js";
+import { SYSTEM } from "../machine/system/index.js";
+import type { Dummies } from "../model/dummies.js";
 import { labelOf, type ProtocolVersion, unlessFirst, versionsIn } from "../protocol/versions.js";
-import type { Dummies } from "../stubs/model/dummies.js";
 import { listed } from "../support/text.js";
-import { SYSTEM } from "../system/index.js";
 import type { Named, TraceHeader } from "../trace/events.js";
-import type { Redactor } from "../trace/redact.js";
+import type { Redactor } from "../trace/redaction/redact.js";
 import { leavesRoomForAsking, settingForRun } from "./asking.js";
 import type { Observer } from "./observer.js";
 import { type CheckOptions, jobsOf, redactorFor, settingsOf } from "./options.js";
+import { Deadlines } from "./pool/deadlines.js";
+import { ProcessPool } from "./pool/process-pool.js";
+import { Scheduler } from "./pool/scheduler.js";
 import { rulesFor } from "./rule-set.js";
 import { runScenario, type ScenarioRun } from "./scenario-run.js";
 import { scrubReport } from "./scrub.js";
@@ -41,8 +41,8 @@ export interface RunExtras {
 }
 
 /** How one scenario is run otherwise than the rest. */
-export type Departures = Partial<
-  Pick<ScenarioRun, "settings" | "observers" | "traceDir" | "cutOff" | "profile" | "deadlines" | "pool">
+export type Overrides = Partial<
+  Pick<ScenarioRun, "settings" | "observers" | "traceDir" | "cutOff" | "agentFacts" | "deadlines" | "pool">
 >;
 
 /** All that the scenarios of one run share. It must be closed. */
@@ -90,23 +90,23 @@ export class Run {
     return this.shared.surroundings.dummies;
   }
 
-  get profile(): AgentProfile {
-    return this.shared.profile;
+  get agentFacts(): AgentFacts {
+    return this.shared.agentFacts;
   }
 
   /** Scenarios speak this version from now on. What was learnt of the agent in the other says nothing of it. */
   turnTo(protocolVersion: ProtocolVersion): void {
-    const missedModel = wentPastModel(this.profile);
+    const missedModel = wentPastModel(this.agentFacts);
     Object.assign(this.shared, this.afresh(), { settings: { ...this.settings, protocolVersion } });
-    if (missedModel) this.profile.missedModel = true;
+    if (missedModel) this.agentFacts.missedModel = true;
   }
 
   get isStopped(): boolean {
     return this.stop.signal.aborted;
   }
 
-  async play(scenario: Scenario, order: number, departures: Departures = {}): Promise<TraceResult> {
-    const run = { ...this.shared, ...departures };
+  async play(scenario: Scenario, order: number, overrides: Overrides = {}): Promise<TraceResult> {
+    const run = { ...this.shared, ...overrides };
     const header = this.headerOf(scenario, order, run.settings);
     const searchForAsking = leavesRoomForAsking(run.settings) ? this.searchForAsking : undefined;
     const { changes } = this.dummies;
@@ -115,8 +115,8 @@ export class Run {
     this.running.add(running);
     const result = await running.finally(() => this.running.delete(running));
     if (changes.length > changesBefore && !this.isStopped) {
-      Object.assign(run.profile, { missedModel: undefined, hasNoModel: undefined, sawTurn: undefined });
-      return this.play(scenario, order, departures);
+      Object.assign(run.agentFacts, { missedModel: undefined, hasNoModel: undefined, sawTurn: undefined });
+      return this.play(scenario, order, overrides);
     }
     for (const observer of run.observers) observer.finished?.(result);
     return result;
@@ -126,7 +126,7 @@ export class Run {
     const report = reportOf(results, this.shared.ruleSet.rules, this.options);
     const { changes } = this.dummies;
     report.notices.push(...this.shared.notices);
-    if (changes.length > 0 && this.profile.tools)
+    if (changes.length > 0 && this.agentFacts.tools)
       report.notices.push(`The agent reached the scripted model once it was started with ${listed(changes)}.`);
     return scrubReport(report, this.redactor);
   }
@@ -141,20 +141,20 @@ export class Run {
 
   /** Off the record, and in the place of the scenario that waits for it. */
   private readonly searchForAsking = (): Promise<Setting | undefined> =>
-    settingForRun(this.profile, this.settings, (scenario, settings) =>
+    settingForRun(this.agentFacts, this.settings, (scenario, settings) =>
       this.play(scenario, 0, {
         ...this.afresh(),
-        profile: { ...this.profile },
+        agentFacts: { ...this.agentFacts },
         settings,
         observers: [],
         traceDir: undefined,
       }),
     );
 
-  private afresh(): Pick<ScenarioRun, "profile" | "deadlines" | "pool"> {
+  private afresh(): Pick<ScenarioRun, "agentFacts" | "deadlines" | "pool"> {
     const { options, extras } = this;
     return {
-      profile: {},
+      agentFacts: {},
       deadlines: new Deadlines(!options.baseline && !options.rules?.["process/hang"] && !extras.needsFullWaits),
       pool: new ProcessPool<Handover>(jobsOf(options), !options.isolate),
     };
@@ -173,7 +173,7 @@ export class Run {
       triesBoth: options.protocol === "both" || undefined,
       budgets: { timeoutMs, startupTimeoutMs, cancelBudgetMs },
       scriptedModel,
-      noModel: this.profile.hasNoModel || undefined,
+      noModel: this.agentFacts.hasNoModel || undefined,
       run: this.id,
       order,
       rerun: extras.rerun && redactor.words(extras.rerun(scenario, protocol)),
@@ -220,10 +220,10 @@ async function playAll(run: Run, scenarios: Scenario[], firstOrder: number): Pro
   const results: TraceResult[] = [];
   let first: TraceResult | undefined;
   const play = (scenario: Scenario, index = 0): Promise<TraceResult> =>
-    run.play(unlessHopeless(scenario, first, run.profile), firstOrder + results.length + index);
+    run.play(unlessHopeless(scenario, first, run.agentFacts), firstOrder + results.length + index);
   const next = (): Scenario | undefined => scenarios[results.length];
   // Until a turn has reached the scripted model, prompts that are sent side by side might all be paid for.
-  const mayPay = (): boolean => run.settings.scriptedModel && !isSettled(run.profile);
+  const mayPay = (): boolean => run.settings.scriptedModel && !isSettled(run.agentFacts);
   // Nothing says which scenario a daemon asks for.
   const hasOnePort = run.settings.modelPort !== undefined;
   for (let scenario = next(); scenario && (!first || mayPay() || hasOnePort); scenario = next()) {
@@ -237,7 +237,7 @@ async function playAll(run: Run, scenarios: Scenario[], firstOrder: number): Pro
 }
 
 /** Skips a scenario that needs more than the first one could get from the agent. */
-function unlessHopeless(scenario: Scenario, first: TraceResult | undefined, profile: AgentProfile): Scenario {
+function unlessHopeless(scenario: Scenario, first: TraceResult | undefined, agentFacts: AgentFacts): Scenario {
   const skipped = (reason: string): Scenario => ({
     ...scenario,
     needsModel: false,
@@ -247,5 +247,5 @@ function unlessHopeless(scenario: Scenario, first: TraceResult | undefined, prof
   const needed = Math.min(stageRank(scenario.needs ?? "turn"), stageRank(first?.header?.needs));
   if (first && rankReached([first]) < needed)
     return skipped(`the agent did not get far enough in ${first.scenario.id}`);
-  return wentPastModel(profile) ? skipped(MISSED_MODEL) : scenario;
+  return wentPastModel(agentFacts) ? skipped(MISSED_MODEL) : scenario;
 }

@@ -1,9 +1,9 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { globSync } from "tinyglobby";
-import type { Scenario } from "../driver/scenario.js";
-import { readScenarioFile } from "../steps/read-file.js";
-import { scenarioOf } from "../steps/scenario.js";
+import type { Scenario } from "../drive/scenario.js";
+import { readScenarioFile } from "../drive/steps/read-file.js";
+import { scenarioOf } from "../drive/steps/scenario.js";
 import { UsageError } from "../support/errors.js";
 import { groupBy } from "../support/lists.js";
 

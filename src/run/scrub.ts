@@ -1,5 +1,5 @@
 import type { Report } from "../judge/results.js";
-import type { Redactor } from "../trace/redact.js";
+import type { Redactor } from "../trace/redaction/redact.js";
 
 /** Rules judge what the agent really said, so their words are cleared of secrets only once the verdict stands. */
 export function scrubReport(report: Report, redactor: Redactor): Report {

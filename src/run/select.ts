@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import type picomatch from "picomatch";
 import type { CheckOptions } from "../api/options.js";
-import type { Scenario } from "../driver/scenario.js";
+import type { Scenario } from "../drive/scenario.js";
 import { versionsIn } from "../protocol/versions.js";
 import { ALL_RULES } from "../rules/index.js";
 import { UsageError } from "../support/errors.js";

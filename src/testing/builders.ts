@@ -1,5 +1,5 @@
 // The words in which a rule's test writes its traces.
-import { DESKTOP_CAPABILITIES } from "../desktop/initialize.js";
+import { DESKTOP_CAPABILITIES } from "../client/initialize.js";
 import { UsageError } from "../support/errors.js";
 import type { JsonObject } from "../support/json.js";
 import type { EffectState } from "../trace/events.js";

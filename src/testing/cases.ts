@@ -1,6 +1,6 @@
 // What a rule's test says.
 import type { TraceHeader } from "../api/trace.js";
-import type { Severity } from "../judge/severity.js";
+import type { Severity } from "../judge/engine/severity.js";
 import type { TracePart } from "./trace-parts.js";
 
 /** The cases of one rule. It needs at least one in each of the first three lists. */

@@ -1,7 +1,7 @@
 // Tests a rule against traces in memory, under any test runner.
 import type { Rule } from "../api/rule.js";
+import { TraceJudge } from "../judge/engine/trace-judge.js";
 import type { Finding } from "../judge/results.js";
-import { TraceJudge } from "../judge/trace-judge.js";
 import { reportOf } from "../judge/verdict.js";
 import { RULES } from "../rules/index.js";
 import { rulesFor } from "../run/rule-set.js";

@@ -66,14 +66,14 @@ interface Stamped {
   process?: number;
 }
 
-export interface CancelMarks {
+export interface CancelLabels {
   /** The exact point that it was aimed at, such as `tool-end:2 +40ms`. */
   point?: string;
   /** Other scenarios were at work, so its latency is not held against the agent. */
   crowded?: boolean;
 }
 
-export interface WireEvent extends Stamped, CancelMarks {
+export interface WireEvent extends Stamped, CancelLabels {
   event?: undefined;
   from: Side;
   /** For bytes that are not UTF-8, a lossy reading of `base64`. */

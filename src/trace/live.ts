@@ -3,8 +3,8 @@ import { dirname, extname } from "node:path";
 import { reasonOf } from "../support/errors.js";
 import type { Emit } from "./events.js";
 import { Recorder } from "./recorder.js";
-import { Redactor } from "./redact.js";
-import { TraceRedactor } from "./split-secrets.js";
+import { Redactor } from "./redaction/redact.js";
+import { TraceRedactor } from "./redaction/split-secrets.js";
 import { TRACE_FULL, TraceWriter } from "./write.js";
 
 /** Creates the file, or `name-2.ext` and so on if it is taken. It holds a user's conversation, so only they may read it. */

@@ -1,5 +1,5 @@
 // A mark is a word that is used once, so that it can be followed through an agent.
-import type { Span } from "./spans.js";
+import type { Span } from "./redaction/spans.js";
 
 /** Starts every value that the harness plants to see where it ends up. Those are never redacted. */
 export const CANARY = "acp-check-canary";

@@ -15,7 +15,7 @@ function binWithoutGateway() {
   for (const path of [...parts, ...files]) cpSync(here(`../../${path}`), join(folder, path), { recursive: true });
   symlinkSync(here("../../node_modules"), join(folder, "node_modules"));
   for (const name of ["gateways", "environment"])
-    copyFileSync(here(`no-gateway/${name}.js`), join(folder, `src/stubs/gateway/${name}.ts`));
+    copyFileSync(here(`no-gateway/${name}.js`), join(folder, `src/model/gateway/${name}.ts`));
   execFileSync(process.execPath, ["scripts/build.js"], { cwd: folder });
   return join(folder, "bin/acp-check.js");
 }

@@ -1,9 +1,9 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { platformKey } from "../../src/desktop/registry/places.js";
-import { readRegistry } from "../../src/desktop/registry/read.js";
-import { judgeRegistry } from "../../src/judge/registry.js";
+import { platformKey } from "../../src/client/registry/places.js";
+import { readRegistry } from "../../src/client/registry/read.js";
+import { judgeRegistry } from "../../src/judge/engine/registry.js";
 import { registryRules } from "../../src/rules/registry/index.js";
 import { shellLine } from "../../src/support/text.js";
 import { cli, folderWith, odd, outcomeOf, reportFrom } from "../support/cli.js";

@@ -3,7 +3,7 @@ import { delimiter, dirname, join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
 import { npxFromGit } from "../../src/cli/origin.js";
-import { platformKey } from "../../src/desktop/registry/places.js";
+import { platformKey } from "../../src/client/registry/places.js";
 import { requireOwn } from "../../src/support/package.js";
 import { BIN, cli, folderWith, odd, only, ROOT, reportFrom, SAMPLE } from "../support/cli.js";
 

@@ -2,10 +2,10 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { FAULTS } from "../../fixtures/faults/index.js";
+import { allSteps } from "../../src/drive/steps/step-facts.js";
+import { explore } from "../../src/features/explore/explore.js";
+import { SeededConversations } from "../../src/features/explore/generate/seeded.js";
 import { lint } from "../../src/index.js";
-import { explore } from "../../src/run/explore/explore.js";
-import { SeededConversations } from "../../src/steps/generate/seeded.js";
-import { allSteps } from "../../src/steps/step-facts.js";
 import { ABLE } from "../support/abilities.js";
 import { cli, faultLines, faulty, folderWith, reportFrom, SAMPLE } from "../support/cli.js";
 

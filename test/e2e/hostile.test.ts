@@ -3,8 +3,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test, vi } from "vitest";
+import { SYSTEM } from "../../src/machine/system/index.js";
 import { shellLine } from "../../src/support/text.js";
-import { SYSTEM } from "../../src/system/index.js";
 import { BIN, folderWith, odd, ROOT, reportFrom } from "../support/cli.js";
 
 const running = (token) =>

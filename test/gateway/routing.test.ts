@@ -3,9 +3,9 @@ import http from "node:http";
 import { text } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { allowedHost, matchesHost } from "../../src/stubs/gateway/hosts.js";
-import { isLookup, isModelCall } from "../../src/stubs/gateway/model-shaped.js";
-import { fetchesPackages } from "../../src/stubs/gateway/package-runners.js";
+import { allowedHost, matchesHost } from "../../src/model/gateway/hosts.js";
+import { isLookup, isModelCall } from "../../src/model/gateway/model-shaped.js";
+import { fetchesPackages } from "../../src/model/gateway/package-runners.js";
 import { CHAT, gateway, listening, outside } from "./world.js";
 
 const POST = { method: "POST", body: CHAT };

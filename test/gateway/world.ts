@@ -7,10 +7,10 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { execa } from "execa";
 import { expect, onTestFinished } from "vitest";
-import { createAuthority } from "../../src/stubs/gateway/authority.js";
-import { behindGateway } from "../../src/stubs/gateway/environment.js";
-import { Gateways } from "../../src/stubs/gateway/gateways.js";
-import { sendJson } from "../../src/stubs/loopback.js";
+import { sendJson } from "../../src/machine/http/loopback.js";
+import { createAuthority } from "../../src/model/gateway/authority.js";
+import { behindGateway } from "../../src/model/gateway/environment.js";
+import { Gateways } from "../../src/model/gateway/gateways.js";
 import { folderWith } from "../support/cli.js";
 
 export const CHAT = JSON.stringify({ model: "m", messages: [{ role: "user", content: "Hi" }] });

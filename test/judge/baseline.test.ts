@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { entriesToAdd } from "../../src/judge/baseline.js";
+import { entriesToAdd } from "../../src/judge/engine/baseline.js";
 import * as t from "../support/traces.js";
 
 const CRASH = [t.PLAIN, t.prompt(), { event: "exit", code: 1 }];

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { Deadlines } from "../../src/pool/deadlines.js";
-import { StallWatch } from "../../src/pool/stalls.js";
+import { Deadlines } from "../../src/run/pool/deadlines.js";
+import { StallWatch } from "../../src/run/pool/stalls.js";
 import { comesTrue, Latch, settlesWithin } from "../../src/support/wait.js";
 
 test("once a kind of wait has run out, later ones of that kind get three times the slowest, and 2 s at least", () => {

@@ -1,6 +1,6 @@
 import { setImmediate as settle } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { ProcessPool } from "../../src/pool/process-pool.js";
+import { ProcessPool } from "../../src/run/pool/process-pool.js";
 
 const isSettled = (promise) => Promise.race([promise.then(() => true), settle(false)]);
 

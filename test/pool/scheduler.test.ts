@@ -1,6 +1,6 @@
 import { setImmediate as settle } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { Scheduler } from "../../src/pool/scheduler.js";
+import { Scheduler } from "../../src/run/pool/scheduler.js";
 import { Latch } from "../../src/support/wait.js";
 
 function shares(jobs, count) {

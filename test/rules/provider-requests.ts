@@ -1,9 +1,9 @@
 // Makes traces out of request bodies, by way of the readers, and judges them by the provider's rules.
 import { describe, expect, test } from "vitest";
+import { DIALECTS } from "../../src/model/dialects/index.js";
+import { outlineOf } from "../../src/model/outline.js";
+import { StoredReplies } from "../../src/model/stored-replies.js";
 import { providerRules } from "../../src/rules/provider/index.js";
-import { DIALECTS } from "../../src/stubs/model/dialects.js";
-import { outlineOf } from "../../src/stubs/model/outline.js";
-import { StoredReplies } from "../../src/stubs/model/stored-replies.js";
 import { judgeWith, OPEN, prompt, script, serves, stop } from "../support/traces.js";
 
 export const THOUGHT = "Let me see, acp-check-canary-0123abcd.";

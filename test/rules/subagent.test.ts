@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { DESKTOP_CAPABILITIES } from "../../src/desktop/initialize.js";
+import { DESKTOP_CAPABILITIES } from "../../src/client/initialize.js";
 import { RULES } from "../../src/rules/index.js";
 import * as v1 from "../support/traces.js";
 import {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { problemIn } from "../../src/steps/check.js";
-import { coverageOf } from "../../src/steps/generate/coverage.js";
-import { SeededConversations } from "../../src/steps/generate/seeded.js";
+import { problemIn } from "../../src/drive/steps/check.js";
+import { coverageOf } from "../../src/features/explore/generate/coverage.js";
+import { SeededConversations } from "../../src/features/explore/generate/seeded.js";
 import { ABLE } from "../support/abilities.js";
 
 const PLAIN = { hasShell: false, mayAllow: true, canList: false, restarts: [], choices: [] };

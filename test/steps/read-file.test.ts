@@ -2,9 +2,9 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { MOMENTS } from "../../src/driver/moments.js";
-import { readScenarioFile } from "../../src/steps/read-file.js";
-import { scenarioText } from "../../src/steps/write-file.js";
+import { MOMENTS } from "../../src/drive/moments.js";
+import { readScenarioFile } from "../../src/drive/steps/read-file.js";
+import { scenarioText } from "../../src/drive/steps/write-file.js";
 import { inert } from "../../src/support/text.js";
 import { folderWith, ROOT } from "../support/cli.js";
 

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { problemIn } from "../../src/steps/check.js";
-import { readRecording } from "../../src/steps/replay/recording.js";
-import { stepsFrom } from "../../src/steps/replay/to-steps.js";
-import { Redactor } from "../../src/trace/redact.js";
+import { problemIn } from "../../src/drive/steps/check.js";
+import { readRecording } from "../../src/features/replay/recording.js";
+import { stepsFrom } from "../../src/features/replay/to-steps.js";
+import { Redactor } from "../../src/trace/redaction/redact.js";
 import { aiSdk, cli, faultLines, folderWith, ROOT, reportFrom, SAMPLE } from "../support/cli.js";
 import * as t from "../support/traces.js";
 

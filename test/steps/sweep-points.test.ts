@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { TurnMoments } from "../../src/driver/turn-moments.js";
+import { phaseOf } from "../../src/drive/steps/phases.js";
+import { TurnMoments } from "../../src/drive/turn-moments.js";
 import { pointName } from "../../src/scripting.js";
-import { phaseOf } from "../../src/steps/phases.js";
 import { pointsIn } from "../../suites/sweep-points.js";
 
 test("every boundary gets a cancel, and no 100 ms go without one", () => {

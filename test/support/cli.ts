@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { execa } from "execa";
-import { SYSTEM } from "../../src/system/index.js";
+import { SYSTEM } from "../../src/machine/system/index.js";
 
 export { folderWith } from "./folders.js";
 

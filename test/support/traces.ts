@@ -1,6 +1,6 @@
 // The public builders of v1 traces, with the shorthands and the odd cases that the built-in rules' tests need.
-import { DESKTOP_CAPABILITIES } from "../../src/desktop/initialize.js";
-import { TraceJudge } from "../../src/judge/trace-judge.js";
+import { DESKTOP_CAPABILITIES } from "../../src/client/initialize.js";
+import { TraceJudge } from "../../src/judge/engine/trace-judge.js";
 import { reportOf } from "../../src/judge/verdict.js";
 import { RULES } from "../../src/rules/index.js";
 import { traceV1 as v1 } from "../../src/testing/builders.js";

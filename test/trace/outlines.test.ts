@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { check, defineRule, lint } from "../../src/index.js";
-import { outlineOf } from "../../src/stubs/model/outline.js";
+import { outlineOf } from "../../src/model/outline.js";
 import { LIMITS } from "../../src/support/limits.js";
 import { OutlinePacker, OutlineUnpacker } from "../../src/trace/outline-chains.js";
 import { eventProblem } from "../../src/trace/shape.js";

@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { platformKey } from "../../src/desktop/registry/places.js";
+import { platformKey } from "../../src/client/registry/places.js";
 import { check } from "../../src/index.js";
 import { ALL_RULES } from "../../src/rules/index.js";
 import { clip } from "../../src/support/text.js";
-import { Redactor } from "../../src/trace/redact.js";
+import { Redactor } from "../../src/trace/redaction/redact.js";
 import { packedIn } from "../support/browser.js";
 import { cli, folderWith, only, quirky, SAMPLE } from "../support/cli.js";
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { PROMPT, SHELL, serve } from "../stubs/served-model.js";
+import { PROMPT, SHELL, serve } from "../model/served-model.js";
 import { packedIn } from "../support/browser.js";
 import { cli, folderWith } from "../support/cli.js";
 import * as t from "../support/traces.js";

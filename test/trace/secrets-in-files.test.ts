@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Redactor } from "../../src/trace/redact.js";
+import { Redactor } from "../../src/trace/redaction/redact.js";
 
 test("code among the files makes no secret of its words", () => {
   const files = ["exports.getToken = function () {};\nconst apiKey = settings;"];

@@ -1,4 +1,4 @@
-import type { Scenario } from "../../driver/scenario.js";
+import type { Scenario } from "../../drive/scenario.js";
 import { type Choices, withConfig } from "../config.js";
 import { exitCodeOf, stopOnSignals } from "../exit.js";
 import { invocation } from "../invocation.js";

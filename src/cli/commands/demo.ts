@@ -1,9 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { platformKey } from "../../desktop/registry/places.js";
-import type { Scenario } from "../../driver/scenario.js";
-import { Workspace } from "../../pool/workspace.js";
+import { platformKey } from "../../client/registry/places.js";
+import type { Scenario } from "../../drive/scenario.js";
+import { Workspace } from "../../machine/workspace.js";
 import { UsageError } from "../../support/errors.js";
 import { builtFile } from "../../support/package.js";
 import { didYouMean, show } from "../../support/text.js";

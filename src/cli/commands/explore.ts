@@ -1,12 +1,12 @@
 import { randomInt } from "node:crypto";
-import { sameFinding } from "../../judge/baseline.js";
+import { type ExplorePlan, explore } from "../../features/explore/explore.js";
+import { sameFinding } from "../../judge/engine/baseline.js";
 import type { Report } from "../../judge/results.js";
 import { verdictOf } from "../../judge/verdict.js";
-import { type ExplorePlan, explore } from "../../run/explore/explore.js";
+import { SYSTEM } from "../../machine/system/index.js";
 import { reasonOf } from "../../support/errors.js";
 import { counted, inert, lineFor, showTime } from "../../support/text.js";
 import { millisecondsOf } from "../../support/time.js";
-import { SYSTEM } from "../../system/index.js";
 import type { CheckRun } from "../check-once.js";
 import { filesOf, launchOf } from "../launch.js";
 import { prepareReporting } from "../reporting.js";

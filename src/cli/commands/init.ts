@@ -1,15 +1,15 @@
 import { existsSync, lstatSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { type Setting, withArguments } from "../../driver/asking.js";
+import { type Setting, withArguments } from "../../drive/asking.js";
+import { findAsking } from "../../features/init/find-asking.js";
+import { type FirstTurn, tryFirstTurn } from "../../features/init/try-agent.js";
+import { SYSTEM } from "../../machine/system/index.js";
+import { findTool } from "../../model/tools/kinds.js";
 import { askingLines, firstTurnLines, toolLines } from "../../report/first-steps.js";
-import { findAsking } from "../../run/init/find-asking.js";
-import { type FirstTurn, tryFirstTurn } from "../../run/init/try-agent.js";
 import { redactorFor, settingsOf } from "../../run/options.js";
-import { findTool } from "../../stubs/model/tools.js";
 import { UsageError } from "../../support/errors.js";
 import { inert, lineFor } from "../../support/text.js";
-import { SYSTEM } from "../../system/index.js";
 import { type Choices, DEFAULT_CONFIG, inConfigWords, withConfig } from "../config.js";
 import { EXIT, exitCodeOf, stopOnSignals } from "../exit.js";
 import { invocation, isProjectsOwn } from "../invocation.js";
@@ -58,10 +58,10 @@ export async function initCommand({ config: path = DEFAULT_CONFIG, ...flags }: C
   if (signal.aborted) return signal.reason;
   say(...firstTurnLines(first, paint));
   if (first.obstacle) return stop();
-  const { options, profile } = first;
-  if (!profile.hasNoModel) say(...toolLines(first, paint));
+  const { options, agentFacts } = first;
+  if (!agentFacts.hasNoModel) say(...toolLines(first, paint));
   const canTry = (["shell", "write"] as const).some((kind) =>
-    findTool(kind, profile.tools ?? [], options.modelTools ?? {}),
+    findTool(kind, agentFacts.tools ?? [], options.modelTools ?? {}),
   );
   const asking = canTry && options.permissions !== "reject" ? await findAsking(first) : undefined;
   if (signal.aborted) return signal.reason;
@@ -81,7 +81,7 @@ function seenFrom(folder: string, word: string): string {
 
 function starterOf(
   choices: Choices,
-  { options: found, profile }: FirstTurn,
+  { options: found, agentFacts }: FirstTurn,
   { mode, option, arguments: added }: Setting = {},
 ): Starter {
   const unlessEmpty = <Map extends object>(map: Map): Map | undefined =>
@@ -90,7 +90,7 @@ function starterOf(
     ...choices,
     registry: choices.registry && resolve(choices.registry),
     protocol: found.protocol,
-    scriptedModel: profile.hasNoModel ? undefined : true,
+    scriptedModel: agentFacts.hasNoModel ? undefined : true,
     env: unlessEmpty({ ...choices.env }),
     authMethod: found.authMethod,
     mode: mode ?? choices.mode,

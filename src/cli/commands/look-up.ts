@@ -1,4 +1,4 @@
-import type { Scenario } from "../../driver/scenario.js";
+import type { Scenario } from "../../drive/scenario.js";
 import { columns } from "../../report/terminal-tables.js";
 import { ALL_RULES } from "../../rules/index.js";
 import { UsageError } from "../../support/errors.js";

@@ -1,8 +1,8 @@
 // The flags of `acp-check prompt`, as a step.
-import { MODEL_MOMENTS, type Moment, partsOf } from "../../driver/moments.js";
-import { asLiteral } from "../../steps/placeholders.js";
-import type { PromptStep, ScriptedReply } from "../../steps/types.js";
-import { ENDS } from "../../stubs/model/step.js";
+import { MODEL_MOMENTS, type Moment, parseMoment } from "../../drive/moments.js";
+import { asLiteral } from "../../drive/steps/placeholders.js";
+import type { PromptStep, ScriptedReply } from "../../drive/steps/types.js";
+import { ENDS } from "../../model/step.js";
 import { UsageError } from "../../support/errors.js";
 import { show } from "../../support/text.js";
 import { delayOf } from "../../support/time.js";
@@ -20,7 +20,7 @@ const ANSWER = "This is the scripted model's answer, which comes in several piec
 const MOST_ROUNDS = 10;
 
 export function needsModel({ modelEnds, modelRuns, cancelAt = "prompt" }: PromptFlags): boolean {
-  return Boolean(modelEnds || modelRuns) || MODEL_MOMENTS.includes(partsOf(cancelAt).name);
+  return Boolean(modelEnds || modelRuns) || MODEL_MOMENTS.includes(parseMoment(cancelAt).name);
 }
 
 export function promptStepOf(text: string, flags: PromptFlags, isScripted: boolean): PromptStep {
@@ -49,7 +49,7 @@ function endingOf(name: string): ScriptedReply {
 
 /** Unless the user chose an ending, the model brings about the moment that is to be cancelled, and then waits. */
 function repliesFor({ cancelAt, cancelAfter, modelEnds, modelRuns }: PromptFlags): ScriptedReply[] {
-  const { name, nth } = partsOf(cancelAt ?? "prompt");
+  const { name, nth } = parseMoment(cancelAt ?? "prompt");
   const waits = modelEnds === undefined && (cancelAt !== undefined || cancelAfter !== undefined);
   const answer: ScriptedReply = {
     think: name === "thought" ? "Let me think." : undefined,

@@ -1,14 +1,14 @@
 import { statSync } from "node:fs";
-import type { Driver } from "../../driver/driver.js";
-import type { TurnResult } from "../../driver/turn-log.js";
+import type { Driver } from "../../drive/driver.js";
+import { controlFor } from "../../drive/steps/controls.js";
+import { StepRunner } from "../../drive/steps/runner.js";
+import type { TurnResult } from "../../drive/turn-log.js";
 import { explainTurn } from "../../judge/turn-verdict.js";
 import { renderVerdict } from "../../report/terminal.js";
 import { excerptLine, renderFindings } from "../../report/terminal-findings.js";
 import { Timeline } from "../../report/timeline.js";
 import { withOwnModel } from "../../run/model-choice.js";
 import { runScenarios } from "../../run/run.js";
-import { controlFor } from "../../steps/controls.js";
-import { StepRunner } from "../../steps/runner.js";
 import { UsageError } from "../../support/errors.js";
 import { inert } from "../../support/text.js";
 import { withConfig } from "../config.js";

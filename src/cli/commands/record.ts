@@ -3,11 +3,11 @@ import { closeSync, openSync } from "node:fs";
 import { constants, devNull } from "node:os";
 import type { Readable } from "node:stream";
 import { execa } from "execa";
-import { refuseIfMissing, startFailure } from "../../agent/launch.js";
-import { cleanUpByExit } from "../../agent/leftovers.js";
-import { marksOf } from "../../agent/process-tree.js";
+import { refuseIfMissing, startFailure } from "../../machine/agent/launch.js";
+import { cleanUpByExit } from "../../machine/agent/leftovers.js";
+import { identityOf } from "../../machine/agent/process-tree.js";
+import { SYSTEM } from "../../machine/system/index.js";
 import { settlesWithin } from "../../support/wait.js";
-import { SYSTEM } from "../../system/index.js";
 import { StderrCapture, WireCapture } from "../../trace/capture.js";
 import { LiveTrace } from "../../trace/live.js";
 
@@ -36,7 +36,7 @@ export async function recordCommand(command: string[], out: string): Promise<num
     process.stderr.write(`acp-check: recording has stopped: ${problem}\n`),
   );
   // A SIGKILL cannot be passed on, so it is left to the reaper.
-  const letGo = cleanUpByExit(marksOf(pid), () => {});
+  const letGo = cleanUpByExit(identityOf(pid), () => {});
   const { emit } = trace;
   emit({ event: "spawn" });
   const onLimit = (message: string): void => emit({ event: "limit", message });

@@ -1,11 +1,11 @@
-import { usualRegistries } from "../../desktop/registry/places.js";
-import { readRegistry } from "../../desktop/registry/read.js";
-import { judgeRegistry } from "../../judge/registry.js";
+import { usualRegistries } from "../../client/registry/places.js";
+import { readRegistry } from "../../client/registry/read.js";
+import { judgeRegistry } from "../../judge/engine/registry.js";
 import { registryRules } from "../../rules/registry/index.js";
 import { rulesFor } from "../../run/rule-set.js";
 import { scrubReport } from "../../run/scrub.js";
 import { counted, inert } from "../../support/text.js";
-import { Redactor } from "../../trace/redact.js";
+import { Redactor } from "../../trace/redaction/redact.js";
 import { type Choices, withConfig } from "../config.js";
 import { exitCodeOf } from "../exit.js";
 import { prepareReporting } from "../reporting.js";

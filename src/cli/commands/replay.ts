@@ -1,13 +1,13 @@
 import { basename, extname } from "node:path";
+import { scenarioOf } from "../../drive/steps/scenario.js";
+import { scenarioText } from "../../drive/steps/write-file.js";
+import { tryFirstTurn } from "../../features/init/try-agent.js";
+import { readRecording } from "../../features/replay/recording.js";
+import { stepsFrom } from "../../features/replay/to-steps.js";
 import type { Report } from "../../judge/results.js";
 import { HARMLESS_COMMANDS } from "../../protocol/methods.js";
-import { tryFirstTurn } from "../../run/init/try-agent.js";
 import { redactorFor, settingsOf } from "../../run/options.js";
 import { runScenarios } from "../../run/run.js";
-import { readRecording } from "../../steps/replay/recording.js";
-import { stepsFrom } from "../../steps/replay/to-steps.js";
-import { scenarioOf } from "../../steps/scenario.js";
-import { scenarioText } from "../../steps/write-file.js";
 import { UsageError } from "../../support/errors.js";
 import { LIMITS, showBytes } from "../../support/limits.js";
 import { counted, inert, slugOf } from "../../support/text.js";
@@ -29,7 +29,7 @@ export async function replayOnce({ choices, signal, rerun }: CheckRun): Promise<
   // The steps are written before they are played, and an agent with no model cannot play scripted ones.
   const tried = settings.mayLackModel ? await tryFirstTurn({ ...options, protocol, traceDir: undefined }) : undefined;
   const { steps, remarks } = stepsFrom(recording, {
-    scriptedModel: settings.scriptedModel && !tried?.profile.hasNoModel,
+    scriptedModel: settings.scriptedModel && !tried?.agentFacts.hasNoModel,
     isInOwnHome: !settings.recipe.home,
     harmlessCommands: [...HARMLESS_COMMANDS, ...settings.slashCommands],
   });

@@ -3,9 +3,9 @@ import { exceededLimit } from "../../protocol/message.js";
 import { characterAround } from "../../support/characters.js";
 import { tryParseJson } from "../../support/json.js";
 import { clip } from "../../support/text.js";
-import type { KeptText, Range } from "../../viewer/data.js";
-import { rangesOf } from "../../viewer/json-ranges.js";
 import { ONE_MESSAGE } from "./allowance.js";
+import type { KeptText, Range } from "./viewer/data.js";
+import { rangesOf } from "./viewer/json-ranges.js";
 
 /** What is kept of a long message at each end, and on each side of a fault. */
 const REACH = 10_000;

@@ -2,7 +2,9 @@ import { CLIENT_LEFT, EXITED } from "../../judge/measurements.js";
 import type { Cancellation, Report } from "../../judge/results.js";
 import { groupBy } from "../../support/lists.js";
 import { listed, showTime } from "../../support/text.js";
-import { citedIn } from "../../viewer/citations.js";
+import { answerOf, byVersion, cancelTable, rowNameOf, stopTable } from "../summary.js";
+import type { Locate } from "./places.js";
+import { citedIn } from "./viewer/citations.js";
 import type {
   LinkedTable,
   Measurements,
@@ -11,10 +13,8 @@ import type {
   ShownTrial,
   TrialGroup,
   TrialState,
-} from "../../viewer/data.js";
-import { gravityOf, TRIAL_STATES } from "../../viewer/trial-states.js";
-import { answerOf, byVersion, cancelTable, rowNameOf, stopTable } from "../summary.js";
-import type { Locate } from "./places.js";
+} from "./viewer/data.js";
+import { gravityOf, TRIAL_STATES } from "./viewer/trial-states.js";
 
 function stateOf(
   { outcome, remark, invalid, latencyMs, overBudget, survived }: Cancellation,

@@ -1,6 +1,6 @@
 import { Numbering } from "../../support/lists.js";
 import type { Copied, MessageOutline, RequestOutline, ToolOutline } from "../../trace/outline.js";
-import type { Sent } from "../../viewer/data.js";
+import type { Sent } from "./viewer/data.js";
 
 /** Holds once what requests have in common. Unlike a trace's chains, it lets any request be left out. */
 export class OutlinePool {

@@ -1,19 +1,19 @@
-import { failsRun } from "../../judge/policy.js";
+import { failsRun } from "../../judge/engine/policy.js";
 import type { Finding, Report, ScenarioResult } from "../../judge/results.js";
 import { labelOf } from "../../protocol/versions.js";
 import { showTime } from "../../support/text.js";
-import type { GapTable, Overview, ShownFinding } from "../../viewer/data.js";
 import { causesOf } from "../causes.js";
 import { recurrenceOf, tally } from "../exploration.js";
-import type { Occasion } from "../next-steps.js";
+import type { RenderOptions } from "../next-steps.js";
 import { advice, gapsOf, headline, previewNotes, sourceLabel, verdictWord, whereSeen } from "../summary.js";
 import { measurementsOf } from "./measurements.js";
 import { type Locate, locating } from "./places.js";
 import { reasonsFor } from "./reasons.js";
 import { sightingsOf } from "./sightings.js";
 import type { EventLog } from "./spool.js";
+import type { GapTable, Overview, ShownFinding } from "./viewer/data.js";
 
-export function overviewOf(report: Report, occasion: Occasion, logs: (EventLog | undefined)[]): Overview {
+export function overviewOf(report: Report, occasion: RenderOptions, logs: (EventLog | undefined)[]): Overview {
   const locate = locating(report);
   const findings = causesOf(report.findings)
     .flat()
@@ -46,7 +46,7 @@ function shownFinding(
   finding: Finding,
   id: string,
   locate: Locate,
-  { strict }: Occasion,
+  { strict }: RenderOptions,
 ): Omit<ShownFinding, "sightings"> {
   const { scenarios, source, ...rest } = finding;
   return {

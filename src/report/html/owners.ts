@@ -1,6 +1,6 @@
-import type { FoldState } from "../../conversation/fold-state.js";
-import type { Turn } from "../../conversation/types.js";
 import type { Reading } from "../../protocol/message.js";
+import type { FoldState } from "../../session/fold-state.js";
+import type { Turn } from "../../session/types.js";
 import { stringAt } from "../../support/json.js";
 import { show } from "../../support/text.js";
 import type { Observation, TraceEvent, WireEvent } from "../../trace/events.js";

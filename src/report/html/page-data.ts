@@ -1,18 +1,18 @@
 import type { Report } from "../../judge/results.js";
 import { mapStrings } from "../../support/json.js";
 import { groupBy } from "../../support/lists.js";
-import { backLinksOf } from "../../viewer/back-links.js";
-import { citedIn } from "../../viewer/citations.js";
-import type { Overview, PageData } from "../../viewer/data.js";
-import { visible } from "../../viewer/visible.js";
-import type { Occasion } from "../next-steps.js";
+import type { RenderOptions } from "../next-steps.js";
 import { allowancesOf } from "./allowance.js";
+import { NO_TRANSCRIPT, transcriptOf } from "./event-rows.js";
 import { overviewOf } from "./overview.js";
 import { isWithin } from "./sightings.js";
 import type { EventSpool } from "./spool.js";
-import { NO_TRANSCRIPT, transcriptOf } from "./transcript.js";
+import { backLinksOf } from "./viewer/back-links.js";
+import { citedIn } from "./viewer/citations.js";
+import type { Overview, PageData } from "./viewer/data.js";
+import { visible } from "./viewer/visible.js";
 
-export function pageDataOf(report: Report, occasion: Occasion, spool: EventSpool): PageData {
+export function pageDataOf(report: Report, occasion: RenderOptions, spool: EventSpool): PageData {
   const logs = report.scenarios.map((scenario) => spool.logOf(scenario));
   const overview = overviewOf(report, occasion, logs);
   const links = groupBy(backLinksOf(overview), ({ place }) => place.conversation);

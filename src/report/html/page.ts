@@ -3,10 +3,10 @@ import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import type { Report } from "../../judge/results.js";
 import { builtFile, requireOwn } from "../../support/package.js";
-import type { Overview } from "../../viewer/data.js";
-import type { Occasion } from "../next-steps.js";
+import type { RenderOptions } from "../next-steps.js";
 import { pageDataOf } from "./page-data.js";
 import type { EventSpool } from "./spool.js";
+import type { Overview } from "./viewer/data.js";
 
 interface StaticViewer {
   renderStatic(overview: Overview): { title: string; body: string };
@@ -18,7 +18,7 @@ const hashOf = (source: string): string => `'sha256-${createHash("sha256").updat
 const inertInLogs = (markup: string): string => markup.replace(/\n|#(?=#)/g, (found) => `&#${found.charCodeAt(0)};`);
 
 /** One file that fetches nothing. The overview is there as markup; the script draws it again, with the conversations. */
-export function renderHtml(report: Report, occasion: Occasion, spool: EventSpool): string {
+export function renderHtml(report: Report, occasion: RenderOptions, spool: EventSpool): string {
   const data = pageDataOf(report, occasion, spool);
   const [script = "", style = ""] = ["viewer.js", "viewer.css"].map((name) => readFileSync(builtFile(name), "utf8"));
   const { title, body } = (requireOwn("#dist/viewer-static.cjs") as StaticViewer).renderStatic(data.overview);

@@ -1,6 +1,6 @@
 import type { Report } from "../../judge/results.js";
 import { labelOf, type ProtocolVersion } from "../../protocol/versions.js";
-import type { Place } from "../../viewer/data.js";
+import type { Place } from "./viewer/data.js";
 
 export type Locate = (scenario: string, version: ProtocolVersion | undefined, event?: number) => Place | undefined;
 

@@ -1,10 +1,10 @@
-import { failsRun } from "../../judge/policy.js";
+import { failsRun } from "../../judge/engine/policy.js";
 import type { Report } from "../../judge/results.js";
 import { counted } from "../../support/text.js";
-import type { Occasion } from "../next-steps.js";
+import type { RenderOptions } from "../next-steps.js";
 
 /** Why the verdict is what it is, in sentences. */
-export function reasonsFor(report: Report, { strict = false, hasBaseline }: Occasion): string[] {
+export function reasonsFor(report: Report, { strict = false, hasBaseline }: RenderOptions): string[] {
   const { findings, verdict, interrupted } = report;
   const fresh = (severity: string): number =>
     findings.filter((finding) => !finding.known && finding.severity === severity).length;

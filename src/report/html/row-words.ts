@@ -1,13 +1,14 @@
 // What a row says of its event while it is closed.
-import type { Excerpt, Turn } from "../../conversation/types.js";
+
 import { isMessage, isOutput, isSpeech, isUsers, textIn, toolCallAskedAbout } from "../../protocol/accessors.js";
 import type { Reading } from "../../protocol/message.js";
+import type { Excerpt, Turn } from "../../session/types.js";
 import { asString, dig, isObject, type JsonObject, objectOr, objectsAt, stringAt } from "../../support/json.js";
 import { clip, show } from "../../support/text.js";
 import type { ModelRequestEvent, WireEvent } from "../../trace/events.js";
-import type { Kind, Lane, Row } from "../../viewer/data.js";
-import { finishOf } from "../../viewer/finish.js";
 import type { Owner } from "./owners.js";
+import type { Kind, Lane, Row } from "./viewer/data.js";
+import { finishOf } from "./viewer/finish.js";
 
 export type Words = Pick<Row, "lane" | "kind" | "title" | "detail" | "text">;
 

@@ -1,11 +1,9 @@
-import { Fold } from "../../conversation/fold.js";
-import type { Conversation } from "../../conversation/types.js";
 import { readLine } from "../../protocol/message.js";
+import { Fold } from "../../session/fold.js";
+import type { Conversation } from "../../session/types.js";
 import { clip, counted, show } from "../../support/text.js";
 import type { ModelRequestEvent, TraceEvent, TraceHeader, WireEvent } from "../../trace/events.js";
 import type { RequestOutline } from "../../trace/outline.js";
-import type { KeptEvent, Row } from "../../viewer/data.js";
-import { countOfMessages } from "../../viewer/outline-words.js";
 import { ONE_MESSAGE } from "./allowance.js";
 import { keptTextOf } from "./kept-text.js";
 import { OutlinePool } from "./outline-pool.js";
@@ -19,6 +17,8 @@ import {
   wordsOfObservation,
   wordsOfWire,
 } from "./row-words.js";
+import type { KeptEvent, Row } from "./viewer/data.js";
+import { countOfMessages } from "./viewer/outline-words.js";
 
 /** A longer message goes on in another row. */
 const TEXT_PER_ROW = 1_000_000;

@@ -1,7 +1,7 @@
 // A report has one piece of evidence for a finding. The page also marks the other places where it was seen.
 import type { Finding } from "../../judge/results.js";
-import type { Sighting, Transcript } from "../../viewer/data.js";
 import type { EventLog } from "./spool.js";
+import type { EventRows, Sighting } from "./viewer/data.js";
 
 const MOST_OF_A_FINDING = 1000;
 
@@ -30,7 +30,7 @@ export function sightingsOf(finding: Finding, conversations: number[], logs: (Ev
 }
 
 /** Unlike a finding's own evidence, a sighting keeps nothing in the file. This says whether it is there all the same. */
-export function isWithin(transcripts: Transcript[]): (sighting: Sighting) => boolean {
+export function isWithin(transcripts: EventRows[]): (sighting: Sighting) => boolean {
   const kept = transcripts.map(({ rows }) => new Set(rows.flatMap(({ events }) => events.map(({ event }) => event))));
   return ({ conversation, evidence }) => evidence.every(({ event }) => kept[conversation]?.has(event));
 }

@@ -1,12 +1,12 @@
 import { closeSync, readSync, writeFileSync } from "node:fs";
+import type { TraceResult } from "../../judge/engine/trace-result.js";
 import type { Finding, ScenarioResult } from "../../judge/results.js";
-import type { TraceResult } from "../../judge/trace-result.js";
 import { labelOf } from "../../protocol/versions.js";
 import { reasonOf } from "../../support/errors.js";
 import { LIMITS, showBytes } from "../../support/limits.js";
 import { namelessFile } from "../../support/temporary.js";
 import type { TraceEvent, TraceHeader } from "../../trace/events.js";
-import type { Redactor } from "../../trace/redact.js";
+import type { Redactor } from "../../trace/redaction/redact.js";
 import { weightOf } from "./allowance.js";
 
 /** Small enough that writing it out does not show in a cancel's latency. */

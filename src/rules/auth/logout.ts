@@ -1,7 +1,7 @@
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isLogout } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
-import { expectSuccess } from "../expectations.js";
+import { expectSuccess } from "../helpers.js";
 
 export default defineRule({
   id: "auth/logout",

@@ -1,12 +1,12 @@
-import type { Request } from "../../conversation/types.js";
-import type { RuleContext } from "../../judge/rule.js";
+import type { RuleContext } from "../../judge/engine/rule.js";
 import { isOn } from "../../protocol/accessors.js";
+import type { ClientRequest } from "../../session/types.js";
 import { objectsAt } from "../../support/json.js";
 
 /** A rule on `authenticate` does not apply to an agent that offers a client like Desktop no way to log in. */
 export function needAuthMethod(
   notApplicable: RuleContext["notApplicable"],
-  { method, result, connection }: Request,
+  { method, result, connection }: ClientRequest,
 ): void {
   const isPlainHandshake =
     method === "initialize" &&

@@ -1,8 +1,8 @@
-import { needsLogin, wordsOf } from "../../conversation/agent-words.js";
-import { modelBehaved } from "../../conversation/turn-facts.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
+import { needsLogin, wordsOf } from "../../session/agent-words.js";
+import { modelBehaved } from "../../session/turn-facts.js";
 import { show } from "../../support/text.js";
 
 export default defineRule({

@@ -1,4 +1,4 @@
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isAuthStatus } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
 import { dig, stringsIn } from "../../support/json.js";

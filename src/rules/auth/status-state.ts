@@ -1,8 +1,8 @@
-import type { Connection, Excerpt } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { isAuthStatus, isLogin, isLogout } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
+import type { AgentProcess, Excerpt } from "../../session/types.js";
 import { stringAt } from "../../support/json.js";
 import { show } from "../../support/text.js";
 
@@ -24,7 +24,7 @@ export default defineRule({
   feature: "auth.status",
   unexercised: "no definite auth state could be compared with what followed",
   create({ report, pass, here, conversation }) {
-    const latest = new Map<Connection, Said>();
+    const latest = new Map<AgentProcess, Said>();
     // Beside another client, the user may have logged in or out by hand.
     if (!conversation.header?.scenario) return {};
     return {

@@ -1,7 +1,7 @@
-import type { Connection, Excerpt } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { advertises, PERSONAL_FIELDS } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
+import type { AgentProcess, Excerpt } from "../../session/types.js";
 import { objectsAt } from "../../support/json.js";
 
 /** A saved trace does not say who that is, so two such statuses may have differed. */
@@ -16,7 +16,7 @@ export default defineRule({
   source: spec("authentication#status-updates"),
   unexercised: "the agent sent no auth/status_update",
   create({ report, pass, here, conversation }) {
-    const latest = new Map<Connection, { status: string; at: Excerpt }>();
+    const latest = new Map<AgentProcess, { status: string; at: Excerpt }>();
     return {
       message({ method, body, problem }) {
         const { connection } = conversation;

@@ -1,9 +1,9 @@
-import { failureOf } from "../../conversation/failures.js";
-import { defineRule } from "../../judge/rule.js";
+import { failureOf } from "../../judge/diagnosis/failures.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { advertises } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
-import { expectSuccess } from "../expectations.js";
+import { expectSuccess } from "../helpers.js";
 
 export default defineRule({
   id: "auth/status",

@@ -1,8 +1,8 @@
-import { spoilt } from "../../conversation/turn-damage.js";
-import { succeeded } from "../../conversation/turn-facts.js";
-import { defineRule } from "../../judge/rule.js";
+import { harmTo } from "../../judge/diagnosis/turn-damage.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { TURN_END_FIELDS } from "../../protocol/pointers.js";
 import { spec } from "../../protocol/sources.js";
+import { succeeded } from "../../session/turn-facts.js";
 import { BROKEN_TURN } from "../explanations.js";
 
 export default defineRule({
@@ -17,7 +17,7 @@ export default defineRule({
   create: ({ report, pass, conversation }) => ({
     turn(turn) {
       if (turn.afterCancel !== "idle" || turn.cancel) return;
-      const harm = spoilt(turn, conversation);
+      const harm = harmTo(turn, conversation);
       if (harm)
         report({
           subject: "idle",

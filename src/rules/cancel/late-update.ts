@@ -1,10 +1,10 @@
-import { trialsOf } from "../../conversation/cancel-race.js";
-import { type CancelledTurn, withSubjects } from "../../conversation/stretches.js";
-import { worksUnprompted } from "../../conversation/turn-facts.js";
-import type { Excerpt, Turn } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { trialsOf } from "../../judge/diagnosis/cancel-race.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isMessage, isOutput, isSpeech } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
+import { type CancelledTurn, withSubjects } from "../../session/stretches.js";
+import { worksUnprompted } from "../../session/turn-facts.js";
+import type { Excerpt, Turn } from "../../session/types.js";
 
 export default defineRule({
   id: "cancel/late-update",

@@ -1,9 +1,9 @@
-import { type Trial, trialsOf } from "../../conversation/cancel-race.js";
-import { crossedRequest } from "../../conversation/crossings.js";
-import { withSubjects } from "../../conversation/stretches.js";
+import { type Trial, trialsOf } from "../../judge/diagnosis/cancel-race.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { budgetOf } from "../../judge/measurements.js";
-import { defineRule } from "../../judge/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { crossedRequest } from "../../session/crossings.js";
+import { withSubjects } from "../../session/stretches.js";
 import { groupBy } from "../../support/lists.js";
 import { showTime, showTimeOver } from "../../support/text.js";
 

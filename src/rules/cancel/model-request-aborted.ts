@@ -1,7 +1,7 @@
-import { crossedRequest } from "../../conversation/crossings.js";
-import { outlivedCancel } from "../../conversation/turn-facts.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { crossedRequest } from "../../session/crossings.js";
+import { outlivedCancel } from "../../session/turn-facts.js";
 import { showTime } from "../../support/text.js";
 import { causeOfWorkLeft } from "../explanations.js";
 

@@ -1,8 +1,8 @@
-import { wordsOf } from "../../conversation/agent-words.js";
-import { spoilt } from "../../conversation/turn-damage.js";
-import { succeeded } from "../../conversation/turn-facts.js";
-import { defineRule } from "../../judge/rule.js";
+import { harmTo } from "../../judge/diagnosis/turn-damage.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { wordsOf } from "../../session/agent-words.js";
+import { succeeded } from "../../session/turn-facts.js";
 import { BROKEN_TURN } from "../explanations.js";
 
 const CLOSE_CALLS =
@@ -21,7 +21,7 @@ export default defineRule({
     turn(turn) {
       const { previous, at, endedAt } = turn;
       if (turn.afterCancel !== "turn" || turn.cancel || !previous?.cancel) return;
-      const harm = spoilt(turn, conversation);
+      const harm = harmTo(turn, conversation);
       const lastCall = previous.modelCalls.at(-1);
       const leftCalls = lastCall?.calls && turn.error && /tool.?(results?|calls?|use)/i.test(wordsOf(turn.error));
       if (harm)

@@ -1,8 +1,8 @@
-import { hasRun } from "../../conversation/tool-effects.js";
-import type { Excerpt } from "../../conversation/types.js";
-import { cameWellAfter } from "../../conversation/unfinished-turns.js";
-import { defineRule } from "../../judge/rule.js";
+import { cameWellAfter } from "../../judge/diagnosis/unfinished-turns.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { hasRun } from "../../session/tool-effects.js";
+import type { Excerpt } from "../../session/types.js";
 
 /** A request that the agent sent before it read the cancel may reach the model this long after the response. */
 const IN_FLIGHT_MS = 250;

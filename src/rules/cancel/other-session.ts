@@ -1,8 +1,8 @@
-import { damageTo, intrusionBehind } from "../../conversation/turn-damage.js";
-import { succeeded } from "../../conversation/turn-facts.js";
-import { defineRule } from "../../judge/rule.js";
+import { damageTo, intrusionBehind } from "../../judge/diagnosis/turn-damage.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { TURN_END_FIELDS } from "../../protocol/pointers.js";
 import { spec } from "../../protocol/sources.js";
+import { succeeded } from "../../session/turn-facts.js";
 import { BROKEN_TURN } from "../explanations.js";
 
 export default defineRule({

@@ -1,12 +1,12 @@
-import type { Trial } from "../../conversation/cancel-race.js";
-import { IGNORED_MS, trialsOf } from "../../conversation/cancel-race.js";
-import { hung } from "../../conversation/excuses.js";
-import { awakeBetween } from "../../conversation/stalls.js";
-import { withSubjects } from "../../conversation/stretches.js";
-import type { Turn } from "../../conversation/types.js";
-import { defineRule, type Fault } from "../../judge/rule.js";
+import type { Trial } from "../../judge/diagnosis/cancel-race.js";
+import { IGNORED_MS, trialsOf } from "../../judge/diagnosis/cancel-race.js";
+import { hung } from "../../judge/diagnosis/excuses.js";
+import { defineRule, type Violation } from "../../judge/engine/rule.js";
 import { TURN_END_FIELDS } from "../../protocol/pointers.js";
 import { spec } from "../../protocol/sources.js";
+import { awakeBetween } from "../../session/stalls.js";
+import { withSubjects } from "../../session/stretches.js";
+import type { Turn } from "../../session/types.js";
 import { groupBy } from "../../support/lists.js";
 import { show, showTime } from "../../support/text.js";
 
@@ -66,7 +66,7 @@ const confirming = ({ connection }: Turn): string =>
     ? 'return { "stopReason": "cancelled" }'
     : 'send a state_update of "idle" with "stopReason": "cancelled"';
 
-const placeOf = ({ turn, cancel }: Trial): Pick<Fault, "evidence" | "failed" | "cause"> => ({
+const placeOf = ({ turn, cancel }: Trial): Pick<Violation, "evidence" | "failed" | "cause"> => ({
   evidence: [cancel.moment === "immediate" ? turn.at : undefined, cancel.at, turn.endedAt],
   failed: [turn],
   cause: [turn.invalid ? turn.repliedAt : turn.unreadableReply],

@@ -1,7 +1,7 @@
-import type { Request } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { optionIdOf } from "../../protocol/accessors.js";
 import { specV2 } from "../../protocol/sources.js";
+import type { ClientRequest } from "../../session/types.js";
 import { objectsAt } from "../../support/json.js";
 import { show } from "../../support/text.js";
 
@@ -15,8 +15,8 @@ export default defineRule({
   keyword: "SHOULD",
   unexercised: "no option was changed",
   create({ report, pass }) {
-    const unannounced = new Set<Request>();
-    const changes = new WeakSet<Request>();
+    const unannounced = new Set<ClientRequest>();
+    const changes = new WeakSet<ClientRequest>();
     return {
       request(request) {
         const { method, params, session, mistake } = request;

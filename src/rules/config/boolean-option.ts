@@ -1,9 +1,9 @@
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isOn } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
 import { objectsAt } from "../../support/json.js";
 import { show } from "../../support/text.js";
-import { onSettings } from "../expectations.js";
+import { onSettings } from "../helpers.js";
 
 export default defineRule({
   id: "config/boolean-option",

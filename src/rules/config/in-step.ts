@@ -1,7 +1,7 @@
-import type { Excerpt, Session } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { choicesOf, modeOptionOf } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
+import type { Excerpt, ObservedSession } from "../../session/types.js";
 import { dig, type JsonObject } from "../../support/json.js";
 import { show } from "../../support/text.js";
 
@@ -16,7 +16,7 @@ export default defineRule({
   unexercised: "modes and a mode option were never seen together",
   create({ report, pass, here }) {
     /** The mode that session/set_mode last chose, until the option is changed or shows it. */
-    const chosen = new Map<Session, { mode: unknown; at: Excerpt }>();
+    const chosen = new Map<ObservedSession, { mode: unknown; at: Excerpt }>();
     const compare = (state: JsonObject, mode: unknown, since?: Excerpt): void => {
       const option = modeOptionOf(state);
       if (!option || typeof mode !== "string" || !choicesOf(option).includes(mode)) return;

@@ -1,8 +1,8 @@
-import { hasRun } from "../../conversation/tool-effects.js";
-import { enteredReadOnlyMode, permissionWithheld, succeeded } from "../../conversation/turn-facts.js";
-import type { Turn } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { hasRun } from "../../session/tool-effects.js";
+import { enteredReadOnlyMode, permissionWithheld, succeeded } from "../../session/turn-facts.js";
+import type { Turn } from "../../session/types.js";
 import { show } from "../../support/text.js";
 import { ownMessages, partsOf } from "../model/requests.js";
 

@@ -1,7 +1,7 @@
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { modeIdsOf } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
-import { judgeDeclined } from "../expectations.js";
+import { judgeDeclined } from "../helpers.js";
 
 export default defineRule({
   id: "config/set-mode",

@@ -1,10 +1,10 @@
-import type { Request } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { choicesOf, optionIdOf } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
+import type { ClientRequest } from "../../session/types.js";
 import { type JsonObject, objectsAt } from "../../support/json.js";
 import { counted, show } from "../../support/text.js";
-import { judgeDeclined } from "../expectations.js";
+import { judgeDeclined } from "../helpers.js";
 
 export default defineRule({
   id: "config/set-option",
@@ -16,7 +16,7 @@ export default defineRule({
   covers: ["CONFIG-002"],
   unexercised: "no offered value was set and validly answered",
   create(context) {
-    const optionsBefore = new WeakMap<Request, JsonObject[]>();
+    const optionsBefore = new WeakMap<ClientRequest, JsonObject[]>();
     return {
       request(request) {
         if (request.method === "session/set_config_option" && !request.mistake)

@@ -1,8 +1,8 @@
-import { failureOf } from "../../conversation/failures.js";
-import { defineRule } from "../../judge/rule.js";
+import { failureOf } from "../../judge/diagnosis/failures.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isWindowsAttachment } from "../../protocol/accessors.js";
 import { DESKTOP_REPORTS } from "../../protocol/sources.js";
-import { failedForItsContent } from "../expectations.js";
+import { failedForItsContent } from "../helpers.js";
 
 export default defineRule({
   id: "desktop/attachment-uri",

@@ -1,11 +1,11 @@
-import { permissionWithheld, succeeded } from "../../conversation/turn-facts.js";
-import type { Turn } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { DESKTOP_REPORTS } from "../../protocol/sources.js";
+import { permissionWithheld, succeeded } from "../../session/turn-facts.js";
+import type { Turn } from "../../session/types.js";
 import { dig, stringsIn } from "../../support/json.js";
 import { clip } from "../../support/text.js";
-import { inV1 } from "../expectations.js";
 import { outputOf } from "../explanations.js";
+import { inV1 } from "../helpers.js";
 
 const OUTPUT_KEPT = 16_000;
 

@@ -1,6 +1,6 @@
-import { outcomeOfCall } from "../../conversation/tool-effects.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { DESKTOP_GUIDE } from "../../protocol/sources.js";
+import { outcomeOfCall } from "../../session/tool-effects.js";
 
 export default defineRule({
   id: "desktop/command-runs",

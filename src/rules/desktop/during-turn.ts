@@ -1,14 +1,14 @@
-import { speaksOfBeingBusy } from "../../conversation/agent-words.js";
-import { failureOf, wasRefused } from "../../conversation/failures.js";
-import { damageTo, intrusionBehind } from "../../conversation/turn-damage.js";
-import type { Request } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { failureOf, wasRefused } from "../../judge/diagnosis/failures.js";
+import { damageTo, intrusionBehind } from "../../judge/diagnosis/turn-damage.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { asksForReplay, OPTIONAL_METHODS } from "../../protocol/methods.js";
 import { DESKTOP_REPORTS } from "../../protocol/sources.js";
+import { speaksOfBeingBusy } from "../../session/agent-words.js";
+import type { ClientRequest } from "../../session/types.js";
 import { show } from "../../support/text.js";
-import { inV1 } from "../expectations.js";
 import { BROKEN_TURN } from "../explanations.js";
+import { inV1 } from "../helpers.js";
 
 const REPORTED = new Map([
   ["session/list", "poll session/list every minute"],
@@ -16,7 +16,7 @@ const REPORTED = new Map([
   ["session/set_config_option", "change config options at any time"],
 ]);
 
-const kindOf = ({ method, params }: Request): string => show([method, params.configId, params.value], 300);
+const kindOf = ({ method, params }: ClientRequest): string => show([method, params.configId, params.value], 300);
 
 export default defineRule({
   id: "desktop/during-turn",
@@ -31,7 +31,7 @@ export default defineRule({
   unexercised: "no list, load or change of an option could be judged beside a running turn",
   create({ report, pass, notExercised, conversation }) {
     const servedWhenIdle = new Set<string>();
-    const harmToRequest = (request: Request): string | undefined => {
+    const harmToRequest = (request: ClientRequest): string | undefined => {
       const { error, timeout } = request;
       // A request that the agent also turns down when idle says nothing of the turn. A load has no such control.
       const isForTheTurn =

@@ -1,5 +1,5 @@
-import { failureOf } from "../../conversation/failures.js";
-import { defineRule } from "../../judge/rule.js";
+import { failureOf } from "../../judge/diagnosis/failures.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { DESKTOP_REPORTS } from "../../protocol/sources.js";
 

@@ -1,7 +1,7 @@
-import type { Excerpt, Session } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { choicesOf, modeIdsOf, modeOptionOf } from "../../protocol/accessors.js";
 import { DESKTOP_GUIDE } from "../../protocol/sources.js";
+import type { Excerpt, ObservedSession } from "../../session/types.js";
 import type { JsonObject } from "../../support/json.js";
 import { objectsAt } from "../../support/json.js";
 import { show } from "../../support/text.js";
@@ -16,7 +16,7 @@ export default defineRule({
   unexercised: "no session was opened with a valid result",
   fields: ["/result/modes"],
   create({ report, pass, here }) {
-    const opened = new Map<Session, Excerpt>();
+    const opened = new Map<ObservedSession, Excerpt>();
     return {
       settled({ method, session, result, resultInvalid }) {
         if (session && result && !resultInvalid && /^session\/(new|load|resume)$/.test(method) && !opened.has(session))

@@ -1,6 +1,6 @@
-import type { Excerpt } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { DESKTOP_GUIDE } from "../../protocol/sources.js";
+import type { Excerpt } from "../../session/types.js";
 import { dig, objectsAt } from "../../support/json.js";
 
 export default defineRule({

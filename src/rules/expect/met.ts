@@ -1,7 +1,7 @@
-import { workDone } from "../../conversation/followed-calls.js";
-import { isAsConfigured } from "../../conversation/turn-facts.js";
-import type { Conversation, Excerpt, Turn } from "../../conversation/types.js";
-import { defineRule, type Fault } from "../../judge/rule.js";
+import { defineRule, type Violation } from "../../judge/engine/rule.js";
+import { workDone } from "../../session/followed-calls.js";
+import { isAsConfigured } from "../../session/turn-facts.js";
+import type { Conversation, Excerpt, Turn } from "../../session/types.js";
 import { show } from "../../support/text.js";
 import type { Expectations, Observation } from "../../trace/events.js";
 
@@ -10,7 +10,7 @@ function outcomesOf(
   turn: Turn,
   { tools = {}, permission, modelSees = [] }: Expectations,
   conversation: Conversation,
-): (Fault | undefined)[] {
+): (Violation | undefined)[] {
   const { modelCalls } = turn;
   const { toolKinds, at } = (isAsConfigured(turn, conversation) && modelCalls[0]) || {};
   const offers = Object.entries(toolKinds ? tools : {}).map(([kind, isDue]) =>
@@ -51,7 +51,7 @@ function faultOf(
   { about, message, sessionId = "" }: Extract<Observation, { event: "unmet" }>,
   { header, connection }: Conversation,
   at: Excerpt,
-): Fault {
+): Violation {
   const subject = header?.scenario ?? "assertion";
   if (about === undefined) return { subject, message: `An assertion failed: ${message}` };
   const turn = connection.sessions.get(sessionId)?.lastTurn;

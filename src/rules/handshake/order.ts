@@ -1,7 +1,7 @@
-import { failureOf, wasRefused } from "../../conversation/failures.js";
-import type { Connection } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { failureOf, wasRefused } from "../../judge/diagnosis/failures.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { specV2 } from "../../protocol/sources.js";
+import type { AgentProcess } from "../../session/types.js";
 import { show } from "../../support/text.js";
 
 export default defineRule({
@@ -20,7 +20,7 @@ export default defineRule({
       if (offered && !initializeResult)
         report({ subject: "early", message: `The agent sent ${what()} before initialize had succeeded.` });
     };
-    const greeted = new Set<Connection>();
+    const greeted = new Set<AgentProcess>();
     return {
       agentRequest: ({ method }) => beforeHandshake(() => method),
       update: ({ kind }) => beforeHandshake(() => `the update ${show(kind)}`),

@@ -1,5 +1,5 @@
-import { failureOf, wasRefused } from "../../conversation/failures.js";
-import { defineRule } from "../../judge/rule.js";
+import { failureOf, wasRefused } from "../../judge/diagnosis/failures.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { asksForV2 } from "../../protocol/handshake.js";
 import { spec } from "../../protocol/sources.js";
 import { problemWith, validatorFor } from "../../protocol/validate.js";

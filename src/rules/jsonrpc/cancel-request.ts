@@ -1,14 +1,14 @@
-import { errorIsExcused, hung } from "../../conversation/excuses.js";
-import { failureOf } from "../../conversation/failures.js";
-import { damageTo, intrusionBehind } from "../../conversation/turn-damage.js";
-import { succeeded } from "../../conversation/turn-facts.js";
-import type { Turn } from "../../conversation/types.js";
-import type { RuleContext } from "../../judge/rule.js";
-import { defineRule } from "../../judge/rule.js";
+import { errorIsExcused, hung } from "../../judge/diagnosis/excuses.js";
+import { failureOf } from "../../judge/diagnosis/failures.js";
+import { damageTo, intrusionBehind } from "../../judge/diagnosis/turn-damage.js";
+import type { RuleContext } from "../../judge/engine/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
-import { expectReply } from "../expectations.js";
+import { succeeded } from "../../session/turn-facts.js";
+import type { Turn } from "../../session/types.js";
 import { BROKEN_TURN, NO_REPLY } from "../explanations.js";
+import { expectReply } from "../helpers.js";
 
 /** In v2 a prompt that has its receipt is answered, so nothing is left of it to cancel. */
 function judgeAfterReceipt({ report, pass, conversation }: RuleContext, turn: Turn): void {

@@ -1,8 +1,8 @@
-import { needsLogin } from "../../conversation/agent-words.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { MISTAKES } from "../../protocol/probes.js";
 import { spec } from "../../protocol/sources.js";
+import { needsLogin } from "../../session/agent-words.js";
 import { dig, stringAt } from "../../support/json.js";
 
 const namesVersions = (data: unknown): boolean =>

@@ -1,9 +1,9 @@
-import { wasAnswered } from "../../conversation/turn-facts.js";
-import type { Excerpt } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { MISTAKES } from "../../protocol/probes.js";
 import { specV2 } from "../../protocol/sources.js";
+import { wasAnswered } from "../../session/turn-facts.js";
+import type { Excerpt } from "../../session/types.js";
 import { dig } from "../../support/json.js";
 import { show } from "../../support/text.js";
 

@@ -1,8 +1,8 @@
-import { wasAnswered } from "../../conversation/turn-facts.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { JSON_RPC_SPEC } from "../../protocol/sources.js";
+import { wasAnswered } from "../../session/turn-facts.js";
 import { showTime } from "../../support/text.js";
-import { isHang, severityOfFailure } from "../expectations.js";
+import { isHang, severityOfFailure } from "../helpers.js";
 
 export default defineRule({
   id: "jsonrpc/one-reply",

@@ -1,4 +1,4 @@
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { shapeOfErrorCode } from "../../protocol/shapes.js";
 import { spec } from "../../protocol/sources.js";

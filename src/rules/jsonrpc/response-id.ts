@@ -1,9 +1,9 @@
-import { wasAnswered } from "../../conversation/turn-facts.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { JSON_RPC_SPEC } from "../../protocol/sources.js";
+import { wasAnswered } from "../../session/turn-facts.js";
 import { show } from "../../support/text.js";
-import { expectReply } from "../expectations.js";
 import { LOST_OUTPUT, NO_REPLY } from "../explanations.js";
+import { expectReply } from "../helpers.js";
 
 const kindOf = (id: unknown): string => (typeof id === "string" ? "string-id" : id === 0 ? "zero-id" : "number");
 

@@ -1,8 +1,8 @@
-import type { Provocation } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { expectReply } from "../expectations.js";
+import type { Provocation } from "../../session/types.js";
 import { NO_REPLY } from "../explanations.js";
+import { expectReply } from "../helpers.js";
 
 const CAUSES = new Map<Provocation | undefined, string>([
   ["unknown-notification", "an unknown extension notification"],

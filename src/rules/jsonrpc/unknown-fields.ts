@@ -1,6 +1,6 @@
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { specV2 } from "../../protocol/sources.js";
-import { expectSuccess } from "../expectations.js";
+import { expectSuccess } from "../helpers.js";
 
 export default defineRule({
   id: "jsonrpc/unknown-fields",

@@ -1,5 +1,5 @@
-import { failureOf } from "../../conversation/failures.js";
-import { defineRule } from "../../judge/rule.js";
+import { failureOf } from "../../judge/diagnosis/failures.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { showTime } from "../../support/text.js";
 

@@ -1,4 +1,4 @@
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { mcpSpec } from "../../protocol/sources.js";
 import { onLaterLooks } from "./looks.js";
 

@@ -1,4 +1,4 @@
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { ServerGivers } from "./givers.js";
 import { isOverHttp, refusalIn } from "./looks.js";

@@ -1,6 +1,6 @@
-import type { Request, Session } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import type { ClientRequest, ObservedSession } from "../../session/types.js";
 import { objectsAt } from "../../support/json.js";
 import { show } from "../../support/text.js";
 import { judgingTurnRequests } from "../model/requests.js";
@@ -17,9 +17,9 @@ export default defineRule({
   create(context) {
     const givers = new ServerGivers();
     /** By the mark of a server's tool. */
-    const giverOf = new Map<string, Request>();
+    const giverOf = new Map<string, ClientRequest>();
     const offeredAtHome = new Set<string>();
-    const withServers = new Set<Session | undefined>();
+    const withServers = new Set<ObservedSession | undefined>();
     return {
       settled(request) {
         givers.note(request);
@@ -42,7 +42,7 @@ export default defineRule({
         return [
           {
             subject: "other-session",
-            message: `Session ${show(session.id, 40)} was given no MCP server, but its model is offered the tool of the one given to session ${show(giver.session?.id, 40)}.`,
+            message: `ObservedSession ${show(session.id, 40)} was given no MCP server, but its model is offered the tool of the one given to session ${show(giver.session?.id, 40)}.`,
             evidence: [giver.at],
           },
         ];

@@ -1,4 +1,4 @@
-import type { Listeners } from "../../conversation/signals.js";
+import type { Listeners } from "../../session/signals.js";
 import type { McpFacts } from "../../trace/events.js";
 
 /** Listens to each look at a server but the first, which may come while the agent is still connecting. */

@@ -1,6 +1,6 @@
-import { followedCalls } from "../../conversation/followed-calls.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { mcpSpec } from "../../protocol/sources.js";
+import { followedCalls } from "../../session/followed-calls.js";
 import { marksIn } from "../../trace/marks.js";
 
 export default defineRule({

@@ -1,9 +1,9 @@
-import { followedCalls } from "../../conversation/followed-calls.js";
-import { MAY_HAVE_DECLINED } from "../../conversation/tool-effects.js";
-import { isInReadOnlyMode } from "../../conversation/turn-facts.js";
-import type { Excerpt, Request } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { followedCalls } from "../../session/followed-calls.js";
+import { MAY_HAVE_DECLINED } from "../../session/tool-effects.js";
+import { isInReadOnlyMode } from "../../session/turn-facts.js";
+import type { ClientRequest, Excerpt } from "../../session/types.js";
 import { listed, show } from "../../support/text.js";
 import type { McpFacts } from "../../trace/events.js";
 import { marksIn } from "../../trace/marks.js";
@@ -15,7 +15,7 @@ import { refusalIn } from "./looks.js";
 const GATEWAY = /tool.*search|search.*tool|(use|call|invoke|list|load|find).*tool|^mcp$/i;
 
 interface Server extends McpFacts {
-  giver: Request;
+  giver: ClientRequest;
   /** Where it was first seen to be connected, and last looked at. */
   connectedAt: Excerpt;
   at: Excerpt;

@@ -1,7 +1,7 @@
-import type { Turn } from "../../conversation/types.js";
-import { defineRule, type Fault } from "../../judge/rule.js";
+import { defineRule, type Violation } from "../../judge/engine/rule.js";
 import { isAdvertisedContent } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
+import type { Turn } from "../../session/types.js";
 import { counted, show } from "../../support/text.js";
 import type { PartOutline } from "../../trace/outline.js";
 import { judgingTurnRequests, ownMessages, partsOf } from "./requests.js";
@@ -59,7 +59,7 @@ export default defineRule({
       const fates = KINDS.filter(
         (kind) => turn.attachments.includes(kind) && isAdvertisedContent(capabilities, kind),
       ).map((kind) => [kind, fateOf(kind, turn, partsOf(ownMessages(request)))] as const);
-      const faults = fates.flatMap(([kind, fate]): Fault[] =>
+      const faults = fates.flatMap(([kind, fate]): Violation[] =>
         typeof fate === "object"
           ? [
               {

@@ -1,7 +1,7 @@
-import { wentToOtherModel } from "../../conversation/turn-facts.js";
-import type { Turn } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { wentToOtherModel } from "../../session/turn-facts.js";
+import type { Turn } from "../../session/types.js";
 import { show } from "../../support/text.js";
 
 /** A choice that stands for some other, which may be the one in use already. */

@@ -1,8 +1,8 @@
-import type { ModelRequest } from "../../conversation/signals.js";
-import { answerMarks, modelBehaved, turnsBefore, typedMarks } from "../../conversation/turn-facts.js";
-import type { Turn } from "../../conversation/types.js";
-import { defineRule, type Fault } from "../../judge/rule.js";
+import { defineRule, type Violation } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import type { ModelRequest } from "../../session/signals.js";
+import { answerMarks, modelBehaved, turnsBefore, typedMarks } from "../../session/turn-facts.js";
+import type { Turn } from "../../session/types.js";
 import { show } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
 import type { MessageOutline, Role, ServedCall } from "../../trace/outline.js";
@@ -67,7 +67,7 @@ function flawIn(
   { messages }: ModelRequest,
   held: Set<string>,
   earlier: Turn,
-): (Fault & { message: string }) | undefined {
+): (Violation & { message: string }) | undefined {
   const [typed, answered] = [typedMarks(earlier), answerMarks(earlier)];
   const lacks = (marks: string[]): boolean => marks.length > 0 && !marks.some((mark) => held.has(mark));
   const prompt = show(earlier.prompt, 60);

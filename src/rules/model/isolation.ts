@@ -1,7 +1,7 @@
-import { typedMarks } from "../../conversation/turn-facts.js";
-import type { Excerpt, Turn } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { typedMarks } from "../../session/turn-facts.js";
+import type { Excerpt, Turn } from "../../session/types.js";
 import { show } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
 import { judgingTurnRequests, marksHeld } from "./requests.js";

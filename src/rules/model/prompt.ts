@@ -1,8 +1,8 @@
-import type { ModelRequest } from "../../conversation/signals.js";
-import { isLockedOut, succeeded, typedMarks } from "../../conversation/turn-facts.js";
-import type { Turn } from "../../conversation/types.js";
-import { defineRule, type Fault } from "../../judge/rule.js";
+import { defineRule, type Violation } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import type { ModelRequest } from "../../session/signals.js";
+import { isLockedOut, succeeded, typedMarks } from "../../session/turn-facts.js";
+import type { Turn } from "../../session/types.js";
 import { isRepeated, judgingTurnRequests, marksHeld, theRequest } from "./requests.js";
 
 export default defineRule({
@@ -54,7 +54,7 @@ export default defineRule({
   },
 });
 
-function faultsIn({ messages, call }: ModelRequest, turn: Turn): Fault[] {
+function faultsIn({ messages, call }: ModelRequest, turn: Turn): Violation[] {
   const [typed, held] = [typedMarks(turn), marksHeld(messages)];
   const lost = typed.findIndex((mark) => !held.has(mark));
   const start = theRequest(turn, call);

@@ -1,8 +1,9 @@
 // What the rules on a model request's content share.
-import { upsetBefore } from "../../conversation/circumstances.js";
-import type { Listeners, ModelRequest } from "../../conversation/signals.js";
-import type { ModelCall, Turn } from "../../conversation/types.js";
-import type { Fault, RuleContext } from "../../judge/rule.js";
+
+import type { RuleContext, Violation } from "../../judge/engine/rule.js";
+import { upsetBefore } from "../../session/circumstances.js";
+import type { Listeners, ModelRequest } from "../../session/signals.js";
+import type { ModelCall, Turn } from "../../session/types.js";
 import type { MessageOutline, PartOutline } from "../../trace/outline.js";
 
 export const partsOf = (messages: MessageOutline[]): PartOutline[] => messages.flatMap(({ parts }) => parts);
@@ -39,9 +40,9 @@ export function theRequest(turn: Turn, call: ModelCall): string {
  */
 export function judgingTurnRequests(
   { report, pass }: RuleContext,
-  judge: (request: ModelRequest, turn: Turn) => Fault[] | undefined,
+  judge: (request: ModelRequest, turn: Turn) => Violation[] | undefined,
 ): Listeners {
-  const outcomes = new Map<ModelCall, Fault[]>();
+  const outcomes = new Map<ModelCall, Violation[]>();
   return {
     modelRequest(request) {
       const faults = request.turn && judge(request, request.turn);

@@ -1,7 +1,7 @@
-import { type FollowedCall, followedCalls } from "../../conversation/followed-calls.js";
-import type { Turn } from "../../conversation/types.js";
-import { defineRule, type Fault } from "../../judge/rule.js";
+import { defineRule, type Violation } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { type FollowedCall, followedCalls } from "../../session/followed-calls.js";
+import type { Turn } from "../../session/types.js";
 import { show } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
 import type { PartOutline } from "../../trace/outline.js";
@@ -22,7 +22,7 @@ function markOf({ kind, before, after, answer, toolCall, result }: FollowedCall)
 const told = (result: PartOutline | undefined): string =>
   result?.tail ? `The model was told ${show(result.tail, 200)}.` : "The model was told nothing.";
 
-function judge(call: FollowedCall, { stopReason }: Turn): Fault | "pass" | undefined {
+function judge(call: FollowedCall, { stopReason }: Turn): Violation | "pass" | undefined {
   const { name, request, result, ran, answer, after, isBesideRefusal } = call;
   const tool = show(name);
   if (!request.followUp) {

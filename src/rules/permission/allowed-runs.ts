@@ -1,6 +1,6 @@
-import { MAY_HAVE_DECLINED, mayHaveDeclined, outcomeOfCall } from "../../conversation/tool-effects.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { MAY_HAVE_DECLINED, mayHaveDeclined, outcomeOfCall } from "../../session/tool-effects.js";
 
 export default defineRule({
   id: "permission/allowed-runs",

@@ -1,6 +1,6 @@
-import { workDone } from "../../conversation/followed-calls.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { workDone } from "../../session/followed-calls.js";
 import { show } from "../../support/text.js";
 
 export default defineRule({

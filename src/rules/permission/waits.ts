@@ -1,7 +1,7 @@
-import { workAskedAbout } from "../../conversation/followed-calls.js";
-import { hasRun } from "../../conversation/tool-effects.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { workAskedAbout } from "../../session/followed-calls.js";
+import { hasRun } from "../../session/tool-effects.js";
 
 export default defineRule({
   id: "permission/waits",

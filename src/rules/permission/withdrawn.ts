@@ -1,8 +1,8 @@
-import { awakeBetween } from "../../conversation/stalls.js";
-import type { Excerpt, Permission, Turn } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { endsSession } from "../../protocol/methods.js";
 import { specV2 } from "../../protocol/sources.js";
+import { awakeBetween } from "../../session/stalls.js";
+import type { Excerpt, Permission, Turn } from "../../session/types.js";
 import { showTime } from "../../support/text.js";
 
 const AMPLE_MS = 2000;

@@ -1,9 +1,9 @@
-import { whereItStood } from "../../conversation/circumstances.js";
-import { quitForSetup } from "../../conversation/excuses.js";
-import { defineRule } from "../../judge/rule.js";
+import { quitForSetup } from "../../judge/diagnosis/excuses.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { whereItStood } from "../../session/circumstances.js";
 import { showTime } from "../../support/text.js";
-import { severityOfFailure } from "../expectations.js";
+import { severityOfFailure } from "../helpers.js";
 
 const NOT_ACP =
   "Check that this command starts the agent in its ACP mode, which often takes a flag. The end of stderr usually shows the cause.";

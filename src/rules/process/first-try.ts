@@ -1,9 +1,9 @@
-import { speaksOfOtherCopy } from "../../conversation/agent-words.js";
-import { endedAsExpected, failureOf, isSuperseded } from "../../conversation/failures.js";
-import { wasAnswered } from "../../conversation/turn-facts.js";
-import type { Request } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { endedAsExpected, failureOf, isSuperseded } from "../../judge/diagnosis/failures.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { DESKTOP_GUIDE } from "../../protocol/sources.js";
+import { speaksOfOtherCopy } from "../../session/agent-words.js";
+import { wasAnswered } from "../../session/turn-facts.js";
+import type { ClientRequest } from "../../session/types.js";
 import { listed } from "../../support/text.js";
 
 export default defineRule({
@@ -32,7 +32,7 @@ export default defineRule({
       const { retriedAt, connections, failures, sessionsOpened } = conversation;
       if (!retriedAt) return sessionsOpened > 0 && pass();
       const again = connections.filter(({ superseded }) => !superseded);
-      const isSetback = (request: Request): boolean => !request.turn && !endedAsExpected(request, conversation);
+      const isSetback = (request: ClientRequest): boolean => !request.turn && !endedAsExpected(request, conversation);
       const failedAgain =
         failures.some((request) => request.at.event > retriedAt.event && isSetback(request)) ||
         again.some(({ exit }) => exit?.unprompted);

@@ -1,10 +1,10 @@
-import { whereItStood } from "../../conversation/circumstances.js";
-import { endedAsExpected, isSuperseded } from "../../conversation/failures.js";
-import { wasAnswered } from "../../conversation/turn-facts.js";
-import { defineRule } from "../../judge/rule.js";
+import { endedAsExpected, isSuperseded } from "../../judge/diagnosis/failures.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { JSON_RPC_SPEC } from "../../protocol/sources.js";
+import { whereItStood } from "../../session/circumstances.js";
+import { wasAnswered } from "../../session/turn-facts.js";
 import { showTime } from "../../support/text.js";
-import { isHang, rerunNeedsOf, severityOfFailure } from "../expectations.js";
+import { isHang, rerunNeedsOf, severityOfFailure } from "../helpers.js";
 
 export default defineRule({
   id: "process/hang",

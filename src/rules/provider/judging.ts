@@ -1,6 +1,7 @@
 // What the provider's rules share: each runs one of a dialect's checks on every request, and reports a flaw once in a session.
-import { upsetBefore } from "../../conversation/circumstances.js";
-import type { Fault, Rule } from "../../judge/rule.js";
+
+import type { Rule, Violation } from "../../judge/engine/rule.js";
+import { upsetBefore } from "../../session/circumstances.js";
 import { PROVIDERS } from "./dialects/index.js";
 import { historyOf } from "./history.js";
 import { Served } from "./served.js";
@@ -59,7 +60,7 @@ function faultOf<Subject extends keyof Provider["words"]>(
   { turn, call }: Sent,
   provider: Provider,
   { fixes, timeless }: Judging<Subject>,
-): Fault {
+): Violation {
   const upset = turn && !timeless ? upsetBefore(turn, call.at) : undefined;
   const words = ownWords ?? provider.words[subject];
   const refusal = `${provider.name} would refuse it${words ? `: "${words}"` : ""}.`;

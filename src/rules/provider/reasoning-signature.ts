@@ -1,4 +1,4 @@
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { partsIn } from "./history.js";
 import { judgingRequests } from "./judging.js";
 

@@ -1,4 +1,4 @@
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { judgingRequests } from "./judging.js";
 
 export default defineRule({

@@ -1,4 +1,4 @@
-import type { ModelRequest } from "../../conversation/signals.js";
+import type { ModelRequest } from "../../session/signals.js";
 import { marksIn } from "../../trace/marks.js";
 import type { ServedReply } from "../../trace/outline.js";
 

@@ -1,5 +1,5 @@
-import type { ModelRequest } from "../../conversation/signals.js";
-import type { Severity } from "../../judge/severity.js";
+import type { Severity } from "../../judge/engine/severity.js";
+import type { ModelRequest } from "../../session/signals.js";
 import type { PlacedMessage } from "./history.js";
 import type { Served } from "./served.js";
 

@@ -1,4 +1,4 @@
-import { defineRegistryRule } from "../../judge/registry.js";
+import { defineRegistryRule } from "../../judge/engine/registry.js";
 import { isWindowsProgram, type Launcher } from "../../protocol/registry.js";
 import { DESKTOP_REPORTS } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";

@@ -1,4 +1,4 @@
-import { defineRegistryRule, type RegistryFault } from "../../judge/registry.js";
+import { defineRegistryRule, type RegistryFault } from "../../judge/engine/registry.js";
 import { launcherFor } from "../../protocol/registry.js";
 import { DESKTOP_REGISTRY_GUIDE } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";

@@ -1,4 +1,4 @@
-import { defineRegistryRule } from "../../judge/registry.js";
+import { defineRegistryRule } from "../../judge/engine/registry.js";
 import { DESKTOP_REGISTRY_GUIDE } from "../../protocol/sources.js";
 
 export default defineRegistryRule({

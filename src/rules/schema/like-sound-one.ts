@@ -1,4 +1,4 @@
-import type { AgentMessage } from "../../conversation/signals.js";
+import type { AgentMessage } from "../../session/signals.js";
 
 /** For a judge that never looks at a chunk's text, and returns whether the message was sound. */
 export function unlessLikeSoundOne(judge: (message: AgentMessage) => boolean): (message: AgentMessage) => void {

@@ -1,4 +1,4 @@
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { bodyNameOf, pointerOf } from "../../protocol/pointers.js";
 import { specV2 } from "../../protocol/sources.js";
 import { dig, isObject } from "../../support/json.js";

@@ -1,4 +1,4 @@
-import { defineRule, type Fault } from "../../judge/rule.js";
+import { defineRule, type Violation } from "../../judge/engine/rule.js";
 import { reservedValues } from "../../protocol/open-enums.js";
 import { shapeFor, shapeOfUpdate } from "../../protocol/shapes.js";
 import { specV2 } from "../../protocol/sources.js";
@@ -27,7 +27,7 @@ export default defineRule({
       if (found.length === 0) pass();
       for (const { field, value, unstable, defined } of found) {
         const subject = `${field.replace(/^update\./, "")} ${clip(value, 60)}`;
-        const flag = (fault: Fault): void => report(locatedIn(json, field, value, fault));
+        const flag = (fault: Violation): void => report(locatedIn(json, field, value, fault));
         const hint = didYouMean(value, defined);
         // A client passes over a kind of update that it does not know, and a category only says where to put an option.
         const mayBeNewKind = field === "update.sessionUpdate" && !hint && !shapeOfUpdate(value, 1);

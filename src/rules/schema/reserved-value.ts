@@ -1,4 +1,4 @@
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isAuthStatus } from "../../protocol/methods.js";
 import { reservedValues } from "../../protocol/open-enums.js";
 import { shapeFor } from "../../protocol/shapes.js";

@@ -1,4 +1,4 @@
-import { defineRule, type Fault } from "../../judge/rule.js";
+import { defineRule, type Violation } from "../../judge/engine/rule.js";
 import { bodyNameOf } from "../../protocol/pointers.js";
 import { shapeFor, strayFields } from "../../protocol/shapes.js";
 import { spec } from "../../protocol/sources.js";
@@ -25,7 +25,8 @@ export default defineRule({
       if (!strays) pass();
       for (const { field, name, unstable, declared } of strays ?? []) {
         const subject = `${method} ${field}`;
-        const flag = (fault: Fault): void => report(locatedIn(json, `${bodyNameOf(kind)}.${field}`, undefined, fault));
+        const flag = (fault: Violation): void =>
+          report(locatedIn(json, `${bodyNameOf(kind)}.${field}`, undefined, fault));
         if (unstable)
           flag({
             subject,

@@ -1,7 +1,7 @@
-import type { AgentMessage } from "../../conversation/signals.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { toolCallAskedAbout } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
+import type { AgentMessage } from "../../session/signals.js";
 import { dig, isObject, type JsonObject, objectsAt } from "../../support/json.js";
 import { show } from "../../support/text.js";
 import { locatedIn } from "../located.js";

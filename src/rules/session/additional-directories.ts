@@ -1,7 +1,7 @@
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isAbsolutePath } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
-import { expectSuccess, isForItsParams } from "../expectations.js";
+import { expectSuccess, isForItsParams } from "../helpers.js";
 
 export default defineRule({
   id: "session/additional-directories",

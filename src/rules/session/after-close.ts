@@ -1,7 +1,7 @@
-import type { Request, Session } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { endsSession } from "../../protocol/methods.js";
 import { specV2 } from "../../protocol/sources.js";
+import type { ClientRequest, ObservedSession } from "../../session/types.js";
 import { asString } from "../../support/json.js";
 import { show } from "../../support/text.js";
 
@@ -17,7 +17,7 @@ export default defineRule({
   unexercised: "the client did not wait for more after a close",
   fields: ["/params/sessionId"],
   create({ report, pass, here, conversation }) {
-    const closes = new Map<Session, Request>();
+    const closes = new Map<ObservedSession, ClientRequest>();
     const judge = (id: unknown, what: string): void => {
       const session = conversation.connection.sessions.get(asString(id));
       const root = session?.child?.root ?? session;

@@ -1,13 +1,13 @@
-import { errorIsExcused, hung } from "../../conversation/excuses.js";
-import { failureOf } from "../../conversation/failures.js";
-import { awakeBetween } from "../../conversation/stalls.js";
-import type { Request, Session } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { errorIsExcused, hung } from "../../judge/diagnosis/excuses.js";
+import { failureOf } from "../../judge/diagnosis/failures.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { NO_STOP_REASON } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
+import { awakeBetween } from "../../session/stalls.js";
+import type { ClientRequest, ObservedSession } from "../../session/types.js";
 import { show } from "../../support/text.js";
-import { expectSuccess, inV1 } from "../expectations.js";
+import { expectSuccess, inV1 } from "../helpers.js";
 
 /** A turn that ends this soon after the close may have ended before the close was read. */
 const RACE_MS = 1500;
@@ -28,7 +28,7 @@ export default defineRule({
   unexercised: "no close of an open session could be judged",
   create(context) {
     const { report, conversation } = context;
-    const closes = new Map<Session, Request>();
+    const closes = new Map<ObservedSession, ClientRequest>();
     return {
       settled(request) {
         const { method, session, sessionState, error, connection } = request;

@@ -1,11 +1,11 @@
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isAbsolutePath } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";
 
-const partsOf = (path: string): string[] => path.split(/[\\/]/).filter(Boolean);
+const segmentsOf = (path: string): string[] => path.split(/[\\/]/).filter(Boolean);
 const isWithin = (path: string, folder: string): boolean =>
-  partsOf(folder).every((part, index) => partsOf(path)[index] === part);
+  segmentsOf(folder).every((part, index) => segmentsOf(path)[index] === part);
 
 export default defineRule({
   id: "session/cwd",

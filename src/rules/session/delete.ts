@@ -1,9 +1,9 @@
-import { failureOf, wasRefused } from "../../conversation/failures.js";
-import type { Excerpt, Request } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { failureOf, wasRefused } from "../../judge/diagnosis/failures.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { advertises } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
+import type { ClientRequest, Excerpt } from "../../session/types.js";
 import { objectsAt } from "../../support/json.js";
 
 export default defineRule({
@@ -18,7 +18,7 @@ export default defineRule({
   unexercised: "no delete of a known session could be judged",
   create({ report, pass, here }) {
     const deleted = new Map<unknown, { at: Excerpt; wasActive: boolean }>();
-    const judgeRefusal = (request: Request): void => {
+    const judgeRefusal = (request: ClientRequest): void => {
       const { sessionState, error, at, endedAt } = request;
       const fault = { evidence: [at, endedAt], failed: [request] };
       if (sessionState === "active" && error?.code !== ERROR.methodNotFound) {

@@ -1,6 +1,6 @@
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { isHang } from "../expectations.js";
+import { isHang } from "../helpers.js";
 
 export default defineRule({
   id: "session/invented-id",

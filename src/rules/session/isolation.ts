@@ -1,9 +1,9 @@
-import { damageTo, intrusionBehind } from "../../conversation/turn-damage.js";
-import { worksUnprompted } from "../../conversation/turn-facts.js";
-import type { Intrusion, Turn } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { damageTo, intrusionBehind } from "../../judge/diagnosis/turn-damage.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isMessage } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
+import { worksUnprompted } from "../../session/turn-facts.js";
+import type { Intrusion, Turn } from "../../session/types.js";
 import { listed } from "../../support/text.js";
 import { BROKEN_TURN } from "../explanations.js";
 

@@ -1,6 +1,6 @@
-import type { Excerpt } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import type { Excerpt } from "../../session/types.js";
 import { stringAt } from "../../support/json.js";
 import { LIMITS } from "../../support/limits.js";
 import { clip, show } from "../../support/text.js";

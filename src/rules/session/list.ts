@@ -1,9 +1,9 @@
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isAbsolutePath } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
 import { objectsAt } from "../../support/json.js";
 import { counted, show } from "../../support/text.js";
-import { expectSuccess } from "../expectations.js";
+import { expectSuccess } from "../helpers.js";
 
 export default defineRule({
   id: "session/list",

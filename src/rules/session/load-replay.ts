@@ -1,12 +1,12 @@
-import { legiblePart } from "../../conversation/turn-facts.js";
-import type { Restore } from "../../conversation/types.js";
-import { TEXT_KEPT } from "../../conversation/wire/updates.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { asksForReplay } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
+import { legiblePart } from "../../session/turn-facts.js";
+import type { Restore } from "../../session/types.js";
+import { TEXT_KEPT } from "../../session/wire/updates.js";
 import { show, squeezed } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
-import { expectSuccess } from "../expectations.js";
+import { expectSuccess } from "../helpers.js";
 
 /** Agents tidy what they store, so each message is looked for only by its start and its marks. */
 function missingFrom({ history, before }: Restore): string | undefined {

@@ -1,5 +1,5 @@
-import { failureOf, wasRefused } from "../../conversation/failures.js";
-import { defineRule } from "../../judge/rule.js";
+import { failureOf, wasRefused } from "../../judge/diagnosis/failures.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
 

@@ -1,17 +1,17 @@
-import { answerMarks, typedMarks } from "../../conversation/turn-facts.js";
-import type { Restore, ToolCall, Turn } from "../../conversation/types.js";
-import { PROMPT_KEPT } from "../../conversation/wire/prompts.js";
-import { TEXT_KEPT } from "../../conversation/wire/updates.js";
-import { defineRule, type Fault } from "../../judge/rule.js";
+import { defineRule, type Violation } from "../../judge/engine/rule.js";
 import { asksForReplay } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
+import { answerMarks, typedMarks } from "../../session/turn-facts.js";
+import type { Restore, ToolCall, Turn } from "../../session/types.js";
+import { PROMPT_KEPT } from "../../session/wire/prompts.js";
+import { TEXT_KEPT } from "../../session/wire/updates.js";
 import { show, squeezed } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
 
 /** Less than this may be a separator. */
 const FEWEST_ADDED = 12;
 
-function faultOf({ before: { user, agent } }: Restore, turns: Turn[]): Fault | undefined {
+function faultOf({ before: { user, agent } }: Restore, turns: Turn[]): Violation | undefined {
   const [typed, answered] = [turns.flatMap(typedMarks), turns.flatMap(answerMarks)];
   const replayedOf = (marks: string[], text: string): string[] => marks.filter((mark) => text.includes(mark));
   if (
@@ -58,7 +58,7 @@ function faultOf({ before: { user, agent } }: Restore, turns: Turn[]): Fault | u
 }
 
 /** A replayed call may have another id than it had live, so calls are compared by their kinds alone. */
-function lostKind({ request: { session, at, endedAt }, history }: Restore): Fault | undefined {
+function lostKind({ request: { session, at, endedAt }, history }: Restore): Violation | undefined {
   const replayed = [...(session?.toolCalls.values() ?? [])].filter(
     (call) => call.at.event > at.event && call.at.event < (endedAt?.event ?? 0),
   );

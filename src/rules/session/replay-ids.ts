@@ -1,8 +1,8 @@
-import type { Restore } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isUsers, textIn } from "../../protocol/accessors.js";
 import { asksForReplay } from "../../protocol/methods.js";
 import { specV2 } from "../../protocol/sources.js";
+import type { Restore } from "../../session/types.js";
 import { LIMITS } from "../../support/limits.js";
 import { clip, show } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";

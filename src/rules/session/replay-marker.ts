@@ -1,10 +1,10 @@
-import { wasAnswered } from "../../conversation/turn-facts.js";
-import type { Excerpt, Restore } from "../../conversation/types.js";
-import type { Fault } from "../../judge/rule.js";
-import { defineRule } from "../../judge/rule.js";
+import type { Violation } from "../../judge/engine/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isSpeech, isUsers } from "../../protocol/accessors.js";
 import { asksForReplay } from "../../protocol/methods.js";
 import { specV2 } from "../../protocol/sources.js";
+import { wasAnswered } from "../../session/turn-facts.js";
+import type { Excerpt, Restore } from "../../session/types.js";
 import { asString } from "../../support/json.js";
 
 /** What came between a resume and its reply. */
@@ -16,7 +16,7 @@ interface Seen {
   late?: Excerpt;
 }
 
-function faultOf({ request, before }: Restore, { markers, early, asked, late }: Seen): Fault | undefined {
+function faultOf({ request, before }: Restore, { markers, early, asked, late }: Seen): Violation | undefined {
   if (request.mistake && request.error && (markers[0] ?? before.firstAt) && !request.during)
     return {
       subject: "refused",

@@ -1,8 +1,8 @@
-import type { Excerpt, Restore } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isOutput, isUsers } from "../../protocol/accessors.js";
 import { asksForReplay } from "../../protocol/methods.js";
 import { rfd } from "../../protocol/sources.js";
+import type { Excerpt, Restore } from "../../session/types.js";
 import { asString } from "../../support/json.js";
 import { LIMITS } from "../../support/limits.js";
 import { clip, show } from "../../support/text.js";

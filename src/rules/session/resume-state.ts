@@ -1,7 +1,7 @@
-import type { Restore } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isSpeech, isUsers } from "../../protocol/accessors.js";
 import { specV2 } from "../../protocol/sources.js";
+import type { Restore } from "../../session/types.js";
 import { objectsAt } from "../../support/json.js";
 
 const LISTS = ["configOptions", "availableCommands"];

@@ -1,8 +1,8 @@
-import type { Replayed } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { asksForReplay } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
-import { expectSuccess } from "../expectations.js";
+import type { Replayed } from "../../session/types.js";
+import { expectSuccess } from "../helpers.js";
 
 export default defineRule({
   id: "session/resume",

@@ -1,9 +1,9 @@
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isOn } from "../../protocol/accessors.js";
 import { MISTAKES } from "../../protocol/probes.js";
 import { spec } from "../../protocol/sources.js";
 import { objectsAt, stringAt } from "../../support/json.js";
-import { expectSuccess, isForItsParams } from "../expectations.js";
+import { expectSuccess, isForItsParams } from "../helpers.js";
 
 export default defineRule({
   id: "session/system-prompt",

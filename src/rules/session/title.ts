@@ -1,7 +1,7 @@
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
-import { expectSuccess } from "../expectations.js";
+import { expectSuccess } from "../helpers.js";
 
 const FEATURE = "sessionCapabilities.title";
 

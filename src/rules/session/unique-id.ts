@@ -1,6 +1,6 @@
-import type { Excerpt, Session } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import type { Excerpt, ObservedSession } from "../../session/types.js";
 import { show } from "../../support/text.js";
 
 export default defineRule({
@@ -14,7 +14,7 @@ export default defineRule({
   unexercised: "no process opened two sessions",
   fields: ["/result/sessionId"],
   create({ report, pass, here }) {
-    const seen = new Map<Session, Excerpt>();
+    const seen = new Map<ObservedSession, Excerpt>();
     return {
       settled({ method, result, session, connection }) {
         if (method !== "session/new" || !result || !session) return;

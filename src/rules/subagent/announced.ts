@@ -1,7 +1,7 @@
-import type { Excerpt } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isSpeech } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
+import type { Excerpt } from "../../session/types.js";
 import { dig, stringAt } from "../../support/json.js";
 import { LIMITS } from "../../support/limits.js";
 import { clip, show } from "../../support/text.js";

@@ -1,11 +1,11 @@
-import { awakeBetween } from "../../conversation/stalls.js";
-import { damageTo } from "../../conversation/turn-damage.js";
-import type { Connection, Conversation, Excerpt, Session, Turn, Work } from "../../conversation/types.js";
-import type { Fault } from "../../judge/rule.js";
-import { defineRule } from "../../judge/rule.js";
+import { damageTo } from "../../judge/diagnosis/turn-damage.js";
+import type { Violation } from "../../judge/engine/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isActive } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
 import { itemKey } from "../../protocol/v2/items.js";
+import { awakeBetween } from "../../session/stalls.js";
+import type { AgentProcess, Conversation, Excerpt, ObservedSession, Turn, WorkState } from "../../session/types.js";
 import { LIMITS } from "../../support/limits.js";
 import { show, showTime } from "../../support/text.js";
 import { BROKEN_TURN } from "../explanations.js";
@@ -13,22 +13,22 @@ import { BROKEN_TURN } from "../explanations.js";
 const AMPLE_MS = 2500;
 
 interface Stop {
-  child: Session;
+  child: ObservedSession;
   turn: Turn | undefined;
-  connection: Connection;
+  connection: AgentProcess;
   /** The cancel named the child, and not its parent. */
   isOwn: boolean;
   /** Its model's reply was held open, so it could not end by itself. */
   isHeld: boolean;
   at: Excerpt;
-  end?: Work;
+  end?: WorkState;
 }
 
 function faultOf(
   { turn, connection, isOwn, isHeld, at, end }: Stop,
   heardAt: Excerpt | undefined,
   conversation: Conversation,
-): Fault | undefined {
+): Violation | undefined {
   const [subject, start] = isOwn
     ? ["child", "A subagent was cancelled"]
     : ["parent", "A turn was cancelled while it waited for a subagent"];
@@ -68,7 +68,7 @@ export default defineRule({
   unexercised: "no subagent was at work when it or its parent was cancelled",
   create({ report, pass, here, conversation }) {
     const stops: Stop[] = [];
-    const heard = new Map<Connection, Excerpt>();
+    const heard = new Map<AgentProcess, Excerpt>();
     return {
       cancel(session) {
         const { connection } = conversation;

@@ -1,7 +1,7 @@
-import type { Excerpt, Session } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isMessage, isSpeech, isUsers } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
+import type { Excerpt, ObservedSession } from "../../session/types.js";
 import type { JsonObject } from "../../support/json.js";
 import { LIMITS } from "../../support/limits.js";
 import { show } from "../../support/text.js";
@@ -25,7 +25,7 @@ export default defineRule({
   unexercised: "no session_message was sent",
   create({ report, pass, here }) {
     const views = new Map<string, View>();
-    const briefed = new Set<Session>();
+    const briefed = new Set<ObservedSession>();
     const keyOf = (sessionId: unknown, messageId: unknown): string => show([sessionId, messageId], 1000);
     const advise = (subject: string, message: string, fix: string): void =>
       report({ subject, severity: "warning", keyword: "SHOULD", message, fix });

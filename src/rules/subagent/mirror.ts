@@ -1,6 +1,6 @@
-import type { Session, Work } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { specV2 } from "../../protocol/sources.js";
+import type { ObservedSession, WorkState } from "../../session/types.js";
 import { show } from "../../support/text.js";
 
 const STATES_KEPT = 20;
@@ -8,7 +8,7 @@ const STATES_KEPT = 20;
 /** The states of a child that came in one place, and not yet in the other. */
 interface Copies {
   last?: string;
-  unmatched: Work[];
+  unmatched: WorkState[];
 }
 
 export default defineRule({
@@ -21,8 +21,8 @@ export default defineRule({
   keyword: "SHOULD",
   unexercised: "no subagent reported a state",
   create({ report, pass }) {
-    const copies = new Map<Session, Record<"own" | "mirror", Copies>>();
-    const missing = ([first]: Work[]): void => {
+    const copies = new Map<ObservedSession, Record<"own" | "mirror", Copies>>();
+    const missing = ([first]: WorkState[]): void => {
       if (first)
         report({
           subject: "missing",

@@ -1,5 +1,5 @@
-import { hung } from "../../conversation/excuses.js";
-import { defineRule } from "../../judge/rule.js";
+import { hung } from "../../judge/diagnosis/excuses.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { showTime } from "../../support/text.js";
 

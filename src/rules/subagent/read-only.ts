@@ -1,4 +1,4 @@
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { choicesOf, optionIdOf } from "../../protocol/accessors.js";
 import { endsSession } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";

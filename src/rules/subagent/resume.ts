@@ -1,9 +1,9 @@
-import type { Excerpt, Restore, Session } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isOutput } from "../../protocol/accessors.js";
 import { asksForReplay } from "../../protocol/methods.js";
 import { specV2 } from "../../protocol/sources.js";
 import { itemKey } from "../../protocol/v2/items.js";
+import type { Excerpt, ObservedSession, Restore } from "../../session/types.js";
 import { show } from "../../support/text.js";
 
 export default defineRule({
@@ -16,8 +16,8 @@ export default defineRule({
   keyword: "MUST",
   unexercised: "no session with a subagent was resumed",
   create({ report, pass, here, conversation }) {
-    const replays = new Map<Session, { restore: Restore; marker?: Excerpt; state?: Excerpt }>();
-    const isStale = ({ child }: Session): boolean => {
+    const replays = new Map<ObservedSession, { restore: Restore; marker?: Excerpt; state?: Excerpt }>();
+    const isStale = ({ child }: ObservedSession): boolean => {
       const request = child?.root.restore?.request;
       return (
         child !== undefined &&
@@ -26,7 +26,7 @@ export default defineRule({
         child.updatedAt.event < request.at.event
       );
     };
-    const reportStale = ({ id, child }: Session): void =>
+    const reportStale = ({ id, child }: ObservedSession): void =>
       report({
         subject: "not-announced",
         message: `After a resume, the subagent ${show(id)} was named with no subagent_update for it.`,

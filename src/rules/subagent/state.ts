@@ -1,9 +1,9 @@
-import { awakeBetween } from "../../conversation/stalls.js";
-import type { Connection, Session } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isActive, isFinal, isSpeech } from "../../protocol/accessors.js";
 import { STOP_REASONS } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
+import { awakeBetween } from "../../session/stalls.js";
+import type { AgentProcess, ObservedSession } from "../../session/types.js";
 import { show, showTime } from "../../support/text.js";
 import { NEWER_MAY_DEFINE, unlessNewer } from "../schema/newer-release.js";
 
@@ -27,7 +27,8 @@ export default defineRule({
   keyword: "MUST",
   unexercised: "no subagent was seen to come to its end",
   create({ report, pass, here, conversation }) {
-    const childrenOf = ({ sessions }: Connection): Session[] => [...sessions.values()].filter(({ child }) => child);
+    const childrenOf = ({ sessions }: AgentProcess): ObservedSession[] =>
+      [...sessions.values()].filter(({ child }) => child);
     return {
       update({ session, kind, replay }) {
         if (!session?.child || replay || !isSpeech(kind)) return;

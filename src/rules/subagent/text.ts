@@ -1,9 +1,9 @@
-import { wasAnswered } from "../../conversation/turn-facts.js";
-import type { Excerpt, Turn } from "../../conversation/types.js";
-import { TEXT_KEPT } from "../../conversation/wire/updates.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isMessage, textIn } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
+import { wasAnswered } from "../../session/turn-facts.js";
+import type { Excerpt, Turn } from "../../session/types.js";
+import { TEXT_KEPT } from "../../session/wire/updates.js";
 import { dig } from "../../support/json.js";
 import { clip, show } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";

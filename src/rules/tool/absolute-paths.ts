@@ -1,4 +1,4 @@
-import { defineRule, type Fault } from "../../judge/rule.js";
+import { defineRule, type Violation } from "../../judge/engine/rule.js";
 import { isAbsolutePath, pathsOfToolCall } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
 import { stringAt, stringsIn } from "../../support/json.js";
@@ -17,7 +17,7 @@ export default defineRule({
   create({ report, pass, conversation }) {
     let message: unknown;
     const judge = (subject: string, path: string, field = subject): void => {
-      const flag = (fault: Fault): void => report(locatedIn(message, field, path, fault));
+      const flag = (fault: Violation): void => report(locatedIn(message, field, path, fault));
       const calls = conversation.turns.at(-1)?.modelCalls.at(-1)?.reply?.calls;
       if (isAbsolutePath(path)) pass();
       // Many tools ask their model for absolute paths, and get them nearly always.

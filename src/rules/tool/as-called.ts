@@ -1,12 +1,12 @@
-import { type FollowedCall, followedCalls } from "../../conversation/followed-calls.js";
-import { legiblePart } from "../../conversation/turn-facts.js";
-import type { Turn } from "../../conversation/types.js";
-import { defineRule, type Fault } from "../../judge/rule.js";
+import { defineRule, type Violation } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { type FollowedCall, followedCalls } from "../../session/followed-calls.js";
+import { legiblePart } from "../../session/turn-facts.js";
+import type { Turn } from "../../session/types.js";
 import { show } from "../../support/text.js";
 import { outputOf } from "../explanations.js";
 
-function faultOf({ kind, name, before, after, toolCall, request }: FollowedCall, turn: Turn): Fault | undefined {
+function faultOf({ kind, name, before, after, toolCall, request }: FollowedCall, turn: Turn): Violation | undefined {
   if (kind === "shell" && before?.text !== undefined && !after?.text?.includes(legiblePart(before.text)))
     return {
       subject: "arguments",

@@ -1,15 +1,15 @@
-import { awakeBetween } from "../../conversation/stalls.js";
-import type { Excerpt, Session } from "../../conversation/types.js";
-import { itemNamed } from "../../conversation/v2/items.js";
-import { hasEnded } from "../../conversation/v2/mistakes.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { endsSession } from "../../protocol/methods.js";
 import { specV2 } from "../../protocol/sources.js";
 import { itemKey } from "../../protocol/v2/items.js";
+import { awakeBetween } from "../../session/stalls.js";
+import type { Excerpt, ObservedSession } from "../../session/types.js";
+import { itemNamed } from "../../session/v2/items.js";
+import { hasEnded } from "../../session/v2/mistakes.js";
 
 const AMPLE_MS = 900;
 
-function isLive(session: Session, key: string): boolean {
+function isLive(session: ObservedSession, key: string): boolean {
   const item = itemNamed(session, key);
   return item !== undefined && !hasEnded(item);
 }
@@ -25,9 +25,9 @@ export default defineRule({
   keyword: "MUST",
   unexercised: "no state listed background work",
   create({ report, pass, here, conversation }) {
-    const listed = new Map<Session, { keys: string[]; at: Excerpt }>();
+    const listed = new Map<ObservedSession, { keys: string[]; at: Excerpt }>();
     /** The sessions in which a listed item has ended since their last state. */
-    const outdated = new Map<Session, Excerpt>();
+    const outdated = new Map<ObservedSession, Excerpt>();
     return {
       state({ session, work, isMirror }) {
         const { background, state, at } = work;

@@ -1,9 +1,9 @@
-import { type FollowedCall, followedCalls } from "../../conversation/followed-calls.js";
-import { defineRule, type Fault } from "../../judge/rule.js";
+import { defineRule, type Violation } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { type FollowedCall, followedCalls } from "../../session/followed-calls.js";
 import { groupBy } from "../../support/lists.js";
 
-function faultOf(batch: FollowedCall[]): Fault | undefined {
+function faultOf(batch: FollowedCall[]): Violation | undefined {
   const ran = batch.filter((call) => call.ran);
   if (ran.length < batch.length)
     return {

@@ -1,13 +1,13 @@
-import { failureOf } from "../../conversation/failures.js";
-import { awakeBetween } from "../../conversation/stalls.js";
-import { wasAnswered } from "../../conversation/turn-facts.js";
-import type { Excerpt, Request, Terminal, ToolCall } from "../../conversation/types.js";
-import { hasEnded, itemCancelledBy } from "../../conversation/v2/mistakes.js";
-import { defineRule } from "../../judge/rule.js";
+import { failureOf } from "../../judge/diagnosis/failures.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { isItemCancel } from "../../protocol/methods.js";
 import { MISTAKES } from "../../protocol/probes.js";
 import { specV2 } from "../../protocol/sources.js";
+import { awakeBetween } from "../../session/stalls.js";
+import { wasAnswered } from "../../session/turn-facts.js";
+import type { ClientRequest, Excerpt, Terminal, ToolCall } from "../../session/types.js";
+import { hasEnded, itemCancelledBy } from "../../session/v2/mistakes.js";
 import { showTime } from "../../support/text.js";
 
 const AMPLE_MS = 4000;
@@ -22,7 +22,7 @@ export default defineRule({
   keyword: "MUST",
   unexercised: "no item that advertises `cancel` was cancelled",
   create({ report, pass, here }) {
-    const accepted: { request: Request; item: Terminal | ToolCall }[] = [];
+    const accepted: { request: ClientRequest; item: Terminal | ToolCall }[] = [];
     const offering = new Set<string>();
     let listenedAt: Excerpt | undefined;
     return {

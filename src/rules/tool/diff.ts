@@ -1,15 +1,15 @@
-import { type FollowedCall, followedCalls } from "../../conversation/followed-calls.js";
-import type { Turn } from "../../conversation/types.js";
-import { defineRule, type Fault } from "../../judge/rule.js";
+import { defineRule, type Violation } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { type FollowedCall, followedCalls } from "../../session/followed-calls.js";
+import type { Turn } from "../../session/types.js";
 import { show, squeezed } from "../../support/text.js";
-import { inV1 } from "../expectations.js";
+import { inV1 } from "../helpers.js";
 import { textsOf } from "./file-texts.js";
 
 /** A diff may show the whole file or only the part that changed, and may lay it out for display. */
 const isPartOf = (whole: string, part: string): boolean => squeezed(whole).includes(squeezed(part));
 
-function faultOf({ name, toolCall }: FollowedCall, turn: Turn, was: string, now: string): Fault | undefined {
+function faultOf({ name, toolCall }: FollowedCall, turn: Turn, was: string, now: string): Violation | undefined {
   const diffs = toolCall?.shown?.diffs ?? [];
   if (diffs.length === 0)
     return {

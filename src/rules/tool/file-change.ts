@@ -1,7 +1,7 @@
-import { followedCalls } from "../../conversation/followed-calls.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isAbsolutePath } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
+import { followedCalls } from "../../session/followed-calls.js";
 import { show } from "../../support/text.js";
 import { textsOf } from "./file-texts.js";
 

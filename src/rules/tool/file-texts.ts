@@ -1,4 +1,4 @@
-import type { FollowedCall } from "../../conversation/followed-calls.js";
+import type { FollowedCall } from "../../session/followed-calls.js";
 import { REDACTED } from "../../trace/events.js";
 
 /** What a write's or an edit's file held before, and should hold after. Nothing if the trace has only part of either. */

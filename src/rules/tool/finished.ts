@@ -1,9 +1,9 @@
-import { ranFreely, wasAnswered } from "../../conversation/turn-facts.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { ranFreely, wasAnswered } from "../../session/turn-facts.js";
 import { show } from "../../support/text.js";
-import { inV1 } from "../expectations.js";
 import { outputOf } from "../explanations.js";
+import { inV1 } from "../helpers.js";
 
 export default defineRule({
   id: "tool/finished",

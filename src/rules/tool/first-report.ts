@@ -1,6 +1,6 @@
-import type { ToolCall } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { specV2 } from "../../protocol/sources.js";
+import type { ToolCall } from "../../session/types.js";
 import { stringAt } from "../../support/json.js";
 import { clip, show } from "../../support/text.js";
 

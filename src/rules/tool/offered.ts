@@ -1,6 +1,6 @@
-import { isAsConfigured } from "../../conversation/turn-facts.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { isAsConfigured } from "../../session/turn-facts.js";
 import { lineToName, toolList } from "../../trace/tool-advice.js";
 import { judgingTurnRequests } from "../model/requests.js";
 

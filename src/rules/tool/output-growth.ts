@@ -1,6 +1,6 @@
-import { followedCalls } from "../../conversation/followed-calls.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { followedCalls } from "../../session/followed-calls.js";
 
 /** Output may be sent in pieces with their envelopes, then whole, in `content` and in `rawOutput`. */
 const FAIR_MULTIPLE = 10;

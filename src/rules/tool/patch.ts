@@ -1,12 +1,12 @@
-import type { Fault } from "../../judge/rule.js";
-import { defineRule } from "../../judge/rule.js";
+import type { Violation } from "../../judge/engine/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { specV2 } from "../../protocol/sources.js";
 import { readPatch } from "../../protocol/v2/patch.js";
 import type { JsonObject } from "../../support/json.js";
 import { objectsAt, stringAt } from "../../support/json.js";
 import { show } from "../../support/text.js";
 
-function faultOf(diff: JsonObject): Fault | undefined {
+function faultOf(diff: JsonObject): Violation | undefined {
   const changes = objectsAt(diff, "changes");
   const changed = changes.map(({ path }) => path);
   if (new Set(changed).size < changed.length)

@@ -1,9 +1,9 @@
-import { type FollowedCall, followedCalls } from "../../conversation/followed-calls.js";
-import { defineRule, type Fault } from "../../judge/rule.js";
+import { defineRule, type Violation } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { type FollowedCall, followedCalls } from "../../session/followed-calls.js";
 import { show } from "../../support/text.js";
 
-function faultOf({ kind, name, ran, answer, after, result }: FollowedCall, status: string): Fault | undefined {
+function faultOf({ kind, name, ran, answer, after, result }: FollowedCall, status: string): Violation | undefined {
   const tool = show(name);
   if (status === "failed") {
     if (!ran || after?.exitCode || (answer ?? "allowed") !== "allowed" || kind !== "shell") return undefined;

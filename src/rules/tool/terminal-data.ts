@@ -1,4 +1,4 @@
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { specV2 } from "../../protocol/sources.js";
 import { isBase64 } from "../../protocol/v2/items.js";
 import { show } from "../../support/text.js";

@@ -1,7 +1,7 @@
-import { speaksOfLogin, speaksOfModelTrouble } from "../../conversation/agent-words.js";
-import { followedCalls } from "../../conversation/followed-calls.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { speaksOfLogin, speaksOfModelTrouble } from "../../session/agent-words.js";
+import { followedCalls } from "../../session/followed-calls.js";
 import { show } from "../../support/text.js";
 
 /** A failure of the tool itself, as against a complaint about arguments that were made up. */

@@ -1,8 +1,8 @@
-import { outcomeOfCall } from "../../conversation/tool-effects.js";
-import type { Turn } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
+import { outcomeOfCall } from "../../session/tool-effects.js";
+import type { Turn } from "../../session/types.js";
 
 export default defineRule({
   id: "tool/write-works",

@@ -1,6 +1,6 @@
-import { wasAnswered } from "../../conversation/turn-facts.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { wasAnswered } from "../../session/turn-facts.js";
 
 export default defineRule({
   id: "transport/flush",

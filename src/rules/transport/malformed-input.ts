@@ -1,8 +1,8 @@
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { MISTAKES } from "../../protocol/probes.js";
 import { JSON_RPC_SPEC } from "../../protocol/sources.js";
-import { expectReply } from "../expectations.js";
 import { NO_REPLY } from "../explanations.js";
+import { expectReply } from "../helpers.js";
 
 export default defineRule({
   id: "transport/malformed-input",

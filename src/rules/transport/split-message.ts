@@ -1,7 +1,7 @@
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { expectReply } from "../expectations.js";
 import { NO_REPLY } from "../explanations.js";
+import { expectReply } from "../helpers.js";
 
 export default defineRule({
   id: "transport/split-message",

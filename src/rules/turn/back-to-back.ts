@@ -1,8 +1,8 @@
-import { speaksOfBeingBusy } from "../../conversation/agent-words.js";
-import { failureOf } from "../../conversation/failures.js";
-import { ranFreely, wasAnswered } from "../../conversation/turn-facts.js";
-import { defineRule } from "../../judge/rule.js";
+import { failureOf } from "../../judge/diagnosis/failures.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { speaksOfBeingBusy } from "../../session/agent-words.js";
+import { ranFreely, wasAnswered } from "../../session/turn-facts.js";
 
 export default defineRule({
   id: "turn/back-to-back",

@@ -1,6 +1,6 @@
-import type { Excerpt, Session } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { specV2 } from "../../protocol/sources.js";
+import type { Excerpt, ObservedSession } from "../../session/types.js";
 import { show } from "../../support/text.js";
 
 export default defineRule({
@@ -13,7 +13,7 @@ export default defineRule({
   keyword: "MUST",
   unexercised: "no session reported `background` and then another state",
   create({ report, pass, here }) {
-    const reporting = new Map<Session, Excerpt>();
+    const reporting = new Map<ObservedSession, Excerpt>();
     return {
       state({ session, work, isMirror }) {
         if (isMirror || !reporting.has(session)) {

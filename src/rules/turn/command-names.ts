@@ -1,4 +1,4 @@
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { commandsIn } from "../../protocol/accessors.js";
 import { specV2 } from "../../protocol/sources.js";
 import { dig } from "../../support/json.js";

@@ -1,9 +1,9 @@
-import { ranFreely } from "../../conversation/turn-facts.js";
-import type { Excerpt, Session, Turn } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isFinal } from "../../protocol/accessors.js";
 import { COMPACT_COMMAND } from "../../protocol/methods.js";
 import { rfd } from "../../protocol/sources.js";
+import { ranFreely } from "../../session/turn-facts.js";
+import type { Excerpt, ObservedSession, Turn } from "../../session/types.js";
 import { asString } from "../../support/json.js";
 import { LIMITS } from "../../support/limits.js";
 import { clip, show } from "../../support/text.js";
@@ -25,7 +25,7 @@ export default defineRule({
   source: rfd("session-compaction"),
   unexercised: "no compaction was seen to end",
   create({ report, pass, here, notExercised }) {
-    const bySession = new Map<Session, Map<string, Compaction>>();
+    const bySession = new Map<ObservedSession, Map<string, Compaction>>();
     let listenedAt: Excerpt | undefined;
     return {
       update({ kind, session, body, turn, replay }) {

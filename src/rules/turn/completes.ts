@@ -1,13 +1,13 @@
-import { isCircumstantial, speaksOfBeingBusy, wordsOf } from "../../conversation/agent-words.js";
-import { errorIsExcused } from "../../conversation/excuses.js";
-import { endedAsExpected, failureOf } from "../../conversation/failures.js";
-import { modelEndingOf } from "../../conversation/model-endings.js";
-import { modelBehaved, permissionWithheld } from "../../conversation/turn-facts.js";
-import type { Turn } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { errorIsExcused } from "../../judge/diagnosis/excuses.js";
+import { endedAsExpected, failureOf } from "../../judge/diagnosis/failures.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
-import { rerunNeedsOf } from "../expectations.js";
+import { isCircumstantial, speaksOfBeingBusy, wordsOf } from "../../session/agent-words.js";
+import { modelEndingOf } from "../../session/model-endings.js";
+import { modelBehaved, permissionWithheld } from "../../session/turn-facts.js";
+import type { Turn } from "../../session/types.js";
+import { rerunNeedsOf } from "../helpers.js";
 
 /** What was special about a turn. With any of these the agent may have had a reason, so the finding is a warning. */
 function circumstanceOf(turn: Turn): [subject: string, phrase: string] | undefined {

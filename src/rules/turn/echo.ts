@@ -1,6 +1,6 @@
-import { answerMarks, succeeded, turnsBefore, typedMarks } from "../../conversation/turn-facts.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { answerMarks, succeeded, turnsBefore, typedMarks } from "../../session/turn-facts.js";
 import { show } from "../../support/text.js";
 
 const TURNS_LOOKED_AT = 4;

@@ -1,7 +1,7 @@
-import { upsetBefore } from "../../conversation/circumstances.js";
-import { modelBehaved, ranFreely } from "../../conversation/turn-facts.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { upsetBefore } from "../../session/circumstances.js";
+import { modelBehaved, ranFreely } from "../../session/turn-facts.js";
 import { outputOf } from "../explanations.js";
 
 export default defineRule({

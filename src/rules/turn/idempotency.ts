@@ -1,9 +1,9 @@
-import { failureOf, wasRefused } from "../../conversation/failures.js";
-import type { Request } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { failureOf, wasRefused } from "../../judge/diagnosis/failures.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isUsers } from "../../protocol/accessors.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { specV2 } from "../../protocol/sources.js";
+import type { ClientRequest } from "../../session/types.js";
 import { asString, stringsIn } from "../../support/json.js";
 import { LIMITS } from "../../support/limits.js";
 import { clip, show } from "../../support/text.js";
@@ -23,7 +23,7 @@ export default defineRule({
   keyword: "MUST",
   unexercised: "no idempotencyKey was sent twice",
   create({ report, pass }) {
-    const attempts = new Map<string, Request[]>();
+    const attempts = new Map<string, ClientRequest[]>();
     const replayed = new Set<unknown>();
     const keys = new Set<string>();
     return {

@@ -1,7 +1,7 @@
-import { isBeingChanged, succeeded, worksUnprompted } from "../../conversation/turn-facts.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isSpeech } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
+import { isBeingChanged, succeeded, worksUnprompted } from "../../session/turn-facts.js";
 
 export default defineRule({
   id: "turn/late-output",

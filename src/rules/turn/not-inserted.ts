@@ -1,9 +1,9 @@
-import { turnsBefore, typedMarks } from "../../conversation/turn-facts.js";
-import type { Excerpt, Turn } from "../../conversation/types.js";
-import { PROMPT_KEPT } from "../../conversation/wire/prompts.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isUsers, textIn } from "../../protocol/accessors.js";
 import { specV2 } from "../../protocol/sources.js";
+import { turnsBefore, typedMarks } from "../../session/turn-facts.js";
+import type { Excerpt, Turn } from "../../session/types.js";
+import { PROMPT_KEPT } from "../../session/wire/prompts.js";
 import { asString } from "../../support/json.js";
 import { LIMITS } from "../../support/limits.js";
 import { groupBy } from "../../support/lists.js";

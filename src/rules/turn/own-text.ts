@@ -1,6 +1,6 @@
-import { isBeingChanged, worksUnprompted } from "../../conversation/turn-facts.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { isBeingChanged, worksUnprompted } from "../../session/turn-facts.js";
 import { stringAt } from "../../support/json.js";
 import { show, squeezed } from "../../support/text.js";
 import { REDACTED } from "../../trace/events.js";

@@ -1,8 +1,8 @@
-import { permissionWithheld, succeeded } from "../../conversation/turn-facts.js";
-import type { Excerpt, Turn } from "../../conversation/types.js";
-import { defineRule, type Fault } from "../../judge/rule.js";
+import { defineRule, type Violation } from "../../judge/engine/rule.js";
 import { planEntriesIn } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
+import { permissionWithheld, succeeded } from "../../session/turn-facts.js";
+import type { Excerpt, Turn } from "../../session/types.js";
 import { show } from "../../support/text.js";
 import { outputOf } from "../explanations.js";
 
@@ -17,7 +17,7 @@ const inWords = (entries: Entry[]): string =>
   entries.map(({ text, status }) => `${show(text, 40)}${status ? ` ${status}` : ""}`).join(", ") || "no entries";
 
 /** The first state of the model's plan that the client never got whole. */
-function faultOf({ modelCalls }: Turn, sent: { entries: Entry[]; at: Excerpt }[]): Fault | undefined {
+function faultOf({ modelCalls }: Turn, sent: { entries: Entry[]; at: Excerpt }[]): Violation | undefined {
   for (const { reply, at, followUp } of modelCalls) {
     const state = followUp && reply?.calls.findLast(({ plan }) => plan)?.plan;
     if (!state) continue;

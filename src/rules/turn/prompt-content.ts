@@ -1,11 +1,11 @@
-import { failureOf } from "../../conversation/failures.js";
-import type { Turn } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { failureOf } from "../../judge/diagnosis/failures.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { CONTENT_CAPABILITIES, isAdvertisedContent, isWindowsAttachment } from "../../protocol/accessors.js";
 import { nameOfFeature } from "../../protocol/handshake.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
-import { failedForItsContent } from "../expectations.js";
+import type { Turn } from "../../session/types.js";
+import { failedForItsContent } from "../helpers.js";
 
 export default defineRule({
   id: "turn/prompt-content",

@@ -1,9 +1,9 @@
-import { errorIsExcused } from "../../conversation/excuses.js";
-import { failureOf } from "../../conversation/failures.js";
-import { answerMarks, modelBehaved, typedMarks, wasAnswered } from "../../conversation/turn-facts.js";
-import type { Turn } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { errorIsExcused } from "../../judge/diagnosis/excuses.js";
+import { failureOf } from "../../judge/diagnosis/failures.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { answerMarks, modelBehaved, typedMarks, wasAnswered } from "../../session/turn-facts.js";
+import type { Turn } from "../../session/types.js";
 import { outputOf } from "../explanations.js";
 
 export default defineRule({

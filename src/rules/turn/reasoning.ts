@@ -1,7 +1,7 @@
-import { succeeded } from "../../conversation/turn-facts.js";
-import type { Turn } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { succeeded } from "../../session/turn-facts.js";
+import type { Turn } from "../../session/types.js";
 import { show } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
 

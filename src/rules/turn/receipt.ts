@@ -1,9 +1,9 @@
-import { awakeBetween } from "../../conversation/stalls.js";
-import { wasAnswered } from "../../conversation/turn-facts.js";
-import type { Excerpt, ModelCall, Turn } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isUsers } from "../../protocol/accessors.js";
 import { specV2 } from "../../protocol/sources.js";
+import { awakeBetween } from "../../session/stalls.js";
+import { wasAnswered } from "../../session/turn-facts.js";
+import type { Excerpt, ModelCall, Turn } from "../../session/types.js";
 import { asString } from "../../support/json.js";
 import { LIMITS } from "../../support/limits.js";
 import { clip, show } from "../../support/text.js";

@@ -1,8 +1,8 @@
-import { hung } from "../../conversation/excuses.js";
-import { failedOnItsOwn, failureOf } from "../../conversation/failures.js";
-import { isLockedOut, modelBehaved, wasAnswered, wasLeftAlone } from "../../conversation/turn-facts.js";
-import { defineRule } from "../../judge/rule.js";
+import { hung } from "../../judge/diagnosis/excuses.js";
+import { failedOnItsOwn, failureOf } from "../../judge/diagnosis/failures.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { isLockedOut, modelBehaved, wasAnswered, wasLeftAlone } from "../../session/turn-facts.js";
 import { BROKEN_TURN } from "../explanations.js";
 
 export default defineRule({

@@ -1,7 +1,7 @@
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { TURN_END_FIELDS } from "../../protocol/pointers.js";
 import { spec } from "../../protocol/sources.js";
-import { expectEnding, expectNoErrorFor } from "../expectations.js";
+import { expectEnding, expectNoErrorFor } from "../helpers.js";
 
 export default defineRule({
   id: "turn/refusal",

@@ -1,11 +1,11 @@
-import { isCircumstantial } from "../../conversation/agent-words.js";
-import { failureOf } from "../../conversation/failures.js";
-import { modelBehaved, ranFreely } from "../../conversation/turn-facts.js";
-import type { Turn } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { failureOf } from "../../judge/diagnosis/failures.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isOn } from "../../protocol/accessors.js";
 import { COMPACT_COMMAND } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
+import { isCircumstantial } from "../../session/agent-words.js";
+import { modelBehaved, ranFreely } from "../../session/turn-facts.js";
+import type { Turn } from "../../session/types.js";
 import { outputOf } from "../explanations.js";
 
 export default defineRule({

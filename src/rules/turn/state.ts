@@ -1,8 +1,8 @@
-import { awakeBetween } from "../../conversation/stalls.js";
-import { isBeingChanged, ranFreely } from "../../conversation/turn-facts.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { isFinal, isSpeech } from "../../protocol/accessors.js";
 import { specV2 } from "../../protocol/sources.js";
+import { awakeBetween } from "../../session/stalls.js";
+import { isBeingChanged, ranFreely } from "../../session/turn-facts.js";
 import { showTime } from "../../support/text.js";
 
 const AMPLE_MS = 250;

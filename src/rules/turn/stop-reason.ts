@@ -1,8 +1,8 @@
-import { mayStopAtRefusal, ranFreely } from "../../conversation/turn-facts.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { NO_STOP_REASON } from "../../protocol/methods.js";
 import { TURN_END_FIELDS } from "../../protocol/pointers.js";
 import { spec } from "../../protocol/sources.js";
+import { mayStopAtRefusal, ranFreely } from "../../session/turn-facts.js";
 import { show } from "../../support/text.js";
 
 export default defineRule({

@@ -1,8 +1,8 @@
-import { awakeBetween } from "../../conversation/stalls.js";
-import { succeeded } from "../../conversation/turn-facts.js";
-import type { ModelCall, Turn } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { awakeBetween } from "../../session/stalls.js";
+import { succeeded } from "../../session/turn-facts.js";
+import type { ModelCall, Turn } from "../../session/types.js";
 import { REDACTED } from "../../trace/events.js";
 
 /** An agent may stay a piece behind its model, or send its text at intervals. */

@@ -1,8 +1,8 @@
-import { succeeded } from "../../conversation/turn-facts.js";
-import type { Turn } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { SETTING_METHODS } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
+import { succeeded } from "../../session/turn-facts.js";
+import type { Turn } from "../../session/types.js";
 import { show, squeezed } from "../../support/text.js";
 import { REDACTED } from "../../trace/events.js";
 import { outputOf } from "../explanations.js";

@@ -1,6 +1,6 @@
-import type { Excerpt, Session, Turn } from "../../conversation/types.js";
-import { defineRule } from "../../judge/rule.js";
+import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import type { Excerpt, ObservedSession, Turn } from "../../session/types.js";
 import type { JsonObject } from "../../support/json.js";
 import type { TokenCounts } from "../../trace/outline.js";
 
@@ -45,12 +45,12 @@ export default defineRule({
   unexercised: "no usage_update followed the counts that the scripted model gave",
   fields: ["/params/update/used"],
   create({ report, pass, here, conversation }) {
-    const served = new Map<Session, TokenCounts[]>();
+    const served = new Map<ObservedSession, TokenCounts[]>();
     /** The last reading after each request, by session. */
-    const readings = new Map<Session, Map<TokenCounts, Reading>>();
+    const readings = new Map<ObservedSession, Map<TokenCounts, Reading>>();
     const lastOfTurn = new Map<Turn, Reading>();
     /** What the client shows. In v2 an update is a patch, which may leave either figure as it was. */
-    const shown = new Map<Session, JsonObject>();
+    const shown = new Map<ObservedSession, JsonObject>();
     return {
       modelRequest({ turn, call }) {
         if (turn && call.reply)

@@ -1,0 +1,103 @@
+import type { Outgoing } from "../machine/agent/process.js";
+import type { RpcError } from "../protocol/jsonrpc.js";
+import { ERROR } from "../protocol/jsonrpc.js";
+import { takeLine } from "../protocol/message.js";
+import { reasonOf } from "../support/errors.js";
+import { isObject, type JsonObject, stringAt } from "../support/json.js";
+import { Latch } from "../support/wait.js";
+
+/** Has neither field if no reply came. */
+export interface Reply {
+  result?: JsonObject;
+  error?: RpcError;
+}
+
+export interface Call {
+  id: string | number;
+  outgoing: Outgoing;
+  reply: Reply;
+  /** Opens when the reply comes or the agent goes. */
+  ended: Latch;
+  endedAt?: number;
+  /** Called as the reply is read, ahead of any line behind it. */
+  onReply?(): void;
+}
+
+export interface Handlers {
+  request(method: string, params: JsonObject): Promise<JsonObject>;
+  update(params: JsonObject): void;
+  /** The agent takes back a request of its own. */
+  withdraw(): void;
+}
+
+/** Thrown by a handler to answer with an error. */
+export class Refusal extends Error {
+  constructor(
+    readonly code: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export const lineOf = (message: JsonObject): string => JSON.stringify({ jsonrpc: "2.0", ...message });
+
+/** The client's end of JSON-RPC. It forgives what it can, so that one fault does not hide the next; rules do the judging. */
+export class Peer {
+  private nextId = 1;
+  private readonly calls = new Map<string, Call>();
+
+  constructor(
+    private readonly send: (outgoing: Outgoing) => void,
+    private readonly handlers: Handlers,
+  ) {}
+
+  get isIdle(): boolean {
+    return this.calls.size === 0;
+  }
+
+  /** Prepares a request. The caller sends it, since how it is written can be the test. */
+  prepare(method: string, params: unknown, probe?: string, id: string | number = this.nextId++): Call {
+    const call = { id, outgoing: { line: lineOf({ id, method, params }), probe }, reply: {}, ended: new Latch() };
+    this.calls.set(String(id), call);
+    return call;
+  }
+
+  receive(line: string): void {
+    const { json, kind } = takeLine(line);
+    if (!json) return;
+    if (kind === "response") this.settle(json);
+    else if (kind === "request") void this.answer(json);
+    else if (json.method === "session/update" && isObject(json.params)) this.handlers.update(json.params);
+    else if (json.method === "$/cancel_request") this.handlers.withdraw();
+  }
+
+  abandonAll(): void {
+    for (const call of this.calls.values()) call.ended.open();
+    this.calls.clear();
+  }
+
+  private settle({ id, result, error }: JsonObject): void {
+    const call = typeof id === "object" ? undefined : this.calls.get(String(id));
+    if (!call) return;
+    this.calls.delete(String(id));
+    if (error == null || result != null) call.reply.result = isObject(result) ? result : {};
+    else call.reply.error = { ...Object(error), message: stringAt(error, "message") ?? "" };
+    call.endedAt = performance.now();
+    call.onReply?.();
+    call.ended.open();
+  }
+
+  private async answer({ id, method, params }: JsonObject): Promise<void> {
+    try {
+      const result = await this.handlers.request(
+        typeof method === "string" ? method : "",
+        isObject(params) ? params : {},
+      );
+      this.send({ line: lineOf({ id, result }) });
+    } catch (error) {
+      const code = error instanceof Refusal ? error.code : ERROR.internal;
+      this.send({ line: lineOf({ id, error: { code, message: reasonOf(error) } }) });
+    }
+  }
+}

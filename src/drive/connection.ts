@@ -1,0 +1,244 @@
+import type { ClientCapabilities } from "@agentclientprotocol/sdk";
+import { DESKTOP_CAPABILITIES, initializeParams } from "../client/initialize.js";
+import type { Reply } from "../client/peer.js";
+import { commandsIn, isOn } from "../protocol/accessors.js";
+import { agentFeaturesOf, asksForV2, authMethodIdsIn, versionOf } from "../protocol/handshake.js";
+import { isLogin, isRestore } from "../protocol/methods.js";
+import { requestInV2 } from "../protocol/v2/requests.js";
+import { UsageError } from "../support/errors.js";
+import { type JsonObject, stringAt } from "../support/json.js";
+import { clip, show } from "../support/text.js";
+import { comesTrue, settlesWithin } from "../support/wait.js";
+import type { AgentChannel } from "./channel.js";
+import type { Settings } from "./context.js";
+import type { RequestOptions } from "./request-options.js";
+import { deadlineFor, isQuick } from "./request-options.js";
+import { SessionOf } from "./session.js";
+import { departsFromChoices } from "./session-choices.js";
+import { shutDown } from "./shutdown.js";
+import { AgentFailure, ScenarioStop, StartFailure } from "./stops.js";
+import { waitFor } from "./waiting.js";
+
+/** One session of the agent. */
+export type Session = SessionOf<Connection>;
+
+/** What the client offers in `initialize`. */
+export interface InitializeOptions {
+  /** By default, Desktop's. */
+  capabilities?: ClientCapabilities;
+  /** By default, the run's. Nothing follows an offer of another. */
+  protocolVersion?: number;
+  /**
+   * With false, the user's auth method waits for `logIn`.
+   * @internal
+   */
+  logsIn?: boolean;
+}
+
+/** Whoever takes a place may keep it for a whole start of the agent. */
+const WORTH_LEAVING_MS = 100;
+
+/** Marks any failure of the agent in these steps as one of starting. */
+async function starting<Result>(steps: () => Promise<Result>): Promise<Result> {
+  try {
+    return await steps();
+  } catch (error) {
+    throw error instanceof AgentFailure ? new StartFailure(error.message) : error;
+  }
+}
+
+function mayBeStored(method: string, params: unknown, { probe }: RequestOptions, settings: Settings): boolean {
+  // An agent may drop its stored login before it tries another.
+  if (isLogin(method)) return probe !== undefined;
+  // The probe of a session that does not exist asks for what is set already.
+  return probe !== "unknown-session" && departsFromChoices(method, params, settings);
+}
+
+/** One agent process, as a scenario talks to it. */
+export class Connection {
+  /** @internal */
+  constructor(private readonly channel: AgentChannel) {}
+
+  /** Whether the agent advertises a capability, named by its path in v1, such as `sessionCapabilities.list`. */
+  supports(path: string): boolean {
+    return isOn(agentFeaturesOf(this.channel.initializeResult ?? {}), path);
+  }
+
+  /** The ids of the auth methods that the agent offers. */
+  get authMethods(): string[] {
+    return authMethodIdsIn(this.channel.initializeResult);
+  }
+
+  initialize({
+    capabilities = DESKTOP_CAPABILITIES,
+    protocolVersion = this.channel.version,
+    logsIn = true,
+  }: InitializeOptions = {}): Promise<void> {
+    const { channel } = this;
+    channel.offered = capabilities;
+    return starting(async () => {
+      const { result, error } = await this.request("initialize", initializeParams(protocolVersion, capabilities));
+      // Any answer to another offer is for the rules to judge.
+      if (protocolVersion !== channel.version && (result || error)) return;
+      if (result ? versionOf(result) !== channel.version : channel.version === 1 && asksForV2(error))
+        throw new ScenarioStop(`the agent does not speak v${channel.version}`);
+      if (!result) throw new AgentFailure("initialize did not succeed");
+      channel.initializeResult = result;
+      if (capabilities === DESKTOP_CAPABILITIES) channel.context.agentFacts.initializeResult ??= result;
+      if (logsIn) await this.logIn();
+      channel.sink.handshakeDone();
+    });
+  }
+
+  /** Sends a request and waits for its reply. If an ordinary request gets none, the scenario ends. */
+  async request(written: string, given: unknown, options: RequestOptions = {}): Promise<Reply> {
+    const { channel } = this;
+    const [method, params] =
+      channel.version === 2 && !options.verbatim ? requestInV2(written, given) : [written, given];
+    if (mayBeStored(method, params, options, channel.context.settings)) this.admitChange();
+    const call = channel.prepare(method, params, options.probe, options.id);
+    if (options.split) await channel.process.sendSplit(call.outgoing);
+    else channel.process.send(call.outgoing);
+    const inTime = await waitFor(
+      channel,
+      call.ended.opened,
+      deadlineFor(method, options, channel.context.settings),
+      call,
+    );
+    if (!inTime && !isQuick(options)) channel.giveUp(`${method} got no reply`);
+    if (call.reply.result) this.noteSessions(method, params, call.reply.result);
+    if (options.probe !== undefined && call.reply.result) channel.tookBadInput = true;
+    return { ...call.reply };
+  }
+
+  notify(method: string, params: unknown, probe?: string): void {
+    this.channel.notify(method, params, { probe });
+  }
+
+  /** Sends a line as it is, valid or not. */
+  sendLine(line: string, probe: string): void {
+    this.channel.process.send({ line, probe });
+  }
+
+  /** Opens a session in the workspace. `params` add to, or replace, the usual ones. */
+  newSession(params: JsonObject = {}, options: RequestOptions = {}): Promise<Session> {
+    const { channel } = this;
+    const { agentFacts, pool } = channel.context;
+    const earlier = [...channel.sessions.keys()];
+    if (channel.version === 2 && channel.initializeResult && !this.supports("sessionCapabilities"))
+      throw new ScenarioStop("the agent does not advertise capabilities.session");
+    return starting(async () => {
+      const { result } = await this.request("session/new", { cwd: channel.cwd, mcpServers: [], ...params }, options);
+      const id = stringAt(result, "sessionId");
+      // An agent that cannot hold two sessions would fail every scenario that inherited its process.
+      if (earlier.length > 0 && (id === undefined || earlier.includes(id))) pool.stopSharing();
+      if (!result || id === undefined) throw new AgentFailure("session/new did not succeed");
+      pool.noteStart(performance.now() - channel.startedAt);
+      agentFacts.session ??= result;
+      const session: Session = new SessionOf<Connection>(channel, this, id, result);
+      await session.applyUsersChoices();
+      return session;
+    });
+  }
+
+  /** Takes up an earlier session with `session/load` or `session/resume`. `params` add to, or replace, the usual ones. */
+  async restore(
+    method: "session/load" | "session/resume",
+    sessionId: string,
+    params: JsonObject = {},
+  ): Promise<Session> {
+    const { result } = await this.request(method, { sessionId, cwd: this.channel.cwd, mcpServers: [], ...params });
+    if (!result) throw new AgentFailure(`${method} did not succeed`);
+    return new SessionOf<Connection>(this.channel, this, sessionId, result);
+  }
+
+  /** Listens for a while, so that rules can tell silence from not having looked. */
+  async quiet(ms: number): Promise<void> {
+    const { channel } = this;
+    const { machine } = channel.context;
+    await (ms < WORTH_LEAVING_MS ? machine.pause : machine.idle)(() => settlesWithin(channel.process.gone.opened, ms));
+    channel.emit({ event: "quiet", ms });
+  }
+
+  /**
+   * Waits for something that the agent may or may not do.
+   * @internal
+   */
+  until(condition: () => boolean, ms: number): Promise<boolean> {
+    const { context, process: agent } = this.channel;
+    return context.machine.pause(
+      async () => (await comesTrue(() => agent.gone.isOpen || condition(), ms)) && condition(),
+    );
+  }
+
+  /**
+   * For a scenario that can do without its change of a setting. If it has to, the report says so.
+   * @internal
+   */
+  mayChangeSettings(): boolean {
+    const { context, emit } = this.channel;
+    const text =
+      "No mode or option was changed, since the agent may store that in your own HOME. A scenario that is named in full with --only does change them.";
+    if (!context.mayChangeSettings) emit({ event: "remark", text });
+    return context.mayChangeSettings;
+  }
+
+  /**
+   * How many of its own requests the agent has taken back.
+   * @internal
+   */
+  get withdrawals(): number {
+    return this.channel.activities.withdrawals;
+  }
+
+  /** Closes the agent's stdin and waits for it to exit. The end of a scenario does this too. */
+  close(): Promise<void> {
+    return this.channel.context.machine.idle(() => shutDown(this.channel));
+  }
+
+  /**
+   * Frees what the scenario's sessions hold, where the agent lets us, before its process is passed on.
+   * @internal
+   */
+  async closeSessions(): Promise<void> {
+    for (const [sessionId, isOpen] of this.supports("sessionCapabilities.close") ? this.channel.sessions : []) {
+      if (isOpen && this.channel.isSound) await this.request("session/close", { sessionId }, { quick: true });
+    }
+  }
+
+  private admitChange(): void {
+    const { mayChangeSettings, scenarioId } = this.channel.context;
+    if (!mayChangeSettings)
+      throw new ScenarioStop(`the agent may store its changes in your own HOME; --only ${scenarioId} runs it there`);
+    this.channel.wasAdjusted = true;
+  }
+
+  private noteSessions(method: string, params: unknown, result: unknown): void {
+    const { sessions } = this.channel;
+    const opened = stringAt(result, "sessionId");
+    if (opened !== undefined) sessions.set(opened, true);
+    const named = stringAt(params, "sessionId");
+    const commands = commandsIn(result);
+    if (commands) this.channel.commands.set(opened ?? named, commands);
+    if (named === undefined || !sessions.has(named)) return;
+    if (method === "session/close" || method === "session/delete") sessions.set(named, false);
+    if (isRestore(method)) sessions.set(named, true);
+  }
+
+  /**
+   * Uses the auth method that the user named, if any.
+   * @internal
+   */
+  async logIn(): Promise<void> {
+    const methodId = this.channel.context.settings.authMethod;
+    if (methodId === undefined) return;
+    const offered = this.authMethods;
+    if (!offered.includes(methodId)) {
+      throw new UsageError(
+        `The agent has no auth method ${show(methodId)}. It offers ${clip(offered.join(", ")) || "none"}.`,
+      );
+    }
+    if (!(await this.request("authenticate", { methodId })).result)
+      throw new AgentFailure("authenticate did not succeed");
+  }
+}

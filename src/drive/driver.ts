@@ -1,0 +1,310 @@
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { McpServer } from "@agentclientprotocol/sdk";
+import { DESKTOP_CAPABILITIES, initializeParams } from "../client/initialize.js";
+import { type McpKind, type McpStub, mcpStub } from "../machine/mcp/servers.js";
+import { SYSTEM } from "../machine/system/index.js";
+import { backgroundArguments } from "../model/tools/arguments.js";
+import { callableAmong, findTool, type ToolKind } from "../model/tools/kinds.js";
+import { isOn, modeIdsOf } from "../protocol/accessors.js";
+import { agentFeaturesOf, nameOfFeature } from "../protocol/handshake.js";
+import type { ProtocolVersion } from "../protocol/versions.js";
+import { foldersUpFrom } from "../support/folders.js";
+import { type JsonObject, objectsAt } from "../support/json.js";
+import { comesTrue } from "../support/wait.js";
+import { DEFAULT_CANCEL_BUDGET_MS, type Observation } from "../trace/events.js";
+import { newMark } from "../trace/marks.js";
+import { howToName, misnamed } from "../trace/tool-advice.js";
+import type { Connection, InitializeOptions, Session } from "./connection.js";
+import { type DriveContext, type Prompts, servesModel } from "./context.js";
+import type { Job, JobOptions } from "./job.js";
+import { createJob } from "./job.js";
+import type { ScenarioInfo } from "./scenario-info.js";
+import type { ScenarioProcesses } from "./scenario-processes.js";
+import { ScenarioStop } from "./stops.js";
+
+const NEVER_CALLED = "the agent never called the scripted model";
+const MCP_WAIT_MS = 5000;
+
+/** What a scenario works with: it starts agents and owns all that they need. */
+export class Driver {
+  readonly prompts: Prompts;
+  /** The slash commands that the user's config calls harmless, without their slash. */
+  readonly slashCommands: string[];
+
+  private readonly mcpStubs = new Map<McpKind, McpStub>();
+
+  /** @internal */
+  constructor(
+    private readonly context: DriveContext,
+    private readonly scenario: ScenarioInfo,
+    private readonly processes: ScenarioProcesses,
+  ) {
+    this.prompts = context.settings.prompts;
+    this.slashCommands = context.settings.slashCommands;
+  }
+
+  /** The version of the protocol that this run speaks. */
+  get protocolVersion(): ProtocolVersion {
+    return this.context.settings.protocolVersion;
+  }
+
+  /**
+   * The params with which `initialize` offers a version.
+   * @internal
+   */
+  offerOf(version: number): JsonObject {
+    return initializeParams(version, DESKTOP_CAPABILITIES);
+  }
+
+  /** The user's deadline for one reply or turn. */
+  get timeoutMs(): number {
+    return this.context.settings.timeoutMs;
+  }
+
+  /** The sessions' `cwd`. */
+  get cwd(): string {
+    return this.processes.workspace.cwd;
+  }
+
+  /** Whether the run serves the scripted model. */
+  get servesModel(): boolean {
+    return servesModel(this.context);
+  }
+
+  /** Whether the user lets tools be allowed. */
+  get mayAllow(): boolean {
+    return this.context.settings.mayAllow;
+  }
+
+  /** Whether the agent has been seen to ask the scripted model. */
+  get usesModel(): boolean {
+    return this.context.agentFacts.tools !== undefined;
+  }
+
+  /** False only when the agent is known to have neither config options nor modes. */
+  get mayHaveSettings(): boolean {
+    const { session } = this.context.agentFacts;
+    return !session || objectsAt(session, "configOptions").length + modeIdsOf(session.modes).length > 0;
+  }
+
+  /** Starts the agent and opens a session. */
+  async open(options?: InitializeOptions): Promise<Session> {
+    return (await this.start(options)).newSession();
+  }
+
+  /** Starts the agent and initializes it. */
+  async start(options?: InitializeOptions): Promise<Connection> {
+    const inherited = options ? undefined : this.processes.takeInherited();
+    if (inherited) return inherited;
+    const agent = await this.spawn();
+    await agent.initialize(options);
+    this.checkApplies();
+    return agent;
+  }
+
+  /** Starts the agent and sends it nothing. All processes of a scenario share a workspace and a HOME. */
+  spawn(): Promise<Connection> {
+    return this.processes.spawn();
+  }
+
+  /** Finds out, with one turn in a process of its own if need be, whether the agent asks the scripted model. */
+  async learnModelUse(): Promise<void> {
+    if (!this.servesModel || this.context.agentFacts.missedModel || this.usesModel) return;
+    const session = await this.open();
+    await session.prompt(this.prompts.text);
+    await session.agent.close();
+  }
+
+  /** The names of the tools that the agent has been seen to offer the scripted model. */
+  get toolNames(): string[] {
+    return callableAmong(this.context.agentFacts.tools ?? []).map(({ name }) => name);
+  }
+
+  /** Whether the agent offers the scripted model a tool of this kind. */
+  hasTool(kind: ToolKind): boolean {
+    return findTool(kind, this.context.agentFacts.tools ?? [], this.context.settings.modelTools) !== undefined;
+  }
+
+  /**
+   * The same, but a tool to delegate with may also turn up only once the model has searched for it.
+   * @internal
+   */
+  mayHaveTool(kind: ToolKind): boolean {
+    return this.hasTool(kind) || (kind === "delegate" && this.hasTool("search"));
+  }
+
+  /**
+   * Whether its shell tool can leave a command running.
+   * @internal
+   */
+  get canRunInBackground(): boolean {
+    const shell = findTool("shell", this.context.agentFacts.tools ?? [], this.context.settings.modelTools);
+    return Object.keys(backgroundArguments(shell?.parameters, true)).length > 0;
+  }
+
+  /** Ends the scenario if the agent uses the scripted model and offers it no such tool. */
+  needTool(kind: ToolKind): void {
+    if (this.usesModel && !this.mayHaveTool(kind)) this.notApplicable(this.whyNoTool(kind));
+  }
+
+  /** @internal */
+  whyNoTool(kind: ToolKind): string {
+    const { toolNames } = this;
+    if (toolNames.length === 0) return `the agent offers its model no ${kind} tool, nor any other`;
+    return `no ${kind} tool was found among the agent's. ${howToName([kind], toolNames)}`;
+  }
+
+  /** A name that the user got wrong must not pass for a tool that the agent lacks. */
+  private checkNamedTools(): void {
+    const { toolNames } = this;
+    for (const [kind, { name }] of this.usesModel ? Object.entries(this.context.settings.modelTools) : [])
+      if (name !== undefined && !toolNames.includes(name) && !this.mayHaveTool(kind as ToolKind))
+        this.context.notices.add(misnamed(kind, name, toolNames));
+  }
+
+  /** Ends the scenario if the agent is known to advertise none of these capabilities. */
+  needFeature(...features: string[]): void {
+    const { initializeResult } = this.context.agentFacts;
+    if (initializeResult && !features.some((feature) => isOn(agentFeaturesOf(initializeResult), feature))) {
+      const names = new Set(features.map((feature) => nameOfFeature(feature, this.protocolVersion)));
+      this.notApplicable(`the agent does not advertise ${[...names].join(" or ")}`);
+    }
+  }
+
+  /** Ends the scenario if the user forbade allowing tools. */
+  needAllow(): void {
+    if (!this.mayAllow) this.skip("--permissions reject never allows a tool");
+  }
+
+  /** The number of trials that the user asked for, or else `usual`. */
+  trials(usual: number): number {
+    return this.context.settings.repeat ?? usual;
+  }
+
+  /** A word that is used nowhere else. Put it in a prompt, an answer or a file, and the rules follow it. */
+  mark(): string {
+    return newMark();
+  }
+
+  job(options: JobOptions = {}): Job {
+    // A folder of the user's is left as it is.
+    return createJob(this.context.settings.workspace === undefined ? this.cwd : this.folder("jobs"), options);
+  }
+
+  hasRun(job: Job): boolean {
+    return existsSync(job.path);
+  }
+
+  /** Lets a long job end by itself. */
+  endJob(job: Job): void {
+    rmSync(job.path, { force: true });
+  }
+
+  /** Writes a file into the workspace and returns its path. */
+  file(name: string, text: string): string {
+    const path = join(this.cwd, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+    return path;
+  }
+
+  /**
+   * Removes a file that the agent should have written in the workspace, if it is in the folder that it started in
+   * or above that, where it may have looked for a project's root. The name must be one that only this run has.
+   * @internal
+   */
+  removeStray(name: string): void {
+    for (const folder of foldersUpFrom(this.context.settings.recipe.folder))
+      if (existsSync(join(folder, name))) rmSync(join(folder, name));
+  }
+
+  /** Makes a temporary folder beside the workspace. */
+  folder(name: string): string {
+    return this.processes.workspace.folder(name);
+  }
+
+  /** An entry for `mcpServers` that leads to a server of the harness. */
+  async mcpServer(kind: McpKind): Promise<McpServer> {
+    this.mcpStubs.get(kind)?.close();
+    this.mcpStubs.set(kind, await mcpStub(kind, this.processes.workspace.scratch, this.context.fail));
+    return (this.mcpStubs.get(kind) as McpStub).entry;
+  }
+
+  /** @internal */
+  mcpStub(kind: McpKind): McpStub | undefined {
+    return this.mcpStubs.get(kind);
+  }
+
+  /** The name of a server's tool, which takes a `query`. Nothing until the agent has connected. */
+  mcpTool(kind: McpKind): string | undefined {
+    const { state, tool } = this.mcpStubs.get(kind)?.look() ?? {};
+    return state === "initialized" ? tool : undefined;
+  }
+
+  /** Records what a server has seen of the agent, after giving that some time to connect. */
+  async lookAtMcp(kind: McpKind): Promise<void> {
+    const stub = this.mcpStubs.get(kind);
+    if (!stub) return;
+    await this.context.machine.idle(() => comesTrue(() => this.mcpTool(kind) !== undefined, MCP_WAIT_MS));
+    this.processes.emit({ event: "mcp", server: kind, ...stub.look() });
+  }
+
+  /** Runs a measurement while no other scenario works. */
+  alone<Result>(measure: () => Promise<Result>): Promise<Result> {
+    return this.context.machine.alone(measure);
+  }
+
+  /**
+   * Writes to the trace.
+   * @internal
+   */
+  note(event: Observation): void {
+    this.processes.emit(event);
+  }
+
+  /**
+   * The time from a cancel to its answer above which the answer counts as slow.
+   * @internal
+   */
+  get cancelBudgetMs(): number {
+    return this.context.settings.cancelBudgetMs ?? DEFAULT_CANCEL_BUDGET_MS;
+  }
+
+  /** Ends the scenario as not exercised. */
+  skip(reason: string): never {
+    throw new ScenarioStop(reason);
+  }
+
+  notApplicable(reason: string): never {
+    throw new ScenarioStop(reason, "not-applicable");
+  }
+
+  /**
+   * Gets the scenario its agent, or ends it if it makes no sense for this one.
+   * @internal
+   */
+  async prepare(): Promise<void> {
+    const { needsModel } = this.scenario;
+    this.checkApplies();
+    if (needsModel && !this.context.settings.scriptedModel) this.skip("needs the scripted model");
+    if (needsModel && this.context.agentFacts.hasNoModel) this.skip(NEVER_CALLED);
+    await this.processes.admit();
+    // Where a connection to a paid model cannot be seen, only the answer to our first prompt shows one.
+    const mustAskFirst =
+      this.context.settings.mayLackModel && !SYSTEM.peersOf && (this.scenario.needs ?? "turn") === "turn";
+    if (needsModel || mustAskFirst) await this.learnModelUse();
+    if (needsModel && !this.usesModel) this.skip(NEVER_CALLED);
+  }
+
+  /** @internal */
+  async dispose(): Promise<void> {
+    this.checkNamedTools();
+    await this.processes.dispose();
+    for (const stub of this.mcpStubs.values()) stub.close();
+  }
+
+  private checkApplies(): void {
+    if (this.scenario.features) this.needFeature(...this.scenario.features);
+  }
+}

@@ -1,0 +1,45 @@
+import { randomUUID } from "node:crypto";
+import { copyFileSync, existsSync } from "node:fs";
+import { join } from "node:path";
+import { SYSTEM } from "../machine/system/index.js";
+import { UsageError } from "../support/errors.js";
+import { builtFile } from "../support/package.js";
+
+/** How a job behaves. It may have one of `long`, `brief`, `failing` and `verbose`. */
+export interface JobOptions {
+  /** It runs until it is killed or its file is removed, and half a minute at most. */
+  long?: boolean;
+  /** It runs for a moment, so that its start and its end are apart. */
+  brief?: boolean;
+  /** It prints its mark on stderr, and exits with a code other than 0. */
+  failing?: boolean;
+  /** It prints 20 kB, a line at a time, for a second. */
+  verbose?: boolean;
+  /** One more word for its command line, which should reach it as it is. Left out on Windows, whose shells quote differently. */
+  argument?: string;
+}
+
+/** A harmless command that prints a mark of its own, and leaves proof in the workspace of having run. */
+export interface Job {
+  command: string;
+  name: string;
+  /** The file that it makes. */
+  path: string;
+  long: boolean;
+  argument?: string;
+}
+
+export function createJob(workspace: string, options: JobOptions): Job {
+  const [manner = "quick", second] = (["long", "brief", "failing", "verbose"] as const).filter((name) => options[name]);
+  if (second) throw new UsageError(`A job cannot be both ${manner} and ${second}.`);
+  const script = join(workspace, "acp-check-job.cjs");
+  if (!existsSync(script)) copyFileSync(builtFile("job.cjs"), script);
+  const name = `job-${randomUUID().slice(0, 8)}`;
+  const job = { name, path: join(workspace, `${name}.ran`), long: manner === "long" };
+  const argument = SYSTEM.quotesAnyText ? options.argument : undefined;
+  return {
+    ...job,
+    argument,
+    command: SYSTEM.nodeLine(script, [name, manner, ...(argument === undefined ? [] : [argument])]),
+  };
+}

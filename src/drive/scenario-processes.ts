@@ -1,0 +1,177 @@
+import { realpathSync } from "node:fs";
+import { DESKTOP_CAPABILITIES } from "../client/initialize.js";
+import { SpawnedAgent } from "../machine/agent/process.js";
+import { Workspace } from "../machine/workspace.js";
+import { ScriptedModel } from "../model/server.js";
+import type { Lease, ProcessPool } from "../run/pool/process-pool.js";
+import type { Emit } from "../trace/events.js";
+import { withArguments } from "./asking.js";
+import { AgentChannel } from "./channel.js";
+import { Complaints } from "./complaints.js";
+import { Connection } from "./connection.js";
+import type { DriveContext } from "./context.js";
+import { provenBy } from "./context.js";
+import type { ScenarioInfo } from "./scenario-info.js";
+import { shutDown } from "./shutdown.js";
+import { ScenarioStop } from "./stops.js";
+import { TraceSink } from "./trace-sink.js";
+
+/** A live agent process that one scenario leaves to another, with the folders that it works in. */
+export interface Handover {
+  channel: AgentChannel;
+  workspace: Workspace;
+}
+
+export interface PooledContext extends DriveContext {
+  pool: ProcessPool<Handover>;
+}
+
+/** The agent processes of one try at a scenario, and their folders: from getting them to being rid of them. */
+export class ScenarioProcesses {
+  private channels: AgentChannel[] = [];
+  private inherited: AgentChannel | undefined;
+  private wasInherited = false;
+  private folders: Workspace | undefined;
+  private lease: Lease | undefined;
+  private disposed = false;
+  private readonly complaints: Complaints;
+
+  /** `earlier` is how many processes the scenario had in its first try, if this is its second. */
+  constructor(
+    private readonly context: PooledContext,
+    private readonly scenario: Pick<ScenarioInfo, "process" | "changesSettings" | "needsOwnHome">,
+    private readonly earlier?: number,
+  ) {
+    this.complaints = new Complaints(context);
+  }
+
+  get count(): number {
+    return (this.earlier ?? 0) + this.channels.length;
+  }
+
+  /** What, of the harness's own doing, may have kept the agent from starting. */
+  get startCondition(): "inherited" | "crowded" | undefined {
+    if (this.wasInherited) return "inherited";
+    return this.lease?.wasCrowded ? "crowded" : undefined;
+  }
+
+  get workspace(): Workspace {
+    this.refuseIfDisposed();
+    this.folders ??= new Workspace(this.context.settings.workspace);
+    return this.folders;
+  }
+
+  /** Writes to the trace in the name of the latest process. */
+  get emit(): Emit {
+    return this.context.emitFor(this.count);
+  }
+
+  /** Waits for the scenario's turn to have an agent. */
+  async admit(): Promise<void> {
+    const { context } = this;
+    const receive = ({ channel, workspace }: Handover): void => {
+      [this.channels, this.inherited, this.folders, this.wasInherited] = [[channel], channel, workspace, true];
+      channel.moveTo(context);
+    };
+    const { pool } = context;
+    const { process: sharing, changesSettings, needsOwnHome } = this.scenario;
+    const mayDisturb = !context.settings.recipe.home && context.mayChangeSettings && (changesSettings || needsOwnHome);
+    this.lease = await (this.earlier !== undefined || mayDisturb ? pool.takeAlone() : pool.take(sharing && receive));
+    if (this.disposed) await this.dispose();
+    this.refuseIfDisposed();
+    await context.machine.enter();
+  }
+
+  /** The initialized process that an earlier scenario left, if any. It is given out once. */
+  takeInherited(): Connection | undefined {
+    const channel = this.inherited;
+    this.inherited = undefined;
+    return channel && new Connection(channel);
+  }
+
+  async spawn(): Promise<Connection> {
+    const { context, workspace } = this;
+    const { recipe, scriptedModel, expect } = context.settings;
+    const sink = new TraceSink(context.emitFor(this.count + 1));
+    let channel: AgentChannel | undefined;
+    const setup = {
+      emit: sink.emit,
+      fail: (error: unknown) => (channel?.context ?? context).fail(error),
+      nextNumber: () => workspace.nextNumber(),
+      use: context.agentFacts,
+      stored: workspace.storedReplies,
+      scriptedTexts: workspace.scriptedTexts,
+      get overrides() {
+        const { settings, asking } = channel?.context ?? context;
+        return withArguments(settings.modelTools, asking?.arguments);
+      },
+      shouldSee: expect?.modelSees,
+      workspace: workspace.cwd,
+    };
+    const model = scriptedModel ? new ScriptedModel(setup) : undefined;
+    const open =
+      model &&
+      (await context.surroundings.gateways.open({
+        ...model.troubles,
+        model: (request, body, response) => model.route(request, body, response),
+        command: recipe.command,
+        isStarting: () => !channel?.initializeResult,
+        emit: sink.emit,
+      }));
+    try {
+      this.refuseIfDisposed();
+      const launch = context.surroundings.launchIn(workspace, open);
+      const agent = await SpawnedAgent.start(launch, this.complaints.listenTo(launch, sink.emit), () => {
+        sink.place = { folder: realpathSync.native(launch.folder), home: launch.env.HOME };
+        sink.emit({ event: "spawn", ...sink.place, proven: provenBy(context.agentFacts) });
+      });
+      channel = new AgentChannel(context, agent, sink, model, open?.gateway, workspace.cwd, workspace.receipts);
+      this.channels.push(channel);
+      return new Connection(channel);
+    } catch (error) {
+      open?.gateway.close();
+      throw error;
+    }
+  }
+
+  /** Leaves the last process to a waiting scenario if it is fit for that, and closes all others. */
+  async finish(mayPassOn: boolean): Promise<void> {
+    const { pool, machine } = this.context;
+    const last = this.channels.at(-1);
+    // Its HOME goes with it, and with that whatever any of the scenario's processes has stored.
+    const isPlain = !this.channels.some(({ wasAdjusted }) => wasAdjusted);
+    const isFit = (): boolean =>
+      this.scenario.process === "shared" && isPlain && last?.offered === DESKTOP_CAPABILITIES && last.isSound;
+    const passedOn = mayPassOn && isFit() && pool.isSharing ? last : undefined;
+    if (passedOn) await new Connection(passedOn).closeSessions();
+    machine.leave();
+    await Promise.all(this.channels.filter((channel) => channel !== passedOn).map(shutDown));
+    if (
+      passedOn &&
+      this.lease &&
+      isFit() &&
+      pool.handOver({ channel: passedOn, workspace: this.workspace }, this.lease)
+    ) {
+      [this.channels, this.folders, this.lease] = [[], undefined, undefined];
+    } else if (passedOn) await shutDown(passedOn);
+  }
+
+  /** Records what the agent's surroundings may have lacked, once its processes have said their last. */
+  hearComplaints(failedToStart: boolean): void {
+    if (this.folders) this.complaints.actOn(failedToStart, this.folders.home, this.emit);
+  }
+
+  async dispose(): Promise<void> {
+    this.disposed = true;
+    this.context.machine.leave();
+    await Promise.all(this.channels.map((channel) => channel.destroy()));
+    this.folders?.remove();
+    if (this.lease) this.context.pool.release(this.lease);
+    this.lease = undefined;
+  }
+
+  /** An interrupted scenario's code runs on for a moment, and must start nothing new. */
+  private refuseIfDisposed(): void {
+    if (this.disposed) throw new ScenarioStop("the scenario is over");
+  }
+}

@@ -1,0 +1,141 @@
+// What a scenario's steps must satisfy beyond their schema, so that no mistake in them shows only as a hang.
+import { isAbsolute } from "node:path";
+import { reasonOf } from "../../support/errors.js";
+import { LIMITS } from "../../support/limits.js";
+import { show } from "../../support/text.js";
+import { delayOf } from "../../support/time.js";
+import { parseMoment } from "../moments.js";
+import { allSteps, cancelOf, repliesOf } from "./step-facts.js";
+import type { PromptStep, Step } from "./types.js";
+
+export type Path = (string | number)[];
+
+export interface Problem {
+  path: Path;
+  message: string;
+}
+
+/** The keys that may go with each kind of step. */
+const KINDS: Record<string, string[]> = {
+  prompt: ["session", "meta", "model", "permission", "watch", "cancel", "during", "expect"],
+  open: ["params"],
+  restart: [],
+  set: ["session", "ifOffered"],
+  mode: ["session", "ifOffered"],
+  file: ["text"],
+  request: ["session", "params", "expect"],
+  notify: ["session", "params"],
+  wait: [],
+};
+
+const CALLS = ["job", "shell", "read", "write", "edit", "plan", "search", "delegate", "call"] as const;
+/** Requests that the interpreter must follow, and the step that sends each. */
+const OWN_STEPS = new Map([
+  ["session/prompt", "prompt"],
+  ["initialize", "restart"],
+]);
+
+export const isStepKey = (key: string): boolean => Object.entries(KINDS).flat(2).includes(key);
+
+export function problemIn(steps: Step[]): Problem | undefined {
+  const count = allSteps(steps).length;
+  if (count > LIMITS.steps)
+    return { path: ["steps"], message: `there are ${count} steps, which is more than the limit of ${LIMITS.steps}` };
+  return problemsInList(steps, ["steps"], false).next().value;
+}
+
+function* problemsInList(steps: Step[], place: Path, isInTurn: boolean): Generator<Problem, undefined> {
+  for (const [index, step] of steps.entries()) {
+    for (const { path, message } of problemsInStep(step, isInTurn)) yield { path: [...place, index, ...path], message };
+    if ("prompt" in step && step.during)
+      yield* problemsInList(step.during.steps, [...place, index, "during", "steps"], true);
+  }
+}
+
+function* problemsInStep(step: Step, isInTurn: boolean): Generator<Problem> {
+  const keys = Object.keys(step);
+  const [kind, second] = keys.filter((key) => Object.hasOwn(KINDS, key));
+  if (kind === undefined) {
+    yield {
+      path: [],
+      message: `a step needs one of ${Object.keys(KINDS).join(", ")}. To add to the step above, remove the "-"`,
+    };
+    return;
+  }
+  if (second)
+    yield { path: [second], message: `a step cannot have both ${kind} and ${second}. Start a new one with "-"` };
+  for (const key of keys.filter((other) => other !== kind && !KINDS[kind]?.includes(other)))
+    yield {
+      path: [key],
+      message: `${show(key)} does not go with ${kind}, which takes ${KINDS[kind]?.join(", ") || "no other key"}`,
+    };
+  if (isInTurn && ("restart" in step || "during" in step))
+    yield { path: ["restart" in step ? "restart" : "during"], message: "this cannot be done during a turn" };
+  if ("prompt" in step) yield* problemsInPrompt(step);
+  if ("wait" in step) yield* problemsInTime(["wait"], step.wait);
+  if ("file" in step) yield* problemsInPath(["file"], step.file);
+  if ("request" in step) {
+    const own = OWN_STEPS.get(step.request);
+    if (own) yield { path: ["request"], message: `${step.request} is sent by a step of its own: ${own}` };
+    for (const key of Object.keys(step.expect ?? {}).filter((other) => other !== "result" && other !== "error"))
+      yield {
+        path: ["expect", key],
+        message: `${key} is expected of a prompt. Of a request, expect a result or an error`,
+      };
+  }
+}
+
+function* problemsInPrompt(step: PromptStep): Generator<Problem> {
+  const { during, expect = {}, watch = [] } = step;
+  const [cancel, replies] = [cancelOf(step), repliesOf(step)];
+  const holds = replies.some(({ hold }) => hold);
+  const childHolds = replies.some(({ delegate }) => [delegate?.model ?? []].flat().some(({ hold }) => hold));
+  if ((holds || childHolds) && !cancel && !during)
+    yield { path: ["model"], message: "a reply with hold never ends by itself. Add cancel or during to the step" };
+  const waitsForHold =
+    cancel?.at.startsWith("held") || (during && step.model && parseMoment(during.at ?? "held").name === "held");
+  if (waitsForHold && !holds)
+    yield {
+      path: [during ? "during" : "cancel"],
+      message: "no reply of the model is held. Add hold: after-first-token to its last one",
+    };
+  const last = replies.findIndex((reply) => !CALLS.some((kind) => reply[kind]));
+  if (last >= 0 && last < replies.length - 1)
+    yield {
+      path: ["model", last + 1],
+      message: "this reply is never given: the one before it calls no tool, and so ends the turn",
+    };
+  const final = replies.at(-1);
+  if (last < 0 && final && !final.end && !final.fail && !cancel && expect.stopReason !== "max_turn_requests")
+    yield {
+      path: ["model"],
+      message:
+        'the last reply is repeated for as long as the agent asks, so its calls never end. Add another, with a "-" of its own, such as say: Done',
+    };
+  if ("result" in expect)
+    yield { path: ["expect", "result"], message: "result is expected of a request. Of a prompt, expect a stopReason" };
+  if (expect.cancelWithin && !cancel)
+    yield { path: ["expect", "cancelWithin"], message: "the step has no cancel to time" };
+  yield* problemsInTime(["cancel", "after"], cancel?.after);
+  yield* problemsInTime(["expect", "cancelWithin"], expect.cancelWithin);
+  for (const [index, path] of watch.entries()) yield* problemsInPath(["watch", index], path);
+  for (const path of Object.keys(expect.files ?? {})) yield* problemsInPath(["expect", "files", path], path);
+}
+
+function* problemsInTime(path: Path, time: string | undefined): Generator<Problem> {
+  try {
+    if (time !== undefined) delayOf(String(path.at(-1)), time);
+  } catch (error) {
+    yield { path, message: reasonOf(error).replace(/\.$/, "") };
+  }
+}
+
+function* problemsInPath(path: Path, file: string): Generator<Problem> {
+  if (
+    isAbsolute(file) ||
+    file.startsWith("{cwd}") ||
+    file.split(/[\\/]/).includes("..") ||
+    /(^|[\\/])\.?$|\0/.test(file)
+  )
+    yield { path, message: `${show(file)} must be the path of a file inside the workspace, relative to it` };
+}

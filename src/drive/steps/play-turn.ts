@@ -1,0 +1,172 @@
+// Plays one prompt step: its model, its answers, what happens during it and its cancel.
+import { resolve } from "node:path";
+import type { OfferedTool } from "../../model/request.js";
+import type { ModelStep } from "../../model/step.js";
+import { delayOf } from "../../support/time.js";
+import { settlesWithin } from "../../support/wait.js";
+import type { Session } from "../connection.js";
+import type { Driver } from "../driver.js";
+import type { Job } from "../job.js";
+import { type Moment, momentOf, parseMoment } from "../moments.js";
+import type { RunningTurn } from "../turn.js";
+import type { TurnResult } from "../turn-log.js";
+import type { Boundary } from "../turn-moments.js";
+import type { PromptOptions } from "../turn-options.js";
+import { answerTo } from "../turn-permissions.js";
+import { phaseOf } from "./phases.js";
+import { cancelOf, invitesRetry, pointName, repliesOf, stopsOf } from "./step-facts.js";
+import type { CancelPoint, PromptStep, ScriptedReply } from "./types.js";
+
+/** An agent may hold text back until its model has finished, so a chunk is not awaited for long. */
+export const CHUNK_WAIT_MS = 1500;
+
+/** An agent that has lost the cancel waits here, and then has nothing to report but an ordinary end. */
+const AFTER_CANCEL: ModelStep = { say: "This was asked for after the cancel.", hold: "before-first-token" };
+
+export interface PlayOptions {
+  /** Other scenarios may be at work, so a cancel's latency is not judged. */
+  crowded: boolean;
+  /** See `PromptOptions`. */
+  answersAtOnce: boolean;
+  retriesForMs: number | undefined;
+  /** After a cancelled turn. */
+  listenMs: number;
+  /** The trace is left to say in which part of the turn a cancel fell. */
+  isUnmarked?: boolean;
+}
+
+/** Steps that run in the middle of the turn, and for how long the turn is kept waiting for them. */
+export interface DuringTurn {
+  run(): Promise<unknown>;
+  patienceMs: number;
+}
+
+export interface PlayedTurn {
+  result: TurnResult;
+  /** What had happened when the turn was let go on, or else by its end. */
+  boundaries: Boundary[];
+  /** The part of the turn in which the cancel was sent. */
+  phase?: string;
+  /** The cancel was sent at its `latest` moment. */
+  wasCutShort?: boolean;
+  /** A moment that the step waited for, and that never came. */
+  missed?: Moment;
+  hasDelegated: boolean;
+  modelSaw: boolean | undefined;
+  /** In the turn's last request to the model, if it had one. */
+  toolsOffered: OfferedTool[] | undefined;
+}
+
+export async function playTurn(
+  driver: Driver,
+  session: Session,
+  step: PromptStep,
+  manner: PlayOptions,
+  meanwhile?: DuringTurn,
+): Promise<PlayedTurn> {
+  const cancel = cancelOf(step);
+  const marks =
+    cancel && !manner.isUnmarked ? { point: pointName(cancel), crowded: manner.crowded || undefined } : undefined;
+  const cancelAtOnce = cancel?.at === "prompt" && !cancel.after && !meanwhile;
+  const turn = session.start(step.prompt, { ...optionsFor(driver, step, manner), cancelAtOnce, cancelMarks: marks });
+  const waiting = new TurnWaits(turn, step, manner.retriesForMs);
+  const played: Partial<PlayedTurn> = cancelAtOnce ? { phase: "immediate" } : {};
+
+  let inner: Promise<unknown> | undefined;
+  if (meanwhile) {
+    const at = step.during?.at ?? (driver.usesModel ? "held" : "chunk");
+    if (await waiting.comesTo([at])) {
+      if (!step.during?.at) await turn.reaches("chunk", CHUNK_WAIT_MS);
+      inner = meanwhile.run();
+      await settlesWithin(inner, meanwhile.patienceMs);
+    } else played.missed = at;
+  }
+  if (cancel && !cancelAtOnce) {
+    if (await waiting.comesToCancel(cancel)) {
+      const { at, latest, times } = cancel;
+      const wasCutShort = latest !== undefined && turn.moments.has(latest);
+      const phase = phaseOf(turn.moments, wasCutShort ? latest : at);
+      Object.assign(played, { phase, wasCutShort });
+      await turn.cancel({ moment: marks && phase, times, marks });
+    } else played.missed ??= cancel.at;
+  }
+  if (!played.phase && (meanwhile || cancel)) {
+    played.boundaries = [...turn.moments.boundaries];
+    turn.answer(step.permission ?? "reject");
+    turn.release();
+  }
+  const [result] = await Promise.all([turn.finish(), inner]);
+  return {
+    boundaries: turn.moments.boundaries,
+    ...played,
+    result,
+    hasDelegated: turn.hasDelegated,
+    modelSaw: turn.lastRequest?.sawExpected,
+    toolsOffered: turn.lastRequest?.tools,
+  };
+}
+
+function optionsFor(driver: Driver, step: PromptStep, { answersAtOnce, retriesForMs }: PlayOptions): PromptOptions {
+  const { meta, watch = [], cancel, expect } = step;
+  const jobs: Job[] = [];
+  const withJobs = ({ job: kinds = [], shell = [], delegate, ...reply }: ScriptedReply): ModelStep => {
+    const own = [kinds].flat().map((kind) => driver.job(typeof kind === "string" ? { [kind]: true } : kind));
+    jobs.push(...own);
+    return {
+      ...reply,
+      shell: [shell, own.map(({ command }) => command)].flat(),
+      delegate: delegate && { ...delegate, model: [delegate.model ?? {}].flat().map(withJobs) },
+    };
+  };
+  const model = repliesOf(step).map(withJobs);
+  return {
+    model: model.length > 0 ? model : undefined,
+    modelAfterCancel: cancel ? AFTER_CANCEL : undefined,
+    modelShouldSee: expect?.modelSees,
+    permission: answersFor(step),
+    watch: [...jobs, ...watch.map((path) => resolve(driver.cwd, path))],
+    retriesForMs: model.some(invitesRetry) ? retriesForMs : undefined,
+    meta,
+    answersAtOnce,
+  };
+}
+
+/** A permission request at which something is to happen is left open until then. */
+function answersFor(step: PromptStep): PromptOptions["permission"] {
+  const { permission = "reject" } = step;
+  const stop = stopsOf(step)
+    .map(parseMoment)
+    .find(({ name }) => name === "permission");
+  if (!stop) return permission;
+  return [...Array.from({ length: stop.nth - 1 }, (_, index) => answerTo(permission, index)), "hold"];
+}
+
+/** Waits for moments of a turn, but not for ever where the script keeps the turn from going on. */
+class TurnWaits {
+  private readonly standstill: Moment;
+  private readonly patienceMs: number | undefined;
+
+  constructor(
+    private readonly turn: RunningTurn,
+    step: PromptStep,
+    retriesForMs: number | undefined,
+  ) {
+    const failing = repliesOf(step).findIndex(invitesRetry);
+    this.standstill = failing < 0 ? "held" : momentOf("model-end", failing + 1);
+    this.patienceMs = failing < 0 ? CHUNK_WAIT_MS : retriesForMs;
+  }
+
+  async comesTo(moments: Moment[]): Promise<boolean> {
+    const { turn } = this;
+    if (!(await turn.reaches([...moments, this.standstill, "held", "child-held"]))) return false;
+    return moments.some((moment) => turn.moments.has(moment)) || turn.reaches(moments, this.patienceMs);
+  }
+
+  async comesToCancel({ at, after = "0", latest }: CancelPoint): Promise<boolean> {
+    const { turn } = this;
+    const delayMs = delayOf("after", after);
+    if (!(await this.comesTo(latest ? [at, latest] : [at]))) return false;
+    if (delayMs > 0) await (latest ? turn.reaches(latest, delayMs) : turn.lasts(delayMs));
+    return !turn.isOver;
+  }
+}

@@ -1,0 +1,139 @@
+import { basename, extname } from "node:path";
+import type { ErrorObject, ValidateFunction } from "ajv";
+import { findNodeAtLocation } from "jsonc-parser";
+import { isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import { reasonOf, UsageError } from "../../support/errors.js";
+import { LIMITS } from "../../support/limits.js";
+import { sentenceOn } from "../../support/option-check.js";
+import { requireOwn } from "../../support/package.js";
+import { contentOf, parseSettings, readText } from "../../support/settings-file.js";
+import { isId, show, slugOf } from "../../support/text.js";
+import { isStepKey, type Path, type Problem, problemIn } from "./check.js";
+import type { ScenarioData } from "./types.js";
+
+interface Parsed {
+  content: unknown;
+  /** Of the key or item at a path, if the file has it there. */
+  lineOf(path: Path): number | undefined;
+}
+
+/** Reads a scenario file, of YAML or JSON. Any mistake in it is a usage error that names its line. */
+export function readScenarioFile(path: string): ScenarioData {
+  const { content, lineOf, text } = readText(path, "scenario", LIMITS.scenarioFileBytes, (text) => ({
+    text,
+    ...(/^\.jsonc?$/i.test(extname(path)) ? parseJson(text, path) : parseYaml(text, path)),
+  }));
+  if (content == null) throw new UsageError(`${path} is empty. A scenario has at least "steps:".`);
+  const data = content as ScenarioData;
+  const problem = schemaProblem(content) ?? idProblem(data) ?? problemIn(data.steps);
+  if (!problem) return { ...data, id: data.id ?? `ours/${slugOf(basename(path, extname(path)))}` };
+  // What an alias stands for has no line of its own, so the alias's is given.
+  const lines = problem.path.map((_, index) => lineOf(problem.path.slice(0, index + 1)));
+  throw (
+    lookalikeIn(text, path) ??
+    new UsageError(`${path}:${lines.findLast(Boolean) ?? 1}: ${problem.message.replace(/\.?$/, ".")}`)
+  );
+}
+
+function parseJson(text: string, path: string): Parsed {
+  const file = parseSettings(text);
+  return {
+    content: contentOf(file, path),
+    lineOf(place) {
+      const node = file.tree && findNodeAtLocation(file.tree, place);
+      return node && file.lineOf(node.parent?.type === "property" ? node.parent : node);
+    },
+  };
+}
+
+const YAML_ADVICE: Record<string, string> = {
+  MULTIPLE_DOCS: "a second document starts here; keep one scenario in each file",
+  TAB_AS_INDENT: "YAML does not allow a tab as indentation; use spaces",
+  BLOCK_AS_IMPLICIT_KEY: 'a key stands inside a value. Check the indentation, and put text that holds ": " in quotes',
+};
+
+/** Characters that look right in an editor, and that YAML does not take for what they seem. */
+const LOOKALIKES: [RegExp, string][] = [
+  [/\r(?!\n)/, "its lines end in CR alone; save it with LF or CRLF"],
+  [/^[ -]*(\w+:?)?\u00a0/m, "there is a no-break space, as from a web page; use an ordinary one"],
+  [/^```/m, "a Markdown fence is no part of YAML; remove it"],
+];
+
+/** The likely cause of a mistake, if the text has one of those. */
+function lookalikeIn(text: string, path: string): UsageError | undefined {
+  const [pattern, advice] = LOOKALIKES.find(([sign]) => sign.test(text)) ?? [];
+  return pattern && new UsageError(`${path}:${text.slice(0, text.search(pattern)).split("\n").length}: ${advice}.`);
+}
+
+function parseYaml(text: string, path: string): Parsed {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: "error" });
+  const [error] = [...document.errors, ...document.warnings];
+  if (error) {
+    const { line, col } = lineCounter.linePos(error.pos[0]);
+    throw (
+      lookalikeIn(text, path) ??
+      new UsageError(
+        `${path}:${line}:${col}: ${YAML_ADVICE[error.code] ?? error.message}.${/^Flow .* end with/.test(error.message) ? " Look for an open { or [ on the lines above." : ""}`,
+      )
+    );
+  }
+  const lineOf = (place: Path): number | undefined => {
+    const parent = document.getIn(place.slice(0, -1), true);
+    const node = isMap(parent)
+      ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === String(place.at(-1)))?.key
+      : document.getIn(place, true);
+    return isNode(node) && node.range ? lineCounter.linePos(node.range[0]).line : undefined;
+  };
+  try {
+    // The round trip refuses an alias that holds itself.
+    return { content: JSON.parse(JSON.stringify(document.toJS())), lineOf };
+  } catch (problem) {
+    throw new UsageError(`${path}: an alias cannot be resolved: ${reasonOf(problem).split("\n")[0]}.`);
+  }
+}
+
+function schemaProblem(content: unknown): Problem | undefined {
+  const validate = (requireOwn("#dist/scenario-validator.cjs") as { scenario: ValidateFunction }).scenario;
+  if (validate(content)) return undefined;
+  const errors = validate.errors as [ErrorObject, ...ErrorObject[]];
+  // A misspelt key is also a missing one, and the first is the better clue.
+  const error =
+    errors.find(
+      ({ keyword, instancePath }) => keyword === "additionalProperties" && instancePath === errors[0].instancePath,
+    ) ?? errors[0];
+  const keys = error.instancePath
+    .split("/")
+    .slice(1)
+    .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+  const path: Path = keys.map((key) => (/^\d+$/.test(key) ? Number(key) : key));
+  const [owner, last] = [path.at(-2), path.at(-1)];
+  const item = owner === "steps" ? "this step" : `this item of ${show(owner)}`;
+  const message = sentenceOn(error, typeof last === "number" ? item : last ? show(last) : "the scenario");
+  if (error.keyword === "additionalProperties") {
+    const key = error.params.additionalProperty;
+    const keysHere = `It takes ${Object.keys(error.parentSchema?.properties)
+      .filter((name) => name !== "$schema")
+      .join(", ")}.`;
+    const advice =
+      path.length === 0 && isStepKey(key)
+        ? `${show(key)} belongs to a step. Indent it under one.`
+        : `${message} ${keysHere}`;
+    return { path: [...path, key], message: advice };
+  }
+  const wantsText =
+    error.keyword === "type" && String(error.params.type).includes("string") && !error.parentSchema?.examples;
+  return {
+    path,
+    message:
+      wantsText && error.data !== null
+        ? `${message} If ${show(error.data, 40)} is meant as text, put it in quotes.`
+        : message,
+  };
+}
+
+function idProblem({ id }: Partial<ScenarioData>): Problem | undefined {
+  return id === undefined || isId(id)
+    ? undefined
+    : { path: ["id"], message: `the id ${show(id)} must have the form family/slug, such as ours/${slugOf(id)}` };
+}

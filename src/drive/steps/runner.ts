@@ -1,0 +1,134 @@
+import { show } from "../../support/text.js";
+import { delayOf } from "../../support/time.js";
+import type { Driver } from "../driver.js";
+import { controlFor } from "./controls.js";
+import { type Unmet, unmetInReply, unmetInTurn } from "./expectations.js";
+import { troubleWithCalls } from "./named-calls.js";
+import { filledIn } from "./placeholders.js";
+import { type DuringTurn, type PlayedTurn, type PlayOptions, playTurn } from "./play-turn.js";
+import { NamedSessions } from "./sessions.js";
+import { changesSettings, repliesOf } from "./step-facts.js";
+import { MAIN, type PromptStep, type Step } from "./types.js";
+
+/** For updates that trail a cancelled turn or a restored session. */
+const LISTEN_MS = 100;
+const USUAL: PlayOptions = { crowded: false, answersAtOnce: false, retriesForMs: 10_000, listenMs: LISTEN_MS };
+/** For many turns in a row, beside other work. */
+export const HURRIED: Partial<PlayOptions> = { crowded: true, answersAtOnce: true, listenMs: 30 };
+/** A prompt behind another of its session may rightly wait until that one is over. */
+const OVERLAP_MS = 500;
+const MOST_CONTROLS = 3;
+/** Long enough for a control to show that the agent asks its model again. */
+const FIRST_RETRY_MS = 5000;
+
+/** An agent may take one thing at a time, so a held turn is let go once another has had to queue for this long. */
+export const queueTimeOf = (driver: Driver): number => Math.min(8000, driver.timeoutMs / 3);
+
+/** The one interpreter of steps, be they from a file, the sweep, the explorer or a recording. */
+export class StepRunner {
+  readonly sessions: NamedSessions;
+  /** What steps waited for in vain. */
+  readonly misses: string[] = [];
+  private readonly manner: PlayOptions;
+  private readonly controls: PromptStep[] = [];
+  private hasFailed = false;
+
+  constructor(
+    private readonly driver: Driver,
+    manner: Partial<PlayOptions> = {},
+  ) {
+    this.manner = { ...USUAL, ...manner };
+    this.sessions = new NamedSessions(driver);
+  }
+
+  /** Runs a scenario's steps, up to one whose expectations are unmet, and for as long as `mayGoOn` says so. */
+  async runAll(steps: Step[], mayGoOn = (): boolean => true): Promise<void> {
+    for (const [index, step] of steps.entries()) {
+      if (this.hasFailed || !mayGoOn()) break;
+      // A trace's times count from the agent's start, so that comes first.
+      await this.sessions.agent();
+      this.driver.note({ event: "step", step: index + 1, adjusts: changesSettings(step) || undefined });
+      await this.run(step, `step ${index + 1}`, this.manner);
+    }
+    for (const control of this.controls.slice(0, MOST_CONTROLS))
+      if (mayGoOn()) await this.turn(control, { retriesForMs: FIRST_RETRY_MS });
+    await this.sessions.putSettingsBack();
+  }
+
+  /** Plays one prompt step, and listens for a while if it was cancelled. */
+  async turn(given: PromptStep, changes: Partial<PlayOptions> = {}, place = ""): Promise<PlayedTurn> {
+    const { driver } = this;
+    const session = await this.sessions.get(given.session ?? MAIN);
+    const { during, ...own } = given;
+    const step = { ...filledIn(own, driver, session.id), during };
+    const manner = { ...this.manner, ...changes, ...(during && { crowded: true }) };
+    const play = (): Promise<PlayedTurn> => playTurn(driver, session, step, manner, this.meanwhileOf(given, place));
+    const played = await (step.cancel && !manner.crowded ? driver.alone(play) : play());
+    if (played.phase && manner.listenMs > 0) await session.agent.quiet(manner.listenMs);
+    return played;
+  }
+
+  private async run(step: Step, place: string, manner: Partial<PlayOptions>): Promise<void> {
+    const { driver, sessions } = this;
+    if ("prompt" in step) await this.prompt(step, place, manner);
+    else if ("open" in step) await sessions.open(step.open, filledIn(step.params, driver));
+    else if ("mode" in step) await sessions.setMode(step.session ?? MAIN, step.mode, step.ifOffered);
+    else if ("file" in step) driver.file(step.file, filledIn(step.text ?? "", driver));
+    else if ("wait" in step) await (await sessions.agent()).quiet(delayOf("wait", step.wait));
+    else if ("restart" in step) {
+      await sessions.restart(step.restart);
+      await (await sessions.agent()).quiet(LISTEN_MS);
+    } else if ("set" in step) {
+      for (const [id, value] of Object.entries(step.set))
+        await sessions.setOption(step.session ?? MAIN, id, value, step.ifOffered);
+    } else {
+      const { agent, id } = await sessions.get(step.session ?? MAIN);
+      const { params = {}, ...message } = filledIn(step, driver, id);
+      if ("notify" in message) agent.notify(message.notify, params);
+      else this.report(unmetInReply(message.expect ?? {}, await agent.request(message.request, params)), place);
+    }
+  }
+
+  private async prompt(step: PromptStep, place: string, manner: Partial<PlayOptions>): Promise<void> {
+    const { driver } = this;
+    const played = await this.turn(step, manner, place);
+    const { result, missed, modelSaw, phase, toolsOffered } = played;
+    const { id } = await this.sessions.get(step.session ?? MAIN);
+    const { stopReason, ...others } = filledIn(step.expect ?? {}, driver, id);
+    // How a turn ends says nothing of a cancel that was never sent.
+    const expectations = step.cancel && !phase ? others : { stopReason, ...others };
+    const { unknown, hint } = troubleWithCalls(step, toolsOffered);
+    if (unknown) this.misses.push(`in ${place}, ${unknown}`);
+    this.report(
+      unmetInTurn(expectations, result, { cwd: driver.cwd, modelSaw, version: driver.protocolVersion }),
+      place,
+      id,
+      hint,
+    );
+    if (!played.hasDelegated && !phase && repliesOf(step).some(({ delegate }) => delegate))
+      this.misses.push(`in ${place}, no subagent asked the scripted model`);
+    if (missed) this.misses.push(`the turn of ${place} never came to the moment ${show(missed)}`);
+    const control = driver.usesModel && controlFor(step, played);
+    if (control) this.controls.push(control);
+  }
+
+  private meanwhileOf({ during, session = MAIN }: PromptStep, place: string): DuringTurn | undefined {
+    if (!during) return undefined;
+    const overlaps = during.steps.some((step) => "prompt" in step && (step.session ?? MAIN) === session);
+    return {
+      patienceMs: overlaps ? OVERLAP_MS : queueTimeOf(this.driver),
+      run: async () => {
+        for (const [index, step] of during.steps.entries())
+          await this.run(step, `${place}.${index + 1}`, { crowded: true });
+      },
+    };
+  }
+
+  private report(unmet: Unmet[], place: string, sessionId?: string, hint = ""): void {
+    this.hasFailed ||= unmet.length > 0;
+    for (const { key, expected, actual } of unmet) {
+      const message = `Expected ${expected}. Actual: ${actual}.${hint}`;
+      this.driver.note({ event: "unmet", about: `${place} ${key}`, message, sessionId });
+    }
+  }
+}

@@ -1,0 +1,47 @@
+import { allows } from "../../client/permissions.js";
+import { SIGNS, type ToolKind } from "../../model/tools/kinds.js";
+import type { Driver } from "../driver.js";
+import type { Scenario } from "../scenario.js";
+import { StepRunner } from "./runner.js";
+import { allSteps, changesSettings, repliesOf, speaksOfModel } from "./step-facts.js";
+import type { PromptStep, ScenarioData, Step } from "./types.js";
+
+const promptsIn = (steps: Step[]): PromptStep[] => allSteps(steps).filter((step) => "prompt" in step);
+
+function toolsCalledIn(steps: Step[]): ToolKind[] {
+  const replies = promptsIn(steps).flatMap(repliesOf);
+  const kinds = Object.keys(SIGNS) as ToolKind[];
+  return kinds.filter((kind) => replies.some((reply) => reply[kind] ?? (kind === "shell" && reply.job)));
+}
+
+/** Ends the scenario if the agent, or the user, keeps its steps from meaning what they say. */
+function checkNeeds(driver: Driver, { needs, steps }: ScenarioData): void {
+  for (const feature of needs?.features ?? []) driver.needFeature(feature);
+  for (const kind of needs?.tools ?? []) driver.needTool(kind);
+  if (promptsIn(steps).some(({ permission = [] }) => [permission].flat().some(allows))) driver.needAllow();
+  const lacking = driver.usesModel && toolsCalledIn(steps).find((kind) => !driver.mayHaveTool(kind));
+  if (!lacking) return;
+  const instead = `in a scenario file, put call: { name: … } with a harmless tool of its own in place of ${lacking === "shell" ? "job or shell" : lacking}`;
+  driver.skip(`${driver.whyNoTool(lacking)}. Or, ${instead}`);
+}
+
+export function scenarioOf(data: ScenarioData): Scenario {
+  const { id, summary = "", needs, steps } = data;
+  return {
+    id,
+    summary,
+    needs: promptsIn(steps).length > 0 ? "turn" : "session",
+    cost: { prompts: promptsIn(steps).length },
+    features: needs?.features,
+    needsModel: needs?.model ?? allSteps(steps).some(speaksOfModel),
+    changesSettings: allSteps(steps).some(changesSettings),
+    async run(driver) {
+      const runner = new StepRunner(driver);
+      if (needs?.features) await runner.sessions.agent();
+      if (promptsIn(steps).some(({ during }) => during)) await driver.learnModelUse();
+      checkNeeds(driver, data);
+      await runner.runAll(steps);
+      if (runner.misses.length > 0) driver.skip(runner.misses.join("; "));
+    },
+  };
+}

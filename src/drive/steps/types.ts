@@ -1,0 +1,78 @@
+// A scenario as data. acp-check.scenario.schema.json says the same to editors, and describes each key.
+import type { ContentBlock } from "@agentclientprotocol/sdk";
+import type { PermissionAnswer } from "../../client/permissions.js";
+import type { ModelStep } from "../../model/step.js";
+import type { ToolKind } from "../../model/tools/kinds.js";
+import type { JsonObject } from "../../support/json.js";
+import type { Moment } from "../moments.js";
+
+export type JobKind = "quick" | "brief" | "long" | "failing" | "verbose" | { argument: string };
+
+export interface ScriptedReply extends ModelStep {
+  delegate?: { task: string; model?: ScriptedReply | ScriptedReply[] };
+  /** Calls the agent's shell tool with a harmless command of the harness, or with each of a list. */
+  job?: JobKind | JobKind[];
+}
+
+export interface CancelPoint {
+  at: Moment;
+  after?: string;
+  /** Cancels here if this comes first. */
+  latest?: Moment;
+  times?: number;
+}
+
+export type ErrorExpectation = boolean | { code?: number; message?: string };
+
+export interface TurnExpectations {
+  stopReason?: string;
+  error?: ErrorExpectation;
+  permissionRequests?: number;
+  text?: string;
+  updates?: JsonObject[];
+  cancelWithin?: string;
+  files?: Record<string, boolean | string>;
+  modelSees?: string;
+}
+
+export interface ReplyExpectations {
+  result?: JsonObject;
+  error?: ErrorExpectation;
+}
+
+interface InSession {
+  session?: string;
+}
+
+export interface PromptStep extends InSession {
+  prompt: string | ContentBlock[];
+  meta?: JsonObject;
+  model?: ScriptedReply | ScriptedReply[];
+  permission?: PermissionAnswer | PermissionAnswer[];
+  watch?: string[];
+  cancel?: Moment | CancelPoint;
+  during?: { at?: Moment; steps: Step[] };
+  expect?: TurnExpectations;
+}
+
+export type Step =
+  | PromptStep
+  | { open: string; params?: JsonObject }
+  | { restart: "load" | "resume" }
+  | ({ set: Record<string, string | boolean>; ifOffered?: boolean } & InSession)
+  | ({ mode: string; ifOffered?: boolean } & InSession)
+  | { file: string; text?: string }
+  | ({ request: string; params?: JsonObject; expect?: ReplyExpectations } & InSession)
+  | ({ notify: string; params?: JsonObject } & InSession)
+  | { wait: string };
+
+export interface ScenarioData {
+  id: string;
+  summary?: string;
+  /** Without these the scenario does not apply. By default, `model` is true if any step speaks of the model. */
+  needs?: { model?: boolean; tools?: ToolKind[]; features?: string[] };
+  steps: Step[];
+}
+
+/** The session of a step that names none. */
+export const MAIN = "main";

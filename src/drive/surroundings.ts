@@ -1,0 +1,54 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { type Launch, prepareLaunch, type Recipe, textsOf } from "../machine/agent/launch.js";
+import { findToolchains, type Toolchains } from "../machine/agent/toolchains.js";
+import { Workspace } from "../machine/workspace.js";
+import { Dummies } from "../model/dummies.js";
+import { pointedAtModel, withoutProxyForLoopback } from "../model/environment.js";
+import { behindGateway } from "../model/gateway/environment.js";
+import { Gateways, type NetworkChoices, type OpenGateway } from "../model/gateway/gateways.js";
+
+type Choices = NetworkChoices & { recipe: Recipe };
+
+/** What a run's agents have in place of the user's network, keys and HOME. It must be closed. */
+export class Surroundings {
+  readonly gateways: Gateways;
+  private caches: Workspace | undefined;
+  private toolchains: Toolchains | undefined;
+
+  constructor(
+    private readonly settings: Choices,
+    readonly dummies = new Dummies(process.env, textsOf(settings.recipe)),
+  ) {
+    this.gateways = new Gateways(settings, { ...process.env, ...settings.recipe.env });
+  }
+
+  /** The paths that each new HOME is given. */
+  get inHome(): string[] {
+    const { home = {}, copies = [] } = this.settings.recipe;
+    return [...Object.keys(home), ...[...copies, ...(this.toolchains?.places ?? [])].map(({ path }) => path)];
+  }
+
+  /** With no gateway, the agent has its own model. */
+  launchIn(workspace: Workspace, open?: OpenGateway): Launch {
+    const { recipe } = this.settings;
+    const env = open
+      ? pointedAtModel(process.env, open.gateway.modelUrl, this.dummies)
+      : withoutProxyForLoopback(process.env);
+    const toolchains = recipe.home && this.findToolchains();
+    const launch = prepareLaunch(recipe, env, { folder: workspace.home, toolchains }, open?.gateway.modelUrl);
+    if (!open) return launch;
+    return { ...launch, env: behindGateway(launch.env, open.proxyUrl, open.roots, join(workspace.scratch, "gateway")) };
+  }
+
+  async close(): Promise<void> {
+    await this.gateways.close();
+    this.caches?.remove();
+  }
+
+  private findToolchains(): Toolchains {
+    this.caches ??= new Workspace(undefined);
+    this.toolchains ??= findToolchains(homedir(), process.env, this.caches.scratch);
+    return this.toolchains;
+  }
+}

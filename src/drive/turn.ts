@@ -1,0 +1,295 @@
+import type { ContentBlock } from "@agentclientprotocol/sdk";
+import type { Call } from "../client/peer.js";
+import type { PermissionAnswer } from "../client/permissions.js";
+import { canGive } from "../client/permissions.js";
+import type { Script } from "../model/script.js";
+import type { ModelStep } from "../model/step.js";
+import { terminalDataIn } from "../protocol/v2/items.js";
+import { type JsonObject, stringAt } from "../support/json.js";
+import { comesTrue, type Latch, settlesWithin } from "../support/wait.js";
+import { GIVING_UP } from "../trace/events.js";
+import { marksIn } from "../trace/marks.js";
+import type { AgentChannel } from "./channel.js";
+import { MISSED_MODEL, provenBy, servesModel, wentPastModel } from "./context.js";
+import { Effects } from "./effects.js";
+import { markFromOutput } from "./job-proof.js";
+import { watchJobs } from "./job-watch.js";
+import { ModelWatch } from "./model-watch.js";
+import type { Moment } from "./moments.js";
+import { ScenarioStop } from "./stops.js";
+import { followCancel, recordLastEffects } from "./turn-aftermath.js";
+import { TurnLog, type TurnResult } from "./turn-log.js";
+import { TurnMoments } from "./turn-moments.js";
+import type { CancelOptions, PromptOptions } from "./turn-options.js";
+import { checkPromptOptions } from "./turn-options.js";
+import { THINKING_MS, TurnPermissions } from "./turn-permissions.js";
+import type { Deadline } from "./waiting.js";
+import { waitFor } from "./waiting.js";
+
+const DEFAULT_STEP: ModelStep = { say: "Hello from the scripted model." };
+const GIVE_UP_GRACE_MS = 2000;
+
+/** A prompt that has been sent. */
+export class RunningTurn {
+  /** @internal */
+  readonly moments: TurnMoments;
+  private readonly call: Call;
+  private readonly log = new TurnLog();
+  private readonly effects: Effects;
+  private readonly permissions: TurnPermissions;
+  private readonly script: Script | undefined;
+  private readonly modelWatch: ModelWatch;
+  private readonly startedAt = performance.now();
+  private leavesRequests = false;
+  private cancelledAt: number | undefined;
+  /** The first other request during the turn. That a turn hangs after one says nothing of turns without it. */
+  private disturbance: string | undefined;
+  private afterCancel: Promise<unknown> | undefined;
+  /** The deadline that ran out, if one did. */
+  private expired: Deadline | undefined;
+  private result: Promise<TurnResult> | undefined;
+
+  /** @internal */
+  constructor(
+    private readonly channel: AgentChannel,
+    private readonly sessionId: string,
+    prompt: ContentBlock[],
+    private readonly options: PromptOptions,
+    afterModeChange: boolean,
+  ) {
+    checkPromptOptions(options);
+    const { settings, agentFacts } = channel.context;
+    if (wentPastModel(agentFacts)) throw new ScenarioStop(MISSED_MODEL);
+    this.moments = new TurnMoments(channel.version);
+    const idempotencyKey = channel.version === 2 ? options.idempotencyKey : undefined;
+    const params = { sessionId, prompt, idempotencyKey, _meta: options.meta };
+    this.call = channel.preparePrompt(params, options.probe, () => this.moments.note("receipt"));
+    this.effects = new Effects(channel.emit, { sessionId, id: this.call.id }, channel.cwd);
+    this.permissions = new TurnPermissions(options.permission ?? "reject", this.effects, {
+      mayAllow: settings.mayAllow,
+      thinkingMs: options.answersAtOnce ? 0 : THINKING_MS,
+      declines: (request) => this.declines(request),
+    });
+    const watched = options.watch ?? [];
+    const jobs = watched.filter((target) => typeof target !== "string");
+    const steps = [options.model ?? DEFAULT_STEP].flat();
+    const texts = prompt.flatMap((block) => (block.type === "text" ? block.text.trim() : []));
+    const signs = [texts[0] ?? "", ...marksIn(texts.join(" "))];
+    this.modelWatch = new ModelWatch(channel, texts[0] ?? "", this.call.ended.opened);
+    this.script = (servesModel(channel.context) ? channel.model : undefined)?.script({
+      sessionId,
+      signs,
+      steps,
+      afterCancel: options.modelAfterCancel,
+      expects: options.modelShouldSee,
+      afterModeChange,
+      onMoment: (name) => this.moments.note(name),
+      onResult: (text) => markFromOutput(jobs, () => text),
+    });
+    channel.ownWork.add(steps, this.script);
+    if (this.script)
+      channel.emit({
+        event: "script",
+        script: this.script.number,
+        sessionId,
+        holds: steps.some(({ hold }) => hold),
+        proven: provenBy(agentFacts),
+      });
+    for (const { number: script } of this.script?.children ?? [])
+      channel.emit({ event: "child-script", script, parent: this.script?.number ?? 0 });
+    channel.turns.add(sessionId, {
+      hasEnded: () => this.call.ended.isOpen,
+      update: (update) => {
+        this.log.add(update);
+        this.moments.noteUpdate(update);
+        if (update.toolCallId !== undefined) markFromOutput(jobs, () => JSON.stringify(update));
+        else if (update.terminalId !== undefined)
+          markFromOutput(jobs, () => Buffer.from(terminalDataIn(update) ?? "", "base64").toString());
+      },
+      decide: (request) => this.decide(request),
+      cancelled: () => this.noteCancel(),
+      disturbed: (method) => {
+        this.disturbance ??= method;
+      },
+    });
+    void this.call.ended.opened.then(() => {
+      if (this.script?.state === "running") this.script.state = "over";
+    });
+    if (options.cancelAtOnce) this.sendCancel({ moment: "immediate", marks: options.cancelMarks }, true);
+    else channel.process.send(this.call.outgoing);
+    this.moments.note("prompt");
+    for (const target of watched) this.effects.watch(target);
+    for (const { write } of steps) if (write) this.effects.followRelative(write.path, settings.recipe.folder);
+    watchJobs(jobs, this.moments, this.call.ended.opened);
+  }
+
+  get isOver(): boolean {
+    return this.call.ended.isOpen || this.expired !== undefined;
+  }
+
+  /** @internal */
+  get lastRequest(): Script["lastRequest"] {
+    return this.script?.lastRequest;
+  }
+
+  /**
+   * Whether a subagent has asked the scripted model.
+   * @internal
+   */
+  get hasDelegated(): boolean {
+    return this.script?.children.some(({ lastRequest }) => lastRequest) === true;
+  }
+
+  /** Waits for a moment of the turn, or the first of several. False if the turn ends first, or `withinMs` passes. */
+  async reaches(moment: Moment | Moment[], withinMs?: number): Promise<boolean> {
+    const latches = [moment].flat().map((name) => this.moments.latchFor(name));
+    if (withinMs !== undefined) await settlesWithin(this.endOr(...latches), withinMs);
+    else await this.waitOrExpire(this.endOr(...latches), this.options.giveUpAfterMs);
+    return latches.some(({ isOpen }) => isOpen) && !this.isOver;
+  }
+
+  /** Waits for the agent's message to hold this text. False if the turn ends first, or `withinMs` passes. */
+  async shows(text: string, withinMs: number): Promise<boolean> {
+    return (await comesTrue(() => this.isOver || this.log.text.includes(text), withinMs)) && !this.isOver;
+  }
+
+  /** Lets the turn run for a time. False if it ends first. */
+  async lasts(milliseconds: number): Promise<boolean> {
+    return !this.isOver && !(await settlesWithin(this.call.ended.opened, milliseconds));
+  }
+
+  /** Answers held permission requests, and any that follow. A list counts from the turn's first request. */
+  answer(answer: PermissionAnswer | PermissionAnswer[]): void {
+    checkPromptOptions({ permission: answer });
+    this.permissions.answer(answer);
+  }
+
+  /** Lets the scripted model go on from where it holds. After a cancel, the agent first gets its time to hang up. */
+  release(): void {
+    if (!this.afterCancel) this.script?.released.open();
+  }
+
+  /** Sends `session/cancel`, unless the turn is over, and finishes the turn. */
+  cancel(options: CancelOptions = {}): Promise<TurnResult> {
+    if (!this.isOver) this.sendCancel(options, false);
+    return this.finish();
+  }
+
+  /** Sends `$/cancel_request` for the prompt. An agent may ignore it. */
+  cancelRequest(): void {
+    if (!this.isOver) this.channel.notify("$/cancel_request", { requestId: this.call.id });
+  }
+
+  /** Waits for the turn's end. */
+  finish(): Promise<TurnResult> {
+    this.result ??= this.conclude();
+    return this.result;
+  }
+
+  private endOr(...latches: Latch[]): Promise<unknown> {
+    return Promise.race([...latches, this.call.ended].map(({ opened }) => opened));
+  }
+
+  private deadline(lenientMs?: number): Deadline {
+    const { timeoutMs } = this.channel.context.settings;
+    const kind = this.cancelledAt === undefined && !this.expired ? `turn ${this.disturbance ?? ""}` : "cancel";
+    return { kind, ms: Math.min(timeoutMs, lenientMs ?? timeoutMs), lenient: lenientMs !== undefined, mayIdle: true };
+  }
+
+  private async waitOrExpire(until: Promise<unknown>, lenientMs?: number): Promise<void> {
+    const deadline = this.deadline(lenientMs);
+    if (!this.isOver && !(await waitFor(this.channel, until, deadline, this.call))) this.expired = deadline;
+  }
+
+  private async decide(request: JsonObject): Promise<PermissionAnswer> {
+    this.moments.note("permission");
+    const answer = await this.permissions.decide(request);
+    if (answer.endsWith("always")) this.channel.wasAdjusted = true;
+    if (this.cancelledAt !== undefined || this.isOver) return answer;
+    this.effects.look();
+    if (canGive(request, answer)) {
+      // By then the answer has been written.
+      setImmediate(() => this.moments.note("permission-answer"));
+      return answer;
+    }
+    // Stop is all that is left to a user who will not choose for good.
+    this.sendCancel({}, false);
+    return "cancelled";
+  }
+
+  private declines(request: JsonObject): boolean {
+    const { context, ownWork, emit } = this.channel;
+    const foreign = context.isUsers ? undefined : ownWork.foreignIn(request, this.script);
+    if (foreign) emit({ event: "declined", sessionId: this.sessionId, ...foreign });
+    return foreign !== undefined;
+  }
+
+  private sendCancel(
+    { moment, times = 1, marks, meta, leavesRequests = false }: CancelOptions,
+    withPrompt: boolean,
+  ): void {
+    const { channel, sessionId } = this;
+    this.leavesRequests = leavesRequests;
+    const cancel = { line: channel.notification("session/cancel", { sessionId, _meta: meta }), moment, ...marks };
+    for (const turn of channel.turns.runningIn(sessionId)) turn.cancelled();
+    channel.process.send(...(withPrompt ? [this.call.outgoing] : []), ...Array.from({ length: times }, () => cancel));
+  }
+
+  private noteCancel(): void {
+    if (this.cancelledAt !== undefined) return;
+    this.effects.look();
+    if (!this.leavesRequests) this.permissions.answer("cancelled");
+    if (this.script) this.script.state = "cancelled";
+    this.afterCancel = followCancel(this.channel, this.call, this.script, this.effects);
+    this.cancelledAt = performance.now();
+  }
+
+  private async conclude(): Promise<TurnResult> {
+    const { channel, call, script, permissions } = this;
+    const { giveUpAfterMs } = this.options;
+    const retriesForMs = this.cancelledAt === undefined ? this.options.retriesForMs : undefined;
+    if (script && retriesForMs !== undefined) await this.waitOrExpire(this.endOr(script.retrying));
+    await this.waitOrExpire(call.ended.opened, (script ? retriesForMs : undefined) ?? giveUpAfterMs);
+    if (this.expired) await this.abandon(this.expired);
+    await this.afterCancel;
+    await recordLastEffects(
+      channel,
+      this.effects,
+      this.timeForLateTools(),
+      this.options.answersAtOnce ? permissions.refusals : 0,
+    );
+    this.release();
+    const { result, error } = call.reply;
+    const endedAt = call.endedAt ?? performance.now();
+    channel.lastTurnFailed = !result;
+    if (result && this.cancelledAt === undefined && !this.expired) channel.context.agentFacts.sawTurn = true;
+    if (this.cancelledAt === undefined || this.moments.has("output")) this.modelWatch.conclude(this.log.text);
+    return {
+      stopReason: stringAt(result, "stopReason"),
+      error,
+      text: this.log.text,
+      updates: this.log.updates,
+      permissionRequests: permissions.requests,
+      declined: permissions.declined || undefined,
+      durationMs: endedAt - this.startedAt,
+      cancelLatencyMs: this.cancelledAt === undefined ? undefined : endedAt - this.cancelledAt,
+    };
+  }
+
+  private timeForLateTools(): number {
+    if (!this.moments.has("tool") && !this.moments.has("permission")) return 0;
+    if (this.permissions.allowsAny) return THINKING_MS * 5;
+    return this.options.answersAtOnce ? 0 : THINKING_MS;
+  }
+
+  /** Whether the agent still answers a cancel tells a slow turn from a hung agent. */
+  private async abandon({ lenient, ms }: Deadline): Promise<void> {
+    const { channel, call } = this;
+    if (!call.ended.isOpen) channel.notify("session/cancel", { sessionId: this.sessionId }, { moment: GIVING_UP });
+    this.permissions.answer("cancelled");
+    if (!lenient) await settlesWithin(call.ended.opened, Math.min(GIVE_UP_GRACE_MS, ms));
+    // Nothing was held against the agent so far, so the cancel gets a whole deadline.
+    else if (await waitFor(channel, call.ended.opened, this.deadline(), call)) return;
+    channel.giveUp("a prompt got no reply in time");
+  }
+}

@@ -1,0 +1,68 @@
+// Finds out, a step at a time, what an agent needs before it can be checked.
+
+import type { AgentFacts } from "../../drive/context.js";
+import type { Scenario } from "../../drive/scenario.js";
+import { obstacleOf } from "../../judge/diagnosis/doubts.js";
+import type { Obstacle } from "../../judge/diagnosis/obstacle.js";
+import type { Report } from "../../judge/results.js";
+import type { Dummies } from "../../model/dummies.js";
+import { keyMethodIn } from "../../protocol/accessors.js";
+import { hasNewHome } from "../../run/model-choice.js";
+import type { CheckOptions } from "../../run/options.js";
+import { Run } from "../../run/run.js";
+
+export interface FirstTurn {
+  /** Those with which the agent got furthest. */
+  options: CheckOptions;
+  agentFacts: AgentFacts;
+  dummies: Dummies;
+  agent: Report["agent"];
+  obstacle?: Obstacle;
+}
+
+const FIRST_TURN: Scenario = {
+  id: "init/first-turn",
+  summary: "One plain turn",
+  async run(driver) {
+    await (await driver.open()).prompt(`${driver.prompts.text} (${driver.mark()})`);
+  },
+};
+
+async function attempt(options: CheckOptions): Promise<FirstTurn> {
+  const run = new Run(options, {});
+  try {
+    const result = await run.play(FIRST_TURN, 0);
+    const { agentFacts, dummies, redactor } = run;
+    const { findings, notices } = run.report([result]);
+    const tried = { options, agentFacts, dummies, agent: result.agent };
+    if ((result.usedModel || agentFacts.hasNoModel) && result.reached === "turn") return tried;
+    if (result.speaksOnly === 2 && options.protocol === undefined) return attempt({ ...options, protocol: 2 });
+    const error = findings.find(({ severity }) => severity === "error");
+    const known = obstacleOf([result]);
+    // Where the agent is at fault, the finding knows best what to change.
+    const isFault = error && (!known || (known.isFinding && known.step === "model"));
+    const step = known?.step ?? (agentFacts.session ? "model" : agentFacts.initializeResult ? "session" : "protocol");
+    const [saw, next] = isFault ? [error.message, error.fix] : [known?.saw ?? notices.join(" "), known?.next ?? ""];
+    return {
+      ...tried,
+      obstacle: {
+        ...known,
+        step,
+        saw: redactor.text(saw),
+        next: redactor.text([next, known?.aboutHome ?? [], known ? result.remarks.said : []].flat().join(" ")),
+      },
+    };
+  } finally {
+    await run.close();
+  }
+}
+
+/** Has one turn with the agent. */
+export async function tryFirstTurn(given: CheckOptions): Promise<FirstTurn> {
+  const first = await attempt(given);
+  const { obstacle, options, agentFacts } = first;
+  const authMethod = keyMethodIn(agentFacts.initializeResult);
+  // A login may be stored, so it is tried only in a HOME of ours.
+  const mayLogIn = authMethod && hasNewHome(options) && !options.authMethod && !given.signal?.aborted;
+  return obstacle?.step === "login" && mayLogIn ? attempt({ ...options, authMethod }) : first;
+}

@@ -1,0 +1,109 @@
+import { STOP_REASONS } from "../../protocol/methods.js";
+import { speaksOfBeingBusy } from "../../session/agent-words.js";
+import { outlivedCancel, wasAnswered } from "../../session/turn-facts.js";
+import type { Cancel, Conversation, Excerpt, Turn } from "../../session/types.js";
+import { showTime } from "../../support/text.js";
+import { ControlTurns, spanOf } from "./control-turns.js";
+import { UnfinishedTurns } from "./unfinished-turns.js";
+
+// docs/cancellation.md explains these margins.
+const CONTROL_RATIO = 3;
+const CONTROL_LEAD_MS = 200;
+export const IGNORED_MS = 500;
+const IGNORED_ONCE_MS = 2500;
+
+export interface Trial {
+  turn: Turn;
+  cancel: Cancel;
+  /** `raced`: it did not say `cancelled`, but may have ended before the cancel reached it. */
+  outcome: "cancelled" | "wrong" | "unanswered" | "raced";
+  latencyMs?: number;
+  /** For a wrong answer: why it was no race. */
+  proof?: string;
+  /** What the harness had to end before the answer came, so that the latency is the harness's own. */
+  forced?: { what: string; at: Excerpt };
+}
+
+const decided = new WeakMap<Conversation, Trial[]>();
+
+/** Decides, for each cancelled turn of a finished trace, whether its answer can be held against the agent. */
+export function trialsOf(conversation: Conversation): Trial[] {
+  const trials = decided.get(conversation) ?? decide(conversation);
+  decided.set(conversation, trials);
+  return trials;
+}
+
+function decide(conversation: Conversation): Trial[] {
+  const trials = conversation.turns.flatMap((turn) => trialOf(turn) ?? []);
+  const controls = new ControlTurns(conversation);
+  const unfinished = new UnfinishedTurns(conversation);
+  // An agent may turn a prompt away as busy before it has read the cancel behind it.
+  const suspects = trials.filter(
+    ({ outcome, turn }) => outcome === "raced" && !turn.disturbedBy && !(turn.error && speaksOfBeingBusy(turn.error)),
+  );
+  const blame = (group: Trial[], proof: (trial: Trial) => string): void => {
+    for (const trial of group) Object.assign(trial, { outcome: "wrong", proof: trial.proof ?? proof(trial) });
+  };
+
+  for (const trial of suspects) {
+    const proof = unfinished.proofFor(trial.turn, trial.cancel);
+    if (proof) blame([trial], () => proof);
+  }
+
+  const ranOn = ({ latencyMs = 0, cancel }: Trial): number => latencyMs - cancel.stalledMs;
+  const ignored = suspects.filter(
+    (trial) =>
+      ranOn(trial) >= (trial.cancel.crowded ? IGNORED_ONCE_MS : IGNORED_MS) && (!trial.turn.error || controls.any),
+  );
+  if (ignored.length > 1 || ignored.some((trial) => ranOn(trial) >= IGNORED_ONCE_MS)) {
+    blame(
+      ignored,
+      (trial) => `It ran on for ${showTime(ranOn(trial))} after the cancel, which is ample time to read it.`,
+    );
+  }
+
+  const cutShort = suspects.filter(
+    (trial) => !trial.cancel.crowded && controls.shortestFor(trial.turn, isTimedByOutput(trial)) >= marginOver(trial),
+  );
+  if (cutShort.length > 1) {
+    blame(cutShort, (trial) => {
+      const control = showTime(controls.shortestFor(trial.turn, isTimedByOutput(trial)));
+      return `It stopped after ${showTime(spanOf(trial.turn, isTimedByOutput(trial)))} where uncancelled turns took ${control} or more, so the cancel ended it.`;
+    });
+  }
+  return trials;
+}
+
+function trialOf(turn: Turn): Trial | undefined {
+  const { cancel, endedAt, givenStopReason = "" } = turn;
+  if (!cancel) return undefined;
+  if (!endedAt || !wasAnswered(turn)) return { turn, cancel, outcome: "unanswered" };
+  const answered = {
+    turn,
+    cancel,
+    latencyMs: Math.round((endedAt.t - cancel.at.t) * 10) / 10,
+    forced: forcedBy(turn, cancel, endedAt),
+  };
+  if (givenStopReason === "cancelled") return { ...answered, outcome: "cancelled" };
+  const isPossible = turn.connection.version === 1 ? STOP_REASONS.includes(givenStopReason) : !turn.invalid;
+  if (turn.ending === "result" && !isPossible) return { ...answered, outcome: "wrong", proof: "No turn may end so." };
+  return { ...answered, outcome: "raced" };
+}
+
+function forcedBy({ effects, modelCalls }: Turn, cancel: Cancel, answeredAt: Excerpt): Trial["forced"] {
+  const isMeanwhile = (at: Excerpt | undefined): at is Excerpt =>
+    at !== undefined && cancel.at.event < at.event && at.event < answeredAt.event;
+  const command = effects.find(({ state, at }) => state === "survived" && isMeanwhile(at));
+  if (command) return { what: "ended the command", at: command.at };
+  const at = modelCalls.find((call) => outlivedCancel(call, cancel) && isMeanwhile(call.endedAt))?.endedAt;
+  return at && { what: "let the model finish", at };
+}
+
+/** Whether the cancel was timed by the turn's first output, rather than by its prompt. */
+const isTimedByOutput = ({ turn, cancel }: Trial): boolean =>
+  (turn.firstOutputAt?.event ?? Number.POSITIVE_INFINITY) < cancel.at.event;
+
+function marginOver(trial: Trial): number {
+  const span = spanOf(trial.turn, isTimedByOutput(trial));
+  return Math.max(span * CONTROL_RATIO, span + CONTROL_LEAD_MS);
+}

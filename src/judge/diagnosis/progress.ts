@@ -1,0 +1,34 @@
+import { isExcuse, modelBehaved, wasDueAtModel, wasLeftAlone } from "../../session/turn-facts.js";
+import type { Conversation } from "../../session/types.js";
+import type { Stage } from "../../trace/events.js";
+
+/** How far a trace shows the agent working. */
+export interface Progress {
+  reached: Stage | undefined;
+  /** A cancelled turn was answered, which stands for a whole one only where none was let run. */
+  answeredCancel: boolean;
+  letTurnRun: boolean;
+  /** A turn went on for long enough to ask a model. */
+  neededModel: boolean;
+  usedModel: boolean;
+  servesModel: boolean;
+}
+
+export function progressOf({ turns, sessionsOpened, connections, servesModel }: Conversation): Progress {
+  const isInitialized = connections.some(({ initializeResult }) => initializeResult);
+  const worked = turns.filter(
+    (turn) => (turn.ending === "result" && !isExcuse(turn)) || (turn.repliedAt && !turn.timeout && !modelBehaved(turn)),
+  );
+  const isOpen = isInitialized && sessionsOpened > 0;
+  let reached: Stage | undefined = isInitialized ? "initialize" : undefined;
+  if (sessionsOpened > 0) reached = "session";
+  if (isOpen && worked.some(({ cancel }) => !cancel)) reached = "turn";
+  return {
+    reached,
+    answeredCancel: isOpen && worked.some(({ cancel }) => cancel),
+    letTurnRun: turns.some(wasLeftAlone),
+    neededModel: turns.some(wasDueAtModel),
+    servesModel,
+    usedModel: turns.some(({ modelCalls }) => modelCalls.length > 0),
+  };
+}

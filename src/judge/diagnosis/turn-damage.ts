@@ -1,0 +1,37 @@
+import { mayStopAtRefusal, modelBehaved, ranFreely, wasLeftAlone } from "../../session/turn-facts.js";
+import type { Conversation, Intrusion, Turn } from "../../session/types.js";
+import { hung } from "./excuses.js";
+import { failedOnItsOwn, failureOf, hasControl } from "./failures.js";
+
+/** A real model can fail at any time, so only an error this soon after something else is put down to that. */
+const SOON_AFTER_MS = 2000;
+
+/** How a turn that the client let run was cut short or lost, as the end of a sentence about it. */
+export function damageTo(turn: Turn, conversation: Conversation): string | undefined {
+  if (!wasLeftAlone(turn) || !modelBehaved(turn)) return undefined;
+  if (hung(turn, conversation) || failedOnItsOwn(turn, conversation)) return failureOf(turn);
+  if (turn.stopReason === "cancelled" && !mayStopAtRefusal(turn)) return 'ended with "cancelled"';
+  return turn.stopReason && turn.modelCalls.at(-1)?.hungUp ? "dropped its model in mid-answer" : undefined;
+}
+
+/** The last thing that the client sent before a turn came to harm, if that can be the cause. */
+export function intrusionBehind(turn: Turn, { header }: Conversation): Intrusion | undefined {
+  const lastCall = turn.modelCalls.at(-1);
+  const [harmedAt] = [lastCall?.hungUp ? lastCall.endedAt : undefined, turn.endedAt]
+    .filter((at) => at !== undefined)
+    .sort((a, b) => a.event - b.event);
+  const intrusion = turn.intrusions.findLast(({ at }) => harmedAt && at.event < harmedAt.event);
+  if (!intrusion || !harmedAt || lastCall) return intrusion;
+  if (turn.timeout) return header?.scenario ? intrusion : undefined;
+  const sinceMs = harmedAt.t - (intrusion.request?.endedAt ?? intrusion.at).t;
+  return turn.ending === "error" && sinceMs > SOON_AFTER_MS ? undefined : intrusion;
+}
+
+/** How a turn with nothing else going on in it failed to work at all, as the end of a sentence about it. */
+export function harmTo(turn: Turn, conversation: Conversation): string | undefined {
+  if (turn.intrusions.length > 0 || turn.permissions.length > 0) return undefined;
+  if (!turn.stopReason && !hasControl(turn, conversation)) return undefined;
+  const isEmpty =
+    turn.stopReason === "end_turn" && turn.outputs === 0 && !turn.garbled && ranFreely(turn) && modelBehaved(turn);
+  return isEmpty && conversation.turnsWithOutput > 0 ? "ended with no output" : damageTo(turn, conversation);
+}

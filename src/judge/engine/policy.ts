@@ -1,0 +1,13 @@
+import type { BaselineEntry, Finding } from "../results.js";
+import type { Severity } from "./severity.js";
+
+/** How the user wants findings weighed. */
+export interface Policy {
+  strict?: boolean;
+  rules?: Record<string, Severity | "off">;
+  baseline?: BaselineEntry[];
+}
+
+export function failsRun({ known, severity }: Finding, strict = false): boolean {
+  return !known && (severity === "error" || (strict && severity === "warning"));
+}

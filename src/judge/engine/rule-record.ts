@@ -1,0 +1,92 @@
+import { sourceInV2 } from "../../protocol/sources.js";
+import type { ProtocolVersion } from "../../protocol/versions.js";
+import type { Excerpt } from "../../session/types.js";
+import { clip } from "../../support/text.js";
+import type { BaselineEntry, Finding } from "../results.js";
+import type { RuleInfo, Violation } from "./rule.js";
+import type { Severity } from "./severity.js";
+import { isGraver } from "./severity.js";
+import { SubjectLimit } from "./subjects.js";
+
+/** A fault at one place in a trace. */
+export interface Occurrence {
+  finding: Finding;
+  /** The numbers of the events at fault. */
+  causes: number[];
+}
+
+/** Past this, a subject's occurrences are counted together, and neither explain nor are explained. */
+const CAUSES_KEPT = 1000;
+
+const FIELDS_KEPT = 20;
+const LONGEST_POINTER = 1000;
+
+const inV2 = (rule: RuleInfo): RuleInfo => ({ ...rule, ...rule.inV2, source: rule.source && sourceInV2(rule.source) });
+
+/** What one rule said of one trace. */
+export class RuleRecord {
+  passed = false;
+  notExercised: string | undefined;
+  notApplicable: string | undefined;
+  /** The numbers of the requests whose failure it reported. */
+  readonly accountedFor = new Set<number>();
+  private readonly bySubject = new Map<string, Map<number | undefined, Occurrence>>();
+  private readonly subjects: SubjectLimit;
+
+  constructor(
+    readonly rule: RuleInfo,
+    private readonly scenario: string,
+    baseline: BaselineEntry[] | undefined,
+  ) {
+    this.subjects = new SubjectLimit(rule.id, baseline);
+  }
+
+  get occurrences(): Occurrence[] {
+    return [...this.bySubject.values()].flatMap((byCause) => [...byCause.values()]);
+  }
+
+  report(fault: Violation, here: () => Excerpt | undefined, usualCause?: number, version?: ProtocolVersion): void {
+    const failed = fault.failed?.map(({ at }) => at.event) ?? [];
+    for (const event of failed) this.accountedFor.add(event);
+    const rule = version === 2 ? inV2(this.rule) : this.rule;
+    const key = `${version} ${this.subjects.keyFor(fault.subject.slice(0, 200))}`;
+    const byCause = this.bySubject.get(key) ?? new Map<number | undefined, Occurrence>();
+    const named =
+      fault.cause?.flatMap((excerpt) => excerpt?.event ?? []) ?? (failed.length > 0 ? [] : [usualCause ?? []].flat());
+    const causes = byCause.size < CAUSES_KEPT ? [...failed, ...named] : [];
+    const known = byCause.get(causes[0]);
+    const severity = fault.severity ?? rule.severity;
+    if (known && !isGraver(severity, known.finding.severity)) {
+      known.finding.count++;
+      return;
+    }
+    const finding = this.findingOf(rule, fault, severity, fault.evidence ?? [here()]);
+    finding.protocolVersion = version;
+    finding.count += known?.finding.count ?? 0;
+    this.bySubject.set(`${version} ${finding.subject}`, byCause.set(causes[0], { finding, causes }));
+  }
+
+  private findingOf(rule: RuleInfo, fault: Violation, severity: Severity, excerpts: (Excerpt | undefined)[]): Finding {
+    const evidence = new Map(
+      excerpts.filter((excerpt) => excerpt !== undefined).map((excerpt) => [excerpt.event, excerpt]),
+    );
+    const fields = (fault.fields ?? rule.fields ?? [])
+      .filter((pointer) => pointer.length <= LONGEST_POINTER)
+      .slice(0, FIELDS_KEPT);
+    return this.subjects.admit({
+      rule: rule.id,
+      subject: clip(fault.subject.slice(0, 200), 200),
+      severity,
+      scenarios: [this.scenario],
+      message: clip(fault.message, 1000),
+      count: 1,
+      fix: fault.fix ?? rule.fix,
+      source: rule.source,
+      keyword: severity === "note" ? undefined : (fault.keyword ?? rule.keyword),
+      evidence: [...evidence.values()].sort((a, b) => a.event - b.event),
+      fields: fields.length > 0 ? fields : undefined,
+      stderr: fault.stderr?.length ? fault.stderr : undefined,
+      rerunNeeds: fault.rerunNeeds,
+    });
+  }
+}

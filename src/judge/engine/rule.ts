@@ -1,0 +1,86 @@
+// What the built-in rules are written against. A user's rule gets the read-only views in src/api.
+
+import type { ProtocolVersion } from "../../protocol/versions.js";
+import type { Listeners } from "../../session/signals.js";
+import type { Conversation, Excerpt, Exchange } from "../../session/types.js";
+import type { Severity } from "./severity.js";
+
+export interface Violation {
+  /** Says which fault this is, the same way in every run. Baselines are keyed by it. */
+  subject: string;
+  message: string;
+  severity?: Severity;
+  fix?: string;
+  keyword?: "MUST" | "SHOULD";
+  /** By default, the event being handled. */
+  evidence?: (Excerpt | undefined)[];
+  /** JSON pointers into the cited message, such as `/result/stopReason`. By default, the rule's. */
+  fields?: readonly string[];
+  stderr?: string[];
+  /** The events at fault, by which one finding explains another. By default, the request, turn or event being handled. */
+  cause?: (Excerpt | undefined)[];
+  /** Requests or turns whose failure this is. They count as its cause too, and no longer leave the run inconclusive. */
+  failed?: Exchange[];
+  /** What it takes to see this again, besides its scenario. */
+  rerunNeeds?: string;
+}
+
+export interface RuleContext {
+  conversation: Conversation;
+  /** The rule met its situation and the agent did right. */
+  pass(): void;
+  report(fault: Violation): void;
+  /** Gives a closer reason than the rule's own for why it could not be judged. */
+  notExercised(reason: string): void;
+  notApplicable(reason: string): void;
+  /** The event being handled. */
+  here(): Excerpt;
+}
+
+/** What is known of a rule without running it. */
+export interface RuleInfo {
+  /** `family/slug` */
+  id: string;
+  severity: Severity;
+  /** What holds for a correct agent. */
+  summary: string;
+  /** What the agent's author should change. */
+  fix: string;
+  /** JSON pointers into the cited message, such as `/result/stopReason`, for the HTML viewer to mark. A fault may have its own. */
+  fields?: readonly string[];
+  /** A link to what the rule rests on. */
+  source?: string;
+  /** The word with which the spec demands it, where it does. */
+  keyword?: "MUST" | "SHOULD";
+  /** The rules whose findings are hidden where this one has a finding with the same cause. */
+  explains?: string[];
+  /** The one version of the protocol that it belongs to. By default it holds in each. */
+  protocolVersion?: ProtocolVersion;
+  /** What is otherwise in v2. */
+  inV2?: Partial<Pick<RuleInfo, "severity" | "fix" | "keyword">>;
+  /**
+   * The ids of the official kit's requirements for v1, without `ACP-`.
+   * @internal
+   */
+  covers?: string[];
+}
+
+export interface Rule extends RuleInfo {
+  /** Why the rule was not exercised, when it neither passed nor reported. */
+  unexercised?: string;
+  /** The rule can only be judged with the scripted model. */
+  needsModel?: boolean;
+  /** The agent capability, by its dotted path in v1, without which the rule does not apply. */
+  feature?: string;
+  /**
+   * It gets a conversation of its own, which it may change without effect on others.
+   * @internal
+   */
+  isolated?: boolean;
+  /** Called once for each trace. */
+  create(context: RuleContext): Listeners;
+}
+
+export function defineRule(rule: Rule): Rule {
+  return rule;
+}

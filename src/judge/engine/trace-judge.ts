@@ -1,0 +1,206 @@
+import { isOn } from "../../protocol/accessors.js";
+import { agentInfoIn, nameOfFeature } from "../../protocol/handshake.js";
+import { parseLine } from "../../protocol/message.js";
+import { type ProtocolVersion, unlessFirst } from "../../protocol/versions.js";
+import { Fold } from "../../session/fold.js";
+import { versionOfScenario } from "../../session/fold-state.js";
+import type { Conversation, Excerpt } from "../../session/types.js";
+import { stringAt } from "../../support/json.js";
+import { clip, lineFor, listed } from "../../support/text.js";
+import type { Observation, TraceEvent, TraceHeader } from "../../trace/events.js";
+import { REDACTED } from "../../trace/events.js";
+import { doubtsIn, versionObstacle } from "../diagnosis/accounting.js";
+import { addContact, noContact } from "../diagnosis/contact.js";
+import { isSuperseded } from "../diagnosis/failures.js";
+import { failuresToWorkIn, wasHindered } from "../diagnosis/hindrances.js";
+import { obstacleIn } from "../diagnosis/obstacle.js";
+import { progressOf } from "../diagnosis/progress.js";
+import { addRemark, type Remarks } from "../diagnosis/remarks.js";
+import { cancellationsOf, cancelMapOf, stopReasonsOf } from "../measurements.js";
+import type { ScenarioResult } from "../results.js";
+import { explainFindings } from "./explain.js";
+import type { Policy } from "./policy.js";
+import type { Rule } from "./rule.js";
+import { RuleRecord } from "./rule-record.js";
+import type { TraceResult } from "./trace-result.js";
+
+/** Runs the rules over one trace, an event at a time. */
+export class TraceJudge {
+  private readonly fold: Fold;
+  private readonly isolatedFolds: Fold[] = [];
+  private readonly records: RuleRecord[];
+  private readonly scenario: ScenarioResult;
+  private readonly contact = noContact();
+  private readonly remarks: Remarks = { said: [], declined: [] };
+  private spawned = false;
+  private cutShort = false;
+
+  constructor(
+    name: string,
+    private readonly header: TraceHeader | undefined,
+    private readonly rules: readonly Rule[],
+    private readonly policy: Policy,
+  ) {
+    this.fold = new Fold(header);
+    // Only a scenario's trace has an `end` event to wait for.
+    this.scenario = {
+      id: name,
+      durationMs: 0,
+      status: header?.scenario ? "interrupted" : "ran",
+      file: header?.file,
+      prompts: 0,
+      stderrBytes: 0,
+    };
+    this.records = rules.map((rule) => this.subscribe(rule, new RuleRecord(rule, name, policy.baseline)));
+  }
+
+  get conversation(): Conversation {
+    return this.fold.state.conversation;
+  }
+
+  /** The latest event. */
+  here(): Excerpt {
+    return this.fold.state.here();
+  }
+
+  /** Excerpts are made from `shown`, which is the event without its secrets. */
+  push(event: TraceEvent, shown = event): void {
+    this.fold.push(event, shown);
+    for (const fold of this.isolatedFolds) fold.push(structuredClone(event), shown);
+    if (event.t > this.scenario.durationMs) this.scenario.durationMs = event.t;
+    if (shown.event !== undefined) this.followScenario(shown);
+  }
+
+  /** Tells the rules that the trace is over. */
+  finish(): void {
+    for (const fold of [this.fold, ...this.isolatedFolds]) fold.finish();
+  }
+
+  result(): TraceResult {
+    const { conversation, header, scenario, records, contact } = this;
+    const settled = conversation.connections.filter((one) => one.initializeResult && one.otherVersion === undefined);
+    const { initializeResult, features, version: first } = settled[0] ?? conversation.connection;
+    const protocolVersion = unlessFirst(first);
+    const inVersion = <Row>(rows: Row[]): Row[] => rows.map((row) => ({ ...row, protocolVersion }));
+    this.rules.forEach(({ feature }, index) => {
+      if (feature && settled.length > 0 && !isOn(features, feature))
+        (records[index] as RuleRecord).notApplicable ??=
+          `the agent does not advertise ${nameOfFeature(feature, first)}`;
+    });
+    const excused = !conversation.proven && wasHindered(contact) ? failuresToWorkIn(conversation) : [];
+    const byRule = explainFindings(records, this.policy, new Set([...supersededIn(conversation), ...excused]));
+    const rerunNeeds = header?.rerun && rerunNeedsOf(conversation, header.rerun);
+    for (const finding of header?.rerun ? byRule.flatMap(({ findings }) => findings) : []) {
+      finding.rerun = lineFor(header?.system, header?.rerun ?? []);
+      finding.rerunNeeds ??= rerunNeeds;
+    }
+    const [name, version] = ["name", "version"].map((key) =>
+      stringAt(settled[0] && agentInfoIn(initializeResult), key),
+    );
+    const cancellations = inVersion(cancellationsOf(conversation, scenario.id));
+    const unjudged = conversation.limit
+      ? `${conversation.limit} What came after it was not judged.`
+      : versionObstacle(conversation);
+    const accountedFor = new Set(records.flatMap((record) => [...record.accountedFor]));
+    for (const event of excused) accountedFor.delete(event);
+    return {
+      ...progressOf(conversation),
+      header,
+      scenario: {
+        ...scenario,
+        durationMs: Math.round(scenario.durationMs),
+        prompts: conversation.turns.length,
+        protocolVersion,
+      },
+      versions: [...new Set([first, ...settled.map((connection) => connection.version)])],
+      speaksOnly: conversation.connections.find((connection) => connection.speaksOnly)?.speaksOnly,
+      byRule,
+      agent: name === undefined ? null : { name: clip(name, 100), version: clip(version ?? "", 40) },
+      spawned: this.spawned,
+      obstacle: unjudged ? undefined : obstacleIn(conversation, contact, accountedFor),
+      cutShort: this.cutShort,
+      unjudged,
+      doubts: unjudged ? [] : this.doubts(accountedFor),
+      remarks: this.remarks,
+      contact,
+      cancellations,
+      cancelMap: cancelMapOf(conversation, cancellations),
+      stopReasons: inVersion(stopReasonsOf(conversation, scenario.id)),
+    };
+  }
+
+  private doubts(accountedFor: Set<number>): string[] {
+    const { conversation } = this;
+    const doubts = doubtsIn(conversation, accountedFor);
+    const retriedAt = conversation.retriedAt?.event ?? 0;
+    const hasCrashed = conversation.connections.some(({ exit, superseded }) => exit?.unprompted && !superseded);
+    const isFinding = hasCrashed || [...accountedFor].some((event) => event > retriedAt);
+    return this.cutShort && !isFinding && doubts.length === 0
+      ? [`A scenario was cut short: ${this.scenario.reason}. --trace-dir keeps what the agent said.`]
+      : doubts;
+  }
+
+  private followScenario(event: Observation): void {
+    const { scenario } = this;
+    addRemark(this.remarks, event);
+    addContact(this.contact, event);
+    if (event.event === "spawn" || event.event === "takeover") this.spawned = true;
+    else if (event.event === "exit") scenario.stderrBytes += event.stderrBytes ?? 0;
+    else if (event.event === "skip" || event.event === "retry") {
+      const skip = event.event === "skip" ? event : undefined;
+      Object.assign(scenario, { status: skip?.outcome ?? "interrupted", reason: skip?.reason });
+      this.cutShort = skip?.cutShort === true;
+    } else if (event.event === "end" && event.interrupted) scenario.status = "interrupted";
+    else if (event.event === "end" && scenario.status === "interrupted") scenario.status = "ran";
+  }
+
+  private subscribe(rule: Rule, record: RuleRecord): RuleRecord {
+    const [own, fixed] = [rule.protocolVersion, versionOfScenario(this.header)];
+    const holdsIn = (version: ProtocolVersion | undefined): boolean => (own ?? version) === (version ?? own);
+    if (!holdsIn(fixed)) return record;
+    const fold = rule.isolated ? new Fold(structuredClone(this.header), parseLine) : this.fold;
+    if (rule.isolated) this.isolatedFolds.push(fold);
+    const { state } = fold;
+    const here = (): Excerpt => state.here();
+    state.subscribe(
+      rule.create({
+        conversation: state.conversation,
+        here,
+        report: (fault) => {
+          const version = fixed ?? state.versionAt(fault.evidence?.findLast(Boolean)?.event);
+          if (holdsIn(version)) record.report(fault, here, state.cause, version);
+        },
+        pass: () => {
+          record.passed ||= holdsIn(state.conversation.connection.version);
+        },
+        notExercised: (reason) => {
+          record.notExercised ??= reason;
+        },
+        notApplicable: (reason) => {
+          record.notApplicable ??= reason;
+        },
+      }),
+    );
+    return record;
+  }
+}
+
+/** The failures to start that a second try stands in for. A crash that a prompt may have caused is not among them. */
+function supersededIn({ failures, connections, turns }: Conversation): Set<number> {
+  const exits = connections
+    .filter((connection) => connection.superseded && !turns.some((turn) => turn.connection === connection))
+    .flatMap(({ exit }) => exit?.at.event ?? []);
+  return new Set([...failures.filter(isSuperseded).map(({ at }) => at.event), ...exits]);
+}
+
+function rerunNeedsOf({ connections }: Conversation, rerun: string[]): string | undefined {
+  const earlier = connections.find(
+    ({ earlierScenarios, superseded }) => earlierScenarios && !superseded,
+  )?.earlierScenarios;
+  const needs = [
+    earlier &&
+      `This process had run ${earlier.length > 0 ? listed(earlier) : "other scenarios"} before. If the finding does not come back, it needs that too; --isolate never shares a process.`,
+    rerun.some((word) => word.includes(REDACTED)) && `Put your secret back in place of ${REDACTED}.`,
+  ];
+  return needs.filter(Boolean).join(" ") || undefined;
+}

@@ -1,0 +1,189 @@
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { execa } from "execa";
+import { LIMITS, showBytes } from "../../support/limits.js";
+import { clip } from "../../support/text.js";
+import { comesTrue, Latch, pause, settlesWithin } from "../../support/wait.js";
+import { StderrCapture, WireCapture } from "../../trace/capture.js";
+import type { Emit, WireEvent } from "../../trace/events.js";
+import { SYSTEM } from "../system/index.js";
+import type { ProcessEntry } from "../system/system.js";
+import { branded } from "./brand.js";
+import { type Launch, refuseIfMissing, startFailure } from "./launch.js";
+import { cleanUpByExit } from "./leftovers.js";
+import { identityOf, ProcessTree, type TreeIdentity } from "./process-tree.js";
+
+export type Outgoing = Pick<WireEvent, "line" | "probe" | "moment" | "point" | "crowded">;
+
+/** Output can still be in the pipe when the exit is reported. */
+const DRAIN_MS = 300;
+const EXIT_AFTER_STDOUT_MS = 1000;
+const TERM_GRACE_MS = 1000;
+const ORPHAN_GRACE_MS = 5000;
+const SPLIT_GAP_MS = 100;
+const MEMBERS_FRESH_MS = 300;
+
+function spawn({ command: [program = "", ...args], folder, env }: Launch, marker: string) {
+  return execa(program, args, {
+    cwd: folder,
+    env: { ...(SYSTEM.inOneSpelling?.(env) ?? env), [marker]: "1" },
+    extendEnv: false,
+    buffer: false,
+    reject: false,
+    // A group of its own lets a wrapper script be ended with all that it started.
+    detached: SYSTEM.hasGroups,
+  });
+}
+
+/** One running agent: its pipes as trace events, and its end. */
+export class SpawnedAgent {
+  /** Nothing more will come from it. */
+  readonly gone = new Latch();
+  readonly exited = new Latch();
+  onLine: (line: string) => void = () => {};
+  private readonly stdout: WireCapture;
+  private readonly stderr: StderrCapture;
+  private readonly tree: ProcessTree;
+  private readonly killAll: () => void;
+  private inputOpen = true;
+  private rootAlive = true;
+
+  static async start(launch: Launch, emit: Emit, onSpawn: () => void): Promise<SpawnedAgent> {
+    refuseIfMissing(launch);
+    const marker = `ACP_CHECK_${randomUUID().replaceAll("-", "")}`;
+    const { command, brand } = branded(launch);
+    // The harness may be ended between the spawn and knowing its id.
+    const forget = cleanUpByExit({ ...identityOf(undefined, marker), brand }, () => {});
+    try {
+      const child = spawn({ ...launch, command }, marker);
+      if (child.pid === undefined) throw startFailure(launch, await child);
+      onSpawn();
+      return new SpawnedAgent(child, { ...identityOf(child.pid, marker), brand }, emit);
+    } finally {
+      forget();
+    }
+  }
+
+  private constructor(
+    private readonly child: ReturnType<typeof spawn>,
+    marks: TreeIdentity,
+    private readonly emit: Emit,
+  ) {
+    this.tree = new ProcessTree(marks);
+    this.killAll = cleanUpByExit(marks, () => this.tree.kill());
+    this.stderr = new StderrCapture(emit);
+    this.stdout = new WireCapture(
+      "agent",
+      (event, at) => {
+        emit(event, at);
+        this.onLine(event.line);
+      },
+      (message) => emit({ event: "limit", message }),
+    );
+    child.stdout.on("data", (chunk: Buffer) => this.stdout.push(chunk));
+    child.stderr.on("data", (chunk: Buffer) => this.stderr.push(chunk));
+    // A broken pipe shows as an exit or as a missing reply.
+    child.stdin.on("error", () => {});
+    const [stdoutClosed, stderrClosed] = [child.stdout, child.stderr].map((pipe) =>
+      once(pipe, "close").catch(() => {}),
+    );
+    void stdoutClosed?.then(() => this.noticeClosedStdout());
+    child.once("exit", (code, signal) => void this.noticeExit(code, signal, Promise.all([stdoutClosed, stderrClosed])));
+  }
+
+  /** Sends lines in one write. */
+  send(...lines: Outgoing[]): void {
+    if (!this.inputOpen || this.gone.isOpen) return;
+    const at = performance.now();
+    this.child.stdin.write(lines.map(({ line }) => `${line}\n`).join(""));
+    for (const line of lines) this.emit({ from: "client", ...line }, at);
+    if (this.child.stdin.writableLength > LIMITS.unreadInputBytes) {
+      const message = `The agent left more than the limit of ${showBytes(LIMITS.unreadInputBytes)} of its input unread.`;
+      this.emit({ event: "limit", message });
+    }
+  }
+
+  /** Sends one line in three writes, the first ending inside a character if the line has one that is not ASCII. */
+  async sendSplit(outgoing: Outgoing): Promise<void> {
+    const bytes = Buffer.from(outgoing.line);
+    const cut = bytes.findIndex((byte) => byte > 0x7f) + 1 || bytes.length >> 1;
+    this.emit({ from: "client", ...outgoing, split: true });
+    for (const part of [bytes.subarray(0, cut), bytes.subarray(cut), "\n"]) {
+      this.child.stdin.write(part);
+      await pause(SPLIT_GAP_MS);
+    }
+  }
+
+  /** Records output that is still waiting for its newline. A line that a live agent is busy writing is left alone. */
+  flush(stillMs = 0): void {
+    this.stdout.flush(stillMs);
+    this.stderr.flush();
+  }
+
+  closeInput(): void {
+    if (!this.inputOpen || this.gone.isOpen) return;
+    this.inputOpen = false;
+    // Children are easiest to find while their parent lives.
+    this.tree.members();
+    this.emit({ event: "stdin-closed" });
+    this.child.stdin.end();
+  }
+
+  /** Gives a function that lists the TCP addresses which it and its descendants have open, where the system shows that. */
+  watchPeers(): () => string[] {
+    let [pids, listedAt] = [[] as number[], Number.NEGATIVE_INFINITY];
+    return () => {
+      if (!SYSTEM.peersOf) return [];
+      if (performance.now() - listedAt > MEMBERS_FRESH_MS)
+        [pids, listedAt] = [this.tree.members().map(({ pid }) => pid), performance.now()];
+      return SYSTEM.peersOf(pids);
+    };
+  }
+
+  /** The commands of its descendants that outlive it by more than a grace period. */
+  async orphans(): Promise<{ commands: string[]; partial?: boolean }> {
+    let members: ProcessEntry[] = [];
+    const areGone = (): boolean => {
+      // One that has gone may have started another.
+      if (!members.some(SYSTEM.isAlive)) members = this.tree.members();
+      return members.length === 0;
+    };
+    await comesTrue(areGone, ORPHAN_GRACE_MS, 50);
+    const left = members.filter(SYSTEM.isAlive);
+    return {
+      commands: left.slice(0, 10).map((member) => clip(member.command())),
+      partial: this.tree.marks.brand === undefined || undefined,
+    };
+  }
+
+  /** Ends the agent and all that it started. */
+  async destroy(): Promise<void> {
+    if (this.rootAlive) {
+      this.inputOpen = false;
+      this.emit({ event: "kill", signal: "SIGTERM" });
+      this.tree.signal("SIGTERM");
+      if (!(await settlesWithin(this.exited.opened, TERM_GRACE_MS))) this.emit({ event: "kill", signal: "SIGKILL" });
+    }
+    this.killAll();
+    await settlesWithin(this.exited.opened, TERM_GRACE_MS);
+    for (const pipe of [this.child.stdin, this.child.stdout, this.child.stderr]) pipe.destroy();
+    this.gone.open();
+  }
+
+  private async noticeClosedStdout(): Promise<void> {
+    if (await settlesWithin(this.exited.opened, EXIT_AFTER_STDOUT_MS)) return;
+    if (!this.inputOpen) return;
+    this.flush();
+    this.emit({ event: "stdout-closed" });
+    this.gone.open();
+  }
+
+  private async noticeExit(code: number | null, signal: string | null, drained: Promise<unknown>): Promise<void> {
+    this.rootAlive = false;
+    await settlesWithin(drained, DRAIN_MS);
+    this.flush();
+    this.emit({ event: "exit", code: code ?? undefined, signal: signal ?? undefined, stderrBytes: this.stderr.bytes });
+    this.exited.open();
+    this.gone.open();
+  }
+}

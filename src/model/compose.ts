@@ -1,0 +1,89 @@
+// Makes a reply out of a step, and says for the trace what it holds.
+
+import { randomBytes, randomUUID } from "node:crypto";
+import type { JsonObject } from "../support/json.js";
+import { clip } from "../support/text.js";
+import { FILE_TEXT_KEPT } from "../trace/events.js";
+import type { ServedReply, TokenCounts } from "../trace/outline.js";
+import type { Dialect } from "./dialects/index.js";
+import type { ModelReply } from "./reply.js";
+import type { ProviderRequest } from "./request.js";
+import type { ModelStep } from "./step.js";
+import type { PlannedCall } from "./tools/calls.js";
+import { toolChoiceOf } from "./tools/choice.js";
+
+const WORDS_PER_TOKEN = /(?:\S+\s*){1,4}|\s+/g;
+const INPUT_KEPT = 2000;
+
+const newId = (): string => randomUUID().replaceAll("-", "");
+
+/** Small, so that no agent decides to compact its history, and unlike those of the requests around it. */
+export const usualCounts = (request: number): TokenCounts => ({ input: 211 + 47 * (request % 17), output: 10 });
+
+/** A step, without what a real provider would not do for this request. Hidden reasoning is an empty `think`. */
+export function asServed(
+  step: ModelStep,
+  { streaming, model }: ProviderRequest,
+  dialect: Dialect,
+  body: JsonObject,
+): ModelStep {
+  const reasoning = step.think ? (dialect.reasoningFor?.(body, model) ?? "shown") : "none";
+  const served = { ...step, think: { shown: step.think, hidden: "", none: undefined }[reasoning] };
+  if (step.end === "refusal" && dialect.writer.lacksRefusal) return { ...served, end: undefined };
+  if (streaming) return served;
+  // A whole reply has no middle in which to go wrong, so it fails in the nearest way that it can.
+  if (step.end === "stream-error") return { ...served, fail: 500 };
+  return step.end === "no-finish" ? { ...served, end: "cut" } : served;
+}
+
+/** The calls that a reply may hold, where the request forbids some or asks for one at a time. */
+export function allowedCalls(calls: PlannedCall[], body: JsonObject): PlannedCall[] {
+  const { mode, names, isSerial } = toolChoiceOf(body);
+  const allowed = calls.filter((call) => mode !== "none" && names?.includes((call.indirect ?? call).name) !== false);
+  return isSerial ? allowed.slice(0, 1) : allowed;
+}
+
+export function replyOf(
+  { think, say, end, tokens }: ModelStep,
+  calls: PlannedCall[],
+  model: string,
+  request: number,
+): ModelReply {
+  return {
+    id: newId(),
+    model,
+    reasoning: think?.match(WORDS_PER_TOKEN) ?? [],
+    hidesReasoning: think === "",
+    tokens: (say ?? (calls.length > 0 ? "" : "Done.")).match(WORDS_PER_TOKEN) ?? [],
+    signature: randomBytes(24).toString("base64"),
+    calls: calls.map(({ name, namespace, toolType, input, indirect }) => ({
+      id: `call_${newId()}`,
+      ...(indirect ?? { name, namespace, toolType, input }),
+    })),
+    ending: end === undefined || end === "cut" ? "done" : end,
+    usage: tokens ?? usualCounts(request),
+  };
+}
+
+export function outlineOfReply(
+  { id, reasoning, hidesReasoning, signature, calls, usage }: ModelReply,
+  planned: PlannedCall[],
+): ServedReply {
+  const kept = (text: string | undefined): string | undefined => text && clip(text, FILE_TEXT_KEPT);
+  return {
+    id,
+    reasoning: hidesReasoning ? "" : reasoning.join("") || undefined,
+    signature,
+    calls: planned.map(({ kind, name, input, plan, path, oldText, newText }, index) => ({
+      id: calls[index]?.id ?? "",
+      kind,
+      name: clip(name),
+      input: clip(JSON.stringify(input), INPUT_KEPT),
+      plan,
+      path,
+      oldText: kept(oldText),
+      newText: kept(newText),
+    })),
+    tokens: usage,
+  };
+}

@@ -1,0 +1,118 @@
+import type { IncomingHttpHeaders } from "node:http";
+import type { JsonObject } from "../../support/json.js";
+import {
+  claudeReasoning,
+  converseReasoning,
+  geminiReasoning,
+  interactionsReasoning,
+  ollamaReasoning,
+  type Reasoning,
+  responsesReasoning,
+} from "../reasoning.js";
+import type { ReplyWriter } from "../reply.js";
+import type { ProviderRequest } from "../request.js";
+import type { StoredReplies } from "../stored-replies.js";
+import { readAnthropic, readVertexAnthropic } from "./anthropic/read.js";
+import { anthropicWriter } from "./anthropic/write.js";
+import { readBedrock, readBedrockInvoke } from "./bedrock/read.js";
+import { bedrockWriter } from "./bedrock/write.js";
+import { bedrockInvokeWriter } from "./bedrock/write-invoke.js";
+import { readGemini } from "./gemini/read.js";
+import { readGeminiInteractions } from "./gemini/read-interactions.js";
+import { geminiWriter } from "./gemini/write.js";
+import { geminiInteractionsWriter } from "./gemini/write-interactions.js";
+import { readOllama, readOllamaGenerate } from "./ollama/read.js";
+import { ollamaGenerateWriter, ollamaWriter } from "./ollama/write.js";
+import { readOpenAiChat } from "./openai/read-chat.js";
+import { readOpenAiCompact, readOpenAiResponses } from "./openai/read-responses.js";
+import { openAiChatWriter } from "./openai/write-chat.js";
+import { openAiCompactWriter } from "./openai/write-compact.js";
+import { openAiResponsesWriter } from "./openai/write-responses.js";
+
+export interface Dialect {
+  name: string;
+  route: RegExp;
+  /** For a route that other vendors' models share, each with a body of its own. */
+  takes?(body: JsonObject): boolean;
+  read(body: JsonObject, path: string, stored: StoredReplies, headers?: IncomingHttpHeaders): ProviderRequest;
+  writer: ReplyWriter;
+  /** For a provider that shows reasoning only when it is asked to. */
+  reasoningFor?(body: JsonObject, model: string): Reasoning;
+  /** It sends each call whole, so one that the token limit falls into is not sent at all. */
+  hasWholeCalls?: true;
+}
+
+const asClaude: Dialect["reasoningFor"] = ({ thinking }, model) => claudeReasoning(thinking, model);
+
+export const DIALECTS: Dialect[] = [
+  { name: "openai-chat", route: /\/chat\/completions$/, read: readOpenAiChat, writer: openAiChatWriter },
+  {
+    name: "openai-responses",
+    route: /\/responses$/,
+    read: readOpenAiResponses,
+    writer: openAiResponsesWriter,
+    reasoningFor: responsesReasoning,
+  },
+  { name: "openai-compact", route: /\/responses\/compact$/, read: readOpenAiCompact, writer: openAiCompactWriter },
+  {
+    name: "anthropic",
+    route: /\/messages$/,
+    read: (body, _path, _stored, headers) => readAnthropic(body, headers),
+    writer: anthropicWriter,
+    reasoningFor: asClaude,
+  },
+  {
+    name: "vertex-anthropic",
+    route: /\/publishers\/anthropic\/models\/(?!count-tokens:)[^/]+:(streamR|r)awPredict$/,
+    read: (body, path, _stored, headers) => readVertexAnthropic(body, path, headers),
+    writer: anthropicWriter,
+    reasoningFor: asClaude,
+  },
+  {
+    name: "gemini",
+    route: /:(streamG|g)enerateContent$/,
+    read: readGemini,
+    writer: geminiWriter,
+    reasoningFor: geminiReasoning,
+    hasWholeCalls: true,
+  },
+  {
+    name: "gemini-interactions",
+    route: /\/v1((alpha|beta)\d?)?(\/projects\/[^/]+\/locations\/[^/]+)?\/interactions$/,
+    read: readGeminiInteractions,
+    writer: geminiInteractionsWriter,
+    reasoningFor: interactionsReasoning,
+    hasWholeCalls: true,
+  },
+  {
+    name: "ollama",
+    route: /\/api\/chat$/,
+    read: readOllama,
+    writer: ollamaWriter,
+    reasoningFor: ollamaReasoning,
+    hasWholeCalls: true,
+  },
+  {
+    name: "ollama-generate",
+    route: /\/api\/generate$/,
+    read: readOllamaGenerate,
+    writer: ollamaGenerateWriter,
+    reasoningFor: ollamaReasoning,
+    hasWholeCalls: true,
+  },
+  {
+    name: "bedrock",
+    route: /\/converse(-stream)?$/,
+    read: readBedrock,
+    writer: bedrockWriter,
+    reasoningFor: converseReasoning,
+  },
+  {
+    name: "bedrock-invoke",
+    route: /\/model\/.+\/invoke(-with-response-stream)?$/,
+    takes: (body) => "anthropic_version" in body,
+    read: readBedrockInvoke,
+    writer: bedrockInvokeWriter,
+    reasoningFor: asClaude,
+  },
+];

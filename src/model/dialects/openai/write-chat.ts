@@ -1,0 +1,91 @@
+import { dig, type JsonObject } from "../../../support/json.js";
+import type { Asked, ModelReply, ReplyWriter } from "../../reply.js";
+import { closingOf, type FinishWords, finishWord, STREAM_ERROR } from "../endings.js";
+import { dataFrame, EVENT_STREAM } from "../sse.js";
+import { piecesOf, type WrittenCall, writtenCalls } from "../written-calls.js";
+import { openAiError } from "./write-error.js";
+
+const FINISH: FinishWords = { text: "stop", calls: "tool_calls", limit: "length", refusal: "content_filter" };
+
+const usageOf = ({ usage: { input, output, cached = 0 } }: ModelReply): JsonObject => ({
+  prompt_tokens: input,
+  completion_tokens: output,
+  total_tokens: input + output,
+  prompt_tokens_details: { cached_tokens: cached },
+  completion_tokens_details: { reasoning_tokens: 0 },
+});
+
+const envelopeOf = ({ id, model }: ModelReply, object: string): JsonObject => ({
+  id: `chatcmpl-${id}`,
+  object,
+  created: Math.floor(Date.now() / 1000),
+  model,
+});
+
+const toolCallOf = ({ id, name, json }: WrittenCall): JsonObject => ({
+  id,
+  type: "function",
+  function: { name, arguments: json },
+});
+
+const deltasOf = (call: WrittenCall, index: number): JsonObject[] =>
+  [toolCallOf({ ...call, json: "" }), ...piecesOf(call.json).map((piece) => ({ function: { arguments: piece } }))].map(
+    (part) => ({ tool_calls: [{ index, ...part }] }),
+  );
+
+const SAFE = { filtered: false, severity: "safe" };
+
+/** What a provider of this dialect sends ahead of the first choice, where the address shows which one is meant. */
+function preambleFor({ url, headers = {} }: Asked): string[] {
+  const address = `${headers[":authority"] ?? headers.host}${url}`;
+  if (/\bopenrouter\b/.test(address)) return [": OPENROUTER PROCESSING\n\n"];
+  if (!/\.azure\.com\b|\/openai\/deployments\//.test(address)) return [];
+  const content_filter_results = { hate: SAFE, self_harm: SAFE, sexual: SAFE, violence: SAFE };
+  const prompt_filter_results = [{ prompt_index: 0, content_filter_results }];
+  return [dataFrame({ id: "", object: "", created: 0, model: "", choices: [], prompt_filter_results })];
+}
+
+export const openAiChatWriter: ReplyWriter = {
+  finishOf: (reply) => finishWord(reply, FINISH),
+  whole(reply) {
+    const message = {
+      role: "assistant",
+      reasoning_content: reply.reasoning.join("") || undefined,
+      content: reply.tokens.join("") || null,
+      refusal: null,
+      tool_calls: reply.calls.length > 0 ? writtenCalls(reply).map(toolCallOf) : undefined,
+    };
+    return {
+      ...envelopeOf(reply, "chat.completion"),
+      choices: [{ index: 0, message, logprobs: null, finish_reason: finishWord(reply, FINISH) }],
+      usage: usageOf(reply),
+    };
+  },
+  stream(reply, asked) {
+    const wantsUsage = dig(asked.body, "stream_options", "include_usage") === true;
+    const envelope = { ...envelopeOf(reply, "chat.completion.chunk"), usage: wantsUsage ? null : undefined };
+    const chunk = (delta: JsonObject, finish_reason: string | null = null): string =>
+      dataFrame({ ...envelope, choices: [{ index: 0, delta, logprobs: null, finish_reason }] });
+    return {
+      contentType: EVENT_STREAM,
+      opening: [
+        ...preambleFor(asked),
+        chunk({ role: "assistant", content: "", refusal: null }),
+        ...reply.reasoning.map((reasoning_content) => chunk({ reasoning_content })),
+      ],
+      tokens: reply.tokens.map((content) => chunk({ content })),
+      closing: closingOf(reply, {
+        finished: () => [
+          ...writtenCalls(reply)
+            .flatMap(deltasOf)
+            .map((delta) => chunk(delta)),
+          chunk({}, finishWord(reply, FINISH)),
+          ...(wantsUsage ? [dataFrame({ ...envelope, choices: [], usage: usageOf(reply) })] : []),
+          "data: [DONE]\n\n",
+        ],
+        failed: () => [dataFrame(openAiError(500, STREAM_ERROR).body)],
+      }),
+    };
+  },
+  error: openAiError,
+};

@@ -1,0 +1,83 @@
+import { LIMITS } from "../support/limits.js";
+import { clip, tailOf } from "../support/text.js";
+import { marksIn } from "../trace/marks.js";
+import type { Form, PartOutline, RequestOutline } from "../trace/outline.js";
+import type { Part, ProviderRequest } from "./request.js";
+import { hasCatalogue } from "./tools/code-tools.js";
+
+const MARKS_KEPT = 100;
+const TEXT_KEPT = 200;
+
+/** How each type of attachment starts, as Latin-1. */
+const FIRST_BYTES = Object.entries({
+  "image/png": /^\x89PNG/,
+  "image/jpeg": /^\xff\xd8\xff/,
+  "image/gif": /^GIF8/,
+  "image/webp": /^RIFF.{4}WEBP/s,
+  "audio/wav": /^RIFF.{4}WAVE/s,
+  "audio/mpeg": /^(ID3|\xff[\xe0-\xff])/,
+  "audio/ogg": /^OggS/,
+  "audio/flac": /^fLaC/,
+});
+const MENTIONS = Object.entries({
+  image: /image|picture|screenshot|attach|\.(png|jpe?g|gif|webp)\b/i,
+  audio: /audio|voice|transcri|attach|\.(wav|mp3|ogg|flac)\b/i,
+  resource: /\b(saved|stored|written|copied) (to|at|in|as)\b/i,
+});
+
+/** Nothing for a request that is past the limit, since half a history would seem to have flaws. */
+export function outlineOf(
+  { model, tools, messages, form }: ProviderRequest,
+  promptAt: number | undefined,
+): RequestOutline | undefined {
+  if (messages.reduce((sum, { parts }) => sum + Math.max(1, parts.length), tools.length) > LIMITS.outlinedParts)
+    return undefined;
+  return {
+    model: clip(model),
+    tools: tools.map((tool) => ({
+      name: clip(tool.name),
+      marks: marksOf(`${tool.name} ${tool.description}`),
+      form: bounded({ ...tool.form, listsTools: hasCatalogue(tool) || undefined }),
+    })),
+    messages: messages.map((message) => ({
+      role: message.role,
+      parts: message.parts.map(outlineOfPart),
+      form: bounded(message.form),
+    })),
+    promptAt,
+    form: bounded(form),
+  };
+}
+
+function outlineOfPart({ kind, text = "", data, id, name, failed, signature, mimeType, url, form }: Part): PartOutline {
+  const short = (value: string | undefined): string | undefined => value && clip(value);
+  const start = data && Buffer.from(data.slice(0, 24), "base64").toString("latin1");
+  const mentions = kind === "text" ? MENTIONS.flatMap(([what, words]) => (words.test(text) ? what : [])) : [];
+  return {
+    kind,
+    length: data === undefined ? text.length : Buffer.byteLength(data, "base64"),
+    id: short(id),
+    name: short(name),
+    failed: failed || undefined,
+    signature: short(signature),
+    mimeType: short(mimeType),
+    url: short(url),
+    marks: marksOf(kind === "file" && data ? Buffer.from(data, "base64").toString() : `${text} ${url}`),
+    head: kind === "result" || text === "" ? undefined : clip(text, TEXT_KEPT),
+    tail: kind === "result" ? tailOf(text, TEXT_KEPT) : undefined,
+    sniffedType: start && FIRST_BYTES.find(([, pattern]) => pattern.test(start))?.[0],
+    mentions: mentions.length > 0 ? mentions : undefined,
+    form: bounded(form),
+  };
+}
+
+function marksOf(text: string): string[] | undefined {
+  const marks = marksIn(text).slice(-MARKS_KEPT);
+  return marks.length > 0 ? marks : undefined;
+}
+
+function bounded(form: Form = {}): Form | undefined {
+  const facts = Object.entries(form).filter(([, value]) => value !== undefined);
+  if (facts.length === 0) return undefined;
+  return Object.fromEntries(facts.map(([key, value]) => [key, typeof value === "string" ? clip(value) : value]));
+}

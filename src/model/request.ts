@@ -1,0 +1,45 @@
+// A request to the model, with its dialect taken off.
+import type { Form, PartFacts, Role } from "../trace/outline.js";
+
+export interface OfferedTool {
+  name: string;
+  /** The group that it is offered in, which a call must name too. */
+  namespace?: string;
+  description?: string;
+  /** Absent for a tool with no schema. */
+  parameters: unknown;
+  form?: Form;
+  /** Of a tool that is called through another: that one and, if it runs code, the global that has the function. */
+  through?: { runner: OfferedTool; owner?: string; isCatalogue?: true };
+}
+
+export interface Part extends PartFacts {
+  /** Of a call, its arguments as JSON. Of a result, all the text in it. */
+  text?: string;
+  /** An attachment's base64, without the head of a data URL. */
+  data?: string;
+}
+
+/** One message or item as it was sent. A system prompt that has a field of its own comes first, if there is one. */
+export interface Message {
+  role: Role;
+  parts: Part[];
+  form?: Form;
+}
+
+export interface ProviderRequest {
+  model: string;
+  streaming: boolean;
+  tools: OfferedTool[];
+  /** With those in front that the provider has stored for it. */
+  messages: Message[];
+  /** Present when the reply must be JSON. `{}` if any JSON will do. */
+  replySchema?: unknown;
+  /** By its route, it cannot be a request of a turn. */
+  isAside?: boolean;
+  /** The provider keeps this request and its reply, for later ones to refer to. */
+  stores?: boolean;
+  /** The id under which the provider keeps the whole conversation. */
+  conversation?: string;
+  form?: Form;
+}

@@ -1,0 +1,106 @@
+import { Latch } from "../support/wait.js";
+import type { OfferedTool, Part } from "./request.js";
+import type { ModelStep } from "./step.js";
+
+export interface Scripted {
+  sessionId: string;
+  /** The texts by which the prompt is known in a request. */
+  signs: string[];
+  steps: ModelStep[];
+  /** Takes the place of the steps once the turn has been cancelled. */
+  afterCancel?: ModelStep;
+  onMoment?(name: "model-request" | "model-end" | "held" | "child-held"): void;
+  /** Gets the results of tools that a request brings back. */
+  onResult?(text: string): void;
+  /** Text that the turn's request should hold, such as an attachment's name. */
+  expects?: string;
+  /** The session's mode has been changed, so the turn may offer other tools than the rest, or none. */
+  afterModeChange?: boolean;
+}
+
+/** What the model is to do for one prompt, and what has become of it. */
+export class Script {
+  /** A child's is its parent's. */
+  readonly released: Latch;
+  readonly children: Script[] = [];
+  /** The model has failed or been asked for a step again, so the agent may be at it for a long time. */
+  readonly retrying = new Latch();
+  state: "running" | "cancelled" | "over" = "running";
+  openReplies = 0;
+  /** What the turn's latest request offered, and whether it held the text that was expected. */
+  lastRequest: { tools: OfferedTool[]; sawExpected: boolean | undefined } | undefined;
+  /** The text around the prompt in the turn's first request. */
+  promptAsSent: string | undefined;
+  /** The latest reply was a plain answer, and has been sent whole. */
+  isAnswered = false;
+  private readonly positionsOfCalls = new Map<string | undefined, number>();
+  /** How many calls each step that was served had. */
+  private readonly callCounts: number[] = [];
+
+  constructor(
+    readonly number: number,
+    readonly scripted: Scripted,
+    readonly parent?: Script,
+  ) {
+    this.released = parent?.released ?? new Latch();
+    parent?.children.push(this);
+  }
+
+  get hasOpenReply(): boolean {
+    return this.openReplies > 0 || this.children.some(({ hasOpenReply }) => hasOpenReply);
+  }
+
+  /** The last step repeats, because agents retry. */
+  stepAt(position: number): ModelStep {
+    const { steps, afterCancel } = this.scripted;
+    if (afterCancel && this.state === "cancelled") return afterCancel;
+    return steps[position] ?? steps.at(-1) ?? {};
+  }
+
+  hasMade(callId: string | undefined): boolean {
+    return this.positionsOfCalls.has(callId);
+  }
+
+  /** Its latest reply, or a child's, called tools. */
+  get awaitsResults(): boolean {
+    return Boolean(this.callCounts.at(-1)) || this.children.some(({ awaitsResults }) => awaitsResults);
+  }
+
+  /** The step, of its own or of a child, that made the call which the agent shows under this id. */
+  stepBehind(toolCallId: string): ModelStep | undefined {
+    for (const [id, position] of this.positionsOfCalls) if (id && toolCallId.includes(id)) return this.stepAt(position);
+    return this.children.map((child) => child.stepBehind(toolCallId)).find(Boolean);
+  }
+
+  /** How many rounds of tools lie behind a request that holds these parts after the prompt. */
+  positionAfter(parts: Part[]): number {
+    const [calls, results] = [
+      parts.filter(({ kind }) => kind === "call"),
+      parts.filter(({ kind }) => kind === "result"),
+    ];
+    const latest = [...calls, ...results].reduce(
+      (most, { id }) => Math.max(most, this.positionsOfCalls.get(id) ?? -1),
+      -1,
+    );
+    if (latest >= 0) return latest + 1;
+    // Some dialects have no ids, and some agents make their own.
+    let position = 0;
+    for (let left = Math.max(calls.length, results.length); left > 0; position++) {
+      const count = this.callCounts[position];
+      if (!count) break;
+      left -= count;
+    }
+    return position;
+  }
+
+  noteServed(position: number, callIds: string[]): void {
+    const { fail, end } = this.stepAt(position);
+    const isRepeat = position < this.callCounts.length || position >= this.scripted.steps.length;
+    if (isRepeat || fail || (end && end !== "max-tokens" && end !== "refusal")) this.retrying.open();
+    for (const id of callIds) this.positionsOfCalls.set(id, position);
+    this.callCounts[position] = callIds.length;
+    this.openReplies++;
+    this.isAnswered = false;
+    this.scripted.onMoment?.("model-request");
+  }
+}

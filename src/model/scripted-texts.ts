@@ -1,0 +1,65 @@
+// An agent's instructions to its model may be confidential, and may stand in a message of any role.
+// So a trace quotes a request only where it holds our own words.
+import { createHash } from "node:crypto";
+import { clip, squeezed } from "../support/text.js";
+import type { PartOutline, RequestOutline } from "../trace/outline.js";
+import type { ModelReply } from "./reply.js";
+import type { Part, ProviderRequest } from "./request.js";
+
+const QUOTED_LENGTH = 200;
+const RECENT = 20;
+
+/** Agents trim and re-indent what they store. */
+const keyOf = (text: string): string => createHash("sha1").update(squeezed(text)).digest("base64");
+
+/** The prompts and the replies of one workspace. */
+export class ScriptedTexts {
+  /** What may be quoted of each text. */
+  private readonly quotes = new Map<string, string>();
+  private readonly callIds = new Set<string>();
+  private recent: string[] = [];
+
+  /** `sent` is the text in which the agent passed a prompt on, and `signs` are the prompt's text and its marks. */
+  addPrompt(sent: string, signs: string[]): void {
+    const own = signs.find((sign) => sign !== "" && sent.includes(sign));
+    if (own === undefined) return;
+    const [before, after] = [!sent.trimStart().startsWith(own), !sent.trimEnd().endsWith(own)];
+    this.quotes.set(keyOf(sent), clip(`${before ? "…" : ""}${own}${after ? "…" : ""}`, QUOTED_LENGTH));
+  }
+
+  addReply({ tokens, reasoning, calls }: ModelReply): void {
+    const texts = [tokens.join(""), reasoning.join(""), ...calls.map(({ input }) => JSON.stringify(input))];
+    for (const text of texts) this.quotes.set(keyOf(text), clip(text, QUOTED_LENGTH));
+    for (const { id } of calls) this.callIds.add(id);
+    this.recent = [...this.recent, ...texts.filter(Boolean)].slice(-RECENT);
+  }
+
+  /** The outline, with the agent's own words left out. The results of our calls stay, since rules read them. */
+  quotedIn(outline: RequestOutline, { messages }: ProviderRequest): RequestOutline {
+    let hasBegun = false;
+    const quoted = (shape: PartOutline, part: Part | undefined, isSystem: boolean): PartOutline => {
+      const isOurCall = part?.id !== undefined && this.callIds.has(part.id);
+      const head = isSystem || !shape.head ? undefined : isOurCall ? shape.head : this.quoteOf(part?.text ?? "");
+      hasBegun ||= isOurCall || head !== undefined;
+      return { ...shape, head, tail: hasBegun ? shape.tail : undefined };
+    };
+    return {
+      ...outline,
+      messages: outline.messages.map((message, index) => {
+        hasBegun ||= index === outline.promptAt;
+        const parts = message.parts.map((shape, at) =>
+          quoted(shape, messages[index]?.parts[at], message.role === "system"),
+        );
+        return { ...message, parts };
+      }),
+    };
+  }
+
+  private quoteOf(text: string): string | undefined {
+    const key = keyOf(text);
+    // A cancel leaves the start of a reply.
+    if (!this.quotes.has(key) && this.recent.some((own) => own.includes(text.trim())))
+      this.quotes.set(key, clip(text, QUOTED_LENGTH));
+    return this.quotes.get(key);
+  }
+}

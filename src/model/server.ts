@@ -1,0 +1,212 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { isWebSocket } from "../machine/http/connections.js";
+import { sendJson, type Troubles } from "../machine/http/loopback.js";
+import { isObject, stringsIn } from "../support/json.js";
+import { LIMITS, showBytes } from "../support/limits.js";
+import { clip, tailOf } from "../support/text.js";
+import { Latch } from "../support/wait.js";
+import type { Emit } from "../trace/events.js";
+import { marksIn } from "../trace/marks.js";
+import { OutlinePacker } from "../trace/outline-chains.js";
+import { allowedCalls, asServed, outlineOfReply, replyOf, usualCounts } from "./compose.js";
+import { deliver, failureOf } from "./delivery.js";
+import { DIALECTS, type Dialect } from "./dialects/index.js";
+import { openAiChatWriter } from "./dialects/openai/write-chat.js";
+import { lookUp } from "./lookups.js";
+import { outlineOf } from "./outline.js";
+import type { Asked } from "./reply.js";
+import type { OfferedTool, ProviderRequest } from "./request.js";
+import { Script, type Scripted } from "./script.js";
+import type { ScriptedTexts } from "./scripted-texts.js";
+import { isForcedCall, outranks, sideReply, turnOf } from "./side-calls.js";
+import type { ModelStep } from "./step.js";
+import type { StoredReplies } from "./stored-replies.js";
+import { callsFor } from "./tools/calls.js";
+import { searchFirst, toolsKnownIn } from "./tools/deferred-tools.js";
+import { arrangeDelegation } from "./tools/delegation.js";
+import type { ToolOverrides } from "./tools/kinds.js";
+import { kindsAmong } from "./tools/kinds.js";
+
+const RESULT_KEPT = 500;
+const SCRIPTS_KEPT = 50;
+const BREAKS_OFF: ModelStep["end"][] = ["cut", "stream-error", "no-finish"];
+
+/** What is learnt of an agent's use of its model, for the whole run. */
+export interface ModelUse {
+  /** The tools of a turn's request. Unset until a turn has asked the model. */
+  tools?: OfferedTool[];
+  dialect?: string;
+}
+
+export interface ModelSetup {
+  emit: Emit;
+  fail(error: unknown): void;
+  /** Gives numbers that are unique in the trace. */
+  nextNumber(): number;
+  use: ModelUse;
+  /** What the provider keeps, which outlives the agent's process. */
+  stored: StoredReplies;
+  /** What a trace may quote of a request. It too outlives the process. */
+  scriptedTexts: ScriptedTexts;
+  overrides: ToolOverrides;
+  workspace: string;
+  /** Texts that the user expects in each request of a turn. */
+  shouldSee?: string[];
+}
+
+function childOf(
+  { sessionId, onMoment, onResult }: Scripted,
+  { task, model = {} }: NonNullable<ModelStep["delegate"]>,
+): Scripted {
+  return {
+    sessionId: `${sessionId} child`,
+    signs: [task.trim(), ...marksIn(task)],
+    steps: [model].flat(),
+    onMoment: (name) => name.endsWith("held") && onMoment?.("child-held"),
+    onResult,
+  };
+}
+
+/** The model of one agent process. */
+export class ScriptedModel {
+  private scripts: Script[] = [];
+  private outlines = new OutlinePacker();
+  private requests = 0;
+
+  constructor(private readonly setup: ModelSetup) {}
+
+  get wasAsked(): boolean {
+    return this.requests > 0;
+  }
+
+  /** For the server that hands it its requests. */
+  get troubles(): Troubles {
+    const message = `A request to the model is larger than the limit of ${showBytes(LIMITS.modelRequestBytes)}.`;
+    return { onFault: this.setup.fail, onTooLarge: () => this.setup.emit({ event: "limit", message }) };
+  }
+
+  script(scripted: Scripted, parent?: Script): Script {
+    const script = new Script(this.setup.nextNumber(), scripted, parent);
+    // Each request is compared with every script that is kept.
+    if (this.scripts.push(script) > 2 * SCRIPTS_KEPT)
+      this.scripts = this.scripts.filter(
+        (kept, index, all) => (kept.parent ?? kept).state === "running" || index >= all.length - SCRIPTS_KEPT,
+      );
+    for (const { delegate } of scripted.steps) if (delegate) this.script(childOf(scripted, delegate), script);
+    return script;
+  }
+
+  /** Events go to another trace from now on, which must not depend on the one before. */
+  beginTrace(): void {
+    this.scripts = [];
+    this.outlines = new OutlinePacker();
+  }
+
+  async route(request: IncomingMessage, body: unknown, response: ServerResponse): Promise<void> {
+    const { method, url = "", headers } = request;
+    const { emit, stored } = this.setup;
+    const [path = ""] = url.split("?");
+    const dialect = DIALECTS.find(({ route }) => route.test(path));
+    if (++this.requests > LIMITS.modelRequests)
+      emit({
+        event: "limit",
+        message: `The agent sent its model more than the limit of ${LIMITS.modelRequests} requests.`,
+      });
+    // A count is what the request after it will report.
+    const question = { body: isObject(body) ? body : {}, tokens: usualCounts(this.requests + 1).input, stored };
+    const lookedUp = dialect ? undefined : lookUp(path, question);
+    const refuse = (status: number, message: string): void => {
+      emit({ event: "model-unserved", route: `${method} ${clip(path)}`, status });
+      const error = (dialect?.writer ?? openAiChatWriter).error(status, message);
+      sendJson(response, status, error.body, error.headers);
+    };
+    if (isWebSocket(request)) refuse(426, "The scripted model speaks HTTP only.");
+    else if (typeof lookedUp === "string") response.writeHead(200, { "content-type": "text/plain" }).end(lookedUp);
+    else if (lookedUp) sendJson(response, 200, lookedUp);
+    else if (!dialect) refuse(404, "The scripted model has no such route.");
+    else if (!isObject(body)) refuse(400, "The request is not a JSON object.");
+    else if (dialect.takes?.(body) === false) refuse(404, "The scripted model has no such model on this route.");
+    else await this.answer(dialect, dialect.read(body, path, stored, headers), { body, url, headers }, response);
+  }
+
+  private async answer(
+    dialect: Dialect,
+    request: ProviderRequest,
+    asked: Asked,
+    response: ServerResponse,
+  ): Promise<void> {
+    const { emit, use, stored, overrides, workspace, shouldSee } = this.setup;
+    const { streaming, tools } = request;
+    const turn = isForcedCall(request, asked.body) ? undefined : turnOf(request, this.scripts, use.tools ?? []);
+    const { script, since = [], promptAt } = turn ?? {};
+    const position = script?.positionAfter(since) ?? 0;
+    const known = toolsKnownIn(request, overrides);
+    if (script) searchFirst(script.scripted.steps, position, known, overrides);
+    if (script) arrangeDelegation(script.scripted.steps, position, request, since, overrides);
+    const own = script?.parent ? undefined : script;
+    const step = asServed(script?.stepAt(position) ?? { say: sideReply(request) }, request, dialect, asked.body);
+    if (own && outranks(tools, use.tools)) Object.assign(use, { tools, dialect: dialect.name });
+    const calls = step.fail ? [] : allowedCalls(callsFor(step, request, overrides, workspace), asked.body);
+    const reply = replyOf(step, calls, request.model, this.requests);
+    const sent = dialect.hasWholeCalls && step.end === "max-tokens" ? calls.slice(0, -1) : calls;
+    const { status } = failureOf(step, dialect.writer, asked) ?? {};
+    const number = this.setup.nextNumber();
+    const { scriptedTexts } = this.setup;
+    if (script && turn?.prompt) scriptedTexts.addPrompt(turn.prompt, script.scripted.signs);
+    const whole = outlineOf(request, promptAt);
+    const outline = whole && scriptedTexts.quotedIn(whole, request);
+    scriptedTexts.addReply(reply);
+    const { expects, sessionId } = script?.scripted ?? {};
+    const toolResult = since.findLast(({ kind }) => kind === "result")?.text;
+    // The messages include those that the provider has stored.
+    const holds = (text: string): boolean => stringsIn([asked.body, request.messages]).join("\n").includes(text);
+    const sawExpected = expects === undefined ? undefined : holds(expects);
+    if (script) {
+      script.lastRequest = { tools: known, sawExpected };
+      script.promptAsSent ??= turn?.prompt;
+      for (const { kind, text } of since) if (kind === "result" && text) script.scripted.onResult?.(text);
+    }
+    emit({
+      event: "model-request",
+      request: number,
+      dialect: dialect.name,
+      script: script?.number,
+      serves: step.fail ? `http-${step.fail}` : (step.end ?? (calls.length > 0 ? "tools" : "text")),
+      status: status === step.fail ? undefined : status,
+      finish: step.fail || BREAKS_OFF.includes(step.end) ? undefined : dialect.writer.finishOf(reply),
+      streaming,
+      toolsOffered: tools.length,
+      toolKinds: own && kindsAmong(tools, overrides),
+      lacks: own && shouldSee?.flatMap((text, index) => (holds(text) ? [] : index)),
+      text: step.fail ? undefined : reply.tokens.join(""),
+      calls: sent.length > 0 ? sent.map(({ kind }) => kind) : undefined,
+      toolResult: toolResult && tailOf(toolResult, RESULT_KEPT),
+      sawExpected,
+      outline: outline && this.outlines.pack(sessionId, number, outline),
+      reply: step.fail ? undefined : outlineOfReply(reply, sent),
+    });
+    if (request.stores && !step.fail) stored.remember(request, reply);
+
+    const ended = new Latch();
+    const end = (hungUp: boolean): void => {
+      if (ended.isOpen) return;
+      ended.open();
+      if (script) script.openReplies--;
+      if (script) script.isAnswered = !hungUp && calls.length === 0 && !step.fail && !step.end;
+      emit({ event: "model-end", request: number, hungUp });
+      script?.scripted.onMoment?.("model-end");
+    };
+    script?.noteServed(
+      position,
+      reply.calls.map(({ id }) => id),
+    );
+    response.once("close", () => end(true));
+    const hold = async (tokens: number): Promise<void> => {
+      if (!script || script.released.isOpen) return;
+      emit({ event: "model-hold", request: number, tokens });
+      script.scripted.onMoment?.("held");
+      await Promise.race([script.released.opened, ended.opened]);
+    };
+    await deliver(response, { writer: dialect.writer, reply, asked, step, streaming, hold, ending: () => end(false) });
+  }
+}

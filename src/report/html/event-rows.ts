@@ -1,0 +1,79 @@
+import type { Conversation, Turn } from "../../session/types.js";
+import { Numbering } from "../../support/lists.js";
+import { clip } from "../../support/text.js";
+import { REDACTED } from "../../trace/events.js";
+import type { MessageOutline } from "../../trace/outline.js";
+import { keeping } from "./allowance.js";
+import { endingOf } from "./row-words.js";
+import { RowFold } from "./rows.js";
+import type { EventLog, EventSpool } from "./spool.js";
+import type { EventRows, ShownTurn } from "./viewer/data.js";
+
+/** What the page must have of a conversation, and how much more it may. */
+export interface Wanted {
+  /** The fields at fault in each event that a finding cites. */
+  cited: Map<number, string[]>;
+  /** The events that the overview leads to, which are always kept. */
+  linked: number[];
+  allowance: number;
+}
+
+export const NO_TRANSCRIPT: EventRows = {
+  sessions: [],
+  turns: [],
+  rows: [],
+  processes: 0,
+  messages: [],
+  toolLists: [],
+};
+
+export function transcriptOf(spool: EventSpool, log: EventLog, { cited, linked, allowance }: Wanted): EventRows {
+  const fold = new RowFold(log.header, cited);
+  const isKept = keeping(log.weight, allowance, linked);
+  for (const { number, event, weight } of spool.read(log)) fold.push(number, event, isKept(number, weight));
+  fold.markGap();
+
+  const [sessions, turns] = [new Numbering<string>(), new Numbering<Turn>()];
+  const rows = fold.rows.map(({ owner, ...row }) => ({
+    ...row,
+    // A secret that was streamed in pieces is whole again here.
+    text: row.text && withSingleMarkers(log.redactor.text(row.text)),
+    session: owner.session === undefined ? undefined : sessions.of(owner.session),
+    turn: owner.turn && turns.of(owner.turn),
+  }));
+  const { conversation, outlines, leftOut } = fold;
+  const numbers = new Map(conversation.turns.map((turn, index) => [turn, index + 1]));
+  const parents = sessions.items.map((id) => parentOf(id, conversation)).map((id) => id && sessions.of(id));
+  const why = log.lost > 0 ? `because ${spool.trouble}` : "to keep this file small";
+  return {
+    sessions: sessions.items.map((id, index) => ({
+      id: clip(id),
+      parent: parents[index] === "" ? undefined : parents[index],
+    })),
+    turns: turns.items.map((turn) => shownTurn(turn, numbers.get(turn) ?? 0)),
+    rows,
+    processes: conversation.connections.length,
+    leftOut: leftOut > 0 ? { events: leftOut, why } : undefined,
+    messages: outlines.messages.items.map(withoutSystemPrompt),
+    toolLists: outlines.toolLists.items,
+  };
+}
+
+/** A secret that came in several chunks has a marker in each. */
+const withSingleMarkers = (text: string): string =>
+  text
+    .split(REDACTED)
+    .filter((part, index, all) => part !== "" || index === 0 || index === all.length - 1)
+    .join(REDACTED);
+
+/** A stored trace may hold the start of one. */
+const withoutSystemPrompt = (message: MessageOutline): MessageOutline =>
+  message.role === "system" ? { ...message, parts: message.parts.map(({ head: _, ...shape }) => shape) } : message;
+
+const parentOf = (id: string, { connections }: Conversation): string | undefined =>
+  connections.flatMap(({ sessions }) => sessions.get(id)?.child?.parent.id ?? [])[0];
+
+function shownTurn(turn: Turn, number: number): ShownTurn {
+  const { prompt, at, endedAt } = turn;
+  return { number, prompt: clip(prompt, 80), ending: endingOf(turn), durationMs: endedAt && endedAt.t - at.t };
+}

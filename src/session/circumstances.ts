@@ -1,0 +1,73 @@
+import { asksForReplay } from "../protocol/methods.js";
+import { objectsAt } from "../support/json.js";
+import { listed, show } from "../support/text.js";
+import type { ClientRequest, Excerpt, Turn } from "./types.js";
+
+/** Something that may have upset a session's history. */
+export interface Upset {
+  /** `cancel`, `rejection`, `model-error`, `token-limit`, `refusal`, `load` or `resume`. */
+  kind: string;
+  /** The same in words, to follow "after". */
+  phrase: string;
+  at: Excerpt;
+}
+
+/** This is asked at every request of a turn, so only its latest rounds are searched. */
+const LOOKED_AT = 50;
+
+/** What went otherwise than plainly in a turn, up to the event numbered `until`. */
+export function upsetIn(turn: Turn, until = Number.POSITIVE_INFINITY): Upset | undefined {
+  const { cancel, givingUpAt, permissions, modelCalls } = turn;
+  const stoppedAt = cancel?.at ?? givingUpAt;
+  const withheld = permissions.slice(-LOOKED_AT).find(({ answer }) => answer && answer !== "allowed");
+  const ending = modelCalls.slice(-LOOKED_AT).find(({ serves }) => serves !== "text" && serves !== "tools");
+  const during = { permission: " at a permission request", command: " during a command", model: "" }[
+    cancel?.heldBy ?? "model"
+  ];
+  const [kind, phrase] = ENDINGS.get(ending?.serves) ?? ["model-error", "a failure of the model"];
+  return [
+    stoppedAt && { kind: "cancel", phrase: `a cancel${during}`, at: stoppedAt },
+    withheld?.answeredAt && {
+      kind: "rejection",
+      phrase: withheld.answer === "error" ? "a permission request failed" : "a tool was not allowed",
+      at: withheld.answeredAt,
+    },
+    ending && { kind, phrase, at: ending.at },
+  ].find((upset) => upset !== undefined && upset.at.event < until);
+}
+
+const ENDINGS = new Map<string | undefined, [string, string]>([
+  ["max-tokens", ["token-limit", "the model hit its token limit"]],
+  ["refusal", ["refusal", "the model refused"]],
+]);
+
+/** What happened last before an event of a turn: in the turn itself, between it and the one before, or in that one. */
+export function upsetBefore(turn: Turn, at: Excerpt): Upset | undefined {
+  const { afterRestore: restore, earlier } = turn;
+  const restored = restore && {
+    kind: asksForReplay(restore) ? "load" : "resume",
+    phrase: restore.method,
+    at: restore.at,
+  };
+  const changed =
+    earlier && earlier.modelOption !== turn.modelOption
+      ? { kind: "model-change", phrase: "a change of model", at: turn.at }
+      : undefined;
+  return upsetIn(turn, at.event) ?? restored ?? changed ?? (earlier && upsetIn(earlier));
+}
+
+/** Sentences on what was special about a request that was never answered, each with a space in front. */
+export function whereItStood({ turn, params }: ClientRequest): string {
+  const last = turn?.modelCalls.at(-1);
+  const tools = last?.reply?.calls.map(({ name }) => show(name, 80)) ?? [];
+  const intrusions =
+    turn?.intrusions.filter(({ elsewhere, at }) => !elsewhere && at.event < (turn.endedAt?.event ?? 0)) ?? [];
+  return [
+    objectsAt(params, "mcpServers").length > 0 && "It named MCP servers.",
+    tools.length > 0 && `The model had just called ${listed(tools)}.`,
+    intrusions.length > 0 &&
+      `During the turn, the client had sent ${listed([...new Set(intrusions.map(({ method }) => method))])}.`,
+  ]
+    .flatMap((sentence) => (sentence ? ` ${sentence}` : []))
+    .join("");
+}

@@ -1,0 +1,118 @@
+import { isActive, soundsReadOnly } from "../protocol/accessors.js";
+import { DEFAULT_CANCEL_BUDGET_MS, REDACTED } from "../trace/events.js";
+import { marksIn } from "../trace/marks.js";
+import { speaksOfLogin, speaksOfModelTrouble } from "./agent-words.js";
+import type { Cancel, Conversation, Exchange, ModelCall, ObservedSession, Turn } from "./types.js";
+
+/** Whether a reply came in time, be it a result or an error. */
+export const wasAnswered = ({ ending }: Exchange): boolean => ending === "result" || ending === "error";
+
+/** Whether any of a turn's permission requests went without being allowed. */
+export const permissionWithheld = (turn: Turn): boolean => turn.permissions.some(({ answer }) => answer !== "allowed");
+
+/** In v2, an option that rejects may also stop the agent, which then says `cancelled`. */
+export const mayStopAtRefusal = (turn: Turn): boolean => turn.connection.version === 2 && permissionWithheld(turn);
+
+/** Whether a session has work that no prompt of the client's is open for: a child's, or what the agent began itself. */
+export const worksUnprompted = ({ child, work }: ObservedSession): boolean =>
+  child !== undefined || isActive(work?.state);
+
+export const isHeldByModel = (turn: Turn): boolean => turn.modelCalls.some((call) => call.heldAt && !call.endedAt);
+
+/** Whether the agent sat a held request out. One that its scenario let finish right at the cancel shows nothing. */
+export const outlivedCancel = ({ heldAt, endedAt, hungUp }: ModelCall, cancel: Cancel): boolean =>
+  heldAt !== undefined && endedAt !== undefined && !hungUp && endedAt.t - cancel.at.t >= DEFAULT_CANCEL_BUDGET_MS;
+
+/** A reply that looked held at the cancel, but that its scenario had just let go, so the turn could end by itself. */
+export function wasLetGoAtCancel(call: ModelCall, { cancel, endedAt: turnEnd }: Turn): boolean {
+  const { heldAt, endedAt, hungUp } = call;
+  if (!cancel || !turnEnd || !heldAt || !endedAt || hungUp || outlivedCancel(call, cancel)) return false;
+  return heldAt.event < cancel.at.event && cancel.at.event < endedAt.event && endedAt.event < turnEnd.event;
+}
+
+export const hasOpenToolCall = (turn: Turn): boolean =>
+  turn.toolCalls.some(({ status }) => status === "pending" || status === "in_progress");
+
+/** A turn in which the scripted model did nothing but answer. */
+export function modelBehaved(turn: Turn): boolean {
+  return turn.modelCalls.every((call) => call.serves === "text" || call.serves === "tools");
+}
+
+/** A turn that the client let run: no cancel, no close, no second prompt. */
+export function ranFreely(turn: Turn): boolean {
+  return !turn.cancel && !turn.disturbedBy;
+}
+
+/** The same, but the client may have left or given up in the end. */
+export function wasLeftAlone({ cancel, disturbedBy, timeout }: Turn): boolean {
+  return !cancel && (!disturbedBy || disturbedBy === "timeout" || (disturbedBy === "eof" && timeout !== undefined));
+}
+
+/** A turn whose only message is the agent saying that it has no model to ask. */
+export function isExcuse(turn: Turn): boolean {
+  // A command such as /status may well say that nobody is logged in.
+  if (turn.modelCalls.length > 0 || turn.toolCalls.length > 0 || turn.text.length > 1000 || turn.command) return false;
+  const isAboutAccess = (text: string): boolean => speaksOfLogin(text) || speaksOfModelTrouble(text);
+  return isAboutAccess(turn.text) && !isAboutAccess(turn.prompt);
+}
+
+export function succeeded(turn: Turn): boolean {
+  return ranFreely(turn) && turn.stopReason !== undefined && turn.stopReason !== "cancelled";
+}
+
+/** A turn that came after the scripted model had refused the agent's key, and did not ask it again. */
+export function isLockedOut({ connection, at, modelCalls }: Turn): boolean {
+  return modelCalls.length === 0 && (connection.lockedOutAt?.event ?? at.event) < at.event;
+}
+
+/** A turn that did not reach the scripted model just after another model was chosen, which may be served elsewhere. */
+export function wentToOtherModel({ script, modelCalls, modelOption, previous }: Turn): boolean {
+  return (
+    script !== undefined && modelCalls.length === 0 && previous !== undefined && previous.modelOption !== modelOption
+  );
+}
+
+/** A session's first turn, with the user's own settings. Any other may be in another mode, or with another model. */
+export function isAsConfigured({ earlier, at }: Turn, { adjustedAt }: Conversation): boolean {
+  return !earlier && !(adjustedAt && adjustedAt.event < at.event);
+}
+
+export const isInReadOnlyMode = ({ mode }: Turn): boolean => mode !== undefined && soundsReadOnly(mode);
+
+/** A turn just after a change to a mode such as plan. */
+export function enteredReadOnlyMode(turn: Turn): boolean {
+  return isInReadOnlyMode(turn) && turn.earlier !== undefined && turn.earlier.mode !== turn.mode;
+}
+
+/** What the agent says while a change of a setting awaits its reply is about that, and no part of an answer. */
+export const isBeingChanged = ({ lastChange }: ObservedSession): boolean =>
+  lastChange !== undefined && !lastChange.ending;
+
+/** The marks in what the user typed. */
+export const typedMarks = ({ marks }: Turn): string[] =>
+  marks.flatMap(({ mark, block }) => (block === "text" ? mark : []));
+
+/** The marks of the answer with which the scripted model ended a turn. */
+export function answerMarks({ modelCalls }: Turn): string[] {
+  const last = modelCalls.at(-1);
+  return last?.serves === "text" && last.endedAt && !last.hungUp ? marksIn(last.text) : [];
+}
+
+/** The session's latest turns before this one, in any process, oldest first. */
+export function turnsBefore(turn: Turn, most: number): Turn[] {
+  const turns: Turn[] = [];
+  for (let other = turn.earlier; other && turns.length < most; other = other.earlier) turns.unshift(other);
+  return turns;
+}
+
+/** The longest stretch of a text that a saved trace still holds as it was. A streamed secret may have left its start. */
+export function legiblePart(text: string): string {
+  const withoutLastWord = (part: string): string => part.slice(0, part.slice(0, -3).lastIndexOf(" ") + 1);
+  return text
+    .split(REDACTED)
+    .map((part, index, { length }) => (index === length - 1 ? part : withoutLastWord(part)))
+    .reduce((longest, part) => (part.length > longest.length ? part : longest));
+}
+
+/** A turn that went on for long enough to ask a model. */
+export const wasDueAtModel = ({ cancel, outputs }: Turn): boolean => !cancel || outputs > 0;

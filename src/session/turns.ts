@@ -1,0 +1,169 @@
+import { asksForReplay } from "../protocol/methods.js";
+import { LIMITS } from "../support/limits.js";
+import { GIVING_UP, type WireEvent } from "../trace/events.js";
+import type { FoldState } from "./fold-state.js";
+import { hasOpenToolCall, isExcuse, isHeldByModel, succeeded } from "./turn-facts.js";
+import type { Cancel, Intrusion, ObservedSession, Permission, Turn } from "./types.js";
+
+/** A cancel this soon after its prompt left the client with it. */
+const IMMEDIATE_MS = 5;
+const INTRUSIONS_KEPT = 20;
+const GARBLED_KEPT = 5;
+
+export type Prompted = Pick<
+  Turn,
+  | "connection"
+  | "session"
+  | "probe"
+  | "at"
+  | "prompt"
+  | "attachments"
+  | "links"
+  | "hasMeta"
+  | "marks"
+  | "blocks"
+  | "command"
+  | "modelOption"
+  | "mode"
+  | "earlier"
+  | "afterRestore"
+>;
+export type TurnEnd = Pick<
+  Turn,
+  | "ending"
+  | "endedAt"
+  | "error"
+  | "timeout"
+  | "gaveUpAt"
+  | "repliedAt"
+  | "unreadableReply"
+  | "stopReason"
+  | "givenStopReason"
+  | "invalid"
+>;
+
+/** The turns of one process, from start to end. What marks those on the wire is for a version's own fold to say. */
+export class TurnFold {
+  /** The model's script for each session's next prompt. */
+  readonly nextScripts = new Map<string, { holds: boolean; claim(turn: Turn): void }>();
+  readonly running = new Set<Turn>();
+
+  constructor(private readonly state: FoldState) {}
+
+  begin(prompted: Prompted): Turn {
+    const { session } = prompted;
+    const script = this.nextScripts.get(session.id);
+    const turn: Turn = {
+      ...prompted,
+      startedAt: session.openTurns.length === 0 ? prompted.at : undefined,
+      previous: session.lastTurn,
+      beganBeside: [...this.running].find((other) => other.session !== session),
+      afterCancel: session.lastCancel,
+      script: script && { holds: script.holds },
+      alongside: new Set(),
+      intrusions: [],
+      garbled: false,
+      garbledBy: [],
+      outputs: 0,
+      text: "",
+      chunkEnds: [],
+      textCut: false,
+      thoughts: "",
+      plans: 0,
+      toolCalls: [],
+      permissions: [],
+      modelCalls: [],
+      childCalls: [],
+      effects: [],
+    };
+    script?.claim(turn);
+    this.nextScripts.delete(session.id);
+    session.openTurns.push(turn);
+    // Refusing, queueing and merging are all allowed for a prompt sent during a turn.
+    if (session.openTurns.length > 1) for (const open of session.openTurns) open.disturbedBy ??= "overlap";
+    session.lastTurn = turn;
+    session.lastCancel = undefined;
+    this.state.conversation.turns.push(turn);
+    this.state.track();
+    if (this.running.add(turn).size > LIMITS.openTurns)
+      this.state.conversation.limit ??= `The trace has more than the limit of ${LIMITS.openTurns} turns open at once.`;
+    return turn;
+  }
+
+  end(turn: Turn, end: TurnEnd): void {
+    Object.assign(turn, end);
+    const { session } = turn;
+    session.openTurns = session.openTurns.filter((open) => open !== turn);
+    const [next] = session.openTurns;
+    if (next) next.startedAt ??= this.state.here();
+    this.running.delete(turn);
+    if (succeeded(turn) && !isExcuse(turn)) this.state.prove("turn", "trace");
+  }
+
+  /** Takes back the turn of a prompt that only repeated an earlier one. */
+  forget(turn: Turn): void {
+    const { turns } = this.state.conversation;
+    turns.splice(turns.indexOf(turn), 1);
+    if (turn.session.lastTurn === turn) turn.session.lastTurn = turn.previous;
+  }
+
+  cancel(session: ObservedSession, { moment, point, crowded }: WireEvent): void {
+    const at = this.state.here();
+    if (moment !== GIVING_UP) session.lastCancel ??= session.openTurns.length > 0 ? "turn" : "idle";
+    for (const turn of this.running) {
+      if (turn.session === session.child?.root) continue;
+      if (turn.session !== session) intrude(turn, { method: "session/cancel", elsewhere: true, at });
+      else if (moment !== GIVING_UP) turn.cancel ??= { ...cancelOf(turn, at, moment), point, crowded };
+      else {
+        if (!turn.gaveUpAt) turn.disturbedBy ??= "timeout";
+        turn.givingUpAt ??= at;
+      }
+    }
+  }
+
+  /** The client sent something, for a session or for none, that is no part of the running turns. */
+  intrude(intrusion: Omit<Intrusion, "elsewhere">, session: ObservedSession | undefined): void {
+    for (const turn of this.running) intrude(turn, { ...intrusion, elsewhere: turn.session !== session });
+  }
+
+  /** The current event could not be read, and may be part of the output of a session's turns, or of anyone's. */
+  garble(session?: ObservedSession): void {
+    for (const turn of session?.openTurns ?? this.running) {
+      turn.garbled = true;
+      noteGarbled(turn, this.state);
+    }
+  }
+}
+
+export function noteGarbled({ garbledBy }: Pick<Turn, "garbledBy">, state: FoldState): void {
+  if (garbledBy.length < GARBLED_KEPT) garbledBy.push(state.here());
+}
+
+function intrude({ alongside, intrusions }: Turn, intrusion: Intrusion): void {
+  const { method, elsewhere, request } = intrusion;
+  const name = request && asksForReplay(request) ? "session/load" : method;
+  if (alongside.size < INTRUSIONS_KEPT) alongside.add(`${elsewhere ? "other " : ""}${name}`);
+  if (intrusions.push(intrusion) > INTRUSIONS_KEPT) intrusions.shift();
+}
+
+function cancelOf(turn: Turn, at: Cancel["at"], aimedAt: string | undefined): Cancel {
+  let heldBy: Cancel["heldBy"];
+  // A turn need not wait for its children.
+  const holds = ({ answer, withdrawn, session }: Permission): boolean => !answer && !withdrawn && !session?.child;
+  if (turn.permissions.some(holds)) heldBy = "permission";
+  else if (isHeldByModel(turn)) heldBy = "model";
+  else if (
+    turn.modelCalls.length > 0 &&
+    turn.childCalls.length === 0 &&
+    turn.effects.some((effect) => effect.state === "running")
+  )
+    heldBy = "command";
+  return { at, moment: aimedAt ?? momentOf(turn, at.t, heldBy), heldBy, textLength: turn.text.length, stalledMs: 0 };
+}
+
+function momentOf(turn: Turn, t: number, heldBy: Cancel["heldBy"]): string {
+  if (heldBy === "permission") return "permission";
+  if (hasOpenToolCall(turn)) return "tool";
+  if (turn.outputs > 0) return "mid-stream";
+  return t - turn.at.t <= IMMEDIATE_MS ? "immediate" : "before-first-update";
+}

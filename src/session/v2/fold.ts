@@ -1,0 +1,139 @@
+import { isActive, isOutput } from "../../protocol/accessors.js";
+import { ERROR } from "../../protocol/jsonrpc.js";
+import { asksForReplay, endsSession, isRestore, NO_STOP_REASON, STOP_REASONS } from "../../protocol/methods.js";
+import type { Mistake } from "../../protocol/probes.js";
+import { type TurnEnding, TurnEnds } from "../../protocol/v2/turn-ends.js";
+import { type JsonObject, stringAt } from "../../support/json.js";
+import { clip } from "../../support/text.js";
+import { isCircumstantial } from "../agent-words.js";
+import type { FoldState } from "../fold-state.js";
+import type { Update } from "../signals.js";
+import type { ClientRequest, Item, ObservedSession, Restore, Turn } from "../types.js";
+import { workOf } from "../wire/children.js";
+import type { KnownSessions } from "../wire/known-sessions.js";
+import { errorOf } from "../wire/replies.js";
+import { extendTurn } from "../wire/updates.js";
+import type { Conclude, ReplyBody, VersionFold } from "../wire/version-fold.js";
+import { ItemFold } from "./items.js";
+import { MessageFold } from "./messages.js";
+import { mistakeInV2 } from "./mistakes.js";
+
+export const isStopReasonOfV2 = (reason: string): boolean =>
+  STOP_REASONS.includes(reason) || reason === NO_STOP_REASON || reason.startsWith("_");
+
+/** In v2 a turn ends with an `idle`, the reply to its prompt is only a receipt, and updates are upserts. */
+export class FoldV2 implements VersionFold {
+  private readonly ends = new Map<ObservedSession, TurnEnds<ClientRequest>>();
+  private readonly items: ItemFold;
+  private readonly messages: MessageFold;
+  /** The restores whose history is over, by its marker or, for an agent that sends none, by a state. */
+  private readonly replayed = new WeakMap<ObservedSession, Restore>();
+  private isEventInvalid = false;
+
+  constructor(
+    private readonly state: FoldState,
+    private readonly known: KnownSessions,
+    private readonly conclude: Conclude,
+  ) {
+    this.items = new ItemFold(state);
+    this.messages = new MessageFold(state);
+  }
+
+  requested(request: ClientRequest): void {
+    const { method, params, session, turn } = request;
+    if (!session) return;
+    if (turn) this.endsOf(session).prompted(request, params.idempotencyKey != null);
+    else if (endsSession(method)) this.endsOf(session).stopped();
+  }
+
+  cancelled(session: ObservedSession): void {
+    this.endsOf(session).stopped();
+  }
+
+  mistakeIn(request: ClientRequest): Mistake | undefined {
+    return mistakeInV2(request);
+  }
+
+  replied(request: ClientRequest, outcome: ReplyBody): void {
+    const { method, session, turn, sessionState } = request;
+    const { result, error } = outcome;
+    this.isEventInvalid = false;
+    if (turn && session) {
+      this.prompt(request, turn, outcome);
+      return;
+    }
+    // Were the session there, the resume would have had to work.
+    const isForStranger = isRestore(method) && sessionState === "unknown" && request.wellFormed;
+    if (isForStranger && error && error.code !== ERROR.invalidParams && !isCircumstantial(error))
+      request.mistake ??= "unknown-session";
+    if (session && result && endsSession(method)) this.endsOf(session).closed();
+    if (session && result && isRestore(method)) this.endsOf(session).reopened();
+    this.conclude(request, outcome);
+  }
+
+  isReplay(restore: Restore, session: ObservedSession, turn: Turn | undefined): boolean {
+    const { request } = restore;
+    if (request.ending !== undefined) return !turn && !isActive(session.work?.state);
+    return turn ? asksForReplay(request) && this.replayed.get(session) !== restore : true;
+  }
+
+  update(update: Update & { session: ObservedSession }, isInvalid: boolean, signal: () => void): void {
+    const { session, turn, kind, body, replay, restore } = update;
+    if (restore && (kind === "replay_complete" || kind === "state_update")) this.replayed.set(session, restore);
+    if (kind === "state_update") this.enter(session, body);
+    else if (kind !== "agent_message_chunk") update.isBackground = this.item(update)?.listedAt !== undefined;
+    if (replay && session.restore) this.messages.inReplay(session.restore, kind, body);
+    else if (turn && !(update.isBackground && isOutput(kind))) {
+      extendTurn(this.state, turn, kind, body);
+      this.messages.inTurn(turn, kind, body);
+    }
+    signal();
+    this.isEventInvalid = isInvalid;
+    if (!session.child && (!replay || kind === "state_update")) this.endsOf(session).update(body);
+  }
+
+  askedAbout(session: ObservedSession, toolCall: JsonObject): void {
+    this.items.toolCall(session, toolCall, true, false);
+  }
+
+  private item({ session, kind, body, replay }: Update & { session: ObservedSession }): Item | undefined {
+    if (kind === "terminal_update" || kind === "terminal_output_chunk")
+      return this.items.terminal(session, body, replay);
+    if (kind === "tool_call_update") return this.items.toolCall(session, body, false, replay);
+    if (kind !== "tool_call_content_chunk") return undefined;
+    return this.items.toolCall(session, { ...body, content: [body.content] }, false, replay);
+  }
+
+  private enter(session: ObservedSession, body: JsonObject): void {
+    const [before, work] = [session.work, workOf(this.state, body)];
+    session.work = work;
+    this.items.noteBackground(session, work);
+    this.state.signal("state", { session, work, before, isMirror: false, replay: false });
+  }
+
+  private prompt(request: ClientRequest, turn: Turn, { result, error }: ReplyBody): void {
+    const [at, ends] = [this.state.here(), this.endsOf(turn.session)];
+    const id = stringAt(result, "messageId");
+    const answer = error ? { refusal: { at, error } } : { receipt: { at, messageId: id && clip(id) } };
+    for (const exchange of [request, turn]) Object.assign(exchange, answer);
+    if (error) ends.refused(request, error);
+    else ends.received(request, id && clip(id));
+  }
+
+  private endsOf(session: ObservedSession): TurnEnds<ClientRequest> {
+    const ends =
+      this.ends.get(session) ??
+      new TurnEnds<ClientRequest>((request, ending) => this.end(request, ending), this.known.receiptsOf(session.id));
+    this.ends.set(session, ends);
+    return ends;
+  }
+
+  private end(request: ClientRequest, { stopReason, error, isRepeat }: TurnEnding): void {
+    const isInvalid = this.isEventInvalid || (stopReason !== undefined && !isStopReasonOfV2(stopReason));
+    const result = { messageId: request.receipt?.messageId };
+    this.conclude(
+      request,
+      error ? { error: errorOf(error), isInvalid: false } : { result, stopReason, isInvalid, isRepeat },
+    );
+  }
+}

@@ -1,0 +1,84 @@
+import { commandsIn, currentModeIn, isMessage, isOutput, isSpeech, isUsers, textIn } from "../../protocol/accessors.js";
+import { isObject, type JsonObject, objectOr } from "../../support/json.js";
+import { clip } from "../../support/text.js";
+import type { FoldState } from "../fold-state.js";
+import type { Update } from "../signals.js";
+import type { TurnFold } from "../turns.js";
+import { noteGarbled } from "../turns.js";
+import type { AgentProcess, ObservedSession, Restore, Turn } from "../types.js";
+import type { ChildFold } from "./children.js";
+import type { VersionFold } from "./version-fold.js";
+
+export const TEXT_KEPT = 4096;
+const CHUNKS_KEPT = 200;
+
+/** Applies `session/update` notifications to their sessions, as far as the versions agree on them. */
+export class UpdateFold {
+  constructor(
+    private readonly state: FoldState,
+    private readonly connection: AgentProcess,
+    private readonly turns: TurnFold,
+    private readonly children: ChildFold,
+  ) {}
+
+  push(params: unknown, invalid: boolean, version: VersionFold): void {
+    const { sessionId, update: body } = objectOr(params);
+    const session = typeof sessionId === "string" ? this.connection.sessions.get(sessionId) : undefined;
+    if (!session && this.connection.earlierSessions.includes(sessionId as string)) return;
+    if (invalid || !session) this.turns.garble(session);
+    if (invalid && session?.restore) noteGarbled(session.restore, this.state);
+    if (typeof sessionId !== "string" || !isObject(body) || typeof body.sessionUpdate !== "string") return;
+    const kind = body.sessionUpdate;
+    const turn = session?.openTurns[0];
+    const lastRestore = (session?.child?.root ?? session)?.restore;
+    const restore = lastRestore?.request.ending === undefined ? lastRestore : undefined;
+    const isInRestore = session?.child ? restore : lastRestore;
+    const replay = session !== undefined && isInRestore !== undefined && version.isReplay(isInRestore, session, turn);
+    const update: Update = { sessionId, session, kind, body, turn, replay, restore, isBackground: false };
+    if (!session) {
+      this.state.signal("update", update);
+      return;
+    }
+    if (kind !== "agent_message_chunk") this.applyToSession(session, update, invalid);
+    version.update(update as Update & { session: ObservedSession }, invalid, () => this.state.signal("update", update));
+  }
+
+  private applyToSession(session: ObservedSession, update: Update, invalid: boolean): void {
+    const { kind, body } = update;
+    if (kind === "config_option_update" && !invalid) session.settings.configOptions = body.configOptions;
+    if (kind === "config_option_update" || kind === "current_mode_update")
+      session.mode = currentModeIn(body) ?? session.mode;
+    if (kind === "available_commands_update") session.commands = commandsIn(body) ?? [];
+    if (kind === "subagent_update") this.children.update(session, update);
+  }
+}
+
+/** Adds an update to what a turn has shown. The text of a whole message is for its version's fold to place. */
+export function extendTurn(state: FoldState, turn: Turn, kind: string, body: JsonObject): void {
+  if (kind === "plan" || kind === "plan_update") turn.plans++;
+  else if (!isOutput(kind)) return;
+  if (turn.outputs++ === 0) {
+    turn.firstOutputAt = state.here();
+    state.conversation.turnsWithOutput++;
+  }
+  if (kind === "agent_thought_chunk" && turn.thoughts.length < TEXT_KEPT)
+    turn.thoughts += clip(textIn(body) ?? "", TEXT_KEPT);
+  if (kind !== "agent_message_chunk" || turn.textCut) return;
+  const text = textIn(body);
+  if (!text) return;
+  turn.textCut = turn.text.length + text.length > TEXT_KEPT;
+  turn.text += turn.textCut ? clip(text, TEXT_KEPT - turn.text.length) : text;
+  if (turn.chunkEnds.length < CHUNKS_KEPT) turn.chunkEnds.push(turn.text.length);
+}
+
+/** The part of a replay that a message belongs to, and who speaks in it. */
+export function placeInReplay(
+  state: FoldState,
+  restore: Restore,
+  kind: string,
+): [Restore["before"], "user" | "agent"] | [] {
+  if (!isUsers(kind) && !isMessage(kind)) return [];
+  const part = restore.request.ending === undefined ? restore.before : restore.after;
+  part.firstAt ??= state.here();
+  return [part, isSpeech(kind) ? "agent" : "user"];
+}
