@@ -58,9 +58,7 @@ function tuneOpen(definitions) {
 function choiceBy(tag, branches) {
   const tagIn = ({ properties }) => properties[tag].const;
   const others = branches.filter((branch) => tagIn(branch) === undefined).map(({ not, ...branch }) => branch);
-  // Chunks are most of what an agent sends, so they are tried first.
-  const isChunk = (branch) => Number(tagIn(branch) === "agent_message_chunk");
-  const named = branches.filter(tagIn).sort((a, b) => isChunk(b) - isChunk(a));
+  const named = branches.filter(tagIn);
   const unnamed =
     others.length > 0 ? { anyOf: others } : { required: [tag], properties: { [tag]: { enum: named.map(tagIn) } } };
   return named.reduceRight(
@@ -80,9 +78,6 @@ function compile(schemas, exported, options = {}) {
     .join(",\n");
   const code = { source: true, formats: _`formats` };
   const ajv = new Ajv2020({ schemas, strict: false, inlineRefs: false, formats: FORMATS, code, ...options });
-  // What these two keywords need is tracked in every function, even if no schema has a use for them.
-  if (!/"unevaluated\w+":(?!true)|"\$dynamicRef"/.test(JSON.stringify(schemas)))
-    Object.assign(ajv.opts, { unevaluated: false, dynamicRef: false });
   return `const formats = {${formatsSource}};\n${standaloneCode(ajv, exported)}`;
 }
 

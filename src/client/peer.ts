@@ -1,7 +1,7 @@
 import type { Outgoing } from "../machine/agent/process.js";
 import type { RpcError } from "../protocol/jsonrpc.js";
 import { ERROR } from "../protocol/jsonrpc.js";
-import { takeLine } from "../protocol/message.js";
+import type { Reading } from "../protocol/message.js";
 import { reasonOf } from "../support/errors.js";
 import { isObject, type JsonObject, stringAt } from "../support/json.js";
 import { Latch } from "../support/wait.js";
@@ -63,8 +63,7 @@ export class Peer {
     return call;
   }
 
-  receive(line: string): void {
-    const { json, kind } = takeLine(line);
+  receive({ json, kind }: Reading): void {
     if (!json) return;
     if (kind === "response") this.settle(json);
     else if (kind === "request") void this.answer(json);

@@ -66,7 +66,7 @@ export class AgentChannel {
     this.emit = sink.emit;
     this.ownWork = new OwnWork(cwd, context.settings.prompts.tool);
     this.peer = new Peer((outgoing) => process.send(outgoing), this.handlers());
-    process.onLine = (line) => this.peer.receive(line);
+    process.onLine = (reading) => this.peer.receive(reading);
     void process.gone.opened.then(() => {
       this.peer.abandonAll();
       this.prompts?.abandonAll();

@@ -23,8 +23,8 @@ export class Complaints {
     const { agentFacts } = this.context;
     if (isSettled(agentFacts)) return emit;
     this.launch = launch;
-    return (event, at) => {
-      emit(event, at);
+    return (event, at, reading) => {
+      emit(event, at, reading);
       if (isSettled(agentFacts) || this.words.length > MOST_HEARD) return;
       if (event.event === "stderr") this.words += `\n${event.text.slice(0, MOST_HEARD)}`;
       else if (event.event === undefined && event.from === "agent")

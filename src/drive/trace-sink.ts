@@ -12,10 +12,10 @@ export class TraceSink {
 
   constructor(private target: Emit) {}
 
-  readonly emit: Emit = (event, at) => {
+  readonly emit: Emit = (event, at, reading) => {
     if (this.isInHandshake && event.event === undefined && this.handshake.length < LONGEST_HANDSHAKE)
       this.handshake.push(event);
-    this.target(event, at);
+    this.target(event, at, reading);
   };
 
   handshakeDone(): void {

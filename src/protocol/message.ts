@@ -1,39 +1,16 @@
 import { isObject, type JsonObject, tryParseJson } from "../support/json.js";
 import { LIMITS } from "../support/limits.js";
-import { ChunkPattern } from "./chunk-pattern.js";
 
 export type MessageKind = "request" | "notification" | "response";
 
 export type Reading =
-  | { fault?: undefined; kind: MessageKind; json: JsonObject; pattern?: object }
+  | { fault?: undefined; kind: MessageKind; json: JsonObject }
   /** A response with other bytes around it. Acting on it saves a timeout that would hide the cause. */
   | { fault: "fused"; kind: "response"; json: JsonObject }
   | { fault: "blank" | "not-json" | "not-message" | "batch"; kind?: undefined; json?: undefined }
   | { fault: "limit"; limit: string; kind?: undefined; json?: undefined };
 
-const chunks = new ChunkPattern();
-let lastLine: string | undefined;
-let lastReading: Reading = { fault: "blank" };
-
-/** Reads one wire line. The judge and the client ask about the same line in turn, so it is parsed once. */
-export function readLine(line: string): Reading {
-  if (line !== lastLine) {
-    const json = chunks.read(line);
-    lastReading = json ? { kind: "notification", json, pattern: chunks.identity } : parseLine(line);
-    if (!json && lastReading.kind === "notification") chunks.learn(line, lastReading.json);
-    lastLine = line;
-  }
-  return lastReading;
-}
-
-/** The same for whoever asks last. That spares comparing the next line with this one. */
-export function takeLine(line: string): Reading {
-  const reading = readLine(line);
-  lastLine = undefined;
-  return reading;
-}
-
-/** Gives a reading that nobody else holds. */
+/** Reads one wire line. Whoever parses it first passes the reading on, and nobody changes it. */
 export function parseLine(line: string): Reading {
   const limit = line.length > LIMITS.nesting ? exceededLimit(line) : undefined;
   if (limit) return { fault: "limit", limit };

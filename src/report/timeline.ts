@@ -1,4 +1,4 @@
-import { readLine } from "../protocol/message.js";
+import { parseLine } from "../protocol/message.js";
 import type { Excerpt } from "../session/types.js";
 import { stringAt } from "../support/json.js";
 import { clip, show } from "../support/text.js";
@@ -13,7 +13,7 @@ export class Timeline {
   constructor(private readonly onRow: (row: Excerpt) => void) {}
 
   add(event: TraceEvent, describe: () => Excerpt): void {
-    const json = event.event === undefined && event.from === "agent" ? readLine(event.line).json : undefined;
+    const json = event.event === undefined && event.from === "agent" ? parseLine(event.line).json : undefined;
     const session = stringAt(json, "params", "sessionId");
     const kind = stringAt(json, "params", "update", "sessionUpdate");
     const text = kind?.endsWith("_chunk") ? stringAt(json, "params", "update", "content", "text") : undefined;

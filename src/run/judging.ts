@@ -1,4 +1,5 @@
 import type { TraceJudge } from "../judge/engine/trace-judge.js";
+import { parseLine, type Reading } from "../protocol/message.js";
 import type { Excerpt } from "../session/types.js";
 import type { TraceEvent } from "../trace/events.js";
 import type { Redactor } from "../trace/redaction/redact.js";
@@ -9,15 +10,15 @@ export function judging(
   judge: TraceJudge,
   redactor: Redactor,
   keep: (event: TraceEvent, describe: () => Excerpt) => void,
-): { push(event: TraceEvent): void; flush(): void } {
+): { push(event: TraceEvent, reading?: Reading): void; flush(): void } {
   const latest = (): Excerpt => judge.here();
   const trace = new TraceRedactor<Excerpt | undefined>(redactor, (event, excerpt) =>
     keep(event, excerpt ? () => excerpt : latest),
   );
   return {
-    push: (event) =>
-      trace.push(event, (shown, isHeld) => {
-        judge.push(event, shown);
+    push: (event, reading = event.event === undefined ? parseLine(event.line) : undefined) =>
+      trace.push(event, reading, (shown, isHeld) => {
+        judge.push(event, shown, reading);
         return isHeld ? latest() : undefined;
       }),
     flush: () => trace.flush(),

@@ -5,6 +5,7 @@ import type { PooledContext } from "../drive/scenario-processes.js";
 import type { Policy } from "../judge/engine/policy.js";
 import { TraceJudge } from "../judge/engine/trace-judge.js";
 import type { TraceResult } from "../judge/engine/trace-result.js";
+import type { Reading } from "../protocol/message.js";
 import { labelOf } from "../protocol/versions.js";
 import { isDiskTrouble, reasonOf, UsageError } from "../support/errors.js";
 import { lackOfRoom } from "../support/temporary.js";
@@ -53,10 +54,10 @@ export async function runScenario(scenario: Scenario, run: ScenarioRun): Promise
 
   let finished = false;
   let hasStarted = false;
-  const accept = (event: TraceEvent): void => {
+  const accept = (event: TraceEvent, reading?: Reading): void => {
     if (finished || (halt.isOpen && event.event !== "end")) return;
     try {
-      trace.push(event);
+      trace.push(event, reading);
       if (event.event === "spawn" || event.event === "takeover") {
         hasStarted = true;
         for (const observer of observers) observer.started?.(label);

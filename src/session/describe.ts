@@ -1,5 +1,5 @@
 import { textIn } from "../protocol/accessors.js";
-import { readLine } from "../protocol/message.js";
+import { parseLine, type Reading } from "../protocol/message.js";
 import { dig, type JsonObject, objectsAt, stringAt } from "../support/json.js";
 import { clip, show, showTime } from "../support/text.js";
 import type {
@@ -22,16 +22,15 @@ const GATEWAY_DEEDS: Record<GatewayOutcome, string> = {
   untrusted: "was not trusted for",
 };
 
-export function excerptOf(event: TraceEvent, number: number, replyTo: string | undefined): Excerpt {
+export function excerptOf(event: TraceEvent, number: number, replyTo: string | undefined, reading?: Reading): Excerpt {
   const [from, text]: Described =
-    event.event === undefined ? [event.from, describeWire(event, replyTo)] : describeObservation(event);
+    event.event === undefined ? [event.from, describeWire(event, replyTo, reading)] : describeObservation(event);
   return { event: number, t: event.t, from, text: clip(text, 240) };
 }
 
 type Described = [Excerpt["from"], string];
 
-function describeWire(event: WireEvent, replyTo: string | undefined): string {
-  const { json, fault } = readLine(event.line);
+function describeWire(event: WireEvent, replyTo: string | undefined, { json, fault } = parseLine(event.line)): string {
   if (!json || fault) return event.line.trim() === "" ? "(an empty line)" : event.line;
   if (json.method === undefined) {
     const outcome = json.error == null ? "result" : "error";

@@ -1,3 +1,4 @@
+import type { Reading } from "../protocol/message.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
 import { LIMITS } from "../support/limits.js";
 import type { Proven, TraceEvent, TraceHeader } from "../trace/events.js";
@@ -32,6 +33,7 @@ export class FoldState {
   event: TraceEvent = { t: 0, event: "spawn" };
   /** The same without its secrets, for excerpts. */
   shownEvent = this.event;
+  shownReading: Reading | undefined;
   eventNumber = 0;
   /** The number of the event that the current signal is about: a request, a turn's prompt, or the event itself. */
   cause: number | undefined;
@@ -91,7 +93,7 @@ export class FoldState {
   }
 
   here(): Excerpt {
-    return excerptOf(this.shownEvent, this.eventNumber, this.replyTo);
+    return excerptOf(this.shownEvent, this.eventNumber, this.replyTo, this.shownReading);
   }
 
   /** Counts one more thing that must be remembered until the trace ends. */

@@ -1,5 +1,4 @@
-import type { Reading } from "../protocol/message.js";
-import { readLine } from "../protocol/message.js";
+import { parseLine, type Reading } from "../protocol/message.js";
 import type { TraceEvent, TraceHeader, WireEvent } from "../trace/events.js";
 import { placeCancel } from "./crossings.js";
 import { FoldState } from "./fold-state.js";
@@ -18,18 +17,16 @@ export class Fold {
   private readonly observations: ObservationFold;
   private readonly known = new KnownSessions();
 
-  constructor(
-    header: TraceHeader | undefined,
-    private readonly read: (line: string) => Reading = readLine,
-  ) {
+  constructor(header: TraceHeader | undefined) {
     this.state = new FoldState(header);
     this.observations = new ObservationFold(this.state);
   }
 
-  push(event: TraceEvent, shown: TraceEvent): void {
+  push(event: TraceEvent, shown: TraceEvent, reading?: Reading): void {
     const { state } = this;
     state.event = event;
     state.shownEvent = shown;
+    state.shownReading = shown === event ? reading : undefined;
     state.cause = ++state.eventNumber;
     state.replyTo = undefined;
     // Past a limit the picture has holes, and a finding drawn from it could be false.
@@ -37,7 +34,8 @@ export class Fold {
     const process = this.processes.get(event.process ?? 1) ?? this.addProcess(event.process ?? 1);
     if (state.conversation.connection !== process.connection) state.turnTo(process.connection);
     if (event.event !== undefined) this.observations.push(event, process);
-    else if (process.connection.otherVersion === undefined) this.pushWire(event, process);
+    else if (process.connection.otherVersion === undefined)
+      this.pushWire(event, reading ?? parseLine(event.line), process);
   }
 
   finish(): void {
@@ -79,8 +77,7 @@ export class Fold {
     return process;
   }
 
-  private pushWire(event: WireEvent, process: RequestFold): void {
-    const reading = this.read(event.line);
+  private pushWire(event: WireEvent, reading: Reading, process: RequestFold): void {
     if (reading.fault === "limit") this.state.conversation.limit = reading.limit;
     else if (event.from === "agent") process.fromAgent(event, reading);
     else process.fromClient(event, reading);

@@ -27,8 +27,6 @@ export interface AgentMessage {
   /** The method table's key for the body, if the message has a body to judge. */
   key: string | undefined;
   problem: SchemaProblem | undefined;
-  /** Shared by messages that differ only in their text, and so have the same fields. */
-  pattern: object | undefined;
 }
 
 export interface Update {

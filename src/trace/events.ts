@@ -1,3 +1,4 @@
+import type { Reading } from "../protocol/message.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
 import type { ServedReply, StoredOutline } from "./outline.js";
 
@@ -222,8 +223,8 @@ export interface ModelRequestEvent {
 
 export type TraceEvent = WireEvent | (Observation & Stamped);
 
-/** What the driving side writes to: an event without its time, which is stamped now unless given. */
-export type Emit = (event: Omit<WireEvent, "t"> | Observation, at?: number) => void;
+/** What the driving side writes to: an event without its time, which is stamped now unless given. A line may come parsed. */
+export type Emit = (event: Omit<WireEvent, "t"> | Observation, at?: number, reading?: Reading) => void;
 
 /** Stands where a secret was. */
 export const REDACTED = "[redacted]";

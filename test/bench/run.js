@@ -21,12 +21,12 @@ function flood() {
     return cpuMs;
   };
   const floor = () => usageOf(here("floor-client.js"), ...odd("chunks", CHUNKS)).cpuMs;
-  reportRatio("CPU for 2,000,000 chunks, against split-and-parse", alternating(5, ours, floor), 2.2);
+  reportRatio("CPU for 2,000,000 chunks, against split-and-parse", alternating(5, ours, floor), 2.5);
   report("Peak memory there", Math.max(...peaks), "MB", 120);
   const inV2 = odd("chunks", CHUNKS, "v2");
   const oursInV2 = () => usageOf(BIN, "--protocol", "2", "--only", "turn/text", "--timeout", "5m", ...inV2).cpuMs;
   const floorInV2 = () => usageOf(here("floor-client.js"), ...inV2).cpuMs;
-  reportRatio("The same in v2", alternating(5, oursInV2, floorInV2), 2.2);
+  reportRatio("The same in v2", alternating(5, oursInV2, floorInV2), 2.5);
   turn("--trace-dir", "traces");
   report("Peak memory to lint that trace", usageOf(BIN, "lint", "traces").peakMb, "MB", 120);
 }

@@ -347,7 +347,7 @@ test("no rule that holds in v2 speaks for Desktop there", () => {
   ).toEqual([]);
 });
 
-test("chunks of one pattern are each counted if it is at fault, also after a sound pattern", () => {
+test("each faulty chunk is counted, also after sound ones", () => {
   const chunks = (more) =>
     ["a", "b", "c", "d"].map((text) =>
       update("agent_message_chunk", { messageId: "m1", content: { type: "text", text, ...more } }),

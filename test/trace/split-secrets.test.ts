@@ -24,7 +24,7 @@ const textOf = (event) => JSON.parse(event.line).params?.update?.content?.text ?
 function through(events, redactor = new Redactor({ environments: [{ TOKEN }] })) {
   const [kept, shown] = [[], []];
   const trace = new TraceRedactor(redactor, (event) => kept.push(event));
-  for (const event of events) trace.push(event, (one) => void shown.push(one));
+  for (const event of events) trace.push(event, undefined, (one) => void shown.push(one));
   return { kept, shown };
 }
 

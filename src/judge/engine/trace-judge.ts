@@ -1,6 +1,6 @@
 import { isOn } from "../../protocol/accessors.js";
 import { agentInfoIn, nameOfFeature } from "../../protocol/handshake.js";
-import { parseLine } from "../../protocol/message.js";
+import type { Reading } from "../../protocol/message.js";
 import { type ProtocolVersion, unlessFirst } from "../../protocol/versions.js";
 import { Fold } from "../../session/fold.js";
 import { versionOfScenario } from "../../session/fold-state.js";
@@ -64,8 +64,8 @@ export class TraceJudge {
   }
 
   /** Excerpts are made from `shown`, which is the event without its secrets. */
-  push(event: TraceEvent, shown = event): void {
-    this.fold.push(event, shown);
+  push(event: TraceEvent, shown = event, reading?: Reading): void {
+    this.fold.push(event, shown, reading);
     for (const fold of this.isolatedFolds) fold.push(structuredClone(event), shown);
     if (event.t > this.scenario.durationMs) this.scenario.durationMs = event.t;
     if (shown.event !== undefined) this.followScenario(shown);
@@ -158,7 +158,7 @@ export class TraceJudge {
     const [own, fixed] = [rule.protocolVersion, versionOfScenario(this.header)];
     const holdsIn = (version: ProtocolVersion | undefined): boolean => (own ?? version) === (version ?? own);
     if (!holdsIn(fixed)) return record;
-    const fold = rule.isolated ? new Fold(structuredClone(this.header), parseLine) : this.fold;
+    const fold = rule.isolated ? new Fold(structuredClone(this.header)) : this.fold;
     if (rule.isolated) this.isolatedFolds.push(fold);
     const { state } = fold;
     const here = (): Excerpt => state.here();

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { execa } from "execa";
+import { parseLine, type Reading } from "../../protocol/message.js";
 import { LIMITS, showBytes } from "../../support/limits.js";
 import { clip } from "../../support/text.js";
 import { comesTrue, Latch, pause, settlesWithin } from "../../support/wait.js";
@@ -40,7 +41,7 @@ export class SpawnedAgent {
   /** Nothing more will come from it. */
   readonly gone = new Latch();
   readonly exited = new Latch();
-  onLine: (line: string) => void = () => {};
+  onLine: (reading: Reading) => void = () => {};
   private readonly stdout: WireCapture;
   private readonly stderr: StderrCapture;
   private readonly tree: ProcessTree;
@@ -75,8 +76,9 @@ export class SpawnedAgent {
     this.stdout = new WireCapture(
       "agent",
       (event, at) => {
-        emit(event, at);
-        this.onLine(event.line);
+        const reading = parseLine(event.line);
+        emit(event, at, reading);
+        this.onLine(reading);
       },
       (message) => emit({ event: "limit", message }),
     );

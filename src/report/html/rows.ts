@@ -1,4 +1,4 @@
-import { readLine } from "../../protocol/message.js";
+import { parseLine } from "../../protocol/message.js";
 import { Fold } from "../../session/fold.js";
 import type { Conversation } from "../../session/types.js";
 import { clip, counted, show } from "../../support/text.js";
@@ -63,7 +63,7 @@ export class RowFold {
     this.outline = undefined;
     this.fold.push(event, event);
     const owner =
-      event.event === undefined ? this.owners.ofWire(event, readLine(event.line)) : this.owners.ofObservation(event);
+      event.event === undefined ? this.owners.ofWire(event, parseLine(event.line)) : this.owners.ofObservation(event);
     if (event.event === "model-hold" && event.tokens === 0) this.unanswered.add(event.request);
     if (event.event === "model-end" && event.hungUp)
       this.onHangUp.get(event.request)?.(this.unanswered.has(event.request) ? "unanswered" : "begun");
@@ -95,7 +95,7 @@ export class RowFold {
 
   private addWire(event: WireEvent, owner: Owner): void {
     const { state } = this.fold;
-    const reading = readLine(event.line);
+    const reading = parseLine(event.line);
     const pointers = this.cited.get(state.eventNumber);
     // The client's lines are cited as what the agent reacted to, and are never at fault.
     const blame = pointers && event.from === "agent" ? { pointers, isBadUtf8: event.base64 !== undefined } : undefined;

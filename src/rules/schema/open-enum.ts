@@ -5,7 +5,6 @@ import { specV2 } from "../../protocol/sources.js";
 import { clip, didYouMean, show } from "../../support/text.js";
 import { LOST_OUTPUT, READS_STOP_REASON } from "../explanations.js";
 import { locatedIn } from "../located.js";
-import { unlessLikeSoundOne } from "./like-sound-one.js";
 import { NEWER_MAY_DEFINE, NEWER_MAY_SETTLE, unlessNewer } from "./newer-release.js";
 
 export default defineRule({
@@ -19,10 +18,10 @@ export default defineRule({
   keyword: "MUST",
   unexercised: "the agent sent no valid message",
   create: ({ report, pass, conversation }) => ({
-    message: unlessLikeSoundOne(({ json, method, body, key, problem }) => {
+    message({ json, method, body, key, problem }) {
       const shape =
         key === undefined || problem || conversation.connection.version === 1 ? undefined : shapeFor(key, 2);
-      if (!shape) return false;
+      if (!shape) return;
       const found = reservedValues(body, shape);
       if (found.length === 0) pass();
       for (const { field, value, unstable, defined } of found) {
@@ -45,7 +44,6 @@ export default defineRule({
             message: `In ${method}, ${field} is ${show(value)}, which the schema does not define.${hint} ${NEWER_MAY_DEFINE}`,
           });
       }
-      return found.length === 0;
-    }),
+    },
   }),
 });

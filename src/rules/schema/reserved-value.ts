@@ -20,8 +20,8 @@ export default defineRule({
   source: spec("schema"),
   unexercised: "the agent sent no auth status, notice or compaction",
   create: ({ report, pass, conversation }) => ({
-    message({ json, method, body, key, problem, pattern }) {
-      if (pattern || key === undefined || problem || conversation.connection.version === 2) return;
+    message({ json, method, body, key, problem }) {
+      if (key === undefined || problem || conversation.connection.version === 2) return;
       const shape = (isAuthStatus(method) || KINDS.includes(dig(body, "update", "sessionUpdate"))) && shapeFor(key, 1);
       if (!shape) return;
       const found = reservedValues(body, shape);

@@ -5,7 +5,6 @@ import { spec } from "../../protocol/sources.js";
 import { dig } from "../../support/json.js";
 import { clip, didYouMean } from "../../support/text.js";
 import { locatedIn } from "../located.js";
-import { unlessLikeSoundOne } from "./like-sound-one.js";
 import { NEWER_MAY_DEFINE, NEWER_MAY_SETTLE, unlessNewer } from "./newer-release.js";
 
 export default defineRule({
@@ -18,9 +17,9 @@ export default defineRule({
   covers: ["SCHEMA-002"],
   unexercised: "the agent sent no valid message",
   create: ({ report, pass, conversation }) => ({
-    message: unlessLikeSoundOne(({ json, kind, method, body, key, problem }) => {
+    message({ json, kind, method, body, key, problem }) {
       const shape = key === undefined || problem ? undefined : shapeFor(key, conversation.connection.version);
-      if (!shape) return false;
+      if (!shape) return;
       const strays = strayFields(body, shape);
       if (!strays) pass();
       for (const { field, name, unstable, declared } of strays ?? []) {
@@ -46,7 +45,6 @@ export default defineRule({
             message: `In ${method}, the schema does not declare ${clip(field)}.${didYouMean(name, declared)} ${NEWER_MAY_DEFINE}`,
           });
       }
-      return !strays;
-    }),
+    },
   }),
 });

@@ -150,8 +150,7 @@ export class RequestFold {
     state.signalAbout("request", request);
   }
 
-  fromAgent(event: WireEvent, reading: Reading): void {
-    const { json, kind, fault } = reading;
+  fromAgent(event: WireEvent, { json, kind, fault }: Reading): void {
     const { state, connection } = this;
     connection.lastOutputT = event.t;
     if (fault || event.base64 || event.unterminated) {
@@ -166,7 +165,7 @@ export class RequestFold {
       return;
     }
     const method = typeof json.method === "string" ? json.method : undefined;
-    const message = this.judged(kind, json, method, json.params, true, reading.fault ? undefined : reading.pattern);
+    const message = this.judged(kind, json, method, json.params);
     if (kind === "request") this.agentCalls.request(json, message.problem !== undefined, this.version);
     if (method === "session/update") this.updates.push(json.params, message.problem !== undefined, this.version);
     else if (method === "$/cancel_request") this.agentCalls.withdraw(dig(json, "params", "requestId"));
@@ -248,14 +247,13 @@ export class RequestFold {
     method: string | undefined,
     body: unknown,
     hasBody = true,
-    pattern?: object,
   ): AgentMessage {
     let key: string | undefined;
     if (kind === "notification" && method === "session/update") key = UPDATE_KEY;
     else if (method !== undefined && hasBody) key = `agent ${kind} ${method}`;
     const validate = key === undefined ? undefined : validatorFor(key, this.connection.version);
     const problem = validate && problemWith(validate, body, kind === "response" ? "result" : "params");
-    const message = { kind, json, method, body, key, problem, pattern };
+    const message = { kind, json, method, body, key, problem };
     this.state.signal("message", message);
     return message;
   }

@@ -1,6 +1,6 @@
 import { parseLine } from "../../protocol/message.js";
 import { isBase64, terminalDataIn } from "../../protocol/v2/items.js";
-import { dig, isObject } from "../../support/json.js";
+import { dig, isObject, type JsonObject } from "../../support/json.js";
 import { REDACTED, type TraceEvent, type WireEvent } from "../events.js";
 import { plantedIn } from "../marks.js";
 import { blankCredentials, mayHoldCredentials } from "./credentials.js";
@@ -97,8 +97,8 @@ export class Redactor {
   }
 
   /** The same for a chunk whose `text` was cleared as part of its stream. By itself, half a word may look like a key. */
-  chunk(event: WireEvent, text: string): WireEvent {
-    return this.wire(event, text);
+  chunk(event: WireEvent, text: string, message?: JsonObject): WireEvent {
+    return message && this.isOnlyText(message, text) ? event : this.wire(event, text);
   }
 
   /** From now on these are removed wherever they turn up, unless they could as well be words or code. */
@@ -127,6 +127,21 @@ export class Redactor {
         unfinishedShapeAt(text) ?? length,
       ),
     };
+  }
+
+  /** Whether all else in a chunk is the protocol's words and harmless ids. That spares most chunks a search of their line. */
+  private isOnlyText(part: JsonObject, text: string): boolean {
+    for (const key in part) {
+      const value = part[key];
+      if (key === "jsonrpc" && value === "2.0") continue;
+      if (!isProtocolWord(key) || key === "_meta") return false;
+      if (typeof value !== "string") {
+        if (!isObject(value) || !this.isOnlyText(value, text)) return false;
+      } else if (key === "sessionId" || key === "messageId") {
+        if (this.given.in(value).spans.length > 0) return false;
+      } else if (key === "text" ? value !== text : !isProtocolWord(value)) return false;
+    }
+    return true;
   }
 
   private knownIn(text: string): Span[] {

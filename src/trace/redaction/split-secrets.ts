@@ -1,4 +1,5 @@
 // A secret that is streamed is whole in no event. A chunk that may begin one is kept back until the next ones tell.
+import { parseLine, type Reading } from "../../protocol/message.js";
 import { REDACTED, type TraceEvent, type WireEvent } from "../events.js";
 import { SHORTEST_SECRET } from "./known-secrets.js";
 import type { Redactor } from "./redact.js";
@@ -45,8 +46,6 @@ export class TraceRedactor<Note = undefined> {
   private readonly streams = new Map<string, Stream>();
   private readonly held: Held<Note>[] = [];
   private heldCharacters = 0;
-  /** Lines of this pattern have no secret outside their text. */
-  private cleanPattern: object | undefined;
   private isInKey = false;
 
   constructor(
@@ -55,9 +54,9 @@ export class TraceRedactor<Note = undefined> {
   ) {}
 
   /** `show` gets the event at once, without whatever may yet be a secret. What it returns goes with it to `keep`. */
-  push(event: TraceEvent, show?: (shown: TraceEvent, isHeld: boolean) => Note): void {
+  push(event: TraceEvent, reading?: Reading, show?: (shown: TraceEvent, isHeld: boolean) => Note): void {
     const held: Held<Note> = {};
-    const read = event.event === undefined ? this.reader.read(event) : undefined;
+    const read = event.event === undefined ? this.reader.read(event, reading ?? parseLine(event.line)) : undefined;
     let shown: TraceEvent;
     if (read && "text" in read) shown = this.addChunk(event as WireEvent, read, held);
     else {
@@ -97,9 +96,7 @@ export class TraceRedactor<Note = undefined> {
     stream.end += chunk.text.length;
     if (stream.waiting.length === 0 && !this.redactor.hasSign(joined)) {
       stream.tail = joined.slice(-SIGN);
-      if (chunk.pattern && chunk.pattern === this.cleanPattern) held.clean = event;
-      else held.clean = this.redactor.chunk(event, chunk.text);
-      this.cleanPattern = held.clean === event ? chunk.pattern : undefined;
+      held.clean = this.redactor.chunk(event, chunk.text, chunk.message);
       return held.clean;
     }
     const piece = { held, event, text: chunk.text, start: stream.end - chunk.text.length, spans: [] };

@@ -1,5 +1,5 @@
 // Text that comes in chunks: which stream a chunk belongs to, and where a stream ends.
-import { parseLine, readLine } from "../../protocol/message.js";
+import { parseLine, type Reading } from "../../protocol/message.js";
 import { isBase64 } from "../../protocol/v2/items.js";
 import { asString, dig, type JsonObject, objectOr, stringAt } from "../../support/json.js";
 import type { WireEvent } from "../events.js";
@@ -9,8 +9,7 @@ export interface Chunk {
   /** Text of another kind does not go on from this one. */
   kind: string;
   text: string;
-  /** The same object for lines that differ only in their text. */
-  pattern?: object;
+  message: JsonObject;
 }
 
 /** `isCut`: the text stopped short, so what looks like the start of a secret may be one. */
@@ -42,23 +41,11 @@ export function withText(event: WireEvent, text: string): WireEvent {
 export class TextStreams {
   /** The stream of each open request that makes a session speak. */
   private readonly requests = new Map<string, string>();
-  private latest: { chunk: Chunk; process: number } | undefined;
 
-  read({ line, from, process = 1 }: WireEvent): Chunk | StreamEnd | undefined {
-    const reading = readLine(line);
-    const { json, kind } = reading;
+  read({ from, process = 1 }: WireEvent, { json, kind }: Reading): Chunk | StreamEnd | undefined {
     if (!json) return undefined;
-    const pattern = reading.fault ? undefined : reading.pattern;
-    const { latest } = this;
-    if (pattern && pattern === latest?.chunk.pattern && process === latest.process)
-      return { ...latest.chunk, text: asString(dig(json, "params", "update", "content", "text")) };
     const stream = `${process} ${stringAt(json, "params", "sessionId")}`;
-    if (kind === "notification") {
-      const read = this.inUpdate(stream, objectOr(dig(json, "params", "update")));
-      if (!pattern || !read || !("text" in read) || read.stream !== stream) return read;
-      this.latest = { chunk: { ...read, pattern }, process };
-      return this.latest.chunk;
-    }
+    if (kind === "notification") return this.inUpdate(stream, json);
     const request = `${process} ${JSON.stringify(json.id)}`;
     if (from === "client" && /^session\/(prompt|load|resume)$/.test(asString(json.method))) {
       this.requests.set(request, stream);
@@ -73,7 +60,8 @@ export class TextStreams {
     return { stream: ended, isCut: "error" in json || (reason !== undefined && reason !== "end_turn") };
   }
 
-  private inUpdate(stream: string, update: JsonObject): Chunk | StreamEnd | undefined {
+  private inUpdate(stream: string, message: JsonObject): Chunk | StreamEnd | undefined {
+    const update = objectOr(objectOr(message.params).update);
     const kind = asString(update.sessionUpdate);
     if (update.stopReason !== undefined) return { stream, isCut: update.stopReason !== "end_turn" };
     if (kind === "tool_call" || kind === "tool_call_update") return { stream, isCut: false };
@@ -84,6 +72,7 @@ export class TextStreams {
     return {
       stream: id === undefined ? stream : `${stream} ${asString(id)}`,
       kind,
+      message,
       text: field === "data" ? Buffer.from(text, "base64").toString("latin1") : text,
     };
   }
