@@ -1,24 +1,28 @@
-// All that the package exports, and promises for good. The build fails if a signature names a type that is not here.
+// All that the package exports. scripts/declarations.js works the public types out from it.
 // The SDK's types need this library, whatever target a user compiles for.
 /// <reference lib="esnext.disposable" preserve="true" />
-export type * from "./api/conversation.js";
-export type * from "./api/listeners.js";
-export type * from "./api/options.js";
-export * from "./api/rule.js";
-export * from "./api/scenario.js";
-export type * from "./api/trace.js";
+export type { ClientCapabilities, ContentBlock, McpServer } from "@agentclientprotocol/sdk";
 export type { Reply } from "./client/peer.js";
 export type { PermissionAnswer } from "./client/permissions.js";
-export type { InitializeOptions } from "./drive/connection.js";
+export type { Connection, InitializeOptions, Session } from "./drive/connection.js";
 export type { Prompts } from "./drive/context.js";
+export type { Driver } from "./drive/driver.js";
 export type { Job, JobOptions } from "./drive/job.js";
 export type { Moment, MomentName } from "./drive/moments.js";
 export type { RequestOptions } from "./drive/request-options.js";
+export { defineScenario, type Scenario } from "./drive/scenario.js";
 export type { ScenarioInfo } from "./drive/scenario-info.js";
-export type { ConfigOption } from "./drive/session-choices.js";
+export type { ConfigOption, ModeChoice } from "./drive/session-choices.js";
+export type { RunningTurn } from "./drive/turn.js";
 export type { TurnResult } from "./drive/turn-log.js";
 export type { CancelOptions, PermissionPolicy, PromptOptions } from "./drive/turn-options.js";
-export type { RuleInfo } from "./judge/engine/rule.js";
+export {
+  defineRule,
+  type Rule,
+  type RuleContext,
+  type RuleInfo,
+  type Violation as Fault,
+} from "./judge/engine/rule.js";
 export type { Severity } from "./judge/engine/severity.js";
 export type * from "./judge/results.js";
 export type { McpKind } from "./machine/mcp/servers.js";
@@ -29,7 +33,41 @@ export type { MessageKind } from "./protocol/message.js";
 export type { SchemaProblem } from "./protocol/validate.js";
 export type { ProtocolChoice, ProtocolVersion } from "./protocol/versions.js";
 export { type ConverseResult, check, converse, lint } from "./run/api.js";
-export type { Answer, Ending, Excerpt as Evidence } from "./session/types.js";
+export type { CheckOptions, LintOptions } from "./run/options.js";
+export type {
+  AgentMessage,
+  AgentRequest,
+  ClientAnswer,
+  Listeners,
+  ModelRequest,
+  OddLine,
+  StateEvent,
+  StrayReply,
+  TerminalEvent,
+  ToolEvent,
+  Update,
+} from "./session/signals.js";
+export type {
+  AgentProcess,
+  Answer,
+  Cancel,
+  ClientRequest,
+  Conversation,
+  Effect,
+  Ending,
+  Evidence,
+  Excerpt,
+  Exchange,
+  ModelCall,
+  ObservedSession,
+  Permission,
+  ProcessExit,
+  Terminal,
+  Timeout,
+  ToolCall,
+  Turn,
+  WorkState,
+} from "./session/types.js";
 export { UsageError } from "./support/errors.js";
 export type { JsonObject } from "./support/json.js";
 export type { Duration } from "./support/time.js";
@@ -38,5 +76,28 @@ export { traceV1, traceV2 } from "./testing/builders.js";
 export type * from "./testing/cases.js";
 export { type RuleTest, ruleTests, testRule } from "./testing/rule-tests.js";
 export type { TracePart } from "./testing/trace-parts.js";
-export type { Budgets, EffectState, Expectations, McpState, Side, Skipped, Stage } from "./trace/events.js";
-export type { Form, PartKind, PlanStatus, Role, TokenCounts } from "./trace/outline.js";
+export type {
+  Budgets,
+  EffectState,
+  Expectations,
+  McpState,
+  ModelRequestEvent as ModelCallFacts,
+  Observation,
+  Side,
+  Skipped,
+  Stage,
+  TraceHeader,
+  WireEvent,
+} from "./trace/events.js";
+export type {
+  Form,
+  MessageOutline,
+  PartKind,
+  PartOutline,
+  PlanStatus,
+  Role,
+  ServedCall,
+  ServedReply,
+  TokenCounts,
+  ToolOutline,
+} from "./trace/outline.js";

@@ -1,7 +1,7 @@
-import type { ClientCapabilities } from "@agentclientprotocol/sdk";
+import type { ClientCapabilities, ContentBlock } from "@agentclientprotocol/sdk";
 import { DESKTOP_CAPABILITIES, initializeParams } from "../client/initialize.js";
 import type { Reply } from "../client/peer.js";
-import { commandsIn, isOn } from "../protocol/accessors.js";
+import { commandsIn, isOn, modeIdsOf } from "../protocol/accessors.js";
 import { agentFeaturesOf, asksForV2, authMethodIdsIn, versionOf } from "../protocol/handshake.js";
 import { isLogin, isRestore } from "../protocol/methods.js";
 import { requestInV2 } from "../protocol/v2/requests.js";
@@ -9,18 +9,26 @@ import { UsageError } from "../support/errors.js";
 import { type JsonObject, stringAt } from "../support/json.js";
 import { clip, show } from "../support/text.js";
 import { comesTrue, settlesWithin } from "../support/wait.js";
+import type { Activity } from "./activity.js";
+import { inWords } from "./asking.js";
 import type { AgentChannel } from "./channel.js";
 import type { Settings } from "./context.js";
 import type { RequestOptions } from "./request-options.js";
 import { deadlineFor, isQuick } from "./request-options.js";
-import { SessionOf } from "./session.js";
-import { departsFromChoices } from "./session-choices.js";
+import {
+  adopt,
+  applyChoices,
+  type ConfigOption,
+  departsFromChoices,
+  type ModeChoice,
+  optionsIn,
+} from "./session-choices.js";
 import { shutDown } from "./shutdown.js";
 import { AgentFailure, ScenarioStop, StartFailure } from "./stops.js";
+import { RunningTurn } from "./turn.js";
+import type { TurnResult } from "./turn-log.js";
+import type { PromptOptions } from "./turn-options.js";
 import { waitFor } from "./waiting.js";
-
-/** One session of the agent. */
-export type Session = SessionOf<Connection>;
 
 /** What the client offers in `initialize`. */
 export interface InitializeOptions {
@@ -54,7 +62,7 @@ function mayBeStored(method: string, params: unknown, { probe }: RequestOptions,
   return probe !== "unknown-session" && departsFromChoices(method, params, settings);
 }
 
-/** One agent process, as a scenario talks to it. */
+/** One process of the agent, as a scenario talks to it. */
 export class Connection {
   /** @internal */
   constructor(private readonly channel: AgentChannel) {}
@@ -69,12 +77,10 @@ export class Connection {
     return authMethodIdsIn(this.channel.initializeResult);
   }
 
-  initialize({
-    capabilities = DESKTOP_CAPABILITIES,
-    protocolVersion = this.channel.version,
-    logsIn = true,
-  }: InitializeOptions = {}): Promise<void> {
+  /** Sends `initialize`, and logs in if the run has an `authMethod`. Only needed after `driver.spawn()`. */
+  initialize(options: InitializeOptions = {}): Promise<void> {
     const { channel } = this;
+    const { capabilities = DESKTOP_CAPABILITIES, protocolVersion = channel.version, logsIn = true } = options;
     channel.offered = capabilities;
     return starting(async () => {
       const { result, error } = await this.request("initialize", initializeParams(protocolVersion, capabilities));
@@ -111,6 +117,7 @@ export class Connection {
     return { ...call.reply };
   }
 
+  /** Sends a notification. */
   notify(method: string, params: unknown, probe?: string): void {
     this.channel.notify(method, params, { probe });
   }
@@ -135,13 +142,13 @@ export class Connection {
       if (!result || id === undefined) throw new AgentFailure("session/new did not succeed");
       pool.noteStart(performance.now() - channel.startedAt);
       agentFacts.session ??= result;
-      const session: Session = new SessionOf<Connection>(channel, this, id, result);
+      const session = new Session(channel, this, id, result);
       await session.applyUsersChoices();
       return session;
     });
   }
 
-  /** Takes up an earlier session with `session/load` or `session/resume`. `params` add to, or replace, the usual ones. */
+  /** Takes up an earlier session. `params` add to, or replace, the usual ones. */
   async restore(
     method: "session/load" | "session/resume",
     sessionId: string,
@@ -149,7 +156,7 @@ export class Connection {
   ): Promise<Session> {
     const { result } = await this.request(method, { sessionId, cwd: this.channel.cwd, mcpServers: [], ...params });
     if (!result) throw new AgentFailure(`${method} did not succeed`);
-    return new SessionOf<Connection>(this.channel, this, sessionId, result);
+    return new Session(this.channel, this, sessionId, result);
   }
 
   /** Listens for a while, so that rules can tell silence from not having looked. */
@@ -160,10 +167,7 @@ export class Connection {
     channel.emit({ event: "quiet", ms });
   }
 
-  /**
-   * Waits for something that the agent may or may not do.
-   * @internal
-   */
+  /** @internal Waits for something that the agent may or may not do. */
   until(condition: () => boolean, ms: number): Promise<boolean> {
     const { context, process: agent } = this.channel;
     return context.machine.pause(
@@ -171,10 +175,7 @@ export class Connection {
     );
   }
 
-  /**
-   * For a scenario that can do without its change of a setting. If it has to, the report says so.
-   * @internal
-   */
+  /** @internal For a scenario that can do without its change of a setting. If it has to, the report says so. */
   mayChangeSettings(): boolean {
     const { context, emit } = this.channel;
     const text =
@@ -183,10 +184,7 @@ export class Connection {
     return context.mayChangeSettings;
   }
 
-  /**
-   * How many of its own requests the agent has taken back.
-   * @internal
-   */
+  /** @internal How many of its own requests the agent has taken back. */
   get withdrawals(): number {
     return this.channel.activities.withdrawals;
   }
@@ -196,10 +194,7 @@ export class Connection {
     return this.channel.context.machine.idle(() => shutDown(this.channel));
   }
 
-  /**
-   * Frees what the scenario's sessions hold, where the agent lets us, before its process is passed on.
-   * @internal
-   */
+  /** @internal Frees what the scenario's sessions hold, where the agent lets us, before its process is passed on. */
   async closeSessions(): Promise<void> {
     for (const [sessionId, isOpen] of this.supports("sessionCapabilities.close") ? this.channel.sessions : []) {
       if (isOpen && this.channel.isSound) await this.request("session/close", { sessionId }, { quick: true });
@@ -225,10 +220,7 @@ export class Connection {
     if (isRestore(method)) sessions.set(named, true);
   }
 
-  /**
-   * Uses the auth method that the user named, if any.
-   * @internal
-   */
+  /** @internal Uses the auth method that the user named, if any. */
   async logIn(): Promise<void> {
     const methodId = this.channel.context.settings.authMethod;
     if (methodId === undefined) return;
@@ -240,5 +232,100 @@ export class Connection {
     }
     if (!(await this.request("authenticate", { methodId })).result)
       throw new AgentFailure("authenticate did not succeed");
+  }
+}
+
+/** One session of the agent, as a scenario talks to it. */
+export class Session {
+  /** Its config options as they were when it opened, with the user's choices made. */
+  readonly options: ConfigOption[];
+  /** @internal */
+  readonly modes: ModeChoice;
+  /** @internal */
+  modeWasChanged = false;
+  /** @internal */
+  wasPrompted = false;
+
+  /** @internal */
+  constructor(
+    private readonly channel: AgentChannel,
+    readonly agent: Connection,
+    readonly id: string,
+    opened: JsonObject,
+  ) {
+    channel.sessions.set(id, true);
+    this.options = optionsIn(opened);
+    this.modes = { current: stringAt(opened, "modes", "currentModeId"), available: modeIdsOf(opened.modes) };
+  }
+
+  /** The names of the slash commands that the agent last advertised. */
+  get commands(): string[] {
+    return this.channel.commands.get(this.id) ?? [];
+  }
+
+  /** @internal */
+  get activity(): Activity {
+    return this.channel.activities.of(this.id);
+  }
+
+  private get modeOption(): ConfigOption | undefined {
+    return this.options.find(({ category }) => category === "mode");
+  }
+
+  /** The modes that `setMode` takes, and the one that the session began in. */
+  get modeChoice(): ModeChoice {
+    const option = this.modeOption;
+    return option ? { current: String(option.current), available: option.choices } : this.modes;
+  }
+
+  /** Runs a whole turn. */
+  prompt(prompt: string | ContentBlock[], options?: PromptOptions): Promise<TurnResult> {
+    return this.start(prompt, options).finish();
+  }
+
+  /** Starts a turn, to be cancelled, answered or finished later. */
+  start(prompt: string | ContentBlock[], options: PromptOptions = {}): RunningTurn {
+    this.wasPrompted = true;
+    return new RunningTurn(
+      this.channel,
+      this.id,
+      typeof prompt === "string" ? [{ type: "text", text: prompt }] : prompt,
+      options,
+      this.modeWasChanged,
+    );
+  }
+
+  /** Sends a request that names this session. */
+  request(method: string, params: JsonObject = {}, options?: RequestOptions): Promise<Reply> {
+    this.modeWasChanged ||=
+      method === "session/set_mode" ||
+      this.options.some(({ id, category }) => category === "mode" && id === params.configId);
+    return this.agent.request(method, { sessionId: this.id, ...params }, options);
+  }
+
+  /** Changes one of `options`. */
+  setOption(configId: string, value: unknown, options?: RequestOptions): Promise<Reply> {
+    return this.request(
+      "session/set_config_option",
+      { configId, value, type: typeof value === "boolean" ? "boolean" : undefined },
+      options,
+    );
+  }
+
+  /** Uses the agent's mode option if it has one, and else its session modes. */
+  setMode(modeId: string): Promise<Reply> {
+    const option = this.modeOption;
+    return option ? this.setOption(option.id, modeId) : this.request("session/set_mode", { modeId });
+  }
+
+  /** @internal */
+  async applyUsersChoices(): Promise<void> {
+    await applyChoices(this, this.channel.context.settings);
+    // Every session starts so, and its tools are the usual ones.
+    this.modeWasChanged = false;
+    const { context, emit } = this.channel;
+    if (!context.asking || !(await adopt(this, context.asking))) return;
+    const text = `As it starts, the agent did not ask permission, so it was checked ${inWords(context.asking)}. To choose for yourself, use --mode or --set.`;
+    emit({ event: "remark", text });
   }
 }

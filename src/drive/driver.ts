@@ -28,8 +28,9 @@ const MCP_WAIT_MS = 5000;
 
 /** What a scenario works with: it starts agents and owns all that they need. */
 export class Driver {
+  /** @internal */
   readonly prompts: Prompts;
-  /** The slash commands that the user's config calls harmless, without their slash. */
+  /** @internal The slash commands that the user's config calls harmless, without their slash. */
   readonly slashCommands: string[];
 
   private readonly mcpStubs = new Map<McpKind, McpStub>();
@@ -49,40 +50,37 @@ export class Driver {
     return this.context.settings.protocolVersion;
   }
 
-  /**
-   * The params with which `initialize` offers a version.
-   * @internal
-   */
+  /** @internal The params with which `initialize` offers a version. */
   offerOf(version: number): JsonObject {
     return initializeParams(version, DESKTOP_CAPABILITIES);
   }
 
-  /** The user's deadline for one reply or turn. */
+  /** @internal The user's deadline for one reply or turn. */
   get timeoutMs(): number {
     return this.context.settings.timeoutMs;
   }
 
-  /** The sessions' `cwd`. */
+  /** The workspace, which is the `cwd` of every session. */
   get cwd(): string {
     return this.processes.workspace.cwd;
   }
 
-  /** Whether the run serves the scripted model. */
+  /** @internal Whether the run serves the scripted model. */
   get servesModel(): boolean {
     return servesModel(this.context);
   }
 
-  /** Whether the user lets tools be allowed. */
+  /** @internal Whether the user lets tools be allowed. */
   get mayAllow(): boolean {
     return this.context.settings.mayAllow;
   }
 
-  /** Whether the agent has been seen to ask the scripted model. */
+  /** @internal Whether the agent has been seen to ask the scripted model. */
   get usesModel(): boolean {
     return this.context.agentFacts.tools !== undefined;
   }
 
-  /** False only when the agent is known to have neither config options nor modes. */
+  /** @internal False only when the agent is known to have neither config options nor modes. */
   get mayHaveSettings(): boolean {
     const { session } = this.context.agentFacts;
     return !session || objectsAt(session, "configOptions").length + modeIdsOf(session.modes).length > 0;
@@ -108,7 +106,7 @@ export class Driver {
     return this.processes.spawn();
   }
 
-  /** Finds out, with one turn in a process of its own if need be, whether the agent asks the scripted model. */
+  /** @internal Finds out, with one turn in a process of its own if need be, whether the agent asks the scripted model. */
   async learnModelUse(): Promise<void> {
     if (!this.servesModel || this.context.agentFacts.missedModel || this.usesModel) return;
     const session = await this.open();
@@ -121,29 +119,23 @@ export class Driver {
     return callableAmong(this.context.agentFacts.tools ?? []).map(({ name }) => name);
   }
 
-  /** Whether the agent offers the scripted model a tool of this kind. */
+  /** Whether one of those is of this kind. */
   hasTool(kind: ToolKind): boolean {
     return findTool(kind, this.context.agentFacts.tools ?? [], this.context.settings.modelTools) !== undefined;
   }
 
-  /**
-   * The same, but a tool to delegate with may also turn up only once the model has searched for it.
-   * @internal
-   */
+  /** @internal The same, but a tool to delegate with may also turn up only once the model has searched for it. */
   mayHaveTool(kind: ToolKind): boolean {
     return this.hasTool(kind) || (kind === "delegate" && this.hasTool("search"));
   }
 
-  /**
-   * Whether its shell tool can leave a command running.
-   * @internal
-   */
+  /** @internal Whether its shell tool can leave a command running. */
   get canRunInBackground(): boolean {
     const shell = findTool("shell", this.context.agentFacts.tools ?? [], this.context.settings.modelTools);
     return Object.keys(backgroundArguments(shell?.parameters, true)).length > 0;
   }
 
-  /** Ends the scenario if the agent uses the scripted model and offers it no such tool. */
+  /** Ends the scenario as not applicable if the agent uses the scripted model and offers it no such tool. */
   needTool(kind: ToolKind): void {
     if (this.usesModel && !this.mayHaveTool(kind)) this.notApplicable(this.whyNoTool(kind));
   }
@@ -163,7 +155,7 @@ export class Driver {
         this.context.notices.add(misnamed(kind, name, toolNames));
   }
 
-  /** Ends the scenario if the agent is known to advertise none of these capabilities. */
+  /** @internal Ends the scenario if the agent is known to advertise none of these capabilities. */
   needFeature(...features: string[]): void {
     const { initializeResult } = this.context.agentFacts;
     if (initializeResult && !features.some((feature) => isOn(agentFeaturesOf(initializeResult), feature))) {
@@ -172,12 +164,12 @@ export class Driver {
     }
   }
 
-  /** Ends the scenario if the user forbade allowing tools. */
+  /** Ends the scenario as not exercised if the user forbade allowing tools. */
   needAllow(): void {
     if (!this.mayAllow) this.skip("--permissions reject never allows a tool");
   }
 
-  /** The number of trials that the user asked for, or else `usual`. */
+  /** @internal The number of trials that the user asked for, or else `usual`. */
   trials(usual: number): number {
     return this.context.settings.repeat ?? usual;
   }
@@ -187,11 +179,13 @@ export class Driver {
     return newMark();
   }
 
+  /** A harmless command for the scripted model to run. */
   job(options: JobOptions = {}): Job {
     // A folder of the user's is left as it is.
     return createJob(this.context.settings.workspace === undefined ? this.cwd : this.folder("jobs"), options);
   }
 
+  /** Whether a job has left its proof in the workspace. */
   hasRun(job: Job): boolean {
     return existsSync(job.path);
   }
@@ -209,17 +203,13 @@ export class Driver {
     return path;
   }
 
-  /**
-   * Removes a file that the agent should have written in the workspace, if it is in the folder that it started in
-   * or above that, where it may have looked for a project's root. The name must be one that only this run has.
-   * @internal
-   */
+  /** @internal Removes a file that the agent should have written in the workspace, if it is in the folder that it started in or above that, where it may have looked for a project's root. The name must be one that only this run has. */
   removeStray(name: string): void {
     for (const folder of foldersUpFrom(this.context.settings.recipe.folder))
       if (existsSync(join(folder, name))) rmSync(join(folder, name));
   }
 
-  /** Makes a temporary folder beside the workspace. */
+  /** Makes a temporary folder beside the workspace and returns its path. */
   folder(name: string): string {
     return this.processes.workspace.folder(name);
   }
@@ -236,13 +226,13 @@ export class Driver {
     return this.mcpStubs.get(kind);
   }
 
-  /** The name of a server's tool, which takes a `query`. Nothing until the agent has connected. */
+  /** The name of that server's tool, which takes a `query`. Nothing until the agent has connected. */
   mcpTool(kind: McpKind): string | undefined {
     const { state, tool } = this.mcpStubs.get(kind)?.look() ?? {};
     return state === "initialized" ? tool : undefined;
   }
 
-  /** Records what a server has seen of the agent, after giving that some time to connect. */
+  /** Gives the agent some time to connect to that server, and records what the server saw. */
   async lookAtMcp(kind: McpKind): Promise<void> {
     const stub = this.mcpStubs.get(kind);
     if (!stub) return;
@@ -255,18 +245,12 @@ export class Driver {
     return this.context.machine.alone(measure);
   }
 
-  /**
-   * Writes to the trace.
-   * @internal
-   */
+  /** @internal Writes to the trace. */
   note(event: Observation): void {
     this.processes.emit(event);
   }
 
-  /**
-   * The time from a cancel to its answer above which the answer counts as slow.
-   * @internal
-   */
+  /** @internal The time from a cancel to its answer above which the answer counts as slow. */
   get cancelBudgetMs(): number {
     return this.context.settings.cancelBudgetMs ?? DEFAULT_CANCEL_BUDGET_MS;
   }
@@ -276,14 +260,12 @@ export class Driver {
     throw new ScenarioStop(reason);
   }
 
+  /** Ends the scenario as one that makes no sense for this agent. */
   notApplicable(reason: string): never {
     throw new ScenarioStop(reason, "not-applicable");
   }
 
-  /**
-   * Gets the scenario its agent, or ends it if it makes no sense for this one.
-   * @internal
-   */
+  /** @internal Gets the scenario its agent, or ends it if it makes no sense for this one. */
   async prepare(): Promise<void> {
     const { needsModel } = this.scenario;
     this.checkApplies();

@@ -7,6 +7,7 @@ export interface Scenario extends ScenarioInfo {
   run(driver: Driver): Promise<unknown>;
 }
 
+/** Gives a scenario its types. */
 export function defineScenario(scenario: Scenario): Scenario {
   return scenario;
 }

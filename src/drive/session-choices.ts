@@ -19,6 +19,12 @@ export interface ConfigOption {
   choices: string[];
 }
 
+/** The modes of a session. */
+export interface ModeChoice {
+  current?: string;
+  available: string[];
+}
+
 interface Adjustable {
   options: ConfigOption[];
   modes: { current?: string };

@@ -123,6 +123,7 @@ export class RunningTurn {
     watchJobs(jobs, this.moments, this.call.ended.opened);
   }
 
+  /** It has ended, or its deadline has passed. */
   get isOver(): boolean {
     return this.call.ended.isOpen || this.expired !== undefined;
   }
@@ -132,10 +133,7 @@ export class RunningTurn {
     return this.script?.lastRequest;
   }
 
-  /**
-   * Whether a subagent has asked the scripted model.
-   * @internal
-   */
+  /** @internal Whether a subagent has asked the scripted model. */
   get hasDelegated(): boolean {
     return this.script?.children.some(({ lastRequest }) => lastRequest) === true;
   }
@@ -169,7 +167,7 @@ export class RunningTurn {
     if (!this.afterCancel) this.script?.released.open();
   }
 
-  /** Sends `session/cancel`, unless the turn is over, and finishes the turn. */
+  /** Sends `session/cancel`, unless the turn is over, and waits for the turn's end. */
   cancel(options: CancelOptions = {}): Promise<TurnResult> {
     if (!this.isOver) this.sendCancel(options, false);
     return this.finish();

@@ -1,5 +1,5 @@
 import type { ProtocolVersion } from "../protocol/versions.js";
-import type { Excerpt } from "../session/types.js";
+import type { Evidence } from "../session/types.js";
 import type { Skipped } from "../trace/events.js";
 import type { Severity } from "./engine/severity.js";
 
@@ -24,7 +24,7 @@ export interface Finding {
   keyword?: "MUST" | "SHOULD";
   /** The rules that saw the same fault, and whose findings this one stands for. */
   explains?: string[];
-  evidence: Excerpt[];
+  evidence: Evidence[];
   /** JSON pointers to what is at fault, in whichever of the cited events have them. */
   fields?: string[];
   stderr?: string[];

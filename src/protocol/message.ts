@@ -3,11 +3,13 @@ import { LIMITS } from "../support/limits.js";
 
 export type MessageKind = "request" | "notification" | "response";
 
+export type LineFault = "blank" | "not-json" | "not-message" | "batch" | "fused" | "limit";
+
 export type Reading =
   | { fault?: undefined; kind: MessageKind; json: JsonObject }
   /** A response with other bytes around it. Acting on it saves a timeout that would hide the cause. */
   | { fault: "fused"; kind: "response"; json: JsonObject }
-  | { fault: "blank" | "not-json" | "not-message" | "batch"; kind?: undefined; json?: undefined }
+  | { fault: Exclude<LineFault, "fused" | "limit">; kind?: undefined; json?: undefined }
   | { fault: "limit"; limit: string; kind?: undefined; json?: undefined };
 
 /** Reads one wire line. Whoever parses it first passes the reading on, and nobody changes it. */

@@ -1,12 +1,12 @@
 import { SCENARIOS } from "../../suites/index.js";
-import type { CheckOptions, LintOptions } from "../api/options.js";
-import type { Driver } from "../api/scenario.js";
+import type { Driver } from "../drive/driver.js";
 import type { Report } from "../judge/results.js";
 import { UsageError } from "../support/errors.js";
 import { isObject } from "../support/json.js";
 import { problemWithOptions } from "../support/option-check.js";
 import { lintTraces } from "./lint.js";
 import { withOwnModel } from "./model-choice.js";
+import type { CheckOptions, LintOptions } from "./options.js";
 import { runScenarios } from "./run.js";
 import { scenariosFor } from "./select.js";
 

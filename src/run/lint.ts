@@ -12,11 +12,9 @@ import { readTrace } from "../trace/read.js";
 import { Redactor } from "../trace/redaction/redact.js";
 import { judging } from "./judging.js";
 import type { Observer } from "./observer.js";
-import type { CheckOptions } from "./options.js";
+import type { LintOptions } from "./options.js";
 import { rulesFor } from "./rule-set.js";
 import { scrubReport } from "./scrub.js";
-
-export type LintOptions = Pick<CheckOptions, "strict" | "rules" | "baseline" | "extraRules" | "cancelBudget">;
 
 /** Judges saved traces as one run. A folder stands for the traces in it. */
 export async function lintTraces(paths: string[], options: LintOptions, observers: Observer[] = []): Promise<Report> {

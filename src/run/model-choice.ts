@@ -1,13 +1,13 @@
 // Whose model and HOME an agent gets.
 
 import { isAbsolute } from "node:path";
-import type { CheckOptions } from "../api/options.js";
 import type { Settings } from "../drive/context.js";
 import { readHomeCopies } from "../machine/agent/home-copies.js";
 import { MODEL_URL, type Recipe, textsOf } from "../machine/agent/launch.js";
 import { allowedHost } from "../model/gateway/hosts.js";
 import { UsageError } from "../support/errors.js";
 import { show } from "../support/text.js";
+import type { CheckOptions } from "./options.js";
 
 type Choices = Partial<
   Pick<CheckOptions, "command" | "env" | "home" | "copyHome" | "scriptedModel" | "expect" | "modelPort" | "allowHosts">

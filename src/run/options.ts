@@ -1,64 +1,87 @@
-import { availableParallelism } from "node:os";
-import { resolve } from "node:path";
-import type { CheckOptions as PublicOptions } from "../api/options.js";
-import type { Prompts, Settings } from "../drive/context.js";
-import { GREETING } from "../drive/model-watch.js";
+import type { Prompts } from "../drive/context.js";
 import type { Scenario } from "../drive/scenario.js";
-import type { Policy } from "../judge/engine/policy.js";
 import type { Rule } from "../judge/engine/rule.js";
-import { UsageError } from "../support/errors.js";
-import { millisecondsOf } from "../support/time.js";
-import { Redactor } from "../trace/redaction/redact.js";
-import { homeOf, modelSettingsOf } from "./model-choice.js";
-import { listedSecrets, withSecrets } from "./secret-references.js";
-import type { Selection } from "./select.js";
+import type { Severity } from "../judge/engine/severity.js";
+import type { BaselineEntry } from "../judge/results.js";
+import type { ToolOverrides } from "../model/tools/kinds.js";
+import type { ProtocolChoice } from "../protocol/versions.js";
+import type { Duration } from "../support/time.js";
+import type { Expectations } from "../trace/events.js";
 
-/** The API's options, with room for the built-in rules and scenarios, which see more than a user's. */
-export interface CheckOptions extends Omit<PublicOptions, "extraScenarios" | "extraRules">, Selection, Policy {
-  extraScenarios?: Scenario[];
+/** What bears on judging. The keys mean what they do in the config file. */
+export interface LintOptions {
+  /** Warnings fail the run too. */
+  strict?: boolean;
+  /** By rule id, another severity or `off`. */
+  rules?: Record<string, Severity | "off">;
+  /** Findings that are known, and so do not fail the run. */
+  baseline?: BaselineEntry[];
+  /** The longest that the answer to a cancel may take. Setting it makes a slower one an error. */
+  cancelBudget?: Duration;
+  /** Rules of your own, which join the built-in ones. */
   extraRules?: Rule[];
 }
 
-const PROMPTS: Prompts = {
-  text: GREETING,
-  long: "Count from 1 to 300 in words, one number a line. Use no tools.",
-};
-export function jobsOf({ jobs, modelPort }: CheckOptions): number {
-  if (jobs !== undefined && !(Number.isInteger(jobs) && jobs > 0))
-    throw new UsageError("jobs must be a whole number above 0.");
-  if (modelPort !== undefined) return 1;
-  return jobs ?? Math.min(6, availableParallelism() + 1);
-}
-
-export function redactorFor({ recipe: { env, command, home = {}, copies = [] }, set, secrets }: Settings): Redactor {
-  return new Redactor({
-    values: secrets,
-    environments: [process.env, env, set],
-    command,
-    files: [...Object.values(home), ...copies.map(({ bytes }) => bytes.toString())],
-  });
-}
-
-export function settingsOf(given: CheckOptions): Settings {
-  const options = withSecrets(given);
-  const { command, env = {}, cancelBudget } = options;
-  if (!command[0]) throw new UsageError("No agent to check. Give its command, as in: acp-check -- ./my-agent");
-  return {
-    recipe: { command, env, ...homeOf(options), folder: resolve(options.folder ?? ".") },
-    secrets: listedSecrets(given),
-    protocolVersion: options.protocol === 2 ? 2 : 1,
-    timeoutMs: millisecondsOf("timeout", options.timeout ?? "60s"),
-    startupTimeoutMs: millisecondsOf("startup-timeout", options.startupTimeout ?? "30s"),
-    cancelBudgetMs: cancelBudget === undefined ? undefined : millisecondsOf("cancel-budget", cancelBudget),
-    repeat: options.repeat,
-    ...modelSettingsOf(options),
-    mayAllow: options.permissions !== "reject",
-    authMethod: options.authMethod,
-    mode: options.mode,
-    set: options.set ?? {},
-    prompts: { ...PROMPTS, ...options.prompts },
-    modelTools: options.modelTools ?? {},
-    expect: options.expect,
-    slashCommands: (options.slashCommands ?? []).map((name) => name.replace(/^\//, "")),
-  };
+/** What bears on a run. The keys mean what they do in the config file. */
+export interface CheckOptions extends LintOptions {
+  /** The agent's program and its arguments. */
+  command: string[];
+  /** The folder that the agent starts in. By default, the current one. */
+  folder?: string;
+  /** Added to the agent's environment. */
+  env?: Record<string, string>;
+  /** Files for the agent's new HOME, by their paths. `false` gives it your own HOME. */
+  home?: Record<string, string> | false;
+  /** Files or folders of your HOME to copy into the new one. */
+  copyHome?: string[];
+  /** Hosts whose requests pass the gateway, unless they are model calls. */
+  allowHosts?: string[];
+  /** One fixed port for the scripted model, for an agent that talks to a daemon. */
+  modelPort?: number;
+  /** Variables that hold secrets. Each is put in place of its `{NAME}` in `command`, `env`, `home` and `set`. */
+  secrets?: string[];
+  /** The version to offer. By default 1. */
+  protocol?: ProtocolChoice;
+  /** Runs only the scenarios that these ids, suites or globs match. */
+  only?: string[];
+  skip?: string[];
+  /** Adds scenarios that are opt-in. */
+  include?: string[];
+  /** The deadline for one reply or turn. */
+  timeout?: Duration;
+  /** The deadline for `initialize`. */
+  startupTimeout?: Duration;
+  /** The number of trials of each cancel. */
+  repeat?: number;
+  /** How many scenarios run at once. */
+  jobs?: number;
+  /** No two scenarios share a process. */
+  isolate?: boolean;
+  /**
+   * With `true`, the agent must use the scripted model. With `false`, it has its own model, HOME and network.
+   * By default `check` offers the scripted model, and `converse` does not.
+   */
+  scriptedModel?: boolean;
+  /** With `reject`, no tool is ever allowed. */
+  permissions?: "allow" | "reject";
+  /** The id of an auth method to use after `initialize`. */
+  authMethod?: string;
+  /** The mode to choose in each new session. */
+  mode?: string;
+  /** Config options to choose in each new session, by id. */
+  set?: Record<string, string | boolean>;
+  /** The texts that the built-in scenarios send. */
+  prompts?: Partial<Prompts>;
+  modelTools?: ToolOverrides;
+  /** Slash commands that are harmless to run. */
+  slashCommands?: string[];
+  expect?: Expectations;
+  /** A folder to save each scenario's trace in. */
+  traceDir?: string;
+  /** Scenario files, as paths or globs from `folder`. */
+  scenarios?: string[];
+  /** Scenarios of your own, which run after the built-in ones. */
+  extraScenarios?: Scenario[];
+  /** Stops the run. The report then says that it was interrupted. */
+  signal?: AbortSignal;
 }

@@ -18,13 +18,14 @@ import type { Named, TraceHeader } from "../trace/events.js";
 import type { Redactor } from "../trace/redaction/redact.js";
 import { leavesRoomForAsking, settingForRun } from "./asking.js";
 import type { Observer } from "./observer.js";
-import { type CheckOptions, jobsOf, redactorFor, settingsOf } from "./options.js";
+import type { CheckOptions } from "./options.js";
 import { Deadlines } from "./pool/deadlines.js";
 import { ProcessPool } from "./pool/process-pool.js";
 import { Scheduler } from "./pool/scheduler.js";
 import { rulesFor } from "./rule-set.js";
 import { runScenario, type ScenarioRun } from "./scenario-run.js";
 import { scrubReport } from "./scrub.js";
+import { jobsOf, redactorFor, settingsOf } from "./settings.js";
 import { prepareTraceDir, tracePath } from "./trace-dir.js";
 
 export interface RunExtras {

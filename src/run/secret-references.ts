@@ -1,8 +1,9 @@
 // A config gets committed, so it refers to a secret as {NAME}, and lists NAME in "secrets".
 // Braces around any other name are plain text.
-import type { CheckOptions } from "../api/options.js";
+
 import { UsageError } from "../support/errors.js";
 import { mapStrings } from "../support/json.js";
+import type { CheckOptions } from "./options.js";
 
 type Referring = Pick<CheckOptions, "command" | "env" | "home" | "set" | "secrets">;
 

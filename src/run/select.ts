@@ -1,6 +1,5 @@
 import { createRequire } from "node:module";
 import type picomatch from "picomatch";
-import type { CheckOptions } from "../api/options.js";
 import type { Scenario } from "../drive/scenario.js";
 import { versionsIn } from "../protocol/versions.js";
 import { ALL_RULES } from "../rules/index.js";
@@ -8,15 +7,13 @@ import { UsageError } from "../support/errors.js";
 import { didYouMean, show } from "../support/text.js";
 import { checkIds } from "./ids.js";
 import { hasNewHome } from "./model-choice.js";
+import type { CheckOptions } from "./options.js";
 import { guardScenario } from "./own-code.js";
 
-export interface Selection {
-  only?: string[];
-  skip?: string[];
-  include?: string[];
-}
-
-type Circumstances = Pick<CheckOptions, "home" | "copyHome" | "scriptedModel" | "protocol">;
+type Selection = Pick<
+  CheckOptions,
+  "only" | "skip" | "include" | "extraScenarios" | "home" | "copyHome" | "scriptedModel" | "protocol"
+>;
 
 /** `cancel` stands for `cancel/*`. A pattern that matches nothing is a mistake. */
 function matching(patterns: string[], scenarios: readonly Scenario[], flag: string): Set<Scenario> {
@@ -39,7 +36,7 @@ function matching(patterns: string[], scenarios: readonly Scenario[], flag: stri
 
 function select(
   scenarios: readonly Scenario[],
-  { only = [], skip = [], include = [], protocol, ...rest }: Selection & Circumstances,
+  { only = [], skip = [], include = [], protocol, ...rest }: Selection,
 ): Scenario[] {
   const named = matching(only, scenarios, "--only");
   const skipped = matching(skip, scenarios, "--skip");
@@ -68,10 +65,7 @@ function select(
 }
 
 /** The built-in scenarios and the user's own, as far as they are selected. */
-export function scenariosFor(
-  builtIn: readonly Scenario[],
-  options: Selection & Circumstances & { extraScenarios?: Scenario[] },
-): Scenario[] {
+export function scenariosFor(builtIn: readonly Scenario[], options: Selection): Scenario[] {
   const all = [...builtIn, ...(options.extraScenarios ?? []).map(guardScenario)];
   checkIds(
     "scenario",

@@ -56,7 +56,6 @@ export class FoldState {
       turnsWithOutput: 0,
       servesModel: header?.scriptedModel === true && !header.noModel,
       failures: [],
-      setbacks: [],
     };
   }
 

@@ -1,4 +1,4 @@
-import type { MessageKind, Reading } from "../protocol/message.js";
+import type { LineFault, MessageKind } from "../protocol/message.js";
 import type { SchemaProblem } from "../protocol/validate.js";
 import type { JsonObject } from "../support/json.js";
 import type { Observation, WireEvent } from "../trace/events.js";
@@ -17,31 +17,37 @@ import type {
   WorkState,
 } from "./types.js";
 
+/** A JSON-RPC message from the agent. */
 export interface AgentMessage {
   kind: MessageKind;
+  /** The whole message. */
   json: JsonObject;
   /** For a response, the method of its request. */
   method: string | undefined;
   /** The params or the result. */
   body: unknown;
-  /** The method table's key for the body, if the message has a body to judge. */
+  /** @internal The method table's key for the body, if the message has a body to judge. */
   key: string | undefined;
+  /** How the body breaks its method's schema, if it does. */
   problem: SchemaProblem | undefined;
 }
 
+/** A `session/update`. */
 export interface Update {
   sessionId: string;
   /** Absent when no such session exists. */
   session: ObservedSession | undefined;
+  /** Its `sessionUpdate`, such as `agent_message_chunk`. */
   kind: string;
+  /** The `update` in its params. */
   body: JsonObject;
   /** The turn that is running in the session. */
   turn: Turn | undefined;
-  /** Part of what a load or resume sent back. */
+  /** It is part of what a load or a resume sent back. */
   replay: boolean;
-  /** The load or resume of the session, or of the one that it descends from, that awaits its reply. */
+  /** @internal The load or resume of the session, or of the one that it descends from, that awaits its reply. */
   restore: Restore | undefined;
-  /** It is about a tool call or a terminal that runs in the background. */
+  /** @internal It is about a tool call or a terminal that runs in the background. */
   isBackground: boolean;
 }
 
@@ -51,11 +57,13 @@ export interface StateEvent {
   work: WorkState;
   /** The session's own state until then. */
   before: WorkState | undefined;
+  /** It comes from the parent of a subagent's session. */
   isMirror: boolean;
   /** It is history, and says nothing of the present. */
   replay: boolean;
 }
 
+/** An update of a terminal. */
 export interface TerminalEvent {
   terminal: Terminal;
   body: JsonObject;
@@ -64,8 +72,10 @@ export interface TerminalEvent {
   turn: Turn | undefined;
 }
 
+/** News of a tool call. */
 export interface ToolEvent {
   call: ToolCall;
+  /** The update, or the tool call in a permission request. */
   body: JsonObject;
   /** In v2, `tool_call` is the first update that names an id. */
   via: "tool_call" | "tool_call_update" | "permission";
@@ -76,61 +86,93 @@ export interface ToolEvent {
   turn: Turn | undefined;
 }
 
+/** A request from the agent to the client. */
 export interface AgentRequest {
   id: unknown;
   method: string;
   params: JsonObject;
   /** An earlier request with this id has no answer yet. */
   idInUse: boolean;
+  /** Present for `session/request_permission`. */
   permission?: Permission;
 }
 
+/** A response that no open request awaits. */
 export interface StrayReply {
   id: unknown;
+  /** `retyped`: the id is a request's, but as a string for a number or the reverse. */
   cause: "duplicate" | "retyped" | "notification" | "unknown";
   /** The request or notification that it seems to answer. */
   method?: string;
 }
 
-/** What the agent sent the scripted model. */
+/** What the agent sent the scripted model, in the same shape for every provider. */
 export interface ModelRequest extends RequestOutline {
   /** Its dialect, its place in the trace, and what was served in reply. */
   call: ModelCall;
-  /** Absent for a side call. */
+  /** Absent for a subagent's request, and for a side call such as one for a title. */
   turn: Turn | undefined;
 }
 
-/** What a rule can listen for. */
-export interface Signals {
-  /** A line of stdout that is not simply one UTF-8 JSON message and a newline. */
-  oddLine: { event: WireEvent; fault: Reading["fault"] };
-  message: AgentMessage;
-  update: Update;
-  toolCall: ToolEvent;
-  terminal: TerminalEvent;
-  state: StateEvent;
-  agentRequest: AgentRequest;
-  /** The client's answer to a request of the agent. */
-  answer: { method: string; path: string | undefined; errorCode: unknown; turn: Turn | undefined };
-  strayReply: StrayReply;
-  /** The client sent a request. */
-  request: ClientRequest;
-  /** The client sent session/cancel for a session that is open. */
-  cancel: ObservedSession;
-  /** The client sent a line that is no message. */
-  badLine: { event: WireEvent; fault: Reading["fault"] };
-  /** A request of the client came to an end, with a reply or without. A prompt ends with its turn. */
-  settled: ClientRequest;
-  modelRequest: ModelRequest;
-  observation: Observation;
-  /** At the end of the trace, once for each turn, when everything about it is known. */
-  turn: Turn;
-  /** At the end of the trace, once for each agent process. */
-  process: AgentProcess;
-  end: Conversation;
+/** The client's answer to such a request. */
+export interface ClientAnswer {
+  method: string;
+  /** The `path` that the request named. */
+  path: string | undefined;
+  /** Present if the answer was an error. */
+  errorCode: unknown;
+  turn: Turn | undefined;
 }
 
-export type Listeners = { [Name in keyof Signals]?: (payload: Signals[Name]) => void };
+/** A line that is not simply one message. */
+export interface OddLine {
+  event: WireEvent;
+  /** `fused`: a response with other bytes around it. Absent if only the encoding or the newline is wrong. */
+  fault: LineFault | undefined;
+}
+
+/** What a rule's `create` returns. A listener may be async. */
+export interface Listeners {
+  /** The agent sent a JSON-RPC message of any kind. */
+  message?: (message: AgentMessage) => void;
+  /** The agent sent a `session/update`. */
+  update?: (update: Update) => void;
+  /** The agent announced a tool call, updated it, or asked permission for it. */
+  toolCall?: (event: ToolEvent) => void;
+  /** The agent updated a terminal. Only in v2. */
+  terminal?: (event: TerminalEvent) => void;
+  /** The agent gave the state of a v2 session, or of a subagent. */
+  state?: (event: StateEvent) => void;
+  /** The agent sent the client a request. */
+  agentRequest?: (request: AgentRequest) => void;
+  /** The agent sent a response that no open request awaits. */
+  strayReply?: (reply: StrayReply) => void;
+  /** The agent wrote a line that is not simply one UTF-8 JSON message and a newline. */
+  oddLine?: (line: OddLine) => void;
+  /** The client sent a request. */
+  request?: (request: ClientRequest) => void;
+  /** A request of the client came to an end, with a reply or without. A prompt ends with its turn. */
+  settled?: (request: ClientRequest) => void;
+  /** The client answered a request of the agent. */
+  answer?: (answer: ClientAnswer) => void;
+  /** The client sent `session/cancel` for a session that is open. */
+  cancel?: (session: ObservedSession) => void;
+  /** The client sent a line that is no message. */
+  badLine?: (line: OddLine) => void;
+  /** The agent sent the scripted model a request. */
+  modelRequest?: (request: ModelRequest) => void;
+  /** Something happened that is not on the wire. */
+  observation?: (observation: Observation) => void;
+  /** At the end of the trace, once for each turn, when everything about it is known. */
+  turn?: (turn: Turn) => void;
+  /** At the end of the trace, once for each process of the agent. */
+  process?: (process: AgentProcess) => void;
+  /** Last of all, once. */
+  end?: (conversation: Conversation) => void;
+}
+
+/** What each listener gets. */
+export type Signals = { [Name in keyof Listeners]-?: Parameters<Required<Listeners>[Name]>[0] };
 
 export const SIGNALS: readonly (keyof Signals)[] = [
   "oddLine",

@@ -1,3 +1,4 @@
+// What is known of a trace. A user's rule sees these read-only, and without the members that are marked as internal.
 import type { RpcError } from "../protocol/jsonrpc.js";
 import type { Mistake } from "../protocol/probes.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
@@ -13,7 +14,7 @@ import type {
 import type { PartOutline } from "../trace/outline.js";
 
 /** A trace event, cut down to one readable line. */
-export interface Excerpt {
+export interface Evidence {
   /** The event's number in its trace, from 1. */
   event: number;
   /** Milliseconds since the scenario's first spawn. */
@@ -22,46 +23,55 @@ export interface Excerpt {
   text: string;
 }
 
+/** A place in the trace. Give it to `report` as evidence. */
+export type Excerpt = Readonly<Evidence>;
+
 /** `garbled`: the reply was probably among unreadable output. `abandoned`: nobody waited long enough to know. */
 export type Ending = "result" | "error" | "timeout" | "exit" | "garbled" | "abandoned";
 
+/** A deadline that ran out. */
 export interface Timeout {
   at: Excerpt;
   waitedMs: number;
+  /** For how long the agent had written nothing. */
   silentMs: number;
-  /** Some of the turn's answer had come. */
+  /** @internal Some of the turn's answer had come. */
   hadText: boolean;
+  /** The last lines of stderr by then. */
   stderr: string[];
-  /** The lines of `stderr` that came after the request, and so may be about it. */
+  /** @internal The lines of `stderr` that came after the request, and so may be about it. */
   stderrSince: string[];
-  /** The wait was shorter than the user's deadline. */
+  /** @internal The wait was shorter than the user's deadline. */
   brief: boolean;
-  /** The agent had a request of its own open, which the client had not answered. */
+  /** @internal The agent had a request of its own open, which the client had not answered. */
   waitingOnClient: boolean;
-  /** The turns that were at work ahead of it. An agent may take one thing at a time. */
+  /** @internal The turns that were at work ahead of it. An agent may take one thing at a time. */
   behind: Turn[];
   /** Whether the reply came in the end, and what brought it. */
   answered?: "late" | "after-eof";
 }
 
-/** What a client request and a turn have in common. */
+/** What a request of the client and a turn have in common. */
 export interface Exchange {
   connection: AgentProcess;
-  /** The mark that the client gave it, which may be a user's own. */
+  /** The label that the scenario gave it with the option `probe`. */
   probe?: string;
+  /** Where the client sent it. */
   at: Excerpt;
+  /** Absent while it is open. */
   ending?: Ending;
   endedAt?: Excerpt;
   error?: RpcError;
   timeout?: Timeout;
-  /** Where the client stopped waiting before its deadline, which proves nothing. */
+  /** @internal Where the client stopped waiting before its deadline, which proves nothing. */
   gaveUpAt?: Excerpt;
-  /** The reply, also if it came too late to be the ending. For a prompt in v2, what ended its turn. */
+  /** @internal The reply, also if it came too late to be the ending. For a prompt in v2, what ended its turn. */
   repliedAt?: Excerpt;
-  /** In v2, the prompt's own response: the message was inserted under this id, or it was refused. */
+  /** @internal In v2, the prompt's own response: the message was inserted under this id, or it was refused. */
   receipt?: { at: Excerpt; messageId?: string };
+  /** @internal */
   refusal?: { at: Excerpt; error: RpcError };
-  /** Output that could not be read, and that looks like the reply. */
+  /** @internal Output that could not be read, and that looks like the reply. */
   unreadableReply?: Excerpt;
 }
 
@@ -72,117 +82,134 @@ export type Provocation =
 /** `inactive`: the trace knows of it, but it is not open in this process. `child`: it is a subagent's. */
 export type SessionState = "active" | "closed" | "deleted" | "inactive" | "unknown" | "child";
 
+/** A request from the client to the agent. */
 export interface ClientRequest extends Exchange {
   id: unknown;
   method: string;
   params: JsonObject;
   /** False when the client broke the schema, which excuses whatever comes back unless it is a probe. */
   wellFormed: boolean;
-  /** What the client got wrong, so that an error is the right reply. */
+  /** @internal What the client got wrong, so that an error is the right reply. */
   mistake?: Mistake;
+  /** @internal */
   follows?: Provocation;
-  /** The length of its line, and whether that came in several writes. */
+  /** @internal The length of its line, and whether that came in several writes. */
   length: number;
+  /** @internal */
   split: boolean;
-  /** A turn that was running in the process when it was sent. */
+  /** @internal A turn that was running in the process when it was sent. */
   during?: Turn;
-  /** The state, when it was sent, of the session that it names. */
+  /** @internal The state, when it was sent, of the session that it names. */
   sessionState?: SessionState;
   result?: JsonObject;
-  /** The result broke the schema, which is reported once and nowhere else. */
+  /** The result broke the schema, which a built-in rule reports. */
   resultInvalid?: boolean;
-  /** The live session that the request named, if any. */
+  /** The live session that it named. */
   session?: ObservedSession;
+  /** For a prompt, its turn. */
   turn?: Turn;
 }
 
+/** How a process ended. */
 export interface ProcessExit {
   at: Excerpt;
   /** Such as "exited with code 1". */
   how: string;
   /** The client had not closed stdin or sent a signal. */
   unprompted: boolean;
+  /** For how long it had written nothing. */
   silentMs: number;
   /** The oldest request that it left unanswered. */
   awaited?: ClientRequest;
   stderrBytes?: number;
 }
 
-/** One agent process. */
+/** One process of the agent, and the connection to it. */
 export interface AgentProcess {
   /** The version that the two sides settled on, or until then the one that is expected. */
   version: ProtocolVersion;
-  /** The client's capabilities, by their names in v1. Unknown if the trace starts after `initialize`. */
+  /** The client's capabilities, by their names in v1. Absent if the trace starts after `initialize`. */
   offered?: JsonObject;
-  /** The agent's, likewise. */
+  /** The agent's capabilities, by their names in v1. */
   features?: JsonObject;
   /** The agent's answer to `initialize`. */
   initializeResult?: JsonObject;
-  /** @deprecated Use `initializeResult`. */
-  greeting?: JsonObject;
-  /** Set when the two sides settled on a version other than the scenario's, or on one that does not exist. Nothing after that is judged. */
+  /** @internal Set when the two sides settled on a version other than the scenario's, or on one that does not exist. Nothing after that is judged. */
   otherVersion?: number;
-  /** Offered the version that was to be judged, the agent answered or asked for this one. */
+  /** @internal Offered the version that was to be judged, the agent answered or asked for this one. */
   speaksOnly?: number;
   authenticated: boolean;
+  /** @internal */
   authenticatedAt?: Excerpt;
-  /** The folder that the process was started in, and its HOME. */
+  /** @internal The folder that the process was started in, and its HOME. */
   folder?: string;
+  /** @internal */
   home?: string;
-  /** The scenarios that had this process before, if it was passed on. */
+  /** @internal The scenarios that had this process before, if it was passed on. */
   earlierScenarios?: string[];
-  /** The latest provocation, until a request sent after it is answered. */
+  /** @internal The latest provocation, until a request sent after it is answered. */
   provocation?: Provocation;
-  /** The times during which the harness stood still. */
+  /** @internal The times during which the harness stood still. */
   stalls: { from: number; to: number }[];
-  /** Where the scripted model first refused the agent's key or told it to slow down. */
+  /** @internal Where the scripted model first refused the agent's key or told it to slow down. */
   lockedOutAt?: Excerpt;
-  /** The scenario gave this process up for failing to start, and began again. */
+  /** @internal The scenario gave this process up for failing to start, and began again. */
   superseded?: boolean;
+  /** By id. */
   sessions: Map<string, ObservedSession>;
-  /** Sessions of an earlier scenario that had this process. They were judged in its trace. */
+  /** @internal Sessions of an earlier scenario that had this process. They were judged in its trace. */
   earlierSessions: string[];
-  /** The number of the last event that held output which could not be read. */
+  /** @internal The number of the last event that held output which could not be read. */
   garbledAt: number;
+  /** @internal */
   lastOutputT: number;
+  /** The last lines of its stderr. */
   stderr: string[];
   stdinClosedAt?: Excerpt;
+  /** @internal */
   signalled?: boolean;
   exit?: ProcessExit;
 }
 
+/** A session as the trace shows it. A scenario's handle on one is `Session`. */
 export interface ObservedSession {
   id: string;
   cwd?: string;
+  /** @internal */
   openedAt?: Excerpt;
   closed: boolean;
+  /** @internal */
   deleted?: boolean;
   /** Oldest first. Updates belong to the first. */
   openTurns: Turn[];
   lastTurn?: Turn;
+  /** By id. */
   toolCalls: Map<string, ToolCall>;
-  /** The load or resume that the session last went through, until its next prompt. */
+  /** @internal The load or resume that the session last went through, until its next prompt. */
   restore?: Restore;
-  /** A cancel since the last prompt, and whether a turn was running then. */
+  /** @internal A cancel since the last prompt, and whether a turn was running then. */
   lastCancel?: "idle" | "turn";
   /** The latest `configOptions` and `modes` that the agent gave. */
   settings: JsonObject;
   /** Its current mode, be that a session mode or a config option. */
   mode?: string;
-  /** The latest request to change its mode or an option. */
+  /** @internal The latest request to change its mode or an option. */
   lastChange?: ClientRequest;
   /** The slash commands that it last advertised. */
   commands?: string[];
-  /** Set for a subagent's session. */
+  /** @internal Set for a subagent's session. */
   child?: Child;
-  /** The state that it last reported: in v2 by itself, and for a child in v1 through its parent. */
+  /** @internal The state that it last reported: in v2 by itself, and for a child in v1 through its parent. */
   work?: WorkState;
+  /** @internal */
   terminals: Map<string, Terminal>;
-  /** The latest cancel or close that the client sent for it. */
+  /** @internal The latest cancel or close that the client sent for it. */
   stoppedAt?: Excerpt;
 }
 
+/** What a session said that it was doing. */
 export interface WorkState {
+  /** Such as `running` or `idle`. */
   state: string;
   stopReason?: string;
   /** Its items, such as `terminal t1`. Absent if the state does not report background work. */
@@ -206,18 +233,20 @@ export interface Child {
 export interface Item {
   id: string;
   at: Excerpt;
-  /** It advertises that the client may cancel it. */
+  /** @internal It advertises that the client may cancel it. */
   canCancel?: boolean;
-  /** Where a state first listed it, or its terminal, as background work. */
+  /** @internal Where a state first listed it, or its terminal, as background work. */
   listedAt?: Excerpt;
 }
 
+/** A terminal that the agent runs and shows, in v2. */
 export interface Terminal extends Item {
   exitedAt?: Excerpt;
-  /** The start of its output, decoded, and the size of all its updates. */
+  /** The start of its output, decoded. */
   text: string;
+  /** @internal */
   bytes: number;
-  /** The tool calls that show it. */
+  /** @internal The tool calls that show it. */
   calls: Set<ToolCall>;
 }
 
@@ -237,13 +266,16 @@ export interface Restore {
   garbledBy: Excerpt[];
 }
 
+/** A tool call as the client was shown it. */
 export interface ToolCall extends Item {
+  /** False if the agent named the id without ever announcing the call. */
   announced: boolean;
   kind?: string;
+  /** The latest. */
   status: string;
-  /** The update that made it `completed` or `failed`. Kept only in a turn of the scripted model. */
+  /** @internal The update that made it `completed` or `failed`. Kept only in a turn of the scripted model. */
   endedAt?: Excerpt;
-  /** Kept only in a turn of the scripted model. */
+  /** @internal Kept only in a turn of the scripted model. */
   shown?: ShownWork;
 }
 
@@ -264,6 +296,7 @@ export interface ShownWork {
 /** What the client answered to a permission request. */
 export type Answer = "allowed" | "rejected" | "error" | "unoffered" | "cancelled";
 
+/** A `session/request_permission`, and its answer. */
 export interface Permission {
   at: Excerpt;
   toolCallId?: string;
@@ -272,44 +305,56 @@ export interface Permission {
   /** The start of the tool call, as JSON. */
   about: string;
   answer?: Answer;
-  /** The option that was chosen holds for good. */
+  /** @internal The option that was chosen holds for good. */
   isForGood?: boolean;
   answeredAt?: Excerpt;
+  /** The agent took the request back. */
   withdrawn?: boolean;
-  /** It was refused for being about something that the scenario had not asked for. */
+  /** @internal It was refused for being about something that the scenario had not asked for. */
   isForeign?: boolean;
-  /** The session that asked, which may be a child of the turn's. */
+  /** @internal The session that asked, which may be a child of the turn's. */
   session?: ObservedSession;
 }
 
+/** A request to the scripted model, and how its reply went. */
 export interface ModelCall extends Omit<ModelRequestEvent, "outline"> {
   at: Excerpt;
+  /** Where the model began to hold its reply. */
   heldAt?: Excerpt;
+  /** @internal */
   tokensBeforeHold?: number;
   endedAt?: Excerpt;
+  /** The agent closed the connection before the reply's end. */
   hungUp?: boolean;
-  /** How much of the turn's text had reached the client when the model's reply ended. */
+  /** @internal How much of the turn's text had reached the client when the model's reply ended. */
   textLengthAtEnd?: number;
-  /** The request that followed its tool calls, and what that held after them. */
+  /** @internal The request that followed its tool calls, and what that held after them. */
   followUp?: { at: Excerpt; parts: PartOutline[] };
-  /** The agent made a side call before it brought the results, as one does that has a model review each call. */
+  /** @internal The agent made a side call before it brought the results, as one does that has a model review each call. */
   mayBeReviewed?: boolean;
 }
 
+/** What the disk or the process table showed of a job or a file. */
 export interface Effect extends EffectFacts {
   name: string;
   state: EffectState;
   at: Excerpt;
 }
 
-export interface Cancel extends CancelLabels {
+/** The client's `session/cancel` for a turn. */
+export interface Cancel {
   at: Excerpt;
+  /** The part of the turn that it fell in, such as `mid-stream`. */
   moment: string;
-  /** How much of the turn's text had reached the client by then. */
+  /** @internal */
+  point?: CancelLabels["point"];
+  /** @internal */
+  crowded?: CancelLabels["crowded"];
+  /** @internal How much of the turn's text had reached the client by then. */
   textLength: number;
-  /** What kept the turn from ending by itself just then. */
+  /** What kept the turn from ending by itself just then. Without it, any stop reason may be the result of a race. */
   heldBy?: "permission" | "model" | "command";
-  /** For how long the harness itself stood still while it waited for the response. */
+  /** @internal For how long the harness itself stood still while it waited for the response. */
   stalledMs: number;
 }
 
@@ -331,98 +376,113 @@ export interface PromptMark {
   isAddress: boolean;
 }
 
-/** `at` is its prompt. It starts once the session's earlier turns are over, and its end is its own. */
+/** A prompt and all that came of it, the same in either version of the protocol. `at` is the prompt. */
 export interface Turn extends Exchange {
   session: ObservedSession;
+  /** @internal */
   startedAt?: Excerpt;
   /** The start of the prompt's text. */
   prompt: string;
   /** The prompt's kinds of content block, other than text. */
   attachments: string[];
-  /** The URIs of its first few resource links. */
+  /** @internal The URIs of its first few resource links. */
   links: string[];
+  /** @internal */
   hasMeta: boolean;
+  /** @internal */
   marks: PromptMark[];
-  /** The types of the prompt's first blocks, in order. */
+  /** @internal The types of the prompt's first blocks, in order. */
   blocks: string[];
-  /** The advertised slash command that the prompt starts with. */
+  /** @internal The advertised slash command that the prompt starts with. */
   command?: string;
-  /** The value of the session's model option when it was prompted. */
+  /** @internal The value of the session's model option when it was prompted. */
   modelOption?: string;
-  /** The session's mode when it was prompted. */
+  /** @internal The session's mode when it was prompted. */
   mode?: string;
+  /** The session's turn before this one. */
   previous?: Turn;
-  /** The same, but it may have been in an earlier process. */
+  /** @internal The same, but it may have been in an earlier process. */
   earlier?: Turn;
-  /** Another session's turn that was running when this one was prompted. */
+  /** @internal Another session's turn that was running when this one was prompted. */
   beganBeside?: Turn;
+  /** @internal */
   afterCancel?: "idle" | "turn";
-  /** The load or resume that the session went through just before. */
+  /** @internal The load or resume that the session went through just before. */
   afterRestore?: ClientRequest;
-  /** Present when the scripted model had a script for the turn. */
+  /** Present when the scripted model had a script for it. `holds`: a step of that never ends by itself. */
   script?: { holds: boolean };
   cancel?: Cancel;
-  /** The cancel with which the client gave the turn up. */
+  /** @internal The cancel with which the client gave the turn up. */
   givingUpAt?: Excerpt;
   /** The client did something, other than a plain cancel, after which any ending is understandable. */
   disturbedBy?: "close" | "cancel-request" | "overlap" | "eof" | "timeout";
-  /** What else the client did on the connection meanwhile. A resume with a replay counts as session/load. */
+  /** @internal What else the client did on the connection meanwhile. A resume with a replay counts as session/load. */
   alongside: Set<string>;
-  /** The latest few of those. */
+  /** @internal The latest few of those. */
   intrusions: Intrusion[];
-  /** Some output during the turn could not be read, so its text and tool calls may be incomplete. */
+  /** Some output could not be read, so its text and tool calls may be incomplete. */
   garbled: boolean;
-  /** The first few pieces of that output. */
+  /** @internal The first few pieces of that output. */
   garbledBy: Excerpt[];
   /** Present only if it was valid, and came in time. */
   stopReason?: string;
-  /** Whatever the agent gave as its stop reason, whenever it did. */
+  /** @internal Whatever the agent gave as its stop reason, whenever it did. */
   givenStopReason?: string;
   /** The result broke the schema. */
   invalid?: boolean;
+  /** How many of its updates showed the user something. */
   outputs: number;
   firstOutputAt?: Excerpt;
-  /** The agent's message so far, and where each chunk of it ended. `textCut` once there was too much to keep. */
+  /** The agent's message. */
   text: string;
+  /** @internal */
   chunkEnds: number[];
+  /** There was too much to keep, so `text` is only its start. */
   textCut: boolean;
   /** The start of the agent's thoughts. */
   thoughts: string;
+  /** @internal */
   plans: number;
   toolCalls: ToolCall[];
   permissions: Permission[];
+  /** Its requests to the scripted model. */
   modelCalls: ModelCall[];
-  /** The requests of the subagents that the scripted model delegated to. */
+  /** @internal The requests of the subagents that the scripted model delegated to. */
   childCalls: ModelCall[];
+  /** What was seen of the jobs and files that the scenario watched. */
   effects: Effect[];
 }
 
-/** All that is remembered of one trace. */
+/** All that is remembered of one trace, up to the event being handled. */
 export interface Conversation {
+  /** Absent if the trace has none, as one from another program may not. */
   header?: TraceHeader;
   /** The process that the current event belongs to. */
   connection: AgentProcess;
   connections: AgentProcess[];
   turns: Turn[];
+  /** @internal */
   restores: Restore[];
+  /** @internal */
   agentMessages: number;
+  /** @internal */
   sessionsOpened: number;
+  /** @internal */
   turnsWithOutput: number;
   /** Every request, prompts too, that did not end with a result. */
   failures: ClientRequest[];
-  /** @deprecated Use `failures`. The first few set-up requests that failed. */
-  setbacks: ClientRequest[];
-  /** What this trace, or the run before it, shows that the agent can do. */
+  /** @internal What this trace, or the run before it, shows that the agent can do. */
   proven?: Proven;
-  /** Its turns are scripted: the run offers the scripted model, and has not found that the agent needs none. */
+  /** @internal Its turns are scripted: the run offers the scripted model, and has not found that the agent needs none. */
   servesModel: boolean;
+  /** @internal */
   provenBy?: "run" | "trace";
-  /** Where the scenario began again by itself. */
+  /** @internal Where the scenario began again by itself. */
   retriedAt?: Excerpt;
-  /** Where a step first changed a mode or an option. */
+  /** @internal Where a step first changed a mode or an option. */
   adjustedAt?: Excerpt;
-  /** The points of a turn at which the scenario meant to cancel. */
+  /** @internal The points of a turn at which the scenario meant to cancel. */
   sweep?: { points: string[]; remark?: string };
-  /** The first limit of the harness that was reached. */
+  /** The first limit of the harness that was reached. Nothing after it is judged. */
   limit?: string;
 }

@@ -1,6 +1,7 @@
 // What a rule's test says.
-import type { TraceHeader } from "../api/trace.js";
+
 import type { Severity } from "../judge/engine/severity.js";
+import type { TraceHeader } from "../trace/events.js";
 import type { TracePart } from "./trace-parts.js";
 
 /** The cases of one rule. It needs at least one in each of the first three lists. */

@@ -1,5 +1,5 @@
 // Tests a rule against traces in memory, under any test runner.
-import type { Rule } from "../api/rule.js";
+import type { Rule } from "../judge/engine/rule.js";
 import { TraceJudge } from "../judge/engine/trace-judge.js";
 import type { Finding } from "../judge/results.js";
 import { reportOf } from "../judge/verdict.js";

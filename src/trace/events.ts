@@ -30,31 +30,36 @@ export interface Expectations {
   modelSees?: string[];
 }
 
+/** The first line of a trace. */
 export interface TraceHeader {
   acpCheckTrace: 1;
+  /** The same in all traces of one run. */
   run?: string;
+  /** The scenario's id. A recording has none. */
   scenario?: string;
-  /** The scenario's place in its run, so that saved traces are reported in the same order. */
+  /** @internal The scenario's place in its run, so that saved traces are reported in the same order. */
   order?: number;
+  /** @internal */
   needs?: Stage;
-  /** The version that the scenario speaks, if not 1. A recording has none: each of its connections settles on one. */
+  /** The version that the scenario speaks, if not 1. */
   protocolVersion?: ProtocolVersion;
-  /** The run tries both versions, and is content with an agent that has one. */
+  /** @internal The run tries both versions, and is content with an agent that has one. */
   triesBoth?: boolean;
   budgets?: Budgets;
   scriptedModel?: boolean;
-  /** The run had found that the agent needs no model, so the scenario was played without it. */
+  /** @internal The run had found that the agent needs no model, so the scenario was played without it. */
   noModel?: boolean;
-  /** The words of a command that runs this scenario again. */
+  /** @internal The words of a command that runs this scenario again. */
   rerun?: string[];
-  /** `linux`, `darwin` or `windows`, which says how those words are quoted. */
+  /** @internal `linux`, `darwin` or `windows`, which says how those words are quoted. */
   system?: string;
-  /** What the user asked for by name, so that not seeing it makes the run inconclusive. */
+  /** @internal What the user asked for by name, so that not seeing it makes the run inconclusive. */
   named?: Named[];
   /** The scenario is the user's own. */
   own?: boolean;
   /** The scenario file that it comes from. */
   file?: string;
+  /** @internal */
   expect?: Expectations;
 }
 
@@ -74,6 +79,7 @@ export interface CancelLabels {
   crowded?: boolean;
 }
 
+/** One line between the client and the agent. */
 export interface WireEvent extends Stamped, CancelLabels {
   event?: undefined;
   from: Side;
@@ -84,9 +90,9 @@ export interface WireEvent extends Stamped, CancelLabels {
   unterminated?: boolean;
   /** It was sent in several writes. */
   split?: boolean;
-  /** Names a deliberate breach by the client, so that the reply is judged even if the line is invalid. */
+  /** The label of a line that the client got wrong on purpose. */
   probe?: string;
-  /** On a cancel: the moment of the turn that it was aimed at. */
+  /** On a cancel, the moment that it was aimed at. */
   moment?: string;
 }
 
@@ -95,6 +101,7 @@ export type EffectState = "expected" | "absent" | "present" | "running" | "stopp
 /** `fetched`: it passed, since a package runner was starting the agent. `untrusted`: the client left on seeing our certificate. */
 export type GatewayOutcome = "model" | "passed" | "fetched" | "unreachable" | "refused" | "untrusted";
 
+/** An event that is not on the wire. docs/formats.md says what each means. */
 export type Observation =
   | { event: "spawn"; folder?: string; home?: string; proven?: Proven }
   /** The process comes from the scenarios in `after`, which opened `sessions`. A copy of its handshake follows. */
@@ -155,11 +162,11 @@ export interface EffectFacts {
   output?: string;
   /** A file's text, or a job's argument. With the state `expected`, as it was before the turn. */
   text?: string;
-  /** How many times a job was started. */
+  /** @internal How many times a job was started. */
   runs?: number;
-  /** Of a job that fails. */
+  /** @internal Of a job that fails. */
   exitCode?: number;
-  /** The bytes of a job that prints at length. */
+  /** @internal The bytes of a job that prints at length. */
   printed?: number;
 }
 
@@ -190,32 +197,36 @@ export interface McpFacts {
 
 export type Skipped = "not-applicable" | "not-exercised";
 
+/** What the scripted model noted of one request. */
 export interface ModelRequestEvent {
   event: "model-request";
+  /** Its number in the trace. */
   request: number;
+  /** The provider's API that it was written for. */
   dialect: string;
-  /** Absent for a side call. */
+  /** The number of the turn's script. Absent for a side call, such as one for a title. */
   script?: number;
   /** `text`, `tools`, `max-tokens`, `refusal`, `cut`, `stream-error`, `no-finish` or `http-<status>`. */
   serves: string;
-  /** The HTTP status, where this provider has another for the failure that `serves` names. */
+  /** @internal The HTTP status, where this provider has another for the failure that `serves` names. */
   status?: number;
-  /** The finish reason that the reply ends with, in the provider's own word. Absent if it has none. */
+  /** @internal The finish reason that the reply ends with, in the provider's own word. Absent if it has none. */
   finish?: string;
   streaming?: boolean;
   toolsOffered?: number;
-  /** The kinds of tool that were found among those. */
+  /** @internal The kinds of tool that were found among those. */
   toolKinds?: string[];
-  /** The indexes of the texts in the header's `expect.modelSees` that the request does not hold. */
+  /** @internal The indexes of the texts in the header's `expect.modelSees` that the request does not hold. */
   lacks?: number[];
+  /** The text of the reply. */
   text?: string;
   /** The kinds of tool that the reply calls. */
   calls?: string[];
   /** The end of the tool results that the request brought back. */
   toolResult?: string;
-  /** Whether the request held the text that the script was looking for. */
+  /** Whether the request held the prompt's `modelShouldSee`. */
   sawExpected?: boolean;
-  /** Absent for a request that is past the limit on outlines. */
+  /** @internal Absent for a request that is past the limit on outlines. */
   outline?: StoredOutline;
   /** Absent for an HTTP error. */
   reply?: ServedReply;

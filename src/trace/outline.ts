@@ -24,26 +24,30 @@ export interface PartFacts {
   form?: Form;
 }
 
+/** A part of such a message. */
 export interface PartOutline extends PartFacts {
   /** The characters of its text, or the bytes of an attachment. */
   length: number;
+  /** The words from `driver.mark()`, and the harness's own, that it holds. */
   marks?: string[];
-  /** The start of what was scripted in it: a prompt, or the model's text, reasoning or arguments. */
+  /** @internal The start of what was scripted in it: a prompt, or the model's text, reasoning or arguments. */
   head?: string;
   /** The end of a result. */
   tail?: string;
   /** The type that an attachment's first bytes show. */
   sniffedType?: string;
-  /** The kinds of attachment that a text speaks of, as a notice or a path in place of one would. */
+  /** The kinds of attachment that a text speaks of. */
   mentions?: string[];
 }
 
+/** A message in a request to the model. Its structure and marks are kept, and next to none of its text. */
 export interface MessageOutline {
   role: Role;
   parts: PartOutline[];
   form?: Form;
 }
 
+/** A tool that the agent offers its model. */
 export interface ToolOutline {
   name: string;
   /** Those in its name and description. */
@@ -74,19 +78,21 @@ export interface StoredOutline extends Omit<RequestOutline, "tools" | "messages"
 
 export type PlanStatus = "pending" | "in_progress" | "completed";
 
+/** A tool call that the scripted model made. */
 export interface ServedCall {
   id: string;
-  /** `shell`, `read`, `write`, `edit`, `plan`, `search`, or `named` for a tool that the script called by name. */
+  /** A kind of tool, such as `shell`, or `named` for one that the script called by name. */
   kind: string;
   name: string;
   /** The start of its arguments, as JSON. */
   input: string;
-  /** An entry has no status where the tool takes none. */
+  /** @internal An entry has no status where the tool takes none. */
   plan?: { text: string; status?: PlanStatus }[];
-  /** The file that it is about, as the model wrote it. */
+  /** @internal The file that it is about, as the model wrote it. */
   path?: string;
-  /** What an edit replaces, and what an edit or a write puts there. */
+  /** @internal What an edit replaces, and what an edit or a write puts there. */
   oldText?: string;
+  /** @internal */
   newText?: string;
 }
 
@@ -98,7 +104,9 @@ export interface TokenCounts {
   cached?: number;
 }
 
+/** What the scripted model's reply held, besides its text. */
 export interface ServedReply {
+  /** @internal */
   id: string;
   reasoning?: string;
   signature?: string;

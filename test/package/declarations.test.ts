@@ -4,7 +4,7 @@ import { execa } from "execa";
 import { expect, test } from "vitest";
 import * as api from "../../src/index.js";
 import { ROOT } from "../support/cli.js";
-import { DECLARATIONS, interfacesIn, VIEWS } from "../support/declarations.js";
+import { DECLARATIONS, VIEWS } from "../support/declarations.js";
 
 const read = (...path) => readFileSync(join(ROOT, ...path), "utf8");
 
@@ -21,9 +21,9 @@ test("they declare exactly the values that are exported", () => {
   expect(values.sort()).toEqual(Object.keys(api).sort());
 });
 
-test("programs for this release and for the first compile, with no types of Node's", async () => {
+test("a user's program compiles, with no types of Node's", async () => {
   const flags = "--ignoreConfig --noEmit --strict --module nodenext --target es2022".split(" ");
-  const { all, exitCode } = await execa("tsc", [...flags, "test/package/consumer.ts", "test/released/program.ts"], {
+  const { all, exitCode } = await execa("tsc", [...flags, "test/package/consumer.ts"], {
     cwd: ROOT,
     preferLocal: true,
     all: true,
@@ -38,16 +38,6 @@ test.each(VIEWS)("all of %s is read-only", (type) => {
   const fields = body.split("\n").filter((line) => /^ +\w/.test(line));
   const isMutable = (line) => !/^ +readonly /.test(line) || /: (\w+\[\]|Map<|Set<|JsonObject)/.test(line);
   expect(fields.filter(isMutable)).toEqual([]);
-});
-
-test("every public view of an internal type is tied to it", () => {
-  const views = ["conversation", "listeners", "trace", "rule", "scenario"].flatMap((file) =>
-    interfacesIn(`src/api/${file}.ts`),
-  );
-  const ties = read("src/api/ties.ts");
-  expect(
-    views.filter((name) => !new RegExp(`Drift<.*(view|payload|trace|rule|verbs)\\.${name}\\b`).test(ties)),
-  ).toEqual([]);
 });
 
 test("the command line does not load the rule tester", () => {

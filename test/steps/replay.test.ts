@@ -185,7 +185,7 @@ test.concurrent("a saved file that has been edited is kept", async () => {
 test.concurrent.for(["cancel.mid-stream", "desktop.during-turn", "session.load", "tool.allow"])(
   "the first release's trace %s replays",
   async (name) => {
-    const path = join(ROOT, "test/released/traces", `${name}.ndjson`);
+    const path = join(ROOT, "test/stored/traces", `${name}.ndjson`);
     const { report, screen } = await reportFrom(["--scripted-model", "--replay", path, "--", ...SAMPLE, "--model"]);
     expect([report.verdict, faultLines(report)], screen).toEqual(["pass", []]);
   },

@@ -4,24 +4,23 @@ import { join } from "node:path";
 
 export const DECLARATIONS = readFileSync(join(import.meta.dirname, "../../dist/index.d.ts"), "utf8");
 
-/** Without the comments, and without what they mark as deprecated. */
-const CURRENT = DECLARATIONS.replace(/^ *\/\*\* @deprecated.*\n.*\n/gm, "").replace(/\/\*\*.*?\*\//gs, "");
+const CODE = DECLARATIONS.replace(/\/\*\*.*?\*\//gs, "");
 
-export const CURRENT_EXPORTS = [...CURRENT.matchAll(/^export (?:declare \w+|\{) (\w+)/gm)].map(([, name]) => name);
+export const CURRENT_EXPORTS = [...CODE.matchAll(/^export (?:declare \w+|\{) (\w+)/gm)].map(([, name]) => name);
 
+/** Those of a base that has no name for users are among them. */
 export function membersOf(type) {
-  const body = new RegExp(`^export declare interface ${type}\\b.*\\{\\n([^]*?)^\\}`, "m").exec(CURRENT)?.[1];
-  if (!body) throw new Error(`There is no interface ${type}.`);
-  return [...body.matchAll(/^ {4}(?:readonly )?(\w+).*/gm)].map(([line, name]) => ({ name, line }));
+  const [, base, body] =
+    new RegExp(`declare interface ${type}(?: extends (.*))? \\{\\n([^]*?)^\\}`, "m").exec(CODE) ?? [];
+  if (body === undefined) throw new Error(`There is no interface ${type}.`);
+  const unnamed = (base?.split(", ") ?? []).filter((name) => CODE.includes(`\ndeclare interface ${name} `));
+  const own = [...body.matchAll(/^ {4}(?:readonly )?(\w+).*/gm)].map(([line, name]) => ({ name, line }));
+  return [...unnamed.flatMap(membersOf), ...own];
 }
 
-/** The interfaces that a file of the source declares. */
-export const interfacesIn = (path) =>
-  [...readFileSync(join(import.meta.dirname, "../..", path), "utf8").matchAll(/^export interface (\w+)/gm)].map(
-    ([, name]) => name,
-  );
-
-/** The types of what a rule is shown, but for those that are deprecated. */
-export const VIEWS = ["conversation", "listeners", "trace"]
-  .flatMap((file) => interfacesIn(`src/api/${file}.ts`))
-  .filter((name) => name !== "Listeners" && CURRENT_EXPORTS.includes(name));
+/** The types of what a rule is shown. */
+export const VIEWS = `
+  AgentMessage AgentProcess AgentRequest Cancel ClientAnswer ClientRequest Conversation Effect Exchange MessageOutline
+  ModelCall ModelCallFacts ModelRequest ObservedSession OddLine PartOutline Permission ProcessExit ServedCall ServedReply
+  StateEvent StrayReply Terminal TerminalEvent Timeout ToolCall ToolEvent ToolOutline TraceHeader Turn Update WireEvent
+  WorkState`.match(/\w+/g);

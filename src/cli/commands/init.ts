@@ -7,7 +7,7 @@ import { type FirstTurn, tryFirstTurn } from "../../features/init/try-agent.js";
 import { SYSTEM } from "../../machine/system/index.js";
 import { findTool } from "../../model/tools/kinds.js";
 import { askingLines, firstTurnLines, toolLines } from "../../report/first-steps.js";
-import { redactorFor, settingsOf } from "../../run/options.js";
+import { redactorFor, settingsOf } from "../../run/settings.js";
 import { UsageError } from "../../support/errors.js";
 import { inert, lineFor } from "../../support/text.js";
 import { type Choices, DEFAULT_CONFIG, inConfigWords, withConfig } from "../config.js";

@@ -66,7 +66,12 @@ export class RuleRecord {
     this.bySubject.set(`${version} ${finding.subject}`, byCause.set(causes[0], { finding, causes }));
   }
 
-  private findingOf(rule: RuleInfo, fault: Violation, severity: Severity, excerpts: (Excerpt | undefined)[]): Finding {
+  private findingOf(
+    rule: RuleInfo,
+    fault: Violation,
+    severity: Severity,
+    excerpts: readonly (Excerpt | undefined)[],
+  ): Finding {
     const evidence = new Map(
       excerpts.filter((excerpt) => excerpt !== undefined).map((excerpt) => [excerpt.event, excerpt]),
     );
@@ -85,7 +90,7 @@ export class RuleRecord {
       keyword: severity === "note" ? undefined : (fault.keyword ?? rule.keyword),
       evidence: [...evidence.values()].sort((a, b) => a.event - b.event),
       fields: fields.length > 0 ? fields : undefined,
-      stderr: fault.stderr?.length ? fault.stderr : undefined,
+      stderr: fault.stderr?.length ? [...fault.stderr] : undefined,
       rerunNeeds: fault.rerunNeeds,
     });
   }

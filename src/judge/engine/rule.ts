@@ -1,37 +1,45 @@
-// What the built-in rules are written against. A user's rule gets the read-only views in src/api.
-
 import type { ProtocolVersion } from "../../protocol/versions.js";
 import type { Listeners } from "../../session/signals.js";
 import type { Conversation, Excerpt, Exchange } from "../../session/types.js";
 import type { Severity } from "./severity.js";
 
+/** Something that the agent did wrong. */
 export interface Violation {
   /** Says which fault this is, the same way in every run. Baselines are keyed by it. */
   subject: string;
+  /** What the agent did. */
   message: string;
+  /** By default, the rule's. */
   severity?: Severity;
+  /** By default, the rule's. */
   fix?: string;
+  /** By default, the rule's. */
   keyword?: "MUST" | "SHOULD";
-  /** By default, the event being handled. */
-  evidence?: (Excerpt | undefined)[];
-  /** JSON pointers into the cited message, such as `/result/stopReason`. By default, the rule's. */
+  /** The events to show. By default, the one being handled. */
+  evidence?: readonly (Excerpt | undefined)[];
+  /** JSON pointers into the cited message, such as `/result/stopReason`, for the HTML viewer to mark. By default, the rule's. */
   fields?: readonly string[];
-  stderr?: string[];
+  /** Lines of the agent's stderr to show. */
+  stderr?: readonly string[];
   /** The events at fault, by which one finding explains another. By default, the request, turn or event being handled. */
-  cause?: (Excerpt | undefined)[];
+  cause?: readonly (Excerpt | undefined)[];
   /** Requests or turns whose failure this is. They count as its cause too, and no longer leave the run inconclusive. */
-  failed?: Exchange[];
-  /** What it takes to see this again, besides its scenario. */
+  failed?: readonly Exchange[];
+  /** @internal What it takes to see this again, besides its scenario. */
   rerunNeeds?: string;
 }
 
+/** What a rule speaks through. Its functions can be destructured. */
 export interface RuleContext {
-  conversation: Conversation;
+  /** It grows as the trace is read. */
+  readonly conversation: Conversation;
   /** The rule met its situation and the agent did right. */
   pass(): void;
+  /** The agent did wrong. Faults with one subject make one finding. */
   report(fault: Violation): void;
-  /** Gives a closer reason than the rule's own for why it could not be judged. */
+  /** Gives a closer reason than the rule's `unexercised` for why it could not be judged. */
   notExercised(reason: string): void;
+  /** Says why the rule makes no sense for this agent. */
   notApplicable(reason: string): void;
   /** The event being handled. */
   here(): Excerpt;
@@ -65,6 +73,7 @@ export interface RuleInfo {
   covers?: string[];
 }
 
+/** A check that watches every trace. */
 export interface Rule extends RuleInfo {
   /** Why the rule was not exercised, when it neither passed nor reported. */
   unexercised?: string;
@@ -72,15 +81,13 @@ export interface Rule extends RuleInfo {
   needsModel?: boolean;
   /** The agent capability, by its dotted path in v1, without which the rule does not apply. */
   feature?: string;
-  /**
-   * It gets a conversation of its own, which it may change without effect on others.
-   * @internal
-   */
+  /** @internal It gets a conversation of its own, which it may change without effect on others. */
   isolated?: boolean;
-  /** Called once for each trace. */
+  /** Called once for each trace, so a rule keeps its state in here. */
   create(context: RuleContext): Listeners;
 }
 
+/** Gives a rule its types. */
 export function defineRule(rule: Rule): Rule {
   return rule;
 }

@@ -20,7 +20,7 @@ export function noteAnswer(
   header: TraceHeader | undefined,
 ): void {
   const version = versionOf(result);
-  Object.assign(connection, { initializeResult: result, greeting: result, features: agentFeaturesOf(result) });
+  Object.assign(connection, { initializeResult: result, features: agentFeaturesOf(result) });
   connection.version = versionOfScenario(header) ?? version ?? 1;
   connection.offered = offeredIn(params, version ?? 1);
   connection.speaksOnly = undefined;

@@ -1,5 +1,5 @@
 import type { MessageKind, Reading } from "../../protocol/message.js";
-import { isLogin, isLogout, SETUP_METHODS } from "../../protocol/methods.js";
+import { isLogin, isLogout } from "../../protocol/methods.js";
 import { problemWith, validatorFor } from "../../protocol/validate.js";
 import type { ProtocolVersion } from "../../protocol/versions.js";
 import { dig, type JsonObject, objectOr, tryParseJson } from "../../support/json.js";
@@ -223,11 +223,9 @@ export class RequestFold {
   }
 
   private noteFailure(request: ClientRequest): void {
-    const { failures, setbacks } = this.state.conversation;
-    if (SETUP_METHODS.includes(request.method) && !request.probe && setbacks.length < 10) setbacks.push(request);
     // A client may ask for an extension for as long as it runs, and be turned down each time.
     if (request.ending === "error" && request.method.startsWith("_")) return;
-    failures.push(request);
+    this.state.conversation.failures.push(request);
     if (!request.turn) this.state.track();
   }
 

@@ -1,0 +1,54 @@
+import { availableParallelism } from "node:os";
+import { resolve } from "node:path";
+import type { Prompts, Settings } from "../drive/context.js";
+import { GREETING } from "../drive/model-watch.js";
+import { UsageError } from "../support/errors.js";
+import { millisecondsOf } from "../support/time.js";
+import { Redactor } from "../trace/redaction/redact.js";
+import { homeOf, modelSettingsOf } from "./model-choice.js";
+import type { CheckOptions } from "./options.js";
+import { listedSecrets, withSecrets } from "./secret-references.js";
+
+const PROMPTS: Prompts = {
+  text: GREETING,
+  long: "Count from 1 to 300 in words, one number a line. Use no tools.",
+};
+export function jobsOf({ jobs, modelPort }: CheckOptions): number {
+  if (jobs !== undefined && !(Number.isInteger(jobs) && jobs > 0))
+    throw new UsageError("jobs must be a whole number above 0.");
+  if (modelPort !== undefined) return 1;
+  return jobs ?? Math.min(6, availableParallelism() + 1);
+}
+
+export function redactorFor({ recipe: { env, command, home = {}, copies = [] }, set, secrets }: Settings): Redactor {
+  return new Redactor({
+    values: secrets,
+    environments: [process.env, env, set],
+    command,
+    files: [...Object.values(home), ...copies.map(({ bytes }) => bytes.toString())],
+  });
+}
+
+export function settingsOf(given: CheckOptions): Settings {
+  const options = withSecrets(given);
+  const { command, env = {}, cancelBudget } = options;
+  if (!command[0]) throw new UsageError("No agent to check. Give its command, as in: acp-check -- ./my-agent");
+  return {
+    recipe: { command, env, ...homeOf(options), folder: resolve(options.folder ?? ".") },
+    secrets: listedSecrets(given),
+    protocolVersion: options.protocol === 2 ? 2 : 1,
+    timeoutMs: millisecondsOf("timeout", options.timeout ?? "60s"),
+    startupTimeoutMs: millisecondsOf("startup-timeout", options.startupTimeout ?? "30s"),
+    cancelBudgetMs: cancelBudget === undefined ? undefined : millisecondsOf("cancel-budget", cancelBudget),
+    repeat: options.repeat,
+    ...modelSettingsOf(options),
+    mayAllow: options.permissions !== "reject",
+    authMethod: options.authMethod,
+    mode: options.mode,
+    set: options.set ?? {},
+    prompts: { ...PROMPTS, ...options.prompts },
+    modelTools: options.modelTools ?? {},
+    expect: options.expect,
+    slashCommands: (options.slashCommands ?? []).map((name) => name.replace(/^\//, "")),
+  };
+}
