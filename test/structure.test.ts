@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { expect, test } from "vitest";
+import { OPTIONAL_METHODS } from "../src/protocol/methods.js";
+import { ALL_RULES } from "../src/rules/index.js";
 import { ROOT } from "./support/cli.js";
 
 function sourcesIn(...folders) {
@@ -70,6 +72,17 @@ test("no files import each other in a circle", () => {
   };
   for (const name of imports.keys()) visit(name, []);
   expect(circles).toEqual([]);
+});
+
+test("no rule, and no family of rules, is known by name to what judges, runs or reports", () => {
+  const names = new Set(ALL_RULES.flatMap(({ id }) => [id, id.replace(/\/.*/, "/")]));
+  // Some rules have the name of the method that they judge, as session/list has.
+  for (const method of ["session/", ...OPTIONAL_METHODS.keys()]) names.delete(method);
+  const engine = sourcesIn("src/judge", "src/run", "src/report").filter(({ name }) => !name.endsWith("causes.ts"));
+  const named = engine.flatMap(({ name, text }) =>
+    [...text.matchAll(/"([\w-]+\/[\w-]*)"/g)].filter(([, id]) => names.has(id)).map(([id]) => `${name} names ${id}`),
+  );
+  expect(named).toEqual([]);
 });
 
 test("the suites use only the scripting API", () => {

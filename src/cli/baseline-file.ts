@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { applyEdits, createScanner, findNodeAtLocation, modify, type Node, parseTree } from "jsonc-parser";
 import { entriesToAdd } from "../judge/engine/baseline.js";
 import type { BaselineEntry, Report } from "../judge/results.js";
+import { ALL_RULES } from "../rules/index.js";
 import { UsageError } from "../support/errors.js";
 import { dig, isObject } from "../support/json.js";
 import { contentOf, readSettingsFile } from "../support/settings-file.js";
@@ -65,7 +66,7 @@ export function updateBaseline(
   report: Report,
 ): { entries: BaselineEntry[]; summary: string } {
   const isGone = (entry: BaselineEntry): boolean => report.staleBaseline.includes(entry);
-  const added = report.findings.flatMap((finding) => entriesToAdd(finding, entries));
+  const added = report.findings.flatMap((finding) => entriesToAdd(finding, entries, ALL_RULES));
   let updated = text;
   const formattingOptions = { insertSpaces: true, tabSize: 2 };
   for (const entry of added)

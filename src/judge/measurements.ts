@@ -18,13 +18,11 @@ export const budgetOf = ({ header }: Conversation): number =>
 /** The cancels that test the agent, as against those that only end a turn which was given up. */
 export const isTrial = ({ moment }: Cancellation): boolean => moment !== GIVING_UP;
 
-export const EXITED = "the agent exited";
-export const CLIENT_LEFT = "the client did not wait";
+const CUT_OFF = { exit: "the agent exited", client: "the client did not wait" };
 
-function remarkOn({ turn, forced, outcome }: Trial): string | undefined {
-  if (forced) return `only after acp-check ${forced.what}`;
-  if (outcome !== "unanswered" || turn.timeout) return undefined;
-  return turn.ending === "exit" ? EXITED : CLIENT_LEFT;
+function cutOffBy({ turn, forced, outcome }: Trial): Cancellation["cutOffBy"] {
+  if (forced || outcome !== "unanswered" || turn.timeout) return undefined;
+  return turn.ending === "exit" ? "exit" : "client";
 }
 
 /** A row for every cancel of a running turn. */
@@ -53,6 +51,7 @@ function trialRows(conversation: Conversation, scenario: string): Cancellation[]
     const { turn, cancel, outcome, latencyMs, forced } = trial;
     const since = (t: number | undefined): number | undefined => t && Math.round((t - cancel.at.t) * 10) / 10;
     const call = callHeldAtCancel(turn);
+    const cutOff = cutOffBy(trial);
     const isTimed = !cancel.crowded || forced !== undefined;
     const survived: Cancellation["survived"] = [];
     if (call && outlivedCancel(call, cancel)) survived.push("model");
@@ -63,7 +62,8 @@ function trialRows(conversation: Conversation, scenario: string): Cancellation[]
       outcome,
       latencyMs: forced ? null : (latencyMs ?? null),
       overBudget: (isTimed && (latencyMs ?? 0) - cancel.stalledMs > budgetOf(conversation)) || undefined,
-      remark: remarkOn(trial),
+      remark: forced ? `only after acp-check ${forced.what}` : cutOff && CUT_OFF[cutOff],
+      cutOffBy: cutOff,
       stopReason: turn.ending === "result" && !turn.refusal ? (turn.givenStopReason ?? null) : null,
       errorCode: turn.ending === "error" ? turn.error?.code : turn.refusal?.error.code,
       modelClosedMs: call?.hungUp ? since(call.endedAt?.t) : undefined,

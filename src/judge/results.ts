@@ -40,10 +40,15 @@ export interface Finding {
   reason?: string;
 }
 
+/** What a whole run lacked for a rule: the rule's version of the protocol, or the scripted model. */
+export type ReasonKind = "other-version" | "needs-model" | "no-model" | "model-unused" | "recording";
+
 export interface RuleResult {
   id: string;
   outcome: Outcome;
   reason?: string;
+  /** The same as a value, where the reason is not the rule's own. */
+  reasonKind?: ReasonKind;
   /** Where both versions were judged, its outcome in each. */
   byVersion?: Partial<Record<ProtocolVersion, Outcome>>;
 }
@@ -75,6 +80,8 @@ export interface Cancellation extends InVersion {
   overBudget?: boolean;
   /** Why there is no latency. */
   remark?: string;
+  /** Why no answer came, if it was not that the time ran out. */
+  cutOffBy?: "exit" | "client";
   stopReason: string | null;
   errorCode?: number;
   modelClosedMs?: number;

@@ -1,10 +1,12 @@
 import { clip, showTime } from "../support/text.js";
+import type { RuleInfo } from "./engine/rule.js";
 import { isTrial } from "./measurements.js";
 import type { Report } from "./results.js";
 
 /** Says how the one turn of a report ended, and why that is right or wrong. */
 export function explainTurn(
   report: Report,
+  rules: readonly RuleInfo[],
   stopReason: string | undefined,
   errorCode: number | undefined,
   wanted: { cancel: boolean; modelEnding: boolean },
@@ -14,12 +16,13 @@ export function explainTurn(
     wanted.cancel && !report.cancellations.some(isTrial) ? ["The turn was not running when its cancel was due."] : [];
   return [
     `Stop reason: ${stopReason === undefined ? none : clip(stopReason, 60)}`,
-    ...[...missed, judgement(report, stopReason, wanted.modelEnding)].map((line) => `  ${line}`),
+    ...[...missed, judgement(report, rules, stopReason, wanted.modelEnding)].map((line) => `  ${line}`),
   ];
 }
 
 function judgement(
   { cancellations, stopReasons: [ending], findings }: Report,
+  rules: readonly RuleInfo[],
   stopReason: string | undefined,
   endingWanted: boolean,
 ): string {
@@ -34,9 +37,8 @@ function judgement(
   if (cancel) return 'Wrong: a cancelled turn must end with "cancelled".';
   if (ending)
     return `${ending.right ? "Right" : "Wrong"}: the model ${ending.description}, which calls for ${ending.expected}.`;
-  const finding = findings.find(
-    ({ rule, subject }) =>
-      rule === "turn/stop-reason" || rule === "turn/empty" || subject.startsWith("session/prompt stopReason"),
+  const finding = findings.find(({ rule, subject }) =>
+    rules.find(({ id }) => id === rule)?.faultsStopReason?.(subject),
   );
   if (finding) return `Wrong: ${finding.message}`;
   if (stopReason === undefined) return "The turn did not end with a stop reason; what follows says why.";

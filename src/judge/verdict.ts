@@ -14,11 +14,14 @@ import type { Rule } from "./engine/rule.js";
 import { SEVERITIES } from "./engine/severity.js";
 import { mergeBySubject } from "./engine/subjects.js";
 import type { TraceResult } from "./engine/trace-result.js";
-import type { JudgedProtocol, Outcome, Report, RuleResult, Verdict } from "./results.js";
+import type { JudgedProtocol, Outcome, ReasonKind, Report, RuleResult, Verdict } from "./results.js";
 
-export const OF_OTHER_VERSION = "it belongs to protocol v";
-export const HAS_NO_MODEL = "the agent uses no model";
-export const NEEDS_MODEL = "needs the scripted model";
+const WITHOUT_MODEL = {
+  "needs-model": "needs the scripted model",
+  "no-model": "the agent uses no model",
+  "model-unused": "the agent never called the scripted model",
+  recording: "a recording does not show the agent's model",
+} satisfies Partial<Record<ReasonKind, string>>;
 
 /** Where both versions were tried, one that the agent lacks is no gap in what was seen. */
 function withoutLacking(traces: TraceResult[]): { kept: TraceResult[]; lacking?: ProtocolVersion } {
@@ -34,18 +37,19 @@ const otherThan = (version: ProtocolVersion): ProtocolVersion => (version === 1 
 const tracesIn = (traces: TraceResult[], version: ProtocolVersion): TraceResult[] =>
   traces.filter(({ versions }) => versions.includes(version));
 
+/** Why the rules that need the scripted model had nothing to judge, if they had not. */
+function whyNoModel(traces: TraceResult[]): keyof typeof WITHOUT_MODEL | undefined {
+  if (traces.some(({ usedModel }) => usedModel)) return undefined;
+  const scripted = traces.filter(({ header }) => header?.scriptedModel);
+  if (scripted.length > 0) return scripted.every(({ servesModel }) => servesModel) ? "model-unused" : "no-model";
+  return traces.some(({ header }) => header?.scenario !== undefined) ? "needs-model" : "recording";
+}
+
 function findingsByRule(traces: TraceResult[], rules: readonly Rule[], policy: Policy): RuleFindings[] {
-  const scripted = traces.some(({ header }) => header?.scriptedModel);
-  const usedModel = traces.some((trace) => trace.usedModel);
-  const isRun = traces.some(({ header }) => header?.scenario !== undefined);
-  const withoutModel = isRun ? NEEDS_MODEL : "a recording does not show the agent's model";
-  const isModelless = traces.some(({ header, servesModel }) => header?.scriptedModel && !servesModel);
-  const unused = isModelless ? HAS_NO_MODEL : "the agent never called the scripted model";
-  const noModel = scripted ? unused : withoutModel;
+  const noModel = whyNoModel(traces);
   return rules.map((rule, index): RuleFindings => {
     const { protocolVersion: own } = rule;
     const parts = (own ? tracesIn(traces, own) : traces).map((trace) => trace.byRule[index] as RuleFindings);
-    const ofOtherVersion = own && parts.length === 0 ? `${OF_OTHER_VERSION}${own}` : undefined;
     return {
       rule,
       findings: mergeBySubject(
@@ -53,8 +57,10 @@ function findingsByRule(traces: TraceResult[], rules: readonly Rule[], policy: P
         policy.baseline,
       ),
       passed: parts.some(({ passed }) => passed),
-      notExercised: rule.needsModel && !usedModel ? noModel : parts.find((part) => part.notExercised)?.notExercised,
-      notApplicable: ofOtherVersion ?? parts.find((part) => part.notApplicable)?.notApplicable,
+      notExercised:
+        rule.needsModel && noModel ? WITHOUT_MODEL[noModel] : parts.find((part) => part.notExercised)?.notExercised,
+      notApplicable: parts.find((part) => part.notApplicable)?.notApplicable,
+      lack: own && parts.length === 0 ? "other-version" : rule.needsModel ? noModel : undefined,
       reportedUnder: [...new Set(parts.flatMap(({ reportedUnder }) => reportedUnder))],
     };
   });
@@ -119,7 +125,8 @@ export function reportOf(all: TraceResult[], rules: readonly Rule[], policy: Pol
       rule.byVersion = { ...rule.byVersion, [version]: outcomes[index] };
   }
   applyBaseline(report, policy.baseline ?? []);
-  for (const finding of report.findings.filter(({ rule }) => rule.startsWith("cancel/"))) {
+  const ofTrials = new Set(rules.flatMap(({ id, countsTrials }) => (countsTrials ? id : [])));
+  for (const finding of report.findings.filter(({ rule }) => ofTrials.has(rule))) {
     const trials = cancellations.filter(
       (row) => row.moment === finding.subject && versionIn(row) === versionIn(finding),
     ).length;
@@ -171,7 +178,7 @@ export function weigh(byRule: RuleFindings[], policy: Policy, facts: Partial<Rep
 }
 
 function resultOf(
-  { rule, findings, passed, notExercised, notApplicable, reportedUnder }: RuleFindings,
+  { rule, findings, passed, notExercised, notApplicable, reportedUnder, lack }: RuleFindings,
   policy: Policy,
 ): RuleResult {
   const { id, unexercised = "its situation never arose" } = rule as Rule;
@@ -180,8 +187,15 @@ function resultOf(
   if (reportedUnder.length > 0)
     return { id, outcome: "not-exercised", reason: `what it saw is reported under ${listed(reportedUnder)}` };
   if (passed || (findings.length > 0 && !notExercised)) return { id, outcome: "passed" };
+  if (lack === "other-version")
+    return {
+      id,
+      outcome: "not-applicable",
+      reason: `it belongs to protocol v${rule.protocolVersion}`,
+      reasonKind: lack,
+    };
   if (notApplicable) return { id, outcome: "not-applicable", reason: notApplicable };
-  return { id, outcome: "not-exercised", reason: notExercised ?? unexercised };
+  return { id, outcome: "not-exercised", reason: notExercised ?? unexercised, reasonKind: lack };
 }
 
 function endingRank(ending: string): number {

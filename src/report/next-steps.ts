@@ -1,6 +1,5 @@
 import { failsRun } from "../judge/engine/policy.js";
 import type { Report } from "../judge/results.js";
-import { HAS_NO_MODEL, NEEDS_MODEL } from "../judge/verdict.js";
 import { counted } from "../support/text.js";
 
 /** What the command that made a report can do, so that nothing else is advised. */
@@ -18,8 +17,8 @@ export function nextSteps(report: Report, { kind, strict = false, hasBaseline, v
   if (verdict === "inconclusive" || interrupted) return [];
   const failing = findings.filter((finding) => failsRun(finding, strict));
   const warns = findings.some(({ known, severity }) => !known && severity === "warning");
-  const modelRules = rules.filter(({ reason }) => reason === NEEDS_MODEL).length;
-  const modelless = rules.filter(({ reason }) => reason === HAS_NO_MODEL).length;
+  const modelRules = rules.filter(({ reasonKind }) => reasonKind === "needs-model").length;
+  const modelless = rules.filter(({ reasonKind }) => reasonKind === "no-model").length;
   const what = failing.some(({ severity }) => severity === "error")
     ? "error"
     : "warning, which fails the run under --strict";

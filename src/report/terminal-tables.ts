@@ -1,7 +1,6 @@
 import type { ChalkInstance } from "chalk";
 import { isTrial } from "../judge/measurements.js";
 import type { Report, RuleResult } from "../judge/results.js";
-import { OF_OTHER_VERSION } from "../judge/verdict.js";
 import { counted, inert, listed, showTime } from "../support/text.js";
 import { cancelMapTable, WRONG } from "./cancel-map.js";
 import { byVersion, cancelTable, gapTables, median, stopTable, type Table } from "./summary.js";
@@ -103,7 +102,7 @@ export function gapsInFull(report: Report, paint: ChalkInstance): string[] {
 
 const SKIPS_LISTED = 4;
 
-const isOfOtherVersion = ({ reason }: RuleResult): boolean => reason?.startsWith(OF_OTHER_VERSION) === true;
+const isOfOtherVersion = ({ reasonKind }: RuleResult): boolean => reasonKind === "other-version";
 
 /** A scenario that could not do its work says why. Rules take a line for each outcome. */
 export function gapsInBrief(report: Report, paint: ChalkInstance): string[] {

@@ -13,6 +13,7 @@ import { caveatOn } from "../machine/agent/caveat.js";
 import { SYSTEM } from "../machine/system/index.js";
 import type { Dummies } from "../model/dummies.js";
 import { labelOf, type ProtocolVersion, unlessFirst, versionsIn } from "../protocol/versions.js";
+import { RULES } from "../rules/index.js";
 import { listed } from "../support/text.js";
 import type { Named, TraceHeader } from "../trace/events.js";
 import type { Redactor } from "../trace/redaction/redact.js";
@@ -154,9 +155,10 @@ export class Run {
 
   private afresh(): Pick<ScenarioRun, "agentFacts" | "deadlines" | "pool"> {
     const { options, extras } = this;
+    const isReweighed = RULES.some(({ id, shortensWaits }) => shortensWaits && options.rules?.[id]);
     return {
       agentFacts: {},
-      deadlines: new Deadlines(!options.baseline && !options.rules?.["process/hang"] && !extras.needsFullWaits),
+      deadlines: new Deadlines(!options.baseline && !isReweighed && !extras.needsFullWaits),
       pool: new ProcessPool<Handover>(jobsOf(options), !options.isolate),
     };
   }

@@ -12,7 +12,6 @@ import type {
 } from "../trace/events.js";
 import type { Excerpt } from "./types.js";
 
-/** One readable line for an event. `replyTo` is the method that a response answers. */
 const GATEWAY_DEEDS: Record<GatewayOutcome, string> = {
   model: "gave the scripted model a request to",
   passed: "passed a request to",
@@ -22,24 +21,30 @@ const GATEWAY_DEEDS: Record<GatewayOutcome, string> = {
   untrusted: "was not trusted for",
 };
 
+/** One readable line for an event. `replyTo` is the method that a response answers. */
 export function excerptOf(event: TraceEvent, number: number, replyTo: string | undefined, reading?: Reading): Excerpt {
   const [from, text]: Described =
-    event.event === undefined ? [event.from, describeWire(event, replyTo, reading)] : describeObservation(event);
+    event.event === undefined
+      ? [event.from, describeWire(event, replyTo, reading).filter(Boolean).join("  ")]
+      : describeObservation(event);
   return { event: number, t: event.t, from, text: clip(text, 240) };
 }
 
 type Described = [Excerpt["from"], string];
 
-function describeWire(event: WireEvent, replyTo: string | undefined, { json, fault } = parseLine(event.line)): string {
-  if (!json || fault) return event.line.trim() === "" ? "(an empty line)" : event.line;
+export function describeWire(
+  event: WireEvent,
+  replyTo: string | undefined,
+  { json, fault } = parseLine(event.line),
+): [title: string, detail?: string] {
+  if (!json || fault) return [event.line.trim() === "" ? "(an empty line)" : event.line];
   if (json.method === undefined) {
     const outcome = json.error == null ? "result" : "error";
-    return `${outcome} of ${replyTo ?? `id ${show(json.id)}`}  ${show(json[outcome], 160)}`;
+    return [`${outcome} of ${replyTo ?? `id ${show(json.id)}`}`, show(json[outcome], 160)];
   }
   const method = typeof json.method === "string" ? json.method : show(json.method);
-  if (event.point !== undefined) return `${method}  ${describePoint(event.point)}`;
-  const detail = method === "session/update" ? describeUpdate(json) : describeParams(method, json.params);
-  return detail ? `${method}  ${detail}` : method;
+  if (event.point !== undefined) return [method, describePoint(event.point)];
+  return [method, method === "session/update" ? describeUpdate(json) : describeParams(method, json.params)];
 }
 
 /** A point is the name of what the cancel followed, and perhaps a delay. */

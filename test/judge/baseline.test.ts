@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { entriesToAdd } from "../../src/judge/engine/baseline.js";
+import { RULES } from "../../src/rules/index.js";
 import * as t from "../support/traces.js";
 
 const CRASH = [t.PLAIN, t.prompt(), { event: "exit", code: 1 }];
@@ -7,7 +8,7 @@ const KEY = { rule: "process/crash", subject: "session/prompt" };
 const MANY = [t.PLAIN, Array.from({ length: 25 }, (_, index) => t.says({ method: `own/news${index}` }))];
 const judged = (steps, baseline) => t.judge(steps, undefined, { baseline, strict: true });
 const newEntries = (steps, baseline) =>
-  judged(steps, baseline).findings.flatMap((finding) => entriesToAdd(finding, baseline));
+  judged(steps, baseline).findings.flatMap((finding) => entriesToAdd(finding, baseline, RULES));
 
 test("a new entry for a crash or a hang covers only its scenario, whichever rule explains it", () => {
   expect(newEntries(CRASH, [])).toEqual([{ ...KEY, scenario: "test", scope: "scenario" }]);

@@ -7,6 +7,7 @@ import { explainTurn } from "../../judge/turn-verdict.js";
 import { renderVerdict } from "../../report/terminal.js";
 import { excerptLine, renderFindings } from "../../report/terminal-findings.js";
 import { Timeline } from "../../report/timeline.js";
+import { RULES } from "../../rules/index.js";
 import { withOwnModel } from "../../run/model-choice.js";
 import { runScenarios } from "../../run/run.js";
 import { UsageError } from "../../support/errors.js";
@@ -70,7 +71,7 @@ export async function promptCommand(text: string, flags: PromptFlags): Promise<n
   timeline.flush();
   await deliver(report, (_, paint) => [
     "",
-    ...explainTurn(report, turn?.stopReason, turn?.error?.code, wanted).map(inert),
+    ...explainTurn(report, RULES, turn?.stopReason, turn?.error?.code, wanted).map(inert),
     "",
     ...renderFindings(report.findings, paint, choices.verbose ? "all" : "usual"),
     ...renderVerdict(report, paint),

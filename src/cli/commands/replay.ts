@@ -28,15 +28,13 @@ export async function replayOnce({ choices, signal, rerun }: CheckRun): Promise<
   const protocol = options.protocol ?? recording.version;
   // The steps are written before they are played, and an agent with no model cannot play scripted ones.
   const tried = settings.mayLackModel ? await tryFirstTurn({ ...options, protocol, traceDir: undefined }) : undefined;
-  const { steps, remarks } = stepsFrom(recording, {
+  const { steps, remarks, omissions } = stepsFrom(recording, {
     scriptedModel: settings.scriptedModel && !tried?.agentFacts.hasNoModel,
     isInOwnHome: !settings.recipe.home,
     harmlessCommands: [...HARMLESS_COMMANDS, ...settings.slashCommands],
   });
   if (!steps.some((step) => "prompt" in step))
-    throw new UsageError(
-      [`${path} holds no prompt to replay.`, ...remarks.filter((remark) => remark.startsWith("Left out"))].join(" "),
-    );
+    throw new UsageError([`${path} holds no prompt to replay.`, ...omissions].join(" "));
   const data = {
     id: `found/${slugOf(basename(path, extname(path)))}`,
     summary: `A replay of ${basename(path)}`,

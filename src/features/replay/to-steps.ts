@@ -21,9 +21,13 @@ export interface ReplayTerms {
 }
 
 /** The steps that play a recording again, and what of it they cannot reproduce. */
-export function stepsFrom(recording: Recording, terms: ReplayTerms): { steps: Step[]; remarks: string[] } {
+export function stepsFrom(
+  recording: Recording,
+  terms: ReplayTerms,
+): { steps: Step[]; remarks: string[]; omissions: string[] } {
   const builder = new StepBuilder(terms);
   const steps = recording.actions.flatMap((action) => builder.stepsFor(action, false));
+  if (recording.badLines > 0) builder.leaveOut(`${counted(recording.badLines, "line")} that the client got wrong`);
   const remarks = [
     ...(terms.scriptedModel
       ? []
@@ -31,15 +35,16 @@ export function stepsFrom(recording: Recording, terms: ReplayTerms): { steps: St
           "With no scripted model, the agent answers by itself, every tool is rejected, and a cancel may race with the turn's end.",
         ]),
     ...builder.remarks,
-    ...(recording.badLines > 0 ? [`Left out: ${counted(recording.badLines, "line")} that the client got wrong.`] : []),
     ...(recording.isCutOff ? ["The recording's last line is cut off, and is left out."] : []),
   ];
   // Drops the keys that have no value, as a file would.
-  return { steps: JSON.parse(JSON.stringify(steps)), remarks };
+  return { steps: JSON.parse(JSON.stringify(steps)), remarks, omissions: [...builder.omissions] };
 }
 
 class StepBuilder {
   readonly remarks = new Set<string>();
+  /** The remarks on actions that have no step. */
+  readonly omissions = new Set<string>();
   private readonly names = new Map<string | undefined, string>();
   private readonly folders = new Set<string>();
   /** The start of the agent in which sessions were last opened or taken up. */
@@ -83,8 +88,8 @@ class StepBuilder {
     }
   }
 
-  private leaveOut(what: string): Step[] {
-    this.remarks.add(`Left out: ${what}.`);
+  leaveOut(what: string): Step[] {
+    for (const said of [this.remarks, this.omissions]) said.add(`Left out: ${what}.`);
     return [];
   }
 

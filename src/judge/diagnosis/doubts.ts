@@ -42,6 +42,11 @@ export function rankReached(traces: TraceResult[]): number {
 const judgedCancel = ({ cancellations }: TraceResult): boolean =>
   cancellations.some((row) => isTrial(row) && row.outcome !== "raced");
 
+const familyOf = (id: string): string => id.slice(0, id.indexOf("/"));
+
+const owesCancel = ({ header, byRule }: TraceResult): boolean =>
+  byRule.some(({ rule }) => rule.isDueUnderStrict && familyOf(header?.scenario ?? rule.id) === familyOf(rule.id));
+
 const missedModel = (traces: TraceResult[]): boolean =>
   traces.some(({ servesModel, neededModel }) => servesModel && neededModel) &&
   !traces.some(({ usedModel }) => usedModel);
@@ -69,8 +74,7 @@ export function doubtsAbout(traces: TraceResult[], strict = false): Doubt[] {
   if (missedModel(traces)) doubts.push({ text: MODEL_UNUSED });
   if (traces.some(({ header, contact }) => header?.noModel && contact.sideCalls > 0)) doubts.push({ text: MODEL_LATE });
   if (doubts.length === 0) doubts.push(...traces.flatMap(unseen).map((text) => ({ text, isMinor: true })));
-  const cancelWanted = traces.some(({ header }) => !header?.scenario || header.scenario.startsWith("cancel/"));
-  if (strict && cancelWanted && !traces.some(judgedCancel))
+  if (strict && traces.some(owesCancel) && !traces.some(judgedCancel))
     doubts.push({ text: `Cancellation was never exercised, which --strict asks for. ${towardsCancel(traces[0])}` });
   return doubts;
 }

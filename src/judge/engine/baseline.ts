@@ -1,14 +1,12 @@
 import { unlessFirst, versionIn } from "../../protocol/versions.js";
 import { REDACTED } from "../../trace/events.js";
 import type { BaselineEntry, Finding, Report } from "../results.js";
+import type { RuleInfo } from "./rule.js";
 
 type Keyed = Pick<BaselineEntry, "rule" | "subject" | "protocolVersion">;
 
 /** The subject under which a rule's findings past its limit are counted. It names no fault, so none is known by it. */
 export const OVERFLOW = "(more)";
-
-/** The subjects of these say only where the agent stopped, so two faults can share one. */
-const TOLD_APART_BY_SCENARIO = ["process/crash", "process/hang"];
 
 export const sameFinding = (a: Keyed, b: Keyed): boolean =>
   a.rule === b.rule && a.subject === b.subject && versionIn(a) === versionIn(b);
@@ -31,10 +29,10 @@ export function entryFor(
 }
 
 /** The entries that would make a finding known. */
-export function entriesToAdd(finding: Finding, baseline: BaselineEntry[]): BaselineEntry[] {
+export function entriesToAdd(finding: Finding, baseline: BaselineEntry[], rules: readonly RuleInfo[]): BaselineEntry[] {
   const { rule, subject, scenarios, explains = [] } = finding;
   if (finding.known || finding.severity === "note" || subject === OVERFLOW) return [];
-  const isScoped = [rule, ...explains].some((id) => TOLD_APART_BY_SCENARIO.includes(id));
+  const isScoped = rules.some(({ id, isKnownByScenario }) => isKnownByScenario && [rule, ...explains].includes(id));
   const keyed = {
     rule,
     subject,

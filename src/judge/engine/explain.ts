@@ -1,5 +1,5 @@
 import { groupBy } from "../../support/lists.js";
-import type { Finding } from "../results.js";
+import type { Finding, ReasonKind } from "../results.js";
 import { entryFor } from "./baseline.js";
 import type { Policy } from "./policy.js";
 import type { RuleInfo } from "./rule.js";
@@ -17,6 +17,8 @@ export interface RuleFindings {
   passed: boolean;
   notExercised?: string;
   notApplicable?: string;
+  /** What the whole run lacked for it. */
+  lack?: ReasonKind;
   /** The rules under which an error or a warning of this one is reported. */
   reportedUnder: string[];
 }

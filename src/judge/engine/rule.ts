@@ -64,6 +64,31 @@ export interface RuleInfo {
   explains?: string[];
   /** The one version of the protocol that it belongs to. By default it holds in each. */
   protocolVersion?: ProtocolVersion;
+  /**
+   * Its subjects say only where the agent stopped, so two faults can share one, and a baseline tells them apart by scenario.
+   * @internal
+   */
+  isKnownByScenario?: boolean;
+  /**
+   * Its subjects are the phases in which cancels fell, so a finding says in how many of those trials it showed.
+   * @internal
+   */
+  countsTrials?: boolean;
+  /**
+   * Under --strict, a run with a scenario of its family must have a cancel for it to judge.
+   * @internal
+   */
+  isDueUnderStrict?: boolean;
+  /**
+   * A wait that runs out fails the run under this rule, so later waits may be shorter, unless the user has reweighed it.
+   * @internal
+   */
+  shortensWaits?: boolean;
+  /**
+   * Whether its finding with this subject says that a turn's stop reason is wrong.
+   * @internal
+   */
+  faultsStopReason?(subject: string): boolean;
   /** What is otherwise in v2. */
   inV2?: Partial<Pick<RuleInfo, "severity" | "fix" | "keyword">>;
   /**

@@ -1,4 +1,3 @@
-import { CLIENT_LEFT, EXITED } from "../../judge/measurements.js";
 import type { Cancellation, Report } from "../../judge/results.js";
 import { groupBy } from "../../support/lists.js";
 import { listed, showTime } from "../../support/text.js";
@@ -17,12 +16,12 @@ import type {
 import { gravityOf, TRIAL_STATES } from "./viewer/trial-states.js";
 
 function stateOf(
-  { outcome, remark, invalid, latencyMs, overBudget, survived }: Cancellation,
+  { outcome, cutOffBy, invalid, latencyMs, overBudget, survived }: Cancellation,
   isCited: boolean,
 ): TrialState {
-  if (remark === EXITED) return "crashed";
+  if (cutOffBy === "exit") return "crashed";
   if (invalid) return "invalid";
-  if (outcome === "unanswered") return remark === CLIENT_LEFT ? "unawaited" : "unanswered";
+  if (outcome === "unanswered") return cutOffBy === "client" ? "unawaited" : "unanswered";
   if (outcome === "wrong") return "wrong";
   if (latencyMs === null) return "forced";
   if (overBudget) return "slow";

@@ -2,6 +2,7 @@
 
 import { isMessage, isOutput, isSpeech, isUsers, textIn, toolCallAskedAbout } from "../../protocol/accessors.js";
 import type { Reading } from "../../protocol/message.js";
+import { describeWire } from "../../session/describe.js";
 import type { Excerpt, Turn } from "../../session/types.js";
 import { asString, dig, isObject, type JsonObject, objectOr, objectsAt, stringAt } from "../../support/json.js";
 import { clip, show } from "../../support/text.js";
@@ -41,10 +42,13 @@ export function updateIn(json: JsonObject | undefined): { name: string; text?: s
   return { name, body, text: isSpeech(name) || isUsers(name) ? textIn(body) : undefined };
 }
 
-export function wordsOfWire({ from, text }: Excerpt, { json, fault }: Reading, method: string | undefined): Words {
-  const lane = LANES[from];
-  if (!json || fault) return { lane, kind: "unreadable", title: "not a message", detail: text };
-  const [, title = text, detail] = /^(.*?) {2}(.*)$/s.exec(text) ?? [];
+export function wordsOfWire(event: WireEvent, reading: Reading, method: string | undefined): Words {
+  const { json, fault } = reading;
+  const lane = LANES[event.from];
+  const [title = "", detail] = describeWire(event, method, reading).map((words) =>
+    words ? clip(words, 240) : undefined,
+  );
+  if (!json || fault) return { lane, kind: "unreadable", title: "not a message", detail: title };
   const update = updateIn(json);
   if (update) {
     const rest = update.text === undefined ? detail?.slice(update.name.length).trim() : undefined;

@@ -111,7 +111,7 @@ export class RowFold {
       run.row.events.push(this.stamped(kept));
       return;
     }
-    const words = wordsOfWire(state.here(), reading, owner.method);
+    const words = wordsOfWire(event, reading, owner.method);
     if (event.from === "agent" && this.owners.ended.length > 0) words.kind = "turn-end";
     const row = this.add({ ...words, text: words.text && shortened(words.text) }, owner, kept);
     if (piece !== undefined) this.runs.set(stream, { key, row });

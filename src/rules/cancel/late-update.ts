@@ -17,6 +17,7 @@ export default defineRule({
   source: spec("prompt-turn#cancellation"),
   keyword: "MUST",
   covers: ["CANCEL-002"],
+  countsTrials: true,
   unexercised: "the client did not wait for more after a turn that ended as cancelled",
   create({ report, pass, here, conversation }) {
     const late = new Map<Turn, CancelledTurn & { kind: string; at: Excerpt | undefined }>();

@@ -13,6 +13,7 @@ export default defineRule({
   summary: "A cancel is answered within the budget",
   fix: "Abort the model's request and running tools when the cancel arrives, rather than checking a flag between steps.",
   source: spec("prompt-turn#cancellation"),
+  countsTrials: true,
   unexercised: 'no cancel trial was answered with "cancelled"',
   create: ({ report, pass, notExercised }) => ({
     end(conversation) {

@@ -13,6 +13,7 @@ export default defineRule({
   source: spec("prompt-turn#cancellation"),
   keyword: "SHOULD",
   needsModel: true,
+  countsTrials: true,
   unexercised: "no cancel met a held model request and was followed to its end",
   create: ({ report, pass }) => ({
     turn(turn) {

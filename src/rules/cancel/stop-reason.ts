@@ -22,6 +22,8 @@ export default defineRule({
   explains: ["process/hang", "turn/completes", "cancel/model-request-aborted", "cancel/tool-process-stopped"],
   keyword: "MUST",
   covers: ["CANCEL-001"],
+  countsTrials: true,
+  isDueUnderStrict: true,
   unexercised: "no turn was cancelled while it ran",
   fields: TURN_END_FIELDS,
   create: ({ report, pass, notExercised }) => ({

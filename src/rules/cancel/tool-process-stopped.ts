@@ -10,6 +10,7 @@ export default defineRule({
   fix: "Start each command in its own process group, and kill the group when the turn is cancelled.",
   source: spec("prompt-turn#cancellation"),
   keyword: "SHOULD",
+  countsTrials: true,
   unexercised: "no command of the harness was seen running when its turn was cancelled",
   create: ({ report, pass }) => ({
     turn(turn) {

@@ -14,6 +14,7 @@ export default defineRule({
   summary: "The agent keeps running until its stdin is closed",
   fix: "Catch errors in handlers and answer with a JSON-RPC error. The end of stderr usually shows the cause.",
   source: spec("transports#stdio"),
+  isKnownByScenario: true,
   unexercised: "the trace shows no end of the agent that could be judged",
   create: ({ report, pass, conversation }) => ({
     process(connection) {

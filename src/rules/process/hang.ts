@@ -16,6 +16,8 @@ export default defineRule({
   },
   source: `${JSON_RPC_SPEC}#response_object`,
   keyword: "MUST",
+  isKnownByScenario: true,
+  shortensWaits: true,
   unexercised: "no request was answered",
   create: ({ report, pass, notExercised, conversation }) => {
     let answered = false;

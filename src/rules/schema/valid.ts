@@ -30,6 +30,7 @@ export default defineRule({
     "AUTH-006",
     "PLAN-004",
   ],
+  faultsStopReason: (subject) => subject.startsWith("session/prompt stopReason"),
   unexercised: "the agent sent no message with a definition",
   create: ({ report, pass, conversation }) => ({
     message({ method, body, key, problem }) {

@@ -14,6 +14,7 @@ export default defineRule({
   },
   source: spec("prompt-turn"),
   explains: ["turn/text-intact"],
+  faultsStopReason: () => true,
   unexercised: 'no turn that could be judged ended with "end_turn"',
   create: ({ report, pass }) => ({
     turn(turn) {

@@ -12,6 +12,7 @@ export default defineRule({
   fix: 'Keep "cancelled" for session/cancel. A turn that ends for another reason, such as a rejected tool, is "end_turn".',
   source: spec("prompt-turn#stop-reasons"),
   covers: ["PROMPT-001"],
+  faultsStopReason: () => true,
   unexercised: "no turn that was let run gave a valid stop reason",
   fields: TURN_END_FIELDS,
   create: ({ report, pass }) => ({
