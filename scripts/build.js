@@ -5,7 +5,7 @@ import { licencesOf } from "./licences.js";
 import { optionSchemas } from "./option-schemas.js";
 import { protocolWords } from "./schemas.js";
 import { agentMessageShapes } from "./shapes.js";
-import { optionValidators, protocolValidators } from "./validators.js";
+import { ownValidator, protocolValidators } from "./validators.js";
 import { buildViewer } from "./viewer.js";
 
 rmSync("dist", { recursive: true, force: true });
@@ -49,8 +49,9 @@ for (const version of [1, 2]) {
 }
 writeFileSync("dist/protocol-words.json", JSON.stringify(protocolWords()));
 writeFileSync("dist/scenarios.json", JSON.stringify(builtInSteps()));
-const [config, scenario] = ["acp-check.schema.json", "acp-check.scenario.schema.json"].map((name) =>
-  JSON.parse(readFileSync(name, "utf8")),
+const [config, scenario, baseline, trace] = ["", ".scenario", ".baseline", ".trace"].map((kind) =>
+  JSON.parse(readFileSync(`acp-check${kind}.schema.json`, "utf8")),
 );
-writeFileSync("dist/option-validators.cjs", optionValidators(optionSchemas(config, scenario)));
-writeFileSync("dist/scenario-validator.cjs", optionValidators({ scenario }, { allErrors: true }));
+for (const [name, schema] of Object.entries({ ...optionSchemas(config, scenario, baseline), baseline, trace }))
+  writeFileSync(`dist/${name}-validator.cjs`, ownValidator(schema));
+writeFileSync("dist/scenario-validator.cjs", ownValidator(scenario, { allErrors: true }));

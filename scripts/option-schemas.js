@@ -3,12 +3,9 @@ const TEXT = { type: "string" };
 const TEXTS = { type: "array", items: TEXT };
 
 /** The API takes the config's keys. Its times may be numbers, and its baseline is a list of entries. */
-function apiSchema(config) {
-  const entry = {
-    type: "object",
-    required: ["rule", "subject"],
-    properties: { rule: TEXT, subject: TEXT, protocolVersion: { enum: [1, 2] } },
-  };
+function apiSchema(config, baseline) {
+  // A program may pass a report's findings as they are.
+  const entry = { ...baseline.$defs.entry, additionalProperties: true };
   const own = {
     command: TEXTS,
     folder: TEXT,
@@ -45,4 +42,8 @@ function promptSchema({ $defs }) {
 }
 
 /** What users may write: a config file, the API's options, and the options of a prompt. */
-export const optionSchemas = (config, scenario) => ({ config, api: apiSchema(config), prompt: promptSchema(scenario) });
+export const optionSchemas = (config, scenario, baseline) => ({
+  config,
+  api: apiSchema(config, baseline),
+  prompt: promptSchema(scenario),
+});

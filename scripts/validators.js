@@ -95,11 +95,6 @@ export function protocolValidators(version) {
   return compile([{ $id: "acp", $defs }], Object.fromEntries(exported), { discriminator: true });
 }
 
-export function optionValidators(schemas, options = {}) {
-  const names = Object.keys(schemas);
-  return compile(
-    names.map((name) => ({ ...schemas[name], $id: name })),
-    Object.fromEntries(names.map((name) => [name, name])),
-    { verbose: true, ...options },
-  );
-}
+/** CommonJS source that exports the validator of one of our own schemas. */
+export const ownValidator = (schema, options = {}) =>
+  `${compile([{ ...schema, $id: "own" }], { own: "own" }, { verbose: true, ...options })}\nmodule.exports = exports.own;`;

@@ -2,15 +2,16 @@ import { existsSync } from "node:fs";
 import { applyEdits, createScanner, findNodeAtLocation, modify, type Node, parseTree } from "jsonc-parser";
 import { entriesToAdd } from "../judge/engine/baseline.js";
 import type { BaselineEntry, Report } from "../judge/results.js";
+import { stepsOf } from "../protocol/pointers.js";
 import { ALL_RULES } from "../rules/index.js";
 import { UsageError } from "../support/errors.js";
-import { dig, isObject } from "../support/json.js";
+import { dig } from "../support/json.js";
+import { errorIn, sentenceOn } from "../support/option-check.js";
 import { contentOf, readSettingsFile } from "../support/settings-file.js";
 import { counted, nearest, show } from "../support/text.js";
 import { writeWhole } from "./output-file.js";
 
 const EMPTY = '{\n  "version": 1,\n  "findings": []\n}\n';
-const KEYS = ["rule", "subject", "protocolVersion", "scenario", "scope", "reason"];
 
 export interface BaselineFile {
   path: string;
@@ -26,38 +27,24 @@ export function readBaseline(path: string, mayBeMissing: boolean, ruleIds: strin
   const file = readSettingsFile(path, "baseline");
   if (mayBeMissing && file.text.trim() === "") return { path, text: EMPTY, entries: [] };
   const content = contentOf(file, path);
-  const entries = dig(content, "findings");
-  if (dig(content, "version") !== 1 || !Array.isArray(entries) || dig(content, "verdict")) {
+  const entries = dig(content, "findings") as BaselineEntry[];
+  const error = errorIn("baseline", content);
+  const [, index, ...field] = stepsOf(error?.instancePath ?? "");
+  if ((error && index === undefined) || dig(content, "verdict")) {
     throw new UsageError(
       `${path} is not a baseline. One looks like { "version": 1, "findings": [{ "rule": …, "subject": … }] }.`,
     );
   }
-  entries.forEach((entry, index) => {
-    const problem = problemWith(entry, ruleIds);
-    if (problem) throw new UsageError(`${path}: entry ${index + 1} ${problem}.`);
-  });
+  const refuse = (entry: number, problem: string): never => {
+    const line = file.lineOf(findNodeAtLocation(file.tree as Node, ["findings", entry]) as Node);
+    throw new UsageError(`${path}:${line}: ${problem}`);
+  };
+  const name = `entry ${Number(index) + 1}`;
+  if (error) refuse(Number(index), sentenceOn(error, field[0] ? `${show(field.join("."))} of ${name}` : name));
+  for (const [entry, { rule }] of entries.entries())
+    if (!ruleIds.includes(rule))
+      refuse(entry, `the rule ${show(rule)} does not exist. The nearest is ${nearest(rule, ruleIds, false)}.`);
   return { path, text: file.text, entries };
-}
-
-function problemWith(entry: unknown, ruleIds: string[]): string | undefined {
-  const stray = Object.keys(isObject(entry) ? entry : {}).find((key) => !KEYS.includes(key));
-  if (stray !== undefined) return `has no key ${show(stray)}. The nearest is ${show(nearest(stray, KEYS, false))}`;
-  if (
-    !isObject(entry) ||
-    !entry.rule ||
-    entry.subject === undefined ||
-    Object.entries(entry).some(([key, value]) => key !== "protocolVersion" && typeof value !== "string")
-  ) {
-    return 'needs a "rule" and a "subject", and all its values must be text';
-  }
-  if (![undefined, 1, 2].includes(entry.protocolVersion as number))
-    return 'may have a "protocolVersion" only of 1 or 2';
-  if (entry.scope !== undefined && (entry.scope !== "scenario" || !entry.scenario))
-    return 'may have a "scope" only of "scenario", and only with a "scenario"';
-  const rule = String(entry.rule);
-  return ruleIds.includes(rule)
-    ? undefined
-    : `names the rule ${show(rule)}, which does not exist. The nearest is ${nearest(rule, ruleIds, false)}`;
 }
 
 /** Adds the run's new findings and drops the entries that it shows to be gone. Reasons and comments stay. */

@@ -2,19 +2,22 @@ import type { ErrorObject, ValidateFunction } from "ajv";
 import { requireOwn } from "./package.js";
 import { nearest, show } from "./text.js";
 
-/** The schemas that scripts/option-schemas.js gives. */
-type Schema = "config" | "api" | "prompt";
+/** The schemas that scripts/build.js compiles. */
+type Schema = "config" | "api" | "prompt" | "baseline" | "trace";
 
-/** What is wrong with a user's options, as a sentence. `whole` names them. */
+const validators: Partial<Record<Schema, ValidateFunction>> = {};
+
+/** The first thing that a schema has against a value. */
+export function errorIn(schema: Schema, value: unknown): ErrorObject | undefined {
+  validators[schema] ??= requireOwn(`#dist/${schema}-validator.cjs`) as ValidateFunction;
+  return validators[schema](value) ? undefined : validators[schema].errors?.[0];
+}
+
+/** What is wrong with a user's options or file, as a sentence. `whole` names them. */
 export function problemWithOptions(schema: Schema, options: unknown, whole: string): string | undefined {
-  const validate = (requireOwn("#dist/option-validators.cjs") as Record<Schema, ValidateFunction>)[schema];
-  if (validate(options)) return undefined;
-  const [error] = validate.errors as [ErrorObject];
-  const { instancePath } = error;
-  return sentenceOn(
-    error,
-    instancePath ? show(instancePath.slice(1).replaceAll("/", ".").replaceAll("~1", "/")) : whole,
-  );
+  const error = errorIn(schema, options);
+  const field = error?.instancePath.slice(1).replaceAll("/", ".").replaceAll("~1", "/");
+  return error && sentenceOn(error, field ? show(field) : whole);
 }
 
 /** A schema's complaint about the value that `where` names. */

@@ -2,9 +2,10 @@ import { createReadStream } from "node:fs";
 import { reasonOf, UsageError } from "../support/errors.js";
 import { isObject, tryParseJson } from "../support/json.js";
 import { LIMITS, showBytes } from "../support/limits.js";
+import { problemWithOptions } from "../support/option-check.js";
 import type { TraceEvent, TraceHeader } from "./events.js";
 import { LineFramer } from "./framing.js";
-import { eventProblem, headerProblem } from "./shape.js";
+import { upgrading } from "./upgrade.js";
 
 export interface TraceVisitor {
   header(header: TraceHeader): void;
@@ -19,8 +20,9 @@ export async function readTrace(path: string, visitor: TraceVisitor): Promise<{ 
   let lineNumber = 0;
   let entries = 0;
   let brokenLine: number | undefined;
+  const upgraded = upgrading();
   const refuse = (problem: string, line = lineNumber): never => {
-    throw new UsageError(`${path}:${line}: ${problem}.`);
+    throw new UsageError(`${path}:${line}: ${problem.replace(/\.$/, "")}.`);
   };
   const notAnEvent = 'not a trace line; expected one JSON object such as {"t":0,"from":"client","line":"…"}';
 
@@ -30,24 +32,20 @@ export async function readTrace(path: string, visitor: TraceVisitor): Promise<{ 
     if (text === "" || text.startsWith("//") || text.startsWith("#")) return;
     if (brokenLine) refuse(notAnEvent, brokenLine);
     if (invalid && terminated) refuse("not UTF-8 text; save the file as UTF-8");
-    const entry = tryParseJson(text.endsWith("},") ? text.slice(0, -1) : text);
+    const entry = tryParseJson(text);
     if (!isObject(entry)) {
       if (text.includes("}\r{")) refuse("its lines end in CR alone; save it with LF or CRLF");
       if (entries === 0 || !text.startsWith("{")) refuse(notAnEvent);
       brokenLine = lineNumber;
       return;
     }
-    if (entry.acpCheckTrace !== undefined) {
-      const problem = entries++ > 0 ? "a second trace starts here; keep one in each file" : headerProblem(entry);
-      if (problem) refuse(problem);
-      visitor.header(entry as unknown as TraceHeader);
-      return;
-    }
-    if (typeof entry.base64 === "string") entry.line = Buffer.from(entry.base64, "base64").toString();
-    const problem = eventProblem(entry);
+    const isHeader = entry.acpCheckTrace !== undefined;
+    if (entries++ > 0 && isHeader) refuse("a second trace starts here; keep one in each file");
+    if (isHeader && entry.acpCheckTrace !== 1) refuse("the trace is not of format 1; a later acp-check may read it");
+    const problem = problemWithOptions("trace", entry, "the event");
     if (problem) refuse("jsonrpc" in entry ? notAnEvent : problem);
-    entries++;
-    visitor.event(entry as unknown as TraceEvent);
+    if (isHeader) visitor.header(entry as unknown as TraceHeader);
+    else visitor.event(upgraded(entry as unknown as TraceEvent));
   };
 
   const framer = new LineFramer(STORED_LINE_BYTES, {

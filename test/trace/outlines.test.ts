@@ -6,7 +6,6 @@ import { check, defineRule, lint } from "../../src/index.js";
 import { outlineOf } from "../../src/model/outline.js";
 import { LIMITS } from "../../src/support/limits.js";
 import { OutlinePacker, OutlineUnpacker } from "../../src/trace/outline-chains.js";
-import { eventProblem } from "../../src/trace/shape.js";
 import { folderWith, SAMPLE } from "../support/cli.js";
 
 const message = (length) => ({ role: "user", parts: [{ kind: "text", length }] });
@@ -54,16 +53,6 @@ test("a request past the limit has no outline", () =>
   expect(
     outlineOf({ model: "m", tools: [], messages: Array(LIMITS.outlinedParts + 1).fill({ role: "user", parts: [] }) }),
   ).toBeUndefined());
-
-test.each([
-  { outline: { model: "m", messages: [{ role: "user" }] } },
-  { outline: { model: "m", messages: [[-1, 2]] } },
-  { reply: { id: "r", calls: [] } },
-])("a stored request with %j is refused by name", (fields) =>
-  expect(eventProblem({ t: 0, event: "model-request", request: 1, dialect: "d", serves: "text", ...fields })).toContain(
-    Object.keys(fields)[0],
-  ),
-);
 
 test("a run's trace grows in step with its turns, holds no system prompt, and gives a user's rule the same requests as the run", async () => {
   const sizes = [];

@@ -94,7 +94,7 @@ function parseYaml(text: string, path: string): Parsed {
 }
 
 function schemaProblem(content: unknown): Problem | undefined {
-  const validate = (requireOwn("#dist/scenario-validator.cjs") as { scenario: ValidateFunction }).scenario;
+  const validate = requireOwn("#dist/scenario-validator.cjs") as ValidateFunction;
   if (validate(content)) return undefined;
   const errors = validate.errors as [ErrorObject, ...ErrorObject[]];
   // A misspelt key is also a missing one, and the first is the better clue.

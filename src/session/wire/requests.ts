@@ -134,8 +134,7 @@ export class RequestFold {
       at: state.here(),
       wellFormed: fits && !isBroken,
       length: event.line.length,
-      // Traces of release 0.1 say so by a mark.
-      split: event.split === true || event.probe === "split-message",
+      split: event.split === true,
     };
     const displaced = this.pendingWithId(json.id);
     if (displaced && this.open.delete(displaced)) this.malformedLines++;
