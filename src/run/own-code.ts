@@ -8,10 +8,14 @@ import type { Listeners, Signals } from "../session/signals.js";
 import { SIGNALS } from "../session/signals.js";
 import { reasonOf, UsageError } from "../support/errors.js";
 import { isObject } from "../support/json.js";
+import { readOnly, readOnlyOnce } from "../support/read-only.js";
 import { nearest, show, showTime } from "../support/text.js";
 import { settlesWithin } from "../support/wait.js";
 
 const LISTENER_MS = 60_000;
+const CLONE_ADVICE = ". A rule is shown views, which cannot be cloned. Copy one with [...list] or { ...object }.";
+
+type Task = (input?: unknown) => unknown;
 
 /** The module that each definition came from, where it came from one. */
 export const ORIGINS = new WeakMap<object, string>();
@@ -44,17 +48,19 @@ export function guardScenario(scenario: Scenario): Scenario {
   };
 }
 
-/** Keeps users' rules apart from all others, and turns their faults into usage errors. */
+/** Shows users' rules the one conversation through views that they cannot change, and turns their faults into usage errors. */
 export class RuleGuard {
   private readonly pending = new Set<Promise<unknown>>();
   private failure: UsageError | undefined;
+  private payload: object | undefined;
+  private view: object | undefined;
 
   guard(rule: Rule): Rule {
     if (typeof rule?.create !== "function" || typeof rule.id !== "string" || !SEVERITIES.includes(rule.severity))
       throw new UsageError(
         `The rule ${show(rule?.id)} needs an id, a create function and a severity (${SEVERITIES.join(", ")}).`,
       );
-    return { ...rule, isolated: true, create: (context) => this.listenersOf(rule, context) };
+    return { ...rule, create: (context) => this.listenersOf(rule, context) };
   }
 
   /** Waits for asynchronous listeners, and throws if one of them did. */
@@ -68,9 +74,11 @@ export class RuleGuard {
     const report = (fault: Violation): void => {
       if (fault.severity !== undefined && !SEVERITIES.includes(fault.severity))
         throw new Error(`${show(fault.severity)} is not one of ${SEVERITIES.join(", ")}`);
-      context.report(fault);
+      // The report is its caller's to change, so it holds no views.
+      context.report({ ...fault, evidence: fault.evidence?.map((excerpt) => excerpt && { ...excerpt }) });
     };
-    const listeners = this.guarded(rule, "create", () => rule.create({ ...context, report }))(undefined);
+    const conversation = readOnly(context.conversation);
+    const listeners = this.guarded(rule, "create", () => rule.create({ ...context, conversation, report }))();
     if (!isObject(listeners) || listeners instanceof Promise)
       throw new UsageError(`${nameOf(rule)}: create must return an object of listeners, and not be async.`);
     return Object.fromEntries(
@@ -79,14 +87,25 @@ export class RuleGuard {
           throw new UsageError(
             `${nameOf(rule)} has the listener ${show(name)}, which does not exist. The nearest is ${show(nearest(name, SIGNALS, false))}.`,
           );
-        return [name, this.guarded(rule, `its listener ${show(name)}`, listener as (payload: unknown) => unknown)];
+        const call = this.guarded(rule, `its listener ${show(name)}`, listener as Task);
+        const viewOf = name === "message" || name === "update" ? this.viewOfFleeting : readOnly;
+        return [name, (payload: object) => call(viewOf(payload))];
       }),
     );
   }
 
-  private guarded(rule: Rule, part: string, task: (input: unknown) => unknown): (input: unknown) => unknown {
-    const blame = (error: unknown): UsageError =>
-      new UsageError(`${nameOf(rule)} threw: ${reasonOf(error)} (in ${part})`, { cause: error });
+  /** There may be millions of these, and each goes to all rules in turn. */
+  private readonly viewOfFleeting = (payload: object): object | undefined => {
+    if (payload !== this.payload) this.view = readOnlyOnce(payload);
+    this.payload = payload;
+    return this.view;
+  };
+
+  private guarded(rule: Rule, part: string, task: Task): Task {
+    const blame = (error: unknown): UsageError => {
+      const advice = Object(error).name === "DataCloneError" ? CLONE_ADVICE : "";
+      return new UsageError(`${nameOf(rule)} threw: ${reasonOf(error)} (in ${part})${advice}`, { cause: error });
+    };
     return (input) => {
       try {
         const result = task(input);

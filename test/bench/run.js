@@ -1,16 +1,27 @@
 // Measures acp-check beside its yardsticks, in one run. docs/performance.md gives the method.
-// Name parts to run only those. The real agents are measured where loopback is the only network.
+// Name parts to run only those, and add --against <commit> to compare times with that commit's.
+// The real agents are measured where loopback is the only network.
 import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { AGENTS, BIN, checkRealAgent, commandOf, configOf, whyNoRealAgents } from "../real-agents/agents.js";
+import { binAt } from "./commit.js";
 import { gateway } from "./gateway.js";
 import { alternating, here, median, node, odd, passing, report, reportRatio, scratch, usageOf } from "./measure.js";
-import { RELEASE, releaseBin } from "./release.js";
+import { ownRules } from "./own-rules.js";
 import { scaling } from "./scaling.js";
 import { viewer } from "./viewer.js";
 
 const CHUNKS = 2_000_000;
+const { positionals: named, values: { against } } = parseArgs({ allowPositionals: true, options: { against: { type: "string" } } });
+
+/** Shows a time, beside the other commit's if one was given. */
+function compare(measure, times, timeOf, unit) {
+  const medians = alternating(times, ...[BIN, ...(against ? [binAt(against)] : [])].map((bin) => () => timeOf(bin)));
+  if (against) reportRatio(`${measure}, against ${against}`, medians, undefined, unit);
+  else report(measure, medians[0], unit);
+}
 
 function flood() {
   const peaks = [];
@@ -42,52 +53,29 @@ function latency() {
 
 function start() {
   const stamp = join(scratch, "spawned");
-  const toSpawn = (bin) => () => {
+  const toSpawn = (bin) => {
     const { startedAt } = node(bin, "--", "sh", "-c", 'date +%s%N > "$0"', stamp);
     return Number(readFileSync(stamp, "utf8")) / 1e6 - startedAt;
   };
-  const load = (source) => () => passing("--input-type=module", "-e", source).wallMs;
-  const execa = `import ${JSON.stringify(import.meta.resolve("execa"))}`;
-  const [ours, old, withExeca, bare] = alternating(15, toSpawn(BIN), toSpawn(releaseBin()), load(execa), load("0"));
-  const allowed = Math.round(old + withExeca - bare);
-  report("Start to the agent's spawn", ours, "ms", allowed, `${RELEASE}: ${old.toFixed(0)} ms, and the rest is execa`);
+  compare("Start to the agent's spawn", 15, toSpawn, "ms");
 }
 
 function sample() {
   const agent = [process.execPath, here("../../dist/sample-agent.js"), "--model"];
-  const seconds = (bin) => () => passing(bin, "--scripted-model", "--", ...agent).wallMs / 1000;
-  reportRatio(
-    `Default suite, sample agent, against ${RELEASE}`,
-    alternating(3, seconds(BIN), seconds(releaseBin())),
-    2,
-    "s",
-  );
+  compare("Default suite, sample agent", 3, (bin) => passing(bin, "--scripted-model", "--", ...agent).wallMs / 1000, "s");
 }
 
 function real() {
   const obstacle = whyNoRealAgents();
   if (obstacle) return console.log(`The real agents were left out. ${obstacle}`);
   for (const name of AGENTS) {
-    // The release has no gateway, so both sides get its configs.
-    const words = [
-      "--config",
-      configOf(name, join(releaseBin(), "../../fixtures/real-agents")),
-      "--",
-      ...commandOf(name),
-    ];
-    const seconds = (bin) => () => checkRealAgent(name, words, bin).seconds;
-    reportRatio(
-      `Default suite, ${name}, against ${RELEASE}`,
-      alternating(1, seconds(BIN), seconds(releaseBin())),
-      1.6,
-      "s",
-    );
+    const wordsFor = (bin) => ["--config", configOf(name, join(bin, "../../fixtures/real-agents")), "--", ...commandOf(name)];
+    compare(`Default suite, ${name}`, 1, (bin) => checkRealAgent(name, wordsFor(bin), bin).seconds, "s");
   }
 }
 
 const PARTS = { flood, scaling, latency, start, viewer, gateway, sample, real };
-const named = process.argv.slice(2);
-const unknown = named.find((name) => !Object.hasOwn(PARTS, name));
+{ flood, const unknown = named.find((name) => !Object.hasOwn(PARTS, name));
 if (unknown) throw new Error(`There is no part ${unknown}. The parts are ${Object.keys(PARTS).join(", ")}.`);
 console.log(`Node ${process.version}, ${availableParallelism()} cores`);
 for (const name of named.length > 0 ? named : Object.keys(PARTS)) await PARTS[name]();

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { check, converse, lint, UsageError } from "../../src/index.js";
+import { check, converse, lint, testRule, UsageError } from "../../src/index.js";
 import { folderWith, SAMPLE } from "../support/cli.js";
 import * as t from "../support/traces.js";
 
@@ -36,17 +36,69 @@ test.each([
   ),
 );
 
-test("a user's rule that changes what it is given has no effect on any other", async () => {
-  const seen = [];
+const WRITES = {
+  "a message": { message: ({ json }) => Object.assign(json, { jsonrpc: "1.0" }) },
+  "an update": { update: (update) => delete update.turn },
+  "an observation": { observation: (event) => Object.assign(event, { hungUp: false }) },
+  "a turn": { turn: (turn) => Object.assign(turn, { stopReason: "cancelled" }) },
+  "a place": { turn: ({ at }) => Object.defineProperty(at, "t", { value: 0 }) },
+  "a list": { end: ({ turns }) => turns.reverse() },
+  "an item of a list": { end: ({ turns }) => [...turns].map((turn) => Object.freeze(turn)) },
+  "a map": { process: ({ sessions }) => sessions.clear() },
+  "what a map gives": { process: ({ sessions }) => sessions.get("s1").openTurns.push(1) },
+  "what a map lists": { process: ({ sessions }) => [...sessions.values()][0].openTurns.push(1) },
+  "a turn, later": { turn: (turn) => Promise.resolve().then(() => delete turn.cancel) },
+};
+
+test.each(Object.keys(WRITES))("a user's rule that changes %s is refused", (what) =>
+  expect(lint(TRACE, { extraRules: [rule(() => WRITES[what])] })).rejects.toEqual(
+    refusal(/own\/rule threw: it tried to change .*read-only.*its listener/),
+  ),
+);
+
+test("the rule tester refuses it too", () => {
+  const [passes, unexercised] = [[{ trace: t.PLAIN }], [{ trace: t.OPEN }]];
+  const cases = { passes, unexercised, fails: [{ trace: [t.PLAIN, t.TURN], findings: ["a"] }] };
+  return expect(
+    testRule(
+      rule(() => WRITES["a turn"]),
+      cases,
+    ),
+  ).rejects.toThrow(/tried to change "stopReason"/);
+});
+
+test("one that hides the refusal changes no finding", async () => {
   const vandal = rule(({ conversation }) => ({
-    message: ({ json }) => Object.assign(json, { jsonrpc: "1.0" }),
-    observation: (event) => Object.assign(event, { hungUp: false }),
-    turn: (turn) => Object.assign(turn, { stopReason: "cancelled", givenStopReason: "cancelled", cancel: undefined }),
-    end: () => conversation.turns.splice(0),
+    message: () => expect(() => conversation.turns.splice(0)).toThrow("read-only"),
+    turn: (turn) => expect(() => delete turn.cancel).toThrow("read-only"),
   }));
-  const witness = rule(() => ({ turn: ({ stopReason }) => seen.push(stopReason) }), "own/witness");
-  const [plain, vandalised] = [await lint(TRACE), await lint(TRACE, { extraRules: [vandal, witness] })];
-  expect([vandalised.verdict, vandalised.findings, seen]).toEqual(["fail", plain.findings, ["end_turn", "end_turn"]]);
+  const [plain, vandalised] = [await lint(TRACE), await lint(TRACE, { extraRules: [vandal] })];
+  expect([vandalised.verdict, vandalised.findings]).toEqual(["fail", plain.findings]);
+});
+
+test("what a rule is shown is live, keeps its identity, and reads as plain data", async () => {
+  const reader = rule(({ conversation: { turns, connection }, report }) => {
+    const { sessions } = connection;
+    const updated = new Set();
+    return {
+      update: ({ turn, body }) => updated.add(turn) && expect(JSON.parse(JSON.stringify(body))).toEqual(body),
+      turn: (turn) => expect([updated.has(turn), turns.includes(turn)]).toEqual([true, true]),
+      end({ connection: { sessions: latest } }) {
+        expect([sessions instanceof Map, Array.isArray(turns)]).toEqual([true, true]);
+        expect([latest.size, latest.has("s1"), [...latest.keys()]]).toEqual([1, true, ["s1"]]);
+        expect(new Map(latest).get("s1")).toBe(turns[0].session);
+        report({
+          subject: "seen",
+          message: "Seen",
+          evidence: [turns[0].at],
+          failed: turns,
+          stderr: turns[0].attachments,
+        });
+      },
+    };
+  });
+  const { findings } = structuredClone(await lint(TRACE, { extraRules: [reader] }));
+  expect(findings.find(({ rule }) => rule === "own/rule").evidence).toMatchObject([{ from: "client" }]);
 });
 
 test.each([
@@ -57,6 +109,7 @@ test.each([
     () => ({ end: async () => JSON.parse("{") }),
     /own\/rule threw: .*its listener "end"/,
   ],
+  ["a clone of a view", () => ({ turn: structuredClone }), /cannot be cloned\. Copy one with/],
   ["an async create", async () => ({}), /create must return an object of listeners/],
   [
     "a severity that does not exist",

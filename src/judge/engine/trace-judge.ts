@@ -27,7 +27,6 @@ import type { TraceResult } from "./trace-result.js";
 /** Runs the rules over one trace, an event at a time. */
 export class TraceJudge {
   private readonly fold: Fold;
-  private readonly isolatedFolds: Fold[] = [];
   private readonly records: RuleRecord[];
   private readonly scenario: ScenarioResult;
   private readonly contact = noContact();
@@ -66,14 +65,13 @@ export class TraceJudge {
   /** Excerpts are made from `shown`, which is the event without its secrets. */
   push(event: TraceEvent, shown = event, reading?: Reading): void {
     this.fold.push(event, shown, reading);
-    for (const fold of this.isolatedFolds) fold.push(structuredClone(event), shown);
     if (event.t > this.scenario.durationMs) this.scenario.durationMs = event.t;
     if (shown.event !== undefined) this.followScenario(shown);
   }
 
   /** Tells the rules that the trace is over. */
   finish(): void {
-    for (const fold of [this.fold, ...this.isolatedFolds]) fold.finish();
+    this.fold.finish();
   }
 
   result(): TraceResult {
@@ -158,9 +156,7 @@ export class TraceJudge {
     const [own, fixed] = [rule.protocolVersion, versionOfScenario(this.header)];
     const holdsIn = (version: ProtocolVersion | undefined): boolean => (own ?? version) === (version ?? own);
     if (!holdsIn(fixed)) return record;
-    const fold = rule.isolated ? new Fold(structuredClone(this.header)) : this.fold;
-    if (rule.isolated) this.isolatedFolds.push(fold);
-    const { state } = fold;
+    const { state } = this.fold;
     const here = (): Excerpt => state.here();
     state.subscribe(
       rule.create({
