@@ -5,6 +5,7 @@ import type { Proven, TraceEvent, TraceHeader } from "../trace/events.js";
 import { excerptOf } from "./describe.js";
 import type { Listeners, Signals } from "./signals.js";
 import { SIGNALS } from "./signals.js";
+import { Room } from "./transcript.js";
 import type { AgentProcess, Conversation, Excerpt } from "./types.js";
 
 /** A recording has no version of its own. */
@@ -39,6 +40,7 @@ export class FoldState {
   cause: number | undefined;
   /** The method that the current event answers, if it is a response. */
   replyTo: string | undefined;
+  readonly room = new Room(() => this.here());
   private tracked = 0;
   /** Where the trace turned from one process to another. */
   private readonly stretches: { from: number; connection: AgentProcess }[] = [];

@@ -130,7 +130,7 @@ export class ObservationFold {
     const request = id === undefined ? undefined : process.openWithId(id);
     if (!request) return;
     if (!shortened) process.timedOut(request, waitedMs);
-    else for (const exchange of [request, request.turn ?? request]) exchange.gaveUpAt ??= this.state.here();
+    else request.gaveUpAt ??= this.state.here();
   }
 }
 

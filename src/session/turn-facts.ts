@@ -2,7 +2,7 @@ import { isActive, soundsReadOnly } from "../protocol/accessors.js";
 import { DEFAULT_CANCEL_BUDGET_MS, REDACTED } from "../trace/events.js";
 import { marksIn } from "../trace/marks.js";
 import { speaksOfLogin, speaksOfModelTrouble } from "./agent-words.js";
-import type { Cancel, Conversation, Exchange, ModelCall, ObservedSession, Turn } from "./types.js";
+import type { Cancel, Conversation, Excerpt, Exchange, ModelCall, ObservedSession, Transcript, Turn } from "./types.js";
 
 /** Whether a reply came in time, be it a result or an error. */
 export const wasAnswered = ({ ending }: Exchange): boolean => ending === "result" || ending === "error";
@@ -116,3 +116,11 @@ export function legiblePart(text: string): string {
 
 /** A turn that went on for long enough to ask a model. */
 export const wasDueAtModel = ({ cancel, outputs }: Turn): boolean => !cancel || outputs > 0;
+
+/** Where a transcript's first message of the user or the agent began. */
+export const firstMessageAt = ({ items }: Transcript): Excerpt | undefined =>
+  items.find(({ type }) => type === "user" || type === "agent")?.at;
+
+/** Whether a transcript shows anything of this speaker. */
+export const hasSpoken = ({ items }: Transcript, speaker: "user" | "agent"): boolean =>
+  items.some(({ type, text, attachments }) => type === speaker && text.length + attachments.length > 0);

@@ -1,46 +1,35 @@
 import { asksForReplay } from "../protocol/methods.js";
 import { LIMITS } from "../support/limits.js";
+import { clip } from "../support/text.js";
 import { GIVING_UP, type WireEvent } from "../trace/events.js";
 import type { FoldState } from "./fold-state.js";
+import { TranscriptFold } from "./transcript.js";
 import { hasOpenToolCall, isExcuse, isHeldByModel, succeeded } from "./turn-facts.js";
-import type { Cancel, Intrusion, ObservedSession, Permission, Turn } from "./types.js";
+import type { Cancel, ClientRequest, Exchange, Intrusion, ObservedSession, Permission, Turn } from "./types.js";
+import { factsOfPrompt } from "./wire/prompts.js";
 
 /** A cancel this soon after its prompt left the client with it. */
 const IMMEDIATE_MS = 5;
 const INTRUSIONS_KEPT = 20;
 const GARBLED_KEPT = 5;
 
-export type Prompted = Pick<
-  Turn,
-  | "connection"
-  | "session"
-  | "probe"
-  | "at"
-  | "prompt"
-  | "attachments"
-  | "links"
-  | "hasMeta"
-  | "marks"
-  | "blocks"
-  | "command"
-  | "modelOption"
-  | "mode"
-  | "earlier"
-  | "afterRestore"
->;
-export type TurnEnd = Pick<
-  Turn,
-  | "ending"
-  | "endedAt"
-  | "error"
-  | "timeout"
-  | "gaveUpAt"
-  | "repliedAt"
-  | "unreadableReply"
-  | "stopReason"
-  | "givenStopReason"
-  | "invalid"
->;
+/** What a turn has through its request. */
+const OF_EXCHANGE = Object.fromEntries(
+  (
+    [
+      ...(["connection", "probe", "at", "ending", "endedAt", "error", "timeout"] as const),
+      ...(["gaveUpAt", "repliedAt", "receipt", "refusal", "unreadableReply"] as const),
+    ] satisfies (keyof Exchange)[]
+  ).map((key) => [
+    key,
+    {
+      enumerable: true,
+      get(this: Turn) {
+        return this.request[key];
+      },
+    },
+  ]),
+);
 
 /** The turns of one process, from start to end. What marks those on the wire is for a version's own fold to say. */
 export class TurnFold {
@@ -50,12 +39,16 @@ export class TurnFold {
 
   constructor(private readonly state: FoldState) {}
 
-  begin(prompted: Prompted): Turn {
-    const { session } = prompted;
+  begin(request: ClientRequest, session: ObservedSession, earlier: Turn | undefined): Turn {
     const script = this.nextScripts.get(session.id);
-    const turn: Turn = {
-      ...prompted,
-      startedAt: session.openTurns.length === 0 ? prompted.at : undefined,
+    const transcript = new TranscriptFold(this.state.room, request.connection);
+    const own: Omit<Turn, keyof Exchange> = {
+      ...factsOfPrompt(request.params, session),
+      request,
+      session,
+      earlier,
+      afterRestore: session.restore?.request,
+      startedAt: session.openTurns.length === 0 ? request.at : undefined,
       previous: session.lastTurn,
       beganBeside: [...this.running].find((other) => other.session !== session),
       afterCancel: session.lastCancel,
@@ -65,10 +58,19 @@ export class TurnFold {
       garbled: false,
       garbledBy: [],
       outputs: 0,
-      text: "",
-      chunkEnds: [],
-      textCut: false,
-      thoughts: "",
+      transcript,
+      get text() {
+        return transcript.textOf("agent");
+      },
+      get textCut() {
+        return transcript.isCut("agent");
+      },
+      get thoughts() {
+        return transcript.textOf("thought");
+      },
+      get invalid() {
+        return request.resultInvalid;
+      },
       plans: 0,
       toolCalls: [],
       permissions: [],
@@ -76,6 +78,8 @@ export class TurnFold {
       childCalls: [],
       effects: [],
     };
+    const turn = Object.defineProperties(own, OF_EXCHANGE) as Turn;
+    for (const shown of [transcript, session.transcript]) shown.prompted(request.params.prompt);
     script?.claim(turn);
     this.nextScripts.delete(session.id);
     session.openTurns.push(turn);
@@ -90,8 +94,9 @@ export class TurnFold {
     return turn;
   }
 
-  end(turn: Turn, end: TurnEnd): void {
-    Object.assign(turn, end);
+  end(turn: Turn, given: string | undefined): void {
+    turn.stopReason = turn.ending === "result" && !turn.invalid ? given : undefined;
+    turn.givenStopReason = given && clip(given, 60);
     const { session } = turn;
     session.openTurns = session.openTurns.filter((open) => open !== turn);
     const [next] = session.openTurns;

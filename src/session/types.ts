@@ -183,6 +183,8 @@ export interface ObservedSession {
   /** Oldest first. Updates belong to the first. */
   openTurns: Turn[];
   lastTurn?: Turn;
+  /** @internal All that it has shown live, in any process. */
+  transcript: Transcript;
   /** By id. */
   toolCalls: Map<string, ToolCall>;
   /** @internal The load or resume that the session last went through, until its next prompt. */
@@ -250,18 +252,54 @@ export interface Terminal extends Item {
   calls: Set<ToolCall>;
 }
 
-export interface Replayed {
-  user: string;
-  agent: string;
-  firstAt?: Excerpt;
+/** `user`, `agent` and `thought` are messages. */
+export type ItemType = "user" | "agent" | "thought" | "tool_call" | "plan" | "terminal";
+
+/** One thing that a client shows, with all its updates applied. */
+export interface TranscriptItem {
+  readonly type: ItemType;
+  /** Unique within its type, except for messages in v1, which need have none. */
+  readonly id?: string;
+  /** Where it first appeared. */
+  readonly at: Excerpt;
+  /** The words of a message or a plan, or the output of a tool call or a terminal. */
+  readonly text: string;
+  /** Its kinds of content other than text, such as `image` or `diff`. */
+  readonly attachments: readonly string[];
+  /** The title of a tool call, or the command of a terminal. */
+  readonly title?: string;
+  /** Of a tool call. */
+  readonly kind?: string;
+  /** Of a tool call. A plan that was taken away has `removed`. */
+  readonly status?: string;
+  /** Where a tool call got its final status, or a terminal exited. */
+  readonly endedAt?: Excerpt;
+  /** Of a plan that is a list. */
+  readonly entries?: readonly { readonly text: string; readonly status?: string }[];
+}
+
+/** What the user would see, in order. */
+export interface Transcript {
+  readonly items: readonly TranscriptItem[];
+  /** The text of all items of a type, joined. */
+  textOf(type: ItemType): string;
+  /** There was too much of that type to keep, so only its start is here. */
+  isCut(type: ItemType): boolean;
+  /** @internal The fold writes it with these. */
+  prompted(content: unknown): void;
+  /** @internal */
+  askedAbout(toolCall: JsonObject): void;
+  /** @internal */
+  update(kind: string, body: JsonObject): void;
 }
 
 export interface Restore {
   request: ClientRequest;
   /** The finished turns that the session had by then. */
   history: Turn[];
-  before: Replayed;
-  after: Replayed;
+  /** What it replayed before its reply, and what after. */
+  replay: Transcript;
+  lateReplay: Transcript;
   /** The first few pieces of output that could not be read meanwhile. */
   garbledBy: Excerpt[];
 }
@@ -378,6 +416,8 @@ export interface PromptMark {
 
 /** A prompt and all that came of it, the same in either version of the protocol. `at` is the prompt. */
 export interface Turn extends Exchange {
+  /** @internal Its prompt, which holds all that the turn has as an exchange. */
+  request: ClientRequest;
   session: ObservedSession;
   /** @internal */
   startedAt?: Excerpt;
@@ -433,13 +473,13 @@ export interface Turn extends Exchange {
   /** How many of its updates showed the user something. */
   outputs: number;
   firstOutputAt?: Excerpt;
-  /** The agent's message. */
+  /** @internal What was shown from its prompt to its end. */
+  transcript: Transcript;
+  /** The agent's messages in that, joined. */
   text: string;
-  /** @internal */
-  chunkEnds: number[];
   /** There was too much to keep, so `text` is only its start. */
   textCut: boolean;
-  /** The start of the agent's thoughts. */
+  /** Its thoughts, likewise. */
   thoughts: string;
   /** @internal */
   plans: number;

@@ -1,28 +1,28 @@
 import { defineRule } from "../../judge/engine/rule.js";
 import { asksForReplay } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
-import { legiblePart } from "../../session/turn-facts.js";
+import { firstMessageAt, hasSpoken, legiblePart } from "../../session/turn-facts.js";
 import type { Restore } from "../../session/types.js";
-import { TEXT_KEPT } from "../../session/wire/updates.js";
 import { show, squeezed } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
 import { expectSuccess } from "../helpers.js";
 
 /** Agents tidy what they store, so each message is looked for only by its start and its marks. */
-function missingFrom({ history, before }: Restore): string | undefined {
-  const lacks = (replayed: string, said: string): boolean =>
-    replayed.length < TEXT_KEPT &&
-    [squeezed(legiblePart(said)).slice(0, 20), ...marksIn(said)].some((sign) => !squeezed(replayed).includes(sign));
-  const prompt = history.find((turn) => !turn.prompt.startsWith("/") && lacks(before.user, turn.prompt))?.prompt;
+function missingFrom({ history, replay }: Restore): string | undefined {
+  const shown = { user: squeezed(replay.textOf("user")), agent: squeezed(replay.textOf("agent")) };
+  const lacks = (speaker: "user" | "agent", said: string): boolean =>
+    !replay.isCut(speaker) &&
+    [squeezed(legiblePart(said)).slice(0, 20), ...marksIn(said)].some((sign) => !shown[speaker].includes(sign));
+  const prompt = history.find((turn) => !turn.prompt.startsWith("/") && lacks("user", turn.prompt))?.prompt;
   if (prompt !== undefined) return `the user's message ${show(prompt, 60)}`;
   // Without the model's own words, a notice that is rightly not stored could be taken for the answer.
   const answer = history
     .flatMap((turn) => turn.modelCalls.slice(-1))
     // A later prompt may have cut it off.
     .flatMap(({ text, heldAt, hungUp }) => (heldAt && hungUp ? [] : (text ?? [])))
-    .find((text) => lacks(before.agent, text));
+    .find((text) => lacks("agent", text));
   if (answer !== undefined) return `the agent's message ${show(answer, 60)}`;
-  return before.agent === "" && history.some(({ text }) => text !== "") ? "the agent's messages" : undefined;
+  return !hasSpoken(replay, "agent") && history.some(({ text }) => text !== "") ? "the agent's messages" : undefined;
 }
 
 export default defineRule({
@@ -41,7 +41,7 @@ export default defineRule({
   create: (context) => ({
     end({ restores }) {
       for (const restore of restores) {
-        const { request, history, after, garbledBy } = restore;
+        const { request, history, lateReplay, garbledBy } = restore;
         // During a turn, what is replayed cannot be told from what is new.
         if (
           !asksForReplay(request) ||
@@ -50,11 +50,12 @@ export default defineRule({
           history.length === 0
         )
           continue;
-        const evidence = [request.at, request.endedAt, after.firstAt];
+        const lateAt = firstMessageAt(lateReplay);
+        const evidence = [request.at, request.endedAt, lateAt];
         const missing = missingFrom(restore);
         if (!request.result) expectSuccess(context, request, "refused", "loadSession");
         else if (!missing) context.pass();
-        else if (after.firstAt)
+        else if (lateAt)
           context.report({
             subject: "after-response",
             message: `The replay went on after the result of ${request.method}.`,

@@ -1,17 +1,17 @@
 import { defineRule, type Violation } from "../../judge/engine/rule.js";
 import { asksForReplay } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
-import { answerMarks, typedMarks } from "../../session/turn-facts.js";
-import type { Restore, ToolCall, Turn } from "../../session/types.js";
+import { answerMarks, firstMessageAt, typedMarks } from "../../session/turn-facts.js";
+import type { Restore, TranscriptItem, Turn } from "../../session/types.js";
 import { PROMPT_KEPT } from "../../session/wire/prompts.js";
-import { TEXT_KEPT } from "../../session/wire/updates.js";
 import { show, squeezed } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
 
 /** Less than this may be a separator. */
 const FEWEST_ADDED = 12;
 
-function faultOf({ before: { user, agent } }: Restore, turns: Turn[]): Violation | undefined {
+function faultOf({ replay }: Restore, turns: Turn[]): Violation | undefined {
+  const [user, agent] = [replay.textOf("user"), replay.textOf("agent")];
   const [typed, answered] = [turns.flatMap(typedMarks), turns.flatMap(answerMarks)];
   const replayedOf = (marks: string[], text: string): string[] => marks.filter((mark) => text.includes(mark));
   if (
@@ -46,7 +46,7 @@ function faultOf({ before: { user, agent } }: Restore, turns: Turn[]): Violation
   const added = turns.reduce((rest, { prompt }) => rest.replace(squeezed(prompt), ""), squeezed(user));
   if (
     !areKnown ||
-    user.length >= TEXT_KEPT ||
+    replay.isCut("user") ||
     added.length < FEWEST_ADDED ||
     marksIn(added).some((mark) => typed.includes(mark))
   )
@@ -58,14 +58,14 @@ function faultOf({ before: { user, agent } }: Restore, turns: Turn[]): Violation
 }
 
 /** A replayed call may have another id than it had live, so calls are compared by their kinds alone. */
-function lostKind({ request: { session, at, endedAt }, history }: Restore): Violation | undefined {
-  const replayed = [...(session?.toolCalls.values() ?? [])].filter(
-    (call) => call.at.event > at.event && call.at.event < (endedAt?.event ?? 0),
-  );
-  const isPlain = ({ kind = "other" }: ToolCall): boolean => kind === "other";
+function lostKind({ replay, history }: Restore): Violation | undefined {
+  const isCall = ({ type }: TranscriptItem): boolean => type === "tool_call";
+  const isPlain = ({ kind = "other" }: TranscriptItem): boolean => kind === "other";
+  const replayed = replay.items.filter(isCall);
   const plain = replayed.find(isPlain);
-  const live = history.flatMap(({ toolCalls }) => toolCalls);
-  const lost = live.find((call) => !replayed.some(({ kind }) => kind === call.kind));
+  const live = history.flatMap(({ transcript }) => transcript.items.filter(isCall));
+  const kinds = new Set(replayed.map(({ kind }) => kind));
+  const lost = live.find((call) => !kinds.has(call.kind));
   if (!plain || !lost || live.some(isPlain)) return undefined;
   return {
     subject: "tool-kind",
@@ -88,7 +88,8 @@ export default defineRule({
   create: ({ report, pass }) => ({
     end({ restores, turns }) {
       for (const restore of restores) {
-        const { request, before, history } = restore;
+        const { request, replay, history } = restore;
+        const firstAt = firstMessageAt(replay);
         if (
           !asksForReplay(request) ||
           !request.result ||
@@ -100,9 +101,9 @@ export default defineRule({
           ({ session, at }) => session.id === request.session?.id && at.event < request.at.event,
         );
         // A cancelled turn may have left a line about its being interrupted.
-        if (!before.firstAt || own.length !== history.length) continue;
+        if (!firstAt || own.length !== history.length) continue;
         const fault = faultOf(restore, own) ?? lostKind(restore);
-        if (fault) report({ evidence: [request.at, before.firstAt, request.endedAt], ...fault });
+        if (fault) report({ evidence: [request.at, firstAt, request.endedAt], ...fault });
         else pass();
       }
     },

@@ -3,7 +3,7 @@ import { defineRule } from "../../judge/engine/rule.js";
 import { isSpeech, isUsers } from "../../protocol/accessors.js";
 import { asksForReplay } from "../../protocol/methods.js";
 import { specV2 } from "../../protocol/sources.js";
-import { wasAnswered } from "../../session/turn-facts.js";
+import { firstMessageAt, wasAnswered } from "../../session/turn-facts.js";
 import type { Excerpt, Restore } from "../../session/types.js";
 import { asString } from "../../support/json.js";
 
@@ -16,12 +16,13 @@ interface Seen {
   late?: Excerpt;
 }
 
-function faultOf({ request, before }: Restore, { markers, early, asked, late }: Seen): Violation | undefined {
-  if (request.mistake && request.error && (markers[0] ?? before.firstAt) && !request.during)
+function faultOf({ request, replay }: Restore, { markers, early, asked, late }: Seen): Violation | undefined {
+  const begunAt = markers[0] ?? firstMessageAt(replay);
+  if (request.mistake && request.error && begunAt && !request.during)
     return {
       subject: "refused",
       message: "A resume was refused, but its history was replayed.",
-      evidence: [markers[0] ?? before.firstAt],
+      evidence: [begunAt],
     };
   if (!request.result || request.mistake) return undefined;
   if (!asksForReplay(request))

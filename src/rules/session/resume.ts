@@ -1,7 +1,8 @@
 import { defineRule } from "../../judge/engine/rule.js";
 import { asksForReplay } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
-import type { Replayed } from "../../session/types.js";
+import { firstMessageAt, hasSpoken } from "../../session/turn-facts.js";
+import type { Transcript } from "../../session/types.js";
 import { expectSuccess } from "../helpers.js";
 
 export default defineRule({
@@ -17,7 +18,7 @@ export default defineRule({
   unexercised: "no resume of a session with a history could be judged",
   create: (context) => ({
     end({ restores }) {
-      for (const { request, history, before, after } of restores) {
+      for (const { request, history, replay, lateReplay } of restores) {
         if (
           asksForReplay(request) ||
           request.mistake ||
@@ -25,14 +26,15 @@ export default defineRule({
           history.length === 0
         )
           continue;
-        const repeats = ({ user, agent }: Replayed): boolean =>
-          user !== "" || history.some(({ text }) => text !== "" && agent.includes(text.slice(-20)));
-        const replay = [before, after].find(repeats);
-        if (replay)
+        const repeats = (shown: Transcript): boolean =>
+          hasSpoken(shown, "user") ||
+          history.some(({ text }) => text !== "" && shown.textOf("agent").includes(text.slice(-20)));
+        const replayed = [replay, lateReplay].find(repeats);
+        if (replayed)
           context.report({
             subject: "replay",
             message: "session/resume replayed the conversation.",
-            evidence: [request.at, replay.firstAt, request.endedAt],
+            evidence: [request.at, firstMessageAt(replayed), request.endedAt],
           });
         else expectSuccess(context, request, "refused", "sessionCapabilities.resume");
       }

@@ -3,9 +3,8 @@ import { isMessage, textIn } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
 import { wasAnswered } from "../../session/turn-facts.js";
 import type { Excerpt, Turn } from "../../session/types.js";
-import { TEXT_KEPT } from "../../session/wire/updates.js";
 import { dig } from "../../support/json.js";
-import { clip, show } from "../../support/text.js";
+import { show } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
 
 const SAYS_WHOSE = /sub[-_ ]?agent|parent[-_]?(tool|id|agent|session)|agent[-_]?id/i;
@@ -26,7 +25,8 @@ export default defineRule({
         if (!turn || turn.childCalls.length === 0 || !isMessage(kind)) return;
         if (SAYS_WHOSE.test(JSON.stringify([body._meta, dig(body, "content", "_meta")]))) return;
         const { text = "", at = here() } = unmarked.get(turn) ?? {};
-        if (text.length < TEXT_KEPT) unmarked.set(turn, { text: text + clip(textIn(body) ?? "", TEXT_KEPT), at });
+        if (!turn.textCut && text.length <= turn.text.length)
+          unmarked.set(turn, { text: text + (textIn(body) ?? ""), at });
       },
       turn(turn) {
         const { text = "", at } = unmarked.get(turn) ?? {};

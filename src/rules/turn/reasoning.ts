@@ -1,6 +1,6 @@
 import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { succeeded } from "../../session/turn-facts.js";
+import { firstMessageAt, succeeded } from "../../session/turn-facts.js";
 import type { Turn } from "../../session/types.js";
 import { show } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
@@ -40,12 +40,12 @@ export default defineRule({
       else pass();
     },
     end({ restores }) {
-      for (const { request, history, before } of restores) {
-        if (!history.flatMap(reasoningMarks).some((mark) => before.agent.includes(mark))) continue;
+      for (const { request, history, replay } of restores) {
+        if (!history.flatMap(reasoningMarks).some((mark) => replay.textOf("agent").includes(mark))) continue;
         report({
           subject: "as-message",
           message: `${request.method} replayed the model's reasoning as the agent's message.`,
-          evidence: [request.at, before.firstAt],
+          evidence: [request.at, firstMessageAt(replay)],
         });
       }
     },

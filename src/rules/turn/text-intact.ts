@@ -1,4 +1,5 @@
 import { defineRule } from "../../judge/engine/rule.js";
+import { textIn } from "../../protocol/accessors.js";
 import { SETTING_METHODS } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
 import { succeeded } from "../../session/turn-facts.js";
@@ -9,12 +10,12 @@ import { outputOf } from "../explanations.js";
 
 type Flaw = [subject: string, message: string];
 
+const CHUNKS_KEPT = 200;
+
 /** Repeats that show without knowing what the model said. */
-function repetitionIn({ text, chunkEnds }: Turn, fewestChunks: number): Flaw | undefined {
+function repetitionIn(text: string, pieces: string[], fewestChunks: number): Flaw | undefined {
   // Each piece of a streamed secret reads the same in a saved trace.
-  const chunks = chunkEnds
-    .map((end, index) => text.slice(chunkEnds[index - 1] ?? 0, end))
-    .filter((chunk) => chunk !== REDACTED);
+  const chunks = pieces.filter((chunk) => chunk !== REDACTED);
   const last = chunks.at(-1) ?? "";
   if (chunks.length < fewestChunks || last.length < 16) return undefined;
   const grows = (chunk: string, index: number): boolean =>
@@ -66,25 +67,36 @@ export default defineRule({
   fix: "Send each new piece of text once, and decode the model's stream with a decoder that keeps its state between packets.",
   source: spec("prompt-turn"),
   unexercised: "no turn that ended well had a scripted answer, or several chunks",
-  create: ({ report, pass }) => ({
-    turn(turn) {
-      // A load replays text into the running turn.
-      if (!succeeded(turn) || turn.textCut || turn.alongside.has("session/load")) return;
-      const [call] = turn.modelCalls;
-      const rounds = saidIn(turn);
-      const said = rounds.length > 0;
-      const flaw =
-        (rounds.length > 1 ? undefined : repetitionIn(turn, said ? 2 : 3)) ?? differenceFrom(rounds, turn.text);
-      // A word of the agent's own on a changed setting may fall into the middle of the answer.
-      if (flaw?.[0] === "lost" && SETTING_METHODS.some((method) => turn.alongside.has(method))) return;
-      if (flaw)
-        report({
-          subject: flaw[0],
-          message: flaw[1],
-          evidence: [call?.at, turn.firstOutputAt, turn.endedAt],
-          cause: outputOf(turn),
-        });
-      else if (said || turn.chunkEnds.length >= 3) pass();
-    },
-  }),
+  create({ report, pass }) {
+    /** Each turn's first chunks since its last whole message. */
+    const firstChunks = new Map<Turn, string[]>();
+    return {
+      update({ turn, kind, body }) {
+        if (!turn || turn.textCut) return;
+        if (kind === "agent_message" && body.content !== undefined) firstChunks.delete(turn);
+        const [chunks = [], text] = [firstChunks.get(turn), kind === "agent_message_chunk" && textIn(body)];
+        if (text && chunks.length < CHUNKS_KEPT) firstChunks.set(turn, [...chunks, text]);
+      },
+      turn(turn) {
+        // A load replays text into the running turn.
+        if (!succeeded(turn) || turn.textCut || turn.alongside.has("session/load")) return;
+        const [call] = turn.modelCalls;
+        const rounds = saidIn(turn);
+        const [said, chunks = []] = [rounds.length > 0, firstChunks.get(turn)];
+        const flaw =
+          (rounds.length > 1 ? undefined : repetitionIn(turn.text, chunks, said ? 2 : 3)) ??
+          differenceFrom(rounds, turn.text);
+        // A word of the agent's own on a changed setting may fall into the middle of the answer.
+        if (flaw?.[0] === "lost" && SETTING_METHODS.some((method) => turn.alongside.has(method))) return;
+        if (flaw)
+          report({
+            subject: flaw[0],
+            message: flaw[1],
+            evidence: [call?.at, turn.firstOutputAt, turn.endedAt],
+            cause: outputOf(turn),
+          });
+        else if (said || chunks.length >= 3) pass();
+      },
+    };
+  },
 });

@@ -1,11 +1,10 @@
-import { textIn } from "../../protocol/accessors.js";
 import { type JsonObject, stringAt } from "../../support/json.js";
 import { clip } from "../../support/text.js";
 import type { FoldState } from "../fold-state.js";
 import type { ToolEvent, Update } from "../signals.js";
 import type { ClientRequest, ObservedSession, Restore, Turn } from "../types.js";
 import { newToolCall, reportToolCall } from "../wire/tool-calls.js";
-import { extendTurn, placeInReplay, TEXT_KEPT } from "../wire/updates.js";
+import { extendTurn } from "../wire/updates.js";
 import type { Conclude, ReplyBody, VersionFold } from "../wire/version-fold.js";
 
 /** In v1 a turn ends with the reply to its prompt, chunks only add, and a tool call is announced. */
@@ -34,10 +33,6 @@ export class FoldV1 implements VersionFold {
     _: boolean,
     signal: () => void,
   ): void {
-    if (replay && session.restore) {
-      const [part, speaker] = placeInReplay(this.state, session.restore, kind);
-      if (part && speaker && part[speaker].length < TEXT_KEPT) part[speaker] += clip(textIn(body) ?? " ", TEXT_KEPT);
-    }
     if (turn) extendTurn(this.state, turn, kind, body);
     if (kind === "tool_call" || kind === "tool_call_update") this.toolCall(session, body, kind, replay);
     signal();

@@ -15,7 +15,6 @@ import { errorOf } from "../wire/replies.js";
 import { extendTurn } from "../wire/updates.js";
 import type { Conclude, ReplyBody, VersionFold } from "../wire/version-fold.js";
 import { ItemFold } from "./items.js";
-import { MessageFold } from "./messages.js";
 import { mistakeInV2 } from "./mistakes.js";
 
 export const isStopReasonOfV2 = (reason: string): boolean =>
@@ -25,7 +24,6 @@ export const isStopReasonOfV2 = (reason: string): boolean =>
 export class FoldV2 implements VersionFold {
   private readonly ends = new Map<ObservedSession, TurnEnds<ClientRequest>>();
   private readonly items: ItemFold;
-  private readonly messages: MessageFold;
   /** The restores whose history is over, by its marker or, for an agent that sends none, by a state. */
   private readonly replayed = new WeakMap<ObservedSession, Restore>();
   private isEventInvalid = false;
@@ -36,7 +34,6 @@ export class FoldV2 implements VersionFold {
     private readonly conclude: Conclude,
   ) {
     this.items = new ItemFold(state);
-    this.messages = new MessageFold(state);
   }
 
   requested(request: ClientRequest): void {
@@ -59,7 +56,7 @@ export class FoldV2 implements VersionFold {
     const { result, error } = outcome;
     this.isEventInvalid = false;
     if (turn && session) {
-      this.prompt(request, turn, outcome);
+      this.prompt(request, session, outcome);
       return;
     }
     // Were the session there, the resume would have had to work.
@@ -82,11 +79,7 @@ export class FoldV2 implements VersionFold {
     if (restore && (kind === "replay_complete" || kind === "state_update")) this.replayed.set(session, restore);
     if (kind === "state_update") this.enter(session, body);
     else if (kind !== "agent_message_chunk") update.isBackground = this.item(update)?.listedAt !== undefined;
-    if (replay && session.restore) this.messages.inReplay(session.restore, kind, body);
-    else if (turn && !(update.isBackground && isOutput(kind))) {
-      extendTurn(this.state, turn, kind, body);
-      this.messages.inTurn(turn, kind, body);
-    }
+    if (turn && !replay && !(update.isBackground && isOutput(kind))) extendTurn(this.state, turn, kind, body);
     signal();
     this.isEventInvalid = isInvalid;
     if (!session.child && (!replay || kind === "state_update")) this.endsOf(session).update(body);
@@ -111,11 +104,10 @@ export class FoldV2 implements VersionFold {
     this.state.signal("state", { session, work, before, isMirror: false, replay: false });
   }
 
-  private prompt(request: ClientRequest, turn: Turn, { result, error }: ReplyBody): void {
-    const [at, ends] = [this.state.here(), this.endsOf(turn.session)];
+  private prompt(request: ClientRequest, session: ObservedSession, { result, error }: ReplyBody): void {
+    const [at, ends] = [this.state.here(), this.endsOf(session)];
     const id = stringAt(result, "messageId");
-    const answer = error ? { refusal: { at, error } } : { receipt: { at, messageId: id && clip(id) } };
-    for (const exchange of [request, turn]) Object.assign(exchange, answer);
+    Object.assign(request, error ? { refusal: { at, error } } : { receipt: { at, messageId: id && clip(id) } });
     if (error) ends.refused(request, error);
     else ends.received(request, id && clip(id));
   }

@@ -44,6 +44,7 @@ export class AgentCallFold {
     const toolCall = toolCallAskedAbout(params);
     if (method === "session/request_permission" && session && (toolCall || this.connection.version === 2)) {
       if (toolCall) version.askedAbout(session, toolCall);
+      for (const shown of [session, session.openTurns[0]]) if (toolCall) shown?.transcript.askedAbout(toolCall);
       const options = objectsAt(params, "options").slice(0, 20);
       // Of options that share an id, an allowing one wins, so that running the tool is not held against the agent.
       const kinds = options.map(({ optionId, kind }) => [show(optionId), show(kind)] as const);

@@ -3,6 +3,7 @@ import { dig, isObject, type JsonObject, stringAt } from "../../support/json.js"
 import { clip } from "../../support/text.js";
 import type { FoldState } from "../fold-state.js";
 import type { Update } from "../signals.js";
+import { TranscriptFold } from "../transcript.js";
 import type { AgentProcess, ObservedSession, WorkState } from "../types.js";
 import type { KnownSessions } from "./known-sessions.js";
 import { newSession } from "./sessions.js";
@@ -44,7 +45,7 @@ export class ChildFold {
   private announce(id: string, parent: ObservedSession): ObservedSession {
     const [root, at] = [parent.child?.root ?? parent, this.state.here()];
     const child = { parent, root, at, updatedAt: at, canCancel: false, turn: root.openTurns[0] };
-    const session = { ...newSession(id, parent.cwd), child };
+    const session = { ...newSession(id, parent.cwd, new TranscriptFold(this.state.room, this.connection)), child };
     this.connection.sessions.set(id, session);
     this.known.children.add(id);
     this.state.track();

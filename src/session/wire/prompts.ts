@@ -2,15 +2,14 @@ import { modelOptionOf } from "../../protocol/accessors.js";
 import { type JsonObject, objectsAt, stringAt } from "../../support/json.js";
 import { clip } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
-import type { Prompted } from "../turns.js";
-import type { ObservedSession, PromptMark } from "../types.js";
+import type { ObservedSession, PromptMark, Turn } from "../types.js";
 
 const LINKS_KEPT = 5;
 const BLOCKS_KEPT = 20;
 export const PROMPT_KEPT = 500;
 
 type PromptFacts = Pick<
-  Prompted,
+  Turn,
   "prompt" | "attachments" | "links" | "hasMeta" | "marks" | "blocks" | "command" | "modelOption" | "mode"
 >;
 

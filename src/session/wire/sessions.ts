@@ -1,18 +1,26 @@
 import { commandsIn, currentModeIn } from "../../protocol/accessors.js";
 import { endsSession, isRestore, SETTING_METHODS } from "../../protocol/methods.js";
 import { type JsonObject, objectsAt, stringAt } from "../../support/json.js";
-import { clip } from "../../support/text.js";
 import type { WireEvent } from "../../trace/events.js";
 import type { FoldState } from "../fold-state.js";
+import { TranscriptFold } from "../transcript.js";
 import { modelBehaved } from "../turn-facts.js";
 import type { TurnFold } from "../turns.js";
-import type { AgentProcess, ClientRequest, ObservedSession, SessionState, Turn } from "../types.js";
+import type { AgentProcess, ClientRequest, ObservedSession, SessionState, Transcript, Turn } from "../types.js";
 import type { KnownSessions } from "./known-sessions.js";
-import { factsOfPrompt } from "./prompts.js";
 import type { ReplyBody } from "./version-fold.js";
 
-export function newSession(id: string, cwd: string | undefined): ObservedSession {
-  return { id, cwd, closed: false, openTurns: [], toolCalls: new Map(), terminals: new Map(), settings: {} };
+export function newSession(id: string, cwd: string | undefined, transcript: Transcript): ObservedSession {
+  return {
+    id,
+    cwd,
+    transcript,
+    closed: false,
+    openTurns: [],
+    toolCalls: new Map(),
+    terminals: new Map(),
+    settings: {},
+  };
 }
 
 /** A request that must be refused for what it holds changes nothing. */
@@ -92,7 +100,7 @@ export class SessionFold {
   }
 
   private open(id: string, cwd: string | undefined): ObservedSession {
-    const session = this.connection.sessions.get(id) ?? newSession(id, cwd);
+    const session = this.connection.sessions.get(id) ?? newSession(id, cwd, this.newTranscript());
     Object.assign(session, { closed: false, deleted: undefined });
     this.connection.sessions.set(id, session);
     this.known.add(id);
@@ -110,47 +118,32 @@ export class SessionFold {
 
   private beginRestore(request: ClientRequest, id: string): void {
     request.session = this.open(id, stringAt(request.params, "cwd"));
+    request.session.transcript = this.known.lastTurns.get(id)?.session.transcript ?? request.session.transcript;
     request.session.restore = {
       request,
       history: this.known.historyOf(id),
-      before: { user: "", agent: "" },
-      after: { user: "", agent: "" },
+      replay: this.newTranscript(),
+      lateReplay: this.newTranscript(),
       garbledBy: [],
     };
     this.state.conversation.restores.push(request.session.restore);
   }
 
-  private beginTurn({ params, probe, at, connection }: ClientRequest, session: ObservedSession): Turn {
-    const afterRestore = session.restore?.request;
-    if (afterRestore?.ending) session.restore = undefined;
-    const turn = this.turns.begin({
-      earlier: this.known.lastTurns.get(session.id),
-      afterRestore,
-      connection,
-      session,
-      probe,
-      at,
-      ...factsOfPrompt(params, session),
-    });
+  private newTranscript(): Transcript {
+    return new TranscriptFold(this.state.room, this.connection);
+  }
+
+  private beginTurn(request: ClientRequest, session: ObservedSession): Turn {
+    const turn = this.turns.begin(request, session, this.known.lastTurns.get(session.id));
+    if (session.restore?.request.ending) session.restore = undefined;
     this.known.lastTurns.set(session.id, turn);
     return turn;
   }
 
   private endTurn(turn: Turn, request: ClientRequest, outcome: ReplyBody | undefined): void {
-    const { ending, endedAt, error, timeout, gaveUpAt, repliedAt, unreadableReply, resultInvalid } = request;
-    const given = outcome?.stopReason;
-    this.turns.end(turn, {
-      ending,
-      endedAt,
-      error,
-      timeout,
-      gaveUpAt,
-      repliedAt,
-      unreadableReply,
-      stopReason: ending === "result" && !resultInvalid ? given : undefined,
-      givenStopReason: given && clip(given, 60),
-      invalid: resultInvalid,
-    });
+    this.turns.end(turn, outcome?.stopReason);
+    // A turn is kept until the trace ends, and its prompt may have been huge.
+    if (request.result && !this.state.room.take(request.length)) request.params = { sessionId: turn.session.id };
     if (outcome?.isRepeat) {
       this.turns.forget(turn);
       this.known.lastTurns.set(turn.session.id, turn.earlier);

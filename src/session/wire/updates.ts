@@ -1,16 +1,12 @@
-import { commandsIn, currentModeIn, isMessage, isOutput, isSpeech, isUsers, textIn } from "../../protocol/accessors.js";
+import { commandsIn, currentModeIn, isOutput } from "../../protocol/accessors.js";
 import { isObject, type JsonObject, objectOr } from "../../support/json.js";
-import { clip } from "../../support/text.js";
 import type { FoldState } from "../fold-state.js";
 import type { Update } from "../signals.js";
 import type { TurnFold } from "../turns.js";
 import { noteGarbled } from "../turns.js";
-import type { AgentProcess, ObservedSession, Restore, Turn } from "../types.js";
+import type { AgentProcess, ObservedSession, Turn } from "../types.js";
 import type { ChildFold } from "./children.js";
 import type { VersionFold } from "./version-fold.js";
-
-export const TEXT_KEPT = 4096;
-const CHUNKS_KEPT = 200;
 
 /** Applies `session/update` notifications to their sessions, as far as the versions agree on them. */
 export class UpdateFold {
@@ -39,6 +35,8 @@ export class UpdateFold {
       this.state.signal("update", update);
       return;
     }
+    if (!replay) session.transcript.update(kind, body);
+    else session.restore?.[restore ? "replay" : "lateReplay"].update(kind, body);
     if (kind !== "agent_message_chunk") this.applyToSession(session, update, invalid);
     version.update(update as Update & { session: ObservedSession }, invalid, () => this.state.signal("update", update));
   }
@@ -53,32 +51,12 @@ export class UpdateFold {
   }
 }
 
-/** Adds an update to what a turn has shown. The text of a whole message is for its version's fold to place. */
+/** Adds an update to what a turn has shown. */
 export function extendTurn(state: FoldState, turn: Turn, kind: string, body: JsonObject): void {
+  turn.transcript.update(kind, body);
   if (kind === "plan" || kind === "plan_update") turn.plans++;
   else if (!isOutput(kind)) return;
-  if (turn.outputs++ === 0) {
-    turn.firstOutputAt = state.here();
-    state.conversation.turnsWithOutput++;
-  }
-  if (kind === "agent_thought_chunk" && turn.thoughts.length < TEXT_KEPT)
-    turn.thoughts += clip(textIn(body) ?? "", TEXT_KEPT);
-  if (kind !== "agent_message_chunk" || turn.textCut) return;
-  const text = textIn(body);
-  if (!text) return;
-  turn.textCut = turn.text.length + text.length > TEXT_KEPT;
-  turn.text += turn.textCut ? clip(text, TEXT_KEPT - turn.text.length) : text;
-  if (turn.chunkEnds.length < CHUNKS_KEPT) turn.chunkEnds.push(turn.text.length);
-}
-
-/** The part of a replay that a message belongs to, and who speaks in it. */
-export function placeInReplay(
-  state: FoldState,
-  restore: Restore,
-  kind: string,
-): [Restore["before"], "user" | "agent"] | [] {
-  if (!isUsers(kind) && !isMessage(kind)) return [];
-  const part = restore.request.ending === undefined ? restore.before : restore.after;
-  part.firstAt ??= state.here();
-  return [part, isSpeech(kind) ? "agent" : "user"];
+  if (turn.outputs++ > 0) return;
+  turn.firstOutputAt = state.here();
+  state.conversation.turnsWithOutput++;
 }

@@ -1,0 +1,215 @@
+import { isFinal, planEntriesIn, textIn } from "../protocol/accessors.js";
+import { terminalDataIn } from "../protocol/v2/items.js";
+import type { ProtocolVersion } from "../protocol/versions.js";
+import { asString, isObject, type JsonObject, stringAt } from "../support/json.js";
+import { clip } from "../support/text.js";
+import type { Excerpt, ItemType, Transcript, TranscriptItem } from "./types.js";
+
+/** The characters that one transcript keeps for each type of item. */
+export const TEXT_KEPT = 1_000_000;
+/** Once a trace's transcripts have taken this much memory, each keeps only its start. */
+const BYTES_PER_TRACE = 64 * TEXT_KEPT;
+const START_KEPT = 4096;
+/** About what a piece of text takes beside its characters, and what an item does. */
+const BYTES_PER = { piece: 32, item: 400 };
+const CHARACTERS_PER_ITEM = 50;
+const ID_KEPT = 200;
+const ATTACHMENTS_KEPT = 10;
+
+const TYPES = new Map<unknown, ItemType>([
+  ["user_message_chunk", "user"],
+  ["user_message", "user"],
+  ["agent_message_chunk", "agent"],
+  ["agent_message", "agent"],
+  ["agent_thought_chunk", "thought"],
+  ["agent_thought", "thought"],
+  ["tool_call", "tool_call"],
+  ["tool_call_update", "tool_call"],
+  ["tool_call_content_chunk", "tool_call"],
+  ["plan", "plan"],
+  ["plan_update", "plan"],
+  ["plan_removed", "plan"],
+  ["terminal_update", "terminal"],
+  ["terminal_output_chunk", "terminal"],
+]);
+
+type Item = { -readonly [Key in keyof TranscriptItem]: TranscriptItem[Key] };
+
+/** The items of one type. `joined` is their text, until a change in the middle makes it stale. */
+interface Track {
+  items: Item[];
+  byId: Map<string | undefined, Item>;
+  length: number;
+  joined: string | undefined;
+  isCut: boolean;
+}
+
+/** The memory that the transcripts of one trace share. */
+export class Room {
+  private bytes = 0;
+
+  constructor(readonly here: () => Excerpt) {}
+
+  get characters(): number {
+    return this.bytes < BYTES_PER_TRACE ? TEXT_KEPT : START_KEPT;
+  }
+
+  /** Returns whether there was room. */
+  take(bytes: number): boolean {
+    this.bytes += bytes;
+    return this.bytes < BYTES_PER_TRACE;
+  }
+}
+
+/** Applies updates as a client does, by the rules of its connection's version. */
+export class TranscriptFold implements Transcript {
+  readonly items: Item[] = [];
+  private readonly tracks: Partial<Record<ItemType, Track>> = {};
+  private readonly decoders = new Map<Item, InstanceType<typeof TextDecoder>>();
+  /** The message that a chunk of v1 goes on with. */
+  private streaming: Item | undefined;
+
+  constructor(
+    private readonly room: Room,
+    private readonly connection: { readonly version: ProtocolVersion },
+  ) {}
+
+  textOf(type: ItemType): string {
+    const track = this.trackOf(type);
+    track.joined ??= track.items.reduce((all, { text }) => all + text, "");
+    return track.joined;
+  }
+
+  isCut(type: ItemType): boolean {
+    return this.trackOf(type).isCut;
+  }
+
+  /** Only in v1 does the client show a prompt by itself. In v2 the agent echoes it. */
+  prompted(content: unknown): void {
+    if (this.connection.version === 1) this.message("user", { content }, false);
+    this.streaming = undefined;
+  }
+
+  /** The tool call of a permission request is shown too. Only in v2 does it set the status. */
+  askedAbout(toolCall: JsonObject): void {
+    this.toolCall(this.connection.version === 1 ? { ...toolCall, status: undefined } : toolCall, true);
+  }
+
+  update(kind: string, body: JsonObject): void {
+    const [type, isChunk, isV1] = [TYPES.get(kind), kind.endsWith("_chunk"), this.connection.version === 1];
+    if (type === "plan") this.plan(kind, body);
+    else if (type === "terminal") this.terminal(body, isChunk);
+    else if (type === "tool_call") this.toolCall(body, !isV1 || kind === "tool_call", isChunk);
+    else if (type && (isChunk || !isV1)) this.message(type, body, isChunk);
+  }
+
+  private message(type: ItemType, body: JsonObject, isChunk: boolean): void {
+    const { streaming } = this;
+    const { content, messageId } = body;
+    const id = typeof messageId === "string" ? messageId : undefined;
+    let item: Item | undefined;
+    if (this.connection.version === 2) item = this.itemFor(type, id);
+    else if (isChunk && streaming?.type === type && (id ?? streaming.id) === streaming.id) item = streaming;
+    else item = this.add(type, id);
+    this.streaming = item;
+    if (!item || content === undefined) return;
+    this.write(item, textIn(body) ?? "", isChunk);
+    if (!isChunk || stringAt(content, "type") !== "text") this.attach(item, [content].flat(), isChunk);
+  }
+
+  private toolCall(body: JsonObject, mayBegin: boolean, isChunk = false): void {
+    const id = stringAt(body, "toolCallId");
+    const item = id === undefined ? undefined : this.itemFor("tool_call", id, mayBegin);
+    if (!item) return;
+    this.patch(item, body, { title: undefined, kind: undefined, status: "pending" });
+    item.status ??= "pending";
+    item.endedAt = isFinal(item.status) ? (item.endedAt ?? this.room.here()) : undefined;
+    if (!this.sets(body.content)) return;
+    const blocks = [body.content]
+      .flat()
+      .map((block) => (isObject(block) && block.type === "content" ? block.content : block));
+    this.write(item, blocks.map((block) => stringAt(block, "text") ?? "").join(""), isChunk);
+    this.attach(item, blocks, isChunk);
+  }
+
+  private plan(kind: string, body: JsonObject): void {
+    const plan = isObject(body.plan) ? body.plan : body;
+    const item = this.itemFor("plan", stringAt(plan, "planId"), kind !== "plan_removed");
+    if (!item) return;
+    item.entries = planEntriesIn(kind, body);
+    item.status = kind === "plan_removed" ? "removed" : undefined;
+    this.write(item, item.entries?.map(({ text }) => text).join("\n") ?? asString(plan.content), false);
+    if (this.isCut("plan")) item.entries = undefined;
+  }
+
+  private terminal(body: JsonObject, isChunk: boolean): void {
+    const id = stringAt(body, "terminalId");
+    const item = id === undefined ? undefined : this.itemFor("terminal", id);
+    if (!item) return;
+    this.patch(item, { title: body.command }, { title: undefined });
+    if (body.exitStatus !== undefined) item.endedAt = body.exitStatus ? (item.endedAt ?? this.room.here()) : undefined;
+    if (!isChunk && body.output === undefined) return;
+    // A piece may end inside a character.
+    const decoder = (isChunk && this.decoders.get(item)) || new TextDecoder();
+    this.decoders.set(item, decoder);
+    this.write(item, decoder.decode(Buffer.from(terminalDataIn(body) ?? "", "base64"), { stream: true }), isChunk);
+  }
+
+  /** In v1 a null is like an absent field. In v2 it clears. */
+  private sets(value: unknown): boolean {
+    return value !== undefined && (value !== null || this.connection.version === 2);
+  }
+
+  private patch(item: Item, body: JsonObject, defaults: Pick<Item, "title" | "kind" | "status">): void {
+    for (const key of Object.keys(defaults) as (keyof typeof defaults)[]) {
+      const value = body[key];
+      if (this.sets(value)) item[key] = typeof value === "string" ? clip(value) : defaults[key];
+    }
+  }
+
+  private attach(item: Item, blocks: unknown[], adds: boolean): void {
+    const types = blocks.flatMap((block) => stringAt(block, "type")?.slice(0, 40) ?? []);
+    item.attachments = [...new Set([...(adds ? item.attachments : []), ...types])]
+      .filter((type) => type !== "text")
+      .slice(0, ATTACHMENTS_KEPT);
+  }
+
+  private write(item: Item, text: string, adds: boolean): void {
+    const track = this.trackOf(item.type);
+    if (adds && track.isCut) return;
+    const replaced = adds ? 0 : item.text.length;
+    const left = Math.max(replaced, this.room.characters - track.length + replaced);
+    const kept = text.length > left ? clip(text, left) : text;
+    track.isCut ||= text.length > left;
+    track.length += kept.length - replaced;
+    this.room.take(kept.length - replaced + (adds ? BYTES_PER.piece : 0));
+    item.text = adds ? item.text + kept : kept;
+    const isAtEnd = track.joined !== undefined && replaced === 0 && item === track.items.at(-1);
+    track.joined = isAtEnd ? track.joined + kept : undefined;
+  }
+
+  private itemFor(type: ItemType, id: string | undefined, mayBegin = true): Item | undefined {
+    const key = id !== undefined && id.length > ID_KEPT ? clip(id, ID_KEPT) : id;
+    return this.trackOf(type).byId.get(key) ?? (mayBegin ? this.add(type, id) : undefined);
+  }
+
+  private add(type: ItemType, id: string | undefined): Item | undefined {
+    const track = this.trackOf(type);
+    if (track.items.length * CHARACTERS_PER_ITEM >= this.room.characters) {
+      track.isCut = true;
+      return undefined;
+    }
+    const item = { type, id: id && clip(id, ID_KEPT), at: this.room.here(), text: "", attachments: [] };
+    this.items.push(item);
+    track.items.push(item);
+    track.byId.set(item.id, item);
+    this.streaming = undefined;
+    this.room.take(BYTES_PER.item);
+    return item;
+  }
+
+  private trackOf(type: ItemType): Track {
+    this.tracks[type] ??= { items: [], byId: new Map(), length: 0, joined: "", isCut: false };
+    return this.tracks[type];
+  }
+}
