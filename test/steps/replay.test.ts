@@ -7,6 +7,7 @@ import { stepsFrom } from "../../src/features/replay/to-steps.js";
 import { Redactor } from "../../src/trace/redaction/redact.js";
 import { aiSdk, cli, faultLines, folderWith, ROOT, reportFrom, SAMPLE } from "../support/cli.js";
 import * as t from "../support/traces.js";
+import * as v2 from "../support/traces-v2.js";
 
 async function replayed(trace, scriptedModel = true) {
   const recording = await readRecording(join(folderWith({ "t.ndjson": t.ndjson(trace) }), "t.ndjson"), new Redactor());
@@ -103,6 +104,14 @@ test("sessions, overlapping turns and restarts keep their order", async () => {
     { restart: "load" },
     { prompt: "Three" },
   ]);
+});
+
+test("in v2, a whole message is replayed in the place of its chunks", async () => {
+  const text = (words) => ({ type: "text", text: words });
+  const piece = (messageId, words) => t.update("agent_message_chunk", { messageId, content: text(words) });
+  const whole = t.update("agent_message", { messageId: "m1", content: [text("X")] });
+  const { steps } = await replayed([v2.OPEN, saying("Go"), piece("m1", "A"), piece("m2", "B"), whole]);
+  expect(steps).toEqual([{ prompt: "Go", model: { say: "XB" } }]);
 });
 
 const RISKY = [

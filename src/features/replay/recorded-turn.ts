@@ -1,8 +1,7 @@
-import { isFinal, isMessage, isSpeech, textIn } from "../../protocol/accessors.js";
-import type { JsonObject } from "../../support/json.js";
-import { asString } from "../../support/json.js";
+import type { Permission, TranscriptItem, Turn } from "../../session/types.js";
 
-const TEXT_KEPT = 4000;
+/** The scripted model streams a reply a few words at a time. */
+const LONGEST_REPLY = 4000;
 
 export interface RecordedCall {
   state: "pending" | "asking" | "running" | "over";
@@ -16,66 +15,60 @@ export interface RecordedRound {
   calls: RecordedCall[];
 }
 
-/** One turn of a recording. What comes after its cancel is left out, so that it stays as it was just then. */
-export class RecordedTurn {
-  readonly rounds: RecordedRound[] = [];
+/** One turn of a recording. What came after its cancel is left out, so that it is as it was just then. */
+export interface RecordedTurn {
+  rounds: RecordedRound[];
   /** From the last thing that it showed, or else from its prompt, to its cancel. */
-  cancelledAfterMs: number | undefined;
-  cancels = 0;
-  stopReason: string | undefined;
-  hasFailed = false;
-  hasPlan = false;
-  private readonly calls = new Map<unknown, RecordedCall>();
+  cancelledAfterMs?: number;
+  cancels: number;
+  stopReason?: string;
+  hasFailed?: boolean;
+  hasPlan: boolean;
+}
 
-  constructor(private lastT: number) {}
+/** A client may withdraw its dialog just before it sends the cancel, so `cancelled` is no answer. */
+const ANSWERS = {
+  allowed: "allow",
+  rejected: "reject",
+  error: "error",
+  unoffered: "error",
+  cancelled: undefined,
+} as const;
 
-  update(update: JsonObject, t: number, isUpsert: boolean): void {
-    if (this.cancels > 0) return;
-    const kind = update.sessionUpdate;
-    if (kind === "plan" || kind === "plan_update") this.hasPlan = true;
-    if (isSpeech(kind)) {
-      const [round, key] = [this.currentRound(), isMessage(kind) ? "say" : "think"] as const;
-      const text = textIn(update) ?? "";
-      const repeatsChunks = !asString(kind).endsWith("_chunk") && text.startsWith(round[key]);
-      round[key] = (repeatsChunks ? text : round[key] + text).slice(0, TEXT_KEPT);
-    } else if (
-      kind === "tool_call" ||
-      (kind === "tool_call_update" && (isUpsert || this.calls.has(update.toolCallId)))
-    ) {
-      const call = this.callOf(update.toolCallId);
-      if (isFinal(update.status)) call.state = "over";
-      else if (update.status === "in_progress" && call.state === "pending") call.state = "running";
-    } else return;
-    this.lastT = t;
+/** Also gives the number of the event at which the call was over. */
+function callOf({ status, endedAt }: Partial<TranscriptItem>, asked: Permission | undefined): [RecordedCall, number] {
+  const answer = asked ? ANSWERS[asked.answer ?? "cancelled"] : "allow";
+  const overAt = (answer && answer !== "allow" ? asked?.answeredAt : endedAt)?.event;
+  const state = !answer ? "asking" : asked || status === "in_progress" ? "running" : "pending";
+  return [{ state: overAt ? "over" : state, answer: answer ?? "allow" }, overAt ?? Number.POSITIVE_INFINITY];
+}
+
+/** The turn as it stands. A round is taken to be over when all its calls are. */
+export function shownIn(turn: Turn | undefined): Pick<RecordedTurn, "rounds" | "hasPlan"> {
+  const items = turn?.transcript.items ?? [];
+  const own = turn?.permissions.filter(({ session }) => session === turn.session) ?? [];
+  const asked = new Map(own.map((permission) => [permission.toolCallId, permission]));
+  const ids = new Set(items.map(({ type, id }) => type === "tool_call" && id));
+  // In v2 a permission request may be about a command that is no tool call.
+  const bare = [...asked].flatMap(([id, { at }]) =>
+    ids.has(id) ? [] : ({ type: "tool_call", id, at, text: "" } as const),
+  );
+  const rounds: RecordedRound[] = [];
+  let overAt = 0;
+  for (const item of [...items, ...bare].sort((a, b) => a.at.event - b.at.event)) {
+    if (item.type !== "agent" && item.type !== "thought" && item.type !== "tool_call") continue;
+    const last = rounds.at(-1);
+    const round =
+      last && (last.calls.length === 0 || overAt > item.at.event) ? last : { think: "", say: "", calls: [] };
+    if (round !== last) rounds.push(round);
+    if (item.type === "tool_call") {
+      const [call, endedAt] = callOf(item, asked.get(item.id));
+      round.calls.push(call);
+      overAt = Math.max(overAt, endedAt);
+    } else {
+      const key = item.type === "agent" ? "say" : "think";
+      round[key] = (round[key] + item.text).slice(0, LONGEST_REPLY);
+    }
   }
-
-  /** Returns what to call with the client's answer. */
-  asks(toolCallId: unknown): (answer: RecordedCall["answer"]) => void {
-    if (this.cancels > 0) return () => {};
-    const call = this.callOf(toolCallId);
-    call.state = "asking";
-    return (answer) =>
-      this.cancels === 0 && Object.assign(call, { answer, state: answer === "allow" ? "running" : "over" });
-  }
-
-  cancel(t: number): void {
-    this.cancels++;
-    this.cancelledAfterMs ??= t - this.lastT;
-  }
-
-  private callOf(id: unknown): RecordedCall {
-    const call = this.calls.get(id) ?? { state: "pending", answer: "allow" };
-    if (!this.calls.has(id)) this.currentRound().calls.push(call);
-    this.calls.set(id, call);
-    return call;
-  }
-
-  /** A round is taken to be over when all its calls are. */
-  private currentRound(): RecordedRound {
-    const last = this.rounds.at(-1);
-    if (last && (last.calls.length === 0 || last.calls.some(({ state }) => state !== "over"))) return last;
-    const round = { think: "", say: "", calls: [] };
-    this.rounds.push(round);
-    return round;
-  }
+  return { rounds, hasPlan: items.some(({ type }) => type === "plan") };
 }

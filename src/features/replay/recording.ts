@@ -1,20 +1,17 @@
-// Reads what a client did out of any trace's wire lines.
-import { toolCallAskedAbout } from "../../protocol/accessors.js";
-import { versionOf } from "../../protocol/handshake.js";
-import type { RpcError } from "../../protocol/jsonrpc.js";
+// Lists what the client did in any trace, with what the fold made of each prompt.
+import { isOutput } from "../../protocol/accessors.js";
 import { parseLine } from "../../protocol/message.js";
-import { endsSession } from "../../protocol/methods.js";
-import { TurnEnds } from "../../protocol/v2/turn-ends.js";
 import type { ProtocolVersion } from "../../protocol/versions.js";
+import { Fold } from "../../session/fold.js";
+import type { ClientRequest, Turn } from "../../session/types.js";
 import { UsageError } from "../../support/errors.js";
-import { dig, isObject, type JsonObject, objectsAt, stringAt } from "../../support/json.js";
+import { type JsonObject, objectOr, stringAt } from "../../support/json.js";
 import { LIMITS } from "../../support/limits.js";
-import { show } from "../../support/text.js";
 import { GIVING_UP, type WireEvent } from "../../trace/events.js";
 import { readTrace } from "../../trace/read.js";
 import type { Redactor } from "../../trace/redaction/redact.js";
 import { TraceRedactor } from "../../trace/redaction/split-secrets.js";
-import { RecordedTurn } from "./recorded-turn.js";
+import { type RecordedTurn, shownIn } from "./recorded-turn.js";
 
 /** A request or a notification of the client. */
 export interface Action {
@@ -44,110 +41,80 @@ export async function readRecording(path: string, redactor: Redactor): Promise<R
   const trace = new TraceRedactor(redactor, (event) => event.event === undefined && reader.push(event));
   const { cutOff } = await readTrace(path, { header() {}, event: (event) => trace.push(event) });
   trace.flush();
-  return { version: reader.versions[0] ?? 1, actions: reader.actions, badLines: reader.badLines, isCutOff: cutOff };
+  reader.fold.finish();
+  return { version: reader.version ?? 1, actions: reader.actions, badLines: reader.badLines, isCutOff: cutOff };
 }
 
 class RecordingReader {
+  readonly fold = new Fold(undefined);
   readonly actions: Action[] = [];
-  readonly versions: ProtocolVersion[] = [];
+  version: ProtocolVersion | undefined;
   badLines = 0;
-  private readonly ends = new Map<unknown, TurnEnds<string>>();
   private starts = 0;
   private count = 0;
-  private readonly pending = new Map<string, Action>();
-  private readonly questions = new Map<string, (answer: JsonObject) => void>();
+  private readonly open = new Map<ClientRequest, Action>();
+  private readonly lastShownT = new WeakMap<Turn, number>();
 
-  constructor(private readonly path: string) {}
+  constructor(private readonly path: string) {
+    this.fold.state.subscribe({
+      request: (request) => request.probe === undefined && this.open.set(request, this.add(request)),
+      update: ({ turn, kind }) => turn && isOutput(kind) && this.lastShownT.set(turn, this.fold.state.event.t),
+      settled: (request) => this.ended(request),
+    });
+  }
 
   push(event: WireEvent): void {
-    const { json, kind, fault } = parseLine(event.line);
-    if (event.from === "client" && fault !== "blank" && (!json || fault || event.probe)) this.badLines++;
-    if (!json || fault || event.probe || event.moment === GIVING_UP) return;
-    const [key, params] = [show([event.process, json.id]), isObject(json.params) ? json.params : {}];
-    if (event.from === "client" && kind === "response") this.questions.get(key)?.(json);
-    else if (event.from === "client")
-      this.sent(String(json.method), params, kind === "request" ? key : undefined, event.t);
-    else if (kind === "response") this.answered(key, json);
-    else if (json.method === "session/request_permission") this.asked(key, params);
-    else if (json.method === "session/update" && isObject(params.update)) {
-      this.turnIn(params.sessionId)?.update(params.update, event.t, this.versions.at(-1) === 2);
-      this.ends.get(params.sessionId)?.update(params.update);
+    const reading = parseLine(event.line);
+    const { json, kind, fault } = reading;
+    this.fold.push(event, event, reading);
+    const { limit } = this.fold.state.conversation;
+    if (limit) throw new UsageError(`${this.path} cannot be replayed. ${limit}`);
+    if (event.from !== "client" || fault === "blank" || event.moment === GIVING_UP) return;
+    if (fault || event.probe) this.badLines++;
+    else if (kind === "notification") this.notified(String(json.method), objectOr(json.params), event.t);
+  }
+
+  private notified(method: string, params: JsonObject, t: number): void {
+    const [request, { turn } = {}] =
+      this.running().find(([, { sessionId }]) => method === "session/cancel" && sessionId === params.sessionId) ?? [];
+    if (!request || !turn) this.add({ method, params });
+    else if (turn.cancels++ === 0) {
+      const shownT = (request.turn && this.lastShownT.get(request.turn)) ?? request.at.t;
+      Object.assign(turn, shownIn(request.turn), { cancelledAfterMs: t - shownT });
     }
   }
 
-  /** Only in v2, where the reply to a prompt does not end its turn. */
-  private endsOf(sessionId: unknown): TurnEnds<string> | undefined {
-    if (this.versions.at(-1) === 2 && !this.ends.has(sessionId))
-      this.ends.set(
-        sessionId,
-        new TurnEnds((key, { stopReason, error }) => this.ended(key, { result: { stopReason }, error })),
-      );
-    return this.ends.get(sessionId);
+  /** The prompts that are open in the agent's latest start. */
+  private running(): [ClientRequest, Action][] {
+    return [...this.open].filter(([, { turn, starts }]) => turn && starts === this.starts);
   }
 
-  private turnIn(sessionId: unknown): RecordedTurn | undefined {
-    return [...this.pending.values()].find((action) => action.turn && action.sessionId === sessionId)?.turn;
-  }
-
-  private sent(method: string, params: JsonObject, key: string | undefined, t: number): void {
-    if (method === "session/cancel" || endsSession(method)) this.ends.get(params.sessionId)?.stopped();
-    const running = method === "session/cancel" && this.turnIn(params.sessionId);
-    if (running) {
-      running.cancel(t);
-      return;
-    }
-    if (method === "initialize") {
-      this.starts++;
-      this.pending.clear();
-      this.ends.clear();
-    }
+  private add({ method, params }: Pick<Action, "method" | "params">): Action {
+    if (method === "initialize") this.starts++;
     if (++this.count > LIMITS.steps)
       throw new UsageError(
         `${this.path} has more than the limit of ${LIMITS.steps} requests of the client. Record a shorter conversation, or cut its start off.`,
       );
-    const turn = method === "session/prompt" ? new RecordedTurn(t) : undefined;
+    const turn = method === "session/prompt" ? { rounds: [], cancels: 0, hasPlan: false } : undefined;
     const action = { method, params, sessionId: stringAt(params, "sessionId"), starts: this.starts, turn, during: [] };
     // What follows a cancel is played after that turn has ended.
-    const outer = [...this.pending.values()].find((open) => open.turn?.cancels === 0 && this.actions.includes(open));
-    (outer?.during ?? this.actions).push(action);
-    if (key !== undefined) this.pending.set(key, action);
-    if (key !== undefined && turn) this.endsOf(params.sessionId)?.prompted(key, params.idempotencyKey != null);
+    const outer = this.running().find(([, open]) => open.turn?.cancels === 0 && this.actions.includes(open));
+    (outer?.[1].during ?? this.actions).push(action);
+    return action;
   }
 
-  private answered(key: string, reply: JsonObject): void {
-    const action = this.pending.get(key);
-    const ends = action?.turn && this.ends.get(action.sessionId);
-    if (!ends) this.ended(key, reply);
-    else if (reply.error != null) ends.refused(key, Object(reply.error) as RpcError);
-    else ends.received(key, dig(reply, "result", "messageId"));
-  }
-
-  private ended(key: string, { result, error }: JsonObject): void {
-    const action = this.pending.get(key);
+  private ended(request: ClientRequest): void {
+    const { method, result, error, turn, connection } = request;
+    const action = this.open.get(request);
     if (!action) return;
-    this.pending.delete(key);
-    action.wasRefused = error != null;
+    this.open.delete(request);
+    action.wasRefused = error !== undefined;
     action.sessionId ??= stringAt(result, "sessionId");
-    if (action.turn)
-      Object.assign(action.turn, { stopReason: stringAt(result, "stopReason"), hasFailed: error != null });
-    if (action.method !== "initialize" || !isObject(result)) return;
-    const version = versionOf(result);
-    if (!version) throw new UsageError(`${this.path} is in neither protocol v1 nor v2, so it cannot be replayed.`);
-    this.versions.push(version);
-  }
-
-  private asked(key: string, params: JsonObject): void {
-    const answer = this.turnIn(params.sessionId)?.asks(
-      toolCallAskedAbout(params)?.toolCallId ?? dig(params, "subject", "toolCallId"),
-    );
-    this.questions.set(key, ({ result }) => {
-      this.questions.delete(key);
-      // A client may withdraw its dialog just before it sends the cancel.
-      if (dig(result, "outcome", "outcome") === "cancelled") return;
-      const chosen = objectsAt(params, "options").find(
-        ({ optionId }) => optionId === dig(result, "outcome", "optionId"),
-      );
-      answer?.(!chosen ? "error" : String(chosen.kind).startsWith("allow") ? "allow" : "reject");
-    });
+    if (action.turn?.cancels === 0) Object.assign(action.turn, shownIn(turn));
+    if (action.turn) Object.assign(action.turn, { stopReason: turn?.givenStopReason, hasFailed: action.wasRefused });
+    if (method !== "initialize" || !result) return;
+    if (connection.otherVersion !== undefined)
+      throw new UsageError(`${this.path} is in neither protocol v1 nor v2, so it cannot be replayed.`);
+    this.version ??= connection.version;
   }
 }
