@@ -1,4 +1,3 @@
-const strictObject = (properties, more = {}) => ({ type: "object", additionalProperties: false, properties, ...more });
 const TEXT = { type: "string" };
 const TEXTS = { type: "array", items: TEXT };
 
@@ -18,27 +17,11 @@ function apiSchema(config, baseline) {
   return { ...config, properties: { ...config.properties, ...own }, $defs: { ...config.$defs, time } };
 }
 
-/** A prompt's options in the API are those of a step in a scenario file, as far as both have them. */
+/** In the API a reply has no `job`, and a permission request has three more answers. */
 function promptSchema({ $defs }) {
-  const { job, ...replyKeys } = $defs.reply.properties;
-  const step = strictObject(replyKeys);
+  const { job, ...properties } = $defs.reply.properties;
   const answer = { enum: [...$defs.answer.enum, "cancelled", "custom", "hold"] };
-  const properties = {
-    model: { ...step, type: ["object", "array"], items: step },
-    modelAfterCancel: step,
-    modelShouldSee: TEXT,
-    permission: { items: answer, minItems: 1, if: { type: "array" }, else: answer },
-    watch: { type: "array" },
-    cancelAtOnce: { type: "boolean" },
-    cancelMarks: { type: "object" },
-    answersAtOnce: { type: "boolean" },
-    giveUpAfterMs: { type: "number" },
-    retriesForMs: { type: "number" },
-    probe: TEXT,
-    meta: { type: "object" },
-    idempotencyKey: TEXT,
-  };
-  return strictObject(properties, { $defs: { reply: step, call: $defs.call, planEntry: $defs.planEntry } });
+  return { ...$defs.promptOptions, $defs: { ...$defs, answer, reply: { ...$defs.reply, properties } } };
 }
 
 /** What users may write: a config file, the API's options, and the options of a prompt. */

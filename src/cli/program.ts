@@ -97,7 +97,8 @@ function subcommands(suites: Suites): Record<string, [Command, (args: string[], 
         .argument("<command...>")
         .requiredOption("--out <trace>", "the trace file; if it exists, a number is added to the name")
         .passThroughOptions(),
-      async (words, { out }: { out: string }) => (await import("./commands/record.js")).recordCommand(words, out),
+      async (words, { out }: { out: string }) =>
+        (await import("../features/record/record.js")).recordCommand(words, out),
     ],
     lint: [
       withReportFlags(

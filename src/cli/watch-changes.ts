@@ -1,8 +1,8 @@
 import { watchFile } from "node:fs";
 import { resolve } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
 import { watch as watchPaths } from "chokidar";
-import { isInside } from "../client/files.js";
-import { pause } from "../support/wait.js";
+import { isInside } from "../client/services/files.js";
 import type { Choices } from "./config.js";
 
 /** A build writes several files; the run waits until they have all been still for this long. */

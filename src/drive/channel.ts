@@ -1,9 +1,10 @@
+import { isDeepStrictEqual } from "node:util";
 import type { ClientCapabilities } from "@agentclientprotocol/sdk";
-import { WorkspaceFiles } from "../client/files.js";
 import { capabilitiesInV2 } from "../client/initialize.js";
 import { type Call, type Handlers, lineOf, Peer } from "../client/peer.js";
 import type { PermissionAnswer } from "../client/permissions.js";
-import { serve } from "../client/services.js";
+import { WorkspaceFiles } from "../client/services/files.js";
+import { serve } from "../client/services/index.js";
 import type { SpawnedAgent } from "../machine/agent/process.js";
 import type { Gateway } from "../model/gateway/gateway.js";
 import type { ScriptedModel } from "../model/server.js";
@@ -71,6 +72,11 @@ export class AgentChannel {
       this.peer.abandonAll();
       this.prompts?.abandonAll();
     });
+  }
+
+  /** It was offered what the run's client offers, so what it shows holds for other scenarios too. */
+  get hasUsualOffer(): boolean {
+    return isDeepStrictEqual(this.offered, this.context.settings.client.capabilities);
   }
 
   /** Nothing suggests that another scenario would fare worse with this process than with a new one. */

@@ -1,5 +1,5 @@
 import type { ClientCapabilities, ContentBlock } from "@agentclientprotocol/sdk";
-import { DESKTOP_CAPABILITIES, initializeParams } from "../client/initialize.js";
+import { initializeParams } from "../client/initialize.js";
 import type { Reply } from "../client/peer.js";
 import { commandsIn, isOn, modeIdsOf } from "../protocol/accessors.js";
 import { agentFeaturesOf, asksForV2, authMethodIdsIn, versionOf } from "../protocol/handshake.js";
@@ -80,17 +80,21 @@ export class Connection {
   /** Sends `initialize`, and logs in if the run has an `authMethod`. Only needed after `driver.spawn()`. */
   initialize(options: InitializeOptions = {}): Promise<void> {
     const { channel } = this;
-    const { capabilities = DESKTOP_CAPABILITIES, protocolVersion = channel.version, logsIn = true } = options;
+    const { client } = channel.context.settings;
+    const { capabilities = client.capabilities, protocolVersion = channel.version, logsIn = true } = options;
     channel.offered = capabilities;
     return starting(async () => {
-      const { result, error } = await this.request("initialize", initializeParams(protocolVersion, capabilities));
+      const { result, error } = await this.request(
+        "initialize",
+        initializeParams(protocolVersion, { ...client, capabilities }),
+      );
       // Any answer to another offer is for the rules to judge.
       if (protocolVersion !== channel.version && (result || error)) return;
       if (result ? versionOf(result) !== channel.version : channel.version === 1 && asksForV2(error))
         throw new ScenarioStop(`the agent does not speak v${channel.version}`);
       if (!result) throw new AgentFailure("initialize did not succeed");
       channel.initializeResult = result;
-      if (capabilities === DESKTOP_CAPABILITIES) channel.context.agentFacts.initializeResult ??= result;
+      if (channel.hasUsualOffer) channel.context.agentFacts.initializeResult ??= result;
       if (logsIn) await this.logIn();
       channel.sink.handshakeDone();
     });
@@ -130,7 +134,7 @@ export class Connection {
   /** Opens a session in the workspace. `params` add to, or replace, the usual ones. */
   newSession(params: JsonObject = {}, options: RequestOptions = {}): Promise<Session> {
     const { channel } = this;
-    const { agentFacts, pool } = channel.context;
+    const { agentFacts, machine } = channel.context;
     const earlier = [...channel.sessions.keys()];
     if (channel.version === 2 && channel.initializeResult && !this.supports("sessionCapabilities"))
       throw new ScenarioStop("the agent does not advertise capabilities.session");
@@ -138,9 +142,9 @@ export class Connection {
       const { result } = await this.request("session/new", { cwd: channel.cwd, mcpServers: [], ...params }, options);
       const id = stringAt(result, "sessionId");
       // An agent that cannot hold two sessions would fail every scenario that inherited its process.
-      if (earlier.length > 0 && (id === undefined || earlier.includes(id))) pool.stopSharing();
+      if (earlier.length > 0 && (id === undefined || earlier.includes(id))) machine.avoid("inherited");
       if (!result || id === undefined) throw new AgentFailure("session/new did not succeed");
-      pool.noteStart(performance.now() - channel.startedAt);
+      machine.noteStart(performance.now() - channel.startedAt);
       agentFacts.session ??= result;
       const session = new Session(channel, this, id, result);
       await session.applyUsersChoices();

@@ -1,10 +1,10 @@
+import type { ClientProfile } from "../client/initialize.js";
 import type { Recipe } from "../machine/agent/launch.js";
 import type { ModelUse } from "../model/server.js";
 import type { ToolOverrides } from "../model/tools/kinds.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
 import type { Deadlines } from "../run/pool/deadlines.js";
-import type { ProcessPool } from "../run/pool/process-pool.js";
-import type { MachineShare } from "../run/pool/scheduler.js";
+import type { Place } from "../run/pool/place.js";
 import type { JsonObject } from "../support/json.js";
 import type { Emit, Expectations, Proven } from "../trace/events.js";
 import type { Setting } from "./asking.js";
@@ -21,6 +21,7 @@ export interface Prompts {
 /** The user's choices that bear on driving. */
 export interface Settings {
   recipe: Recipe;
+  client: ClientProfile;
   protocolVersion: ProtocolVersion;
   timeoutMs: number;
   startupTimeoutMs: number;
@@ -91,8 +92,7 @@ export interface DriveContext {
   agentFacts: AgentFacts;
   surroundings: Surroundings;
   deadlines: Deadlines;
-  machine: MachineShare;
-  pool: Pick<ProcessPool<unknown>, "isCrowded" | "noteStart" | "stopSharing">;
+  machine: Omit<Place<never>, "enter" | "handOver">;
   /** For what the user should know, but that does not bear on the verdict. */
   notices: Set<string>;
   /** Absent where the user's choices leave no room for one. Gives nothing if the agent is to be left as it starts. */

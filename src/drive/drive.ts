@@ -25,8 +25,7 @@ export class ScenarioDrive {
     if (this.disposed) return;
     context.emitFor(1)({ event: "retry" });
     if (await this.attempt(new ScenarioProcesses(context, {}, count))) return;
-    if (startCondition === "inherited") context.pool.stopSharing();
-    else context.pool.oneAtATime();
+    context.machine.avoid(startCondition);
   }
 
   async dispose(): Promise<void> {

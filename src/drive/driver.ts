@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { McpServer } from "@agentclientprotocol/sdk";
-import { DESKTOP_CAPABILITIES, initializeParams } from "../client/initialize.js";
+import { initializeParams } from "../client/initialize.js";
 import { type McpKind, type McpStub, mcpStub } from "../machine/mcp/servers.js";
 import { SYSTEM } from "../machine/system/index.js";
 import { backgroundArguments } from "../model/tools/arguments.js";
@@ -52,7 +52,7 @@ export class Driver {
 
   /** @internal The params with which `initialize` offers a version. */
   offerOf(version: number): JsonObject {
-    return initializeParams(version, DESKTOP_CAPABILITIES);
+    return initializeParams(version, this.context.settings.client);
   }
 
   /** @internal The user's deadline for one reply or turn. */

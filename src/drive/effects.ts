@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import { isInside } from "../client/files.js";
+import { isInside } from "../client/services/files.js";
 import { SYSTEM } from "../machine/system/index.js";
 import type { ProcessId } from "../machine/system/system.js";
 import { pathsOfToolCall, toolCallAskedAbout } from "../protocol/accessors.js";

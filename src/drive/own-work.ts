@@ -1,5 +1,5 @@
 import { basename, isAbsolute, resolve } from "node:path";
-import { isInside } from "../client/files.js";
+import { isInside } from "../client/services/files.js";
 import type { Script } from "../model/script.js";
 import type { ModelStep } from "../model/step.js";
 import { isFinal, pathsOfToolCall, toolCallAskedAbout } from "../protocol/accessors.js";

@@ -1,9 +1,10 @@
 import { realpathSync } from "node:fs";
-import { DESKTOP_CAPABILITIES } from "../client/initialize.js";
 import { SpawnedAgent } from "../machine/agent/process.js";
 import { Workspace } from "../machine/workspace.js";
+import { ScriptedTexts } from "../model/scripted-texts.js";
 import { ScriptedModel } from "../model/server.js";
-import type { Lease, ProcessPool } from "../run/pool/process-pool.js";
+import { StoredReplies } from "../model/stored-replies.js";
+import type { Place } from "../run/pool/place.js";
 import type { Emit } from "../trace/events.js";
 import { withArguments } from "./asking.js";
 import { AgentChannel } from "./channel.js";
@@ -16,14 +17,25 @@ import { shutDown } from "./shutdown.js";
 import { ScenarioStop } from "./stops.js";
 import { TraceSink } from "./trace-sink.js";
 
+/** What outlasts a restart of the agent. */
+class Memory {
+  readonly stored = new StoredReplies();
+  readonly scriptedTexts = new ScriptedTexts();
+  /** The message ids that each session has given to prompts. */
+  readonly receipts = new Map<unknown, Set<unknown>>();
+  /** The last number of a script or a request to the model. */
+  number = 0;
+}
+
 /** A live agent process that one scenario leaves to another, with the folders that it works in. */
 export interface Handover {
   channel: AgentChannel;
   workspace: Workspace;
+  memory: Memory;
 }
 
 export interface PooledContext extends DriveContext {
-  pool: ProcessPool<Handover>;
+  machine: Place<Handover>;
 }
 
 /** The agent processes of one try at a scenario, and their folders: from getting them to being rid of them. */
@@ -31,8 +43,8 @@ export class ScenarioProcesses {
   private channels: AgentChannel[] = [];
   private inherited: AgentChannel | undefined;
   private wasInherited = false;
+  private memory = new Memory();
   private folders: Workspace | undefined;
-  private lease: Lease | undefined;
   private disposed = false;
   private readonly complaints: Complaints;
 
@@ -52,7 +64,7 @@ export class ScenarioProcesses {
   /** What, of the harness's own doing, may have kept the agent from starting. */
   get startCondition(): "inherited" | "crowded" | undefined {
     if (this.wasInherited) return "inherited";
-    return this.lease?.wasCrowded ? "crowded" : undefined;
+    return this.context.machine.wasCrowded ? "crowded" : undefined;
   }
 
   get workspace(): Workspace {
@@ -69,17 +81,16 @@ export class ScenarioProcesses {
   /** Waits for the scenario's turn to have an agent. */
   async admit(): Promise<void> {
     const { context } = this;
-    const receive = ({ channel, workspace }: Handover): void => {
+    const receive = ({ channel, workspace, memory }: Handover): void => {
+      this.memory = memory;
       [this.channels, this.inherited, this.folders, this.wasInherited] = [[channel], channel, workspace, true];
       channel.moveTo(context);
     };
-    const { pool } = context;
     const { process: sharing, changesSettings, needsOwnHome } = this.scenario;
     const mayDisturb = !context.settings.recipe.home && context.mayChangeSettings && (changesSettings || needsOwnHome);
-    this.lease = await (this.earlier !== undefined || mayDisturb ? pool.takeAlone() : pool.take(sharing && receive));
+    await context.machine.enter(Boolean(this.earlier !== undefined || mayDisturb), sharing && receive);
     if (this.disposed) await this.dispose();
     this.refuseIfDisposed();
-    await context.machine.enter();
   }
 
   /** The initialized process that an earlier scenario left, if any. It is given out once. */
@@ -90,17 +101,17 @@ export class ScenarioProcesses {
   }
 
   async spawn(): Promise<Connection> {
-    const { context, workspace } = this;
+    const { context, workspace, memory } = this;
     const { recipe, scriptedModel, expect } = context.settings;
     const sink = new TraceSink(context.emitFor(this.count + 1));
     let channel: AgentChannel | undefined;
     const setup = {
       emit: sink.emit,
       fail: (error: unknown) => (channel?.context ?? context).fail(error),
-      nextNumber: () => workspace.nextNumber(),
+      nextNumber: () => ++memory.number,
       use: context.agentFacts,
-      stored: workspace.storedReplies,
-      scriptedTexts: workspace.scriptedTexts,
+      stored: memory.stored,
+      scriptedTexts: memory.scriptedTexts,
       get overrides() {
         const { settings, asking } = channel?.context ?? context;
         return withArguments(settings.modelTools, asking?.arguments);
@@ -125,7 +136,7 @@ export class ScenarioProcesses {
         sink.place = { folder: realpathSync.native(launch.folder), home: launch.env.HOME };
         sink.emit({ event: "spawn", ...sink.place, proven: provenBy(context.agentFacts) });
       });
-      channel = new AgentChannel(context, agent, sink, model, open?.gateway, workspace.cwd, workspace.receipts);
+      channel = new AgentChannel(context, agent, sink, model, open?.gateway, workspace.cwd, memory.receipts);
       this.channels.push(channel);
       return new Connection(channel);
     } catch (error) {
@@ -136,23 +147,22 @@ export class ScenarioProcesses {
 
   /** Leaves the last process to a waiting scenario if it is fit for that, and closes all others. */
   async finish(mayPassOn: boolean): Promise<void> {
-    const { pool, machine } = this.context;
+    const { machine } = this.context;
     const last = this.channels.at(-1);
     // Its HOME goes with it, and with that whatever any of the scenario's processes has stored.
     const isPlain = !this.channels.some(({ wasAdjusted }) => wasAdjusted);
     const isFit = (): boolean =>
-      this.scenario.process === "shared" && isPlain && last?.offered === DESKTOP_CAPABILITIES && last.isSound;
-    const passedOn = mayPassOn && isFit() && pool.isSharing ? last : undefined;
+      this.scenario.process === "shared" && isPlain && last?.hasUsualOffer === true && last.isSound;
+    const passedOn = mayPassOn && isFit() && machine.isSharing ? last : undefined;
     if (passedOn) await new Connection(passedOn).closeSessions();
-    machine.leave();
+    machine.rest();
     await Promise.all(this.channels.filter((channel) => channel !== passedOn).map(shutDown));
     if (
       passedOn &&
-      this.lease &&
       isFit() &&
-      pool.handOver({ channel: passedOn, workspace: this.workspace }, this.lease)
+      machine.handOver({ channel: passedOn, workspace: this.workspace, memory: this.memory })
     ) {
-      [this.channels, this.folders, this.lease] = [[], undefined, undefined];
+      [this.channels, this.folders] = [[], undefined];
     } else if (passedOn) await shutDown(passedOn);
   }
 
@@ -163,11 +173,10 @@ export class ScenarioProcesses {
 
   async dispose(): Promise<void> {
     this.disposed = true;
-    this.context.machine.leave();
+    this.context.machine.rest();
     await Promise.all(this.channels.map((channel) => channel.destroy()));
     this.folders?.remove();
-    if (this.lease) this.context.pool.release(this.lease);
-    this.lease = undefined;
+    this.context.machine.leave();
   }
 
   /** An interrupted scenario's code runs on for a moment, and must start nothing new. */

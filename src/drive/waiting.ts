@@ -23,7 +23,7 @@ export async function waitFor(
   deadline: Deadline,
   call?: Call,
 ): Promise<boolean> {
-  const { deadlines, machine, pool } = channel.context;
+  const { deadlines, machine } = channel.context;
   const { ms, lenient, isStart, mayIdle } = deadline;
   const kind = lenient ? undefined : deadline.kind;
   const waitedMs = kind ? deadlines.allowance(kind, ms) : ms;
@@ -33,7 +33,7 @@ export async function waitFor(
       if (kind) deadlines.succeeded(kind, performance.now() - start);
       return true;
     }
-    if (kind && !(isStart && pool.isCrowded)) deadlines.ranOut(kind);
+    if (kind && !(isStart && machine.isCrowded)) deadlines.ranOut(kind);
     channel.process.flush(waitedMs / 4);
     if (call?.ended.isOpen) channel.giveUp("a reply had no newline");
     channel.emit({ event: "timeout", id: call?.id, waitedMs, shortened: lenient || waitedMs < ms || undefined });

@@ -1,8 +1,6 @@
 import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { ScriptedTexts } from "../model/scripted-texts.js";
-import { StoredReplies } from "../model/stored-replies.js";
 import { reasonOf, UsageError } from "../support/errors.js";
 import { removeFolder } from "../support/folders.js";
 import { cleanUpByExit } from "./agent/leftovers.js";
@@ -25,20 +23,9 @@ export class Workspace {
   /** Made only for an agent that gets a new HOME. */
   readonly home = join(this.scratch, "home");
   readonly cwd: string;
-  /** A provider remembers across the agent's restarts. */
-  readonly storedReplies = new StoredReplies();
-  readonly scriptedTexts = new ScriptedTexts();
-  /** So does a session: the message ids that each has given to prompts. */
-  readonly receipts = new Map<unknown, Set<unknown>>();
-  private numbers = 0;
 
   constructor(usersFolder: string | undefined) {
     this.cwd = usersFolder === undefined ? this.folder("workspace") : realpathSync.native(usersFolder);
-  }
-
-  /** Numbers for the model's scripts and requests, which must not repeat among the processes that work here. */
-  nextNumber(): number {
-    return ++this.numbers;
   }
 
   folder(name: string): string {

@@ -1,6 +1,6 @@
 import type { ServerResponse } from "node:http";
+import { setTimeout as pause } from "node:timers/promises";
 import { sendJson } from "../machine/http/loopback.js";
-import { pause } from "../support/wait.js";
 import type { Asked, ErrorReply, Frame, Frames, ModelReply, ReplyWriter } from "./reply.js";
 import type { ModelStep } from "./step.js";
 

@@ -6,12 +6,6 @@ export const TURN_END_FIELDS = ["/result/stopReason", "/params/update/stopReason
 export const pointerOf = (steps: readonly (string | number)[]): string =>
   steps.map((step) => `/${String(step).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
 
-export const stepsOf = (pointer: string): string[] =>
-  pointer
-    .split("/")
-    .slice(1)
-    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
-
 /** The member of a message that holds its body. */
 export const bodyNameOf = (kind: string): string => (kind === "response" ? "result" : "params");
 

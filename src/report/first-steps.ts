@@ -2,11 +2,11 @@
 
 import type { ChalkInstance } from "chalk";
 import { inWords } from "../drive/asking.js";
+import type { Asking } from "../drive/asking-search.js";
 import type { FirstTurn } from "../features/init/try-agent.js";
 import type { Obstacle } from "../judge/diagnosis/obstacle.js";
 import { findTool, SIGNS, type ToolKind } from "../model/tools/kinds.js";
 import { versionOf } from "../protocol/handshake.js";
-import type { Asking } from "../run/asking.js";
 import { hasNewHome } from "../run/model-choice.js";
 import { clip, counted, inert, listed, show } from "../support/text.js";
 import { howToName, misnamed } from "../trace/tool-advice.js";

@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
+import type { ClientProfile } from "../client/initialize.js";
 import type { Setting } from "../drive/asking.js";
+import { leavesRoomForAsking, settingForRun } from "../drive/asking-search.js";
 import { type AgentFacts, isSettled, MISSED_MODEL, type Settings, wentPastModel } from "../drive/context.js";
 import type { Scenario } from "../drive/scenario.js";
 import type { Handover } from "../drive/scenario-processes.js";
@@ -17,10 +19,10 @@ import { RULES } from "../rules/index.js";
 import { listed } from "../support/text.js";
 import type { Named, TraceHeader } from "../trace/events.js";
 import type { Redactor } from "../trace/redaction/redact.js";
-import { leavesRoomForAsking, settingForRun } from "./asking.js";
 import type { Observer } from "./observer.js";
 import type { CheckOptions } from "./options.js";
 import { Deadlines } from "./pool/deadlines.js";
+import { Place } from "./pool/place.js";
 import { ProcessPool } from "./pool/process-pool.js";
 import { Scheduler } from "./pool/scheduler.js";
 import { rulesFor } from "./rule-set.js";
@@ -30,6 +32,8 @@ import { jobsOf, redactorFor, settingsOf } from "./settings.js";
 import { prepareTraceDir, tracePath } from "./trace-dir.js";
 
 export interface RunExtras {
+  /** By default, Desktop. */
+  client?: ClientProfile;
   observers?: Observer[];
   /** The words of a command that runs one scenario again, with these flags for its version. */
   rerun?(scenario: Scenario, protocol: string[]): string[];
@@ -42,15 +46,17 @@ export interface RunExtras {
   dummies?: Dummies;
 }
 
+type Shared = Omit<ScenarioRun, "machine" | "header"> & { pool: ProcessPool<Handover> };
+
 /** How one scenario is run otherwise than the rest. */
 export type Overrides = Partial<
-  Pick<ScenarioRun, "settings" | "observers" | "traceDir" | "cutOff" | "agentFacts" | "deadlines" | "pool">
+  Pick<Shared, "settings" | "observers" | "traceDir" | "cutOff" | "agentFacts" | "deadlines" | "pool">
 >;
 
 /** All that the scenarios of one run share. It must be closed. */
 export class Run {
   readonly redactor: Redactor;
-  private readonly shared: Omit<ScenarioRun, "machine" | "header">;
+  private readonly shared: Shared;
   private readonly scheduler: Scheduler;
   private readonly id = randomUUID();
   private readonly stop = new AbortController();
@@ -61,7 +67,7 @@ export class Run {
     private readonly options: CheckOptions,
     private readonly extras: RunExtras,
   ) {
-    const settings = { ...settingsOf(options), workspace: extras.workspace };
+    const settings = { ...settingsOf(options, extras.client), workspace: extras.workspace };
     this.redactor = redactorFor(settings);
     this.scheduler = new Scheduler(jobsOf(options));
     this.shared = {
@@ -113,7 +119,12 @@ export class Run {
     const searchForAsking = leavesRoomForAsking(run.settings) ? this.searchForAsking : undefined;
     const { changes } = this.dummies;
     const changesBefore = changes.length;
-    const running = runScenario(scenario, { ...run, machine: this.scheduler.share(), header, searchForAsking });
+    const running = runScenario(scenario, {
+      ...run,
+      machine: new Place(run.pool, this.scheduler.share()),
+      header,
+      searchForAsking,
+    });
     this.running.add(running);
     const result = await running.finally(() => this.running.delete(running));
     if (changes.length > changesBefore && !this.isStopped) {
@@ -153,7 +164,7 @@ export class Run {
       }),
     );
 
-  private afresh(): Pick<ScenarioRun, "agentFacts" | "deadlines" | "pool"> {
+  private afresh(): Pick<Shared, "agentFacts" | "deadlines" | "pool"> {
     const { options, extras } = this;
     const isReweighed = RULES.some(({ id, shortensWaits }) => shortensWaits && options.rules?.[id]);
     return {

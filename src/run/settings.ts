@@ -1,5 +1,7 @@
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
+import type { ClientProfile } from "../client/initialize.js";
+import { DESKTOP } from "../client/profiles/desktop.js";
 import type { Prompts, Settings } from "../drive/context.js";
 import { GREETING } from "../drive/model-watch.js";
 import { UsageError } from "../support/errors.js";
@@ -29,12 +31,13 @@ export function redactorFor({ recipe: { env, command, home = {}, copies = [] }, 
   });
 }
 
-export function settingsOf(given: CheckOptions): Settings {
+export function settingsOf(given: CheckOptions, client: ClientProfile = DESKTOP): Settings {
   const options = withSecrets(given);
   const { command, env = {}, cancelBudget } = options;
   if (!command[0]) throw new UsageError("No agent to check. Give its command, as in: acp-check -- ./my-agent");
   return {
     recipe: { command, env, ...homeOf(options), folder: resolve(options.folder ?? ".") },
+    client,
     secrets: listedSecrets(given),
     protocolVersion: options.protocol === 2 ? 2 : 1,
     timeoutMs: millisecondsOf("timeout", options.timeout ?? "60s"),

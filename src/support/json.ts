@@ -51,3 +51,10 @@ export function mapStrings(value: unknown, change: Change, changeKey = change): 
       )
     : value;
 }
+
+/** The keys that a JSON pointer leads through. */
+export const stepsOf = (pointer: string): string[] =>
+  pointer
+    .split("/")
+    .slice(1)
+    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));

@@ -1,4 +1,5 @@
 import type { ErrorObject, ValidateFunction } from "ajv";
+import { stepsOf } from "./json.js";
 import { requireOwn } from "./package.js";
 import { nearest, show } from "./text.js";
 
@@ -16,7 +17,7 @@ export function errorIn(schema: Schema, value: unknown): ErrorObject | undefined
 /** What is wrong with a user's options or file, as a sentence. `whole` names them. */
 export function problemWithOptions(schema: Schema, options: unknown, whole: string): string | undefined {
   const error = errorIn(schema, options);
-  const field = error?.instancePath.slice(1).replaceAll("/", ".").replaceAll("~1", "/");
+  const field = stepsOf(error?.instancePath ?? "").join(".");
   return error && sentenceOn(error, field ? show(field) : whole);
 }
 

@@ -1,3 +1,5 @@
+import { setTimeout as pause } from "node:timers/promises";
+
 const SLICE_MS = 100;
 const MOST_LATE_MS = 200;
 
@@ -34,10 +36,6 @@ export async function settlesWithin(promise: Promise<unknown>, milliseconds: num
   } finally {
     clearTimeout(timer);
   }
-}
-
-export function pause(milliseconds: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
 /** Whether a condition comes true within a time for which this process is awake. */

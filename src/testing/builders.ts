@@ -1,5 +1,5 @@
 // The words in which a rule's test writes its traces.
-import { DESKTOP_CAPABILITIES } from "../client/initialize.js";
+import { DESKTOP } from "../client/profiles/desktop.js";
 import { UsageError } from "../support/errors.js";
 import type { JsonObject } from "../support/json.js";
 import type { EffectState } from "../trace/events.js";
@@ -153,7 +153,7 @@ function buildersWith(own: Pick<TraceBuilders, Exclude<ByVersion, "opened" | "tu
 /** Builds traces in v1 of the protocol. */
 export const traceV1: TraceBuilders = buildersWith({
   handshake: (result, offered) => [
-    common.request("initialize", { protocolVersion: 1, clientCapabilities: offered ?? DESKTOP_CAPABILITIES }),
+    common.request("initialize", { protocolVersion: 1, clientCapabilities: offered ?? DESKTOP.capabilities }),
     common.ok({ protocolVersion: 1, agentInfo: INFO, ...result }),
   ],
   prompt: (content = "Hi", sessionId = SESSION) =>

@@ -1,16 +1,16 @@
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { WorkspaceFiles } from "../../src/client/files.js";
-import { DESKTOP_CAPABILITIES } from "../../src/client/initialize.js";
-import { serve } from "../../src/client/services.js";
+import { DESKTOP } from "../../src/client/profiles/desktop.js";
+import { WorkspaceFiles } from "../../src/client/services/files.js";
+import { serve } from "../../src/client/services/index.js";
 import { folderWith } from "../support/cli.js";
 
 const parent = folderWith({ "work/lines.txt": "one\ntwo\r\nthree\n", "work-too/secret.txt": "secret" });
 const root = join(parent, "work");
 symlinkSync(join(parent, "work-too"), join(root, "link"));
 symlinkSync(join(parent, "made.txt"), join(root, "dangling"));
-const ask = (method, params, answer = "allow", offered = DESKTOP_CAPABILITIES) =>
+const ask = (method, params, answer = "allow", offered = DESKTOP.capabilities) =>
   serve({ offered, files: new WorkspaceFiles(root), decide: async () => answer }, method, params);
 
 test.each([

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { DESKTOP_CAPABILITIES } from "../../src/client/initialize.js";
+import { DESKTOP } from "../../src/client/profiles/desktop.js";
 import { RULES } from "../../src/rules/index.js";
 import * as v1 from "../support/traces.js";
 import {
@@ -193,7 +193,7 @@ describe("in v1", () => {
     v1.chunk("Found", CHILD),
     about({ state: { state: "idle", stopReason: "end_turn" } }),
   ];
-  const offering = v1.opened({}, {}, { ...DESKTOP_CAPABILITIES, subagents: {} });
+  const offering = v1.opened({}, {}, { ...DESKTOP.capabilities, subagents: {} });
 
   test("a child is legal for a client that offers subagents, and for no other", () => {
     expect(faultsOf(judge([offering, prompt(), child, v1.chunk(), v1.stop()]))).toEqual([]);

@@ -1,5 +1,5 @@
 // The public builders of v1 traces, with the shorthands and the odd cases that the built-in rules' tests need.
-import { DESKTOP_CAPABILITIES } from "../../src/client/initialize.js";
+import { DESKTOP } from "../../src/client/profiles/desktop.js";
 import { TraceJudge } from "../../src/judge/engine/trace-judge.js";
 import { reportOf } from "../../src/judge/verdict.js";
 import { RULES } from "../../src/rules/index.js";
@@ -26,7 +26,7 @@ export const userChunk = (text) => update("user_message_chunk", { content: { typ
 export const permission = (options = undefined) => v1.permission(options && { options });
 
 export const AGENT = { protocolVersion: 1, agentInfo: { name: "agent", version: "1" } };
-export const hello = (clientCapabilities = DESKTOP_CAPABILITIES) =>
+export const hello = (clientCapabilities = DESKTOP.capabilities) =>
   request("initialize", { protocolVersion: 1, clientCapabilities });
 export const NEW = { cwd: "/work", mcpServers: [] };
 export const opened = (agentCapabilities = {}, session = {}, offered = undefined) => [

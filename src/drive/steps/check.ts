@@ -15,27 +15,12 @@ export interface Problem {
   message: string;
 }
 
-/** The keys that may go with each kind of step. */
-const KINDS: Record<string, string[]> = {
-  prompt: ["session", "meta", "model", "permission", "watch", "cancel", "during", "expect"],
-  open: ["params"],
-  restart: [],
-  set: ["session", "ifOffered"],
-  mode: ["session", "ifOffered"],
-  file: ["text"],
-  request: ["session", "params", "expect"],
-  notify: ["session", "params"],
-  wait: [],
-};
-
 const CALLS = ["job", "shell", "read", "write", "edit", "plan", "search", "delegate", "call"] as const;
 /** Requests that the interpreter must follow, and the step that sends each. */
 const OWN_STEPS = new Map([
   ["session/prompt", "prompt"],
   ["initialize", "restart"],
 ]);
-
-export const isStepKey = (key: string): boolean => Object.entries(KINDS).flat(2).includes(key);
 
 export function problemIn(steps: Step[]): Problem | undefined {
   const count = allSteps(steps).length;
@@ -53,22 +38,6 @@ function* problemsInList(steps: Step[], place: Path, isInTurn: boolean): Generat
 }
 
 function* problemsInStep(step: Step, isInTurn: boolean): Generator<Problem> {
-  const keys = Object.keys(step);
-  const [kind, second] = keys.filter((key) => Object.hasOwn(KINDS, key));
-  if (kind === undefined) {
-    yield {
-      path: [],
-      message: `a step needs one of ${Object.keys(KINDS).join(", ")}. To add to the step above, remove the "-"`,
-    };
-    return;
-  }
-  if (second)
-    yield { path: [second], message: `a step cannot have both ${kind} and ${second}. Start a new one with "-"` };
-  for (const key of keys.filter((other) => other !== kind && !KINDS[kind]?.includes(other)))
-    yield {
-      path: [key],
-      message: `${show(key)} does not go with ${kind}, which takes ${KINDS[kind]?.join(", ") || "no other key"}`,
-    };
   if (isInTurn && ("restart" in step || "during" in step))
     yield { path: ["restart" in step ? "restart" : "during"], message: "this cannot be done during a turn" };
   if ("prompt" in step) yield* problemsInPrompt(step);

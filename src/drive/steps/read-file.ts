@@ -3,12 +3,13 @@ import type { ErrorObject, ValidateFunction } from "ajv";
 import { findNodeAtLocation } from "jsonc-parser";
 import { isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
 import { reasonOf, UsageError } from "../../support/errors.js";
+import { stepsOf } from "../../support/json.js";
 import { LIMITS } from "../../support/limits.js";
 import { sentenceOn } from "../../support/option-check.js";
 import { requireOwn } from "../../support/package.js";
 import { contentOf, parseSettings, readText } from "../../support/settings-file.js";
 import { isId, show, slugOf } from "../../support/text.js";
-import { isStepKey, type Path, type Problem, problemIn } from "./check.js";
+import { type Path, type Problem, problemIn } from "./check.js";
 import type { ScenarioData } from "./types.js";
 
 interface Parsed {
@@ -93,6 +94,9 @@ function parseYaml(text: string, path: string): Parsed {
   }
 }
 
+const stepSchema = (): Record<"properties" | "dependentSchemas", object> =>
+  requireOwn("acp-check/acp-check.scenario.schema.json").$defs.step;
+
 function schemaProblem(content: unknown): Problem | undefined {
   const validate = requireOwn("#dist/scenario-validator.cjs") as ValidateFunction;
   if (validate(content)) return undefined;
@@ -102,11 +106,7 @@ function schemaProblem(content: unknown): Problem | undefined {
     errors.find(
       ({ keyword, instancePath }) => keyword === "additionalProperties" && instancePath === errors[0].instancePath,
     ) ?? errors[0];
-  const keys = error.instancePath
-    .split("/")
-    .slice(1)
-    .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
-  const path: Path = keys.map((key) => (/^\d+$/.test(key) ? Number(key) : key));
+  const path: Path = stepsOf(error.instancePath).map((key) => (/^\d+$/.test(key) ? Number(key) : key));
   const [owner, last] = [path.at(-2), path.at(-1)];
   const item = owner === "steps" ? "this step" : `this item of ${show(owner)}`;
   const message = sentenceOn(error, typeof last === "number" ? item : last ? show(last) : "the scenario");
@@ -116,10 +116,20 @@ function schemaProblem(content: unknown): Problem | undefined {
       .filter((name) => name !== "$schema")
       .join(", ")}.`;
     const advice =
-      path.length === 0 && isStepKey(key)
+      path.length === 0 && Object.hasOwn(stepSchema().properties, key)
         ? `${show(key)} belongs to a step. Indent it under one.`
         : `${message} ${keysHere}`;
     return { path: [...path, key], message: advice };
+  }
+  const kinds = Object.keys(stepSchema().dependentSchemas);
+  if (error.keyword === "required" && kinds.includes(error.params.missingProperty) && owner === "steps")
+    return { path, message: `a step needs one of ${kinds.join(", ")}. To add to the step above, remove the "-"` };
+  if (error.propertyName !== undefined) {
+    const [key, [kind, ...others]] = [error.propertyName, error.params.allowedValues];
+    const message = kinds.includes(key)
+      ? `a step cannot have both ${kind} and ${key}. Start a new one with "-"`
+      : `${show(key)} does not go with ${kind}, which takes ${others.join(", ") || "no other key"}`;
+    return { path: [...path, key], message };
   }
   const wantsText =
     error.keyword === "type" && String(error.params.type).includes("string") && !error.parentSchema?.examples;

@@ -1,4 +1,4 @@
-import { type Asking, settingsToTry, trySettings } from "../../run/asking.js";
+import { type Asking, settingsToTry, trySettings } from "../../drive/asking-search.js";
 import { Run } from "../../run/run.js";
 import type { FirstTurn } from "./try-agent.js";
 

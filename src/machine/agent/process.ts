@@ -1,10 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
+import { setTimeout as pause } from "node:timers/promises";
 import { execa } from "execa";
 import { parseLine, type Reading } from "../../protocol/message.js";
 import { LIMITS, showBytes } from "../../support/limits.js";
 import { clip } from "../../support/text.js";
-import { comesTrue, Latch, pause, settlesWithin } from "../../support/wait.js";
+import { comesTrue, Latch, settlesWithin } from "../../support/wait.js";
 import { StderrCapture, WireCapture } from "../../trace/capture.js";
 import type { Emit, WireEvent } from "../../trace/events.js";
 import { SYSTEM } from "../system/index.js";

@@ -1,5 +1,5 @@
 import { type Node, parseTree } from "jsonc-parser";
-import { stepsOf } from "../../../protocol/pointers.js";
+import { stepsOf } from "../../../support/json.js";
 import type { Range } from "./data.js";
 
 /** Where in a JSON text these pointers lead, each with its key. Those that lead nowhere are left out. */

@@ -1,18 +1,18 @@
 // Finds the mode, option or argument with which an agent asks permission, by trying them.
 
 import { join } from "node:path";
-import { type Setting, withArguments } from "../drive/asking.js";
-import type { Connection } from "../drive/connection.js";
-import type { AgentFacts, Settings } from "../drive/context.js";
-import type { Driver } from "../drive/driver.js";
-import type { Scenario } from "../drive/scenario.js";
-import { adopt, type ConfigOption, optionsIn } from "../drive/session-choices.js";
 import { choicesIn, FILLER } from "../model/tools/arguments.js";
 import { findTool } from "../model/tools/kinds.js";
 import { propertiesOf, typeOf } from "../model/tools/sample-value.js";
 import { choosesModel, currentModeIn, modeIdsOf } from "../protocol/accessors.js";
 import { fileText } from "../support/file-text.js";
 import type { JsonObject } from "../support/json.js";
+import { type Setting, withArguments } from "./asking.js";
+import type { Connection } from "./connection.js";
+import type { AgentFacts, Settings } from "./context.js";
+import type { Driver } from "./driver.js";
+import type { Scenario } from "./scenario.js";
+import { adopt, type ConfigOption, optionsIn } from "./session-choices.js";
 
 export interface Asking {
   /** Absent if it never asked. */

@@ -1,11 +1,11 @@
 import { mkdirSync, openSync, statSync } from "node:fs";
 import { dirname, extname } from "node:path";
-import { reasonOf } from "../support/errors.js";
-import type { Emit } from "./events.js";
-import { Recorder } from "./recorder.js";
-import { Redactor } from "./redaction/redact.js";
-import { TraceRedactor } from "./redaction/split-secrets.js";
-import { TRACE_FULL, TraceWriter } from "./write.js";
+import { reasonOf } from "../../support/errors.js";
+import type { Emit } from "../../trace/events.js";
+import { Recorder } from "../../trace/recorder.js";
+import { Redactor } from "../../trace/redaction/redact.js";
+import { TraceRedactor } from "../../trace/redaction/split-secrets.js";
+import { TRACE_FULL, TraceWriter } from "../../trace/write.js";
 
 /** Creates the file, or `name-2.ext` and so on if it is taken. It holds a user's conversation, so only they may read it. */
 function createUnique(path: string): number {

@@ -1,9 +1,9 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
-import { ERROR } from "../protocol/jsonrpc.js";
-import type { JsonObject } from "../support/json.js";
-import { LIMITS, showBytes } from "../support/limits.js";
-import { Refusal } from "./peer.js";
+import { ERROR } from "../../protocol/jsonrpc.js";
+import type { JsonObject } from "../../support/json.js";
+import { LIMITS, showBytes } from "../../support/limits.js";
+import { Refusal } from "../peer.js";
 
 /** Where a path leads once links are followed, even if its end does not exist yet. Nothing for a dangling link. */
 function destinationOf(path: string): string | undefined {

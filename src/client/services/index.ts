@@ -1,9 +1,9 @@
-import { isOn } from "../protocol/accessors.js";
-import { ERROR } from "../protocol/jsonrpc.js";
-import type { JsonObject } from "../support/json.js";
+import { isOn } from "../../protocol/accessors.js";
+import { ERROR } from "../../protocol/jsonrpc.js";
+import type { JsonObject } from "../../support/json.js";
+import { Refusal } from "../peer.js";
+import { type PermissionAnswer, permissionResult } from "../permissions.js";
 import type { WorkspaceFiles } from "./files.js";
-import { Refusal } from "./peer.js";
-import { type PermissionAnswer, permissionResult } from "./permissions.js";
 
 export interface Services {
   offered: unknown;

@@ -9,7 +9,7 @@ import { identityOf } from "../../machine/agent/process-tree.js";
 import { SYSTEM } from "../../machine/system/index.js";
 import { settlesWithin } from "../../support/wait.js";
 import { StderrCapture, WireCapture } from "../../trace/capture.js";
-import { LiveTrace } from "../../trace/live.js";
+import { LiveTrace } from "./live-trace.js";
 
 const FORWARDED: NodeJS.Signals[] = SYSTEM.hasGroups
   ? ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2"]
