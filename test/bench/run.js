@@ -14,7 +14,10 @@ import { scaling } from "./scaling.js";
 import { viewer } from "./viewer.js";
 
 const CHUNKS = 2_000_000;
-const { positionals: named, values: { against } } = parseArgs({ allowPositionals: true, options: { against: { type: "string" } } });
+const {
+  positionals: named,
+  values: { against },
+} = parseArgs({ allowPositionals: true, options: { against: { type: "string" } } });
 
 /** Shows a time, beside the other commit's if one was given. */
 function compare(measure, times, timeOf, unit) {
@@ -62,20 +65,30 @@ function start() {
 
 function sample() {
   const agent = [process.execPath, here("../../dist/sample-agent.js"), "--model"];
-  compare("Default suite, sample agent", 3, (bin) => passing(bin, "--scripted-model", "--", ...agent).wallMs / 1000, "s");
+  compare(
+    "Default suite, sample agent",
+    3,
+    (bin) => passing(bin, "--scripted-model", "--", ...agent).wallMs / 1000,
+    "s",
+  );
 }
 
 function real() {
   const obstacle = whyNoRealAgents();
   if (obstacle) return console.log(`The real agents were left out. ${obstacle}`);
   for (const name of AGENTS) {
-    const wordsFor = (bin) => ["--config", configOf(name, join(bin, "../../fixtures/real-agents")), "--", ...commandOf(name)];
+    const wordsFor = (bin) => [
+      "--config",
+      configOf(name, join(bin, "../../fixtures/real-agents")),
+      "--",
+      ...commandOf(name),
+    ];
     compare(`Default suite, ${name}`, 1, (bin) => checkRealAgent(name, wordsFor(bin), bin).seconds, "s");
   }
 }
 
-const PARTS = { flood, scaling, latency, start, viewer, gateway, sample, real };
-{ flood, const unknown = named.find((name) => !Object.hasOwn(PARTS, name));
+const PARTS = { flood, "own-rules": ownRules, scaling, latency, start, viewer, gateway, sample, real };
+const unknown = named.find((name) => !Object.hasOwn(PARTS, name));
 if (unknown) throw new Error(`There is no part ${unknown}. The parts are ${Object.keys(PARTS).join(", ")}.`);
 console.log(`Node ${process.version}, ${availableParallelism()} cores`);
 for (const name of named.length > 0 ? named : Object.keys(PARTS)) await PARTS[name]();
