@@ -23,7 +23,7 @@ export {
   type RuleInfo,
   type Violation as Fault,
 } from "./judge/engine/rule.js";
-export type { Severity } from "./judge/engine/severity.js";
+export type { Rank, Severity } from "./judge/engine/severity.js";
 export type * from "./judge/results.js";
 export type { McpKind } from "./machine/mcp/servers.js";
 export type { ModelStep, NamedCall } from "./model/step.js";

@@ -1,4 +1,5 @@
 import type { Scenario } from "../../drive/scenario.js";
+import { USUAL_RANKS } from "../../judge/engine/severity.js";
 import { columns } from "../../report/terminal-tables.js";
 import { ALL_RULES } from "../../rules/index.js";
 import { UsageError } from "../../support/errors.js";
@@ -53,6 +54,8 @@ export async function explainCommand(id: string, flags: Choices): Promise<number
     Holds: rule.summary,
     Protocol: rule.protocolVersion && `v${rule.protocolVersion} only`,
     Severity: rule.inV2?.severity ? `${rule.severity}; in v2, ${rule.inV2.severity}` : rule.severity,
+    Harm: rule.harm,
+    Rank: rule.rank ?? USUAL_RANKS[rule.severity],
     Fix: rule.fix,
     "Fix in v2": rule.inV2?.fix,
     Source: rule.source,

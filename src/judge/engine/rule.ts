@@ -1,7 +1,7 @@
 import type { ProtocolVersion } from "../../protocol/versions.js";
 import type { Listeners } from "../../session/signals.js";
 import type { Conversation, Excerpt, Exchange } from "../../session/types.js";
-import type { Severity } from "./severity.js";
+import type { Rank, Severity } from "./severity.js";
 
 /** Something that the agent did wrong. */
 export interface Violation {
@@ -11,6 +11,10 @@ export interface Violation {
   message: string;
   /** By default, the rule's. */
   severity?: Severity;
+  /** By default, the rule's. */
+  harm?: string;
+  /** By default, the rule's. */
+  rank?: Rank;
   /** By default, the rule's. */
   fix?: string;
   /** By default, the rule's. */
@@ -52,6 +56,10 @@ export interface RuleInfo {
   severity: Severity;
   /** What holds for a correct agent. */
   summary: string;
+  /** What the agent's user suffers when it does not hold, in one line. */
+  harm?: string;
+  /** How bad that is. Reports put the worst first. By default `broken` for an error, `misleading` for a warning and `cosmetic` for a note. */
+  rank?: Rank;
   /** What the agent's author should change. */
   fix: string;
   /** JSON pointers into the cited message, such as `/result/stopReason`, for the HTML viewer to mark. A fault may have its own. */

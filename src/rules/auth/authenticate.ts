@@ -7,6 +7,8 @@ export default defineRule({
   id: "auth/authenticate",
   severity: "error",
   summary: "After authenticate succeeds, session/new does not demand a login",
+  harm: "The user logs in, and is asked to log in again.",
+  rank: "broken",
   fix: "Fail authenticate if the login did not work; otherwise remember it.",
   inV2: { fix: "Fail auth/login if the login did not work; otherwise remember it." },
   source: spec("authentication#protocol-driven-authentication"),

@@ -7,6 +7,8 @@ export default defineRule({
   id: "auth/logout",
   severity: "error",
   summary: "An advertised logout succeeds",
+  harm: "The user cannot log out.",
+  rank: "broken",
   fix: "Implement logout, or stop advertising it.",
   inV2: { fix: "Implement auth/logout, and let it succeed when nobody is logged in. Any auth method implies it." },
   source: spec("authentication#logging-out"),

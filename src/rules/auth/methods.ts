@@ -10,6 +10,8 @@ export default defineRule({
   id: "auth/methods",
   severity: "warning",
   summary: "Auth methods have different ids, and an agent that demands a login offers one",
+  harm: "The user cannot log in, or not in the way that they chose.",
+  rank: "broken",
   fix: "List each way to log in once in `authMethods`.",
   source: spec("authentication#advertising-authentication"),
   covers: ["AUTH-001", "AUTH-005"],

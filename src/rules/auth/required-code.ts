@@ -9,6 +9,8 @@ export default defineRule({
   id: "auth/required-code",
   severity: "warning",
   summary: "Being logged out gives error -32000",
+  harm: "A user who is logged out sees an error, and is not offered a login.",
+  rank: "broken",
   fix: "Answer with error -32000, which tells a client to offer a login.",
   source: spec("authentication"),
   unexercised: "no plain session/new or prompt asked for a login",

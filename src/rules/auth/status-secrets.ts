@@ -8,6 +8,8 @@ export default defineRule({
   id: "auth/status-secrets",
   severity: "error",
   summary: "The accounts in an auth status hold no key",
+  harm: "The user's API key is shown on screen, and may be logged.",
+  rank: "unsafe",
   fix: "Say where a credential comes from, such as the name of its variable, and leave its value out. Clients show these fields.",
   source: spec("authentication#accounts"),
   keyword: "MUST",

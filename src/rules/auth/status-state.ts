@@ -19,6 +19,8 @@ export default defineRule({
   id: "auth/status-state",
   severity: "warning",
   summary: "The auth state fits what the agent then does, and asking for it does not change it",
+  harm: "The user is asked to log in for nothing, or is not asked when they must.",
+  rank: "misleading",
   fix: "Work the state out from the credentials that session/new would use, and change nothing while you do.",
   source: spec("authentication#states"),
   feature: "auth.status",

@@ -12,6 +12,8 @@ export default defineRule({
   id: "auth/status-update",
   severity: "warning",
   summary: "auth/status_update comes only from an agent that advertises auth.status, and only for a change",
+  harm: "The client gets news of the login that it has no use for.",
+  rank: "cosmetic",
   fix: "Remember the last status that you sent on the connection, and send the next only if it differs.",
   source: spec("authentication#status-updates"),
   unexercised: "the agent sent no auth/status_update",

@@ -9,6 +9,8 @@ export default defineRule({
   id: "auth/status",
   severity: "error",
   summary: "An advertised auth/status succeeds, also when nobody is logged in",
+  harm: "The client cannot tell the user whether they are logged in.",
+  rank: "broken",
   fix: 'Answer auth/status with a `state`, which is "unauthenticated" if a login is needed and "unknown" if you cannot tell.',
   source: spec("authentication#querying-the-status"),
   feature: "auth.status",

@@ -9,6 +9,8 @@ export default defineRule({
   id: "auth/terminal-method",
   severity: "error",
   summary: "A terminal login is offered only to a client that can run one",
+  harm: "The user is offered a login that their client cannot run.",
+  rank: "broken",
   fix: "Offer it only when clientCapabilities.auth.terminal is true.",
   inV2: { fix: "Offer it only when the client's capabilities hold auth.terminal." },
   source: spec("authentication#terminal-authentication"),

@@ -7,6 +7,8 @@ export default defineRule({
   id: "auth/unknown-method",
   severity: "warning",
   summary: "authenticate with a method that was never offered gets an error",
+  harm: "The user seems to be logged in, or logging in, when they are not.",
+  rank: "misleading",
   fix: "Compare methodId with the ids in your authMethods, and answer any other with error -32602.",
   inV2: { severity: "error", keyword: "MUST" },
   source: spec("authentication#protocol-driven-authentication"),

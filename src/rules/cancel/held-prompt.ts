@@ -8,6 +8,8 @@ export default defineRule({
   severity: "error",
   protocolVersion: 2,
   summary: "A cancel gives error -32800 to the prompts that were held behind the turn",
+  harm: "The user presses Stop, and a prompt that they had queued runs anyway.",
+  rank: "unsafe",
   fix: "On session/cancel, take every prompt that is not yet inserted out of the queue, and answer it with error -32800.",
   source: specV2("prompt-lifecycle"),
   explains: ["cancel/stop-reason", "cancel/model-request-aborted", "turn/completes"],

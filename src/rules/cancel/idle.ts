@@ -9,6 +9,8 @@ export default defineRule({
   id: "cancel/idle",
   severity: "warning",
   summary: "A cancel with no turn running does nothing to the next turn",
+  harm: "A Stop that comes just too late spoils the user's next prompt.",
+  rank: "broken",
   fix: "Ignore session/cancel when no turn is running; do not keep it as a flag.",
   source: spec("prompt-turn#cancellation"),
   explains: BROKEN_TURN,

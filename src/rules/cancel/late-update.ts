@@ -10,6 +10,8 @@ export default defineRule({
   id: "cancel/late-update",
   severity: "error",
   summary: "No content or tool update follows the end of a cancelled turn",
+  harm: "Output goes on appearing after the turn is shown as stopped.",
+  rank: "misleading",
   fix: "Wait for the aborted work to wind down, or mute it, before you answer the prompt.",
   inV2: {
     fix: "Wait for the aborted work to wind down, and give its tool calls their last status, before you send the idle. The same holds for a subagent.",

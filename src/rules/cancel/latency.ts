@@ -11,6 +11,8 @@ export default defineRule({
   id: "cancel/latency",
   severity: "warning",
   summary: "A cancel is answered within the budget",
+  harm: "The user presses Stop, and has to wait.",
+  rank: "nuisance",
   fix: "Abort the model's request and running tools when the cancel arrives, rather than checking a flag between steps.",
   source: spec("prompt-turn#cancellation"),
   countsTrials: true,

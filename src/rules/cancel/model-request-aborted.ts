@@ -9,6 +9,8 @@ export default defineRule({
   id: "cancel/model-request-aborted",
   severity: "warning",
   summary: "A cancel closes the open request to the model",
+  harm: "The user goes on paying for an answer that they stopped.",
+  rank: "nuisance",
   fix: "Pass an abort signal to the model's HTTP request, and make that signal as soon as the prompt is read. Left open, it goes on costing tokens.",
   source: spec("prompt-turn#cancellation"),
   keyword: "SHOULD",

@@ -12,6 +12,8 @@ export default defineRule({
   id: "cancel/next-turn",
   severity: "warning",
   summary: "The session works after a cancelled turn",
+  harm: "After a Stop, the user's next prompt does not work.",
+  rank: "broken",
   fix: "Give each turn an abort signal of its own. When a turn is cancelled, close its model's stream, and keep the session.",
   source: spec("prompt-turn#cancellation"),
   explains: BROKEN_TURN,

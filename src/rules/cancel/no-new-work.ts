@@ -11,6 +11,8 @@ export default defineRule({
   id: "cancel/no-new-work",
   severity: "warning",
   summary: "No model request or tool starts after a cancel",
+  harm: "The agent starts new work after the user pressed Stop.",
+  rank: "unsafe",
   fix: "Check for the cancel before each model request and before each tool of a step.",
   source: spec("prompt-turn#cancellation"),
   keyword: "SHOULD",
@@ -35,6 +37,8 @@ export default defineRule({
       if (request)
         report({
           subject: "model-request",
+          harm: "The user pays for a request to the model that was made after they pressed Stop.",
+          rank: "nuisance",
           message: "The agent asked its model again after the cancel.",
           evidence: [cancel.at, request.at, endedAt],
         });

@@ -9,6 +9,8 @@ export default defineRule({
   id: "cancel/other-session",
   severity: "warning",
   summary: "Cancelling one session leaves another's turn running",
+  harm: "Stop in one conversation ends the work in another.",
+  rank: "broken",
   fix: "Look up the session that the cancel names, and abort only its turn.",
   source: spec("prompt-turn#cancellation"),
   explains: BROKEN_TURN,

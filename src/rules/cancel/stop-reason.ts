@@ -14,6 +14,8 @@ export default defineRule({
   id: "cancel/stop-reason",
   severity: "error",
   summary: 'A cancelled turn ends with the stop reason "cancelled"',
+  harm: "The user presses Stop, and the turn goes on, or is shown as finished or failed.",
+  rank: "broken",
   fix: 'Before you answer, check whether the turn was cancelled, and if so return { "stopReason": "cancelled" }. Catching an error is not enough: some libraries, such as the Vercel AI SDK, end a stream quietly on abort.',
   inV2: {
     fix: 'When the work has stopped, send a state_update of "idle" with "stopReason": "cancelled", not "error" or "end_turn". Catching an error is not enough: some libraries end a stream quietly on abort.',

@@ -7,6 +7,8 @@ export default defineRule({
   id: "cancel/tool-process-stopped",
   severity: "warning",
   summary: "A cancel ends the running command",
+  harm: "A command that the user stopped goes on running, and can change their files.",
+  rank: "unsafe",
   fix: "Start each command in its own process group, and kill the group when the turn is cancelled.",
   source: spec("prompt-turn#cancellation"),
   keyword: "SHOULD",

@@ -8,6 +8,8 @@ export default defineRule({
   id: "capability/elicitation",
   severity: "error",
   summary: "Elicitation is used only in a mode that the client offered",
+  harm: "The agent asks a question that the user never sees.",
+  rank: "broken",
   fix: "Check clientCapabilities.elicitation for the mode first. Desktop offers only `form`.",
   inV2: { fix: "Check the client's capabilities.elicitation for the mode first." },
   source: spec("elicitation#checking-support"),

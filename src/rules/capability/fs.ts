@@ -11,6 +11,8 @@ export default defineRule({
   id: "capability/fs",
   severity: "error",
   summary: "fs/* is called only where the client offered it",
+  harm: "Files cannot be read or written in a client that does not serve them.",
+  rank: "broken",
   fix: "Check clientCapabilities.fs first, and use the disk when it is not offered.",
   protocolVersion: 1,
   source: spec("file-system#checking-support"),

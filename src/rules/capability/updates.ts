@@ -18,6 +18,8 @@ export default defineRule({
   id: "capability/updates",
   severity: "error",
   summary: "Plan updates, notices, compaction and subagent traffic come only where the client offered them",
+  harm: "The client drops these updates, so the user misses plans, notices or a subagent's work.",
+  rank: "misleading",
   fix: "Check the capability in initialize first. Desktop is not known to offer any of these.",
   protocolVersion: 1,
   source: spec("initialization#client-capabilities"),

@@ -10,6 +10,8 @@ export default defineRule({
   severity: "warning",
   protocolVersion: 2,
   summary: "A change of an option is also sent as config_option_update, ahead of the response",
+  harm: "A client that follows updates goes on showing the option's old value.",
+  rank: "misleading",
   fix: "Send config_option_update with the whole list before you answer session/set_config_option.",
   source: specV2("session-config-options"),
   keyword: "SHOULD",

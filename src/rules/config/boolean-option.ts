@@ -9,6 +9,8 @@ export default defineRule({
   id: "config/boolean-option",
   severity: "error",
   summary: "Boolean options go only to a client that asks for them",
+  harm: "The client cannot show the option, and may drop the others with it.",
+  rank: "broken",
   fix: "Offer a select with two values unless clientCapabilities.session.configOptions.boolean is present.",
   protocolVersion: 1,
   source: spec("session-config-options#boolean-config-options"),

@@ -9,6 +9,8 @@ export default defineRule({
   id: "config/current-value",
   severity: "warning",
   summary: "The current mode, and each option's current value, is among those offered",
+  harm: "The picker shows no choice, or another than the one in force.",
+  rank: "misleading",
   fix: "Add the current value to the list, or start from one that is in it.",
   inV2: { severity: "error", keyword: "MUST" },
   source: spec("session-config-options#initial-state"),

@@ -9,6 +9,8 @@ export default defineRule({
   id: "config/in-step",
   severity: "warning",
   summary: "Modes and the config option of category mode agree",
+  harm: "The user is shown one mode while another is in force.",
+  rank: "misleading",
   fix: "Keep one value for the mode. When it changes, send both current_mode_update and config_option_update.",
   protocolVersion: 1,
   source: spec("session-config-options#relationship-to-session-modes"),

@@ -14,6 +14,8 @@ export default defineRule({
   id: "config/mode-applies",
   severity: "warning",
   summary: "A mode such as plan makes a difference once it is chosen, and none once it is left",
+  harm: "The user leaves a read-only mode, and the agent still cannot change files.",
+  rank: "broken",
   fix: "Read the mode from the session in each turn. Do not build it into tools or a prompt that outlive the turn.",
   source: spec("session-modes"),
   explains: ["tool/write-works", "tool/file-change", "permission/allowed-runs"],
@@ -38,6 +40,8 @@ export default defineRule({
           // What a mode means is up to the agent, so its name proves nothing.
           report({
             subject: "no-effect",
+            harm: "Files change in a mode that the user may take to be read-only.",
+            rank: "unsafe",
             severity: "note",
             message: `In the mode ${show(mode)}, a file was changed just as in ${show(earlier.mode)}, and the request to the model looked the same.`,
             fix: "If the mode is meant to change nothing, take the tools that write out of the request, or refuse their calls.",

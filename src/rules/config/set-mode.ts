@@ -7,6 +7,8 @@ export default defineRule({
   id: "config/set-mode",
   severity: "error",
   summary: "session/set_mode works for a mode that is offered",
+  harm: "The user picks a mode that is offered, and gets an error.",
+  rank: "broken",
   fix: "Implement session/set_mode for every mode in availableModes.",
   protocolVersion: 1,
   source: spec("session-modes#setting-the-current-mode"),

@@ -10,6 +10,8 @@ export default defineRule({
   id: "config/set-option",
   severity: "error",
   summary: "Setting an option succeeds, and returns every option with the change applied",
+  harm: "The user changes an option, and it does not take, or other options vanish.",
+  rank: "broken",
   fix: "Apply the value, then return the whole list of options.",
   source: spec("session-config-options#setting-a-config-option"),
   keyword: "MUST",

@@ -8,6 +8,8 @@ export default defineRule({
   id: "desktop/attachment-uri",
   severity: "warning",
   summary: "A prompt with Desktop's Windows attachment URI completes",
+  harm: "On Windows, a prompt with an attached file fails.",
+  rank: "broken",
   fix: "Percent-decode the URI before reading it as a path, and pass a link that you cannot read on as text.",
   protocolVersion: 1,
   source: DESKTOP_REPORTS.attachments,

@@ -13,6 +13,8 @@ export default defineRule({
   id: "desktop/command-output",
   severity: "warning",
   summary: "A command's output reaches the client",
+  harm: "The user cannot see what a command printed.",
+  rank: "misleading",
   fix: "Put the output in the content or rawOutput of a tool_call_update, or in its _meta.terminal_output.",
   inV2: {
     fix: "Send the output in a terminal_update or terminal_output_chunk, or in the content of a tool_call_update.",

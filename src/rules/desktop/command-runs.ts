@@ -6,6 +6,8 @@ export default defineRule({
   id: "desktop/command-runs",
   severity: "error",
   summary: "A command runs though the client offers no terminal",
+  harm: "The agent cannot run commands for its user.",
+  rank: "broken",
   fix: "When clientCapabilities.terminal is absent, run the command in a child process of your own.",
   inV2: { fix: "Run the command in a child process of your own. No client runs commands in v2." },
   source: DESKTOP_GUIDE,

@@ -22,6 +22,8 @@ export default defineRule({
   id: "desktop/during-turn",
   severity: "warning",
   summary: "A session list, load or config change during a turn is answered, and the turn goes on",
+  harm: "A running turn, or the client's request beside it, fails with no action of the user's to explain it.",
+  rank: "broken",
   fix: "Serve these requests beside the running turn. For a load of a live session, replay it and leave its turn alone.",
   inV2: {
     fix: "Serve these requests beside the running turn. For a resume of a live session, replay it and leave its turn alone.",

@@ -7,6 +7,8 @@ export default defineRule({
   id: "desktop/extension-requests",
   severity: "warning",
   summary: "Desktop's own _cognition.ai/* requests are served, or turned down in a way that it takes quietly",
+  harm: "Desktop takes a feature that the agent merely lacks for a failure.",
+  rank: "nuisance",
   fix: "Answer extension requests that you do not know with error -32601, without looking for a sessionId.",
   protocolVersion: 1,
   source: DESKTOP_REPORTS.traffic,

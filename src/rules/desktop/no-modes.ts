@@ -10,6 +10,8 @@ export default defineRule({
   id: "desktop/no-modes",
   severity: "error",
   summary: "A choice of modes is never offered only as `modes`, which Desktop does not show",
+  harm: "Desktop's user cannot choose a mode.",
+  rank: "broken",
   fix: 'Offer the same choices as a config option with "category": "mode". Keep `modes` beside it for other clients.',
   protocolVersion: 1,
   source: DESKTOP_GUIDE,

@@ -5,6 +5,8 @@ export default defineRule({
   id: "desktop/no-terminal",
   severity: "error",
   summary: "No terminal/* request is sent, since Desktop offers no terminal",
+  harm: "A command that is sent to the client's terminal never runs.",
+  rank: "broken",
   fix: "Check clientCapabilities.terminal. Without it, run the command yourself and report its output in tool_call_update.",
   protocolVersion: 1,
   source: DESKTOP_GUIDE,

@@ -7,6 +7,8 @@ export default defineRule({
   id: "desktop/terminal-content",
   severity: "warning",
   summary: "No tool content is of type terminal, unless the agent feeds it through _meta",
+  harm: "The user sees nothing where a command's output should be.",
+  rank: "misleading",
   fix: "Put the command's output in text content, or in _meta.terminal_output.",
   protocolVersion: 1,
   source: DESKTOP_GUIDE,

@@ -68,6 +68,8 @@ export default defineRule({
   id: "expect/met",
   severity: "error",
   summary: 'The assertions in your own scenarios, and what your config\'s "expect" says, hold',
+  harm: "The agent does not do what you said that its user relies on.",
+  rank: "broken",
   fix: "Change the agent, or the assertion if that is what is wrong.",
   explains: ["permission/asked", "tool/offered"],
   unexercised: 'no scenario of yours ran to its end, and no turn showed anything that the config\'s "expect" names',

@@ -7,6 +7,8 @@ export default defineRule({
   id: "handshake/agent-info",
   severity: "warning",
   summary: "initialize gives the agent's name and version",
+  harm: "The client cannot show which agent and version it runs.",
+  rank: "cosmetic",
   fix: 'Add "agentInfo": { "name": …, "version": … } to the result of initialize.',
   inV2: { fix: "Give `info` a name and a version that are not empty.", keyword: "MUST", severity: "error" },
   source: spec("initialization#implementation-information"),

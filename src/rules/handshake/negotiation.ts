@@ -8,6 +8,8 @@ export default defineRule({
   id: "handshake/negotiation",
   severity: "error",
   summary: "Offered a version that it does not speak, the agent answers with its own latest",
+  harm: "The agent does not start, or not at its best version, in a client that offers a newer protocol.",
+  rank: "broken",
   fix: "Answer any offer with the highest version that you implement. Recent Desktop builds are reported to offer 2.",
   inV2: { fix: "Answer any offer with the highest version that you implement and that is not above it." },
   source: spec("initialization#version-negotiation"),

@@ -9,6 +9,8 @@ export default defineRule({
   severity: "error",
   protocolVersion: 2,
   summary: "Nothing starts before initialize has succeeded, which may be repeated only until another request comes",
+  harm: "The client and the agent may disagree on what was settled, so that the connection fails.",
+  rank: "broken",
   fix: "Send no request or update until you have answered initialize. Take it again until any other request comes, and answer it with error -32600 after that.",
   source: specV2("initialization"),
   explains: ["jsonrpc/error-code", "handshake/negotiation"],

@@ -8,6 +8,8 @@ export default defineRule({
   id: "handshake/version",
   severity: "error",
   summary: "Offered version 1, the agent answers 1",
+  harm: "The agent does not start in a client that speaks version 1.",
+  rank: "broken",
   fix: 'Answer initialize with "protocolVersion": 1, and accept capabilities and _meta that you do not know.',
   inV2: { fix: "Answer an offer of 1 with version 1, in the shape of v1. With only v2, answer error -32022." },
   source: spec("initialization#version-negotiation"),

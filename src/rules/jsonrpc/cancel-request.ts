@@ -29,6 +29,8 @@ export default defineRule({
   id: "jsonrpc/cancel-request",
   severity: "error",
   summary: "$/cancel_request breaks nothing, and a prompt that it hits still gets a result or error -32800",
+  harm: "When the client takes one request back, the user's turn hangs or fails.",
+  rank: "broken",
   fix: "Ignore $/cancel_request, or stop the work and answer the request with a result or error -32800.",
   source: spec("cancellation"),
   explains: [...NO_REPLY, ...BROKEN_TURN],

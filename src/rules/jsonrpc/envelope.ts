@@ -34,6 +34,8 @@ export default defineRule({
   id: "jsonrpc/envelope",
   severity: "error",
   summary: "Every message has a sound JSON-RPC 2.0 envelope",
+  harm: "A strict client drops the message, and the user waits for what it held.",
+  rank: "broken",
   fix: 'Send "jsonrpc": "2.0" with a method, a result or an error, and leave out the fields that do not apply.',
   source: JSON_RPC_SPEC,
   explains: ["jsonrpc/request-id", "schema/unknown-method"],

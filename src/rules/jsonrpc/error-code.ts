@@ -12,6 +12,8 @@ export default defineRule({
   id: "jsonrpc/error-code",
   severity: "warning",
   summary: "A wrong request gets the error code that the spec gives for it",
+  harm: "The client cannot tell what was wrong with a request, so it shows a vaguer error or none.",
+  rank: "cosmetic",
   fix: "Answer with the error code that is expected, so that a client can tell what went wrong.",
   source: spec("error#error-codes"),
   keyword: "SHOULD",

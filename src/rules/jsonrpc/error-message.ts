@@ -7,6 +7,8 @@ export default defineRule({
   id: "jsonrpc/error-message",
   severity: "warning",
   summary: "An error's message is one line, and not empty",
+  harm: "The user sees a blank error, or a stack trace.",
+  rank: "cosmetic",
   fix: "Put one sentence in `message`, and details or a stack trace in `data`.",
   source: `${JSON_RPC_SPEC}#error_object`,
   keyword: "SHOULD",

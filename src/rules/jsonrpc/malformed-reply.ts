@@ -28,6 +28,8 @@ export default defineRule({
   severity: "warning",
   protocolVersion: 2,
   summary: "A batch gets one error -32600 and is not run; a line that is not JSON gets error -32700, if anything",
+  harm: "A faulty client is not told plainly what it did wrong.",
+  rank: "cosmetic",
   fix: "Answer a JSON array with one error -32600, and a line that is not JSON with -32700 or not at all. Give both the id null.",
   source: specV2("transports"),
   keyword: "SHOULD",

@@ -5,6 +5,8 @@ export default defineRule({
   id: "jsonrpc/notification-reply",
   severity: "error",
   summary: "A notification gets no reply",
+  harm: "The client gets a reply to nothing, and logs an error.",
+  rank: "cosmetic",
   fix: "Send nothing back for a message that has no id, even if its method is unknown.",
   source: `${JSON_RPC_SPEC}#notification`,
   keyword: "MUST",

@@ -8,6 +8,8 @@ export default defineRule({
   id: "jsonrpc/one-reply",
   severity: "error",
   summary: "Every request gets exactly one reply, also one that is unknown or wrong",
+  harm: "The client waits for ever for a reply, or gets two that may disagree.",
+  rank: "broken",
   fix: "Answer each request once. Give an unknown method error -32601, and bad parameters -32602.",
   source: `${JSON_RPC_SPEC}#response_object`,
   explains: ["process/hang"],

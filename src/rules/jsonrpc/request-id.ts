@@ -6,6 +6,8 @@ export default defineRule({
   id: "jsonrpc/request-id",
   severity: "error",
   summary: "The agent's open requests have different ids",
+  harm: "The user's answer to one request may be taken for their answer to another.",
+  rank: "unsafe",
   fix: "Number the agent's requests with one counter for the whole connection.",
   source: `${JSON_RPC_SPEC}#request_object`,
   unexercised: "the agent sent no request",

@@ -10,6 +10,8 @@ export default defineRule({
   id: "jsonrpc/reserved-code",
   severity: "warning",
   summary: "The agent's own error codes lie outside the reserved ranges",
+  harm: "The client may take the error for another, and show the wrong words.",
+  rank: "cosmetic",
   fix: unlessNewer("Use a code that the spec defines, or one outside -32768..-32000 and -32899..-32800."),
   source: spec("error#error-codes"),
   keyword: "SHOULD",

@@ -11,6 +11,8 @@ export default defineRule({
   id: "jsonrpc/response-id",
   severity: "error",
   summary: "A reply carries its request's id, be that a string, a number or 0",
+  harm: "The client cannot match the reply to its request, so the user waits for ever.",
+  rank: "broken",
   fix: "Copy the request's id into the reply unchanged. Test whether an id is present, not whether it is true.",
   source: `${JSON_RPC_SPEC}#response_object`,
   explains: [...NO_REPLY, ...LOST_OUTPUT],

@@ -13,6 +13,8 @@ export default defineRule({
   id: "jsonrpc/survives",
   severity: "warning",
   summary: "The connection works after an unknown notification or a failed request",
+  harm: "One message that the agent does not expect ends all of the user's sessions.",
+  rank: "broken",
   fix: "Ignore notifications that you do not know, and catch a handler's failure so that it costs only its own request.",
   source: spec("extensibility#extension-methods"),
   explains: NO_REPLY,

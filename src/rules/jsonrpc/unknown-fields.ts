@@ -7,6 +7,8 @@ export default defineRule({
   severity: "error",
   protocolVersion: 2,
   summary: "Fields that the agent does not know are ignored, as are unreadable ones in an offer of a later version",
+  harm: "The agent stops working when the user's client is updated.",
+  rank: "broken",
   fix: "Parse requests leniently: skip unknown fields. In an offer above your version, fall back to defaults for what you cannot read.",
   source: specV2("extensibility"),
   keyword: "MUST",

@@ -9,6 +9,8 @@ export default defineRule({
   id: "mcp/accepted",
   severity: "error",
   summary: "session/new accepts a stdio MCP server, and an HTTP or SSE one where advertised",
+  harm: "A user who has set up an MCP server cannot open a session.",
+  rank: "broken",
   fix: "Accept the servers in mcpServers. Every agent must support stdio ones, whose entries have no `type`.",
   inV2: { fix: "Accept the servers in mcpServers, of each transport that session.mcp advertises." },
   source: spec("session-setup#mcp-servers"),

@@ -7,6 +7,8 @@ export default defineRule({
   id: "mcp/broken-server",
   severity: "warning",
   summary: "A broken or silent MCP server neither fails nor stalls session/new",
+  harm: "One broken MCP server keeps the user from opening a session.",
+  rank: "broken",
   fix: "Connect to servers side by side, in the background or with a short deadline, and go on without those that fail.",
   source: spec("session-setup#mcp-servers"),
   explains: ["process/crash"],

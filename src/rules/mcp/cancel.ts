@@ -6,6 +6,8 @@ export default defineRule({
   id: "mcp/cancel",
   severity: "note",
   summary: "A cancel is passed on to an MCP server that is at work on a call",
+  harm: "An MCP tool finishes its work after the user pressed Stop.",
+  rank: "unsafe",
   fix: "When a turn is cancelled, send notifications/cancelled with the `requestId` of each open MCP call, and stop waiting for it.",
   source: mcpSpec("basic/utilities/cancellation"),
   needsModel: true,

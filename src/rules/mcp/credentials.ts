@@ -6,6 +6,8 @@ export default defineRule({
   id: "mcp/credentials",
   severity: "warning",
   summary: "An MCP server gets the env or the headers of its entry",
+  harm: "An MCP server that needs a token does not work.",
+  rank: "broken",
   fix: "They come as a list of { name, value }. Turn that into the server's environment, or into the headers of each request.",
   source: spec("session-setup#mcp-servers"),
   unexercised: "the agent connected to no MCP server of the harness",

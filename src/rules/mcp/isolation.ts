@@ -10,6 +10,8 @@ export default defineRule({
   id: "mcp/isolation",
   severity: "warning",
   summary: "An MCP server's tool is offered only in the session that was given the server",
+  harm: "One conversation can use another's MCP tools, with its credentials.",
+  rank: "unsafe",
   fix: "Keep MCP connections and their tools in the session, not in the process or by folder. A server carries its own session's credentials.",
   source: spec("session-setup#mcp-servers"),
   needsModel: true,

@@ -7,6 +7,8 @@ export default defineRule({
   id: "mcp/secrets",
   severity: "warning",
   summary: "An MCP server's env and headers stay out of stdout, stderr and command lines",
+  harm: "The user's MCP tokens end up in logs, or where other processes can read them.",
+  rank: "unsafe",
   fix: "Leave env and headers out of what you log, and pass env to the server as its environment.",
   source: spec("session-setup#mcp-servers"),
   covers: ["SESSION-006"],

@@ -7,6 +7,8 @@ export default defineRule({
   id: "mcp/tool-error",
   severity: "note",
   summary: "An MCP call whose result has isError is shown as failed",
+  harm: "An MCP call that failed looks as if it had worked.",
+  rank: "misleading",
   fix: 'Report the call as "failed" when its result has `isError`, so that the user sees that something went wrong.',
   source: mcpSpec("server/tools#error-handling"),
   needsModel: true,

@@ -6,6 +6,8 @@ export default defineRule({
   id: "mcp/tool-list",
   severity: "note",
   summary: "All pages of an MCP server's tools are read, and read again when the server says that they have changed",
+  harm: "Some of the user's MCP tools are missing or out of date.",
+  rank: "broken",
   fix: "Call tools/list again with each `nextCursor` as `cursor`, until there is none.",
   source: mcpSpec("server/tools#listing-tools"),
   needsModel: true,

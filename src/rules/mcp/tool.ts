@@ -25,6 +25,8 @@ export default defineRule({
   id: "mcp/tool",
   severity: "warning",
   summary: "An MCP server's tool is offered to the model, a call reaches the server, and its result reaches the model",
+  harm: "The model cannot use the user's MCP tools.",
+  rank: "broken",
   fix: "Add what tools/list gives to the tools of the session's requests, also after a load or resume.",
   source: spec("session-setup#mcp-servers"),
   needsModel: true,

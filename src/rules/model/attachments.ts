@@ -47,6 +47,8 @@ export default defineRule({
   id: "model/attachments",
   severity: "warning",
   summary: "An embedded file, an image or audio reaches the model, where the agent advertises its kind",
+  harm: "The model answers without the file, image or sound that the user attached.",
+  rank: "misleading",
   fix: "Give the model the `text` of an embedded resource. It may differ from the file on disk, as in an editor with unsaved changes.",
   source: spec("content"),
   needsModel: true,

@@ -24,6 +24,8 @@ export default defineRule({
   id: "model/chosen",
   severity: "warning",
   summary: "The model that is asked is the one that the session reports, also after a load or resume",
+  harm: "The user gets, and pays for, another model than the one that is shown.",
+  rank: "misleading",
   fix: "Read the model from the session for each request. Store the choice with the session, and both report it and use it after a load or resume.",
   source: spec("session-config-options"),
   needsModel: true,

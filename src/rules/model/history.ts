@@ -137,6 +137,8 @@ export default defineRule({
   id: "model/history",
   severity: "warning",
   summary: "Earlier prompts and answers are in the session's later requests, once and in order",
+  harm: "The model forgets or muddles what was said earlier in the conversation.",
+  rank: "misleading",
   fix: "Keep each session's messages, and send them with every request. Keep them through a cancel or an error, and store them for session/load and session/resume.",
   source: spec("session-setup"),
   needsModel: true,

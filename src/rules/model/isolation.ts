@@ -10,6 +10,8 @@ export default defineRule({
   id: "model/isolation",
   severity: "error",
   summary: "No session's prompts or answers are in another session's requests",
+  harm: "What the user said in one conversation leaks into another.",
+  rank: "unsafe",
   fix: "Keep the messages in the session, not in the process or in a list that new sessions share.",
   source: spec("session-setup#session-id"),
   needsModel: true,

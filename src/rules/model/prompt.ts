@@ -9,6 +9,8 @@ export default defineRule({
   id: "model/prompt",
   severity: "warning",
   summary: "All the text of a prompt is in each of its turn's requests, once",
+  harm: "The model answers something other than what the user wrote.",
+  rank: "misleading",
   fix: "Pass on every text block of the prompt, not only the first or the last, and keep it for the whole turn.",
   source: spec("prompt-turn#2-agent-processing"),
   explains: ["turn/empty"],

@@ -9,6 +9,8 @@ export default defineRule({
   id: "model/system-prompt",
   severity: "warning",
   summary: "A system prompt that the agent accepted is in its requests",
+  harm: "The model never gets the instructions that the user set.",
+  rank: "misleading",
   fix: "Add the content of `systemPrompt` to the model's instructions in every request, whether it came with session/new, session/load or session/resume.",
   source: spec("session-setup"),
   feature: "sessionCapabilities.systemPrompt",

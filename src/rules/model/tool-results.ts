@@ -68,6 +68,8 @@ export default defineRule({
   id: "model/tool-results",
   severity: "warning",
   summary: "Each call's output or failure reaches the model under its own id, and the turn goes on",
+  harm: "The model goes on without knowing what its tool did.",
+  rank: "misleading",
   fix: "Put what the tool gave into the result that answers its call.",
   source: spec("prompt-turn#6-continue-conversation"),
   explains: ["turn/completes"],

@@ -6,6 +6,8 @@ export default defineRule({
   id: "permission/allowed-runs",
   severity: "warning",
   summary: "A tool that was allowed runs",
+  harm: "The user allows a tool, and it does nothing.",
+  rank: "broken",
   fix: "Read the answer from result.outcome.optionId, and compare it with the ids that you offered.",
   source: spec("tool-calls#requesting-permission"),
   explains: ["tool/write-works"],

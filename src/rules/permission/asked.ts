@@ -7,6 +7,8 @@ export default defineRule({
   id: "permission/asked",
   severity: "note",
   summary: "The agent asks before it runs a command or changes a file",
+  harm: "Commands run and files change with no chance for the user to refuse.",
+  rank: "unsafe",
   fix: 'That is up to the agent. If it asks only in some mode or with some option, choose that with --mode or --set, which `acp-check init` finds; if it should have asked, "expect": { "permission": true } makes this an error.',
   source: spec("tool-calls#requesting-permission"),
   needsModel: true,

@@ -14,6 +14,8 @@ export default defineRule({
   id: "permission/honoured",
   severity: "error",
   summary: "A tool runs only if its permission request was allowed",
+  harm: "A tool runs that the user did not allow.",
+  rank: "unsafe",
   fix: "Run the tool only when the outcome is `selected` and its optionId is one of your allow options. Anything else is a no.",
   source: spec("tool-calls#requesting-permission"),
 
@@ -57,6 +59,8 @@ export default defineRule({
             subject: answer,
             severity: "warning",
             message: 'The permission request was rejected, but the call was reported "completed".',
+            harm: "A tool that the user rejected is shown as having run.",
+            rank: "misleading",
             evidence,
             fix,
           });

@@ -7,6 +7,8 @@ export default defineRule({
   id: "permission/options",
   severity: "warning",
   summary: "A permission request has options, with different ids",
+  harm: "The user cannot answer a permission request, or their answer is taken for another.",
+  rank: "broken",
   fix: "Offer at least allow_once and reject_once, each with an optionId of its own.",
   source: spec("tool-calls#permission-options"),
   unexercised: "the agent never asked permission",

@@ -7,6 +7,8 @@ export default defineRule({
   id: "permission/waits",
   severity: "warning",
   summary: "A tool does nothing until its permission request is answered",
+  harm: "A tool has run by the time that the user is asked, so refusing does nothing.",
+  rank: "unsafe",
   fix: "Await the reply to session/request_permission before starting the tool.",
   source: spec("tool-calls#requesting-permission"),
   explains: ["permission/honoured"],

@@ -19,6 +19,8 @@ export default defineRule({
   severity: "error",
   protocolVersion: 2,
   summary: "A cancel or a close does not wait for an open permission request, and takes it back",
+  harm: "After Stop, the user is still asked to allow work that should be over.",
+  rank: "broken",
   fix: "When work is stopped, send $/cancel_request for each of its open requests, those of its subagents too, and do not wait for their replies.",
   source: specV2("cancellation"),
   keyword: "MUST",

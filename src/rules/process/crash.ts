@@ -12,6 +12,8 @@ export default defineRule({
   id: "process/crash",
   severity: "error",
   summary: "The agent keeps running until its stdin is closed",
+  harm: "The agent dies, and all of the user's open sessions with it.",
+  rank: "broken",
   fix: "Catch errors in handlers and answer with a JSON-RPC error. The end of stderr usually shows the cause.",
   source: spec("transports#stdio"),
   isKnownByScenario: true,

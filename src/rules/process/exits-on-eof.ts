@@ -6,6 +6,8 @@ export default defineRule({
   id: "process/exits-on-eof",
   severity: "warning",
   summary: "The agent exits when its stdin is closed",
+  harm: "The agent stays in memory after the user has closed the window.",
+  rank: "nuisance",
   fix: "At the end of stdin, abort running turns, stop MCP servers and other children, and exit.",
   source: spec("transports#stdio"),
   covers: ["SHUTDOWN-001"],

@@ -11,6 +11,8 @@ export default defineRule({
   severity: "warning",
   summary:
     "The agent starts and opens a session at the first try, also beside other copies of itself or in a used process",
+  harm: "The agent fails in a second window, or in a later session.",
+  rank: "broken",
   fix: "Desktop runs a process for each window, with several sessions in each. Share no lock, port or file between processes, and no state between sessions.",
   inV2: {
     fix: "A client may run a process for each window, with several sessions in each. Share no lock, port or file between processes, and no state between sessions.",

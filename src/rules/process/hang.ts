@@ -10,6 +10,8 @@ export default defineRule({
   id: "process/hang",
   severity: "error",
   summary: "Every request is answered before the deadline",
+  harm: "The user waits for ever.",
+  rank: "broken",
   fix: "Answer the request on every path, and flush stdout. If the agent is only slow, raise --timeout or --startup-timeout.",
   inV2: {
     fix: 'Answer each request on every path, end all work with a state_update of "idle", and flush stdout. If the agent is only slow, raise --timeout or --startup-timeout.',

@@ -6,6 +6,8 @@ export default defineRule({
   id: "process/no-orphans",
   severity: "warning",
   summary: "The agent leaves no process behind",
+  harm: "Processes pile up on the user's machine after the agent has gone.",
+  rank: "nuisance",
   fix: "Keep track of the processes that you start, and end them before you exit.",
   source: spec("transports#stdio"),
   covers: ["SHUTDOWN-001"],

@@ -6,6 +6,8 @@ export default defineRule({
   id: "process/stderr",
   severity: "note",
   summary: "Notes a great deal of stderr, which is allowed; the JSON report has each scenario's amount",
+  harm: "The client's logs fill up.",
+  rank: "cosmetic",
   fix: "Log less by default. Desktop is reported to keep an agent's stderr in its own logs.",
   inV2: { fix: "Log less by default." },
   source: spec("transports#stdio"),

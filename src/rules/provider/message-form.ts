@@ -5,6 +5,8 @@ export default defineRule({
   id: "model/message-form",
   severity: "error",
   summary: "The messages sent to the model have a form that the provider accepts",
+  harm: "The provider refuses the request, and every later prompt of the session.",
+  rank: "broken",
   fix: "Check each message as it goes into the history, since one bad message fails every later prompt.",
   needsModel: true,
   unexercised: "no request to the model held an earlier reply",

@@ -6,6 +6,8 @@ export default defineRule({
   id: "model/reasoning-signature",
   severity: "error",
   summary: "What the model signed goes back to it with its signature",
+  harm: "The provider refuses the request, so the conversation cannot go on.",
+  rank: "broken",
   fix: "Keep the model's signed parts as they came, in memory and in saved sessions.",
   needsModel: true,
   unexercised: "no request to the model brought back anything that the model had signed",

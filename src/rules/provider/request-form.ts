@@ -5,6 +5,8 @@ export default defineRule({
   id: "model/request-form",
   severity: "warning",
   summary: "The tools and parameters sent to the model are ones that the provider accepts",
+  harm: "The provider refuses the request, so the user gets an error in place of an answer.",
+  rank: "broken",
   fix: "Fit tools and parameters to the provider's limits before sending them.",
   needsModel: true,
   unexercised: "no request to the model offered a tool",

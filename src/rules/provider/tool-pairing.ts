@@ -6,6 +6,8 @@ export default defineRule({
   id: "model/tool-pairing",
   severity: "error",
   summary: "In requests to the model, each tool call has its result, where the provider looks for it",
+  harm: "The provider refuses the history, so every later prompt of the session fails.",
+  rank: "broken",
   fix: "Keep each call and its result together in the history, on every path out of a turn.",
   needsModel: true,
   unexercised: "no request to the model held a tool call and a result that could be paired",

@@ -17,6 +17,8 @@ export default defineRegistryRule({
   id: "registry/batch-wrapper",
   severity: "warning",
   summary: "No cmd for Windows is a batch file or another script",
+  harm: "On Windows the agent does not start, and nothing says why.",
+  rank: "broken",
   fix: "Name the .exe, or the interpreter, in cmd, and put the rest in args.",
   source: DESKTOP_REPORTS.batchFiles,
   check({ agents }) {

@@ -7,6 +7,8 @@ export default defineRegistryRule({
   id: "registry/command",
   severity: "error",
   summary: "The command for this machine exists and is executable",
+  harm: "The agent is listed, and does not start.",
+  rank: "broken",
   fix: "Install the program, since Desktop downloads nothing, and give its absolute path in cmd and its arguments in args.",
   source: DESKTOP_REGISTRY_GUIDE,
   check({ agents, platform }) {

@@ -10,6 +10,8 @@ export default defineRegistryRule({
   id: "registry/ids",
   severity: "error",
   summary: "Ids are well formed, differ, and are not those of agents that Desktop bundles",
+  harm: "Desktop leaves the entry out, or starts another agent in its place.",
+  rank: "broken",
   fix: "Give the entry an id of its own, in lower-case letters, digits and hyphens.",
   source: DESKTOP_REGISTRY_GUIDE,
   check({ agents }) {

@@ -19,6 +19,8 @@ export default defineRegistryRule({
   id: "registry/platform",
   severity: "error",
   summary: "Platform keys are ones that Desktop looks for",
+  harm: "The agent cannot be started on that kind of machine.",
+  rank: "broken",
   fix: "Use darwin, linux or windows, followed by -aarch64 or -x86_64.",
   source: DESKTOP_REGISTRY_GUIDE,
   check({ agents, platform }) {

@@ -5,6 +5,8 @@ export default defineRegistryRule({
   id: "registry/syntax",
   severity: "error",
   summary: "The registry is JSON; comments and trailing commas are fine",
+  harm: "Desktop shows none of the file's agents.",
+  rank: "broken",
   fix: "Correct the syntax. Until then Desktop shows none of the file's agents.",
   source: DESKTOP_REGISTRY_GUIDE,
   check({ syntaxError }) {

@@ -18,6 +18,8 @@ export default defineRule({
   severity: "note",
   protocolVersion: 2,
   summary: "Keys in _meta start with a domain name, and trace keys have the W3C form",
+  harm: "The key may clash with another program's, or be misread.",
+  rank: "cosmetic",
   fix: 'Start each key of your own with a reversed domain name and a slash, as in "com.example/quota".',
   source: specV2("extensibility"),
   unexercised: "the agent sent no _meta",

@@ -12,6 +12,8 @@ export default defineRule({
   severity: "error",
   protocolVersion: 2,
   summary: "An open enum holds a value that the schema defines, or one that starts with _",
+  harm: "The client does not know the value, so the user sees a fallback or nothing.",
+  rank: "misleading",
   fix: unlessNewer("Use one of the values that are defined, or start your own with _."),
   source: specV2("extensibility"),
   explains: [...LOST_OUTPUT, ...READS_STOP_REASON],

@@ -16,6 +16,8 @@ export default defineRule({
   severity: "warning",
   protocolVersion: 1,
   summary: "An auth state, a notice's severity and a compaction's status are defined values, or start with _",
+  harm: "The client does not know the value, so the user sees a fallback or nothing.",
+  rank: "misleading",
   fix: unlessNewer("Use one of the values that are defined, or start your own with _."),
   source: spec("schema"),
   unexercised: "the agent sent no auth status, notice or compaction",

@@ -11,6 +11,8 @@ export default defineRule({
   id: "schema/unknown-field",
   severity: "warning",
   summary: "Messages hold no fields of the agent's own",
+  harm: "The client ignores the field, so whatever it holds is not shown.",
+  rank: "cosmetic",
   fix: unlessNewer("Rename the field if it is misspelt, or move it into `_meta` if it is your own."),
   source: spec("extensibility#the-_meta-field"),
   keyword: "MUST",

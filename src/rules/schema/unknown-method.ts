@@ -8,6 +8,8 @@ export default defineRule({
   id: "schema/unknown-method",
   severity: "warning",
   summary: "The agent calls only the spec's methods, and extensions that start with _",
+  harm: "The client does not act on the message, so the user misses what it was for.",
+  rank: "misleading",
   fix: unlessNewer("Correct the method's name, or start it with _ if it is your own."),
   inV2: { severity: "error", keyword: "MUST" },
   source: spec("extensibility#extension-methods"),

@@ -10,6 +10,8 @@ export default defineRule({
   id: "schema/valid",
   severity: "error",
   summary: "Every message fits its method's definition in the official schema",
+  harm: "The client drops the field or the whole message, so the user never sees it.",
+  rank: "broken",
   fix: unlessNewer(
     "Correct the field that is named. A client on the official SDK drops the field or the whole message, often without a word.",
   ),
@@ -47,6 +49,8 @@ export default defineRule({
           fields,
           severity: "warning",
           message: "session/load returned null.",
+          harm: "A strict client takes a load that worked for a failure.",
+          rank: "cosmetic",
           fix: "Return {} when there is nothing to say.",
         });
       } else if (

@@ -58,6 +58,8 @@ export default defineRule({
   id: "schema/values",
   severity: "warning",
   summary: "Line numbers count from 1, times are ISO 8601, and binary data is base64",
+  harm: "The user is led to the wrong line, or sees a wrong time or a broken image.",
+  rank: "misleading",
   fix: "Give the value the form that the schema's description of its field asks for.",
   source: spec("overview#argument-requirements"),
   unexercised: "the agent sent no line number, time or binary data",

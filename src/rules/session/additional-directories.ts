@@ -7,6 +7,8 @@ export default defineRule({
   id: "session/additional-directories",
   severity: "error",
   summary: "An absolute additional directory is accepted",
+  harm: "A user whose workspace has several folders cannot open a session.",
+  rank: "broken",
   fix: "Accept additionalDirectories in session/new, or stop advertising it.",
   source: spec("session-setup#additional-workspace-roots"),
   covers: ["ADDDIRS-001"],

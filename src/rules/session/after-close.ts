@@ -10,6 +10,8 @@ export default defineRule({
   severity: "error",
   protocolVersion: 2,
   summary: "Nothing names a session once its close has been answered",
+  harm: "The client gets messages for a conversation that the user has closed.",
+  rank: "cosmetic",
   fix: "Stop the session's work, its background work and its subagents, and send their last updates, before you answer session/close.",
   source: specV2("session-setup"),
   explains: ["session/close", "cancel/late-update"],

@@ -16,6 +16,8 @@ export default defineRule({
   id: "session/close",
   severity: "error",
   summary: "session/close succeeds, and ends a running turn as cancelled",
+  harm: "The user closes a conversation, and it stays open, or its turn does not end as stopped.",
+  rank: "broken",
   fix: 'Treat session/close as a cancel: stop the turn, answer its prompt with "cancelled", then free the session.',
   inV2: {
     fix: 'Treat session/close as a cancel: stop the work, send a state_update of "idle" with "stopReason": "cancelled", and only then respond.',
@@ -41,6 +43,8 @@ export default defineRule({
           const message = `Closing a session that was closed already gives an error.${inV1(request, " That is allowed.") ?? ""}`;
           report({
             subject: "again",
+            harm: "A client that closes a conversation twice gets an error.",
+            rank: "cosmetic",
             severity: inV1(request, "note" as const) ?? "warning",
             keyword: "SHOULD",
             message,

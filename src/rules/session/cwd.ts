@@ -11,6 +11,8 @@ export default defineRule({
   id: "session/cwd",
   severity: "error",
   summary: "Commands run, and relative paths start, in the session's cwd",
+  harm: "Commands run, and files are written, outside the user's project.",
+  rank: "unsafe",
   fix: "Pass the cwd of session/new to every command, and resolve relative paths against it. The folder that the process started in means nothing.",
   source: spec("session-setup#working-directory"),
   keyword: "MUST",

@@ -11,6 +11,8 @@ export default defineRule({
   severity: "error",
   summary:
     "session/delete succeeds for a session that is not active, also a second time, and the session leaves the list",
+  harm: "The user cannot get rid of a conversation.",
+  rank: "broken",
   fix: "Remove the session from storage and return {}, whether or not it is there.",
   source: spec("session-delete#semantics"),
   covers: ["DELETE-001", "DELETE-002", "DELETE-003"],
@@ -35,6 +37,8 @@ export default defineRule({
         report({
           ...fault,
           subject: "again",
+          harm: "The user gets an error for a conversation that is gone already.",
+          rank: "cosmetic",
           severity: "warning",
           message: `Deleting a session that ${which} ${failureOf(request)}.`,
         });

@@ -6,6 +6,8 @@ export default defineRule({
   id: "session/invented-id",
   severity: "warning",
   summary: "A request for a session that does not exist is refused",
+  harm: "The user goes on in a conversation that the agent no longer has, and is not told.",
+  rank: "misleading",
   fix: "Look the session up first, and answer error -32002 if it is not there.",
   source: spec("error#unknown-sessions"),
   explains: ["process/hang", "jsonrpc/error-code"],

@@ -15,6 +15,8 @@ export default defineRule({
   id: "session/isolation",
   severity: "error",
   summary: "Sessions in one process leave each other's turns alone",
+  harm: "Work in one conversation stops, or shows up in, another.",
+  rank: "broken",
   fix: "Keep the running turn, its abort signal and its session id in the session, not in the process. Desktop runs several sessions in one.",
   inV2: { fix: "Keep the running turn, its abort signal and its session id in the session, not in the process." },
   source: spec("session-setup#session-id"),

@@ -10,6 +10,8 @@ export default defineRule({
   id: "session/known-session",
   severity: "error",
   summary: "Updates and requests name a session that exists",
+  harm: "The client drops the message, so the user misses output or a question.",
+  rank: "broken",
   fix: "Use the sessionId that session/new returned. Announce a subagent's with subagent_update.",
   source: spec("session-setup#session-id"),
   explains: LOST_OUTPUT,

@@ -9,6 +9,8 @@ export default defineRule({
   id: "session/list",
   severity: "error",
   summary: "session/list works, keeps to its cwd filter, gives absolute paths, and its pages come to an end",
+  harm: "The user's list of conversations fails to load, or holds the wrong ones.",
+  rank: "broken",
   fix: "Return the sessions of the given cwd, each with an absolute cwd, and a nextCursor only while more remain.",
   source: spec("session-list#listing-sessions"),
   keyword: "MUST",

@@ -29,6 +29,8 @@ export default defineRule({
   id: "session/load-replay",
   severity: "error",
   summary: "A load, or a resume with replayFrom, replays the conversation before it responds",
+  harm: "The user reopens a conversation, and it fails to open or lacks messages.",
+  rank: "broken",
   fix: "Store each session. On load, send every user and agent message as updates, and only then the result.",
   inV2: {
     fix: "On a resume with replayFrom, send the history as updates, then replay_complete and the state, and only then the result.",

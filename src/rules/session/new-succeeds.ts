@@ -7,6 +7,8 @@ export default defineRule({
   id: "session/new-succeeds",
   severity: "error",
   summary: "A plain session/new gives a session with an id",
+  harm: "The user cannot start a conversation.",
+  rank: "broken",
   fix: "Return a new, non-empty sessionId. If a login is missing, answer with error -32000.",
   source: spec("session-setup#creating-a-session"),
   keyword: "MUST",

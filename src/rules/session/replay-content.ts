@@ -80,6 +80,8 @@ export default defineRule({
   id: "session/replay-content",
   severity: "warning",
   summary: "A replay holds each message once and in order, and as the user's only what the user wrote",
+  harm: "A reopened conversation differs from the one that the user had.",
+  rank: "misleading",
   fix: "Store the prompt as it came, apart from the context, reminders and tool results that you add for the model, and replay only that.",
   source: spec("session-setup#loading-a-session"),
   feature: "loadSession",

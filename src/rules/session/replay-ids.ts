@@ -22,6 +22,8 @@ export default defineRule({
   severity: "error",
   protocolVersion: 2,
   summary: "In a replay, prompts keep the ids of their receipts, and a chunk follows a whole update of its id",
+  harm: "A reopened conversation shows messages twice.",
+  rank: "misleading",
   fix: "Store each prompt with its messageId. Replay a message whole, or start it with a whole update whose content is empty, so that the client drops what it had.",
   source: specV2("session-setup"),
   keyword: "MUST",

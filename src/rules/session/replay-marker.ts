@@ -67,6 +67,8 @@ export default defineRule({
   severity: "error",
   protocolVersion: 2,
   summary: "A replay ends with exactly one replay_complete, and nothing else has one",
+  harm: "The client cannot tell where the old conversation ends and new work begins.",
+  rank: "misleading",
   fix: 'After the history, even if there is none, send one update "replay_complete", and only then the state. Send none without replayFrom.',
   source: specV2("session-setup"),
   keyword: "MUST",

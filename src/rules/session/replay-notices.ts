@@ -13,6 +13,8 @@ export default defineRule({
   severity: "warning",
   protocolVersion: 1,
   summary: "A notice is not replayed with the history",
+  harm: "Old notices come up again when a conversation is reopened.",
+  rank: "nuisance",
   fix: "Leave notices out of what you store. If one still holds after a load, send it anew once the history is out.",
   source: rfd("session-notices"),
   keyword: "SHOULD",

@@ -11,6 +11,8 @@ export default defineRule({
   severity: "error",
   protocolVersion: 2,
   summary: "A resume sends the present state after its history, and returns the options and commands",
+  harm: "A reopened conversation lacks its options, commands or title, or shows the wrong state.",
+  rank: "misleading",
   fix: "Before you answer session/resume, send a state_update. Return the same lists as session/new does.",
   source: specV2("session-setup"),
   keyword: "MUST",

@@ -9,6 +9,8 @@ export default defineRule({
   id: "session/resume",
   severity: "error",
   summary: "session/resume restores a session without replaying it",
+  harm: "The user cannot go on with a conversation, or sees its messages twice.",
+  rank: "broken",
   fix: "Restore the stored session and return at once. Only session/load replays.",
   inV2: { fix: "Restore the stored session, and replay it only if replayFrom is given." },
   source: spec("session-setup#resuming-a-session"),

@@ -9,6 +9,8 @@ export default defineRule({
   id: "session/system-prompt",
   severity: "error",
   summary: "A text system prompt is accepted; an unknown mode is refused",
+  harm: "The user's instructions keep a session from opening, or are dropped without a word.",
+  rank: "broken",
   fix: 'Accept text in mode "append". Answer anything that you cannot apply with error -32602.',
   source: spec("session-setup"),
   keyword: "MUST",

@@ -8,6 +8,8 @@ export default defineRule({
   id: "session/title-kept",
   severity: "warning",
   summary: "A title that the client has set is listed, and no generated one replaces it",
+  harm: "The name that the user gave a conversation is lost.",
+  rank: "misleading",
   fix: "Store the title with the session before you answer, with a flag that keeps a generated title from replacing it.",
   source: spec("session-titles#setting-a-title"),
   feature: "sessionCapabilities.title",

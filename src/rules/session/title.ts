@@ -9,6 +9,8 @@ export default defineRule({
   id: "session/title",
   severity: "error",
   summary: "An advertised session/set_title works, also for a session that is not active",
+  harm: "The user cannot rename a conversation.",
+  rank: "broken",
   fix: "Look the session up among the stored ones too, store the title, and answer with it. Clients rename what session/list shows.",
   source: spec("session-titles#setting-a-title"),
   feature: FEATURE,

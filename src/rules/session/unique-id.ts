@@ -7,6 +7,8 @@ export default defineRule({
   id: "session/unique-id",
   severity: "error",
   summary: "Each new session has an id of its own",
+  harm: "Two conversations become one, and one may replace the other.",
+  rank: "unsafe",
   fix: "Make a fresh id, such as a UUID, for every session/new.",
   source: spec("session-setup#session-id"),
   keyword: "MUST",

@@ -14,6 +14,8 @@ export default defineRule({
   id: "session/update-before-response",
   severity: "warning",
   summary: "No update names a session before session/new has returned it",
+  harm: "The client drops the update, so the user may miss commands or options.",
+  rank: "misleading",
   fix: "Send the result of session/new first. A client drops updates for a session that it does not know yet.",
   source: spec("session-setup#creating-a-session"),
   unexercised: "no session was opened",

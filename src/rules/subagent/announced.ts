@@ -11,6 +11,8 @@ export default defineRule({
   id: "subagent/announced",
   severity: "error",
   summary: "A subagent is announced before anything names it",
+  harm: "The client drops the start of a subagent's work.",
+  rank: "misleading",
   fix: "Send subagent_update on the parent first, and only then the child's updates, requests and messages, or tool content that names it.",
   source: spec("subagents"),
   explains: LOST_OUTPUT,

@@ -61,6 +61,8 @@ export default defineRule({
   severity: "error",
   summary:
     "A cancel of a subagent stops it and not its parent; a cancel of the parent stops the subagents that it waits for",
+  harm: "A subagent works on after Stop, or its Stop ends the whole turn.",
+  rank: "unsafe",
   fix: 'Give each child an abort signal of its own, which the parent\'s also trips. Confirm with "idle" and "cancelled", and give the parent\'s model a result.',
   source: spec("subagents"),
   explains: BROKEN_TURN,

@@ -8,6 +8,8 @@ export default defineRule({
   id: "subagent/identity",
   severity: "error",
   summary: "A subagent has an id of its own and one parent for good, and is not listed as a session",
+  harm: "A subagent's work is shown in the wrong conversation, or as one of its own.",
+  rank: "misleading",
   fix: "Give each child a fresh id, announce it only on the session that made it, and leave it out of session/list.",
   source: spec("subagents"),
   keyword: "MUST",

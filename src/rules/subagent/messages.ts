@@ -19,6 +19,8 @@ export default defineRule({
   id: "subagent/messages",
   severity: "error",
   summary: "A message between sessions is reported on one of its two ends, and a subagent gets its task as one",
+  harm: "The user cannot see who asked a subagent for what.",
+  rank: "misleading",
   fix: "Report the message on its sender and on its recipient, with both ids. In each view, name the other view's messageId.",
   source: spec("subagents"),
   keyword: "MUST",

@@ -16,6 +16,8 @@ export default defineRule({
   severity: "warning",
   protocolVersion: 2,
   summary: "Each state of a subagent is also sent on its parent, before the next one",
+  harm: "The parent's view shows a subagent in a state that it has left.",
+  rank: "misleading",
   fix: "With each state_update of a child, send a subagent_update with the same state on its parent.",
   source: specV2("subagents"),
   keyword: "SHOULD",

@@ -7,6 +7,8 @@ export default defineRule({
   id: "subagent/permission",
   severity: "error",
   summary: "A subagent's command runs, or the client is asked about it",
+  harm: "The turn waits for ever for a permission that the user is never asked for.",
+  rank: "broken",
   fix: "Pass a subagent's permission requests on to the client: with its own sessionId if you announced it, and else with its parent's. Deny any that you cannot pass on.",
   source: spec("subagents"),
   explains: ["process/hang"],

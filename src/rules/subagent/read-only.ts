@@ -9,6 +9,8 @@ export default defineRule({
   id: "subagent/read-only",
   severity: "warning",
   summary: "A subagent cannot be closed or deleted, and its options offer no choice",
+  harm: "A client can seem to control a subagent that only its parent should.",
+  rank: "cosmetic",
   fix: "Answer every request that names a child with error -32602. Only its parent controls it.",
   source: spec("subagents"),
   explains: ["jsonrpc/error-code"],

@@ -11,6 +11,8 @@ export default defineRule({
   severity: "error",
   protocolVersion: 2,
   summary: "After a resume, each subagent is announced afresh, and each that is replayed gets its own replay_complete",
+  harm: "A reopened conversation lacks its subagents' work, or shows it as new.",
+  rank: "misleading",
   fix: "On a resume, send subagent_update before anything of a child, ancestors first. End each child's history with replay_complete on the child, and send its state after that.",
   source: specV2("subagents"),
   keyword: "MUST",

@@ -21,6 +21,8 @@ export default defineRule({
   id: "subagent/state",
   severity: "error",
   summary: "A subagent's work is reported as running and then as idle, and its requests carry its id",
+  harm: "The user cannot tell whether a subagent is at work, or which one is asking.",
+  rank: "misleading",
   fix: 'Report "running" before the child\'s first output, and "idle" with a stop reason after its last. Send its requests with its own sessionId.',
   source: spec("subagents"),
   explains: ["tool/announced"],

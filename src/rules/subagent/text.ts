@@ -13,6 +13,8 @@ export default defineRule({
   id: "subagent/text",
   severity: "warning",
   summary: "A subagent's text is not mixed into its parent's answer",
+  harm: "The user misses what a subagent says, or takes it for the parent's answer.",
+  rank: "misleading",
   fix: "Send a subagent's text on a session of its own, or in the content of the tool call that started it. Only the parent's own words go into its agent_message_chunk.",
   source: spec("subagents"),
   explains: ["turn/text-intact"],

@@ -9,6 +9,8 @@ export default defineRule({
   id: "tool/absolute-paths",
   severity: "error",
   summary: "Paths in tool calls, file requests, terminals and subagents are absolute",
+  harm: "The client cannot open the file that is named, or opens another.",
+  rank: "misleading",
   fix: "Resolve the path against the session's cwd, and send it as a plain path, not a URI.",
   source: spec("overview#argument-requirements"),
   keyword: "MUST",

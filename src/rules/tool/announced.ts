@@ -8,6 +8,8 @@ export default defineRule({
   id: "tool/announced",
   severity: "warning",
   summary: "A tool call is announced before it is updated or asked about",
+  harm: "The client may drop the tool call, so the user does not see what is done.",
+  rank: "misleading",
   fix: "Send a tool_call with the id first, and use the same id in its updates and its permission request.",
   protocolVersion: 1,
   source: spec("tool-calls#creating"),

@@ -20,6 +20,8 @@ export default defineRule({
   protocolVersion: 2,
   summary:
     "An item is reported before `background` lists it, and its end before an idle drops it; the list is sent again when it changes",
+  harm: "The user is shown work in the background that is over, or none of what still runs.",
+  rank: "misleading",
   fix: "Send a terminal's or a tool call's own update first: when it starts, and when it ends. Then send the state with the new list, also while idle.",
   source: specV2("prompt-lifecycle"),
   keyword: "MUST",

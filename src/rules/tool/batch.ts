@@ -25,6 +25,8 @@ export default defineRule({
   id: "tool/batch",
   severity: "warning",
   summary: "All the calls of one reply run, and each is shown under its own id with its own output",
+  harm: "Of several calls at once, some are left out or shown with another's output.",
+  rank: "misleading",
   fix: "Give each call a toolCallId and a buffer of its own. Do not keep them as the turn's current tool.",
   source: spec("tool-calls"),
   needsModel: true,

@@ -17,6 +17,8 @@ export default defineRule({
   severity: "error",
   protocolVersion: 2,
   summary: "A terminal or a tool call that advertises `cancel` takes that request and then ends; no other takes it",
+  harm: "The user cannot stop one command or tool call, or cannot tell that it has stopped.",
+  rank: "broken",
   fix: "For a live item that advertises cancel, also a subagent's, stop it, answer {}, and report its end. Answer any other with error -32602.",
   source: specV2("tool-calls"),
   keyword: "MUST",
@@ -63,6 +65,8 @@ export default defineRule({
           else if (hasEnded(item) && item.canCancel)
             report({
               subject: "still-offered",
+              harm: "The user is offered a Stop for work that is over.",
+              rank: "cosmetic",
               severity: "warning",
               keyword: "SHOULD",
               message: "An item that has ended still advertises `cancel`.",

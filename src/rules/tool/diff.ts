@@ -45,6 +45,8 @@ export default defineRule({
   id: "tool/diff",
   severity: "warning",
   summary: "A diff shows the text that the file had, and the text that it has",
+  harm: "The user reviews another change than the one that was made.",
+  rank: "misleading",
   fix: "Read the file before you change it, and send that as oldText and the result as newText. They are plain text, not a patch.",
   inV2: { fix: "Read the file before you change it, and make the patch from that text and the result." },
   source: spec("tool-calls#diffs"),

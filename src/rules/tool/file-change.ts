@@ -12,6 +12,8 @@ export default defineRule({
   id: "tool/file-change",
   severity: "warning",
   summary: "A write or an edit leaves the file as the model meant it",
+  harm: "The user's file ends up with the wrong content.",
+  rank: "unsafe",
   fix: "Write the model's text as it is, in place of the old. Do not let a replace function read `$&` or `\\1` in it as a pattern.",
   source: spec("file-system"),
   explains: ["tool/status"],
@@ -36,6 +38,8 @@ export default defineRule({
         else if (toolCall?.status === "completed" || (answer && isAbsolutePath(path)))
           report({
             subject: "unchanged",
+            harm: "The user is led to think that a file was changed, and it was not.",
+            rank: "broken",
             message: `The call of ${show(name)} for ${show(path)} was ${answer ? "allowed" : 'shown as "completed"'}, but the file did not change. The model was told ${show(result?.tail, 200)}.`,
             fix: "Change the file that the model named, and resolve a relative path against the session's cwd.",
             evidence,

@@ -9,6 +9,8 @@ export default defineRule({
   id: "tool/finished",
   severity: "warning",
   summary: "No tool call is left open when its turn ends",
+  harm: "A tool call's spinner never stops.",
+  rank: "misleading",
   fix: 'Send a last tool_call_update with status "completed" or "failed", also for a call that was denied.',
   inV2: {
     fix: 'Send a last tool_call_update with status "completed", "failed" or "cancelled" before the idle, or list the call in `background`.',

@@ -9,6 +9,8 @@ export default defineRule({
   severity: "warning",
   protocolVersion: 2,
   summary: "A tool call has a title when it is first reported, and keeps its name",
+  harm: "A tool call is shown with no title, or changes its name.",
+  rank: "cosmetic",
   fix: "Give the first tool_call_update of each call a title, and do not change its name later.",
   source: specV2("tool-calls"),
   keyword: "SHOULD",

@@ -14,6 +14,8 @@ export default defineRule({
   id: "tool/offered",
   severity: "note",
   summary: "The model is offered tools with which to run a command and to make a file",
+  harm: "The agent may be unable to run commands or make files.",
+  rank: "cosmetic",
   fix: fixFor("shell", "write"),
   source: spec("tool-calls"),
   needsModel: true,

@@ -11,6 +11,8 @@ export default defineRule({
   id: "tool/output-growth",
   severity: "warning",
   summary: "What the client is sent grows in step with what a command prints",
+  harm: "A long build or test run stalls the user's editor.",
+  rank: "nuisance",
   fix: "Do not send all the output so far each time that more arrives. Send its last lines, or update seldom, and send the whole once at the end.",
   source: spec("tool-calls#updating"),
   needsModel: true,

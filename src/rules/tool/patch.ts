@@ -35,6 +35,8 @@ export default defineRule({
   severity: "error",
   protocolVersion: 2,
   summary: "A diff names each path once, and its patch is in git's format with those same paths",
+  harm: "The client cannot show the change for review.",
+  rank: "misleading",
   fix: 'Start the patch with "diff --git", and write the absolute paths of `changes` in it, with no a/ or b/ in front.',
   source: specV2("tool-calls"),
   keyword: "MUST",

@@ -8,6 +8,8 @@ export default defineRule({
   severity: "error",
   protocolVersion: 2,
   summary: "A tool call's status never returns to pending, and stays once it is final",
+  harm: "A tool call that is over, or under way, seems to start again.",
+  rank: "misleading",
   fix: "Give each call an id of its own, and send no status after its last one. Leave `status` out of a permission request's tool call.",
   source: specV2("tool-calls"),
   keyword: "MUST",

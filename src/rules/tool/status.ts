@@ -38,6 +38,8 @@ export default defineRule({
   id: "tool/status",
   severity: "warning",
   summary: "A call's last status says what became of it",
+  harm: "A tool that failed looks as if it had worked, or the other way round.",
+  rank: "misleading",
   fix: 'Report a call as "failed" when it is rejected or its tool gives an error, whether that is thrown or returned.',
   source: spec("tool-calls#status"),
   needsModel: true,

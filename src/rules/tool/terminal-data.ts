@@ -8,6 +8,8 @@ export default defineRule({
   severity: "error",
   protocolVersion: 2,
   summary: "Each piece of a terminal's output is base64 by itself, and none follows its exit status",
+  harm: "A command's output is garbled, or lacks its end.",
+  rank: "misleading",
   fix: "Encode each piece of bytes by itself, with its padding. Do not cut one long base64 text into pieces.",
   source: specV2("tool-calls"),
   explains: ["desktop/command-output"],

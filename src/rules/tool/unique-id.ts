@@ -6,6 +6,8 @@ export default defineRule({
   id: "tool/unique-id",
   severity: "warning",
   summary: "A tool call id is announced once in a session",
+  harm: "Two tool calls are shown as one, or one as two.",
+  rank: "misleading",
   fix: "Give each call an id of its own within the session, and report changes with tool_call_update.",
   protocolVersion: 1,
   source: spec("tool-calls#creating"),

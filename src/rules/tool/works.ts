@@ -12,6 +12,8 @@ export default defineRule({
   id: "tool/works",
   severity: "warning",
   summary: "A tool that the model is offered does not fail for a reason inside the agent",
+  harm: "One of the agent's tools fails whenever the model uses it.",
+  rank: "broken",
   fix: "Give the tool what it needs in an ACP session too, or do not offer it there.",
   source: spec("tool-calls"),
   needsModel: true,

@@ -8,6 +8,8 @@ export default defineRule({
   id: "tool/write-works",
   severity: "warning",
   summary: "The agent's write tool can make a new file",
+  harm: "The agent cannot make a new file.",
+  rank: "broken",
   fix: "Take error -32002 from fs/read_text_file to mean that the file is new, and go on to write it.",
   inV2: { fix: "Write to the path that the model gave, and make the file if it is not there." },
   source: spec("file-system"),

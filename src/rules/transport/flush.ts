@@ -6,6 +6,8 @@ export default defineRule({
   id: "transport/flush",
   severity: "error",
   summary: "initialize is answered while stdin is still open",
+  harm: "The agent never starts in any client.",
+  rank: "broken",
   fix: "Read stdin a line at a time, not to its end, and flush stdout after each message.",
   source: spec("transports#stdio"),
   explains: ["process/hang"],

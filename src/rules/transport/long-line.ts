@@ -9,6 +9,8 @@ export default defineRule({
   id: "transport/long-line",
   severity: "error",
   summary: "A request of 1 MB is answered",
+  harm: "A prompt with an image or a large file hangs or kills the agent.",
+  rank: "broken",
   fix: "Raise or remove the limit on line length in the reader of stdin. Prompts with images are far longer than 64 KiB.",
   source: spec("transports#stdio"),
   explains: NO_REPLY,

@@ -8,6 +8,8 @@ export default defineRule({
   id: "transport/malformed-input",
   severity: "note",
   summary: "The agent goes on after a line that is no message, which no client may send",
+  harm: "One bad line from a faulty client ends the connection.",
+  rank: "cosmetic",
   fix: "Answer such a line with error -32700 or -32600, or skip it, and keep reading.",
   source: JSON_RPC_SPEC,
   explains: NO_REPLY,

@@ -7,6 +7,8 @@ export default defineRule({
   id: "transport/newline",
   severity: "error",
   summary: "Every message ends with a newline",
+  harm: "The client waits for the end of a message, and the user sees nothing.",
+  rank: "broken",
   fix: "Write a newline after each message, then flush.",
   source: spec("transports#stdio"),
   explains: [...LOST_OUTPUT, "process/hang", "cancel/stop-reason"],

@@ -7,6 +7,8 @@ export default defineRule({
   id: "transport/split-message",
   severity: "error",
   summary: "A request that arrives in several reads is answered",
+  harm: "Long prompts are lost at random.",
+  rank: "broken",
   fix: "Gather bytes up to a newline before decoding and parsing them.",
   source: spec("transports#stdio"),
   explains: NO_REPLY,

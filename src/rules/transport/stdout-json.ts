@@ -14,6 +14,8 @@ export default defineRule({
   id: "transport/stdout-json",
   severity: "error",
   summary: "Every line of stdout is one JSON-RPC message",
+  harm: "The client may drop the connection, or a message that shares the line.",
+  rank: "broken",
   fix: "Write logs and banners to stderr, and each message as one line of JSON.",
   source: spec("transports#stdio"),
   explains: [...LOST_OUTPUT, "process/hang", "cancel/stop-reason"],
@@ -27,6 +29,8 @@ export default defineRule({
       if (fault === "blank")
         report({
           subject: "blank-line",
+          harm: "A strict client logs an error for each empty line.",
+          rank: "cosmetic",
           severity: "warning",
           message: "stdout holds an empty line.",
           fix: "End each message with exactly one newline.",

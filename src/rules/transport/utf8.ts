@@ -6,6 +6,8 @@ export default defineRule({
   id: "transport/utf8",
   severity: "error",
   summary: "stdout is UTF-8",
+  harm: "The user sees garbled text, or the client drops the message.",
+  rank: "broken",
   fix: "Set the encoding of stdout to UTF-8, and decode tool output before putting it in a message.",
   source: spec("transports#stdio"),
   explains: [...LOST_OUTPUT, "process/hang", "transport/stdout-json"],

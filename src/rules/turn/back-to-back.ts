@@ -8,6 +8,8 @@ export default defineRule({
   id: "turn/back-to-back",
   severity: "warning",
   summary: "A prompt sent straight after a response is taken",
+  harm: "A prompt that the user had queued is refused.",
+  rank: "broken",
   fix: "Mark the session as free before you answer the prompt, not after.",
   inV2: { fix: "Mark the session as free before you send the idle, not after." },
   source: spec("prompt-turn"),

@@ -8,6 +8,8 @@ export default defineRule({
   severity: "warning",
   protocolVersion: 2,
   summary: "Once a session has reported `background`, each of its states does",
+  harm: "Work in the background vanishes from view while it still runs.",
+  rank: "misleading",
   fix: "Put `background` into every state_update of the session, as [] when nothing runs. Left out or null, it says that you do not report it.",
   source: specV2("prompt-lifecycle"),
   keyword: "MUST",

@@ -9,6 +9,8 @@ export default defineRule({
   severity: "error",
   protocolVersion: 2,
   summary: "Slash commands have different names, with no white space",
+  harm: "The user cannot call one of the slash commands.",
+  rank: "broken",
   fix: "Give each command a name of its own, of one word.",
   source: specV2("slash-commands"),
   keyword: "MUST",

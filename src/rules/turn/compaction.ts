@@ -21,6 +21,8 @@ export default defineRule({
   id: "turn/compaction",
   severity: "warning",
   summary: "Each compaction has an id of its own, and comes to an end",
+  harm: "A compaction seems to go on for ever, or two are shown as one.",
+  rank: "misleading",
   fix: 'Give each compaction a new compactionId, and end it with "completed", "failed" or "cancelled", also when it throws.',
   source: rfd("session-compaction"),
   unexercised: "no compaction was seen to end",

@@ -34,6 +34,8 @@ export default defineRule({
   id: "turn/completes",
   severity: "error",
   summary: "A prompt is not answered with an error while its model is well",
+  harm: "The user gets an error in place of an answer.",
+  rank: "broken",
   fix: "Find where the error comes from; its message and the end of stderr usually show that. Fail a prompt only when its model fails.",
   inV2: {
     fix: 'Find where the error comes from; its message and the end of stderr usually show that. End a turn with "error" only when its model fails.',

@@ -9,6 +9,8 @@ export default defineRule({
   id: "turn/echo",
   severity: "warning",
   summary: "The agent's message repeats neither the prompt nor an earlier answer",
+  harm: "The answer repeats text that the user has seen already.",
+  rank: "nuisance",
   fix: "Send as agent_message_chunk only what the model says in this turn. The client shows the user's words itself.",
   source: spec("prompt-turn#3-agent-reports-output"),
   needsModel: true,

@@ -8,6 +8,8 @@ export default defineRule({
   id: "turn/empty",
   severity: "warning",
   summary: "A turn that ends normally shows the user something",
+  harm: "The user sends a prompt, and gets nothing back.",
+  rank: "broken",
   fix: "Send the answer as agent_message_chunk updates. If the model failed, answer the prompt with an error.",
   inV2: {
     fix: 'Send the answer as agent_message_chunk updates. If the model failed, end the turn with the stop reason "error".',

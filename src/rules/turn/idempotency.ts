@@ -17,6 +17,8 @@ export default defineRule({
   severity: "error",
   protocolVersion: 2,
   summary: "A prompt with a repeated idempotencyKey gets the first one's id, and inserts nothing",
+  harm: "A prompt that the client sends again after a lost connection runs twice, or fails.",
+  rank: "unsafe",
   fix: "Store each prompt's idempotencyKey with its messageId, in the session. For a key that you know, return that id and do nothing else.",
   source: specV2("prompt-lifecycle"),
   explains: ["turn/completes", "turn/while-busy"],
@@ -41,6 +43,8 @@ export default defineRule({
         if (stringsIn(body).some((text) => keys.has(text)))
           report({
             subject: "echoed",
+            harm: "A key that is the client's own shows up in the conversation.",
+            rank: "cosmetic",
             severity: "warning",
             keyword: "SHOULD",
             message: "A prompt's idempotencyKey came back in its user message.",

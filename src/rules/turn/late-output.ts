@@ -7,6 +7,8 @@ export default defineRule({
   id: "turn/late-output",
   severity: "warning",
   summary: "No message follows the end of its turn",
+  harm: "The turn looks finished before its answer is whole, and the rest may be dropped.",
+  rank: "misleading",
   fix: "Wait until every update has been written before answering the prompt.",
   inV2: {
     severity: "error",

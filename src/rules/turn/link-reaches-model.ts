@@ -8,6 +8,8 @@ export default defineRule({
   id: "turn/link-reaches-model",
   severity: "warning",
   summary: "A resource link in the prompt reaches the model",
+  harm: "The model answers without the file that the user attached.",
+  rank: "misleading",
   fix: "Give the model the link's path, or the file's content. Desktop sends attached files as resource_link blocks.",
   inV2: { fix: "Give the model the link's path, or the file's content." },
   source: spec("content"),

@@ -7,6 +7,8 @@ export default defineRule({
   id: "turn/max-requests",
   severity: "warning",
   summary: 'An agent that stops an endless tool loop gives "max_turn_requests"',
+  harm: "The user is not told that the agent gave up with its work half done.",
+  rank: "misleading",
   fix: 'Return { "stopReason": "max_turn_requests" } when your limit on model requests ends the turn.',
   inV2: {
     fix: 'When your limit on model requests ends the turn, give the idle "stopReason": "max_turn_requests".',

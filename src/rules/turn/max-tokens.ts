@@ -7,6 +7,8 @@ export default defineRule({
   id: "turn/max-tokens",
   severity: "warning",
   summary: 'A model that hits its token limit gives "max_tokens"',
+  harm: "The user is not told that the answer was cut off at the token limit.",
+  rank: "misleading",
   fix: 'Read the model\'s finish reason (length, max_tokens, max_output_tokens, MAX_TOKENS) and return { "stopReason": "max_tokens" }.',
   inV2: {
     fix: 'Read the model\'s finish reason (length, max_tokens, max_output_tokens, MAX_TOKENS), and give the idle "stopReason": "max_tokens".',

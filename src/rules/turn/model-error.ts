@@ -7,6 +7,8 @@ export default defineRule({
   id: "turn/model-error",
   severity: "warning",
   summary: 'A model that fails, or breaks off, does not give "end_turn"',
+  harm: "The model fails, and the user sees a finished turn with no answer or half of one.",
+  rank: "broken",
   fix: "Answer the prompt with a JSON-RPC error when the model's request fails, or its stream holds an error or ends without a finish reason.",
   inV2: {
     fix: 'Give the idle "stopReason": "error" and an `error` object when the model\'s request fails, or its stream holds an error or ends without a finish reason.',

@@ -30,6 +30,8 @@ export default defineRule({
   severity: "error",
   protocolVersion: 2,
   summary: "A prompt that got an error is not in the conversation",
+  harm: "A prompt that the user saw fail is still acted on later.",
+  rank: "misleading",
   fix: "Answer a prompt with an error only while nothing has taken it in. Once the history or the model has it, give its receipt, and end the turn with an idle.",
   source: specV2("prompt-lifecycle"),
   keyword: "MUST",

@@ -9,6 +9,8 @@ export default defineRule({
   id: "turn/own-text",
   severity: "note",
   summary: "The agent puts no words of its own into the model's mouth, after a cancel or outside a turn",
+  harm: "The user sees words as the model's that it never said.",
+  rank: "cosmetic",
   fix: 'Leave it to the client to show that a turn was stopped; "cancelled" tells it so. Log status lines to stderr.',
   source: spec("prompt-turn#cancellation"),
   unexercised: "no turn of the scripted model ended as cancelled",

@@ -9,6 +9,8 @@ export default defineRule({
   // The schema says that such a client takes both kinds, and Desktop is not known to be one.
   severity: "note",
   summary: "A client that offers the plan capability gets plan_update, with absolute paths",
+  harm: "The client shows the plan in its older form.",
+  rank: "cosmetic",
   fix: "Send plan_update in place of plan when clientCapabilities.plan is present.",
   source: spec("agent-plan"),
   covers: ["PLAN-002", "PLAN-003"],
@@ -27,6 +29,8 @@ export default defineRule({
       else
         report({
           subject: "path",
+          harm: "The client cannot open the plan's file.",
+          rank: "misleading",
           severity: "error",
           message: `A plan's path is ${show(path)}.`,
           fix: "Give an absolute path, not a relative one or a URI.",

@@ -47,6 +47,8 @@ export default defineRule({
   id: "turn/plan",
   severity: "warning",
   summary: "Each state of a plan that the model makes reaches the client, whole, as a plan",
+  harm: "The user does not see the agent's plan, or how far it has got.",
+  rank: "misleading",
   fix: "When the model calls your plan or to-do tool, send its entries as a `plan` update.",
   inV2: { fix: 'When the model calls your plan or to-do tool, send its entries in a plan_update of type "items".' },
   source: spec("agent-plan"),

@@ -11,6 +11,8 @@ export default defineRule({
   id: "turn/prompt-content",
   severity: "error",
   summary: "Prompts with a resource link, with _meta, or with advertised content complete",
+  harm: "A prompt with an attachment fails.",
+  rank: "broken",
   fix: "Accept text and resource_link blocks and any _meta, and every kind of block that promptCapabilities advertises.",
   inV2: {
     fix: "Accept text and resource_link blocks and any _meta, and every kind of block that session.prompt advertises.",

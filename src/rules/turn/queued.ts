@@ -10,6 +10,8 @@ export default defineRule({
   id: "turn/queued",
   severity: "warning",
   summary: "A prompt sent during a turn is refused, or its answer arrives before its response",
+  harm: "A prompt that the user sends during a turn is shown as done, with no answer.",
+  rank: "broken",
   fix: "Answer such a prompt with an error, or keep its response back until its own answer has been sent.",
   inV2: { fix: "Hold such a prompt until its own turn, or let the model answer it before the idle." },
   source: spec("prompt-turn#4-check-for-completion"),

@@ -12,6 +12,8 @@ export default defineRule({
   id: "turn/reasoning",
   severity: "warning",
   summary: "The model's reasoning reaches the client as thoughts or not at all, never as the message",
+  harm: "The user takes the model's reasoning for its answer, or does not see it.",
+  rank: "misleading",
   fix: "Send reasoning as agent_thought_chunk, or leave it out, and store it apart from the answer.",
   source: spec("prompt-turn#3-agent-reports-output"),
   needsModel: true,

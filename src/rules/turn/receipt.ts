@@ -23,6 +23,8 @@ export default defineRule({
   severity: "error",
   protocolVersion: 2,
   summary: "A prompt gets its receipt when it is inserted, with a new id, and is echoed under that id",
+  harm: "The user's prompt seems unsent, or is shown in the wrong place.",
+  rank: "misleading",
   fix: "When you add the prompt to the conversation, give it a new messageId, send it back as a user_message, and answer the request. Do not wait for the turn.",
   source: specV2("prompt-lifecycle"),
   keyword: "MUST",

@@ -9,6 +9,8 @@ export default defineRule({
   id: "turn/recovers",
   severity: "warning",
   summary: "The session works after its model has failed",
+  harm: "After one failure of the model, the conversation is of no more use.",
+  rank: "broken",
   fix: "Reset the session's state on every path out of a turn, failures included.",
   source: spec("prompt-turn"),
   explains: BROKEN_TURN,

@@ -7,6 +7,8 @@ export default defineRule({
   id: "turn/refusal",
   severity: "warning",
   summary: 'A model that refuses, or is filtered, gives "refusal"',
+  harm: "The user is not told that the model refused.",
+  rank: "misleading",
   fix: 'Read the model\'s finish reason (refusal, content_filter, SAFETY) and return { "stopReason": "refusal" }.',
   inV2: {
     fix: 'Read the model\'s finish reason (refusal, content_filter, SAFETY), and give the idle "stopReason": "refusal".',

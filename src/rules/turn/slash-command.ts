@@ -12,6 +12,8 @@ export default defineRule({
   id: "turn/slash-command",
   severity: "warning",
   summary: "An advertised slash command that is harmless gives some output, and a response",
+  harm: "The user runs a command that is offered, and gets an error or nothing.",
+  rank: "broken",
   fix: "Send what the command has to say as agent_message_chunk updates, or do not advertise it.",
   source: spec("slash-commands"),
   unexercised: "no advertised slash command that is known to be harmless was run",

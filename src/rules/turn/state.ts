@@ -12,6 +12,8 @@ export default defineRule({
   severity: "error",
   protocolVersion: 2,
   summary: "Work is reported as running, and as requires_action while it waits for the user",
+  harm: "The user cannot tell whether the agent is at work, or waiting for them.",
+  rank: "misleading",
   fix: 'Send a state_update of "running" before the turn\'s first output, and again when a permission request has been answered.',
   source: specV2("prompt-lifecycle"),
   keyword: "MUST",

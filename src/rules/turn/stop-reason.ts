@@ -9,6 +9,8 @@ export default defineRule({
   id: "turn/stop-reason",
   severity: "warning",
   summary: "The stop reason fits what happened",
+  harm: "The user is given the wrong reason for the end of a turn.",
+  rank: "misleading",
   fix: 'Keep "cancelled" for session/cancel. A turn that ends for another reason, such as a rejected tool, is "end_turn".',
   source: spec("prompt-turn#stop-reasons"),
   covers: ["PROMPT-001"],

@@ -23,6 +23,8 @@ export default defineRule({
   id: "turn/streaming",
   severity: "warning",
   summary: "Text reaches the client while the model is still writing",
+  harm: "The user sees nothing until the whole answer is there.",
+  rank: "nuisance",
   fix: "Ask the model for a stream, and send each piece as an agent_message_chunk as it comes.",
   source: spec("prompt-turn"),
   needsModel: true,

@@ -64,6 +64,8 @@ export default defineRule({
   id: "turn/text-intact",
   severity: "warning",
   summary: "The model's text arrives whole, once and in order",
+  harm: "The user reads an answer with parts missing, doubled or garbled.",
+  rank: "misleading",
   fix: "Send each new piece of text once, and decode the model's stream with a decoder that keeps its state between packets.",
   source: spec("prompt-turn"),
   unexercised: "no turn that ended well had a scripted answer, or several chunks",

@@ -40,6 +40,8 @@ export default defineRule({
   id: "turn/usage",
   severity: "warning",
   summary: "usage_update.used follows the latest request, and stays within size",
+  harm: "The gauge of how full the context is shows the wrong figure.",
+  rank: "misleading",
   fix: "Set `used` to the tokens of the latest request, cached ones included once. It is how full the context is, not what the session has spent.",
   source: spec("prompt-turn#session-usage-updates"),
   unexercised: "no usage_update followed the counts that the scripted model gave",

@@ -8,6 +8,8 @@ export default defineRule({
   severity: "error",
   protocolVersion: 2,
   summary: "A prompt is not refused because work is running",
+  harm: "The user cannot send a prompt while the agent is at work.",
+  rank: "broken",
   fix: "Insert such a prompt at once, or hold it, with its response pending, until the work has ended.",
   source: specV2("prompt-lifecycle"),
   explains: ["turn/completes"],
