@@ -33,10 +33,12 @@ export function cancellationsOf(conversation: Conversation, scenario: string): C
   return [...trialRows(conversation, scenario), ...givenUp];
 }
 
-function givingUpRow({ repliedAt, givenStopReason, error }: Turn, sentAt: Excerpt, scenario: string): Cancellation {
+function givingUpRow(turn: Turn, sentAt: Excerpt, scenario: string): Cancellation {
+  const { repliedAt, givenStopReason, error } = turn;
   const outcome = givenStopReason === "cancelled" ? "cancelled" : "raced";
   return {
     scenario,
+    protocolVersion: turn.connection.version,
     moment: GIVING_UP,
     outcome: repliedAt ? outcome : "unanswered",
     latencyMs: repliedAt ? Math.round((repliedAt.t - sentAt.t) * 10) / 10 : null,
@@ -58,6 +60,7 @@ function trialRows(conversation: Conversation, scenario: string): Cancellation[]
     if (turn.effects.some((effect) => effect.state === "survived")) survived.push("command");
     return {
       scenario,
+      protocolVersion: turn.connection.version,
       moment: cancel.moment,
       outcome,
       latencyMs: forced ? null : (latencyMs ?? null),
@@ -93,6 +96,7 @@ export function stopReasonsOf(conversation: Conversation, scenario: string): Sto
     if (!ending) return [];
     const { kind: modelEnding, description, expected, got, right, unjudged } = ending;
     const { event } = turn.endedAt ?? turn.at;
-    return [{ scenario, modelEnding, description, expected, got, right, unjudged: unjudged || undefined, event }];
+    const where = { scenario, protocolVersion: turn.connection.version };
+    return [{ ...where, modelEnding, description, expected, got, right, unjudged: unjudged || undefined, event }];
   });
 }

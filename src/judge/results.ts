@@ -55,8 +55,7 @@ export interface RuleResult {
 
 /** Something that a run may have once for each version. */
 export interface InVersion {
-  /** Absent for 1. */
-  protocolVersion?: ProtocolVersion;
+  protocolVersion: ProtocolVersion;
 }
 
 export interface ScenarioResult extends InVersion {
@@ -121,9 +120,11 @@ export interface StopReasonRow extends InVersion {
   event?: number;
 }
 
-export interface BaselineEntry extends InVersion {
+export interface BaselineEntry {
   rule: string;
   subject: string;
+  /** Absent for 1. */
+  protocolVersion?: ProtocolVersion;
   /** A scenario that shows it. A run that leaves that one out says nothing about the entry. */
   scenario?: string;
   /** The entry covers only its scenario. */

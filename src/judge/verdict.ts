@@ -1,4 +1,4 @@
-import { type ProtocolVersion, VERSIONS, versionIn } from "../protocol/versions.js";
+import { type ProtocolVersion, VERSIONS } from "../protocol/versions.js";
 import { groupBy } from "../support/lists.js";
 import { schemaRelease } from "../support/package.js";
 import { listed } from "../support/text.js";
@@ -128,7 +128,7 @@ export function reportOf(all: TraceResult[], rules: readonly Rule[], policy: Pol
   const ofTrials = new Set(rules.flatMap(({ id, countsTrials }) => (countsTrials ? id : [])));
   for (const finding of report.findings.filter(({ rule }) => ofTrials.has(rule))) {
     const trials = cancellations.filter(
-      (row) => row.moment === finding.subject && versionIn(row) === versionIn(finding),
+      (row) => row.moment === finding.subject && row.protocolVersion === finding.protocolVersion,
     ).length;
     if (trials >= finding.count) finding.trials = trials;
   }

@@ -8,13 +8,6 @@ export type ProtocolChoice = ProtocolVersion | "both";
 export const versionsIn = (choice: ProtocolChoice = 1): readonly ProtocolVersion[] =>
   choice === "both" ? VERSIONS : [choice];
 
-export const versionIn = ({ protocolVersion = 1 }: { protocolVersion?: ProtocolVersion }): ProtocolVersion =>
-  protocolVersion;
-
-/** For what was stored before there were two versions, and so says nothing for the first. */
-export const unlessFirst = (version: ProtocolVersion | undefined): ProtocolVersion | undefined =>
-  version === 1 ? undefined : version;
-
 /** Tells a scenario in v2 from the same one in v1, where a run has both. */
 export const labelOf = (id: string, version: ProtocolVersion = 1): string =>
   version === 1 ? id : `${id} (v${version})`;

@@ -1,7 +1,7 @@
 import { create } from "xmlbuilder2";
 import { failsRun } from "../judge/engine/policy.js";
 import type { Finding, Report } from "../judge/results.js";
-import { labelOf, versionIn } from "../protocol/versions.js";
+import { labelOf } from "../protocol/versions.js";
 import { inert } from "../support/text.js";
 import { advice, findingLines, whereSeen } from "./summary.js";
 
@@ -57,7 +57,7 @@ export function renderJunit(report: Report, strict: boolean): string {
   for (const scenario of report.scenarios.filter(({ file }) => file !== undefined)) {
     const { id, status, reason, durationMs, protocolVersion } = scenario;
     const findings = report.findings.filter(
-      (one) => one.scenarios.includes(id) && versionIn(one) === versionIn(scenario),
+      (one) => one.scenarios.includes(id) && one.protocolVersion === protocolVersion,
     );
     addCase(
       "scenario",

@@ -1,6 +1,6 @@
 import { SEVERITIES } from "../judge/engine/severity.js";
 import type { Cancellation, Finding, Report, StopReasonRow } from "../judge/results.js";
-import { labelOf, versionIn } from "../protocol/versions.js";
+import { labelOf } from "../protocol/versions.js";
 import type { Excerpt } from "../session/types.js";
 import { groupBy } from "../support/lists.js";
 import { counted, showTime } from "../support/text.js";
@@ -84,7 +84,7 @@ export function previewNotes({ protocols }: Report): string[] {
 export function byVersion(report: Report): { part: Report; titled(title: string): string }[] {
   return report.protocols.map(({ version, cancelMap }) => {
     const own = <Row extends Cancellation | StopReasonRow>(rows: Row[]): Row[] =>
-      rows.filter((row) => versionIn(row) === version);
+      rows.filter((row) => row.protocolVersion === version);
     return {
       part: { ...report, cancelMap, cancellations: own(report.cancellations), stopReasons: own(report.stopReasons) },
       titled: (title) => labelOf(title, version),

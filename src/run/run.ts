@@ -14,7 +14,7 @@ import { reportOf } from "../judge/verdict.js";
 import { caveatOn } from "../machine/agent/caveat.js";
 import { SYSTEM } from "../machine/system/index.js";
 import type { Dummies } from "../model/dummies.js";
-import { labelOf, type ProtocolVersion, unlessFirst, versionsIn } from "../protocol/versions.js";
+import { labelOf, type ProtocolVersion, versionsIn } from "../protocol/versions.js";
 import { RULES } from "../rules/index.js";
 import { listed } from "../support/text.js";
 import type { Named, TraceHeader } from "../trace/events.js";
@@ -183,7 +183,7 @@ export class Run {
       acpCheckTrace: 1,
       scenario: id,
       needs,
-      protocolVersion: unlessFirst(protocolVersion),
+      protocolVersion: protocolVersion === 1 ? undefined : protocolVersion,
       triesBoth: options.protocol === "both" || undefined,
       budgets: { timeoutMs, startupTimeoutMs, cancelBudgetMs },
       scriptedModel,
@@ -215,7 +215,7 @@ export async function runScenarios(
     const { traceDir } = options;
     if (traceDir !== undefined)
       for (const { version, own } of plans)
-        for (const { id } of own) tracePath(traceDir, { scenario: id, protocolVersion: unlessFirst(version) });
+        for (const { id } of own) tracePath(traceDir, { scenario: id, protocolVersion: version });
     const planned = plans.flatMap(({ version, own }) => own.map(({ id }) => labelOf(id, version)));
     for (const observer of extras.observers ?? []) observer.planned?.(planned);
     const results: TraceResult[] = [];

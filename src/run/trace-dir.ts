@@ -17,9 +17,9 @@ export function prepareTraceDir(folder: string): void {
 /** Where a scenario's trace goes. It is refused if anything but an earlier run's trace is there. */
 export function tracePath(
   folder: string,
-  { scenario, protocolVersion }: Pick<TraceHeader, "scenario" | "protocolVersion">,
+  { scenario, protocolVersion: version = 1 }: Pick<TraceHeader, "scenario" | "protocolVersion">,
 ): string {
-  const path = join(folder, `${scenario?.replaceAll("/", ".")}${protocolVersion ? `.v${protocolVersion}` : ""}.ndjson`);
+  const path = join(folder, `${scenario?.replaceAll("/", ".")}${version > 1 ? `.v${version}` : ""}.ndjson`);
   let reason: string | undefined;
   try {
     const existing = lstatSync(path, { throwIfNoEntry: false });

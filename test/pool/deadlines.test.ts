@@ -3,6 +3,9 @@ import { Deadlines } from "../../src/run/pool/deadlines.js";
 import { StallWatch } from "../../src/run/pool/stalls.js";
 import { comesTrue, Latch, settlesWithin } from "../../src/support/wait.js";
 
+// Fake timers reach only the global functions.
+vi.mock("node:timers/promises", () => ({ setTimeout: (ms) => new Promise((resolve) => setTimeout(resolve, ms)) }));
+
 test("once a kind of wait has run out, later ones of that kind get three times the slowest, and 2 s at least", () => {
   const deadlines = new Deadlines(true);
   deadlines.ranOut("turn");

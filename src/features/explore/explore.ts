@@ -4,7 +4,7 @@ import { entryFor, OVERFLOW } from "../../judge/engine/baseline.js";
 import { SEVERITIES } from "../../judge/engine/severity.js";
 import type { TraceResult } from "../../judge/engine/trace-result.js";
 import type { Exploration, Finding, Found, Report } from "../../judge/results.js";
-import { labelOf, unlessFirst, versionsIn } from "../../protocol/versions.js";
+import { labelOf, versionsIn } from "../../protocol/versions.js";
 import type { Observer } from "../../run/observer.js";
 import type { CheckOptions } from "../../run/options.js";
 import { Run, type RunExtras } from "../../run/run.js";
@@ -150,11 +150,11 @@ class Explorer {
       const kept = { id, order: index - leads.length, observers, until, settings };
       const { steps, result, ...figures } = await shrink(run, conversations, lead, kept, quick);
       if (result) this.shrunkResults.push(result);
-      const protocolVersion = unlessFirst(lead.finding.protocolVersion);
+      const { protocolVersion } = run.settings;
       const summary = `Shows ${rule} [${subject}]`;
       const text = scenarioText({ id, summary, steps }, [
         run.redactor.text(message),
-        `Found with seed ${this.plan.seed}${protocolVersion ? ` and --protocol ${protocolVersion}` : ""}.`,
+        `Found with seed ${this.plan.seed}${protocolVersion > 1 ? ` and --protocol ${protocolVersion}` : ""}.`,
       ]);
       this.found[index] = { rule, subject, protocolVersion, scenario: id, steps: steps.length, ...figures, text };
       return true;

@@ -1,4 +1,3 @@
-import { unlessFirst, versionIn } from "../../protocol/versions.js";
 import { REDACTED } from "../../trace/events.js";
 import type { BaselineEntry, Finding, Report } from "../results.js";
 import type { RuleInfo } from "./rule.js";
@@ -7,6 +6,9 @@ type Keyed = Pick<BaselineEntry, "rule" | "subject" | "protocolVersion">;
 
 /** The subject under which a rule's findings past its limit are counted. It names no fault, so none is known by it. */
 export const OVERFLOW = "(more)";
+
+/** An entry names its version only if that is not 1. */
+const versionIn = ({ protocolVersion = 1 }: Keyed) => protocolVersion;
 
 export const sameFinding = (a: Keyed, b: Keyed): boolean =>
   a.rule === b.rule && a.subject === b.subject && versionIn(a) === versionIn(b);
@@ -36,7 +38,7 @@ export function entriesToAdd(finding: Finding, baseline: BaselineEntry[], rules:
   const keyed = {
     rule,
     subject,
-    ...(unlessFirst(finding.protocolVersion) && { protocolVersion: finding.protocolVersion }),
+    ...(versionIn(finding) !== 1 && { protocolVersion: finding.protocolVersion }),
   };
   if (!isScoped) return [{ ...keyed, scenario: scenarios[0] }];
   return scenarios
@@ -63,7 +65,7 @@ export function wasChecked(entry: BaselineEntry, { rules, scenarios, protocols, 
   const outcome = result?.byVersion?.[version] ?? result?.outcome;
   const scenarioRan =
     !entry.scenario ||
-    scenarios.some((one) => one.id === entry.scenario && one.status === "ran" && versionIn(one) === version);
+    scenarios.some((one) => one.id === entry.scenario && one.status === "ran" && one.protocolVersion === version);
   return (
     !interrupted &&
     protocols.some((judged) => judged.version === version) &&

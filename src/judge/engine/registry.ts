@@ -34,6 +34,6 @@ export function judgeRegistry(registry: Registry, rules: readonly RegistryRule[]
     return record;
   });
   return weigh(explainFindings(records, policy), policy, {
-    scenarios: [{ id: "registry", durationMs: 0, status: "ran", prompts: 0, stderrBytes: 0 }],
+    scenarios: [{ id: "registry", protocolVersion: 1, durationMs: 0, status: "ran", prompts: 0, stderrBytes: 0 }],
   });
 }

@@ -1,7 +1,7 @@
 import { isOn } from "../../protocol/accessors.js";
 import { agentInfoIn, nameOfFeature } from "../../protocol/handshake.js";
 import type { Reading } from "../../protocol/message.js";
-import { type ProtocolVersion, unlessFirst } from "../../protocol/versions.js";
+import type { ProtocolVersion } from "../../protocol/versions.js";
 import { Fold } from "../../session/fold.js";
 import { versionOfScenario } from "../../session/fold-state.js";
 import type { Conversation, Excerpt } from "../../session/types.js";
@@ -28,7 +28,7 @@ import type { TraceResult } from "./trace-result.js";
 export class TraceJudge {
   private readonly fold: Fold;
   private readonly records: RuleRecord[];
-  private readonly scenario: ScenarioResult;
+  private readonly scenario: Omit<ScenarioResult, "protocolVersion">;
   private readonly contact = noContact();
   private readonly remarks: Remarks = { said: [], declined: [] };
   private spawned = false;
@@ -77,13 +77,11 @@ export class TraceJudge {
   result(): TraceResult {
     const { conversation, header, scenario, records, contact } = this;
     const settled = conversation.connections.filter((one) => one.initializeResult && one.otherVersion === undefined);
-    const { initializeResult, features, version: first } = settled[0] ?? conversation.connection;
-    const protocolVersion = unlessFirst(first);
-    const inVersion = <Row>(rows: Row[]): Row[] => rows.map((row) => ({ ...row, protocolVersion }));
+    const { initializeResult, features, version: protocolVersion } = settled[0] ?? conversation.connection;
     this.rules.forEach(({ feature }, index) => {
       if (feature && settled.length > 0 && !isOn(features, feature))
         (records[index] as RuleRecord).notApplicable ??=
-          `the agent does not advertise ${nameOfFeature(feature, first)}`;
+          `the agent does not advertise ${nameOfFeature(feature, protocolVersion)}`;
     });
     const excused = !conversation.proven && wasHindered(contact) ? failuresToWorkIn(conversation) : [];
     const byRule = explainFindings(records, this.policy, new Set([...supersededIn(conversation), ...excused]));
@@ -95,7 +93,7 @@ export class TraceJudge {
     const [name, version] = ["name", "version"].map((key) =>
       stringAt(settled[0] && agentInfoIn(initializeResult), key),
     );
-    const cancellations = inVersion(cancellationsOf(conversation, scenario.id));
+    const cancellations = cancellationsOf(conversation, scenario.id);
     const unjudged = conversation.limit
       ? `${conversation.limit} What came after it was not judged.`
       : versionObstacle(conversation);
@@ -110,7 +108,7 @@ export class TraceJudge {
         prompts: conversation.turns.length,
         protocolVersion,
       },
-      versions: [...new Set([first, ...settled.map((connection) => connection.version)])],
+      versions: [...new Set([protocolVersion, ...settled.map((connection) => connection.version)])],
       speaksOnly: conversation.connections.find((connection) => connection.speaksOnly)?.speaksOnly,
       byRule,
       agent: name === undefined ? null : { name: clip(name, 100), version: clip(version ?? "", 40) },
@@ -123,7 +121,7 @@ export class TraceJudge {
       contact,
       cancellations,
       cancelMap: cancelMapOf(conversation, cancellations),
-      stopReasons: inVersion(stopReasonsOf(conversation, scenario.id)),
+      stopReasons: stopReasonsOf(conversation, scenario.id),
     };
   }
 
