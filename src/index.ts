@@ -2,6 +2,7 @@
 // The SDK's types need this library, whatever target a user compiles for.
 /// <reference lib="esnext.disposable" preserve="true" />
 export type { ClientCapabilities, ContentBlock, McpServer } from "@agentclientprotocol/sdk";
+export { type ConverseResult, check, converse, lint } from "./api.js";
 export type { Reply } from "./client/peer.js";
 export type { PermissionAnswer } from "./client/permissions.js";
 export type { Connection, InitializeOptions, Session } from "./drive/connection.js";
@@ -32,7 +33,6 @@ export type { RpcError } from "./protocol/jsonrpc.js";
 export type { MessageKind } from "./protocol/message.js";
 export type { SchemaProblem } from "./protocol/validate.js";
 export type { ProtocolChoice, ProtocolVersion } from "./protocol/versions.js";
-export { type ConverseResult, check, converse, lint } from "./run/api.js";
 export type { CheckOptions, LintOptions } from "./run/options.js";
 export type {
   AgentMessage,

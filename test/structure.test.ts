@@ -26,7 +26,7 @@ const JUDGING = sourcesIn("src/session", "src/judge", "src/rules", "src/protocol
 
 test("judging imports nothing that drives, and touches no file, clock or process", () => {
   const pure =
-    /^(ajv$|src\/(session|judge|rules|protocol|support\/(claude-models|json|text|lists|limits|package)\.|trace\/(events|marks|phases|outline|outline-chains|tool-advice)\.))/;
+    /^(ajv$|src\/(session|judge|rules|protocol|support\/(claude-models|json|text|lists|limits|package|tool-advice)\.|trace\/(events|marks|phases|outline|outline-chains)\.))/;
   expect(offenders(JUDGING, (target) => !pure.test(target))).toEqual([]);
   expect(
     JUDGING.filter(({ text }) =>
@@ -35,26 +35,44 @@ test("judging imports nothing that drives, and touches no file, clock or process
   ).toEqual([]);
 });
 
-test("driving imports nothing that judges", () => {
-  const driving = sourcesIn(
-    ...["drive", "run/pool", "client", "machine", "model", "trace"].map((name) => `src/${name}`),
-  );
-  const judging = /^src\/(judge\/|rules\/|report\/|run\/(?!pool\/)|features\/|cli\/)/;
-  expect(offenders(driving, (target) => judging.test(target))).toEqual([]);
+/** From the bottom up: each folder of src, and those that it may import. No folder that drives has one that judges. */
+const BASE = "support protocol trace session";
+const LAYERS = {
+  support: "",
+  protocol: "support",
+  trace: "support protocol",
+  session: "support protocol trace",
+  judge: BASE,
+  rules: `${BASE} judge`,
+  machine: BASE,
+  client: `${BASE} machine`,
+  model: `${BASE} machine`,
+  "run/pool": BASE,
+  drive: `${BASE} machine client model run/pool`,
+  run: `${BASE} machine client model run/pool drive judge rules`,
+  features: `${BASE} machine client model run/pool drive judge rules run`,
+  testing: `${BASE} client judge rules run`,
+  report: `${BASE} model drive judge run features`,
+  cli: `${BASE} machine client model drive judge rules run features report`,
+};
+const layerOf = (path) => /^src\/(run\/pool|[^/]+)/.exec(path.replaceAll("\\", "/"))?.[1];
+
+test("src holds these folders, and the entries for users and for suites", () => {
+  const folders = Object.keys(LAYERS).filter((layer) => !layer.includes("/"));
+  expect(readdirSync(join(ROOT, "src")).sort()).toEqual([...folders, "api.ts", "index.ts", "scripting.ts"].sort());
 });
 
-test.each([
-  ["support", /^src\/(?!support\/)/],
-  ["protocol", /^src\/(?!support\/|protocol\/)/],
-  ["session", /^src\/(?!support\/|protocol\/|trace\/|session\/)/],
-])("%s imports nothing that is built on it", (folder, above) => {
-  expect(offenders(sourcesIn(`src/${folder}`), (target) => above.test(target))).toEqual([]);
+test.each(Object.entries(LAYERS))("%s imports only what lies under it", (layer, under) => {
+  const sources = sourcesIn(`src/${layer}`).filter(({ name }) => layerOf(name) === layer);
+  const allowed = [layer, ...under.split(" ")];
+  const isAbove = (target) => /^(src|suites)\//.test(target) && !allowed.includes(layerOf(target));
+  expect(offenders(sources, isAbove)).toEqual([]);
 });
 
 test("the viewer imports nothing that needs Node, and makes no markup out of text", () => {
   const viewer = sourcesIn("src/report/html/viewer");
   const allowed =
-    /^(preact|jsonc-parser$|src\/(report\/html\/viewer|support\/(json|text|lists|characters)\.|judge\/(results|engine\/severity)\.|session\/types|protocol\/pointers|trace\/(events|marks|outline)\.))/;
+    /^(preact|jsonc-parser$|src\/(report\/html\/viewer|support\/(json|text|lists)\.|judge\/(results|engine\/severity)\.|session\/types|protocol\/pointers|trace\/(events|marks|outline)\.))/;
   expect(offenders(viewer, (target) => !allowed.test(target))).toEqual([]);
   expect(viewer.filter(({ text }) => /innerHTML/i.test(text)).map(({ name }) => name)).toEqual([]);
 });
@@ -78,9 +96,13 @@ test("no rule, and no family of rules, is known by name to what judges, runs or 
   const names = new Set(ALL_RULES.flatMap(({ id }) => [id, id.replace(/\/.*/, "/")]));
   // Some rules have the name of the method that they judge, as session/list has.
   for (const method of ["session/", ...OPTIONAL_METHODS.keys()]) names.delete(method);
-  const engine = sourcesIn("src/judge", "src/run", "src/report").filter(({ name }) => !name.endsWith("causes.ts"));
+  const engine = sourcesIn("src/session", "src/judge", "src/run", "src/report").filter(
+    ({ name }) => !name.endsWith("causes.ts"),
+  );
   const named = engine.flatMap(({ name, text }) =>
-    [...text.matchAll(/"([\w-]+\/[\w-]*)"/g)].filter(([, id]) => names.has(id)).map(([id]) => `${name} names ${id}`),
+    [...text.matchAll(/["'`]([\w-]+\/[\w-]*)(?:["'`]|\$\{)/g)]
+      .filter(([, id]) => names.has(id))
+      .map(([id]) => `${name} names ${id}`),
   );
   expect(named).toEqual([]);
 });

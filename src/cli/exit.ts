@@ -1,4 +1,6 @@
 import type { Report } from "../judge/results.js";
+import { inert } from "../support/text.js";
+import { Redactor } from "../trace/redaction/redact.js";
 
 export const EXIT = { pass: 0, fail: 1, usage: 2, inconclusive: 3, harnessFault: 4 } as const;
 
@@ -22,3 +24,7 @@ export function stopOnSignals(): AbortSignal {
 export function exitCodeOf({ verdict }: Pick<Report, "verdict">, signal?: AbortSignal): number {
   return signal?.aborted ? signal.reason : EXIT[verdict];
 }
+
+/** An error may quote what was typed, or what the agent said, and CI keeps it. */
+export const errorText = (text: string): string =>
+  inert(new Redactor({ environments: [process.env], command: process.argv.slice(2) }).text(text));

@@ -1,7 +1,25 @@
-import { existsSync, realpathSync } from "node:fs";
-import { delimiter, dirname, join, relative, sep } from "node:path";
+// Where this copy of acp-check is, and the words that start it.
+import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { basename, delimiter, dirname, join, relative, sep } from "node:path";
 import { SYSTEM } from "../machine/system/index.js";
-import { isStartedByAction, NAME, npxFromGit, ownFolder } from "./origin.js";
+import { requireOwn } from "../support/package.js";
+
+export const NAME = "acp-check";
+
+export const ownFolder = (): string => dirname(requireOwn.resolve("#package"));
+
+const isStartedByAction = (): boolean => process.argv[1]?.endsWith(join("scripts", "action.js")) ?? false;
+
+/** The words that fetch and start this copy on any machine, if npx took it from a git repository. */
+export function npxFromGit(folder = ownFolder()): string[] | undefined {
+  // npx installs into _npx/<hash>/node_modules, and notes what was asked for in the package.json beside that.
+  const manifest = join(folder, "../../package.json");
+  if (basename(join(manifest, "../..")) !== "_npx" || !existsSync(manifest)) return undefined;
+  const address: string = JSON.parse(readFileSync(manifest, "utf8")).dependencies?.[NAME] ?? "";
+  if (!/^(git(\+\w+)?|github|gitlab|bitbucket):/.test(address)) return undefined;
+  // In an HTTP address, the user's name too may be a token.
+  return ["npx", "--yes", "--allow-git=root", address.replace(/(?<=^git\+https?:\/\/)[^/]*@/, "")];
+}
 
 const ownScript = (): string => join(ownFolder(), "bin", `${NAME}.js`);
 const leadsTo = (path: string, target: string): boolean => existsSync(path) && realpathSync(path) === target;

@@ -1,8 +1,7 @@
 import { CommanderError } from "commander";
 import type { Scenario } from "../drive/scenario.js";
 import { UsageError } from "../support/errors.js";
-import { errorText } from "./error-text.js";
-import { EXIT } from "./exit.js";
+import { EXIT, errorText } from "./exit.js";
 import { dispatch } from "./program.js";
 
 function explain(error: unknown): number {

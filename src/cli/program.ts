@@ -2,7 +2,7 @@ import { Command } from "commander";
 import { MOMENTS } from "../drive/moments.js";
 import type { Scenario } from "../drive/scenario.js";
 import { ownVersion } from "../support/package.js";
-import { errorText } from "./error-text.js";
+import { errorText } from "./exit.js";
 import {
   withAgentFlags,
   withBudgetFlag,

@@ -5,7 +5,7 @@ import { choicesIn, FILLER } from "../model/tools/arguments.js";
 import { findTool } from "../model/tools/kinds.js";
 import { propertiesOf, typeOf } from "../model/tools/sample-value.js";
 import { choosesModel, currentModeIn, modeIdsOf } from "../protocol/accessors.js";
-import { fileText } from "../support/file-text.js";
+import { fileText } from "../support/disk.js";
 import type { JsonObject } from "../support/json.js";
 import { type Setting, withArguments } from "./asking.js";
 import type { Connection } from "./connection.js";

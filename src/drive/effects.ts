@@ -4,13 +4,11 @@ import { isInside } from "../client/services/files.js";
 import { SYSTEM } from "../machine/system/index.js";
 import type { ProcessId } from "../machine/system/system.js";
 import { pathsOfToolCall, toolCallAskedAbout } from "../protocol/accessors.js";
-import { fileText } from "../support/file-text.js";
-import { foldersUpFrom } from "../support/folders.js";
+import { fileText, foldersUpFrom } from "../support/disk.js";
 import { dig, type JsonObject, stringAt, tryParseJson } from "../support/json.js";
 import { clip } from "../support/text.js";
 import { comesTrue } from "../support/wait.js";
-import type { EffectFacts, EffectState, Emit } from "../trace/events.js";
-import { FILE_TEXT_KEPT } from "../trace/events.js";
+import { type EffectFacts, type EffectState, type Emit, FILE_TEXT_KEPT } from "../trace/events.js";
 import type { Job } from "./job.js";
 import { jobFinder } from "./job-proof.js";
 

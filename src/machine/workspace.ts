@@ -1,8 +1,8 @@
 import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { removeFolder } from "../support/disk.js";
 import { reasonOf, UsageError } from "../support/errors.js";
-import { removeFolder } from "../support/folders.js";
 import { cleanUpByExit } from "./agent/leftovers.js";
 
 function makeScratch(): string {

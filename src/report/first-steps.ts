@@ -9,7 +9,7 @@ import { findTool, SIGNS, type ToolKind } from "../model/tools/kinds.js";
 import { versionOf } from "../protocol/handshake.js";
 import { hasNewHome } from "../run/model-choice.js";
 import { clip, counted, inert, listed, show } from "../support/text.js";
-import { howToName, misnamed } from "../trace/tool-advice.js";
+import { howToName, misnamed } from "../support/tool-advice.js";
 
 const LABELS = {
   protocol: "ACP",

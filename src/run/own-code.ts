@@ -4,12 +4,11 @@ import type { Scenario } from "../drive/scenario.js";
 import { FailedAssertion, ScenarioStop } from "../drive/stops.js";
 import type { Rule, RuleContext, Violation } from "../judge/engine/rule.js";
 import { SEVERITIES } from "../judge/engine/severity.js";
-import type { Listeners, Signals } from "../session/signals.js";
-import { SIGNALS } from "../session/signals.js";
+import { type Listeners, SIGNALS, type Signals } from "../session/signals.js";
 import { reasonOf, UsageError } from "../support/errors.js";
 import { isObject } from "../support/json.js";
 import { readOnly, readOnlyOnce } from "../support/read-only.js";
-import { nearest, show, showTime } from "../support/text.js";
+import { isId, nearest, show, showTime } from "../support/text.js";
 import { settlesWithin } from "../support/wait.js";
 
 const LISTENER_MS = 60_000;
@@ -121,4 +120,11 @@ export class RuleGuard {
     this.pending.add(work);
     void work.then(() => this.pending.delete(work));
   }
+}
+
+export function checkIds(noun: "rule" | "scenario", ids: string[]): void {
+  ids.forEach((id, index) => {
+    if (!isId(id)) throw new UsageError(`The ${noun} id ${show(id)} must have the form family/slug.`);
+    if (ids.indexOf(id) < index) throw new UsageError(`Two ${noun}s have the id ${id}.`);
+  });
 }

@@ -4,9 +4,8 @@ import type { TraceResult } from "../judge/engine/trace-result.js";
 import { ALL_RULES, RULES } from "../rules/index.js";
 import { UsageError } from "../support/errors.js";
 import { nearest, show } from "../support/text.js";
-import { checkIds } from "./ids.js";
 import type { CheckOptions } from "./options.js";
-import { RuleGuard } from "./own-code.js";
+import { checkIds, RuleGuard } from "./own-code.js";
 
 export interface RuleSet {
   rules: Rule[];

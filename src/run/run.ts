@@ -11,7 +11,7 @@ import { rankReached, stageRank } from "../judge/diagnosis/doubts.js";
 import type { TraceResult } from "../judge/engine/trace-result.js";
 import type { Report } from "../judge/results.js";
 import { reportOf } from "../judge/verdict.js";
-import { caveatOn } from "../machine/agent/caveat.js";
+import { caveatOn } from "../machine/agent/launch.js";
 import { SYSTEM } from "../machine/system/index.js";
 import type { Dummies } from "../model/dummies.js";
 import { labelOf, type ProtocolVersion, versionsIn } from "../protocol/versions.js";

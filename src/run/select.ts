@@ -5,10 +5,9 @@ import { versionsIn } from "../protocol/versions.js";
 import { ALL_RULES } from "../rules/index.js";
 import { UsageError } from "../support/errors.js";
 import { didYouMean, show } from "../support/text.js";
-import { checkIds } from "./ids.js";
 import { hasNewHome } from "./model-choice.js";
 import type { CheckOptions } from "./options.js";
-import { guardScenario } from "./own-code.js";
+import { checkIds, guardScenario } from "./own-code.js";
 
 type Selection = Pick<
   CheckOptions,

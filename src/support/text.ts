@@ -1,5 +1,4 @@
 import { distance } from "fastest-levenshtein";
-import { characterAround } from "./characters.js";
 
 /** Shortens text. The result is a copy, because a slice would keep the whole of a huge line in memory. */
 export function clip(text: string, length = 200): string {
@@ -102,3 +101,20 @@ export function slugOf(text: string): string {
 
 /** Whether text has the form `family/slug`. */
 export const isId = (text: string): boolean => /^[a-z\d][\w-]*\/[a-z\d][\w-]*$/i.test(text);
+
+/** Longer than any emoji. A pile of accents that goes on further is cut. */
+const REACH = 32;
+/** No code below this joins the one before it. */
+const FIRST_JOINING = 0x300;
+
+let segmenter: Intl.Segmenter | undefined;
+
+/** The bounds of the character, as a reader sees it, that a cut at `index` would split. Both are `index` if it splits none. */
+export function characterAround(text: string, index: number): { start: number; end: number } {
+  if (!(text.charCodeAt(index) >= FIRST_JOINING)) return { start: index, end: index };
+  segmenter ??= new Intl.Segmenter();
+  // Flags are pairs of letters, so only all that comes before says where one starts.
+  const found = segmenter.segment(text.slice(0, index + REACH)).containing(index);
+  if (!found || found.index === index || found.index < index - REACH) return { start: index, end: index };
+  return { start: found.index, end: found.index + found.segment.length };
+}

@@ -1,6 +1,7 @@
+import type { Reading } from "../protocol/message.js";
 import { LIMITS, showBytes } from "../support/limits.js";
 import { clip } from "../support/text.js";
-import type { Emit, Side, WireEvent } from "./events.js";
+import type { Emit, Side, TraceEvent, WireEvent } from "./events.js";
 import { LineFramer } from "./framing.js";
 
 /** Turns one direction's bytes into wire events. `onEvent` gets each with the time at which its bytes arrived. */
@@ -63,5 +64,22 @@ export class StderrCapture {
     this.framer.push(this.tail.subarray(this.tail.indexOf("\n") + 1));
     this.tail = Buffer.alloc(0);
     this.framer.flush();
+  }
+}
+
+/** Stamps the events of one trace with their time and their process. */
+export class Recorder {
+  private origin: number | undefined;
+
+  constructor(private readonly sink: (event: TraceEvent, reading?: Reading) => void) {}
+
+  /** The emitter for the scenario's nth agent process. */
+  forProcess(process: number): Emit {
+    return (unstamped, at = performance.now(), reading = undefined) => {
+      this.origin ??= at;
+      const event = { t: Math.round((at - this.origin) * 10) / 10, ...unstamped } as TraceEvent;
+      if (process > 1) event.process = process;
+      this.sink(event, reading);
+    };
   }
 }

@@ -2,7 +2,7 @@ import { chmodSync, cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs
 import { delimiter, dirname, join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
-import { npxFromGit } from "../../src/cli/origin.js";
+import { npxFromGit } from "../../src/cli/invocation.js";
 import { platformKey } from "../../src/client/registry/places.js";
 import { requireOwn } from "../../src/support/package.js";
 import { BIN, cli, folderWith, odd, only, ROOT, reportFrom, SAMPLE } from "../support/cli.js";

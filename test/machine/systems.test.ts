@@ -2,8 +2,7 @@ import { win32 } from "node:path";
 // macOS and Windows, against fakes of what their programs print.
 import { describe, expect, test } from "vitest";
 import { lookUpProgram } from "../../src/client/registry/places.js";
-import { caveatOn } from "../../src/machine/agent/caveat.js";
-import { refuseIfMissing } from "../../src/machine/agent/launch.js";
+import { caveatOn, refuseIfMissing } from "../../src/machine/agent/launch.js";
 import { identityOf, ProcessTree } from "../../src/machine/agent/process-tree.js";
 import { macos } from "../../src/machine/system/macos.js";
 import { windows } from "../../src/machine/system/windows.js";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { problemIn } from "../../src/drive/steps/check.js";
-import { coverageOf } from "../../src/features/explore/generate/coverage.js";
+import { coverageOf } from "../../src/features/explore/generate/conversations.js";
 import { SeededConversations } from "../../src/features/explore/generate/seeded.js";
 import { ABLE } from "../support/abilities.js";
 

@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
-import { StderrCapture } from "../../src/trace/capture.js";
+import { Recorder, StderrCapture } from "../../src/trace/capture.js";
 import { LineFramer } from "../../src/trace/framing.js";
-import { Recorder } from "../../src/trace/recorder.js";
 
 test("a line past the limit is dropped whole, and the next is read", () => {
   const seen = [];

@@ -11,7 +11,7 @@ import type { Choices } from "../config.js";
 import { exitCodeOf, stopOnSignals } from "../exit.js";
 import { invocation } from "../invocation.js";
 import { launchWords } from "../launch.js";
-import { checkCombination, runChosen } from "../run-chosen.js";
+import { checkCombination, runChosen } from "./check.js";
 import { checkRegistry } from "./registry.js";
 
 interface NamedFaults {

@@ -9,8 +9,8 @@ import { counted, inert, lineFor, showTime } from "../../support/text.js";
 import { millisecondsOf } from "../../support/time.js";
 import type { CheckRun } from "../check-once.js";
 import { filesOf, launchOf } from "../launch.js";
+import { prepareScenarioFolder, saveScenario } from "../output-file.js";
 import { prepareReporting } from "../reporting.js";
-import { prepareScenarioFolder, saveScenario } from "../saved-scenarios.js";
 import type { Screen } from "../screen.js";
 
 const PROGRESS_LINES = 6;

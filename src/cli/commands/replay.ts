@@ -14,9 +14,9 @@ import { counted, inert, slugOf } from "../../support/text.js";
 import type { CheckRun } from "../check-once.js";
 import { costNotice } from "../cost-notice.js";
 import { filesOf, launchOf } from "../launch.js";
+import { prepareScenarioFolder, saveScenario } from "../output-file.js";
 import { showProgress } from "../progress.js";
 import { prepareReporting } from "../reporting.js";
-import { prepareScenarioFolder, saveScenario } from "../saved-scenarios.js";
 
 export async function replayOnce({ choices, signal, rerun }: CheckRun): Promise<Report> {
   const { replay: path = "", saveScenarios: folder } = choices;

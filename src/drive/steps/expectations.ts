@@ -3,7 +3,7 @@
 import { resolve } from "node:path";
 import type { Reply } from "../../client/peer.js";
 import type { ProtocolVersion } from "../../protocol/versions.js";
-import { fileText } from "../../support/file-text.js";
+import { fileText } from "../../support/disk.js";
 import { isObject, type JsonObject } from "../../support/json.js";
 import { counted, listed, show, showTime } from "../../support/text.js";
 import { delayOf } from "../../support/time.js";

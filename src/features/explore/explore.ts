@@ -12,7 +12,7 @@ import { jobsOf } from "../../run/settings.js";
 import { groupBy } from "../../support/lists.js";
 import { slugOf } from "../../support/text.js";
 import { abilitiesOf } from "./generate/abilities.js";
-import { coverageOf } from "./generate/coverage.js";
+import { coverageOf } from "./generate/conversations.js";
 import { SeededConversations } from "./generate/seeded.js";
 import { CHAT } from "./generate/turns.js";
 import { inLanes, type PlayPlan, type Playthrough, playThrough } from "./playthroughs.js";

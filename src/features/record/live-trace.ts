@@ -1,8 +1,8 @@
 import { mkdirSync, openSync, statSync } from "node:fs";
 import { dirname, extname } from "node:path";
 import { reasonOf } from "../../support/errors.js";
+import { Recorder } from "../../trace/capture.js";
 import type { Emit } from "../../trace/events.js";
-import { Recorder } from "../../trace/recorder.js";
 import { Redactor } from "../../trace/redaction/redact.js";
 import { TraceRedactor } from "../../trace/redaction/split-secrets.js";
 import { TRACE_FULL, TraceWriter } from "../../trace/write.js";

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { isWindowsProgram } from "../../protocol/registry.js";
 import { reasonOf, UsageError } from "../../support/errors.js";
 import { show } from "../../support/text.js";
 import { SYSTEM } from "../system/index.js";
@@ -62,4 +63,16 @@ export function startFailure({ command: [program = ""], folder }: Launch, error:
     else if (!isPath && existsSync(path)) why += `. For the file in this folder, write ./${program}`;
   }
   return new UsageError(`Cannot start ${show(program, 300)}: ${why}.`);
+}
+
+/** What the user should know of a command that starts here, but would not in Desktop. */
+export function caveatOn(
+  { command: [program = ""], env, folder }: Recipe,
+  system: System = SYSTEM,
+): string | undefined {
+  if (system.name !== "windows") return undefined;
+  const file = system.locate(program, { ...process.env, ...env }, folder);
+  // Desktop starts these two itself, in a way that is not known.
+  if (!file || isWindowsProgram(file) || /^(npx|uvx)$/.test(program)) return undefined;
+  return `The command is ${file}, which is no .exe. It runs here, but Desktop is reported to use no shell, and to fail silently on such a file. In Desktop's registry, name the .exe or the interpreter.`;
 }

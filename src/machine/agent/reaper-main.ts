@@ -1,6 +1,6 @@
 // Outlives the harness just long enough to clear up after it. Each line of stdin lists all that is left to clear.
 import { createInterface } from "node:readline";
-import { removeFolder } from "../../support/folders.js";
+import { removeFolder } from "../../support/disk.js";
 import { tryParseJson } from "../../support/json.js";
 import type { Leftover } from "./leftovers.js";
 import { ProcessTree } from "./process-tree.js";

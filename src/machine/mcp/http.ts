@@ -1,11 +1,11 @@
 // MCP's Streamable HTTP transport, with sessions for the revisions that have them.
 import { randomUUID } from "node:crypto";
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http";
-import { dataFrame, EVENT_STREAM } from "../../model/dialects/sse.js";
 import { ERROR, type RpcError } from "../../protocol/jsonrpc.js";
 import { dig, type JsonObject, stringAt } from "../../support/json.js";
 import { show } from "../../support/text.js";
 import { sendJson } from "../http/loopback.js";
+import { dataFrame, EVENT_STREAM } from "../http/sse.js";
 import type { McpResponder } from "./answer.js";
 import {
   flawIn,

@@ -1,8 +1,8 @@
 // MCP's older transport over HTTP: the client posts its messages, and all replies come on one stream.
 import { randomUUID } from "node:crypto";
 import type { ServerResponse } from "node:http";
-import { EVENT_STREAM } from "../../model/dialects/sse.js";
 import { sendJson } from "../http/loopback.js";
+import { EVENT_STREAM } from "../http/sse.js";
 import type { McpResponder } from "./answer.js";
 import { messageFrame, refusalOfBody, type Transport } from "./http.js";
 import { MCP_ERROR } from "./requests.js";

@@ -1,5 +1,4 @@
 import type { JsonObject } from "../../support/json.js";
-import { SQUARE_PNG } from "../picture.js";
 
 /** The marks by which one server's tools, and their results, are followed. */
 export interface McpMarks {
@@ -56,3 +55,7 @@ export function richTools({ tool, result }: McpMarks): Record<RichTool, McpTool>
     added: lookUp(named("added"), { content: [found] }),
   };
 }
+
+/** A grey square of 16 by 16 pixels. */
+export const SQUARE_PNG =
+  "iVBORw0KGgoAAAANSUhEUgAAABAAAAAQCAIAAACQkWg2AAAAFElEQVR42mNoIBEwjGoY1TB8NQAAJYSAELxv8c8AAAAASUVORK5CYII=";

@@ -15,8 +15,7 @@ import type { StoredReplies } from "../stored-replies.js";
 import { readAnthropic, readVertexAnthropic } from "./anthropic/read.js";
 import { anthropicWriter } from "./anthropic/write.js";
 import { readBedrock, readBedrockInvoke } from "./bedrock/read.js";
-import { bedrockWriter } from "./bedrock/write.js";
-import { bedrockInvokeWriter } from "./bedrock/write-invoke.js";
+import { bedrockInvokeWriter, bedrockWriter } from "./bedrock/write.js";
 import { readGemini } from "./gemini/read.js";
 import { readGeminiInteractions } from "./gemini/read-interactions.js";
 import { geminiWriter } from "./gemini/write.js";
@@ -26,8 +25,7 @@ import { ollamaGenerateWriter, ollamaWriter } from "./ollama/write.js";
 import { readOpenAiChat } from "./openai/read-chat.js";
 import { readOpenAiCompact, readOpenAiResponses } from "./openai/read-responses.js";
 import { openAiChatWriter } from "./openai/write-chat.js";
-import { openAiCompactWriter } from "./openai/write-compact.js";
-import { openAiResponsesWriter } from "./openai/write-responses.js";
+import { openAiCompactWriter, openAiResponsesWriter } from "./openai/write-responses.js";
 
 export interface Dialect {
   name: string;

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { SYSTEM } from "../../machine/system/index.js";
-import { fileText } from "../../support/file-text.js";
+import { fileText } from "../../support/disk.js";
 import { dig, isObject, type JsonObject, stringAt } from "../../support/json.js";
 import type { ServedCall } from "../../trace/outline.js";
 import type { ToolUse } from "../reply.js";

@@ -1,8 +1,7 @@
 import { type ParseError, parseTree } from "jsonc-parser";
 import { exceededLimit } from "../../protocol/message.js";
-import { characterAround } from "../../support/characters.js";
 import { tryParseJson } from "../../support/json.js";
-import { clip } from "../../support/text.js";
+import { characterAround, clip } from "../../support/text.js";
 import { ONE_MESSAGE } from "./allowance.js";
 import type { KeptText, Range } from "./viewer/data.js";
 import { rangesOf } from "./viewer/json-ranges.js";

@@ -1,7 +1,7 @@
 import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { isAsConfigured } from "../../session/turn-facts.js";
-import { lineToName, toolList } from "../../trace/tool-advice.js";
+import { lineToName, toolList } from "../../support/tool-advice.js";
 import { judgingTurnRequests } from "../model/requests.js";
 
 const WORKING_KINDS = ["shell", "write", "edit"];

@@ -3,7 +3,6 @@ import { unescape as percentDecoded } from "node:querystring";
 import { dig, isObject, type JsonObject, objectsAt, stringAt } from "../../../support/json.js";
 import type { Form } from "../../../trace/outline.js";
 import type { OfferedTool, Part, ProviderRequest } from "../../request.js";
-import { cacheFacts } from "../cache-marks.js";
 import {
   attachmentAt,
   attachmentIn,
@@ -109,4 +108,24 @@ function contentOf(block: JsonObject): Part {
   const data = stringAt(source, "data");
   if (data !== undefined) return attachmentIn(kind, data, mimeType);
   return attachmentAt(kind, stringAt(source, "url") ?? stringAt(source, "file_id"), mimeType);
+}
+
+const lifeOf = (holder: JsonObject | undefined): string | undefined =>
+  isObject(holder?.cache_control) ? (stringAt(holder, "cache_control", "ttl") ?? "5m") : undefined;
+
+/** Of a request to Anthropic, whose own `cache_control` stands for one on its last block. */
+function cacheFacts(body: JsonObject): Form {
+  const messages = objectsAt(body, "messages");
+  const blocks = [
+    ...objectsAt(body, "tools"),
+    ...objectsAt(body, "system"),
+    ...messages.flatMap((message) => objectsAt(message, "content")),
+  ];
+  const [ofRequest, ofLast] = [lifeOf(body), lifeOf(objectsAt(messages.at(-1), "content").at(-1))];
+  const lives = [...blocks.map(lifeOf), ofLast ? undefined : ofRequest].filter((life) => life !== undefined);
+  return {
+    cacheMarks: lives.length || undefined,
+    longCacheLater: (lives.includes("5m") && lives.lastIndexOf("1h") > lives.indexOf("5m")) || undefined,
+    twoCacheLives: (ofRequest && ofLast && ofRequest !== ofLast) || undefined,
+  };
 }

@@ -1,7 +1,7 @@
+import { EVENT_STREAM, namedFrame } from "../../../machine/http/sse.js";
 import type { JsonObject } from "../../../support/json.js";
 import { type Asked, type Frame, type Frames, hasReasoning, type ModelReply, type ReplyWriter } from "../../reply.js";
 import { closingOf, type FinishWords, finishWord, STREAM_ERROR } from "../endings.js";
-import { EVENT_STREAM, namedFrame } from "../sse.js";
 import { piecesOf, type WrittenCall, writtenCalls } from "../written-calls.js";
 
 const FINISH: FinishWords = { text: "end_turn", calls: "tool_use", limit: "max_tokens", refusal: "refusal" };

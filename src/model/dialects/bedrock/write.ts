@@ -1,5 +1,6 @@
 import type { JsonObject } from "../../../support/json.js";
 import { type Frame, hasReasoning, type ModelReply, type ReplyWriter } from "../../reply.js";
+import { anthropicEvents, anthropicWriter } from "../anthropic/write.js";
 import { closingOf, type FinishWords, finishWord, STREAM_ERROR } from "../endings.js";
 import { piecesOf, type WrittenCall, writtenCalls } from "../written-calls.js";
 import { AWS_EVENT_STREAM, awsMessage } from "./event-stream.js";
@@ -83,4 +84,19 @@ export const bedrockWriter: ReplyWriter = {
     const wait = retryAfterMs === undefined ? undefined : { "x-amz-retry-after": String(retryAfterMs) };
     return { body: { message }, headers: { "x-amzn-errortype": type, ...wait } };
   },
+};
+
+/** Claude on Bedrock's InvokeModel: Anthropic's events, each inside one of AWS's. */
+export const bedrockInvokeWriter: ReplyWriter = {
+  ...anthropicWriter,
+  stream: (reply, asked) => ({
+    contentType: AWS_EVENT_STREAM,
+    ...anthropicEvents(reply, asked, (event) => {
+      if (event.type === "ping") return [];
+      if (event.type === "error")
+        return [awsMessage("exception", "internalServerException", { message: STREAM_ERROR })];
+      return [awsMessage("event", "chunk", { bytes: Buffer.from(JSON.stringify(event)).toString("base64") })];
+    }),
+  }),
+  error: bedrockWriter.error,
 };

@@ -1,7 +1,7 @@
+import { dataFrame, EVENT_STREAM } from "../../../machine/http/sse.js";
 import type { JsonObject } from "../../../support/json.js";
 import { hasReasoning, type ModelReply, type ReplyWriter } from "../../reply.js";
 import { closingOf, type FinishWords, finishWord, STREAM_ERROR } from "../endings.js";
-import { dataFrame, EVENT_STREAM } from "../sse.js";
 import { finishedCalls, piecesOf, type WrittenCall } from "../written-calls.js";
 import { geminiWriter } from "./write.js";
 

@@ -1,7 +1,7 @@
+import { EVENT_STREAM } from "../../../machine/http/sse.js";
 import type { JsonObject } from "../../../support/json.js";
 import type { ErrorReply, ModelReply, ReplyWriter } from "../../reply.js";
 import { closingOf, type FinishWords, finishWord, STREAM_ERROR } from "../endings.js";
-import { EVENT_STREAM } from "../sse.js";
 import { finishedCalls } from "../written-calls.js";
 
 const FINISH: FinishWords = { text: "STOP", calls: "STOP", limit: "MAX_TOKENS", refusal: "SAFETY" };

@@ -1,7 +1,7 @@
+import { dataFrame, EVENT_STREAM } from "../../../machine/http/sse.js";
 import { dig, type JsonObject } from "../../../support/json.js";
 import type { Asked, ModelReply, ReplyWriter } from "../../reply.js";
 import { closingOf, type FinishWords, finishWord, STREAM_ERROR } from "../endings.js";
-import { dataFrame, EVENT_STREAM } from "../sse.js";
 import { piecesOf, type WrittenCall, writtenCalls } from "../written-calls.js";
 import { openAiError } from "./write-error.js";
 

@@ -1,7 +1,7 @@
-import type { JsonObject } from "../../../support/json.js";
+import { EVENT_STREAM, namedFrame } from "../../../machine/http/sse.js";
+import { type JsonObject, objectsAt } from "../../../support/json.js";
 import { type Asked, hasReasoning, type ModelReply, type ReplyWriter } from "../../reply.js";
 import { closingOf, STREAM_ERROR } from "../endings.js";
-import { EVENT_STREAM, namedFrame } from "../sse.js";
 import { piecesOf, type WrittenCall, writtenCalls } from "../written-calls.js";
 import { asksForCompaction } from "./read-responses.js";
 import { openAiError } from "./write-error.js";
@@ -191,4 +191,24 @@ export const openAiResponsesWriter: ReplyWriter = {
     };
   },
   error: openAiError,
+};
+
+/** The user's messages are kept, and one item stands for all the rest. */
+export const openAiCompactWriter: ReplyWriter = {
+  ...openAiResponsesWriter,
+  whole(reply, asked) {
+    const { id, created_at, usage } = openAiResponsesWriter.whole(reply, asked);
+    const { input } = asked.body;
+    const items = typeof input === "string" ? [{ role: "user", content: input }] : objectsAt(asked.body, "input");
+    const kept = items
+      .filter(({ role }) => role === "user")
+      .map(({ content }, index) => ({
+        id: `msg_${reply.id}_${index}`,
+        type: "message",
+        role: "user",
+        status: "completed",
+        content: typeof content === "string" ? [{ type: "input_text", text: content }] : content,
+      }));
+    return { id, object: "response.compaction", created_at, output: [...kept, compactionItem(reply).whole], usage };
+  },
 };

@@ -1,4 +1,4 @@
-import { characterAround } from "../../../support/characters.js";
+import { characterAround } from "../../../support/text.js";
 import type { Row } from "./data.js";
 
 export const TEXT_WHILE_CLOSED = 600;

@@ -1,14 +1,14 @@
-import { SCENARIOS } from "../../suites/index.js";
-import type { Driver } from "../drive/driver.js";
-import type { Report } from "../judge/results.js";
-import { UsageError } from "../support/errors.js";
-import { isObject } from "../support/json.js";
-import { problemWithOptions } from "../support/option-check.js";
-import { lintTraces } from "./lint.js";
-import { withOwnModel } from "./model-choice.js";
-import type { CheckOptions, LintOptions } from "./options.js";
-import { runScenarios } from "./run.js";
-import { scenariosFor } from "./select.js";
+import { SCENARIOS } from "../suites/index.js";
+import type { Driver } from "./drive/driver.js";
+import type { Report } from "./judge/results.js";
+import { lintTraces } from "./run/lint.js";
+import { withOwnModel } from "./run/model-choice.js";
+import type { CheckOptions, LintOptions } from "./run/options.js";
+import { runScenarios } from "./run/run.js";
+import { scenariosFor } from "./run/select.js";
+import { UsageError } from "./support/errors.js";
+import { isObject } from "./support/json.js";
+import { problemWithOptions } from "./support/option-check.js";
 
 /** Holds the API's options to the config's schema, since a slip in one may allow a tool or hide a fault. */
 function checked<Options extends Partial<CheckOptions>>(options: Options): Options {
@@ -27,7 +27,7 @@ function checked<Options extends Partial<CheckOptions>>(options: Options): Optio
 export async function check(options: CheckOptions): Promise<Report> {
   const valid = checked(options);
   const { scenarios: patterns, folder } = valid;
-  const fromFiles = patterns ? (await import("./scenario-files.js")).loadScenarioFiles({ patterns, folder }) : [];
+  const fromFiles = patterns ? (await import("./run/scenario-files.js")).loadScenarioFiles({ patterns, folder }) : [];
   return runScenarios(scenariosFor([...SCENARIOS, ...fromFiles], valid), valid);
 }
 

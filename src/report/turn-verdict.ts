@@ -1,7 +1,7 @@
+import type { RuleInfo } from "../judge/engine/rule.js";
+import { isTrial } from "../judge/measurements.js";
+import type { Report } from "../judge/results.js";
 import { clip, showTime } from "../support/text.js";
-import type { RuleInfo } from "./engine/rule.js";
-import { isTrial } from "./measurements.js";
-import type { Report } from "./results.js";
 
 /** Says how the one turn of a report ended, and why that is right or wrong. */
 export function explainTurn(

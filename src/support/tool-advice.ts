@@ -1,6 +1,6 @@
 // What a user is told when a tool is not found among those that the agent offers its model.
 
-import { clip, didYouMean, show } from "../support/text.js";
+import { clip, didYouMean, show } from "./text.js";
 
 const MOST_NAMED = 40;
 
