@@ -23,11 +23,11 @@ export async function showProgress(
   const log = (): void => print([paint.dim(`${done} of ${total} done; now at ${[...running.keys()].join(", ")}`)]);
   const timer = live ? setInterval(redraw, REDRAW_MS) : verbose ? undefined : setInterval(log, LOG_EVERY_MS);
 
-  const outcomeOf = ({ scenario, byRule, spawned }: TraceResult): string => {
+  const outcomeOf = ({ scenario, byRule, contact }: TraceResult): string => {
     const severities = byRule.flatMap(({ findings }) => findings).map(({ severity }) => severity);
     const count = (severity: string): number => severities.filter((found) => found === severity).length;
     return [
-      spawned && paint.dim(showTime(scenario.durationMs)),
+      contact.spawned && paint.dim(showTime(scenario.durationMs)),
       count("error") > 0 && paint.red(counted(count("error"), "error")),
       count("warning") > 0 && paint.yellow(counted(count("warning"), "warning")),
       scenario.status !== "ran" &&
@@ -46,7 +46,7 @@ export async function showProgress(
       done++;
       const label = labelOf(result.scenario.id, result.header?.protocolVersion);
       running.delete(label);
-      if (!verbose || (!result.spawned && result.scenario.status !== "not-applicable")) return;
+      if (!verbose || (!result.contact.spawned && result.scenario.status !== "not-applicable")) return;
       live?.clear();
       print([`  ${label.padEnd(28)}${outcomeOf(result)}`]);
     },

@@ -3,9 +3,8 @@ import { groupBy } from "../support/lists.js";
 import { schemaRelease } from "../support/package.js";
 import { listed } from "../support/text.js";
 import { DEFAULT_CANCEL_BUDGET_MS } from "../trace/events.js";
-import { type Doubt, doubtsAbout } from "./diagnosis/doubts.js";
-import { gatewayNotices } from "./diagnosis/hindrances.js";
-import { remarksOn } from "./diagnosis/remarks.js";
+import { blocksIn, remarksOn } from "./diagnosis/hindrances.js";
+import { type Gap, gapsIn } from "./diagnosis/inconclusive.js";
 import { applyBaseline } from "./engine/baseline.js";
 import type { RuleFindings } from "./engine/explain.js";
 import type { Policy } from "./engine/policy.js";
@@ -79,13 +78,13 @@ function outcomesIn(
 }
 
 /** Each version must have been seen to work by itself. */
-function doubtsByVersion(traces: TraceResult[], versions: ProtocolVersion[], strict: boolean | undefined): Doubt[] {
+function gapsByVersion(traces: TraceResult[], versions: ProtocolVersion[], strict: boolean | undefined): Gap[] {
   if (versions.length < 2 || traces.some(({ scenario }) => scenario.status === "interrupted"))
-    return doubtsAbout(traces, strict);
+    return gapsIn(traces, strict);
   return versions.flatMap((version) =>
-    doubtsAbout(tracesIn(traces, version), strict).map((doubt) => ({
-      ...doubt,
-      text: `Protocol v${version}: ${doubt.text}`,
+    gapsIn(tracesIn(traces, version), strict).map((gap) => ({
+      ...gap,
+      text: `Protocol v${version}: ${gap.text}`,
     })),
   );
 }
@@ -133,13 +132,13 @@ export function reportOf(all: TraceResult[], rules: readonly Rule[], policy: Pol
     if (trials >= finding.count) finding.trials = trials;
   }
 
-  const doubts = doubtsByVersion(traces, versions, policy.strict);
-  report.conclusive = doubts.length === 0;
+  const gaps = gapsByVersion(traces, versions, policy.strict);
+  report.conclusive = gaps.length === 0;
   report.verdict = verdictOf(report, policy.strict);
-  report.notices = doubts.filter(({ isMinor }) => !isMinor || report.verdict !== "fail").map(({ text }) => text);
-  const said = report.notices.join("\n");
-  const blocked = gatewayNotices(traces.map(({ contact }) => contact));
-  report.notices.push(...remarksOn(traces), ...blocked.filter((notice) => !said.includes(notice)));
+  const said = gaps.filter(({ isMinor }) => !isMinor || report.verdict !== "fail");
+  const contacts = traces.map(({ contact }) => contact);
+  const blocks = blocksIn(contacts, said);
+  report.notices = [...said.map(({ text }) => text), ...remarksOn(traces), ...blocks.map(({ notice }) => notice)];
   if (lacking)
     report.notices.push(`The agent does not speak protocol v${lacking}, so only v${otherThan(lacking)} was judged.`);
   return report;

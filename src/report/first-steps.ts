@@ -4,7 +4,7 @@ import type { ChalkInstance } from "chalk";
 import { inWords } from "../drive/asking.js";
 import type { Asking } from "../drive/asking-search.js";
 import type { FirstTurn } from "../features/init/try-agent.js";
-import type { Obstacle } from "../judge/diagnosis/obstacle.js";
+import type { Step } from "../judge/diagnosis/diagnosis.js";
 import { findTool, SIGNS, type ToolKind } from "../model/tools/kinds.js";
 import { versionOf } from "../protocol/handshake.js";
 import { hasNewHome } from "../run/model-choice.js";
@@ -35,7 +35,7 @@ export function firstTurnLines(
 ): string[] {
   const { initializeResult, session, dialect } = agentFacts;
   const login = options.authMethod ? `by the method ${show(options.authMethod)}` : "none is needed";
-  const passed: [Obstacle["step"], unknown, string][] = [
+  const passed: [Step, unknown, string][] = [
     [
       "protocol",
       initializeResult,

@@ -1,5 +1,7 @@
-import { excuseForTimeout } from "../judge/diagnosis/excuses.js";
-import { endedAsExpected, failedOnItsOwn, failureOf, hasControl, wasRefused } from "../judge/diagnosis/failures.js";
+import { speaksOfBeingBusy, wordsOf } from "../judge/diagnosis/agent-words.js";
+import { hung, wasExpected, wasRefused } from "../judge/diagnosis/diagnosis.js";
+import { failedOnItsOwn, hasControl } from "../judge/diagnosis/turn-damage.js";
+import { failureOf } from "../judge/diagnosis/words.js";
 import type { RuleContext } from "../judge/engine/rule.js";
 import type { Severity } from "../judge/engine/severity.js";
 import { isOn } from "../protocol/accessors.js";
@@ -7,7 +9,6 @@ import { nameOfFeature } from "../protocol/handshake.js";
 import { ERROR } from "../protocol/jsonrpc.js";
 import type { Mistake } from "../protocol/probes.js";
 import { MISTAKES } from "../protocol/probes.js";
-import { speaksOfBeingBusy, wordsOf } from "../session/agent-words.js";
 import { modelEndingOf } from "../session/model-endings.js";
 import type { Listeners } from "../session/signals.js";
 import { wasAnswered } from "../session/turn-facts.js";
@@ -15,11 +16,9 @@ import type { AgentProcess, ClientRequest, Conversation, Turn } from "../session
 import type { JsonObject } from "../support/json.js";
 import { show } from "../support/text.js";
 
-/** Whether a request's time ran out, and nothing that the client did or the agent needed explains that. */
+/** A hang, unless the wait was a brief one that the reply outlasted. */
 export function isHang(request: ClientRequest, conversation: Conversation): boolean {
-  return (
-    request.timeout !== undefined && !endedAsExpected(request, conversation) && !excuseForTimeout(request, conversation)
-  );
+  return hung(request, conversation) && !wasExpected(request, conversation);
 }
 
 /** A crash or a hang is an error, unless the client broke the protocol badly enough to have caused it. */
@@ -38,7 +37,7 @@ export function rerunNeedsOf({ modelCalls }: Turn, { provenBy, proven }: Convers
 
 /** A sound request should succeed, provided that the agent advertises `feature`. */
 export function expectSuccess(
-  { report, pass }: RuleContext,
+  { report, pass, conversation }: RuleContext,
   request: ClientRequest,
   subject: string,
   feature?: string,
@@ -49,7 +48,7 @@ export function expectSuccess(
   const isMissing = feature !== undefined && request.error?.code === ERROR.methodNotFound;
   const name = nameOfFeature(feature ?? "", connection.version);
   if (result) pass();
-  else if (wasRefused(request))
+  else if (wasRefused(request, conversation))
     report({
       subject,
       severity,
@@ -80,7 +79,7 @@ const REASON =
 /** An agent may have its reasons to turn down a mode or a value that it offers. Not knowing of it is none. */
 export function judgeDeclined(context: RuleContext, request: ClientRequest): void {
   const { method, error, during, at, endedAt } = request;
-  if (!wasRefused(request)) return;
+  if (!wasRefused(request, context.conversation)) return;
   const givesReason = error !== undefined && REASON.test(wordsOf(error)) && !NO_REASON.test(wordsOf(error));
   if (error?.code === ERROR.methodNotFound || (error?.code === ERROR.invalidParams && !givesReason))
     expectSuccess(context, request, "refused", undefined, during && "warning");

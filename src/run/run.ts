@@ -7,7 +7,7 @@ import { type AgentFacts, isSettled, MISSED_MODEL, type Settings, wentPastModel 
 import type { Scenario } from "../drive/scenario.js";
 import type { Handover } from "../drive/scenario-processes.js";
 import { Surroundings } from "../drive/surroundings.js";
-import { rankReached, stageRank } from "../judge/diagnosis/doubts.js";
+import { rankReached, stageRank } from "../judge/diagnosis/inconclusive.js";
 import type { TraceResult } from "../judge/engine/trace-result.js";
 import type { Report } from "../judge/results.js";
 import { reportOf } from "../judge/verdict.js";
@@ -244,7 +244,7 @@ async function playAll(run: Run, scenarios: Scenario[], firstOrder: number): Pro
     const result = await play(scenario);
     results.push(result);
     if (result.speaksOnly !== undefined) return results;
-    if (result.spawned && result.scenario.status !== "not-applicable") first ??= result;
+    if (result.contact.spawned && result.scenario.status !== "not-applicable") first ??= result;
     if (scenarios.slice(results.length).every(({ needs = "turn" }) => needs !== "turn") && first && !hasOnePort) break;
   }
   return [...results, ...(await Promise.all(scenarios.slice(results.length).map(play)))];

@@ -2,6 +2,7 @@ import type { Reading } from "../protocol/message.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
 import { LIMITS } from "../support/limits.js";
 import type { Proven, TraceEvent, TraceHeader } from "../trace/events.js";
+import { Contact } from "./contact.js";
 import { excerptOf } from "./describe.js";
 import type { Listeners, Signals } from "./signals.js";
 import { SIGNALS } from "./signals.js";
@@ -58,6 +59,7 @@ export class FoldState {
       turnsWithOutput: 0,
       servesModel: header?.scriptedModel === true && !header.noModel,
       failures: [],
+      contact: new Contact(),
     };
   }
 

@@ -46,6 +46,7 @@ export class Fold {
       process.settleAll("abandoned");
     }
     state.cause = undefined;
+    state.conversation.isOver = true;
     for (const turn of state.conversation.turns) {
       // In a turn that offered tools, a request without them was a side call that went unrecognised.
       const withTools = turn.modelCalls.filter((call) => call.toolsOffered);

@@ -109,6 +109,7 @@ export class ObservationFold {
         break;
       }
     }
+    state.conversation.contact.add(event);
     state.signal("observation", event);
   }
 

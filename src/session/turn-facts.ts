@@ -1,7 +1,6 @@
 import { isActive, soundsReadOnly } from "../protocol/accessors.js";
 import { DEFAULT_CANCEL_BUDGET_MS, REDACTED } from "../trace/events.js";
 import { marksIn } from "../trace/marks.js";
-import { speaksOfLogin, speaksOfModelTrouble } from "./agent-words.js";
 import type { Cancel, Conversation, Excerpt, Exchange, ModelCall, ObservedSession, Transcript, Turn } from "./types.js";
 
 /** Whether a reply came in time, be it a result or an error. */
@@ -46,14 +45,6 @@ export function ranFreely(turn: Turn): boolean {
 /** The same, but the client may have left or given up in the end. */
 export function wasLeftAlone({ cancel, disturbedBy, timeout }: Turn): boolean {
   return !cancel && (!disturbedBy || disturbedBy === "timeout" || (disturbedBy === "eof" && timeout !== undefined));
-}
-
-/** A turn whose only message is the agent saying that it has no model to ask. */
-export function isExcuse(turn: Turn): boolean {
-  // A command such as /status may well say that nobody is logged in.
-  if (turn.modelCalls.length > 0 || turn.toolCalls.length > 0 || turn.text.length > 1000 || turn.command) return false;
-  const isAboutAccess = (text: string): boolean => speaksOfLogin(text) || speaksOfModelTrouble(text);
-  return isAboutAccess(turn.text) && !isAboutAccess(turn.prompt);
 }
 
 export function succeeded(turn: Turn): boolean {

@@ -4,7 +4,7 @@ import { clip } from "../support/text.js";
 import { GIVING_UP, type WireEvent } from "../trace/events.js";
 import type { FoldState } from "./fold-state.js";
 import { TranscriptFold } from "./transcript.js";
-import { hasOpenToolCall, isExcuse, isHeldByModel, succeeded } from "./turn-facts.js";
+import { hasOpenToolCall, isHeldByModel } from "./turn-facts.js";
 import type { Cancel, ClientRequest, Exchange, Intrusion, ObservedSession, Permission, Turn } from "./types.js";
 import { factsOfPrompt } from "./wire/prompts.js";
 
@@ -102,7 +102,6 @@ export class TurnFold {
     const [next] = session.openTurns;
     if (next) next.startedAt ??= this.state.here();
     this.running.delete(turn);
-    if (succeeded(turn) && !isExcuse(turn)) this.state.prove("turn", "trace");
   }
 
   /** Takes back the turn of a prompt that only repeated an earlier one. */

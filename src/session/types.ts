@@ -12,6 +12,7 @@ import type {
   TraceHeader,
 } from "../trace/events.js";
 import type { PartOutline } from "../trace/outline.js";
+import type { Contact } from "./contact.js";
 
 /** A trace event, cut down to one readable line. */
 export interface Evidence {
@@ -523,6 +524,10 @@ export interface Conversation {
   adjustedAt?: Excerpt;
   /** @internal The points of a turn at which the scenario meant to cancel. */
   sweep?: { points: string[]; remark?: string };
+  /** @internal */
+  contact: Contact;
+  /** @internal The last event has been read. */
+  isOver?: boolean;
   /** The first limit of the harness that was reached. Nothing after it is judged. */
   limit?: string;
 }

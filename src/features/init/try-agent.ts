@@ -2,8 +2,8 @@
 
 import type { AgentFacts } from "../../drive/context.js";
 import type { Scenario } from "../../drive/scenario.js";
-import { obstacleOf } from "../../judge/diagnosis/doubts.js";
-import type { Obstacle } from "../../judge/diagnosis/obstacle.js";
+import type { Step } from "../../judge/diagnosis/diagnosis.js";
+import { obstacleOf } from "../../judge/diagnosis/inconclusive.js";
 import type { Report } from "../../judge/results.js";
 import type { Dummies } from "../../model/dummies.js";
 import { keyMethodIn } from "../../protocol/accessors.js";
@@ -17,7 +17,7 @@ export interface FirstTurn {
   agentFacts: AgentFacts;
   dummies: Dummies;
   agent: Report["agent"];
-  obstacle?: Obstacle;
+  obstacle?: { step: Step; saw: string; next: string };
 }
 
 const FIRST_TURN: Scenario = {
@@ -37,21 +37,14 @@ async function attempt(options: CheckOptions): Promise<FirstTurn> {
     const tried = { options, agentFacts, dummies, agent: result.agent };
     if ((result.usedModel || agentFacts.hasNoModel) && result.reached === "turn") return tried;
     if (result.speaksOnly === 2 && options.protocol === undefined) return attempt({ ...options, protocol: 2 });
-    const error = findings.find(({ severity }) => severity === "error");
     const known = obstacleOf([result]);
-    // Where the agent is at fault, the finding knows best what to change.
-    const isFault = error && (!known || (known.isFinding && known.step === "model"));
+    const error = findings.find(({ severity }) => severity === "error");
+    // What is the agent's own doing in a turn, or at no step at all, is told by its finding.
+    const finding = known && (!known.isFinding || known.step !== "model") ? undefined : error;
     const step = known?.step ?? (agentFacts.session ? "model" : agentFacts.initializeResult ? "session" : "protocol");
-    const [saw, next] = isFault ? [error.message, error.fix] : [known?.saw ?? notices.join(" "), known?.next ?? ""];
-    return {
-      ...tried,
-      obstacle: {
-        ...known,
-        step,
-        saw: redactor.text(saw),
-        next: redactor.text([next, known?.aboutHome ?? [], known ? result.remarks.said : []].flat().join(" ")),
-      },
-    };
+    const saw = finding?.message ?? known?.saw ?? notices.join(" ");
+    const next = [finding?.fix ?? known?.next ?? [], known?.aboutHome ?? [], known ? result.contact.remarks : []];
+    return { ...tried, obstacle: { step, saw: redactor.text(saw), next: redactor.text(next.flat().join(" ")) } };
   } finally {
     await run.close();
   }

@@ -1,8 +1,8 @@
 import { STOP_REASONS } from "../../protocol/methods.js";
-import { speaksOfBeingBusy } from "../../session/agent-words.js";
 import { outlivedCancel, wasAnswered } from "../../session/turn-facts.js";
 import type { Cancel, Conversation, Excerpt, Turn } from "../../session/types.js";
 import { showTime } from "../../support/text.js";
+import { speaksOfBeingBusy } from "./agent-words.js";
 import { ControlTurns, spanOf } from "./control-turns.js";
 import { UnfinishedTurns } from "./unfinished-turns.js";
 

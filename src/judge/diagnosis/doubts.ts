@@ -1,127 +1,79 @@
-import { groupBy } from "../../support/lists.js";
-import { listed } from "../../support/text.js";
-import { STAGES, type Stage } from "../../trace/events.js";
-import type { TraceResult } from "../engine/trace-result.js";
-import { isTrial } from "../measurements.js";
-import type { Obstacle } from "./obstacle.js";
-import { POINT_AT_MODEL } from "./setup-advice.js";
+// What keeps one trace from counting as a pass, whatever the rules saw.
 
-export interface Doubt {
-  text: string;
-  /** It only says that something was not seen, which adds nothing beside an error. */
-  isMinor?: boolean;
+import { SETTING_METHODS, SETUP_METHODS } from "../../protocol/methods.js";
+import type { ClientRequest, Conversation } from "../../session/types.js";
+import { type Diagnosis, diagnose, diagnoseProcess, reasonToQuit } from "./diagnosis.js";
+import { wasHindered } from "./hindrances.js";
+import { type Words, wordsFor } from "./words.js";
+
+/** A diagnosis in words, which outlasts its trace. */
+export interface Doubt extends Omit<Diagnosis, "evidence">, Words {
+  /** The same for diagnoses that have one reason and like evidence. */
+  cause: string;
+  /** A finding is about the same failure, which makes that the agent's. */
+  isFinding: boolean;
 }
 
-const MOST_SHOWN = 5;
-
-const MODEL_UNUSED = `The agent never asked the scripted model for a turn. ${POINT_AT_MODEL}`;
-const MODEL_LATE =
-  'The agent answered its first prompt with no model, and asked for one only later. Set "prompts.text" to a prompt that needs its model.';
-
-function towardsCancel(trace: TraceResult | undefined): string {
-  if (trace?.header?.scenario === undefined) return "Record a turn that is stopped while it runs.";
-  if (trace.servesModel) return "Cancel at a moment that the model holds, as cancel/mid-stream does.";
-  return `${trace.header.scriptedModel ? "Set" : "Use --scripted-model, or set"} "prompts.long" to a prompt that gives a long turn.`;
+/** A request of a first try that the scenario's second try stands in for. */
+export function isSuperseded({ connection, method, turn }: ClientRequest): boolean {
+  return connection.superseded === true && !turn && [...SETUP_METHODS, ...SETTING_METHODS].includes(method);
 }
 
-const STAGE_NAMES: Record<Stage, string> = {
-  initialize: "initialize",
-  session: "session/new",
-  turn: "a whole prompt turn",
-};
-
-export const stageRank = (stage: Stage | undefined): number => (stage ? STAGES.indexOf(stage) : -1);
-
-/** The furthest stage that any of these traces shows working. */
-export function rankReached(traces: TraceResult[]): number {
-  const cancelsStandIn =
-    traces.some(({ answeredCancel }) => answeredCancel) && !traces.some(({ letTurnRun }) => letTurnRun);
-  return cancelsStandIn ? stageRank("turn") : Math.max(-1, ...traces.map(({ reached }) => stageRank(reached)));
+/** The events that no finding may rest on: a second try stands in for them, or they may be our doing. */
+export function excusedIn(conversation: Conversation): Set<number> {
+  const { failures, connections, turns } = conversation;
+  const isHindered = wasHindered(conversation);
+  const requests = failures.filter(
+    (one) => isSuperseded(one) || (isHindered && one.ending !== "garbled" && diagnose(one, conversation).step),
+  );
+  // A crash that a prompt may have caused stays, whatever a second try shows.
+  const exits = connections
+    .filter(
+      (one) =>
+        (one.superseded && !turns.some((turn) => turn.connection === one)) || (isHindered && one.exit?.unprompted),
+    )
+    .flatMap(({ exit }) => exit ?? []);
+  const silent = turns.filter(({ outputs }) => isHindered && outputs === 0);
+  return new Set([...requests, ...exits, ...silent].map(({ at }) => at.event));
 }
 
-const judgedCancel = ({ cancellations }: TraceResult): boolean =>
-  cancellations.some((row) => isTrial(row) && row.outcome !== "raced");
+/** `accountedFor` holds the requests that findings are about. `cutShort` is why the scenario could not go on. */
+export function doubtsIn(conversation: Conversation, accountedFor: Set<number>, cutShort?: string): Doubt[] {
+  const { connection, connections, retriedAt } = conversation;
+  const isFinding = ({ evidence }: Diagnosis): boolean => accountedFor.has(evidence.request?.at.event ?? 0);
+  const diagnoses = diagnosesIn(conversation);
+  const isExplained =
+    connections.some(({ exit, superseded }) => exit?.unprompted && !superseded) ||
+    [...accountedFor].some((event) => event > (retriedAt?.event ?? 0)) ||
+    diagnoses.some((diagnosis) => !isFinding(diagnosis) && diagnosis.reason !== "unasked");
+  if (cutShort !== undefined && !isExplained)
+    diagnoses.push(diagnoseProcess(connection, { reason: "cut-short", words: cutShort }));
 
-const familyOf = (id: string): string => id.slice(0, id.indexOf("/"));
-
-const owesCancel = ({ header, byRule }: TraceResult): boolean =>
-  byRule.some(({ rule }) => rule.isDueUnderStrict && familyOf(header?.scenario ?? rule.id) === familyOf(rule.id));
-
-const missedModel = (traces: TraceResult[]): boolean =>
-  traces.some(({ servesModel, neededModel }) => servesModel && neededModel) &&
-  !traces.some(({ usedModel }) => usedModel);
-
-/** What kept the run as a whole from getting as far as it needed to. */
-export function obstacleOf(traces: TraceResult[]): Obstacle | undefined {
-  const isBlocked = missedModel(traces) || unreached(traces).length > 0;
-  return isBlocked ? traces.find(({ obstacle }) => obstacle)?.obstacle : undefined;
-}
-
-/** The reasons why a run cannot be called a pass, whatever was found. */
-export function doubtsAbout(traces: TraceResult[], strict = false): Doubt[] {
-  const doubts: Doubt[] = [...new Set(traces.flatMap((trace) => trace.unjudged ?? []))].map((text) => ({ text }));
-  if (traces.some(({ scenario }) => scenario.status === "interrupted"))
-    return [...doubts, { text: "The run was interrupted, so this report is incomplete." }];
-  const obstacle = obstacleOf(traces);
-  if (obstacle) {
-    const { saw, next, isFinding, aboutHome } = obstacle;
-    return [...doubts, { text: `${saw} ${next}`, isMinor: isFinding }, ...(aboutHome ? [{ text: aboutHome }] : [])];
+  const doubts = new Map<string, Doubt>();
+  for (const diagnosis of diagnoses) {
+    const { evidence, ...rest } = diagnosis;
+    const { method, ending, error, turn } = evidence.request ?? {};
+    const facts = { isFinding: isFinding(diagnosis), ...rest };
+    const cause = JSON.stringify([facts, method, ending, error, evidence.words, Boolean(turn?.cancel)]);
+    if (!doubts.has(cause) && (facts.step || !facts.isFinding))
+      doubts.set(cause, { ...facts, cause, ...wordsFor(diagnosis, conversation) });
   }
-  doubts.push(...unaccounted(traces));
-  // Where no agent was started, the reason for that says more than what was not reached.
-  const isExplained = !traces.some(({ spawned }) => spawned) && traces.flatMap(unseen).length > 0;
-  if (doubts.length === 0 && !isExplained) doubts.push(...unreached(traces));
-  if (missedModel(traces)) doubts.push({ text: MODEL_UNUSED });
-  if (traces.some(({ header, contact }) => header?.noModel && contact.sideCalls > 0)) doubts.push({ text: MODEL_LATE });
-  if (doubts.length === 0) doubts.push(...traces.flatMap(unseen).map((text) => ({ text, isMinor: true })));
-  if (strict && traces.some(owesCancel) && !traces.some(judgedCancel))
-    doubts.push({ text: `Cancellation was never exercised, which --strict asks for. ${towardsCancel(traces[0])}` });
-  return doubts;
+  return [...doubts.values()];
 }
 
-function unaccounted(traces: TraceResult[]): Doubt[] {
-  const all = traces.flatMap(({ doubts, scenario }) => doubts.map((text) => ({ text, scenario: scenario.id })));
-  const doubts = [...groupBy(all, ({ text }) => text)].map(([text, places]) => ({
-    text: traces.length > 1 ? `In ${listed(places.map(({ scenario }) => scenario))}: ${text}` : text,
-  }));
-  const more = doubts.length - MOST_SHOWN;
-  return more > 0 ? [...doubts.slice(0, MOST_SHOWN), { text: `And ${more} more like these.` }] : doubts;
-}
-
-function unreached(traces: TraceResult[]): Doubt[] {
-  const applicable = traces.filter(({ scenario }) => scenario.status !== "not-applicable");
-  const wanted = Math.max(0, ...applicable.map(({ header }) => stageRank(header?.needs ?? "turn")));
-  const reached = rankReached(traces);
-  if (reached >= wanted) return [];
-  const reason = traces.find(({ scenario }) => scenario.reason)?.scenario.reason;
-  return [
-    {
-      text: `Not seen to work: ${STAGE_NAMES[STAGES[reached + 1] ?? "turn"]}${reason ? ` (${reason})` : ""}.`,
-      isMinor: true,
-    },
-  ];
-}
-
-/** What the user asked for by name, and the trace does not show. */
-function unseen(trace: TraceResult): string[] {
-  const { header, scenario, cancellations, stopReasons } = trace;
-  const named = header?.named ?? [];
-  if (named.length === 0 || trace.cutShort || scenario.status === "not-applicable") return [];
-  const start = named.includes("scenario")
-    ? `${scenario.id} was asked for by name, but`
-    : "What was asked for was not seen:";
-  if (scenario.status === "not-exercised")
-    return [`${start} ${named.includes("scenario") ? "was not exercised: " : ""}${scenario.reason}.`];
-  const wasCancelled = cancellations.some(isTrial);
-  if (wasCancelled && !judgedCancel(trace))
-    return [`${start} the turn may have ended before its cancel arrived. ${towardsCancel(trace)}`];
-  if (named.includes("cancel") && !wasCancelled)
-    return [
-      `${start} the turn was not running when its cancel was due. ${header?.scriptedModel ? "Cancel" : "Use --scripted-model, or cancel"} sooner.`,
-    ];
-  if (stopReasons.some(({ unjudged }) => unjudged))
-    return [`${start} the agent was still trying its model when the turn was given up. Turn its retries off.`];
-  return named.includes("ending") && stopReasons.length === 0
-    ? [`${start} the turn did not get to the model's ending.`]
-    : [];
+/** In the order of the trace. What put an end to all of it stands alone. */
+function diagnosesIn(conversation: Conversation): Diagnosis[] {
+  const { connections, failures, turns, limit } = conversation;
+  if (limit) return [diagnoseProcess(conversation.connection, { reason: "limit", words: limit })];
+  const stranger = connections.find(({ speaksOnly }) => speaksOnly !== undefined);
+  if (stranger) return [diagnoseProcess(stranger, { reason: "other-version", words: `${stranger.speaksOnly}` })];
+  for (const connection of connections.filter(({ superseded }) => !superseded)) {
+    const guess = reasonToQuit(connection, conversation);
+    if (guess) return [diagnoseProcess(connection, guess, guess.reason === "login" ? "login" : "model")];
+  }
+  return [...new Set([...failures, ...turns.map(({ request }) => request)])]
+    .filter((request) => !isSuperseded(request))
+    .sort((a, b) => a.at.event - b.at.event)
+    .map((request) => diagnose(request, conversation))
+    .filter(({ kind }) => kind !== "ok" && kind !== "expected");
 }

@@ -1,10 +1,10 @@
-// What the gateway and the new HOME kept from an agent, and how to give it that.
+// What the gateway, the new HOME and the client kept from an agent, and how to give it that.
 
-import { SETUP_METHODS } from "../../protocol/methods.js";
+import type { Contact } from "../../session/contact.js";
 import type { Conversation } from "../../session/types.js";
+import { groupBy } from "../../support/lists.js";
 import { counted, lineFor, listed } from "../../support/text.js";
 import type { GatewayOutcome } from "../../trace/events.js";
-import { type Contact, hostsThatWere } from "./contact.js";
 
 const MOST_HOSTS = 20;
 
@@ -26,18 +26,9 @@ const BLOCKS: [GatewayOutcome, (hosts: string) => string][] = [
   ],
 ];
 
-/** A failure that follows may be our doing. */
-export const wasHindered = (contact: Contact): boolean =>
-  gatewayNotices([contact]).length > 0 || Boolean(contact.newHome?.paths.length);
-
-/** The events of findings that say only that the agent did not get to work: it quit, failed a first step, or said nothing. */
-export function failuresToWorkIn({ failures, connections, turns }: Conversation): number[] {
-  const steps = failures.filter(
-    ({ turn, method, ending }) => ending !== "garbled" && (turn || SETUP_METHODS.includes(method)),
-  );
-  const exits = connections.flatMap(({ exit }) => (exit?.unprompted ? exit : []));
-  return [...steps, ...exits, ...turns.filter(({ outputs }) => outputs === 0)].map(({ at }) => at.event);
-}
+/** The agent has not been seen to work, and that may be our doing. */
+export const wasHindered = ({ contact, proven }: Conversation): boolean =>
+  !proven && (blocksIn([contact]).length > 0 || Boolean(contact.newHome?.paths.length));
 
 export function homeAdvice({ newHome }: Contact, system: string | undefined): string | undefined {
   if (!newHome) return undefined;
@@ -52,11 +43,36 @@ export function homeAdvice({ newHome }: Contact, system: string | undefined): st
   return `It ran in a new HOME, and ${seen} ${listed(paths.map((path) => `~/${path}`))}, which you have. Add ${flags}.`;
 }
 
-/** For the report of any run. */
-export function gatewayNotices(contacts: Contact[]): string[] {
+export interface Block {
+  outcome: GatewayOutcome;
+  hosts: string[];
+  notice: string;
+}
+
+/** The requests that came to nothing, apart from those that `said` is about. */
+export function blocksIn(contacts: Contact[], said: { block?: Block }[] = []): Block[] {
+  const all = contacts.flatMap(({ hosts }) => hosts);
   return BLOCKS.flatMap(([outcome, notice]) => {
-    const hosts = hostsThatWere(outcome, ...contacts);
+    // A connection may also end unused, so a host that sent any request did not distrust us.
+    const heard = outcome === "untrusted" ? all.filter((one) => one.outcome !== outcome).map(({ host }) => host) : [];
+    const left = new Set([...heard, ...said.flatMap(({ block }) => (block?.outcome === outcome ? block.hosts : []))]);
+    const met = all.flatMap((one) => (one.outcome === outcome && !left.has(one.host) ? one.host : []));
+    const hosts = [...new Set(met)].sort();
     const more = hosts.length > MOST_HOSTS ? counted(hosts.length - MOST_HOSTS, "more host") : [];
-    return hosts.length > 0 ? notice(hosts.slice(0, MOST_HOSTS).concat(more).join(", ")) : [];
+    return hosts.length > 0
+      ? { outcome, hosts, notice: notice(hosts.slice(0, MOST_HOSTS).concat(more).join(", ")) }
+      : [];
   });
+}
+
+/** What the harness refused, left out or chose, with the scenarios that it is true of. It has no bearing on the verdict. */
+export function remarksOn(traces: { scenario: { id: string }; contact: Contact }[]): string[] {
+  const declined = listed([...new Set(traces.flatMap(({ contact }) => contact.declined))]);
+  const refusal = `acp-check refused permission for ${declined}. It allows only the command or file that it asked for, so what follows an allowed tool was not checked there.`;
+  const all = traces.flatMap(({ scenario: { id }, contact }) =>
+    [...(contact.declined.length > 0 ? [refusal] : []), ...contact.remarks].map((text) => ({ text, id })),
+  );
+  return [...groupBy(all, ({ text }) => text)].map(
+    ([text, places]) => `In ${listed([...new Set(places.map(({ id }) => id))])}: ${text}`,
+  );
 }

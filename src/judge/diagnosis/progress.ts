@@ -1,6 +1,7 @@
-import { isExcuse, modelBehaved, wasDueAtModel, wasLeftAlone } from "../../session/turn-facts.js";
+import { modelBehaved, wasDueAtModel, wasLeftAlone } from "../../session/turn-facts.js";
 import type { Conversation } from "../../session/types.js";
 import type { Stage } from "../../trace/events.js";
+import { isExcuse } from "./agent-words.js";
 
 /** How far a trace shows the agent working. */
 export interface Progress {

@@ -1,10 +1,20 @@
 import { mayStopAtRefusal, modelBehaved, ranFreely, wasLeftAlone } from "../../session/turn-facts.js";
 import type { Conversation, Intrusion, Turn } from "../../session/types.js";
-import { hung } from "./excuses.js";
-import { failedOnItsOwn, failureOf, hasControl } from "./failures.js";
+import { hung, wasExpected, wasRefused } from "./diagnosis.js";
+import { failureOf } from "./words.js";
 
 /** A real model can fail at any time, so only an error this soon after something else is put down to that. */
 const SOON_AFTER_MS = 2000;
+
+/** Whether a prompt that the client let run got an error that neither the client nor the agent's surroundings explain. */
+export const failedOnItsOwn = (turn: Turn, conversation: Conversation): boolean =>
+  ranFreely(turn) && wasRefused(turn, conversation) && !wasExpected(turn, conversation);
+
+/** Whether an earlier turn of the trace worked, so that what was special about this one can be why it failed. */
+export function hasControl({ previous, at }: Turn, { turns: [first] }: Conversation): boolean {
+  const workedUntilCancelled = previous?.cancel !== undefined && previous.outputs + previous.modelCalls.length > 0;
+  return workedUntilCancelled || [previous, first].some((other) => other?.stopReason && other.at.event < at.event);
+}
 
 /** How a turn that the client let run was cut short or lost, as the end of a sentence about it. */
 export function damageTo(turn: Turn, conversation: Conversation): string | undefined {

@@ -4,18 +4,15 @@ import type { Reading } from "../../protocol/message.js";
 import type { ProtocolVersion } from "../../protocol/versions.js";
 import { Fold } from "../../session/fold.js";
 import { versionOfScenario } from "../../session/fold-state.js";
+import { succeeded } from "../../session/turn-facts.js";
 import type { Conversation, Excerpt } from "../../session/types.js";
 import { stringAt } from "../../support/json.js";
 import { clip, lineFor, listed } from "../../support/text.js";
 import type { Observation, TraceEvent, TraceHeader } from "../../trace/events.js";
 import { REDACTED } from "../../trace/events.js";
-import { doubtsIn, versionObstacle } from "../diagnosis/accounting.js";
-import { addContact, noContact } from "../diagnosis/contact.js";
-import { isSuperseded } from "../diagnosis/failures.js";
-import { failuresToWorkIn, wasHindered } from "../diagnosis/hindrances.js";
-import { obstacleIn } from "../diagnosis/obstacle.js";
+import { isExcuse } from "../diagnosis/agent-words.js";
+import { doubtsIn, excusedIn } from "../diagnosis/doubts.js";
 import { progressOf } from "../diagnosis/progress.js";
-import { addRemark, type Remarks } from "../diagnosis/remarks.js";
 import { cancellationsOf, cancelMapOf, stopReasonsOf } from "../measurements.js";
 import type { ScenarioResult } from "../results.js";
 import { explainFindings } from "./explain.js";
@@ -29,9 +26,6 @@ export class TraceJudge {
   private readonly fold: Fold;
   private readonly records: RuleRecord[];
   private readonly scenario: Omit<ScenarioResult, "protocolVersion">;
-  private readonly contact = noContact();
-  private readonly remarks: Remarks = { said: [], declined: [] };
-  private spawned = false;
   private cutShort = false;
 
   constructor(
@@ -41,6 +35,10 @@ export class TraceJudge {
     private readonly policy: Policy,
   ) {
     this.fold = new Fold(header);
+    const { state } = this.fold;
+    state.subscribe({
+      settled: ({ turn }) => turn && succeeded(turn) && !isExcuse(turn) && state.prove("turn", "trace"),
+    });
     // Only a scenario's trace has an `end` event to wait for.
     this.scenario = {
       id: name,
@@ -75,7 +73,7 @@ export class TraceJudge {
   }
 
   result(): TraceResult {
-    const { conversation, header, scenario, records, contact } = this;
+    const { conversation, header, scenario, records } = this;
     const settled = conversation.connections.filter((one) => one.initializeResult && one.otherVersion === undefined);
     const { initializeResult, features, version: protocolVersion } = settled[0] ?? conversation.connection;
     this.rules.forEach(({ feature }, index) => {
@@ -83,8 +81,8 @@ export class TraceJudge {
         (records[index] as RuleRecord).notApplicable ??=
           `the agent does not advertise ${nameOfFeature(feature, protocolVersion)}`;
     });
-    const excused = !conversation.proven && wasHindered(contact) ? failuresToWorkIn(conversation) : [];
-    const byRule = explainFindings(records, this.policy, new Set([...supersededIn(conversation), ...excused]));
+    const excused = excusedIn(conversation);
+    const byRule = explainFindings(records, this.policy, excused);
     const rerunNeeds = header?.rerun && rerunNeedsOf(conversation, header.rerun);
     for (const finding of header?.rerun ? byRule.flatMap(({ findings }) => findings) : []) {
       finding.rerun = lineFor(header?.system, header?.rerun ?? []);
@@ -94,11 +92,7 @@ export class TraceJudge {
       stringAt(settled[0] && agentInfoIn(initializeResult), key),
     );
     const cancellations = cancellationsOf(conversation, scenario.id);
-    const unjudged = conversation.limit
-      ? `${conversation.limit} What came after it was not judged.`
-      : versionObstacle(conversation);
-    const accountedFor = new Set(records.flatMap((record) => [...record.accountedFor]));
-    for (const event of excused) accountedFor.delete(event);
+    const accountedFor = new Set(records.flatMap((one) => [...one.accountedFor]).filter((at) => !excused.has(at)));
     return {
       ...progressOf(conversation),
       header,
@@ -112,36 +106,18 @@ export class TraceJudge {
       speaksOnly: conversation.connections.find((connection) => connection.speaksOnly)?.speaksOnly,
       byRule,
       agent: name === undefined ? null : { name: clip(name, 100), version: clip(version ?? "", 40) },
-      spawned: this.spawned,
-      obstacle: unjudged ? undefined : obstacleIn(conversation, contact, accountedFor),
       cutShort: this.cutShort,
-      unjudged,
-      doubts: unjudged ? [] : this.doubts(accountedFor),
-      remarks: this.remarks,
-      contact,
+      doubts: doubtsIn(conversation, accountedFor, this.cutShort ? scenario.reason : undefined),
+      contact: conversation.contact,
       cancellations,
       cancelMap: cancelMapOf(conversation, cancellations),
       stopReasons: stopReasonsOf(conversation, scenario.id),
     };
   }
 
-  private doubts(accountedFor: Set<number>): string[] {
-    const { conversation } = this;
-    const doubts = doubtsIn(conversation, accountedFor);
-    const retriedAt = conversation.retriedAt?.event ?? 0;
-    const hasCrashed = conversation.connections.some(({ exit, superseded }) => exit?.unprompted && !superseded);
-    const isFinding = hasCrashed || [...accountedFor].some((event) => event > retriedAt);
-    return this.cutShort && !isFinding && doubts.length === 0
-      ? [`A scenario was cut short: ${this.scenario.reason}. --trace-dir keeps what the agent said.`]
-      : doubts;
-  }
-
   private followScenario(event: Observation): void {
     const { scenario } = this;
-    addRemark(this.remarks, event);
-    addContact(this.contact, event);
-    if (event.event === "spawn" || event.event === "takeover") this.spawned = true;
-    else if (event.event === "exit") scenario.stderrBytes += event.stderrBytes ?? 0;
+    if (event.event === "exit") scenario.stderrBytes += event.stderrBytes ?? 0;
     else if (event.event === "skip" || event.event === "retry") {
       const skip = event.event === "skip" ? event : undefined;
       Object.assign(scenario, { status: skip?.outcome ?? "interrupted", reason: skip?.reason });
@@ -177,14 +153,6 @@ export class TraceJudge {
     );
     return record;
   }
-}
-
-/** The failures to start that a second try stands in for. A crash that a prompt may have caused is not among them. */
-function supersededIn({ failures, connections, turns }: Conversation): Set<number> {
-  const exits = connections
-    .filter((connection) => connection.superseded && !turns.some((turn) => turn.connection === connection))
-    .flatMap(({ exit }) => exit?.at.event ?? []);
-  return new Set([...failures.filter(isSuperseded).map(({ at }) => at.event), ...exits]);
 }
 
 function rerunNeedsOf({ connections }: Conversation, rerun: string[]): string | undefined {

@@ -1,8 +1,8 @@
+import { needsLogin } from "../../judge/diagnosis/agent-words.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { authMethodIdOf } from "../../protocol/handshake.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
-import { needsLogin } from "../../session/agent-words.js";
 import { objectsAt } from "../../support/json.js";
 import { show } from "../../support/text.js";
 

@@ -1,7 +1,7 @@
+import { needsLogin, wordsOf } from "../../judge/diagnosis/agent-words.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
-import { needsLogin, wordsOf } from "../../session/agent-words.js";
 import { modelBehaved } from "../../session/turn-facts.js";
 import { show } from "../../support/text.js";
 

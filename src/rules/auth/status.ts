@@ -1,4 +1,4 @@
-import { failureOf } from "../../judge/diagnosis/failures.js";
+import { failureOf } from "../../judge/diagnosis/words.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { advertises } from "../../protocol/methods.js";

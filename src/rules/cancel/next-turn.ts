@@ -1,7 +1,7 @@
+import { wordsOf } from "../../judge/diagnosis/agent-words.js";
 import { harmTo } from "../../judge/diagnosis/turn-damage.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { wordsOf } from "../../session/agent-words.js";
 import { succeeded } from "../../session/turn-facts.js";
 import { BROKEN_TURN } from "../explanations.js";
 

@@ -1,6 +1,6 @@
 import type { Trial } from "../../judge/diagnosis/cancel-race.js";
 import { IGNORED_MS, trialsOf } from "../../judge/diagnosis/cancel-race.js";
-import { hung } from "../../judge/diagnosis/excuses.js";
+import { hung } from "../../judge/diagnosis/diagnosis.js";
 import { defineRule, type Violation } from "../../judge/engine/rule.js";
 import { TURN_END_FIELDS } from "../../protocol/pointers.js";
 import { spec } from "../../protocol/sources.js";

@@ -1,4 +1,4 @@
-import { failureOf } from "../../judge/diagnosis/failures.js";
+import { failureOf } from "../../judge/diagnosis/words.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { isWindowsAttachment } from "../../protocol/accessors.js";
 import { DESKTOP_REPORTS } from "../../protocol/sources.js";

@@ -1,10 +1,11 @@
-import { failureOf, wasRefused } from "../../judge/diagnosis/failures.js";
+import { speaksOfBeingBusy } from "../../judge/diagnosis/agent-words.js";
+import { wasRefused } from "../../judge/diagnosis/diagnosis.js";
 import { damageTo, intrusionBehind } from "../../judge/diagnosis/turn-damage.js";
+import { failureOf } from "../../judge/diagnosis/words.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { asksForReplay, OPTIONAL_METHODS } from "../../protocol/methods.js";
 import { DESKTOP_REPORTS } from "../../protocol/sources.js";
-import { speaksOfBeingBusy } from "../../session/agent-words.js";
 import type { ClientRequest } from "../../session/types.js";
 import { show } from "../../support/text.js";
 import { BROKEN_TURN } from "../explanations.js";
@@ -38,9 +39,9 @@ export default defineRule({
       // A request that the agent also turns down when idle says nothing of the turn. A load has no such control.
       const isForTheTurn =
         asksForReplay(request) || servedWhenIdle.has(kindOf(request)) || (error && speaksOfBeingBusy(error));
-      if (wasRefused(request) && !isForTheTurn)
+      if (wasRefused(request, conversation) && !isForTheTurn)
         notExercised("a request was refused during a turn, but was not seen to work when idle either");
-      return (wasRefused(request) && isForTheTurn) || (timeout && !timeout.waitingOnClient)
+      return (wasRefused(request, conversation) && isForTheTurn) || (timeout && !timeout.waitingOnClient)
         ? `it ${failureOf(request)} while the turn ran`
         : undefined;
     };

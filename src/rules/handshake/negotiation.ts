@@ -1,4 +1,5 @@
-import { failureOf, wasRefused } from "../../judge/diagnosis/failures.js";
+import { wasRefused } from "../../judge/diagnosis/diagnosis.js";
+import { failureOf } from "../../judge/diagnosis/words.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { problemWith, validatorFor } from "../../protocol/validate.js";
@@ -17,7 +18,7 @@ export default defineRule({
   covers: ["INIT-003"],
   unexercised: "no offer of a higher version could be judged",
   fields: ["/result/protocolVersion"],
-  create: ({ report, pass, conversation: { header, connections } }) => ({
+  create: ({ report, pass, conversation }) => ({
     settled(request) {
       const { method, params, result, mistake, connection, at, endedAt } = request;
       const [offer, answer] = [params.protocolVersion, result?.protocolVersion];
@@ -25,7 +26,7 @@ export default defineRule({
       const evidence = [at, endedAt];
       const isOnlyOfV2 = params.clientCapabilities === undefined;
       // An agent that speaks v2 may refuse an offer that lacks v2's `info`.
-      if (wasRefused(request) && params.info)
+      if (wasRefused(request, conversation) && params.info)
         report({
           subject: "refused",
           message: `An offer of version ${offer}${isOnlyOfV2 ? ", with only the fields of v2," : ""} ${failureOf(request)}.`,
@@ -38,14 +39,14 @@ export default defineRule({
       if (!Number.isInteger(answer)) return;
       const start = `Offered version ${offer}, the agent answered ${answer}`;
       const hasV2 =
-        header?.protocolVersion === 2 &&
-        connections.some((other) => other.features && other.otherVersion === undefined);
+        conversation.header?.protocolVersion === 2 &&
+        conversation.connections.some((other) => other.features && other.otherVersion === undefined);
       if (answer === 1 && hasV2)
         return report({ subject: "lower", message: `${start}, though it speaks 2.`, evidence });
       if (answer === 1 || connection.otherVersion === undefined) return pass();
       const problem = whyAnEcho(result);
       if (problem) report({ subject: "echo", message: `${start}, ${problem}`, evidence });
-      else if (header?.triesBoth) pass();
+      else if (conversation.header?.triesBoth) pass();
       else
         report({
           subject: "v2",

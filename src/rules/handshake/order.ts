@@ -1,4 +1,5 @@
-import { failureOf, wasRefused } from "../../judge/diagnosis/failures.js";
+import { wasRefused } from "../../judge/diagnosis/diagnosis.js";
+import { failureOf } from "../../judge/diagnosis/words.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { specV2 } from "../../protocol/sources.js";
 import type { AgentProcess } from "../../session/types.js";
@@ -32,7 +33,7 @@ export default defineRule({
         const evidence = [at, endedAt];
         if (mistake === "late-initialize" && result)
           report({ subject: "late", message: "initialize succeeded a second time, after other requests.", evidence });
-        else if (!mistake && greeted.has(connection) && wasRefused(request))
+        else if (!mistake && greeted.has(connection) && wasRefused(request, conversation))
           report({
             subject: "repeat",
             message: `A second initialize, with no other request before it, ${failureOf(request)}.`,

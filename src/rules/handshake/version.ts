@@ -1,4 +1,5 @@
-import { failureOf, wasRefused } from "../../judge/diagnosis/failures.js";
+import { wasRefused } from "../../judge/diagnosis/diagnosis.js";
+import { failureOf } from "../../judge/diagnosis/words.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { asksForV2 } from "../../protocol/handshake.js";
 import { spec } from "../../protocol/sources.js";
@@ -17,7 +18,7 @@ export default defineRule({
   covers: ["INIT-001", "INIT-002"],
   unexercised: "no offer of version 1 was answered with a version",
   fields: ["/result/protocolVersion"],
-  create: ({ report, pass, notExercised }) => ({
+  create: ({ report, pass, notExercised, conversation }) => ({
     settled(request) {
       const { method, params, result, at, endedAt } = request;
       if (method !== "initialize" || params.protocolVersion !== 1 || request.mistake) return;
@@ -35,7 +36,7 @@ export default defineRule({
           message: `The agent answered 1, but not in the shape of v1.${misfit ? ` ${misfit.message}` : ""}`,
           evidence,
         });
-      else if (wasRefused(request))
+      else if (wasRefused(request, conversation))
         report({ subject: "refused", message: `initialize ${failureOf(request)}.`, evidence, failed: [request] });
       else if (version === 1) pass();
       else if (version === 2 && !isOfV2 && validatorFor("agent response initialize", 2)?.(result))

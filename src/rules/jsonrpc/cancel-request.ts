@@ -1,6 +1,6 @@
-import { errorIsExcused, hung } from "../../judge/diagnosis/excuses.js";
-import { failureOf } from "../../judge/diagnosis/failures.js";
+import { hung, wasRefused } from "../../judge/diagnosis/diagnosis.js";
 import { damageTo, intrusionBehind } from "../../judge/diagnosis/turn-damage.js";
+import { failureOf } from "../../judge/diagnosis/words.js";
 import type { RuleContext } from "../../judge/engine/rule.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
@@ -47,7 +47,7 @@ export default defineRule({
       if (turn.alongside.has("$/cancel_request")) judgeAfterReceipt(context, turn);
       if (turn.disturbedBy !== "cancel-request") return;
       const { ending, error, at, endedAt } = turn;
-      const isWrongError = ending === "error" && error?.code !== ERROR.cancelled && !errorIsExcused(turn, conversation);
+      const isWrongError = wasRefused(turn, conversation) && error?.code !== ERROR.cancelled;
       if (isWrongError || hung(turn, conversation)) {
         context.report({
           subject: "prompt",

@@ -1,8 +1,8 @@
+import { guessAtError } from "../../judge/diagnosis/agent-words.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { MISTAKES } from "../../protocol/probes.js";
 import { spec } from "../../protocol/sources.js";
-import { needsLogin } from "../../session/agent-words.js";
 import { dig, stringAt } from "../../support/json.js";
 
 const namesVersions = (data: unknown): boolean =>
@@ -24,7 +24,7 @@ export default defineRule({
     settled({ mistake, method, error, result, at, gaveUpAt, connection }) {
       // By the time that such a late reply was made, initialize may have been read.
       if (mistake === "before-initialize" && gaveUpAt) return;
-      if (!mistake || !(error || result) || (error && (needsLogin(error) || Number.isNaN(error.code)))) return;
+      if (!mistake || !(error || result) || (error && (guessAtError(error, false) || Number.isNaN(error.code)))) return;
       const { code, what, advisory, mustInV2 } = MISTAKES[mistake];
       const isMust = mustInV2 && connection.version === 2;
       // An agent that lacks the method altogether is right to say so.

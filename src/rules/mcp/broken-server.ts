@@ -1,4 +1,4 @@
-import { failureOf } from "../../judge/diagnosis/failures.js";
+import { failureOf } from "../../judge/diagnosis/words.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { showTime } from "../../support/text.js";

@@ -1,4 +1,4 @@
-import { quitForSetup } from "../../judge/diagnosis/excuses.js";
+import { reasonToQuit } from "../../judge/diagnosis/diagnosis.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { whereItStood } from "../../session/circumstances.js";
@@ -23,7 +23,7 @@ export default defineRule({
       const { exit, stderr, speaksOnly, initializeResult } = connection;
       if (!exit) return;
       if (!exit.unprompted) return pass();
-      if (speaksOnly !== undefined || quitForSetup(connection, conversation)) return;
+      if (speaksOnly !== undefined || reasonToQuit(connection, conversation)) return;
       const { awaited } = exit;
       const provocation = awaited ? (awaited.mistake ?? awaited.follows) : connection.provocation;
       const when = awaited ? `while ${awaited.method} was awaited` : "with no request open";

@@ -1,7 +1,8 @@
-import { endedAsExpected, failureOf, isSuperseded } from "../../judge/diagnosis/failures.js";
+import { diagnose, wasExpected } from "../../judge/diagnosis/diagnosis.js";
+import { isSuperseded } from "../../judge/diagnosis/doubts.js";
+import { failureOf } from "../../judge/diagnosis/words.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { DESKTOP_GUIDE } from "../../protocol/sources.js";
-import { speaksOfOtherCopy } from "../../session/agent-words.js";
 import { wasAnswered } from "../../session/turn-facts.js";
 import type { ClientRequest } from "../../session/types.js";
 import { listed } from "../../support/text.js";
@@ -19,10 +20,10 @@ export default defineRule({
   },
   source: DESKTOP_GUIDE,
   unexercised: "no session was opened at the first try",
-  create: ({ report, pass }) => ({
+  create: ({ report, pass, conversation }) => ({
     // Only the agent's word says so, and no second try bears it out. So the prompt still leaves the run inconclusive.
     turn(turn) {
-      if (turn.error && speaksOfOtherCopy(turn.error))
+      if (diagnose(turn, conversation).reason === "other-copy")
         report({
           subject: "beside-others",
           message: `A prompt ${failureOf(turn)}, which points to another copy of the agent.`,
@@ -30,11 +31,11 @@ export default defineRule({
           rerunNeeds: "If that alone passes, run the whole suite to see it; --jobs 1 then avoids it.",
         });
     },
-    end(conversation) {
+    end() {
       const { retriedAt, connections, failures, sessionsOpened } = conversation;
       if (!retriedAt) return sessionsOpened > 0 && pass();
       const again = connections.filter(({ superseded }) => !superseded);
-      const isSetback = (request: ClientRequest): boolean => !request.turn && !endedAsExpected(request, conversation);
+      const isSetback = (request: ClientRequest): boolean => !request.turn && !wasExpected(request, conversation);
       const failedAgain =
         failures.some((request) => request.at.event > retriedAt.event && isSetback(request)) ||
         again.some(({ exit }) => exit?.unprompted);

@@ -1,4 +1,5 @@
-import { endedAsExpected, isSuperseded } from "../../judge/diagnosis/failures.js";
+import { wasExpected } from "../../judge/diagnosis/diagnosis.js";
+import { isSuperseded } from "../../judge/diagnosis/doubts.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { JSON_RPC_SPEC } from "../../protocol/sources.js";
 import { whereItStood } from "../../session/circumstances.js";
@@ -29,7 +30,7 @@ export default defineRule({
       },
       end({ failures }) {
         const unanswered = failures.filter(
-          (request) => !wasAnswered(request) && !isSuperseded(request) && !endedAsExpected(request, conversation),
+          (request) => !wasAnswered(request) && !isSuperseded(request) && !wasExpected(request, conversation),
         );
         if (unanswered.length > 0) notExercised("a request went unanswered, but not in a way that proves a hang");
         else if (answered) pass();

@@ -1,5 +1,5 @@
-import { errorIsExcused, hung } from "../../judge/diagnosis/excuses.js";
-import { failureOf } from "../../judge/diagnosis/failures.js";
+import { hung, wasRefused } from "../../judge/diagnosis/diagnosis.js";
+import { failureOf } from "../../judge/diagnosis/words.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { NO_STOP_REASON } from "../../protocol/methods.js";
@@ -60,9 +60,8 @@ export default defineRule({
         const mayBeRace = !gotNoIdle && !wasHeld && awakeBetween(turn.connection, close.at, turn.endedAt) < RACE_MS;
         // A turn that ends by itself does so with a stop reason, if its model works at all.
         const isOwnError =
-          turn.ending === "error" &&
           conversation.proven &&
-          !errorIsExcused(turn, conversation) &&
+          wasRefused(turn, conversation) &&
           !(turn.refusal && turn.error?.code === ERROR.notFound);
         if (!isOwnError && !hung(turn, conversation) && (turn.ending !== "result" || mayBeRace)) return;
         report({

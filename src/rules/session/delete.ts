@@ -1,4 +1,5 @@
-import { failureOf, wasRefused } from "../../judge/diagnosis/failures.js";
+import { wasRefused } from "../../judge/diagnosis/diagnosis.js";
+import { failureOf } from "../../judge/diagnosis/words.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { advertises } from "../../protocol/methods.js";
@@ -18,7 +19,7 @@ export default defineRule({
   covers: ["DELETE-001", "DELETE-002", "DELETE-003"],
   feature: "sessionCapabilities.delete",
   unexercised: "no delete of a known session could be judged",
-  create({ report, pass, here }) {
+  create({ report, pass, here, conversation }) {
     const deleted = new Map<unknown, { at: Excerpt; wasActive: boolean }>();
     const judgeRefusal = (request: ClientRequest): void => {
       const { sessionState, error, at, endedAt } = request;
@@ -51,7 +52,7 @@ export default defineRule({
       settled(request) {
         const { method, params, result, sessionState, connection, at, endedAt } = request;
         if (method === "session/delete" && !request.mistake && advertises(connection.features, method)) {
-          if (wasRefused(request)) judgeRefusal(request);
+          if (wasRefused(request, conversation)) judgeRefusal(request);
           if (result && sessionState !== "deleted")
             deleted.set(params.sessionId, { at: here(), wasActive: sessionState === "active" });
           if (result) pass();

@@ -1,4 +1,5 @@
-import { failureOf, wasRefused } from "../../judge/diagnosis/failures.js";
+import { wasRefused } from "../../judge/diagnosis/diagnosis.js";
+import { failureOf } from "../../judge/diagnosis/words.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
@@ -24,7 +25,7 @@ export default defineRule({
       const isPlain = [params.mcpServers, params.systemPrompt, params.additionalDirectories]
         .flat()
         .every((extra) => extra == null);
-      if (!isPlain || !wasRefused(request)) return;
+      if (!isPlain || !wasRefused(request, conversation)) return;
       // Any other failure of a first session may be down to the agent's set-up, and leaves the run inconclusive.
       const isAgentsOwn = error?.code === ERROR.methodNotFound || error?.code === ERROR.invalidParams;
       const isSecond = conversation.connection.sessions.size + conversation.connection.earlierSessions.length > 0;

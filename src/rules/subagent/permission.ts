@@ -1,4 +1,4 @@
-import { hung } from "../../judge/diagnosis/excuses.js";
+import { hung } from "../../judge/diagnosis/diagnosis.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { showTime } from "../../support/text.js";

@@ -1,6 +1,6 @@
+import { guessAt } from "../../judge/diagnosis/agent-words.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { speaksOfLogin, speaksOfModelTrouble } from "../../session/agent-words.js";
 import { followedCalls } from "../../session/followed-calls.js";
 import { show } from "../../support/text.js";
 
@@ -25,7 +25,7 @@ export default defineRule({
         if (kind !== "named" || words === undefined || isBesideRefusal) continue;
         const hasFailed = result?.failed || toolCall?.status === "failed" || /^.{0,20}\berror\b/i.test(words);
         if (!hasFailed) pass();
-        else if (BROKEN.test(words) && !speaksOfLogin(words) && !speaksOfModelTrouble(words))
+        else if (BROKEN.test(words) && !guessAt([words]))
           report({
             subject: name,
             message: `The model is offered the tool ${show(name)}, but a call of it failed with ${show(words, 200)}.`,

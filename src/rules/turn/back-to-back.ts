@@ -1,7 +1,7 @@
-import { failureOf } from "../../judge/diagnosis/failures.js";
+import { speaksOfBeingBusy } from "../../judge/diagnosis/agent-words.js";
+import { failureOf } from "../../judge/diagnosis/words.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { speaksOfBeingBusy } from "../../session/agent-words.js";
 import { ranFreely, wasAnswered } from "../../session/turn-facts.js";
 
 export default defineRule({

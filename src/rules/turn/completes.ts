@@ -1,9 +1,9 @@
-import { errorIsExcused } from "../../judge/diagnosis/excuses.js";
-import { endedAsExpected, failureOf } from "../../judge/diagnosis/failures.js";
+import { speaksOfBeingBusy, wordsOf } from "../../judge/diagnosis/agent-words.js";
+import { diagnose } from "../../judge/diagnosis/diagnosis.js";
+import { failureOf } from "../../judge/diagnosis/words.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
-import { isCircumstantial, speaksOfBeingBusy, wordsOf } from "../../session/agent-words.js";
 import { modelEndingOf } from "../../session/model-endings.js";
 import { modelBehaved, permissionWithheld } from "../../session/turn-facts.js";
 import type { Turn } from "../../session/types.js";
@@ -24,7 +24,7 @@ function circumstanceOf(turn: Turn): [subject: string, phrase: string] | undefin
 
 /** An error which says that the request itself was not understood, and so is no failure of any model. */
 function isMisread({ error, modelCalls, attachments }: Turn): boolean {
-  if (!error || modelCalls.length + attachments.length > 0 || isCircumstantial(error)) return false;
+  if (!error || modelCalls.length + attachments.length > 0) return false;
   return (
     error.code === ERROR.methodNotFound || (error.code === ERROR.invalidParams && /\bprompt\b/i.test(wordsOf(error)))
   );
@@ -48,8 +48,9 @@ export default defineRule({
     end({ failures, header, proven, servesModel }) {
       for (const request of failures) {
         const { turn } = request;
-        if (turn?.ending !== "error" || endedAsExpected(request, conversation)) continue;
-        if (header?.scenario && !proven && isMisread(turn))
+        const { kind, reason } = diagnose(request, conversation);
+        if (turn?.ending !== "error" || kind === "expected") continue;
+        if (header?.scenario && !proven && reason === "unclear" && isMisread(turn))
           report({
             subject: "plain",
             message: `A valid prompt of plain text ${failureOf(turn)}.`,
@@ -59,7 +60,7 @@ export default defineRule({
           });
         else if (!servesModel && proven !== "model")
           notExercised("a prompt failed, and only the scripted model shows whether its model did");
-        else if (proven && !errorIsExcused(turn, conversation)) {
+        else if (kind === "agent") {
           const [subject = "plain", phrase] = circumstanceOf(turn) ?? [];
           const model = turn.modelCalls.length > 0 ? "Its model had not failed." : "It had not asked its model.";
           report({

@@ -1,4 +1,5 @@
-import { failureOf, wasRefused } from "../../judge/diagnosis/failures.js";
+import { wasRefused } from "../../judge/diagnosis/diagnosis.js";
+import { failureOf } from "../../judge/diagnosis/words.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { isUsers } from "../../protocol/accessors.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
@@ -24,7 +25,7 @@ export default defineRule({
   explains: ["turn/completes", "turn/while-busy"],
   keyword: "MUST",
   unexercised: "no idempotencyKey was sent twice",
-  create({ report, pass }) {
+  create({ report, pass, conversation }) {
     const attempts = new Map<string, ClientRequest[]>();
     const replayed = new Set<unknown>();
     const keys = new Set<string>();
@@ -72,7 +73,7 @@ export default defineRule({
                 message: `A prompt with a key that had been used got the new id ${show(receipt.messageId)}, so a retry runs twice.`,
                 evidence,
               });
-            else if (refusal && refusal.error.code !== ERROR.cancelled && wasRefused(retry))
+            else if (refusal && refusal.error.code !== ERROR.cancelled && wasRefused(retry, conversation))
               report({
                 subject: "refused",
                 message: `A prompt with a key that had been used ${failureOf(retry)}.`,

@@ -1,4 +1,4 @@
-import { failureOf } from "../../judge/diagnosis/failures.js";
+import { failureOf } from "../../judge/diagnosis/words.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { CONTENT_CAPABILITIES, isAdvertisedContent, isWindowsAttachment } from "../../protocol/accessors.js";
 import { nameOfFeature } from "../../protocol/handshake.js";

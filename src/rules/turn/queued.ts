@@ -1,5 +1,5 @@
-import { errorIsExcused } from "../../judge/diagnosis/excuses.js";
-import { failureOf } from "../../judge/diagnosis/failures.js";
+import { wasRefused } from "../../judge/diagnosis/diagnosis.js";
+import { failureOf } from "../../judge/diagnosis/words.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { answerMarks, modelBehaved, typedMarks, wasAnswered } from "../../session/turn-facts.js";
@@ -22,7 +22,7 @@ export default defineRule({
     turn(turn) {
       const wasFirst = turn.disturbedBy === "overlap" && turn.startedAt?.event === turn.at.event;
       if (!wasFirst || turn.ending !== "error" || turn.cancel || turn.modelCalls.length === 0) return;
-      if (!modelBehaved(turn) || errorIsExcused(turn, conversation)) return;
+      if (!modelBehaved(turn) || !wasRefused(turn, conversation)) return;
       report({
         subject: "first-fails",
         severity: "note",

@@ -1,5 +1,6 @@
-import { hung } from "../../judge/diagnosis/excuses.js";
-import { failedOnItsOwn, failureOf } from "../../judge/diagnosis/failures.js";
+import { hung } from "../../judge/diagnosis/diagnosis.js";
+import { failedOnItsOwn } from "../../judge/diagnosis/turn-damage.js";
+import { failureOf } from "../../judge/diagnosis/words.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { isLockedOut, modelBehaved, wasAnswered, wasLeftAlone } from "../../session/turn-facts.js";

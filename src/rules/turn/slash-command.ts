@@ -1,9 +1,9 @@
-import { failureOf } from "../../judge/diagnosis/failures.js";
+import { guessAtError } from "../../judge/diagnosis/agent-words.js";
+import { failureOf } from "../../judge/diagnosis/words.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { isOn } from "../../protocol/accessors.js";
 import { COMPACT_COMMAND } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
-import { isCircumstantial } from "../../session/agent-words.js";
 import { modelBehaved, ranFreely } from "../../session/turn-facts.js";
 import type { Turn } from "../../session/types.js";
 import { outputOf } from "../explanations.js";
@@ -29,7 +29,7 @@ export default defineRule({
         // It has updates of its own, and may find nothing in the scripted model's words to go on.
         if (command === COMPACT_COMMAND && isOn(turn.connection.offered, "session.compaction")) return;
         const fault = { subject: `/${command}`, evidence: [at, endedAt] };
-        if (error && isCircumstantial(error)) notExercised(`/${command} needs a login or a network`);
+        if (error && guessAtError(error, false)) notExercised(`/${command} needs a login or a network`);
         else if (error) report({ ...fault, message: `The advertised command /${command} ${failureOf(turn)}.` });
         else if (turn.outputs > 0 || withNotice.has(turn)) pass();
         else if (turn.stopReason)

@@ -1,4 +1,5 @@
-import { failureOf, wasRefused } from "../../judge/diagnosis/failures.js";
+import { wasRefused } from "../../judge/diagnosis/diagnosis.js";
+import { failureOf } from "../../judge/diagnosis/words.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { specV2 } from "../../protocol/sources.js";
@@ -16,7 +17,7 @@ export default defineRule({
   keyword: "MUST",
   unexercised: "no prompt was sent during a turn, and answered",
   fields: ["/error"],
-  create: ({ report, pass }) => ({
+  create: ({ report, pass, conversation }) => ({
     settled(request) {
       const { turn, during, refusal, receipt, at } = request;
       if (!turn || during?.session !== turn.session) return;
@@ -26,7 +27,7 @@ export default defineRule({
         refusal.error.code !== ERROR.cancelled &&
         !turn.cancel &&
         !turn.session.closed &&
-        wasRefused(request)
+        wasRefused(request, conversation)
       )
         report({
           subject: "refused",

@@ -5,7 +5,6 @@ import type { Mistake } from "../../protocol/probes.js";
 import { type TurnEnding, TurnEnds } from "../../protocol/v2/turn-ends.js";
 import { type JsonObject, stringAt } from "../../support/json.js";
 import { clip } from "../../support/text.js";
-import { isCircumstantial } from "../agent-words.js";
 import type { FoldState } from "../fold-state.js";
 import type { Update } from "../signals.js";
 import type { ClientRequest, Item, ObservedSession, Restore, Turn } from "../types.js";
@@ -16,6 +15,8 @@ import { extendTurn } from "../wire/updates.js";
 import type { Conclude, ReplyBody, VersionFold } from "../wire/version-fold.js";
 import { ItemFold } from "./items.js";
 import { mistakeInV2 } from "./mistakes.js";
+
+const NOT_ABOUT_SESSION: number[] = [ERROR.invalidParams, ERROR.authRequired, ERROR.quotaExceeded, ERROR.overloaded];
 
 export const isStopReasonOfV2 = (reason: string): boolean =>
   STOP_REASONS.includes(reason) || reason === NO_STOP_REASON || reason.startsWith("_");
@@ -61,8 +62,7 @@ export class FoldV2 implements VersionFold {
     }
     // Were the session there, the resume would have had to work.
     const isForStranger = isRestore(method) && sessionState === "unknown" && request.wellFormed;
-    if (isForStranger && error && error.code !== ERROR.invalidParams && !isCircumstantial(error))
-      request.mistake ??= "unknown-session";
+    if (isForStranger && error && !NOT_ABOUT_SESSION.includes(error.code)) request.mistake ??= "unknown-session";
     if (session && result && endsSession(method)) this.endsOf(session).closed();
     if (session && result && isRestore(method)) this.endsOf(session).reopened();
     this.conclude(request, outcome);

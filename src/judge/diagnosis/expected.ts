@@ -1,25 +1,11 @@
+// The failures that the client itself calls for.
+
 import { asksForV2 } from "../../protocol/handshake.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
-import { advertises, SETTING_METHODS, SETUP_METHODS } from "../../protocol/methods.js";
-import { detailsOf, isCircumstantial, needsLogin } from "../../session/agent-words.js";
-import { isLockedOut, modelBehaved, ranFreely, wentToOtherModel } from "../../session/turn-facts.js";
-import type { ClientRequest, Conversation, Exchange, Turn } from "../../session/types.js";
-import { show } from "../../support/text.js";
-import { errorIsExcused } from "./excuses.js";
-
-/** How a request ended without a result, as the end of a sentence about it. */
-export function failureOf({ ending, error, connection, receipt }: Exchange): string | undefined {
-  if (ending === "error" && error)
-    return `${receipt ? "ended" : "was answered"} with error ${error.code} ${show(detailsOf(error), 240)}`;
-  const silence = receipt ? "got its receipt, and no idle" : "got no reply";
-  if (ending === "timeout" || ending === "garbled") return silence;
-  return ending === "exit" ? `${silence}: the agent ${connection.exit?.how}` : undefined;
-}
-
-/** An error reply that nothing but the agent explains, to a request that the client got right. */
-export function wasRefused({ ending, error, wellFormed }: ClientRequest): boolean {
-  return ending === "error" && wellFormed && error !== undefined && !isCircumstantial(error);
-}
+import { advertises, SETUP_METHODS } from "../../protocol/methods.js";
+import { isLockedOut, modelBehaved, wentToOtherModel } from "../../session/turn-facts.js";
+import type { ClientRequest, Conversation, Turn } from "../../session/types.js";
+import { needsLogin } from "./agent-words.js";
 
 /** Whether the client gave the agent a reason to answer a prompt with an error. */
 function wasMadeToFail(turn: Turn): boolean {
@@ -80,20 +66,4 @@ export function endedAsExpected(request: ClientRequest, { header }: Conversation
     repliedAt !== undefined ||
     (turn !== undefined && !modelBehaved(turn))
   );
-}
-
-/** Whether a prompt that the client let run got an error that neither the client nor the agent's surroundings explain. */
-export function failedOnItsOwn(turn: Turn, conversation: Conversation): boolean {
-  return turn.ending === "error" && ranFreely(turn) && !wasMadeToFail(turn) && !errorIsExcused(turn, conversation);
-}
-
-/** Whether an earlier turn of the trace worked, so that what was special about this one can be why it failed. */
-export function hasControl({ previous, at }: Turn, { turns: [first] }: Conversation): boolean {
-  const workedUntilCancelled = previous?.cancel !== undefined && previous.outputs + previous.modelCalls.length > 0;
-  return workedUntilCancelled || [previous, first].some((other) => other?.stopReason && other.at.event < at.event);
-}
-
-/** A request of a first try that the scenario's second try stands in for. */
-export function isSuperseded({ connection, method, turn }: ClientRequest): boolean {
-  return connection.superseded === true && !turn && [...SETUP_METHODS, ...SETTING_METHODS].includes(method);
 }

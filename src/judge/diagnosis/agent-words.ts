@@ -1,9 +1,9 @@
-// Guesses at what an agent means by its own words. Mostly they keep it from being blamed, and never give it a pass.
+// Guesses at what an agent means by its own words. They may keep it from being blamed, and never give it a pass.
 
-import type { RpcError } from "../protocol/jsonrpc.js";
-import { ERROR } from "../protocol/jsonrpc.js";
-import { stringsIn } from "../support/json.js";
-import { show } from "../support/text.js";
+import { ERROR, type RpcError } from "../../protocol/jsonrpc.js";
+import type { Turn } from "../../session/types.js";
+import { stringsIn } from "../../support/json.js";
+import { show } from "../../support/text.js";
 
 const LOGIN =
   /not (logged|signed) in|(please|must|need to|run) \S*\s?(log ?in|sign in)|log ?in (is )?required|authentication (is )?(required|failed)|(un|not )authenticated|unauthori[sz]ed|(missing|no|invalid|incorrect|expired|set( the| an?| your)?) [\w -]{0,24}(api.?key|credentials?|access token)|(api.?key|credentials?)[\w `'"]{0,32} (missing|not (set|found|configured|valid)|required|invalid|must be set)/i;
@@ -21,7 +21,6 @@ export const speaksOfModelTrouble = (text: string): boolean =>
   [MODEL_TROUBLE, TURNED_AWAY, NO_MODEL].some((words) => words.test(text));
 export const speaksOfDeadService = (text: string): boolean => /ECONNREFUSED|connection refused/i.test(text);
 export const speaksOfSetup = (text: string): boolean => LOGIN.test(text) || NO_MODEL.test(text);
-export const speaksOfOtherCopy = (error: RpcError): boolean => OTHER_COPY.test(wordsOf(error));
 export const speaksOfBeingBusy = (error: RpcError): boolean => BUSY.test(wordsOf(error));
 
 export function wordsOf(error: RpcError): string {
@@ -39,8 +38,31 @@ export function needsLogin(error: RpcError): boolean {
   return error.code === ERROR.authRequired ? !speaksOfModelTrouble(wordsOf(error)) : speaksOfLogin(wordsOf(error));
 }
 
-/** An error that the agent's surroundings explain: no account, no network, a provider that failed. */
-export function isCircumstantial(error: RpcError): boolean {
+/** What the agent's surroundings seem to lack, and its `words` for that. */
+export interface Guess {
+  reason: "login" | "no-model" | "no-service" | "other-copy";
+  words: string;
+}
+
+/** Goes by the last of these lines that speaks of an account or a model. */
+export function guessAt(lines: string[]): Guess | undefined {
+  const words = lines.findLast((line) => speaksOfLogin(line) || speaksOfModelTrouble(line));
+  return words === undefined ? undefined : { reason: speaksOfLogin(words) ? "login" : "no-model", words };
+}
+
+export function guessAtError(error: RpcError, isOfTurn: boolean): Guess | undefined {
+  const [all, words] = [wordsOf(error), detailsOf(error)];
+  if (isOfTurn && OTHER_COPY.test(all)) return { reason: "other-copy", words };
+  if (needsLogin(error)) return { reason: "login", words };
+  // No model is asked outside a turn, so a connection that fails there is to something else.
+  if (!isOfTurn && speaksOfDeadService(all)) return { reason: "no-service", words };
   const saysSoByCode = error.code === ERROR.quotaExceeded || error.code === ERROR.overloaded;
-  return saysSoByCode || needsLogin(error) || speaksOfModelTrouble(wordsOf(error));
+  return saysSoByCode || speaksOfModelTrouble(all) ? { reason: "no-model", words } : undefined;
+}
+
+/** A turn whose only message is the agent saying that it has no model to ask. */
+export function isExcuse({ modelCalls, toolCalls, text, command, prompt }: Turn): boolean {
+  // A command such as /status may well say that nobody is logged in.
+  if (modelCalls.length > 0 || toolCalls.length > 0 || text.length > 1000 || command) return false;
+  return guessAt([text]) !== undefined && !guessAt([prompt]);
 }
