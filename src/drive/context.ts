@@ -1,6 +1,7 @@
 import type { ClientProfile } from "../client/initialize.js";
 import type { Recipe } from "../machine/agent/launch.js";
-import type { ModelUse } from "../model/server.js";
+import type { KnownShapes } from "../model/shapes.js";
+import type { ModelUse } from "../model/slips.js";
 import type { ToolOverrides } from "../model/tools/kinds.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
 import type { Deadlines } from "../run/pool/deadlines.js";
@@ -90,6 +91,9 @@ export interface DriveContext {
   mayChangeSettings: boolean;
   settings: Settings;
   agentFacts: AgentFacts;
+  shapes: KnownShapes;
+  /** Ends the scenario for a slip of the scripted model, so that it is played again. False if it will not be. */
+  playAgain(): boolean;
   surroundings: Surroundings;
   deadlines: Deadlines;
   machine: Omit<Place<never>, "enter" | "handOver">;

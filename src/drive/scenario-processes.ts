@@ -110,6 +110,7 @@ export class ScenarioProcesses {
       fail: (error: unknown) => (channel?.context ?? context).fail(error),
       nextNumber: () => ++memory.number,
       use: context.agentFacts,
+      shapes: context.shapes,
       stored: memory.stored,
       scriptedTexts: memory.scriptedTexts,
       get overrides() {

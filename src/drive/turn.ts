@@ -83,6 +83,10 @@ export class RunningTurn {
       afterCancel: options.modelAfterCancel,
       expects: options.modelShouldSee,
       afterModeChange,
+      audience: {
+        seen: () => ({ text: this.log.text, hasActed: this.moments.has("tool") || this.moments.has("permission") }),
+        playAgain: channel.context.playAgain,
+      },
       onMoment: (name) => this.moments.note(name),
       onResult: (text) => markFromOutput(jobs, () => text),
     });
@@ -112,9 +116,7 @@ export class RunningTurn {
         this.disturbance ??= method;
       },
     });
-    void this.call.ended.opened.then(() => {
-      if (this.script?.state === "running") this.script.state = "over";
-    });
+    void this.call.ended.opened.then(() => this.script?.end());
     if (options.cancelAtOnce) this.sendCancel({ moment: "immediate", marks: options.cancelMarks }, true);
     else channel.process.send(this.call.outgoing);
     this.moments.note("prompt");

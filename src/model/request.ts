@@ -43,3 +43,17 @@ export interface ProviderRequest {
   conversation?: string;
   form?: Form;
 }
+
+export interface PlacedPart extends Part {
+  role: Role;
+  /** The index of its message. */
+  message: number;
+}
+
+export const isUsersText = ({ role, kind }: PlacedPart): boolean => role === "user" && kind === "text";
+
+export const placedPartsOf = (messages: Message[]): PlacedPart[] =>
+  messages.flatMap(({ role, parts }, message) => parts.map((part) => ({ ...part, role, message })));
+
+export const followsCall = (parts: PlacedPart[]): boolean =>
+  parts.findLast(({ role, kind }) => role === "assistant" && kind !== "reasoning")?.kind === "call";

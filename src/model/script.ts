@@ -1,5 +1,6 @@
 import { Latch } from "../support/wait.js";
 import type { OfferedTool, Part } from "./request.js";
+import type { Audience, SlipWatch } from "./slips.js";
 import type { ModelStep } from "./step.js";
 
 export interface Scripted {
@@ -16,6 +17,8 @@ export interface Scripted {
   expects?: string;
   /** The session's mode has been changed, so the turn may offer other tools than the rest, or none. */
   afterModeChange?: boolean;
+  /** Absent for a child, whose answers the client need not see. */
+  audience?: Audience;
 }
 
 /** What the model is to do for one prompt, and what has become of it. */
@@ -33,6 +36,11 @@ export class Script {
   promptAsSent: string | undefined;
   /** The latest reply was a plain answer, and has been sent whole. */
   isAnswered = false;
+  /** The latest reply did not come to its proper end, so the agent may not have its calls. */
+  wasBrokenOff = false;
+  /** The calls of the latest reply, each with the texts by which a request that is about it is known. */
+  openCalls: { id: string; signs: string[] }[] = [];
+  slips: SlipWatch | undefined;
   private readonly positionsOfCalls = new Map<string | undefined, number>();
   /** How many calls each step that was served had. */
   private readonly callCounts: number[] = [];
@@ -59,6 +67,17 @@ export class Script {
 
   hasMade(callId: string | undefined): boolean {
     return this.positionsOfCalls.has(callId);
+  }
+
+  get callsMade(): number {
+    return this.callCounts.reduce((sum, count) => sum + count, 0);
+  }
+
+  /** The client has been told that the turn is over. */
+  end(): void {
+    const wasCancelled = this.state === "cancelled";
+    if (!wasCancelled) this.state = "over";
+    this.slips?.conclude(wasCancelled);
   }
 
   /** Its latest reply, or a child's, called tools. */
@@ -101,6 +120,7 @@ export class Script {
     this.callCounts[position] = callIds.length;
     this.openReplies++;
     this.isAnswered = false;
+    this.wasBrokenOff = Boolean(fail ?? end);
     this.scripted.onMoment?.("model-request");
   }
 }

@@ -5,9 +5,12 @@ import { clip, squeezed } from "../support/text.js";
 import type { PartOutline, RequestOutline } from "../trace/outline.js";
 import type { ModelReply } from "./reply.js";
 import type { Part, ProviderRequest } from "./request.js";
+import { searchIn, without } from "./wrapping.js";
 
 const QUOTED_LENGTH = 200;
 const RECENT = 20;
+/** So much of the start of a text, without the rest, is an excerpt. */
+const EXCERPT = 20;
 
 /** Agents trim and re-indent what they store. */
 const keyOf = (text: string): string => createHash("sha1").update(squeezed(text)).digest("base64");
@@ -18,11 +21,14 @@ export class ScriptedTexts {
   private readonly quotes = new Map<string, string>();
   private readonly callIds = new Set<string>();
   private recent: string[] = [];
+  /** The latest prompts and answers. */
+  private said: string[] = [];
 
   /** `sent` is the text in which the agent passed a prompt on, and `signs` are the prompt's text and its marks. */
   addPrompt(sent: string, signs: string[]): void {
     const own = signs.find((sign) => sign !== "" && sent.includes(sign));
     if (own === undefined) return;
+    this.noteSaid(own);
     const [before, after] = [!sent.trimStart().startsWith(own), !sent.trimEnd().endsWith(own)];
     this.quotes.set(keyOf(sent), clip(`${before ? "…" : ""}${own}${after ? "…" : ""}`, QUOTED_LENGTH));
   }
@@ -32,6 +38,20 @@ export class ScriptedTexts {
     for (const text of texts) this.quotes.set(keyOf(text), clip(text, QUOTED_LENGTH));
     for (const { id } of calls) this.callIds.add(id);
     this.recent = [...this.recent, ...texts.filter(Boolean)].slice(-RECENT);
+    this.noteSaid(tokens.join(""));
+  }
+
+  /** Whether a text of the agent's own holds an excerpt of a prompt or an answer, as a summary that it wrote does. */
+  areAbridgedIn({ messages }: ProviderRequest): boolean {
+    const longestFirst = this.said.toSorted((a, b) => b.length - a.length);
+    const starts = [...new Set(this.said.map((text) => text.slice(0, EXCERPT)))];
+    return messages.some(({ parts }) =>
+      parts.some(({ kind, text = "" }) => {
+        if (kind !== "text" || this.said.some((own) => own.includes(text.trim()))) return false;
+        const charactersAfter = searchIn(without(text, longestFirst));
+        return starts.some((start) => charactersAfter(start) !== undefined);
+      }),
+    );
   }
 
   /** The outline, with the agent's own words left out. The results of our calls stay, since rules read them. */
@@ -53,6 +73,10 @@ export class ScriptedTexts {
         return { ...message, parts };
       }),
     };
+  }
+
+  private noteSaid(text: string): void {
+    if (text.length > EXCERPT && !this.said.includes(text)) this.said = [...this.said, text].slice(-RECENT);
   }
 
   private quoteOf(text: string): string | undefined {

@@ -14,11 +14,13 @@ import { DIALECTS, type Dialect } from "./dialects/index.js";
 import { openAiChatWriter } from "./dialects/openai/write-chat.js";
 import { lookUp } from "./lookups.js";
 import { outlineOf } from "./outline.js";
-import type { Asked } from "./reply.js";
-import type { OfferedTool, ProviderRequest } from "./request.js";
+import type { Asked, ModelReply } from "./reply.js";
+import type { ProviderRequest } from "./request.js";
 import { Script, type Scripted } from "./script.js";
 import type { ScriptedTexts } from "./scripted-texts.js";
-import { isForcedCall, outranks, sideReply, turnOf } from "./side-calls.js";
+import type { KnownShapes } from "./shapes.js";
+import { callsReviewedIn, type Decision, decide, outranks, sideReply, signsOf } from "./side-calls.js";
+import { type ModelUse, SlipWatch } from "./slips.js";
 import type { ModelStep } from "./step.js";
 import type { StoredReplies } from "./stored-replies.js";
 import { callsFor } from "./tools/calls.js";
@@ -31,19 +33,13 @@ const RESULT_KEPT = 500;
 const SCRIPTS_KEPT = 50;
 const BREAKS_OFF: ModelStep["end"][] = ["cut", "stream-error", "no-finish"];
 
-/** What is learnt of an agent's use of its model, for the whole run. */
-export interface ModelUse {
-  /** The tools of a turn's request. Unset until a turn has asked the model. */
-  tools?: OfferedTool[];
-  dialect?: string;
-}
-
 export interface ModelSetup {
   emit: Emit;
   fail(error: unknown): void;
   /** Gives numbers that are unique in the trace. */
   nextNumber(): number;
   use: ModelUse;
+  shapes: KnownShapes;
   /** What the provider keeps, which outlives the agent's process. */
   stored: StoredReplies;
   /** What a trace may quote of a request. It too outlives the process. */
@@ -67,6 +63,25 @@ function childOf(
   };
 }
 
+/** Keeps what was answered, for the turn's end to show whether the decision was right. False if the turn is given up. */
+function noteForSlips(
+  { decidedBy, isTurn, candidate }: Decision,
+  { fail, end }: ModelStep,
+  { tokens, calls }: ModelReply,
+  dialect: string,
+): boolean {
+  const slips = candidate?.script.slips;
+  if (!slips) return true;
+  const { script, since, shape, tools, mayWork } = candidate;
+  const answer = { shape, tools, dialect, text: tokens.join(""), position: script.positionAfter(since) };
+  slips.noteReturned(since.map(({ id }) => id));
+  if (script.state === "over") slips.noteLate(shape);
+  if (script.state !== "running") return true;
+  if (isTurn) return slips.mayServe({ ...answer, mayWork, callIds: calls.map(({ id }) => id), isSound: !fail && !end });
+  slips.noteWithheld({ ...answer, wasLearnt: decidedBy === "learnt" });
+  return true;
+}
+
 /** The model of one agent process. */
 export class ScriptedModel {
   private scripts: Script[] = [];
@@ -87,6 +102,8 @@ export class ScriptedModel {
 
   script(scripted: Scripted, parent?: Script): Script {
     const script = new Script(this.setup.nextNumber(), scripted, parent);
+    const { audience } = scripted;
+    script.slips = audience && new SlipWatch(audience, this.setup.shapes, this.setup.use);
     // Each request is compared with every script that is kept.
     if (this.scripts.push(script) > 2 * SCRIPTS_KEPT)
       this.scripts = this.scripts.filter(
@@ -135,9 +152,10 @@ export class ScriptedModel {
     asked: Asked,
     response: ServerResponse,
   ): Promise<void> {
-    const { emit, use, stored, overrides, workspace, shouldSee } = this.setup;
+    const { emit, use, shapes, stored, overrides, workspace, shouldSee } = this.setup;
     const { streaming, tools } = request;
-    const turn = isForcedCall(request, asked.body) ? undefined : turnOf(request, this.scripts, use.tools ?? []);
+    const decision = decide(request, asked.body, this.scripts, use.tools ?? [], shapes);
+    const turn = decision.isTurn ? decision.candidate : undefined;
     const { script, since = [], promptAt } = turn ?? {};
     const position = script?.positionAfter(since) ?? 0;
     const known = toolsKnownIn(request, overrides);
@@ -148,6 +166,7 @@ export class ScriptedModel {
     if (own && outranks(tools, use.tools)) Object.assign(use, { tools, dialect: dialect.name });
     const calls = step.fail ? [] : allowedCalls(callsFor(step, request, overrides, workspace), asked.body);
     const reply = replyOf(step, calls, request.model, this.requests);
+    if (!noteForSlips(decision, step, reply, dialect.name)) return void response.destroy();
     const sent = dialect.hasWholeCalls && step.end === "max-tokens" ? calls.slice(0, -1) : calls;
     const { status } = failureOf(step, dialect.writer, asked) ?? {};
     const number = this.setup.nextNumber();
@@ -155,6 +174,7 @@ export class ScriptedModel {
     if (script && turn?.prompt) scriptedTexts.addPrompt(turn.prompt, script.scripted.signs);
     const whole = outlineOf(request, promptAt);
     const outline = whole && scriptedTexts.quotedIn(whole, request);
+    const abridges = own && scriptedTexts.areAbridgedIn(request);
     scriptedTexts.addReply(reply);
     const { expects, sessionId } = script?.scripted ?? {};
     const toolResult = since.findLast(({ kind }) => kind === "result")?.text;
@@ -163,6 +183,7 @@ export class ScriptedModel {
     const sawExpected = expects === undefined ? undefined : holds(expects);
     if (script) {
       script.lastRequest = { tools: known, sawExpected };
+      script.openCalls = reply.calls.map(({ id }, index) => ({ id, signs: [id, ...signsOf(calls[index], workspace)] }));
       script.promptAsSent ??= turn?.prompt;
       for (const { kind, text } of since) if (kind === "result" && text) script.scripted.onResult?.(text);
     }
@@ -171,6 +192,9 @@ export class ScriptedModel {
       request: number,
       dialect: dialect.name,
       script: script?.number,
+      decidedBy: decision.decidedBy,
+      reviews: script ? undefined : callsReviewedIn(request, this.scripts),
+      abridges: abridges || undefined,
       serves: step.fail ? `http-${step.fail}` : (step.end ?? (calls.length > 0 ? "tools" : "text")),
       status: status === step.fail ? undefined : status,
       finish: step.fail || BREAKS_OFF.includes(step.end) ? undefined : dialect.writer.finishOf(reply),

@@ -14,6 +14,7 @@ import { reportOf } from "../judge/verdict.js";
 import { caveatOn } from "../machine/agent/launch.js";
 import { SYSTEM } from "../machine/system/index.js";
 import type { Dummies } from "../model/dummies.js";
+import { KnownShapes } from "../model/shapes.js";
 import { labelOf, type ProtocolVersion, versionsIn } from "../protocol/versions.js";
 import { RULES } from "../rules/index.js";
 import { listed } from "../support/text.js";
@@ -25,6 +26,7 @@ import { Deadlines } from "./pool/deadlines.js";
 import { Place } from "./pool/place.js";
 import { ProcessPool } from "./pool/process-pool.js";
 import { Scheduler } from "./pool/scheduler.js";
+import { Replays } from "./replays.js";
 import { rulesFor } from "./rule-set.js";
 import { runScenario, type ScenarioRun } from "./scenario-run.js";
 import { scrubReport } from "./scrub.js";
@@ -46,7 +48,7 @@ export interface RunExtras {
   dummies?: Dummies;
 }
 
-type Shared = Omit<ScenarioRun, "machine" | "header"> & { pool: ProcessPool<Handover> };
+type Shared = Omit<ScenarioRun, "machine" | "header" | "playAgain"> & { pool: ProcessPool<Handover> };
 
 /** How one scenario is run otherwise than the rest. */
 export type Overrides = Partial<
@@ -58,6 +60,7 @@ export class Run {
   readonly redactor: Redactor;
   private readonly shared: Shared;
   private readonly scheduler: Scheduler;
+  private readonly replays = new Replays();
   private readonly id = randomUUID();
   private readonly stop = new AbortController();
   private readonly interrupt = (): void => this.stop.abort();
@@ -73,6 +76,7 @@ export class Run {
     this.shared = {
       settings,
       surroundings: new Surroundings(settings, extras.dummies),
+      shapes: new KnownShapes(),
       ruleSet: rulesFor(options),
       policy: options,
       notices: new Set<string>(),
@@ -113,23 +117,22 @@ export class Run {
     return this.stop.signal.aborted;
   }
 
-  async play(scenario: Scenario, order: number, overrides: Overrides = {}): Promise<TraceResult> {
+  async play(scenario: Scenario, order: number, overrides: Overrides = {}, slips = 0): Promise<TraceResult> {
     const run = { ...this.shared, ...overrides };
     const header = this.headerOf(scenario, order, run.settings);
     const searchForAsking = leavesRoomForAsking(run.settings) ? this.searchForAsking : undefined;
     const { changes } = this.dummies;
     const changesBefore = changes.length;
-    const running = runScenario(scenario, {
-      ...run,
-      machine: new Place(run.pool, this.scheduler.share()),
-      header,
-      searchForAsking,
-    });
+    const attempt = this.replays.attempt(slips, run.cutOff);
+    const { playAgain, cutOff } = attempt;
+    const machine = new Place(run.pool, this.scheduler.share());
+    const running = runScenario(scenario, { ...run, machine, header, searchForAsking, playAgain, cutOff });
     this.running.add(running);
     const result = await running.finally(() => this.running.delete(running));
+    if (attempt.close() && !this.isStopped) return this.play(scenario, order, overrides, slips + 1);
     if (changes.length > changesBefore && !this.isStopped) {
       Object.assign(run.agentFacts, { missedModel: undefined, hasNoModel: undefined, sawTurn: undefined });
-      return this.play(scenario, order, overrides);
+      return this.play(scenario, order, overrides, slips);
     }
     for (const observer of run.observers) observer.finished?.(result);
     return result;

@@ -1,5 +1,5 @@
 import type { PartOutline, ServedCall } from "../trace/outline.js";
-import { hasRun, mayHaveDeclined, soleCall } from "./tool-effects.js";
+import { hasRun, isAbout, lastPartOf, mayHaveDeclined, soleCall } from "./tool-effects.js";
 import { ranFreely, wasAnswered } from "./turn-facts.js";
 import type { Conversation, Effect, Excerpt, ModelCall, Permission, ToolCall, Turn } from "./types.js";
 
@@ -22,8 +22,6 @@ export interface FollowedCall extends ServedCall {
   result?: PartOutline;
   evidence: (Excerpt | undefined)[];
 }
-
-const lastPartOf = (path: string): string => path.split(/[\\/]/).at(-1) ?? path;
 
 /** A turn with more is a loop, in which calls cannot be told apart. */
 const MOST_FOLLOWED = 50;
@@ -97,10 +95,6 @@ function follow(turn: Turn): FollowedCall[] {
       ],
     };
   });
-}
-
-function isAbout({ path, input }: ServedCall, { name }: Effect): boolean {
-  return path === undefined ? input.includes(name) : lastPartOf(path) === lastPartOf(name);
 }
 
 /** Agents may give the client ids of their own, so a call is also known by what it is about, or by being the only one. */

@@ -17,8 +17,8 @@ export class ModelCallFold {
   /** For each script of a child, the script that delegates to it. */
   readonly parents = new Map<number | undefined, number>();
   private readonly open = new Map<number, { call: ModelCall; turn: Turn }>();
-  /** The replies with calls since the last side call. */
-  private calling: { call: ModelCall; turn: Turn }[] = [];
+  /** Each running turn's latest reply, if that has calls. */
+  private readonly calling = new Map<Turn, ModelCall>();
   private readonly outlines = new OutlineUnpacker();
 
   constructor(private readonly state: FoldState) {}
@@ -33,7 +33,7 @@ export class ModelCallFold {
       const outline = stored && this.outlines.unpack(event.request, stored);
       if (turn) this.addTo(turn, call, outline);
       else if (this.parents.has(event.script)) this.addToChild(call);
-      else if (event.script === undefined) this.noteSideCall();
+      else if (event.script === undefined) this.noteSideCall(call);
       if (outline) state.signal("modelRequest", { ...outline, call, turn });
       return;
     }
@@ -46,9 +46,14 @@ export class ModelCallFold {
     }
   }
 
-  private noteSideCall(): void {
-    for (const { call, turn } of this.calling) call.mayBeReviewed = !call.followUp && !turn.endedAt;
-    this.calling = [];
+  /** Older traces do not say which calls a side call holds. */
+  private noteSideCall({ reviews, at }: ModelCall): void {
+    for (const [turn, call] of this.calling) {
+      if (turn.endedAt) this.calling.delete(turn);
+      else
+        for (const { id } of call.reply?.calls ?? [])
+          if (reviews?.includes(id) ?? true) call.reviewedAt = { ...call.reviewedAt, [id]: at };
+    }
   }
 
   private addToChild(call: ModelCall): void {
@@ -63,7 +68,8 @@ export class ModelCallFold {
     const before = turn.modelCalls.at(-1);
     if (before?.calls && outline) before.followUp = { at: call.at, parts: broughtBack(outline) };
     turn.modelCalls.push(call);
-    if (call.calls) this.calling.push({ call, turn });
+    if (call.calls) this.calling.set(turn, call);
+    else this.calling.delete(turn);
     this.state.prove("model", "trace");
     if (LOCK_OUTS.includes(call.serves)) turn.connection.lockedOutAt ??= call.at;
     this.open.set(call.request, { call, turn });

@@ -1,4 +1,5 @@
 import { show } from "../support/text.js";
+import type { ServedCall } from "../trace/outline.js";
 import { enteredReadOnlyMode, isInReadOnlyMode, permissionWithheld, ranFreely, wasAnswered } from "./turn-facts.js";
 import type { Effect, Excerpt, ModelCall, Turn } from "./types.js";
 
@@ -8,14 +9,35 @@ export const hasRun = ({ state }: Effect): boolean => state !== "expected" && st
 export const MAY_HAVE_DECLINED =
   'a mode such as plan, or a review by a model, may have declined the call; name one that lets tools run as "mode" in the config';
 
+export const lastPartOf = (path: string): string => path.split(/[\\/]/).at(-1) ?? path;
+
+export function isAbout({ path, input }: ServedCall, { name }: Effect): boolean {
+  return path === undefined ? input.includes(name) : lastPartOf(path) === lastPartOf(name);
+}
+
+/** A reviewer gets its verdict from us, and may not have been able to read it. One that led to a question let the call by. */
+export function mayBeBlockedByReview({ permissions }: Turn, request: ModelCall, callId: string): boolean {
+  const reviewedAt = request.reviewedAt?.[callId];
+  const roundEnd = request.followUp?.at.event ?? Number.POSITIVE_INFINITY;
+  if (!reviewedAt) return false;
+  return (
+    request.calls?.length !== 1 || !permissions.some(({ at }) => at.event > reviewedAt.event && at.event < roundEnd)
+  );
+}
+
 /** A mode such as plan may decline any work. Some let it through once it is allowed, and that work is judged. */
 export function mayHaveDeclined(turn: Turn): boolean {
   const { effects } = turn;
   const didNothing = effects.length > 0 && !effects.some(hasRun) && !permissionWithheld(turn);
-  const isUndone = ({ name }: Effect): boolean => !effects.some((effect) => effect.name === name && hasRun(effect));
-  // A reviewer gets its verdict from us, and may not have been able to read it.
+  const isUndone = (call: ServedCall): boolean => {
+    const own = effects.filter((effect) => isAbout(call, effect));
+    return own.length > 0 && !own.some(hasRun);
+  };
   const mayBeBlocked =
-    turn.modelCalls.some(({ mayBeReviewed }) => mayBeReviewed) && !permissionWithheld(turn) && effects.some(isUndone);
+    !permissionWithheld(turn) &&
+    turn.modelCalls.some((request) =>
+      request.reply?.calls.some((call) => mayBeBlockedByReview(turn, request, call.id) && isUndone(call)),
+    );
   return mayBeBlocked || enteredReadOnlyMode(turn) || (didNothing && isInReadOnlyMode(turn));
 }
 
@@ -31,6 +53,8 @@ export interface CallOutcome {
   /** A sentence on what the agent reported back to its model. */
   toldModel: string;
   blamesTerminal: boolean;
+  /** Both the client and the model were told that it failed, as they are when the agent's own policy forbids it. */
+  wasOpenlyRefused: boolean;
   evidence: (Excerpt | undefined)[];
 }
 
@@ -48,6 +72,7 @@ export function outcomeOfCall(turn: Turn, kind: string): CallOutcome | undefined
     ran: turn.effects.some(hasRun),
     toldModel: result ? `The model was told ${show(result, 300)}.` : "The model was told nothing.",
     blamesTerminal: /\bterminal\b/i.test(result ?? turn.error?.message ?? ""),
+    wasOpenlyRefused: Boolean(result) && turn.toolCalls.some(({ status }) => status === "failed"),
     evidence: [call.at, turn.permissions[0]?.answeredAt, turn.endedAt, last.at],
   };
 }

@@ -369,8 +369,8 @@ export interface ModelCall extends Omit<ModelRequestEvent, "outline"> {
   textLengthAtEnd?: number;
   /** @internal The request that followed its tool calls, and what that held after them. */
   followUp?: { at: Excerpt; parts: PartOutline[] };
-  /** @internal The agent made a side call before it brought the results, as one does that has a model review each call. */
-  mayBeReviewed?: boolean;
+  /** @internal By the id of a call: the latest side call that held it before its result came, as a review of it does. */
+  reviewedAt?: Record<string, Excerpt>;
 }
 
 /** What the disk or the process table showed of a job or a file. */

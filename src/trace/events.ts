@@ -206,6 +206,12 @@ export interface ModelRequestEvent {
   dialect: string;
   /** The number of the turn's script. Absent for a side call, such as one for a title. */
   script?: number;
+  /** @internal The test that told whether it is a turn's request or a side call. */
+  decidedBy?: string;
+  /** @internal Of a side call: the ids of the calls that it holds, and that had no result yet. */
+  reviews?: string[];
+  /** @internal It holds an excerpt of an earlier prompt or answer, in a text of the agent's own. */
+  abridges?: boolean;
   /** `text`, `tools`, `max-tokens`, `refusal`, `cut`, `stream-error`, `no-finish` or `http-<status>`. */
   serves: string;
   /** @internal The HTTP status, where this provider has another for the failure that `serves` names. */

@@ -2,6 +2,7 @@ import { expect, onTestFinished } from "vitest";
 import { serveOnLoopback } from "../../src/machine/http/loopback.js";
 import { ScriptedTexts } from "../../src/model/scripted-texts.js";
 import { ScriptedModel } from "../../src/model/server.js";
+import { KnownShapes } from "../../src/model/shapes.js";
 import { StoredReplies } from "../../src/model/stored-replies.js";
 import { Latch } from "../../src/support/wait.js";
 
@@ -27,6 +28,7 @@ export async function serve(steps) {
     fail: (error) => faults.push(error),
     nextNumber: () => ++number,
     use: {},
+    shapes: new KnownShapes(),
     stored: new StoredReplies(),
     scriptedTexts: new ScriptedTexts(),
     overrides: {},

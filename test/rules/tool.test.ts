@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import * as t from "../support/traces.js";
 import { testRules } from "./cases.js";
 import { TOOL_CASES } from "./flow-cases.js";
@@ -145,10 +145,30 @@ testRules(["tool", "permission", "desktop"], {
   },
 });
 
-test("a command that did not run after a side call may have been stopped by a review that we answered", () => {
-  const outcomeWith = (...between) =>
-    t
-      .judge([OPEN, calling(), ...between, stop(), effect("absent")])
-      .rules.find(({ id }) => id === "desktop/command-runs").outcome;
-  expect([outcomeWith(), outcomeWith(t.serves("text", { script: undefined }))]).toEqual(["failed", "not-exercised"]);
+describe("a command that did not run", () => {
+  const call = { id: "ours", kind: "shell", name: "bash", input: '{"command":"job"}' };
+  const reply = { id: "r", calls: [call], tokens: { input: 1, output: 1 } };
+  const resultOf = (id, ...between) => {
+    const job = (state) => ({ ...effect(state), name: "job" });
+    const begun = [OPEN, t.script(), t.prompt(), job("expected"), t.serves("tools", { calls: ["shell"], reply })];
+    const { rules, findings } = t.judge([begun, ...between, stop(), job("absent")]);
+    return findings.find(({ rule }) => rule === id)?.severity ?? rules.find((rule) => rule.id === id).outcome;
+  };
+  const sideCall = (...reviews) => t.serves("text", { script: undefined, reviews });
+
+  test("is excused by a side call only if that holds the call", () =>
+    expect(
+      [[], sideCall(), sideCall("another"), sideCall("ours")].map((between) =>
+        resultOf("desktop/command-runs", between),
+      ),
+    ).toEqual(["warning", "warning", "warning", "not-exercised"]));
+
+  test("is only noted if the client and the model are both told that it failed", () => {
+    const [shown, told] = [t.toolCall({ status: "failed" }), t.serves("text", { toolResult: "Forbidden" })];
+    expect([[shown], [told], [shown, told]].map((between) => resultOf("desktop/command-runs", between))).toEqual([
+      "warning",
+      "warning",
+      "note",
+    ]);
+  });
 });

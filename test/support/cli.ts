@@ -16,6 +16,7 @@ export const slowToStart = (command) => ["sh", "-c", 'sleep 1.6; exec "$@"', "sh
 export const oddV2 = (...habits) => [process.execPath, join(ROOT, "test/agents/odd-v2.js"), ...habits];
 export const aiSdk = (...args) => [process.execPath, join(ROOT, "test/agents/ai-sdk.js"), ...args];
 export const unfamiliar = (...habits) => [process.execPath, join(ROOT, "test/agents/unfamiliar.js"), ...habits];
+export const chatty = (...habits) => [process.execPath, join(ROOT, "test/agents/chatty.js"), ...habits];
 export const only = (...ids) => ids.flatMap((id) => ["--only", id]);
 
 export const isAlive = (pid) => SYSTEM.processes().some((entry) => entry.pid === pid);

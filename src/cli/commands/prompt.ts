@@ -58,6 +58,10 @@ export async function promptCommand(text: string, flags: PromptFlags): Promise<n
       screen.print([`The timeline stops at the limit of ${MOST_ROWS} lines; --trace-dir keeps everything.`]);
   });
   const folding = setInterval(() => timeline.flush(), FOLD_MS);
+  const began = (): void => {
+    timeline.flush();
+    if (rows > 0) screen.print(["", "That try is set aside, and the turn begins again.", ""]);
+  };
   const signal = stopOnSignals();
   const report = await runScenarios(
     [{ id: "prompt/turn", summary: "One turn", isUsers: true, run }],
@@ -65,7 +69,7 @@ export async function promptCommand(text: string, flags: PromptFlags): Promise<n
     {
       workspace: flags.cwd,
       named: wanted.cancel ? ["cancel"] : wanted.modelEnding ? ["ending"] : undefined,
-      observers: [...observers, { event: (_, event, describe) => timeline.add(event, describe) }],
+      observers: [...observers, { began, event: (_, event, describe) => timeline.add(event, describe) }],
     },
   ).finally(() => clearInterval(folding));
   timeline.flush();

@@ -42,6 +42,9 @@ export async function playThrough(
   let starts: number[] = [];
   let [events, heardAt, isPartial] = [0, 0, false];
   const counting: Observer = {
+    began() {
+      [events, starts] = [0, []];
+    },
     event(_, { event }) {
       events++;
       if (event === "retry") starts = [];

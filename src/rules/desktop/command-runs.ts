@@ -23,7 +23,7 @@ export default defineRule({
       turn(turn) {
         const outcome = outcomeOfCall(turn, "shell");
         if (!outcome) return;
-        const { ran, blamesTerminal, toldModel, evidence } = outcome;
+        const { ran, blamesTerminal, wasOpenlyRefused, toldModel, evidence } = outcome;
         if (ran) pass();
         else if (wantedTerminal || blamesTerminal)
           report({
@@ -36,7 +36,7 @@ export default defineRule({
         else
           report({
             subject: "command",
-            severity: "warning",
+            severity: wasOpenlyRefused ? "note" : "warning",
             message: `The command did not run, and no permission was asked. ${toldModel}`,
             evidence,
             fix: 'If the agent\'s own settings or sandbox forbid it, change them with "mode", "env" or "modelTools" in the config.',

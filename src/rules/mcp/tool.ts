@@ -1,7 +1,7 @@
 import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { followedCalls } from "../../session/followed-calls.js";
-import { MAY_HAVE_DECLINED } from "../../session/tool-effects.js";
+import { MAY_HAVE_DECLINED, mayBeBlockedByReview } from "../../session/tool-effects.js";
 import { isInReadOnlyMode } from "../../session/turn-facts.js";
 import type { ClientRequest, Excerpt } from "../../session/types.js";
 import { listed, show } from "../../support/text.js";
@@ -65,7 +65,7 @@ export default defineRule({
       },
       turn(turn) {
         offers.turn?.(turn);
-        for (const { name, input, request, result, isBesideRefusal, evidence } of followedCalls(turn)) {
+        for (const { id, name, input, request, result, isBesideRefusal, evidence } of followedCalls(turn)) {
           const server = servers.get(marksIn(name)[0] ?? "");
           const [query] = marksIn(input);
           if (!server || !query || isBesideRefusal || server.at.event < (turn.endedAt?.event ?? 0)) continue;
@@ -76,7 +76,8 @@ export default defineRule({
           const parts = request.followUp?.parts ?? [];
           const sinceResult = result ? parts.slice(parts.indexOf(result)) : parts;
           const wasCalled = server.called?.includes(query);
-          if (!wasCalled && (isInReadOnlyMode(turn) || request.mayBeReviewed)) notExercised(MAY_HAVE_DECLINED);
+          if (!wasCalled && (isInReadOnlyMode(turn) || mayBeBlockedByReview(turn, request, id)))
+            notExercised(MAY_HAVE_DECLINED);
           else if (!wasCalled)
             report({
               subject: "not-called",

@@ -4,9 +4,8 @@ import type { ModelRequest } from "../../session/signals.js";
 import { answerMarks, modelBehaved, turnsBefore, typedMarks } from "../../session/turn-facts.js";
 import type { Turn } from "../../session/types.js";
 import { show } from "../../support/text.js";
-import { marksIn } from "../../trace/marks.js";
 import type { MessageOutline, Role, ServedCall } from "../../trace/outline.js";
-import { isRepeated, judgingTurnRequests, marksHeld, partsOf, theRequest } from "./requests.js";
+import { isRepeated, judgingTurnRequests, marksHeld, partsOf, Summaries, theRequest } from "./requests.js";
 
 /** An agent may keep only so many turns, so only the latest are looked for. */
 const TURNS_LOOKED_AT = 4;
@@ -85,7 +84,10 @@ function flawIn(
       message: "no longer holds the prompt that was stopped.",
       fix: 'Keep a stopped prompt in the history, so that the user can say "go on".',
     };
-  if ([...typed, ...answered].some((mark) => isRepeated(messages, mark)))
+  // The model repeats its last step to an agent that asks it to go on.
+  const isSaidOnce = (mark: string): boolean =>
+    earlier.modelCalls.filter(({ serves, text }) => serves === "text" && text?.includes(mark)).length <= 1;
+  if ([...typed, ...answered.filter(isSaidOnce)].some((mark) => isRepeated(messages, mark)))
     return {
       subject: "twice",
       message: `holds the earlier turn ${prompt}, or part of it, twice.`,
@@ -146,12 +148,15 @@ export default defineRule({
   create(context) {
     // A flaw stays in every later request, and only the first shows what led to it.
     const reported = new Set<Turn>();
-    const summaries = new Set<string>();
+    const summaries = new Summaries();
     const listeners = judgingTurnRequests(context, (request, turn) => {
       const remembered = rememberedBy(turn);
       const earlier = remembered.filter((other) => typedMarks(other).length > 0 && !reported.has(other));
       const held = marksHeld(request.messages);
-      if ([...held].some((mark) => summaries.has(mark))) {
+      const isLost = (other: Turn): boolean =>
+        [...typedMarks(other), ...answerMarks(other)].some((mark) => !held.has(mark)) ||
+        flawIn(request, held, other)?.subject === "tool-round";
+      if (earlier.some(isLost) && summaries.areIn(request)) {
         context.notExercised("the agent put a summary in the place of its history, as it may");
         return undefined;
       }
@@ -178,7 +183,7 @@ export default defineRule({
     return {
       ...listeners,
       modelRequest(request) {
-        for (const mark of request.call.script === undefined ? marksIn(request.call.text) : []) summaries.add(mark);
+        summaries.note(request);
         listeners.modelRequest?.(request);
       },
     };

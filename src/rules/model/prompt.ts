@@ -3,7 +3,7 @@ import { spec } from "../../protocol/sources.js";
 import type { ModelRequest } from "../../session/signals.js";
 import { isLockedOut, succeeded, typedMarks } from "../../session/turn-facts.js";
 import type { Turn } from "../../session/types.js";
-import { isRepeated, judgingTurnRequests, marksHeld, theRequest } from "./requests.js";
+import { isRepeated, judgingTurnRequests, marksHeld, Summaries, theRequest } from "./requests.js";
 
 export default defineRule({
   id: "model/prompt",
@@ -18,13 +18,18 @@ export default defineRule({
   unexercised: "no marked prompt was looked for in a request to the model",
   create(context) {
     const { conversation, report } = context;
-    const listeners = judgingTurnRequests(context, (request, turn) =>
-      typedMarks(turn).length > 0 ? faultsIn(request, turn) : undefined,
-    );
+    const summaries = new Summaries();
+    const listeners = judgingTurnRequests(context, (request, turn) => {
+      const faults = typedMarks(turn).length > 0 ? faultsIn(request, turn) : undefined;
+      // After a round of tools, a summary may take the place of the prompt too.
+      const mayBeSummed = faults?.[0]?.subject === "text" && turn.modelCalls.length > 1 && summaries.areIn(request);
+      return mayBeSummed ? undefined : faults;
+    });
     const askedWithout = new Map<Turn, ModelRequest["call"]>();
     const passedOn = new Set<Turn>();
     return {
       modelRequest(request) {
+        summaries.note(request);
         listeners.modelRequest?.(request);
         // A request that holds nothing of the prompt is taken for a side call.
         const turn = conversation.turns.at(-1);

@@ -4,6 +4,7 @@ import type { RuleContext, Violation } from "../../judge/engine/rule.js";
 import { upsetBefore } from "../../session/circumstances.js";
 import type { Listeners, ModelRequest } from "../../session/signals.js";
 import type { ModelCall, Turn } from "../../session/types.js";
+import { marksIn } from "../../trace/marks.js";
 import type { MessageOutline, PartOutline } from "../../trace/outline.js";
 
 export const partsOf = (messages: MessageOutline[]): PartOutline[] => messages.flatMap(({ parts }) => parts);
@@ -11,12 +12,31 @@ export const partsOf = (messages: MessageOutline[]): PartOutline[] => messages.f
 export const marksHeld = (messages: MessageOutline[]): Set<string> =>
   new Set(partsOf(messages).flatMap(({ marks = [] }) => marks));
 
-/** Whether a mark is in two texts of one role and length, which is one text twice rather than a quotation of it. */
+/**
+ * Whether a mark is in two texts of one role and length, which is one text twice rather than a quotation of it.
+ * An agent may restate its task after each round of tools.
+ */
 export function isRepeated(messages: MessageOutline[], mark: string): boolean {
-  const copies = messages.flatMap(({ role, parts }) =>
-    parts.flatMap(({ kind, marks, length }) => (kind === "text" && marks?.includes(mark) ? `${role} ${length}` : [])),
-  );
+  const parts = messages.flatMap(({ role, parts }) => parts.map((part) => ({ ...part, role })));
+  const copies = parts.flatMap(({ role, kind, marks, length }, index) => {
+    const isReminder = role !== "assistant" && parts[index - 1]?.kind === "result";
+    return kind === "text" && marks?.includes(mark) && !isReminder ? `${role} ${length}` : [];
+  });
   return new Set(copies).size < copies.length;
+}
+
+/** Knows the summaries that the model has written for the agent, by their marks. */
+export class Summaries {
+  private readonly marks = new Set<string>();
+
+  note({ call }: ModelRequest): void {
+    for (const mark of call.script === undefined ? marksIn(call.text) : []) this.marks.add(mark);
+  }
+
+  /** Whether a request holds one of those, or one that the agent wrote by itself. */
+  areIn({ call, messages }: ModelRequest): boolean {
+    return call.abridges === true || [...marksHeld(messages)].some((mark) => this.marks.has(mark));
+  }
 }
 
 /** What the agent added for this turn: all that follows the last reply before the prompt. */

@@ -23,6 +23,14 @@ export default defineRule({
   create: (context) =>
     judgingTurnRequests(context, ({ tools, call: { toolKinds } }, turn) => {
       if (!toolKinds || !isAsConfigured(turn, context.conversation)) return undefined;
+      if (tools.length === 0)
+        return [
+          {
+            subject: "none",
+            message: "The request to the model offers no tools at all, so the model can only talk.",
+            fix: 'If the agent has tools, send them with each request of a turn. "expect": { "tools": { "shell": true } } makes this an error.',
+          },
+        ];
       const offered = `Its tools are: ${toolList(tools.map(({ name }) => name))}.`;
       if (!toolKinds.some((kind) => WORKING_KINDS.includes(kind)))
         return [

@@ -1,0 +1,83 @@
+// Finds the prompt that a request is about, however the agent has wrapped or restated it.
+import { followsCall, isUsersText, type PlacedPart } from "./request.js";
+import type { Script } from "./script.js";
+import { searchIn } from "./wrapping.js";
+
+export interface TurnRequest {
+  script: Script;
+  /** Which message holds the turn's prompt, and the text that it is in. Absent if it is not ahead of the turn's calls. */
+  promptAt?: number;
+  prompt?: string;
+  /** What the request holds after the prompt. */
+  since: PlacedPart[];
+}
+
+const SHORT_PROMPT = 16;
+
+const hasLine = (text: string, line: string): boolean =>
+  text.includes(line) && text.split("\n").some((own) => own.trim() === line);
+
+export function findTurn(parts: PlacedPart[], scripts: Script[]): TurnRequest | undefined {
+  const latest = latestPrompt(parts, scripts);
+  const found = latest && fromFirstStatement(latest.script, latest.index, parts);
+  return found && found.script.state !== "over" ? found : (byResult(parts, scripts) ?? found);
+}
+
+/** A provider may keep the prompt, or a summary may have taken its place. Then the results of our calls are left. */
+function byResult(parts: PlacedPart[], scripts: Script[]): TurnRequest | undefined {
+  const last = parts.findLast((part) => part.kind === "result" || isUsersText(part));
+  const script = last?.id === undefined ? undefined : scripts.findLast((known) => known.hasMade(last.id));
+  return script && { script, since: parts };
+}
+
+/** An agent may restate its task after a round of tools. The turn's rounds still count from where it began. */
+function fromFirstStatement(script: Script, latest: number, parts: PlacedPart[]): TurnRequest {
+  const at = (index: number): TurnRequest => ({
+    script,
+    promptAt: parts[index]?.message,
+    prompt: parts[index]?.text,
+    since: parts.slice(index + 1),
+  });
+  const firstCall = script.callsMade > 0 ? firstCallOf(script, parts, latest) : -1;
+  if (firstCall < 0 || firstCall > latest) return at(latest);
+  const statesPrompt = (part: PlacedPart): boolean =>
+    isUsersText(part) && script.scripted.signs.some((sign) => searchIn(part.text ?? "")(sign) !== undefined);
+  const first = parts.slice(0, firstCall).findLastIndex(statesPrompt);
+  return first < 0 ? { script, since: parts.slice(firstCall) } : at(first);
+}
+
+/** Where calls do not have our ids, the turn's are the last ones, as many as it has made. */
+function firstCallOf(script: Script, parts: PlacedPart[], prompt: number): number {
+  const byId = parts.findIndex(({ id }) => script.hasMade(id));
+  if (byId >= 0 || !followsCall(parts.slice(0, prompt))) return byId;
+  const calls = parts.flatMap(({ kind, id }, index) => (kind === "call" ? { id, index } : []));
+  const first = calls.at(-script.callsMade);
+  return !first || script.wasBrokenOff || parts.slice(prompt).some(({ kind }) => kind === "call") ? -1 : first.index;
+}
+
+/** A request holds the whole history, so the prompt that comes last in it is the current one. */
+function latestPrompt(parts: PlacedPart[], scripts: Script[]): { script: Script; index: number } | undefined {
+  // A prompt such as "ok" is also in words of the agent's own, so where it has a line to itself, only that counts.
+  const short = new Set(
+    scripts.flatMap(({ scripted }) => scripted.signs).filter((sign) => sign && sign.length < SHORT_PROMPT),
+  );
+  const alone = [...short].filter((sign) => parts.some((part) => isUsersText(part) && hasLine(part.text ?? "", sign)));
+  for (let index = parts.length - 1; index >= 0; index--) {
+    const part = parts[index] as PlacedPart;
+    if (!isUsersText(part)) continue;
+    const { text = "" } = part;
+    const charactersAfter = searchIn(text);
+    // A prompt with no text is in every message, so it counts only while its turn runs.
+    const counts = (sign: string, { state }: Script): boolean =>
+      sign ? !alone.includes(sign) || hasLine(text, sign) : state === "running";
+    const places = scripts.flatMap((script) =>
+      script.scripted.signs.flatMap((sign) => {
+        const after = counts(sign, script) ? charactersAfter(sign) : undefined;
+        return after === undefined ? [] : { script, after };
+      }),
+    );
+    const latest = places.sort((a, b) => b.after - a.after).at(-1);
+    if (latest) return { script: latest.script, index };
+  }
+  return undefined;
+}

@@ -1,0 +1,94 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { check, lint } from "../../dist/index.js";
+import { chatty, cli, faultLines, folderWith, outcomeOf, reportFrom } from "../support/cli.js";
+
+async function checked(habits, only = ["turn/several", "tool/allow"]) {
+  const traceDir = folderWith({});
+  const report = await check({ command: chatty(...habits.split(" ")), only, strict: true, traceDir });
+  expect(faultLines(await lint([traceDir], { strict: true }))).toEqual(faultLines(report));
+  const traces = readdirSync(traceDir).map((name) => readFileSync(join(traceDir, name), "utf8"));
+  expect(traces.join()).not.toMatch(/CONFIDENTIAL|[\p{Script=Han}\p{Script=Arabic}]/u);
+  const events = traces.flatMap((trace) => trace.trim().split("\n")).map((line) => JSON.parse(line));
+  return { report, tests: events.filter(({ event }) => event === "model-request").map(({ decidedBy }) => decidedBy) };
+}
+
+test.concurrent.each([
+  ["routes json", "no-tools"],
+  ["routes toolless", "learnt"],
+  ["routes-with-tools xml", "learnt"],
+  ["routes-in-json quotes", "structured-output"],
+  ["scouts", "other-tools"],
+  ["plans", "learnt"],
+  ["titles-elsewhere", "no-tools"],
+  ["titles-alongside", "learnt"],
+  ["titles-just-after", "learnt"],
+  ["checks-answer", "learnt"],
+  ["suggests", "learnt"],
+  ["summarises", "turn-over"],
+  ["abridges", "holds-prompt"],
+  ["goes-on", "holds-prompt"],
+  ["reminds own-ids", "holds-prompt"],
+  ["loses-tools", "learnt-turn"],
+])("an agent that %s is clean, by the test %s", async (habits, name) => {
+  const { report, tests } = await checked(habits, habits.includes("toolless") ? ["turn/several"] : undefined);
+  expect([faultLines(report), report.verdict, outcomeOf(report, "turn/text-intact")]).toEqual([[], "pass", "passed"]);
+  expect(tests).toContain(name);
+  expect(tests).not.toContain(undefined);
+});
+
+test.concurrent.each([
+  ["routes drops", "warning turn/empty end_turn"],
+  ["routes-with-tools forgets", "warning model/history prompt"],
+  ["asks-twice", "warning model/tool-results output"],
+  ["restless", "warning model/history prompt"],
+])("an agent that %s is still found", async (habits, fault) => {
+  expect(faultLines((await checked(habits)).report)).toContain(fault);
+});
+
+test.concurrent.each([
+  ["reviews forbids", "not-exercised", []],
+  ["titles-mid-round forbids", "passed", ["note"]],
+])("an agent that %s has desktop/command-runs %s, with %j", async (habits, outcome, severities) => {
+  const { report } = await checked(habits, ["tool/allow"]);
+  const found = report.findings.filter(({ rule }) => rule === "desktop/command-runs").map(({ severity }) => severity);
+  expect([outcomeOf(report, "desktop/command-runs"), found]).toEqual([outcome, severities]);
+});
+
+test.concurrent("an agent that has a command reviewed, asks the user, and then does not run it is found", async () => {
+  const { report } = await checked("reviews never-runs", ["tool/allow"]);
+  expect(outcomeOf(report, "permission/allowed-runs")).toBe("failed");
+});
+
+test.concurrent("prompt plays its turn again, and the command runs once", async () => {
+  const cwd = folderWith({});
+  const flags = ["--model-runs", "echo ran>> log", "--permissions", "allow", "--cwd", cwd, "--strict"];
+  const { stdout, exitCode } = await cli(["prompt", "Go on then", ...flags, "--", ...chatty("routes", "reminds")]);
+  expect([exitCode, readFileSync(join(cwd, "log"), "utf8").trim()]).toEqual([0, "ran"]);
+  expect(stdout).toContain("the turn begins again");
+});
+
+test.concurrent("a scenario file's steps get their own answers", async () => {
+  const steps = ['Say "one" & <stop>', "Say\ntwo"].map((prompt, index) => ({
+    prompt,
+    model: { say: `Answer ${index}` },
+    expect: { text: `Answer ${index}` },
+  }));
+  const file = join(folderWith({ "own.json": JSON.stringify({ id: "own/steps", steps }) }), "own.json");
+  const { report } = await reportFrom([
+    "--strict",
+    "--scenario",
+    file,
+    "--only",
+    "own",
+    "--",
+    ...chatty("plans", "xml"),
+  ]);
+  expect([faultLines(report), report.verdict]).toEqual([[], "pass"]);
+});
+
+test.concurrent("init finds the tools of the turn, and not those of a side call", async () => {
+  const { stdout, exitCode } = await cli(["init", "--", ...chatty("scouts")], { cwd: folderWith({}) });
+  expect([exitCode, stdout.includes("shell"), stdout.includes("read_file")]).toEqual([0, true, false]);
+});
