@@ -1,40 +1,49 @@
 import {
   builtInScenario,
+  type CancelPoint,
   type Driver,
   defineScenario,
+  type PromptOptions,
+  type PromptStep,
+  playSteps,
   queueTimeOf,
   type RunningTurn,
   type Scenario,
   type Session,
 } from "../src/scripting.js";
-import { type CancelPlan, runTrials } from "./cancel-trials.js";
-import { askToRun, chat, duringTurn, HELD, isMidStream, TOO_QUICK } from "./turns.js";
+import { askToRun, chat, duringTurn, HELD, TOO_QUICK } from "./turns.js";
 import { askForWork, needWork } from "./work.js";
 
 const OTHER_HELD = { ...HELD, say: "Red, orange, yellow, green, blue, indigo, violet." };
 const SILENT = { ...HELD, hold: "before-first-token" } as const;
+const RUN = "Run the checks.";
 const BACK_OFF_MS = 4000;
 
+/** Trials of one step, whose findings have the scenario's name for their subject. */
 const cancelling = (
-  moment: string,
+  name: string,
   summary: string,
-  planFor: (driver: Driver) => Omit<CancelPlan, "moment" | "trials">,
-  trials = 3,
+  stepFor: (driver: Driver) => Partial<Omit<PromptStep, "cancel">> & { cancel?: Partial<CancelPoint> },
+  needs: Partial<Scenario> = {},
 ): Scenario =>
   defineScenario({
-    id: `cancel/${moment}`,
+    id: `cancel/${name}`,
     process: "shared",
     summary,
-    needsAsking: moment === "permission",
+    ...needs,
     async run(driver) {
       await driver.learnModelUse();
-      await runTrials(driver, { moment, trials, ...planFor(driver) });
+      const { prompt = "{longPrompt}", cancel, ...step } = stepFor(driver);
+      // The mark ties a late model request to its own trial. Without the model, trials must match their controls.
+      const marked = driver.usesModel ? `${prompt} {mark}` : prompt;
+      await playSteps(driver, [{ prompt: marked, model: HELD, repeat: 3, ...step, cancel: { name, ...cancel } }]);
     },
   });
 
-const midStream = (driver: Driver): Pick<CancelPlan, "prompt" | "reach"> => ({
-  prompt: () => [driver.prompts.long, { model: HELD }],
-  reach: (turn) => isMidStream(driver, turn),
+const asStep = ([prompt, { model, watch }]: [string, PromptOptions]): Omit<PromptStep, "cancel"> => ({
+  prompt,
+  model,
+  watch,
 });
 
 async function cancelOneOfTwo(driver: Driver, kept: Session, stopped: Session): Promise<boolean> {
@@ -53,65 +62,50 @@ async function cancelOneOfTwo(driver: Driver, kept: Session, stopped: Session): 
 }
 
 export const cancel = [
-  cancelling(
-    "immediate",
-    "Cancels in the same write as the prompt",
-    (driver) => ({
-      prompt: () => [driver.prompts.long, { model: SILENT, cancelAtOnce: true }],
-      reach: async () => true,
-    }),
-    10,
-  ),
-  cancelling("before-first-update", "Cancels while the agent waits for its model's first token", (driver) => ({
-    prompt: () => [driver.prompts.long, { model: SILENT }],
-    reach: async (turn) =>
-      driver.usesModel ? turn.reaches("held") : !(await turn.reaches("chunk", 20)) && !turn.isOver,
+  cancelling("immediate", "Cancels in the same write as the prompt", () => ({
+    model: SILENT,
+    cancel: { at: "prompt" },
+    repeat: 10,
   })),
-  cancelling("mid-stream", "Cancels after the first chunk", midStream),
-  cancelling("twice", "Cancels twice, in mid-stream", (driver) => ({ ...midStream(driver), times: 2 }), 2),
-  cancelling("permission", "Cancels while a permission request is open", (driver) => {
-    needWork(driver);
-    return {
-      prompt: () => askForWork(driver, { permission: "hold" }),
-      reach: async (turn) => (await turn.reaches("permission")) && turn.lasts(100),
-    };
-  }),
+  cancelling("before-first-update", "Cancels while the agent waits for its model's first token", ({ usesModel }) => ({
+    model: SILENT,
+    // The agent's own model may have spoken by then, so the trace says where the cancel fell.
+    cancel: usesModel ? { at: "held" } : { at: "prompt", after: "20ms", name: undefined },
+  })),
+  cancelling("mid-stream", "Cancels after the first chunk", () => ({})),
+  cancelling("twice", "Cancels twice, in mid-stream", () => ({ cancel: { times: 2 }, repeat: 2 })),
+  cancelling(
+    "permission",
+    "Cancels while a permission request is open",
+    (driver) => {
+      needWork(driver);
+      const work: Omit<PromptStep, "cancel"> = driver.hasTool("shell")
+        ? { prompt: RUN, model: [{ job: "quick" }, { say: "Done." }] }
+        : asStep(askForWork(driver, {}));
+      return { ...work, cancel: { at: "permission", after: "100ms" } };
+    },
+    { needsAsking: true },
+  ),
   cancelling("tool", "Cancels during a long command, with a second command waiting behind it", (driver) => {
     driver.needAllow();
     driver.needTool("shell");
-    const unscripted = driver.job({ long: true });
-    return {
-      prompt(trial) {
-        if (!driver.usesModel) return askToRun(driver, unscripted, { permission: "allow" });
-        const long = driver.job({ long: true });
-        const jobs = trial === 0 ? [long, driver.job()] : [long];
-        return askToRun(driver, long, {
-          model: [{ shell: jobs.map(({ command }) => command) }, SILENT],
-          watch: jobs,
-          permission: "allow",
-        });
-      },
-      async reach(turn) {
-        if (driver.usesModel) return (await turn.reaches(["command", "held"])) && turn.lasts(300);
-        // The agent may run something else than it was asked to, so the command is not awaited for long.
-        if (await turn.reaches("tool")) await turn.reaches("command", 700);
-        return !turn.isOver;
-      },
-    };
+    if (driver.usesModel)
+      return {
+        prompt: RUN,
+        model: [{ job: ["long", "quick"] }, SILENT],
+        permission: "allow",
+        cancel: { at: "command", after: "300ms" },
+      };
+    // The agent may run something else than it was asked to, so the command is not awaited for long.
+    const cancel = { at: "tool", after: "700ms", latest: "command" } as const;
+    return { ...asStep(askToRun(driver, driver.job({ long: true }))), permission: "allow", cancel };
   }),
-  defineScenario({
-    id: "cancel/back-off",
-    summary: "Cancels while the agent waits to ask an overloaded model again",
-    needsModel: true,
-    optIn: true,
-    run: (driver) =>
-      runTrials(driver, {
-        moment: "back-off",
-        trials: 2,
-        prompt: () => [driver.prompts.long, { model: { fail: 503, retryAfterMs: BACK_OFF_MS } }],
-        reach: async (turn) => (await turn.reaches("model-end")) && turn.lasts(500),
-      }),
-  }),
+  cancelling(
+    "back-off",
+    "Cancels while the agent waits to ask an overloaded model again",
+    () => ({ model: { fail: 503, retryAfterMs: BACK_OFF_MS }, cancel: { at: "model-end", after: "500ms" }, repeat: 2 }),
+    { process: undefined, needsModel: true, optIn: true },
+  ),
   builtInScenario("cancel/idle", "shared"),
   defineScenario({
     id: "cancel/one-of-two",

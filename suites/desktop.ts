@@ -1,5 +1,5 @@
 import { pathToFileURL } from "node:url";
-import { defineScenario, type Reply, type Session } from "../src/scripting.js";
+import { defineScenario, outlasting, PATIENCE, type Reply, type Session } from "../src/scripting.js";
 import { changesOf } from "./config.js";
 import { chat, duringTurn, marked, TOO_QUICK } from "./turns.js";
 
@@ -69,7 +69,7 @@ export const desktop = [
         if (!(await duringTurn(driver, session, async () => (reply = await intrude())))) continue;
         met++;
         // A reply that was only queued behind the turn comes now.
-        if (!reply.result && !reply.error) await agent.quiet(2000);
+        if (!reply.result && !reply.error) await agent.quiet(outlasting(PATIENCE.catchingUp));
         if (intrude === change) await undo?.();
       }
       if (met === 0) driver.skip(TOO_QUICK);

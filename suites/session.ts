@@ -2,6 +2,8 @@ import {
   type Connection,
   type Driver,
   defineScenario,
+  outlasting,
+  PATIENCE,
   queueTimeOf,
   type Scenario,
   type Session,
@@ -148,7 +150,7 @@ export const session = [
       const busy = await idle.agent.newSession();
       const turn = busy.start(driver.prompts.long, { model: HELD });
       if (await isMidStream(driver, turn)) await busy.request("session/close", {}, { quick: true });
-      await turn.lasts(2000);
+      await turn.lasts(outlasting(PATIENCE.readingClose));
       turn.release();
       await turn.finish();
     },

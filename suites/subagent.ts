@@ -3,6 +3,8 @@ import {
   type Driver,
   defineScenario,
   type ModelStep,
+  outlasting,
+  PATIENCE,
   type PromptOptions,
   type RunningTurn,
   type Session,
@@ -12,7 +14,6 @@ import { cancelItem, inBackground } from "./v2/background.js";
 import { untilWithdrawn } from "./v2/withdrawal.js";
 import { canWork, newWork } from "./work.js";
 
-const STOP_MS = 3000;
 const NO_SUBAGENT = "no subagent asked the scripted model, which the agent's own settings may explain";
 const NO_CHILDREN = "the agent gives its subagents no sessions of their own, as it may";
 
@@ -42,7 +43,7 @@ async function delegateOnce(driver: Driver, session: Session, withWork: boolean)
   await turn.finish();
   if (!turn.hasDelegated) driver.notApplicable(NO_SUBAGENT);
   const child = session.activity.children.at(-1);
-  if (child) await session.agent.until(() => !child.isAtWork, STOP_MS);
+  if (child) await session.agent.until(() => !child.isAtWork, outlasting(PATIENCE.childIdle));
   return child;
 }
 
@@ -62,7 +63,7 @@ async function cancelChild(driver: Driver, session: Session): Promise<void> {
     (await agent.until(() => child()?.canCancel === true && child()?.isAtWork === true, 1000))
   ) {
     agent.notify("session/cancel", { sessionId: child()?.id });
-    await agent.until(() => !child()?.isAtWork, STOP_MS);
+    await agent.until(() => !child()?.isAtWork, outlasting(PATIENCE.childCancel));
     await agent.quiet(100);
   }
   turn.release();
@@ -80,7 +81,7 @@ async function cancelParent(driver: Driver, session: Session): Promise<void> {
     const cancel = (): Promise<unknown> =>
       turn.cancel({ moment: "subagent", leavesRequests: true, marks: { crowded: true } });
     await (turn.moments.has("permission") ? untilWithdrawn(session, turn, cancel) : cancel());
-    await agent.until(() => !isAtWork(), STOP_MS);
+    await agent.until(() => !isAtWork(), outlasting(PATIENCE.childCancel));
     await agent.quiet(300);
   }
   await turn.finish();

@@ -113,9 +113,8 @@ export const sweep = defineScenario({
       }
       last = await trial(runner, { ...turn, cancel }, true);
       // A slow answer may be down to the other scenarios, so one in each part of the turn is timed again, alone.
-      if (latencyOf(last) <= driver.cancelBudgetMs || latencyOf(last) > STUCK_MS || timedAlone.has(last.phase))
-        continue;
-      timedAlone.add(last.phase);
+      if (latencyOf(last) <= driver.cancelBudgetMs || latencyOf(last) > STUCK_MS || timedAlone.has(cancel.at)) continue;
+      timedAlone.add(cancel.at);
       await trial(runner, { ...turn, cancel }, false);
     }
   },

@@ -9,11 +9,12 @@ import { callableAmong, findTool, type ToolKind } from "../model/tools/kinds.js"
 import { isOn, modeIdsOf } from "../protocol/accessors.js";
 import { agentFeaturesOf, nameOfFeature } from "../protocol/handshake.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
+import { PATIENCE } from "../session/patience.js";
 import { foldersUpFrom } from "../support/disk.js";
 import { type JsonObject, objectsAt } from "../support/json.js";
 import { howToName, misnamed } from "../support/tool-advice.js";
 import { comesTrue } from "../support/wait.js";
-import { DEFAULT_CANCEL_BUDGET_MS, type Observation } from "../trace/events.js";
+import type { Observation } from "../trace/events.js";
 import { newMark } from "../trace/marks.js";
 import type { Connection, InitializeOptions, Session } from "./connection.js";
 import { type DriveContext, type Prompts, servesModel } from "./context.js";
@@ -251,7 +252,7 @@ export class Driver {
 
   /** @internal The time from a cancel to its answer above which the answer counts as slow. */
   get cancelBudgetMs(): number {
-    return this.context.settings.cancelBudgetMs ?? DEFAULT_CANCEL_BUDGET_MS;
+    return this.context.settings.cancelBudgetMs ?? PATIENCE.cancel;
   }
 
   /** Ends the scenario as not exercised. */

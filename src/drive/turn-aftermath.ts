@@ -2,12 +2,10 @@
 
 import type { Call } from "../client/peer.js";
 import type { Script } from "../model/script.js";
+import { PATIENCE } from "../session/patience.js";
 import { comesTrue } from "../support/wait.js";
 import type { AgentChannel } from "./channel.js";
 import type { Effects } from "./effects.js";
-
-/** How long work may go on after a cancel before it is noted, and ended from our side. */
-const WORK_GRACE_MS = 3000;
 
 /** Times how the work stops, and ends what does not. */
 export function followCancel(
@@ -16,7 +14,7 @@ export function followCancel(
   script: Script | undefined,
   effects: Effects,
 ): Promise<unknown> {
-  const graceMs = Math.max(WORK_GRACE_MS, channel.context.settings.cancelBudgetMs ?? 0);
+  const graceMs = Math.max(PATIENCE.workAfterCancel, channel.context.settings.cancelBudgetMs ?? 0);
   const modelClosed = comesTrue(() => ended.isOpen && !script?.hasOpenReply, graceMs, 5).then(() =>
     script?.released.open(),
   );
@@ -33,7 +31,7 @@ export async function recordLastEffects(
   if (!effects.any) return;
   const isSettled = (): boolean => effects.missing() <= mayBeMissing;
   if (graceMs > 0 && !isSettled()) await channel.context.machine.idle(() => comesTrue(isSettled, graceMs));
-  await comesTrue(() => !effects.isStarting(), WORK_GRACE_MS, 100);
+  await comesTrue(() => !effects.isStarting(), PATIENCE.workAfterCancel, 100);
   effects.look();
   effects.endJobs();
 }

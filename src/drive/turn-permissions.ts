@@ -1,12 +1,13 @@
 import type { PermissionAnswer } from "../client/permissions.js";
 import { allows } from "../client/permissions.js";
+import { outlasting, PATIENCE } from "../session/patience.js";
 import type { JsonObject } from "../support/json.js";
 import { Latch, settlesWithin } from "../support/wait.js";
 import type { Effects } from "./effects.js";
 import type { PermissionPolicy } from "./turn-options.js";
 
-/** Time for a tool that does not wait for permission to show itself. */
-export const THINKING_MS = 300;
+/** Time for a tool that does not wait for permission to show itself, and for the state to say that the agent waits. */
+export const THINKING_MS = outlasting(PATIENCE.requiresAction);
 const REQUESTS_KEPT = 100;
 
 /** An agent may take any other answer for a yes. */

@@ -1,7 +1,9 @@
+import { awakeBetween, stalledBetween } from "../session/clock.js";
 import { modelEndingOf } from "../session/model-endings.js";
+import { PATIENCE } from "../session/patience.js";
 import { outlivedCancel } from "../session/turn-facts.js";
 import type { Conversation, Excerpt, ModelCall, Turn } from "../session/types.js";
-import { DEFAULT_CANCEL_BUDGET_MS, GIVING_UP } from "../trace/events.js";
+import { GIVING_UP } from "../trace/events.js";
 import type { Trial } from "./diagnosis/cancel-race.js";
 import { trialsOf } from "./diagnosis/cancel-race.js";
 import type { Cancellation, CancelMap, StopReasonRow } from "./results.js";
@@ -12,8 +14,7 @@ function callHeldAtCancel({ cancel, modelCalls }: Turn): ModelCall | undefined {
   return modelCalls.find(({ heldAt, endedAt }) => heldAt && heldAt.event < sent && endedAt && endedAt.event > sent);
 }
 
-export const budgetOf = ({ header }: Conversation): number =>
-  header?.budgets?.cancelBudgetMs ?? DEFAULT_CANCEL_BUDGET_MS;
+export const budgetOf = ({ header }: Conversation): number => header?.budgets?.cancelBudgetMs ?? PATIENCE.cancel;
 
 /** The cancels that test the agent, as against those that only end a turn which was given up. */
 export const isTrial = ({ moment }: Cancellation): boolean => moment !== GIVING_UP;
@@ -41,7 +42,7 @@ function givingUpRow(turn: Turn, sentAt: Excerpt, scenario: string): Cancellatio
     protocolVersion: turn.connection.version,
     moment: GIVING_UP,
     outcome: repliedAt ? outcome : "unanswered",
-    latencyMs: repliedAt ? Math.round((repliedAt.t - sentAt.t) * 10) / 10 : null,
+    latencyMs: repliedAt ? awakeBetween(sentAt, repliedAt) : null,
     stopReason: givenStopReason ?? null,
     errorCode: error?.code,
     event: sentAt.event,
@@ -51,7 +52,7 @@ function givingUpRow(turn: Turn, sentAt: Excerpt, scenario: string): Cancellatio
 function trialRows(conversation: Conversation, scenario: string): Cancellation[] {
   return trialsOf(conversation).map((trial) => {
     const { turn, cancel, outcome, latencyMs, forced } = trial;
-    const since = (t: number | undefined): number | undefined => t && Math.round((t - cancel.at.t) * 10) / 10;
+    const since = (at: Excerpt | undefined): number | undefined => at && awakeBetween(cancel.at, at);
     const call = callHeldAtCancel(turn);
     const cutOff = cutOffBy(trial);
     const isTimed = !cancel.crowded || forced !== undefined;
@@ -64,15 +65,15 @@ function trialRows(conversation: Conversation, scenario: string): Cancellation[]
       moment: cancel.moment,
       outcome,
       latencyMs: forced ? null : (latencyMs ?? null),
-      overBudget: (isTimed && (latencyMs ?? 0) - cancel.stalledMs > budgetOf(conversation)) || undefined,
+      overBudget: (isTimed && (latencyMs ?? 0) > budgetOf(conversation)) || undefined,
       remark: forced ? `only after acp-check ${forced.what}` : cutOff && CUT_OFF[cutOff],
       cutOffBy: cutOff,
       stopReason: turn.ending === "result" && !turn.refusal ? (turn.givenStopReason ?? null) : null,
       errorCode: turn.ending === "error" ? turn.error?.code : turn.refusal?.error.code,
-      modelClosedMs: call?.hungUp ? since(call.endedAt?.t) : undefined,
-      commandGoneMs: since(turn.effects.find((effect) => effect.state === "stopped")?.at.t),
+      modelClosedMs: call?.hungUp ? since(call.endedAt) : undefined,
+      commandGoneMs: since(turn.effects.find((effect) => effect.state === "stopped")?.at),
       survived: survived.length > 0 ? survived : undefined,
-      doubtful: cancel.stalledMs > 0 || undefined,
+      doubtful: stalledBetween(cancel.at, turn.endedAt) > 0 || undefined,
       point: cancel.point,
       crowded: cancel.crowded,
       invalid: turn.invalid || turn.ending === "garbled" || undefined,

@@ -1,8 +1,8 @@
 import { type ProtocolVersion, VERSIONS } from "../protocol/versions.js";
+import { PATIENCE } from "../session/patience.js";
 import { groupBy } from "../support/lists.js";
 import { schemaRelease } from "../support/package.js";
 import { listed } from "../support/text.js";
-import { DEFAULT_CANCEL_BUDGET_MS } from "../trace/events.js";
 import { blocksIn, remarksOn } from "./diagnosis/hindrances.js";
 import { type Gap, gapsIn } from "./diagnosis/inconclusive.js";
 import { applyBaseline } from "./engine/baseline.js";
@@ -111,7 +111,7 @@ export function reportOf(all: TraceResult[], rules: readonly Rule[], policy: Pol
     agent: agents.every(({ name }) => name === agents[0]?.name) ? (agents[0] ?? null) : null,
     interrupted: traces.some(({ scenario }) => scenario.status === "interrupted"),
     scenarios: traces.map((trace) => trace.scenario),
-    cancelBudgetMs: traces[0]?.header?.budgets?.cancelBudgetMs ?? DEFAULT_CANCEL_BUDGET_MS,
+    cancelBudgetMs: traces[0]?.header?.budgets?.cancelBudgetMs ?? PATIENCE.cancel,
     cancellations,
     cancelMap: protocols[0]?.cancelMap,
     stopReasons: [...stopReasons.values()]
@@ -165,7 +165,7 @@ export function weigh(byRule: RuleFindings[], policy: Policy, facts: Partial<Rep
       .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity)),
     rules: byRule.map((found) => resultOf(found, policy)),
     scenarios: [],
-    cancelBudgetMs: DEFAULT_CANCEL_BUDGET_MS,
+    cancelBudgetMs: PATIENCE.cancel,
     cancellations: [],
     stopReasons: [],
     staleBaseline: [],

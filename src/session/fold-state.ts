@@ -2,6 +2,7 @@ import type { Reading } from "../protocol/message.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
 import { LIMITS } from "../support/limits.js";
 import type { Proven, TraceEvent, TraceHeader } from "../trace/events.js";
+import { Clock } from "./clock.js";
 import { Contact } from "./contact.js";
 import { excerptOf } from "./describe.js";
 import type { Listeners, Signals } from "./signals.js";
@@ -20,9 +21,7 @@ export function newConnection(header: TraceHeader | undefined): AgentProcess {
     sessions: new Map(),
     earlierSessions: [],
     garbledAt: 0,
-    lastOutputT: 0,
     stderr: [],
-    stalls: [],
   };
 }
 
@@ -31,6 +30,7 @@ type Subscribers = { [Name in keyof Signals]: ((payload: Signals[Name]) => void)
 /** What the parts of the fold share: the conversation so far, the current event, and the rules' listeners. */
 export class FoldState {
   readonly conversation: Conversation;
+  readonly clock = new Clock();
   readonly on = Object.fromEntries(SIGNALS.map((name) => [name, []])) as unknown as Subscribers;
   event: TraceEvent = { t: 0, event: "spawn" };
   /** The same without its secrets, for excerpts. */
@@ -96,7 +96,7 @@ export class FoldState {
   }
 
   here(): Excerpt {
-    return excerptOf(this.shownEvent, this.eventNumber, this.replyTo, this.shownReading);
+    return this.clock.stamp(excerptOf(this.shownEvent, this.eventNumber, this.replyTo, this.shownReading));
   }
 
   /** Counts one more thing that must be remembered until the trace ends. */

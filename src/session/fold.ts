@@ -1,9 +1,8 @@
 import { parseLine, type Reading } from "../protocol/message.js";
 import type { TraceEvent, TraceHeader, WireEvent } from "../trace/events.js";
-import { placeCancel } from "./crossings.js";
 import { FoldState } from "./fold-state.js";
 import { ObservationFold } from "./observations.js";
-import { stalledBetween } from "./stalls.js";
+import { phaseCrossedBy } from "./phases.js";
 import { wasLetGoAtCancel } from "./turn-facts.js";
 import { KnownSessions } from "./wire/known-sessions.js";
 import { RequestFold } from "./wire/requests.js";
@@ -51,10 +50,10 @@ export class Fold {
       // In a turn that offered tools, a request without them was a side call that went unrecognised.
       const withTools = turn.modelCalls.filter((call) => call.toolsOffered);
       if (withTools.length > 0) turn.modelCalls = withTools;
-      placeCancel(turn);
       const { cancel, modelCalls } = turn;
       if (!cancel) continue;
-      cancel.stalledMs = stalledBetween(turn.connection, cancel.at, turn.endedAt);
+      cancel.phase = phaseCrossedBy(turn) ?? cancel.phase;
+      if (!cancel.isNamed) cancel.moment = cancel.phase;
       if (cancel.heldBy === "model" && modelCalls.some((call) => wasLetGoAtCancel(call, turn)))
         cancel.heldBy = undefined;
     }

@@ -1,5 +1,6 @@
 import { clip, show } from "../support/text.js";
 import type { Observation } from "../trace/events.js";
+import { awakeBetween } from "./clock.js";
 import { describeExit } from "./describe.js";
 import type { FoldState } from "./fold-state.js";
 import { ModelCallFold } from "./model-calls.js";
@@ -7,7 +8,6 @@ import type { Turn } from "./types.js";
 import type { RequestFold } from "./wire/requests.js";
 
 const STDERR_LINES_KEPT = 12;
-const STALLS_KEPT = 1000;
 
 type Stamped<Name> = Extract<Observation, { event: Name }> & { t: number };
 
@@ -58,7 +58,8 @@ export class ObservationFold {
         this.timedOut(event, process);
         break;
       case "stall":
-        if (connection.stalls.push({ from: event.t - event.ms, to: event.t }) > STALLS_KEPT) connection.stalls.shift();
+        // Stored traces have false ones, from the watch of a process that was gone.
+        if (!connection.exit) state.clock.stall(event.t, event.ms);
         break;
       case "step":
         if (event.adjusts) state.conversation.adjustedAt ??= state.here();
@@ -120,7 +121,7 @@ export class ObservationFold {
       at: this.state.here(),
       how: event.event === "exit" ? describeExit(event) : "closed its stdout",
       unprompted,
-      silentMs: event.t - connection.lastOutputT,
+      silentMs: awakeBetween(connection.lastOutputAt ?? { t: 0 }, this.state.here()),
       awaited: process.oldestPending(),
     };
     if (event.event === "exit") connection.exit.stderrBytes = event.stderrBytes;

@@ -1,10 +1,8 @@
+import { awakeBetween, type Stamp } from "./clock.js";
 import type { FoldState } from "./fold-state.js";
+import { PATIENCE } from "./patience.js";
 import { hasOpenToolCall, isHeldByModel } from "./turn-facts.js";
 import type { ClientRequest, Timeout, Turn } from "./types.js";
-
-/** Deadlines for a trace from another client, which does not say when it stopped waiting. */
-const REPLY_MS = 60_000;
-const SILENT_TURN_MS = 300_000;
 
 /** What else was going on in the process. */
 export interface Surroundings {
@@ -13,13 +11,14 @@ export interface Surroundings {
   stderrLinesSince: number;
 }
 
-const silenceAt = (t: number, { connection, at }: ClientRequest): number => t - Math.max(connection.lastOutputT, at.t);
+const silenceAt = (now: Stamp, { connection, at }: ClientRequest): number =>
+  Math.min(awakeBetween(at, now), awakeBetween(connection.lastOutputAt ?? at, now));
 
 /** How things stood at the current event, when a request's time was up. */
 export function timeoutOf(request: ClientRequest, waitedMs: number, state: FoldState, around: Surroundings): Timeout {
   const at = state.here();
   const { stderr } = request.connection;
-  const silentMs = silenceAt(at.t, request);
+  const silentMs = silenceAt(at, request);
   const isAhead = (turn: Turn): boolean =>
     turn.at.event < request.at.event && (isHeldByModel(turn) || silentMs < waitedMs / 2);
   return {
@@ -35,11 +34,11 @@ export function timeoutOf(request: ClientRequest, waitedMs: number, state: FoldS
   };
 }
 
-/** For how long a client that leaves at `t` has waited, if that is too long for any agent. */
-export function overdueAt(t: number, request: ClientRequest): number | undefined {
+/** For how long a client that leaves `now` has waited, if that is too long for any agent. */
+export function overdueAt(now: Stamp, request: ClientRequest): number | undefined {
   const { turn, at } = request;
-  const waitedMs = t - (turn?.cancel?.at ?? at).t;
-  if (!turn || turn.cancel) return waitedMs >= REPLY_MS ? waitedMs : undefined;
+  const waitedMs = awakeBetween(turn?.cancel?.at ?? at, now);
+  if (!turn || turn.cancel) return waitedMs >= PATIENCE.recordedReply ? waitedMs : undefined;
   // A real model may think, and a tool may run, for minutes.
-  return silenceAt(t, request) >= SILENT_TURN_MS && !hasOpenToolCall(turn) ? waitedMs : undefined;
+  return silenceAt(now, request) >= PATIENCE.recordedSilence && !hasOpenToolCall(turn) ? waitedMs : undefined;
 }

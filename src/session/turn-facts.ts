@@ -1,6 +1,8 @@
 import { isActive, soundsReadOnly } from "../protocol/accessors.js";
-import { DEFAULT_CANCEL_BUDGET_MS, REDACTED } from "../trace/events.js";
+import { REDACTED } from "../trace/events.js";
 import { marksIn } from "../trace/marks.js";
+import { awakeBetween } from "./clock.js";
+import { PATIENCE } from "./patience.js";
 import type { Cancel, Conversation, Excerpt, Exchange, ModelCall, ObservedSession, Transcript, Turn } from "./types.js";
 
 /** Whether a reply came in time, be it a result or an error. */
@@ -20,7 +22,7 @@ export const isHeldByModel = (turn: Turn): boolean => turn.modelCalls.some((call
 
 /** Whether the agent sat a held request out. One that its scenario let finish right at the cancel shows nothing. */
 export const outlivedCancel = ({ heldAt, endedAt, hungUp }: ModelCall, cancel: Cancel): boolean =>
-  heldAt !== undefined && endedAt !== undefined && !hungUp && endedAt.t - cancel.at.t >= DEFAULT_CANCEL_BUDGET_MS;
+  heldAt !== undefined && endedAt !== undefined && !hungUp && awakeBetween(cancel.at, endedAt) >= PATIENCE.cancel;
 
 /** A reply that looked held at the cancel, but that its scenario had just let go, so the turn could end by itself. */
 export function wasLetGoAtCancel(call: ModelCall, { cancel, endedAt: turnEnd }: Turn): boolean {

@@ -3,13 +3,12 @@ import { LIMITS } from "../support/limits.js";
 import { clip } from "../support/text.js";
 import { GIVING_UP, type WireEvent } from "../trace/events.js";
 import type { FoldState } from "./fold-state.js";
+import { phaseAt } from "./phases.js";
 import { TranscriptFold } from "./transcript.js";
-import { hasOpenToolCall, isHeldByModel } from "./turn-facts.js";
+import { isHeldByModel } from "./turn-facts.js";
 import type { Cancel, ClientRequest, Exchange, Intrusion, ObservedSession, Permission, Turn } from "./types.js";
 import { factsOfPrompt } from "./wire/prompts.js";
 
-/** A cancel this soon after its prompt left the client with it. */
-const IMMEDIATE_MS = 5;
 const INTRUSIONS_KEPT = 20;
 const GARBLED_KEPT = 5;
 
@@ -111,13 +110,15 @@ export class TurnFold {
     if (turn.session.lastTurn === turn) turn.session.lastTurn = turn.previous;
   }
 
-  cancel(session: ObservedSession, { moment, point, crowded }: WireEvent): void {
+  cancel(session: ObservedSession, labels: WireEvent): void {
+    const { moment } = labels;
     const at = this.state.here();
     if (moment !== GIVING_UP) session.lastCancel ??= session.openTurns.length > 0 ? "turn" : "idle";
     for (const turn of this.running) {
       if (turn.session === session.child?.root) continue;
       if (turn.session !== session) intrude(turn, { method: "session/cancel", elsewhere: true, at });
-      else if (moment !== GIVING_UP) turn.cancel ??= { ...cancelOf(turn, at, moment), point, crowded };
+      else if (moment !== GIVING_UP)
+        turn.cancel ??= cancelOf(turn, at, labels, !this.state.conversation.header?.scenario);
       else {
         if (!turn.gaveUpAt) turn.disturbedBy ??= "timeout";
         turn.givingUpAt ??= at;
@@ -150,7 +151,7 @@ function intrude({ alongside, intrusions }: Turn, intrusion: Intrusion): void {
   if (intrusions.push(intrusion) > INTRUSIONS_KEPT) intrusions.shift();
 }
 
-function cancelOf(turn: Turn, at: Cancel["at"], aimedAt: string | undefined): Cancel {
+function cancelOf(turn: Turn, at: Cancel["at"], { moment, point, crowded }: WireEvent, isRecording: boolean): Cancel {
   let heldBy: Cancel["heldBy"];
   // A turn need not wait for its children.
   const holds = ({ answer, withdrawn, session }: Permission): boolean => !answer && !withdrawn && !session?.child;
@@ -162,12 +163,16 @@ function cancelOf(turn: Turn, at: Cancel["at"], aimedAt: string | undefined): Ca
     turn.effects.some((effect) => effect.state === "running")
   )
     heldBy = "command";
-  return { at, moment: aimedAt ?? momentOf(turn, at.t, heldBy), heldBy, textLength: turn.text.length, stalledMs: 0 };
-}
-
-function momentOf(turn: Turn, t: number, heldBy: Cancel["heldBy"]): string {
-  if (heldBy === "permission") return "permission";
-  if (hasOpenToolCall(turn)) return "tool";
-  if (turn.outputs > 0) return "mid-stream";
-  return t - turn.at.t <= IMMEDIATE_MS ? "immediate" : "before-first-update";
+  // Beside a point, a stored moment is the phase as the driver saw it, which baselines may hold.
+  const phase = (point && moment) || phaseAt(turn, at, isRecording);
+  return {
+    at,
+    phase,
+    moment: moment ?? phase,
+    isNamed: moment !== undefined && !point,
+    point,
+    crowded,
+    heldBy,
+    textLength: turn.text.length,
+  };
 }

@@ -1,4 +1,5 @@
 // What is known of a trace. A user's rule sees these read-only, and without the members that are marked as internal.
+
 import type { RpcError } from "../protocol/jsonrpc.js";
 import type { Mistake } from "../protocol/probes.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
@@ -12,6 +13,7 @@ import type {
   TraceHeader,
 } from "../trace/events.js";
 import type { PartOutline } from "../trace/outline.js";
+import type { Stamp } from "./clock.js";
 import type { Contact } from "./contact.js";
 
 /** A trace event, cut down to one readable line. */
@@ -20,6 +22,8 @@ export interface Evidence {
   event: number;
   /** Milliseconds since the scenario's first spawn. */
   t: number;
+  /** @internal The same without acp-check's own stalls. Durations are taken from this. */
+  awake?: number;
   from: "client" | "agent" | "model" | "stderr" | "harness";
   text: string;
 }
@@ -150,8 +154,6 @@ export interface AgentProcess {
   earlierScenarios?: string[];
   /** @internal The latest provocation, until a request sent after it is answered. */
   provocation?: Provocation;
-  /** @internal The times during which the harness stood still. */
-  stalls: { from: number; to: number }[];
   /** @internal Where the scripted model first refused the agent's key or told it to slow down. */
   lockedOutAt?: Excerpt;
   /** @internal The scenario gave this process up for failing to start, and began again. */
@@ -163,7 +165,7 @@ export interface AgentProcess {
   /** @internal The number of the last event that held output which could not be read. */
   garbledAt: number;
   /** @internal */
-  lastOutputT: number;
+  lastOutputAt?: Stamp;
   /** The last lines of its stderr. */
   stderr: string[];
   stdinClosedAt?: Excerpt;
@@ -312,7 +314,7 @@ export interface ToolCall extends Item {
   kind?: string;
   /** The latest. */
   status: string;
-  /** @internal The update that made it `completed` or `failed`. Kept only in a turn of the scripted model. */
+  /** @internal The update that made it `completed` or `failed`. */
   endedAt?: Excerpt;
   /** @internal Kept only in a turn of the scripted model. */
   shown?: ShownWork;
@@ -383,8 +385,12 @@ export interface Effect extends EffectFacts {
 /** The client's `session/cancel` for a turn. */
 export interface Cancel {
   at: Excerpt;
-  /** The part of the turn that it fell in, such as `mid-stream`. */
+  /** The name that its scenario gave it, or else its phase. */
   moment: string;
+  /** @internal The part of the turn in which it fell. */
+  phase: string;
+  /** @internal */
+  isNamed: boolean;
   /** @internal */
   point?: CancelLabels["point"];
   /** @internal */
@@ -393,8 +399,6 @@ export interface Cancel {
   textLength: number;
   /** What kept the turn from ending by itself just then. Without it, any stop reason may be the result of a race. */
   heldBy?: "permission" | "model" | "command";
-  /** @internal For how long the harness itself stood still while it waited for the response. */
-  stalledMs: number;
 }
 
 /** Something else that the client sent while a turn ran. */

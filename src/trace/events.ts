@@ -13,8 +13,6 @@ export interface Budgets {
   cancelBudgetMs?: number;
 }
 
-export const DEFAULT_CANCEL_BUDGET_MS = 1000;
-
 export type Named = "scenario" | "cancel" | "ending";
 
 /** What the run has seen the agent do by now: end a turn, or also ask the scripted model for one. */

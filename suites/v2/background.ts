@@ -5,11 +5,12 @@ import {
   defineScenario,
   type Job,
   type ModelStep,
+  outlasting,
+  PATIENCE,
 } from "../../src/scripting.js";
 import { answer, marked } from "../turns.js";
 
 const OFFER_MS = 3000;
-const END_MS = 4500;
 
 export const inBackground = ({ command }: Job): ModelStep => ({ shell: command, background: true });
 
@@ -20,8 +21,8 @@ export async function cancelItem(agent: Connection, activity: Activity): Promise
   if (!cancel) return false;
   const { method, params } = cancel;
   await agent.request(method, params, { quick: true });
-  const hasEnded = await agent.until(() => !activity.cancellable.has(key), END_MS);
-  await agent.quiet(1000);
+  const hasEnded = await agent.until(() => !activity.cancellable.has(key), outlasting(PATIENCE.itemCancel));
+  await agent.quiet(outlasting(PATIENCE.backgroundState));
   if (hasEnded) await agent.request(method, params, { quick: true });
   await agent.request(
     method,
@@ -62,8 +63,8 @@ async function run(driver: Driver): Promise<void> {
   await second.lasts(OFFER_MS);
   driver.endJob(outliving);
   await second.finish();
-  await agent.until(() => activity.background.length === 0, END_MS);
-  await agent.quiet(1000);
+  await agent.until(() => activity.background.length === 0, outlasting(PATIENCE.itemCancel));
+  await agent.quiet(outlasting(PATIENCE.backgroundState));
   await settle();
 }
 

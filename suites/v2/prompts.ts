@@ -1,9 +1,15 @@
-import { type Driver, defineScenario, type RunningTurn, type Session } from "../../src/scripting.js";
+import {
+  type Driver,
+  defineScenario,
+  outlasting,
+  PATIENCE,
+  type RunningTurn,
+  type Session,
+} from "../../src/scripting.js";
 import { answer, chat, duringTurn, HELD, marked, TOO_QUICK } from "../turns.js";
 import { askForWork, needWork } from "../work.js";
 import { untilWithdrawn } from "./withdrawal.js";
 
-const RECEIPT_MS = 3000;
 const IMMEDIATE_CANCELS = 4;
 
 /** Sends a prompt that should start nothing, and sits out its turn if it does. */
@@ -44,7 +50,7 @@ export const prompts = [
       const turn = session.start(marked(driver, driver.prompts.text), {
         model: { ...answer(driver), hold: "before-first-token" },
       });
-      if (await turn.reaches("held")) await turn.reaches("receipt", RECEIPT_MS);
+      if (await turn.reaches("held")) await turn.reaches("receipt", outlasting(PATIENCE.receipt));
       turn.release();
       await turn.finish();
     },

@@ -1,6 +1,5 @@
 import type { RunningTurn, Session } from "../../src/scripting.js";
-
-const WITHDRAWAL_MS = 2500;
+import { outlasting, PATIENCE } from "../../src/scripting.js";
 
 /** Stops a turn whose permission request is open, and answers that only once the agent has had time to take it back. */
 export async function untilWithdrawn(
@@ -10,7 +9,7 @@ export async function untilWithdrawn(
 ): Promise<void> {
   const before = agent.withdrawals;
   const answering = agent
-    .until(() => agent.withdrawals > before && turn.isOver, WITHDRAWAL_MS)
+    .until(() => agent.withdrawals > before && turn.isOver, outlasting(PATIENCE.withdrawal))
     .then(() => turn.answer("cancelled"));
   await Promise.all([stop(), answering]);
   await turn.finish();

@@ -1,6 +1,4 @@
 import { expect, test } from "vitest";
-import { phaseOf } from "../../src/drive/steps/phases.js";
-import { TurnMoments } from "../../src/drive/turn-moments.js";
 import { pointName } from "../../src/scripting.js";
 import { pointsIn } from "../../suites/sweep-points.js";
 
@@ -18,13 +16,4 @@ test("a very slow turn gets a bounded number of cancels", () => {
     { moment: "held", atMs: 30_000 },
   ]);
   expect([points.length, spacingMs]).toEqual([61, 500]);
-});
-
-test("a cancel at an open permission request is named for it, whatever else has come meanwhile", () => {
-  const moments = new TurnMoments();
-  for (const name of ["model-request", "permission", "permission", "permission-answer"]) moments.note(name);
-  expect(["permission", "permission:2"].map((aim) => phaseOf(moments, aim))).toEqual([
-    "permission",
-    "second-permission",
-  ]);
 });

@@ -31,11 +31,13 @@ export function promptStepOf(text: string, flags: PromptFlags, isScripted: boole
     throw new UsageError(
       `--cancel-at ${at} is a moment of acp-check's own command. It needs --scripted-model and --permissions allow, and no --model-runs.`,
     );
+  // These may cross a request to the model or for permission, by chance.
+  const name = isAtOnce ? "immediate" : at === "tool" && !cancelAfter ? at : undefined;
   return {
     prompt: asLiteral(text),
     model: isScripted ? repliesFor(flags) : undefined,
     permission: permissions,
-    cancel: at ? { at, after: isAtOnce ? undefined : cancelAfter } : undefined,
+    cancel: at ? { at, after: isAtOnce ? undefined : cancelAfter, name } : undefined,
   };
 }
 

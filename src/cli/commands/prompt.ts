@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import type { Driver } from "../../drive/driver.js";
-import { controlFor } from "../../drive/steps/controls.js";
+import { controlsFor } from "../../drive/steps/controls.js";
 import { StepRunner } from "../../drive/steps/runner.js";
 import type { TurnResult } from "../../drive/turn-log.js";
 import { renderVerdict } from "../../report/terminal.js";
@@ -10,6 +10,7 @@ import { explainTurn } from "../../report/turn-verdict.js";
 import { RULES } from "../../rules/index.js";
 import { withOwnModel } from "../../run/model-choice.js";
 import { runScenarios } from "../../run/run.js";
+import { PATIENCE } from "../../session/patience.js";
 import { UsageError } from "../../support/errors.js";
 import { inert } from "../../support/text.js";
 import { withConfig } from "../config.js";
@@ -18,8 +19,6 @@ import { filesOf, launchOf } from "../launch.js";
 import { prepareReporting } from "../reporting.js";
 import { needsModel, type PromptFlags, promptStepOf } from "./prompt-step.js";
 
-/** Findings at these moments are named by what the trace shows, as baselines have them. */
-const UNMARKED = [undefined, "chunk", "tool", "permission"];
 const FOLD_MS = 500;
 const MOST_ROWS = 2000;
 
@@ -38,16 +37,11 @@ export async function promptCommand(text: string, flags: PromptFlags): Promise<n
 
   let turn: TurnResult | undefined;
   const run = async (driver: Driver): Promise<void> => {
-    const runner = new StepRunner(driver, {
-      retriesForMs: undefined,
-      isUnmarked: UNMARKED.includes(flags.cancelAt),
-      listenMs: 0,
-    });
+    const runner = new StepRunner(driver, { retriesForMs: undefined, listenMs: PATIENCE.requestInFlight });
     const played = await runner.turn(step);
     turn = played.result;
     await (await runner.sessions.agent()).quiet(500);
-    const control = driver.usesModel && !UNMARKED.includes(flags.cancelAt) && controlFor(step, played);
-    if (control) await runner.turn(control);
+    for (const control of controlsFor(step, played, driver.usesModel)) await runner.turn(control);
   };
 
   let rows = 0;

@@ -83,11 +83,13 @@ function* problemsInPrompt(step: PromptStep): Generator<Problem> {
     };
   if ("result" in expect)
     yield { path: ["expect", "result"], message: "result is expected of a request. Of a prompt, expect a stopReason" };
+  if (step.repeat && !cancel) yield { path: ["repeat"], message: "the step has no cancel to repeat" };
   if (expect.cancelWithin && !cancel)
     yield { path: ["expect", "cancelWithin"], message: "the step has no cancel to time" };
   yield* problemsInTime(["cancel", "after"], cancel?.after);
   yield* problemsInTime(["expect", "cancelWithin"], expect.cancelWithin);
-  for (const [index, path] of watch.entries()) yield* problemsInPath(["watch", index], path);
+  for (const [index, path] of watch.entries())
+    if (typeof path === "string") yield* problemsInPath(["watch", index], path);
   for (const path of Object.keys(expect.files ?? {})) yield* problemsInPath(["expect", "files", path], path);
 }
 

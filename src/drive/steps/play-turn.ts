@@ -1,7 +1,9 @@
 // Plays one prompt step: its model, its answers, what happens during it and its cancel.
+
 import { resolve } from "node:path";
 import type { OfferedTool } from "../../model/request.js";
 import type { ModelStep } from "../../model/step.js";
+import { outlasting, PATIENCE } from "../../session/patience.js";
 import { delayOf } from "../../support/time.js";
 import { settlesWithin } from "../../support/wait.js";
 import type { Session } from "../connection.js";
@@ -13,12 +15,11 @@ import type { TurnResult } from "../turn-log.js";
 import type { Boundary } from "../turn-moments.js";
 import type { PromptOptions } from "../turn-options.js";
 import { answerTo } from "../turn-permissions.js";
-import { phaseOf } from "./phases.js";
 import { cancelOf, invitesRetry, pointName, repliesOf, stopsOf } from "./step-facts.js";
 import type { CancelPoint, PromptStep, ScriptedReply } from "./types.js";
 
 /** An agent may hold text back until its model has finished, so a chunk is not awaited for long. */
-export const CHUNK_WAIT_MS = 1500;
+export const CHUNK_WAIT_MS = outlasting(PATIENCE.firstWords);
 
 /** An agent that has lost the cancel waits here, and then has nothing to report but an ordinary end. */
 const AFTER_CANCEL: ModelStep = { say: "This was asked for after the cancel.", hold: "before-first-token" };
@@ -31,8 +32,6 @@ export interface PlayOptions {
   retriesForMs: number | undefined;
   /** After a cancelled turn. */
   listenMs: number;
-  /** The trace is left to say in which part of the turn a cancel fell. */
-  isUnmarked?: boolean;
 }
 
 /** Steps that run in the middle of the turn, and for how long the turn is kept waiting for them. */
@@ -45,8 +44,7 @@ export interface PlayedTurn {
   result: TurnResult;
   /** What had happened when the turn was let go on, or else by its end. */
   boundaries: Boundary[];
-  /** The part of the turn in which the cancel was sent. */
-  phase?: string;
+  wasCancelled?: boolean;
   /** The cancel was sent at its `latest` moment. */
   wasCutShort?: boolean;
   /** A moment that the step waited for, and that never came. */
@@ -65,32 +63,28 @@ export async function playTurn(
   meanwhile?: DuringTurn,
 ): Promise<PlayedTurn> {
   const cancel = cancelOf(step);
-  const marks =
-    cancel && !manner.isUnmarked ? { point: pointName(cancel), crowded: manner.crowded || undefined } : undefined;
+  const marks = cancel && { point: cancel.name ? undefined : pointName(cancel), crowded: manner.crowded || undefined };
   const cancelAtOnce = cancel?.at === "prompt" && !cancel.after && !meanwhile;
   const turn = session.start(step.prompt, { ...optionsFor(driver, step, manner), cancelAtOnce, cancelMarks: marks });
-  const waiting = new TurnWaits(turn, step, manner.retriesForMs);
-  const played: Partial<PlayedTurn> = cancelAtOnce ? { phase: "immediate" } : {};
+  const waiting = new TurnWaits(turn, step, manner.retriesForMs, driver.usesModel ? "held" : "chunk");
+  const played: Partial<PlayedTurn> = { wasCancelled: cancelAtOnce };
 
   let inner: Promise<unknown> | undefined;
   if (meanwhile) {
-    const at = step.during?.at ?? (driver.usesModel ? "held" : "chunk");
-    if (await waiting.comesTo([at])) {
-      if (!step.during?.at) await turn.reaches("chunk", CHUNK_WAIT_MS);
+    const at = step.during?.at;
+    if (await (at ? waiting.comesTo([at]) : waiting.comesToMidStream())) {
       inner = meanwhile.run();
       await settlesWithin(inner, meanwhile.patienceMs);
-    } else played.missed = at;
+    } else played.missed = at ?? waiting.midStream;
   }
   if (cancel && !cancelAtOnce) {
     if (await waiting.comesToCancel(cancel)) {
-      const { at, latest, times } = cancel;
-      const wasCutShort = latest !== undefined && turn.moments.has(latest);
-      const phase = phaseOf(turn.moments, wasCutShort ? latest : at);
-      Object.assign(played, { phase, wasCutShort });
-      await turn.cancel({ moment: marks && phase, times, marks });
+      const { name, latest, times } = cancel;
+      Object.assign(played, { wasCancelled: true, wasCutShort: latest !== undefined && turn.moments.has(latest) });
+      await turn.cancel({ moment: name, times, marks });
     } else played.missed ??= cancel.at;
   }
-  if (!played.phase && (meanwhile || cancel)) {
+  if (!played.wasCancelled && (meanwhile || cancel)) {
     played.boundaries = [...turn.moments.boundaries];
     turn.answer(step.permission ?? "reject");
     turn.release();
@@ -124,7 +118,7 @@ function optionsFor(driver: Driver, step: PromptStep, { answersAtOnce, retriesFo
     modelAfterCancel: cancel ? AFTER_CANCEL : undefined,
     modelShouldSee: expect?.modelSees,
     permission: answersFor(step),
-    watch: [...jobs, ...watch.map((path) => resolve(driver.cwd, path))],
+    watch: [...jobs, ...watch.map((target) => (typeof target === "string" ? resolve(driver.cwd, target) : target))],
     retriesForMs: model.some(invitesRetry) ? retriesForMs : undefined,
     meta,
     answersAtOnce,
@@ -148,8 +142,9 @@ class TurnWaits {
 
   constructor(
     private readonly turn: RunningTurn,
-    step: PromptStep,
+    private readonly step: PromptStep,
     retriesForMs: number | undefined,
+    readonly midStream: Moment,
   ) {
     const failing = repliesOf(step).findIndex(invitesRetry);
     this.standstill = failing < 0 ? "held" : momentOf("model-end", failing + 1);
@@ -162,10 +157,16 @@ class TurnWaits {
     return moments.some((moment) => turn.moments.has(moment)) || turn.reaches(moments, this.patienceMs);
   }
 
+  async comesToMidStream(): Promise<boolean> {
+    if (await this.comesTo([this.midStream])) await this.turn.reaches("chunk", CHUNK_WAIT_MS);
+    return this.turn.moments.has(this.midStream) && !this.turn.isOver;
+  }
+
   async comesToCancel({ at, after = "0", latest }: CancelPoint): Promise<boolean> {
     const { turn } = this;
     const delayMs = delayOf("after", after);
-    if (!(await this.comesTo(latest ? [at, latest] : [at]))) return false;
+    const isAimed = typeof this.step.cancel === "string" || this.step.cancel?.at !== undefined;
+    if (!(await (isAimed ? this.comesTo(latest ? [at, latest] : [at]) : this.comesToMidStream()))) return false;
     if (delayMs > 0) await (latest ? turn.reaches(latest, delayMs) : turn.lasts(delayMs));
     return !turn.isOver;
   }

@@ -1,14 +1,14 @@
 import { show } from "../../support/text.js";
 import { delayOf } from "../../support/time.js";
 import type { Driver } from "../driver.js";
-import { controlFor } from "./controls.js";
+import { controlsFor, MOST_CONTROLS } from "./controls.js";
 import { type Unmet, unmetInReply, unmetInTurn } from "./expectations.js";
 import { troubleWithCalls } from "./named-calls.js";
 import { filledIn } from "./placeholders.js";
 import { type DuringTurn, type PlayedTurn, type PlayOptions, playTurn } from "./play-turn.js";
 import { NamedSessions } from "./sessions.js";
 import { changesSettings, repliesOf } from "./step-facts.js";
-import { MAIN, type PromptStep, type Step } from "./types.js";
+import { CHAT, MAIN, type PromptStep, type Step } from "./types.js";
 
 /** For updates that trail a cancelled turn or a restored session. */
 const LISTEN_MS = 100;
@@ -17,7 +17,10 @@ const USUAL: PlayOptions = { crowded: false, answersAtOnce: false, retriesForMs:
 export const HURRIED: Partial<PlayOptions> = { crowded: true, answersAtOnce: true, listenMs: 30 };
 /** A prompt behind another of its session may rightly wait until that one is over. */
 const OVERLAP_MS = 500;
-const MOST_CONTROLS = 3;
+/** After the first of a step's trials. */
+const LISTEN_LONGER_MS = 1000;
+/** Trials that take seconds each are not repeated for longer than this, unless the user asked. Nor are controls. */
+const TIME_ALLOWED_MS = 6000;
 /** Long enough for a control to show that the agent asks its model again. */
 const FIRST_RETRY_MS = 5000;
 
@@ -50,8 +53,12 @@ export class StepRunner {
       this.driver.note({ event: "step", step: index + 1, adjusts: changesSettings(step) || undefined });
       await this.run(step, `step ${index + 1}`, this.manner);
     }
-    for (const control of this.controls.slice(0, MOST_CONTROLS))
-      if (mayGoOn()) await this.turn(control, { retriesForMs: FIRST_RETRY_MS });
+    let spentMs = 0;
+    for (const control of this.controls.slice(0, MOST_CONTROLS)) {
+      const play = (): Promise<PlayedTurn> => this.turn(control, { retriesForMs: FIRST_RETRY_MS });
+      if (this.driver.usesModel && mayGoOn()) await play();
+      else if (spentMs < TIME_ALLOWED_MS && mayGoOn()) spentMs += (await this.driver.alone(play)).result.durationMs;
+    }
     await this.sessions.putSettingsBack();
   }
 
@@ -64,13 +71,13 @@ export class StepRunner {
     const manner = { ...this.manner, ...changes, ...(during && { crowded: true }) };
     const play = (): Promise<PlayedTurn> => playTurn(driver, session, step, manner, this.meanwhileOf(given, place));
     const played = await (step.cancel && !manner.crowded ? driver.alone(play) : play());
-    if (played.phase && manner.listenMs > 0) await session.agent.quiet(manner.listenMs);
+    if (played.wasCancelled && manner.listenMs > 0) await session.agent.quiet(manner.listenMs);
     return played;
   }
 
   private async run(step: Step, place: string, manner: Partial<PlayOptions>): Promise<void> {
     const { driver, sessions } = this;
-    if ("prompt" in step) await this.prompt(step, place, manner);
+    if ("prompt" in step) await (step.repeat ? this.trials(step, place, manner) : this.prompt(step, place, manner));
     else if ("open" in step) await sessions.open(step.open, filledIn(step.params, driver));
     else if ("mode" in step) await sessions.setMode(step.session ?? MAIN, step.mode, step.ifOffered);
     else if ("file" in step) driver.file(step.file, filledIn(step.text ?? "", driver));
@@ -89,14 +96,33 @@ export class StepRunner {
     }
   }
 
-  private async prompt(step: PromptStep, place: string, manner: Partial<PlayOptions>): Promise<void> {
+  /** Whether an answer was wrong or a race is for the rules to say. */
+  private async trials(step: PromptStep, place: string, manner: Partial<PlayOptions>): Promise<void> {
+    const { driver, misses, controls } = this;
+    const { repeat = 1, session } = step;
+    for (let [done, spentMs, isLast] = [0, 0, false]; !isLast && !this.hasFailed; ) {
+      const [isFirst, missed] = [done++ === 0, misses.length];
+      const listenMs = isFirst ? LISTEN_LONGER_MS : LISTEN_MS;
+      const { wasCancelled, result } = await this.prompt(step, place, { ...manner, listenMs });
+      // The first trial has shown what the step is for.
+      if (!isFirst) misses.length = missed;
+      if (!wasCancelled) return;
+      spentMs += result.cancelLatencyMs ?? 0;
+      const wanted = driver.trials(spentMs > TIME_ALLOWED_MS ? Math.min(3, repeat) : repeat);
+      // With nothing to hold the turn open, another answer can be read only beside a second trial.
+      isLast = done >= Math.max(wanted, controls.length > 0 && !driver.usesModel ? 2 : 1);
+      if ((isFirst || isLast) && (await this.turn({ ...CHAT, session })).result.stopReason !== "end_turn") return;
+    }
+  }
+
+  private async prompt(step: PromptStep, place: string, manner: Partial<PlayOptions>): Promise<PlayedTurn> {
     const { driver } = this;
     const played = await this.turn(step, manner, place);
-    const { result, missed, modelSaw, phase, toolsOffered } = played;
+    const { result, missed, modelSaw, wasCancelled, toolsOffered } = played;
     const { id } = await this.sessions.get(step.session ?? MAIN);
     const { stopReason, ...others } = filledIn(step.expect ?? {}, driver, id);
     // How a turn ends says nothing of a cancel that was never sent.
-    const expectations = step.cancel && !phase ? others : { stopReason, ...others };
+    const expectations = step.cancel && !wasCancelled ? others : { stopReason, ...others };
     const { unknown, hint } = troubleWithCalls(step, toolsOffered);
     if (unknown) this.misses.push(`in ${place}, ${unknown}`);
     this.report(
@@ -105,11 +131,11 @@ export class StepRunner {
       id,
       hint,
     );
-    if (!played.hasDelegated && !phase && repliesOf(step).some(({ delegate }) => delegate))
+    if (!played.hasDelegated && !wasCancelled && repliesOf(step).some(({ delegate }) => delegate))
       this.misses.push(`in ${place}, no subagent asked the scripted model`);
     if (missed) this.misses.push(`the turn of ${place} never came to the moment ${show(missed)}`);
-    const control = driver.usesModel && controlFor(step, played);
-    if (control) this.controls.push(control);
+    this.controls.push(...controlsFor(step, played, driver.usesModel));
+    return played;
   }
 
   private meanwhileOf({ during, session = MAIN }: PromptStep, place: string): DuringTurn | undefined {

@@ -25,13 +25,19 @@ function checkNeeds(driver: Driver, { needs, steps }: ScenarioData): void {
   driver.skip(`${driver.whyNoTool(lacking)}. Or, ${instead}`);
 }
 
+/** A step that waited in vain leaves the scenario not exercised. */
+export async function playSteps(driver: Driver, steps: Step[], runner = new StepRunner(driver)): Promise<void> {
+  await runner.runAll(steps);
+  if (runner.misses.length > 0) driver.skip(runner.misses.join("; "));
+}
+
 export function scenarioOf(data: ScenarioData): Scenario {
   const { id, summary = "", needs, steps } = data;
   return {
     id,
     summary,
     needs: promptsIn(steps).length > 0 ? "turn" : "session",
-    cost: { prompts: promptsIn(steps).length },
+    cost: { prompts: promptsIn(steps).reduce((sum, { repeat }) => sum + (repeat ? repeat + 2 : 1), 0) },
     features: needs?.features,
     needsModel: needs?.model ?? allSteps(steps).some(speaksOfModel),
     changesSettings: allSteps(steps).some(changesSettings),
@@ -40,8 +46,7 @@ export function scenarioOf(data: ScenarioData): Scenario {
       if (needs?.features) await runner.sessions.agent();
       if (promptsIn(steps).some(({ during }) => during)) await driver.learnModelUse();
       checkNeeds(driver, data);
-      await runner.runAll(steps);
-      if (runner.misses.length > 0) driver.skip(runner.misses.join("; "));
+      await playSteps(driver, steps, runner);
     },
   };
 }

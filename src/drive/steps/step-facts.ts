@@ -5,7 +5,7 @@ import type { CancelPoint, PromptStep, ScriptedReply, Step } from "./types.js";
 export const repliesOf = ({ model = [] }: PromptStep): ScriptedReply[] => [model].flat();
 
 export const cancelOf = ({ cancel }: PromptStep): CancelPoint | undefined =>
-  typeof cancel === "string" ? { at: cancel } : cancel;
+  typeof cancel === "string" ? { at: cancel } : cancel && { ...cancel, at: cancel.at ?? "chunk" };
 
 /** As a trace and the cancel map show it. */
 export const pointName = ({ at, after }: CancelPoint): string => (after ? `${at} +${after}` : at);

@@ -4,6 +4,7 @@ import type { PermissionAnswer } from "../../client/permissions.js";
 import type { ModelStep } from "../../model/step.js";
 import type { ToolKind } from "../../model/tools/kinds.js";
 import type { JsonObject } from "../../support/json.js";
+import type { Job } from "../job.js";
 import type { Moment } from "../moments.js";
 
 export type JobKind = "quick" | "brief" | "long" | "failing" | "verbose" | { argument: string };
@@ -20,6 +21,8 @@ export interface CancelPoint {
   /** Cancels here if this comes first. */
   latest?: Moment;
   times?: number;
+  /** The subject of its findings. By default that is the part of the turn in which it fell. */
+  name?: string;
 }
 
 export type ErrorExpectation = boolean | { code?: number; message?: string };
@@ -49,8 +52,12 @@ export interface PromptStep extends InSession {
   meta?: JsonObject;
   model?: ScriptedReply | ScriptedReply[];
   permission?: PermissionAnswer | PermissionAnswer[];
-  watch?: string[];
-  cancel?: Moment | CancelPoint;
+  /** Files of the workspace. A built-in step may also name a job that its prompt asks for. */
+  watch?: (string | Job)[];
+  /** With no `at`, it is sent in the middle of a held reply. */
+  cancel?: Moment | Partial<CancelPoint>;
+  /** Plays the cancelled turn as this many trials, unless `--repeat` says otherwise. */
+  repeat?: number;
   during?: { at?: Moment; steps: Step[] };
   expect?: TurnExpectations;
 }
@@ -76,3 +83,6 @@ export interface ScenarioData {
 
 /** The session of a step that names none. */
 export const MAIN = "main";
+
+/** A plain turn, which shows whether a session still works. */
+export const CHAT: PromptStep = { prompt: "{textPrompt} {mark}", model: { say: "Here is the answer. {mark}" } };

@@ -1,4 +1,6 @@
 import { STOP_REASONS } from "../../protocol/methods.js";
+import { awakeBetween, stalledBetween } from "../../session/clock.js";
+import { PATIENCE } from "../../session/patience.js";
 import { outlivedCancel, wasAnswered } from "../../session/turn-facts.js";
 import type { Cancel, Conversation, Excerpt, Turn } from "../../session/types.js";
 import { showTime } from "../../support/text.js";
@@ -8,9 +10,6 @@ import { UnfinishedTurns } from "./unfinished-turns.js";
 
 // docs/cancellation.md explains these margins.
 const CONTROL_RATIO = 3;
-const CONTROL_LEAD_MS = 200;
-export const IGNORED_MS = 500;
-const IGNORED_ONCE_MS = 2500;
 
 export interface Trial {
   turn: Turn;
@@ -50,20 +49,25 @@ function decide(conversation: Conversation): Trial[] {
     if (proof) blame([trial], () => proof);
   }
 
-  const ranOn = ({ latencyMs = 0, cancel }: Trial): number => latencyMs - cancel.stalledMs;
+  const ranOn = ({ latencyMs = 0 }: Trial): number => latencyMs;
   const ignored = suspects.filter(
     (trial) =>
-      ranOn(trial) >= (trial.cancel.crowded ? IGNORED_ONCE_MS : IGNORED_MS) && (!trial.turn.error || controls.any),
+      ranOn(trial) >= (trial.cancel.crowded ? PATIENCE.readingCancelUnderLoad : PATIENCE.readingCancel) &&
+      (!trial.turn.error || controls.any),
   );
-  if (ignored.length > 1 || ignored.some((trial) => ranOn(trial) >= IGNORED_ONCE_MS)) {
+  if (ignored.length > 1 || ignored.some((trial) => ranOn(trial) >= PATIENCE.readingCancelUnderLoad)) {
     blame(
       ignored,
       (trial) => `It ran on for ${showTime(ranOn(trial))} after the cancel, which is ample time to read it.`,
     );
   }
 
+  // The agent may have worked while we stood still, so such a turn looks shorter than it was.
   const cutShort = suspects.filter(
-    (trial) => !trial.cancel.crowded && controls.shortestFor(trial.turn, isTimedByOutput(trial)) >= marginOver(trial),
+    (trial) =>
+      !trial.cancel.crowded &&
+      stalledBetween(trial.turn.at, trial.turn.endedAt) === 0 &&
+      controls.shortestFor(trial.turn, isTimedByOutput(trial)) >= marginOver(trial),
   );
   if (cutShort.length > 1) {
     blame(cutShort, (trial) => {
@@ -81,7 +85,7 @@ function trialOf(turn: Turn): Trial | undefined {
   const answered = {
     turn,
     cancel,
-    latencyMs: Math.round((endedAt.t - cancel.at.t) * 10) / 10,
+    latencyMs: awakeBetween(cancel.at, endedAt),
     forced: forcedBy(turn, cancel, endedAt),
   };
   if (givenStopReason === "cancelled") return { ...answered, outcome: "cancelled" };
@@ -105,5 +109,5 @@ const isTimedByOutput = ({ turn, cancel }: Trial): boolean =>
 
 function marginOver(trial: Trial): number {
   const span = spanOf(trial.turn, isTimedByOutput(trial));
-  return Math.max(span * CONTROL_RATIO, span + CONTROL_LEAD_MS);
+  return Math.max(span * CONTROL_RATIO, span + PATIENCE.controlLead);
 }

@@ -1,10 +1,10 @@
-import { awakeBetween } from "../../session/stalls.js";
+import { awakeBetween } from "../../session/clock.js";
 import { succeeded } from "../../session/turn-facts.js";
 import type { Conversation, Turn } from "../../session/types.js";
 
 /** A turn's length from its first output, or else from its prompt. */
-export function spanOf({ connection, at, firstOutputAt, endedAt }: Turn, fromOutput: boolean): number {
-  return awakeBetween(connection, fromOutput ? (firstOutputAt ?? endedAt ?? at) : at, endedAt);
+export function spanOf({ at, firstOutputAt, endedAt }: Turn, fromOutput: boolean): number {
+  return awakeBetween(fromOutput ? (firstOutputAt ?? endedAt ?? at) : at, endedAt);
 }
 
 interface Shortest {

@@ -1,11 +1,11 @@
 // Whether a deadline that ran out can be held against the agent.
 
 import { isLogin, SETUP_METHODS } from "../../protocol/methods.js";
+import { awakeBetween } from "../../session/clock.js";
+import { PATIENCE } from "../../session/patience.js";
 import { hasOpenToolCall, modelBehaved, permissionWithheld, wasAnswered } from "../../session/turn-facts.js";
 import type { ClientRequest, Conversation, Exchange, Timeout, Turn } from "../../session/types.js";
 import { type Guess, guessAt, speaksOfLogin } from "./agent-words.js";
-
-const TIME_TO_CATCH_UP_MS = 1500;
 
 type Wait = "hang" | "busy" | "client-wait" | "login" | "no-model";
 
@@ -32,9 +32,9 @@ export function reasonForTimeout(
 
 /** Whether it waited behind other turns, and either got its reply in the end or was not given the time. */
 function wasQueued({ timeout, repliedAt, connection }: Exchange): boolean {
-  const leftAt = connection.stdinClosedAt?.t ?? timeout?.at.t ?? 0;
+  const leftAt = connection.stdinClosedAt ?? timeout?.at;
   const endedLate = (turn: Turn): boolean =>
-    !wasAnswered(turn) || leftAt - (turn.endedAt?.t ?? 0) < TIME_TO_CATCH_UP_MS;
+    !wasAnswered(turn) || awakeBetween(turn.endedAt ?? turn.at, leftAt) < PATIENCE.catchingUp;
   return timeout?.behind.some((turn) => repliedAt || endedLate(turn)) === true;
 }
 

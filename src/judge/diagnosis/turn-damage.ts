@@ -1,10 +1,9 @@
+import { awakeBetween } from "../../session/clock.js";
+import { PATIENCE } from "../../session/patience.js";
 import { mayStopAtRefusal, modelBehaved, ranFreely, wasLeftAlone } from "../../session/turn-facts.js";
 import type { Conversation, Intrusion, Turn } from "../../session/types.js";
 import { hung, wasExpected, wasRefused } from "./diagnosis.js";
 import { failureOf } from "./words.js";
-
-/** A real model can fail at any time, so only an error this soon after something else is put down to that. */
-const SOON_AFTER_MS = 2000;
 
 /** Whether a prompt that the client let run got an error that neither the client nor the agent's surroundings explain. */
 export const failedOnItsOwn = (turn: Turn, conversation: Conversation): boolean =>
@@ -33,8 +32,8 @@ export function intrusionBehind(turn: Turn, { header }: Conversation): Intrusion
   const intrusion = turn.intrusions.findLast(({ at }) => harmedAt && at.event < harmedAt.event);
   if (!intrusion || !harmedAt || lastCall) return intrusion;
   if (turn.timeout) return header?.scenario ? intrusion : undefined;
-  const sinceMs = harmedAt.t - (intrusion.request?.endedAt ?? intrusion.at).t;
-  return turn.ending === "error" && sinceMs > SOON_AFTER_MS ? undefined : intrusion;
+  const sinceMs = awakeBetween(intrusion.request?.endedAt ?? intrusion.at, harmedAt);
+  return turn.ending === "error" && sinceMs > PATIENCE.errorAfterIntrusion ? undefined : intrusion;
 }
 
 /** How a turn with nothing else going on in it failed to work at all, as the end of a sentence about it. */

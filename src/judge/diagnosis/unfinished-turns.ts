@@ -1,11 +1,11 @@
 // Proofs that a turn could not have ended by itself when its cancel came, from what its model and its client saw.
 
+import { awakeBetween } from "../../session/clock.js";
+import { PATIENCE } from "../../session/patience.js";
 import { isLockedOut, wasLetGoAtCancel } from "../../session/turn-facts.js";
 import type { Cancel, Conversation, ModelCall, Turn } from "../../session/types.js";
 import { showTime } from "../../support/text.js";
 
-/** A request to the model that starts this long after a cancel was not already on its way. */
-const WELL_AFTER_MS = 500;
 /** Longer turns are loops. */
 const MOST_ROUNDS_COMPARED = 50;
 
@@ -18,7 +18,7 @@ const UNASKED = "It never asked its model, so it had no finished answer to repor
 const GOES_ON = "From the same point, another turn went on to ask the model again, so this one had not finished.";
 
 export const cameWellAfter = ({ at }: ModelCall, cancel: Cancel): boolean =>
-  at.t - cancel.at.t - cancel.stalledMs >= WELL_AFTER_MS;
+  awakeBetween(cancel.at, at) >= PATIENCE.readingCancel;
 
 /** What a turn's model did in these requests. */
 const courseOf = ({ mode }: Turn, calls: ModelCall[]): string =>
@@ -39,7 +39,7 @@ export class UnfinishedTurns {
       .some(({ heldAt, endedAt, hungUp }) => heldAt && (hungUp || !endedAt || endedAt.event > cancel.at.event));
     const late = calls.findLast((call) => cameWellAfter(call, cancel) || (wasHeld && call.at.event > cancel.at.event));
     if (late)
-      return `It asked its model again ${showTime(late.at.t - cancel.at.t)} after the cancel, so it had not finished.`;
+      return `It asked its model again ${showTime(awakeBetween(cancel.at, late.at))} after the cancel, so it had not finished.`;
     if (wasHeld) return HELD.model;
     return this.wouldHaveGoneOn(turn, cancel, calls) ? GOES_ON : undefined;
   }

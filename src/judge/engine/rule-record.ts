@@ -88,7 +88,7 @@ export class RuleRecord {
       fix: fault.fix ?? rule.fix,
       source: rule.source,
       keyword: severity === "note" ? undefined : (fault.keyword ?? rule.keyword),
-      evidence: [...evidence.values()].sort((a, b) => a.event - b.event),
+      evidence: [...evidence.values()].map(({ awake, ...shown }) => shown).sort((a, b) => a.event - b.event),
       fields: fields.length > 0 ? fields : undefined,
       stderr: fault.stderr?.length ? [...fault.stderr] : undefined,
       rerunNeeds: fault.rerunNeeds,

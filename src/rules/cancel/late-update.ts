@@ -2,9 +2,9 @@ import { trialsOf } from "../../judge/diagnosis/cancel-race.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { isMessage, isOutput, isSpeech } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
-import { type CancelledTurn, withSubjects } from "../../session/stretches.js";
 import { worksUnprompted } from "../../session/turn-facts.js";
 import type { Excerpt, Turn } from "../../session/types.js";
+import { type CancelledTurn, withSubjects } from "./subjects.js";
 
 export default defineRule({
   id: "cancel/late-update",

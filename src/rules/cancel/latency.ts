@@ -2,10 +2,10 @@ import { type Trial, trialsOf } from "../../judge/diagnosis/cancel-race.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { budgetOf } from "../../judge/measurements.js";
 import { spec } from "../../protocol/sources.js";
-import { crossedRequest } from "../../session/crossings.js";
-import { withSubjects } from "../../session/stretches.js";
+import { stalledBetween } from "../../session/clock.js";
 import { groupBy } from "../../support/lists.js";
 import { showTime, showTimeOver } from "../../support/text.js";
+import { crossedRequest, withSubjects } from "./subjects.js";
 
 export default defineRule({
   id: "cancel/latency",
@@ -26,10 +26,9 @@ export default defineRule({
       for (const trial of trialsOf(conversation)) {
         const { cancel, outcome, forced, latencyMs = 0 } = trial;
         if (outcome !== "cancelled") continue;
-        if (latencyMs <= budget) sound.push(trial);
+        if (latencyMs + stalledBetween(cancel.at, trial.turn.endedAt) <= budget) sound.push(trial);
         else if (cancel.crowded && !forced) notExercised("other scenarios were at work while the cancel was timed");
-        else if (latencyMs - cancel.stalledMs <= budget)
-          notExercised("acp-check itself stood still while the cancel was timed");
+        else if (latencyMs <= budget) notExercised("acp-check itself stood still while the cancel was timed");
         else slow.push(trial);
       }
       if (sound.length > 0) pass();

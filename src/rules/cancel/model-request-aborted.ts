@@ -1,9 +1,10 @@
 import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { crossedRequest } from "../../session/crossings.js";
+import { awakeBetween } from "../../session/clock.js";
 import { outlivedCancel } from "../../session/turn-facts.js";
 import { showTime } from "../../support/text.js";
 import { causeOfWorkLeft } from "../explanations.js";
+import { crossedRequest } from "./subjects.js";
 
 export default defineRule({
   id: "cancel/model-request-aborted",
@@ -32,7 +33,7 @@ export default defineRule({
         else if (outlivedCancel(call, cancel))
           report({
             subject: crossedRequest(turn) ?? cancel.moment,
-            message: `The request to the model${at.event > cancel.at.event ? ", which came after the cancel was sent," : ""} was still open ${showTime(endedAt.t - cancel.at.t)} after the cancel.`,
+            message: `The request to the model${at.event > cancel.at.event ? ", which came after the cancel was sent," : ""} was still open ${showTime(awakeBetween(cancel.at, endedAt))} after the cancel.`,
             evidence: [heldAt, cancel.at, turn.endedAt, endedAt],
             cause: [causeOfWorkLeft(turn, endedAt)],
           });

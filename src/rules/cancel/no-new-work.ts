@@ -1,11 +1,10 @@
 import { cameWellAfter } from "../../judge/diagnosis/unfinished-turns.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { awakeBetween } from "../../session/clock.js";
+import { PATIENCE } from "../../session/patience.js";
 import { hasRun } from "../../session/tool-effects.js";
 import type { Excerpt } from "../../session/types.js";
-
-/** A request that the agent sent before it read the cancel may reach the model this long after the response. */
-const IN_FLIGHT_MS = 250;
 
 export default defineRule({
   id: "cancel/no-new-work",
@@ -27,7 +26,7 @@ export default defineRule({
         (call) =>
           isAfter(call) &&
           !call.hungUp &&
-          (cancel.heldBy || call.at.t - endedAt.t > IN_FLIGHT_MS || cameWellAfter(call, cancel)),
+          (cancel.heldBy || awakeBetween(endedAt, call.at) > PATIENCE.requestInFlight || cameWellAfter(call, cancel)),
       );
       const wasWaiting = (name: string): boolean =>
         effects.findLast((effect) => effect.name === name && !isAfter(effect))?.state === "absent";

@@ -1,14 +1,15 @@
 import type { Trial } from "../../judge/diagnosis/cancel-race.js";
-import { IGNORED_MS, trialsOf } from "../../judge/diagnosis/cancel-race.js";
+import { trialsOf } from "../../judge/diagnosis/cancel-race.js";
 import { hung } from "../../judge/diagnosis/diagnosis.js";
 import { defineRule, type Violation } from "../../judge/engine/rule.js";
 import { TURN_END_FIELDS } from "../../protocol/pointers.js";
 import { spec } from "../../protocol/sources.js";
-import { awakeBetween } from "../../session/stalls.js";
-import { withSubjects } from "../../session/stretches.js";
+import { awakeBetween } from "../../session/clock.js";
+import { PATIENCE } from "../../session/patience.js";
 import type { Turn } from "../../session/types.js";
 import { groupBy } from "../../support/lists.js";
 import { show, showTime } from "../../support/text.js";
+import { withSubjects } from "./subjects.js";
 
 export default defineRule({
   id: "cancel/stop-reason",
@@ -39,7 +40,7 @@ export default defineRule({
           report({
             ...placeOf(trial),
             subject: cancel.moment,
-            message: `The turn was cancelled, but ${turn.receipt ? "no idle had come" : "its prompt had no answer"} ${showTime(awakeBetween(turn.connection, cancel.at, turn.endedAt))} later.`,
+            message: `The turn was cancelled, but ${turn.receipt ? "no idle had come" : "its prompt had no answer"} ${showTime(awakeBetween(cancel.at, turn.endedAt))} later.`,
             stderr: turn.timeout?.stderr,
             fix: `On a cancel, stop waiting for the model, tools and permissions, and ${confirming(turn)}.`,
           });
@@ -85,7 +86,7 @@ function whyUnjudged({ outcome, turn }: Trial): string {
 }
 
 function fixFor({ turn, cancel: { moment, point }, latencyMs = 0 }: Trial): string | undefined {
-  if (latencyMs < IGNORED_MS) return undefined;
+  if (latencyMs < PATIENCE.readingCancel) return undefined;
   if (moment === "after-load")
     return "When a live session is loaded or resumed, keep the one that you have, so that a cancel still finds its turn.";
   if (point && moment !== "immediate")

@@ -1,5 +1,6 @@
 import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { awakeBetween } from "../../session/clock.js";
 import { showTime } from "../../support/text.js";
 import { causeOfWorkLeft } from "../explanations.js";
 
@@ -25,7 +26,7 @@ export default defineRule({
         if (state !== "survived" || !cancel) continue;
         report({
           subject: cancel.moment,
-          message: `The command was still running ${showTime(at.t - cancel.at.t)} after the cancel.`,
+          message: `The command was still running ${showTime(awakeBetween(cancel.at, at))} after the cancel.`,
           evidence: [cancel.at, listed[0], endedAt, at],
           cause: [causeOfWorkLeft(turn, at)],
         });

@@ -1,11 +1,10 @@
 import { defineRule } from "../../judge/engine/rule.js";
 import { endsSession } from "../../protocol/methods.js";
 import { specV2 } from "../../protocol/sources.js";
-import { awakeBetween } from "../../session/stalls.js";
+import { awakeBetween } from "../../session/clock.js";
+import { PATIENCE } from "../../session/patience.js";
 import type { Excerpt, Permission, Turn } from "../../session/types.js";
 import { showTime } from "../../support/text.js";
-
-const AMPLE_MS = 2000;
 
 /** The cancel or the close that came while a request was open. */
 function stopOf({ cancel, intrusions }: Turn, { session, at }: Permission): Excerpt | undefined {
@@ -36,10 +35,10 @@ export default defineRule({
           continue;
         }
         const until = answeredAt ?? turn.connection.stdinClosedAt;
-        const waitedMs = until ? awakeBetween(turn.connection, stoppedAt, until) : 0;
+        const waitedMs = until ? awakeBetween(stoppedAt, until) : 0;
         // A child that runs in the background outlives a cancel of its parent.
         const isSpared = session?.child && session.work?.stopReason !== "cancelled" && !session.closed;
-        if (!until || waitedMs < AMPLE_MS || isSpared || conversation.limit) continue;
+        if (!until || waitedMs < PATIENCE.withdrawal || isSpared || conversation.limit) continue;
         const waited = !turn.endedAt || turn.endedAt.event > until.event;
         report({
           subject: session?.child ? "subagent" : waited ? "waits" : "left-open",

@@ -35,7 +35,7 @@ export default defineRule({
         // What is known of a lesser crash must not cover a grave one.
         subject: isEarly ? provocation : (awaited?.method ?? "idle"),
         severity: severityOfFailure(awaited ?? { follows: connection.provocation }),
-        message: `The agent ${exit.how} ${when}, ${showTime(exit.silentMs)} after its ${connection.lastOutputT > 0 ? "last output" : "start"}.${isEarly ? " It had been sent a request ahead of initialize." : awaited ? whereItStood(awaited) : ""}`,
+        message: `The agent ${exit.how} ${when}, ${showTime(exit.silentMs)} after its ${connection.lastOutputAt ? "last output" : "start"}.${isEarly ? " It had been sent a request ahead of initialize." : awaited ? whereItStood(awaited) : ""}`,
         fix: isEarly
           ? "Answer a request that comes ahead of initialize with error -32600, and keep running."
           : initializeResult

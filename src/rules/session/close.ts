@@ -4,13 +4,11 @@ import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { NO_STOP_REASON } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
-import { awakeBetween } from "../../session/stalls.js";
+import { awakeBetween } from "../../session/clock.js";
+import { PATIENCE } from "../../session/patience.js";
 import type { ClientRequest, ObservedSession } from "../../session/types.js";
 import { show } from "../../support/text.js";
 import { expectSuccess, inV1 } from "../helpers.js";
-
-/** A turn that ends this soon after the close may have ended before the close was read. */
-const RACE_MS = 1500;
 
 export default defineRule({
   id: "session/close",
@@ -57,7 +55,7 @@ export default defineRule({
         if (turn.disturbedBy !== "close" || !close || close.error || turn.givenStopReason === "cancelled") return;
         const wasHeld = turn.modelCalls.some(({ heldAt }) => heldAt && heldAt.event < close.at.event);
         const gotNoIdle = turn.givenStopReason === NO_STOP_REASON && turn.endedAt?.event === close.endedAt?.event;
-        const mayBeRace = !gotNoIdle && !wasHeld && awakeBetween(turn.connection, close.at, turn.endedAt) < RACE_MS;
+        const mayBeRace = !gotNoIdle && !wasHeld && awakeBetween(close.at, turn.endedAt) < PATIENCE.readingClose;
         // A turn that ends by itself does so with a stop reason, if its model works at all.
         const isOwnError =
           conversation.proven &&

@@ -4,13 +4,12 @@ import { defineRule } from "../../judge/engine/rule.js";
 import { isActive } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
 import { itemKey } from "../../protocol/v2/items.js";
-import { awakeBetween } from "../../session/stalls.js";
+import { awakeBetween } from "../../session/clock.js";
+import { PATIENCE } from "../../session/patience.js";
 import type { AgentProcess, Conversation, Excerpt, ObservedSession, Turn, WorkState } from "../../session/types.js";
 import { LIMITS } from "../../support/limits.js";
 import { show, showTime } from "../../support/text.js";
 import { BROKEN_TURN } from "../explanations.js";
-
-const AMPLE_MS = 2500;
 
 interface Stop {
   child: ObservedSession;
@@ -25,15 +24,15 @@ interface Stop {
 }
 
 function faultOf(
-  { turn, connection, isOwn, isHeld, at, end }: Stop,
+  { turn, isOwn, isHeld, at, end }: Stop,
   heardAt: Excerpt | undefined,
   conversation: Conversation,
 ): Violation | undefined {
   const [subject, start] = isOwn
     ? ["child", "A subagent was cancelled"]
     : ["parent", "A turn was cancelled while it waited for a subagent"];
-  const waitedMs = awakeBetween(connection, at, end?.at ?? heardAt ?? at);
-  if (!end && waitedMs >= AMPLE_MS)
+  const waitedMs = awakeBetween(at, end?.at ?? heardAt ?? at);
+  if (!end && waitedMs >= PATIENCE.childCancel)
     return {
       subject,
       message: `${start}, but ${showTime(waitedMs)} later the subagent was still at work.`,

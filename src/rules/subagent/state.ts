@@ -2,12 +2,12 @@ import { defineRule } from "../../judge/engine/rule.js";
 import { isActive, isFinal, isSpeech } from "../../protocol/accessors.js";
 import { STOP_REASONS } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
-import { awakeBetween } from "../../session/stalls.js";
+import { awakeBetween } from "../../session/clock.js";
+import { PATIENCE } from "../../session/patience.js";
 import type { AgentProcess, ObservedSession } from "../../session/types.js";
 import { show, showTime } from "../../support/text.js";
 import { NEWER_MAY_DEFINE, unlessNewer } from "../schema/newer-release.js";
 
-const AMPLE_MS = 2000;
 const STATES = ["running", "requires_action", "idle", "unknown"];
 
 function reservedAmong(state: string, stopReason = "error"): string | undefined {
@@ -91,8 +91,8 @@ export default defineRule({
           !leftAt
         )
           return;
-        const waitedMs = awakeBetween(connection, last.endedAt, leftAt);
-        if (waitedMs >= AMPLE_MS && !turn.cancel && !only.stoppedAt)
+        const waitedMs = awakeBetween(last.endedAt, leftAt);
+        if (waitedMs >= PATIENCE.childIdle && !turn.cancel && !only.stoppedAt)
           report({
             subject: "no-idle",
             message: `${showTime(waitedMs)} after its model had finished, a subagent was still reported as at work.`,

@@ -2,12 +2,11 @@ import { defineRule } from "../../judge/engine/rule.js";
 import { endsSession } from "../../protocol/methods.js";
 import { specV2 } from "../../protocol/sources.js";
 import { itemKey } from "../../protocol/v2/items.js";
-import { awakeBetween } from "../../session/stalls.js";
+import { awakeBetween } from "../../session/clock.js";
+import { PATIENCE } from "../../session/patience.js";
 import type { Excerpt, ObservedSession } from "../../session/types.js";
 import { itemNamed } from "../../session/v2/items.js";
 import { hasEnded } from "../../session/v2/mistakes.js";
-
-const AMPLE_MS = 900;
 
 function isLive(session: ObservedSession, key: string): boolean {
   const item = itemNamed(session, key);
@@ -68,7 +67,7 @@ export default defineRule({
       },
       observation({ event }) {
         for (const [session, at] of event === "quiet" ? outdated : []) {
-          if (awakeBetween(conversation.connection, at, here()) < AMPLE_MS) continue;
+          if (awakeBetween(at, here()) < PATIENCE.backgroundState) continue;
           outdated.delete(session);
           report({
             subject: "outdated",

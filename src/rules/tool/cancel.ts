@@ -4,13 +4,12 @@ import { ERROR } from "../../protocol/jsonrpc.js";
 import { isItemCancel } from "../../protocol/methods.js";
 import { MISTAKES } from "../../protocol/probes.js";
 import { specV2 } from "../../protocol/sources.js";
-import { awakeBetween } from "../../session/stalls.js";
+import { awakeBetween } from "../../session/clock.js";
+import { PATIENCE } from "../../session/patience.js";
 import { wasAnswered } from "../../session/turn-facts.js";
 import type { ClientRequest, Excerpt, Terminal, ToolCall } from "../../session/types.js";
 import { hasEnded, itemCancelledBy } from "../../session/v2/mistakes.js";
 import { showTime } from "../../support/text.js";
-
-const AMPLE_MS = 4000;
 
 export default defineRule({
   id: "tool/cancel",
@@ -54,9 +53,9 @@ export default defineRule({
       },
       end() {
         for (const { request, item } of accepted) {
-          const { method, connection, at, endedAt = at } = request;
-          const waitedMs = listenedAt ? awakeBetween(connection, endedAt, listenedAt) : 0;
-          if (!hasEnded(item) && waitedMs >= AMPLE_MS)
+          const { method, at, endedAt = at } = request;
+          const waitedMs = listenedAt ? awakeBetween(endedAt, listenedAt) : 0;
+          if (!hasEnded(item) && waitedMs >= PATIENCE.itemCancel)
             report({
               subject: "not-ended",
               message: `${method} was accepted, but ${showTime(waitedMs)} later the item had not ended.`,

@@ -1,7 +1,8 @@
 import { defineRule } from "../../judge/engine/rule.js";
 import { isUsers } from "../../protocol/accessors.js";
 import { specV2 } from "../../protocol/sources.js";
-import { awakeBetween } from "../../session/stalls.js";
+import { awakeBetween } from "../../session/clock.js";
+import { PATIENCE } from "../../session/patience.js";
 import { wasAnswered } from "../../session/turn-facts.js";
 import type { Excerpt, ModelCall, Turn } from "../../session/types.js";
 import { asString } from "../../support/json.js";
@@ -9,13 +10,11 @@ import { LIMITS } from "../../support/limits.js";
 import { clip, show } from "../../support/text.js";
 import { outputOf } from "../explanations.js";
 
-const AMPLE_MS = 2000;
-
 /** A request to the model that was held for long, and that the receipt still waited for. */
-const heldPast = ({ modelCalls, connection }: Turn, receiptAt: Excerpt): ModelCall | undefined =>
+const heldPast = ({ modelCalls }: Turn, receiptAt: Excerpt): ModelCall | undefined =>
   modelCalls.find(
     ({ heldAt, endedAt }) =>
-      heldAt && endedAt && endedAt.event < receiptAt.event && awakeBetween(connection, heldAt, endedAt) >= AMPLE_MS,
+      heldAt && endedAt && endedAt.event < receiptAt.event && awakeBetween(heldAt, endedAt) >= PATIENCE.receipt,
   );
 
 export default defineRule({

@@ -1,11 +1,10 @@
 import { defineRule } from "../../judge/engine/rule.js";
 import { isFinal, isSpeech } from "../../protocol/accessors.js";
 import { specV2 } from "../../protocol/sources.js";
-import { awakeBetween } from "../../session/stalls.js";
+import { awakeBetween } from "../../session/clock.js";
+import { PATIENCE } from "../../session/patience.js";
 import { isBeingChanged, ranFreely } from "../../session/turn-facts.js";
 import { showTime } from "../../support/text.js";
-
-const AMPLE_MS = 250;
 
 export default defineRule({
   id: "turn/state",
@@ -50,11 +49,11 @@ export default defineRule({
       const isBlocked =
         turn.toolCalls.filter(({ status }) => !isFinal(status)).length === 1 &&
         !turn.toolCalls.some(({ listedAt }) => listedAt);
-      const waitedMs = awakeBetween(turn.connection, permission.at, permission.answeredAt);
+      const waitedMs = awakeBetween(permission.at, permission.answeredAt);
       if (
         turn.session.work?.state !== "running" ||
         !isBlocked ||
-        waitedMs < AMPLE_MS ||
+        waitedMs < PATIENCE.requiresAction ||
         !ranFreely(turn) ||
         turn.ending
       )

@@ -1,21 +1,19 @@
 import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { awakeBetween } from "../../session/stalls.js";
+import { awakeBetween } from "../../session/clock.js";
+import { PATIENCE } from "../../session/patience.js";
 import { succeeded } from "../../session/turn-facts.js";
 import type { ModelCall, Turn } from "../../session/types.js";
 import { REDACTED } from "../../trace/events.js";
 
-/** An agent may stay a piece behind its model, or send its text at intervals. */
+/** An agent may stay a piece behind its model. */
 const FAIR_TOKENS = 3;
-const FAIR_PAUSE_MS = 1000;
 
-function wasFairPause({ connection, probe }: Turn, { heldAt, endedAt, tokensBeforeHold }: ModelCall): boolean {
+function wasFairPause({ probe }: Turn, { heldAt, endedAt, tokensBeforeHold }: ModelCall): boolean {
   // Traces of release 0.1 say so by a mark.
   if (tokensBeforeHold === undefined) return probe === "streaming";
   return (
-    tokensBeforeHold >= FAIR_TOKENS &&
-    heldAt !== undefined &&
-    awakeBetween(connection, heldAt, endedAt) >= FAIR_PAUSE_MS
+    tokensBeforeHold >= FAIR_TOKENS && heldAt !== undefined && awakeBetween(heldAt, endedAt) >= PATIENCE.firstWords
   );
 }
 

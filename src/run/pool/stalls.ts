@@ -7,6 +7,7 @@ const COARSE_STALL_MS = 250;
 export class StallWatch {
   private lastTick = performance.now();
   private timings = 0;
+  private isStopped = false;
   private readonly timer = setInterval(() => this.check(), TICK_MS).unref();
 
   constructor(private readonly onStall: (milliseconds: number) => void) {}
@@ -23,9 +24,11 @@ export class StallWatch {
   stop(): void {
     this.check();
     clearInterval(this.timer);
+    this.isStopped = true;
   }
 
   private check(): void {
+    if (this.isStopped) return;
     const gapMs = performance.now() - this.lastTick;
     this.lastTick += gapMs;
     if (gapMs > (this.timings > 0 ? FINE_STALL_MS : COARSE_STALL_MS)) this.onStall(Math.round(gapMs - TICK_MS));

@@ -93,7 +93,7 @@ export class RequestFold {
   noteClientLeft(): void {
     if (this.state.conversation.header?.scenario || this.state.conversation.limit) return;
     for (const request of this.open) {
-      const waitedMs = overdueAt(this.state.event.t, request);
+      const waitedMs = overdueAt(this.state.here(), request);
       if (waitedMs !== undefined) this.timedOut(request, waitedMs);
     }
   }
@@ -151,7 +151,7 @@ export class RequestFold {
 
   fromAgent(event: WireEvent, { json, kind, fault }: Reading): void {
     const { state, connection } = this;
-    connection.lastOutputT = event.t;
+    connection.lastOutputAt = state.clock.stamp({ t: event.t });
     if (fault || event.base64 || event.unterminated) {
       if (fault !== "blank")
         this.markGarbled(!json && (event.unterminated === true || LOOKS_LIKE_MESSAGE.test(event.line)));

@@ -1,7 +1,8 @@
 // In a sweep, one fault shows in several parts of the turn. This makes it one finding, with the same subject in every run.
-import { groupBy } from "../support/lists.js";
-import { PHASES_IN_ROUND, type PhaseKind } from "../trace/phases.js";
-import type { Cancel, Conversation, Turn } from "./types.js";
+
+import { PHASES_IN_ROUND, type PhaseKind } from "../../session/phases.js";
+import type { Cancel, Conversation, Turn } from "../../session/types.js";
+import { groupBy } from "../../support/lists.js";
 
 export interface CancelledTurn {
   turn: Turn;
@@ -33,10 +34,10 @@ export function withSubjects<Fault extends CancelledTurn>(
 
 /** In the order of the turn. That of the trials is partly chance, most of all among tools that run at once. */
 function partsOf<Fault extends CancelledTurn>(faults: Fault[], sound: CancelledTurn[]): Part<Fault>[] {
-  const momentOf = ({ cancel }: CancelledTurn): string => cancel.moment;
-  const faultsIn = groupBy(faults, momentOf);
-  const soundIn = groupBy(sound, momentOf);
-  return [...groupBy([...faults, ...sound], momentOf)]
+  const phaseOf = ({ cancel }: CancelledTurn): string => cancel.phase;
+  const faultsIn = groupBy(faults, phaseOf);
+  const soundIn = groupBy(sound, phaseOf);
+  return [...groupBy([...faults, ...sound], phaseOf)]
     .map(([name, trials]) => {
       const place = PHASES_IN_ROUND.findIndex((phase) => phase.name === name);
       const kind = PHASES_IN_ROUND[place]?.kind;
@@ -68,4 +69,13 @@ function isSurelyAtFault({ kind, faults, sound }: Part<CancelledTurn>): boolean 
   // The agent was right while it waited here, so the wrong answers are down to other work that went on meanwhile.
   if (sound.some(isHeld)) return false;
   return faults.length > sound.length || faults.some(isHeld);
+}
+
+/**
+ * A cancel may cross the next request to the model, by chance. An agent that then sits
+ * that request out has the same fault as one that does so when cancelled before the first token.
+ */
+export function crossedRequest({ cancel, modelCalls }: Turn): string | undefined {
+  const didCross = cancel && !cancel.isNamed && modelCalls.some(({ at }) => at.event > cancel.at.event);
+  return didCross ? "before-first-update" : undefined;
 }
