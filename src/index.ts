@@ -87,6 +87,7 @@ export type {
   Skipped,
   Stage,
   TraceHeader,
+  Untried,
   WireEvent,
 } from "./trace/events.js";
 export type {

@@ -21,3 +21,4 @@ export { choosesModel, soundsReadOnly } from "./protocol/accessors.js";
 export { COMPACT_COMMAND, HARMLESS_COMMANDS } from "./protocol/methods.js";
 export type { Probe } from "./protocol/probes.js";
 export { outlasting, PATIENCE } from "./session/patience.js";
+export type { Untried } from "./trace/events.js";

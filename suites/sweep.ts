@@ -1,5 +1,6 @@
 import {
   type CancelPoint,
+  CHAT,
   type Driver,
   defineScenario,
   HURRIED,
@@ -8,13 +9,12 @@ import {
   pointName,
   type ScriptedReply,
   StepRunner,
+  type Untried,
 } from "../src/scripting.js";
-import { firstOfEachKind, pointsIn, USUAL_SPACING_MS } from "./sweep-points.js";
+import { firstOfEachKind, isInDoubt, pointsIn, USUAL_SPACING_MS, wasStuck } from "./sweep-points.js";
 
 /** Sets a reply's start apart from its request, and its end from its last word. */
 const PAUSE_MS = 15;
-/** An answer this late has waited for the harness to end the work, as the rest of its gap would. */
-const STUCK_MS = 2500;
 /** Keeps the history short. */
 const TRIALS_PER_SESSION = 16;
 /** Each trial in a turn's first gap needs a new session. Where those are slow to open, they get about this long. */
@@ -22,7 +22,6 @@ const OPENING_MS = 6000;
 const LEAST_IN_FIRST_GAP = 4;
 
 const PLAIN_COMMAND = "echo hello";
-const CHAT: PromptStep = { prompt: "{textPrompt} {mark}", model: { say: "Here is the answer. {mark}" } };
 
 const NO_MODEL =
   "With no scripted model, only the first of each kind of update was tried, and nothing held the turn open: an answer other than cancelled may be a race. --scripted-model adds the model's requests, a second round and the gaps.";
@@ -81,8 +80,6 @@ async function trial(runner: StepRunner, step: PromptStep, crowded: boolean): Pr
   return played;
 }
 
-const latencyOf = (played: PlayedTurn | undefined): number => played?.result.cancelLatencyMs ?? 0;
-
 export const sweep = defineScenario({
   id: "cancel/sweep",
   process: "shared",
@@ -99,12 +96,17 @@ export const sweep = defineScenario({
     driver.note({ event: "sweep", points: points.map(pointName), remark });
 
     let last: PlayedTurn | undefined;
-    const timedAlone = new Set<string | undefined>();
+    const budgetMs = driver.cancelBudgetMs;
+    const provedSlow = new Set<string | undefined>();
     let inSession = 0;
     for (const [index, cancel] of points.entries()) {
-      const isInSameGap = cancel.after !== undefined && points[index - 1]?.at === cancel.at;
-      // The rest of a gap has nothing to add once it has proved shorter than in the survey, or to leave the agent stuck.
-      if (isInSameGap && (latencyOf(last) > STUCK_MS || (last?.wasCutShort && points[index - 1]?.after))) continue;
+      const skip = (reason: Untried): void => driver.note({ event: "untried", point: pointName(cancel), reason });
+      const before = cancel.after !== undefined && points[index - 1]?.at === cancel.at ? last : undefined;
+      const isShorter = before?.wasCutShort && points[index - 1]?.after;
+      if (isShorter || (before && wasStuck(before.result, budgetMs))) {
+        skip(isShorter ? "shorter" : "stuck");
+        continue;
+      }
       // What an agent sets up on first use lies in the first gap of a session's first turn.
       const needsNewSession = cancel.at === "prompt" && cancel.after !== undefined;
       if (inSession++ === TRIALS_PER_SESSION || needsNewSession) {
@@ -112,10 +114,10 @@ export const sweep = defineScenario({
         await runner.sessions.drop("main");
       }
       last = await trial(runner, { ...turn, cancel }, true);
-      // A slow answer may be down to the other scenarios, so one in each part of the turn is timed again, alone.
-      if (latencyOf(last) <= driver.cancelBudgetMs || latencyOf(last) > STUCK_MS || timedAlone.has(cancel.at)) continue;
-      timedAlone.add(cancel.at);
-      await trial(runner, { ...turn, cancel }, false);
+      if (!last.wasCancelled) skip("missed");
+      // A slow trial is played again alone, until one in its part of the turn has been slow there too.
+      if (!isInDoubt(last.result, budgetMs) || provedSlow.has(cancel.at)) continue;
+      if (isInDoubt((await trial(runner, { ...turn, cancel }, false)).result, budgetMs)) provedSlow.add(cancel.at);
     }
   },
 });

@@ -41,6 +41,8 @@ export class AgentChannel {
   offered: ClientCapabilities = {};
   initializeResult: JsonObject | undefined;
   lastTurnFailed = false;
+  /** An agent may rightly pause after an error of its model, which the next scenario would take for slowness. */
+  modelFailed = false;
   /** It accepted something that was wrong on purpose, and may be the worse for it. */
   tookBadInput = false;
   /** It was given a setting that other scenarios do not expect, and may have stored it. */
@@ -81,7 +83,7 @@ export class AgentChannel {
 
   /** Nothing suggests that another scenario would fare worse with this process than with a new one. */
   get isSound(): boolean {
-    const isSuspect = this.lastTurnFailed || this.tookBadInput || this.hung;
+    const isSuspect = this.lastTurnFailed || this.modelFailed || this.tookBadInput || this.hung;
     return (
       this.initializeResult !== undefined &&
       !isSuspect &&

@@ -112,14 +112,15 @@ export class Effects {
       : relative.elsewhere.find((folder) => existsSync(join(folder, relative.path)));
   }
 
-  /** Times how long running jobs take to go, then ends those that are left. */
-  async awaitStop(withinMs: number): Promise<void> {
+  /** Times how long running jobs take to go, then ends those that are left. False if there were any. */
+  async awaitStop(withinMs: number): Promise<boolean> {
     const follow = async (watched: Watched): Promise<void> => {
       const stopped = await comesTrue(() => !watched.processes.some(SYSTEM.isAlive), withinMs, 4);
       this.record(watched, stopped ? "stopped" : "survived");
     };
     await Promise.all(this.watched.filter(({ state }) => state === "running").map(follow));
     this.endJobs();
+    return !this.watched.some(({ state }) => state === "survived");
   }
 
   endJobs(): void {

@@ -1,6 +1,7 @@
 import { isMessage, textIn } from "../protocol/accessors.js";
 import type { RpcError } from "../protocol/jsonrpc.js";
 import type { JsonObject } from "../support/json.js";
+import type { Stopping } from "./turn-aftermath.js";
 
 /** What a scenario is told of a turn that is over. */
 export interface TurnResult {
@@ -21,6 +22,8 @@ export interface TurnResult {
   durationMs: number;
   /** From the cancel to the response, if the turn was cancelled. */
   cancelLatencyMs?: number;
+  /** @internal */
+  stopping?: Stopping;
 }
 
 const UPDATES_KEPT = 1000;

@@ -17,7 +17,7 @@ import { watchJobs } from "./job-watch.js";
 import { ModelWatch } from "./model-watch.js";
 import type { Moment } from "./moments.js";
 import { ScenarioStop } from "./stops.js";
-import { followCancel, recordLastEffects } from "./turn-aftermath.js";
+import { followCancel, recordLastEffects, type Stopping } from "./turn-aftermath.js";
 import { TurnLog, type TurnResult } from "./turn-log.js";
 import { TurnMoments } from "./turn-moments.js";
 import type { CancelOptions, PromptOptions } from "./turn-options.js";
@@ -44,7 +44,7 @@ export class RunningTurn {
   private cancelledAt: number | undefined;
   /** The first other request during the turn. That a turn hangs after one says nothing of turns without it. */
   private disturbance: string | undefined;
-  private afterCancel: Promise<unknown> | undefined;
+  private afterCancel: Promise<Stopping> | undefined;
   /** The deadline that ran out, if one did. */
   private expired: Deadline | undefined;
   private result: Promise<TurnResult> | undefined;
@@ -90,6 +90,7 @@ export class RunningTurn {
       onMoment: (name) => this.moments.note(name),
       onResult: (text) => markFromOutput(jobs, () => text),
     });
+    channel.modelFailed ||= this.script !== undefined && steps.some(({ fail }) => fail);
     channel.ownWork.add(steps, this.script);
     if (this.script)
       channel.emit({
@@ -251,7 +252,7 @@ export class RunningTurn {
     if (script && retriesForMs !== undefined) await this.waitOrExpire(this.endOr(script.retrying));
     await this.waitOrExpire(call.ended.opened, (script ? retriesForMs : undefined) ?? giveUpAfterMs);
     if (this.expired) await this.abandon(this.expired);
-    await this.afterCancel;
+    const stopping = await this.afterCancel;
     await recordLastEffects(
       channel,
       this.effects,
@@ -270,6 +271,7 @@ export class RunningTurn {
       text: this.log.text,
       updates: this.log.updates,
       permissionRequests: permissions.requests,
+      stopping,
       declined: permissions.declined || undefined,
       durationMs: endedAt - this.startedAt,
       cancelLatencyMs: this.cancelledAt === undefined ? undefined : endedAt - this.cancelledAt,

@@ -3,9 +3,10 @@ import { modelEndingOf } from "../session/model-endings.js";
 import { PATIENCE } from "../session/patience.js";
 import { outlivedCancel } from "../session/turn-facts.js";
 import type { Conversation, Excerpt, ModelCall, Turn } from "../session/types.js";
+import { groupBy } from "../support/lists.js";
 import { GIVING_UP } from "../trace/events.js";
 import type { Trial } from "./diagnosis/cancel-race.js";
-import { trialsOf } from "./diagnosis/cancel-race.js";
+import { trialsOf, whyUntimed } from "./diagnosis/cancel-race.js";
 import type { Cancellation, CancelMap, StopReasonRow } from "./results.js";
 
 /** The held model request that a turn's cancel should have closed. */
@@ -55,7 +56,7 @@ function trialRows(conversation: Conversation, scenario: string): Cancellation[]
     const since = (at: Excerpt | undefined): number | undefined => at && awakeBetween(cancel.at, at);
     const call = callHeldAtCancel(turn);
     const cutOff = cutOffBy(trial);
-    const isTimed = !cancel.crowded || forced !== undefined;
+    const isTimed = !whyUntimed(trial);
     const survived: Cancellation["survived"] = [];
     if (call && outlivedCancel(call, cancel)) survived.push("model");
     if (turn.effects.some((effect) => effect.state === "survived")) survived.push("command");
@@ -84,9 +85,13 @@ function trialRows(conversation: Conversation, scenario: string): Cancellation[]
 
 /** A point that was tried twice shows its wrong answer if it had one, and else the trial that was timed alone. */
 export function cancelMapOf({ sweep }: Conversation, cancellations: Cancellation[]): CancelMap | undefined {
+  const byPoint = groupBy(cancellations, ({ point }) => point);
   const points = sweep?.points.map((point) => {
-    const rows = cancellations.filter((row) => row.point === point);
-    return { ...(rows.find(({ outcome }) => outcome !== "cancelled") ?? rows.at(-1)), point };
+    const rows = byPoint.get(point) ?? [];
+    return {
+      ...(rows.find(({ outcome }) => outcome !== "cancelled") ?? rows.at(-1) ?? { untried: sweep.untried.get(point) }),
+      point,
+    };
   });
   return points && { points, remark: sweep?.remark };
 }

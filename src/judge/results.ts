@@ -1,6 +1,6 @@
 import type { ProtocolVersion } from "../protocol/versions.js";
 import type { Evidence } from "../session/types.js";
-import type { Skipped } from "../trace/events.js";
+import type { Skipped, Untried } from "../trace/events.js";
 import type { Severity } from "./engine/severity.js";
 
 export type Verdict = "pass" | "fail" | "inconclusive";
@@ -16,7 +16,7 @@ export interface Finding {
   scenarios: string[];
   message: string;
   count: number;
-  /** For a cancel: how many trials there were at that moment. */
+  /** For a cancel: how many trials, in the scenarios that show it, could have shown it. */
   trials?: number;
   fix: string;
   source?: string;
@@ -101,8 +101,8 @@ export interface Cancellation extends InVersion {
 
 /** One turn, cancelled at each of its points. */
 export interface CancelMap {
-  /** In the order of the turn. A point with no `outcome` was not tried, or its turn ended first. */
-  points: (Partial<Cancellation> & { point: string })[];
+  /** In the order of the turn. A point with no `outcome` had no trial, and `untried` says why, if the sweep got that far. */
+  points: (Partial<Cancellation> & { point: string; untried?: Untried })[];
   /** What the map cannot show. */
   remark?: string;
 }

@@ -124,13 +124,6 @@ export function reportOf(all: TraceResult[], rules: readonly Rule[], policy: Pol
       rule.byVersion = { ...rule.byVersion, [version]: outcomes[index] };
   }
   applyBaseline(report, policy.baseline ?? []);
-  const ofTrials = new Set(rules.flatMap(({ id, countsTrials }) => (countsTrials ? id : [])));
-  for (const finding of report.findings.filter(({ rule }) => ofTrials.has(rule))) {
-    const trials = cancellations.filter(
-      (row) => row.moment === finding.subject && row.protocolVersion === finding.protocolVersion,
-    ).length;
-    if (trials >= finding.count) finding.trials = trials;
-  }
 
   const gaps = gapsByVersion(traces, versions, policy.strict);
   report.conclusive = gaps.length === 0;

@@ -8,6 +8,7 @@ import type {
   ModelRequestEvent,
   Observation,
   TraceEvent,
+  Untried,
   WireEvent,
 } from "../trace/events.js";
 import type { Excerpt } from "./types.js";
@@ -29,6 +30,13 @@ export function excerptOf(event: TraceEvent, number: number, replyTo: string | u
       : describeObservation(event);
   return { event: number, t: event.t, from, text: clip(text, 240) };
 }
+
+/** Why a point of the sweep had no trial. */
+export const UNTRIED: Record<Untried, string> = {
+  missed: "the turn never came to it",
+  shorter: "its gap had proved shorter",
+  stuck: "the agent was stuck earlier in its gap",
+};
 
 type Described = [Excerpt["from"], string];
 
@@ -142,6 +150,8 @@ function describeObservation(event: Observation): Described {
       return ["harness", event.about ? `${event.about} is not as expected` : `an assertion failed: ${event.message}`];
     case "step":
       return ["harness", `began step ${event.step}`];
+    case "untried":
+      return ["harness", `no cancel at ${show(event.point)}: ${UNTRIED[event.reason]}`];
     case "sweep":
       return ["harness", `found ${event.points.length} points in that turn at which to cancel`];
     case "kill":

@@ -78,7 +78,11 @@ export class ObservationFold {
         state.conversation.servesModel = event.event === "model-elsewhere";
         break;
       case "sweep":
-        state.conversation.sweep = event;
+        state.conversation.sweep = { ...event, untried: new Map() };
+        break;
+      case "untried":
+        state.conversation.sweep?.untried.set(event.point, event.reason);
+        state.track();
         break;
       case "limit":
         state.conversation.limit = event.message;

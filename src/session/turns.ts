@@ -170,6 +170,7 @@ function cancelOf(turn: Turn, at: Cancel["at"], { moment, point, crowded }: Wire
     phase,
     moment: moment ?? phase,
     isNamed: moment !== undefined && !point,
+    wasDisturbed: turn.disturbedBy !== undefined,
     point,
     crowded,
     heldBy,

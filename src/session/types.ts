@@ -11,6 +11,7 @@ import type {
   ModelRequestEvent,
   Proven,
   TraceHeader,
+  Untried,
 } from "../trace/events.js";
 import type { PartOutline } from "../trace/outline.js";
 import type { Stamp } from "./clock.js";
@@ -391,6 +392,8 @@ export interface Cancel {
   phase: string;
   /** @internal */
   isNamed: boolean;
+  /** @internal The client had already done something after which any ending is understandable. */
+  wasDisturbed: boolean;
   /** @internal */
   point?: CancelLabels["point"];
   /** @internal */
@@ -527,7 +530,7 @@ export interface Conversation {
   /** @internal Where a step first changed a mode or an option. */
   adjustedAt?: Excerpt;
   /** @internal The points of a turn at which the scenario meant to cancel. */
-  sweep?: { points: string[]; remark?: string };
+  sweep?: { points: string[]; remark?: string; untried: Map<string, Untried> };
   /** @internal */
   contact: Contact;
   /** @internal The last event has been read. */

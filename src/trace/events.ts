@@ -148,6 +148,8 @@ export type Observation =
   | { event: "step"; step: number; adjusts?: boolean }
   /** The points of one turn at which cancels follow, and what the sweep cannot show. */
   | { event: "sweep"; points: string[]; remark?: string }
+  /** No cancel was sent at this point of the sweep. */
+  | { event: "untried"; point: string; reason: Untried }
   /** An assertion in a user's scenario failed, or the expectation `about` of a step on the session's latest turn. */
   | { event: "unmet"; message: string; about?: string; sessionId?: string }
   /** `cutShort`: the scenario wanted to go on, but the agent could not. */
@@ -192,6 +194,9 @@ export interface McpFacts {
   gotNewList?: boolean;
   gotCancel?: boolean;
 }
+
+/** `missed`: the turn never came to it. An earlier trial showed that its gap was `shorter`, or left the agent `stuck`. */
+export type Untried = "missed" | "shorter" | "stuck";
 
 export type Skipped = "not-applicable" | "not-exercised";
 

@@ -1,7 +1,7 @@
 import { STOP_REASONS } from "../../protocol/methods.js";
 import { awakeBetween, stalledBetween } from "../../session/clock.js";
 import { PATIENCE } from "../../session/patience.js";
-import { outlivedCancel, wasAnswered } from "../../session/turn-facts.js";
+import { isLockedOut, outlivedCancel, wasAnswered } from "../../session/turn-facts.js";
 import type { Cancel, Conversation, Excerpt, Turn } from "../../session/types.js";
 import { showTime } from "../../support/text.js";
 import { speaksOfBeingBusy } from "./agent-words.js";
@@ -36,10 +36,7 @@ function decide(conversation: Conversation): Trial[] {
   const trials = conversation.turns.flatMap((turn) => trialOf(turn) ?? []);
   const controls = new ControlTurns(conversation);
   const unfinished = new UnfinishedTurns(conversation);
-  // An agent may turn a prompt away as busy before it has read the cancel behind it.
-  const suspects = trials.filter(
-    ({ outcome, turn }) => outcome === "raced" && !turn.disturbedBy && !(turn.error && speaksOfBeingBusy(turn.error)),
-  );
+  const suspects = trials.filter((trial) => trial.outcome === "raced" && !mayEndAnyhow(trial));
   const blame = (group: Trial[], proof: (trial: Trial) => string): void => {
     for (const trial of group) Object.assign(trial, { outcome: "wrong", proof: trial.proof ?? proof(trial) });
   };
@@ -76,6 +73,20 @@ function decide(conversation: Conversation): Trial[] {
     });
   }
   return trials;
+}
+
+/** The agent reads in order, so what the client sent after the cancel excuses only an error of a session that was ended. */
+function mayEndAnyhow({ turn: { error, disturbedBy }, cancel }: Trial): boolean {
+  if (cancel.wasDisturbed) return true;
+  // An agent may turn a prompt away as busy before it has read the cancel behind it.
+  return error !== undefined && (speaksOfBeingBusy(error) || (disturbedBy !== undefined && disturbedBy !== "overlap"));
+}
+
+/** Why a time that was measured in a cancelled turn cannot be held to the budget. */
+export function whyUntimed({ turn, cancel, forced }: Pick<Trial, "turn" | "cancel" | "forced">): string | undefined {
+  if (isLockedOut(turn) && !forced)
+    return "the agent may still have been waiting after the scripted model had turned it away";
+  return cancel.crowded && !forced ? "other scenarios were at work while the cancel was timed" : undefined;
 }
 
 function trialOf(turn: Turn): Trial | undefined {

@@ -85,6 +85,7 @@ export class RuleRecord {
       scenarios: [this.scenario],
       message: clip(fault.message, 1000),
       count: 1,
+      trials: fault.trials,
       fix: fault.fix ?? rule.fix,
       source: rule.source,
       keyword: severity === "note" ? undefined : (fault.keyword ?? rule.keyword),

@@ -31,6 +31,8 @@ export interface Violation {
   failed?: readonly Exchange[];
   /** @internal What it takes to see this again, besides its scenario. */
   rerunNeeds?: string;
+  /** @internal How many cancel trials of this trace could have shown its subject. */
+  trials?: number;
 }
 
 /** What a rule speaks through. Its functions can be destructured. */
@@ -77,11 +79,6 @@ export interface RuleInfo {
    * @internal
    */
   isKnownByScenario?: boolean;
-  /**
-   * Its subjects are the phases in which cancels fell, so a finding says in how many of those trials it showed.
-   * @internal
-   */
-  countsTrials?: boolean;
   /**
    * Under --strict, a run with a scenario of its family must have a cancel for it to judge.
    * @internal

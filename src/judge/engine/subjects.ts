@@ -47,7 +47,19 @@ export function mergeBySubject(findings: Finding[], baseline: BaselineEntry[] | 
       ...shown,
       scenarios: [...new Set([shown, ...group].flatMap(({ scenarios }) => scenarios))],
       count: group.reduce((sum, { count }) => sum + count, 0),
+      trials: trialsBehind(group),
       explains: explains.length > 0 ? explains : undefined,
     };
   });
+}
+
+/** The findings of one scenario each know all its trials. Nothing if some of the faults were seen in no trial. */
+function trialsBehind(findings: Finding[]): number | undefined {
+  let sum = 0;
+  for (const own of groupBy(findings, ({ scenarios }) => scenarios[0]).values()) {
+    const trials = own.reduce((most, { trials = 0 }) => Math.max(most, trials), 0);
+    if (own.reduce((left, { count }) => left - count, trials) < 0) return undefined;
+    sum += trials;
+  }
+  return sum;
 }

@@ -4,7 +4,7 @@ import { isMessage, isOutput, isSpeech } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
 import { worksUnprompted } from "../../session/turn-facts.js";
 import type { Excerpt, Turn } from "../../session/types.js";
-import { type CancelledTurn, withSubjects } from "./subjects.js";
+import { type CancelledTurn, reportTrials, type TrialFault, withSubjects } from "./subjects.js";
 
 export default defineRule({
   id: "cancel/late-update",
@@ -19,7 +19,6 @@ export default defineRule({
   source: spec("prompt-turn#cancellation"),
   keyword: "MUST",
   covers: ["CANCEL-002"],
-  countsTrials: true,
   unexercised: "the client did not wait for more after a turn that ended as cancelled",
   create({ report, pass, here, conversation }) {
     const late = new Map<Turn, CancelledTurn & { kind: string; at: Excerpt | undefined }>();
@@ -49,13 +48,12 @@ export default defineRule({
       },
       end() {
         const sound = trialsOf(conversation).filter(({ turn, outcome }) => outcome === "cancelled" && !late.has(turn));
-        for (const [subject, { turn, cancel, kind, at }] of withSubjects(conversation, [...late.values()], sound))
-          report({
-            subject,
-            message: `The update ${kind} came after the turn had ended as cancelled.`,
-            evidence: [cancel.at, turn.endedAt, at],
-            cause: [at],
-          });
+        const faults = withSubjects(conversation, [...late.values()], sound).map(([subject, trial]): TrialFault => {
+          const { turn, cancel, kind, at } = trial;
+          const message = `The update ${kind} came after the turn had ended as cancelled.`;
+          return [{ subject, message, evidence: [cancel.at, turn.endedAt, at], cause: [at] }, trial];
+        });
+        reportTrials(report, faults, [...sound, ...late.values()]);
       },
       observation({ event }) {
         const last = conversation.turns.at(-1);

@@ -1,11 +1,11 @@
-import { type Trial, trialsOf } from "../../judge/diagnosis/cancel-race.js";
+import { type Trial, trialsOf, whyUntimed } from "../../judge/diagnosis/cancel-race.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { budgetOf } from "../../judge/measurements.js";
 import { spec } from "../../protocol/sources.js";
 import { stalledBetween } from "../../session/clock.js";
 import { groupBy } from "../../support/lists.js";
 import { showTime, showTimeOver } from "../../support/text.js";
-import { crossedRequest, withSubjects } from "./subjects.js";
+import { crossedRequest, reportTrials, type TrialFault, withSubjects } from "./subjects.js";
 
 export default defineRule({
   id: "cancel/latency",
@@ -15,7 +15,7 @@ export default defineRule({
   rank: "nuisance",
   fix: "Abort the model's request and running tools when the cancel arrives, rather than checking a flag between steps.",
   source: spec("prompt-turn#cancellation"),
-  countsTrials: true,
+  explains: ["cancel/model-request-aborted", "cancel/tool-process-stopped"],
   unexercised: 'no cancel trial was answered with "cancelled"',
   create: ({ report, pass, notExercised }) => ({
     end(conversation) {
@@ -24,27 +24,30 @@ export default defineRule({
       const sound: Trial[] = [];
       const slow: Trial[] = [];
       for (const trial of trialsOf(conversation)) {
-        const { cancel, outcome, forced, latencyMs = 0 } = trial;
+        const { cancel, outcome, latencyMs = 0 } = trial;
+        const excuse = whyUntimed(trial);
         if (outcome !== "cancelled") continue;
         if (latencyMs + stalledBetween(cancel.at, trial.turn.endedAt) <= budget) sound.push(trial);
-        else if (cancel.crowded && !forced) notExercised("other scenarios were at work while the cancel was timed");
+        else if (excuse) notExercised(excuse);
         else if (latencyMs <= budget) notExercised("acp-check itself stood still while the cancel was timed");
         else slow.push(trial);
       }
       if (sound.length > 0) pass();
 
-      const reportSlow = (subject: string, { turn, cancel, forced, latencyMs = 0 }: Trial): void => {
+      const faultOf = (subject: string, trial: Trial): TrialFault => {
+        const { turn, cancel, forced, latencyMs = 0 } = trial;
         const when = forced ? `only after acp-check ${forced.what}` : `after ${showTimeOver(latencyMs, budget)}`;
-        report({
-          subject,
-          severity,
-          message: `The cancel was answered ${when}. The budget is ${showTime(budget)}.`,
-          evidence: [cancel.at, forced?.at, turn.endedAt],
-        });
+        const message = `The cancel was answered ${when}. The budget is ${showTime(budget)}.`;
+        return [
+          { subject, severity, message, evidence: [cancel.at, forced?.at, turn.endedAt], cause: [cancel.at] },
+          trial,
+        ];
       };
-      for (const [crossed, trials] of groupBy(slow, ({ turn, forced }) => forced && crossedRequest(turn))) {
-        for (const [subject, trial] of withSubjects(conversation, trials, sound)) reportSlow(crossed ?? subject, trial);
-      }
+      const faults = [...groupBy(slow, ({ turn, forced }) => forced && crossedRequest(turn))].flatMap(
+        ([crossed, trials]) =>
+          withSubjects(conversation, trials, sound).map(([subject, trial]) => faultOf(crossed ?? subject, trial)),
+      );
+      reportTrials(report, faults, [...sound, ...slow]);
     },
   }),
 });

@@ -1,10 +1,12 @@
+import { whyUntimed } from "../../judge/diagnosis/cancel-race.js";
 import { defineRule } from "../../judge/engine/rule.js";
+import { budgetOf } from "../../judge/measurements.js";
 import { spec } from "../../protocol/sources.js";
 import { awakeBetween } from "../../session/clock.js";
 import { outlivedCancel } from "../../session/turn-facts.js";
-import { showTime } from "../../support/text.js";
+import { showTime, showTimeOver } from "../../support/text.js";
 import { causeOfWorkLeft } from "../explanations.js";
-import { crossedRequest } from "./subjects.js";
+import { type CancelledTurn, crossedRequest, reportTrials, type TrialFault } from "./subjects.js";
 
 export default defineRule({
   id: "cancel/model-request-aborted",
@@ -16,28 +18,51 @@ export default defineRule({
   source: spec("prompt-turn#cancellation"),
   keyword: "SHOULD",
   needsModel: true,
-  countsTrials: true,
   unexercised: "no cancel met a held model request and was followed to its end",
-  create: ({ report, pass }) => ({
-    turn(turn) {
-      const { cancel, modelCalls, connection } = turn;
-      if (!cancel) return;
-      for (const call of modelCalls) {
-        const { at, heldAt, endedAt, hungUp } = call;
+  create({ report, pass, notExercised, conversation }) {
+    const budget = budgetOf(conversation);
+    const faults: TrialFault[] = [];
+    const tried: CancelledTurn[] = [];
+    return {
+      turn(turn) {
+        const { cancel, modelCalls, connection } = turn;
+        if (!cancel) return;
         // A request also closes when its process goes.
         const goneAt = Math.min(
           ...[connection.stdinClosedAt, connection.exit?.at].map((at) => at?.event ?? Number.POSITIVE_INFINITY),
         );
-        if (!heldAt || !endedAt || endedAt.event < cancel.at.event || endedAt.event > goneAt) continue;
-        if (hungUp && turn.ending !== "exit") pass();
-        else if (outlivedCancel(call, cancel))
-          report({
+        const held = modelCalls.filter(
+          ({ heldAt, endedAt }) => heldAt && endedAt && cancel.at.event < endedAt.event && endedAt.event <= goneAt,
+        );
+        const closed = held.filter(({ hungUp }) => hungUp && turn.ending !== "exit");
+        const late = closed.find(
+          ({ at, endedAt }) => awakeBetween(at.event > cancel.at.event ? at : cancel.at, endedAt) > budget,
+        );
+        const excuse = late && whyUntimed({ turn, cancel });
+        const call = held.find((one) => outlivedCancel(one, cancel)) ?? (excuse ? undefined : late);
+        if (!call?.endedAt) {
+          if (excuse) return notExercised(excuse);
+          if (closed.length === 0) return;
+          tried.push({ turn, cancel });
+          return pass();
+        }
+        const { at, heldAt, endedAt, hungUp } = call;
+        const openMs = awakeBetween(cancel.at, endedAt);
+        const fate = hungUp
+          ? `was closed only ${showTimeOver(openMs, budget)} after the cancel. The budget is ${showTime(budget)}`
+          : `was still open ${showTime(openMs)} after the cancel`;
+        tried.push({ turn, cancel });
+        faults.push([
+          {
             subject: crossedRequest(turn) ?? cancel.moment,
-            message: `The request to the model${at.event > cancel.at.event ? ", which came after the cancel was sent," : ""} was still open ${showTime(awakeBetween(cancel.at, endedAt))} after the cancel.`,
+            message: `The request to the model${at.event > cancel.at.event ? ", which came after the cancel was sent," : ""} ${fate}.`,
             evidence: [heldAt, cancel.at, turn.endedAt, endedAt],
-            cause: [causeOfWorkLeft(turn, endedAt)],
-          });
-      }
-    },
-  }),
+            cause: [causeOfWorkLeft(turn, endedAt), hungUp ? cancel.at : undefined],
+          },
+          { turn, cancel },
+        ]);
+      },
+      end: () => reportTrials(report, faults, tried),
+    };
+  },
 });

@@ -4,7 +4,13 @@ import { spec } from "../../protocol/sources.js";
 import { awakeBetween } from "../../session/clock.js";
 import { PATIENCE } from "../../session/patience.js";
 import { hasRun } from "../../session/tool-effects.js";
-import type { Excerpt } from "../../session/types.js";
+import type { Excerpt, ModelCall } from "../../session/types.js";
+
+/** One that was sent before the cancel was read may still arrive just after the answer, but is then closed at once. */
+const followsAnswer = ({ at, endedAt }: ModelCall, answeredAt: Excerpt): boolean =>
+  at.event > answeredAt.event &&
+  (awakeBetween(answeredAt, at) > PATIENCE.requestInFlight ||
+    awakeBetween(answeredAt, endedAt) >= PATIENCE.readingCancel);
 
 export default defineRule({
   id: "cancel/no-new-work",
@@ -26,7 +32,7 @@ export default defineRule({
         (call) =>
           isAfter(call) &&
           !call.hungUp &&
-          (cancel.heldBy || awakeBetween(endedAt, call.at) > PATIENCE.requestInFlight || cameWellAfter(call, cancel)),
+          (cancel.heldBy || cameWellAfter(call, cancel) || followsAnswer(call, endedAt)),
       );
       const wasWaiting = (name: string): boolean =>
         effects.findLast((effect) => effect.name === name && !isAfter(effect))?.state === "absent";
@@ -38,7 +44,7 @@ export default defineRule({
           subject: "model-request",
           harm: "The user pays for a request to the model that was made after they pressed Stop.",
           rank: "nuisance",
-          message: "The agent asked its model again after the cancel.",
+          message: `The agent asked its model ${request.at.event > endedAt.event ? 'after it had answered "cancelled"' : "again after the cancel"}.`,
           evidence: [cancel.at, request.at, endedAt],
         });
       if (tool)

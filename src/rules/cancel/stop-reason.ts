@@ -9,7 +9,7 @@ import { PATIENCE } from "../../session/patience.js";
 import type { Turn } from "../../session/types.js";
 import { groupBy } from "../../support/lists.js";
 import { show, showTime } from "../../support/text.js";
-import { withSubjects } from "./subjects.js";
+import { reportTrials, type TrialFault, withSubjects } from "./subjects.js";
 
 export default defineRule({
   id: "cancel/stop-reason",
@@ -25,25 +25,28 @@ export default defineRule({
   explains: ["process/hang", "turn/completes", "cancel/model-request-aborted", "cancel/tool-process-stopped"],
   keyword: "MUST",
   covers: ["CANCEL-001"],
-  countsTrials: true,
   isDueUnderStrict: true,
   unexercised: "no turn was cancelled while it ran",
   fields: TURN_END_FIELDS,
   create: ({ report, pass, notExercised }) => ({
     end(conversation) {
       const trials = trialsOf(conversation);
+      const faults: TrialFault[] = [];
       for (const trial of trials) {
         const { turn, cancel, outcome } = trial;
         if (outcome === "wrong") continue;
         if (outcome === "cancelled") pass();
         else if (hung(turn, conversation)) {
-          report({
-            ...placeOf(trial),
-            subject: cancel.moment,
-            message: `The turn was cancelled, but ${turn.receipt ? "no idle had come" : "its prompt had no answer"} ${showTime(awakeBetween(cancel.at, turn.endedAt))} later.`,
-            stderr: turn.timeout?.stderr,
-            fix: `On a cancel, stop waiting for the model, tools and permissions, and ${confirming(turn)}.`,
-          });
+          faults.push([
+            {
+              ...placeOf(trial),
+              subject: cancel.moment,
+              message: `The turn was cancelled, but ${turn.receipt ? "no idle had come" : "its prompt had no answer"} ${showTime(awakeBetween(cancel.at, turn.endedAt))} later.`,
+              stderr: turn.timeout?.stderr,
+              fix: `On a cancel, stop waiting for the model, tools and permissions, and ${confirming(turn)}.`,
+            },
+            trial,
+          ]);
         } else notExercised(whyUnjudged(trial));
       }
 
@@ -54,14 +57,18 @@ export default defineRule({
         for (const [subject, trial] of withSubjects(conversation, alike, sound)) {
           const { error, givenStopReason } = trial.turn;
           const ending = error ? `error ${error.code} ${show(error.message)}` : show(givenStopReason);
-          report({
-            ...placeOf(trial),
-            subject,
-            message: `The turn was cancelled, but it ended with ${ending}. Expected "cancelled". ${trial.proof}`,
-            fix: fixFor(trial),
-          });
+          faults.push([
+            {
+              ...placeOf(trial),
+              subject,
+              message: `The turn was cancelled, but it ended with ${ending}. Expected "cancelled". ${trial.proof}`,
+              fix: fixFor(trial),
+            },
+            trial,
+          ]);
         }
       }
+      reportTrials(report, faults, [...sound, ...faults.map(([, trial]) => trial)]);
     },
   }),
 });

@@ -1,5 +1,6 @@
 // In a sweep, one fault shows in several parts of the turn. This makes it one finding, with the same subject in every run.
 
+import type { RuleContext, Violation } from "../../judge/engine/rule.js";
 import { PHASES_IN_ROUND, type PhaseKind } from "../../session/phases.js";
 import type { Cancel, Conversation, Turn } from "../../session/types.js";
 import { groupBy } from "../../support/lists.js";
@@ -78,4 +79,16 @@ function isSurelyAtFault({ kind, faults, sound }: Part<CancelledTurn>): boolean 
 export function crossedRequest({ cancel, modelCalls }: Turn): string | undefined {
   const didCross = cancel && !cancel.isNamed && modelCalls.some(({ at }) => at.event > cancel.at.event);
   return didCross ? "before-first-update" : undefined;
+}
+
+export type TrialFault = [Violation, CancelledTurn];
+
+/** Reports each fault with the number of trials at its subject's moments, among those that could have shown it. */
+export function reportTrials(report: RuleContext["report"], faults: TrialFault[], tried: CancelledTurn[]): void {
+  const triedAt = groupBy(tried, ({ cancel }) => cancel.moment);
+  for (const alike of groupBy(faults, ([{ subject }]) => subject).values()) {
+    const moments = new Set(alike.map(([, { cancel }]) => cancel.moment));
+    const trials = [...moments].reduce((sum, moment) => sum + (triedAt.get(moment)?.length ?? 0), 0);
+    for (const [violation] of alike) report({ ...violation, trials });
+  }
 }
