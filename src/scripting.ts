@@ -1,6 +1,5 @@
 // What a scenario is written against. The built-in suites import nothing else of ours.
 export type { Reply } from "./client/peer.js";
-export type { Activity } from "./drive/activity.js";
 export type { Connection, Session } from "./drive/connection.js";
 export type { Driver } from "./drive/driver.js";
 export type { Job } from "./drive/job.js";
@@ -21,4 +20,7 @@ export { choosesModel, soundsReadOnly } from "./protocol/accessors.js";
 export { COMPACT_COMMAND, HARMLESS_COMMANDS } from "./protocol/methods.js";
 export type { Probe } from "./protocol/probes.js";
 export { outlasting, PATIENCE } from "./session/patience.js";
+export { isAtWork } from "./session/turn-facts.js";
+export type { ObservedSession } from "./session/types.js";
+export { cancellableIn, isCancellable } from "./session/v2/mistakes.js";
 export type { Untried } from "./trace/events.js";

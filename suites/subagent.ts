@@ -1,8 +1,9 @@
 import {
-  type Activity,
   type Driver,
   defineScenario,
+  isAtWork,
   type ModelStep,
+  type ObservedSession,
   outlasting,
   PATIENCE,
   type PromptOptions,
@@ -36,14 +37,14 @@ function delegating(
 }
 
 /** Runs one turn in which a subagent answers, after some work if `withWork`. Gives its session, if it has one. */
-async function delegateOnce(driver: Driver, session: Session, withWork: boolean): Promise<Activity | undefined> {
+async function delegateOnce(driver: Driver, session: Session, withWork: boolean): Promise<ObservedSession | undefined> {
   const work = withWork && canWork(driver) ? [newWork(driver)] : [];
   const steps = [...work.flatMap(({ steps }) => steps), report(driver)];
   const turn = delegating(driver, session, steps, { watch: work.map(({ proof }) => proof) });
   await turn.finish();
   if (!turn.hasDelegated) driver.notApplicable(NO_SUBAGENT);
-  const child = session.activity.children.at(-1);
-  if (child) await session.agent.until(() => !child.isAtWork, outlasting(PATIENCE.childIdle));
+  const child = session.children.at(-1);
+  if (child) await session.agent.until(() => !isAtWork(child), outlasting(PATIENCE.childIdle));
   return child;
 }
 
@@ -54,16 +55,16 @@ async function open(driver: Driver, options?: Parameters<Driver["open"]>[0]): Pr
 }
 
 async function cancelChild(driver: Driver, session: Session): Promise<void> {
-  const { agent, activity } = session;
-  const known = activity.children.length;
+  const { agent } = session;
+  const known = session.children.length;
   const turn = delegating(driver, session, [HELD], {}, { ...answer(driver), hold: "before-first-token" });
-  const child = (): Activity | undefined => activity.children[known];
+  const child = (): ObservedSession | undefined => session.children[known];
   if (
     (await turn.reaches("child-held")) &&
-    (await agent.until(() => child()?.canCancel === true && child()?.isAtWork === true, 1000))
+    (await agent.until(() => child()?.child?.canCancel === true && isAtWork(child()), 1000))
   ) {
     agent.notify("session/cancel", { sessionId: child()?.id });
-    await agent.until(() => !child()?.isAtWork, outlasting(PATIENCE.childCancel));
+    await agent.until(() => !isAtWork(child()), outlasting(PATIENCE.childCancel));
     await agent.quiet(100);
   }
   turn.release();
@@ -72,22 +73,21 @@ async function cancelChild(driver: Driver, session: Session): Promise<void> {
 
 /** With the child at a permission request if it asks, and else at its model. */
 async function cancelParent(driver: Driver, session: Session): Promise<void> {
-  const { agent, activity } = session;
+  const { agent } = session;
   const steps = canWork(driver) ? [...newWork(driver).steps, HELD] : [HELD];
   const turn = delegating(driver, session, steps, { permission: "hold" });
-  const isAtWork = (): boolean => activity.children.some((child) => child.isAtWork);
   // The agent may first ask whether it may delegate.
   if ((await turn.reaches(["permission", "child-held"])) && (await turn.lasts(300))) {
     const cancel = (): Promise<unknown> =>
       turn.cancel({ moment: "subagent", leavesRequests: true, marks: { crowded: true } });
     await (turn.moments.has("permission") ? untilWithdrawn(session, turn, cancel) : cancel());
-    await agent.until(() => !isAtWork(), outlasting(PATIENCE.childCancel));
+    await agent.until(() => !session.children.some(isAtWork), outlasting(PATIENCE.childCancel));
     await agent.quiet(300);
   }
   await turn.finish();
 }
 
-async function misuse(driver: Driver, { agent }: Session, { id: sessionId }: Activity): Promise<void> {
+async function misuse(driver: Driver, { agent }: Session, { id: sessionId }: ObservedSession): Promise<void> {
   const { cwd, prompts } = driver;
   const requests = [
     ["session/list", { cwd }, "sessionCapabilities.list"],
@@ -132,17 +132,17 @@ export const subagent = [
     needsModel: true,
     async run(driver) {
       const session = await open(driver);
-      const { agent, activity, id } = session;
+      const { agent, id } = session;
       if (!(await delegateOnce(driver, session, false))) driver.notApplicable(NO_CHILDREN);
       if (driver.canRunInBackground) {
         const job = driver.job({ long: true });
         const turn = delegating(driver, session, [inBackground(job), HELD]);
-        const child = (await turn.reaches("child-held")) ? activity.children.at(-1) : undefined;
+        const child = (await turn.reaches("child-held")) ? session.children.at(-1) : undefined;
         if (child) await cancelItem(agent, child);
         driver.endJob(job);
         turn.release();
         await turn.finish();
-        await agent.until(() => !activity.isAtWork, driver.timeoutMs);
+        await agent.until(() => !isAtWork(session.observed), driver.timeoutMs);
       }
       for (const method of ["session/load", "session/resume"] as const) {
         if (!(await session.request("session/close")).result) return;

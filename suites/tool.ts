@@ -27,11 +27,11 @@ export const tool = [
       needWork(driver);
       const work = newWork(driver);
       const session = await driver.open();
-      const result = await session.prompt(...askForWork(driver, { permission: "allow" }, work));
+      const turn = session.start(...askForWork(driver, { permission: "allow" }, work));
+      const result = await turn.finish();
       if (typeof work.proof === "string" || driver.hasRun(work.proof)) return;
       if (result.permissionRequests.length > 0) needAnswered(driver, result);
-      else if (!driver.usesModel && !result.updates.some(({ sessionUpdate }) => sessionUpdate === "tool_call"))
-        driver.skip("the agent called no tool");
+      else if (!driver.usesModel && !turn.observed?.toolCalls.length) driver.skip("the agent called no tool");
       if (!driver.usesModel || !result.stopReason || driver.protocolVersion === 2) return;
       await session.agent.close();
       // Shows whether the missing terminal is the cause.

@@ -18,16 +18,12 @@ export interface Call {
   reply: Reply;
   /** Opens when the reply comes or the agent goes. */
   ended: Latch;
-  endedAt?: number;
   /** Called as the reply is read, ahead of any line behind it. */
   onReply?(): void;
 }
 
 export interface Handlers {
   request(method: string, params: JsonObject): Promise<JsonObject>;
-  update(params: JsonObject): void;
-  /** The agent takes back a request of its own. */
-  withdraw(): void;
 }
 
 /** Thrown by a handler to answer with an error. */
@@ -67,8 +63,6 @@ export class Peer {
     if (!json) return;
     if (kind === "response") this.settle(json);
     else if (kind === "request") void this.answer(json);
-    else if (json.method === "session/update" && isObject(json.params)) this.handlers.update(json.params);
-    else if (json.method === "$/cancel_request") this.handlers.withdraw();
   }
 
   abandonAll(): void {
@@ -82,7 +76,6 @@ export class Peer {
     this.calls.delete(String(id));
     if (error == null || result != null) call.reply.result = isObject(result) ? result : {};
     else call.reply.error = { ...Object(error), message: stringAt(error, "message") ?? "" };
-    call.endedAt = performance.now();
     call.onReply?.();
     call.ended.open();
   }

@@ -8,36 +8,29 @@ import { serve } from "../client/services/index.js";
 import type { SpawnedAgent } from "../machine/agent/process.js";
 import type { Gateway } from "../model/gateway/gateway.js";
 import type { ScriptedModel } from "../model/server.js";
-import { commandsIn } from "../protocol/accessors.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
 import { StallWatch } from "../run/pool/stalls.js";
+import type { AgentProcess } from "../session/types.js";
 import type { JsonObject } from "../support/json.js";
 import { asString } from "../support/json.js";
 import { LIMITS } from "../support/limits.js";
 import type { Emit } from "../trace/events.js";
-import { Activities } from "./activity.js";
 import type { DriveContext } from "./context.js";
 import { provenBy } from "./context.js";
 import { OpenTurns } from "./open-turns.js";
 import { OwnWork } from "./own-work.js";
-import { PromptCalls } from "./prompt-calls.js";
 import { AgentFailure } from "./stops.js";
 import type { TraceSink } from "./trace-sink.js";
 
 /** The plumbing under a connection's verbs: one agent process, its JSON-RPC peer and its model. */
 export class AgentChannel {
   readonly peer: Peer;
-  readonly turns = new OpenTurns();
-  readonly activities = new Activities();
+  readonly turns = new OpenTurns(this);
   readonly ownWork: OwnWork;
   readonly version: ProtocolVersion;
   readonly emit: Emit;
   readonly stalls = new StallWatch((ms) => this.emit({ event: "stall", ms }));
   readonly startedAt = performance.now();
-  /** For each session that was ever opened, whether the current scenario has it open. */
-  readonly sessions = new Map<string, boolean>();
-  /** The slash commands that each session last advertised. */
-  readonly commands = new Map<unknown, string[]>();
   offered: ClientCapabilities = {};
   initializeResult: JsonObject | undefined;
   lastTurnFailed = false;
@@ -52,8 +45,6 @@ export class AgentChannel {
   closing: Promise<void> | undefined;
   private readonly earlierScenarios: string[] = [];
   private requestsServed = 0;
-  /** Only in v2, where the reply to a prompt does not end its turn. */
-  private readonly prompts: PromptCalls | undefined;
 
   constructor(
     public context: DriveContext,
@@ -62,18 +53,19 @@ export class AgentChannel {
     readonly model: ScriptedModel | undefined,
     readonly gateway: Gateway | undefined,
     readonly cwd: string,
-    receipts: Map<unknown, Set<unknown>>,
+    /** What the fold of the current scenario knows of the process. */
+    public observed: AgentProcess,
   ) {
     this.version = context.settings.protocolVersion;
-    this.prompts = this.version === 2 ? new PromptCalls(receipts) : undefined;
     this.emit = sink.emit;
     this.ownWork = new OwnWork(cwd, context.settings.prompts.tool);
     this.peer = new Peer((outgoing) => process.send(outgoing), this.handlers());
     process.onLine = (reading) => this.peer.receive(reading);
     void process.gone.opened.then(() => {
       this.peer.abandonAll();
-      this.prompts?.abandonAll();
+      for (const turn of this.turns.open.values()) turn.look();
     });
+    this.followFold();
   }
 
   /** It was offered what the run's client offers, so what it shows holds for other scenarios too. */
@@ -90,8 +82,13 @@ export class AgentChannel {
       !this.closing &&
       !this.process.gone.isOpen &&
       this.peer.isIdle &&
-      this.prompts?.isIdle !== false
+      this.turns.open.size === 0
     );
+  }
+
+  /** Of every session that it has had, in any scenario. */
+  get sessionIds(): string[] {
+    return [...this.observed.earlierSessions, ...this.observed.sessions.keys()];
   }
 
   moveTo(context: DriveContext): void {
@@ -99,36 +96,22 @@ export class AgentChannel {
     this.context = context;
     this.model?.beginTrace();
     this.gateway?.beginTrace();
-    for (const id of this.sessions.keys()) this.sessions.set(id, false);
     this.sink.moveTo(context.emitFor(1), {
-      sessions: [...this.sessions.keys(), ...this.activities.childIds],
+      sessions: this.sessionIds,
       after: [...this.earlierScenarios],
       proven: provenBy(context.agentFacts),
     });
+    this.observed = context.fold.conversation.connection;
+    this.followFold();
   }
 
   prepare(method: string, params: unknown, probe?: string, id?: string | number): Call {
     if (this.process.gone.isOpen) throw new AgentFailure("the agent had exited");
-    this.turns.noteRequest(method);
-    const call = this.peer.prepare(method, params, probe, id);
-    this.prompts?.sent(method, params, call);
-    return call;
-  }
-
-  /** The call ends when the prompt's turn does. */
-  preparePrompt(params: JsonObject, probe: string | undefined, onReceipt: () => void): Call {
-    const call = this.prepare("session/prompt", params, probe);
-    return this.prompts?.turnOf(call, params, onReceipt) ?? call;
-  }
-
-  /** The line of a notification, which the caller is about to send. */
-  notification(method: string, params: unknown): string {
-    this.prompts?.sent(method, params);
-    return lineOf({ method, params });
+    return this.peer.prepare(method, params, probe, id);
   }
 
   notify(method: string, params: unknown, marks: { probe?: string; moment?: string } = {}): void {
-    this.process.send({ line: this.notification(method, params), ...marks });
+    this.process.send({ line: lineOf({ method, params }), ...marks });
   }
 
   giveUp(reason: string): never {
@@ -142,20 +125,26 @@ export class AgentChannel {
     this.gateway?.close();
   }
 
+  /** The fold has taken each line before the peer gets it. */
+  private followFold(): void {
+    const { fold } = this.context;
+    fold.subscribe({
+      ...this.turns.listeners,
+      update: (update) => {
+        if (fold.conversation.connection !== this.observed) return;
+        this.ownWork.update(update.sessionId, update.body);
+        this.turns.atWorkIn(update.sessionId)?.update(update);
+      },
+    });
+  }
+
   private handlers(): Handlers {
     const files = new WorkspaceFiles(this.cwd);
-    const decide = (request: JsonObject): Promise<PermissionAnswer> =>
-      this.turns.decide(this.activities.of(asString(request.sessionId)).rootId, request);
+    const decide = async (request: JsonObject): Promise<PermissionAnswer> => {
+      const id = asString(request.sessionId);
+      return this.turns.atWorkIn(this.observed.sessions.get(id)?.child?.root.id ?? id)?.decide(request) ?? "reject";
+    };
     return {
-      update: (params) => {
-        this.turns.update(params);
-        this.ownWork.update(params);
-        this.prompts?.update(params);
-        this.activities.update(params);
-        const commands = commandsIn(params.update);
-        if (commands && this.commands.size < LIMITS.trackedItems) this.commands.set(params.sessionId, commands);
-      },
-      withdraw: () => this.activities.withdrawals++,
       request: (method, params) => {
         if (++this.requestsServed <= LIMITS.agentRequests)
           return serve(

@@ -1,15 +1,15 @@
 import type { ClientCapabilities, ContentBlock } from "@agentclientprotocol/sdk";
 import { initializeParams } from "../client/initialize.js";
 import type { Reply } from "../client/peer.js";
-import { commandsIn, isOn, modeIdsOf } from "../protocol/accessors.js";
+import { isOn, modeIdsOf } from "../protocol/accessors.js";
 import { agentFeaturesOf, asksForV2, authMethodIdsIn, versionOf } from "../protocol/handshake.js";
-import { isLogin, isRestore } from "../protocol/methods.js";
+import { isLogin } from "../protocol/methods.js";
 import { requestInV2 } from "../protocol/v2/requests.js";
+import type { ObservedSession } from "../session/types.js";
 import { UsageError } from "../support/errors.js";
 import { type JsonObject, stringAt } from "../support/json.js";
 import { clip, show } from "../support/text.js";
 import { comesTrue, settlesWithin } from "../support/wait.js";
-import type { Activity } from "./activity.js";
 import { inWords } from "./asking.js";
 import type { AgentChannel } from "./channel.js";
 import type { Settings } from "./context.js";
@@ -116,7 +116,6 @@ export class Connection {
       call,
     );
     if (!inTime && !isQuick(options)) channel.giveUp(`${method} got no reply`);
-    if (call.reply.result) this.noteSessions(method, params, call.reply.result);
     if (options.probe !== undefined && call.reply.result) channel.tookBadInput = true;
     return { ...call.reply };
   }
@@ -135,7 +134,7 @@ export class Connection {
   newSession(params: JsonObject = {}, options: RequestOptions = {}): Promise<Session> {
     const { channel } = this;
     const { agentFacts, machine } = channel.context;
-    const earlier = [...channel.sessions.keys()];
+    const earlier = channel.sessionIds;
     if (channel.version === 2 && channel.initializeResult && !this.supports("sessionCapabilities"))
       throw new ScenarioStop("the agent does not advertise capabilities.session");
     return starting(async () => {
@@ -188,11 +187,6 @@ export class Connection {
     return context.mayChangeSettings;
   }
 
-  /** @internal How many of its own requests the agent has taken back. */
-  get withdrawals(): number {
-    return this.channel.activities.withdrawals;
-  }
-
   /** Closes the agent's stdin and waits for it to exit. The end of a scenario does this too. */
   close(): Promise<void> {
     return this.channel.context.machine.idle(() => shutDown(this.channel));
@@ -200,8 +194,10 @@ export class Connection {
 
   /** @internal Frees what the scenario's sessions hold, where the agent lets us, before its process is passed on. */
   async closeSessions(): Promise<void> {
-    for (const [sessionId, isOpen] of this.supports("sessionCapabilities.close") ? this.channel.sessions : []) {
-      if (isOpen && this.channel.isSound) await this.request("session/close", { sessionId }, { quick: true });
+    const { sessions } = this.channel.observed;
+    for (const [sessionId, { closed, child }] of this.supports("sessionCapabilities.close") ? sessions : []) {
+      if (!closed && !child && this.channel.isSound)
+        await this.request("session/close", { sessionId }, { quick: true });
     }
   }
 
@@ -210,18 +206,6 @@ export class Connection {
     if (!mayChangeSettings)
       throw new ScenarioStop(`the agent may store its changes in your own HOME; --only ${scenarioId} runs it there`);
     this.channel.wasAdjusted = true;
-  }
-
-  private noteSessions(method: string, params: unknown, result: unknown): void {
-    const { sessions } = this.channel;
-    const opened = stringAt(result, "sessionId");
-    if (opened !== undefined) sessions.set(opened, true);
-    const named = stringAt(params, "sessionId");
-    const commands = commandsIn(result);
-    if (commands) this.channel.commands.set(opened ?? named, commands);
-    if (named === undefined || !sessions.has(named)) return;
-    if (method === "session/close" || method === "session/delete") sessions.set(named, false);
-    if (isRestore(method)) sessions.set(named, true);
   }
 
   /** @internal Uses the auth method that the user named, if any. */
@@ -257,19 +241,23 @@ export class Session {
     readonly id: string,
     opened: JsonObject,
   ) {
-    channel.sessions.set(id, true);
     this.options = optionsIn(opened);
     this.modes = { current: stringAt(opened, "modes", "currentModeId"), available: modeIdsOf(opened.modes) };
   }
 
   /** The names of the slash commands that the agent last advertised. */
   get commands(): string[] {
-    return this.channel.commands.get(this.id) ?? [];
+    return this.observed?.commands ?? [];
   }
 
-  /** @internal */
-  get activity(): Activity {
-    return this.channel.activities.of(this.id);
+  /** @internal What the fold knows of it. */
+  get observed(): ObservedSession | undefined {
+    return this.channel.observed.sessions.get(this.id);
+  }
+
+  /** @internal The sessions of its subagents, oldest first. */
+  get children(): ObservedSession[] {
+    return [...this.channel.observed.sessions.values()].filter(({ child }) => child?.parent.id === this.id);
   }
 
   private get modeOption(): ConfigOption | undefined {

@@ -6,6 +6,7 @@ import type { ToolOverrides } from "../model/tools/kinds.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
 import type { Deadlines } from "../run/pool/deadlines.js";
 import type { Place } from "../run/pool/place.js";
+import type { FoldState } from "../session/fold-state.js";
 import type { JsonObject } from "../support/json.js";
 import type { Emit, Expectations, Proven } from "../trace/events.js";
 import type { Setting } from "./asking.js";
@@ -103,6 +104,8 @@ export interface DriveContext {
   searchForAsking?(): Promise<Setting | undefined>;
   /** What that search found, in a scenario that needs it. */
   asking?: Setting;
+  /** It takes each event as that is emitted. */
+  fold: Pick<FoldState, "conversation" | "subscribe">;
   emitFor(process: number): Emit;
   /** Ends the run for a fault of the harness that no scenario is waiting on. */
   fail(error: unknown): void;

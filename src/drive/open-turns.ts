@@ -1,49 +1,50 @@
 import type { PermissionAnswer } from "../client/permissions.js";
-import { isObject, type JsonObject } from "../support/json.js";
+import type { Listeners, ToolEvent, Update } from "../session/signals.js";
+import type { AgentProcess, ClientRequest } from "../session/types.js";
+import type { JsonObject } from "../support/json.js";
 
-/** A turn, as those who pass the agent's messages on to it see it. */
+/** A scenario's turn, as it is told of what the fold has taken in. */
 export interface TurnListener {
-  hasEnded(): boolean;
-  update(update: JsonObject): void;
+  sent(request: ClientRequest): void;
+  update(update: Update): void;
+  toolCall(event: ToolEvent): void;
+  /** It may have ended. */
+  look(): void;
   decide(request: JsonObject): Promise<PermissionAnswer>;
   /** A cancel is being sent for its session. */
   cancelled(): void;
-  /** Another request is being sent to its process. */
-  disturbed(method: string): void;
 }
 
-/** The turns of one process, by session. A session may have several, and works on the oldest. */
+/** Leads from the fold's turns in one process to the scenario's. */
 export class OpenTurns {
-  private readonly bySession = new Map<unknown, TurnListener[]>();
-  private readonly running = new Set<TurnListener>();
+  /** By the id of the prompt. */
+  readonly open = new Map<unknown, TurnListener>();
+  private readonly latest = new Map<string, TurnListener>();
 
-  add(sessionId: string, turn: TurnListener): void {
-    this.bySession.set(sessionId, [...this.runningIn(sessionId), turn]);
-    this.running.add(turn);
+  constructor(private readonly channel: { readonly observed: AgentProcess }) {}
+
+  readonly listeners: Listeners = {
+    request: (request) => this.own(request)?.sent(request),
+    settled: (request) => this.own(request)?.look(),
+    toolCall: (event) => this.own(event.turn?.request)?.toolCall(event),
+  };
+
+  add(id: unknown, sessionId: string, turn: TurnListener): void {
+    this.open.set(id, turn);
+    this.latest.set(sessionId, turn);
   }
 
-  runningIn(sessionId: unknown): TurnListener[] {
-    return this.bySession.get(sessionId)?.filter((turn) => !turn.hasEnded()) ?? [];
+  runningIn(sessionId: string): TurnListener[] {
+    const turns = this.channel.observed.sessions.get(sessionId)?.openTurns ?? [];
+    return turns.flatMap(({ request }) => this.own(request) ?? []);
   }
 
-  noteRequest(method: string): void {
-    for (const turn of this.running) {
-      if (turn.hasEnded()) this.running.delete(turn);
-      else turn.disturbed(method);
-    }
+  /** A session works on its oldest turn. What comes outside any turn goes to the last that was prompted. */
+  atWorkIn(sessionId: string): TurnListener | undefined {
+    return this.runningIn(sessionId)[0] ?? this.latest.get(sessionId);
   }
 
-  update({ sessionId, update }: JsonObject): void {
-    if (!isObject(update)) return;
-    this.bySession
-      .get(sessionId)
-      ?.find((turn) => !turn.hasEnded())
-      ?.update(update);
-  }
-
-  /** A request that comes after every turn has ended is answered as the last one's were. */
-  async decide(sessionId: string, request: JsonObject): Promise<PermissionAnswer> {
-    const turn = this.runningIn(sessionId)[0] ?? this.bySession.get(sessionId)?.at(-1);
-    return turn ? turn.decide(request) : "reject";
+  private own(request: ClientRequest | undefined): TurnListener | undefined {
+    return request?.connection === this.channel.observed ? this.open.get(request.id) : undefined;
   }
 }

@@ -88,8 +88,8 @@ export class OwnWork {
     if (this.errands.push({ commands, files, script }) > ERRANDS_KEPT) this.errands.shift();
   }
 
-  update({ sessionId, update }: JsonObject): void {
-    if (!isObject(update) || update.toolCallId === undefined) return;
+  update(sessionId: string, update: JsonObject): void {
+    if (update.toolCallId === undefined) return;
     const key = JSON.stringify([sessionId, update.toolCallId]);
     if (isFinal(update.status)) this.calls.delete(key);
     else this.calls.set(key, this.merged(key, update));

@@ -21,8 +21,6 @@ import { TraceSink } from "./trace-sink.js";
 class Memory {
   readonly stored = new StoredReplies();
   readonly scriptedTexts = new ScriptedTexts();
-  /** The message ids that each session has given to prompts. */
-  readonly receipts = new Map<unknown, Set<unknown>>();
   /** The last number of a script or a request to the model. */
   number = 0;
 }
@@ -133,11 +131,13 @@ export class ScenarioProcesses {
     try {
       this.refuseIfDisposed();
       const launch = context.surroundings.launchIn(workspace, open);
+      let observed = context.fold.conversation.connection;
       const agent = await SpawnedAgent.start(launch, this.complaints.listenTo(launch, sink.emit), () => {
         sink.place = { folder: realpathSync.native(launch.folder), home: launch.env.HOME };
         sink.emit({ event: "spawn", ...sink.place, proven: provenBy(context.agentFacts) });
+        observed = context.fold.conversation.connection;
       });
-      channel = new AgentChannel(context, agent, sink, model, open?.gateway, workspace.cwd, memory.receipts);
+      channel = new AgentChannel(context, agent, sink, model, open?.gateway, workspace.cwd, observed);
       this.channels.push(channel);
       return new Connection(channel);
     } catch (error) {

@@ -1,6 +1,6 @@
 import { isFinal, isMessage, isSpeech } from "../protocol/accessors.js";
-import type { ProtocolVersion } from "../protocol/versions.js";
-import type { JsonObject } from "../support/json.js";
+import type { ToolEvent } from "../session/signals.js";
+import type { ToolCall } from "../session/types.js";
 import { Latch } from "../support/wait.js";
 import { type Moment, type MomentName, momentOf, parseMoment } from "./moments.js";
 
@@ -21,8 +21,8 @@ function advance(counter: Counter): void {
 }
 
 const BOUNDARIES_KEPT = 500;
-const CALLS_KEPT = 1000;
-const COMPANIONS = new Set<unknown>(["state_update", "terminal_update"]);
+/** The first two have names of their own. In v2 the others come around every other moment. */
+const UNLISTED = new Set(["tool_call", "tool_call_update", "state_update", "terminal_update"]);
 
 /** Counts what happens in one turn, so that the nth of anything can be awaited. */
 export class TurnMoments {
@@ -31,11 +31,8 @@ export class TurnMoments {
   private readonly counters = new Map<MomentName, Counter>();
   /** Every chunk is counted under these, so they are not looked up each time. */
   private readonly ofChunks = (["update", "output", "chunk"] as const).map((name) => this.counterOf(name));
-  private readonly statuses = new Map<unknown, "tool-start" | "tool-end">();
-  private readonly calls = new Set<unknown>();
+  private readonly statuses = new Map<ToolCall, "tool-start" | "tool-end" | undefined>();
   private readonly startedAt = performance.now();
-
-  constructor(private readonly version: ProtocolVersion) {}
 
   has(moment: Moment): boolean {
     const { name, nth } = parseMoment(moment);
@@ -60,28 +57,26 @@ export class TurnMoments {
     advance(this.counterOf(name));
   }
 
-  noteUpdate(update: JsonObject): void {
-    const kind = update.sessionUpdate;
+  noteUpdate(kind: string): void {
     if (isSpeech(kind)) {
       for (const counter of this.ofChunks) advance(counter);
       this.note(isMessage(kind) ? "text" : "thought");
       return;
     }
     this.count("update");
-    if (kind === "tool_call" || kind === "tool_call_update") this.noteToolCall(update);
-    // In v2 these come around every other moment, and are no points of their own.
-    else if (!COMPANIONS.has(kind)) this.list("update");
+    if (!UNLISTED.has(kind)) this.list("update");
   }
 
-  private noteToolCall({ sessionUpdate, toolCallId, status }: JsonObject): void {
-    const before = this.statuses.get(toolCallId);
-    const isOver = isFinal(status);
-    const now = isOver ? "tool-end" : (before ?? (status === "in_progress" ? "tool-start" : undefined));
+  noteToolCall({ call, body, via, turn }: ToolEvent): void {
+    if (via === "permission" || !UNLISTED.has(String(body.sessionUpdate))) return;
+    const before = this.statuses.get(call);
+    const isOver = isFinal(call.status);
+    const now = isOver ? "tool-end" : (before ?? (call.status === "in_progress" ? "tool-start" : undefined));
     const change = now === before ? undefined : now;
-    if (change && this.statuses.size < CALLS_KEPT) this.statuses.set(toolCallId, change);
+    // In v2 a permission request may have named it first.
+    const isNew = via === "tool_call" || (!this.statuses.has(call) && turn?.toolCalls.includes(call) && call.announced);
+    this.statuses.set(call, now);
     this.count("output");
-    const isNew = this.version === 1 ? sessionUpdate === "tool_call" : !this.calls.has(toolCallId);
-    if (this.calls.size < CALLS_KEPT) this.calls.add(toolCallId);
     if (isNew) this.note("tool");
     else if (!change) this.list("update");
     if (change && isNew && !isOver) this.count(change);

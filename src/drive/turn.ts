@@ -1,17 +1,22 @@
 import type { ContentBlock } from "@agentclientprotocol/sdk";
-import type { Call } from "../client/peer.js";
+import { type Call, lineOf } from "../client/peer.js";
 import type { PermissionAnswer } from "../client/permissions.js";
 import { canGive } from "../client/permissions.js";
 import type { Script } from "../model/script.js";
 import type { ModelStep } from "../model/step.js";
 import { terminalDataIn } from "../protocol/v2/items.js";
-import { type JsonObject, stringAt } from "../support/json.js";
-import { comesTrue, type Latch, settlesWithin } from "../support/wait.js";
+import { answerTo, outcomeOf } from "../session/prompt-outcome.js";
+import type { Update } from "../session/signals.js";
+import { wasDueAtModel } from "../session/turn-facts.js";
+import type { ClientRequest, Turn } from "../session/types.js";
+import type { JsonObject } from "../support/json.js";
+import { comesTrue, Latch, settlesWithin } from "../support/wait.js";
 import { GIVING_UP } from "../trace/events.js";
 import { marksIn } from "../trace/marks.js";
 import type { AgentChannel } from "./channel.js";
 import { MISSED_MODEL, provenBy, servesModel, wentPastModel } from "./context.js";
 import { Effects } from "./effects.js";
+import type { Job } from "./job.js";
 import { markFromOutput } from "./job-proof.js";
 import { watchJobs } from "./job-watch.js";
 import { ModelWatch } from "./model-watch.js";
@@ -32,8 +37,14 @@ const GIVE_UP_GRACE_MS = 2000;
 /** A prompt that has been sent. */
 export class RunningTurn {
   /** @internal */
-  readonly moments: TurnMoments;
+  readonly moments = new TurnMoments();
+  /** @internal What the fold knows of it. A prompt that must be refused begins no turn there. */
+  observed: Turn | undefined;
+  private request: ClientRequest | undefined;
+  /** It ends when the turn does, which in v2 is not with the reply. */
   private readonly call: Call;
+  private endedAt: number | undefined;
+  private ending: Pick<TurnResult, "stopReason" | "error" | "text"> | undefined;
   private readonly log = new TurnLog();
   private readonly effects: Effects;
   private readonly permissions: TurnPermissions;
@@ -42,8 +53,6 @@ export class RunningTurn {
   private readonly startedAt = performance.now();
   private leavesRequests = false;
   private cancelledAt: number | undefined;
-  /** The first other request during the turn. That a turn hangs after one says nothing of turns without it. */
-  private disturbance: string | undefined;
   private afterCancel: Promise<Stopping> | undefined;
   /** The deadline that ran out, if one did. */
   private expired: Deadline | undefined;
@@ -60,10 +69,11 @@ export class RunningTurn {
     checkPromptOptions(options);
     const { settings, agentFacts } = channel.context;
     if (wentPastModel(agentFacts)) throw new ScenarioStop(MISSED_MODEL);
-    this.moments = new TurnMoments(channel.version);
     const idempotencyKey = channel.version === 2 ? options.idempotencyKey : undefined;
     const params = { sessionId, prompt, idempotencyKey, _meta: options.meta };
-    this.call = channel.preparePrompt(params, options.probe, () => this.moments.note("receipt"));
+    const call = channel.prepare("session/prompt", params, options.probe);
+    this.call = { ...call, ended: new Latch() };
+    call.onReply = () => this.request?.receipt && this.moments.note("receipt");
     this.effects = new Effects(channel.emit, { sessionId, id: this.call.id }, channel.cwd);
     this.permissions = new TurnPermissions(options.permission ?? "reject", this.effects, {
       mayAllow: settings.mayAllow,
@@ -84,7 +94,7 @@ export class RunningTurn {
       expects: options.modelShouldSee,
       afterModeChange,
       audience: {
-        seen: () => ({ text: this.log.text, hasActed: this.moments.has("tool") || this.moments.has("permission") }),
+        seen: () => ({ text: this.text, hasActed: this.moments.has("tool") || this.moments.has("permission") }),
         playAgain: channel.context.playAgain,
       },
       onMoment: (name) => this.moments.note(name),
@@ -102,20 +112,13 @@ export class RunningTurn {
       });
     for (const { number: script } of this.script?.children ?? [])
       channel.emit({ event: "child-script", script, parent: this.script?.number ?? 0 });
-    channel.turns.add(sessionId, {
-      hasEnded: () => this.call.ended.isOpen,
-      update: (update) => {
-        this.log.add(update);
-        this.moments.noteUpdate(update);
-        if (update.toolCallId !== undefined) markFromOutput(jobs, () => JSON.stringify(update));
-        else if (update.terminalId !== undefined)
-          markFromOutput(jobs, () => Buffer.from(terminalDataIn(update) ?? "", "base64").toString());
-      },
+    channel.turns.add(call.id, sessionId, {
+      sent: (request) => Object.assign(this, { request, observed: request.turn }),
+      update: (update) => this.update(update, jobs),
+      toolCall: (event) => this.moments.noteToolCall(event),
+      look: () => this.look(),
       decide: (request) => this.decide(request),
       cancelled: () => this.noteCancel(),
-      disturbed: (method) => {
-        this.disturbance ??= method;
-      },
     });
     void this.call.ended.opened.then(() => this.script?.end());
     if (options.cancelAtOnce) this.sendCancel({ moment: "immediate", marks: options.cancelMarks }, true);
@@ -151,7 +154,7 @@ export class RunningTurn {
 
   /** Waits for the agent's message to hold this text. False if the turn ends first, or `withinMs` passes. */
   async shows(text: string, withinMs: number): Promise<boolean> {
-    return (await comesTrue(() => this.isOver || this.log.text.includes(text), withinMs)) && !this.isOver;
+    return (await comesTrue(() => this.isOver || this.text.includes(text), withinMs)) && !this.isOver;
   }
 
   /** Lets the turn run for a time. False if it ends first. */
@@ -187,13 +190,39 @@ export class RunningTurn {
     return this.result;
   }
 
+  private get text(): string {
+    return this.request ? answerTo(this.request, this.observed) : "";
+  }
+
+  private update({ kind, body }: Update, jobs: Job[]): void {
+    if (this.call.ended.isOpen) return;
+    this.log.add(body);
+    this.moments.noteUpdate(kind);
+    if (body.toolCallId !== undefined) markFromOutput(jobs, () => JSON.stringify(body));
+    else if (body.terminalId !== undefined)
+      markFromOutput(jobs, () => Buffer.from(terminalDataIn(body) ?? "", "base64").toString());
+    if (!this.observed) this.look();
+  }
+
+  private look(): void {
+    const { channel, call, request } = this;
+    const outcome = request && outcomeOf(request, this.observed);
+    if (call.ended.isOpen || !(outcome || channel.process.gone.isOpen)) return;
+    this.ending = outcome && { ...outcome, text: this.text };
+    this.endedAt = performance.now();
+    channel.turns.open.delete(call.id);
+    call.ended.open();
+  }
+
   private endOr(...latches: Latch[]): Promise<unknown> {
     return Promise.race([...latches, this.call.ended].map(({ opened }) => opened));
   }
 
   private deadline(lenientMs?: number): Deadline {
     const { timeoutMs } = this.channel.context.settings;
-    const kind = this.cancelledAt === undefined && !this.expired ? `turn ${this.disturbance ?? ""}` : "cancel";
+    // That a turn hangs after another request says nothing of turns without it.
+    const disturbance = this.observed?.intrusions[0]?.method ?? "";
+    const kind = this.cancelledAt === undefined && !this.expired ? `turn ${disturbance}` : "cancel";
     return { kind, ms: Math.min(timeoutMs, lenientMs ?? timeoutMs), lenient: lenientMs !== undefined, mayIdle: true };
   }
 
@@ -231,8 +260,9 @@ export class RunningTurn {
   ): void {
     const { channel, sessionId } = this;
     this.leavesRequests = leavesRequests;
-    const cancel = { line: channel.notification("session/cancel", { sessionId, _meta: meta }), moment, ...marks };
+    const cancel = { line: lineOf({ method: "session/cancel", params: { sessionId, _meta: meta } }), moment, ...marks };
     for (const turn of channel.turns.runningIn(sessionId)) turn.cancelled();
+    this.noteCancel();
     channel.process.send(...(withPrompt ? [this.call.outgoing] : []), ...Array.from({ length: times }, () => cancel));
   }
 
@@ -260,15 +290,17 @@ export class RunningTurn {
       this.options.answersAtOnce ? permissions.refusals : 0,
     );
     this.release();
-    const { result, error } = call.reply;
-    const endedAt = call.endedAt ?? performance.now();
-    channel.lastTurnFailed = !result;
-    if (result && this.cancelledAt === undefined && !this.expired) channel.context.agentFacts.sawTurn = true;
-    if (this.cancelledAt === undefined || this.moments.has("output")) this.modelWatch.conclude(this.log.text);
+    const { observed, endedAt = performance.now() } = this;
+    const { stopReason, error, text } = this.ending ?? { text: this.text };
+    const hasResult = this.ending !== undefined && !error;
+    channel.lastTurnFailed = !hasResult;
+    if (hasResult && this.cancelledAt === undefined && !this.expired) channel.context.agentFacts.sawTurn = true;
+    if (observed ? wasDueAtModel(observed) : hasResult) this.modelWatch.conclude(text);
     return {
-      stopReason: stringAt(result, "stopReason"),
-      error,
-      text: this.log.text,
+      stopReason,
+      // The peer has it whole.
+      error: error && (call.reply.error ?? error),
+      text,
       updates: this.log.updates,
       permissionRequests: permissions.requests,
       stopping,

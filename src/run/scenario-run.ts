@@ -20,7 +20,7 @@ import type { RuleSet } from "./rule-set.js";
 import { TraceFile } from "./trace-dir.js";
 
 export interface ScenarioRun
-  extends Omit<PooledContext, "emitFor" | "fail" | "scenarioId" | "isUsers" | "mayChangeSettings"> {
+  extends Omit<PooledContext, "emitFor" | "fold" | "fail" | "scenarioId" | "isUsers" | "mayChangeSettings"> {
   header: TraceHeader;
   ruleSet: RuleSet;
   policy: Policy;
@@ -72,7 +72,10 @@ export async function runScenario(scenario: Scenario, run: ScenarioRun): Promise
   const emitFor = (process: number): Emit => recorder.forProcess(process);
   const { id: scenarioId, isUsers } = scenario;
   const mayChangeSettings = Boolean(run.settings.recipe.home ?? isUsers ?? header.named?.includes("scenario"));
-  const drive = new ScenarioDrive({ ...run, scenarioId, isUsers, mayChangeSettings, emitFor, fail }, scenario);
+  const drive = new ScenarioDrive(
+    { ...run, scenarioId, isUsers, mayChangeSettings, fold: judge.fold.state, emitFor, fail },
+    scenario,
+  );
 
   const interrupt = (): void => halt.open();
   signal.addEventListener("abort", interrupt);

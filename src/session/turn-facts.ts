@@ -14,6 +14,8 @@ export const permissionWithheld = (turn: Turn): boolean => turn.permissions.some
 /** In v2, an option that rejects may also stop the agent, which then says `cancelled`. */
 export const mayStopAtRefusal = (turn: Turn): boolean => turn.connection.version === 2 && permissionWithheld(turn);
 
+export const isAtWork = (session: ObservedSession | undefined): boolean => isActive(session?.work?.state);
+
 /** Whether a session has work that no prompt of the client's is open for: a child's, or what the agent began itself. */
 export const worksUnprompted = ({ child, work }: ObservedSession): boolean =>
   child !== undefined || isActive(work?.state);

@@ -1,10 +1,13 @@
 import {
-  type Activity,
   type Connection,
+  cancellableIn,
   type Driver,
   defineScenario,
+  isAtWork,
+  isCancellable,
   type Job,
   type ModelStep,
+  type ObservedSession,
   outlasting,
   PATIENCE,
 } from "../../src/scripting.js";
@@ -15,20 +18,17 @@ const OFFER_MS = 3000;
 export const inBackground = ({ command }: Job): ModelStep => ({ shell: command, background: true });
 
 /** Cancels an item that says it can be cancelled; then again, and one that never was. False if none says so. */
-export async function cancelItem(agent: Connection, activity: Activity): Promise<boolean> {
-  await agent.until(() => activity.cancellable.size > 0, OFFER_MS);
-  const [key = "", cancel] = [...activity.cancellable][0] ?? [];
-  if (!cancel) return false;
-  const { method, params } = cancel;
+export async function cancelItem(agent: Connection, session: ObservedSession | undefined): Promise<boolean> {
+  await agent.until(() => cancellableIn(session) !== undefined, OFFER_MS);
+  const item = cancellableIn(session);
+  if (!item) return false;
+  const [method, field] = "status" in item ? ["tool_call/cancel", "toolCallId"] : ["terminal/cancel", "terminalId"];
+  const params = { sessionId: session?.id, [field]: item.id };
   await agent.request(method, params, { quick: true });
-  const hasEnded = await agent.until(() => !activity.cancellable.has(key), outlasting(PATIENCE.itemCancel));
+  const hasEnded = await agent.until(() => !isCancellable(item), outlasting(PATIENCE.itemCancel));
   await agent.quiet(outlasting(PATIENCE.backgroundState));
   if (hasEnded) await agent.request(method, params, { quick: true });
-  await agent.request(
-    method,
-    { ...params, [method === "terminal/cancel" ? "terminalId" : "toolCallId"]: "acp-check-invented" },
-    { quick: true },
-  );
+  await agent.request(method, { ...params, [field]: "acp-check-invented" }, { quick: true });
   return true;
 }
 
@@ -36,19 +36,19 @@ async function run(driver: Driver): Promise<void> {
   driver.needAllow();
   driver.needTool("shell");
   const session = await driver.open();
-  const { agent, activity } = session;
+  const { agent, observed } = session;
   const [cancelled, outliving] = [driver.job({ long: true }), driver.job({ long: true })];
   const start = (job: Job): ReturnType<typeof session.start> =>
     session.start(marked(driver, "Start the server."), {
       model: [inBackground(job), answer(driver)],
       permission: "allow",
     });
-  const settle = (): Promise<boolean> => agent.until(() => !activity.isAtWork, driver.timeoutMs);
+  const settle = (): Promise<boolean> => agent.until(() => !isAtWork(observed), driver.timeoutMs);
 
   const turn = start(cancelled);
   await agent.until(() => turn.isOver || driver.hasRun(cancelled), driver.timeoutMs);
   if (driver.canRunInBackground) await turn.lasts(OFFER_MS);
-  const wasOffered = await cancelItem(agent, activity);
+  const wasOffered = await cancelItem(agent, observed);
   driver.endJob(cancelled);
   await turn.finish();
   if (!driver.canRunInBackground) {
@@ -63,7 +63,7 @@ async function run(driver: Driver): Promise<void> {
   await second.lasts(OFFER_MS);
   driver.endJob(outliving);
   await second.finish();
-  await agent.until(() => activity.background.length === 0, outlasting(PATIENCE.itemCancel));
+  await agent.until(() => !observed?.work?.background?.length, outlasting(PATIENCE.itemCancel));
   await agent.quiet(outlasting(PATIENCE.backgroundState));
   await settle();
 }

@@ -1,6 +1,7 @@
 import {
   type Driver,
   defineScenario,
+  isAtWork,
   outlasting,
   PATIENCE,
   type RunningTurn,
@@ -17,7 +18,7 @@ async function retry(driver: Driver, session: Session, idempotencyKey: string): 
   const prompt = [{ type: "text", text: `Once more. ${driver.prompts.text}` }];
   await session.request("session/prompt", { prompt, idempotencyKey });
   await session.agent.quiet(300);
-  await session.agent.until(() => !session.activity.isAtWork, driver.timeoutMs);
+  await session.agent.until(() => !isAtWork(session.observed), driver.timeoutMs);
 }
 
 const keyed = (driver: Driver, session: Session, idempotencyKey: string): RunningTurn =>

@@ -1,4 +1,4 @@
-import { type Driver, defineScenario, type Probe, type Session } from "../../src/scripting.js";
+import { type Driver, defineScenario, isAtWork, type Probe, type Session } from "../../src/scripting.js";
 import { STDIO } from "../mcp.js";
 import { SQUARE_PNG, silentWav } from "../media.js";
 import { probing } from "../probing.js";
@@ -50,7 +50,7 @@ async function promptWrongly(driver: Driver, session: Session): Promise<void> {
     if (!(await session.request("session/prompt", { ...params }, { ...QUICK, probe })).result) continue;
     await agent.quiet(200);
     agent.notify("session/cancel", { sessionId: session.id });
-    await agent.until(() => !session.activity.isAtWork, driver.timeoutMs);
+    await agent.until(() => !isAtWork(session.observed), driver.timeoutMs);
   }
 }
 

@@ -7,9 +7,9 @@ export async function untilWithdrawn(
   turn: RunningTurn,
   stop: () => Promise<unknown>,
 ): Promise<void> {
-  const before = agent.withdrawals;
+  const isWithdrawn = (): boolean => turn.observed?.permissions.some(({ withdrawn }) => withdrawn) === true;
   const answering = agent
-    .until(() => agent.withdrawals > before && turn.isOver, outlasting(PATIENCE.withdrawal))
+    .until(() => isWithdrawn() && turn.isOver, outlasting(PATIENCE.withdrawal))
     .then(() => turn.answer("cancelled"));
   await Promise.all([stop(), answering]);
   await turn.finish();

@@ -69,7 +69,7 @@ test.each([
 
 test("a request need not repeat what an update has shown", () => {
   const { work, isAllowed } = workOf();
-  const show = (command) => work.update({ sessionId: "s", update: { toolCallId: "t", rawInput: { command } } });
+  const show = (command) => work.update("s", { toolCallId: "t", rawInput: { command } });
   show(JOB);
   expect(isAllowed(asking({}))).toBe(true);
   show("rm x");

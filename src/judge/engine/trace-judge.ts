@@ -23,7 +23,7 @@ import type { TraceResult } from "./trace-result.js";
 
 /** Runs the rules over one trace, an event at a time. */
 export class TraceJudge {
-  private readonly fold: Fold;
+  readonly fold: Fold;
   private readonly records: RuleRecord[];
   private readonly scenario: Omit<ScenarioResult, "protocolVersion">;
   private cutShort = false;

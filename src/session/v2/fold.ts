@@ -2,7 +2,6 @@ import { isActive, isOutput } from "../../protocol/accessors.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { asksForReplay, endsSession, isRestore, NO_STOP_REASON, STOP_REASONS } from "../../protocol/methods.js";
 import type { Mistake } from "../../protocol/probes.js";
-import { type TurnEnding, TurnEnds } from "../../protocol/v2/turn-ends.js";
 import { type JsonObject, stringAt } from "../../support/json.js";
 import { clip } from "../../support/text.js";
 import type { FoldState } from "../fold-state.js";
@@ -15,6 +14,7 @@ import { extendTurn } from "../wire/updates.js";
 import type { Conclude, ReplyBody, VersionFold } from "../wire/version-fold.js";
 import { ItemFold } from "./items.js";
 import { mistakeInV2 } from "./mistakes.js";
+import { type TurnEnding, TurnEnds } from "./turn-ends.js";
 
 const NOT_ABOUT_SESSION: number[] = [ERROR.invalidParams, ERROR.authRequired, ERROR.quotaExceeded, ERROR.overloaded];
 

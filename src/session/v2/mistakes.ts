@@ -3,11 +3,19 @@ import { isItemCancel } from "../../protocol/methods.js";
 import type { Mistake } from "../../protocol/probes.js";
 import { GONE_METHODS } from "../../protocol/v2/requests.js";
 import { asString, objectsAt, stringAt } from "../../support/json.js";
-import type { ClientRequest, Terminal, ToolCall } from "../types.js";
+import type { ClientRequest, ObservedSession, Terminal, ToolCall } from "../types.js";
 import { itemNamed, keyCancelledBy } from "./items.js";
 
 export const hasEnded = (item: Terminal | ToolCall): boolean =>
   "status" in item ? isFinal(item.status) : item.exitedAt !== undefined;
+
+export const isCancellable = (item: Terminal | ToolCall): boolean => item.canCancel === true && !hasEnded(item);
+
+/** The oldest item of a session that the client may cancel. */
+export function cancellableIn(session: ObservedSession | undefined): Terminal | ToolCall | undefined {
+  const items = session ? [...session.terminals.values(), ...session.toolCalls.values()] : [];
+  return items.filter(isCancellable).sort((a, b) => a.at.event - b.at.event)[0];
+}
 
 /** The item that a `tool_call/cancel` or a `terminal/cancel` names, in a session or in a child. */
 export function itemCancelledBy(request: ClientRequest): Terminal | ToolCall | undefined {
@@ -35,5 +43,5 @@ export function mistakeInV2(request: ClientRequest): Mistake | undefined {
   }
   if (!isItemCancel(method)) return undefined;
   const item = itemCancelledBy(request);
-  return item?.canCancel && !hasEnded(item) ? undefined : "not-cancellable";
+  return item && isCancellable(item) ? undefined : "not-cancellable";
 }

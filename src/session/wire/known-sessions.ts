@@ -9,6 +9,8 @@ export class KnownSessions {
   /** Each session's latest turn, however it ended. */
   readonly lastTurns = new Map<string, Turn | undefined>();
   readonly children = new Set<string>();
+  /** The slash commands that came before the reply which opens their session. */
+  readonly earlyCommands = new Map<string, string[]>();
   private readonly receipts = new Map<string, Set<unknown>>();
   private hasForgotten = false;
 

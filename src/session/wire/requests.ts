@@ -60,7 +60,13 @@ export class RequestFold {
     const conclude: Conclude = (request, outcome) => this.conclude(request, outcome);
     this.versions = { 1: new FoldV1(state, conclude), 2: new FoldV2(state, known, conclude) };
     this.sessions = new SessionFold(state, this.connection, this.turns, known);
-    this.updates = new UpdateFold(state, this.connection, this.turns, new ChildFold(state, this.connection, known));
+    this.updates = new UpdateFold(
+      state,
+      this.connection,
+      this.turns,
+      new ChildFold(state, this.connection, known),
+      known,
+    );
     this.agentCalls = new AgentCallFold(state, this.connection, this.turns);
   }
 

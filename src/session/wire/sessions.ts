@@ -102,6 +102,7 @@ export class SessionFold {
   private open(id: string, cwd: string | undefined): ObservedSession {
     const session = this.connection.sessions.get(id) ?? newSession(id, cwd, this.newTranscript());
     Object.assign(session, { closed: false, deleted: undefined });
+    session.commands ??= this.known.earlyCommands.get(id);
     this.connection.sessions.set(id, session);
     this.known.add(id);
     this.state.track();

@@ -6,7 +6,10 @@ import type { TurnFold } from "../turns.js";
 import { noteGarbled } from "../turns.js";
 import type { AgentProcess, ObservedSession, Turn } from "../types.js";
 import type { ChildFold } from "./children.js";
+import type { KnownSessions } from "./known-sessions.js";
 import type { VersionFold } from "./version-fold.js";
+
+const EARLY_KEPT = 1000;
 
 /** Applies `session/update` notifications to their sessions, as far as the versions agree on them. */
 export class UpdateFold {
@@ -15,6 +18,7 @@ export class UpdateFold {
     private readonly connection: AgentProcess,
     private readonly turns: TurnFold,
     private readonly children: ChildFold,
+    private readonly known: KnownSessions,
   ) {}
 
   push(params: unknown, invalid: boolean, version: VersionFold): void {
@@ -32,6 +36,8 @@ export class UpdateFold {
     const replay = session !== undefined && isInRestore !== undefined && version.isReplay(isInRestore, session, turn);
     const update: Update = { sessionId, session, kind, body, turn, replay, restore, isBackground: false };
     if (!session) {
+      const commands = commandsIn(body);
+      if (commands && this.known.earlyCommands.size < EARLY_KEPT) this.known.earlyCommands.set(sessionId, commands);
       this.state.signal("update", update);
       return;
     }

@@ -1,8 +1,8 @@
+import { isActive, isSpeech, isUsers } from "../../protocol/accessors.js";
+import { ERROR, type RpcError } from "../../protocol/jsonrpc.js";
+import { NO_STOP_REASON } from "../../protocol/methods.js";
 import { type JsonObject, objectOr, stringAt } from "../../support/json.js";
 import { LIMITS } from "../../support/limits.js";
-import { isActive, isSpeech, isUsers } from "../accessors.js";
-import { ERROR, type RpcError } from "../jsonrpc.js";
-import { NO_STOP_REASON } from "../methods.js";
 
 /** How a prompt's turn ended, in the terms of v1: with a stop reason, or with an error. */
 export type TurnEnding =
@@ -35,7 +35,7 @@ export class TurnEnds<Prompt> {
   /** `receipts` holds the message ids that the session has given, in any process. */
   constructor(
     private readonly onEnd: (prompt: Prompt, ending: TurnEnding) => void,
-    private readonly receipts: Set<unknown> = new Set(),
+    private readonly receipts: Set<unknown>,
   ) {}
 
   prompted(prompt: Prompt, hasKey: boolean): void {
