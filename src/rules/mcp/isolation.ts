@@ -44,7 +44,7 @@ export default defineRule({
         return [
           {
             subject: "other-session",
-            message: `ObservedSession ${show(session.id, 40)} was given no MCP server, but its model is offered the tool of the one given to session ${show(giver.session?.id, 40)}.`,
+            message: `Session ${show(session.id, 40)} was given no MCP server, but its model is offered the tool of the one given to session ${show(giver.session?.id, 40)}.`,
             evidence: [giver.at],
           },
         ];
