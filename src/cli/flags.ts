@@ -60,7 +60,7 @@ export function withProtocolFlag(command: Command): Command {
 /** What it takes to start an agent and open a session. */
 export function withLaunchFlags(command: Command): Command {
   return withProtocolFlag(command.optionsGroup("The agent:"))
-    .option("--timeout <time>", "for one reply or turn (default: 60s)")
+    .option("--timeout <time>", "for one reply or turn (default: 60s, and 30s in init)")
     .option("--startup-timeout <time>", "for the reply to initialize (default: 30s)")
     .option("--env <NAME=value>", "set a variable for the agent; repeatable", pairOf("NAME=value"))
     .option("--copy-home <path>", "copy this file or folder of your HOME into the agent's new one; repeatable", gather)

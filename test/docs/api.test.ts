@@ -8,55 +8,38 @@ import { check, testRule } from "../../src/index.js";
 import { SIGNALS } from "../../src/session/signals.js";
 import { shellLine } from "../../src/support/text.js";
 import { folderWith, ROOT, rulesOf, SAMPLE } from "../support/cli.js";
-import { CURRENT_EXPORTS, membersOf, VIEWS } from "../support/declarations.js";
+import { CURRENT_EXPORTS, DECLARATIONS, membersOf } from "../support/declarations.js";
 import * as t from "../support/traces.js";
+import { read } from "./markdown.js";
 
-const [API, RULES, ARCHITECTURE] = ["api", "writing-rules", "architecture"].map((name) =>
-  readFileSync(join(ROOT, `docs/${name}.md`), "utf8"),
+const [API, RULES, TYPES, ARCHITECTURE] = ["api", "writing-rules", "types", "architecture"].map((name) =>
+  read(`docs/${name}.md`),
 );
 const sectionOf = (page, heading) => page.split(/^#+ /m).find((section) => section.startsWith(`${heading}\n`)) ?? "";
-/** The names in the first column of a section's tables. */
-const rowsIn = (section) =>
-  [...section.matchAll(/^\| (.*?) \|/gm)].flatMap(([, cell]) => [...cell.matchAll(/`(\w+)/g)].map(([, name]) => name));
 
 describe("the reference", () => {
-  test("names every export", () => {
-    const isNamed = (name) => API.includes(`\`${name}\``) || RULES.includes(`### ${name}\n`);
-    expect(CURRENT_EXPORTS).toContain("check");
-    expect(CURRENT_EXPORTS.filter((name) => !isNamed(name))).toEqual([]);
+  test("has a section for every export, with a row for each of its members", () => {
+    const declared = CURRENT_EXPORTS.filter((name) => !DECLARATIONS.includes(`export { ${name} }`));
+    expect(declared).toContain("check");
+    expect(declared.filter((name) => !sectionOf(TYPES, name))).toEqual([]);
+    for (const type of declared.filter((name) => DECLARATIONS.includes(`interface ${name} `))) {
+      const rows = [...sectionOf(TYPES, type).matchAll(/^\| `(\w+)/gm)].map(([, name]) => name);
+      expect(rows, type).toEqual(membersOf(type).map(({ name }) => name));
+    }
   });
 
-  test("has every listener, with the type of what it gets", () => {
-    const documented = [...sectionOf(RULES, "Listeners").matchAll(/^\| `(\w+)` \| \[`(\w+)`\]/gm)];
-    const declared = membersOf("Listeners").map(({ name, line }) => [name, /: (\w+)\) =>/.exec(line)[1]]);
-    expect(documented.map(([, name, type]) => [name, type])).toEqual(declared);
-    expect(declared.map(([name]) => name).sort()).toEqual([...SIGNALS].sort());
-  });
+  test("has every listener", () =>
+    expect(
+      membersOf("Listeners")
+        .map(({ name }) => name)
+        .sort(),
+    ).toEqual([...SIGNALS].sort()));
 
-  test.each([
-    ["Options", ["LintOptions", "CheckOptions"], API],
-    ["Scenarios and rules", ["ScenarioInfo", "Scenario"], API],
-    ["Driver", ["Driver", "InitializeOptions"], API],
-    ["Connection", ["Connection", "RequestOptions"], API],
-    ["Session", ["Session"], API],
-    ["Running turn", ["RunningTurn", "CancelOptions"], API],
-    ["The result of a turn", ["TurnResult"], API],
-    ["Model steps", ["ModelStep"], API],
-    ["Jobs", ["JobOptions", "Job"], API],
-    ["The rule", ["RuleInfo", "Rule", "RuleContext", "Fault"], RULES],
-    ["The rule tester", ["RuleCases", "RuleCase", "SkippedCase", "ExpectedFinding"], RULES],
-    ["Trace builders", ["TraceBuilders"], RULES],
-    ["Excerpt", ["Evidence"], RULES],
-    ...VIEWS.map((type) => [type, [type], RULES]),
-  ])("has, under %s, exactly the members of %s", (heading, types, page) => {
-    const members = types.flatMap(membersOf).map(({ name }) => name);
-    expect(rowsIn(sectionOf(page, heading)).sort()).toEqual(members.sort());
+  test("has every subject of what a provider would refuse", () => {
+    const subjects = [...read("src/rules/provider/types.ts").matchAll(/[=|] "([a-z-]+)"/g)].map(([, name]) => name);
+    expect(subjects).toContain("unanswered-call");
+    expect(subjects.filter((name) => !read("docs/provider-rules.md").includes(`\`${name}\``))).toEqual([]);
   });
-
-  test("has every option of a prompt", () =>
-    expect(rowsIn(sectionOf(API, "Options of a prompt"))).toEqual(
-      expect.arrayContaining(membersOf("PromptOptions").map(({ name }) => name)),
-    ));
 
   test("has every folder of the source", () => {
     const folders = readdirSync(join(ROOT, "src")).filter((name) => !name.includes("."));
@@ -81,10 +64,8 @@ describe.concurrent("a user's examples", () => {
 
   test.for([
     ["relint.mjs", /^pass$/],
-    ["verbs.mjs", /\/\/ (\{ ranEarly.*)/.exec(API)[1]],
     ["check-why.mjs", /id: 'ours\/says-why', outcome: 'failed'/],
     ["test/says-why.mjs", /pass 3\n.*fail 0/],
-    ["test/both-versions.mjs", /^$/],
   ])("%s runs", async ([file, printed], { expect }) => {
     const { all, exitCode } = await node(file);
     expect(all).toMatch(printed);

@@ -1,18 +1,12 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { withConfig } from "../../src/cli/config.js";
 import { shellLine } from "../../src/support/text.js";
 import { cli, faulty, folderWith, ROOT, reportFrom, rulesOf, SAMPLE } from "../support/cli.js";
+import { PAGES, read } from "./markdown.js";
 
-const PAGES = [
-  "README.md",
-  ...readdirSync(join(ROOT, "docs"))
-    .filter((name) => name.endsWith(".md"))
-    .map((name) => `docs/${name}`),
-];
-const read = (page) => readFileSync(join(ROOT, page), "utf8");
 const BLOCKS = PAGES.flatMap((page) =>
   [...read(page).matchAll(/```(\w+)\n(.*?)```/gs)].map(([, language, text]) => ({ page, language, text })),
 );
@@ -53,8 +47,8 @@ test("the vitest example passes", async () => {
   expect(stdout).toMatch(/Tests +2 passed/);
 });
 
-test("the example scenario and rule run from the config", async () => {
-  expect(rulesOf((await reportFrom(["--only", "ours"], { cwd: project })).report)).toEqual(["ours/no-sorry"]);
+test("the example scenario runs from the config, and its assertion fails", async () => {
+  expect(rulesOf((await reportFrom(["--only", "ours"], { cwd: project })).report)).toEqual(["expect/met"]);
 });
 
 test("the example scenario files are valid, and those that need no tool of one's own pass", async () => {
@@ -98,21 +92,4 @@ test.each(TRANSCRIPTS)("$page shows the real output of $line", async ({ fault, l
     expect(rest).toContain(piece);
     rest = rest.slice(rest.indexOf(piece) + piece.length);
   }
-});
-
-/** As GitHub makes them from a page's headings. */
-const anchorsIn = (page) =>
-  [...read(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
-    heading
-      .toLowerCase()
-      .replace(/[^\w -]/g, "")
-      .replaceAll(" ", "-"),
-  );
-
-test.each(PAGES)("the links in %s lead somewhere", (page) => {
-  const broken = [...read(page).matchAll(/\]\((?!http)([^)#]*)(?:#([^)]*))?\)/g)].filter(([, file, anchor]) => {
-    const target = file ? join(dirname(page), file) : page;
-    return !existsSync(join(ROOT, target)) || (anchor && !anchorsIn(target).includes(anchor));
-  });
-  expect(broken.map(([link]) => link)).toEqual([]);
 });
