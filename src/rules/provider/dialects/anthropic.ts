@@ -1,3 +1,6 @@
+// From the types of @anthropic-ai/sdk, Anthropic's notes on errors and caching (anthropics/skills, skills/claude-api/shared)
+// and the errors in anthropics/anthropic-sdk-typescript#653, anthropics/claude-code#59812, home-assistant/core#175637
+// and twentyhq/twenty#26217.
 import { claudeModel, thinksAdaptively } from "../../../support/claude-models.js";
 import { show } from "../../../support/text.js";
 import type { Form } from "../../../trace/outline.js";

@@ -1,3 +1,6 @@
+// From the types of @aws-sdk/client-bedrock-runtime, and the errors in genkit-ai/aws-bedrock-js-plugin#664,
+// OpenHands/OpenHands#4912, earendil-works/pi#3443, aws-samples/bedrock-engineer#8, run-llama/llama_index#22775,
+// aws-samples/sample-multi-agent-orchestration-chat-on-agentcore#15 and vxcontrol/pentagi#196.
 import { duplicateTools, rootIsNoObject, wrongNames, wrongSchemas } from "../declarations.js";
 import {
   emptyErrorResults,

@@ -1,3 +1,5 @@
+// From the types of @google/genai, and the errors in vertesia/llumiverse#620, langchain-ai/langchain#27799,
+// google-gemini/gemini-cli#11814 and ADORSYS-GIS/ai-helm#75.
 import { counted } from "../../../support/text.js";
 import { duplicateTools, missingField, unknownRoles, wrongNames, wrongSchemas } from "../declarations.js";
 import { emptyMessage, flawAt, wrongArguments } from "../flaws.js";

@@ -1,3 +1,4 @@
+// From the errors in ollama/ollama#10255 and neuron-core/neuron-ai#219.
 import { wrongArguments, wrongContent } from "../flaws.js";
 import { partsIn } from "../history.js";
 import type { Provider } from "../types.js";

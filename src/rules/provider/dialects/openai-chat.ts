@@ -1,3 +1,4 @@
+// From the types of openai, and the errors in sdcb/chats#132, openai/openai-go#43 and aaif-goose/goose-mobile#20.
 import { missingField, OPENAI_SCHEMA_FLAWS, rootIsNoObject, wrongNames, wrongSchemas } from "../declarations.js";
 import { emptyMessage, flawAt, wrongArguments, wrongContent, wrongIds } from "../flaws.js";
 import { merged, named, type PlacedMessage, partsIn } from "../history.js";

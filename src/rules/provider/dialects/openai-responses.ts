@@ -1,3 +1,4 @@
+// From the types of openai, OpenAI's OpenAPI document, and quoted errors such as that in vercel/ai#7543.
 import { groupBy } from "../../../support/lists.js";
 import { show } from "../../../support/text.js";
 import { OPENAI_SCHEMA_FLAWS, wrongNames, wrongSchemas } from "../declarations.js";
