@@ -65,12 +65,16 @@ function describeUpdate(json: JsonObject): string {
   const update = dig(json, "params", "update");
   const kind = stringAt(update, "sessionUpdate");
   if (kind === undefined) return show(json.params);
-  const text = textIn(update as JsonObject);
-  if (text !== undefined && !kind.startsWith("tool_call")) return `${kind} ${show(text)}`;
-  if (!kind.startsWith("tool_call"))
-    return `${kind} ${show({ ...(update as JsonObject), sessionUpdate: undefined }, 100)}`;
+  return `${kind} ${detailOfUpdate(kind, update as JsonObject)}`.trimEnd();
+}
+
+export function detailOfUpdate(kind: string, update: JsonObject): string {
+  if (!kind.startsWith("tool_call")) {
+    const text = textIn(update);
+    return text === undefined ? show({ ...update, sessionUpdate: undefined }, 100) : show(text);
+  }
   const title = stringAt(update, "title");
-  return [kind, stringAt(update, "toolCallId"), stringAt(update, "status"), title && show(title, 80)]
+  return [stringAt(update, "toolCallId"), stringAt(update, "status"), title && show(title, 80)]
     .filter(Boolean)
     .join(" ");
 }

@@ -8,7 +8,7 @@ import { excerptOf } from "./describe.js";
 import type { Listeners, Signals } from "./signals.js";
 import { SIGNALS } from "./signals.js";
 import { Room } from "./transcript.js";
-import type { AgentProcess, Conversation, Excerpt } from "./types.js";
+import type { AgentProcess, Conversation, Excerpt, Owner } from "./types.js";
 
 /** A recording has no version of its own. */
 export const versionOfScenario = (header: TraceHeader | undefined): ProtocolVersion | undefined =>
@@ -39,8 +39,7 @@ export class FoldState {
   eventNumber = 0;
   /** The number of the event that the current signal is about: a request, a turn's prompt, or the event itself. */
   cause: number | undefined;
-  /** The method that the current event answers, if it is a response. */
-  replyTo: string | undefined;
+  owner: Owner = {};
   readonly room = new Room(() => this.here());
   private tracked = 0;
   /** Where the trace turned from one process to another. */
@@ -96,7 +95,7 @@ export class FoldState {
   }
 
   here(): Excerpt {
-    return this.clock.stamp(excerptOf(this.shownEvent, this.eventNumber, this.replyTo, this.shownReading));
+    return this.clock.stamp(excerptOf(this.shownEvent, this.eventNumber, this.owner.method, this.shownReading));
   }
 
   /** Counts one more thing that must be remembered until the trace ends. */

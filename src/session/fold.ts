@@ -27,7 +27,7 @@ export class Fold {
     state.shownEvent = shown;
     state.shownReading = shown === event ? reading : undefined;
     state.cause = ++state.eventNumber;
-    state.replyTo = undefined;
+    state.owner = {};
     // Past a limit the picture has holes, and a finding drawn from it could be false.
     if (state.conversation.limit) return;
     const process = this.processes.get(event.process ?? 1) ?? this.addProcess(event.process ?? 1);
@@ -78,6 +78,7 @@ export class Fold {
   }
 
   private pushWire(event: WireEvent, reading: Reading, process: RequestFold): void {
+    this.state.owner = process.ownerOf(reading);
     if (reading.fault === "limit") this.state.conversation.limit = reading.limit;
     else if (event.from === "agent") process.fromAgent(event, reading);
     else process.fromClient(event, reading);

@@ -1,8 +1,9 @@
+import { LIMITS } from "../support/limits.js";
 import type { Observation } from "../trace/events.js";
 import type { PartOutline, RequestOutline } from "../trace/outline.js";
 import { OutlineUnpacker } from "../trace/outline-chains.js";
 import type { FoldState } from "./fold-state.js";
-import type { ModelCall, Turn } from "./types.js";
+import type { ModelCall, Owner, Turn } from "./types.js";
 
 /** After these an agent may rightly stop asking its model. */
 const LOCK_OUTS = ["http-401", "http-402", "http-403", "http-429"];
@@ -16,7 +17,7 @@ export class ModelCallFold {
   readonly turnsByScript = new Map<number | undefined, Turn>();
   /** For each script of a child, the script that delegates to it. */
   readonly parents = new Map<number | undefined, number>();
-  private readonly open = new Map<number, { call: ModelCall; turn: Turn }>();
+  private readonly open = new Map<number, Owner>();
   /** Each running turn's latest reply, if that has calls. */
   private readonly calling = new Map<Turn, ModelCall>();
   private readonly outlines = new OutlineUnpacker();
@@ -31,17 +32,23 @@ export class ModelCallFold {
       const call = { ...facts, at };
       const turn = this.turnsByScript.get(event.script);
       const outline = stored && this.outlines.unpack(event.request, stored);
+      const root = turn ?? this.turnsByScript.get(this.parents.get(event.script));
+      if (root) Object.assign(state.owner, { session: root.session.id, turn: root, isDelegated: !turn });
+      state.owner.modelCall = call;
+      if (this.open.size < LIMITS.trackedItems) this.open.set(event.request, state.owner);
+      if (root) state.track();
       if (turn) this.addTo(turn, call, outline);
-      else if (this.parents.has(event.script)) this.addToChild(call);
+      else if (root) root.childCalls.push(call);
       else if (event.script === undefined) this.noteSideCall(call);
       if (outline) state.signal("modelRequest", { ...outline, call, turn });
       return;
     }
-    const open = this.open.get(event.request);
-    if (!open) return;
-    if (event.event === "model-hold") Object.assign(open.call, { heldAt: at, tokensBeforeHold: event.tokens });
+    state.owner = this.open.get(event.request) ?? {};
+    const { modelCall: call, turn } = state.owner;
+    if (!call) return;
+    if (event.event === "model-hold") Object.assign(call, { heldAt: at, tokensBeforeHold: event.tokens });
     else {
-      Object.assign(open.call, { endedAt: at, hungUp: event.hungUp, textLengthAtEnd: open.turn.text.length });
+      Object.assign(call, { endedAt: at, hungUp: event.hungUp, textLengthAtEnd: turn?.text.length });
       this.open.delete(event.request);
     }
   }
@@ -56,14 +63,6 @@ export class ModelCallFold {
     }
   }
 
-  private addToChild(call: ModelCall): void {
-    const turn = this.turnsByScript.get(this.parents.get(call.script));
-    if (!turn) return;
-    turn.childCalls.push(call);
-    this.open.set(call.request, { call, turn });
-    this.state.track();
-  }
-
   private addTo(turn: Turn, call: ModelCall, outline: RequestOutline | undefined): void {
     const before = turn.modelCalls.at(-1);
     if (before?.calls && outline) before.followUp = { at: call.at, parts: broughtBack(outline) };
@@ -72,8 +71,6 @@ export class ModelCallFold {
     else this.calling.delete(turn);
     this.state.prove("model", "trace");
     if (LOCK_OUTS.includes(call.serves)) turn.connection.lockedOutAt ??= call.at;
-    this.open.set(call.request, { call, turn });
-    this.state.track();
   }
 }
 

@@ -9,6 +9,17 @@ import type { RequestFold } from "./wire/requests.js";
 
 const STDERR_LINES_KEPT = 12;
 
+const DURING_TURNS = new Set<Observation["event"]>([
+  "stderr",
+  "stall",
+  "quiet",
+  "mcp",
+  "stdout-closed",
+  "exit",
+  "model-request",
+  "model-unserved",
+]);
+
 type Stamped<Name> = Extract<Observation, { event: Name }> & { t: number };
 
 /** Applies what was seen off the wire: the process, the model, the disk. */
@@ -24,6 +35,9 @@ export class ObservationFold {
   push(event: Observation & { t: number }, process: RequestFold): void {
     const { state } = this;
     const { connection, turns } = process;
+    if (DURING_TURNS.has(event.event)) state.owner.turn = turns.sole;
+    if ("sessionId" in event) state.owner.session = event.sessionId;
+    const { owner } = state;
     switch (event.event) {
       case "stderr":
         if (event.text.trim() === "") break;
@@ -91,7 +105,10 @@ export class ObservationFold {
         state.prove(event.proven, "run");
         turns.nextScripts.set(event.sessionId, {
           holds: event.holds,
-          claim: (turn) => this.modelCalls.turnsByScript.set(event.script, turn),
+          claim: (turn) => {
+            owner.turn = turn;
+            this.modelCalls.turnsByScript.set(event.script, turn);
+          },
         });
         break;
       case "child-script":
@@ -109,6 +126,7 @@ export class ObservationFold {
           id === undefined
             ? connection.sessions.get(sessionId)?.lastTurn
             : this.turnsByPrompt.get(show([id, sessionId], 400));
+        owner.turn = turn;
         turn?.effects.push({ ...effect, at: state.here() });
         state.track();
         break;
@@ -135,6 +153,7 @@ export class ObservationFold {
   private timedOut({ id, waitedMs, shortened }: Stamped<"timeout">, process: RequestFold): void {
     const request = id === undefined ? undefined : process.openWithId(id);
     if (!request) return;
+    this.state.owner = request.owner;
     if (!shortened) process.timedOut(request, waitedMs);
     else request.gaveUpAt ??= this.state.here();
   }

@@ -95,15 +95,16 @@ export class TranscriptFold implements Transcript {
     this.toolCall(this.connection.version === 1 ? { ...toolCall, status: undefined } : toolCall, true);
   }
 
-  update(kind: string, body: JsonObject): void {
+  update(kind: string, body: JsonObject): Item | undefined {
     const [type, isChunk, isV1] = [TYPES.get(kind), kind.endsWith("_chunk"), this.connection.version === 1];
     if (type === "plan") this.plan(kind, body);
     else if (type === "terminal") this.terminal(body, isChunk);
     else if (type === "tool_call") this.toolCall(body, !isV1 || kind === "tool_call", isChunk);
-    else if (type && (isChunk || !isV1)) this.message(type, body, isChunk);
+    else if (type && (isChunk || !isV1)) return this.message(type, body, isChunk);
+    return undefined;
   }
 
-  private message(type: ItemType, body: JsonObject, isChunk: boolean): void {
+  private message(type: ItemType, body: JsonObject, isChunk: boolean): Item | undefined {
     const { streaming } = this;
     const { content, messageId } = body;
     const id = typeof messageId === "string" ? messageId : undefined;
@@ -112,9 +113,10 @@ export class TranscriptFold implements Transcript {
     else if (isChunk && streaming?.type === type && (id ?? streaming.id) === streaming.id) item = streaming;
     else item = this.add(type, id);
     this.streaming = item;
-    if (!item || content === undefined) return;
+    if (!item || content === undefined) return item;
     this.write(item, textIn(body) ?? "", isChunk);
     if (!isChunk || stringAt(content, "type") !== "text") this.attach(item, [content].flat(), isChunk);
+    return item;
   }
 
   private toolCall(body: JsonObject, mayBegin: boolean, isChunk = false): void {

@@ -38,6 +38,11 @@ export class TurnFold {
 
   constructor(private readonly state: FoldState) {}
 
+  /** What names no session belongs to a turn only if no other is running. */
+  get sole(): Turn | undefined {
+    return this.running.size === 1 ? this.running.values().next().value : undefined;
+  }
+
   begin(request: ClientRequest, session: ObservedSession, earlier: Turn | undefined): Turn {
     const script = this.nextScripts.get(session.id);
     const transcript = new TranscriptFold(this.state.room, request.connection);

@@ -99,6 +99,8 @@ export interface ClientRequest extends Exchange {
   mistake?: Mistake;
   /** @internal */
   follows?: Provocation;
+  /** @internal */
+  owner: Owner;
   /** @internal The length of its line, and whether that came in several writes. */
   length: number;
   /** @internal */
@@ -293,8 +295,8 @@ export interface Transcript {
   prompted(content: unknown): void;
   /** @internal */
   askedAbout(toolCall: JsonObject): void;
-  /** @internal */
-  update(kind: string, body: JsonObject): void;
+  /** @internal Returns the item, if it is a message. */
+  update(kind: string, body: JsonObject): TranscriptItem | undefined;
 }
 
 export interface Restore {
@@ -499,6 +501,19 @@ export interface Turn extends Exchange {
   childCalls: ModelCall[];
   /** What was seen of the jobs and files that the scenario watched. */
   effects: Effect[];
+}
+
+/** @internal What an event belongs to. A request shares this with its reply, which may add to it. */
+export interface Owner {
+  session?: string;
+  /** A subagent's work is part of its root's turn. */
+  turn?: Turn;
+  method?: string;
+  /** The message that an update has added to or replaced. */
+  item?: TranscriptItem;
+  modelCall?: ModelCall;
+  /** It is a subagent's request to the model, which does not say which subagent. */
+  isDelegated?: boolean;
 }
 
 /** All that is remembered of one trace, up to the event being handled. */

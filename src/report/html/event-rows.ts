@@ -31,7 +31,7 @@ export function transcriptOf(spool: EventSpool, log: EventLog, { cited, linked, 
   const fold = new RowFold(log.header, cited);
   const isKept = keeping(log.weight, allowance, linked);
   for (const { number, event, weight } of spool.read(log)) fold.push(number, event, isKept(number, weight));
-  fold.markGap();
+  fold.finish();
 
   const [sessions, turns] = [new Numbering<string>(), new Numbering<Turn>()];
   const rows = fold.rows.map(({ owner, ...row }) => ({

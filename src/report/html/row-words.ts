@@ -2,12 +2,11 @@
 
 import { isMessage, isOutput, isSpeech, isUsers, textIn, toolCallAskedAbout } from "../../protocol/accessors.js";
 import type { Reading } from "../../protocol/message.js";
-import { describeWire } from "../../session/describe.js";
-import type { Excerpt, Turn } from "../../session/types.js";
+import { describeWire, detailOfUpdate } from "../../session/describe.js";
+import type { Excerpt, ModelCall, Turn } from "../../session/types.js";
 import { asString, dig, isObject, type JsonObject, objectOr, objectsAt, stringAt } from "../../support/json.js";
 import { clip, show } from "../../support/text.js";
-import type { ModelRequestEvent, WireEvent } from "../../trace/events.js";
-import type { Owner } from "./owners.js";
+import type { WireEvent } from "../../trace/events.js";
 import type { Kind, Lane, Row } from "./viewer/data.js";
 import { finishOf } from "./viewer/finish.js";
 
@@ -51,7 +50,7 @@ export function wordsOfWire(event: WireEvent, reading: Reading, method: string |
   if (!json || fault) return { lane, kind: "unreadable", title: "not a message", detail: title };
   const update = updateIn(json);
   if (update) {
-    const rest = update.text === undefined ? detail?.slice(update.name.length).trim() : undefined;
+    const rest = update.text === undefined ? clip(detailOfUpdate(update.name, update.body), 240) : undefined;
     return { lane, kind: kindOfUpdate(update.name), title: clip(update.name, 60), detail: rest, text: update.text };
   }
   const kind = KINDS_OF_METHODS.get(method) ?? "request";
@@ -74,23 +73,15 @@ export function wordsOfObservation({ from, text }: Excerpt): Words {
   return { lane: LANES[from], kind: from === "model" ? "model" : "machine", title: "", detail: text };
 }
 
-/** How far a reply had got when the agent closed its request. */
-const CLOSINGS = { unanswered: "before any text of the reply was sent", begun: "before the reply had ended" };
-export type Closed = keyof typeof CLOSINGS;
-
-export function wordsOfModelCall(
-  call: ModelRequestEvent,
-  { isDelegated }: Owner,
-  sent: string | undefined,
-  closed?: Closed,
-): Words {
+export function wordsOfModelCall(call: ModelCall, isDelegated: boolean | undefined, sent: string | undefined): Words {
+  const progress = call.tokensBeforeHold === 0 ? "any text of the reply was sent" : "the reply had ended";
   const what = isDelegated ? "a subagent's request" : call.script === undefined ? "side call" : "request";
   const names = call.reply?.calls.map(({ name }) => name) ?? call.calls ?? [];
   const served = [call.text && show(call.text, 80), names.length > 0 && `a call of ${clip(names.join(", "), 120)}`];
   const clauses = [
     sent && `sent ${sent}`,
-    !closed && served.some(Boolean) && `served ${served.filter(Boolean).join(" and ")}`,
-    closed ? `closed by the agent ${CLOSINGS[closed]}` : finishOf(call),
+    !call.hungUp && served.some(Boolean) && `served ${served.filter(Boolean).join(" and ")}`,
+    call.hungUp ? `closed by the agent before ${progress}` : finishOf(call),
   ];
   return {
     lane: "model",

@@ -1,22 +1,13 @@
 import { parseLine } from "../../protocol/message.js";
 import { Fold } from "../../session/fold.js";
-import type { Conversation } from "../../session/types.js";
-import { clip, counted, show } from "../../support/text.js";
+import type { Conversation, Owner } from "../../session/types.js";
+import { clip, counted } from "../../support/text.js";
 import type { ModelRequestEvent, TraceEvent, TraceHeader, WireEvent } from "../../trace/events.js";
 import type { RequestOutline } from "../../trace/outline.js";
 import { ONE_MESSAGE } from "./allowance.js";
 import { keptTextOf } from "./kept-text.js";
 import { OutlinePool } from "./outline-pool.js";
-import { type Owner, Owners } from "./owners.js";
-import {
-  type Closed,
-  notesOn,
-  updateIn,
-  type Words,
-  wordsOfModelCall,
-  wordsOfObservation,
-  wordsOfWire,
-} from "./row-words.js";
+import { notesOn, updateIn, type Words, wordsOfModelCall, wordsOfObservation, wordsOfWire } from "./row-words.js";
 import type { KeptEvent, Row } from "./viewer/data.js";
 import { countOfMessages } from "./viewer/outline-words.js";
 
@@ -24,6 +15,7 @@ import { countOfMessages } from "./viewer/outline-words.js";
 const TEXT_PER_ROW = 1_000_000;
 
 export interface OwnedRow extends Omit<Row, "session" | "turn"> {
+  /** The fold may add to it until the trace ends. */
   owner: Owner;
 }
 
@@ -33,13 +25,12 @@ export class RowFold {
   readonly outlines = new OutlinePool();
   leftOut = 0;
   private readonly fold: Fold;
-  private readonly owners: Owners;
   /** The message that each session is streaming. */
-  private readonly runs = new Map<string, { key: string; row: OwnedRow }>();
-  private readonly onHangUp = new Map<number, (closed: Closed) => void>();
-  /** The requests to the model that are held with no text sent. */
-  private readonly unanswered = new Set<number>();
+  private readonly runs = new Map<string, { message: unknown; row: OwnedRow }>();
+  /** Each with how many messages were sent. */
+  private readonly modelRows = new Map<OwnedRow, string | undefined>();
   private outline: RequestOutline | undefined;
+  private endedTurnAt = 0;
   private skipped = 0;
 
   constructor(
@@ -47,8 +38,13 @@ export class RowFold {
     private readonly cited: Map<number, string[]>,
   ) {
     this.fold = new Fold(header);
-    this.owners = new Owners(this.fold.state);
-    this.fold.state.subscribe({ modelRequest: (outline) => (this.outline = outline) });
+    const { state } = this.fold;
+    state.subscribe({
+      modelRequest: (outline) => (this.outline = outline),
+      settled: ({ turn }) => {
+        if (turn) this.endedTurnAt = state.eventNumber;
+      },
+    });
   }
 
   get conversation(): Conversation {
@@ -59,14 +55,9 @@ export class RowFold {
   push(number: number, event: TraceEvent, isKept: boolean): void {
     this.skipped += number - 1 - this.fold.state.eventNumber;
     this.fold.state.eventNumber = number - 1;
-    this.owners.advance();
     this.outline = undefined;
     this.fold.push(event, event);
-    const owner =
-      event.event === undefined ? this.owners.ofWire(event, parseLine(event.line)) : this.owners.ofObservation(event);
-    if (event.event === "model-hold" && event.tokens === 0) this.unanswered.add(event.request);
-    if (event.event === "model-end" && event.hungUp)
-      this.onHangUp.get(event.request)?.(this.unanswered.has(event.request) ? "unanswered" : "begun");
+    const { owner } = this.fold.state;
     if (!isKept) {
       this.skipped++;
       return;
@@ -78,7 +69,7 @@ export class RowFold {
   }
 
   /** Says here how many events were left out since the last row. */
-  markGap(): void {
+  private markGap(): void {
     const count = this.skipped;
     if (count === 0) return;
     this.rows.push({
@@ -102,30 +93,36 @@ export class RowFold {
     const kept = { ...keptTextOf(event.line, !reading.fault, blame), notes: notesOn(event) };
     const update = event.from === "agent" ? updateIn(reading.json) : undefined;
     const piece = update?.name.endsWith("_chunk") ? update.text : undefined;
-    // An id that is no string is a fault of that chunk, and does not begin another message.
-    const key = `${update?.name} ${typeof update?.body.messageId === "string" ? show(update.body.messageId) : ""}`;
+    // The fold has no message for a session that does not exist.
+    const message = owner.item ?? update?.name;
     const stream = this.streamOf(owner);
     const run = this.runs.get(stream);
-    if (piece !== undefined && run?.key === key && (run.row.text?.length ?? 0) < TEXT_PER_ROW) {
+    if (piece !== undefined && run && run.message === message && (run.row.text?.length ?? 0) < TEXT_PER_ROW) {
       run.row.text += shortened(piece);
       run.row.events.push(this.stamped(kept));
       return;
     }
     const words = wordsOfWire(event, reading, owner.method);
-    if (event.from === "agent" && this.owners.ended.length > 0) words.kind = "turn-end";
+    if (event.from === "agent" && this.endedTurnAt === state.eventNumber) words.kind = "turn-end";
     const row = this.add({ ...words, text: words.text && shortened(words.text) }, owner, kept);
-    if (piece !== undefined) this.runs.set(stream, { key, row });
+    if (piece !== undefined) this.runs.set(stream, { message, row });
     else if (update?.name !== "usage_update") this.runs.delete(stream);
+  }
+
+  /** How a request to the model went is known only afterwards. */
+  finish(): void {
+    this.markGap();
+    for (const [row, sent] of this.modelRows) {
+      const { modelCall, isDelegated } = row.owner;
+      if (modelCall) Object.assign(row, wordsOfModelCall(modelCall, isDelegated, sent));
+      for (const event of modelCall?.hungUp ? row.events : []) event.isClosed = true;
+    }
   }
 
   private addModelCall({ outline: _, ...call }: ModelRequestEvent, owner: Owner): void {
     const sent = this.outline && countOfMessages(this.outline.messages);
     const kept = { raw: JSON.stringify(call), sent: this.outline && this.outlines.add(this.outline) };
-    const row = this.add(wordsOfModelCall(call, owner, sent), owner, kept);
-    this.onHangUp.set(call.request, (closed) => {
-      Object.assign(row, wordsOfModelCall(call, owner, sent, closed));
-      for (const event of row.events) event.isClosed = true;
-    });
+    this.modelRows.set(this.add(wordsOfObservation(this.fold.state.here()), owner, kept), sent);
     this.runs.delete(this.streamOf(owner));
   }
 

@@ -3,13 +3,13 @@ import { dig, isObject, type JsonObject, objectsAt, stringAt } from "../../suppo
 import { clip, show } from "../../support/text.js";
 import type { FoldState } from "../fold-state.js";
 import type { TurnFold } from "../turns.js";
-import type { AgentProcess, Permission, Turn } from "../types.js";
+import type { AgentProcess, Owner, Permission, Turn } from "../types.js";
 import type { VersionFold } from "./version-fold.js";
 
 interface OpenCall {
   method: string;
   path: string | undefined;
-  turn: Turn | undefined;
+  owner: Owner;
   permission?: Permission;
   /** Option kinds by id. */
   options?: Map<string, string>;
@@ -27,7 +27,7 @@ export class AgentCallFold {
 
   /** Whether the client owes an answer that this turn, or else any work, may be waiting for. */
   awaitsClient(turn: Turn | undefined): boolean {
-    return [...this.open.values()].some((call) => !call.permission?.withdrawn && (!call.turn || call.turn === turn));
+    return [...this.open.values()].some((call) => !call.permission?.withdrawn && (call.owner.turn ?? turn) === turn);
   }
 
   request(json: JsonObject, invalid: boolean, version: VersionFold): void {
@@ -35,11 +35,7 @@ export class AgentCallFold {
     const params = isObject(json.params) ? json.params : {};
     const session = this.connection.sessions.get(stringAt(params, "sessionId") ?? "");
     const path = stringAt(params, "path");
-    const call: OpenCall = {
-      method,
-      path: path && clip(path, 500),
-      turn: (session?.child?.root ?? session)?.openTurns[0],
-    };
+    const call: OpenCall = { method, path: path && clip(path, 500), owner: this.state.owner };
     if (invalid && session) this.turns.garble(session);
     const toolCall = toolCallAskedAbout(params);
     if (method === "session/request_permission" && session && (toolCall || this.connection.version === 2)) {
@@ -59,7 +55,7 @@ export class AgentCallFold {
         paths,
         about: show(toolCall ?? [params.title, params.subject], 1000),
       };
-      call.turn?.permissions.push(call.permission);
+      call.owner.turn?.permissions.push(call.permission);
     }
     const idInUse = this.open.has(show(json.id));
     this.open.set(show(json.id), call);
@@ -72,13 +68,13 @@ export class AgentCallFold {
     const call = this.open.get(show(json.id));
     if (!call) return false;
     this.open.delete(show(json.id));
-    this.state.replyTo = call.method;
+    this.state.owner = call.owner;
     if (call.permission) Object.assign(call.permission, answerOf(json, call), { answeredAt: this.state.here() });
     this.state.signal("answer", {
       method: call.method,
       path: call.path,
       errorCode: dig(json, "error", "code"),
-      turn: call.turn,
+      turn: call.owner.turn,
     });
     return true;
   }

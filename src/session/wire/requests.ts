@@ -2,14 +2,14 @@ import type { MessageKind, Reading } from "../../protocol/message.js";
 import { isLogin, isLogout } from "../../protocol/methods.js";
 import { problemWith, validatorFor } from "../../protocol/validate.js";
 import type { ProtocolVersion } from "../../protocol/versions.js";
-import { dig, type JsonObject, objectOr, tryParseJson } from "../../support/json.js";
+import { dig, type JsonObject, objectOr, stringAt, tryParseJson } from "../../support/json.js";
 import { clip, show } from "../../support/text.js";
 import type { WireEvent } from "../../trace/events.js";
 import { type FoldState, newConnection } from "../fold-state.js";
 import type { AgentMessage, StrayReply } from "../signals.js";
 import { overdueAt, timeoutOf } from "../timeouts.js";
 import { noteGarbled, TurnFold } from "../turns.js";
-import type { AgentProcess, ClientRequest, Ending } from "../types.js";
+import type { AgentProcess, ClientRequest, Ending, Owner } from "../types.js";
 import { FoldV1 } from "../v1/fold.js";
 import { FoldV2 } from "../v2/fold.js";
 import { AgentCallFold } from "./agent-calls.js";
@@ -72,6 +72,15 @@ export class RequestFold {
 
   private get version(): VersionFold {
     return this.versions[this.connection.version];
+  }
+
+  /** As far as a line itself says. */
+  ownerOf({ json }: Reading): Owner {
+    if (!json) return { turn: this.turns.sole };
+    const id = stringAt(json.params, "sessionId");
+    const session = this.connection.sessions.get(id ?? "");
+    const method = typeof json.method === "string" ? clip(json.method, 100) : undefined;
+    return { session: id && clip(id), turn: (session?.child?.root ?? session)?.openTurns[0], method };
   }
 
   oldestPending(): ClientRequest | undefined {
@@ -138,6 +147,7 @@ export class RequestFold {
       params,
       probe: event.probe,
       at: state.here(),
+      owner: state.owner,
       wellFormed: fits && !isBroken,
       length: event.line.length,
       split: event.split === true,
@@ -152,6 +162,7 @@ export class RequestFold {
     this.mistakes.requested(request, this.version);
     this.sessions.requested(request);
     this.version.requested(request);
+    state.owner.turn = request.turn ?? state.owner.turn;
     state.signalAbout("request", request);
   }
 
@@ -264,7 +275,8 @@ export class RequestFold {
   private reply(json: JsonObject, salvaged: boolean): void {
     const { state, connection } = this;
     const request = this.pendingWithId(json.id) ?? this.retyped(json.id);
-    state.replyTo = request?.method;
+    state.owner = request?.owner ?? {};
+    state.owner.session ??= stringAt(json.result, "sessionId");
     if (!request) {
       if (!salvaged) this.strayReply(json);
       return;

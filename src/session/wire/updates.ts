@@ -41,8 +41,8 @@ export class UpdateFold {
       this.state.signal("update", update);
       return;
     }
-    if (!replay) session.transcript.update(kind, body);
-    else session.restore?.[restore ? "replay" : "lateReplay"].update(kind, body);
+    const shown = replay ? session.restore?.[restore ? "replay" : "lateReplay"] : session.transcript;
+    this.state.owner.item = shown?.update(kind, body);
     if (kind !== "agent_message_chunk") this.applyToSession(session, update, invalid);
     version.update(update as Update & { session: ObservedSession }, invalid, () => this.state.signal("update", update));
   }
