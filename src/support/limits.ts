@@ -18,6 +18,8 @@ export const LIMITS = {
   outlinedParts: 5_000,
   settingsFileBytes: 8 * MIB,
   scenarioFileBytes: MIB,
+  /** The YAML library searches the file once for each. */
+  scenarioAliases: 1000,
   steps: 500,
   copiedEntries: 2000,
   copiedBytes: 64 * MIB,

@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { Scalar } from "yaml";
 import { MOMENTS } from "../../src/drive/moments.js";
 import { readScenarioFile } from "../../src/drive/steps/read-file.js";
 import { scenarioText } from "../../src/drive/steps/write-file.js";
@@ -57,7 +58,8 @@ test.each([
   [step("prompt: {mark}"), /:2: .*put it in quotes/],
   [step("prompt: Note: this"), /:2:\d+: .*in quotes/],
   ["steps:\n\t- prompt: Hi\n", /:2:1: .*tab as indentation/],
-  [step("prompt: Hi", "prompt: Ho"), /:3:\d+: .*unique/],
+  [step("prompt: Hi", "prompt: Ho"), /:3:\d+: the key "prompt" is given twice/],
+  [`steps:\n  - &one { prompt: Hi }\n${"  - *one\n".repeat(1001)}`, /:1003:\d+: .*limit of 1000 aliases/],
   [`${step("prompt: Hi")}---\n${step("prompt: Ho")}`, /:3:1: a second document/],
   [`${step("prompt: Hi")}  - expect: { text: a }\n`, /:3: a step needs one of .*remove the "-"/],
   [step("prompt: Hi", "wait: 1s"), /:3: a step cannot have both prompt and wait/],
@@ -125,4 +127,24 @@ test("any text in a written file is read back as it was, and cannot act on a ter
     }),
     { numRuns: 500 },
   );
+});
+
+test("each key of a long file is looked at a few times, and not once for every other key", () => {
+  const KEYS = 5000;
+  let looks = 0;
+  Object.defineProperty(Scalar.prototype, "value", {
+    configurable: true,
+    get() {
+      looks++;
+      return this.stored;
+    },
+    set(value) {
+      this.stored = value;
+    },
+  });
+  onTestFinished(() => void Reflect.deleteProperty(Scalar.prototype, "value"));
+  const keys = Array.from({ length: KEYS }, (_, index) => `k${index}: 1\n`).join("");
+  expect(() => read(CLEAN + keys)).toThrow(/:6: .*"k0"/);
+  expect(looks / KEYS).toBeGreaterThan(1);
+  expect(looks / KEYS).toBeLessThan(20);
 });

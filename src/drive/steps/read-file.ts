@@ -1,7 +1,17 @@
 import { basename, extname } from "node:path";
 import type { ErrorObject, ValidateFunction } from "ajv";
 import { findNodeAtLocation } from "jsonc-parser";
-import { isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import {
+  type Document,
+  isMap,
+  isNode,
+  isScalar,
+  LineCounter,
+  type Node,
+  parseDocument,
+  visit,
+  YAMLParseError,
+} from "yaml";
 import { reasonOf, UsageError } from "../../support/errors.js";
 import { stepsOf } from "../../support/json.js";
 import { LIMITS } from "../../support/limits.js";
@@ -66,10 +76,39 @@ function lookalikeIn(text: string, path: string): UsageError | undefined {
   return pattern && new UsageError(`${path}:${text.slice(0, text.search(pattern)).split("\n").length}: ${advice}.`);
 }
 
+/** A repeated key, or too many aliases. The library's own check compares each key with all those before it. */
+function excessIn(document: Document): YAMLParseError | undefined {
+  let error: YAMLParseError | undefined;
+  let aliases = 0;
+  const refuse = ({ range }: Node, problem: string): void => {
+    error ??= new YAMLParseError([range?.[0] ?? 0, range?.[1] ?? 0], "RESOURCE_EXHAUSTION", problem);
+  };
+  visit(document, {
+    Alias(_, alias) {
+      if (++aliases > LIMITS.scenarioAliases)
+        refuse(alias, `the file has more than the limit of ${LIMITS.scenarioAliases} aliases`);
+    },
+    Map(_, { items }) {
+      const names = new Set<unknown>();
+      for (const key of items.map((pair) => pair.key).filter(isScalar)) {
+        if (names.has(key.value)) refuse(key, `the key ${show(key.value)} is given twice. Keep one, or merge them`);
+        names.add(key.value);
+      }
+    },
+  });
+  return error;
+}
+
 function parseYaml(text: string, path: string): Parsed {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: "error" });
-  const [error] = [...document.errors, ...document.warnings];
+  const document = parseDocument(text, {
+    lineCounter,
+    merge: true,
+    uniqueKeys: false,
+    prettyErrors: false,
+    logLevel: "error",
+  });
+  const error = document.errors[0] ?? excessIn(document) ?? document.warnings[0];
   if (error) {
     const { line, col } = lineCounter.linePos(error.pos[0]);
     throw (
