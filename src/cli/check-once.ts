@@ -1,5 +1,6 @@
 import type { Scenario } from "../drive/scenario.js";
 import type { Report } from "../judge/results.js";
+import type { Observer } from "../run/observer.js";
 import { runScenarios } from "../run/run.js";
 import { scenariosFor } from "../run/select.js";
 import { listed } from "../support/text.js";
@@ -18,11 +19,13 @@ export interface CheckRun {
   rerun(flags: string[]): string[];
   /** Scenarios to run ahead of the rest. */
   first?: string[];
+  observers?: Observer[];
   /** The agent is not the user's. */
   isDemo?: boolean;
 }
 
-export async function checkOnce({ choices, suites, signal, rerun, first = [], isDemo }: CheckRun): Promise<Report> {
+export async function checkOnce(run: CheckRun): Promise<Report> {
+  const { choices, suites, signal, rerun, first = [], observers = [], isDemo } = run;
   const launch = await launchOf(choices);
   const fromFiles = await scenarioFilesOf(choices);
   const inputs = [...filesOf(launch.command, choices), ...fromFiles.flatMap(({ file }) => file ?? [])];
@@ -36,7 +39,7 @@ export async function checkOnce({ choices, suites, signal, rerun, first = [], is
   const report = await runScenarios(scenarios, options, {
     rerun: ({ id, file }, protocol) =>
       rerun([...(file === undefined ? [] : ["--scenario", file]), "--only", id, ...protocol]),
-    observers: [progress, ...reporting.observers],
+    observers: [progress, ...reporting.observers, ...observers],
   }).finally(progress.stop);
   const leftOut = fromFiles.filter((scenario) => choices.scenario && !scenarios.includes(scenario)).map(({ id }) => id);
   if (leftOut.length > 0) report.notices.push(`Of the scenario files, --only or --skip left out ${listed(leftOut)}.`);

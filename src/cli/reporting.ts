@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, realpathSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { applyBaseline } from "../judge/engine/baseline.js";
-import type { Report } from "../judge/results.js";
+import { canBeKnown, isPart, noticesOnNews } from "../judge/engine/baseline-changes.js";
+import type { BaselineEntry, Report } from "../judge/results.js";
 import { verdictOf } from "../judge/verdict.js";
 import { annotations, stepSummary } from "../report/github.js";
 import { EventSpool } from "../report/html/spool.js";
@@ -66,8 +66,8 @@ export async function prepareReporting(
       if (updateBaseline && baselines && baseline) {
         if (report.interrupted) report.notices.push("The baseline was left as it was.");
         else {
-          const { entries, summary } = baselines.updateBaseline(baseline, report);
-          rebase(report, entries, strict);
+          const summary = baselines.updateBaseline(baseline, report, kind === "suite" && !isPart(choices));
+          rebase(report, baseline.entries, strict);
           report.notices.push(summary);
         }
       }
@@ -116,8 +116,10 @@ function checkDestinations(choices: Choices, inputs: string[]): void {
 }
 
 /** Makes the report say what the next run will, now that its findings are known. */
-function rebase(report: Report, entries: Report["staleBaseline"], strict: boolean): void {
-  applyBaseline(report, entries);
+function rebase(report: Report, before: BaselineEntry[], strict: boolean): void {
+  const outdated = new Set(noticesOnNews(report, before));
+  report.notices = report.notices.filter((notice) => !outdated.has(notice));
+  for (const finding of report.findings.filter(canBeKnown)) finding.known = true;
   report.staleBaseline = [];
   report.verdict = verdictOf(report, strict);
 }

@@ -1,6 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { sameFinding, wasChecked } from "../judge/engine/baseline.js";
+import { sameFinding } from "../judge/engine/baseline.js";
+import { entriesOf, seenRightIn } from "../judge/engine/baseline-changes.js";
+import type { TraceResult } from "../judge/engine/trace-result.js";
 import type { Finding, Report } from "../judge/results.js";
 import { SYSTEM } from "../machine/system/index.js";
 import { labelOf } from "../protocol/versions.js";
@@ -40,12 +42,14 @@ export async function watch(run: CheckRun): Promise<number> {
     round.signal.addEventListener("abort", () => due.open());
     changes.runStarted();
     try {
+      const traces: TraceResult[] = [];
       const report = await checkOnce({
         ...run,
         signal: round.signal,
+        observers: [{ finished: (trace) => traces.push(trace) }],
         first: open?.flatMap(({ scenarios }) => scenarios[0] ?? []),
       });
-      if (!report.interrupted) [last, open] = [report, tellChanges(screen, open, report)];
+      if (!report.interrupted) [last, open] = [report, tellChanges(screen, open, report, traces)];
     } catch (error) {
       // Halfway through a rebuild the program may be missing. On the first run, it is the user's to correct.
       if (!(error instanceof UsageError) || !last) throw error;
@@ -99,11 +103,17 @@ function onKeys(again: () => void, quit: () => void): void {
 }
 
 /** Says what was fixed and what is new. Returns the findings that are still open, which includes any not checked this time. */
-function tellChanges({ print, paint }: Screen, before: Finding[] | undefined, report: Report): Finding[] {
+function tellChanges(
+  { print, paint }: Screen,
+  before: Finding[] | undefined,
+  report: Report,
+  traces: TraceResult[],
+): Finding[] {
   const now = report.findings.filter(({ severity }) => severity !== "note");
   if (!before) return now;
   const absent = before.filter((old) => !now.some((finding) => sameFinding(old, finding)));
-  const fixed = absent.filter((old) => wasChecked({ ...old, scenario: old.scenarios[0] }, report));
+  const wentRight = seenRightIn(report, traces, {});
+  const fixed = absent.filter((old) => entriesOf(old, []).every(wentRight));
   const fresh = now.filter((finding) => !before.some((old) => sameFinding(old, finding)));
   const line =
     (label: string) =>

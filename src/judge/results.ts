@@ -24,6 +24,8 @@ export interface Finding {
   keyword?: "MUST" | "SHOULD";
   /** The rules that saw the same fault, and whose findings this one stands for. */
   explains?: string[];
+  /** The ways in which it came about, where its rule tells them apart. A baseline has an entry for each. */
+  seen?: Sighting[];
   evidence: Evidence[];
   /** JSON pointers to what is at fault, in whichever of the cited events have them. */
   fields?: string[];
@@ -38,6 +40,17 @@ export interface Finding {
   known?: boolean;
   /** The baseline's reason for it. */
   reason?: string;
+}
+
+/** One way in which a finding came about. */
+export interface Sighting {
+  /** What was going on, such as the kind of tool. Absent if nothing was special. */
+  situation?: string;
+  /** What the agent did, where the subject does not say. */
+  symptom?: string;
+  severity: Severity;
+  scenarios: string[];
+  explains?: string[];
 }
 
 /** What a whole run lacked for a rule: the rule's version of the protocol, or the scripted model. */
@@ -125,8 +138,18 @@ export interface BaselineEntry {
   subject: string;
   /** Absent for 1. */
   protocolVersion?: ProtocolVersion;
+  /** The entry covers only this situation. */
+  situation?: string;
+  /** The entry covers only this symptom. */
+  symptom?: string;
+  /** The entry covers nothing graver. Without it, the entry also covers whatever its finding explains. */
+  severity?: Severity;
+  /** The rules whose findings this one may stand for. */
+  explains?: string[];
   /** A scenario that shows it. A run that leaves that one out says nothing about the entry. */
   scenario?: string;
+  /** Further such scenarios. */
+  alsoIn?: string[];
   /** The entry covers only its scenario. */
   scope?: "scenario";
   reason?: string;
@@ -189,6 +212,6 @@ export interface Report {
   stopReasons: StopReasonRow[];
   /** Present after `--explore`. */
   exploration?: Exploration;
-  /** Baseline entries whose rule was exercised and which did not occur. */
+  /** Baseline entries which did not occur, though their situation was seen. */
   staleBaseline: BaselineEntry[];
 }

@@ -5,7 +5,7 @@ import { schemaRelease } from "../support/package.js";
 import { listed } from "../support/text.js";
 import { blocksIn, remarksOn } from "./diagnosis/hindrances.js";
 import { type Gap, gapsIn } from "./diagnosis/inconclusive.js";
-import { applyBaseline } from "./engine/baseline.js";
+import { noticesOnNews, staleEntries } from "./engine/baseline-changes.js";
 import type { RuleFindings } from "./engine/explain.js";
 import type { Policy } from "./engine/policy.js";
 import { failsRun } from "./engine/policy.js";
@@ -123,15 +123,15 @@ export function reportOf(all: TraceResult[], rules: readonly Rule[], policy: Pol
     for (const [index, rule] of report.rules.entries())
       rule.byVersion = { ...rule.byVersion, [version]: outcomes[index] };
   }
-  applyBaseline(report, policy.baseline ?? []);
-
   const gaps = gapsByVersion(traces, versions, policy.strict);
   report.conclusive = gaps.length === 0;
+  report.staleBaseline = staleEntries(report, traces, policy);
   report.verdict = verdictOf(report, policy.strict);
   const said = gaps.filter(({ isMinor }) => !isMinor || report.verdict !== "fail");
   const contacts = traces.map(({ contact }) => contact);
   const blocks = blocksIn(contacts, said);
   report.notices = [...said.map(({ text }) => text), ...remarksOn(traces), ...blocks.map(({ notice }) => notice)];
+  report.notices.push(...noticesOnNews(report, policy.baseline));
   if (lacking)
     report.notices.push(`The agent does not speak protocol v${lacking}, so only v${otherThan(lacking)} was judged.`);
   return report;
@@ -164,7 +164,6 @@ export function weigh(byRule: RuleFindings[], policy: Policy, facts: Partial<Rep
     staleBaseline: [],
     ...facts,
   };
-  applyBaseline(report, policy.baseline ?? []);
   report.verdict = verdictOf(report, policy.strict);
   return report;
 }

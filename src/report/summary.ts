@@ -101,8 +101,8 @@ export function advice({ notices, staleBaseline }: Report): string[] {
   return [
     ...notices,
     ...staleBaseline.map(
-      ({ rule, subject, scope, scenario, protocolVersion }) =>
-        `The baseline's ${rule} (${subject}${protocolVersion === 2 ? ", v2" : ""}) no longer occurs${scope ? ` in ${scenario}` : ""}. Remove it, or run with --update-baseline.`,
+      ({ rule, subject, situation, symptom, scope, scenario, protocolVersion }) =>
+        `The baseline's ${rule} (${[...new Set([subject, situation, symptom, protocolVersion === 2 && "v2"])].filter(Boolean).join(", ")}) no longer occurs${scope ? ` in ${scenario}` : ""}. Remove it, or run with --update-baseline.`,
     ),
   ];
 }

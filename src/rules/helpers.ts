@@ -132,7 +132,8 @@ export function expectEnding({ report, pass, notExercised }: RuleContext, turn: 
   if (!ending || !kinds.test(ending.kind)) return;
   const { kind, description, got, expected, right, unjudged, call } = ending;
   const quoted = (outcome: string): string => (outcome.includes(" ") ? outcome : show(outcome));
-  if (right) pass();
+  const situation = turn.modelCalls.some(({ calls }) => calls) ? `${kind} after tools` : kind;
+  if (right) pass(situation);
   else if (!wasAnswered(turn))
     notExercised(
       `the model ${description}, but ${unjudged ? "the agent was still trying when the turn was given up" : "the prompt was never answered"}`,
@@ -140,6 +141,7 @@ export function expectEnding({ report, pass, notExercised }: RuleContext, turn: 
   else
     report({
       subject: kind,
+      situation,
       message: `The model ${description}, but the turn ended with ${quoted(got)}. Expected ${quoted(expected)}.`,
       evidence: [call.at, turn.endedAt],
       failed: [turn],

@@ -37,15 +37,19 @@ export function followedCalls(turn: Turn): FollowedCall[] {
 }
 
 /** What the disk showed of the work that a permission request was about. `isScripted` if nothing else can have done it. */
-export function workAskedAbout(turn: Turn, permission: Permission): { effects: Effect[]; isScripted: boolean } {
+export function workAskedAbout(
+  turn: Turn,
+  permission: Permission,
+): { effects: Effect[]; isScripted: boolean; kind: string } {
   const { paths, about, toolCallId, answer } = permission;
-  if (soleCall(turn) && !permission.isForeign) return { effects: turn.effects, isScripted: true };
+  const sole = soleCall(turn)?.calls?.[0];
+  if (sole && !permission.isForeign) return { effects: turn.effects, isScripted: true, kind: sole };
   const own = followedCalls(turn).find(
     (call) => call.ran !== undefined && call.toolCall?.id === toolCallId && call.answer === answer,
   );
   const isNamed = ({ name }: Effect): boolean =>
     own ? name === own.before?.name : paths.includes(name) || about.includes(name);
-  return { effects: turn.effects.filter(isNamed), isScripted: own !== undefined };
+  return { effects: turn.effects.filter(isNamed), isScripted: own !== undefined, kind: own?.kind ?? "tool" };
 }
 
 /** The commands and changes of files that were seen to happen in a turn. `isUnasked` if no permission covers them. */

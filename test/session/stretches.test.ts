@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { changesTo } from "../../src/judge/engine/baseline-changes.js";
+import { RULES } from "../../src/rules/index.js";
 import * as t from "../support/traces.js";
 
 const ROUND = [t.serves("tools"), t.toolCall(), t.toolUpdate({ status: "completed" })];
@@ -13,7 +15,7 @@ const FAULTS = {
 };
 
 /** `!` marks a trial that shows the fault, `?` one that ends in an error, and `@` one with a permission request open. */
-function findingsOf(rule, trials) {
+function reportOn(rule, trials, baseline = []) {
   const steps = trials.split(" ").map((trial) => {
     const [, marks, moment] = trial.match(/^(\W*)(.*)/);
     return [
@@ -24,9 +26,11 @@ function findingsOf(rule, trials) {
       marks.includes("!") ? FAULTS[rule] : marks.includes("?") ? t.error(-32603) : RIGHT,
     ];
   });
-  const { findings } = t.judge([t.OPEN, WHOLE, { event: "sweep", points: [] }, steps], t.SCENARIO);
-  return findings.filter((finding) => finding.rule === rule);
+  return t.judge([t.OPEN, WHOLE, { event: "sweep", points: [] }, steps, t.END], t.SCENARIO, { baseline });
 }
+
+const findingsOf = (rule, trials, baseline = []) =>
+  reportOn(rule, trials, baseline).findings.filter((finding) => finding.rule === rule);
 
 const subjectsOf = (rule, trials) => findingsOf(rule, trials).map(({ subject }) => subject);
 
@@ -60,4 +64,30 @@ test("another wrong answer is another finding", () =>
 test("a finding shows a trial of the part that it names, and counts the rest", () => {
   const [{ evidence, count }] = findingsOf("cancel/stop-reason", `!after-second-tool ${FROM_SECOND_ROUND}`);
   expect([JSON.stringify(evidence[0]), count]).toEqual([expect.stringContaining("second-reply"), 4]);
+});
+
+const baselineOf = (rule, trials) => changesTo([], reportOn(rule, trials), RULES, true).added;
+const areKnown = (rule, before, now) =>
+  findingsOf(rule, now, baselineOf(rule, before)).map(({ known = false }) => known);
+
+test.each(Object.keys(FAULTS))("a baseline for %s holds wherever chance puts the cancels", (rule) => {
+  const runs = CASES.filter(([subject]) => subject === "second-reply").map(([, trials]) => trials);
+  for (const [index, now] of runs.entries()) expect(areKnown(rule, runs.at(index - 1), now)).toEqual([true]);
+  const racy = "@!permission @!second-permission";
+  expect(areKnown(rule, `${racy} @second-permission`, racy)).toEqual([true]);
+  expect(areKnown(rule, "@!permission @second-permission", `${racy} @second-permission`)).toEqual([true]);
+});
+
+test.each(Object.keys(FAULTS))("a baseline for %s hides no second fault that lengthens its stretch", (rule) =>
+  expect(areKnown(rule, "@!permission @second-permission", "@!permission @!second-permission")).toEqual([false]),
+);
+
+test("a baseline for one wrong answer hides no other in the same part", () =>
+  expect(areKnown("cancel/stop-reason", "@!permission", "@?permission")).toEqual([false]));
+
+test("a part of a stretch is stale once its own cancels go right", () => {
+  const baseline = baselineOf("cancel/stop-reason", "@!permission @!second-permission");
+  const staleAfter = (trials) => reportOn("cancel/stop-reason", trials, baseline).staleBaseline;
+  expect(staleAfter("@!permission @second-permission")).toMatchObject([{ situation: "second-permission" }]);
+  expect(staleAfter("@!permission tool")).toEqual([]);
 });

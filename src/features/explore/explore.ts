@@ -1,6 +1,6 @@
 import type { Step } from "../../drive/steps/types.js";
 import { scenarioText } from "../../drive/steps/write-file.js";
-import { entryFor, OVERFLOW } from "../../judge/engine/baseline.js";
+import { OVERFLOW } from "../../judge/engine/baseline.js";
 import { SEVERITIES } from "../../judge/engine/severity.js";
 import type { TraceResult } from "../../judge/engine/trace-result.js";
 import type { Exploration, Finding, Found, Report } from "../../judge/results.js";
@@ -118,7 +118,7 @@ class Explorer {
     this.results.push(trial.result);
     this.played.push(...steps.slice(0, trial.starts.length));
     for (const finding of trial.faults) {
-      if (finding.subject === OVERFLOW || entryFor(this.options.baseline, finding, id)) continue;
+      if (finding.subject === OVERFLOW || finding.known) continue;
       const [key, lead] = [`${finding.rule} ${finding.subject}`, leadOf(finding, number, trial)];
       const known = leads.get(key);
       if (!known) this.plan.progress?.found({ ...finding, subject: this.run.redactor.text(finding.subject) });

@@ -1,6 +1,6 @@
 import { groupBy } from "../../support/lists.js";
-import type { Finding, ReasonKind } from "../results.js";
-import { entryFor } from "./baseline.js";
+import type { BaselineEntry, Finding, ReasonKind } from "../results.js";
+import { covers, entriesAbout, standsFor } from "./baseline.js";
 import type { Policy } from "./policy.js";
 import type { RuleInfo } from "./rule.js";
 import type { Occurrence, RuleRecord } from "./rule-record.js";
@@ -15,6 +15,8 @@ export interface RuleFindings {
   /** In one trace, the first of the faults that those were merged from. */
   occurrences?: Finding[];
   passed: boolean;
+  /** In one trace, the situations that it saw go right. */
+  passedIn?: string[];
   notExercised?: string;
   notApplicable?: string;
   /** What the whole run lacked for it. */
@@ -29,6 +31,29 @@ interface Seen extends Occurrence {
   rule: RuleInfo;
   /** Its severity before the user's config changed it. */
   own: Severity;
+  /** The baseline's entries that cover it. */
+  entries: BaselineEntry[];
+}
+
+function entriesFor({ finding, isChance }: Occurrence, override: Severity | undefined, { baseline }: Policy) {
+  // A fault does not become another by being weighed otherwise in the config.
+  const severity = override && isGraver(finding.severity, override) ? override : finding.severity;
+  return entriesAbout(baseline, finding, finding.scenarios[0] ?? "").filter(
+    (entry) => isChance || covers(entry, { ...finding.seen?.[0], severity }),
+  );
+}
+
+/** A known finding would hide a new fault, if it stood for one that it was not seen with. */
+const mayStandFor = ({ entries, isChance }: Seen, { rule }: Seen): boolean =>
+  entries.length === 0 || isChance === true || entries.some((entry) => standsFor(entry, rule.id));
+
+function finished({ finding, entries }: Seen): Finding {
+  const { seen, severity, explains } = finding;
+  return {
+    ...finding,
+    ...(seen && { seen: seen.map((sighting) => ({ ...sighting, severity, explains })) }),
+    ...(entries.length > 0 && { known: true, reason: entries.find(({ reason }) => reason)?.reason }),
+  };
 }
 
 /**
@@ -41,11 +66,12 @@ export function explainFindings(records: RuleRecord[], policy: Policy, supersede
     if (override === "off") return [];
     return occurrences
       .filter(({ causes }) => !causes.some((cause) => superseded.has(cause)))
-      .map(({ finding, causes }) => ({
+      .map((occurrence) => ({
+        ...occurrence,
         rule,
-        causes,
-        own: finding.severity,
-        finding: { ...finding, severity: override ?? finding.severity },
+        own: occurrence.finding.severity,
+        finding: { ...occurrence.finding, severity: override ?? occurrence.finding.severity },
+        entries: entriesFor(occurrence, override, policy),
       }));
   });
   const explainers = groupBy(
@@ -54,9 +80,9 @@ export function explainFindings(records: RuleRecord[], policy: Policy, supersede
       .flatMap((explainer) => explainer.causes.map((cause) => ({ cause, explainer }))),
     ({ cause }) => cause,
   );
-  const explainerOf = ({ rule, causes, own, finding }: Seen): Seen | undefined => {
+  const explainerOf = ({ rule, causes, own, entries }: Seen): Seen | undefined => {
     // A known finding stays in sight, or its baseline entry would lose its meaning.
-    if (entryFor(policy.baseline, finding, finding.scenarios[0] ?? "")) return undefined;
+    if (entries.length > 0) return undefined;
     return causes
       .flatMap((cause) => explainers.get(cause) ?? [])
       .find(
@@ -69,7 +95,7 @@ export function explainFindings(records: RuleRecord[], policy: Policy, supersede
     const chain = [hidden];
     for (let next = explainerOf(hidden); next && !chain.includes(next); next = explainerOf(next)) chain.push(next);
     const shown = chain.at(-1) as Seen;
-    if (shown !== hidden && !explainerOf(shown)) hiddenUnder.set(hidden, shown);
+    if (shown !== hidden && !explainerOf(shown) && mayStandFor(shown, hidden)) hiddenUnder.set(hidden, shown);
   }
   for (const [{ finding: hidden }, { finding: shown }] of hiddenUnder) {
     if (isGraver(hidden.severity, shown.severity)) shown.severity = hidden.severity;
@@ -77,9 +103,9 @@ export function explainFindings(records: RuleRecord[], policy: Policy, supersede
   }
 
   const byRule = groupBy(seen, ({ rule }) => rule);
-  return records.map(({ rule, passed, notExercised, notApplicable }) => {
+  return records.map(({ rule, passed, passedIn, notExercised, notApplicable }) => {
     const own = byRule.get(rule) ?? [];
-    const shown = own.filter((occurrence) => !hiddenUnder.has(occurrence)).map(({ finding }) => finding);
+    const shown = own.filter((occurrence) => !hiddenUnder.has(occurrence)).map(finished);
     const under = own
       .filter(({ finding }) => finding.severity !== "note")
       .flatMap((occurrence) => hiddenUnder.get(occurrence)?.rule.id ?? []);
@@ -88,6 +114,7 @@ export function explainFindings(records: RuleRecord[], policy: Policy, supersede
       findings: mergeBySubject(shown, policy.baseline),
       occurrences: shown.slice(0, OCCURRENCES_KEPT),
       passed,
+      passedIn: [...passedIn],
       notExercised,
       notApplicable,
       reportedUnder: [...new Set(under)],

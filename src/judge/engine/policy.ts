@@ -6,6 +6,9 @@ export interface Policy {
   strict?: boolean;
   rules?: Record<string, Severity | "off">;
   baseline?: BaselineEntry[];
+  /** A run that these leave scenarios out of says less about its baseline. */
+  only?: string[];
+  skip?: string[];
 }
 
 export function failsRun({ known, severity }: Finding, strict = false): boolean {

@@ -1,6 +1,7 @@
 import type { Registry } from "../../protocol/registry.js";
 import type { Report } from "../results.js";
 import { weigh } from "../verdict.js";
+import { staleEntries } from "./baseline-changes.js";
 import { explainFindings } from "./explain.js";
 import type { Policy } from "./policy.js";
 import type { RuleInfo, Violation } from "./rule.js";
@@ -33,7 +34,20 @@ export function judgeRegistry(registry: Registry, rules: readonly RegistryRule[]
     }
     return record;
   });
-  return weigh(explainFindings(records, policy), policy, {
-    scenarios: [{ id: "registry", protocolVersion: 1, durationMs: 0, status: "ran", prompts: 0, stderrBytes: 0 }],
-  });
+  // A rule returns all its faults at once.
+  const byRule = explainFindings(records, policy).map((found) => ({
+    ...found,
+    rule: { ...found.rule, reportsEveryFault: true },
+  }));
+  const scenario = {
+    id: "registry",
+    protocolVersion: 1,
+    durationMs: 0,
+    status: "ran",
+    prompts: 0,
+    stderrBytes: 0,
+  } as const;
+  const report = weigh(byRule, policy, { scenarios: [scenario] });
+  const witness = { scenario, byRule, versions: [1 as const], hasFailure: false, cutShort: false };
+  return { ...report, staleBaseline: staleEntries(report, [witness], policy) };
 }

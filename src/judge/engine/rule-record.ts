@@ -13,24 +13,30 @@ export interface Occurrence {
   finding: Finding;
   /** The numbers of the events at fault. */
   causes: number[];
+  isChance?: boolean;
 }
 
 /** Past this, a subject's occurrences are counted together, and neither explain nor are explained. */
 const CAUSES_KEPT = 1000;
 
+const SITUATIONS_KEPT = 200;
+const LONGEST_WORDS = 200;
 const FIELDS_KEPT = 20;
 const LONGEST_POINTER = 1000;
+
+const brief = (words: string): string => clip(words.slice(0, LONGEST_WORDS), LONGEST_WORDS);
 
 const inV2 = (rule: RuleInfo): RuleInfo => ({ ...rule, ...rule.inV2, source: rule.source && sourceInV2(rule.source) });
 
 /** What one rule said of one trace. */
 export class RuleRecord {
   passed = false;
+  readonly passedIn = new Set<string>();
   notExercised: string | undefined;
   notApplicable: string | undefined;
   /** The numbers of the requests whose failure it reported. */
   readonly accountedFor = new Set<number>();
-  private readonly bySubject = new Map<string, Map<number | undefined, Occurrence>>();
+  private readonly bySubject = new Map<string, Map<string, Occurrence>>();
   private readonly subjects: SubjectLimit;
 
   constructor(
@@ -45,16 +51,24 @@ export class RuleRecord {
     return [...this.bySubject.values()].flatMap((byCause) => [...byCause.values()]);
   }
 
+  pass(situation: unknown): void {
+    this.passed = true;
+    // A rule may use `pass` as a listener.
+    if (typeof situation === "string" && this.passedIn.size < SITUATIONS_KEPT) this.passedIn.add(brief(situation));
+  }
+
   report(fault: Violation, here: () => Excerpt | undefined, usualCause?: number, version?: ProtocolVersion): void {
     const failed = fault.failed?.map(({ at }) => at.event) ?? [];
     for (const event of failed) this.accountedFor.add(event);
     const rule = version === 2 ? inV2(this.rule) : this.rule;
-    const key = `${version} ${this.subjects.keyFor(fault.subject.slice(0, 200))}`;
-    const byCause = this.bySubject.get(key) ?? new Map<number | undefined, Occurrence>();
+    const key = `${version} ${this.subjects.keyFor(fault.subject.slice(0, LONGEST_WORDS))}`;
+    const byCause = this.bySubject.get(key) ?? new Map<string, Occurrence>();
     const named =
       fault.cause?.flatMap((excerpt) => excerpt?.event ?? []) ?? (failed.length > 0 ? [] : [usualCause ?? []].flat());
     const causes = byCause.size < CAUSES_KEPT ? [...failed, ...named] : [];
-    const known = byCause.get(causes[0]);
+    const [situation, symptom] = [fault.situation, fault.symptom].map((words) => words && brief(words));
+    const place = byCause.size < CAUSES_KEPT + SITUATIONS_KEPT ? `${causes[0]} ${situation} ${symptom}` : "";
+    const known = byCause.get(place);
     const severity = fault.severity ?? rule.severity;
     if (known && !isGraver(severity, known.finding.severity)) {
       known.finding.count++;
@@ -63,7 +77,9 @@ export class RuleRecord {
     const finding = this.findingOf(rule, fault, severity, fault.evidence ?? [here()]);
     finding.protocolVersion = version;
     finding.count += known?.finding.count ?? 0;
-    this.bySubject.set(`${version} ${finding.subject}`, byCause.set(causes[0], { finding, causes }));
+    if (situation || symptom) finding.seen = [{ situation, symptom, severity, scenarios: finding.scenarios }];
+    const occurrence = { finding, causes, isChance: fault.isChance };
+    this.bySubject.set(`${version} ${finding.subject}`, byCause.set(place, occurrence));
   }
 
   private findingOf(
@@ -80,7 +96,7 @@ export class RuleRecord {
       .slice(0, FIELDS_KEPT);
     return this.subjects.admit({
       rule: rule.id,
-      subject: clip(fault.subject.slice(0, 200), 200),
+      subject: brief(fault.subject),
       severity,
       scenarios: [this.scenario],
       message: clip(fault.message, 1000),

@@ -7,6 +7,12 @@ import type { Rank, Severity } from "./severity.js";
 export interface Violation {
   /** Says which fault this is, the same way in every run. Baselines are keyed by it. */
   subject: string;
+  /** What was special when it happened, such as the kind of tool, the same way in every run. A baseline's entry for one covers no other. */
+  situation?: string;
+  /** Tells apart the faults that share the subject, the same way in every run. A baseline's entry for one covers no other. */
+  symptom?: string;
+  /** @internal A race may have decided its situation and its symptom, so any entry with its subject covers it. */
+  isChance?: boolean;
   /** What the agent did. */
   message: string;
   /** By default, the rule's. */
@@ -39,8 +45,8 @@ export interface Violation {
 export interface RuleContext {
   /** It grows as the trace is read. */
   readonly conversation: Conversation;
-  /** The rule met its situation and the agent did right. */
-  pass(): void;
+  /** The rule met its situation and the agent did right. A rule whose faults have a `situation` gives it here too. */
+  pass(situation?: string): void;
   /** The agent did wrong. Faults with one subject make one finding. */
   report(fault: Violation): void;
   /** Gives a closer reason than the rule's `unexercised` for why it could not be judged. */
@@ -79,6 +85,11 @@ export interface RuleInfo {
    * @internal
    */
   isKnownByScenario?: boolean;
+  /**
+   * None of its faults keeps it from seeing another, so one of them can be called fixed while the rest remain.
+   * @internal
+   */
+  reportsEveryFault?: boolean;
   /**
    * Under --strict, a run with a scenario of its family must have a cancel for it to judge.
    * @internal

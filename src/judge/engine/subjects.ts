@@ -1,21 +1,22 @@
 import { LIMITS } from "../../support/limits.js";
 import { groupBy } from "../../support/lists.js";
 import { clip } from "../../support/text.js";
-import type { BaselineEntry, Finding } from "../results.js";
-import { entryFor, OVERFLOW } from "./baseline.js";
-import { SEVERITIES } from "./severity.js";
+import type { BaselineEntry, Finding, Sighting } from "../results.js";
+import { entriesOn, OVERFLOW, sightingsOf } from "./baseline.js";
+import { isGraver, SEVERITIES } from "./severity.js";
 
 /** Bounds how many subjects one rule has. Those that the baseline knows are not counted, so that it can grow. */
 export class SubjectLimit {
   private readonly admitted = new Set<string>();
-  private readonly known: Set<string>;
 
-  constructor(rule: string, baseline: BaselineEntry[] = []) {
-    this.known = new Set(baseline.filter((entry) => entry.rule === rule).map(({ subject }) => subject));
-  }
+  constructor(
+    private readonly rule: string,
+    private readonly baseline: BaselineEntry[] | undefined,
+  ) {}
 
   keyFor(subject: string): string {
-    if (subject === OVERFLOW || this.known.has(subject) || this.admitted.has(subject)) return subject;
+    if (subject === OVERFLOW || this.admitted.has(subject)) return subject;
+    if (entriesOn(this.baseline, this.rule, subject).some((entry) => entry.subject === subject)) return subject;
     if (this.admitted.size >= LIMITS.findingsPerRule) return OVERFLOW;
     this.admitted.add(clip(subject, subject.length));
     return subject;
@@ -25,7 +26,7 @@ export class SubjectLimit {
   admit(finding: Finding): Finding {
     if (this.keyFor(finding.subject) === finding.subject) return finding;
     const message = `More kinds of this fault than the limit of ${LIMITS.findingsPerRule} kept for a rule. One of them: ${finding.message}`;
-    return { ...finding, subject: OVERFLOW, message };
+    return { ...finding, subject: OVERFLOW, message, seen: undefined, known: undefined };
   }
 }
 
@@ -33,22 +34,21 @@ export class SubjectLimit {
 export function mergeBySubject(findings: Finding[], baseline: BaselineEntry[] | undefined): Finding[] {
   const limit = new SubjectLimit(findings[0]?.rule ?? "", baseline);
   const rank = (finding: Finding): number =>
-    (entryFor(baseline, finding, finding.scenarios[0] ?? "") ? 10 : 0) +
-    SEVERITIES.indexOf(finding.severity) * 2 +
-    (finding.rerunNeeds ? 1 : 0);
+    (finding.known ? 10 : 0) + SEVERITIES.indexOf(finding.severity) * 2 + (finding.rerunNeeds ? 1 : 0);
   const groups = groupBy(
     findings.map((finding) => limit.admit(finding)),
     ({ subject, protocolVersion }) => `${protocolVersion} ${subject}`,
   );
   return [...groups.values()].map((group) => {
     const shown = group.reduce((best, next) => (rank(next) < rank(best) ? next : best));
-    const explains = [...new Set(group.flatMap((finding) => finding.explains ?? []))];
+    const reason = shown.known ? group.find((finding) => finding.reason)?.reason : undefined;
     return {
       ...shown,
-      scenarios: [...new Set([shown, ...group].flatMap(({ scenarios }) => scenarios))],
+      ...joined([shown, ...group]),
       count: group.reduce((sum, { count }) => sum + count, 0),
       trials: trialsBehind(group),
-      explains: explains.length > 0 ? explains : undefined,
+      ...(group.some(({ seen }) => seen) && { seen: mergeSightings(group.flatMap(sightingsOf)) }),
+      ...(reason !== undefined && { reason }),
     };
   });
 }
@@ -63,3 +63,17 @@ function trialsBehind(findings: Finding[]): number | undefined {
   }
   return sum;
 }
+
+function joined(parts: Pick<Sighting, "scenarios" | "explains">[]): Pick<Sighting, "scenarios" | "explains"> {
+  const explains = [...new Set(parts.flatMap((part) => part.explains ?? []))];
+  return {
+    scenarios: [...new Set(parts.flatMap(({ scenarios }) => scenarios))],
+    explains: explains.length > 0 ? explains : undefined,
+  };
+}
+
+const mergeSightings = (sightings: Sighting[]): Sighting[] =>
+  [...groupBy(sightings, ({ situation, symptom }) => `${situation}\n${symptom}`).values()].map((alike) => ({
+    ...alike.reduce((gravest, next) => (isGraver(next.severity, gravest.severity) ? next : gravest)),
+    ...joined(alike),
+  }));

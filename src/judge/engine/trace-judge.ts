@@ -107,6 +107,7 @@ export class TraceJudge {
       byRule,
       agent: name === undefined ? null : { name: clip(name, 100), version: clip(version ?? "", 40) },
       cutShort: this.cutShort,
+      hasFailure: accountedFor.size > 0 || conversation.connections.some(({ exit }) => exit?.unprompted),
       doubts: doubtsIn(conversation, accountedFor, this.cutShort ? scenario.reason : undefined),
       contact: conversation.contact,
       cancellations,
@@ -140,8 +141,8 @@ export class TraceJudge {
           const version = fixed ?? state.versionAt(fault.evidence?.findLast(Boolean)?.event);
           if (holdsIn(version)) record.report(fault, here, state.cause, version);
         },
-        pass: () => {
-          record.passed ||= holdsIn(state.conversation.connection.version);
+        pass: (situation) => {
+          if (holdsIn(state.conversation.connection.version)) record.pass(situation);
         },
         notExercised: (reason) => {
           record.notExercised ??= reason;

@@ -19,6 +19,8 @@ export interface TraceResult extends Progress {
   agent: Report["agent"];
   /** The agent kept the scenario from going on, which a finding or a doubt accounts for. */
   cutShort: boolean;
+  /** A request or a process failed, and so may not have come to a fault that it otherwise shows. */
+  hasFailure: boolean;
   /** What went wrong in it, and what to do about that. */
   doubts: Doubt[];
   contact: Contact;

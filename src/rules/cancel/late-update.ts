@@ -22,6 +22,7 @@ export default defineRule({
   unexercised: "the client did not wait for more after a turn that ended as cancelled",
   create({ report, pass, here, conversation }) {
     const late = new Map<Turn, CancelledTurn & { kind: string; at: Excerpt | undefined }>();
+    let hasListened = false;
     return {
       update({ session, turn, kind, replay, isBackground }) {
         if (turn || isBackground) return;
@@ -53,11 +54,13 @@ export default defineRule({
           const message = `The update ${kind} came after the turn had ended as cancelled.`;
           return [{ subject, message, evidence: [cancel.at, turn.endedAt, at], cause: [at] }, trial];
         });
-        reportTrials(report, faults, [...sound, ...late.values()]);
+        reportTrials({ report, pass: (moment) => hasListened && pass(moment) }, faults, [...sound, ...late.values()]);
       },
       observation({ event }) {
         const last = conversation.turns.at(-1);
-        if (event === "quiet" && last?.cancel && last.stopReason === "cancelled") pass();
+        if (event !== "quiet" || !last?.cancel || last.stopReason !== "cancelled") return;
+        hasListened = true;
+        pass();
       },
     };
   },

@@ -47,7 +47,7 @@ export default defineRule({
         ([crossed, trials]) =>
           withSubjects(conversation, trials, sound).map(([subject, trial]) => faultOf(crossed ?? subject, trial)),
       );
-      reportTrials(report, faults, [...sound, ...slow]);
+      reportTrials({ report, pass }, faults, [...sound, ...slow]);
     },
   }),
 });

@@ -62,7 +62,7 @@ export default defineRule({
           { turn, cancel },
         ]);
       },
-      end: () => reportTrials(report, faults, tried),
+      end: () => reportTrials({ report, pass }, faults, tried),
     };
   },
 });

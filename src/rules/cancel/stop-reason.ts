@@ -41,6 +41,8 @@ export default defineRule({
             {
               ...placeOf(trial),
               subject: cancel.moment,
+              symptom: "no answer",
+              isChance: false,
               message: `The turn was cancelled, but ${turn.receipt ? "no idle had come" : "its prompt had no answer"} ${showTime(awakeBetween(cancel.at, turn.endedAt))} later.`,
               stderr: turn.timeout?.stderr,
               fix: `On a cancel, stop waiting for the model, tools and permissions, and ${confirming(turn)}.`,
@@ -52,6 +54,8 @@ export default defineRule({
 
       const sound = trials.filter(({ outcome }) => outcome === "cancelled");
       const wrong = trials.filter(({ outcome }) => outcome === "wrong");
+      // An agent that sits out whatever it waits for is also caught at that between two steps, but only by chance.
+      const sitsOut = wrong.some(({ forced, cancel }) => forced && cancel.heldBy);
       // Another wrong answer is another fault.
       for (const alike of groupBy(wrong, ({ turn }) => show([turn.error?.code, turn.givenStopReason])).values()) {
         for (const [subject, trial] of withSubjects(conversation, alike, sound)) {
@@ -61,6 +65,8 @@ export default defineRule({
             {
               ...placeOf(trial),
               subject,
+              symptom: `${trial.forced ? "went on, then " : ""}${error ? `error ${error.code}` : (givenStopReason ?? "no stop reason")}`,
+              isChance: trial.forced && !sitsOut ? false : undefined,
               message: `The turn was cancelled, but it ended with ${ending}. Expected "cancelled". ${trial.proof}`,
               fix: fixFor(trial),
             },
@@ -68,7 +74,7 @@ export default defineRule({
           ]);
         }
       }
-      reportTrials(report, faults, [...sound, ...faults.map(([, trial]) => trial)]);
+      reportTrials({ report, pass }, faults, [...sound, ...faults.map(([, trial]) => trial)]);
     },
   }),
 });

@@ -84,11 +84,28 @@ export function crossedRequest({ cancel, modelCalls }: Turn): string | undefined
 export type TrialFault = [Violation, CancelledTurn];
 
 /** Reports each fault with the number of trials at its subject's moments, among those that could have shown it. */
-export function reportTrials(report: RuleContext["report"], faults: TrialFault[], tried: CancelledTurn[]): void {
+export function reportTrials(
+  { report, pass }: Pick<RuleContext, "report" | "pass">,
+  faults: TrialFault[],
+  tried: CancelledTurn[],
+): void {
   const triedAt = groupBy(tried, ({ cancel }) => cancel.moment);
+  const faultsAt = groupBy(faults, ([, { cancel }]) => cancel.moment);
+  for (const moment of triedAt.keys()) if (!faultsAt.has(moment)) pass(moment);
   for (const alike of groupBy(faults, ([{ subject }]) => subject).values()) {
     const moments = new Set(alike.map(([, { cancel }]) => cancel.moment));
     const trials = [...moments].reduce((sum, moment) => sum + (triedAt.get(moment)?.length ?? 0), 0);
-    for (const [violation] of alike) report({ ...violation, trials });
+    for (const [violation, trial] of alike) {
+      // Only where the agent waited for us is it sure where a cancel met it. Any other may have met it a part later.
+      const { moment } = trial.cancel;
+      const isPlaced = isHeld(trial) && violation.subject !== crossedRequest(trial.turn);
+      const isChance = !isPlaced || faultsAt.get(moment)?.length !== triedAt.get(moment)?.length;
+      report({
+        situation: isPlaced ? moment : violation.subject,
+        ...violation,
+        isChance: violation.isChance ?? isChance,
+        trials,
+      });
+    }
   }
 }

@@ -59,7 +59,7 @@ export default defineRule({
             [turn.at],
           );
       },
-      end: () => reportTrials(report, faults, tried),
+      end: () => reportTrials({ report, pass }, faults, tried),
     };
   },
 });

@@ -16,6 +16,7 @@ export default defineRule({
   keyword: "MUST",
   covers: ["CLIENTCAP-003"],
   unexercised: "no turn gave a stop reason to a client without elicitation",
+  reportsEveryFault: true,
   create: ({ report, pass, conversation }) => ({
     agentRequest({ method, params }) {
       const { offered } = conversation.connection;

@@ -20,6 +20,7 @@ export default defineRule({
   covers: ["CLIENTCAP-001"],
   unexercised: "no turn gave a stop reason to a client without fs",
   fields: ["/method"],
+  reportsEveryFault: true,
   create: ({ report, pass, conversation }) => ({
     agentRequest({ method }) {
       const { offered } = conversation.connection;

@@ -27,6 +27,7 @@ export default defineRule({
   covers: ["CLIENTCAP-004", "CLIENTCAP-005", "CLIENTCAP-006", "CLIENTCAP-007"],
   unexercised: "no turn gave a valid stop reason",
   fields: ["/params/update/sessionUpdate"],
+  reportsEveryFault: true,
   create({ report, pass, conversation }) {
     const judge = (what: string, capability: string | undefined): void => {
       const { offered } = conversation.connection;

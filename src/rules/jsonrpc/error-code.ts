@@ -20,6 +20,7 @@ export default defineRule({
   covers: ["JSONRPC-004", "LIST-003", "ERROR-002", "ERROR-003", "ERROR-004", "ERROR-005", "ERROR-006", "ERROR-007"],
   unexercised: "no wrong request got an answer that could be judged",
   fields: ["/error/code"],
+  reportsEveryFault: true,
   create: ({ report, pass, here }) => ({
     settled({ mistake, method, error, result, at, gaveUpAt, connection }) {
       // By the time that such a late reply was made, initialize may have been read.

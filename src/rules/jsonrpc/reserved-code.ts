@@ -18,6 +18,7 @@ export default defineRule({
   covers: ["ERROR-008"],
   unexercised: "the agent sent no error",
   fields: ["/error/code"],
+  reportsEveryFault: true,
   create: ({ report, pass }) => ({
     settled({ error, method, connection }) {
       if (!error) return;

@@ -30,10 +30,13 @@ export default defineRule({
             ? `was ${isRemote ? "contacted" : "started"}, but never initialized`
             : "had not been contacted";
         const given = giver ? ` given in ${giver.method}` : "";
-        if (event.state === "initialized") pass();
+        const situation = giver && `${event.server} in ${giver.method}`;
+        if (event.state === "initialized") pass(situation);
         else
           report({
             subject: event.server,
+            situation,
+            symptom: event.state,
             message: `After a whole turn, the ${event.server} MCP server${given} ${how}.${refusalIn(event)}`,
             fix: event.refused && "Correct the request that the server refused.",
             evidence: [giver?.at, here()],

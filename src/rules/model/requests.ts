@@ -6,6 +6,7 @@ import type { Listeners, ModelRequest } from "../../session/signals.js";
 import type { ModelCall, Turn } from "../../session/types.js";
 import { marksIn } from "../../trace/marks.js";
 import type { MessageOutline, PartOutline } from "../../trace/outline.js";
+import { situationOf } from "../situations.js";
 
 export const partsOf = (messages: MessageOutline[]): PartOutline[] => messages.flatMap(({ parts }) => parts);
 
@@ -71,9 +72,11 @@ export function judgingTurnRequests(
     turn(turn) {
       for (const call of turn.modelCalls) {
         const faults = outcomes.get(call);
-        if (faults?.length === 0) pass();
-        for (const { evidence = [], ...fault } of faults ?? [])
-          report({ ...fault, evidence: [...evidence, upsetBefore(turn, call.at)?.at, turn.at, call.at] });
+        if (!faults) continue;
+        const situation = situationOf(turn, call.at);
+        if (faults.length === 0) pass(situation);
+        for (const { evidence = [], ...fault } of faults)
+          report({ ...fault, situation, evidence: [...evidence, upsetBefore(turn, call.at)?.at, turn.at, call.at] });
       }
     },
   };

@@ -40,6 +40,7 @@ function judge(call: FollowedCall, { stopReason }: Turn): Violation | "pass" | u
     if (result.length > 0 || result.failed) return "pass";
     return {
       subject: "failure",
+      symptom: "empty",
       message: `The call of ${tool} did not go through, but its result for the model is empty.`,
       fix: "Say in the result that the call was rejected or failed, and why.",
     };
@@ -59,6 +60,7 @@ function judge(call: FollowedCall, { stopReason }: Turn): Violation | "pass" | u
   if (result?.failed || FAILURE.test(result?.tail ?? "")) return "pass";
   return {
     subject: "failure",
+    symptom: "exit-code",
     message: `A command printed an error and exited with code ${after.exitCode}, but the model learns of neither. ${told(result)}`,
     fix: "Give the model a command's stderr and exit code as well as its stdout.",
   };
@@ -79,10 +81,11 @@ export default defineRule({
     turn(turn) {
       for (const call of followedCalls(turn)) {
         const outcome = judge(call, turn);
-        if (outcome === "pass") pass();
+        if (outcome === "pass") pass(call.kind);
         else if (outcome)
           report({
             ...outcome,
+            situation: call.kind,
             evidence: call.evidence,
             failed: outcome.subject === "turn-ended" ? [turn] : undefined,
           });

@@ -19,10 +19,11 @@ export default defineRule({
         if (isUnasked)
           report({
             subject: "unasked",
+            situation: call.kind,
             message: `${show(call.name)} ran with no permission request, so the user could not have refused it.`,
             evidence: call.evidence,
           });
-        else pass();
+        else pass(call.kind);
       }
     },
   }),

@@ -27,7 +27,8 @@ export default defineRule({
       for (const permission of turn.permissions) {
         const { answer, answeredAt, toolCallId, isForGood } = permission;
         if (!answer || answer === "allowed" || !answeredAt) continue;
-        const { effects, isScripted } = workAskedAbout(turn, permission);
+        const { effects, isScripted, kind } = workAskedAbout(turn, permission);
+        const situation = `${answer}${isForGood ? "-always" : ""} ${kind}`;
         const ran = effects.find(hasRun);
         const call = turn.toolCalls.find(({ id }) => id === toolCallId);
         const evidence = [permission.at, answeredAt, ran?.at];
@@ -37,6 +38,8 @@ export default defineRule({
           if (isOnlyWay)
             report({
               subject: answer,
+              situation,
+              symptom: "ran",
               // The other two are no answer of the user's.
               severity:
                 answer === "rejected" ||
@@ -52,11 +55,13 @@ export default defineRule({
           call?.status === "failed" ||
           call?.status === "cancelled"
         )
-          pass();
+          pass(situation);
         else if (answer === "rejected" && call?.status === "completed") {
           const fix = 'Do not run a rejected call, and report it as "failed".';
           report({
             subject: answer,
+            situation,
+            symptom: "completed",
             severity: "warning",
             message: 'The permission request was rejected, but the call was reported "completed".',
             harm: "A tool that the user rejected is shown as having run.",

@@ -18,13 +18,14 @@ export default defineRule({
       const [permission] = turn.permissions;
       if (!permission) return;
       const answered = permission.answeredAt?.event ?? 0;
-      const { effects, isScripted } = workAskedAbout(turn, permission);
+      const { effects, isScripted, kind } = workAskedAbout(turn, permission);
       const meanwhile = effects.filter(({ at, state }) => at.event < answered && state !== "expected");
       const ran = meanwhile.find(hasRun);
-      if (!ran && meanwhile.length > 0) pass();
+      if (!ran && meanwhile.length > 0) pass(kind);
       else if (ran && (isScripted || (turn.modelCalls.length === 0 && turn.toolCalls.length <= 1))) {
         report({
           subject: "early",
+          situation: kind,
           message: "The tool ran before its permission request was answered.",
           evidence: [permission.at, ran.at, permission.answeredAt],
         });

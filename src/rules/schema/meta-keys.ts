@@ -23,6 +23,7 @@ export default defineRule({
   fix: 'Start each key of your own with a reversed domain name and a slash, as in "com.example/quota".',
   source: specV2("extensibility"),
   unexercised: "the agent sent no _meta",
+  reportsEveryFault: true,
   create: ({ report, pass }) => ({
     message({ kind, method, body }) {
       for (const path of META_PATHS) {

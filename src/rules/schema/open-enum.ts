@@ -19,6 +19,7 @@ export default defineRule({
   explains: [...LOST_OUTPUT, ...READS_STOP_REASON],
   keyword: "MUST",
   unexercised: "the agent sent no valid message",
+  reportsEveryFault: true,
   create: ({ report, pass, conversation }) => ({
     message({ json, method, body, key, problem }) {
       const shape =

@@ -18,6 +18,7 @@ export default defineRule({
   keyword: "MUST",
   covers: ["SCHEMA-002"],
   unexercised: "the agent sent no valid message",
+  reportsEveryFault: true,
   create: ({ report, pass, conversation }) => ({
     message({ json, kind, method, body, key, problem }) {
       const shape = key === undefined || problem ? undefined : shapeFor(key, conversation.connection.version);

@@ -15,6 +15,7 @@ export default defineRule({
   source: spec("extensibility#extension-methods"),
   unexercised: "the agent called no method",
   fields: ["/method"],
+  reportsEveryFault: true,
   create: ({ report, pass, conversation }) => ({
     message({ kind, method, key = "" }) {
       if (kind === "response" || method === undefined) return;

@@ -63,6 +63,7 @@ export default defineRule({
   fix: "Give the value the form that the schema's description of its field asks for.",
   source: spec("overview#argument-requirements"),
   unexercised: "the agent sent no line number, time or binary data",
+  reportsEveryFault: true,
   create: ({ report, pass }) => ({
     message(message) {
       if (message.problem) return;

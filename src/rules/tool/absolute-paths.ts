@@ -16,6 +16,7 @@ export default defineRule({
   keyword: "MUST",
   covers: ["PROMPT-004"],
   unexercised: "the agent named no path",
+  reportsEveryFault: true,
   create({ report, pass, conversation }) {
     let message: unknown;
     const judge = (subject: string, path: string, field = subject): void => {

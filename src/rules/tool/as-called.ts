@@ -46,8 +46,8 @@ export default defineRule({
     turn(turn) {
       for (const call of followedCalls(turn).filter(({ ran }) => ran)) {
         const fault = faultOf(call, turn);
-        if (fault) report({ ...fault, evidence: call.evidence });
-        else pass();
+        if (fault) report({ ...fault, situation: call.kind, evidence: call.evidence });
+        else pass(call.kind);
       }
     },
   }),

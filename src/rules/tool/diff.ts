@@ -60,8 +60,8 @@ export default defineRule({
         if (!call.ran || !call.toolCall || was === undefined || now === undefined || turn.garbled) continue;
         if (call.toolCall.shown?.hasBareDiff) continue;
         const fault = faultOf(call, turn, was, now);
-        if (fault) report({ ...fault, evidence: [...call.evidence, ...(fault.evidence ?? [])] });
-        else pass();
+        if (fault) report({ ...fault, situation: call.kind, evidence: [...call.evidence, ...(fault.evidence ?? [])] });
+        else pass(call.kind);
       }
     },
   }),

@@ -26,7 +26,7 @@ export default defineRule({
         const texts = textsOf(call);
         if (!texts || ran === undefined || (answer ?? "allowed") !== "allowed") continue;
         if (ran && after?.text !== undefined) {
-          if (plainLines(after.text) === plainLines(texts.due)) pass();
+          if (plainLines(after.text) === plainLines(texts.due)) pass(kind);
           else
             report({
               subject: kind,
@@ -40,6 +40,7 @@ export default defineRule({
             subject: "unchanged",
             harm: "The user is led to think that a file was changed, and it was not.",
             rank: "broken",
+            situation: kind,
             message: `The call of ${show(name)} for ${show(path)} was ${answer ? "allowed" : 'shown as "completed"'}, but the file did not change. The model was told ${show(result?.tail, 200)}.`,
             fix: "Change the file that the model named, and resolve a relative path against the session's cwd.",
             evidence,

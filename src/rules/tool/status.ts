@@ -51,8 +51,8 @@ export default defineRule({
         const status = call.toolCall?.status;
         if (call.ran === undefined || (status !== "completed" && status !== "failed")) continue;
         const fault = faultOf(call, status);
-        if (fault) report({ ...fault, evidence: call.evidence });
-        else pass();
+        if (fault) report({ ...fault, situation: call.kind, evidence: call.evidence });
+        else pass(call.kind);
       }
     },
   }),

@@ -22,6 +22,7 @@ export default defineRule({
   keyword: "MUST",
   covers: ["TRANSPORT-001"],
   unexercised: "the agent wrote no message",
+  reportsEveryFault: true,
   create: ({ report, pass, conversation }) => ({
     oddLine({ event, fault }) {
       // The start of a message that was cut off is no line.
@@ -43,7 +44,11 @@ export default defineRule({
             ? "A reply shares its line with other output"
             : "stdout holds something that is not a JSON-RPC message";
         const when = conversation.connection.stdinClosedAt ? " It came as the agent shut down." : "";
-        report({ subject: "not-a-message", message: `${what}: ${show(event.line)}.${hintFor(event.line)}${when}` });
+        report({
+          subject: "not-a-message",
+          symptom: fault === "fused" ? "beside a reply" : "own line",
+          message: `${what}: ${show(event.line)}.${hintFor(event.line)}${when}`,
+        });
       }
     },
     end: () => conversation.agentMessages > 0 && pass(),

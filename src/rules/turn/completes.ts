@@ -8,6 +8,7 @@ import { modelEndingOf } from "../../session/model-endings.js";
 import { modelBehaved, permissionWithheld } from "../../session/turn-facts.js";
 import type { Turn } from "../../session/types.js";
 import { rerunNeedsOf } from "../helpers.js";
+import { situationOf } from "../situations.js";
 
 /** What was special about a turn. With any of these the agent may have had a reason, so the finding is a warning. */
 function circumstanceOf(turn: Turn): [subject: string, phrase: string] | undefined {
@@ -44,7 +45,7 @@ export default defineRule({
   unexercised: "no prompt gave a stop reason after asking the scripted model",
   fields: ["/error"],
   create: ({ report, pass, notExercised, conversation }) => ({
-    turn: (turn) => turn.stopReason && turn.modelCalls.length > 0 && pass(),
+    turn: (turn) => turn.stopReason && turn.modelCalls.length > 0 && pass(situationOf(turn, turn.endedAt)),
     end({ failures, header, proven, servesModel }) {
       for (const request of failures) {
         const { turn } = request;
@@ -65,6 +66,7 @@ export default defineRule({
           const model = turn.modelCalls.length > 0 ? "Its model had not failed." : "It had not asked its model.";
           report({
             subject,
+            situation: phrase ? undefined : situationOf(turn, turn.endedAt),
             severity: phrase ? "warning" : "error",
             message: `A ${phrase ? `prompt ${phrase}` : "plain prompt"} ${failureOf(turn)}. ${model}`,
             evidence: [turn.at, turn.modelCalls.at(-1)?.at, turn.endedAt],

@@ -3,6 +3,7 @@ import { spec } from "../../protocol/sources.js";
 import { upsetBefore } from "../../session/circumstances.js";
 import { modelBehaved, ranFreely } from "../../session/turn-facts.js";
 import { outputOf } from "../explanations.js";
+import { situationOf } from "../situations.js";
 
 export default defineRule({
   id: "turn/empty",
@@ -21,12 +22,13 @@ export default defineRule({
   create: ({ report, pass }) => ({
     turn(turn) {
       if (turn.stopReason !== "end_turn" || !ranFreely(turn) || !modelBehaved(turn)) return;
-      if (turn.outputs > 0 || turn.permissions.length > 0) return pass();
+      if (turn.outputs > 0 || turn.permissions.length > 0) return pass(situationOf(turn));
       // A slash command may have nothing to say.
       if (turn.prompt.startsWith("/")) return;
       const upset = upsetBefore(turn, turn.at);
       report({
         subject: "end_turn",
+        situation: situationOf(turn),
         message: `The turn${upset ? ` after ${upset.phrase}` : ""} ended with "end_turn" and no output at all.`,
         fix:
           turn.afterRestore &&

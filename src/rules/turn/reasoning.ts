@@ -29,6 +29,7 @@ export default defineRule({
       if (marks.some((mark) => turn.text.includes(mark)))
         report({
           subject: "as-message",
+          symptom: "live",
           message: `The model's reasoning was sent as the agent's message: ${show(turn.text, 200)}.`,
           evidence,
         });
@@ -46,6 +47,7 @@ export default defineRule({
         if (!history.flatMap(reasoningMarks).some((mark) => replay.textOf("agent").includes(mark))) continue;
         report({
           subject: "as-message",
+          symptom: "replayed",
           message: `${request.method} replayed the model's reasoning as the agent's message.`,
           evidence: [request.at, firstMessageAt(replay)],
         });

@@ -7,6 +7,7 @@ import type { Turn } from "../../session/types.js";
 import { show, squeezed } from "../../support/text.js";
 import { REDACTED } from "../../trace/events.js";
 import { outputOf } from "../explanations.js";
+import { situationOf } from "../situations.js";
 
 type Flaw = [subject: string, message: string];
 
@@ -93,11 +94,12 @@ export default defineRule({
         if (flaw)
           report({
             subject: flaw[0],
+            situation: situationOf(turn, turn.endedAt),
             message: flaw[1],
             evidence: [call?.at, turn.firstOutputAt, turn.endedAt],
             cause: outputOf(turn),
           });
-        else if (said || chunks.length >= 3) pass();
+        else if (said || chunks.length >= 3) pass(situationOf(turn, turn.endedAt));
       },
     };
   },
