@@ -151,7 +151,10 @@ testRules(
     },
     "subagent/text": {
       passes: [DELEGATED, modelEnds(), chunk(FOUND, CHILD), ends(), serves("text"), chunk(), IDLE],
-      fails: { flattened: [DELEGATED, modelEnds(), chunk(FOUND), ends(), serves("text"), chunk(), IDLE] },
+      fails: {
+        flattened: [DELEGATED, modelEnds(), chunk(FOUND), ends(), serves("text"), chunk(), IDLE],
+        lost: [DELEGATED, modelEnds(), ends(), serves("text"), chunk(), IDLE],
+      },
       unexercised: DONE,
     },
     "subagent/mirror": {

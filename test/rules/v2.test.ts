@@ -101,6 +101,8 @@ const patchOf = (from, to) => `diff --git ${from} ${to}\n--- ${from}\n+++ ${to}\
 
 const onlyInV2 = RULES.filter(({ id, protocolVersion }) => protocolVersion === 2 && !id.startsWith("subagent/"));
 
+const THOUGHT = update("agent_thought_chunk", { messageId: "m1", content: { type: "text", text: "Hm" } });
+
 testRules(
   onlyInV2.map(({ id }) => id),
   {
@@ -218,6 +220,14 @@ testRules(
         ],
       },
       unexercised: BEGUN,
+    },
+    "turn/message-id": {
+      passes: [PLAIN, begun("u2"), message("Hello, as I should have said"), chunk("Again", S, "m2"), IDLE],
+      fails: {
+        message: [PLAIN, begun("u2"), chunk("Again"), IDLE],
+        "thought = warning": [BEGUN, THOUGHT, chunk(), IDLE, begun("u2"), THOUGHT, chunk("Again", S, "m2"), IDLE],
+      },
+      unexercised: [BEGUN, chunk(), idle("max_tokens"), begun("u2"), chunk(" and on"), IDLE],
     },
     "turn/not-inserted": {
       passes: [OPEN, saying(MARKED), cancel(), error(-32800)],

@@ -25,7 +25,7 @@ export const saying = (words, more = {}) => request("session/prompt", { ...S, pr
 export const taken = (messageId = "u1", words = "Hi") => [echo(messageId, words), receipt(messageId), RUNNING];
 export const begun = (messageId = "u1") => [prompt(), taken(messageId)];
 export const BEGUN = [OPEN, begun()];
-export const turn = (messageId = "u1") => [begun(messageId), chunk(), IDLE];
+export const turn = (messageId = "u1") => [begun(messageId), chunk("Hello", S, messageId.replace("u", "m")), IDLE];
 export const PLAIN = [OPEN, turn()];
 
 export const call = (fields = {}, session = S) => update("tool_call_update", { toolCallId: "t1", ...fields }, session);

@@ -10,6 +10,7 @@ import lateOutput from "./late-output.js";
 import linkReachesModel from "./link-reaches-model.js";
 import maxRequests from "./max-requests.js";
 import maxTokens from "./max-tokens.js";
+import messageId from "./message-id.js";
 import modelError from "./model-error.js";
 import notInserted from "./not-inserted.js";
 import ownText from "./own-text.js";
@@ -55,6 +56,7 @@ export const turnRules = [
   slashCommand,
   commandNames,
   receipt,
+  messageId,
   notInserted,
   whileBusy,
   idempotency,
