@@ -59,6 +59,7 @@ function findingsByRule(traces: TraceResult[], rules: readonly Rule[], policy: P
       notExercised:
         rule.needsModel && noModel ? WITHOUT_MODEL[noModel] : parts.find((part) => part.notExercised)?.notExercised,
       notApplicable: parts.find((part) => part.notApplicable)?.notApplicable,
+      mayHaveMissed: traces.some(({ isPartlyUnread }) => isPartlyUnread),
       lack: own && parts.length === 0 ? "other-version" : rule.needsModel ? noModel : undefined,
       reportedUnder: [...new Set(parts.flatMap(({ reportedUnder }) => reportedUnder))],
     };
@@ -169,7 +170,7 @@ export function weigh(byRule: RuleFindings[], policy: Policy, facts: Partial<Rep
 }
 
 function resultOf(
-  { rule, findings, passed, notExercised, notApplicable, reportedUnder, lack }: RuleFindings,
+  { rule, findings, passed, notExercised, notApplicable, reportedUnder, lack, mayHaveMissed }: RuleFindings,
   policy: Policy,
 ): RuleResult {
   const { id, unexercised = "its situation never arose" } = rule as Rule;
@@ -186,7 +187,8 @@ function resultOf(
       reasonKind: lack,
     };
   if (notApplicable) return { id, outcome: "not-applicable", reason: notApplicable };
-  return { id, outcome: "not-exercised", reason: notExercised ?? unexercised, reasonKind: lack };
+  const reason = notExercised ?? (mayHaveMissed ? `in what could be judged, ${unexercised}` : unexercised);
+  return { id, outcome: "not-exercised", reason, reasonKind: lack };
 }
 
 function endingRank(ending: string): number {

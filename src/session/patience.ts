@@ -22,6 +22,8 @@ export const PATIENCE = {
   catchingUp: 1500,
   /** For the model's first words to be shown. An agent may send its text at intervals. */
   firstWords: 1000,
+  /** A prompt that comes later after the end of a turn does not show whether the session was free at once. */
+  nextPrompt: 500,
   receipt: 2000,
   /** For the state `requires_action`, once permission is asked. */
   requiresAction: 250,

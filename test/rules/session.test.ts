@@ -206,7 +206,7 @@ testRules(["session", "config", "capability", "mcp"], {
     unexercised: t.opened({}, { configOptions: [BOOLEAN] }, { session: { configOptions: { boolean: {} } } }),
   },
   "capability/fs": {
-    passes: [BARE, TURN],
+    passes: [BARE, t.prompt(), t.toolCall({ kind: "edit", status: "completed" }), t.stop()],
     fails: { "fs/read_text_file": [BARE, t.asks("fs/read_text_file", { path: "/a" })] },
     unexercised: [PLAIN, t.asks("fs/read_text_file", { path: "/a" })],
   },

@@ -42,7 +42,7 @@ testRules(["tool", "permission", "desktop"], {
     unexercised: CALLED,
   },
   "tool/unique-id": {
-    passes: CALLED,
+    passes: [CALLED, toolCall({ toolCallId: "t2" })],
     fails: { toolCallId: [CALLED, COMPLETED, stop(), prompt(), toolCall()] },
     unexercised: PLAIN,
   },

@@ -1,3 +1,4 @@
+import { modelRound } from "../support/flows.js";
 import * as t from "../support/traces.js";
 import { testRules } from "./cases.js";
 import { TURN_CASES } from "./flow-cases.js";
@@ -117,7 +118,12 @@ testRules(["turn", "cancel"], {
     unexercised: scripted(serves("http-401"), error(-32000), prompt(), error(-32603, "Stopped")),
   },
   "turn/plan": {
-    passes: [OPEN, prompt(), PLAN, stop()],
+    passes: scripted(
+      modelRound([], { say: "", calls: [{ id: "c1", kind: "plan", name: "todo", input: "{}", plan: [] }] }),
+      PLAN,
+      modelRound([]),
+      stop(),
+    ),
     fails: { plan: scripted(serves("tools", { calls: ["plan"] }), chunk(), stop()) },
     unexercised: PLAIN,
   },

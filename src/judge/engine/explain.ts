@@ -19,6 +19,8 @@ export interface RuleFindings {
   passedIn?: string[];
   notExercised?: string;
   notApplicable?: string;
+  /** Its situation may have arisen in a part of a trace that was not judged. */
+  mayHaveMissed?: boolean;
   /** What the whole run lacked for it. */
   lack?: ReasonKind;
   /** The rules under which an error or a warning of this one is reported. */

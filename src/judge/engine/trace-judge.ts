@@ -108,6 +108,9 @@ export class TraceJudge {
       agent: name === undefined ? null : { name: clip(name, 100), version: clip(version ?? "", 40) },
       cutShort: this.cutShort,
       hasFailure: accountedFor.size > 0 || conversation.connections.some(({ exit }) => exit?.unprompted),
+      isPartlyUnread:
+        Boolean(conversation.limit) ||
+        (!header?.scenario && conversation.connections.some(({ otherVersion }) => otherVersion !== undefined)),
       doubts: doubtsIn(conversation, accountedFor, this.cutShort ? scenario.reason : undefined),
       contact: conversation.contact,
       cancellations,

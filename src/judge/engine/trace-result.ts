@@ -21,6 +21,8 @@ export interface TraceResult extends Progress {
   cutShort: boolean;
   /** A request or a process failed, and so may not have come to a fault that it otherwise shows. */
   hasFailure: boolean;
+  /** A limit was reached, or a version agreed on that cannot be judged, and no rule saw what came after. */
+  isPartlyUnread: boolean;
   /** What went wrong in it, and what to do about that. */
   doubts: Doubt[];
   contact: Contact;

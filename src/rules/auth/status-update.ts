@@ -16,7 +16,7 @@ export default defineRule({
   rank: "cosmetic",
   fix: "Remember the last status that you sent on the connection, and send the next only if it differs.",
   source: spec("authentication#status-updates"),
-  unexercised: "the agent sent no auth/status_update",
+  unexercised: "the agent sent no valid auth/status_update after initialize",
   create({ report, pass, here, conversation }) {
     const latest = new Map<AgentProcess, { status: string; at: Excerpt }>();
     return {

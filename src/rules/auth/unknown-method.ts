@@ -12,7 +12,7 @@ export default defineRule({
   fix: "Compare methodId with the ids in your authMethods, and answer any other with error -32602.",
   inV2: { severity: "error", keyword: "MUST" },
   source: spec("authentication#protocol-driven-authentication"),
-  unexercised: "authenticate was never sent with a method that the agent does not offer",
+  unexercised: "no authenticate with a method that the agent does not offer was answered",
   create: ({ report, pass, notApplicable }) => ({
     settled(request) {
       const { method, mistake, params, result, error, gaveUpAt, at, endedAt } = request;

@@ -14,7 +14,7 @@ export default defineRule({
   source: specV2("prompt-lifecycle"),
   explains: ["cancel/stop-reason", "cancel/model-request-aborted", "turn/completes"],
   keyword: "MUST",
-  unexercised: "no prompt was still held when its session was cancelled",
+  unexercised: "no prompt that was still held when its session was cancelled could be judged",
   create: ({ report, pass }) => ({
     turn(turn) {
       const { cancel, previous, receipt, refusal, at, endedAt } = turn;

@@ -17,7 +17,7 @@ export default defineRule({
   fix: "Start each command in its own process group, and kill the group when the turn is cancelled.",
   source: spec("prompt-turn#cancellation"),
   keyword: "SHOULD",
-  unexercised: "no command of the harness was seen running when its turn was cancelled",
+  unexercised: "no command of the harness was seen running in the foreground when its turn was cancelled",
   create({ report, pass, notExercised, conversation }) {
     const budget = budgetOf(conversation);
     const faults: TrialFault[] = [];

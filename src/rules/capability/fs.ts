@@ -18,7 +18,7 @@ export default defineRule({
   source: spec("file-system#checking-support"),
   keyword: "MUST",
   covers: ["CLIENTCAP-001"],
-  unexercised: "no turn gave a stop reason to a client without fs",
+  unexercised: "no tool read or changed a file for a client without fs",
   fields: ["/method"],
   reportsEveryFault: true,
   create: ({ report, pass, conversation }) => ({
@@ -28,7 +28,10 @@ export default defineRule({
       if (offered && capability && !isOn(offered, capability))
         report({ subject: method, message: `${method} was called, but the client did not offer ${capability}.` });
     },
-    turn: ({ stopReason, connection: { offered } }) =>
-      stopReason && offered && !isOn(offered, "fs.writeTextFile") && pass(),
+    turn({ stopReason, toolCalls, modelCalls, connection: { offered } }) {
+      const kinds = [...toolCalls.map(({ kind }) => kind), ...modelCalls.flatMap(({ calls = [] }) => calls)];
+      const usedFile = kinds.some((kind) => kind === "read" || kind === "write" || kind === "edit");
+      if (stopReason && usedFile && offered && !isOn(offered, "fs.writeTextFile")) pass();
+    },
   }),
 });

@@ -15,7 +15,7 @@ export default defineRule({
   fix: "Send config_option_update with the whole list before you answer session/set_config_option.",
   source: specV2("session-config-options"),
   keyword: "SHOULD",
-  unexercised: "no option was changed",
+  unexercised: "no change of an offered option succeeded",
   create({ report, pass }) {
     const unannounced = new Set<ClientRequest>();
     const changes = new WeakSet<ClientRequest>();

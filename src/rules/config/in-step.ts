@@ -15,7 +15,7 @@ export default defineRule({
   protocolVersion: 1,
   source: spec("session-config-options#relationship-to-session-modes"),
   keyword: "SHOULD",
-  unexercised: "modes and a mode option were never seen together",
+  unexercised: "no current mode was seen that is also a choice of a mode option",
   create({ report, pass, here }) {
     /** The mode that session/set_mode last chose, until the option is changed or shows it. */
     const chosen = new Map<ObservedSession, { mode: unknown; at: Excerpt }>();

@@ -20,7 +20,7 @@ export default defineRule({
     fix: "Send the output in a terminal_update or terminal_output_chunk, or in the content of a tool_call_update.",
   },
   source: DESKTOP_REPORTS.terminalOutput,
-  unexercised: "no command of the harness ran in a turn that ended well",
+  unexercised: "no output of a command of the harness could be looked for in a turn that ended well",
   create({ report, pass }) {
     const [shown, inMeta] = [new Map<Turn, string>(), new Map<Turn, string>()];
     const add = (texts: Map<Turn, string>, turn: Turn, value: unknown): unknown =>

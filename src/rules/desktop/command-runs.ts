@@ -13,7 +13,7 @@ export default defineRule({
   source: DESKTOP_GUIDE,
   explains: ["permission/allowed-runs"],
   needsModel: true,
-  unexercised: "no scripted command was let run in a turn that ended by itself",
+  unexercised: "no turn whose only call was a scripted command could be followed to its end",
   create({ report, pass, notExercised }) {
     let wantedTerminal = false;
     return {

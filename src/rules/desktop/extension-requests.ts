@@ -13,7 +13,7 @@ export default defineRule({
   protocolVersion: 1,
   source: DESKTOP_REPORTS.traffic,
   covers: ["EXT-001"],
-  unexercised: "no request of an extension was answered",
+  unexercised: "no _cognition.ai/* request was answered",
   create: ({ report, pass }) => ({
     settled(request) {
       const { method, result, error, at, endedAt } = request;

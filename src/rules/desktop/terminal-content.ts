@@ -12,9 +12,9 @@ export default defineRule({
   fix: "Put the command's output in text content, or in _meta.terminal_output.",
   protocolVersion: 1,
   source: DESKTOP_GUIDE,
-  unexercised: "the agent made no tool call",
+  unexercised: "no tool call of a known session was shown to a client without a terminal",
   fields: ["/params/update/content"],
-  create({ report, pass, here, conversation }) {
+  create({ report, pass, notExercised, here, conversation }) {
     const fault = {
       subject: "terminal",
       message: "A tool call holds content of type terminal, but the client has no terminal to show.",
@@ -36,6 +36,7 @@ export default defineRule({
       end() {
         if (wasFed) pass();
         else if (leftEmpty) report({ ...fault, evidence: [leftEmpty], cause: [leftEmpty] });
+        else if (opened) notExercised("a terminal of the agent's own was opened, but its tool call did not complete");
       },
     };
   },

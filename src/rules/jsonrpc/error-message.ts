@@ -13,7 +13,7 @@ export default defineRule({
   source: `${JSON_RPC_SPEC}#error_object`,
   keyword: "SHOULD",
   covers: ["ERROR-001"],
-  unexercised: "the agent sent no error",
+  unexercised: "no response held an error with a message",
   fields: ["/error/message"],
   create: ({ report, pass }) => ({
     message({ kind, json }) {

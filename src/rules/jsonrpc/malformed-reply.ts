@@ -33,7 +33,7 @@ export default defineRule({
   fix: "Answer a JSON array with one error -32600, and a line that is not JSON with -32700 or not at all. Give both the id null.",
   source: specV2("transports"),
   keyword: "SHOULD",
-  unexercised: "no batch was sent, and no line that is not JSON was answered",
+  unexercised: "no batch, and no line that is not JSON, was seen to be read",
   create({ report, pass, here }) {
     const lines: BadLine[] = [];
     return {

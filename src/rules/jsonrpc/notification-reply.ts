@@ -11,7 +11,7 @@ export default defineRule({
   source: `${JSON_RPC_SPEC}#notification`,
   keyword: "MUST",
   covers: ["JSONRPC-003"],
-  unexercised: "nothing was answered after a notification",
+  unexercised: "nothing was answered after a cancel of a turn, or after an unknown notification",
   create: ({ report, pass }) => ({
     strayReply({ cause, method }) {
       if (cause === "notification") report({ subject: "reply", message: `The notification ${method} was answered.` });

@@ -15,7 +15,7 @@ export default defineRule({
   explains: ["process/hang"],
   keyword: "MUST",
   covers: ["EXT-001", "JSONRPC-007"],
-  unexercised: "no request was answered",
+  unexercised: "no request was answered in time",
   fields: ["/id"],
   create: ({ report, pass, conversation }) => ({
     strayReply({ cause, method = "" }) {

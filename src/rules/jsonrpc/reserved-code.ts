@@ -16,12 +16,12 @@ export default defineRule({
   source: spec("error#error-codes"),
   keyword: "SHOULD",
   covers: ["ERROR-008"],
-  unexercised: "the agent sent no error",
+  unexercised: "no request got an error with a code",
   fields: ["/error/code"],
   reportsEveryFault: true,
   create: ({ report, pass }) => ({
     settled({ error, method, connection }) {
-      if (!error) return;
+      if (!error || Number.isNaN(error.code)) return;
       const [subject, answered] = [String(error.code), `${method} was answered with error ${error.code}`];
       // With this code, an agent that has only v2 turns down an offer of 1.
       const isOfHandshake = error.code === ERROR.unsupportedVersion;

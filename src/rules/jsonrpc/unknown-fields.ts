@@ -12,7 +12,7 @@ export default defineRule({
   fix: "Parse requests leniently: skip unknown fields. In an offer above your version, fall back to defaults for what you cannot read.",
   source: specV2("extensibility"),
   keyword: "MUST",
-  unexercised: "no request with unknown fields was answered",
+  unexercised: "no request with unknown fields could be judged",
   create: (context) => ({
     settled: (request) => request.mistake === "unknown-fields" && expectSuccess(context, request, request.method),
   }),

@@ -16,7 +16,7 @@ export default defineRule({
   source: spec("session-setup#mcp-servers"),
   keyword: "SHOULD",
   covers: ["SESSION-004"],
-  unexercised: "no turn ended well with an MCP server",
+  unexercised: "no turn ended well with an MCP server of the harness",
   create({ report, pass, here }) {
     const givers = new ServerGivers();
     return {

@@ -12,7 +12,7 @@ export default defineRule({
   fix: "Leave env and headers out of what you log, and pass env to the server as its environment.",
   source: spec("session-setup#mcp-servers"),
   covers: ["SESSION-006"],
-  unexercised: "no turn ended well with an MCP server",
+  unexercised: "the agent was not seen to contact an MCP server of the harness",
   create({ report, pass }) {
     let planted = false;
     const leaked = (place: string): void =>
@@ -25,7 +25,7 @@ export default defineRule({
       observation(event) {
         if (event.event === "stderr" && planted && event.text.includes(MCP_CANARY)) leaked("stderr");
         if (event.event === "mcp" && event.canaryInArgs) leaked("its arguments");
-        else if (event.event === "mcp") pass();
+        else if (event.event === "mcp" && event.state !== "absent") pass();
       },
     };
   },

@@ -30,7 +30,7 @@ export default defineRule({
   fix: "Add what tools/list gives to the tools of the session's requests, also after a load or resume.",
   source: spec("session-setup#mcp-servers"),
   needsModel: true,
-  unexercised: "the model never called the tool of an MCP server",
+  unexercised: "no call of the tool of an MCP server of the harness could be followed",
   create(context) {
     const { report, pass, notExercised, here } = context;
     const givers = new ServerGivers();

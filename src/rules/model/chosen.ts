@@ -29,7 +29,7 @@ export default defineRule({
   fix: "Read the model from the session for each request. Store the choice with the session, and both report it and use it after a load or resume.",
   source: spec("session-config-options"),
   needsModel: true,
-  unexercised: "no turn was seen before and after another model was chosen",
+  unexercised: "the model was not asked both before and after another was chosen",
   create({ report, pass, notExercised }) {
     const asked = new Map<number, string>();
     const modelOf = (turn: Turn | undefined): string | undefined => asked.get(turn?.modelCalls[0]?.request ?? -1);

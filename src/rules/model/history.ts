@@ -144,7 +144,7 @@ export default defineRule({
   fix: "Keep each session's messages, and send them with every request. Keep them through a cancel or an error, and store them for session/load and session/resume.",
   source: spec("session-setup"),
   needsModel: true,
-  unexercised: "no request to the model followed a marked turn of its session",
+  unexercised: "no request to the model followed a whole, marked turn that its history had to keep",
   create(context) {
     // A flaw stays in every later request, and only the first shows what led to it.
     const reported = new Set<Turn>();

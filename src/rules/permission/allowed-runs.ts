@@ -12,7 +12,7 @@ export default defineRule({
   source: spec("tool-calls#requesting-permission"),
   explains: ["tool/write-works"],
   needsModel: true,
-  unexercised: "no scripted tool was allowed on request in a turn that ended by itself",
+  unexercised: "no turn whose only call was allowed on request could be followed to its end",
   create: ({ report, pass, notExercised }) => ({
     turn(turn) {
       if (turn.permissions.length === 0) return;

@@ -12,7 +12,7 @@ export default defineRule({
   fix: 'That is up to the agent. If it asks only in some mode or with some option, choose that with --mode or --set, which `acp-check init` finds; if it should have asked, "expect": { "permission": true } makes this an error.',
   source: spec("tool-calls#requesting-permission"),
   needsModel: true,
-  unexercised: "no scripted command or write was seen to run",
+  unexercised: "no scripted command or write could be followed from its permission to its effect",
   create: ({ report, pass, conversation }) => ({
     turn(turn) {
       for (const { call, isUnasked } of workDone(turn, conversation)) {
@@ -23,7 +23,7 @@ export default defineRule({
             message: `${show(call.name)} ran with no permission request, so the user could not have refused it.`,
             evidence: call.evidence,
           });
-        else pass(call.kind);
+        else if (turn.permissions.length > 0) pass(call.kind);
       }
     },
   }),

@@ -11,7 +11,7 @@ export default defineRule({
   rank: "broken",
   fix: "Offer at least allow_once and reject_once, each with an optionId of its own.",
   source: spec("tool-calls#permission-options"),
-  unexercised: "the agent never asked permission",
+  unexercised: "no permission request with a list of options was sent",
   fields: ["/params/options"],
   create: ({ report, pass }) => ({
     agentRequest({ method, params }) {

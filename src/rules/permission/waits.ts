@@ -12,7 +12,7 @@ export default defineRule({
   fix: "Await the reply to session/request_permission before starting the tool.",
   source: spec("tool-calls#requesting-permission"),
   explains: ["permission/honoured"],
-  unexercised: "no permission request was about something that shows on disk",
+  unexercised: "the disk showed nothing certain while a turn's first permission request was open",
   create: ({ report, pass }) => ({
     turn(turn) {
       const [permission] = turn.permissions;

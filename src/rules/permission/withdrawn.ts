@@ -23,7 +23,7 @@ export default defineRule({
   fix: "When work is stopped, send $/cancel_request for each of its open requests, those of its subagents too, and do not wait for their replies.",
   source: specV2("cancellation"),
   keyword: "MUST",
-  unexercised: "no permission request was left open when its work was stopped",
+  unexercised: "no permission request was left open for long enough after its work was stopped",
   create: ({ report, pass, conversation }) => ({
     turn(turn) {
       for (const permission of turn.permissions) {

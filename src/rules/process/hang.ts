@@ -21,7 +21,7 @@ export default defineRule({
   keyword: "MUST",
   isKnownByScenario: true,
   shortensWaits: true,
-  unexercised: "no request was answered",
+  unexercised: "no request was answered in time",
   create: ({ report, pass, notExercised, conversation }) => {
     let answered = false;
     return {

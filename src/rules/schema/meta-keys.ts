@@ -22,7 +22,7 @@ export default defineRule({
   rank: "cosmetic",
   fix: 'Start each key of your own with a reversed domain name and a slash, as in "com.example/quota".',
   source: specV2("extensibility"),
-  unexercised: "the agent sent no _meta",
+  unexercised: "the agent sent no key in the _meta of a result, of params or of an update",
   reportsEveryFault: true,
   create: ({ report, pass }) => ({
     message({ kind, method, body }) {

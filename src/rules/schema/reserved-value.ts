@@ -20,7 +20,7 @@ export default defineRule({
   rank: "misleading",
   fix: unlessNewer("Use one of the values that are defined, or start your own with _."),
   source: spec("schema"),
-  unexercised: "the agent sent no auth status, notice or compaction",
+  unexercised: "the agent sent no valid auth status, notice or compaction",
   create: ({ report, pass, conversation }) => ({
     message({ json, method, body, key, problem }) {
       if (key === undefined || problem || conversation.connection.version === 2) return;

@@ -62,7 +62,7 @@ export default defineRule({
   rank: "misleading",
   fix: "Give the value the form that the schema's description of its field asks for.",
   source: spec("overview#argument-requirements"),
-  unexercised: "the agent sent no line number, time or binary data",
+  unexercised: "no valid message held a line number, a time or binary data",
   reportsEveryFault: true,
   create: ({ report, pass }) => ({
     message(message) {

@@ -18,7 +18,7 @@ export default defineRule({
   keyword: "MUST",
   explains: ["tool/file-change", "tool/status"],
   needsModel: true,
-  unexercised: "no scripted command ran, and no file was written by a relative path",
+  unexercised: "nothing showed where a scripted command ran, or where a relative path led",
   create: ({ report, pass }) => ({
     turn({ effects, session, modelCalls, connection }) {
       const effect = effects.find(({ cwd }) => cwd !== undefined);

@@ -19,13 +19,14 @@ export default defineRule({
   covers: ["DELETE-001", "DELETE-002", "DELETE-003"],
   feature: "sessionCapabilities.delete",
   unexercised: "no delete of a known session could be judged",
-  create({ report, pass, here, conversation }) {
+  create({ report, pass, notExercised, here, conversation }) {
     const deleted = new Map<unknown, { at: Excerpt; wasActive: boolean }>();
     const judgeRefusal = (request: ClientRequest): void => {
       const { sessionState, error, at, endedAt } = request;
       const fault = { evidence: [at, endedAt], failed: [request] };
       if (sessionState === "active" && error?.code !== ERROR.methodNotFound) {
         const message = `Deleting an active session ${failureOf(request)}. The spec leaves that to the agent.`;
+        notExercised("the agent refused to delete an active session, as it may");
         report({
           ...fault,
           subject: "active",

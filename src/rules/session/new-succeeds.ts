@@ -14,7 +14,7 @@ export default defineRule({
   source: spec("session-setup#creating-a-session"),
   keyword: "MUST",
   covers: ["SESSION-001"],
-  unexercised: "no session was opened",
+  unexercised: "no sound session/new succeeded",
   create: ({ report, pass, conversation }) => ({
     settled(request) {
       const { method, params, mistake, result, error, at, endedAt } = request;

@@ -86,7 +86,7 @@ export default defineRule({
   source: spec("session-setup#loading-a-session"),
   feature: "loadSession",
   needsModel: true,
-  unexercised: "no load replayed a marked conversation",
+  unexercised: "no load replayed a marked conversation in which every turn had ended well",
   create: ({ report, pass }) => ({
     end({ restores, turns }) {
       for (const restore of restores) {

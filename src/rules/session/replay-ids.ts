@@ -27,7 +27,7 @@ export default defineRule({
   fix: "Store each prompt with its messageId. Replay a message whole, or start it with a whole update whose content is empty, so that the client drops what it had.",
   source: specV2("session-setup"),
   keyword: "MUST",
-  unexercised: "no replay held a message",
+  unexercised: "no replay held a prompt that had got a receipt",
   create({ report, pass, here }) {
     const begun = new WeakMap<Restore, Set<string>>();
     return {

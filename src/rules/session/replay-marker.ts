@@ -72,7 +72,7 @@ export default defineRule({
   fix: 'After the history, even if there is none, send one update "replay_complete", and only then the state. Send none without replayFrom.',
   source: specV2("session-setup"),
   keyword: "MUST",
-  unexercised: "no session/resume was answered",
+  unexercised: "no session/resume succeeded",
   create({ report, pass, here, conversation }) {
     const seen = new Map<Restore, Seen>();
     const seenIn = (restore: Restore): Seen =>

@@ -18,7 +18,7 @@ export default defineRule({
   fix: "Leave notices out of what you store. If one still holds after a load, send it anew once the history is out.",
   source: rfd("session-notices"),
   keyword: "SHOULD",
-  unexercised: "no session that had had a notice was loaded",
+  unexercised: "no idle session that had had a notice was loaded",
   create({ report, pass, here, conversation }) {
     /** The titles of each session's notices, by its id. */
     const sent = new Map<unknown, Map<string, Excerpt>>();
@@ -44,7 +44,8 @@ export default defineRule({
             });
         }
       },
-      settled: (request) => asksForReplay(request) && request.result && sent.has(request.params.sessionId) && pass(),
+      settled: (request) =>
+        asksForReplay(request) && request.result && !request.during && sent.has(request.params.sessionId) && pass(),
     };
   },
 });

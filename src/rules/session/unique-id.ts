@@ -13,7 +13,7 @@ export default defineRule({
   source: spec("session-setup#session-id"),
   keyword: "MUST",
   covers: ["SESSION-002"],
-  unexercised: "no process opened two sessions",
+  unexercised: "no session/new succeeded in a process that had another session",
   fields: ["/result/sessionId"],
   create({ report, pass, here }) {
     const seen = new Map<ObservedSession, Excerpt>();

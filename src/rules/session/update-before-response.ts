@@ -18,7 +18,7 @@ export default defineRule({
   rank: "misleading",
   fix: "Send the result of session/new first. A client drops updates for a session that it does not know yet.",
   source: spec("session-setup#creating-a-session"),
-  unexercised: "no session was opened",
+  unexercised: "no session/new succeeded",
   fields: ["/params/sessionId"],
   create({ report, pass, here, conversation }) {
     const early = new Map<string, { what: string; at: Excerpt; fields: Set<string> }>();

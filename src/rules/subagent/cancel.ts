@@ -66,7 +66,7 @@ export default defineRule({
   source: spec("subagents"),
   explains: BROKEN_TURN,
   keyword: "MUST",
-  unexercised: "no subagent was at work when it or its parent was cancelled",
+  unexercised: "no cancel of a subagent at work, or of a parent that waits for one, could be judged",
   create({ report, pass, here, conversation }) {
     const stops: Stop[] = [];
     const heard = new Map<AgentProcess, Excerpt>();

@@ -24,7 +24,7 @@ export default defineRule({
   fix: "Report the message on its sender and on its recipient, with both ids. In each view, name the other view's messageId.",
   source: spec("subagents"),
   keyword: "MUST",
-  unexercised: "no session_message was sent",
+  unexercised: "no session_message named both its ends",
   create({ report, pass, here }) {
     const views = new Map<string, View>();
     const briefed = new Set<ObservedSession>();

@@ -21,7 +21,7 @@ export default defineRule({
   fix: "With each state_update of a child, send a subagent_update with the same state on its parent.",
   source: specV2("subagents"),
   keyword: "SHOULD",
-  unexercised: "no subagent reported a state",
+  unexercised: "no live state of a subagent could be matched with its copy on the parent",
   create({ report, pass }) {
     const copies = new Map<ObservedSession, Record<"own" | "mirror", Copies>>();
     const missing = ([first]: WorkState[]): void => {

@@ -15,7 +15,7 @@ export default defineRule({
   source: spec("subagents"),
   explains: ["jsonrpc/error-code"],
   keyword: "SHOULD",
-  unexercised: "no request named a subagent, and none had options",
+  unexercised: "no request that named a subagent was refused, and no subagent had options",
   create: ({ report, pass }) => ({
     settled({ method, mistake, result, error, at, endedAt }) {
       if (mistake !== "child-session") return;

@@ -16,7 +16,7 @@ export default defineRule({
   fix: "On a resume, send subagent_update before anything of a child, ancestors first. End each child's history with replay_complete on the child, and send its state after that.",
   source: specV2("subagents"),
   keyword: "MUST",
-  unexercised: "no session with a subagent was resumed",
+  unexercised: "no resume replayed a subagent",
   create({ report, pass, here, conversation }) {
     const replays = new Map<ObservedSession, { restore: Restore; marker?: Excerpt; state?: Excerpt }>();
     const isStale = ({ child }: ObservedSession): boolean => {

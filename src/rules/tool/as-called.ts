@@ -41,7 +41,7 @@ export default defineRule({
   inV2: { fix: "Send a tool_call_update for every tool that you run." },
   source: spec("tool-calls#creating"),
   needsModel: true,
-  unexercised: "no scripted call was seen to run in a turn that ended by itself",
+  unexercised: "no scripted call could be followed to its effect in a turn that ended by itself",
   create: ({ report, pass }) => ({
     turn(turn) {
       for (const call of followedCalls(turn).filter(({ ran }) => ran)) {

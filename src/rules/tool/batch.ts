@@ -30,7 +30,7 @@ export default defineRule({
   fix: "Give each call a toolCallId and a buffer of its own. Do not keep them as the turn's current tool.",
   source: spec("tool-calls"),
   needsModel: true,
-  unexercised: "no reply with several calls was let run",
+  unexercised: "no reply with several calls that all had to run could be followed",
   create: ({ report, pass }) => ({
     turn(turn) {
       const watched = followedCalls(turn).filter(({ ran, isBesideRefusal }) => ran !== undefined && !isBesideRefusal);

@@ -21,7 +21,7 @@ export default defineRule({
   fix: "For a live item that advertises cancel, also a subagent's, stop it, answer {}, and report its end. Answer any other with error -32602.",
   source: specV2("tool-calls"),
   keyword: "MUST",
-  unexercised: "no item that advertises `cancel` was cancelled",
+  unexercised: "no item that advertises `cancel` was cancelled and seen to end",
   create({ report, pass, here }) {
     const accepted: { request: ClientRequest; item: Terminal | ToolCall }[] = [];
     const offering = new Set<string>();

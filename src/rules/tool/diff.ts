@@ -51,7 +51,7 @@ export default defineRule({
   inV2: { fix: "Read the file before you change it, and make the patch from that text and the result." },
   source: spec("tool-calls#diffs"),
   needsModel: true,
-  unexercised: "no scripted write or edit changed a file that was there before",
+  unexercised: "no diff could be set against a file that a scripted write or edit had changed",
   fields: ["/params/update/content"],
   create: ({ report, pass }) => ({
     turn(turn) {

@@ -18,7 +18,7 @@ export default defineRule({
   source: spec("file-system"),
   explains: ["tool/status"],
   needsModel: true,
-  unexercised: "no scripted write or edit was seen to change a file",
+  unexercised: "no scripted write or edit could be followed to the text of its file",
   create: ({ report, pass, notExercised }) => ({
     turn(turn) {
       for (const call of followedCalls(turn)) {

@@ -18,7 +18,7 @@ export default defineRule({
     keyword: "SHOULD",
   },
   source: spec("tool-calls#status"),
-  unexercised: 'no turn with an announced tool call ended with "end_turn"',
+  unexercised: 'no turn that was let run ended with "end_turn" after an announced tool call in the foreground',
   create: ({ report, pass }) => ({
     turn(turn) {
       // In v1, the client itself marks what a cancel leaves open.

@@ -14,7 +14,7 @@ export default defineRule({
   fix: "Give the first tool_call_update of each call a title, and do not change its name later.",
   source: specV2("tool-calls"),
   keyword: "SHOULD",
-  unexercised: "no tool call was reported",
+  unexercised: "no tool call was seen to begin with an update",
   create({ report, pass, here, conversation }) {
     const names = new WeakMap<ToolCall, string>();
     return {

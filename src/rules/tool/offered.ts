@@ -19,7 +19,7 @@ export default defineRule({
   fix: fixFor("shell", "write"),
   source: spec("tool-calls"),
   needsModel: true,
-  unexercised: "no request of a turn showed its tools",
+  unexercised: "no session's first turn, with the user's own settings, showed its tools",
   create: (context) =>
     judgingTurnRequests(context, ({ tools, call: { toolKinds } }, turn) => {
       if (!toolKinds || !isAsConfigured(turn, context.conversation)) return undefined;

@@ -43,7 +43,7 @@ export default defineRule({
   fix: 'Report a call as "failed" when it is rejected or its tool gives an error, whether that is thrown or returned.',
   source: spec("tool-calls#status"),
   needsModel: true,
-  unexercised: "no scripted call with a known outcome got a last status",
+  unexercised: "no scripted call could be followed to both a certain outcome and a last status",
   fields: ["/params/update/status"],
   create: ({ report, pass }) => ({
     turn(turn) {
@@ -52,7 +52,7 @@ export default defineRule({
         if (call.ran === undefined || (status !== "completed" && status !== "failed")) continue;
         const fault = faultOf(call, status);
         if (fault) report({ ...fault, situation: call.kind, evidence: call.evidence });
-        else pass(call.kind);
+        else if ((status === "completed") === (call.ran && !call.after?.exitCode)) pass(call.kind);
       }
     },
   }),

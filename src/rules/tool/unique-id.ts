@@ -11,10 +11,10 @@ export default defineRule({
   fix: "Give each call an id of its own within the session, and report changes with tool_call_update.",
   protocolVersion: 1,
   source: spec("tool-calls#creating"),
-  unexercised: "no tool call was announced",
+  unexercised: "no session had a second tool call announced in a turn",
   fields: ["/params/update/toolCallId"],
   create: ({ report, pass, here }) => ({
-    toolCall({ call, via, known }) {
+    toolCall({ call, via, known, turn }) {
       if (via !== "tool_call") return;
       if (known)
         report({
@@ -22,7 +22,7 @@ export default defineRule({
           message: `The tool call id ${show(call.id)} was announced a second time.`,
           evidence: [call.at, here()],
         });
-      else pass();
+      else if (turn && turn.session.toolCalls.size > 1) pass();
     },
   }),
 });

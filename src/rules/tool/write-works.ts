@@ -15,7 +15,7 @@ export default defineRule({
   source: spec("file-system"),
   explains: ["tool/status"],
   needsModel: true,
-  unexercised: "no scripted write was let run in a turn that ended by itself",
+  unexercised: "no turn whose only call was a scripted write could be followed to its end",
   create({ report, pass, notExercised }) {
     const notFound = new Set<Turn>();
     return {

@@ -2,6 +2,8 @@ import { speaksOfBeingBusy } from "../../judge/diagnosis/agent-words.js";
 import { failureOf } from "../../judge/diagnosis/words.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { awakeBetween } from "../../session/clock.js";
+import { PATIENCE } from "../../session/patience.js";
 import { ranFreely, wasAnswered } from "../../session/turn-facts.js";
 
 export default defineRule({
@@ -14,13 +16,13 @@ export default defineRule({
   inV2: { fix: "Mark the session as free before you send the idle, not after." },
   source: spec("prompt-turn"),
   explains: ["turn/completes"],
-  unexercised: "no prompt after a finished turn could be judged",
+  unexercised: "no prompt straight after a finished turn could be judged",
   fields: ["/error"],
   create: ({ report, pass }) => ({
     turn(turn) {
       const { previous, error, at, endedAt } = turn;
       if (!previous || !wasAnswered(previous) || !ranFreely(turn)) return;
-      if (turn.stopReason) pass();
+      if (turn.stopReason && awakeBetween(previous.endedAt ?? at, at) <= PATIENCE.nextPrompt) pass();
       else if (error && speaksOfBeingBusy(error))
         report({
           subject: "busy",

@@ -14,7 +14,7 @@ export default defineRule({
   fix: "Send as agent_message_chunk only what the model says in this turn. The client shows the user's words itself.",
   source: spec("prompt-turn#3-agent-reports-output"),
   needsModel: true,
-  unexercised: "no marked prompt was answered by the scripted model",
+  unexercised: "no answer of the scripted model to a marked prompt was shown in a turn that ended well",
   create: ({ report, pass }) => ({
     turn(turn) {
       const { text, modelCalls, at, firstOutputAt } = turn;
@@ -44,7 +44,7 @@ export default defineRule({
           message: `The answer to an earlier prompt was sent again: ${show(text, 200)}.`,
           evidence: [earlier.firstOutputAt, at, firstOutputAt],
         });
-      else pass();
+      else if (text !== "") pass();
     },
   }),
 });

@@ -24,7 +24,7 @@ export default defineRule({
   source: specV2("prompt-lifecycle"),
   explains: ["turn/completes", "turn/while-busy"],
   keyword: "MUST",
-  unexercised: "no idempotencyKey was sent twice",
+  unexercised: "no repeat of an idempotencyKey could be judged",
   create({ report, pass, conversation }) {
     const attempts = new Map<string, ClientRequest[]>();
     const replayed = new Set<unknown>();

@@ -53,7 +53,8 @@ export default defineRule({
   inV2: { fix: 'When the model calls your plan or to-do tool, send its entries in a plan_update of type "items".' },
   source: spec("agent-plan"),
   keyword: "SHOULD",
-  unexercised: "no plan was sent, and none that the model made went through",
+  needsModel: true,
+  unexercised: "no plan that the scripted model made could be compared with what was sent",
   create({ report, pass, here }) {
     const sent = new Map<Turn, { entries: Entry[]; at: Excerpt }[]>();
     return {
@@ -68,9 +69,10 @@ export default defineRule({
           !permissionWithheld(turn) && turn.toolCalls.every(({ status }) => status !== "failed") && succeeded(turn);
         const plans = sent.get(turn);
         if (turn.plans > 0) {
-          const fault = wentThrough && plans?.length === turn.plans ? faultOf(turn, plans) : undefined;
+          if (!wentThrough || plans?.length !== turn.plans) return;
+          const fault = faultOf(turn, plans);
           if (fault) report({ ...fault, cause: outputOf(turn) });
-          else pass();
+          else if (call?.followUp) pass();
         } else if (call && wentThrough)
           report({
             subject: "plan",

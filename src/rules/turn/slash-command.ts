@@ -16,7 +16,7 @@ export default defineRule({
   rank: "broken",
   fix: "Send what the command has to say as agent_message_chunk updates, or do not advertise it.",
   source: spec("slash-commands"),
-  unexercised: "no advertised slash command that is known to be harmless was run",
+  unexercised: "no built-in scenario ran an advertised slash command that is known to be harmless",
   create({ report, pass, notExercised, conversation }) {
     const withNotice = new Set<Turn>();
     return {

@@ -16,7 +16,7 @@ export default defineRule({
   fix: 'Send a state_update of "running" before the turn\'s first output, and again when a permission request has been answered.',
   source: specV2("prompt-lifecycle"),
   keyword: "MUST",
-  unexercised: "no turn had any output",
+  unexercised: "no message or thought of a turn could be set against its session's state",
   create: ({ report, pass, here }) => ({
     update({ session, turn, kind, replay }) {
       if (!session || !turn || replay || !isSpeech(kind)) return;

@@ -2,6 +2,7 @@ import { defineRule } from "../../judge/engine/rule.js";
 import { NO_STOP_REASON } from "../../protocol/methods.js";
 import { TURN_END_FIELDS } from "../../protocol/pointers.js";
 import { spec } from "../../protocol/sources.js";
+import { modelEndingOf } from "../../session/model-endings.js";
 import { mayStopAtRefusal, ranFreely } from "../../session/turn-facts.js";
 import { show } from "../../support/text.js";
 
@@ -15,7 +16,7 @@ export default defineRule({
   source: spec("prompt-turn#stop-reasons"),
   covers: ["PROMPT-001"],
   faultsStopReason: () => true,
-  unexercised: "no turn that was let run gave a valid stop reason",
+  unexercised: "no turn that was let run gave a stop reason that could be checked",
   fields: TURN_END_FIELDS,
   create: ({ report, pass }) => ({
     turn(turn) {
@@ -44,7 +45,7 @@ export default defineRule({
           evidence,
           fix: 'Give "end_turn" when the model finishes.',
         });
-      } else pass();
+      } else if (modelEndingOf(turn)?.right ?? stopReason === "end_turn") pass();
     },
   }),
 });

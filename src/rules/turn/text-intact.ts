@@ -69,7 +69,7 @@ export default defineRule({
   rank: "misleading",
   fix: "Send each new piece of text once, and decode the model's stream with a decoder that keeps its state between packets.",
   source: spec("prompt-turn"),
-  unexercised: "no turn that ended well had a scripted answer, or several chunks",
+  unexercised: "no turn that ended well had an answer of the scripted model to compare with",
   create({ report, pass }) {
     /** Each turn's first chunks since its last whole message. */
     const firstChunks = new Map<Turn, string[]>();
@@ -99,7 +99,7 @@ export default defineRule({
             evidence: [call?.at, turn.firstOutputAt, turn.endedAt],
             cause: outputOf(turn),
           });
-        else if (said || chunks.length >= 3) pass(situationOf(turn, turn.endedAt));
+        else if (said) pass(situationOf(turn, turn.endedAt));
       },
     };
   },

@@ -15,7 +15,7 @@ export default defineRule({
   source: specV2("prompt-lifecycle"),
   explains: ["turn/completes"],
   keyword: "MUST",
-  unexercised: "no prompt was sent during a turn, and answered",
+  unexercised: "no prompt that was sent during a turn could be judged",
   fields: ["/error"],
   create: ({ report, pass, conversation }) => ({
     settled(request) {
