@@ -96,9 +96,7 @@ test("no rule, and no family of rules, is known by name to what judges, runs or 
   const names = new Set(ALL_RULES.flatMap(({ id }) => [id, id.replace(/\/.*/, "/")]));
   // Some rules have the name of the method that they judge, as session/list has.
   for (const method of ["session/", ...OPTIONAL_METHODS.keys()]) names.delete(method);
-  const engine = sourcesIn("src/session", "src/judge", "src/run", "src/report").filter(
-    ({ name }) => !name.endsWith("causes.ts"),
-  );
+  const engine = sourcesIn("src/session", "src/judge", "src/run", "src/report");
   const named = engine.flatMap(({ name, text }) =>
     [...text.matchAll(/["'`]([\w-]+\/[\w-]*)(?:["'`]|\$\{)/g)]
       .filter(([, id]) => names.has(id))

@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, realpathSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { canBeKnown, isPart, noticesOnNews } from "../judge/engine/baseline-changes.js";
 import type { BaselineEntry, Report } from "../judge/results.js";
-import { verdictOf } from "../judge/verdict.js";
+import { conclude } from "../judge/verdict.js";
 import { annotations, stepSummary } from "../report/github.js";
 import { EventSpool } from "../report/html/spool.js";
 import { renderJson } from "../report/json.js";
@@ -49,7 +49,13 @@ export async function prepareReporting(
   );
   const screen = screenOn(FORMATS.some((format) => choices[format] === "-") ? "stderr" : "stdout");
   const spool = new EventSpool();
-  const occasion = { kind, strict, verbose: choices.verbose, hasBaseline: baseline !== undefined };
+  const occasion = {
+    kind,
+    strict,
+    verbose: choices.verbose,
+    hasBaseline: baseline !== undefined,
+    isChosen: choices.only !== undefined,
+  };
   const renderers = {
     json: async (report: Report) => renderJson(report),
     junit: async (report: Report) => (await import("../report/junit.js")).renderJunit(report, strict),
@@ -121,7 +127,7 @@ function rebase(report: Report, before: BaselineEntry[], strict: boolean): void 
   report.notices = report.notices.filter((notice) => !outdated.has(notice));
   for (const finding of report.findings.filter(canBeKnown)) finding.known = true;
   report.staleBaseline = [];
-  report.verdict = verdictOf(report, strict);
+  conclude(report, strict);
 }
 
 function tellGitHub(report: Report, strict: boolean, screen: Screen): void {

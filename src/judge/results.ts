@@ -1,7 +1,7 @@
 import type { ProtocolVersion } from "../protocol/versions.js";
 import type { Evidence } from "../session/types.js";
 import type { Skipped, Untried } from "../trace/events.js";
-import type { Severity } from "./engine/severity.js";
+import type { Rank, Severity } from "./engine/severity.js";
 
 export type Verdict = "pass" | "fail" | "inconclusive";
 export type Outcome = "passed" | "failed" | Skipped;
@@ -12,6 +12,9 @@ export interface Finding {
   /** The version of the conversation that showed it. Absent for a finding in a file. */
   protocolVersion?: ProtocolVersion;
   severity: Severity;
+  /** What the agent's user suffers. Absent if the rule does not say. */
+  harm?: string;
+  rank: Rank;
   /** Where it was seen. The evidence is from the first. */
   scenarios: string[];
   message: string;
@@ -26,6 +29,12 @@ export interface Finding {
   explains?: string[];
   /** The ways in which it came about, where its rule tells them apart. A baseline has an entry for each. */
   seen?: Sighting[];
+  /** A name for the bug that it shows, which findings of other rules may show too. */
+  origin?: string;
+  /** The rules and origins of which it may be only a consequence, wherever it was seen. */
+  followsFrom?: string[];
+  /** @internal Sets it apart from another finding of its subject, which needs another fix. */
+  variant?: string;
   evidence: Evidence[];
   /** JSON pointers to what is at fault, in whichever of the cited events have them. */
   fields?: string[];
@@ -51,6 +60,20 @@ export interface Sighting {
   severity: Severity;
   scenarios: string[];
   explains?: string[];
+}
+
+/** Findings that one change mends. Every report shows it as one block, and counts it once. */
+export interface Cause {
+  /** The gravest of its findings'. */
+  severity: Severity;
+  /** The worst of its findings', and the harm of that one. */
+  rank: Rank;
+  harm?: string;
+  fix: string;
+  /** The baseline lists all its findings. */
+  known?: boolean;
+  /** Their indexes in the report's `findings`. The first shows the cause best. */
+  findings: number[];
 }
 
 /** What a whole run lacked for a rule: the rule's version of the protocol, or the scripted model. */
@@ -203,6 +226,8 @@ export interface Report {
   /** Why the run is inconclusive, and anything else that the user should do something about. */
   notices: string[];
   findings: Finding[];
+  /** Each finding is in one. New ones come before known ones, notes last, and otherwise the most harmful first. */
+  causes: Cause[];
   rules: RuleResult[];
   scenarios: ScenarioResult[];
   cancelBudgetMs: number;

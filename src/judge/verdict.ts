@@ -6,6 +6,7 @@ import { listed } from "../support/text.js";
 import { blocksIn, remarksOn } from "./diagnosis/hindrances.js";
 import { type Gap, gapsIn } from "./diagnosis/inconclusive.js";
 import { noticesOnNews, staleEntries } from "./engine/baseline-changes.js";
+import { causesOf } from "./engine/causes.js";
 import type { RuleFindings } from "./engine/explain.js";
 import type { Policy } from "./engine/policy.js";
 import { failsRun } from "./engine/policy.js";
@@ -13,7 +14,7 @@ import type { Rule } from "./engine/rule.js";
 import { SEVERITIES } from "./engine/severity.js";
 import { mergeBySubject } from "./engine/subjects.js";
 import type { TraceResult } from "./engine/trace-result.js";
-import type { JudgedProtocol, Outcome, ReasonKind, Report, RuleResult, Verdict } from "./results.js";
+import type { JudgedProtocol, Outcome, ReasonKind, Report, RuleResult } from "./results.js";
 
 const WITHOUT_MODEL = {
   "needs-model": "needs the scripted model",
@@ -46,13 +47,15 @@ function whyNoModel(traces: TraceResult[]): keyof typeof WITHOUT_MODEL | undefin
 
 function findingsByRule(traces: TraceResult[], rules: readonly Rule[], policy: Policy): RuleFindings[] {
   const noModel = whyNoModel(traces);
+  // Where another scenario shows a fault as well as the sweep does, it is the quicker to run again.
+  const sweepLast = traces.toSorted((a, b) => Number(Boolean(a.cancelMap)) - Number(Boolean(b.cancelMap)));
   return rules.map((rule, index): RuleFindings => {
     const { protocolVersion: own } = rule;
     const parts = (own ? tracesIn(traces, own) : traces).map((trace) => trace.byRule[index] as RuleFindings);
     return {
       rule,
       findings: mergeBySubject(
-        traces.flatMap((trace) => trace.byRule[index]?.findings ?? []),
+        sweepLast.flatMap((trace) => trace.byRule[index]?.findings ?? []),
         policy.baseline,
       ),
       passed: parts.some(({ passed }) => passed),
@@ -127,7 +130,7 @@ export function reportOf(all: TraceResult[], rules: readonly Rule[], policy: Pol
   const gaps = gapsByVersion(traces, versions, policy.strict);
   report.conclusive = gaps.length === 0;
   report.staleBaseline = staleEntries(report, traces, policy);
-  report.verdict = verdictOf(report, policy.strict);
+  conclude(report, policy.strict);
   const said = gaps.filter(({ isMinor }) => !isMinor || report.verdict !== "fail");
   const contacts = traces.map(({ contact }) => contact);
   const blocks = blocksIn(contacts, said);
@@ -138,9 +141,11 @@ export function reportOf(all: TraceResult[], rules: readonly Rule[], policy: Pol
   return report;
 }
 
-export function verdictOf({ findings, conclusive }: Report, strict: boolean | undefined): Verdict {
-  if (findings.some((finding) => failsRun(finding, strict))) return "fail";
-  return conclusive ? "pass" : "inconclusive";
+/** Works out the causes and the verdict, from the findings as they stand. */
+export function conclude(report: Report, strict: boolean | undefined): void {
+  report.causes = causesOf(report.findings);
+  if (report.causes.some((cause) => failsRun(cause, strict))) report.verdict = "fail";
+  else report.verdict = report.conclusive ? "pass" : "inconclusive";
 }
 
 /** Makes a report of what the rules found. */
@@ -157,6 +162,7 @@ export function weigh(byRule: RuleFindings[], policy: Policy, facts: Partial<Rep
     findings: byRule
       .flatMap(({ findings }) => findings)
       .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity)),
+    causes: [],
     rules: byRule.map((found) => resultOf(found, policy)),
     scenarios: [],
     cancelBudgetMs: PATIENCE.cancel,
@@ -165,7 +171,7 @@ export function weigh(byRule: RuleFindings[], policy: Policy, facts: Partial<Rep
     staleBaseline: [],
     ...facts,
   };
-  report.verdict = verdictOf(report, policy.strict);
+  conclude(report, policy.strict);
   return report;
 }
 

@@ -3,13 +3,13 @@ import type { Report } from "../judge/results.js";
 import { labelOf } from "../protocol/versions.js";
 import { groupBy } from "../support/lists.js";
 import { clip, inert } from "../support/text.js";
+import { type Block, blocksOf } from "./blocks.js";
 import { cancelMapTable } from "./cancel-map.js";
-import { type Cause, causesOf } from "./causes.js";
 import {
   advice,
+  blockLines,
   byVersion,
   cancelTable,
-  findingLines,
   gapTables,
   headline,
   previewNotes,
@@ -66,16 +66,13 @@ interface Annotation {
   lines: string[];
 }
 
-function annotationOf([finding, ...others]: Cause, strict: boolean): Annotation {
-  const { rule, subject, location, protocolVersion } = finding;
+function annotationOf(block: Block, strict: boolean): Annotation {
+  const [{ rule, subject, location, protocolVersion }] = block.findings;
   return {
-    level: failsRun(finding, strict) ? "error" : "warning",
+    level: failsRun(block, strict) ? "error" : "warning",
     title: labelOf(`${rule} [${subject}]`, protocolVersion),
     place: location && `,file=${property(location.file)},line=${location.line}`,
-    lines: [
-      ...findingLines(finding),
-      ...others.map((other) => `Also [${other.subject}] in ${whereSeen(other)}: ${other.message}`),
-    ],
+    lines: blockLines(block),
   };
 }
 
@@ -92,14 +89,10 @@ function fitted(level: string, all: Annotation[]): Annotation[] {
 
 /** Workflow commands that show each cause of new findings on the run's page. */
 export function annotations(report: Report, strict: boolean): string[] {
-  const findings = report.findings.filter(({ known, severity }) => !known && severity !== "note");
-  // An annotation marks one line of a file.
-  const causes = findings.some(({ location }) => location)
-    ? findings.map((finding): Cause => [finding])
-    : causesOf(findings);
+  const blocks = blocksOf(report).filter(({ known, severity }) => !known && severity !== "note");
   const level = report.verdict === "inconclusive" ? "error" : "notice";
   const all = [
-    ...causes.map((cause) => annotationOf(cause, strict)),
+    ...blocks.map((block) => annotationOf(block, strict)),
     ...advice(report).map((notice) => ({ level, title: "acp-check", lines: [notice] })),
   ];
   return [...groupBy(all, (annotation) => annotation.level)]
@@ -132,22 +125,21 @@ export function stepSummary(report: Report, bytesBefore = 0): string {
 }
 
 function summaryLines(report: Report): string[] {
-  const findings = causesOf(report.findings)
-    .flat()
-    .map((finding) => [
-      finding.known ? "known" : finding.severity,
-      finding.rule,
-      whereSeen(finding),
-      finding.message,
-      finding.fix,
-    ]);
+  const rows = blocksOf(report).map(({ known, severity, harm = "", fix, findings }) => [
+    known ? "known" : severity,
+    [...new Set(findings.map(({ rule }) => rule))].join(", "),
+    harm,
+    whereSeen(findings[0]),
+    [...new Set(findings.map(({ message }) => message))].join(" "),
+    fix,
+  ]);
   return [
     `## acp-check: ${verdictWord(report)}${report.agent ? ` for ${markdown(`${report.agent.name} ${report.agent.version}`)}` : ""}`,
     "",
     headline(report),
     "",
     ...advice(report).flatMap((notice) => [`> ${markdown(notice)}`, ""]),
-    ...table({ title: "Findings", head: ["severity", "rule", "seen in", "what happened", "fix"], rows: findings }),
+    ...table({ title: "Findings", head: ["severity", "rules", "harm", "seen in", "what happened", "fix"], rows }),
     ...byVersion(report).flatMap(({ part, titled }) =>
       [stopTable(part), cancelTable(part), cancelMapTable(part)].flatMap((one) =>
         table({ ...one, title: titled(one.title) }),

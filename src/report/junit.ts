@@ -2,70 +2,91 @@ import { create } from "xmlbuilder2";
 import { failsRun } from "../judge/engine/policy.js";
 import type { Finding, Report } from "../judge/results.js";
 import { labelOf } from "../protocol/versions.js";
-import { inert } from "../support/text.js";
-import { advice, findingLines, whereSeen } from "./summary.js";
+import { inert, listed } from "../support/text.js";
+import { type Block, blocksOf } from "./blocks.js";
+import { advice, blockLines, rulesInPlay, whereSeen } from "./summary.js";
 
 /** The builder leaves what looks like an entity alone, so ampersands are escaped first. */
 const text = (foreign: string): string => inert(foreign).replaceAll("&", "&amp;");
 
-function details(findings: Finding[]): string {
-  const block = (finding: Finding): string[] => [
-    `${finding.known ? "known " : ""}${finding.severity} [${finding.subject}] in ${whereSeen(finding)}`,
-    ...findingLines(finding),
-    "",
-  ];
-  return findings.flatMap(block).map(text).join("\n");
+function details(blocks: Block[]): string {
+  const linesOf = (block: Block): string[] => {
+    const [first] = block.findings;
+    const head = `${block.known ? "known " : ""}${block.severity} ${first.rule} [${first.subject}] in ${whereSeen(first)}`;
+    return [head, ...blockLines(block), ""];
+  };
+  return blocks.flatMap(linesOf).map(text).join("\n");
+}
+
+/** A rule or a scenario file. */
+interface Test {
+  classname: string;
+  name: string;
+  time: number;
+  /** Why it shows nothing, if it does not. */
+  gap: string | undefined;
+  /** Those in which it has a finding. */
+  blocks: Block[];
+}
+
+/** Also gives each block the one test under which it fails: the scenario file that shows it, or else its first rule. */
+function testsOf(report: Report): { tests: Test[]; homeOf(block: Block): Test | undefined } {
+  const gapOf = (outcome: string, reason = ""): string => `${outcome.replace("-", " ")}: ${reason}`;
+  const rules = new Map<string, Test>();
+  for (const { id, outcome, reason } of rulesInPlay(report)) {
+    const gap = outcome.startsWith("not-") ? gapOf(outcome, reason) : undefined;
+    rules.set(id, { classname: id.split("/")[0] ?? id, name: id, time: 0, gap, blocks: [] });
+  }
+  const files = new Map<string, Test>();
+  for (const { id, file, status, reason, durationMs, protocolVersion } of report.scenarios) {
+    const [name, gap] = [labelOf(id, protocolVersion), status === "ran" ? undefined : gapOf(status, reason)];
+    if (file !== undefined) files.set(name, { classname: "scenario", name, time: durationMs / 1000, gap, blocks: [] });
+  }
+  const filesOf = ({ scenarios, protocolVersion }: Finding): (Test | undefined)[] =>
+    scenarios.map((id) => files.get(labelOf(id, protocolVersion)));
+  for (const block of blocksOf(report))
+    for (const test of new Set(block.findings.flatMap((finding) => [rules.get(finding.rule), ...filesOf(finding)])))
+      test?.blocks.push(block);
+  return {
+    tests: [...rules.values(), ...files.values()],
+    homeOf: ({ findings: [first] }) => filesOf(first)[0] ?? rules.get(first.rule),
+  };
 }
 
 /**
  * A test case for each rule and each scenario file, and one for the run itself, which is an error if the run could not conclude.
- * Each reason is also its element's text, since GitLab shows no attribute.
+ * Each cause that fails the run is one failure. Each reason is also its element's text, since GitLab shows no attribute.
  */
 export function renderJunit(report: Report, strict: boolean): string {
   const root = create({ version: "1.0", encoding: "UTF-8" }).ele("testsuites", { name: "acp-check" });
   const suite = root.ele("testsuite", { name: text(`acp-check ${report.agent?.name ?? ""}`.trim()) });
   const counts = { tests: 1, failures: 0, errors: 0, skipped: 0 };
-  const addCase = (
-    classname: string,
-    name: string,
-    time: number,
-    findings: Finding[],
-    skipped: string | false,
-  ): void => {
-    counts.tests++;
-    const testCase = suite.ele("testcase", { classname: `acp-check.${classname}`, name, time });
-    const failing = findings.find((finding) => failsRun(finding, strict));
-    if (failing) {
+  const { tests, homeOf } = testsOf(report);
+  for (const test of tests) {
+    const addCase = (name: string, time: number) => {
+      counts.tests++;
+      return suite.ele("testcase", { classname: `acp-check.${test.classname}`, name: text(name), time });
+    };
+    const failing = test.blocks.filter((block) => failsRun(block, strict));
+    const lesser = test.blocks.filter((block) => !failsRun(block, strict));
+    const own = failing.filter((block) => homeOf(block) === test);
+    for (const [index, block] of own.entries()) {
       counts.failures++;
-      testCase.ele("failure", { type: failing.severity, message: text(failing.message) }).txt(details(findings));
-    } else if (skipped) {
+      const [{ rule, subject, message, protocolVersion }] = block.findings;
+      const further = labelOf(`${test.name}${test.name === rule ? "" : ` ${rule}`} [${subject}]`, protocolVersion);
+      (index === 0 ? addCase(test.name, test.time) : addCase(further, 0))
+        .ele("failure", { type: block.severity, message: text(message) })
+        .txt(details(index === 0 ? [block, ...lesser] : [block]));
+    }
+    if (own.length > 0) continue;
+    const testCase = addCase(test.name, test.time);
+    const homes = [...new Set(failing.flatMap((block) => homeOf(block)?.name ?? []))];
+    const skipped = homes.length > 0 ? `its failure is reported under ${listed(homes)}` : test.gap;
+    if (skipped) {
       counts.skipped++;
       testCase.ele("skipped", { message: text(skipped) }).txt(text(skipped));
-    } else if (findings.length > 0) testCase.ele("system-out").txt(details(findings));
-  };
-  const why = (outcome: string, reason = ""): string => `${outcome.replace("-", " ")}: ${reason}`;
-  for (const { id, outcome, reason } of report.rules) {
-    const findings = report.findings.filter(({ rule }) => rule === id);
-    addCase(
-      id.split("/")[0] ?? id,
-      id,
-      0,
-      findings,
-      findings.length === 0 && outcome !== "passed" && why(outcome, reason),
-    );
-  }
-  for (const scenario of report.scenarios.filter(({ file }) => file !== undefined)) {
-    const { id, status, reason, durationMs, protocolVersion } = scenario;
-    const findings = report.findings.filter(
-      (one) => one.scenarios.includes(id) && one.protocolVersion === protocolVersion,
-    );
-    addCase(
-      "scenario",
-      labelOf(id, protocolVersion),
-      durationMs / 1000,
-      findings,
-      status !== "ran" && why(status, reason),
-    );
+    }
+    if (lesser.length > 0) testCase.ele("system-out").txt(details(lesser));
   }
 
   const seconds = report.scenarios.reduce((sum, { durationMs }) => sum + durationMs, 0) / 1000;

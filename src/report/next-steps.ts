@@ -1,6 +1,8 @@
 import { failsRun } from "../judge/engine/policy.js";
 import type { Report } from "../judge/results.js";
 import { counted } from "../support/text.js";
+import { type Block, blocksOf, nameOf } from "./blocks.js";
+import { countOf } from "./summary.js";
 
 /** What the command that made a report can do, so that nothing else is advised. */
 export interface RenderOptions {
@@ -9,26 +11,35 @@ export interface RenderOptions {
   verbose?: boolean;
   strict?: boolean;
   hasBaseline?: boolean;
+  /** The user named the scenarios, and so asked for what they measure. */
+  isChosen?: boolean;
+}
+
+function mending(block: Block, hasOthers: boolean): string {
+  const { harm, findings } = block;
+  const check = findings[0].rerun ? "Its Rerun line shows whether that worked." : "Then check again.";
+  return `Apply the Fix of ${nameOf(block)}${hasOthers ? ", which does the most harm" : ""}${harm ? `: ${harm}` : "."} ${check}`;
 }
 
 /** What to do about a report. An inconclusive one has said that in its notices. */
 export function nextSteps(report: Report, { kind, strict = false, hasBaseline, verbose }: RenderOptions): string[] {
-  const { verdict, findings, rules, interrupted } = report;
+  const { verdict, rules, interrupted } = report;
   if (verdict === "inconclusive" || interrupted) return [];
-  const failing = findings.filter((finding) => failsRun(finding, strict));
-  const warns = findings.some(({ known, severity }) => !known && severity === "warning");
+  const faults = blocksOf(report).filter(({ known, severity }) => !known && severity !== "note");
+  const [worst] = faults;
+  const failing = faults.find((block) => failsRun(block, strict));
   const modelRules = rules.filter(({ reasonKind }) => reasonKind === "needs-model").length;
   const modelless = rules.filter(({ reasonKind }) => reasonKind === "no-model").length;
-  const what = failing.some(({ severity }) => severity === "error")
-    ? "error"
-    : "warning, which fails the run under --strict";
-  const check = failing.some(({ rerun }) => rerun) ? "Its Rerun line shows whether that worked." : "Then check again.";
   const isWhole = kind === "suite" && report.conclusive;
   const baseline = hasBaseline ? "--update-baseline" : "--baseline acp-baseline.json --update-baseline";
   const steps = [
-    verdict === "fail" && `Apply the Fix of the first ${what}. ${check}`,
+    worst !== undefined && mending(worst, faults.length > 1),
+    failing !== undefined &&
+      failing !== worst &&
+      `That is a warning. The first error, which fails the run, is ${nameOf(failing)}.`,
+    strict && failing !== undefined && countOf(report, "error") === 0 && "Warnings fail the run under --strict.",
     verdict === "fail" && isWhole && `To accept today's findings and fail only on new ones, add ${baseline}.`,
-    verdict === "pass" && warns && "No change is needed. Warnings do not fail a run, unless you add --strict.",
+    verdict === "pass" && worst !== undefined && "Warnings do not fail a run, unless you add --strict.",
     isWhole &&
       modelRules > 0 &&
       `A run with the scripted model exercises ${counted(modelRules, "more rule")}, and costs nothing. It is the default.`,
@@ -36,8 +47,8 @@ export function nextSteps(report: Report, { kind, strict = false, hasBaseline, v
       `The agent answered with no model, so ${counted(modelless, "rule")} that need one were not exercised. If it has one, --scripted-model says why it was missed.`,
     verdict === "pass" &&
       isWhole &&
-      !warns &&
-      "No change is needed. To keep it so, run this in CI with --junit acp.xml.",
+      !worst &&
+      `${countOf(report, "known") > 0 ? "Nothing is new" : "No change is needed"}. To keep it so, run this in CI with --junit acp.xml.`,
     !verbose && kind !== "registry" && "--verbose shows all evidence and tables, and why a rule was not exercised.",
   ];
   return steps.filter((step) => step !== false);

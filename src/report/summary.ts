@@ -1,11 +1,11 @@
-import { SEVERITIES } from "../judge/engine/severity.js";
-import type { Cancellation, Finding, Report, StopReasonRow } from "../judge/results.js";
+import { SEVERITIES, type Severity } from "../judge/engine/severity.js";
+import type { Cancellation, Finding, Report, RuleResult, StopReasonRow } from "../judge/results.js";
 import { labelOf } from "../protocol/versions.js";
 import type { Excerpt } from "../session/types.js";
 import { groupBy } from "../support/lists.js";
 import { counted, showTime } from "../support/text.js";
 import { GIVING_UP } from "../trace/events.js";
-import { causesOf } from "./causes.js";
+import { type Block, tagOf } from "./blocks.js";
 
 // What every format says, in plain text that each then escapes in its own way.
 
@@ -42,31 +42,37 @@ export function whereSeen({ scenarios, count, trials, location, protocolVersion 
 /** A source is called the spec only where the spec demands the thing. */
 export const sourceLabel = ({ keyword }: Finding): string => (keyword ? "Spec" : "See");
 
-/** A finding's body, a line an item. */
-export function findingLines(finding: Finding): string[] {
-  const { message, evidence, stderr = [], fix, source, rerun, rerunNeeds } = finding;
+/** A block's body, a line an item. */
+export function blockLines(block: Block): string[] {
+  const [first, ...others] = block.findings;
+  const { message, evidence, stderr = [], source, rerun, rerunNeeds } = first;
   return [
     message,
+    ...(block.harm ? [`Harm: ${block.harm}`] : []),
     ...evidence.map(({ t, from, text }) => `${Math.round(t)} ms ${ARROWS[from]} ${text}`),
     ...stderr.map((line) => `stderr ${line}`),
-    `Fix: ${fix}`,
-    ...(source ? [`${sourceLabel(finding)}: ${source}`] : []),
+    `Fix: ${block.fix}`,
+    ...(source ? [`${sourceLabel(first)}: ${source}`] : []),
     ...(rerun ? [`Rerun: ${rerun}`] : []),
     ...(rerunNeeds ? [rerunNeeds] : []),
+    ...others.map((other) => `Also ${tagOf(other, block)} in ${whereSeen(other)}: ${other.message}`),
   ];
 }
 
-export function headline({ findings, rules }: Report): string {
-  const fresh = findings.filter(({ known }) => !known);
-  const counts = SEVERITIES.map((severity) => {
-    const own = fresh.filter((finding) => finding.severity === severity);
-    const causes = causesOf(own).length;
-    return `${counted(causes, severity)}${causes < own.length ? ` (${own.length} cases)` : ""}`;
-  });
-  if (fresh.length < findings.length) counts.push(`${findings.length - fresh.length} known`);
+/** How many new causes have this severity, or how many are known. Every format takes its counts from here. */
+export const countOf = ({ causes }: Report, kind: Severity | "known"): number =>
+  causes.filter(({ known, severity }) => (known ? "known" : severity) === kind).length;
+
+/** A rule of a version that was not judged is no gap in the run. */
+export const rulesInPlay = ({ rules }: Report): RuleResult[] =>
+  rules.filter(({ reasonKind }) => reasonKind !== "other-version");
+
+export function headline(report: Report): string {
+  const counts = SEVERITIES.map((severity) => counted(countOf(report, severity), severity));
+  if (countOf(report, "known") > 0) counts.push(`${countOf(report, "known")} known`);
   const outcomes = ["passed", "failed", "not-exercised", "not-applicable"].flatMap((outcome) => {
-    const count = rules.filter((rule) => rule.outcome === outcome).length;
-    return count > 0 ? `${count} ${outcome === "failed" ? "with errors or warnings" : outcome.replace("-", " ")}` : [];
+    const count = rulesInPlay(report).filter((rule) => rule.outcome === outcome).length;
+    return count > 0 ? `${count} ${outcome === "failed" ? "not met" : outcome.replace("-", " ")}` : [];
   });
   return `${counts.join(", ")}. Rules: ${outcomes.join(", ")}.`;
 }
@@ -181,7 +187,8 @@ function gathered(title: string, items: { id: string; reason?: string }[], ofSce
   return { title, ofScenarios, byReason: [...groups].map(([reason, group]) => [reason, group.map(({ id }) => id)]) };
 }
 
-export function gapsOf({ rules, scenarios }: Report): Gaps[] {
+export function gapsOf(report: Report): Gaps[] {
+  const [rules, { scenarios }] = [rulesInPlay(report), report];
   const unfinished = scenarios.flatMap(({ id: name, protocolVersion, status, reason }) => {
     const id = labelOf(name, protocolVersion);
     if (status === "interrupted") return { id, reason: "the run was interrupted" };

@@ -1,14 +1,14 @@
 import type { ChalkInstance } from "chalk";
-import type { Finding } from "../judge/results.js";
-import { labelOf } from "../protocol/versions.js";
+import type { Severity } from "../judge/engine/severity.js";
+import type { Finding, Report } from "../judge/results.js";
 import type { Excerpt } from "../session/types.js";
 import { groupBy } from "../support/lists.js";
 import { inert, listed } from "../support/text.js";
-import { type Cause, causesOf } from "./causes.js";
+import { type Block, blocksOf, nameOf, tagOf } from "./blocks.js";
 import { ARROWS, sourceLabel, whereSeen } from "./summary.js";
 
-/** From the most said to the least. Each keeps what happened and what to change. */
-export const DETAILS = ["all", "usual", "warnings-brief", "notes-brief", "errors-brief"] as const;
+/** From the most said to the least. Each keeps what happened, what to change and how to see it again. */
+export const DETAILS = ["all", "usual", "warnings-brief", "errors-brief"] as const;
 export type Detail = (typeof DETAILS)[number];
 
 const COLOURS = { error: "red", warning: "yellow", note: "cyan" } as const;
@@ -23,98 +23,95 @@ export function excerptLine({ t, from, text }: Excerpt, paint: ChalkInstance): s
   return `${paint.dim(`${Math.round(t)} ms`.padStart(9))}  ${from === "client" || from === "agent" ? line : paint.dim(line)}`;
 }
 
-const subjectsOf = (findings: Finding[]): string[] => findings.map(({ subject }) => `[${subject}]`);
+const tagsOf = (findings: Finding[], block: Block): string[] => findings.map((finding) => tagOf(finding, block));
 
 const field = (name: string, text: string | undefined, paint: ChalkInstance): string[] =>
   text ? [`  ${paint.bold(name.padEnd(6))} ${inert(text)}`] : [];
 
-/** The cause's other findings: a line for each thing that is said of them. */
-function alsoLines([first, ...others]: Cause, most: number, paint: ChalkInstance): string[] {
-  const groups = [...groupBy(others, ({ message }) => message).values()] as Cause[];
-  const placed = (finding: Finding): string => `[${finding.subject}] in ${whereSeen(finding)}`;
-  const lines = groups.slice(0, groups.length > most ? most - 1 : most).map((group) => {
-    const [{ message }] = group;
-    return `${group.length > 2 ? subjectsOf(group).join(" ") : group.map(placed).join(", ")}${message === first.message ? "" : `: ${message}`}`;
+export const severityWord = (severity: Severity, paint: ChalkInstance): string =>
+  paint.bold[COLOURS[severity]](severity);
+
+/** The block's other findings: a line for each thing that is said of them. */
+function alsoLines(block: Block, most: number, paint: ChalkInstance): string[] {
+  const [first, ...others] = block.findings;
+  const groups = [...groupBy(others, ({ message }) => message)];
+  const placed = (finding: Finding): string => `${tagOf(finding, block)} in ${whereSeen(finding)}`;
+  const lines = groups.slice(0, groups.length > most ? most - 1 : most).map(([message, group]) => {
+    const names = group.length > 2 ? tagsOf(group, block).join(" ") : group.map(placed).join(", ");
+    return message === first.message ? names : `${names}: ${message}`;
   });
-  const rest = groups.slice(lines.length).flat();
-  if (rest.length > 0) lines.push(subjectsOf(rest).join(" "));
+  const rest = groups.slice(lines.length).flatMap(([, group]) => group);
+  if (rest.length > 0) lines.push(tagsOf(rest, block).join(" "));
   return lines.flatMap((line, index) => field(index === 0 ? "Also" : "", line, paint));
 }
 
-function block(cause: Cause, isBrief: boolean, paint: ChalkInstance): string[] {
-  const [finding] = cause;
-  const {
-    severity,
-    rule,
-    subject,
-    message,
-    evidence,
-    stderr = [],
-    fix,
-    source,
-    rerun,
-    rerunNeeds,
-    known,
-    reason,
-  } = finding;
-  const shown = isBrief
-    ? severity === "error"
-      ? evidence.filter((_, index) => index === 0 || index === evidence.length - 1)
-      : []
-    : evidence;
+/** `head` goes before its rule, and `middle` after its evidence. */
+function findingLines(
+  finding: Finding,
+  { head, middle, isBrief }: { head: string; middle: string[]; isBrief: boolean },
+  paint: ChalkInstance,
+): string[] {
+  const { severity, rule, subject, message, evidence, stderr = [], source, rerun, rerunNeeds, reason } = finding;
+  const ends = severity === "error" ? evidence.filter((_, index) => index === 0 || index === evidence.length - 1) : [];
   return [
-    `${known ? paint.dim("known ") : ""}${paint.bold[COLOURS[severity]](severity)}  ${paint.bold(rule)}  in ${inert(whereSeen(finding))}  ${paint.dim(inert(`[${subject}]`))}`,
+    `${head}  ${paint.bold(rule)}  in ${inert(whereSeen(finding))}  ${paint.dim(inert(`[${subject}]`))}`,
     `  ${inert(message)}`,
-    ...shown.map((excerpt) => `  ${excerptLine(excerpt, paint)}`),
+    ...(isBrief ? ends : evidence).map((excerpt) => `  ${excerptLine(excerpt, paint)}`),
     ...(isBrief ? stderr.slice(-1) : stderr).map((line) => paint.dim(`     stderr  ${inert(line)}`)),
-    ...alsoLines(cause, isBrief ? OTHERS_LISTED_BRIEFLY : OTHERS_LISTED, paint),
-    ...field("Fix", fix, paint),
+    ...middle,
     ...field("Reason", reason, paint),
     ...field(sourceLabel(finding), isBrief ? undefined : source, paint),
     ...field("Rerun", rerun, paint),
-    ...field("", isBrief && severity !== "error" ? undefined : rerunNeeds, paint),
+    ...field("", rerunNeeds, paint),
+  ];
+}
+
+function blockLines(block: Block, detail: Detail, paint: ChalkInstance): string[] {
+  const { severity, known, harm, fix, findings } = block;
+  const [first, ...others] = findings;
+  const isBrief = isCut(detail, severity === "error" ? "errors-brief" : "warnings-brief");
+  const head = `${known ? paint.dim("known ") : ""}${severityWord(severity, paint)}`;
+  const also = detail === "all" ? [] : alsoLines(block, isBrief ? OTHERS_LISTED_BRIEFLY : OTHERS_LISTED, paint);
+  const middle = [...also, ...field("Harm", harm, paint), ...field("Fix", fix, paint)];
+  const inFull = (other: Finding): string[] =>
+    findingLines(other, { head: paint.bold("Also"), middle: [], isBrief }, paint).map((line) => `  ${line}`);
+  return [
+    ...findingLines(first, { head, middle, isBrief }, paint),
+    ...(detail === "all" ? others.flatMap(inFull) : []),
     "",
   ];
 }
 
-function noteLines(
-  [{ rule, message, fix, protocolVersion }, ...others]: Cause,
-  isBrief: boolean,
-  paint: ChalkInstance,
-): string[] {
-  const also = others.length > 0 ? ` Also ${listed(subjectsOf(others))}.` : "";
-  const line = `${paint[COLOURS.note]("note")}  ${labelOf(rule, protocolVersion)}  ${inert(message + also)}`;
-  return isBrief ? [`${line} ${paint.dim(inert(fix))}`] : [line, ...field("Fix", fix, paint)];
+function noteLine(block: Block, paint: ChalkInstance): string {
+  const [{ message }, ...others] = block.findings;
+  const also = others.length > 0 ? ` Also ${listed(tagsOf(others, block))}.` : "";
+  return `${paint[COLOURS.note]("note")}  ${nameOf(block)}  ${inert(message + also)} ${paint.dim(inert(block.fix))}`;
 }
 
-function knownLines(findings: Finding[], paint: ChalkInstance): string[] {
-  const byRule = [...groupBy(findings, ({ rule }) => rule)];
-  if (byRule.length > KNOWN_LISTED) return [`${paint.dim("known")}  ${byRule.map(([rule]) => rule).join(", ")}`];
-  return byRule.map(([rule, group]) => {
-    const reasons = [...new Set(group.flatMap(({ reason }) => reason ?? []))];
-    return `${paint.dim("known")}  ${rule}  ${inert([listed(subjectsOf(group)), ...reasons].join("  "))}`;
+function knownLines(blocks: Block[], paint: ChalkInstance): string[] {
+  if (blocks.length > KNOWN_LISTED) return [`${paint.dim("known")}  ${blocks.map(nameOf).join(", ")}`];
+  return blocks.map((block) => {
+    const reasons = new Set(block.findings.flatMap(({ reason }) => reason ?? []));
+    return `${paint.dim("known")}  ${nameOf(block)}  ${inert([listed(tagsOf(block.findings, block)), ...reasons].join("  "))}`;
   });
 }
 
 /** One block for each cause. */
-export function renderFindings(findings: Finding[], paint: ChalkInstance, detail: Detail = "usual"): string[] {
-  const causes = causesOf(findings);
-  if (detail === "all") return causes.flat().flatMap((finding) => block([finding], false, paint));
-  const fresh = causes.filter(([{ known }]) => !known);
+export function renderFindings(report: Report, paint: ChalkInstance, detail: Detail = "usual"): string[] {
+  const blocks = blocksOf(report);
+  if (detail === "all") return blocks.flatMap((block) => blockLines(block, detail, paint));
+  const fresh = blocks.filter(({ known }) => !known);
   // A finding in a file has no trace to look into, and its output has little else.
-  const isBlock = ([{ severity, location }]: Cause): boolean => severity !== "note" || location !== undefined;
-  const briefFrom = ([{ severity }]: Cause): Detail => (severity === "error" ? "errors-brief" : "warnings-brief");
+  const isLong = ({ severity, findings }: Block): boolean => severity !== "note" || findings[0].location !== undefined;
   const lines = [
-    ...fresh
-      .filter((cause) => !isBlock(cause))
-      .flatMap((cause) => noteLines(cause, isCut(detail, "notes-brief"), paint)),
+    ...fresh.filter((block) => !isLong(block)).map((block) => noteLine(block, paint)),
     ...knownLines(
-      findings.filter(({ known }) => known),
+      blocks.filter(({ known }) => known),
       paint,
     ),
   ];
   return [
-    ...fresh.filter(isBlock).flatMap((cause) => block(cause, isCut(detail, briefFrom(cause)), paint)),
+    ...fresh.filter(isLong).flatMap((block) => blockLines(block, detail, paint)),
     ...lines,
     ...(lines.length > 0 ? [""] : []),
   ];

@@ -1,9 +1,9 @@
 import type { ChalkInstance } from "chalk";
 import { isTrial } from "../judge/measurements.js";
-import type { Report, RuleResult } from "../judge/results.js";
+import type { Report } from "../judge/results.js";
 import { counted, inert, listed, showTime } from "../support/text.js";
 import { cancelMapTable, WRONG } from "./cancel-map.js";
-import { byVersion, cancelTable, gapTables, median, stopTable, type Table } from "./summary.js";
+import { byVersion, cancelTable, gapTables, median, rulesInPlay, stopTable, type Table } from "./summary.js";
 
 /** A table, and the line that stands for it where there is no room. */
 export interface Foldable {
@@ -102,15 +102,12 @@ export function gapsInFull(report: Report, paint: ChalkInstance): string[] {
 
 const SKIPS_LISTED = 4;
 
-const isOfOtherVersion = ({ reasonKind }: RuleResult): boolean => reasonKind === "other-version";
-
 /** A scenario that could not do its work says why. Rules take a line for each outcome. */
 export function gapsInBrief(report: Report, paint: ChalkInstance): string[] {
   const skips = gapTables(report)[0]?.rows ?? [];
   const idsOf = (wanted: string): string[] =>
-    report.rules
+    rulesInPlay(report)
       .filter(({ outcome }) => outcome === wanted)
-      .sort((a, b) => Number(isOfOtherVersion(a)) - Number(isOfOtherVersion(b)))
       .map(({ id }) => id);
   const [unexercised, inapplicable] = [idsOf("not-exercised"), idsOf("not-applicable")];
   const skipLines = skips.slice(0, SKIPS_LISTED).map(([ids = "", reason]) => `${listed(ids.split(", "))}: ${reason}`);

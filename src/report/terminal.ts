@@ -24,12 +24,12 @@ export function renderVerdict(report: Report, paint: ChalkInstance, occasion?: R
   return [
     ...notices.flatMap((notice) => [`${paint.yellow("!")} ${inert(notice)}`, ""]),
     ...previewNotes(report).map((note) => paint.dim(note)),
-    ...steps.map((step, index) => `${index === 0 ? paint.bold("Next") : "    "}  ${step}`),
+    ...steps.map((step, index) => `${index === 0 ? paint.bold("Next") : "    "}  ${inert(step)}`),
     `${paint.bold[COLOURS[verdict]](verdictWord(report))}  ${who}${headline(report)}${prompts > 0 ? ` ${counted(prompts, "prompt")}.` : ""}`,
   ];
 }
 
-/** Errors come first, and what to do last. */
+/** The most harmful comes first, and what to do last. Tables are open only where the user chose what to run. */
 export function renderTerminal(
   report: Report,
   paint: ChalkInstance,
@@ -38,7 +38,7 @@ export function renderTerminal(
   const tables = measurementTables(report, paint);
   const ending = [...renderExploration(report, paint), ...renderVerdict(report, paint, occasion)];
   if (occasion.verbose) {
-    const findings = renderFindings(report.findings, paint, "all");
+    const findings = renderFindings(report, paint, "all");
     return [...findings, ...tables.flatMap(({ open }) => open), ...gapsInFull(report, paint), ...ending];
   }
   const gaps = gapsInBrief(report, paint);
@@ -47,9 +47,9 @@ export function renderTerminal(
     const opened = tables.slice(0, openTables).flatMap(({ open }) => open);
     return [...findings, ...opened, ...summaries, ...(summaries.length > 0 ? [""] : []), ...ending];
   };
-  const [usual = [], ...briefer] = DETAILS.slice(1).map((detail) => renderFindings(report.findings, paint, detail));
+  const [usual = [], ...briefer] = DETAILS.slice(1).map((detail) => renderFindings(report, paint, detail));
   const layouts = [
-    ...tables.map((_, folded) => laidOut(usual, tables.length - folded)),
+    ...(occasion.isChosen ? tables : []).map((_, folded) => laidOut(usual, tables.length - folded)),
     ...[usual, ...briefer].map((findings) => laidOut(findings, 0)),
   ];
   return layouts.find(({ length }) => length <= ROOM) ?? (layouts.at(-1) as string[]);

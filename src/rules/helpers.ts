@@ -15,6 +15,7 @@ import { wasAnswered } from "../session/turn-facts.js";
 import type { AgentProcess, ClientRequest, Conversation, Turn } from "../session/types.js";
 import type { JsonObject } from "../support/json.js";
 import { show } from "../support/text.js";
+import { tiesOfWrongEnding } from "./origins.js";
 
 /** A hang, unless the wait was a brief one that the reply outlasted. */
 export function isHang(request: ClientRequest, conversation: Conversation): boolean {
@@ -143,6 +144,7 @@ export function expectEnding({ report, pass, notExercised }: RuleContext, turn: 
       subject: kind,
       situation,
       message: `The model ${description}, but the turn ended with ${quoted(got)}. Expected ${quoted(expected)}.`,
+      ...tiesOfWrongEnding(ending, turn),
       evidence: [call.at, turn.endedAt],
       failed: [turn],
       cause: [turn.invalid ? turn.repliedAt : undefined],

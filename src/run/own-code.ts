@@ -3,7 +3,7 @@
 import type { Scenario } from "../drive/scenario.js";
 import { FailedAssertion, ScenarioStop } from "../drive/stops.js";
 import type { Rule, RuleContext, Violation } from "../judge/engine/rule.js";
-import { SEVERITIES } from "../judge/engine/severity.js";
+import { RANKS, SEVERITIES } from "../judge/engine/severity.js";
 import { type Listeners, SIGNALS, type Signals } from "../session/signals.js";
 import { reasonOf, UsageError } from "../support/errors.js";
 import { isObject } from "../support/json.js";
@@ -59,6 +59,10 @@ export class RuleGuard {
       throw new UsageError(
         `The rule ${show(rule?.id)} needs an id, a create function and a severity (${SEVERITIES.join(", ")}).`,
       );
+    if (rule.rank !== undefined && !RANKS.includes(rule.rank))
+      throw new UsageError(
+        `The rule ${show(rule.id)} has the rank ${show(rule.rank)}. The ranks are ${RANKS.join(", ")}.`,
+      );
     return { ...rule, create: (context) => this.listenersOf(rule, context) };
   }
 
@@ -73,6 +77,8 @@ export class RuleGuard {
     const report = (fault: Violation): void => {
       if (fault.severity !== undefined && !SEVERITIES.includes(fault.severity))
         throw new Error(`${show(fault.severity)} is not one of ${SEVERITIES.join(", ")}`);
+      if (fault.rank !== undefined && !RANKS.includes(fault.rank))
+        throw new Error(`${show(fault.rank)} is not one of ${RANKS.join(", ")}`);
       // The report is its caller's to change, so it holds no views.
       context.report({ ...fault, evidence: fault.evidence?.map((excerpt) => excerpt && { ...excerpt }) });
     };

@@ -12,7 +12,9 @@ export function scrubReport(report: Report, redactor: Redactor): Report {
   };
   scrub(report, "notices");
   if (report.agent) scrub(report.agent, "name", "version");
-  for (const finding of report.findings) scrub(finding, "subject", "message", "fix", "stderr", "fields");
+  for (const finding of report.findings)
+    scrub(finding, "subject", "message", "fix", "stderr", "fields", "harm", "origin", "followsFrom");
+  for (const cause of report.causes) scrub(cause, "harm", "fix");
   for (const sighting of report.findings.flatMap(({ seen = [] }) => seen)) scrub(sighting, "situation", "symptom");
   // An excerpt was made before what came later showed it to hold a secret.
   for (const excerpt of report.findings.flatMap(({ evidence }) => evidence)) scrub(excerpt, "text");

@@ -1,6 +1,8 @@
 // What a report says must be true of its trace.
+
 import { expect, test } from "vitest";
-import { cancelTable, findingLines, gapTables, stopTable } from "../../src/report/summary.js";
+import { blocksOf } from "../../src/report/blocks.js";
+import { blockLines, cancelTable, gapTables, stopTable } from "../../src/report/summary.js";
 import * as t from "../support/traces.js";
 
 const { OPEN, HELD, prompt, chunk, stop, cancel, effect, serves, script, wait } = t;
@@ -93,7 +95,7 @@ test("an interrupted scenario is among those cut short", () =>
   ]));
 
 test("a source is called the spec only where the spec demands the thing", () => {
-  const linesOf = (...steps) => findingLines(t.judge([OPEN, steps]).findings[0]).join("\n");
+  const linesOf = (...steps) => blockLines(blocksOf(t.judge([OPEN, steps]))[0]).join("\n");
   expect(linesOf(t.raw("Hello"))).toContain("\nSpec: ");
   expect(linesOf(prompt(), stop())).toContain("\nSee: ");
   expect(linesOf(t.toolCall({ status: "done" }))).toContain("drops the field or the whole message");

@@ -1,20 +1,35 @@
 import { Chalk } from "chalk";
 import { describe, expect, test } from "vitest";
 import { convert } from "xmlbuilder2";
+import { causesOf } from "../../src/judge/engine/causes.js";
 import { annotations, stepSummary } from "../../src/report/github.js";
 import { renderJunit } from "../../src/report/junit.js";
 import { renderTerminal } from "../../src/report/terminal.js";
 import { END, error, judge, OPEN, PLAIN, prompt, SCENARIO } from "../support/traces.js";
 
 const finding = (rule, subject, more = {}) => ({
-  ...{ rule, subject, severity: "error", scenarios: ["ours/test"], count: 1, source: "https://example.com" },
+  ...{
+    rule,
+    subject,
+    severity: "error",
+    rank: "broken",
+    scenarios: ["ours/test"],
+    count: 1,
+    source: "https://example.com",
+  },
   message: `${rule} went wrong.`,
   fix: `Mend ${rule}.`,
   evidence: [1, 2, 3, 4].map((event) => ({ event, t: event, from: "agent", text: `evidence ${event}` })),
   rerun: "acp-check --only ours/test",
   ...more,
 });
-const reportWith = (findings, more = {}) => ({ ...judge(PLAIN), verdict: "fail", findings, ...more });
+const reportWith = (findings, more = {}) => ({
+  ...judge(PLAIN),
+  verdict: "fail",
+  findings,
+  causes: causesOf(findings),
+  ...more,
+});
 const shown = (report, occasion = {}) =>
   renderTerminal(report, new Chalk({ level: 0 }), { kind: "suite", ...occasion });
 const heads = (lines) =>
@@ -25,15 +40,15 @@ test("one cause is one block that lists its subjects, and counts once", () => {
   const lines = shown(reportWith(MOMENTS.map((moment) => finding("cancel/stop-reason", moment))));
   expect(heads(lines)).toEqual(["error cancel/stop-reason"]);
   for (const moment of MOMENTS) expect(lines.join("\n")).toContain(`[${moment}]`);
-  expect(lines.at(-1)).toContain("1 error (6 cases)");
+  expect(lines.at(-1)).toContain(": 1 error, 0 warnings,");
 });
 
-test("findings of one rule that need different changes, or fail different tests of the user's, stay apart", () => {
+test("findings of one rule that need different changes, or have different origins, stay apart", () => {
   const findings = [
     finding("a/a", "1"),
     finding("a/a", "2", { fix: "Other." }),
-    finding("expect/met", "1"),
-    finding("expect/met", "2", { scenarios: ["ours/other"] }),
+    finding("expect/met", "1", { origin: "one test" }),
+    finding("expect/met", "2", { origin: "another" }),
   ];
   expect(heads(shown(reportWith(findings)))).toHaveLength(4);
 });

@@ -2,7 +2,7 @@ import { randomInt } from "node:crypto";
 import { type ExplorePlan, explore } from "../../features/explore/explore.js";
 import { sameFinding } from "../../judge/engine/baseline.js";
 import type { Report } from "../../judge/results.js";
-import { verdictOf } from "../../judge/verdict.js";
+import { conclude } from "../../judge/verdict.js";
 import { SYSTEM } from "../../machine/system/index.js";
 import { reasonOf } from "../../support/errors.js";
 import { counted, inert, lineFor, showTime } from "../../support/text.js";
@@ -35,7 +35,7 @@ export async function exploreOnce({ choices: given, signal, rerun }: CheckRun): 
   screen.print([""]);
   if (signal.aborted && !report.interrupted) {
     Object.assign(report, { interrupted: true, conclusive: false });
-    report.verdict = verdictOf(report, options.strict);
+    conclude(report, options.strict);
   }
   try {
     if (folder !== undefined) save(report, folder, flags);

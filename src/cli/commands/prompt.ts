@@ -71,7 +71,7 @@ export async function promptCommand(text: string, flags: PromptFlags): Promise<n
     "",
     ...explainTurn(report, RULES, turn?.stopReason, turn?.error?.code, wanted).map(inert),
     "",
-    ...renderFindings(report.findings, paint, choices.verbose ? "all" : "usual"),
+    ...renderFindings(report, paint, choices.verbose ? "all" : "usual"),
     ...renderVerdict(report, paint),
   ]);
   return exitCodeOf(report, signal);

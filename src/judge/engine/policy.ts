@@ -11,6 +11,6 @@ export interface Policy {
   skip?: string[];
 }
 
-export function failsRun({ known, severity }: Finding, strict = false): boolean {
+export function failsRun({ known, severity }: Pick<Finding, "known" | "severity">, strict = false): boolean {
   return !known && (severity === "error" || (strict && severity === "warning"));
 }

@@ -5,7 +5,7 @@ import { clip } from "../../support/text.js";
 import type { BaselineEntry, Finding } from "../results.js";
 import type { RuleInfo, Violation } from "./rule.js";
 import type { Severity } from "./severity.js";
-import { isGraver } from "./severity.js";
+import { isGraver, USUAL_RANKS } from "./severity.js";
 import { SubjectLimit } from "./subjects.js";
 
 /** A fault at one place in a trace. */
@@ -98,11 +98,16 @@ export class RuleRecord {
       rule: rule.id,
       subject: brief(fault.subject),
       severity,
+      harm: fault.harm ?? rule.harm,
+      rank: fault.rank ?? rule.rank ?? USUAL_RANKS[severity],
       scenarios: [this.scenario],
       message: clip(fault.message, 1000),
       count: 1,
       trials: fault.trials,
       fix: fault.fix ?? rule.fix,
+      origin: fault.origin && clip(fault.origin, 200),
+      followsFrom: fault.mayFollow?.map((origin) => clip(origin, 200)),
+      variant: fault.variant,
       source: rule.source,
       keyword: severity === "note" ? undefined : (fault.keyword ?? rule.keyword),
       evidence: [...evidence.values()].map(({ awake, ...shown }) => shown).sort((a, b) => a.event - b.event),

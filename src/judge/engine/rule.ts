@@ -35,6 +35,15 @@ export interface Violation {
   cause?: readonly (Excerpt | undefined)[];
   /** Requests or turns whose failure this is. They count as its cause too, and no longer leave the run inconclusive. */
   failed?: readonly Exchange[];
+  /**
+   * A name for the bug that this shows. Findings with one origin are one block, whatever their rules, so their `fix`
+   * must mend them all. By default a block holds the findings of one rule that have one fix.
+   */
+  origin?: string;
+  /** Origins that would account for this too. If another finding of the run shows one, this joins its block. */
+  mayFollow?: readonly string[];
+  /** @internal Sets it apart from other faults of its subject, which need another fix. */
+  variant?: string;
   /** @internal What it takes to see this again, besides its scenario. */
   rerunNeeds?: string;
   /** @internal How many cancel trials of this trace could have shown its subject. */
@@ -78,6 +87,8 @@ export interface RuleInfo {
   keyword?: "MUST" | "SHOULD";
   /** The rules whose findings are hidden where this one has a finding with the same cause. */
   explains?: string[];
+  /** Rules whose faults lead to this one's. A finding that always shares its turn or exchange with theirs joins their block. */
+  followsFrom?: string[];
   /** The one version of the protocol that it belongs to. By default it holds in each. */
   protocolVersion?: ProtocolVersion;
   /**

@@ -3,6 +3,7 @@ import { groupBy } from "../../support/lists.js";
 import { clip } from "../../support/text.js";
 import type { BaselineEntry, Finding, Sighting } from "../results.js";
 import { entriesOn, OVERFLOW, sightingsOf } from "./baseline.js";
+import { sharedTies } from "./causes.js";
 import { isGraver, SEVERITIES } from "./severity.js";
 
 /** Bounds how many subjects one rule has. Those that the baseline knows are not counted, so that it can grow. */
@@ -37,13 +38,17 @@ export function mergeBySubject(findings: Finding[], baseline: BaselineEntry[] | 
     (finding.known ? 10 : 0) + SEVERITIES.indexOf(finding.severity) * 2 + (finding.rerunNeeds ? 1 : 0);
   const groups = groupBy(
     findings.map((finding) => limit.admit(finding)),
-    ({ subject, protocolVersion }) => `${protocolVersion} ${subject}`,
+    ({ subject, protocolVersion, variant }) => `${protocolVersion} ${variant} ${subject}`,
   );
   return [...groups.values()].map((group) => {
-    const shown = group.reduce((best, next) => (rank(next) < rank(best) ? next : best));
+    const ties = sharedTies(group);
+    // The fix of one with another origin would not mend the rest.
+    const placeOf = (finding: Finding): number => rank(finding) + (finding.origin === ties.origin ? 0 : 1.5);
+    const shown = group.reduce((best, next) => (placeOf(next) < placeOf(best) ? next : best));
     const reason = shown.known ? group.find((finding) => finding.reason)?.reason : undefined;
     return {
       ...shown,
+      ...ties,
       ...joined([shown, ...group]),
       count: group.reduce((sum, { count }) => sum + count, 0),
       trials: trialsBehind(group),

@@ -19,6 +19,7 @@ import { explainFindings } from "./explain.js";
 import type { Policy } from "./policy.js";
 import type { Rule } from "./rule.js";
 import { RuleRecord } from "./rule-record.js";
+import { markRaces, tieConsequences } from "./same-turn.js";
 import type { TraceResult } from "./trace-result.js";
 
 /** Runs the rules over one trace, an event at a time. */
@@ -82,6 +83,8 @@ export class TraceJudge {
           `the agent does not advertise ${nameOfFeature(feature, protocolVersion)}`;
     });
     const excused = excusedIn(conversation);
+    tieConsequences(records, conversation.turns);
+    if (header?.rerun) markRaces(records, conversation.turns);
     const byRule = explainFindings(records, this.policy, excused);
     const rerunNeeds = header?.rerun && rerunNeedsOf(conversation, header.rerun);
     for (const finding of header?.rerun ? byRule.flatMap(({ findings }) => findings) : []) {

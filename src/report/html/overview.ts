@@ -2,7 +2,7 @@ import { failsRun } from "../../judge/engine/policy.js";
 import type { Finding, Report, ScenarioResult } from "../../judge/results.js";
 import { labelOf } from "../../protocol/versions.js";
 import { showTime } from "../../support/text.js";
-import { causesOf } from "../causes.js";
+import { blocksOf } from "../blocks.js";
 import { recurrenceOf, tally } from "../exploration.js";
 import type { RenderOptions } from "../next-steps.js";
 import { advice, gapsOf, headline, previewNotes, sourceLabel, verdictWord, whereSeen } from "../summary.js";
@@ -15,11 +15,13 @@ import type { GapTable, Overview, ShownFinding } from "./viewer/data.js";
 
 export function overviewOf(report: Report, occasion: RenderOptions, logs: (EventLog | undefined)[]): Overview {
   const locate = locating(report);
-  const findings = causesOf(report.findings)
-    .flat()
-    .map((finding, index) => {
+  const findings = blocksOf(report)
+    .flatMap(({ findings, severity, harm, fix }, place) =>
+      findings.map((finding) => ({ finding, cause: { place, severity, harm, fix } })),
+    )
+    .map(({ finding, cause }, index) => {
       const shown = shownFinding(finding, `finding-${index + 1}`, locate, occasion);
-      return { ...shown, sightings: sightingsOf(finding, shown.conversations, logs) };
+      return { ...shown, cause, sightings: sightingsOf(finding, shown.conversations, logs) };
     });
   return {
     agent: report.agent ? `${report.agent.name} ${report.agent.version}` : "acp-check",
@@ -47,7 +49,7 @@ function shownFinding(
   id: string,
   locate: Locate,
   { strict }: RenderOptions,
-): Omit<ShownFinding, "sightings"> {
+): Omit<ShownFinding, "sightings" | "cause"> {
   const { scenarios, source, ...rest } = finding;
   return {
     ...rest,

@@ -2,16 +2,14 @@ import { failsRun } from "../../judge/engine/policy.js";
 import type { Report } from "../../judge/results.js";
 import { counted } from "../../support/text.js";
 import type { RenderOptions } from "../next-steps.js";
+import { countOf } from "../summary.js";
 
 /** Why the verdict is what it is, in sentences. */
 export function reasonsFor(report: Report, { strict = false, hasBaseline }: RenderOptions): string[] {
-  const { findings, verdict, interrupted } = report;
-  const fresh = (severity: string): number =>
-    findings.filter((finding) => !finding.known && finding.severity === severity).length;
-  const [errors, warnings] = [fresh("error"), fresh("warning")];
-  const known = findings.filter((finding) => finding.known);
-  const isBaselineDecisive =
-    verdict !== "fail" && known.some((finding) => failsRun({ ...finding, known: false }, strict));
+  const { causes, verdict, interrupted } = report;
+  const [errors, warnings] = [countOf(report, "error"), countOf(report, "warning")];
+  const known = causes.filter((cause) => cause.known);
+  const isBaselineDecisive = verdict !== "fail" && known.some(({ severity }) => failsRun({ severity }, strict));
   const novel = hasBaseline ? "new " : "";
   const fail = (count: number, noun: string): string =>
     `${counted(count, novel + noun)} ${count === 1 ? "fails" : "fail"} the run`;

@@ -13,8 +13,11 @@ export function sightingsOf(finding: Finding, conversations: number[], logs: (Ev
     const log = logs[conversation];
     if (!log) return [];
     const scrub = (text: string): string => log.redactor.text(text);
-    const isSame = ({ rule, subject, protocolVersion }: Finding): boolean =>
-      rule === finding.rule && protocolVersion === finding.protocolVersion && scrub(subject) === finding.subject;
+    const isSame = ({ rule, subject, protocolVersion, variant }: Finding): boolean =>
+      rule === finding.rule &&
+      variant === finding.variant &&
+      protocolVersion === finding.protocolVersion &&
+      scrub(subject) === finding.subject;
     return log.occurrences
       .filter((seen) => isSame(seen) && seen.evidence.length > 0 && (index > 0 || keyOf(seen) !== keyOf(finding)))
       .map(({ severity, message, fix, evidence, fields }) => ({

@@ -20,6 +20,7 @@ export default defineRule({
   rank: "unsafe",
   fix: "Check for the cancel before each model request and before each tool of a step.",
   source: spec("prompt-turn#cancellation"),
+  followsFrom: ["turn/not-inserted"],
   keyword: "SHOULD",
   needsModel: true,
   unexercised: "no held, scripted turn ended as cancelled",

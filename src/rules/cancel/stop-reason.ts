@@ -9,6 +9,7 @@ import { PATIENCE } from "../../session/patience.js";
 import type { Turn } from "../../session/types.js";
 import { groupBy } from "../../support/lists.js";
 import { show, showTime } from "../../support/text.js";
+import { REPLACED_SESSION, tiesOfWrongStop } from "../origins.js";
 import { reportTrials, type TrialFault, withSubjects } from "./subjects.js";
 
 export default defineRule({
@@ -45,6 +46,7 @@ export default defineRule({
               isChance: false,
               message: `The turn was cancelled, but ${turn.receipt ? "no idle had come" : "its prompt had no answer"} ${showTime(awakeBetween(cancel.at, turn.endedAt))} later.`,
               stderr: turn.timeout?.stderr,
+              ...tiesOfWrongStop(turn, false),
               fix: `On a cancel, stop waiting for the model, tools and permissions, and ${confirming(turn)}.`,
             },
             trial,
@@ -68,7 +70,7 @@ export default defineRule({
               symptom: `${trial.forced ? "went on, then " : ""}${error ? `error ${error.code}` : (givenStopReason ?? "no stop reason")}`,
               isChance: trial.forced && !sitsOut ? false : undefined,
               message: `The turn was cancelled, but it ended with ${ending}. Expected "cancelled". ${trial.proof}`,
-              fix: fixFor(trial),
+              ...adviceOn(trial),
             },
             trial,
           ]);
@@ -98,10 +100,14 @@ function whyUnjudged({ outcome, turn }: Trial): string {
     : "the answer to the cancel was not seen";
 }
 
-function fixFor({ turn, cancel: { moment, point }, latencyMs = 0 }: Trial): string | undefined {
-  if (latencyMs < PATIENCE.readingCancel) return undefined;
-  if (moment === "after-load")
-    return "When a live session is loaded or resumed, keep the one that you have, so that a cancel still finds its turn.";
+function adviceOn(trial: Trial): Partial<Violation> {
+  const wasHeeded = (trial.latencyMs ?? 0) < PATIENCE.readingCancel;
+  const ties = tiesOfWrongStop(trial.turn, wasHeeded);
+  if (wasHeeded) return ties;
+  return { ...ties, ...(trial.cancel.moment === "after-load" ? REPLACED_SESSION : { fix: fixForUnheeded(trial) }) };
+}
+
+function fixForUnheeded({ turn, cancel: { moment, point } }: Trial): string {
   if (point && moment !== "immediate")
     return `Keep one abort signal for the whole turn, from its prompt to its answer, so that a cancel between two steps is not lost. Keep reading stdin meanwhile. Then stop the work and ${confirming(turn)}.`;
   const hint =

@@ -53,11 +53,14 @@ function faultOf(
   at: Excerpt,
 ): Violation {
   const subject = header?.scenario ?? "assertion";
-  if (about === undefined) return { subject, message: `An assertion failed: ${message}` };
+  // Each of a user's scenarios is a test of its own, though all have one fix.
+  const origin = `what ${subject} expects`;
+  if (about === undefined) return { subject, origin, message: `An assertion failed: ${message}` };
   const turn = connection.sessions.get(sessionId)?.lastTurn;
   const told = turn?.modelCalls.at(-1)?.toolResult;
   return {
     subject: `${subject} ${about}`,
+    origin,
     message: told ? `${message} The last tool's result was ${show(told, 200)}.` : message,
     fix: `Change the agent, or the expectation in ${header?.file ?? "the scenario"} if that is what is wrong.`,
     evidence: turn ? [turn.at, turn.modelCalls[0]?.at, turn.cancel?.at, turn.endedAt] : [at],

@@ -5,6 +5,7 @@ import { answerMarks, modelBehaved, turnsBefore, typedMarks } from "../../sessio
 import type { Turn } from "../../session/types.js";
 import { show } from "../../support/text.js";
 import type { MessageOutline, Role, ServedCall } from "../../trace/outline.js";
+import { REPLACED_SESSION } from "../origins.js";
 import { isRepeated, judgingTurnRequests, marksHeld, partsOf, Summaries, theRequest } from "./requests.js";
 
 /** An agent may keep only so many turns, so only the latest are looked for. */
@@ -126,6 +127,10 @@ function flawIn(
   return undefined;
 }
 
+const isLostByLoad = ({ subject }: Violation, { intrusions }: Turn): boolean =>
+  (subject === "prompt" || subject === "answer") &&
+  intrusions.some(({ method, elsewhere }) => !elsewhere && (method === "session/load" || method === "session/resume"));
+
 function areInOrder({ messages }: ModelRequest, turns: Turn[]): boolean {
   const placeOf = (role: string, [mark = ""]: string[]): number =>
     messages.findIndex((message) => message.role === role && holds(message, mark));
@@ -165,7 +170,12 @@ export default defineRule({
         const flaw = flawIn(request, held, other);
         if (flaw) reported.add(other);
         return flaw
-          ? { ...flaw, message: `${start} ${flaw.message}`, evidence: [other.at, other.modelCalls.at(-1)?.at] }
+          ? {
+              ...flaw,
+              ...(isLostByLoad(flaw, other) && REPLACED_SESSION),
+              message: `${start} ${flaw.message}`,
+              evidence: [other.at, other.modelCalls.at(-1)?.at],
+            }
           : [];
       });
       if (faults.length > 0) return faults;

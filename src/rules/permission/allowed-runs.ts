@@ -1,6 +1,7 @@
 import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { MAY_HAVE_DECLINED, mayHaveDeclined, outcomeOfCall } from "../../session/tool-effects.js";
+import { UNSERVED_CALLS } from "../explanations.js";
 
 export default defineRule({
   id: "permission/allowed-runs",
@@ -11,6 +12,7 @@ export default defineRule({
   fix: "Read the answer from result.outcome.optionId, and compare it with the ids that you offered.",
   source: spec("tool-calls#requesting-permission"),
   explains: ["tool/write-works"],
+  followsFrom: UNSERVED_CALLS,
   needsModel: true,
   unexercised: "no turn whose only call was allowed on request could be followed to its end",
   create: ({ report, pass, notExercised }) => ({

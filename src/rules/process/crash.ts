@@ -34,6 +34,7 @@ export default defineRule({
       report({
         // What is known of a lesser crash must not cover a grave one.
         subject: isEarly ? provocation : (awaited?.method ?? "idle"),
+        origin: `a crash ${when}`,
         severity: severityOfFailure(awaited ?? { follows: connection.provocation }),
         message: `The agent ${exit.how} ${when}, ${showTime(exit.silentMs)} after its ${connection.lastOutputAt ? "last output" : "start"}.${isEarly ? " It had been sent a request ahead of initialize." : awaited ? whereItStood(awaited) : ""}`,
         fix: isEarly

@@ -41,6 +41,7 @@ export default defineRule({
           const ignored = turn?.givingUpAt && !turn.repliedAt ? " A cancel did not end it either." : "";
           report({
             subject: method,
+            origin: `${method} hangs`,
             severity: severityOfFailure(request),
             message: `${request.receipt ? "A prompt had its receipt, but its turn had no idle" : `${method} had no reply`} after ${showTime(timeout.waitedMs)}, and the agent had been silent for ${showTime(timeout.silentMs)}.${whereItStood(request)}${progress}${ignored}`,
             evidence: [

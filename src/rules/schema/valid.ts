@@ -66,7 +66,13 @@ export default defineRule({
           fields,
           fix: "Send it only to a client that asks for it.",
         });
-      } else report({ subject, fields, message: `In ${method}, ${problem.message} ${NEWER_MAY_ALLOW}` });
+      } else
+        report({
+          subject,
+          fields,
+          origin: `invalid ${problem.field || method}`,
+          message: `In ${method}, ${problem.message} ${NEWER_MAY_ALLOW}`,
+        });
     },
   }),
 });

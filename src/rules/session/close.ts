@@ -9,6 +9,7 @@ import { PATIENCE } from "../../session/patience.js";
 import type { ClientRequest, ObservedSession } from "../../session/types.js";
 import { show } from "../../support/text.js";
 import { expectSuccess, inV1 } from "../helpers.js";
+import { tiesOfWrongStop } from "../origins.js";
 
 export default defineRule({
   id: "session/close",
@@ -68,6 +69,7 @@ export default defineRule({
             ? `${close.method} was answered while the turn was running, with no cancelled idle before it.`
             : `The session was closed, but its prompt ${failureOf(turn) ?? `ended with ${show(turn.givenStopReason)}`}. Expected "cancelled".`,
           evidence: [close.at, turn.endedAt],
+          mayFollow: tiesOfWrongStop(turn, true).mayFollow,
           failed: [turn],
           cause: [turn.invalid ? turn.repliedAt : undefined],
         });

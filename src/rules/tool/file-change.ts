@@ -3,6 +3,7 @@ import { isAbsolutePath } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
 import { followedCalls } from "../../session/followed-calls.js";
 import { show } from "../../support/text.js";
+import { UNSERVED_CALLS } from "../explanations.js";
 import { textsOf } from "./file-texts.js";
 
 /** An agent may change line ends, and add or drop the last. */
@@ -17,6 +18,7 @@ export default defineRule({
   fix: "Write the model's text as it is, in place of the old. Do not let a replace function read `$&` or `\\1` in it as a pattern.",
   source: spec("file-system"),
   explains: ["tool/status"],
+  followsFrom: UNSERVED_CALLS,
   needsModel: true,
   unexercised: "no scripted write or edit could be followed to the text of its file",
   create: ({ report, pass, notExercised }) => ({

@@ -3,6 +3,7 @@ import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { followedCalls } from "../../session/followed-calls.js";
 import { show } from "../../support/text.js";
+import { UNSERVED_CALLS } from "../explanations.js";
 
 /** A failure of the tool itself, as against a complaint about arguments that were made up. */
 const BROKEN =
@@ -16,6 +17,7 @@ export default defineRule({
   rank: "broken",
   fix: "Give the tool what it needs in an ACP session too, or do not offer it there.",
   source: spec("tool-calls"),
+  followsFrom: UNSERVED_CALLS,
   needsModel: true,
   unexercised: "no tool was called by name, and seen to work",
   create: ({ report, pass }) => ({

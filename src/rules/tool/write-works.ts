@@ -3,6 +3,7 @@ import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
 import { outcomeOfCall } from "../../session/tool-effects.js";
 import type { Turn } from "../../session/types.js";
+import { UNSERVED_CALLS } from "../explanations.js";
 
 export default defineRule({
   id: "tool/write-works",
@@ -14,6 +15,7 @@ export default defineRule({
   inV2: { fix: "Write to the path that the model gave, and make the file if it is not there." },
   source: spec("file-system"),
   explains: ["tool/status"],
+  followsFrom: UNSERVED_CALLS,
   needsModel: true,
   unexercised: "no turn whose only call was a scripted write could be followed to its end",
   create({ report, pass, notExercised }) {

@@ -5,6 +5,7 @@ import { spec } from "../../protocol/sources.js";
 import { modelEndingOf } from "../../session/model-endings.js";
 import { mayStopAtRefusal, ranFreely } from "../../session/turn-facts.js";
 import { show } from "../../support/text.js";
+import { inV1 } from "../helpers.js";
 
 export default defineRule({
   id: "turn/stop-reason",
@@ -32,6 +33,16 @@ export default defineRule({
           fix: 'Add a "stopReason" to each idle that ends work.',
         });
       else if (stopReason === "cancelled" && mayStopAtRefusal(turn)) pass();
+      else if (stopReason === "cancelled" && modelEndingOf(turn)?.expected === "an error")
+        report({
+          subject: "cancelled",
+          variant: "model-error",
+          situation: "a failure of the model",
+          message: `The model ${modelEndingOf(turn)?.description}, and the turn ended with "cancelled", though no cancel was sent for it.`,
+          evidence: [at, modelCalls.at(-1)?.at, endedAt],
+          harm: "The model fails, and the user is shown that they stopped the turn.",
+          fix: `Keep "cancelled" for session/cancel. When the model fails or breaks off, ${inV1(turn, "answer the prompt with a JSON-RPC error") ?? 'give "error" and an `error` object'}.`,
+        });
       else if (stopReason === "cancelled")
         report({
           subject: "cancelled",

@@ -1,6 +1,6 @@
 // What the HTML report holds. `src/report/html` makes it, and the components here show it.
 
-import type { Finding, Verdict } from "../../../judge/results.js";
+import type { Cause, Finding, Verdict } from "../../../judge/results.js";
 import type { Excerpt } from "../../../session/types.js";
 import type { Copied, MessageOutline, RequestOutline, ToolOutline } from "../../../trace/outline.js";
 
@@ -41,6 +41,8 @@ export interface Overview {
 
 export interface ShownFinding extends Omit<Finding, "scenarios"> {
   id: string;
+  /** Its block, and the place of that among the report's. */
+  cause: Pick<Cause, "severity" | "harm" | "fix"> & { place: number };
   where: string;
   sourceLabel: string;
   failsRun: boolean;

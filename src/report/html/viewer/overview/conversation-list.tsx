@@ -41,7 +41,8 @@ export function ConversationList({
 }
 
 function Counts({ findings }: { findings: ShownFinding[] }): JSX.Element {
-  const groups = groupBy(findings, ({ known, severity }) => (known ? "known" : severity));
+  const oneOfEachCause = new Map(findings.map((finding) => [finding.cause.place, finding])).values();
+  const groups = groupBy(oneOfEachCause, ({ known, cause }) => (known ? "known" : cause.severity));
   return (
     <>
       {[...SEVERITIES, "known" as const].map((name) => {

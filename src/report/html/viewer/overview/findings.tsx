@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { groupBy } from "../../../../support/lists.js";
 import { seenIn } from "../citations.js";
 import type { Listed, ShownFinding } from "../data.js";
 import { Evidence, SeverityTag } from "../evidence.js";
@@ -17,10 +18,15 @@ interface FindingsProps {
 }
 
 export function Findings({ all, shown, conversations }: FindingsProps): JSX.Element {
+  const blocksOf = (findings: ShownFinding[]) => groupBy(findings, ({ cause }) => cause.place);
   const cards = (known: boolean): JSX.Element[] =>
-    shown
-      .filter((finding) => Boolean(finding.known) === known)
-      .map((finding) => <FindingCard key={finding.id} finding={finding} conversations={conversations} />);
+    [...blocksOf(shown.filter((finding) => Boolean(finding.known) === known))].map(([place, findings]) => (
+      <div key={place} class="cause">
+        {findings.map((finding, index) => (
+          <FindingCard key={finding.id} finding={finding} isFirst={index === 0} conversations={conversations} />
+        ))}
+      </div>
+    ));
   const [fresh, known] = [cards(false), cards(true)];
   const hasKnown = all.some((finding) => finding.known);
   return (
@@ -28,7 +34,7 @@ export function Findings({ all, shown, conversations }: FindingsProps): JSX.Elem
       <Section id="findings" title={hasKnown ? "New findings" : "Findings"}>
         <p class="dim" role="status">
           {shown.length < all.length
-            ? `${shown.length} of ${countOf(all.length, "finding")} match.`
+            ? `${fresh.length + known.length} of ${countOf(blocksOf(all).size, "finding")} match.`
             : fresh.length === 0 && "None."}
         </p>
         {fresh}
@@ -38,13 +44,21 @@ export function Findings({ all, shown, conversations }: FindingsProps): JSX.Elem
   );
 }
 
-function FindingCard({ finding, conversations }: { finding: ShownFinding; conversations: Listed[] }): JSX.Element {
-  const { id, rule, subject, where, severity, known, message, reason, stderr, fix, source, sourceLabel } = finding;
+interface CardProps {
+  finding: ShownFinding;
+  /** The first card of a block speaks for all of it. */
+  isFirst: boolean;
+  conversations: Listed[];
+}
+
+function FindingCard({ finding, isFirst, conversations }: CardProps): JSX.Element {
+  const { id, rule, subject, where, known, message, reason, stderr, source, sourceLabel } = finding;
+  const { severity, harm, fix } = finding.cause;
   const { rerun, rerunNeeds, explains } = finding;
   return (
     <details class={`finding ${known ? "known" : severity}`} open={!known && severity !== "note"}>
       <summary id={id}>
-        <SeverityTag finding={finding} /> <b>{rule}</b>{" "}
+        {isFirst ? <SeverityTag finding={{ ...finding, severity }} /> : <span class="tag dim">also</span>} <b>{rule}</b>{" "}
         <span class="dim">
           [{subject}] in {where}
         </span>
@@ -60,10 +74,22 @@ function FindingCard({ finding, conversations }: { finding: ShownFinding; conver
         </pre>
       )}
       <dl>
-        <dt>Fix</dt>
-        <dd>
-          <Text>{fix}</Text>
-        </dd>
+        {isFirst && harm && (
+          <>
+            <dt>Harm</dt>
+            <dd>
+              <Text>{harm}</Text>
+            </dd>
+          </>
+        )}
+        {isFirst && (
+          <>
+            <dt>Fix</dt>
+            <dd>
+              <Text>{fix}</Text>
+            </dd>
+          </>
+        )}
         {source && (
           <>
             <dt>{sourceLabel}</dt>
