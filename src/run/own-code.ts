@@ -9,12 +9,15 @@ import { reasonOf, UsageError } from "../support/errors.js";
 import { isObject } from "../support/json.js";
 import { readOnly, readOnlyOnce } from "../support/read-only.js";
 import { isId, nearest, show, showTime } from "../support/text.js";
-import { settlesWithin } from "../support/wait.js";
+import { comesTrue } from "../support/wait.js";
 
 const LISTENER_MS = 60_000;
 const CLONE_ADVICE = ". A rule is shown views, which cannot be cloned. Copy one with [...list] or { ...object }.";
 
-type Task = (input?: unknown) => unknown;
+/** These listeners are given a new object each time, and there may be millions. */
+const FLEETING = /^(message|update|toolCall|terminal|state|oddLine|strayReply|observation)$/;
+
+type Task = (payload: object) => unknown;
 
 /** The module that each definition came from, where it came from one. */
 export const ORIGINS = new WeakMap<object, string>();
@@ -49,10 +52,10 @@ export function guardScenario(scenario: Scenario): Scenario {
 
 /** Shows users' rules the one conversation through views that they cannot change, and turns their faults into usage errors. */
 export class RuleGuard {
-  private readonly pending = new Set<Promise<unknown>>();
+  private pending = 0;
   private failure: UsageError | undefined;
   private payload: object | undefined;
-  private view: object | undefined;
+  private view: object = {};
 
   guard(rule: Rule): Rule {
     if (typeof rule?.create !== "function" || typeof rule.id !== "string" || !SEVERITIES.includes(rule.severity))
@@ -68,7 +71,7 @@ export class RuleGuard {
 
   /** Waits for asynchronous listeners, and throws if one of them did. */
   async settle(): Promise<void> {
-    if (!(await settlesWithin(Promise.all(this.pending), LISTENER_MS)))
+    if (!(await comesTrue(() => this.pending === 0, LISTENER_MS, 1)))
       throw new UsageError(`A listener of one of your rules had not finished after ${showTime(LISTENER_MS)}.`);
     if (this.failure) throw this.failure;
   }
@@ -83,7 +86,7 @@ export class RuleGuard {
       context.report({ ...fault, evidence: fault.evidence?.map((excerpt) => excerpt && { ...excerpt }) });
     };
     const conversation = readOnly(context.conversation);
-    const listeners = this.guarded(rule, "create", () => rule.create({ ...context, conversation, report }))();
+    const listeners = this.guarded(rule, "create", () => rule.create({ ...context, conversation, report }))(context);
     if (!isObject(listeners) || listeners instanceof Promise)
       throw new UsageError(`${nameOf(rule)}: create must return an object of listeners, and not be async.`);
     return Object.fromEntries(
@@ -92,39 +95,39 @@ export class RuleGuard {
           throw new UsageError(
             `${nameOf(rule)} has the listener ${show(name)}, which does not exist. The nearest is ${show(nearest(name, SIGNALS, false))}.`,
           );
-        const call = this.guarded(rule, `its listener ${show(name)}`, listener as Task);
-        const viewOf = name === "message" || name === "update" ? this.viewOfFleeting : readOnly;
-        return [name, (payload: object) => call(viewOf(payload))];
+        return [name, this.guarded(rule, `its listener ${show(name)}`, listener as Task, FLEETING.test(name))];
       }),
     );
   }
 
-  /** There may be millions of these, and each goes to all rules in turn. */
-  private readonly viewOfFleeting = (payload: object): object | undefined => {
-    if (payload !== this.payload) this.view = readOnlyOnce(payload);
-    this.payload = payload;
-    return this.view;
-  };
-
-  private guarded(rule: Rule, part: string, task: Task): Task {
+  /** The result runs for each rule and event, so it makes no object that it can do without. */
+  private guarded(rule: Rule, part: string, task: Task, isFleeting = true): Task {
     const blame = (error: unknown): UsageError => {
       const advice = Object(error).name === "DataCloneError" ? CLONE_ADVICE : "";
       return new UsageError(`${nameOf(rule)} threw: ${reasonOf(error)} (in ${part})${advice}`, { cause: error });
     };
-    return (input) => {
+    const finished = (): void => void this.pending--;
+    const failed = (error: unknown): void => {
+      this.failure ??= blame(error);
+      finished();
+    };
+    return (payload) => {
+      // An event goes to all rules in turn.
+      if (payload !== this.payload) {
+        this.payload = payload;
+        this.view = isFleeting ? readOnlyOnce(payload) : readOnly(payload);
+      }
       try {
-        const result = task(input);
-        if (result instanceof Promise) this.follow(result.catch((error) => (this.failure ??= blame(error))));
+        const result = task(this.view);
+        if (result instanceof Promise) {
+          this.pending++;
+          result.then(finished, failed);
+        }
         return result;
       } catch (error) {
         throw blame(error);
       }
     };
-  }
-
-  private follow(work: Promise<unknown>): void {
-    this.pending.add(work);
-    void work.then(() => this.pending.delete(work));
   }
 }
 
