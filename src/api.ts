@@ -1,14 +1,19 @@
 import { SCENARIOS } from "../suites/index.js";
 import type { Driver } from "./drive/driver.js";
+import type { Scenario } from "./drive/scenario.js";
 import type { Report } from "./judge/results.js";
 import { lintTraces } from "./run/lint.js";
 import { withOwnModel } from "./run/model-choice.js";
 import type { CheckOptions, LintOptions } from "./run/options.js";
-import { runScenarios } from "./run/run.js";
 import { scenariosFor } from "./run/select.js";
 import { UsageError } from "./support/errors.js";
 import { isObject } from "./support/json.js";
 import { problemWithOptions } from "./support/option-check.js";
+
+/** What starts agents is loaded late, since a module of rules imports this package too, and `lint` needs none of it. */
+async function runScenarios(scenarios: readonly Scenario[], options: CheckOptions): Promise<Report> {
+  return (await import("./run/run.js")).runScenarios(scenarios, options);
+}
 
 /** Holds the API's options to the config's schema, since a slip in one may allow a tool or hide a fault. */
 function checked<Options extends Partial<CheckOptions>>(options: Options): Options {

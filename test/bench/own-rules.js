@@ -1,11 +1,10 @@
 // What ten rules of a user's add to the CPU time of `lint`, when each has every listener and does nothing.
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { BIN } from "../real-agents/agents.js";
 import { alternating, here, odd, passing, reportRatio, scratch, usageOf } from "./measure.js";
 
-const EVENTS = 200_000;
+const EVENTS = 100_000;
 const KINDS = ["plain", "async"];
 
 const [, signals] = /SIGNALS\b.*?= \[(.*?)\]/s.exec(readFileSync(here("../../src/session/signals.ts"), "utf8"));
@@ -15,7 +14,8 @@ function idleRules(kind) {
   const listeners = signals.replaceAll(/"(\w+)"/g, `${kind === "async" ? "async " : ""}$1() {}`);
   const rule = (_, index) =>
     `{ id: "ours/idle-${index}", severity: "note", summary: "Nothing", fix: "Nothing.", create: () => ({${listeners}}) }`;
-  return `export const rules = [${Array.from({ length: 10 }, rule)}];`;
+  return `import { defineRule } from "acp-check";
+    export const rules = [${Array.from({ length: 10 }, rule)}].map(defineRule);`;
 }
 
 const FILES = {
@@ -24,7 +24,7 @@ const FILES = {
   "none.mjs": "export const rules = [];",
   "none.json": "{}",
   // Only the call is counted, without the start of Node.
-  "api.mjs": `import { lint } from "${pathToFileURL(here("../../dist/index.js"))}";
+  "api.mjs": `import { lint } from "acp-check";
     const { rules } = await import("./" + process.argv[3] + ".mjs");
     const before = process.cpuUsage();
     await lint([process.argv[2]], { extraRules: rules });
@@ -62,12 +62,16 @@ function flooded(trace, eventOf) {
   const lines = readFileSync(join(scratch, trace), "utf8").split("\n");
   const at = lines.findIndex((line) => line.includes("agent_message_chunk"));
   const { t, line } = JSON.parse(lines[at]);
-  const events = Array.from({ length: EVENTS }, (_, index) => JSON.stringify({ t, ...eventOf(JSON.parse(line), index) }));
+  const events = Array.from({ length: EVENTS }, (_, index) =>
+    JSON.stringify({ t, ...eventOf(JSON.parse(line), index) }),
+  );
   writeFileSync(join(scratch, "flood.ndjson"), lines.slice(0, at).concat(events, lines.slice(at)).join("\n"));
   return "flood.ndjson";
 }
 
 export function ownRules() {
+  mkdirSync(join(scratch, "node_modules"));
+  symlinkSync(here("../.."), join(scratch, "node_modules/acp-check"), "junction");
   for (const [name, text] of Object.entries(FILES)) writeFileSync(join(scratch, name), text);
   passing(BIN, "--trace-dir", "turn", "--only", "turn/text", ...odd("instant"));
   compare("one turn, command", command, "turn");
