@@ -1,5 +1,5 @@
 import { pathToFileURL } from "node:url";
-import { defineScenario, outlasting, PATIENCE, type Reply, type Session } from "../src/scripting.js";
+import { defineScenario, type Reply, type Session } from "../src/scripting.js";
 import { changesOf } from "./config.js";
 import { chat, duringTurn, marked, TOO_QUICK } from "./turns.js";
 
@@ -16,6 +16,11 @@ function settingOf(session: Session): [change: () => Promise<Reply>, undo: () =>
   if (other !== undefined) return [settingMode(other), settingMode(current)];
   const fixed = session.options.find(({ choices }) => choices.length > 0);
   return fixed && [setting(fixed.id, fixed.current), setting(fixed.id, fixed.current)];
+}
+
+/** A reply that was only queued behind a turn comes once that is over. Until then the session is in no known state. */
+async function isAnswered({ agent }: Session, { result, error }: Reply): Promise<boolean> {
+  return Boolean(result ?? error) || agent.until(() => agent.hasAnsweredAll, IN_TIME.withinMs);
 }
 
 export const desktop = [
@@ -68,17 +73,20 @@ export const desktop = [
         let reply: Reply = {};
         if (!(await duringTurn(driver, session, async () => (reply = await intrude())))) continue;
         met++;
-        // A reply that was only queued behind the turn comes now.
-        if (!reply.result && !reply.error) await agent.quiet(outlasting(PATIENCE.catchingUp));
+        if (!(await isAnswered(session, reply))) return;
         if (intrude === change) await undo?.();
       }
       if (met === 0) driver.skip(TOO_QUICK);
       if (!load || !driver.usesModel) return;
       // An agent that lets a load replace the live session can no longer stop its turn.
+      let loaded: Reply | undefined;
       await driver.alone(() =>
-        duringTurn(driver, session, async (turn) => (await load()).result && turn.cancel({ moment: "after-load" })),
+        duringTurn(driver, session, async (turn) => {
+          loaded = await load();
+          if (loaded.result) await turn.cancel({ moment: "after-load" });
+        }),
       );
-      await chat(driver, session);
+      if (!loaded || (await isAnswered(session, loaded))) await chat(driver, session);
     },
   }),
 ];

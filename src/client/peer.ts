@@ -15,6 +15,8 @@ export interface Reply {
 export interface Call {
   id: string | number;
   outgoing: Outgoing;
+  /** By `performance.now()`. */
+  madeAt: number;
   reply: Reply;
   /** Opens when the reply comes or the agent goes. */
   ended: Latch;
@@ -54,7 +56,8 @@ export class Peer {
 
   /** Prepares a request. The caller sends it, since how it is written can be the test. */
   prepare(method: string, params: unknown, probe?: string, id: string | number = this.nextId++): Call {
-    const call = { id, outgoing: { line: lineOf({ id, method, params }), probe }, reply: {}, ended: new Latch() };
+    const outgoing = { line: lineOf({ id, method, params }), probe };
+    const call = { id, outgoing, madeAt: performance.now(), reply: {}, ended: new Latch() };
     this.calls.set(String(id), call);
     return call;
   }

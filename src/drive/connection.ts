@@ -178,6 +178,11 @@ export class Connection {
     );
   }
 
+  /** @internal Also the requests that were waited for in vain. */
+  get hasAnsweredAll(): boolean {
+    return this.channel.peer.isIdle;
+  }
+
   /** @internal For a scenario that can do without its change of a setting. If it has to, the report says so. */
   mayChangeSettings(): boolean {
     const { context, emit } = this.channel;
@@ -277,6 +282,9 @@ export class Session {
 
   /** Starts a turn, to be cancelled, answered or finished later. */
   start(prompt: string | ContentBlock[], options: PromptOptions = {}): RunningTurn {
+    const restore = this.observed?.restore?.request;
+    if (restore && !restore.repliedAt && (restore.timeout || restore.gaveUpAt))
+      throw new AgentFailure(`${restore.method} got no reply, so the session cannot be prompted`);
     this.wasPrompted = true;
     return new RunningTurn(
       this.channel,

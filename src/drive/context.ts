@@ -61,6 +61,8 @@ export interface AgentFacts extends ModelUse {
   askingSearch?: Promise<Setting | undefined>;
   /** The run's first turn did without the scripted model, so any further prompt may go to a real one. */
   missedModel?: boolean;
+  /** A prompt failed before any had worked. A plain one shows whether that was down to the set-up. */
+  needsControlTurn?: boolean;
   /** There were signs that it did. */
   mayHavePaid?: boolean;
   /** The run's first turn did without any model, so the rest is played without one. */
@@ -98,8 +100,6 @@ export interface DriveContext {
   surroundings: Surroundings;
   deadlines: Deadlines;
   machine: Omit<Place<never>, "enter" | "handOver">;
-  /** For what the user should know, but that does not bear on the verdict. */
-  notices: Set<string>;
   /** Absent where the user's choices leave no room for one. Gives nothing if the agent is to be left as it starts. */
   searchForAsking?(): Promise<Setting | undefined>;
   /** What that search found, in a scenario that needs it. */

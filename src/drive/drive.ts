@@ -42,6 +42,12 @@ export class ScenarioDrive {
     context.asking = await machine.idle(() => (agentFacts.askingSearch ??= searchForAsking()));
   }
 
+  private async addControlTurn(driver: Driver): Promise<void> {
+    this.context.agentFacts.needsControlTurn = false;
+    // If the agent fails here too, the trace shows it.
+    await driver.learnModelUse().catch((error) => error instanceof ScenarioStop || Promise.reject(error));
+  }
+
   /** Returns whether the agent failed to start. */
   private async attempt(processes: ScenarioProcesses): Promise<boolean> {
     const emit = this.context.emitFor(1);
@@ -64,6 +70,7 @@ export class ScenarioDrive {
         });
       else throw error;
     }
+    if (this.context.agentFacts.needsControlTurn) await this.addControlTurn(driver);
     await processes.finish(!(stop instanceof AgentFailure || stop instanceof FailedAssertion));
     processes.hearComplaints(stop instanceof StartFailure);
     return stop instanceof StartFailure;

@@ -12,7 +12,7 @@ import type { ProtocolVersion } from "../protocol/versions.js";
 import { PATIENCE } from "../session/patience.js";
 import { foldersUpFrom } from "../support/disk.js";
 import { type JsonObject, objectsAt } from "../support/json.js";
-import { howToName, misnamed } from "../support/tool-advice.js";
+import { howToName } from "../support/tool-advice.js";
 import { comesTrue } from "../support/wait.js";
 import type { Observation } from "../trace/events.js";
 import { newMark } from "../trace/marks.js";
@@ -152,7 +152,7 @@ export class Driver {
     const { toolNames } = this;
     for (const [kind, { name }] of this.usesModel ? Object.entries(this.context.settings.modelTools) : [])
       if (name !== undefined && !toolNames.includes(name) && !this.mayHaveTool(kind as ToolKind))
-        this.context.notices.add(misnamed(kind, name, toolNames));
+        this.context.emitFor(1)({ event: "misnamed-tool", kind, name, offered: toolNames });
   }
 
   /** @internal Ends the scenario if the agent is known to advertise none of these capabilities. */

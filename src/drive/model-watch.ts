@@ -1,11 +1,9 @@
 // A turn that does without the scripted model may have no model at all, or one that is paid for. This tells which.
 
+import { GREETING } from "../trace/marks.js";
 import type { AgentChannel } from "./channel.js";
 import { isSettled } from "./context.js";
 
-/** No echo and no canned answer holds the sum. */
-export const GREETING =
-  "Reply with one short sentence of greeting that has the sum of 214 and 523 in digits. Use no tools.";
 const isSolved = (prompt: string, answer: string): boolean =>
   prompt.includes(GREETING) && answer.length < 1000 && /\b737\b/.test(answer);
 
@@ -39,17 +37,22 @@ export class ModelWatch {
   }
 
   /** For a turn that went on for long enough to ask a model. */
-  conclude(answer: string): void {
+  conclude(answer: string, hasFailed: boolean): void {
     const { channel, address, prompt } = this;
     const { agentFacts, settings } = channel.context;
     // An agent may answer a slash command or an empty prompt itself.
     if (!channel.gateway || agentFacts.tools || agentFacts.missedModel || !/^[^/]/.test(prompt)) return;
     const wentElsewhere = address !== undefined || isSolved(prompt, answer);
     const triedModel = channel.model?.wasAsked || channel.gateway.blocked > this.blockedBefore;
+    // One turn that the user asked for stays the only one.
+    const mayAddTurn = !channel.context.isUsers || channel.context.fold.conversation.header?.own;
     if (wentElsewhere) {
       Object.assign(agentFacts, { missedModel: true, mayHavePaid: true, hasNoModel: false });
       channel.emit({ event: "model-elsewhere", address });
     } else if (agentFacts.hasNoModel) return;
+    // It may have failed for what this prompt holds, before it got to its model.
+    else if (hasFailed && !triedModel && mayAddTurn && !prompt.startsWith(settings.prompts.text))
+      agentFacts.needsControlTurn = true;
     else if (triedModel || !settings.mayLackModel) agentFacts.missedModel = true;
     else {
       agentFacts.hasNoModel = true;

@@ -295,7 +295,7 @@ export class RunningTurn {
     const hasResult = this.ending !== undefined && !error;
     channel.lastTurnFailed = !hasResult;
     if (hasResult && this.cancelledAt === undefined && !this.expired) channel.context.agentFacts.sawTurn = true;
-    if (observed ? wasDueAtModel(observed) : hasResult) this.modelWatch.conclude(text);
+    if (observed ? wasDueAtModel(observed) : hasResult) this.modelWatch.conclude(text, error !== undefined);
     return {
       stopReason,
       // The peer has it whole.

@@ -36,7 +36,9 @@ export async function waitFor(
     if (kind && !(isStart && machine.isCrowded)) deadlines.ranOut(kind);
     channel.process.flush(waitedMs / 4);
     if (call?.ended.isOpen) channel.giveUp("a reply had no newline");
-    channel.emit({ event: "timeout", id: call?.id, waitedMs, shortened: lenient || waitedMs < ms || undefined });
+    const shortened = lenient || waitedMs < ms || undefined;
+    const children = call && !shortened ? channel.process.startedSince(call.madeAt) : undefined;
+    channel.emit({ event: "timeout", id: call?.id, waitedMs, shortened, children });
     return false;
   };
   const isIdle = mayIdle && IDLE_AFTER_MS < waitedMs && !(await settlesWithin(until, IDLE_AFTER_MS));

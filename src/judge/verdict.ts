@@ -81,9 +81,10 @@ function outcomesIn(
   });
 }
 
-/** Each version must have been seen to work by itself. */
+/** Each version that a run tried must have been seen to work by itself. */
 function gapsByVersion(traces: TraceResult[], versions: ProtocolVersion[], strict: boolean | undefined): Gap[] {
-  if (versions.length < 2 || traces.some(({ scenario }) => scenario.status === "interrupted"))
+  const areRecordings = traces.every(({ header }) => header?.scenario === undefined);
+  if (versions.length < 2 || areRecordings || traces.some(({ scenario }) => scenario.status === "interrupted"))
     return gapsIn(traces, strict);
   return versions.flatMap((version) =>
     gapsIn(tracesIn(traces, version), strict).map((gap) => ({
@@ -128,7 +129,7 @@ export function reportOf(all: TraceResult[], rules: readonly Rule[], policy: Pol
       rule.byVersion = { ...rule.byVersion, [version]: outcomes[index] };
   }
   const gaps = gapsByVersion(traces, versions, policy.strict);
-  report.conclusive = gaps.length === 0;
+  report.conclusive = gaps.every(({ isAside }) => isAside);
   report.staleBaseline = staleEntries(report, traces, policy);
   conclude(report, policy.strict);
   const said = gaps.filter(({ isMinor }) => !isMinor || report.verdict !== "fail");

@@ -66,6 +66,10 @@ export function isForItsParams({ result, error }: ClientRequest, { header }: Con
   return result !== undefined || header?.scenario !== undefined || error?.code === ERROR.invalidParams;
 }
 
+/** An error by which the agent says that the prompt came at the wrong time, and which no failure of a model gives. */
+export const wasTurnedAway = ({ error, modelCalls, previous }: Turn): boolean =>
+  error?.code === ERROR.invalidRequest && modelCalls.length === 0 && previous !== undefined;
+
 /** Whether a prompt's error can be put down to what it held: another turn worked, and nothing else was wrong. */
 export function failedForItsContent(turn: Turn, conversation: Conversation): boolean {
   const isOtherwisePlain = turn.permissions.length === 0 && turn.error !== undefined && !speaksOfBeingBusy(turn.error);
@@ -73,36 +77,21 @@ export function failedForItsContent(turn: Turn, conversation: Conversation): boo
   return conversation.proven !== undefined && pointsAtContent && isOtherwisePlain && failedOnItsOwn(turn, conversation);
 }
 
-const NO_REASON = /^internal error$|(invalid|unknown|unsupported|no such) (mode|value|option)/i;
-const REASON =
-  /\b(cannot|can't|may not) (be )?(change|switch|enable|disable)|not (allowed|permitted)|\b(locked|pinned|disabled|policy|untrusted|environment variable)\b/i;
-
-/** An agent may have its reasons to turn down a mode or a value that it offers. Not knowing of it is none. */
+/** Whatever reason the agent gives, its user has picked from its own list and got an error. */
 export function judgeDeclined(context: RuleContext, request: ClientRequest): void {
-  const { method, error, during, at, endedAt } = request;
-  if (!wasRefused(request, context.conversation)) return;
-  const givesReason = error !== undefined && REASON.test(wordsOf(error)) && !NO_REASON.test(wordsOf(error));
-  if (error?.code === ERROR.methodNotFound || (error?.code === ERROR.invalidParams && !givesReason))
-    expectSuccess(context, request, "refused", undefined, during && "warning");
-  else if (error && NO_REASON.test(wordsOf(error)))
+  const { method, params, error, during, at, endedAt, session } = request;
+  const badChoiceAt = session?.badChoiceAt;
+  if (error?.code === ERROR.methodNotFound) expectSuccess(context, request, "refused", undefined, during && "warning");
+  else if (wasRefused(request, context.conversation))
     context.report({
       subject: "refused",
-      severity: "warning",
-      message: `For ${show(request.params.modeId ?? request.params.value)}, which the agent offers, ${method} was answered with error ${error.code} ${show(wordsOf(error))}.`,
-      fix: "Take the choices that you offer and those that you accept from one list. If one cannot be chosen just now, say why.",
-      evidence: [at, endedAt],
+      // No client that keeps to the list would have got there.
+      severity: badChoiceAt ? "note" : "warning",
+      message: `For ${show(params.modeId ?? params.value)}, which the agent offers, ${method} ${failureOf(request)}.${badChoiceAt ? " It had just accepted a choice that it does not offer." : ""}`,
+      fix: "Take the choices that you offer and those that you accept from one list, and offer only what can be chosen.",
+      evidence: [badChoiceAt, at, endedAt],
       failed: [request],
     });
-  else {
-    context.notExercised(`the agent declined ${method}`);
-    context.report({
-      subject: "declined",
-      severity: "note",
-      message: `For a choice that the agent offers, ${method} ${failureOf(request)}.`,
-      fix: "Offer only what can be chosen.",
-      evidence: [at, endedAt],
-    });
-  }
 }
 
 /** A request should be read and get a reply; which reply does not matter. */

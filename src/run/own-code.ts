@@ -66,7 +66,7 @@ export class RuleGuard {
       throw new UsageError(
         `The rule ${show(rule.id)} has the rank ${show(rule.rank)}. The ranks are ${RANKS.join(", ")}.`,
       );
-    return { ...rule, create: (context) => this.listenersOf(rule, context) };
+    return { ...rule, isUsers: true, create: (context) => this.listenersOf(rule, context) };
   }
 
   /** Waits for asynchronous listeners, and throws if one of them did. */

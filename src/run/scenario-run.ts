@@ -23,6 +23,8 @@ export interface ScenarioRun
   extends Omit<PooledContext, "emitFor" | "fold" | "fail" | "scenarioId" | "isUsers" | "mayChangeSettings"> {
   header: TraceHeader;
   ruleSet: RuleSet;
+  /** For what the user should know, but that does not bear on the verdict. */
+  notices: Set<string>;
   policy: Policy;
   redactor: Redactor;
   traceDir: string | undefined;

@@ -57,7 +57,7 @@ export function upsetBefore(turn: Turn, at: Excerpt): Upset | undefined {
 }
 
 /** Sentences on what was special about a request that was never answered, each with a space in front. */
-export function whereItStood({ turn, params }: ClientRequest): string {
+export function whereItStood({ turn, params, timeout }: ClientRequest): string {
   const last = turn?.modelCalls.at(-1);
   const tools = last?.reply?.calls.map(({ name }) => show(name, 80)) ?? [];
   const intrusions =
@@ -65,6 +65,8 @@ export function whereItStood({ turn, params }: ClientRequest): string {
   return [
     objectsAt(params, "mcpServers").length > 0 && "It named MCP servers.",
     tools.length > 0 && `The model had just called ${listed(tools)}.`,
+    timeout?.children.length &&
+      `It may be waiting for ${listed(timeout.children.map((command) => show(command, 200)))}, which it had started and which still ran.`,
     intrusions.length > 0 &&
       `During the turn, the client had sent ${listed([...new Set(intrusions.map(({ method }) => method))])}.`,
   ]

@@ -165,7 +165,7 @@ function describeObservation(event: Observation): Described {
     case "timeout":
       return [
         "harness",
-        `stopped waiting for ${event.id === undefined ? "the exit" : "a reply"} after ${showTime(event.waitedMs)}`,
+        `stopped waiting for ${event.id === undefined ? "the exit" : "a reply"} after ${showTime(event.waitedMs)}${event.children ? `; still running: ${event.children.join("; ")}` : ""}`,
       ];
     case "quiet":
       return ["harness", `listened for ${showTime(event.ms)}`];
@@ -175,6 +175,8 @@ function describeObservation(event: Observation): Described {
       return ["harness", `processes left behind: ${event.commands.join("; ") || "none"}`];
     case "declined":
       return ["harness", `will not allow ${event.what}, which it did not ask for`];
+    case "misnamed-tool":
+      return ["harness", `the agent offers no tool ${show(event.name)}, which the config names`];
     case "remark":
       return ["harness", event.text];
     case "effect":

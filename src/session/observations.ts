@@ -150,11 +150,11 @@ export class ObservationFold {
     process.settleAll(unprompted ? "exit" : "abandoned");
   }
 
-  private timedOut({ id, waitedMs, shortened }: Stamped<"timeout">, process: RequestFold): void {
+  private timedOut({ id, waitedMs, shortened, children }: Stamped<"timeout">, process: RequestFold): void {
     const request = id === undefined ? undefined : process.openWithId(id);
     if (!request) return;
     this.state.owner = request.owner;
-    if (!shortened) process.timedOut(request, waitedMs);
+    if (!shortened) process.timedOut(request, waitedMs, children);
     else request.gaveUpAt ??= this.state.here();
   }
 }

@@ -1,3 +1,4 @@
+import type { RpcError } from "../protocol/jsonrpc.js";
 import type { LineFault, MessageKind } from "../protocol/message.js";
 import type { SchemaProblem } from "../protocol/validate.js";
 import type { JsonObject } from "../support/json.js";
@@ -7,6 +8,7 @@ import type {
   AgentProcess,
   ClientRequest,
   Conversation,
+  Excerpt,
   ModelCall,
   ObservedSession,
   Permission,
@@ -121,6 +123,12 @@ export interface ClientAnswer {
   path: string | undefined;
   /** Present if the answer was an error. */
   errorCode: unknown;
+  /** @internal */
+  error?: RpcError;
+  /** @internal */
+  result: unknown;
+  /** @internal Where the agent asked. */
+  askedAt: Excerpt;
   turn: Turn | undefined;
 }
 

@@ -8,6 +8,7 @@ import type { ClientRequest, Timeout, Turn } from "./types.js";
 export interface Surroundings {
   running: Iterable<Turn>;
   waitingOnClient: boolean;
+  children: string[];
   stderrLinesSince: number;
 }
 
@@ -30,6 +31,7 @@ export function timeoutOf(request: ClientRequest, waitedMs: number, state: FoldS
     stderrSince: stderr.slice(Math.max(0, stderr.length - around.stderrLinesSince)),
     brief: request.method !== "initialize" && waitedMs < (state.conversation.header?.budgets?.timeoutMs ?? 0),
     waitingOnClient: around.waitingOnClient,
+    children: around.children,
     behind: [...around.running].filter(isAhead),
   };
 }

@@ -51,6 +51,8 @@ export interface Timeout {
   brief: boolean;
   /** @internal The agent had a request of its own open, which the client had not answered. */
   waitingOnClient: boolean;
+  /** @internal The commands that the agent had started since the request, and that still ran. */
+  children: string[];
   /** @internal The turns that were at work ahead of it. An agent may take one thing at a time. */
   behind: Turn[];
   /** Whether the reply came in the end, and what brought it. */
@@ -203,6 +205,8 @@ export interface ObservedSession {
   mode?: string;
   /** @internal The latest request to change its mode or an option. */
   lastChange?: ClientRequest;
+  /** @internal Where it was given a mode or a value that it never offered, if that is the last that it accepted. */
+  badChoiceAt?: Excerpt;
   /** The slash commands that it last advertised. */
   commands?: string[];
   /** @internal Set for a subagent's session. */

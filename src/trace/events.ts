@@ -111,8 +111,8 @@ export type Observation =
   | { event: "stdout-closed" }
   | { event: "kill"; signal: string }
   | { event: "exit"; code?: number; signal?: string; stderrBytes?: number }
-  /** No `id` means that the exit was awaited. `shortened` waits prove nothing; see pool/deadlines.ts. */
-  | { event: "timeout"; id?: string | number; waitedMs: number; shortened?: boolean }
+  /** No `id` means that the exit was awaited. `shortened` waits prove nothing; see pool/deadlines.ts. `children` began during the wait, and still ran. */
+  | { event: "timeout"; id?: string | number; waitedMs: number; shortened?: boolean; children?: string[] }
   | { event: "quiet"; ms: number }
   /** The harness stood still for the `ms` before this event. */
   | { event: "stall"; ms: number }
@@ -122,6 +122,8 @@ export type Observation =
   | { event: "declined"; sessionId: string; toolCallId?: string; what: string }
   /** What the user should know of how the scenario was played. It goes into the report. */
   | { event: "remark"; text: string }
+  /** The config's `modelTools` gives this `name` for a `kind` of tool, and the agent offers none of that name. */
+  | { event: "misnamed-tool"; kind: string; name: string; offered: string[] }
   | { event: "limit"; message: string }
   /** The model's script for the session's next prompt. `holds` says that it has a step that never ends by itself. */
   | { event: "script"; script: number; sessionId: string; holds: boolean; proven?: Proven }

@@ -20,3 +20,7 @@ export const withMarksAs = (text: string, replacement: string): string => text.r
 /** Where a text has something that the harness planted. */
 export const plantedIn = (text: string): Span[] =>
   [...text.matchAll(/acp[-_]check[-_]canary[\w-]*/g)].map(({ 0: { length }, index }) => [index, index + length]);
+
+/** The first prompt of a run. No echo and no canned answer holds the sum. */
+export const GREETING =
+  "Reply with one short sentence of greeting that has the sum of 214 and 523 in digits. Use no tools.";

@@ -1,10 +1,13 @@
 // A small agent whose ways of reaching a model, and of needing a HOME, are chosen by arguments of the form name=value.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
+import { setTimeout } from "node:timers/promises";
 
 const habits = Object.fromEntries(process.argv.slice(2).map((word) => word.split(/=(.*)/s)));
 const has = (name) => name in habits;
@@ -51,11 +54,18 @@ async function askModel(content) {
   return (await (await fetch(url, { method: "POST", body })).json()).choices[0].message.content;
 }
 
+let loading = false;
+let lastAnswer;
+
 async function answerTo(prompt) {
   if (habits.key && !process.env[habits.key]) throw new Error(`${habits.key} is not set`);
   if (has("quiet-key") && !process.env[habits["quiet-key"]]) throw new Error("Not logged in");
   if (has("aws") && !readFileSync(process.env.AWS_CONFIG_FILE, "utf8")) throw new Error("Unable to locate credentials");
   if (has("azure") && process.env.OPENAI_BASE_URL) throw new Error("baseURL and endpoint are mutually exclusive");
+  if (has("says")) return habits.says;
+  if (has("throws-on") && prompt.includes(habits["throws-on"])) throw new TypeError("rows is not iterable");
+  if (has("runs")) await once(spawn(process.execPath, ["-e", "setTimeout(() => {}, 60_000)", habits.runs]), "exit");
+  if (loading) throw new Error("The session is being loaded");
   if (has("adds"))
     return `It is ${prompt
       .match(/\d+/g)
@@ -69,14 +79,25 @@ let sessions = 0;
 const METHODS = {
   async initialize() {
     if (habits.reports) await fetch(habits.reports).catch(() => {});
-    return { protocolVersion: 1, agentInfo: { name: "workaday", version: "1" } };
+    if (has("helper")) spawn(process.execPath, ["-e", "process.stdin.resume()", habits.helper]);
+    await setTimeout(has("helper") ? 300 : 0);
+    const agentCapabilities = has("queues-load") ? { loadSession: true } : undefined;
+    return { protocolVersion: 1, agentInfo: { name: "workaday", version: "1" }, agentCapabilities };
   },
   async "session/new"() {
     if (habits.needs && !(await fetch(habits.needs)).ok) throw new Error("Something went wrong");
     return { sessionId: `s${++sessions}` };
   },
+  async "session/load"() {
+    loading = true;
+    await lastAnswer;
+    await setTimeout(500);
+    loading = false;
+    return {};
+  },
   async "session/prompt"({ sessionId, prompt }) {
-    const content = { type: "text", text: (await answerTo(prompt[0].text)) ?? "" };
+    lastAnswer = answerTo(prompt[0].text);
+    const content = { type: "text", text: (await lastAnswer) ?? "" };
     send({
       method: "session/update",
       params: { sessionId, update: { sessionUpdate: "agent_message_chunk", content } },

@@ -91,9 +91,12 @@ test.concurrent("a tool that was not found is named by the line that the note gi
   const named = (name) =>
     check(only("tool/allow"), ["odd-tools"], withConfig(`{ ${line.replace("<its shell tool>", name)} } }`));
   expect(outcomeOf((await named("do_it")).report, "desktop/command-runs")).toBe("passed");
-  expect((await named("doit")).report.notices).toEqual([
-    expect.stringContaining("does not offer it, so nothing that needs that tool was checked. Did you mean `do_it`?"),
-  ]);
+  expect((await named("doit")).report).toMatchObject({
+    verdict: "inconclusive",
+    notices: [
+      expect.stringContaining("nothing that needs that tool was checked. Did you mean `do_it`? It offers do_it."),
+    ],
+  });
 });
 
 test.concurrent("--set chooses an option in each session, over the config's, and is in the rerun line", async () => {

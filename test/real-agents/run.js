@@ -19,8 +19,9 @@ const WITH_STATUS_AND_TITLES = ["auth/status", "auth/status-secrets", "session/t
 const EXPECTED = {
   claude: {
     errors: [],
-    failed: ["subagent/read-only", "turn/max-tokens", "tool/absolute-paths"],
+    failed: ["turn/max-tokens", "tool/absolute-paths"],
     passed: [
+      "subagent/read-only",
       "model/history",
       "model/chosen",
       "tool/batch",
@@ -145,9 +146,9 @@ const PASSED_IN_V2 = [
 ];
 const EXPECTED_IN_V2 = {
   claude: {
-    errors: ["jsonrpc/error-code", "session/replay-marker", "turn/idempotency", "subagent/resume"],
-    failed: ["subagent/read-only", "turn/max-tokens", "turn/background-field"],
-    passed: [...PASSED_IN_V2, "turn/refusal", "cancel/held-prompt"],
+    errors: ["session/replay-marker", "turn/idempotency", "subagent/resume"],
+    failed: ["turn/max-tokens", "turn/background-field"],
+    passed: [...PASSED_IN_V2, "subagent/read-only", "turn/refusal", "cancel/held-prompt"],
   },
   codex: {
     errors: ["jsonrpc/error-code"],

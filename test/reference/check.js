@@ -1,4 +1,4 @@
-// Judges material that is not ours to ship: check.js FOLDER, where FOLDER holds recordings/, recordings-v2/, registries/ and cases/.
+// Judges material that is not ours to ship: check.js FOLDER, where FOLDER holds recordings/, recordings-v2/, recordings-clients/, registries/ and cases/.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
@@ -7,8 +7,9 @@ import { basename, join } from "node:path";
 import { BIN } from "../real-agents/agents.js";
 
 const [, , folder] = process.argv;
-const findingsOf = (...args) =>
-  JSON.parse(spawnSync(process.execPath, [BIN, ...args, "--json", "-"], { encoding: "utf8" }).stdout).findings;
+const reportOf = (...args) =>
+  JSON.parse(spawnSync(process.execPath, [BIN, ...args, "--json", "-"], { encoding: "utf8" }).stdout);
+const findingsOf = (...args) => reportOf(...args).findings;
 
 const recordings = readdirSync(join(folder, "recordings")).sort();
 const errors = findingsOf("lint", join(folder, "recordings")).filter(({ severity }) => severity === "error");
@@ -29,8 +30,8 @@ const FAULTS_IN_V2 = {
   "error subagent/resume no-marker": ["claude-v2-subagent-replay"],
   "error turn/idempotency inserted-again": ["claude-v2-idempotency"],
   "warning cancel/tool-process-stopped tool": ["codex-v2-cancel-tool", "codex-v2-terminal-cancel"],
-  "warning jsonrpc/error-code child-session": ["claude-v1-subagent", "claude-v2-subagent"],
-  "warning subagent/read-only session/close": ["claude-v1-subagent", "claude-v2-subagent"],
+  "note jsonrpc/error-code child-session": ["claude-v1-subagent", "claude-v2-subagent"],
+  "note subagent/read-only session/close": ["claude-v1-subagent", "claude-v2-subagent"],
   "warning turn/background-field session": ["codex-v2-resume-replay", "codex-v2-subagent-replay"],
   "warning turn/background-field subagent": ["claude-v2-subagent-replay", "codex-v2-subagent-replay"],
   "warning turn/max-tokens max-tokens": ["claude-v2-max-tokens", "codex-v2-max-tokens"],
@@ -51,6 +52,31 @@ assert.deepEqual(
   FAULTS_IN_V2,
 );
 for (const fault of NEARLY_EVERYWHERE) assert.ok(shownBy[fault].length > 15, fault);
+
+// Other clients' recordings. Those named `probe` are of an agent that misbehaves on purpose, and the rest of a sound one.
+const ofClients = readdirSync(join(folder, "recordings-clients")).map((name) =>
+  join(folder, "recordings-clients", name),
+);
+assert.equal(ofClients.length, 14);
+const sound = reportOf("lint", ...ofClients.filter((path) => !basename(path).includes("probe")));
+assert.deepEqual([sound.verdict, sound.findings], ["pass", []]);
+assert.match(sound.notices.join("\n"), /killed-mid-turn.*judged up to there/);
+const OF_PROBES = {
+  "error cancel/stop-reason tool": ["zed"],
+  "warning jsonrpc/request-refused session/request_permission": ["zed"],
+  "note jsonrpc/request-refused fs/read_text_file": ["acpx", "codecompanion", "zed"],
+  "note jsonrpc/request-refused fs/write_text_file": ["acpx", "zed"],
+  "note jsonrpc/request-refused terminal/create": ["acpx"],
+  "warning tool/terminal-id never-created": ["acpx", "zed"],
+  "warning tool/terminal-id released": ["acpx", "zed"],
+};
+const ofProbes = findingsOf("lint", ...ofClients)
+  .filter(({ rule }) => Object.keys(OF_PROBES).some((fault) => fault.includes(` ${rule} `)))
+  .map(({ severity, rule, subject, scenarios }) => [
+    `${severity} ${rule} ${subject}`,
+    scenarios.map((path) => basename(path).split("-")[0]),
+  ]);
+assert.deepEqual(Object.fromEntries(ofProbes), OF_PROBES);
 
 // Their programs are made up, so what they show of this machine is left aside.
 const REGISTRIES = {

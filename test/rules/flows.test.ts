@@ -127,7 +127,11 @@ test.each([
     choosing(error(-32603, "Internal error", { details: "Invalid Mode" })),
     ["warning config/set-mode refused"],
   ],
-  ["an offered mode that is declined with a reason", choosing(error(-32603, "The folder is not trusted")), []],
+  [
+    "an offered mode that is declined with a reason",
+    choosing(error(-32603, "The folder is not trusted")),
+    ["warning config/set-mode refused"],
+  ],
   ["a relative path that the model gave", relative("a.txt"), ["warning tool/absolute-paths path from the model"]],
   ["a relative path of the agent's own", relative("/work/a.txt"), ["error tool/absolute-paths locations[].path"]],
   [

@@ -77,11 +77,6 @@ test.each(
       t.opened({}, { modes: modes("a", "b"), configOptions: [OPTION] }),
       TURN,
     ],
-    "refusing during a turn an option that is also refused when idle": [
-      t.opened({}, { configOptions: [OPTION] }),
-      [SET, error(-32603, "Pinned")],
-      [prompt(), chunk(), SET, error(-32603, "Pinned"), stop()],
-    ],
     "stopping for good after HTTP 401": [
       OPEN,
       t.script(),
@@ -120,4 +115,10 @@ test("a schema fault names the field, the value and the choices", () => {
 
 test("a misspelt field gets a suggestion", () => {
   expect(t.judge([OPEN, t.toolCall({ raw_input: {} })]).findings[0].message).toContain("Did you mean `rawInput`?");
+});
+
+test("an option that is refused when idle too is not put down to the turn", () => {
+  const refused = [SET, error(-32603, "Pinned")];
+  const steps = [t.opened({}, { configOptions: [OPTION] }), refused, prompt(), chunk(), refused, stop()];
+  expect(t.faultsOf(t.judge(steps))).toEqual(["config/set-option"]);
 });

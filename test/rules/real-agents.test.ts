@@ -41,17 +41,17 @@ test.each([
   expect(faultsOf(judge([OPEN, prompt(), TERMINAL, feeding, stop()]))).toEqual(faults);
 });
 
-test.each([
-  ["Invalid params: Cannot change provider: an environment variable is set", "note"],
-  ["Invalid params", "error"],
-])("an offered value that is refused with %j", (words, severity) => {
-  const options = ["a", "b"].map((value) => ({ value, name: value }));
-  const configOptions = [{ id: "provider", name: "P", type: "select", currentValue: "a", options }];
-  const setting = request("session/set_config_option", { ...S, configId: "provider", value: "b" });
-  expect(findingsIn([opened({}, { configOptions }), setting, error(-32602, words)])).toMatchObject([
-    { rule: "config/set-option", severity },
-  ]);
-});
+test.each(["Invalid params: Cannot change provider: an environment variable is set", "Invalid params"])(
+  "an offered value that is refused with %j",
+  (words) => {
+    const options = ["a", "b"].map((value) => ({ value, name: value }));
+    const configOptions = [{ id: "provider", name: "P", type: "select", currentValue: "a", options }];
+    const setting = request("session/set_config_option", { ...S, configId: "provider", value: "b" });
+    expect(findingsIn([opened({}, { configOptions }), setting, error(-32602, words)])).toMatchObject([
+      { rule: "config/set-option", severity: "warning" },
+    ]);
+  },
+);
 
 test("a prompt that fails on another copy's lock is no pass, and is not blamed on the cancel before it", () => {
   const locked = error(-32603, "Internal error", { details: "Thread 1 is locked by another process (PID 7)" });

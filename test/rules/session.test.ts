@@ -138,7 +138,7 @@ testRules(["session", "config", "capability", "mcp"], {
     passes: newWith(system("append"), ok(S2)),
     fails: {
       refused: newWith(system("append"), error(-32602)),
-      "system-prompt-mode": newWith(system("_own"), ok(S2), "system-prompt-mode"),
+      "system-prompt-mode = note": newWith(system("_own"), ok(S2), "system-prompt-mode"),
       "system-prompt-content = note": newWith(
         system("append", { type: "resource_link", uri: "file:///a", name: "a" }),
         ok(S2),
@@ -177,10 +177,9 @@ testRules(["session", "config", "capability", "mcp"], {
       incomplete: setting(ok({ configOptions: [option("b")] })),
       "not-applied": setting(ok({ configOptions: [option("a"), OTHER] })),
       refused: setting(error(-32601)),
-      "declined = note": setting(error(-32603)),
+      "refused = warning": setting(error(-32603)),
     },
-    unexercised: setting(error(-32603, "Not on your plan")),
-    notes: ["declined"],
+    unexercised: setting(error(-32603, "Not logged in")),
   },
   "config/set-mode": {
     passes: [SET_MODE, ok()],

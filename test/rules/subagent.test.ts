@@ -144,7 +144,7 @@ testRules(
     "subagent/read-only": {
       passes: [DONE, choices("a"), request("session/close", CHILD), error(-32602)],
       fails: {
-        "session/close": [DONE, request("session/close", CHILD), ok()],
+        "session/close = note": [DONE, request("session/close", CHILD), ok()],
         options: [AT_WORK, choices("a", "b")],
       },
       unexercised: DONE,

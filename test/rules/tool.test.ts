@@ -33,6 +33,14 @@ const intruded = (reply, ending) => [OPEN, prompt(), t.request("session/list"), 
 const EMPTY_LIST = ok({ sessions: [] });
 const extension = (ending) => [OPEN, t.request("_cognition.ai/x"), ending];
 const TERMINAL = t.asks("terminal/create", { command: "ls" });
+const WITH_TERMINAL = [
+  t.opened({}, {}, { terminal: true }),
+  t.prompt(),
+  t.asks("terminal/create", { ...t.S, command: "ls" }),
+  t.told({ result: { terminalId: "t1" } }),
+];
+const showsTerminal = (terminalId) => t.toolCall({ content: [{ type: "terminal", terminalId }] });
+const onTerminal = (verb) => [t.asks(`terminal/${verb}`, { ...t.S, terminalId: "t1" }), t.told({ result: {} })];
 
 testRules(["tool", "permission", "desktop"], {
   ...TOOL_CASES,
@@ -40,6 +48,14 @@ testRules(["tool", "permission", "desktop"], {
     passes: [CALLED, COMPLETED],
     fails: { tool_call_update: [OPEN, prompt(), COMPLETED], permission: [OPEN, prompt(), permission(), COMPLETED] },
     unexercised: CALLED,
+  },
+  "tool/terminal-id": {
+    passes: [WITH_TERMINAL, showsTerminal("t1"), onTerminal("release"), showsTerminal("t1")],
+    fails: {
+      "never-created": [WITH_TERMINAL, showsTerminal("other")],
+      released: [WITH_TERMINAL, onTerminal("release"), onTerminal("output")],
+    },
+    unexercised: [t.OPEN, t.prompt(), showsTerminal("t1")],
   },
   "tool/unique-id": {
     passes: [CALLED, toolCall({ toolCallId: "t2" })],

@@ -58,7 +58,10 @@ testRules(["turn", "cancel"], {
   "turn/late-output": { passes: [PLAIN, QUIET], fails: { chunk: [PLAIN, chunk()] }, unexercised: PLAIN },
   "turn/back-to-back": {
     passes: [PLAIN, TURN],
-    fails: { busy: [PLAIN, prompt(), error(-32603, "Agent is busy")] },
+    fails: {
+      busy: [PLAIN, prompt(), error(-32600, "Agent is busy")],
+      "busy = note": [PLAIN, prompt(), error(-32603, "Agent is busy")],
+    },
     unexercised: [PLAIN, prompt(), error(-32603)],
   },
   "turn/text-intact": {

@@ -120,7 +120,7 @@ testRules(
       passes: [GREETED, GREETED],
       fails: {
         early: [hello(), STILL, ok(AGENT)],
-        late: [OPEN, GREETED],
+        "late = note": [OPEN, GREETED],
         repeat: [GREETED, hello(), error(-32600)],
       },
       unexercised: [hello(), error(-32603)],

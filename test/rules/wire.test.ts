@@ -27,6 +27,7 @@ const loggedIn = [
 const mayLogOut = t.greeted({ agentCapabilities: { auth: { logout: {} } } });
 const cancelRequest = [OPEN, t.prompt(), t.notify("$/cancel_request", { requestId: 3 })];
 const CLOSED = { event: "stdin-closed" };
+const READ = t.asks("fs/read_text_file", { ...t.S, path: "/work/src" });
 
 testRules(["transport", "jsonrpc", "schema", "handshake", "auth", "process", "expect"], {
   ...AUTH_STATUS_CASES,
@@ -131,11 +132,24 @@ testRules(["transport", "jsonrpc", "schema", "handshake", "auth", "process", "ex
     fails: { reused: [OPEN, t.asks("_x"), t.asks("_x")] },
     unexercised: PLAIN,
   },
+  "jsonrpc/request-refused": {
+    passes: [OPEN, t.prompt(), t.permission(), t.choose("yes")],
+    fails: {
+      "session/request_permission": [
+        OPEN,
+        t.prompt(),
+        t.permission(),
+        t.told({ error: { code: -32602, message: "No title" } }),
+      ],
+      "fs/read_text_file = note": [OPEN, t.prompt(), READ, t.told({ error: { code: -32603, message: "Not a file" } })],
+    },
+    unexercised: [OPEN, t.prompt(), READ, t.told({ error: { code: -32002, message: "Not found" } })],
+  },
   "jsonrpc/error-code": {
     passes: probed("unknown-session", error(-32002, "Gone", t.S)),
     fails: {
       "unknown-method": probed("unknown-method", error(-32603)),
-      "before-initialize": probed("before-initialize", ok()),
+      "before-initialize = note": probed("before-initialize", ok()),
       "missing-parameter = note": probed("missing-parameter", error(-32603)),
       "data.sessionId = note": probed("unknown-session", error(-32002)),
     },
@@ -216,7 +230,14 @@ testRules(["transport", "jsonrpc", "schema", "handshake", "auth", "process", "ex
     header: t.SCENARIO,
   },
   "handshake/agent-info": { passes: OPEN, fails: { agentInfo: t.greeted({ agentInfo: null }) }, unexercised: SILENCE },
-  "auth/required-code": { passes: loggedOut(-32000), fails: { code: loggedOut(-32603) }, unexercised: PLAIN },
+  "auth/required-code": {
+    passes: loggedOut(-32000),
+    fails: {
+      "code = note": loggedOut(-32603),
+      code: [loggedOut(-32603), t.request("authenticate", { methodId: "k" }), ok()],
+    },
+    unexercised: PLAIN,
+  },
   "auth/methods": {
     passes: OPEN,
     fails: { "repeated-id": t.greeted({ authMethods: [LOGIN, LOGIN] }), "none-offered": loggedOut(-32000) },

@@ -1,9 +1,10 @@
 // Guesses at what an agent means by its own words. They may keep it from being blamed, and never give it a pass.
 
 import { ERROR, type RpcError } from "../../protocol/jsonrpc.js";
-import type { Turn } from "../../session/types.js";
+import type { Conversation, Turn } from "../../session/types.js";
 import { stringsIn } from "../../support/json.js";
 import { show } from "../../support/text.js";
+import { GREETING } from "../../trace/marks.js";
 
 const LOGIN =
   /not (logged|signed) in|(please|must|need to|run) \S*\s?(log ?in|sign in)|log ?in (is )?required|authentication (is )?(required|failed)|(un|not )authenticated|unauthori[sz]ed|(missing|no|invalid|incorrect|expired|set( the| an?| your)?) [\w -]{0,24}(api.?key|credentials?|access token)|(api.?key|credentials?)[\w `'"]{0,32} (missing|not (set|found|configured|valid)|required|invalid|must be set)/i;
@@ -14,6 +15,8 @@ const TURNED_AWAY =
 const NO_MODEL =
   /\bno (\w+ )?(model|provider)s? (is |are |has been )?(configured|selected|found|available|specified)|\b(model|provider) (is )?not (configured|selected|set)\b/i;
 const OTHER_COPY = /(locked|held|owned|in use|being used) by (another|a different) (process|instance)/i;
+const APOLOGY =
+  /\b(sorry|apolog|oops|went wrong|try again|unable to|unavailable|exception|traceback|fail(ed|ure)|erro(r|re)?\b|erreur|fehler|désolé|lo siento|desculp|entschuldig)|[a-z]error\b|ошибк|извин|错误|錯誤|失败|失敗|抱歉|エラー|申し訳|すみません|오류|죄송/i;
 const BUSY = /\bbusy\b|already (running|processing|in progress|active)|in progress/i;
 
 export const speaksOfLogin = (text: string): boolean => LOGIN.test(text);
@@ -60,9 +63,14 @@ export function guessAtError(error: RpcError, isOfTurn: boolean): Guess | undefi
   return saysSoByCode || speaksOfModelTrouble(all) ? { reason: "no-model", words } : undefined;
 }
 
-/** A turn whose only message is the agent saying that it has no model to ask. */
-export function isExcuse({ modelCalls, toolCalls, text, command, prompt }: Turn): boolean {
+/** A turn whose only message is the agent saying that it has no model to ask, or only that it failed. */
+export function isExcuse(turn: Turn, { header, contact, proven, turns: [first] }: Conversation): boolean {
+  const { modelCalls, toolCalls, text, command, prompt } = turn;
   // A command such as /status may well say that nobody is logged in.
   if (modelCalls.length > 0 || toolCalls.length > 0 || text.length > 1000 || command) return false;
-  return guessAt([text]) !== undefined && !guessAt([prompt]);
+  if (guessAt([text]) && !guessAt([prompt])) return true;
+  // A model may be sorry too, about a user's words or a later task of ours. Our first prompt gives it no cause.
+  const mayBeModel = !header?.scriptedModel && !prompt.includes(GREETING);
+  if (mayBeModel || contact.followsTurn || proven === "model") return false;
+  return [first ?? turn, turn].every((one) => APOLOGY.test(one.text.replaceAll(one.prompt, "")));
 }

@@ -20,9 +20,12 @@ const KINDS = {
   login: "setup",
   "no-model": "setup",
   "no-service": "setup",
+  /** Its first answer asked no model, and sounds like a failure. */
+  apology: "setup",
   /** A turn did without the scripted model, before any had reached it. */
   unasked: "setup",
   "other-version": "setup",
+  "misnamed-tool": "setup",
   "other-copy": "harness",
   /** It was waiting for the client, or for a reply that the scripted model held. */
   "client-wait": "harness",
@@ -101,7 +104,7 @@ function causeOfAnswer(turn: Turn, conversation: Conversation): Cause {
   const { proven, servesModel, header } = conversation;
   const { script, modelCalls, attachments, prompt, previous, stopReason, outputs } = turn;
   if (modelCalls.length > 0 || isLockedOut(turn) || wentToOtherModel(turn)) return { reason: "answered" };
-  if (isExcuse(turn)) return guessAt([turn.text]) as Guess;
+  if (isExcuse(turn, conversation)) return guessAt([turn.text]) ?? { reason: "apology", words: turn.text };
   if (proven !== "model") return { reason: servesModel && wasDueAtModel(turn) ? "unasked" : "answered" };
   const mayAnswerItself =
     header?.own || attachments.length > 0 || prompt.startsWith("/") || (previous && !modelBehaved(previous));

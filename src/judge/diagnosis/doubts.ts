@@ -12,6 +12,8 @@ export interface Doubt extends Omit<Diagnosis, "evidence">, Words {
   cause: string;
   /** A finding is about the same failure, which makes that the agent's. */
   isFinding: boolean;
+  /** A recording ends while the agent is at work, as one does whose user closes the editor. */
+  isCutOff: boolean;
 }
 
 /** A request of a first try that the scenario's second try stands in for. */
@@ -48,12 +50,15 @@ export function doubtsIn(conversation: Conversation, accountedFor: Set<number>, 
     diagnoses.some((diagnosis) => !isFinding(diagnosis) && diagnosis.reason !== "unasked");
   if (cutShort !== undefined && !isExplained)
     diagnoses.push(diagnoseProcess(connection, { reason: "cut-short", words: cutShort }));
+  for (const kind of conversation.contact.misnamed.keys())
+    diagnoses.push(diagnoseProcess(connection, { reason: "misnamed-tool", words: kind }));
 
   const doubts = new Map<string, Doubt>();
   for (const diagnosis of diagnoses) {
     const { evidence, ...rest } = diagnosis;
     const { method, ending, error, turn } = evidence.request ?? {};
-    const facts = { isFinding: isFinding(diagnosis), ...rest };
+    const isCutOff = rest.reason === "trace-ends" && !turn?.cancel;
+    const facts = { isFinding: isFinding(diagnosis), isCutOff, ...rest };
     const cause = JSON.stringify([facts, method, ending, error, evidence.words, Boolean(turn?.cancel)]);
     if (!doubts.has(cause) && (facts.step || !facts.isFinding))
       doubts.set(cause, { ...facts, cause, ...wordsFor(diagnosis, conversation) });

@@ -3,9 +3,20 @@
 import { asksForV2 } from "../../protocol/handshake.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { advertises, SETUP_METHODS } from "../../protocol/methods.js";
+import { MISTAKES, type Mistake } from "../../protocol/probes.js";
 import { isLockedOut, modelBehaved, wentToOtherModel } from "../../session/turn-facts.js";
 import type { ClientRequest, Conversation, Turn } from "../../session/types.js";
 import { needsLogin } from "./agent-words.js";
+
+/** Whether only a client that breaks the protocol could have brought about what came of a request. A crash is too much even for that. */
+export function tookIllegalClient({ mistake, follows, ending }: ClientRequest): boolean {
+  const causes = [mistake, ending === "result" ? undefined : follows];
+  return ending !== "exit" && causes.some((cause) => MISTAKES[cause as Mistake]?.isIllegal);
+}
+
+/** A prompt for a session whose load or resume had not been answered. */
+const wasPremature = ({ afterRestore, at }: Turn): boolean =>
+  afterRestore !== undefined && (afterRestore.repliedAt?.event ?? at.event) >= at.event;
 
 /** Whether the client gave the agent a reason to answer a prompt with an error. */
 function wasMadeToFail(turn: Turn): boolean {
@@ -34,7 +45,7 @@ function mustSucceed({
   error,
   turn,
 }: ClientRequest): boolean {
-  if (turn) return !wasMadeToFail(turn);
+  if (turn) return !wasMadeToFail(turn) && !(mistake && MISTAKES[mistake].code);
   if (mistake || !wellFormed) return false;
   if (method === "initialize" && params.protocolVersion === 1 && asksForV2(error)) return false;
   // An agent that speaks v2 may refuse an offer that lacks v2's `info`.
@@ -53,6 +64,7 @@ function mustSucceed({
 export function endedAsExpected(request: ClientRequest, { header }: Conversation): boolean {
   const { ending, error, timeout, gaveUpAt, repliedAt, connection, at, turn, mistake } = request;
   if (!request.wellFormed && !request.probe) return true;
+  if (turn && wasPremature(turn) && ending !== "result" && ending !== "exit") return true;
   const loggedInLater = error && needsLogin(error) && (connection.authenticatedAt?.event ?? 0) > at.event;
   const isRightError = (): boolean => loggedInLater === true || !mustSucceed(request);
   if (ending === "error") return isRightError();

@@ -1,7 +1,7 @@
 // Why a run as a whole cannot be called a pass, whatever was found.
 
 import { groupBy } from "../../support/lists.js";
-import { listed } from "../../support/text.js";
+import { listed, show } from "../../support/text.js";
 import { STAGES, type Stage } from "../../trace/events.js";
 import type { TraceResult } from "../engine/trace-result.js";
 import { isTrial } from "../measurements.js";
@@ -14,6 +14,8 @@ export interface Gap {
   text: string;
   /** It only says that something was not seen, which adds nothing beside an error. */
   isMinor?: boolean;
+  /** It is only worth knowing, and the run can pass. */
+  isAside?: boolean;
   block?: Block;
 }
 
@@ -62,7 +64,7 @@ export function obstacleOf(traces: TraceResult[]): Doubt | undefined {
 }
 
 const textOf = ({ saw, next }: Doubt): string => `${saw} ${next}`.trim();
-const endsJudging = ({ reason }: Doubt): boolean => reason === "limit" || reason === "other-version";
+const isAboutRun = ({ reason }: Doubt): boolean => ["limit", "other-version", "misnamed-tool"].includes(reason);
 
 export function gapsIn(traces: TraceResult[], strict = false): Gap[] {
   const all = traces.flatMap(({ doubts, scenario }) => doubts.map((doubt) => ({ ...doubt, id: scenario.id })));
@@ -70,7 +72,7 @@ export function gapsIn(traces: TraceResult[], strict = false): Gap[] {
     ...(places[0] as Doubt),
     where: traces.length > 1 ? `In ${listed(places.map(({ id }) => id))}: ` : "",
   }));
-  const gaps: Gap[] = causes.filter(endsJudging).map((doubt) => ({ text: textOf(doubt) }));
+  const gaps: Gap[] = causes.filter(isAboutRun).map((doubt) => ({ text: textOf(doubt) }));
   if (traces.some(({ scenario }) => scenario.status === "interrupted"))
     return [...gaps, { text: "The run was interrupted, so this report is incomplete." }];
   const obstacle = obstacleOf(traces);
@@ -79,7 +81,11 @@ export function gapsIn(traces: TraceResult[], strict = false): Gap[] {
     return [...gaps, { text: textOf(obstacle), isMinor, block }, ...(aboutHome ? [{ text: aboutHome }] : [])];
   }
   // Since the run got to the model, a turn that did not was one that the agent may answer itself.
-  const open = causes.filter((doubt) => !endsJudging(doubt) && !doubt.isFinding && doubt.reason !== "unasked");
+  const unexplained = causes.filter((doubt) => !isAboutRun(doubt) && !doubt.isFinding && doubt.reason !== "unasked");
+  // Beside a whole recording, one that was cut off is judged as far as it goes.
+  const hasWhole = traces.some(({ reached, doubts }) => reached === "turn" && doubts.length === 0);
+  const asides = unexplained.filter(({ isCutOff }) => isCutOff && hasWhole);
+  const open = unexplained.filter((doubt) => !asides.includes(doubt));
   gaps.push(...open.slice(0, MOST_SHOWN).map((doubt) => ({ text: doubt.where + textOf(doubt), block: doubt.block })));
   if (open.length > MOST_SHOWN) gaps.push({ text: `And ${open.length - MOST_SHOWN} more like these.` });
   // Where no agent was started, the reason for that says more than what was not reached.
@@ -90,7 +96,30 @@ export function gapsIn(traces: TraceResult[], strict = false): Gap[] {
   if (gaps.length === 0) gaps.push(...traces.flatMap(unseen).map((text) => ({ text, isMinor: true })));
   if (strict && traces.some(owesCancel) && !traces.some(judgedCancel))
     gaps.push({ text: `Cancellation was never exercised, which --strict asks for. ${towardsCancel(traces[0])}` });
-  return gaps;
+  const cutOff = asides.map(({ where, saw }) => ({ text: `${where}${saw} It was judged up to there.`, isAside: true }));
+  return [...gaps, ...cutOff, ...cannedAnswer(traces)];
+}
+
+/** One fixed line may be all that a small example has to say, or how an agent says that it failed, in any language. */
+function cannedAnswer(traces: TraceResult[]): Gap[] {
+  const answers = traces.flatMap(({ header, answers }) => (header?.scriptedModel ? answers : []));
+  const [first] = answers;
+  const isCanned = first?.line && answers.every(({ line }) => line === first.line);
+  if (!isCanned || traces.some(({ usedModel }) => usedModel) || answers.every(({ prompt }) => prompt === first.prompt))
+    return [];
+  const saw = `The agent asked no model, and answered every prompt with ${show(first.line, 200)}.`;
+  if (answers.some(({ offersModels }) => offersModels))
+    return [
+      {
+        text: `${saw} It offers a choice of models, so that may be how it fails. Its log may say why; --trace-dir keeps it.`,
+      },
+    ];
+  return [
+    {
+      text: `${saw} If that is how it fails, no turn was seen to work; --scripted-model then lets no run pass.`,
+      isAside: true,
+    },
+  ];
 }
 
 function unreached(traces: TraceResult[]): Gap[] {

@@ -6,6 +6,7 @@ import { ERROR } from "../../protocol/jsonrpc.js";
 import { isLogin } from "../../protocol/methods.js";
 import type { Conversation, Exchange } from "../../session/types.js";
 import { clip, listed, show, showTime } from "../../support/text.js";
+import { misnamed } from "../../support/tool-advice.js";
 import { detailsOf, speaksOfDeadService, speaksOfModelTrouble, speaksOfSetup, wordsOf } from "./agent-words.js";
 import type { Diagnosis, Reason } from "./diagnosis.js";
 import { type Block, blocksIn, homeAdvice } from "./hindrances.js";
@@ -37,6 +38,8 @@ const quote = (words = ""): string => show(words.trim(), 300);
 const inRun = ({ conversation }: Case, advice: string, otherwise = ""): string =>
   conversation.header?.scenario === undefined ? otherwise : advice;
 const toLog = (seen: Case): string => `Its log may say why${inRun(seen, "; --trace-dir keeps it")}.`;
+const howToFail = ({ connection }: Case): string =>
+  connection.version === 1 ? "answer the prompt with an error" : 'end it with "error"';
 const failed = (seen: Case): Words => ({ saw: `The agent ${seen.did}`, next: toLog(seen) });
 
 const WORDS: Record<Reason, (seen: Case) => Words> = {
@@ -66,6 +69,11 @@ const WORDS: Record<Reason, (seen: Case) => Words> = {
     return { saw, next: request?.error ? toLog(seen) : POINT_AT_MODEL };
   },
   unasked: (seen) => (seen.conversation.header?.scriptedModel ? missedModel(seen) : WORDS["no-model"](seen)),
+  apology: (seen) => ({
+    saw: `The agent's first answer sounds like a failure${seen.conversation.header?.scriptedModel ? ", and it asked no model" : ""}. It ${seen.did}`,
+    next: `${toLog(seen)} If a turn fails, ${howToFail(seen)}.`,
+    isGuess: true,
+  }),
   unclear: (seen) => ({
     saw: `The agent ${seen.did}`,
     next: seen.conversation.header?.scriptedModel
@@ -82,9 +90,9 @@ const WORDS: Record<Reason, (seen: Case) => Words> = {
     saw: `The agent ${seen.did} It was still at work.`,
     next: inRun(seen, 'Raise --timeout, or set shorter "prompts" in the config.'),
   }),
-  bypass: ({ request, words, connection }) => ({
+  bypass: ({ request, words, ...seen }) => ({
     saw: `The agent ended a turn with ${show(request?.turn?.stopReason)} without asking the scripted model${words?.trim() ? `, and said ${quote(words)}` : ""}.`,
-    next: `If the turn failed, ${connection.version === 1 ? "answer the prompt with an error" : 'end it with "error"'}; if a cache served it, turn that off.`,
+    next: `If the turn failed, ${howToFail(seen)}; if a cache served it, turn that off.`,
   }),
   "given-up": (seen) => ({
     saw: `The wait for the answer to ${nameOf(seen)} was cut short, so nothing is known of it.`,
@@ -98,6 +106,10 @@ const WORDS: Record<Reason, (seen: Case) => Words> = {
     saw: `A scenario was cut short: ${words}.`,
     next: "--trace-dir keeps what the agent said.",
   }),
+  "misnamed-tool": ({ words: kind = "", conversation }) => {
+    const { name = "", offered = [] } = conversation.contact.misnamed.get(kind) ?? {};
+    return { saw: misnamed(kind, name, offered), next: "Correct the name, or take the entry out." };
+  },
   limit: ({ words }) => ({ saw: `${words} What came after it was not judged.`, next: "" }),
   "other-version": (seen) => {
     const { speaksOnly, version } = seen.connection;
@@ -118,7 +130,14 @@ const AT_STEP = { protocol: failedStart, session: failedStart, login: WORDS.logi
 
 export function wordsFor({ reason, step, evidence }: Diagnosis, conversation: Conversation): Words {
   const { contact, header } = conversation;
-  const words = (step ? AT_STEP[step] : WORDS[reason])({ ...evidence, step, conversation, did: whatItDid(evidence) });
+  // An agent that was seen to try no model at all is not helped by advice on reaching one.
+  const isAtStep = step && (reason !== "apology" || conversation.servesModel);
+  const words = (isAtStep ? AT_STEP[step] : WORDS[reason])({
+    ...evidence,
+    step,
+    conversation,
+    did: whatItDid(evidence),
+  });
   const aboutHome = step && homeAdvice(contact, header?.system);
   if (aboutHome && contact.newHome?.isSure && !contact.elsewhere) return { saw: words.saw, next: aboutHome };
   return words.isGuess ? { ...words, aboutHome } : words;
@@ -151,7 +170,10 @@ function whatItDid(evidence: Diagnosis["evidence"]): string {
   const last = stderr.findLast((line) => /error|fail|cannot|unknown|usage|not found/i.test(line)) ?? stderr.at(-1);
   const logged = last && !(timeout && turn) ? ` Its stderr says ${quote(last)}.` : "";
   if (!timeout) return `${connection.exit?.how} before it had answered ${what}.${logged}`;
-  return `had not answered ${what} after ${showTime(timeout.waitedMs)}${said ? `, and said ${quote(said)}` : ""}.${logged}`;
+  const waitsFor = timeout.children[0]
+    ? ` It may be waiting for ${quote(timeout.children[0])}, which it had started.`
+    : "";
+  return `had not answered ${what} after ${showTime(timeout.waitedMs)}${said ? `, and said ${quote(said)}` : ""}.${waitsFor}${logged}`;
 }
 
 function failedStart(seen: Case): Words {

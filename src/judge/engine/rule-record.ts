@@ -43,6 +43,8 @@ export class RuleRecord {
     readonly rule: RuleInfo,
     private readonly scenario: string,
     baseline: BaselineEntry[] | undefined,
+    /** The events of requests for which nothing graver than a note is due. */
+    private readonly illegal?: ReadonlySet<number>,
   ) {
     this.subjects = new SubjectLimit(rule.id, baseline);
   }
@@ -69,7 +71,8 @@ export class RuleRecord {
     const [situation, symptom] = [fault.situation, fault.symptom].map((words) => words && brief(words));
     const place = byCause.size < CAUSES_KEPT + SITUATIONS_KEPT ? `${causes[0]} ${situation} ${symptom}` : "";
     const known = byCause.get(place);
-    const severity = fault.severity ?? rule.severity;
+    const isProvoked = failed.length + named.length > 0 && [...failed, ...named].every((at) => this.illegal?.has(at));
+    const severity = isProvoked ? "note" : (fault.severity ?? rule.severity);
     if (known && !isGraver(severity, known.finding.severity)) {
       known.finding.count++;
       return;

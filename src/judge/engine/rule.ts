@@ -135,6 +135,8 @@ export interface Rule extends RuleInfo {
   feature?: string;
   /** @internal It gets a conversation of its own, which it may change without effect on others. */
   isolated?: boolean;
+  /** @internal The user wrote it, so its severities are left as they are. */
+  isUsers?: boolean;
   /** Called once for each trace, so a rule keeps its state in here. */
   create(context: RuleContext): Listeners;
 }

@@ -12,6 +12,7 @@ import type { Observation, TraceEvent, TraceHeader } from "../../trace/events.js
 import { REDACTED } from "../../trace/events.js";
 import { isExcuse } from "../diagnosis/agent-words.js";
 import { doubtsIn, excusedIn } from "../diagnosis/doubts.js";
+import { tookIllegalClient } from "../diagnosis/expected.js";
 import { progressOf } from "../diagnosis/progress.js";
 import { cancellationsOf, cancelMapOf, stopReasonsOf } from "../measurements.js";
 import type { ScenarioResult } from "../results.js";
@@ -37,8 +38,13 @@ export class TraceJudge {
   ) {
     this.fold = new Fold(header);
     const { state } = this.fold;
+    const illegal = new Set<number>();
     state.subscribe({
-      settled: ({ turn }) => turn && succeeded(turn) && !isExcuse(turn) && state.prove("turn", "trace"),
+      settled: (request) => {
+        const { turn, at } = request;
+        if (turn && succeeded(turn) && !isExcuse(turn, state.conversation)) state.prove("turn", "trace");
+        if (tookIllegalClient(request)) illegal.add(at.event);
+      },
     });
     // Only a scenario's trace has an `end` event to wait for.
     this.scenario = {
@@ -49,7 +55,9 @@ export class TraceJudge {
       prompts: 0,
       stderrBytes: 0,
     };
-    this.records = rules.map((rule) => this.subscribe(rule, new RuleRecord(rule, name, policy.baseline)));
+    this.records = rules.map((rule) =>
+      this.subscribe(rule, new RuleRecord(rule, name, policy.baseline, rule.isUsers ? undefined : illegal)),
+    );
   }
 
   get conversation(): Conversation {

@@ -22,6 +22,7 @@ const DRAIN_MS = 300;
 const EXIT_AFTER_STDOUT_MS = 1000;
 const TERM_GRACE_MS = 1000;
 const ORPHAN_GRACE_MS = 5000;
+const START_PRECISION_MS = 20;
 const SPLIT_GAP_MS = 100;
 const MEMBERS_FRESH_MS = 300;
 
@@ -47,6 +48,7 @@ export class SpawnedAgent {
   private readonly stderr: StderrCapture;
   private readonly tree: ProcessTree;
   private readonly killAll: () => void;
+  private readonly spawnedAt = performance.now();
   private inputOpen = true;
   private rootAlive = true;
 
@@ -141,6 +143,20 @@ export class SpawnedAgent {
         [pids, listedAt] = [this.tree.members().map(({ pid }) => pid), performance.now()];
       return SYSTEM.peersOf(pids);
     };
+  }
+
+  /** The commands of the descendants that began after this time and have none of their own, newest first. */
+  startedSince(time: number): string[] | undefined {
+    const { root } = this.tree.marks;
+    const since = (root?.startedAt ?? 0) + (time - this.spawnedAt - START_PRECISION_MS) / (SYSTEM.tickMs ?? 1);
+    const members = this.tree.members();
+    const parents = new Set(members.map(({ parent }) => parent));
+    const commands = members
+      .filter(({ pid, startedAt }) => pid !== root?.pid && startedAt >= since && !parents.has(pid))
+      .sort((a, b) => b.startedAt - a.startedAt)
+      .slice(0, 3)
+      .map((member) => clip(member.command()));
+    return commands.length > 0 ? commands : undefined;
   }
 
   /** The commands of its descendants that outlive it by more than a grace period. */

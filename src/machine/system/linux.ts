@@ -46,6 +46,7 @@ export function linux(host: Host): System {
     ...posixWays(host),
     name: "linux",
     listsQuickly: true,
+    tickMs: 10,
     peersOf,
     processes: () => readdirSync("/proc").flatMap((name) => (/^\d+$/.test(name) && readEntry(Number(name))) || []),
     isAlive: ({ pid, startedAt }) => readEntry(pid)?.startedAt === startedAt,

@@ -31,6 +31,8 @@ export interface System {
   hasGroups: boolean;
   /** A look at the process table is cheap enough to take during a measurement. */
   listsQuickly: boolean;
+  /** The unit of a process's `startedAt`, if that is not a millisecond. */
+  tickMs?: number;
   /** Spawning a program that does not exist seems to succeed. */
   hidesMissingPrograms: boolean;
   /** The living processes. Zombies are left out. */

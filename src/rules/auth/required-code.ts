@@ -15,17 +15,26 @@ export default defineRule({
   source: spec("authentication"),
   unexercised: "no plain session/new or prompt asked for a login",
   fields: ["/error/code"],
-  create: ({ report, pass }) => ({
-    settled({ method, error, turn, mistake, at, endedAt }) {
-      const opensWork = method === "session/new" || (turn !== undefined && modelBehaved(turn));
-      if (!error || !opensWork || mistake || !needsLogin(error)) return;
-      if (error.code === ERROR.authRequired) pass();
-      else
+  create: ({ report, pass, notExercised }) => ({
+    end({ failures }) {
+      for (const { method, error, turn, mistake, at, endedAt, connection } of failures) {
+        const opensWork = method === "session/new" || (turn !== undefined && modelBehaved(turn));
+        if (!error || !opensWork || mistake || !needsLogin(error)) continue;
+        if (error.code === ERROR.authRequired) {
+          pass();
+          continue;
+        }
+        // Only a client that went on to log in bears the agent's words out.
+        const loggedIn = (connection.authenticatedAt?.event ?? 0) > at.event;
+        if (!loggedIn) notExercised("only the agent's words say that it wanted a login");
         report({
           subject: "code",
+          severity: loggedIn ? "warning" : "note",
           message: `${method} said ${show(wordsOf(error))}, but with error ${error.code}.`,
           evidence: [at, endedAt],
+          cause: [at],
         });
+      }
     },
   }),
 });

@@ -1,4 +1,3 @@
-import { speaksOfBeingBusy } from "../../judge/diagnosis/agent-words.js";
 import { wasRefused } from "../../judge/diagnosis/diagnosis.js";
 import { damageTo, intrusionBehind } from "../../judge/diagnosis/turn-damage.js";
 import { failureOf } from "../../judge/diagnosis/words.js";
@@ -35,10 +34,9 @@ export default defineRule({
   create({ report, pass, notExercised, conversation }) {
     const servedWhenIdle = new Set<string>();
     const harmToRequest = (request: ClientRequest): string | undefined => {
-      const { error, timeout } = request;
+      const { timeout } = request;
       // A request that the agent also turns down when idle says nothing of the turn. A load has no such control.
-      const isForTheTurn =
-        asksForReplay(request) || servedWhenIdle.has(kindOf(request)) || (error && speaksOfBeingBusy(error));
+      const isForTheTurn = asksForReplay(request) || servedWhenIdle.has(kindOf(request));
       if (wasRefused(request, conversation) && !isForTheTurn)
         notExercised("a request was refused during a turn, but was not seen to work when idle either");
       return (wasRefused(request, conversation) && isForTheTurn) || (timeout && !timeout.waitingOnClient)

@@ -6,6 +6,7 @@ import malformedReply from "./malformed-reply.js";
 import notificationReply from "./notification-reply.js";
 import oneReply from "./one-reply.js";
 import requestId from "./request-id.js";
+import requestRefused from "./request-refused.js";
 import reservedCode from "./reserved-code.js";
 import responseId from "./response-id.js";
 import survives from "./survives.js";
@@ -17,6 +18,7 @@ export const jsonrpcRules = [
   oneReply,
   notificationReply,
   requestId,
+  requestRefused,
   errorCode,
   errorMessage,
   reservedCode,

@@ -26,6 +26,7 @@ export default defineRule({
       if (diagnose(turn, conversation).reason === "other-copy")
         report({
           subject: "beside-others",
+          severity: "note",
           message: `A prompt ${failureOf(turn)}, which points to another copy of the agent.`,
           evidence: [turn.at, turn.endedAt],
           rerunNeeds: "If that alone passes, run the whole suite to see it; --jobs 1 then avoids it.",

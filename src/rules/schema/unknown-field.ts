@@ -7,6 +7,8 @@ import { clip, didYouMean } from "../../support/text.js";
 import { locatedIn } from "../located.js";
 import { NEWER_MAY_DEFINE, NEWER_MAY_SETTLE, unlessNewer } from "./newer-release.js";
 
+const OF_ENV_VAR_LOGIN = ["vars", "varName", "link"].map((name) => `authMethods[].${name}`);
+
 export default defineRule({
   id: "schema/unknown-field",
   severity: "warning",
@@ -41,6 +43,12 @@ export default defineRule({
             subject,
             message: `In ${method}, the schema does not declare models, which belongs to a draft that was withdrawn.`,
             fix: 'Offer the models as a config option of category "model", and drop this field or move it into `_meta`.',
+          });
+        else if (OF_ENV_VAR_LOGIN.includes(field))
+          flag({
+            subject,
+            message: `In ${method}, the schema does not declare ${field}, which belongs to the auth method env_var, a draft that was withdrawn.`,
+            fix: "Name the variable in the method's `description`, and drop this field or move it into `_meta`.",
           });
         else
           flag({

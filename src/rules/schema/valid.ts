@@ -16,7 +16,7 @@ export default defineRule({
     "Correct the field that is named. A client on the official SDK drops the field or the whole message, often without a word.",
   ),
   source: spec("schema"),
-  explains: [...LOST_OUTPUT, ...READS_STOP_REASON],
+  explains: [...LOST_OUTPUT, ...READS_STOP_REASON, "jsonrpc/request-refused"],
   covers: [
     "SCHEMA-001",
     "INIT-001",

@@ -13,6 +13,7 @@ export default defineRule({
   rank: "misleading",
   fix: "Resolve the path against the session's cwd, and send it as a plain path, not a URI.",
   source: spec("overview#argument-requirements"),
+  explains: ["jsonrpc/request-refused"],
   keyword: "MUST",
   covers: ["PROMPT-004"],
   unexercised: "the agent named no path",

@@ -14,6 +14,7 @@ import patch from "./patch.js";
 import status from "./status.js";
 import statusOrder from "./status-order.js";
 import terminalData from "./terminal-data.js";
+import terminalId from "./terminal-id.js";
 import uniqueId from "./unique-id.js";
 import works from "./works.js";
 import writeWorks from "./write-works.js";
@@ -36,6 +37,7 @@ export const toolRules = [
   statusOrder,
   patch,
   terminalData,
+  terminalId,
   background,
   cancel,
 ];

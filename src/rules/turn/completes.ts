@@ -1,4 +1,4 @@
-import { speaksOfBeingBusy, wordsOf } from "../../judge/diagnosis/agent-words.js";
+import { wordsOf } from "../../judge/diagnosis/agent-words.js";
 import { diagnose } from "../../judge/diagnosis/diagnosis.js";
 import { failureOf } from "../../judge/diagnosis/words.js";
 import { defineRule } from "../../judge/engine/rule.js";
@@ -7,12 +7,12 @@ import { spec } from "../../protocol/sources.js";
 import { modelEndingOf } from "../../session/model-endings.js";
 import { modelBehaved, permissionWithheld } from "../../session/turn-facts.js";
 import type { Turn } from "../../session/types.js";
-import { rerunNeedsOf } from "../helpers.js";
+import { rerunNeedsOf, wasTurnedAway } from "../helpers.js";
 import { situationOf } from "../situations.js";
 
 /** What was special about a turn. With any of these the agent may have had a reason, so the finding is a warning. */
 function circumstanceOf(turn: Turn): [subject: string, phrase: string] | undefined {
-  const { previous, error } = turn;
+  const { previous } = turn;
   if (turn.cancel || turn.disturbedBy) return ["stopped", "that was being stopped"];
   if (turn.attachments.length > 0 || turn.hasMeta) return ["content", "with more than text"];
   if (turn.afterCancel) return ["after-cancel", "after a cancel"];
@@ -20,7 +20,7 @@ function circumstanceOf(turn: Turn): [subject: string, phrase: string] | undefin
   if (turn.beganBeside || turn.intrusions.length > 0) return ["beside-requests", "beside other requests"];
   if (permissionWithheld(turn)) return ["refused-tool", "whose tool was not allowed"];
   if (modelEndingOf(turn)?.kind === "tool-loop") return ["tool-loop", "whose model called tools without end"];
-  return error && speaksOfBeingBusy(error) ? ["busy", "sent to an idle session"] : undefined;
+  return wasTurnedAway(turn) ? ["busy", "sent to an idle session"] : undefined;
 }
 
 /** An error which says that the request itself was not understood, and so is no failure of any model. */

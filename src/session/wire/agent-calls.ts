@@ -3,10 +3,12 @@ import { dig, isObject, type JsonObject, objectsAt, stringAt } from "../../suppo
 import { clip, show } from "../../support/text.js";
 import type { FoldState } from "../fold-state.js";
 import type { TurnFold } from "../turns.js";
-import type { AgentProcess, Owner, Permission, Turn } from "../types.js";
+import type { AgentProcess, Excerpt, Owner, Permission, Turn } from "../types.js";
+import { errorOf } from "./replies.js";
 import type { VersionFold } from "./version-fold.js";
 
 interface OpenCall {
+  at: Excerpt;
   method: string;
   path: string | undefined;
   owner: Owner;
@@ -35,7 +37,7 @@ export class AgentCallFold {
     const params = isObject(json.params) ? json.params : {};
     const session = this.connection.sessions.get(stringAt(params, "sessionId") ?? "");
     const path = stringAt(params, "path");
-    const call: OpenCall = { method, path: path && clip(path, 500), owner: this.state.owner };
+    const call: OpenCall = { at: this.state.here(), method, path: path && clip(path, 500), owner: this.state.owner };
     if (invalid && session) this.turns.garble(session);
     const toolCall = toolCallAskedAbout(params);
     if (method === "session/request_permission" && session && (toolCall || this.connection.version === 2)) {
@@ -49,7 +51,7 @@ export class AgentCallFold {
         .slice(0, 5)
         .map((named) => clip(named.path, 500));
       call.permission = {
-        at: this.state.here(),
+        at: call.at,
         toolCallId: clip(stringAt(toolCall ?? params.subject, "toolCallId") ?? ""),
         session,
         paths,
@@ -74,6 +76,9 @@ export class AgentCallFold {
       method: call.method,
       path: call.path,
       errorCode: dig(json, "error", "code"),
+      error: json.error == null ? undefined : errorOf(json.error),
+      result: json.result,
+      askedAt: call.at,
       turn: call.owner.turn,
     });
     return true;

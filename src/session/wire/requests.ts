@@ -96,8 +96,9 @@ export class RequestFold {
   }
 
   /** A request stays open when its time is up, because what makes the reply come at last shows the cause. */
-  timedOut(request: ClientRequest, waitedMs: number): void {
+  timedOut(request: ClientRequest, waitedMs: number, children: string[] = []): void {
     request.timeout ??= timeoutOf(request, waitedMs, this.state, {
+      children,
       running: this.turns.running,
       waitingOnClient: this.agentCalls.awaitsClient(request.turn),
       stderrLinesSince: this.stderrLines - (this.stderrLinesBefore.get(request) ?? 0),

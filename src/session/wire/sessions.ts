@@ -55,7 +55,9 @@ export class SessionFold {
     if (!request.wellFormed || id === undefined || REFUSED_OUTRIGHT.includes(mistake)) return;
     if (isRestore(method)) this.beginRestore(request, id);
     if (!request.session) return;
-    if (method === "session/prompt") request.turn = this.beginTurn(request, request.session);
+    // The agent may have taken up an invented session, which makes the probe no turn of a real one.
+    if (method === "session/prompt" && mistake !== "unknown-session")
+      request.turn = this.beginTurn(request, request.session);
     if (SETTING_METHODS.includes(method)) request.session.lastChange = request;
     if (endsSession(method)) {
       request.session.stoppedAt = at;
@@ -76,6 +78,7 @@ export class SessionFold {
     }
     for (const listed of method === "session/list" ? objectsAt(result, "sessions") : [])
       this.known.add(stringAt(listed, "sessionId") ?? "");
+    if (session && SETTING_METHODS.includes(method)) session.badChoiceAt = request.mistake && request.at;
     if (session && method === "session/close") session.closed = true;
     for (const other of session && endsSession(method) ? this.connection.sessions.values() : [])
       if (other.child?.root === session) other.closed = true;
