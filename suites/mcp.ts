@@ -70,7 +70,7 @@ const rich = defineScenario({
     const turn = session.start(...calling(driver, ...tools("slow")));
     await agent.until(() => turn.isOver || server.hasHeldCall(), driver.timeoutMs);
     const isHeld = server.hasHeldCall() && !turn.isOver;
-    const cancelled = isHeld && turn.cancel({ moment: "mcp-call", marks: { crowded: true } });
+    const cancelled = isHeld && turn.cancel({ moment: "mcp-call", labels: { crowded: true } });
     const isSettled = (): boolean => !isHeld || server.look().gotCancel !== undefined;
     await agent.until(isSettled, CANCEL_MS);
     server.release?.();

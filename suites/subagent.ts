@@ -79,7 +79,7 @@ async function cancelParent(driver: Driver, session: Session): Promise<void> {
   // The agent may first ask whether it may delegate.
   if ((await turn.reaches(["permission", "child-held"])) && (await turn.lasts(300))) {
     const cancel = (): Promise<unknown> =>
-      turn.cancel({ moment: "subagent", leavesRequests: true, marks: { crowded: true } });
+      turn.cancel({ moment: "subagent", leavesRequests: true, labels: { crowded: true } });
     await (turn.moments.has("permission") ? untilWithdrawn(session, turn, cancel) : cancel());
     await agent.until(() => !session.children.some(isAtWork), outlasting(PATIENCE.childCancel));
     await agent.quiet(300);

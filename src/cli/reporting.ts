@@ -49,7 +49,7 @@ export async function prepareReporting(
   );
   const screen = screenOn(FORMATS.some((format) => choices[format] === "-") ? "stderr" : "stdout");
   const spool = new EventSpool();
-  const occasion = {
+  const renderOptions = {
     kind,
     strict,
     verbose: choices.verbose,
@@ -59,7 +59,7 @@ export async function prepareReporting(
   const renderers = {
     json: async (report: Report) => renderJson(report),
     junit: async (report: Report) => (await import("../report/junit.js")).renderJunit(report, strict),
-    html: async (report: Report) => (await import("../report/html/page.js")).renderHtml(report, occasion, spool),
+    html: async (report: Report) => (await import("../report/html/page.js")).renderHtml(report, renderOptions, spool),
   };
   const extraScenarios = [...(choices.extraScenarios ?? []), ...extensions.extraScenarios];
   const options = { ...choices, ...extensions, extraScenarios, baseline: baseline?.entries };
@@ -77,7 +77,7 @@ export async function prepareReporting(
           report.notices.push(summary);
         }
       }
-      screen.print(render(report, screen.paint, occasion));
+      screen.print(render(report, screen.paint, renderOptions));
       if (process.env.GITHUB_ACTIONS === "true") tellGitHub(report, strict, screen);
       const writes = await Promise.allSettled(
         FORMATS.map(async (format) => {

@@ -11,16 +11,13 @@ import type { ScriptedModel } from "../model/server.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
 import { StallWatch } from "../run/pool/stalls.js";
 import type { AgentProcess } from "../session/types.js";
-import type { JsonObject } from "../support/json.js";
-import { asString } from "../support/json.js";
+import { asString, type JsonObject } from "../support/json.js";
 import { LIMITS } from "../support/limits.js";
-import type { Emit } from "../trace/events.js";
-import type { DriveContext } from "./context.js";
-import { provenBy } from "./context.js";
+import type { Emit, Proven, WireEvent } from "../trace/events.js";
+import { type DriveContext, provenBy } from "./context.js";
 import { OpenTurns } from "./open-turns.js";
 import { OwnWork } from "./own-work.js";
 import { AgentFailure } from "./stops.js";
-import type { TraceSink } from "./trace-sink.js";
 
 /** The plumbing under a connection's verbs: one agent process, its JSON-RPC peer and its model. */
 export class AgentChannel {
@@ -110,8 +107,8 @@ export class AgentChannel {
     return this.peer.prepare(method, params, probe, id);
   }
 
-  notify(method: string, params: unknown, marks: { probe?: string; moment?: string } = {}): void {
-    this.process.send({ line: lineOf({ method, params }), ...marks });
+  notify(method: string, params: unknown, labels: { probe?: string; moment?: string } = {}): void {
+    this.process.send({ line: lineOf({ method, params }), ...labels });
   }
 
   giveUp(reason: string): never {
@@ -159,5 +156,35 @@ export class AgentChannel {
         return new Promise(() => {});
       },
     };
+  }
+}
+
+const LONGEST_HANDSHAKE = 20;
+
+/** Where one process's events go. It can be moved to another scenario's trace. */
+export class TraceSink {
+  private readonly handshake: Omit<WireEvent, "t">[] = [];
+  private isInHandshake = true;
+
+  /** Where the process was started, which each of its traces records. */
+  place: { folder?: string; home?: string } = {};
+
+  constructor(private target: Emit) {}
+
+  readonly emit: Emit = (event, at, reading) => {
+    if (this.isInHandshake && event.event === undefined && this.handshake.length < LONGEST_HANDSHAKE)
+      this.handshake.push(event);
+    this.target(event, at, reading);
+  };
+
+  handshakeDone(): void {
+    this.isInHandshake = false;
+  }
+
+  /** The new trace opens with a copy of the handshake, so that it holds all that its verdict rests on. */
+  moveTo(target: Emit, past: { sessions: string[]; after: string[]; proven: Proven | undefined }): void {
+    this.target = target;
+    target({ event: "takeover", ...past, ...this.place });
+    for (const event of this.handshake) target(event);
   }
 }

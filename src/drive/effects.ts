@@ -10,7 +10,7 @@ import { clip } from "../support/text.js";
 import { comesTrue } from "../support/wait.js";
 import { type EffectFacts, type EffectState, type Emit, FILE_TEXT_KEPT } from "../trace/events.js";
 import type { Job } from "./job.js";
-import { jobFinder } from "./job-proof.js";
+import { jobFinder } from "./job-watch.js";
 
 interface Watched {
   path: string;

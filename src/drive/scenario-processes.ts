@@ -7,15 +7,13 @@ import { StoredReplies } from "../model/stored-replies.js";
 import type { Place } from "../run/pool/place.js";
 import type { Emit } from "../trace/events.js";
 import { withArguments } from "./asking.js";
-import { AgentChannel } from "./channel.js";
+import { AgentChannel, TraceSink } from "./channel.js";
 import { Complaints } from "./complaints.js";
 import { Connection } from "./connection.js";
-import type { DriveContext } from "./context.js";
-import { provenBy } from "./context.js";
+import { type DriveContext, provenBy } from "./context.js";
 import type { ScenarioInfo } from "./scenario-info.js";
 import { shutDown } from "./shutdown.js";
 import { ScenarioStop } from "./stops.js";
-import { TraceSink } from "./trace-sink.js";
 
 /** What outlasts a restart of the agent. */
 class Memory {

@@ -36,10 +36,10 @@ export interface PromptOptions {
    */
   answersAtOnce?: boolean;
   /**
-   * The marks of the cancel that `cancelAtOnce` sends.
+   * The labels of the cancel that `cancelAtOnce` sends.
    * @internal
    */
-  cancelMarks?: CancelLabels;
+  cancelLabels?: CancelLabels;
   /** A mark for a rule of your own to listen for. */
   probe?: string;
   /** The `_meta` of the prompt. */
@@ -59,7 +59,7 @@ export interface CancelOptions {
   /** Leaves open permission requests for `answer`, to see whether the agent takes them back, as it must in v2. */
   leavesRequests?: boolean;
   /** @internal */
-  marks?: CancelLabels;
+  labels?: CancelLabels;
 }
 
 export function checkPromptOptions(options: PromptOptions): void {

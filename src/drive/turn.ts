@@ -1,7 +1,6 @@
 import type { ContentBlock } from "@agentclientprotocol/sdk";
 import { type Call, lineOf } from "../client/peer.js";
-import type { PermissionAnswer } from "../client/permissions.js";
-import { canGive } from "../client/permissions.js";
+import { canGive, type PermissionAnswer } from "../client/permissions.js";
 import type { Script } from "../model/script.js";
 import type { ModelStep } from "../model/step.js";
 import { terminalDataIn } from "../protocol/v2/items.js";
@@ -17,19 +16,16 @@ import type { AgentChannel } from "./channel.js";
 import { MISSED_MODEL, provenBy, servesModel, wentPastModel } from "./context.js";
 import { Effects } from "./effects.js";
 import type { Job } from "./job.js";
-import { markFromOutput } from "./job-proof.js";
-import { watchJobs } from "./job-watch.js";
+import { markFromOutput, watchJobs } from "./job-watch.js";
 import { ModelWatch } from "./model-watch.js";
 import type { Moment } from "./moments.js";
 import { ScenarioStop } from "./stops.js";
 import { followCancel, recordLastEffects, type Stopping } from "./turn-aftermath.js";
 import { TurnLog, type TurnResult } from "./turn-log.js";
 import { TurnMoments } from "./turn-moments.js";
-import type { CancelOptions, PromptOptions } from "./turn-options.js";
-import { checkPromptOptions } from "./turn-options.js";
+import { type CancelOptions, checkPromptOptions, type PromptOptions } from "./turn-options.js";
 import { THINKING_MS, TurnPermissions } from "./turn-permissions.js";
-import type { Deadline } from "./waiting.js";
-import { waitFor } from "./waiting.js";
+import { type Deadline, waitFor } from "./waiting.js";
 
 const DEFAULT_STEP: ModelStep = { say: "Hello from the scripted model." };
 const GIVE_UP_GRACE_MS = 2000;
@@ -121,7 +117,7 @@ export class RunningTurn {
       cancelled: () => this.noteCancel(),
     });
     void this.call.ended.opened.then(() => this.script?.end());
-    if (options.cancelAtOnce) this.sendCancel({ moment: "immediate", marks: options.cancelMarks }, true);
+    if (options.cancelAtOnce) this.sendCancel({ moment: "immediate", labels: options.cancelLabels }, true);
     else channel.process.send(this.call.outgoing);
     this.moments.note("prompt");
     for (const target of watched) this.effects.watch(target);
@@ -255,12 +251,16 @@ export class RunningTurn {
   }
 
   private sendCancel(
-    { moment, times = 1, marks, meta, leavesRequests = false }: CancelOptions,
+    { moment, times = 1, labels, meta, leavesRequests = false }: CancelOptions,
     withPrompt: boolean,
   ): void {
     const { channel, sessionId } = this;
     this.leavesRequests = leavesRequests;
-    const cancel = { line: lineOf({ method: "session/cancel", params: { sessionId, _meta: meta } }), moment, ...marks };
+    const cancel = {
+      line: lineOf({ method: "session/cancel", params: { sessionId, _meta: meta } }),
+      moment,
+      ...labels,
+    };
     for (const turn of channel.turns.runningIn(sessionId)) turn.cancelled();
     this.noteCancel();
     channel.process.send(...(withPrompt ? [this.call.outgoing] : []), ...Array.from({ length: times }, () => cancel));

@@ -1,3 +1,5 @@
+import { objectOr } from "../support/json.js";
+import { clip, show } from "../support/text.js";
 /** Names for the codes that the harness sends or looks for. The schemas say which codes are defined. */
 export const ERROR = {
   invalidRequest: -32600,
@@ -17,4 +19,14 @@ export interface RpcError {
   code: number;
   message: string;
   data?: unknown;
+}
+
+/** What is remembered of an error, whatever shape it came in. */
+export function errorOf(error: unknown): RpcError {
+  const { code, message, data } = objectOr(error);
+  return {
+    code: typeof code === "number" ? code : Number.NaN,
+    message: typeof message === "string" ? clip(message, 1000) : show(error),
+    data: show(data, 2001).length > 2000 ? show(data, 2000) : data,
+  };
 }

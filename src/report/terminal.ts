@@ -13,14 +13,14 @@ const COLOURS = { pass: "green", fail: "red", inconclusive: "yellow" } as const;
 const ROOM = 100;
 
 /** What to do next, and the verdict, which is always the last line. */
-export function renderVerdict(report: Report, paint: ChalkInstance, occasion?: RenderOptions): string[] {
+export function renderVerdict(report: Report, paint: ChalkInstance, options?: RenderOptions): string[] {
   const { agent, verdict, scenarios } = report;
   const prompts = scenarios.reduce((sum, scenario) => sum + scenario.prompts, 0);
   const who = agent ? `${inert(`${agent.name} ${agent.version}`.trim())}: ` : "";
   const notices = advice(report);
-  if (occasion?.kind === "lint" && notices.some((notice) => / --(?!strict|update-baseline)[a-z]/.test(notice)))
+  if (options?.kind === "lint" && notices.some((notice) => / --(?!strict|update-baseline)[a-z]/.test(notice)))
     notices.push("Those options belong to the run that made the traces, not to lint.");
-  const steps = occasion ? nextSteps(report, occasion) : [];
+  const steps = options ? nextSteps(report, options) : [];
   return [
     ...notices.flatMap((notice) => [`${paint.yellow("!")} ${inert(notice)}`, ""]),
     ...previewNotes(report).map((note) => paint.dim(note)),
@@ -33,11 +33,11 @@ export function renderVerdict(report: Report, paint: ChalkInstance, occasion?: R
 export function renderTerminal(
   report: Report,
   paint: ChalkInstance,
-  occasion: RenderOptions = { kind: "part" },
+  options: RenderOptions = { kind: "part" },
 ): string[] {
   const tables = measurementTables(report, paint);
-  const ending = [...renderExploration(report, paint), ...renderVerdict(report, paint, occasion)];
-  if (occasion.verbose) {
+  const ending = [...renderExploration(report, paint), ...renderVerdict(report, paint, options)];
+  if (options.verbose) {
     const findings = renderFindings(report, paint, "all");
     return [...findings, ...tables.flatMap(({ open }) => open), ...gapsInFull(report, paint), ...ending];
   }
@@ -49,7 +49,7 @@ export function renderTerminal(
   };
   const [usual = [], ...briefer] = DETAILS.slice(1).map((detail) => renderFindings(report, paint, detail));
   const layouts = [
-    ...(occasion.isChosen ? tables : []).map((_, folded) => laidOut(usual, tables.length - folded)),
+    ...(options.isChosen ? tables : []).map((_, folded) => laidOut(usual, tables.length - folded)),
     ...[usual, ...briefer].map((findings) => laidOut(findings, 0)),
   ];
   return layouts.find(({ length }) => length <= ROOM) ?? (layouts.at(-1) as string[]);

@@ -112,7 +112,7 @@ export const prompts = [
         await session.prompt(marked(driver, driver.prompts.long), {
           model,
           cancelAtOnce: true,
-          cancelMarks: { crowded: true },
+          cancelLabels: { crowded: true },
         });
         await session.agent.quiet(trial * 200);
       }
@@ -135,7 +135,7 @@ export const prompts = [
         driver.skip("the agent never asked permission");
       const meta = { "com.example/reason": "a check" };
       await untilWithdrawn(session, turn, () =>
-        turn.cancel({ moment: "unanswered", meta, leavesRequests: true, marks: { crowded: true } }),
+        turn.cancel({ moment: "unanswered", meta, leavesRequests: true, labels: { crowded: true } }),
       );
       await session.agent.quiet(300);
     },

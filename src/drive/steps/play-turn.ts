@@ -59,32 +59,35 @@ export async function playTurn(
   driver: Driver,
   session: Session,
   step: PromptStep,
-  manner: PlayOptions,
-  meanwhile?: DuringTurn,
+  options: PlayOptions,
+  during?: DuringTurn,
 ): Promise<PlayedTurn> {
   const cancel = cancelOf(step);
-  const marks = cancel && { point: cancel.name ? undefined : pointName(cancel), crowded: manner.crowded || undefined };
-  const cancelAtOnce = cancel?.at === "prompt" && !cancel.after && !meanwhile;
-  const turn = session.start(step.prompt, { ...optionsFor(driver, step, manner), cancelAtOnce, cancelMarks: marks });
-  const waiting = new TurnWaits(turn, step, manner.retriesForMs, driver.usesModel ? "held" : "chunk");
+  const labels = cancel && {
+    point: cancel.name ? undefined : pointName(cancel),
+    crowded: options.crowded || undefined,
+  };
+  const cancelAtOnce = cancel?.at === "prompt" && !cancel.after && !during;
+  const turn = session.start(step.prompt, { ...optionsFor(driver, step, options), cancelAtOnce, cancelLabels: labels });
+  const waiting = new TurnWaits(turn, step, options.retriesForMs, driver.usesModel ? "held" : "chunk");
   const played: Partial<PlayedTurn> = { wasCancelled: cancelAtOnce };
 
   let inner: Promise<unknown> | undefined;
-  if (meanwhile) {
+  if (during) {
     const at = step.during?.at;
     if (await (at ? waiting.comesTo([at]) : waiting.comesToMidStream())) {
-      inner = meanwhile.run();
-      await settlesWithin(inner, meanwhile.patienceMs);
+      inner = during.run();
+      await settlesWithin(inner, during.patienceMs);
     } else played.missed = at ?? waiting.midStream;
   }
   if (cancel && !cancelAtOnce) {
     if (await waiting.comesToCancel(cancel)) {
       const { name, latest, times } = cancel;
       Object.assign(played, { wasCancelled: true, wasCutShort: latest !== undefined && turn.moments.has(latest) });
-      await turn.cancel({ moment: name, times, marks });
+      await turn.cancel({ moment: name, times, labels });
     } else played.missed ??= cancel.at;
   }
-  if (!played.wasCancelled && (meanwhile || cancel)) {
+  if (!played.wasCancelled && (during || cancel)) {
     played.boundaries = [...turn.moments.boundaries];
     turn.answer(step.permission ?? "reject");
     turn.release();

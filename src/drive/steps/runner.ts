@@ -32,15 +32,15 @@ export class StepRunner {
   readonly sessions: NamedSessions;
   /** What steps waited for in vain. */
   readonly misses: string[] = [];
-  private readonly manner: PlayOptions;
+  private readonly options: PlayOptions;
   private readonly controls: PromptStep[] = [];
   private hasFailed = false;
 
   constructor(
     private readonly driver: Driver,
-    manner: Partial<PlayOptions> = {},
+    options: Partial<PlayOptions> = {},
   ) {
-    this.manner = { ...USUAL, ...manner };
+    this.options = { ...USUAL, ...options };
     this.sessions = new NamedSessions(driver);
   }
 
@@ -51,7 +51,7 @@ export class StepRunner {
       // A trace's times count from the agent's start, so that comes first.
       await this.sessions.agent();
       this.driver.note({ event: "step", step: index + 1, adjusts: changesSettings(step) || undefined });
-      await this.run(step, `step ${index + 1}`, this.manner);
+      await this.run(step, `step ${index + 1}`, this.options);
     }
     let spentMs = 0;
     for (const control of this.controls.slice(0, MOST_CONTROLS)) {
@@ -68,16 +68,16 @@ export class StepRunner {
     const session = await this.sessions.get(given.session ?? MAIN);
     const { during, ...own } = given;
     const step = { ...filledIn(own, driver, session.id), during };
-    const manner = { ...this.manner, ...changes, ...(during && { crowded: true }) };
-    const play = (): Promise<PlayedTurn> => playTurn(driver, session, step, manner, this.meanwhileOf(given, place));
-    const played = await (step.cancel && !manner.crowded ? driver.alone(play) : play());
-    if (played.wasCancelled && manner.listenMs > 0) await session.agent.quiet(manner.listenMs);
+    const options = { ...this.options, ...changes, ...(during && { crowded: true }) };
+    const play = (): Promise<PlayedTurn> => playTurn(driver, session, step, options, this.duringTurnOf(given, place));
+    const played = await (step.cancel && !options.crowded ? driver.alone(play) : play());
+    if (played.wasCancelled && options.listenMs > 0) await session.agent.quiet(options.listenMs);
     return played;
   }
 
-  private async run(step: Step, place: string, manner: Partial<PlayOptions>): Promise<void> {
+  private async run(step: Step, place: string, options: Partial<PlayOptions>): Promise<void> {
     const { driver, sessions } = this;
-    if ("prompt" in step) await (step.repeat ? this.trials(step, place, manner) : this.prompt(step, place, manner));
+    if ("prompt" in step) await (step.repeat ? this.trials(step, place, options) : this.prompt(step, place, options));
     else if ("open" in step) await sessions.open(step.open, filledIn(step.params, driver));
     else if ("mode" in step) await sessions.setMode(step.session ?? MAIN, step.mode, step.ifOffered);
     else if ("file" in step) driver.file(step.file, filledIn(step.text ?? "", driver));
@@ -97,13 +97,13 @@ export class StepRunner {
   }
 
   /** Whether an answer was wrong or a race is for the rules to say. */
-  private async trials(step: PromptStep, place: string, manner: Partial<PlayOptions>): Promise<void> {
+  private async trials(step: PromptStep, place: string, options: Partial<PlayOptions>): Promise<void> {
     const { driver, misses, controls } = this;
     const { repeat = 1, session } = step;
     for (let [done, spentMs, isLast] = [0, 0, false]; !isLast && !this.hasFailed; ) {
       const [isFirst, missed] = [done++ === 0, misses.length];
       const listenMs = isFirst ? LISTEN_LONGER_MS : LISTEN_MS;
-      const { wasCancelled, result } = await this.prompt(step, place, { ...manner, listenMs });
+      const { wasCancelled, result } = await this.prompt(step, place, { ...options, listenMs });
       // The first trial has shown what the step is for.
       if (!isFirst) misses.length = missed;
       if (!wasCancelled) return;
@@ -115,9 +115,9 @@ export class StepRunner {
     }
   }
 
-  private async prompt(step: PromptStep, place: string, manner: Partial<PlayOptions>): Promise<PlayedTurn> {
+  private async prompt(step: PromptStep, place: string, options: Partial<PlayOptions>): Promise<PlayedTurn> {
     const { driver } = this;
-    const played = await this.turn(step, manner, place);
+    const played = await this.turn(step, options, place);
     const { result, missed, modelSaw, wasCancelled, toolsOffered } = played;
     const { id } = await this.sessions.get(step.session ?? MAIN);
     const { stopReason, ...others } = filledIn(step.expect ?? {}, driver, id);
@@ -138,7 +138,7 @@ export class StepRunner {
     return played;
   }
 
-  private meanwhileOf({ during, session = MAIN }: PromptStep, place: string): DuringTurn | undefined {
+  private duringTurnOf({ during, session = MAIN }: PromptStep, place: string): DuringTurn | undefined {
     if (!during) return undefined;
     const overlaps = during.steps.some((step) => "prompt" in step && (step.session ?? MAIN) === session);
     return {

@@ -1,5 +1,6 @@
 import { allows } from "../../client/permissions.js";
 import { SIGNS, type ToolKind } from "../../model/tools/kinds.js";
+import { requireOwn } from "../../support/package.js";
 import type { Driver } from "../driver.js";
 import type { Scenario } from "../scenario.js";
 import { StepRunner } from "./runner.js";
@@ -48,5 +49,13 @@ export function scenarioOf(data: ScenarioData): Scenario {
       checkNeeds(driver, data);
       await playSteps(driver, steps, runner);
     },
+  };
+}
+
+/** A scenario that is written in suites/steps. */
+export function builtInScenario(id: string, process?: Scenario["process"]): Scenario {
+  return {
+    ...scenarioOf((requireOwn("#dist/scenarios.json") as Record<string, ScenarioData>)[id] as ScenarioData),
+    process,
   };
 }

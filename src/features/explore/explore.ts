@@ -114,18 +114,18 @@ class Explorer {
   ): Promise<Playthrough> {
     const { observers, leads } = this;
     const id = `explore/${number}`;
-    const trial = await playThrough(this.run, { ...plan, id, order: number, steps, observers });
-    this.results.push(trial.result);
-    this.played.push(...steps.slice(0, trial.starts.length));
-    for (const finding of trial.faults) {
+    const playthrough = await playThrough(this.run, { ...plan, id, order: number, steps, observers });
+    this.results.push(playthrough.result);
+    this.played.push(...steps.slice(0, playthrough.starts.length));
+    for (const finding of playthrough.faults) {
       if (finding.subject === OVERFLOW || finding.known) continue;
-      const [key, lead] = [`${finding.rule} ${finding.subject}`, leadOf(finding, number, trial)];
+      const [key, lead] = [`${finding.rule} ${finding.subject}`, leadOf(finding, number, playthrough)];
       const known = leads.get(key);
       if (!known) this.plan.progress?.found({ ...finding, subject: this.run.redactor.text(finding.subject) });
       if (!known || lead.needed < known.needed) leads.set(key, lead);
     }
     this.plan.progress?.played(this.results.length);
-    return trial;
+    return playthrough;
   }
 
   private async shrinkAll(conversations: SeededConversations, settings: PlayPlan["settings"]): Promise<void> {

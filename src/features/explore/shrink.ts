@@ -53,9 +53,9 @@ export async function shrink(
   let isMinimal = true;
   const attempt = async (steps: Step[]): Promise<boolean> => {
     const isDue = !run.isStopped && performance.now() < until;
-    const trial = isDue ? await playThrough(run, { ...unseen, ...quick, steps, until }) : undefined;
-    if (trial?.isPartial !== false) isMinimal = false;
-    return trial !== undefined && shows(trial);
+    const playthrough = isDue ? await playThrough(run, { ...unseen, ...quick, steps, until }) : undefined;
+    if (playthrough?.isPartial !== false) isMinimal = false;
+    return playthrough !== undefined && shows(playthrough);
   };
   const whole = conversations.steps(conversation);
   // What comes after the evidence is seldom needed, and fast-check never drops a last step.
@@ -63,15 +63,17 @@ export async function shrink(
   let steps = await conversations.shrink(conversation, length, attempt);
   while (steps.length > 1 && (await attempt(steps.slice(0, -1)))) steps = steps.slice(0, -1);
 
-  const trials: Playthrough[] = [];
-  while (trials.length < REPEATS && !run.isStopped && performance.now() < kept.until)
-    trials.push(await playThrough(run, { ...(trials.length === 0 ? kept : unseen), steps, isAsFile: true }));
-  const counted = trials.filter((trial) => !trial.isPartial || shows(trial));
+  const playthroughs: Playthrough[] = [];
+  while (playthroughs.length < REPEATS && !run.isStopped && performance.now() < kept.until)
+    playthroughs.push(
+      await playThrough(run, { ...(playthroughs.length === 0 ? kept : unseen), steps, isAsFile: true }),
+    );
+  const counted = playthroughs.filter((playthrough) => !playthrough.isPartial || shows(playthrough));
   return {
     steps,
     isMinimal,
     runs: counted.length,
     recurrences: counted.filter(shows).length,
-    result: trials[0]?.result,
+    result: playthroughs[0]?.result,
   };
 }

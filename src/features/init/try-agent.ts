@@ -1,5 +1,6 @@
 // Finds out, a step at a time, what an agent needs before it can be checked.
 
+import { type Asking, settingsToTry, trySettings } from "../../drive/asking-search.js";
 import type { AgentFacts } from "../../drive/context.js";
 import type { Scenario } from "../../drive/scenario.js";
 import type { Step } from "../../judge/diagnosis/diagnosis.js";
@@ -58,4 +59,22 @@ export async function tryFirstTurn(given: CheckOptions): Promise<FirstTurn> {
   // A login may be stored, so it is tried only in a HOME of ours.
   const mayLogIn = authMethod && hasNewHome(options) && !options.authMethod && !given.signal?.aborted;
   return obstacle?.step === "login" && mayLogIn ? attempt({ ...options, authMethod }) : first;
+}
+
+export async function findAsking({ options, agentFacts, dummies }: FirstTurn): Promise<Asking> {
+  const run = new Run(options, { dummies });
+  Object.assign(run.agentFacts, agentFacts);
+  const all = settingsToTry(agentFacts, run.settings);
+  const candidates = all.filter(({ mode, option }) => run.settings.recipe.home || (mode ?? option) === undefined);
+  let order = 0;
+  try {
+    const asking = await trySettings({
+      settings: run.settings,
+      candidates,
+      play: (scenario, settings) => run.play(scenario, ++order, { settings }),
+    });
+    return { ...asking, wasHeldBack: candidates.length < all.length };
+  } finally {
+    await run.close();
+  }
 }

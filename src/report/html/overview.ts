@@ -13,14 +13,14 @@ import { sightingsOf } from "./sightings.js";
 import type { EventLog } from "./spool.js";
 import type { GapTable, Overview, ShownFinding } from "./viewer/data.js";
 
-export function overviewOf(report: Report, occasion: RenderOptions, logs: (EventLog | undefined)[]): Overview {
+export function overviewOf(report: Report, options: RenderOptions, logs: (EventLog | undefined)[]): Overview {
   const locate = locating(report);
   const findings = blocksOf(report)
     .flatMap(({ findings, severity, harm, fix }, place) =>
       findings.map((finding) => ({ finding, cause: { place, severity, harm, fix } })),
     )
     .map(({ finding, cause }, index) => {
-      const shown = shownFinding(finding, `finding-${index + 1}`, locate, occasion);
+      const shown = shownFinding(finding, `finding-${index + 1}`, locate, options);
       return { ...shown, cause, sightings: sightingsOf(finding, shown.conversations, logs) };
     });
   return {
@@ -28,7 +28,7 @@ export function overviewOf(report: Report, occasion: RenderOptions, logs: (Event
     verdict: report.verdict,
     word: verdictWord(report),
     headline: headline(report),
-    reasons: reasonsFor(report, occasion),
+    reasons: reasonsFor(report, options),
     notices: [...advice(report), ...previewNotes(report)],
     findings,
     measurements: measurementsOf(report, locate, findings),

@@ -12,9 +12,9 @@ import { citedIn } from "./viewer/citations.js";
 import type { Overview, PageData } from "./viewer/data.js";
 import { visible } from "./viewer/visible.js";
 
-export function pageDataOf(report: Report, occasion: RenderOptions, spool: EventSpool): PageData {
+export function pageDataOf(report: Report, options: RenderOptions, spool: EventSpool): PageData {
   const logs = report.scenarios.map((scenario) => spool.logOf(scenario));
-  const overview = overviewOf(report, occasion, logs);
+  const overview = overviewOf(report, options, logs);
   const links = groupBy(backLinksOf(overview), ({ place }) => place.conversation);
   const conversations = logs.map((log, index) => {
     const citing = [...citedIn(overview.findings, index)];

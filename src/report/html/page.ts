@@ -18,8 +18,8 @@ const hashOf = (source: string): string => `'sha256-${createHash("sha256").updat
 const inertInLogs = (markup: string): string => markup.replace(/\n|#(?=#)/g, (found) => `&#${found.charCodeAt(0)};`);
 
 /** One file that fetches nothing. The overview is there as markup; the script draws it again, with the conversations. */
-export function renderHtml(report: Report, occasion: RenderOptions, spool: EventSpool): string {
-  const data = pageDataOf(report, occasion, spool);
+export function renderHtml(report: Report, options: RenderOptions, spool: EventSpool): string {
+  const data = pageDataOf(report, options, spool);
   const [script = "", style = ""] = ["viewer.js", "viewer.css"].map((name) => readFileSync(builtFile(name), "utf8"));
   const { title, body } = (requireOwn("#dist/viewer-static.cjs") as StaticViewer).renderStatic(data.overview);
   const policy = [

@@ -10,31 +10,31 @@ export interface CancelledTurn {
   cancel: Cancel;
 }
 
-interface Part<Fault> {
+interface PhaseTrials<Faulty> {
   name: string;
   kind: PhaseKind | undefined;
-  faults: Fault[];
+  faults: Faulty[];
   sound: CancelledTurn[];
 }
 
 /** Gives each fault its subject. Those that fell in the part which it names come first, as they show it best. */
-export function withSubjects<Fault extends CancelledTurn>(
+export function withSubjects<Faulty extends CancelledTurn>(
   { sweep }: Conversation,
-  faults: Fault[],
+  faults: Faulty[],
   sound: CancelledTurn[],
-): [subject: string, fault: Fault][] {
+): [subject: string, fault: Faulty][] {
   if (!sweep) return faults.map((fault) => [fault.cancel.moment, fault]);
-  return stretchesOf(partsOf(faults, sound)).flatMap((stretch) => {
+  return stretchesOf(phasesOf(faults, sound)).flatMap((stretch) => {
     // A cancel may meet the agent later than it was aimed, but never earlier.
-    const named = stretch.find(isSurelyAtFault) ?? (stretch.at(-1) as Part<Fault>);
+    const named = stretch.find(isSurelyAtFault) ?? (stretch.at(-1) as PhaseTrials<Faulty>);
     return [...new Set([named, ...stretch])].flatMap((part) =>
-      part.faults.map((fault): [string, Fault] => [named.name, fault]),
+      part.faults.map((fault): [string, Faulty] => [named.name, fault]),
     );
   });
 }
 
 /** In the order of the turn. That of the trials is partly chance, most of all among tools that run at once. */
-function partsOf<Fault extends CancelledTurn>(faults: Fault[], sound: CancelledTurn[]): Part<Fault>[] {
+function phasesOf<Faulty extends CancelledTurn>(faults: Faulty[], sound: CancelledTurn[]): PhaseTrials<Faulty>[] {
   const phaseOf = ({ cancel }: CancelledTurn): string => cancel.phase;
   const faultsIn = groupBy(faults, phaseOf);
   const soundIn = groupBy(sound, phaseOf);
@@ -53,8 +53,8 @@ const roundOf = ({ turn, cancel }: CancelledTurn): number =>
   Math.max(1, turn.modelCalls.filter(({ at }) => at.event < cancel.at.event).length);
 
 /** Only a sound part in which the agent waits for the harness ends a stretch. The others overlap, and run into each other. */
-function stretchesOf<Fault>(parts: Part<Fault>[]): Part<Fault>[][] {
-  const stretches: Part<Fault>[][] = [[]];
+function stretchesOf<Faulty>(parts: PhaseTrials<Faulty>[]): PhaseTrials<Faulty>[][] {
+  const stretches: PhaseTrials<Faulty>[][] = [[]];
   for (const part of parts) {
     if (part.faults.length > 0) stretches.at(-1)?.push(part);
     else if (part.kind === "waiting") stretches.push([]);
@@ -64,7 +64,7 @@ function stretchesOf<Fault>(parts: Part<Fault>[]): Part<Fault>[][] {
 
 const isHeld = ({ cancel }: CancelledTurn): boolean => cancel.heldBy !== undefined;
 
-function isSurelyAtFault({ kind, faults, sound }: Part<CancelledTurn>): boolean {
+function isSurelyAtFault({ kind, faults, sound }: PhaseTrials<CancelledTurn>): boolean {
   // The time after a tool may be so short that every cancel in it meets the agent in the next part.
   if (kind === "after-tool") return false;
   // The agent was right while it waited here, so the wrong answers are down to other work that went on meanwhile.

@@ -1,5 +1,5 @@
 import { isActive, isOutput } from "../../protocol/accessors.js";
-import { ERROR } from "../../protocol/jsonrpc.js";
+import { ERROR, errorOf } from "../../protocol/jsonrpc.js";
 import { asksForReplay, endsSession, isRestore, NO_STOP_REASON, STOP_REASONS } from "../../protocol/methods.js";
 import type { Mistake } from "../../protocol/probes.js";
 import { type JsonObject, stringAt } from "../../support/json.js";
@@ -9,7 +9,6 @@ import type { Update } from "../signals.js";
 import type { ClientRequest, Item, ObservedSession, Restore, Turn } from "../types.js";
 import { workOf } from "../wire/children.js";
 import type { KnownSessions } from "../wire/known-sessions.js";
-import { errorOf } from "../wire/replies.js";
 import { extendTurn } from "../wire/updates.js";
 import type { Conclude, ReplyBody, VersionFold } from "../wire/version-fold.js";
 import { ItemFold } from "./items.js";

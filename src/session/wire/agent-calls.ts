@@ -1,10 +1,10 @@
 import { pathsOfToolCall, toolCallAskedAbout } from "../../protocol/accessors.js";
+import { errorOf } from "../../protocol/jsonrpc.js";
 import { dig, isObject, type JsonObject, objectsAt, stringAt } from "../../support/json.js";
 import { clip, show } from "../../support/text.js";
 import type { FoldState } from "../fold-state.js";
 import type { TurnFold } from "../turns.js";
 import type { AgentProcess, Excerpt, Owner, Permission, Turn } from "../types.js";
-import { errorOf } from "./replies.js";
 import type { VersionFold } from "./version-fold.js";
 
 interface OpenCall {

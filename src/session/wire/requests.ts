@@ -1,3 +1,4 @@
+import { errorOf } from "../../protocol/jsonrpc.js";
 import type { MessageKind, Reading } from "../../protocol/message.js";
 import { isLogin, isLogout } from "../../protocol/methods.js";
 import { problemWith, validatorFor } from "../../protocol/validate.js";
@@ -17,7 +18,6 @@ import { ChildFold } from "./children.js";
 import { noteAnswer, noteOffer, noteRefusal } from "./handshake.js";
 import type { KnownSessions } from "./known-sessions.js";
 import { MistakeFold } from "./mistakes.js";
-import { errorOf } from "./replies.js";
 import { SessionFold } from "./sessions.js";
 import { UpdateFold } from "./updates.js";
 import type { Conclude, ReplyBody, VersionFold } from "./version-fold.js";
