@@ -116,8 +116,8 @@ export const sweep = defineScenario({
       last = await trial(runner, { ...turn, cancel }, true);
       if (!last.wasCancelled) skip("missed");
       // A slow trial is played again alone, until one in its part of the turn has been slow there too.
-      if (!isInDoubt(last.result, budgetMs) || provedSlow.has(cancel.at)) continue;
-      if (isInDoubt((await trial(runner, { ...turn, cancel }, false)).result, budgetMs)) provedSlow.add(cancel.at);
+      if (!isInDoubt(last.result, budgetMs) || provedSlow.has(last.phase)) continue;
+      if (isInDoubt((await trial(runner, { ...turn, cancel }, false)).result, budgetMs)) provedSlow.add(last.phase);
     }
   },
 });

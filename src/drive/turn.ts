@@ -4,6 +4,7 @@ import { canGive, type PermissionAnswer } from "../client/permissions.js";
 import type { Script } from "../model/script.js";
 import type { ModelStep } from "../model/step.js";
 import { terminalDataIn } from "../protocol/v2/items.js";
+import { stalledBetween } from "../session/clock.js";
 import { answerTo, outcomeOf } from "../session/prompt-outcome.js";
 import type { Update } from "../session/signals.js";
 import { wasDueAtModel } from "../session/turn-facts.js";
@@ -292,6 +293,7 @@ export class RunningTurn {
     this.release();
     const { observed, endedAt = performance.now() } = this;
     const { stopReason, error, text } = this.ending ?? { text: this.text };
+    const stalledMs = observed?.cancel ? stalledBetween(observed.cancel.at, observed.endedAt) : 0;
     const hasResult = this.ending !== undefined && !error;
     channel.lastTurnFailed = !hasResult;
     if (hasResult && this.cancelledAt === undefined && !this.expired) channel.context.agentFacts.sawTurn = true;
@@ -306,7 +308,7 @@ export class RunningTurn {
       stopping,
       declined: permissions.declined || undefined,
       durationMs: endedAt - this.startedAt,
-      cancelLatencyMs: this.cancelledAt === undefined ? undefined : endedAt - this.cancelledAt,
+      cancelLatencyMs: this.cancelledAt === undefined ? undefined : Math.max(0, endedAt - this.cancelledAt - stalledMs),
     };
   }
 

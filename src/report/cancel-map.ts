@@ -1,4 +1,5 @@
 import type { CancelMap, Report } from "../judge/results.js";
+import { UNTRIED } from "../session/describe.js";
 import { groupBy } from "../support/lists.js";
 import { answerOf, type Table } from "./summary.js";
 
@@ -6,8 +7,7 @@ import { answerOf, type Table } from "./summary.js";
 export const WRONG = "WRONG";
 
 const POINTS_PER_ROW = 5;
-const LEGEND =
-  'A point such as "tool:2 +60ms" is 60 ms after the second tool call; "no trial" means that the turn had moved on.';
+const LEGEND = 'A point such as "tool:2 +60ms" is 60 ms after the second tool call.';
 const FORCED = "A point with no latency was answered only after acp-check had ended the work.";
 
 type Point = CancelMap["points"][number];
@@ -17,6 +17,11 @@ function flagOf({ outcome, overBudget }: Point): string {
   return overBudget ? "slow" : "";
 }
 
+/** The trace gives no reason if the sweep ended early, or is from an earlier release. */
+export const whyUntried = ({ untried }: Point): string => (untried ? UNTRIED[untried] : "no cancel was sent");
+
+const answerAt = (point: Point): string => (point.outcome ? answerOf(point) : `no trial: ${whyUntried(point)}`);
+
 const timed = ({ point, latencyMs }: Point): string =>
   typeof latencyMs === "number" ? `${point} (${Math.round(latencyMs)})` : point;
 
@@ -24,14 +29,14 @@ const timed = ({ point, latencyMs }: Point): string =>
 export function cancelMapTable({ cancelMap }: Report): Table {
   const points = cancelMap?.points.toSorted((a, b) => Number(!a.outcome) - Number(!b.outcome)) ?? [];
   const groups = [...groupBy(points, ({ moment }) => moment).values()].flatMap((part) => [
-    ...groupBy(part, (point) => `${flagOf(point)} ${answerOf(point)}`).values(),
+    ...groupBy(part, (point) => `${flagOf(point)} ${answerAt(point)}`).values(),
   ]);
   const rows = groups.flatMap((group) => {
     const first = group[0] as Point;
     return Array.from({ length: Math.ceil(group.length / POINTS_PER_ROW) }, (_, row) => [
       flagOf(first),
       first.moment ?? "",
-      first.outcome ? answerOf({ ...first, remark: undefined }) : "no trial",
+      answerAt({ ...first, remark: undefined }),
       group
         .slice(row * POINTS_PER_ROW, (row + 1) * POINTS_PER_ROW)
         .map(timed)

@@ -50,10 +50,19 @@ function stopSummary({ stopReasons }: Report): string {
 
 function cancelSummary({ cancellations, cancelBudgetMs }: Report): string {
   const trials = cancellations.filter(isTrial);
-  const times = trials.flatMap(({ latencyMs, crowded }) => (crowded ? [] : (latencyMs ?? [])));
-  const right = trials.filter(({ outcome }) => outcome === "cancelled").length;
-  const latency = `; median ${showTime(median(times))}, most ${showTime(Math.max(...times))}, budget ${showTime(cancelBudgetMs)}`;
-  return `${right} of ${trials.length} answered "cancelled"${trials.some(({ outcome, errorCode }) => outcome === "cancelled" && errorCode) ? " or error -32800" : ""}${times.length > 0 ? latency : ""}`;
+  const times = trials.flatMap(({ latencyMs }) => latencyMs ?? []);
+  const right = trials.filter(({ outcome }) => outcome === "cancelled");
+  const forced = trials.filter(({ outcome, latencyMs }) => latencyMs === null && outcome !== "unanswered").length;
+  const unanswered = trials.length - times.length - forced;
+  return [
+    `${right.length} of ${trials.length} answered "cancelled"${right.some(({ errorCode }) => errorCode) ? " or error -32800" : ""}`,
+    unanswered > 0 && `${unanswered} not at all`,
+    forced > 0 && `${forced} only after acp-check had ended the work`,
+    times.length > 0 &&
+      `${times.length < trials.length ? "of the rest, " : ""}median ${showTime(median(times))}, most ${showTime(Math.max(...times))}, budget ${showTime(cancelBudgetMs)}`,
+  ]
+    .filter(Boolean)
+    .join("; ");
 }
 
 function mapSummary({ cancelMap }: Report): string {

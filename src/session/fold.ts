@@ -2,7 +2,7 @@ import { parseLine, type Reading } from "../protocol/message.js";
 import type { TraceEvent, TraceHeader, WireEvent } from "../trace/events.js";
 import { FoldState } from "./fold-state.js";
 import { ObservationFold } from "./observations.js";
-import { phaseCrossedBy } from "./phases.js";
+import { settledPhase } from "./phases.js";
 import { wasLetGoAtCancel } from "./turn-facts.js";
 import { KnownSessions } from "./wire/known-sessions.js";
 import { RequestFold } from "./wire/requests.js";
@@ -52,7 +52,7 @@ export class Fold {
       if (withTools.length > 0) turn.modelCalls = withTools;
       const { cancel, modelCalls } = turn;
       if (!cancel) continue;
-      cancel.phase = phaseCrossedBy(turn) ?? cancel.phase;
+      cancel.phase = settledPhase(turn, cancel);
       if (!cancel.isNamed) cancel.moment = cancel.phase;
       if (cancel.heldBy === "model" && modelCalls.some((call) => wasLetGoAtCancel(call, turn)))
         cancel.heldBy = undefined;

@@ -11,7 +11,7 @@ export const PATIENCE = {
   /** The same, however busy the machine is. */
   readingCancelUnderLoad: 2500,
   /** A request that was on its way when its turn ended has reached the model by then. */
-  requestInFlight: 250,
+  requestInFlight: 100,
   /** By how much, at least, uncancelled turns must outlast one that a cancel cut short. */
   controlLead: 200,
   /** A turn that ends sooner after a session/close may have ended before that was read. */

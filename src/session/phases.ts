@@ -2,7 +2,7 @@
 import { awakeBetween } from "./clock.js";
 import { PATIENCE } from "./patience.js";
 import { hasRun } from "./tool-effects.js";
-import type { Excerpt, Turn } from "./types.js";
+import type { Cancel, Excerpt, Turn } from "./types.js";
 
 const ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"];
 
@@ -65,10 +65,14 @@ export function phaseAt(turn: Turn, at: Excerpt, isRecording: boolean): string {
   return requests.length === 0 && awakeBetween(turn.at, at) <= PATIENCE.sameWrite ? "immediate" : "before-first-update";
 }
 
-/** A cancel that crossed a permission request on the wire met the agent at that request. Only the turn's end shows it. */
-export function phaseCrossedBy({ cancel, permissions, modelCalls }: Turn): string | undefined {
+/** The phase of a cancel, with what only the rest of the trace shows. */
+export function settledPhase({ at, permissions, modelCalls }: Turn, cancel: Cancel): string {
   const last = modelCalls.at(-1);
-  if (!cancel || cancel.heldBy || !last || last.at.event > cancel.at.event) return undefined;
-  const crossed = permissions.findIndex(({ at }) => at.event > cancel.at.event);
-  return crossed < 0 ? undefined : PHASES.permission(crossed + 1);
+  // A cancel that crossed a permission request on the wire met the agent at that request.
+  const crossed = permissions.findIndex((one) => one.at.event > cancel.at.event);
+  if (crossed >= 0 && !cancel.heldBy && last && last.at.event < cancel.at.event) return PHASES.permission(crossed + 1);
+  // A stall of ours between the prompt and its cancel may have been noticed only afterwards.
+  const wasUnasked = modelCalls.every((call) => call.at.event > cancel.at.event);
+  const isImmediate = wasUnasked && !cancel.point && awakeBetween(at, cancel.at) <= PATIENCE.sameWrite;
+  return isImmediate && cancel.phase === "before-first-update" ? "immediate" : cancel.phase;
 }

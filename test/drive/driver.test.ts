@@ -106,12 +106,16 @@ test.concurrent.for([
 });
 
 test.concurrent.for([
-  ["a good turn", {}, true],
-  ["a failed turn", { model: { fail: 400 } }, false],
-])("after %s, the process of a slow agent is passed on: %s", async ([, options, isPassedOn]) => {
+  ["a good turn", [{}], true],
+  ["a failed turn", [{ model: { fail: 400 } }], false],
+  ["a refused key and a good turn", [{ model: { fail: 401 } }, {}], false],
+])("after %s, the process of a slow agent is passed on: %s", async ([, turns, isPassedOn]) => {
   const shared = { process: "shared" };
   const command = slowToStart(MODELLED.command);
-  const turn = async (driver) => (await driver.open()).prompt("Hi", options);
+  const turn = async (driver) => {
+    const session = await driver.open();
+    for (const options of turns) await session.prompt("Hi", options);
+  };
   const [, , last] = await eventsOf({ ...MODELLED, command, jobs: 1 }, [
     scenario("first", plain),
     scenario("giver", turn, shared),
@@ -160,4 +164,17 @@ test.concurrent("a fault in a stub ends the run as a fault of the harness", asyn
     await (await driver.open()).prompt("Hi", { model: { shell: "true" } });
   });
   await expect(run).rejects.toThrow(TypeError);
+});
+
+test("a stall of ours is no part of the latency that a scenario is told", async () => {
+  let result;
+  const { report } = await converse(MODELLED, async (driver) => {
+    const turn = (await driver.open()).start("Hi", { model: { say: "Hello there", hold: "after-first-token" } });
+    await turn.reaches("held");
+    const cancelled = turn.cancel();
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1500);
+    result = await cancelled;
+  });
+  expect(result.cancelLatencyMs).toBeLessThan(1000);
+  expect([rulesOf(report), report.cancellations[0].doubtful]).toEqual([[], true]);
 });

@@ -77,6 +77,13 @@ const ofProbes = findingsOf("lint", ...ofClients)
     scenarios.map((path) => basename(path).split("-")[0]),
   ]);
 assert.deepEqual(Object.fromEntries(ofProbes), OF_PROBES);
+// The user's next prompt follows the cancel, and excuses nothing.
+assert.deepEqual(
+  findingsOf("lint", join(folder, "recordings-clients", "zed-0.226.4-probe-stop-then-prompt.ndjson"))
+    .filter(({ severity }) => severity !== "note")
+    .map(({ severity, rule }) => `${severity} ${rule}`),
+  ["error cancel/stop-reason"],
+);
 
 // Their programs are made up, so what they show of this machine is left aside.
 const REGISTRIES = {
@@ -127,6 +134,13 @@ const CASES = [
   [[...only("turn/text"), ...troubled("one-mode")], 0, []],
   [[...only("session/delete"), ...troubled("keeps-live-sessions")], 0, []],
   [[...only("cancel/mid-stream"), ...troubled("misspells-cancelled")], 1, ["error schema/valid"]],
+  [[...only("cancel/mid-stream"), ...agent("ordinary", "late-abort")], 0, ["warning cancel/model-request-aborted"]],
+  [[...only("cancel/tool"), ...agent("ordinary", "late-kill")], 0, ["warning cancel/tool-process-stopped"]],
+  [
+    ["--cancel-budget", "500ms", ...only("cancel/sweep"), ...agent("ordinary", "slow-stop=2700")],
+    1,
+    ["error cancel/latency"],
+  ],
   [["--scripted-model", "--timeout", "3s", ...only("turn/text"), ...agent("freezes-client", "clean")], 0, []],
   [
     [

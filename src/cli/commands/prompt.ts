@@ -37,7 +37,7 @@ export async function promptCommand(text: string, flags: PromptFlags): Promise<n
 
   let turn: TurnResult | undefined;
   const run = async (driver: Driver): Promise<void> => {
-    const runner = new StepRunner(driver, { retriesForMs: undefined, listenMs: PATIENCE.requestInFlight });
+    const runner = new StepRunner(driver, { retriesForMs: undefined, listenMs: PATIENCE.readingCancel });
     const played = await runner.turn(step);
     turn = played.result;
     await (await runner.sessions.agent()).quiet(500);

@@ -45,6 +45,8 @@ export interface PlayedTurn {
   /** What had happened when the turn was let go on, or else by its end. */
   boundaries: Boundary[];
   wasCancelled?: boolean;
+  /** The part of the turn in which the cancel fell. */
+  phase?: string;
   /** The cancel was sent at its `latest` moment. */
   wasCutShort?: boolean;
   /** A moment that the step waited for, and that never came. */
@@ -97,6 +99,7 @@ export async function playTurn(
     boundaries: turn.moments.boundaries,
     ...played,
     result,
+    phase: turn.observed?.cancel?.phase,
     hasDelegated: turn.hasDelegated,
     modelSaw: turn.lastRequest?.sawExpected,
     toolsOffered: turn.lastRequest?.tools,

@@ -1,6 +1,7 @@
 import type { Cancellation, Report } from "../../judge/results.js";
 import { groupBy } from "../../support/lists.js";
 import { listed, showTime } from "../../support/text.js";
+import { whyUntried } from "../cancel-map.js";
 import { answerOf, byVersion, cancelTable, rowNameOf, stopTable } from "../summary.js";
 import type { Locate } from "./places.js";
 import { citedIn } from "./viewer/citations.js";
@@ -105,7 +106,7 @@ function mapOf({ cancelMap, cancellations }: Report, shown: (trial: Cancellation
     ({ point }) => point,
   );
   const inOrder = cancelMap.points.toSorted((a, b) => Number(!a.outcome) - Number(!b.outcome));
-  const parts = [...groupBy(inOrder, ({ moment }) => moment)].map(([name = "the turn had moved on", points]) => ({
+  const parts = [...groupBy(inOrder, (point) => point.moment ?? whyUntried(point))].map(([name, points]) => ({
     name,
     points: points.map(({ point }) => ({ name: point, trials: byPoint.get(point)?.map(shown) ?? [] })),
   }));

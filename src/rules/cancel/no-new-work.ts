@@ -5,6 +5,7 @@ import { awakeBetween } from "../../session/clock.js";
 import { PATIENCE } from "../../session/patience.js";
 import { hasRun } from "../../session/tool-effects.js";
 import type { Excerpt, ModelCall } from "../../session/types.js";
+import { type CancelledTurn, reportTrials, type TrialFault } from "./subjects.js";
 
 /** One that was sent before the cancel was read may still arrive just after the answer, but is then closed at once. */
 const followsAnswer = ({ at, endedAt }: ModelCall, answeredAt: Excerpt): boolean =>
@@ -24,37 +25,55 @@ export default defineRule({
   keyword: "SHOULD",
   needsModel: true,
   unexercised: "no held, scripted turn ended as cancelled",
-  create: ({ report, pass }) => ({
-    turn({ cancel, modelCalls, effects, endedAt, stopReason }) {
-      if (!cancel || !endedAt || stopReason !== "cancelled" || modelCalls.length === 0) return;
-      const isAfter = ({ at }: { at: Excerpt }): boolean => at.event > cancel.at.event;
-      // A request that the agent dropped at once did no work.
-      const request = modelCalls.find(
-        (call) =>
-          isAfter(call) &&
-          !call.hungUp &&
-          (cancel.heldBy || cameWellAfter(call, cancel) || followsAnswer(call, endedAt)),
-      );
-      const wasWaiting = (name: string): boolean =>
-        effects.findLast((effect) => effect.name === name && !isAfter(effect))?.state === "absent";
-      const tool = effects.find(
-        (effect) => cancel.heldBy === "command" && isAfter(effect) && hasRun(effect) && wasWaiting(effect.name),
-      );
-      if (request)
-        report({
-          subject: "model-request",
-          harm: "The user pays for a request to the model that was made after they pressed Stop.",
-          rank: "nuisance",
-          message: `The agent asked its model ${request.at.event > endedAt.event ? 'after it had answered "cancelled"' : "again after the cancel"}.`,
-          evidence: [cancel.at, request.at, endedAt],
-        });
-      if (tool)
-        report({
-          subject: "tool",
-          message: "The step's next command ran after the cancel.",
-          evidence: [cancel.at, endedAt, tool.at],
-        });
-      if (!request && !tool && cancel.heldBy) pass();
-    },
-  }),
+  create({ report, pass }) {
+    const faults: TrialFault[] = [];
+    const tried: CancelledTurn[] = [];
+    const shownSound = new Set<string>();
+    return {
+      turn(turn) {
+        const { cancel, modelCalls, effects, endedAt, stopReason } = turn;
+        if (!cancel || !endedAt || stopReason !== "cancelled") return;
+        const trial = { turn, cancel };
+        tried.push(trial);
+        if (modelCalls.length === 0) return;
+        const isAfter = ({ at }: { at: Excerpt }): boolean => at.event > cancel.at.event;
+        // A request that the agent dropped at once did no work.
+        const request = modelCalls.find(
+          (call) =>
+            isAfter(call) &&
+            !call.hungUp &&
+            (cancel.heldBy || cameWellAfter(call, cancel) || followsAnswer(call, endedAt)),
+        );
+        const wasWaiting = (name: string): boolean =>
+          effects.findLast((effect) => effect.name === name && !isAfter(effect))?.state === "absent";
+        const tool = effects.find(
+          (effect) => cancel.heldBy === "command" && isAfter(effect) && hasRun(effect) && wasWaiting(effect.name),
+        );
+        if (request)
+          faults.push([
+            {
+              subject: "model-request",
+              harm: "The user pays for a request to the model that was made after they pressed Stop.",
+              rank: "nuisance",
+              message: `The agent asked its model ${request.at.event > endedAt.event ? 'after it had answered "cancelled"' : "again after the cancel"}.`,
+              evidence: [cancel.at, request.at, endedAt],
+            },
+            trial,
+          ]);
+        if (tool)
+          faults.push([
+            {
+              subject: "tool",
+              message: "The step's next command ran after the cancel.",
+              evidence: [cancel.at, endedAt, tool.at],
+            },
+            trial,
+          ]);
+        if (request || tool || !cancel.heldBy) return;
+        shownSound.add(cancel.moment);
+        pass();
+      },
+      end: () => reportTrials({ report, pass: (moment = "") => shownSound.has(moment) && pass(moment) }, faults, tried),
+    };
+  },
 });
