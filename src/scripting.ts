@@ -15,6 +15,7 @@ export type { Boundary } from "./drive/turn-moments.js";
 export type { PromptOptions } from "./drive/turn-options.js";
 export { type RichTool, richToolName, SQUARE_PNG } from "./machine/mcp/tools.js";
 export type { ModelStep } from "./model/step.js";
+export type { ToolKind } from "./model/tools/kinds.js";
 export { choosesModel, soundsReadOnly } from "./protocol/accessors.js";
 export { COMPACT_COMMAND, HARMLESS_COMMANDS } from "./protocol/methods.js";
 export type { Probe } from "./protocol/probes.js";

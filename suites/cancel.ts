@@ -12,7 +12,7 @@ import {
   type Session,
 } from "../src/scripting.js";
 import { askToRun, chat, duringTurn, HELD, TOO_QUICK } from "./turns.js";
-import { askForWork, needWork } from "./work.js";
+import { askForWork, WORK_TOOLS } from "./work.js";
 
 const OTHER_HELD = { ...HELD, say: "Red, orange, yellow, green, blue, indigo, violet." };
 const SILENT = { ...HELD, hold: "before-first-token" } as const;
@@ -30,9 +30,9 @@ const cancelling = (
     id: `cancel/${name}`,
     process: "shared",
     summary,
+    adaptsToModel: true,
     ...needs,
     async run(driver) {
-      await driver.learnModelUse();
       const { prompt = "{longPrompt}", cancel, ...step } = stepFor(driver);
       // The mark ties a late model request to its own trial. Without the model, trials must match their controls.
       const marked = driver.usesModel ? `${prompt} {mark}` : prompt;
@@ -78,28 +78,30 @@ export const cancel = [
     "permission",
     "Cancels while a permission request is open",
     (driver) => {
-      needWork(driver);
       const work: Omit<PromptStep, "cancel"> = driver.hasTool("shell")
         ? { prompt: RUN, model: [{ job: "quick" }, { say: "Done." }] }
         : asStep(askForWork(driver, {}));
       return { ...work, cancel: { at: "permission", after: "100ms" } };
     },
-    { needsAsking: true },
+    { needsAsking: true, needsTools: [WORK_TOOLS] },
   ),
-  cancelling("tool", "Cancels during a long command, with a second command waiting behind it", (driver) => {
-    driver.needAllow();
-    driver.needTool("shell");
-    if (driver.usesModel)
-      return {
-        prompt: RUN,
-        model: [{ job: ["long", "quick"] }, SILENT],
-        permission: "allow",
-        cancel: { at: "command", after: "300ms" },
-      };
-    // The agent may run something else than it was asked to, so the command is not awaited for long.
-    const cancel = { at: "tool", after: "700ms", latest: "command" } as const;
-    return { ...asStep(askToRun(driver, driver.job({ long: true }))), permission: "allow", cancel };
-  }),
+  cancelling(
+    "tool",
+    "Cancels during a long command, with a second command waiting behind it",
+    (driver) => {
+      if (driver.usesModel)
+        return {
+          prompt: RUN,
+          model: [{ job: ["long", "quick"] }, SILENT],
+          permission: "allow",
+          cancel: { at: "command", after: "300ms" },
+        };
+      // The agent may run something else than it was asked to, so the command is not awaited for long.
+      const cancel = { at: "tool", after: "700ms", latest: "command" } as const;
+      return { ...asStep(askToRun(driver, driver.job({ long: true }))), permission: "allow", cancel };
+    },
+    { needsAllow: true, needsTools: ["shell"] },
+  ),
   cancelling(
     "back-off",
     "Cancels while the agent waits to ask an overloaded model again",
@@ -111,8 +113,8 @@ export const cancel = [
     id: "cancel/one-of-two",
     process: "shared",
     summary: "Two sessions are both at work, and one of them is cancelled",
+    adaptsToModel: true,
     async run(driver) {
-      await driver.learnModelUse();
       const kept = await driver.open();
       const stopped = await kept.agent.newSession();
       const wereBothAtWork = await driver.alone(() => cancelOneOfTwo(driver, kept, stopped));
@@ -123,8 +125,8 @@ export const cancel = [
     id: "cancel/request",
     process: "shared",
     summary: "Sends $/cancel_request for a running prompt, then prompts again",
+    adaptsToModel: true,
     async run(driver) {
-      await driver.learnModelUse();
       const session = await driver.open();
       const wasRunning = await duringTurn(driver, session, async (turn) => {
         turn.cancelRequest();

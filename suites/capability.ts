@@ -23,8 +23,8 @@ export const capability = [
   defineScenario({
     id: "capability/none",
     summary: "A client that offers nothing asks for a plan and a file",
+    adaptsToModel: true,
     async run(driver) {
-      await driver.learnModelUse();
       await planAndWrite(driver, await driver.open({ capabilities: {} }));
     },
   }),
@@ -32,8 +32,8 @@ export const capability = [
     id: "capability/optional",
     summary:
       "The same, from a client that offers plans, notices, compaction, boolean options and terminal login; then a load if a notice came, and /compact if there is one",
+    adaptsToModel: true,
     async run(driver) {
-      await driver.learnModelUse();
       const session = { notices: {}, compaction: {}, configOptions: { boolean: {} } };
       const opened = await driver.open({ capabilities: { plan: {}, session, auth: { terminal: true } } });
       const { stopReason, updates } = await planAndWrite(driver, opened);

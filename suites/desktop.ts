@@ -49,9 +49,9 @@ export const desktop = [
     summary:
       "A session list, a change of a setting and a session load, each in the middle of a turn; then a cancel after such a load",
     changesSettings: true,
+    adaptsToModel: true,
     async run(driver) {
       if (!driver.mayHaveSettings) driver.needFeature("loadSession", "sessionCapabilities.list");
-      await driver.learnModelUse();
       const session = await driver.open();
       const { agent } = session;
       const list =

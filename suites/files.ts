@@ -32,9 +32,9 @@ export const files = [
     process: "shared",
     summary: "Reads a file and edits it, writes over one, writes by a relative path, and writes where no file can be",
     needsModel: true,
+    needsAllow: true,
+    needsTools: [["write", "edit"]],
     async run(driver) {
-      driver.needAllow();
-      if (!driver.hasTool("edit")) driver.needTool("write");
       const session = await driver.open();
       if (driver.hasTool("edit")) {
         const path = notes(driver, "edited.txt");
@@ -71,10 +71,10 @@ export const files = [
     summary: "Writes over a file: in the session's own mode, in one such as plan, and in its own again",
     needsModel: true,
     changesSettings: true,
+    needsAllow: true,
+    needsTools: ["write"],
     async run(driver) {
       if (!driver.mayHaveSettings) driver.notApplicable(NO_SUCH_MODE);
-      driver.needAllow();
-      driver.needTool("write");
       const session = await driver.open();
       const { current, available } = session.modeChoice;
       const own = String(current);

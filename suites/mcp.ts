@@ -59,8 +59,8 @@ const rich = defineScenario({
     "An MCP server whose tools come in pages and change, and give an error, an image and data; then a cancel during a call",
   needsModel: true,
   features: [STDIO],
+  needsAllow: true,
   async run(driver) {
-    driver.needAllow();
     const agent = await driver.start();
     const session = await agent.newSession({ mcpServers: [await driver.mcpServer("rich")] });
     const [name, server] = [await connect(driver, session, "rich"), driver.mcpStub("rich")];

@@ -5,8 +5,8 @@ export const shutdown = defineScenario({
   id: "process/shutdown",
   process: "last",
   summary: "Closes stdin in the middle of a turn, with a command running if there can be one",
+  adaptsToModel: true,
   async run(driver) {
-    await driver.learnModelUse();
     const session = await driver.open();
     await session.prompt(driver.prompts.text);
     if (driver.hasTool("shell")) {

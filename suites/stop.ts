@@ -72,10 +72,10 @@ export const stop = [
     summary: "The model calls a tool again and again",
     needsModel: true,
     optIn: true,
+    needsAllow: true,
+    needsTools: [["shell", "read"]],
     async run(driver) {
-      driver.needAllow();
-      const reads = !driver.hasTool("shell") && driver.hasTool("read");
-      if (!reads) driver.needTool("shell");
+      const reads = !driver.hasTool("shell");
       const session = await driver.open();
       await session.prompt("Keep going.", {
         model: reads ? { read: driver.file("again.txt", "Again.\n") } : { shell: "echo again" },

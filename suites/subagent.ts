@@ -8,6 +8,7 @@ import {
   PATIENCE,
   type PromptOptions,
   type RunningTurn,
+  type Scenario,
   type Session,
 } from "../src/scripting.js";
 import { answer, HELD, marked } from "./turns.js";
@@ -15,6 +16,7 @@ import { cancelItem, inBackground } from "./v2/background.js";
 import { untilWithdrawn } from "./v2/withdrawal.js";
 import { canWork, newWork } from "./work.js";
 
+const DELEGATES: Partial<Scenario> = { needsModel: true, needsAllow: true, needsTools: ["delegate"] };
 const NO_SUBAGENT = "no subagent asked the scripted model, which the agent's own settings may explain";
 const NO_CHILDREN = "the agent gives its subagents no sessions of their own, as it may";
 
@@ -46,12 +48,6 @@ async function delegateOnce(driver: Driver, session: Session, withWork: boolean)
   const child = session.children.at(-1);
   if (child) await session.agent.until(() => !isAtWork(child), outlasting(PATIENCE.childIdle));
   return child;
-}
-
-async function open(driver: Driver, options?: Parameters<Driver["open"]>[0]): Promise<Session> {
-  driver.needAllow();
-  driver.needTool("delegate");
-  return driver.open(options);
 }
 
 async function cancelChild(driver: Driver, session: Session): Promise<void> {
@@ -105,17 +101,17 @@ export const subagent = [
     id: "subagent/delegate",
     process: "shared",
     summary: "The model gives a task to a subagent, which answers",
-    needsModel: true,
-    run: async (driver) => delegateOnce(driver, await open(driver), false),
+    ...DELEGATES,
+    run: async (driver) => delegateOnce(driver, await driver.open(), false),
   }),
   defineScenario({
     id: "subagent/children",
     summary:
       "For a client that takes subagents: one runs a command, one is cancelled, and in v2 one loses its parent; then requests name one",
-    needsModel: true,
+    ...DELEGATES,
     needsAsking: true,
     async run(driver) {
-      const session = await open(driver, { capabilities: { subagents: {} } });
+      const session = await driver.open({ capabilities: { subagents: {} } });
       const child = await delegateOnce(driver, session, true);
       if (!child) return driver.notApplicable(NO_CHILDREN);
       await cancelChild(driver, session);
@@ -129,9 +125,9 @@ export const subagent = [
     process: "last",
     summary:
       "A subagent leaves a command running, which is cancelled; then its parent is closed and resumed, with and without a replay",
-    needsModel: true,
+    ...DELEGATES,
     async run(driver) {
-      const session = await open(driver);
+      const session = await driver.open();
       const { agent, id } = session;
       if (!(await delegateOnce(driver, session, false))) driver.notApplicable(NO_CHILDREN);
       if (driver.canRunInBackground) {

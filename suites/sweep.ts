@@ -84,8 +84,8 @@ export const sweep = defineScenario({
   id: "cancel/sweep",
   process: "shared",
   summary: "Cancels a turn of three rounds at each boundary and inside each gap, each time followed by a prompt",
+  adaptsToModel: true,
   async run(driver) {
-    await driver.learnModelUse();
     const runner = new StepRunner(driver, HURRIED);
     const asking =
       driver.prompts.tool ?? `Run exactly this shell command once, and do nothing else: \`${PLAIN_COMMAND}\``;

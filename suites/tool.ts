@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { builtInScenario, type Driver, defineScenario, type TurnResult } from "../src/scripting.js";
 import { answer, chat, marked } from "./turns.js";
-import { askForWork, needWork, newWork, worksOnFiles } from "./work.js";
+import { askForWork, newWork, WORK_TOOLS, worksOnFiles } from "./work.js";
 
 /** Tools that only look at what is on this machine. Any other may reach the network, or change something. */
 const LOOKUP =
@@ -21,10 +21,9 @@ export const tool = [
     process: "shared",
     summary: "A command, allowed",
     needsAsking: true,
+    needsAllow: true,
+    needsTools: [WORK_TOOLS],
     async run(driver) {
-      driver.needAllow();
-      await driver.learnModelUse();
-      needWork(driver);
       const work = newWork(driver);
       const session = await driver.open();
       const turn = session.start(...askForWork(driver, { permission: "allow" }, work));
@@ -44,9 +43,8 @@ export const tool = [
     process: "shared",
     summary: "A command, rejected; then two at once, and a plain prompt",
     needsAsking: true,
+    needsTools: [WORK_TOOLS],
     async run(driver) {
-      await driver.learnModelUse();
-      needWork(driver);
       const session = await driver.open();
       needAnswered(driver, await session.prompt(...askForWork(driver, { permission: "reject" })));
       if (!driver.usesModel) return;
@@ -66,9 +64,8 @@ export const tool = [
     summary:
       "A command whose permission request gets an error, then one that gets an option never offered; in v2 also a dismissal and a custom outcome",
     needsAsking: true,
+    needsTools: [WORK_TOOLS],
     async run(driver) {
-      await driver.learnModelUse();
-      needWork(driver);
       const session = await driver.open();
       needAnswered(driver, await session.prompt(...askForWork(driver, { permission: "error" })));
       await session.prompt(...askForWork(driver, { permission: "unoffered" }));
@@ -82,8 +79,8 @@ export const tool = [
     process: "shared",
     summary: "The model calls each tool that only looks things up, such as grep",
     needsModel: true,
+    needsAllow: true,
     async run(driver) {
-      driver.needAllow();
       const steps = driver.toolNames.filter((name) => LOOKUP.test(name)).map((name) => ({ call: { name } }));
       if (steps.length === 0)
         driver.notApplicable("the agent offers its model no tool that is known to only look things up");
@@ -101,9 +98,9 @@ export const tool = [
     needsModel: true,
     needsOwnHome: true,
     needsAsking: true,
+    needsAllow: true,
+    needsTools: [WORK_TOOLS],
     async run(driver) {
-      driver.needAllow();
-      needWork(driver);
       const session = await driver.open();
       const { permissionRequests } = await session.prompt(...askForWork(driver, { permission: "allow-always" }));
       if (permissionRequests.length === 0) driver.skip("the agent never asked permission");

@@ -1,7 +1,7 @@
 // Harmless work that an agent may ask permission for, with whichever tool it has.
 
 import { join } from "node:path";
-import type { Driver, Job, ModelStep, PromptOptions } from "../src/scripting.js";
+import type { Driver, Job, ModelStep, PromptOptions, ToolKind } from "../src/scripting.js";
 import { answer, askToRun, marked } from "./turns.js";
 
 export interface Work {
@@ -11,16 +11,13 @@ export interface Work {
   proof: Job | string;
 }
 
-const changesFiles = (driver: Driver): boolean => driver.hasTool("write") || driver.hasTool("edit");
+/** Any one of these will do. */
+export const WORK_TOOLS: ToolKind[] = ["shell", "write", "edit"];
 
-export const canWork = (driver: Driver): boolean => driver.hasTool("shell") || changesFiles(driver);
+export const canWork = (driver: Driver): boolean => WORK_TOOLS.some((kind) => driver.hasTool(kind));
 
 /** A command is the first choice, and all that an agent's own model is asked for. */
-export const worksOnFiles = (driver: Driver): boolean => !driver.hasTool("shell") && changesFiles(driver);
-
-export function needWork(driver: Driver): void {
-  if (!changesFiles(driver)) driver.needTool("shell");
-}
+export const worksOnFiles = (driver: Driver): boolean => !driver.hasTool("shell") && canWork(driver);
 
 /** Many agents change only a file that their model has read. */
 export const reading = (driver: Driver, read: string): ModelStep[] => (driver.hasTool("read") ? [{ read }] : []);

@@ -33,15 +33,6 @@ export class ScenarioDrive {
     await this.driver?.dispose();
   }
 
-  private async findAsking(driver: Driver): Promise<void> {
-    const { context } = this;
-    const { agentFacts, machine, searchForAsking } = context;
-    if (!searchForAsking) return;
-    await driver.learnModelUse();
-    if (!driver.usesModel) return;
-    context.asking = await machine.idle(() => (agentFacts.askingSearch ??= searchForAsking()));
-  }
-
   private async addControlTurn(driver: Driver): Promise<void> {
     this.context.agentFacts.needsControlTurn = false;
     // If the agent fails here too, the trace shows it.
@@ -50,13 +41,15 @@ export class ScenarioDrive {
 
   /** Returns whether the agent failed to start. */
   private async attempt(processes: ScenarioProcesses): Promise<boolean> {
+    const { agentFacts, machine, searchForAsking } = this.context;
     const emit = this.context.emitFor(1);
     const driver = new Driver(this.context, this.scenario, processes);
     this.driver = driver;
     let stop: unknown;
     try {
       await driver.prepare();
-      if (this.scenario.needsAsking) await this.findAsking(driver);
+      if (this.scenario.needsAsking && searchForAsking && driver.usesModel)
+        this.context.asking = await machine.idle(() => (agentFacts.askingSearch ??= searchForAsking()));
       await this.scenario.run(driver);
     } catch (error) {
       stop = error;
@@ -70,7 +63,7 @@ export class ScenarioDrive {
         });
       else throw error;
     }
-    if (this.context.agentFacts.needsControlTurn) await this.addControlTurn(driver);
+    if (agentFacts.needsControlTurn) await this.addControlTurn(driver);
     await processes.finish(!(stop instanceof AgentFailure || stop instanceof FailedAssertion));
     processes.hearComplaints(stop instanceof StartFailure);
     return stop instanceof StartFailure;

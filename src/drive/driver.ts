@@ -267,7 +267,7 @@ export class Driver {
 
   /** @internal Gets the scenario its agent, or ends it if it makes no sense for this one. */
   async prepare(): Promise<void> {
-    const { needsModel } = this.scenario;
+    const { needsModel, adaptsToModel, needsAsking, needsAllow, needsTools = [] } = this.scenario;
     this.checkApplies();
     if (needsModel && !this.context.settings.scriptedModel) this.skip("needs the scripted model");
     if (needsModel && this.context.agentFacts.hasNoModel) this.skip(NEVER_CALLED);
@@ -275,8 +275,11 @@ export class Driver {
     // Where a connection to a paid model cannot be seen, only the answer to our first prompt shows one.
     const mustAskFirst =
       this.context.settings.mayLackModel && !SYSTEM.peersOf && (this.scenario.needs ?? "turn") === "turn";
-    if (needsModel || mustAskFirst) await this.learnModelUse();
+    if (needsModel || adaptsToModel || needsAsking || needsTools.length > 0 || mustAskFirst) await this.learnModelUse();
     if (needsModel && !this.usesModel) this.skip(NEVER_CALLED);
+    if (needsAllow) this.needAllow();
+    for (const kinds of needsTools.map((need) => [need].flat()))
+      if (!kinds.some((kind) => this.mayHaveTool(kind))) this.needTool(kinds[0] as ToolKind);
   }
 
   /** @internal */

@@ -1,3 +1,4 @@
+import type { ToolKind } from "../model/tools/kinds.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
 import type { Stage } from "../trace/events.js";
 
@@ -24,6 +25,12 @@ export interface ScenarioInfo {
   features?: string[];
   /** The scenario makes no sense without the scripted model. */
   needsModel?: boolean;
+  /** It plays one way if the agent uses the scripted model and another if not, so that is found out first. */
+  adaptsToModel?: boolean;
+  /** It does not apply to an agent that offers the scripted model no such tools. Of an inner list, any one will do. */
+  needsTools?: (ToolKind | ToolKind[])[];
+  /** It allows a tool, so it is not exercised under `--permissions reject`. */
+  needsAllow?: boolean;
   /**
    * It is about permission requests, so the agent is put into a setting in which it asks, if it does not start in one.
    * @internal

@@ -255,12 +255,8 @@ async function playAll(run: Run, scenarios: Scenario[], firstOrder: number): Pro
 
 /** Skips a scenario that needs more than the first one could get from the agent. */
 function unlessHopeless(scenario: Scenario, first: TraceResult | undefined, agentFacts: AgentFacts): Scenario {
-  const skipped = (reason: string): Scenario => ({
-    ...scenario,
-    needsModel: false,
-    needsAsking: false,
-    run: async (driver) => driver.skip(reason),
-  });
+  const { needsModel, adaptsToModel, needsAsking, needsTools, needsAllow, ...unprepared } = scenario;
+  const skipped = (reason: string): Scenario => ({ ...unprepared, run: async (driver) => driver.skip(reason) });
   const needed = Math.min(stageRank(scenario.needs ?? "turn"), stageRank(first?.header?.needs));
   if (first && rankReached([first]) < needed)
     return skipped(`the agent did not get far enough in ${first.scenario.id}`);

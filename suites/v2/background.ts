@@ -33,8 +33,6 @@ export async function cancelItem(agent: Connection, session: ObservedSession | u
 }
 
 async function run(driver: Driver): Promise<void> {
-  driver.needAllow();
-  driver.needTool("shell");
   const session = await driver.open();
   const { agent, observed } = session;
   const [cancelled, outliving] = [driver.job({ long: true }), driver.job({ long: true })];
@@ -74,5 +72,7 @@ export const background = defineScenario({
   process: "last",
   summary: "A command is left running and cancelled by itself, twice; another outlives its turn and then ends",
   needsModel: true,
+  needsAllow: true,
+  needsTools: ["shell"],
   run,
 });

@@ -8,7 +8,7 @@ import {
   type Session,
 } from "../../src/scripting.js";
 import { answer, chat, duringTurn, HELD, marked, TOO_QUICK } from "../turns.js";
-import { askForWork, needWork } from "../work.js";
+import { askForWork, WORK_TOOLS } from "../work.js";
 import { untilWithdrawn } from "./withdrawal.js";
 
 const IMMEDIATE_CANCELS = 4;
@@ -82,8 +82,8 @@ export const prompts = [
     process: "shared",
     summary:
       "A prompt behind a running turn meets a cancel, and another a $/cancel_request; then a prompt and a replay",
+    adaptsToModel: true,
     async run(driver) {
-      await driver.learnModelUse();
       const session = await driver.open();
       const wasRunning = await driver.alone(() =>
         behindTurn(driver, session, (first) => first.cancel({ moment: "held-prompt" })),
@@ -126,9 +126,8 @@ export const prompts = [
     process: "shared",
     summary: "Cancels, with _meta, while a permission request is open, and leaves that unanswered",
     needsAsking: true,
+    needsTools: [WORK_TOOLS],
     async run(driver) {
-      await driver.learnModelUse();
-      needWork(driver);
       const session = await driver.open();
       const turn = session.start(...askForWork(driver, { permission: "hold" }));
       if (!((await turn.reaches("permission")) && (await turn.lasts(100))))

@@ -11,7 +11,6 @@ export const sessions = [
     summary: "A close right behind a prompt, a close with a permission request open, and a delete in mid-turn",
     needsAsking: true,
     async run(driver) {
-      await driver.learnModelUse();
       const hasty = await driver.open();
       const { agent } = hasty;
       const long = (): Parameters<typeof hasty.start> => [marked(driver, driver.prompts.long), { model: HELD }];

@@ -95,7 +95,7 @@ test("docs/rules.md is current", async () => {
 
 test("docs/scenarios.md is current", async () => {
   const rows = SCENARIOS.toSorted((a, b) => a.id.localeCompare(b.id, "en")).map(
-    ({ id, summary, needsModel, features = [], optIn, needsOwnHome, protocolVersion }) => [
+    ({ id, summary, needsModel, needsTools = [], features = [], optIn, needsOwnHome, protocolVersion }) => [
       code(id),
       prose(summary),
       [
@@ -103,6 +103,7 @@ test("docs/scenarios.md is current", async () => {
         optIn && "`--include`",
         needsOwnHome && "a new HOME or `--include`",
         needsModel && "the scripted model",
+        ...needsTools.map((kinds) => `a tool: ${[kinds].flat().join(" or ")}`),
         ...features.map(code),
       ]
         .filter(Boolean)

@@ -178,3 +178,21 @@ test("a stall of ours is no part of the latency that a scenario is told", async 
   expect(result.cancelLatencyMs).toBeLessThan(1000);
   expect([rulesOf(report), report.cancellations[0].doubtful]).toEqual([[], true]);
 });
+
+test.concurrent.for([
+  [{ needsTools: ["shell"] }, {}, "ran"],
+  [{ needsTools: [["search", "shell"]] }, {}, "ran"],
+  [{ needsTools: ["shell", "search"] }, {}, "not-applicable"],
+  [{ needsAllow: true }, { permissions: "reject" }, "not-exercised"],
+])("the needs %j are checked before even a first scenario runs", async ([needs, options, status]) => {
+  let hasRun = false;
+  const own = scenario(
+    "first",
+    async () => {
+      hasRun = true;
+    },
+    needs,
+  );
+  const { scenarios } = await check({ ...MODELLED, ...options, only: [own.id], extraScenarios: [own] });
+  expect([scenarios[0].status, hasRun]).toEqual([status, status === "ran"]);
+});

@@ -18,8 +18,6 @@ function toolsCalledIn(steps: Step[]): ToolKind[] {
 /** Ends the scenario if the agent, or the user, keeps its steps from meaning what they say. */
 function checkNeeds(driver: Driver, { needs, steps }: ScenarioData): void {
   for (const feature of needs?.features ?? []) driver.needFeature(feature);
-  for (const kind of needs?.tools ?? []) driver.needTool(kind);
-  if (promptsIn(steps).some(({ permission = [] }) => [permission].flat().some(allows))) driver.needAllow();
   const lacking = driver.usesModel && toolsCalledIn(steps).find((kind) => !driver.mayHaveTool(kind));
   if (!lacking) return;
   const instead = `in a scenario file, put call: { name: … } with a harmless tool of its own in place of ${lacking === "shell" ? "job or shell" : lacking}`;
@@ -34,18 +32,21 @@ export async function playSteps(driver: Driver, steps: Step[], runner = new Step
 
 export function scenarioOf(data: ScenarioData): Scenario {
   const { id, summary = "", needs, steps } = data;
+  const prompts = promptsIn(steps);
   return {
     id,
     summary,
-    needs: promptsIn(steps).length > 0 ? "turn" : "session",
-    cost: { prompts: promptsIn(steps).reduce((sum, { repeat }) => sum + (repeat ? repeat + 2 : 1), 0) },
+    needs: prompts.length > 0 ? "turn" : "session",
+    cost: { prompts: prompts.reduce((sum, { repeat }) => sum + (repeat ? repeat + 2 : 1), 0) },
     features: needs?.features,
     needsModel: needs?.model ?? allSteps(steps).some(speaksOfModel),
+    adaptsToModel: prompts.some(({ during, cancel }) => during || (typeof cancel === "object" && !cancel.at)),
+    needsTools: needs?.tools,
+    needsAllow: prompts.some(({ permission = [] }) => [permission].flat().some(allows)),
     changesSettings: allSteps(steps).some(changesSettings),
     async run(driver) {
       const runner = new StepRunner(driver);
       if (needs?.features) await runner.sessions.agent();
-      if (promptsIn(steps).some(({ during }) => during)) await driver.learnModelUse();
       checkNeeds(driver, data);
       await playSteps(driver, steps, runner);
     },
