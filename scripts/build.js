@@ -1,6 +1,7 @@
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "rolldown";
 import { builtInSteps } from "./built-in-steps.js";
+import { ruleExamples } from "./examples.js";
 import { licencesOf } from "./licences.js";
 import { optionSchemas } from "./option-schemas.js";
 import { protocolWords } from "./schemas.js";
@@ -55,3 +56,4 @@ const [config, scenario, baseline, trace] = ["", ".scenario", ".baseline", ".tra
 for (const [name, schema] of Object.entries({ ...optionSchemas(config, scenario, baseline), baseline, trace }))
   writeFileSync(`dist/${name}-validator.cjs`, ownValidator(schema));
 writeFileSync("dist/scenario-validator.cjs", ownValidator(scenario, { allErrors: true }));
+writeFileSync("dist/examples.json", JSON.stringify(await ruleExamples()));

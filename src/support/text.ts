@@ -74,7 +74,15 @@ export const escapeOf = (character: string): string => `\\u${character.charCodeA
 
 /** Joins words into a command line for a POSIX shell. */
 export function shellLine(words: readonly string[]): string {
-  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+  const octal = (byte: number): string => `\\${byte.toString(8).padStart(3, "0")}`;
+  const escaped = (character: string): string =>
+    character === "\n" ? "\\n" : [...new TextEncoder().encode(character)].map(octal).join("");
+  // Printed as it is, such a word would be made inert, and be another word. The shell reads the escapes in $'…' back.
+  const quoted = (word: string): string =>
+    inert(word) === word
+      ? `'${word.replaceAll("'", "'\\''")}'`
+      : `$'${word.replace(/['\\]/g, "\\$&").replace(ACTIVE, escaped)}'`;
+  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : quoted(word))).join(" ");
 }
 
 /** The same for cmd.exe, where single quotes are plain text. PowerShell reads it alike, but for `$` and a backtick. */

@@ -36,6 +36,9 @@ export function requestsIn(dialect, usualPath = "/") {
 export const judgeRequests = judgeWith(providerRules);
 export const inTurn = (...steps) => [script(), prompt(), steps, stop()];
 
+/** The first case of each rule, for the examples that `explain` shows. */
+export const REQUEST_CASES = new Map();
+
 /**
  * A case is a request, which follows `first` in its trace, or a list of all the requests. Those in `breaks` are under
  * the one finding that they give, as `rule subject` or `rule subject severity`.
@@ -45,6 +48,10 @@ export function testDialect(dialect, { path, first, passes, breaks, legal }) {
     const ask = requestsIn(dialect, path);
     return judgeRequests([OPEN, inTurn((Array.isArray(sent) ? sent : [first, sent]).map((body) => ask(body)))]);
   };
+  for (const [found, byName] of Object.entries(breaks)) {
+    const [id, [wrong]] = [`model/${found.split(" ")[0]}`, Object.values(byName)];
+    if (!REQUEST_CASES.has(id)) REQUEST_CASES.set(id, { dialect, wrong, right: passes.request, judged });
+  }
   describe(dialect, () => {
     test("a correct history passes the rules that the dialect has", () => {
       const { rules, findings } = judged(passes.request);

@@ -146,7 +146,11 @@ testRules(["transport", "jsonrpc", "schema", "handshake", "auth", "process", "ex
     unexercised: [OPEN, t.prompt(), READ, t.told({ error: { code: -32002, message: "Not found" } })],
   },
   "jsonrpc/error-code": {
-    passes: probed("unknown-session", error(-32002, "Gone", t.S)),
+    passes: [
+      probed("unknown-method", error(-32601, "Method not found")),
+      t.request("_ping", {}, "unknown-session"),
+      error(-32002, "Gone", t.S),
+    ],
     fails: {
       "unknown-method": probed("unknown-method", error(-32603)),
       "before-initialize = note": probed("before-initialize", ok()),

@@ -3,10 +3,14 @@ import { USUAL_RANKS } from "../../judge/engine/severity.js";
 import { columns } from "../../report/terminal-tables.js";
 import { ALL_RULES } from "../../rules/index.js";
 import { UsageError } from "../../support/errors.js";
+import { requireOwn } from "../../support/package.js";
 import { nearest, show } from "../../support/text.js";
 import { type Choices, withConfig } from "../config.js";
 import { loadModules, scenarioFilesOf } from "../modules.js";
 import { screenOn } from "../screen.js";
+
+/** Two exchanges from a rule's tests, a line an event. */
+type Example = Record<"wrong" | "right", string[]>;
 
 const extensionsOf = async (flags: Choices): ReturnType<typeof loadModules> =>
   loadModules((await withConfig(flags)).modules);
@@ -62,5 +66,9 @@ export async function explainCommand(id: string, flags: Choices): Promise<number
     Needs: "needsModel" in rule && rule.needsModel ? "the scripted model" : undefined,
     Covers: rule.covers?.map((requirement) => `ACP-${requirement}`).join(", "),
   };
-  return printTable(Object.entries(rows).flatMap(([name, text]) => (text ? [[name, text]] : [])));
+  const { wrong = [], right = [] } = (requireOwn("#dist/examples.json") as Record<string, Example>)[id] ?? {};
+  const lines = Object.entries({ ...rows, Wrong: wrong, Right: right });
+  return printTable(
+    lines.flatMap(([name, texts]) => [texts || []].flat().map((text, index) => [index === 0 ? name : "", text])),
+  );
 }

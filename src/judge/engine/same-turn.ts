@@ -1,5 +1,7 @@
 // What the turn in which a fault fell says about it.
+
 import type { Turn } from "../../session/types.js";
+import { groupBy } from "../../support/lists.js";
 import type { Occurrence, RuleRecord } from "./rule-record.js";
 
 const RACE = "It is a race with the cancel, so it may take several runs to show.";
@@ -43,8 +45,18 @@ function followsTimedCancel(turns: readonly Turn[], event: number): boolean {
   return cancel.at.event <= event && event <= (endedAt?.event ?? event);
 }
 
-/** Warns of each fault that timing decides, since its Rerun line may not show it. */
+/** Warns of each fault that timing decides, or that only some trials showed, since its Rerun line may not show it. */
 export function markRaces(records: RuleRecord[], turns: readonly Turn[]): void {
-  for (const { finding } of records.flatMap(({ occurrences }) => occurrences))
-    if (finding.evidence.some(({ event }) => followsTimedCancel(turns, event))) finding.rerunNeeds ??= RACE;
+  for (const { occurrences } of records)
+    for (const findings of groupBy(
+      occurrences.map(({ finding }) => finding),
+      ({ subject }) => subject,
+    ).values()) {
+      const count = findings.reduce((sum, finding) => sum + finding.count, 0);
+      for (const finding of findings) {
+        const { trials = 0, evidence } = finding;
+        if (count < trials || evidence.some(({ event }) => followsTimedCancel(turns, event)))
+          finding.rerunNeeds ??= RACE;
+      }
+    }
 }

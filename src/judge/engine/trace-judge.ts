@@ -7,7 +7,7 @@ import { versionOfScenario } from "../../session/fold-state.js";
 import { succeeded } from "../../session/turn-facts.js";
 import type { Conversation, Excerpt } from "../../session/types.js";
 import { stringAt } from "../../support/json.js";
-import { clip, lineFor, listed } from "../../support/text.js";
+import { clip, inert, lineFor, listed } from "../../support/text.js";
 import type { Observation, TraceEvent, TraceHeader } from "../../trace/events.js";
 import { REDACTED } from "../../trace/events.js";
 import { isExcuse } from "../diagnosis/agent-words.js";
@@ -15,7 +15,7 @@ import { doubtsIn, excusedIn } from "../diagnosis/doubts.js";
 import { tookIllegalClient } from "../diagnosis/expected.js";
 import { progressOf } from "../diagnosis/progress.js";
 import { cancellationsOf, cancelMapOf, stopReasonsOf } from "../measurements.js";
-import type { ScenarioResult } from "../results.js";
+import type { Finding, ScenarioResult } from "../results.js";
 import { explainFindings } from "./explain.js";
 import type { Policy } from "./policy.js";
 import type { Rule } from "./rule.js";
@@ -94,10 +94,9 @@ export class TraceJudge {
     tieConsequences(records, conversation.turns);
     if (header?.rerun) markRaces(records, conversation.turns);
     const byRule = explainFindings(records, this.policy, excused);
-    const rerunNeeds = header?.rerun && rerunNeedsOf(conversation, header.rerun);
     for (const finding of header?.rerun ? byRule.flatMap(({ findings }) => findings) : []) {
       finding.rerun = lineFor(header?.system, header?.rerun ?? []);
-      finding.rerunNeeds ??= rerunNeeds;
+      finding.rerunNeeds = rerunNeedsOf(finding, conversation);
     }
     const [name, version] = ["name", "version"].map((key) =>
       stringAt(settled[0] && agentInfoIn(initializeResult), key),
@@ -170,14 +169,18 @@ export class TraceJudge {
   }
 }
 
-function rerunNeedsOf({ connections }: Conversation, rerun: string[]): string | undefined {
+function rerunNeedsOf({ rerun = "", rerunNeeds }: Finding, { connections }: Conversation): string | undefined {
   const earlier = connections.find(
     ({ earlierScenarios, superseded }) => earlierScenarios && !superseded,
   )?.earlierScenarios;
   const needs = [
+    rerunNeeds,
     earlier &&
+      !rerunNeeds &&
       `This process had run ${earlier.length > 0 ? listed(earlier) : "other scenarios"} before. If the finding does not come back, it needs that too; --isolate never shares a process.`,
-    rerun.some((word) => word.includes(REDACTED)) && `Put your secret back in place of ${REDACTED}.`,
+    rerun.includes(REDACTED) && `Put your secret back in place of ${REDACTED}.`,
+    inert(rerun) !== rerun &&
+      "This shell cannot quote a line break or a control character, so put each back in place of its escape.",
   ];
   return needs.filter(Boolean).join(" ") || undefined;
 }

@@ -37,7 +37,7 @@ export default defineRule({
         report({
           subject: "cancelled",
           variant: "model-error",
-          situation: "a failure of the model",
+          symptom: "cancelled for a failure of the model",
           message: `The model ${modelEndingOf(turn)?.description}, and the turn ended with "cancelled", though no cancel was sent for it.`,
           evidence: [at, modelCalls.at(-1)?.at, endedAt],
           harm: "The model fails, and the user is shown that they stopped the turn.",
