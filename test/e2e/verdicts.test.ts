@@ -33,7 +33,7 @@ describe.concurrent("no pass for", () => {
       "stalls after the first turn",
       ["--timeout", "3s", ...SOME, ...quirky("stalls-after-first", newPath())],
       3,
-      /no answer after 3 s/,
+      /not answered a prompt after 3 s/,
     ],
     [
       "the same under the scripted model",
