@@ -8,7 +8,7 @@ export interface TurnRequest {
   /** Which message holds the turn's prompt, and the text that it is in. Absent if it is not ahead of the turn's calls. */
   promptAt?: number;
   prompt?: string;
-  /** What the request holds after the prompt. */
+  /** What the request holds after the prompt, or from a summary of the turn on. */
   since: PlacedPart[];
 }
 
@@ -17,10 +17,25 @@ const SHORT_PROMPT = 16;
 const hasLine = (text: string, line: string): boolean =>
   text.includes(line) && text.split("\n").some((own) => own.trim() === line);
 
-export function findTurn(parts: PlacedPart[], scripts: Script[]): TurnRequest | undefined {
+/** `mayWork` if the request lets the model do work. Only such a one is searched for a task among its instructions. */
+export function findTurn(parts: PlacedPart[], scripts: Script[], mayWork: boolean): TurnRequest | undefined {
+  const found = byPrompt(parts, scripts);
+  const asUsers = (part: PlacedPart): PlacedPart => (part.role === "system" ? { ...part, role: "user" } : part);
+  const turn =
+    unlessOver(found) ??
+    byResult(parts, scripts) ??
+    (mayWork ? unlessOver(byPrompt(parts.map(asUsers), scripts)) : undefined) ??
+    found;
+  const summary = turn?.script.summaryIn(parts.slice(0, parts.length - turn.since.length));
+  return turn && summary ? { ...turn, since: parts.slice(summary.index) } : turn;
+}
+
+const unlessOver = (found: TurnRequest | undefined): TurnRequest | undefined =>
+  found?.script.state === "over" ? undefined : found;
+
+function byPrompt(parts: PlacedPart[], scripts: Script[]): TurnRequest | undefined {
   const latest = latestPrompt(parts, scripts);
-  const found = latest && fromFirstStatement(latest.script, latest.index, parts);
-  return found && found.script.state !== "over" ? found : (byResult(parts, scripts) ?? found);
+  return latest && fromFirstStatement(latest.script, latest.index, parts);
 }
 
 /** A provider may keep the prompt, or a summary may have taken its place. Then the results of our calls are left. */

@@ -1,4 +1,5 @@
 import { Latch } from "../support/wait.js";
+import { marksIn } from "../trace/marks.js";
 import type { OfferedTool, Part } from "./request.js";
 import type { Audience, SlipWatch } from "./slips.js";
 import type { ModelStep } from "./step.js";
@@ -42,6 +43,8 @@ export class Script {
   openCalls: { id: string; signs: string[] }[] = [];
   slips: SlipWatch | undefined;
   private readonly positionsOfCalls = new Map<string | undefined, number>();
+  /** By the mark of a side call's answer: how many rounds of tools that call looked back on. */
+  private readonly summaries = new Map<string, number>();
   /** How many calls each step that was served had. */
   private readonly callCounts: number[] = [];
 
@@ -91,8 +94,22 @@ export class Script {
     return this.children.map((child) => child.stepBehind(toolCallId)).find(Boolean);
   }
 
+  noteSummary(mark: string, position: number): void {
+    this.summaries.set(mark, position);
+  }
+
+  /** The latest part that holds a summary of this turn's rounds, which may have taken their place. */
+  summaryIn(parts: Part[]): { index: number; position: number } | undefined {
+    if (this.summaries.size === 0) return undefined;
+    return parts
+      .flatMap(({ text }, index) => marksIn(text).map((mark) => ({ index, position: this.summaries.get(mark) ?? 0 })))
+      .findLast(({ position }) => position > 0);
+  }
+
   /** How many rounds of tools lie behind a request that holds these parts after the prompt. */
-  positionAfter(parts: Part[]): number {
+  positionAfter(since: Part[]): number {
+    const summary = this.summaryIn(since);
+    const parts = since.slice(summary?.index);
     const [calls, results] = [
       parts.filter(({ kind }) => kind === "call"),
       parts.filter(({ kind }) => kind === "result"),
@@ -103,7 +120,7 @@ export class Script {
     );
     if (latest >= 0) return latest + 1;
     // Some dialects have no ids, and some agents make their own.
-    let position = 0;
+    let position = summary?.position ?? 0;
     for (let left = Math.max(calls.length, results.length); left > 0; position++) {
       const count = this.callCounts[position];
       if (!count) break;

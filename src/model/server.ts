@@ -162,10 +162,22 @@ export class ScriptedModel {
     if (script) searchFirst(script.scripted.steps, position, known, overrides);
     if (script) arrangeDelegation(script.scripted.steps, position, request, since, overrides);
     const own = script?.parent ? undefined : script;
-    const step = asServed(script?.stepAt(position) ?? { say: sideReply(request) }, request, dialect, asked.body);
+    const step = asServed(
+      script?.stepAt(position) ?? { say: sideReply(request, decision) },
+      request,
+      dialect,
+      asked.body,
+    );
     if (own && outranks(tools, use.tools)) Object.assign(use, { tools, dialect: dialect.name });
     const calls = step.fail ? [] : allowedCalls(callsFor(step, request, overrides, workspace), asked.body);
     const reply = replyOf(step, calls, request.model, this.requests);
+    const stray = decision.stray && {
+      shape: decision.stray,
+      tools,
+      dialect: dialect.name,
+      text: reply.tokens.join(""),
+    };
+    if (stray) for (const { state, slips } of this.scripts) if (state === "running") slips?.noteStray(stray);
     if (!noteForSlips(decision, step, reply, dialect.name)) return void response.destroy();
     const sent = dialect.hasWholeCalls && step.end === "max-tokens" ? calls.slice(0, -1) : calls;
     const { status } = failureOf(step, dialect.writer, asked) ?? {};

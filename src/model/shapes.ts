@@ -13,6 +13,8 @@ interface Lesson {
   has: string[];
   lacks: string[];
   isFollowUp: boolean;
+  /** The agent puts its answer in the place of the prompt. */
+  restates?: true;
 }
 
 const SHAPES_KEPT = 50;
@@ -40,8 +42,9 @@ export function shapeOf(
   const ours = new Set(wordsOf(signs.join(" ")));
   const lastReply = parts.findLastIndex(({ role, message }) => role === "assistant" && message < promptAt);
   const words = parts.flatMap((part, index) => {
-    if (part.role === "system") return wordsOf(part.text ?? "").map((word) => `system ${word}`);
-    return index > lastReply && isUsersText(part) ? wordsOf(part.text ?? "").filter((word) => !ours.has(word)) : [];
+    const isInstruction = part.role === "system";
+    if (!isInstruction && !(index > lastReply && isUsersText(part))) return [];
+    return wordsOf(part.text ?? "").flatMap((word) => (ours.has(word) ? [] : isInstruction ? `system ${word}` : word));
   });
   const offer = tools.length > 0 ? tools.map(({ name }) => `tool ${name}`) : ["no tools"];
   return { traits: new Set([...offer, `choice ${toolChoice}`, ...words]), isFollowUp: followsCall(parts) };
@@ -83,6 +86,10 @@ export class KnownShapes {
     return this.lessons.some((lesson) => fits(lesson, shape));
   }
 
+  restates(shape: Shape): boolean {
+    return this.lessons.some((lesson) => lesson.restates && fits(lesson, shape));
+  }
+
   wasReclaimed(shape: Shape): boolean {
     return !this.isSideCall(shape) && this.reclaimed.some((known) => areAlike(known, shape, NEARLY_ALL));
   }
@@ -95,6 +102,10 @@ export class KnownShapes {
 
   addSideCall(side: Shape, turn: Shape): void {
     if (!this.isSideCall(side)) this.lessons = plus(this.lessons, lessonOf(side, turn));
+  }
+
+  addRestating(side: Shape, turn: Shape): void {
+    this.lessons = plus(this.lessons, { ...lessonOf(side, turn), restates: true });
   }
 
   /** What comes just after a turn's end may come just before it the next time. Knowing it then saves a slip. */

@@ -30,6 +30,8 @@ export interface Decision {
   isTurn: boolean;
   /** Absent for a request that cannot be a turn's. */
   candidate?: Candidate;
+  /** Of a request that lets the model do work, but holds no prompt of a turn that is not over. */
+  stray?: Shape;
 }
 
 /** So much of a prompt's start, in words of the agent's own, is a quotation. */
@@ -49,6 +51,7 @@ const TESTS_OF_CONTENT: { name: string; isTurn?: true; passes(request: Candidate
   { name: "turn-over", passes: ({ script }) => script.state === "over" },
   { name: "looks-back", passes: looksBack },
   { name: "only-quotes", passes: onlyQuotes },
+  { name: "restates", passes: ({ script, shape }, shapes) => !script.parent && shapes.restates(shape) },
   { name: "learnt-turn", isTurn: true, passes: ({ shape }, shapes) => shapes.wasReclaimed(shape) },
   { name: "no-tools", passes: ({ tools, turnTools }) => tools.length === 0 && turnTools.length > 0 },
   { name: "other-tools", passes: offersOtherTools },
@@ -69,19 +72,22 @@ export function decide(
   if (byForm) return { decidedBy: byForm.name, isTurn: false };
   const { tools, messages } = request;
   const parts = placedPartsOf(messages);
-  const found = findTurn(parts, scripts);
-  if (!found) return { decidedBy: "no-prompt", isTurn: false };
+  const mayWork = choice.mode !== "none" && works(tools);
+  const found = findTurn(parts, scripts, mayWork);
+  const isStray = mayWork && (!found || found.script.state === "over");
+  const stray = isStray ? shapeOf(parts, tools, choice.mode, [], messages.length) : undefined;
+  if (!found) return { decidedBy: "no-prompt", isTurn: false, stray };
   const { script } = found;
   const candidate = {
     ...found,
     parts,
     tools,
     turnTools: script.scripted.afterModeChange || script.parent ? (script.lastRequest?.tools ?? []) : usualTools,
-    mayWork: choice.mode !== "none" && works(tools),
+    mayWork,
     shape: shapeOf(parts, tools, choice.mode, script.scripted.signs, found.promptAt),
   };
   const test = TESTS_OF_CONTENT.find(({ passes }) => passes(candidate, shapes));
-  if (test) return { decidedBy: test.name, isTurn: test.isTurn === true, candidate };
+  if (test) return { decidedBy: test.name, isTurn: test.isTurn === true, candidate, stray };
   return { decidedBy: found.prompt === undefined ? "holds-result" : "holds-prompt", isTurn: true, candidate };
 }
 
@@ -173,10 +179,21 @@ export function callsReviewedIn(request: ProviderRequest, scripts: Script[]): st
 }
 
 /** An answer that no agent should act on, in the shape that was asked for. One that may be a summary is marked. */
-export function sideReply(request: ProviderRequest): string {
+export function sideReply(request: ProviderRequest, { decidedBy, candidate }: Partial<Decision> = {}): string {
   const { replySchema, messages } = request;
   const texts = textsOf(request);
   const hasAnswer = messages.some(({ role }) => role === "assistant");
   if (replySchema !== undefined) return JSON.stringify(sampleOf(replySchema, hasAnswer ? newMark() : "Check"));
-  return reviewAnswer(texts) ?? (hasAnswer || marksIn(texts.join(" ")).length > 1 ? `Check ${newMark()}` : "Check");
+  const verdict = reviewAnswer(texts);
+  if (verdict) return verdict;
+  const words = decidedBy === "restates" && candidate ? restated(candidate.script) : "Check";
+  if (!hasAnswer && marksIn(texts.join(" ")).length <= 1) return words;
+  const mark = newMark();
+  candidate?.script.noteSummary(mark, candidate.script.positionAfter(candidate.since));
+  return `${words} ${mark}`;
+}
+
+function restated({ scripted }: Script): string {
+  const [text = "", ...marks] = scripted.signs;
+  return [text, ...marks.filter((mark) => !text.includes(mark))].join(" ");
 }

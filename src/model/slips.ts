@@ -50,6 +50,13 @@ interface Withheld extends Answer {
   wasLearnt: boolean;
 }
 
+/** A request that could have been the turn's, but held no prompt. */
+interface Stray {
+  answer: Answer;
+  /** The requests about the prompt that came before it. */
+  after: Answer[];
+}
+
 const ANSWERS_KEPT = 40;
 const START_LETTERS = 12;
 
@@ -61,6 +68,9 @@ export class SlipWatch {
   private readonly served: Served[] = [];
   private readonly withheld: Withheld[] = [];
   private readonly returnedIds = new Set<string | undefined>();
+  /** Every request about the prompt that got an answer, in order. */
+  private readonly answered: Answer[] = [];
+  private stray: Stray | undefined;
   private hasSlipped = false;
 
   constructor(
@@ -87,7 +97,13 @@ export class SlipWatch {
   }
 
   noteWithheld(answer: Withheld): void {
-    if (this.withheld.length < ANSWERS_KEPT) this.withheld.push(answer);
+    if (this.withheld.length >= ANSWERS_KEPT) return;
+    this.withheld.push(answer);
+    this.answered.push(answer);
+  }
+
+  noteStray(answer: Answer): void {
+    this.stray = { answer, after: [...this.answered] };
   }
 
   /** Returns false where a slip is plain already, so that no tool runs in a turn that will be played again. */
@@ -95,15 +111,20 @@ export class SlipWatch {
     if (this.hasSlipped || this.served.length >= ANSWERS_KEPT) return !this.hasSlipped;
     const { text, hasActed } = this.audience.seen();
     const served = { ...answer, before: { length: text.length, hasActed } };
-    const idle = this.rivalsAt(answer.position).filter((rival) => !rival.mayWork && !this.wasUsed(rival));
+    // One with no tools at all was a side call even if its answer was shown, as a plan may be.
+    const idle = this.rivalsAt(answer.position).filter(
+      (rival) => rival.tools.length === 0 || (!rival.mayWork && !this.wasUsed(rival)),
+    );
     if (answer.mayWork) this.learn(idle, served);
     this.served.push(served);
+    this.answered.push(served);
     return !this.hasSlipped;
   }
 
   /** For when the turn has ended. */
   conclude(wasCancelled: boolean): void {
     const message = this.audience.seen().text.trimEnd();
+    if (this.stray && message.endsWith(this.stray.answer.text) && this.learnRestating(this.stray)) return;
     // An agent may well show what a side call said, but then the script is asked for too.
     const wronged = this.withheld.findLast(
       ({ text, wasLearnt, position }) =>
@@ -115,6 +136,20 @@ export class SlipWatch {
     }
     for (const position of new Set(this.served.map(({ position }) => position)))
       if (!this.hasSlipped) this.choose(this.rivalsAt(position), wasCancelled);
+  }
+
+  /** The turn ended with the answer to a request that had no prompt, so an answer before it may have taken the prompt's place. */
+  private learnRestating({ answer, after }: Stray): boolean {
+    const { shapes } = this;
+    const latest = after.findLast(({ shape }) => !shapes.restates(shape) && shapes.mayBeSideCall(shape, answer.shape));
+    // Where the turn's own answer was used, the agent has only added something to it.
+    const last = this.served.at(-1);
+    if (last && last.callIds.length === 0 && this.wasUsed(last)) return false;
+    if (latest && this.slip()) {
+      shapes.addRestating(latest.shape, answer.shape);
+      if (latest.tools === this.use.tools) this.setUsual(answer);
+    }
+    return true;
   }
 
   /** Finds the turn's among requests that all got the same step. A wrong guess shows when it is played again. */

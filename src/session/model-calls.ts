@@ -1,5 +1,6 @@
 import { LIMITS } from "../support/limits.js";
 import type { Observation } from "../trace/events.js";
+import { marksIn } from "../trace/marks.js";
 import type { PartOutline, RequestOutline } from "../trace/outline.js";
 import { OutlineUnpacker } from "../trace/outline-chains.js";
 import type { FoldState } from "./fold-state.js";
@@ -9,6 +10,7 @@ import type { ModelCall, Owner, Turn } from "./types.js";
 const LOCK_OUTS = ["http-401", "http-402", "http-403", "http-429"];
 
 const FOLLOW_UP_PARTS_KEPT = 50;
+const SUMMARIES_KEPT = 5;
 
 type ModelEvent = Extract<Observation, { event: "model-request" | "model-hold" | "model-end" }>;
 
@@ -20,6 +22,8 @@ export class ModelCallFold {
   private readonly open = new Map<number, Owner>();
   /** Each running turn's latest reply, if that has calls. */
   private readonly calling = new Map<Turn, ModelCall>();
+  /** For such a reply: its results as a side call held them, and the mark of that call's answer. */
+  private readonly summarised = new WeakMap<ModelCall, { mark: string; parts: PartOutline[] }[]>();
   private readonly outlines = new OutlineUnpacker();
 
   constructor(private readonly state: FoldState) {}
@@ -39,7 +43,7 @@ export class ModelCallFold {
       if (root) state.track();
       if (turn) this.addTo(turn, call, outline);
       else if (root) root.childCalls.push(call);
-      else if (event.script === undefined) this.noteSideCall(call);
+      else if (event.script === undefined) this.noteSideCall(call, outline);
       if (outline) state.signal("modelRequest", { ...outline, call, turn });
       return;
     }
@@ -53,19 +57,36 @@ export class ModelCallFold {
     }
   }
 
-  /** Older traces do not say which calls a side call holds. */
-  private noteSideCall({ reviews, at }: ModelCall): void {
+  private noteSideCall(side: ModelCall, outline: RequestOutline | undefined): void {
+    const { reviews, at } = side;
+    const mark = marksIn(side.text).find((own) => !outline || !holds(outline, own));
+    side.summaryMark = mark;
     for (const [turn, call] of this.calling) {
-      if (turn.endedAt) this.calling.delete(turn);
-      else
-        for (const { id } of call.reply?.calls ?? [])
-          if (reviews?.includes(id) ?? true) call.reviewedAt = { ...call.reviewedAt, [id]: at };
+      if (turn.endedAt) {
+        this.calling.delete(turn);
+        continue;
+      }
+      // Older traces do not say which calls a side call holds.
+      const held = call.reply?.calls.filter(({ id }) => reviews?.includes(id) ?? true) ?? [];
+      for (const { id } of held) call.reviewedAt = { ...call.reviewedAt, [id]: at };
+      const parts = outline && held.length > 0 ? broughtBack(outline) : [];
+      if (mark && parts.some(isResult))
+        this.summarised.set(call, [...(this.summarised.get(call) ?? []), { mark, parts }].slice(-SUMMARIES_KEPT));
     }
+  }
+
+  /** Where a summary stands in the place of a round's results, they reached the model in the request for it. */
+  private resultsOf(call: ModelCall, next: RequestOutline): PartOutline[] {
+    const parts = broughtBack(next);
+    const summary = parts.some(isResult)
+      ? undefined
+      : this.summarised.get(call)?.findLast(({ mark }) => holds(next, mark));
+    return summary?.parts ?? parts;
   }
 
   private addTo(turn: Turn, call: ModelCall, outline: RequestOutline | undefined): void {
     const before = turn.modelCalls.at(-1);
-    if (before?.calls && outline) before.followUp = { at: call.at, parts: broughtBack(outline) };
+    if (before?.calls && outline) before.followUp = { at: call.at, parts: this.resultsOf(before, outline) };
     turn.modelCalls.push(call);
     if (call.calls) this.calling.set(turn, call);
     else this.calling.delete(turn);
@@ -73,6 +94,11 @@ export class ModelCallFold {
     if (LOCK_OUTS.includes(call.serves)) turn.connection.lockedOutAt ??= call.at;
   }
 }
+
+const isResult = ({ kind }: PartOutline): boolean => kind === "result";
+
+const holds = ({ messages }: RequestOutline, mark: string): boolean =>
+  messages.some(({ parts }) => parts.some(({ marks }) => marks?.includes(mark)));
 
 /** An agent may also store a batch as one call and its result after another, so every result of the turn counts. */
 function broughtBack({ messages, promptAt = 0 }: RequestOutline): PartOutline[] {

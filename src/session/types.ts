@@ -378,6 +378,8 @@ export interface ModelCall extends Omit<ModelRequestEvent, "outline"> {
   textLengthAtEnd?: number;
   /** @internal The request that followed its tool calls, and what that held after them. */
   followUp?: { at: Excerpt; parts: PartOutline[] };
+  /** @internal Of a side call: the mark that was made for its answer, by which that is known where it is used as a summary. */
+  summaryMark?: string;
   /** @internal By the id of a call: the latest side call that held it before its result came, as a review of it does. */
   reviewedAt?: Record<string, Excerpt>;
 }

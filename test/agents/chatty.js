@@ -47,6 +47,8 @@ async function ask(messages, more, signal, onText = () => {}) {
 function wrapped(text) {
   if (has("json")) return JSON.stringify({ 请求: text });
   if (has("xml")) return `<طلب>${text.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`)}</طلب>`;
+  if (has("url")) return `q=${encodeURIComponent(text)}`;
+  if (has("numbers")) return text.replace(/^/gm, (_, at) => `${at} | `);
   return has("quotes") ? text.replace(/^/gm, "> ") : text;
 }
 
@@ -103,8 +105,25 @@ async function turn(session, text, signal) {
     const summary = await aside([...own(), user("请总结以上对话")], { tools: TOOLS });
     history.splice(0, history.length, user(summary), assistant("好"));
   }
+  if (has("fans-out"))
+    await Promise.all(
+      ["Оцени сложность задачи", "Придумай короткий заголовок", "Какие файлы нужны?"].map((question) =>
+        aside([system(question), user(text)], { tools: TOOLS }),
+      ),
+    );
+  if (has("routes-by-tool"))
+    await aside([user(text)], {
+      tools: [toolWith("facile", "raison"), toolWith("difficile", "raison")],
+      tool_choice: "required",
+    });
+  if (has("routes-last")) await aside([...own(), user(`${text}\n\nこの依頼は難しいですか`)], { tools: TOOLS });
+  if (has("routes-until-valid"))
+    for (let left = 3; left > 0; left--) await aside([system("简单，或者困难"), user(text)]);
+  if (has("plans-aloud")) say(`${await aside([system("ضع خطة أولًا"), user(text)])}\n`);
   if (has("forgets")) history.length = 0;
-  history.push(user(wrapped(text)));
+  if (has("rewrites")) history.push(user(await aside([system("把请求改写得更清楚"), user(text)])));
+  else if (has("task-in-system")) history.push(system(`任务：${text}`), user("开始"));
+  else history.push(user(has("loses-prompt") ? "开始" : wrapped(text)));
   if (has("plans")) {
     const plan = await aside([...own(), user("ضع خطة أولًا")], { tools: TOOLS });
     say(plan, "agent_thought_chunk");
@@ -112,7 +131,7 @@ async function turn(session, text, signal) {
   }
   if (has("titles-alongside")) void aside([system("给这段对话起个标题"), user(text)], { tools: TOOLS });
 
-  for (;;) {
+  for (let round = 0; round < 20; round++) {
     const more = { tools: has("loses-tools") && number > 1 ? undefined : TOOLS };
     if (has("asks-twice")) await ask(own(), more, signal);
     if (has("restless"))
@@ -128,6 +147,12 @@ async function turn(session, text, signal) {
     }
     if (calls.length === 0) break;
     for (const call of calls) history.push(await runCall(session, call, text, aside));
+    if (has("labels-results")) await aside([...own(), user("用一句话说明刚才做了什么")], more);
+    if (has("loses-results")) history.at(-1).content = "OK";
+    if (has("compacts") || has("compacts-with-tools")) {
+      const summary = await aside([...own(), user("请总结以上对话")], has("compacts") ? {} : more);
+      history.splice(0, history.length, user(summary));
+    }
     if (has("reminds")) history.push(user(wrapped(text)));
   }
   if (has("suggests")) await aside([...own(), user("用户接下来会问什么？")], { tools: TOOLS });

@@ -28,9 +28,16 @@ test.concurrent.each([
   ["suggests", "learnt"],
   ["summarises", "turn-over"],
   ["abridges", "holds-prompt"],
-  ["goes-on", "holds-prompt"],
   ["reminds own-ids", "holds-prompt"],
   ["loses-tools", "learnt-turn"],
+  ["fans-out url", "learnt"],
+  ["routes-last routes-by-tool numbers", "learnt"],
+  ["plans-aloud routes-until-valid", "no-tools"],
+  ["rewrites routes", "restates"],
+  ["task-in-system labels-results", "learnt"],
+  ["compacts own-ids", "restates"],
+  ["compacts-with-tools", "restates"],
+  ["compacts reminds", "no-tools"],
 ])("an agent that %s is clean, by the test %s", async (habits, name) => {
   const { report, tests } = await checked(habits, habits.includes("toolless") ? ["turn/several"] : undefined);
   expect([faultLines(report), report.verdict, outcomeOf(report, "turn/text-intact")]).toEqual([[], "pass", "passed"]);
@@ -38,9 +45,18 @@ test.concurrent.each([
   expect(tests).not.toContain(undefined);
 });
 
+test.concurrent("an agent that asks its model to go on, and shows both answers, makes no side call", async () => {
+  const { report, tests } = await checked("goes-on");
+  expect([faultLines(report), report.verdict, [...new Set(tests)]]).toEqual([[], "pass", ["holds-prompt"]]);
+});
+
 test.concurrent.each([
   ["routes drops", "warning turn/empty end_turn"],
   ["routes-with-tools forgets", "warning model/history prompt"],
+  ["rewrites forgets", "warning model/history prompt"],
+  ["rewrites drops", "warning turn/empty end_turn"],
+  ["routes loses-prompt", "warning model/prompt text"],
+  ["labels-results loses-results", "warning model/tool-results output"],
   ["asks-twice", "warning model/tool-results output"],
   ["restless", "warning model/history prompt"],
 ])("an agent that %s is still found", async (habits, fault) => {
@@ -59,6 +75,12 @@ test.concurrent.each([
 test.concurrent("an agent that has a command reviewed, asks the user, and then does not run it is found", async () => {
   const { report } = await checked("reviews never-runs", ["tool/allow"]);
   expect(outcomeOf(report, "permission/allowed-runs")).toBe("failed");
+});
+
+test.concurrent("an agent that offers its model no tools is told so", async () => {
+  const { report } = await checked("toolless", ["turn/text", "tool/*"]);
+  expect(report.findings.map(({ rule, subject }) => `${rule} ${subject}`)).toEqual(["tool/offered none"]);
+  expect(JSON.stringify(report)).not.toMatch(/never asked (its|the) (scripted )?model/);
 });
 
 test.concurrent("prompt plays its turn again, and the command runs once", async () => {

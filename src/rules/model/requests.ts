@@ -4,7 +4,6 @@ import type { RuleContext, Violation } from "../../judge/engine/rule.js";
 import { upsetBefore } from "../../session/circumstances.js";
 import type { Listeners, ModelRequest } from "../../session/signals.js";
 import type { ModelCall, Turn } from "../../session/types.js";
-import { marksIn } from "../../trace/marks.js";
 import type { MessageOutline, PartOutline } from "../../trace/outline.js";
 import { situationOf } from "../situations.js";
 
@@ -31,7 +30,7 @@ export class Summaries {
   private readonly marks = new Set<string>();
 
   note({ call }: ModelRequest): void {
-    for (const mark of call.script === undefined ? marksIn(call.text) : []) this.marks.add(mark);
+    if (call.summaryMark) this.marks.add(call.summaryMark);
   }
 
   /** Whether a request holds one of those, or one that the agent wrote by itself. */
