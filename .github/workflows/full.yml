@@ -11,7 +11,7 @@ jobs:
       fail-fast: false
       matrix:
         # Together, all parts of .ci/full. `schema` fails when the newest SDK's schemas differ from the pinned ones.
-        parts: [schema, agent, mishaps reported install, node newest]
+        parts: [schema, agent, mishaps reported ordinary install, node newest]
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:

@@ -112,7 +112,15 @@ const agent = (name, ...args) => ["--", process.execPath, join(folder, "cases", 
 const troubled = (mode) => agent("troubled", mode, join(mkdtempSync(join(scratch, "state-")), "file"));
 const only = (...ids) => ids.flatMap((id) => ["--only", id]);
 const SOME = only("turn", "cancel/idle");
+// ordinary.js has every pair of these habits.
+const HABITS = [
+  "router xml-prompt local-summary",
+  "title-ja json-prompt reminder",
+  "planner router summarises allowlist",
+];
+const ordinary = (habits) => agent("ordinary", ...habits.split(" "));
 const CASES = [
+  ...HABITS.map((habits) => [["--strict", ...only("turn/several", "tool/rounds"), ...ordinary(habits)], 0, []]),
   [[...SOME, ...troubled("errors-after-first")], 3, []],
   // It has no model, so the run stops after its first turn.
   [["--scripted-model", ...only("turn/text", "cancel/request"), ...troubled("errors-after-first")], 3, []],
