@@ -14,6 +14,12 @@ test.each([
   ["after a tool that was refused", [WHOLE, ROUND, t.permission(), t.choose("no"), STOPPED], "raced"],
   ["after a tool that failed", [WHOLE, ROUND, t.effect("present", { exitCode: 1 }), STOPPED], "raced"],
   ["after the model's last word", [WHOLE, ROUND, t.serves("text"), STOPPED], "raced"],
+  ["with its model unasked", [WHOLE, t.script(true), t.prompt(), STOPPED], "wrong"],
+  [
+    "with an answer that did not come from its script",
+    [WHOLE, t.script(true), t.prompt(), t.chunk(), STOPPED],
+    "raced",
+  ],
   ["between retries", [RETRIED, FAILED, STOPPED], "wrong"],
   ["with the error of a model that failed", [RETRIED, FAILED, aimed("mid-stream"), t.error(-32603)], "raced"],
   ["after a request well behind the cancel", [ROUND, aimed("tool"), t.wait(600), t.serves("text"), t.stop()], "wrong"],

@@ -33,13 +33,15 @@ export class UnfinishedTurns {
     if (cancel.heldBy) return HELD[cancel.heldBy];
     if (this.conversation.proven !== "model") return undefined;
     const calls = turn.modelCalls.filter(({ at }) => at.event < (turn.endedAt?.event ?? 0));
-    if (calls.length === 0) return turn.script?.holds && !isLockedOut(turn) ? UNASKED : undefined;
+    // Text that it had shown may be the answer to a request that we took for a side call.
+    const mayHaveAnswered = isLockedOut(turn) || (cancel.textLength > 0 && !turn.error);
+    if (calls.length === 0) return turn.script?.holds && !mayHaveAnswered ? UNASKED : undefined;
     const wasHeld = calls
       .filter((call) => !wasLetGoAtCancel(call, turn))
       .some(({ heldAt, endedAt, hungUp }) => heldAt && (hungUp || !endedAt || endedAt.event > cancel.at.event));
     const late = calls.findLast((call) => cameWellAfter(call, cancel) || (wasHeld && call.at.event > cancel.at.event));
     if (late)
-      return `It asked its model again ${showTime(awakeBetween(cancel.at, late.at))} after the cancel, so it had not finished.`;
+      return `It asked its model${late === calls[0] ? "" : " again"} ${showTime(awakeBetween(cancel.at, late.at))} after the cancel, so it had not finished.`;
     if (wasHeld) return HELD.model;
     return this.wouldHaveGoneOn(turn, cancel, calls) ? GOES_ON : undefined;
   }
