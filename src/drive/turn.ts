@@ -218,7 +218,7 @@ export class RunningTurn {
   private deadline(lenientMs?: number): Deadline {
     const { timeoutMs } = this.channel.context.settings;
     // That a turn hangs after another request says nothing of turns without it.
-    const disturbance = this.observed?.intrusions[0]?.method ?? "";
+    const disturbance = this.observed?.actions.find(({ method }) => method)?.method ?? "";
     const kind = this.cancelledAt === undefined && !this.expired ? `turn ${disturbance}` : "cancel";
     return { kind, ms: Math.min(timeoutMs, lenientMs ?? timeoutMs), lenient: lenientMs !== undefined, mayIdle: true };
   }

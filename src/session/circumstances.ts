@@ -1,10 +1,11 @@
 import { asksForReplay } from "../protocol/methods.js";
 import { objectsAt } from "../support/json.js";
 import { listed, show } from "../support/text.js";
+import { sentDuring } from "./client-actions.js";
 import type { ClientRequest, Excerpt, Turn } from "./types.js";
 
-/** Something that may have upset a session's history. */
-export interface Upset {
+/** Something that may have left its mark on a session's history. */
+export interface Circumstance {
   /** `cancel`, `rejection`, `model-error`, `token-limit`, `refusal`, `load` or `resume`. */
   kind: string;
   /** The same in words, to follow "after". */
@@ -16,7 +17,7 @@ export interface Upset {
 const LOOKED_AT = 50;
 
 /** What went otherwise than plainly in a turn, up to the event numbered `until`. */
-export function upsetIn(turn: Turn, until = Number.POSITIVE_INFINITY): Upset | undefined {
+export function circumstanceIn(turn: Turn, until = Number.POSITIVE_INFINITY): Circumstance | undefined {
   const { cancel, givingUpAt, permissions, modelCalls } = turn;
   const stoppedAt = cancel?.at ?? givingUpAt;
   const withheld = permissions.slice(-LOOKED_AT).find(({ answer }) => answer && answer !== "allowed");
@@ -33,7 +34,7 @@ export function upsetIn(turn: Turn, until = Number.POSITIVE_INFINITY): Upset | u
       at: withheld.answeredAt,
     },
     ending && { kind, phrase, at: ending.at },
-  ].find((upset) => upset !== undefined && upset.at.event < until);
+  ].find((circumstance) => circumstance !== undefined && circumstance.at.event < until);
 }
 
 const ENDINGS = new Map<string | undefined, [string, string]>([
@@ -42,7 +43,7 @@ const ENDINGS = new Map<string | undefined, [string, string]>([
 ]);
 
 /** What happened last before an event of a turn: in the turn itself, between it and the one before, or in that one. */
-export function upsetBefore(turn: Turn, at: Excerpt): Upset | undefined {
+export function circumstanceBefore(turn: Turn, at: Excerpt): Circumstance | undefined {
   const { afterRestore: restore, earlier } = turn;
   const restored = restore && {
     kind: asksForReplay(restore) ? "load" : "resume",
@@ -53,22 +54,23 @@ export function upsetBefore(turn: Turn, at: Excerpt): Upset | undefined {
     earlier && earlier.modelOption !== turn.modelOption
       ? { kind: "model-change", phrase: "a change of model", at: turn.at }
       : undefined;
-  return upsetIn(turn, at.event) ?? restored ?? changed ?? (earlier && upsetIn(earlier));
+  return circumstanceIn(turn, at.event) ?? restored ?? changed ?? (earlier && circumstanceIn(earlier));
 }
 
 /** Sentences on what was special about a request that was never answered, each with a space in front. */
 export function whereItStood({ turn, params, timeout }: ClientRequest): string {
   const last = turn?.modelCalls.at(-1);
   const tools = last?.reply?.calls.map(({ name }) => show(name, 80)) ?? [];
-  const intrusions =
-    turn?.intrusions.filter(({ elsewhere, at }) => !elsewhere && at.event < (turn.endedAt?.event ?? 0)) ?? [];
+  const sent = turn
+    ? sentDuring(turn).filter(({ elsewhere, at }) => !elsewhere && at.event < (turn.endedAt?.event ?? 0))
+    : [];
   return [
     objectsAt(params, "mcpServers").length > 0 && "It named MCP servers.",
     tools.length > 0 && `The model had just called ${listed(tools)}.`,
     timeout?.children.length &&
       `It may be waiting for ${listed(timeout.children.map((command) => show(command, 200)))}, which it had started and which still ran.`,
-    intrusions.length > 0 &&
-      `During the turn, the client had sent ${listed([...new Set(intrusions.map(({ method }) => method))])}.`,
+    sent.length > 0 &&
+      `During the turn, the client had sent ${listed([...new Set(sent.map(({ method }) => method))])}.`,
   ]
     .flatMap((sentence) => (sentence ? ` ${sentence}` : []))
     .join("");

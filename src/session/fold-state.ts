@@ -55,7 +55,6 @@ export class FoldState {
       restores: [],
       agentMessages: 0,
       sessionsOpened: 0,
-      turnsWithOutput: 0,
       servesModel: header?.scriptedModel === true && !header.noModel,
       failures: [],
       contact: new Contact(),
@@ -73,8 +72,11 @@ export class FoldState {
     return (stretch ?? this.conversation).connection.version;
   }
 
-  subscribe(listeners: Listeners): void {
-    for (const [name, listener] of Object.entries(listeners)) this.on[name as keyof Signals].push(listener as never);
+  subscribe(listeners: Listeners, hears?: () => boolean): void {
+    for (const [name, listener] of Object.entries(listeners))
+      this.on[name as keyof Signals].push(
+        hears && name !== "end" ? (payload: unknown) => hears() && listener(payload) : listener,
+      );
   }
 
   signal<Name extends keyof Signals>(name: Name, payload: Signals[Name]): void {

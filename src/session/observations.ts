@@ -47,7 +47,7 @@ export class ObservationFold {
       case "stdin-closed":
         process.noteClientLeft();
         connection.stdinClosedAt ??= state.here();
-        for (const turn of turns.running) turn.disturbedBy ??= "eof";
+        turns.disturb(turns.running, "eof");
         break;
       case "spawn":
       case "takeover":

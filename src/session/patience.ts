@@ -17,7 +17,7 @@ export const PATIENCE = {
   /** A turn that ends sooner after a session/close may have ended before that was read. */
   readingClose: 1500,
   /** A real model can fail at any time, so only an error this soon after something else is put down to that. */
-  errorAfterIntrusion: 2000,
+  errorAfterAction: 2000,
   /** For a queued request, once the turn ahead of it is over. */
   catchingUp: 1500,
   /** For the model's first words to be shown. An agent may send its text at intervals. */

@@ -3,7 +3,17 @@ import { REDACTED } from "../trace/events.js";
 import { marksIn } from "../trace/marks.js";
 import { awakeBetween } from "./clock.js";
 import { PATIENCE } from "./patience.js";
-import type { Cancel, Conversation, Excerpt, Exchange, ModelCall, ObservedSession, Transcript, Turn } from "./types.js";
+import type {
+  Cancel,
+  ClientRequest,
+  Conversation,
+  Excerpt,
+  Exchange,
+  ModelCall,
+  ObservedSession,
+  Transcript,
+  Turn,
+} from "./types.js";
 
 /** Whether a reply came in time, be it a result or an error. */
 export const wasAnswered = ({ ending }: Exchange): boolean => ending === "result" || ending === "error";
@@ -14,11 +24,17 @@ export const permissionWithheld = (turn: Turn): boolean => turn.permissions.some
 /** In v2, an option that rejects may also stop the agent, which then says `cancelled`. */
 export const mayStopAtRefusal = (turn: Turn): boolean => turn.connection.version === 2 && permissionWithheld(turn);
 
+/** A request whose params set a session up. In v2 a resume takes all that a session/new does. */
+export const setsSessionUp = ({ method, connection }: ClientRequest): boolean =>
+  method === "session/new" || (method === "session/resume" && connection.version === 2);
+
 export const isAtWork = (session: ObservedSession | undefined): boolean => isActive(session?.work?.state);
 
 /** Whether a session has work that no prompt of the client's is open for: a child's, or what the agent began itself. */
 export const worksUnprompted = ({ child, work }: ObservedSession): boolean =>
   child !== undefined || isActive(work?.state);
+
+export const hasOutput = ({ outputs }: Turn): boolean => outputs > 0;
 
 export const isHeldByModel = (turn: Turn): boolean => turn.modelCalls.some((call) => call.heldAt && !call.endedAt);
 

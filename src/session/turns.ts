@@ -1,15 +1,14 @@
-import { asksForReplay } from "../protocol/methods.js";
 import { LIMITS } from "../support/limits.js";
 import { clip } from "../support/text.js";
 import { GIVING_UP, type WireEvent } from "../trace/events.js";
+import { addAction } from "./client-actions.js";
 import type { FoldState } from "./fold-state.js";
 import { phaseAt } from "./phases.js";
 import { TranscriptFold } from "./transcript.js";
 import { isHeldByModel } from "./turn-facts.js";
-import type { Cancel, ClientRequest, Exchange, Intrusion, ObservedSession, Permission, Turn } from "./types.js";
+import type { Cancel, ClientAction, ClientRequest, Exchange, ObservedSession, Permission, Turn } from "./types.js";
 import { factsOfPrompt } from "./wire/prompts.js";
 
-const INTRUSIONS_KEPT = 20;
 const GARBLED_KEPT = 5;
 
 /** What a turn has through its request. */
@@ -57,8 +56,10 @@ export class TurnFold {
       beganBeside: [...this.running].find((other) => other.session !== session),
       afterCancel: session.lastCancel,
       script: script && { holds: script.holds },
-      alongside: new Set(),
-      intrusions: [],
+      actions: [],
+      get disturbedBy() {
+        return this.actions.find(({ kind }) => kind !== "message")?.kind as Turn["disturbedBy"];
+      },
       garbled: false,
       garbledBy: [],
       outputs: 0,
@@ -75,7 +76,6 @@ export class TurnFold {
       get invalid() {
         return request.resultInvalid;
       },
-      plans: 0,
       toolCalls: [],
       permissions: [],
       modelCalls: [],
@@ -88,7 +88,7 @@ export class TurnFold {
     this.nextScripts.delete(session.id);
     session.openTurns.push(turn);
     // Refusing, queueing and merging are all allowed for a prompt sent during a turn.
-    if (session.openTurns.length > 1) for (const open of session.openTurns) open.disturbedBy ??= "overlap";
+    if (session.openTurns.length > 1) this.disturb(session.openTurns, "overlap");
     session.lastTurn = turn;
     session.lastCancel = undefined;
     this.state.conversation.turns.push(turn);
@@ -121,19 +121,24 @@ export class TurnFold {
     if (moment !== GIVING_UP) session.lastCancel ??= session.openTurns.length > 0 ? "turn" : "idle";
     for (const turn of this.running) {
       if (turn.session === session.child?.root) continue;
-      if (turn.session !== session) intrude(turn, { method: "session/cancel", elsewhere: true, at });
+      if (turn.session !== session) addAction(turn, { kind: "message", method: "session/cancel", elsewhere: true, at });
       else if (moment !== GIVING_UP)
         turn.cancel ??= cancelOf(turn, at, labels, !this.state.conversation.header?.scenario);
       else {
-        if (!turn.gaveUpAt) turn.disturbedBy ??= "timeout";
+        if (!turn.gaveUpAt) this.disturb([turn], "timeout");
         turn.givingUpAt ??= at;
       }
     }
   }
 
   /** The client sent something, for a session or for none, that is no part of the running turns. */
-  intrude(intrusion: Omit<Intrusion, "elsewhere">, session: ObservedSession | undefined): void {
-    for (const turn of this.running) intrude(turn, { ...intrusion, elsewhere: turn.session !== session });
+  sent(message: Pick<ClientAction, "method" | "at" | "request">, session: ObservedSession | undefined): void {
+    for (const turn of this.running)
+      addAction(turn, { ...message, kind: "message", elsewhere: turn.session !== session });
+  }
+
+  disturb(turns: Iterable<Turn>, kind: NonNullable<Turn["disturbedBy"]>): void {
+    for (const turn of turns) addAction(turn, { kind, at: this.state.here() });
   }
 
   /** The current event could not be read, and may be part of the output of a session's turns, or of anyone's. */
@@ -147,13 +152,6 @@ export class TurnFold {
 
 export function noteGarbled({ garbledBy }: Pick<Turn, "garbledBy">, state: FoldState): void {
   if (garbledBy.length < GARBLED_KEPT) garbledBy.push(state.here());
-}
-
-function intrude({ alongside, intrusions }: Turn, intrusion: Intrusion): void {
-  const { method, elsewhere, request } = intrusion;
-  const name = request && asksForReplay(request) ? "session/load" : method;
-  if (alongside.size < INTRUSIONS_KEPT) alongside.add(`${elsewhere ? "other " : ""}${name}`);
-  if (intrusions.push(intrusion) > INTRUSIONS_KEPT) intrusions.shift();
 }
 
 function cancelOf(turn: Turn, at: Cancel["at"], { moment, point, crowded }: WireEvent, isRecording: boolean): Cancel {
@@ -175,7 +173,6 @@ function cancelOf(turn: Turn, at: Cancel["at"], { moment, point, crowded }: Wire
     phase,
     moment: moment ?? phase,
     isNamed: moment !== undefined && !point,
-    wasDisturbed: turn.disturbedBy !== undefined,
     point,
     crowded,
     heldBy,

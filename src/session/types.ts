@@ -83,10 +83,6 @@ export interface Exchange {
   unreadableReply?: Excerpt;
 }
 
-/** Something unusual from the client, which may be why the next request fails. */
-export type Provocation =
-  "not-json" | "not-a-request" | "batch" | "before-initialize" | "unknown-notification" | "cancel-request" | "errors";
-
 /** `inactive`: the trace knows of it, but it is not open in this process. `child`: it is a subagent's. */
 export type SessionState = "active" | "closed" | "deleted" | "inactive" | "unknown" | "child";
 
@@ -100,7 +96,7 @@ export interface ClientRequest extends Exchange {
   /** @internal What the client got wrong, so that an error is the right reply. */
   mistake?: Mistake;
   /** @internal */
-  follows?: Provocation;
+  follows?: ClientAction["kind"];
   /** @internal */
   owner: Owner;
   /** @internal The length of its line, and whether that came in several writes. */
@@ -157,8 +153,8 @@ export interface AgentProcess {
   home?: string;
   /** @internal The scenarios that had this process before, if it was passed on. */
   earlierScenarios?: string[];
-  /** @internal The latest provocation, until a request sent after it is answered. */
-  provocation?: Provocation;
+  /** @internal The last unusual thing that the client did, until a request sent after it is answered. */
+  lastAction?: ClientAction["kind"];
   /** @internal Where the scripted model first refused the agent's key or told it to slow down. */
   lockedOutAt?: Excerpt;
   /** @internal The scenario gave this process up for failing to start, and began again. */
@@ -400,8 +396,6 @@ export interface Cancel {
   phase: string;
   /** @internal */
   isNamed: boolean;
-  /** @internal The client had already done something after which any ending is understandable. */
-  wasDisturbed: boolean;
   /** @internal */
   point?: CancelLabels["point"];
   /** @internal */
@@ -412,12 +406,14 @@ export interface Cancel {
   heldBy?: "permission" | "model" | "command";
 }
 
-/** Something else that the client sent while a turn ran. */
-export interface Intrusion {
-  method: string;
-  /** It was not for the turn's own session. */
-  elsewhere: boolean;
+/** @internal Something that the client did, which may be why a turn or the next request went as it did. */
+export interface ClientAction {
+  /** `message`: an ordinary one, sent during a turn. `errors`: some requests that had to be refused. */
+  kind: Mistake | NonNullable<Turn["disturbedBy"]> | "message" | "unknown-notification" | "errors";
   at: Excerpt;
+  /** These are of a message. It may have been for another session than the turn's, or for none. */
+  method?: string;
+  elsewhere?: boolean;
   /** Absent for a cancel or a prompt. */
   request?: ClientRequest;
 }
@@ -472,10 +468,8 @@ export interface Turn extends Exchange {
   givingUpAt?: Excerpt;
   /** The client did something, other than a plain cancel, after which any ending is understandable. */
   disturbedBy?: "close" | "cancel-request" | "overlap" | "eof" | "timeout";
-  /** @internal What else the client did on the connection meanwhile. A resume with a replay counts as session/load. */
-  alongside: Set<string>;
-  /** @internal The latest few of those. */
-  intrusions: Intrusion[];
+  /** @internal What the client did on the connection meanwhile. */
+  actions: ClientAction[];
   /** Some output could not be read, so its text and tool calls may be incomplete. */
   garbled: boolean;
   /** @internal The first few pieces of that output. */
@@ -497,8 +491,6 @@ export interface Turn extends Exchange {
   textCut: boolean;
   /** Its thoughts, likewise. */
   thoughts: string;
-  /** @internal */
-  plans: number;
   toolCalls: ToolCall[];
   permissions: Permission[];
   /** Its requests to the scripted model. */
@@ -536,8 +528,6 @@ export interface Conversation {
   agentMessages: number;
   /** @internal */
   sessionsOpened: number;
-  /** @internal */
-  turnsWithOutput: number;
   /** Every request, prompts too, that did not end with a result. */
   failures: ClientRequest[];
   /** @internal What this trace, or the run before it, shows that the agent can do. */

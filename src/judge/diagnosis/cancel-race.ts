@@ -76,8 +76,8 @@ function decide(conversation: Conversation): Trial[] {
 }
 
 /** The agent reads in order, so what the client sent after the cancel excuses only an error of a session that was ended. */
-function mayEndAnyhow({ turn: { error, disturbedBy }, cancel }: Trial): boolean {
-  if (cancel.wasDisturbed) return true;
+function mayEndAnyhow({ turn: { error, disturbedBy, actions }, cancel }: Trial): boolean {
+  if (actions.some(({ kind, at }) => kind === disturbedBy && at.event < cancel.at.event)) return true;
   // An agent may turn a prompt away as busy before it has read the cancel behind it.
   return error !== undefined && (speaksOfBeingBusy(error) || (disturbedBy !== undefined && disturbedBy !== "overlap"));
 }

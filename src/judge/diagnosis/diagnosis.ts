@@ -1,7 +1,14 @@
 // Why each request and turn ended as it did, and whose doing that is.
 
 import { isLogin, SETUP_METHODS } from "../../protocol/methods.js";
-import { isLockedOut, modelBehaved, succeeded, wasDueAtModel, wentToOtherModel } from "../../session/turn-facts.js";
+import {
+  hasOutput,
+  isLockedOut,
+  modelBehaved,
+  succeeded,
+  wasDueAtModel,
+  wentToOtherModel,
+} from "../../session/turn-facts.js";
 import type { AgentProcess, ClientRequest, Conversation, Turn } from "../../session/types.js";
 import { type Guess, guessAt, guessAtError, isExcuse, speaksOfSetup } from "./agent-words.js";
 import { endedAsExpected } from "./expected.js";
@@ -72,8 +79,8 @@ export function diagnoseProcess(connection: AgentProcess, { reason, words }: Cau
 
 /** An agent that quit at once, saying that it has no account or no model, has not crashed. */
 export function reasonToQuit({ exit, stderr }: AgentProcess, conversation: Conversation): Guess | undefined {
-  const { turnsWithOutput, proven } = conversation;
-  return exit?.unprompted && !proven && turnsWithOutput === 0 ? guessAt(stderr.filter(speaksOfSetup)) : undefined;
+  const { turns, proven } = conversation;
+  return exit?.unprompted && !proven && !turns.some(hasOutput) ? guessAt(stderr.filter(speaksOfSetup)) : undefined;
 }
 
 function ofRequest(request: ClientRequest, conversation: Conversation): Diagnosis {

@@ -1,7 +1,8 @@
+import { sentDuring } from "../../session/client-actions.js";
 import { awakeBetween } from "../../session/clock.js";
 import { PATIENCE } from "../../session/patience.js";
-import { mayStopAtRefusal, modelBehaved, ranFreely, wasLeftAlone } from "../../session/turn-facts.js";
-import type { Conversation, Intrusion, Turn } from "../../session/types.js";
+import { hasOutput, mayStopAtRefusal, modelBehaved, ranFreely, wasLeftAlone } from "../../session/turn-facts.js";
+import type { ClientAction, Conversation, Turn } from "../../session/types.js";
 import { hung, wasExpected, wasRefused } from "./diagnosis.js";
 import { failureOf } from "./words.js";
 
@@ -24,23 +25,23 @@ export function damageTo(turn: Turn, conversation: Conversation): string | undef
 }
 
 /** The last thing that the client sent before a turn came to harm, if that can be the cause. */
-export function intrusionBehind(turn: Turn, { header }: Conversation): Intrusion | undefined {
+export function actionBehind(turn: Turn, { header }: Conversation): ClientAction | undefined {
   const lastCall = turn.modelCalls.at(-1);
   const [harmedAt] = [lastCall?.hungUp ? lastCall.endedAt : undefined, turn.endedAt]
     .filter((at) => at !== undefined)
     .sort((a, b) => a.event - b.event);
-  const intrusion = turn.intrusions.findLast(({ at }) => harmedAt && at.event < harmedAt.event);
-  if (!intrusion || !harmedAt || lastCall) return intrusion;
-  if (turn.timeout) return header?.scenario ? intrusion : undefined;
-  const sinceMs = awakeBetween(intrusion.request?.endedAt ?? intrusion.at, harmedAt);
-  return turn.ending === "error" && sinceMs > PATIENCE.errorAfterIntrusion ? undefined : intrusion;
+  const action = sentDuring(turn).findLast(({ at }) => harmedAt && at.event < harmedAt.event);
+  if (!action || !harmedAt || lastCall) return action;
+  if (turn.timeout) return header?.scenario ? action : undefined;
+  const sinceMs = awakeBetween(action.request?.endedAt ?? action.at, harmedAt);
+  return turn.ending === "error" && sinceMs > PATIENCE.errorAfterAction ? undefined : action;
 }
 
 /** How a turn with nothing else going on in it failed to work at all, as the end of a sentence about it. */
 export function harmTo(turn: Turn, conversation: Conversation): string | undefined {
-  if (turn.intrusions.length > 0 || turn.permissions.length > 0) return undefined;
+  if (sentDuring(turn).length > 0 || turn.permissions.length > 0) return undefined;
   if (!turn.stopReason && !hasControl(turn, conversation)) return undefined;
   const isEmpty =
     turn.stopReason === "end_turn" && turn.outputs === 0 && !turn.garbled && ranFreely(turn) && modelBehaved(turn);
-  return isEmpty && conversation.turnsWithOutput > 0 ? "ended with no output" : damageTo(turn, conversation);
+  return isEmpty && conversation.turns.some(hasOutput) ? "ended with no output" : damageTo(turn, conversation);
 }

@@ -44,6 +44,8 @@ export interface Violation {
   mayFollow?: readonly string[];
   /** @internal Sets it apart from other faults of its subject, which need another fix. */
   variant?: string;
+  /** @internal The one version in which this is a fault, for a rule that holds in each. */
+  onlyIn?: ProtocolVersion;
   /** @internal What it takes to see this again, besides its scenario. */
   rerunNeeds?: string;
   /** @internal How many cancel trials of this trace could have shown its subject. */

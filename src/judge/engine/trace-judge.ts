@@ -146,13 +146,16 @@ export class TraceJudge {
     if (!holdsIn(fixed)) return record;
     const { state } = this.fold;
     const here = (): Excerpt => state.here();
+    // A recording may have connections in either version, and a rule hears only those in its own.
+    const hears = own && !fixed ? (): boolean => state.conversation.connection.version === own : undefined;
     state.subscribe(
       rule.create({
         conversation: state.conversation,
         here,
         report: (fault) => {
           const version = fixed ?? state.versionAt(fault.evidence?.findLast(Boolean)?.event);
-          if (holdsIn(version)) record.report(fault, here, state.cause, version);
+          if (holdsIn(version) && (fault.onlyIn ?? version) === version)
+            record.report(fault, here, state.cause, version);
         },
         pass: (situation) => {
           if (holdsIn(state.conversation.connection.version)) record.pass(situation);
@@ -164,6 +167,7 @@ export class TraceJudge {
           record.notApplicable ??= reason;
         },
       }),
+      hears,
     );
     return record;
   }

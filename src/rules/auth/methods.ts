@@ -22,10 +22,11 @@ export default defineRule({
       const ids = objectsAt(connection.initializeResult, "authMethods").map(authMethodIdOf);
       if (method === "initialize" && new Set(ids).size < ids.length)
         report({ subject: "repeated-id", message: `Auth methods share an id: ${show(ids)}.` });
-      for (const login of method === "initialize" && connection.version === 2 ? objectsAt(result, "authMethods") : []) {
+      for (const login of method === "initialize" ? objectsAt(result, "authMethods") : []) {
         const names = objectsAt(login, "env").map(({ name }) => name);
         if (new Set(names).size < names.length)
           report({
+            onlyIn: 2,
             subject: "repeated-env",
             message: `A terminal login sets a variable twice: ${show(names)}.`,
             fix: "Name each variable in `env` once.",

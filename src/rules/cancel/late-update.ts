@@ -27,14 +27,9 @@ export default defineRule({
       update({ session, turn, kind, replay, isBackground }) {
         if (turn || isBackground) return;
         const { work, child } = session ?? {};
-        if (
-          child &&
-          conversation.connection.version === 2 &&
-          work?.stopReason === "cancelled" &&
-          !replay &&
-          isOutput(kind)
-        )
+        if (child && work?.stopReason === "cancelled" && !replay && isOutput(kind))
           report({
+            onlyIn: 2,
             subject: "subagent",
             message: `The update ${kind} came after a subagent's work had ended as cancelled.`,
             evidence: [work.at, here()],

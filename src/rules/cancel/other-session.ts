@@ -1,7 +1,8 @@
-import { damageTo, intrusionBehind } from "../../judge/diagnosis/turn-damage.js";
+import { actionBehind, damageTo } from "../../judge/diagnosis/turn-damage.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { TURN_END_FIELDS } from "../../protocol/pointers.js";
 import { spec } from "../../protocol/sources.js";
+import { wasSentDuring } from "../../session/client-actions.js";
 import { succeeded } from "../../session/turn-facts.js";
 import { BROKEN_TURN } from "../explanations.js";
 
@@ -18,9 +19,9 @@ export default defineRule({
   fields: TURN_END_FIELDS,
   create: ({ report, pass, conversation }) => ({
     turn(turn) {
-      if (!turn.alongside.has("other session/cancel")) return;
+      if (!wasSentDuring(turn, "session/cancel", true)) return;
       const damage = damageTo(turn, conversation);
-      const cancel = damage ? intrusionBehind(turn, conversation) : undefined;
+      const cancel = damage ? actionBehind(turn, conversation) : undefined;
       if (cancel?.method === "session/cancel")
         report({
           subject: "other-session",

@@ -16,7 +16,7 @@ export default defineRule({
   source: spec("session-config-options#initial-state"),
   covers: ["CONFIG-001", "MODES-001"],
   unexercised: "the agent gave no valid select options or modes",
-  create({ report, pass, conversation }) {
+  create({ report, pass }) {
     const judge = (subject: string, current: unknown, offered: string[]): void => {
       if (typeof current !== "string") return;
       if (offered.includes(current)) pass();
@@ -31,8 +31,9 @@ export default defineRule({
       for (const option of objectsAt(state, "configOptions")) {
         const [name, choices] = [`option ${show(optionIdOf(option))}`, choicesOf(option)];
         if (option.type === "select") judge(name, option.currentValue, choices);
-        if (conversation.connection.version === 2 && new Set(choices).size < choices.length)
+        if (new Set(choices).size < choices.length)
           report({
+            onlyIn: 2,
             subject: `${name} choices`,
             message: `The ${name} offers a value twice, among ${show(choices)}.`,
             fix: "Give each choice a value of its own, across all groups.",

@@ -1,10 +1,11 @@
 import { wasRefused } from "../../judge/diagnosis/diagnosis.js";
-import { damageTo, intrusionBehind } from "../../judge/diagnosis/turn-damage.js";
+import { actionBehind, damageTo } from "../../judge/diagnosis/turn-damage.js";
 import { failureOf } from "../../judge/diagnosis/words.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { asksForReplay, OPTIONAL_METHODS } from "../../protocol/methods.js";
 import { DESKTOP_REPORTS } from "../../protocol/sources.js";
+import { sentDuring } from "../../session/client-actions.js";
 import type { ClientRequest } from "../../session/types.js";
 import { show } from "../../support/text.js";
 import { BROKEN_TURN } from "../explanations.js";
@@ -50,20 +51,20 @@ export default defineRule({
       },
       turn(turn) {
         const damage = damageTo(turn, conversation);
-        const culprit = damage && intrusionBehind(turn, conversation);
-        for (const intrusion of turn.intrusions) {
-          const { method, elsewhere, request } = intrusion;
+        const culprit = damage && actionBehind(turn, conversation);
+        for (const action of sentDuring(turn)) {
+          const { method, elsewhere, request } = action;
           const habit = REPORTED.get(request && asksForReplay(request) ? "session/load" : method);
           if (!request || !habit || request.mistake || (elsewhere && method !== "session/list")) continue;
           if (OPTIONAL_METHODS.has(method) && request.error?.code === ERROR.methodNotFound) continue;
           const ownHarm = harmToRequest(request);
-          const harm = intrusion === culprit ? `the turn ${damage}` : ownHarm;
+          const harm = action === culprit ? `the turn ${damage}` : ownHarm;
           if (harm)
             report({
               subject: method,
               message: `${inV1(turn, "Desktop is reported to") ?? "A client may"} ${turn.connection.version === 1 ? habit : `send ${method}`}, even during a turn. When ${method} came, ${harm}.`,
               evidence: [request.at, request.endedAt, turn.endedAt],
-              failed: [...(intrusion === culprit ? [turn] : []), ...(ownHarm ? [request] : [])],
+              failed: [...(action === culprit ? [turn] : []), ...(ownHarm ? [request] : [])],
             });
           else if (request.ending === "result" && !damage && turn.stopReason) pass();
         }

@@ -1,10 +1,11 @@
 import { hung, wasRefused } from "../../judge/diagnosis/diagnosis.js";
-import { damageTo, intrusionBehind } from "../../judge/diagnosis/turn-damage.js";
+import { actionBehind, damageTo } from "../../judge/diagnosis/turn-damage.js";
 import { failureOf } from "../../judge/diagnosis/words.js";
 import type { RuleContext } from "../../judge/engine/rule.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
+import { wasSentDuring } from "../../session/client-actions.js";
 import { succeeded } from "../../session/turn-facts.js";
 import type { Turn } from "../../session/types.js";
 import { BROKEN_TURN, NO_REPLY } from "../explanations.js";
@@ -13,7 +14,7 @@ import { expectReply } from "../helpers.js";
 /** In v2 a prompt that has its receipt is answered, so nothing is left of it to cancel. */
 function judgeAfterReceipt({ report, pass, conversation }: RuleContext, turn: Turn): void {
   const damage = damageTo(turn, conversation);
-  const culprit = damage ? intrusionBehind(turn, conversation) : undefined;
+  const culprit = damage ? actionBehind(turn, conversation) : undefined;
   if (culprit?.method === "$/cancel_request")
     report({
       subject: "answered-id",
@@ -44,7 +45,7 @@ export default defineRule({
     },
     turn(turn) {
       const { conversation } = context;
-      if (turn.alongside.has("$/cancel_request")) judgeAfterReceipt(context, turn);
+      if (wasSentDuring(turn, "$/cancel_request")) judgeAfterReceipt(context, turn);
       if (turn.disturbedBy !== "cancel-request") return;
       const { ending, error, at, endedAt } = turn;
       const isWrongError = wasRefused(turn, conversation) && error?.code !== ERROR.cancelled;

@@ -12,11 +12,11 @@ export default defineRule({
   source: `${JSON_RPC_SPEC}#request_object`,
   unexercised: "the agent sent no request",
   fields: ["/id"],
-  create: ({ report, pass, conversation }) => ({
+  create: ({ report, pass }) => ({
     agentRequest({ id, idInUse, method }) {
-      if (id === null && conversation.connection.version === 2)
-        report({ subject: "null", message: `${method} has the id null, which no request may have.` });
-      else if (!idInUse) pass();
+      if (id === null)
+        report({ onlyIn: 2, subject: "null", message: `${method} has the id null, which no request may have.` });
+      if (!idInUse) pass();
       else
         report({
           subject: "reused",

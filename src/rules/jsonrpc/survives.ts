@@ -1,10 +1,10 @@
 import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
-import type { Provocation } from "../../session/types.js";
+import type { ClientRequest } from "../../session/types.js";
 import { NO_REPLY } from "../explanations.js";
 import { expectReply } from "../helpers.js";
 
-const CAUSES = new Map<Provocation | undefined, string>([
+const CAUSES = new Map<ClientRequest["follows"], string>([
   ["unknown-notification", "an unknown extension notification"],
   ["errors", "some failed requests"],
 ]);

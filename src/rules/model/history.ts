@@ -127,9 +127,9 @@ function flawIn(
   return undefined;
 }
 
-const isLostByLoad = ({ subject }: Violation, { intrusions }: Turn): boolean =>
+const isLostByLoad = ({ subject }: Violation, { actions }: Turn): boolean =>
   (subject === "prompt" || subject === "answer") &&
-  intrusions.some(({ method, elsewhere }) => !elsewhere && (method === "session/load" || method === "session/resume"));
+  actions.some(({ method, elsewhere }) => !elsewhere && (method === "session/load" || method === "session/resume"));
 
 function areInOrder({ messages }: ModelRequest, turns: Turn[]): boolean {
   const placeOf = (role: string, [mark = ""]: string[]): number =>

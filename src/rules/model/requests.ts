@@ -1,7 +1,7 @@
 // What the rules on a model request's content share.
 
 import type { RuleContext, Violation } from "../../judge/engine/rule.js";
-import { upsetBefore } from "../../session/circumstances.js";
+import { circumstanceBefore } from "../../session/circumstances.js";
 import type { Listeners, ModelRequest } from "../../session/signals.js";
 import type { ModelCall, Turn } from "../../session/types.js";
 import type { MessageOutline, PartOutline } from "../../trace/outline.js";
@@ -47,8 +47,8 @@ export function ownMessages({ messages, promptAt = 0 }: ModelRequest): MessageOu
 
 /** Starts a sentence about a request with when it was made. */
 export function theRequest(turn: Turn, call: ModelCall): string {
-  const upset = upsetBefore(turn, call.at);
-  if (upset) return `After ${upset.phrase}, the request to the model`;
+  const circumstance = circumstanceBefore(turn, call.at);
+  if (circumstance) return `After ${circumstance.phrase}, the request to the model`;
   return turn.modelCalls.some(({ calls, at }) => calls && at.event < call.at.event)
     ? "After a round of tools, the request to the model"
     : "The request to the model";
@@ -75,7 +75,11 @@ export function judgingTurnRequests(
         const situation = situationOf(turn, call.at);
         if (faults.length === 0) pass(situation);
         for (const { evidence = [], ...fault } of faults)
-          report({ ...fault, situation, evidence: [...evidence, upsetBefore(turn, call.at)?.at, turn.at, call.at] });
+          report({
+            ...fault,
+            situation,
+            evidence: [...evidence, circumstanceBefore(turn, call.at)?.at, turn.at, call.at],
+          });
       }
     },
   };

@@ -7,8 +7,8 @@ import type { Excerpt, Permission, Turn } from "../../session/types.js";
 import { showTime } from "../../support/text.js";
 
 /** The cancel or the close that came while a request was open. */
-function stopOf({ cancel, intrusions }: Turn, { session, at }: Permission): Excerpt | undefined {
-  const close = intrusions.find(({ method, elsewhere }) => endsSession(method) && !elsewhere);
+function stopOf({ cancel, actions }: Turn, { session, at }: Permission): Excerpt | undefined {
+  const close = actions.find(({ method = "", elsewhere }) => endsSession(method) && !elsewhere);
   const ofChild = session?.child && session.stoppedAt;
   return [cancel?.at, close?.at, ofChild].find((stop) => stop && stop.event > at.event);
 }

@@ -25,17 +25,17 @@ export default defineRule({
       if (!exit.unprompted) return pass();
       if (speaksOnly !== undefined || reasonToQuit(connection, conversation)) return;
       const { awaited } = exit;
-      const provocation = awaited ? (awaited.mistake ?? awaited.follows) : connection.provocation;
+      const cause = awaited ? (awaited.mistake ?? awaited.follows) : connection.lastAction;
       const when = awaited ? `while ${awaited.method} was awaited` : "with no request open";
-      const isEarly = provocation === "before-initialize";
+      const isEarly = cause === "before-initialize";
       const lost = conversation.failures.filter(
         (request) => request.connection === connection && request.ending === "exit",
       );
       report({
         // What is known of a lesser crash must not cover a grave one.
-        subject: isEarly ? provocation : (awaited?.method ?? "idle"),
+        subject: isEarly ? cause : (awaited?.method ?? "idle"),
         origin: `a crash ${when}`,
-        severity: severityOfFailure(awaited ?? { follows: connection.provocation }),
+        severity: severityOfFailure(awaited ?? { follows: connection.lastAction }),
         message: `The agent ${exit.how} ${when}, ${showTime(exit.silentMs)} after its ${connection.lastOutputAt ? "last output" : "start"}.${isEarly ? " It had been sent a request ahead of initialize." : awaited ? whereItStood(awaited) : ""}`,
         fix: isEarly
           ? "Answer a request that comes ahead of initialize with error -32600, and keep running."

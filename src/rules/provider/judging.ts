@@ -1,7 +1,7 @@
 // What the provider's rules share: each runs one of a dialect's checks on every request, and reports a flaw once in a session.
 
 import type { Rule, Violation } from "../../judge/engine/rule.js";
-import { upsetBefore } from "../../session/circumstances.js";
+import { circumstanceBefore } from "../../session/circumstances.js";
 import { PROVIDERS } from "./dialects/index.js";
 import { historyOf } from "./history.js";
 import { Served } from "./served.js";
@@ -61,16 +61,16 @@ function faultOf<Subject extends keyof Provider["words"]>(
   provider: Provider,
   { fixes, timeless }: Judging<Subject>,
 ): Violation {
-  const upset = turn && !timeless ? upsetBefore(turn, call.at) : undefined;
+  const circumstance = turn && !timeless ? circumstanceBefore(turn, call.at) : undefined;
   const words = ownWords ?? provider.words[subject];
   const refusal = `${provider.name} would refuse it${words ? `: "${words}"` : ""}.`;
   const request = turn ? "a request" : "a request of its own, apart from any turn,";
   return {
     subject,
     severity,
-    message: `${upset ? `After ${upset.phrase}, the` : "The"} agent sent its model ${request} in which ${what}. ${outcome ?? refusal}`,
+    message: `${circumstance ? `After ${circumstance.phrase}, the` : "The"} agent sent its model ${request} in which ${what}. ${outcome ?? refusal}`,
     fix: fixes[subject],
-    evidence: [upset?.at, turn?.at, call.at],
+    evidence: [circumstance?.at, turn?.at, call.at],
     fields: pointer === undefined ? undefined : [pointer],
   };
 }

@@ -20,10 +20,9 @@ export default defineRule({
   keyword: "MUST",
   unexercised: "the agent sent no valid message",
   reportsEveryFault: true,
-  create: ({ report, pass, conversation }) => ({
+  create: ({ report, pass }) => ({
     message({ json, method, body, key, problem }) {
-      const shape =
-        key === undefined || problem || conversation.connection.version === 1 ? undefined : shapeFor(key, 2);
+      const shape = key === undefined || problem ? undefined : shapeFor(key, 2);
       if (!shape) return;
       const found = reservedValues(body, shape);
       if (found.length === 0) pass();

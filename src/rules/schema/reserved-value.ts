@@ -21,9 +21,9 @@ export default defineRule({
   fix: unlessNewer("Use one of the values that are defined, or start your own with _."),
   source: spec("schema"),
   unexercised: "the agent sent no valid auth status, notice or compaction",
-  create: ({ report, pass, conversation }) => ({
+  create: ({ report, pass }) => ({
     message({ json, method, body, key, problem }) {
-      if (key === undefined || problem || conversation.connection.version === 2) return;
+      if (key === undefined || problem) return;
       const shape = (isAuthStatus(method) || KINDS.includes(dig(body, "update", "sessionUpdate"))) && shapeFor(key, 1);
       if (!shape) return;
       const found = reservedValues(body, shape);

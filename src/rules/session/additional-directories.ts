@@ -1,6 +1,7 @@
 import { defineRule } from "../../judge/engine/rule.js";
 import { isAbsolutePath } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
+import { setsSessionUp } from "../../session/turn-facts.js";
 import { expectSuccess, isForItsParams } from "../helpers.js";
 
 export default defineRule({
@@ -16,15 +17,10 @@ export default defineRule({
   unexercised: "no session with an additional directory could be judged",
   create: (context) => ({
     settled(request) {
-      const { method, params } = request;
+      const { params } = request;
       const paths = [params.additionalDirectories ?? []].flat();
       const areAbsolute = paths.length > 0 && paths.every((path) => typeof path === "string" && isAbsolutePath(path));
-      if (
-        (method === "session/new" || (method === "session/resume" && request.connection.version === 2)) &&
-        !request.mistake &&
-        areAbsolute &&
-        isForItsParams(request, context.conversation)
-      )
+      if (setsSessionUp(request) && !request.mistake && areAbsolute && isForItsParams(request, context.conversation))
         expectSuccess(context, request, "refused", "sessionCapabilities.additionalDirectories");
     },
   }),

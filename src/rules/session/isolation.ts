@@ -1,14 +1,15 @@
-import { damageTo, intrusionBehind } from "../../judge/diagnosis/turn-damage.js";
+import { actionBehind, damageTo } from "../../judge/diagnosis/turn-damage.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { isMessage } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
+import { sentDuring } from "../../session/client-actions.js";
 import { worksUnprompted } from "../../session/turn-facts.js";
-import type { Intrusion, Turn } from "../../session/types.js";
+import type { ClientAction, Turn } from "../../session/types.js";
 import { listed } from "../../support/text.js";
 import { BROKEN_TURN } from "../explanations.js";
 
 /** A cancel has a rule of its own, and a list belongs to no session. */
-const isOtherSessions = ({ method, elsewhere }: Intrusion): boolean =>
+const isOtherSessions = ({ method = "", elsewhere = false }: ClientAction): boolean =>
   elsewhere && method.startsWith("session/") && method !== "session/cancel" && method !== "session/list";
 
 export default defineRule({
@@ -32,7 +33,7 @@ export default defineRule({
         other?.connection === conversation.connection &&
         !other.ending &&
         other.outputs === 0 &&
-        other.alongside.size === 0
+        sentDuring(other).length === 0
       )
         report({
           subject: "wrong-session",
@@ -42,16 +43,16 @@ export default defineRule({
     },
     turn(turn) {
       const { beganBeside, at, endedAt } = turn;
-      const intrusions = turn.intrusions.filter(isOtherSessions);
-      if (intrusions.length === 0 && !beganBeside) return;
+      const actions = sentDuring(turn).filter(isOtherSessions);
+      if (actions.length === 0 && !beganBeside) return;
       const damage = damageTo(turn, conversation);
-      const culprit = damage ? intrusionBehind(turn, conversation) : undefined;
+      const culprit = damage ? actionBehind(turn, conversation) : undefined;
       if (culprit && isOtherSessions(culprit)) {
-        const before = intrusions.filter((intrusion) => intrusion.at.event <= culprit.at.event).slice(-3);
+        const before = actions.filter((action) => action.at.event <= culprit.at.event).slice(-3);
         report({
           subject: "turn-ended",
           message: `A second session got ${listed(before.map(({ method }) => method))}, and the first one's turn ${damage}.`,
-          evidence: [at, ...before.map((intrusion) => intrusion.at), endedAt],
+          evidence: [at, ...before.map((action) => action.at), endedAt],
           failed: [turn],
         });
       } else if (damage && beganBeside && !culprit) {

@@ -19,7 +19,7 @@ export default defineRule({
   source: rfd("session-notices"),
   keyword: "SHOULD",
   unexercised: "no idle session that had had a notice was loaded",
-  create({ report, pass, here, conversation }) {
+  create({ report, pass, here }) {
     /** The titles of each session's notices, by its id. */
     const sent = new Map<unknown, Map<string, Excerpt>>();
     /** A notice before or after the history may be a new one. One amid it is not. */
@@ -27,7 +27,7 @@ export default defineRule({
     const repeats = new Map<Restore, { title: string; evidence: Excerpt[] }>();
     return {
       update({ kind, sessionId, body, restore }) {
-        if (conversation.connection.version === 2 || restore?.request.during) return;
+        if (restore?.request.during) return;
         if (kind === "notice") {
           const [titles, title] = [sent.get(sessionId) ?? new Map<string, Excerpt>(), clip(asString(body.title))];
           const first = titles.get(title);

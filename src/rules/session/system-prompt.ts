@@ -2,6 +2,7 @@ import { defineRule } from "../../judge/engine/rule.js";
 import { isOn } from "../../protocol/accessors.js";
 import { MISTAKES } from "../../protocol/probes.js";
 import { spec } from "../../protocol/sources.js";
+import { setsSessionUp } from "../../session/turn-facts.js";
 import { objectsAt, stringAt } from "../../support/json.js";
 import { expectSuccess, isForItsParams } from "../helpers.js";
 
@@ -19,9 +20,8 @@ export default defineRule({
   unexercised: "no session with a system prompt could be judged",
   create: (context) => ({
     settled(request) {
-      const { method, params, mistake, result, connection, at, endedAt } = request;
-      const opens = method === "session/new" || (method === "session/resume" && connection.version === 2);
-      if (!opens || !params.systemPrompt) return;
+      const { params, mistake, result, connection, at, endedAt } = request;
+      if (!setsSessionUp(request) || !params.systemPrompt) return;
       const mode = stringAt(params, "systemPrompt", "mode");
       const isPlain =
         (mode === "append" ||

@@ -45,9 +45,10 @@ export default defineRule({
       state({ session, work: { state, stopReason }, before, isMirror, replay }) {
         if (!session.child || isMirror) return;
         // In v2, these values are those of any session.
-        const reserved = conversation.connection.version === 1 && reservedAmong(state, stopReason);
+        const reserved = reservedAmong(state, stopReason);
         if (reserved)
           report({
+            onlyIn: 1,
             subject: "value",
             message: `A subagent's state has the value ${show(reserved)}, which the schema does not define. ${NEWER_MAY_DEFINE}`,
             fix: unlessNewer("Use a value that is defined, or start your own with _."),

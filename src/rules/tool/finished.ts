@@ -1,6 +1,6 @@
 import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { upsetIn } from "../../session/circumstances.js";
+import { circumstanceIn } from "../../session/circumstances.js";
 import { ranFreely, wasAnswered } from "../../session/turn-facts.js";
 import { show } from "../../support/text.js";
 import { outputOf } from "../explanations.js";
@@ -25,8 +25,8 @@ export default defineRule({
       const isDue =
         inV1(turn, turn.stopReason === "end_turn" && ranFreely(turn)) ?? (wasAnswered(turn) && !turn.givingUpAt);
       if (!isDue) return;
-      const upset = upsetIn(turn);
-      const situation = upset && `after-${upset.kind}`;
+      const circumstance = circumstanceIn(turn);
+      const situation = circumstance && `after-${circumstance.kind}`;
       for (const { id, status, at } of turn.toolCalls.filter(({ announced, listedAt }) => announced && !listedAt)) {
         if (status !== "pending" && status !== "in_progress" && status !== "paused") pass(situation);
         else

@@ -4,6 +4,7 @@ import { failureOf } from "../../judge/diagnosis/words.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
+import { sentDuring } from "../../session/client-actions.js";
 import { modelEndingOf } from "../../session/model-endings.js";
 import { modelBehaved, permissionWithheld } from "../../session/turn-facts.js";
 import type { Turn } from "../../session/types.js";
@@ -17,7 +18,7 @@ function circumstanceOf(turn: Turn): [subject: string, phrase: string] | undefin
   if (turn.attachments.length > 0 || turn.hasMeta) return ["content", "with more than text"];
   if (turn.afterCancel) return ["after-cancel", "after a cancel"];
   if (previous && !modelBehaved(previous)) return ["after-model-error", "after a failure of the model"];
-  if (turn.beganBeside || turn.intrusions.length > 0) return ["beside-requests", "beside other requests"];
+  if (turn.beganBeside || sentDuring(turn).length > 0) return ["beside-requests", "beside other requests"];
   if (permissionWithheld(turn)) return ["refused-tool", "whose tool was not allowed"];
   if (modelEndingOf(turn)?.kind === "tool-loop") return ["tool-loop", "whose model called tools without end"];
   return wasTurnedAway(turn) ? ["busy", "sent to an idle session"] : undefined;

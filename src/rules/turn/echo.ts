@@ -1,5 +1,6 @@
 import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { wasSentDuring } from "../../session/client-actions.js";
 import { answerMarks, succeeded, turnsBefore, typedMarks } from "../../session/turn-facts.js";
 import { show } from "../../support/text.js";
 
@@ -23,7 +24,7 @@ export default defineRule({
         !succeeded(turn) ||
         modelCalls.length === 0 ||
         typedMarks(turn).length === 0 ||
-        turn.alongside.has("session/load")
+        wasSentDuring(turn, "session/load")
       )
         return;
       const isEchoed = (mark: string): boolean =>

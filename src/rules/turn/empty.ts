@@ -1,6 +1,6 @@
 import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { upsetBefore } from "../../session/circumstances.js";
+import { circumstanceBefore } from "../../session/circumstances.js";
 import { modelBehaved, ranFreely } from "../../session/turn-facts.js";
 import { outputOf } from "../explanations.js";
 import { situationOf } from "../situations.js";
@@ -25,15 +25,15 @@ export default defineRule({
       if (turn.outputs > 0 || turn.permissions.length > 0) return pass(situationOf(turn));
       // A slash command may have nothing to say.
       if (turn.prompt.startsWith("/")) return;
-      const upset = upsetBefore(turn, turn.at);
+      const circumstance = circumstanceBefore(turn, turn.at);
       report({
         subject: "end_turn",
         situation: situationOf(turn),
-        message: `The turn${upset ? ` after ${upset.phrase}` : ""} ended with "end_turn" and no output at all.`,
+        message: `The turn${circumstance ? ` after ${circumstance.phrase}` : ""} ended with "end_turn" and no output at all.`,
         fix:
           turn.afterRestore &&
           "Make a restored session as ready as a new one: give it its model, and send its updates to this client.",
-        evidence: [upset?.at, turn.at, turn.endedAt],
+        evidence: [circumstance?.at, turn.at, turn.endedAt],
         cause: outputOf(turn),
       });
     },

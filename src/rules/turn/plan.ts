@@ -56,20 +56,21 @@ export default defineRule({
   needsModel: true,
   unexercised: "no plan that the scripted model made could be compared with what was sent",
   create({ report, pass, here }) {
-    const sent = new Map<Turn, { entries: Entry[]; at: Excerpt }[]>();
+    /** A turn has no list if its plans were too many, or of a kind that cannot be compared. */
+    const sent = new Map<Turn, { entries: Entry[]; at: Excerpt }[] | undefined>();
     return {
       update({ turn, kind, body }) {
-        const entries = turn?.script && planEntriesIn(kind, body);
-        if (turn && entries && turn.plans <= PLANS_KEPT)
-          sent.set(turn, [...(sent.get(turn) ?? []), { entries, at: here() }]);
+        if (!turn?.script || (kind !== "plan" && kind !== "plan_update")) return;
+        const [plans, entries] = [sent.has(turn) ? sent.get(turn) : [], planEntriesIn(kind, body)];
+        sent.set(turn, plans && entries && plans.length < PLANS_KEPT ? [...plans, { entries, at: here() }] : undefined);
       },
       turn(turn) {
         const call = turn.modelCalls.find(({ calls }) => calls?.includes("plan"));
         const wentThrough =
           !permissionWithheld(turn) && turn.toolCalls.every(({ status }) => status !== "failed") && succeeded(turn);
         const plans = sent.get(turn);
-        if (turn.plans > 0) {
-          if (!wentThrough || plans?.length !== turn.plans) return;
+        if (sent.has(turn)) {
+          if (!wentThrough || !plans) return;
           const fault = faultOf(turn, plans);
           if (fault) report({ ...fault, cause: outputOf(turn) });
           else if (call?.followUp) pass();

@@ -1,5 +1,6 @@
 import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { wasSentDuring } from "../../session/client-actions.js";
 import { firstMessageAt, succeeded } from "../../session/turn-facts.js";
 import type { Turn } from "../../session/types.js";
 import { show } from "../../support/text.js";
@@ -33,7 +34,7 @@ export default defineRule({
           message: `The model's reasoning was sent as the agent's message: ${show(turn.text, 200)}.`,
           evidence,
         });
-      else if (marks.some(isRepeated) && !turn.alongside.has("session/load"))
+      else if (marks.some(isRepeated) && !wasSentDuring(turn, "session/load"))
         report({
           subject: "twice",
           message: "The model's reasoning was sent twice.",

@@ -2,6 +2,7 @@ import { defineRule } from "../../judge/engine/rule.js";
 import { textIn } from "../../protocol/accessors.js";
 import { SETTING_METHODS } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
+import { wasSentDuring } from "../../session/client-actions.js";
 import { succeeded } from "../../session/turn-facts.js";
 import type { Turn } from "../../session/types.js";
 import { show, squeezed } from "../../support/text.js";
@@ -82,7 +83,7 @@ export default defineRule({
       },
       turn(turn) {
         // A load replays text into the running turn.
-        if (!succeeded(turn) || turn.textCut || turn.alongside.has("session/load")) return;
+        if (!succeeded(turn) || turn.textCut || wasSentDuring(turn, "session/load")) return;
         const [call] = turn.modelCalls;
         const rounds = saidIn(turn);
         const [said, chunks = []] = [rounds.length > 0, firstChunks.get(turn)];
@@ -90,7 +91,7 @@ export default defineRule({
           (rounds.length > 1 ? undefined : repetitionIn(turn.text, chunks, said ? 2 : 3)) ??
           differenceFrom(rounds, turn.text);
         // A word of the agent's own on a changed setting may fall into the middle of the answer.
-        if (flaw?.[0] === "lost" && SETTING_METHODS.some((method) => turn.alongside.has(method))) return;
+        if (flaw?.[0] === "lost" && SETTING_METHODS.some((method) => wasSentDuring(turn, method))) return;
         if (flaw)
           report({
             subject: flaw[0],

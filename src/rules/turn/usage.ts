@@ -46,7 +46,7 @@ export default defineRule({
   source: spec("prompt-turn#session-usage-updates"),
   unexercised: "no usage_update followed the counts that the scripted model gave",
   fields: ["/params/update/used"],
-  create({ report, pass, here, conversation }) {
+  create({ report, pass, here }) {
     const served = new Map<ObservedSession, TokenCounts[]>();
     /** The last reading after each request, by session. */
     const readings = new Map<ObservedSession, Map<TokenCounts, Reading>>();
@@ -61,7 +61,7 @@ export default defineRule({
       update({ kind, body, session, replay }) {
         if (kind !== "usage_update" || !session || !("used" in body || "size" in body)) return;
         const { used, size } = { ...shown.get(session), ...body };
-        if (conversation.connection.version === 2) shown.set(session, { used, size });
+        shown.set(session, { used, size });
         if (replay || typeof used !== "number") return;
         if (typeof size === "number" && used > size)
           report({

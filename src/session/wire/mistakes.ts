@@ -4,7 +4,7 @@ import { isProbe } from "../../protocol/probes.js";
 import { stringAt } from "../../support/json.js";
 import { LIMITS } from "../../support/limits.js";
 import { clip } from "../../support/text.js";
-import type { AgentProcess, ClientRequest, Provocation } from "../types.js";
+import type { AgentProcess, ClientRequest } from "../types.js";
 import type { VersionFold } from "./version-fold.js";
 
 /** A session for these must have been opened in this very process. */
@@ -19,20 +19,16 @@ export class MistakeFold {
 
   constructor(private readonly connection: AgentProcess) {}
 
-  provoke(provocation: Provocation): void {
-    this.connection.provocation = provocation;
-  }
-
   requested(request: ClientRequest, version: VersionFold): void {
     const { method, probe } = request;
     const evident = this.evidentIn(request, version);
     // Nothing else about a request matters to an agent that does not have its method.
     request.mistake = isProbe(probe) && evident !== "unknown-method" ? probe : evident;
     this.isPastHandshake ||= method !== "initialize" && this.connection.initializeResult !== undefined;
-    request.follows = this.connection.provocation;
+    request.follows = this.connection.lastAction;
     // Only a request that worked before can show that failures did harm.
     if (this.lastWasRefused && !request.mistake && this.answeredMethods.has(method)) request.follows ??= "errors";
-    if (request.mistake === "before-initialize") this.provoke("before-initialize");
+    if (request.mistake === "before-initialize") this.connection.lastAction = request.mistake;
   }
 
   answered(request: ClientRequest): void {
@@ -40,7 +36,7 @@ export class MistakeFold {
     if (!this.connection.offered && request.error?.code === ERROR.invalidRequest)
       request.mistake ??= "before-initialize";
     const { method, result, error, mistake, follows } = request;
-    if (follows === this.connection.provocation) this.connection.provocation = undefined;
+    if (follows === this.connection.lastAction) this.connection.lastAction = undefined;
     this.lastWasRefused = error !== undefined && mistake !== undefined;
     if (!mistake && method !== "session/prompt" && this.answeredMethods.size < 100) this.answeredMethods.add(method);
     const cursor = stringAt(result, "nextCursor");

@@ -120,7 +120,7 @@ export class RequestFold {
     if (isBroken || event.base64) this.malformedLines++;
     if (fault && fault !== "blank") {
       const isNamed = fault === "not-json" || (fault === "batch" && this.connection.version === 2);
-      this.mistakes.provoke(isNamed ? fault : "not-a-request");
+      this.connection.lastAction = isNamed ? fault : "not-a-request";
       // An agent that runs a batch answers the ids in it.
       for (const entry of fault === "batch" ? [tryParseJson(event.line)].flat().slice(0, ANSWERED_IDS_KEPT) : [])
         if (dig(entry, "id") != null) this.answered.set(idKey(dig(entry, "id")), "");
@@ -200,11 +200,11 @@ export class RequestFold {
       if (session) this.version.cancelled(session);
     } else if (method === "$/cancel_request") {
       const request = this.openWithId(params.requestId);
-      if (request?.receipt) this.turns.intrude({ method, at: this.state.here() }, request.session);
-      else if (request?.turn) request.turn.disturbedBy ??= "cancel-request";
-      else if (!request) this.mistakes.provoke("cancel-request");
+      if (request?.receipt) this.turns.sent({ method, at: this.state.here() }, request.session);
+      else if (request?.turn) this.turns.disturb([request.turn], "cancel-request");
+      else if (!request) this.connection.lastAction = "cancel-request";
     } else if (!validatorFor(`client notification ${method}`, this.connection.version))
-      this.mistakes.provoke("unknown-notification");
+      this.connection.lastAction = "unknown-notification";
   }
 
   private conclude(request: ClientRequest, outcome: ReplyBody): void {

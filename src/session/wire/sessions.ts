@@ -51,7 +51,7 @@ export class SessionFold {
     const { method, params, at, mistake = "" } = request;
     const id = stringAt(params, "sessionId");
     request.during = request.session?.openTurns[0] ?? turns.running.values().next().value;
-    turns.intrude({ method, at, request: method === "session/prompt" ? undefined : request }, request.session);
+    turns.sent({ method, at, request: method === "session/prompt" ? undefined : request }, request.session);
     if (!request.wellFormed || id === undefined || REFUSED_OUTRIGHT.includes(mistake)) return;
     if (isRestore(method)) this.beginRestore(request, id);
     if (!request.session) return;
@@ -61,7 +61,7 @@ export class SessionFold {
     if (SETTING_METHODS.includes(method)) request.session.lastChange = request;
     if (endsSession(method)) {
       request.session.stoppedAt = at;
-      for (const turn of request.session.openTurns) turn.disturbedBy ??= "close";
+      turns.disturb(request.session.openTurns, "close");
     }
   }
 

@@ -60,9 +60,5 @@ export class UpdateFold {
 /** Adds an update to what a turn has shown. */
 export function extendTurn(state: FoldState, turn: Turn, kind: string, body: JsonObject): void {
   turn.transcript.update(kind, body);
-  if (kind === "plan" || kind === "plan_update") turn.plans++;
-  else if (!isOutput(kind)) return;
-  if (turn.outputs++ > 0) return;
-  turn.firstOutputAt = state.here();
-  state.conversation.turnsWithOutput++;
+  if (isOutput(kind) && turn.outputs++ === 0) turn.firstOutputAt = state.here();
 }
