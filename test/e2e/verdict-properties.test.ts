@@ -5,6 +5,7 @@ import { beforeAll, expect, test } from "vitest";
 import { check } from "../../src/index.js";
 import { TraceJudge } from "../../src/judge/engine/trace-judge.js";
 import { reportOf } from "../../src/judge/verdict.js";
+import { MISTAKES } from "../../src/protocol/probes.js";
 import { RULES } from "../../src/rules/index.js";
 import { Redactor } from "../../src/trace/redaction/redact.js";
 import { TraceRedactor } from "../../src/trace/redaction/split-secrets.js";
@@ -41,12 +42,15 @@ async function tracesOf(options) {
   });
 }
 
-function judged({ header, events }) {
+function judgeOf({ header, events }) {
   const judge = new TraceJudge(header.scenario, header, RULES, {});
   for (const event of events) judge.push(event);
   judge.finish();
-  return judge.result();
+  return judge;
 }
+
+const judged = (trace) => judgeOf(trace).result();
+const isIllegalAndUnanswered = ({ mistake, timeout }) => timeout && MISTAKES[mistake]?.isIllegal;
 
 const reportOn = (...results) => reportOf(results, RULES, {});
 const keysOf = ({ findings }) => findings.map(({ rule, subject }) => `${rule} ${subject}`);
@@ -108,6 +112,8 @@ const HARMLESS = {
 const MINOR = {
   "the client had broken the protocol just before": ({ events }) =>
     events.some(({ probe }) => ["before-initialize", "not-json", "not-a-request"].includes(probe)),
+  "no client may send the request that went unanswered": ({ kind, events, header }) =>
+    kind === "silence" && judgeOf({ header, events }).conversation.failures.some(isIllegalAndUnanswered),
   "the agent may be waiting for the silent MCP server": ({ kind, request }) =>
     kind === "silence" && request.probe === "mcp-broken",
 };
@@ -176,7 +182,9 @@ test("no reason for a rule not being exercised is contradicted by its trace", WH
         CONTRADICTIONS.some(([claim, isUntrue]) => claim.test(rule.reason) && isUntrue(report, events, rule)),
     );
     expect(untrue, `${kind} in ${header.scenario}`).toEqual([]);
-    const cancels = new Set(events.filter(({ moment }) => moment && moment !== "giving-up").map(({ t }) => t));
+    const cancels = new Set(
+      events.filter(({ line, moment, point }) => line && (moment ?? point) && moment !== "giving-up").map(({ t }) => t),
+    );
     if (methodOf(request) === "session/prompt" && kind !== "silence")
       expect(trials(report).length, `the cancels of ${header.scenario}`).toBe(cancels.size);
   });
