@@ -68,8 +68,10 @@ export class ModelCallFold {
       }
       // Older traces do not say which calls a side call holds.
       const held = call.reply?.calls.filter(({ id }) => reviews?.includes(id) ?? true) ?? [];
-      for (const { id } of held) call.reviewedAt = { ...call.reviewedAt, [id]: at };
       const parts = outline && held.length > 0 ? broughtBack(outline) : [];
+      // What is said of a call that is over cannot have kept it from running.
+      const open = wasShownToEnd(turn, call) ? [] : held.filter(({ id }) => !parts.some((part) => part.id === id));
+      for (const { id } of open) call.reviewedAt = { ...call.reviewedAt, [id]: at };
       if (mark && parts.some(isResult))
         this.summarised.set(call, [...(this.summarised.get(call) ?? []), { mark, parts }].slice(-SUMMARIES_KEPT));
     }
@@ -93,6 +95,14 @@ export class ModelCallFold {
     this.state.prove("model", "trace");
     if (LOCK_OUTS.includes(call.serves)) turn.connection.lockedOutAt ??= call.at;
   }
+}
+
+/** Whether the client has seen each call of this reply end. An agent may show its review of a call as another call. */
+function wasShownToEnd({ toolCalls }: Turn, { at, calls = [] }: ModelCall): boolean {
+  const shown = toolCalls
+    .slice(-FOLLOW_UP_PARTS_KEPT)
+    .filter((call) => call.at.event > at.event && call.kind !== "think");
+  return shown.length >= calls.length && shown.every(({ endedAt }) => endedAt);
 }
 
 const isResult = ({ kind }: PartOutline): boolean => kind === "result";

@@ -213,7 +213,7 @@ export interface ModelRequestEvent {
   script?: number;
   /** @internal The test that told whether it is a turn's request or a side call. */
   decidedBy?: string;
-  /** @internal Of a side call: the ids of the calls that it holds, and that had no result yet. */
+  /** @internal Of a side call: the ids of the calls that it holds, and whose results the turn had not yet sent. */
   reviews?: string[];
   /** @internal It holds an excerpt of an earlier prompt or answer, in a text of the agent's own. */
   abridges?: boolean;

@@ -72,10 +72,13 @@ test.concurrent.each([
   expect([outcomeOf(report, "desktop/command-runs"), found]).toEqual([outcome, severities]);
 });
 
-test.concurrent("an agent that has a command reviewed, asks the user, and then does not run it is found", async () => {
-  const { report } = await checked("reviews never-runs", ["tool/allow"]);
-  expect(outcomeOf(report, "permission/allowed-runs")).toBe("failed");
-});
+test.concurrent.each(["reviews", "labels-results"])(
+  "an agent that %s, and does not run a command that the user has allowed, is found",
+  async (habit) => {
+    const { report } = await checked(`${habit} never-runs`, ["tool/allow"]);
+    expect(outcomeOf(report, "permission/allowed-runs")).toBe("failed");
+  },
+);
 
 test.concurrent("an agent that offers its model no tools is told so", async () => {
   const { report } = await checked("toolless", ["turn/text", "tool/*"]);

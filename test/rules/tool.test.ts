@@ -179,6 +179,9 @@ describe("a command that did not run", () => {
       ),
     ).toEqual(["warning", "warning", "warning", "not-exercised"]));
 
+  test("is not excused by a side call that came after the call was shown to end", () =>
+    expect(resultOf("desktop/command-runs", [t.toolCall({ status: "completed" }), sideCall("ours")])).toBe("warning"));
+
   test("is only noted if the client and the model are both told that it failed", () => {
     const [shown, told] = [t.toolCall({ status: "failed" }), t.serves("text", { toolResult: "Forbidden" })];
     expect([[shown], [told], [shown, told]].map((between) => resultOf("desktop/command-runs", between))).toEqual([
