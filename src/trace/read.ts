@@ -35,13 +35,15 @@ export async function readTrace(path: string, visitor: TraceVisitor): Promise<{ 
     const entry = tryParseJson(text);
     if (!isObject(entry)) {
       if (text.includes("}\r{")) refuse("its lines end in CR alone; save it with LF or CRLF");
-      if (entries === 0 || !text.startsWith("{")) refuse(notAnEvent);
+      // A line that was finished is wrong, and not cut off.
+      if (entries === 0 || !text.startsWith("{") || (terminated && /\},?$/.test(text))) refuse(notAnEvent);
       brokenLine = lineNumber;
       return;
     }
     const isHeader = entry.acpCheckTrace !== undefined;
     if (entries++ > 0 && isHeader) refuse("a second trace starts here; keep one in each file");
-    if (isHeader && entry.acpCheckTrace !== 1) refuse("the trace is not of format 1; a later acp-check may read it");
+    if (typeof entry.acpCheckTrace === "number" && entry.acpCheckTrace !== 1)
+      refuse("the trace is not of format 1; a later acp-check may read it");
     const problem = problemWithOptions("trace", entry, "the event");
     if (problem) refuse("jsonrpc" in entry ? notAnEvent : problem);
     if (isHeader) visitor.header(entry as unknown as TraceHeader);

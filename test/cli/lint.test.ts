@@ -22,6 +22,16 @@ test("a cut-off last line is left out, and said to be", async () => {
   expect(report).toMatchObject({ verdict: "pass", notices: [expect.stringContaining("cut off")] });
 });
 
+test.each([
+  ["a comma after its last line", `${FAULTY.trimEnd()},\n`, /trace:\d+: not a trace line/],
+  ["its format as text", `{"acpCheckTrace":"1"}\n${FAULTY}`, /trace:1: "acpCheckTrace" must be/],
+])("a trace with %s is refused", async (_, trace, message) =>
+  expect(await cli(["lint", "trace"], { cwd: folderWith({ trace }) })).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(message),
+  }),
+);
+
 test("a broken line in the middle is refused by its number", async () => {
   const { stderr, exitCode } = await cli(["lint", "trace"], {
     cwd: folderWith({ trace: FAULTY.replace("\n", '\n{"t":\n') }),
