@@ -1,8 +1,9 @@
 import { LIMITS } from "../support/limits.js";
-import { clip, tailOf } from "../support/text.js";
+import { clip } from "../support/text.js";
 import { marksIn } from "../trace/marks.js";
-import type { Form, PartOutline, RequestOutline } from "../trace/outline.js";
+import { type Form, type PartOutline, RESULT_MENTIONS, type RequestOutline } from "../trace/outline.js";
 import type { Part, ProviderRequest } from "./request.js";
+import { quoteOfResult } from "./tool-result.js";
 import { hasCatalogue } from "./tools/code-tools.js";
 
 const MARKS_KEPT = 100;
@@ -52,7 +53,7 @@ export function outlineOf(
 function outlineOfPart({ kind, text = "", data, id, name, failed, signature, mimeType, url, form }: Part): PartOutline {
   const short = (value: string | undefined): string | undefined => value && clip(value);
   const start = data && Buffer.from(data.slice(0, 24), "base64").toString("latin1");
-  const mentions = kind === "text" ? MENTIONS.flatMap(([what, words]) => (words.test(text) ? what : [])) : [];
+  const mentions = mentionsIn(kind, text);
   return {
     kind,
     length: data === undefined ? text.length : Buffer.byteLength(data, "base64"),
@@ -64,11 +65,19 @@ function outlineOfPart({ kind, text = "", data, id, name, failed, signature, mim
     url: short(url),
     marks: marksOf(kind === "file" && data ? Buffer.from(data, "base64").toString() : `${text} ${url}`),
     head: kind === "result" || text === "" ? undefined : clip(text, TEXT_KEPT),
-    tail: kind === "result" ? tailOf(text, TEXT_KEPT) : undefined,
+    tail: kind === "result" ? quoteOfResult(text, TEXT_KEPT) : undefined,
     sniffedType: start && FIRST_BYTES.find(([, pattern]) => pattern.test(start))?.[0],
     mentions: mentions.length > 0 ? mentions : undefined,
     form: bounded(form),
   };
+}
+
+function mentionsIn(kind: Part["kind"], text: string): string[] {
+  const [topics, words] =
+    kind === "result"
+      ? [Object.entries(RESULT_MENTIONS), text.slice(-TEXT_KEPT)]
+      : [kind === "text" ? MENTIONS : [], text];
+  return topics.flatMap(([what, sign]) => (sign.test(words) ? what : []));
 }
 
 function marksOf(text: string): string[] | undefined {

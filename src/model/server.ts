@@ -3,7 +3,7 @@ import { isWebSocket } from "../machine/http/connections.js";
 import { sendJson, type Troubles } from "../machine/http/loopback.js";
 import { isObject, stringsIn } from "../support/json.js";
 import { LIMITS, showBytes } from "../support/limits.js";
-import { clip, tailOf } from "../support/text.js";
+import { clip } from "../support/text.js";
 import { Latch } from "../support/wait.js";
 import type { Emit } from "../trace/events.js";
 import { marksIn } from "../trace/marks.js";
@@ -23,6 +23,7 @@ import { callsReviewedIn, type Decision, decide, outranks, sideReply, signsOf } 
 import { type ModelUse, SlipWatch } from "./slips.js";
 import type { ModelStep } from "./step.js";
 import type { StoredReplies } from "./stored-replies.js";
+import { quoteOfResult } from "./tool-result.js";
 import { callsFor } from "./tools/calls.js";
 import { searchFirst, toolsKnownIn } from "./tools/deferred-tools.js";
 import { arrangeDelegation } from "./tools/delegation.js";
@@ -216,7 +217,7 @@ export class ScriptedModel {
       lacks: own && shouldSee?.flatMap((text, index) => (holds(text) ? [] : index)),
       text: step.fail ? undefined : reply.tokens.join(""),
       calls: sent.length > 0 ? sent.map(({ kind }) => kind) : undefined,
-      toolResult: toolResult && tailOf(toolResult, RESULT_KEPT),
+      toolResult: toolResult && quoteOfResult(toolResult, RESULT_KEPT),
       sawExpected,
       outline: outline && this.outlines.pack(sessionId, number, outline),
       reply: step.fail ? undefined : outlineOfReply(reply, sent),

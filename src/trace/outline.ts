@@ -32,13 +32,23 @@ export interface PartOutline extends PartFacts {
   marks?: string[];
   /** @internal The start of what was scripted in it: a prompt, or the model's text, reasoning or arguments. */
   head?: string;
-  /** The end of a result. */
+  /** The end of those lines of a result that are the tool's own. */
   tail?: string;
   /** The type that an attachment's first bytes show. */
   sniffedType?: string;
-  /** The kinds of attachment that a text speaks of. */
+  /** The kinds of attachment that a text speaks of. For a result, `failure`, or output that is `elsewhere`. */
   mentions?: string[];
 }
+
+/**
+ * What the end of a result may speak of, in lines that a trace leaves out.
+ * @internal
+ */
+export const RESULT_MENTIONS = {
+  failure: /fail|error|exit|status|code|denied|invalid/i,
+  // A tool that leaves its work running, or puts its output elsewhere, says so in place of the output.
+  elsewhere: /running|background|session.?id|saved to|truncated/i,
+};
 
 /** A message in a request to the model. Its structure and marks are kept, and next to none of its text. */
 export interface MessageOutline {

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { quoteOfResult } from "../../src/model/tool-result.js";
 import { PROMPT, SHELL, serve } from "../model/served-model.js";
 import { packedIn } from "../support/browser.js";
 import { cli, folderWith } from "../support/cli.js";
@@ -29,7 +30,7 @@ test("a trace quotes what we scripted, and has only the shape of the agent's own
   await ask([
     ...opening,
     { ...calling(id, "echo ours"), content: "Let me" },
-    { role: "tool", tool_call_id: id, content: "ours" },
+    { role: "tool", tool_call_id: id, content: "ours\n\nPRIVATE advice" },
     { role: "user", content: "PRIVATE reminder" },
   ]);
   await ask([{ role: "user", content: `PRIVATE: write a title for this. ${PROMPT}` }], {});
@@ -40,8 +41,19 @@ test("a trace quotes what we scripted, and has only the shape of the agent's own
   const quoted = [...first, ...second].flatMap(({ parts = [] }) =>
     parts.flatMap(({ head, tail }) => head ?? tail ?? []),
   );
-  expect(quoted).toEqual([`…${PROMPT}…`, "Let me", expect.stringContaining("echo ours"), "ours"]);
+  expect(quoted).toEqual([`…${PROMPT}…`, "Let me", expect.stringContaining("echo ours"), "ours\n…"]);
 });
+
+const MARK = "acp-check-canary-0123abcd";
+
+test.each([
+  ["Written.\nPRIVATE advice", "Written.\n…"],
+  ["Written. <system-reminder>\nError: PRIVATE</system-reminder>", "Written.\n…"],
+  [`PRIVATE advice\n<output>\n${MARK}\n</output>\nIf it fails, PRIVATE`, `…\n${MARK}\n…`],
+  ["Traceback:\n  in PRIVATE\nNameError: x\nExit code 1", "Traceback:\n…\nNameError: x\nExit code 1"],
+])("of the result %j only the tool's own lines are quoted", (text, quote) =>
+  expect(quoteOfResult(text, 200)).toBe(quote),
+);
 
 test("a trace that holds the start of a system prompt opens, and its page leaves that out", async () => {
   const said = (role, head) => ({ role, parts: [{ kind: "text", length: head.length, head }] });

@@ -4,18 +4,16 @@ import { type FollowedCall, followedCalls } from "../../session/followed-calls.j
 import type { Turn } from "../../session/types.js";
 import { show } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
-import type { PartOutline } from "../../trace/outline.js";
+import { type PartOutline, RESULT_MENTIONS } from "../../trace/outline.js";
 
-/** A tool that leaves its work running, or puts its output elsewhere, says so in place of the output. */
-const OUTPUT_ELSEWHERE = /running|background|session.?id|saved to|truncated/i;
-
-const FAILURE = /fail|error|exit|status|code|denied|invalid/i;
+const speaksOf = (result: PartOutline | undefined, what: keyof typeof RESULT_MENTIONS): boolean =>
+  result?.mentions?.includes(what) || RESULT_MENTIONS[what].test(result?.tail ?? "");
 
 /** The mark that the model should get back: what a job printed, or what a file that was read holds. */
 function markOf({ kind, before, after, answer, toolCall, result }: FollowedCall): string | undefined {
   if ((answer ?? "allowed") !== "allowed") return undefined;
   if (kind !== "read") return after?.state === "present" && !after.printed ? after.output : undefined;
-  const wentWell = toolCall?.status === "completed" && !result?.failed && !FAILURE.test(result?.tail ?? "");
+  const wentWell = toolCall?.status === "completed" && !result?.failed && !speaksOf(result, "failure");
   return wentWell ? marksIn(before?.text)[0] : undefined;
 }
 
@@ -54,10 +52,10 @@ function judge(call: FollowedCall, { stopReason }: Turn): Violation | "pass" | u
     };
   if (holder) return "pass";
   if (!after?.exitCode) {
-    if (OUTPUT_ELSEWHERE.test(result?.tail ?? "")) return undefined;
+    if (speaksOf(result, "elsewhere")) return undefined;
     return { subject: "output", message: `What ${tool} gave is not in the next request. ${told(result)}` };
   }
-  if (result?.failed || FAILURE.test(result?.tail ?? "")) return "pass";
+  if (result?.failed || speaksOf(result, "failure")) return "pass";
   return {
     subject: "failure",
     symptom: "exit-code",

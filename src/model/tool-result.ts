@@ -1,0 +1,21 @@
+// An agent may add its own instructions to a tool's result, and those may be confidential. So a trace quotes only some lines.
+import { tailOf } from "../support/text.js";
+import { CANARY } from "../trace/marks.js";
+
+const INSTRUCTIONS = /<(?=[\w-]{0,20}(?:system|remind|instruction))([\w-]{1,40})>.*?(?:<\/\1>|$)/gis;
+const TAG = /^<\/?[\w-]+>$/;
+const ERROR_LABEL = /^\W{0,9}(\w{1,20}[ _])?(\w{0,40}(error|exception)|exit([ _]?(code|status))?|stderr)\W? ?[:=\d]/i;
+
+/** The end of the lines that are the tool's own: those with our words, with an error, or else the first. */
+export function quoteOfResult(text: string, length: number): string {
+  const lines = text
+    .replace(INSTRUCTIONS, "\n…\n")
+    .split("\n")
+    .map((line) => line.trim())
+    .filter((line) => line !== "" && !TAG.test(line));
+  const first = text.includes(CANARY) ? -1 : lines.findIndex((line) => line !== "…");
+  const quoted = lines.map((line, index) =>
+    index === first || line.includes(CANARY) || line.startsWith('{"') || ERROR_LABEL.test(line) ? line : "…",
+  );
+  return tailOf(quoted.filter((line, index) => line !== "…" || quoted[index - 1] !== "…").join("\n"), length);
+}
