@@ -66,6 +66,28 @@ test.each([
   expect(rulesOf(await lint([trace]))).toEqual(["transport/stdout-json"]);
 });
 
+test("a SIGKILL loses nothing that has passed, though a chunk that may begin a secret was kept back", async () => {
+  const trace = join(folderWith(), "trace.ndjson");
+  const says = node("process.stdin.on('data', (hex) => console.log(String(Buffer.from(String(hex), 'hex'))))");
+  const child = record(trace, says, { env: { MY_TOKEN: "QZ01X23Y45W67" } });
+  const update = (text) => ({ sessionUpdate: "agent_message_chunk", content: { type: "text", text } });
+  const lineOf = (params) => JSON.stringify({ jsonrpc: "2.0", method: "session/update", params });
+  const lines = (...texts) => texts.map((text) => lineOf({ sessionId: "s", update: update(text) }));
+  const other = lineOf({ sessionId: "other", update: update("More.") });
+  const sent = [...lines("is QZ01X23Y45"), other, ...lines("!", " or QZ01X"), other];
+  for (const line of sent) {
+    child.stdin.write(Buffer.from(line).toString("hex"));
+    await once(child.stdout, "data");
+  }
+  process.kill(child.pid, "SIGKILL");
+  await child;
+  const events = readFileSync(trace, "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  expect(events.flatMap(({ line }) => line ?? [])).toEqual(sent.with(3, lines(" or [redacted]")[0]));
+});
+
 test("credentials reach the agent but not the trace", async () => {
   const trace = join(folderWith(), "trace.ndjson");
   const messages = [

@@ -91,6 +91,20 @@ test.each(["something", "workspace", "the scripted model", "message_chunk", "hun
   (DB_PASSWORD) => expect(knowing({ DB_PASSWORD }).text(`is ${DB_PASSWORD}.`)).toBe("is [redacted]."),
 );
 
+test("a short password leaves what is said, where it is a word, and stays where it names something", () => {
+  const saying = (word) => ({
+    id: 1,
+    error: {
+      message: `No login for ${word}`,
+      data: { output: word, json: JSON.stringify(`a b\n${word}`), more: "rooted in /root/a or root.txt" },
+    },
+    result: { cwd: "/root", modeId: "root", currentValue: "root", options: [{ name: "Top", value: "root" }] },
+  });
+  expect(JSON.parse(wire(knowing({ DB_PASSWORD: "root" }), saying("root"), "agent"))).toMatchObject(
+    saying("[redacted]"),
+  );
+});
+
 test("a secret that is part of a word of the protocol, or of a field's name, leaves that whole", () => {
   const message = { params: { update: { sessionUpdate: "agent_message_chunk", last_message_chunk: 1 } } };
   expect(JSON.parse(wire(knowing({ DB_PASSWORD: "message_chunk" }), message, "agent"))).toMatchObject(message);

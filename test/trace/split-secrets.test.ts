@@ -11,6 +11,7 @@ import { cli, folderWith, SAMPLE } from "../support/cli.js";
 import * as t from "../support/traces.js";
 
 const TOKEN = "QZ01X23Y45W67V89U-QZ#JK";
+const SHORT = "qzupq";
 const KEY = `sk-${"QZ0UP".repeat(6)}`;
 
 const line = (from, message) => ({ t: 0, from, line: JSON.stringify({ jsonrpc: "2.0", ...message }) });
@@ -21,7 +22,7 @@ const prompt = line("client", { id: 1, method: "session/prompt", params: { sessi
 const ending = (stopReason) => line("agent", { id: 1, result: { stopReason } });
 const textOf = (event) => JSON.parse(event.line).params?.update?.content?.text ?? "";
 
-function through(events, redactor = new Redactor({ environments: [{ TOKEN }] })) {
+function through(events, redactor = new Redactor({ environments: [{ TOKEN, DB_PASSWORD: SHORT }] })) {
   const [kept, shown] = [[], []];
   const trace = new TraceRedactor(redactor, (event) => kept.push(event));
   for (const event of events) trace.push(event, undefined, (one) => void shown.push(one));
@@ -35,31 +36,60 @@ const cutAt = (text, places) =>
 const places = fc.array(fc.nat(), { maxLength: 60 });
 
 test.each([
-  ["a known secret", TOKEN, 3],
-  ["a key that only its shape gives away", KEY, 3],
-  ["a value that only its name gives away", "password=QZ0UP1QZ2", "password=".length + 3],
-])("however %s is cut, no more than its first letters are left, and the text around it is", (_, secret, most) =>
+  ["a known secret", TOKEN, 0],
+  ["a short password", SHORT, 0],
+  ["a key that only its shape gives away", KEY, "sk".length],
+  ["such a key that begins in lower case", `sk-proj-made${KEY.slice(3)}`, "sk".length],
+  ["a value that only its name gives away", "password=QZ0UP1QZ2", "password=".length],
+  ["a bearer token", "Bearer qzupqzup1qz2", "Bearer ".length],
+])("however %s is cut, none of it is kept, and the text around it is", (_, secret, most) =>
   fc.assert(
     fc.property(places, fc.constantFrom(" and after", ""), (cuts, after) => {
       const pieces = cutAt(`some words before ${secret}${after}`, cuts);
       const between = (piece) => [chunk(piece), chunk("", "other"), { t: 0, event: "stderr", text: "" }];
       const events = [prompt, ...pieces.flatMap(between), ending("end_turn")];
-      const { kept, shown } = through(events);
+      const { kept } = through(events);
       expect(kept.map(({ from, event }) => from ?? event)).toEqual(events.map(({ from, event }) => from ?? event));
-      for (const all of [kept, shown]) {
-        const text = all.map((event) => (event.line ? textOf(event) : "")).join("");
-        const [, left] = new RegExp(`^some words before (.*?)(?:\\[redacted\\])+${after}$`).exec(text);
-        expect(secret.slice(0, most).startsWith(left), text).toBe(true);
-      }
+      const text = kept.map((event) => (event.line ? textOf(event) : "")).join("");
+      const [, left] = new RegExp(`^some words before (.*?)(?:\\[redacted\\])+${after}$`).exec(text);
+      expect(secret.slice(0, most).startsWith(left), text).toBe(true);
     }),
     { seed: 1, numRuns: 300 },
   ),
 );
 
+test("what is shown at once has no more than the first letters of a known secret", () =>
+  fc.assert(
+    fc.property(places, (cuts) => {
+      const { shown } = through(cutAt(TOKEN, cuts).map((piece) => chunk(piece)));
+      expect(shown.map(textOf).join("")).toMatch(/^(Q|QZ|QZ0)?(\[redacted\])+$/);
+    }),
+    { seed: 1 },
+  ));
+
+test("a URL's password is removed, though only the @ after it gives it away", () =>
+  fc.assert(
+    fc.property(places, (cuts) => {
+      const pieces = cutAt("see db://me:qz0upqz0up@host/a", cuts).map((piece) => chunk(piece));
+      const { kept } = through([prompt, ...pieces, ending("end_turn")]);
+      expect(kept.map(textOf).join("")).toMatch(/^see db:\/\/me:(\[redacted\])+@host\/a$/);
+    }),
+    { seed: 1, numRuns: 300 },
+  ));
+
+test("a chunk that ends in a secret's first letter holds the trace up only for a while", () => {
+  const logged = (t) => ({ t, event: "stderr", text: "" });
+  const events = [chunk("an IQ"), logged(100), logged(3000)];
+  expect([through(events.slice(0, 2)).kept, through(events).kept]).toEqual([[], events]);
+});
+
 test("text that only begins like a secret is kept byte for byte", () =>
   fc.assert(
     fc.property(places, (cuts) => {
-      const pieces = cutAt(`${TOKEN.slice(0, -1)} password: required, sk-A1 ${TOKEN.slice(0, 12)}`, cuts);
+      const pieces = cutAt(
+        `${TOKEN.slice(0, -1)} ${SHORT}s a${SHORT} http://host:80/ password: required, sk-A1 ${TOKEN.slice(0, 12)}`,
+        cuts,
+      );
       const events = [prompt, ...pieces.map((piece) => chunk(piece)), ending("end_turn")];
       expect(through(events).kept).toEqual(events);
     }),
@@ -67,7 +97,7 @@ test("text that only begins like a secret is kept byte for byte", () =>
   ));
 
 test.each([ending("cancelled"), { t: 0, event: "exit" }])("half a secret is removed where %j cuts it", (end) =>
-  expect(textOf(through([prompt, chunk(`is ${TOKEN.slice(0, 12)}`), end]).kept[1])).toBe("is [redacted]"),
+  expect(textOf(through([prompt, chunk(`is ${TOKEN.slice(0, 4)}`), end]).kept[1])).toBe("is [redacted]"),
 );
 
 test("a key that ends one turn does not take the next turn's first word along", () => {

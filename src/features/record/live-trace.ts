@@ -2,7 +2,7 @@ import { mkdirSync, openSync, statSync } from "node:fs";
 import { dirname, extname } from "node:path";
 import { reasonOf } from "../../support/errors.js";
 import { Recorder } from "../../trace/capture.js";
-import type { Emit } from "../../trace/events.js";
+import type { Emit, TraceEvent } from "../../trace/events.js";
 import { Redactor } from "../../trace/redaction/redact.js";
 import { TraceRedactor } from "../../trace/redaction/split-secrets.js";
 import { TRACE_FULL, TraceWriter } from "../../trace/write.js";
@@ -29,6 +29,8 @@ function createUnique(path: string): number {
 export class LiveTrace {
   readonly emit: Emit;
   private writer: TraceWriter | undefined;
+  /** The events that are kept back in case they begin a secret, without what seems to be one. */
+  private readonly held: TraceEvent[] = [];
 
   constructor(
     private readonly path: string,
@@ -36,8 +38,13 @@ export class LiveTrace {
     private readonly onTrouble: (problem: string) => void,
   ) {
     const redactor = new Redactor({ environments: [process.env], command });
-    const trace = new TraceRedactor(redactor, (event) => this.writer?.write(event));
-    const record = new Recorder((event) => trace.push(event)).forProcess(1);
+    const trace = new TraceRedactor(redactor, (event) => {
+      this.held.shift();
+      this.writer?.write(event);
+    });
+    const record = new Recorder((event) =>
+      trace.push(event, undefined, (shown) => void this.held.push(shown)),
+    ).forProcess(1);
     this.emit = (event, at) => this.writer && this.attempt(() => record(event, at));
     this.attempt(() => {
       this.writer = new TraceWriter(createUnique(path), { acpCheckTrace: 1 });
@@ -48,7 +55,7 @@ export class LiveTrace {
     this.attempt(() => {
       if (this.writer?.full) this.emit({ event: "limit", message: TRACE_FULL });
       const wasFull = this.writer?.full;
-      this.writer?.flush();
+      this.writer?.flush(this.held);
       if (wasFull) throw new Error(TRACE_FULL);
     });
   }

@@ -72,14 +72,29 @@ export class KnownSecrets {
   }
 
   haveSignIn(text: string): boolean {
-    if (this.joined === "") return false;
-    const { spans, unfinishedAt } = this.in(text);
-    return spans.length > 0 || unfinishedAt !== undefined;
+    return this.forwards.hasSignIn(text) || this.short.hasSignIn(text);
   }
 
-  /** The secrets that are too short to look for everywhere, where they stand as words. */
+  /** Where the end of a text may begin a secret, but is too little of one to be removed by itself. */
+  openingIn(text: string): number {
+    const { spans, unfinishedAt } = this.short.in(text);
+    // Only what follows tells whether a short one is a whole word.
+    const last = spans.find(([, end]) => end === text.length)?.[0];
+    const places = [this.forwards.openingIn(text), this.short.openingIn(text), unfinishedAt, last];
+    return Math.min(...places.map((place) => place ?? text.length));
+  }
+
+  /** The secrets that are too short to look for inside words, where they stand as words. */
   shortIn(text: string): Span[] {
-    return this.short.in(text).spans.filter(([start, end]) => !/\w/.test(text.charAt(start - 1) + text.charAt(end)));
+    const beginsWord = (start: number): boolean => /(^|\W|\\[nrt])$/.test(text.slice(Math.max(0, start - 2), start));
+    return this.short.in(text).spans.filter(([start, end]) => beginsWord(start) && !/\w/.test(text.charAt(end)));
+  }
+
+  /** Those of them that are no part of a path or of a longer name, which rules compare from one event to another. */
+  shortInProse(text: string): Span[] {
+    const isJoined = ([start, end]: Span): boolean =>
+      /(\/|\w[.-])$/.test(text.slice(Math.max(0, start - 2), start)) || /^(\/|[.-]\w)/.test(text.slice(end, end + 2));
+    return this.shortIn(text).filter((span) => !isJoined(span));
   }
 
   /** What is left of a secret on either side of each "…" of a shortened text. */

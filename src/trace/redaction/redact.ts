@@ -16,6 +16,7 @@ import {
   secretsInFile,
   secretsInWords,
   spansInText,
+  unfinishedValueAt,
 } from "./secrets.js";
 import { replaceSpans, type Span, textsAt, without } from "./spans.js";
 
@@ -42,6 +43,11 @@ const TIMESTAMP = /^\d{4}-\d\d-\d\dT[\d:.]{8,18}(Z|[+-]\d\d:\d\d)$/;
 
 /** An id must read the same before and after the agent has logged it as a "sessionKey". */
 const isId = (key: string): boolean => /^(id|sessions|cursor|nextCursor)$|Ids?$/.test(key) && !isSecretName(key);
+
+/** A short password may also be the name of a mode, a tool or a folder, which must go on naming it. */
+const isProse = (key: string, text: string): boolean =>
+  /(text|content|message|details|output|stdout|stderr|result|head|tail)$/i.test(key) ||
+  (/\s/.test(text) && !/^(name|value|currentValue|cwd|path|uri|additionalDirectories)$/.test(key));
 
 /** In enough base64, any shape turns up by chance. */
 const isAttachment = (key: string, text: string): boolean =>
@@ -111,21 +117,25 @@ export class Redactor {
     return mayShowSecrets(text) || this.given.haveSignIn(text) || this.guessed.haveSignIn(text);
   }
 
-  /** The secrets in a text that goes on. From `openAt`, only what follows can tell. */
-  inStream(text: string): { spans: Span[]; openAt: number } {
+  /** The secrets in a text that goes on. From `openAt`, only what follows can tell. From `likelyAt`, one seems to have begun. */
+  inStream(text: string): { spans: Span[]; openAt: number; likelyAt: number } {
     const seen = spansInText(text, "output");
     const growing = seen.at(-1)?.[1] === text.length ? seen.at(-1) : undefined;
     this.notice(textsAt(text, growing ? seen.slice(0, -1) : seen));
     const [given, guessed, { length }] = [this.given.in(text), this.guessed.in(text), text];
-    const spans = [...given.spans, ...guessed.spans, ...seen];
+    const spans = [...given.spans, ...guessed.spans, ...seen, ...this.given.shortInProse(text)];
+    const shapeAt = unfinishedShapeAt(text) ?? length;
+    const likelyAt = Math.min(
+      given.unfinishedAt ?? length,
+      guessed.unfinishedAt ?? length,
+      growing?.[0] ?? length,
+      /[\dA-Z]/.test(text.slice(shapeAt)) ? shapeAt : length,
+    );
+    const openings = [this.given.openingIn(text), this.guessed.openingIn(text), unfinishedValueAt(text) ?? length];
     return {
       spans: spans.length === 0 ? spans : without(spans, plantedIn(text)),
-      openAt: Math.min(
-        given.unfinishedAt ?? length,
-        guessed.unfinishedAt ?? length,
-        growing?.[0] ?? length,
-        unfinishedShapeAt(text) ?? length,
-      ),
+      openAt: Math.min(likelyAt, shapeAt, ...openings),
+      likelyAt,
     };
   }
 
@@ -152,17 +162,17 @@ export class Redactor {
     return [...this.given.piecesIn(text), ...this.guessed.piecesIn(text)];
   }
 
-  private spansIn(text: string): Span[] {
+  private spansIn(text: string, withShort = true): Span[] {
     const seen = spansInText(text, "output");
     this.notice(textsAt(text, seen));
-    return [...seen, ...this.knownIn(text)];
+    return [...seen, ...this.knownIn(text), ...(withShort ? this.given.shortInProse(text) : [])];
   }
 
   /** The secrets in the value of a field. */
   private spansAt(key: string, text: string): Span[] {
     if (isProtocolWord(text) || TIMESTAMP.test(text)) return [];
     if (isId(key) || isAttachment(key, text)) return this.given.in(text).spans;
-    if (!isSecretValue(key, text, "output")) return this.spansIn(text);
+    if (!isSecretValue(key, text, "output")) return this.spansIn(text, isProse(key, text));
     this.notice([text]);
     return [[0, text.length]];
   }
@@ -192,7 +202,7 @@ export class Redactor {
       mayHoldCredentials(event.line, fromClient) ||
       event.line.includes("terminalId") ||
       mayShowSecrets(event.line) ||
-      this.knownIn(event.line).length > 0;
+      this.knownIn(event.line).length + this.given.shortIn(event.line).length > 0;
     if (!mayHoldSecrets) return event;
     const line = this.line(event.line, fromClient, streamed);
     if (line === event.line) return event;

@@ -19,12 +19,12 @@ const ISSUED_START = new RegExp(`(?:${STARTS})`, "y");
 /** Every text that has one of the shapes has one of these in it. */
 export const SHAPE_HINT = new RegExp(`${STARTS}|://|PRIVATE KEY|ig=|ignature=`);
 
-/** Where the last word of a text begins, if more of it could make it a key. */
+/** Where the last word of a text begins, if it starts as an issuer's keys do. */
 export function unfinishedShapeAt(text: string): number | undefined {
   LAST_WORD.lastIndex = text.length;
   const start = text.length - (LAST_WORD.exec(text)?.[1]?.length ?? 0);
   ISSUED_START.lastIndex = start;
-  return ISSUED_START.test(text) && /[\dA-Z]/.test(text.slice(start)) ? start : undefined;
+  return ISSUED_START.test(text) ? start : undefined;
 }
 
 export const KEY_BEGINS = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----/;

@@ -98,6 +98,22 @@ export function spansInText(text: string, origin: Origin): Span[] {
   ]);
 }
 
+/** A value is too short to be told from a word for so long at most, and a URL's password is known only by its @. */
+const OPEN_VALUE =
+  /(?<![\w.-])(?:([\w.-]{1,100})\\{0,7}["']?[ \t]{0,40}(?:=>|:=|[:=])[ \t]{0,40}|(--[\w-]{1,60}|Bearer) )\\{0,7}["'`]?(?=([^\s"'`]{1,19})$)/g;
+const OPEN_URL = /:\/\/(?:[^\s/:@"']{0,200}:)?([^\s/"'@]{1,2000})$/;
+const OPEN_LOOKED_AT = 2300;
+
+/** Where a text ends in a value that may turn out to be a secret. */
+export function unfinishedValueAt(text: string): number | undefined {
+  const end = text.slice(-OPEN_LOOKED_AT);
+  const named = NAME_HINT.test(end)
+    ? [...end.slice(-200).matchAll(OPEN_VALUE)].find(([, key, flag]) => isSecretName(key ?? flag ?? ""))?.[3]
+    : undefined;
+  const value = (end.includes("://") ? OPEN_URL.exec(end)?.[1] : undefined) ?? named;
+  return value === undefined ? undefined : text.length - value.length;
+}
+
 export const secretsInText = (text: string): string[] => textsAt(text, spansInText(text, "settings"));
 
 /** A short value is as likely a setting, such as a key to press, unless its name leaves no doubt. */

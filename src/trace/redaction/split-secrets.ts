@@ -1,10 +1,12 @@
 // A secret that is streamed is whole in no event. A chunk that may begin one is kept back until the next ones tell.
 import { parseLine, type Reading } from "../../protocol/message.js";
+import type { JsonObject } from "../../support/json.js";
 import { REDACTED, type TraceEvent, type WireEvent } from "../events.js";
 import { SHORTEST_SECRET } from "./known-secrets.js";
 import type { Redactor } from "./redact.js";
 import { KEY_BEGINS } from "./secret-shapes.js";
 import { merged, replaceSpans, type Span } from "./spans.js";
+import { SHORTEST_SOUGHT } from "./text-search.js";
 import { type Chunk, TextStreams, withText } from "./text-streams.js";
 
 /** Enough for the name that a secret is given to. */
@@ -13,17 +15,21 @@ const CONTEXT = 48;
 const SIGN = 16;
 const LONGEST_TAIL = 4096;
 const MOST_STREAMS = 1000;
+/** All that follows a chunk waits with it, so a mere chance of a secret is given only so long. */
+const CHANCE_MS = 2000;
 const MOST_HELD = { events: 5000, characters: 4_000_000 };
 
 interface Held<Note> {
   /** Absent while it is not known what to remove from it. */
   clean?: TraceEvent;
   note?: Note;
+  stream?: Stream;
 }
 
 interface Piece {
   held: Held<unknown>;
   event: WireEvent;
+  message: JsonObject;
   text: string;
   start: number;
   /** The secrets that are known to be in it. */
@@ -37,6 +43,7 @@ interface Stream {
   end: number;
   spans: Span[];
   openAt: number;
+  likelyAt: number;
   waiting: Piece[];
 }
 
@@ -55,6 +62,7 @@ export class TraceRedactor<Note = undefined> {
 
   /** `show` gets the event at once, without whatever may yet be a secret. What it returns goes with it to `keep`. */
   push(event: TraceEvent, reading?: Reading, show?: (shown: TraceEvent, isHeld: boolean) => Note): void {
+    if (this.held.length > 0) this.giveUpChances(event.t);
     const held: Held<Note> = {};
     const read = event.event === undefined ? this.reader.read(event, reading ?? parseLine(event.line)) : undefined;
     let shown: TraceEvent;
@@ -82,6 +90,14 @@ export class TraceRedactor<Note = undefined> {
     this.release();
   }
 
+  private giveUpChances(now: number): void {
+    for (let stream = this.held[0]?.stream; stream?.waiting.length; stream = this.held[0]?.stream) {
+      if (stream.likelyAt < stream.end || now - (stream.waiting.at(-1) as Piece).event.t < CHANCE_MS) return;
+      this.settle(stream, false);
+      this.release();
+    }
+  }
+
   private release(): void {
     for (let next = this.held[0]; next?.clean; next = this.held[0]) {
       this.held.shift();
@@ -99,12 +115,23 @@ export class TraceRedactor<Note = undefined> {
       held.clean = this.redactor.chunk(event, chunk.text, chunk.message);
       return held.clean;
     }
-    const piece = { held, event, text: chunk.text, start: stream.end - chunk.text.length, spans: [] };
+    const piece = {
+      held,
+      event,
+      message: chunk.message,
+      text: chunk.text,
+      start: stream.end - chunk.text.length,
+      spans: [],
+    };
     const origin = stream.end - joined.length;
-    const { spans, openAt } = this.redactor.inStream(joined);
-    stream.spans = spans.map(([start, end]) => [origin + start, origin + end]);
+    const { spans, openAt, likelyAt } = this.redactor.inStream(joined);
+    // Where the tail was cut, the end of a word may look like a short secret.
+    const isEndOfWord = ([start, end]: Span): boolean => origin > 0 && start === 0 && end < SHORTEST_SECRET;
+    stream.spans = spans.filter((span) => !isEndOfWord(span)).map(([start, end]) => [origin + start, origin + end]);
     stream.openAt = origin + openAt;
+    stream.likelyAt = origin + likelyAt;
     stream.waiting.push(piece);
+    held.stream = stream;
     for (let first = stream.waiting[0]; first; first = stream.waiting[0]) {
       if (first.start + first.text.length > stream.openAt) {
         // The tail may lose the start of this piece before it is let go.
@@ -119,7 +146,7 @@ export class TraceRedactor<Note = undefined> {
     const isTooLong = joined.length - keptFrom > LONGEST_TAIL;
     stream.tail = joined.slice(isTooLong ? -CONTEXT : keptFrom);
     if (isTooLong) this.settle(stream, true);
-    return held.clean ?? this.cleared(piece, [...stream.spans, [stream.openAt, stream.end]]);
+    return held.clean ?? this.cleared(piece, [...stream.spans, [stream.likelyAt, stream.end]]);
   }
 
   private streamFor({ stream: key, kind }: Chunk): Stream {
@@ -127,7 +154,7 @@ export class TraceRedactor<Note = undefined> {
     if (known?.kind === kind) return known;
     this.end(key, false);
     if (this.streams.size >= MOST_STREAMS) this.end(this.streams.keys().next().value ?? "", true);
-    const stream = { kind, tail: "", end: 0, spans: [], openAt: 0, waiting: [] };
+    const stream = { kind, tail: "", end: 0, spans: [], openAt: 0, likelyAt: 0, waiting: [] };
     this.streams.set(key, stream);
     return stream;
   }
@@ -138,16 +165,16 @@ export class TraceRedactor<Note = undefined> {
     this.streams.delete(key);
   }
 
-  private settle({ spans, openAt, end, waiting }: Stream, isCut: boolean): void {
-    const open: Span[] = isCut && end - openAt >= SHORTEST_SECRET ? [[openAt, end]] : [];
+  private settle({ spans, likelyAt, end, waiting }: Stream, isCut: boolean): void {
+    const open: Span[] = isCut && end - likelyAt >= SHORTEST_SOUGHT ? [[likelyAt, end]] : [];
     for (const piece of waiting.splice(0)) piece.held.clean = this.cleared(piece, [...spans, ...open]);
   }
 
-  private cleared({ event, text, start, spans }: Piece, more: Span[]): TraceEvent {
+  private cleared({ event, message, text, start, spans }: Piece, more: Span[]): TraceEvent {
     const own = [...spans, ...more]
       .map(([from, to]): Span => [Math.max(0, from - start), Math.min(text.length, to - start)])
       .filter(([from, to]) => from < to);
-    if (own.length === 0) return this.redactor.chunk(event, text);
+    if (own.length === 0) return this.redactor.chunk(event, text, message);
     const clean = replaceSpans(text, own, () => REDACTED);
     return this.redactor.chunk(withText(event, clean), clean);
   }

@@ -12,6 +12,9 @@ const rolled = (hash: number, text: string, index: number): number =>
 export class TextSearch {
   readonly sought = new Set<string>();
   private readonly isUsed = new Uint8Array(HASHES);
+  /** The beginnings that are too short to be filed. */
+  private readonly openings = new Set<string>();
+  private readonly endsOpening = new Uint8Array(HASHES);
   private readonly byStart = new Map<number, string[]>();
 
   add(text: string): void {
@@ -20,7 +23,25 @@ export class TextSearch {
     let hash = 0;
     for (let index = 0; index < SHORTEST_SOUGHT; index++) hash = rolled(hash, text, index);
     this.isUsed[hash] = 1;
+    for (let length = 1; length < SHORTEST_SOUGHT; length++) {
+      this.openings.add(text.slice(0, length));
+      this.endsOpening[text.charCodeAt(length - 1)] = 1;
+    }
     this.byStart.set(hash, [...(this.byStart.get(hash) ?? []), text]);
+  }
+
+  hasSignIn(text: string): boolean {
+    if (this.sought.size === 0) return false;
+    const { spans, unfinishedAt } = this.in(text);
+    return spans.length > 0 || (unfinishedAt ?? this.openingIn(text)) !== undefined;
+  }
+
+  /** Where the text ends in so few of the first characters of one that `in` cannot tell. */
+  openingIn(text: string): number | undefined {
+    if (!this.endsOpening[text.charCodeAt(text.length - 1)]) return undefined;
+    for (let start = Math.max(0, text.length - SHORTEST_SOUGHT + 1); start < text.length; start++)
+      if (this.openings.has(text.slice(start))) return start;
+    return undefined;
   }
 
   /** Where they are. `unfinishedAt` is where one begins, if the text ends before it does. */
