@@ -42,6 +42,9 @@ function flood() {
   const floorInV2 = () => usageOf(here("floor-client.js"), ...inV2).cpuMs;
   reportRatio("The same in v2", alternating(5, oursInV2, floorInV2), 2.5);
   turn("--trace-dir", "traces");
+  const floorOfLint = () => usageOf(here("floor-lint.js"), "traces/turn.text.ndjson").cpuMs;
+  const lint = () => usageOf(BIN, "lint", "traces").cpuMs;
+  reportRatio("CPU to lint that trace, against read-and-parse", alternating(5, lint, floorOfLint), 2.5);
   report("Peak memory to lint that trace", usageOf(BIN, "lint", "traces").peakMb, "MB", 120);
 }
 
