@@ -17,8 +17,9 @@ export function errorIn(schema: Schema, value: unknown): ErrorObject | undefined
 /** What is wrong with a user's options or file, as a sentence. `whole` names them. */
 export function problemWithOptions(schema: Schema, options: unknown, whole: string): string | undefined {
   const error = errorIn(schema, options);
-  const field = stepsOf(error?.instancePath ?? "").join(".");
-  return error && sentenceOn(error, field ? show(field) : whole);
+  if (!error) return undefined;
+  const field = stepsOf(error.instancePath).join(".");
+  return sentenceOn(error, field ? show(field) : whole);
 }
 
 /** A schema's complaint about the value that `where` names. */
