@@ -10,6 +10,15 @@ export const REPLACED_SESSION = {
   fix: "When a live session is loaded or resumed, keep the one that you have, so that its running turn can still be cancelled, and its answer is stored.",
 } satisfies Ties;
 
+export const NO_REPLAY_MARKER = "a replay has no marker";
+
+export const WRONG_FOLDER = "tools work outside the session's folder";
+
+/** For a file that was not written. A tool in the wrong folder puts a relative path there, and may refuse an absolute one. */
+export const tiesOfUnwritten = (isRelative: boolean, toldModel = ""): Ties => ({
+  mayFollow: isRelative || /\b(path|directory|folder)\b/i.test(toldModel) ? [WRONG_FOLDER] : undefined,
+});
+
 const UNHEEDED_CANCEL = "a cancel is not heeded";
 
 /**
@@ -24,7 +33,7 @@ export function tiesOfWrongStop({ cancel, error, givenStopReason }: Turn, wasHee
   return { origin: isPlain ? origin : undefined, mayFollow: [...new Set([origin, UNHEEDED_CANCEL])] };
 }
 
-/** For a turn whose ending does not say how its model's reply ended. Another wrong ending is another bug. */
+/** For a turn whose ending does not say how its model's reply ended. */
 export function tiesOfWrongEnding({ kind, got }: ModelEnding, { connection }: Turn): Ties {
   const swallowed = `a failure of the model gives ${got}`;
   if (kind.startsWith("http-")) return { origin: swallowed };
@@ -32,7 +41,7 @@ export function tiesOfWrongEnding({ kind, got }: ModelEnding, { connection }: Tu
   const hasReason = kind === "max-tokens" || kind === "refusal";
   const failure = connection.version === 1 ? "a JSON-RPC error" : '"error" with an `error` object';
   return {
-    origin: `any finish reason gives ${got}`,
+    origin: "the finish reason is not passed on",
     mayFollow: hasReason ? undefined : [swallowed],
     fix: `Read the model's finish reason, and end the turn to match: "max_tokens" for length, max_tokens, max_output_tokens or MAX_TOKENS; "refusal" for refusal, content_filter or SAFETY; ${failure} if its stream holds an error or ends with no reason.`,
   };

@@ -74,15 +74,20 @@ export const escapeOf = (character: string): string => `\\u${character.charCodeA
 
 /** Joins words into a command line for a POSIX shell. */
 export function shellLine(words: readonly string[]): string {
-  const octal = (byte: number): string => `\\${byte.toString(8).padStart(3, "0")}`;
+  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : shellWord(word))).join(" ");
+}
+
+/** A word that `inert` would change is written in escapes that the shell reads back, so the line works as printed. */
+function shellWord(word: string): string {
+  const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
+  if (inert(word) === word) return quoted(word);
+  const octal = (byte: number): string => `\\0${byte.toString(8).padStart(3, "0")}`;
   const escaped = (character: string): string =>
     character === "\n" ? "\\n" : [...new TextEncoder().encode(character)].map(octal).join("");
-  // Printed as it is, such a word would be made inert, and be another word. The shell reads the escapes in $'…' back.
-  const quoted = (word: string): string =>
-    inert(word) === word
-      ? `'${word.replaceAll("'", "'\\''")}'`
-      : `$'${word.replace(/['\\]/g, "\\$&").replace(ACTIVE, escaped)}'`;
-  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : quoted(word))).join(" ");
+  // $(…) drops the last newlines. $'…' keeps them, but is too new for some sh.
+  const end = word.split("").findLastIndex((character) => character !== "\n") + 1;
+  const body = word.slice(0, end).replaceAll("\\", "\\\\").replace(ACTIVE, escaped);
+  return `"$(printf %b ${quoted(body)})"${"$'\\n'".repeat(word.length - end)}`;
 }
 
 /** The same for cmd.exe, where single quotes are plain text. PowerShell reads it alike, but for `$` and a backtick. */

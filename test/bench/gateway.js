@@ -10,8 +10,21 @@ const OVER_TLS = ["--env", "OPENAI_BASE_URL=https://models.example.test/v1"];
 
 function binWithoutGateway() {
   const folder = join(scratch, "no-gateway");
-  const parts = ["bin", "src", "suites", "scripts", "fixtures/sample-agent", "fixtures/faults"];
-  const files = ["package.json", "tsconfig.json", "acp-check.schema.json", "acp-check.scenario.schema.json"];
+  const parts = [
+    "bin",
+    "src",
+    "suites",
+    "scripts",
+    "fixtures/sample-agent",
+    "fixtures/faults",
+    "test/rules",
+    "test/support",
+  ];
+  const files = [
+    "package.json",
+    "tsconfig.json",
+    ...["", ".scenario", ".baseline", ".trace"].map((kind) => `acp-check${kind}.schema.json`),
+  ];
   for (const path of [...parts, ...files]) cpSync(here(`../../${path}`), join(folder, path), { recursive: true });
   symlinkSync(here("../../node_modules"), join(folder, "node_modules"));
   for (const name of ["gateways", "environment"])

@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { defineRule } from "../../src/judge/engine/rule.js";
 import { blocksOf } from "../../src/report/blocks.js";
 import { renderTerminal } from "../../src/report/terminal.js";
+import { RULES } from "../../src/rules/index.js";
 import { rulesFor } from "../../src/run/rule-set.js";
 import * as t from "../support/traces.js";
 
@@ -32,8 +33,8 @@ describe("how the model ended", () => {
     ]);
   });
 
-  test("two different wrong endings are two blocks", () =>
-    expect(blocks(t.judge([OPEN, ending("max-tokens", t.error(-32603)), ending("refusal")]))).toHaveLength(2));
+  test("two wrong endings that one fix mends are one block", () =>
+    expect(blocks(t.judge([OPEN, ending("max-tokens", t.error(-32603)), ending("refusal")]))).toHaveLength(1));
 
   test('"cancelled" for a rejection and for a cut stream are two blocks, each with its fix', () => {
     const rejected = [t.calling(), t.permission(), t.choose("no"), stop("cancelled")];
@@ -66,6 +67,20 @@ describe("Stop", () => {
       ["cancel/stop-reason mid-stream", "session/close mid-turn"],
       ["cancel/stop-reason immediate"],
     ]));
+});
+
+test("a slow answer to a cancel follows from the model's request that was left open in that turn", () => {
+  const late = (...steps) => [HELD, chunk(), cancel(), steps, stop("cancelled")];
+  const leftOpen = late(t.wait(4000), modelEnds());
+  expect(blocks(t.judge([OPEN, leftOpen]))).toEqual([
+    ["cancel/model-request-aborted mid-stream", "cancel/latency mid-stream"],
+  ]);
+  expect(blocks(t.judge([OPEN, leftOpen, late(modelEnds(true), t.wait(4000))]))).toHaveLength(2);
+});
+
+test("every rule that is said to lead to another exists", () => {
+  const ids = new Set(RULES.map(({ id }) => id));
+  expect(RULES.flatMap(({ followsFrom = [] }) => followsFrom).filter((id) => !ids.has(id))).toEqual([]);
 });
 
 describe("a tool that needs what the client did not offer", () => {

@@ -16,6 +16,7 @@ test.skipIf(process.platform === "win32")("a shell reads every word back from th
   const words = ["a\nb", "ends\n", "it's\\n\t1", "\u001b[0m", "\u202e7", "##[error]", "::x", "$HOME `id`\n", "é\r"];
   const line = inert(shellLine([process.execPath, "-p", "JSON.stringify(process.argv.slice(1))", "--", ...words]));
   expect(JSON.parse((await execa("bash", ["-c", line])).stdout)).toEqual(words);
+  expect((await execa("sh", ["-c", inert(shellLine(["printf", "%s", words[2]]))])).stdout).toBe(words[2]);
 });
 
 test("a line break that Windows cannot quote is pointed out", () => {

@@ -58,7 +58,7 @@ test("a new warning comes before 32 known findings, and the filters narrow them"
   const known = names.map((name) => ({ rule: "schema/unknown-field", subject: `session/update update.${name}` }));
   const page = await withBaseline(inTurn(TERMINAL, [...names, "fresh"].map(stray)), [KNOWN, ...known])();
   const tags = () => textsOf(page.locator("summary .tag"));
-  expect(await tags()).toEqual(["warning", "known error", ...Array(31).fill("known warning")]);
+  expect(await tags()).toEqual(["warning", "known error", "known warning", ...Array(30).fill("also")]);
   await page.getByLabel("Severity").selectOption("error");
   expect(await tags()).toEqual(["known error"]);
   expect(await card(page, KNOWN.rule).textContent()).toContain(KNOWN.reason);

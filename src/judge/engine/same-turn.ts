@@ -17,9 +17,9 @@ function turnBy(turns: readonly Turn[], event: number): Turn | undefined {
   return turns[low - 1];
 }
 
-/** The events at fault, and the prompt of the turn that each fell in, unless another session's turn ran beside it. */
-function placesOf({ causes }: Occurrence, turns: readonly Turn[]): number[] {
-  return causes.flatMap((event) => {
+/** Its events, and the prompt of the turn that each fell in, unless another session's turn ran beside it. */
+function placesOf({ causes, finding }: Occurrence, turns: readonly Turn[]): number[] {
+  return [...causes, ...finding.evidence.map(({ event }) => event)].flatMap((event) => {
     const turn = turnBy(turns, event);
     const isWithin = turn && !turn.beganBeside && event <= (turn.endedAt?.event ?? event);
     return isWithin ? [event, turn.at.event] : event;

@@ -15,6 +15,7 @@ export default defineRule({
   rank: "nuisance",
   fix: "Abort the model's request and running tools when the cancel arrives, rather than checking a flag between steps.",
   source: spec("prompt-turn#cancellation"),
+  followsFrom: ["cancel/model-request-aborted", "cancel/tool-process-stopped"],
   explains: ["cancel/model-request-aborted", "cancel/tool-process-stopped"],
   unexercised: 'no cancel trial was answered with "cancelled"',
   create: ({ report, pass, notExercised }) => ({

@@ -2,6 +2,7 @@ import { defineRule } from "../../judge/engine/rule.js";
 import { isAbsolutePath } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
 import { show } from "../../support/text.js";
+import { WRONG_FOLDER } from "../origins.js";
 
 const segmentsOf = (path: string): string[] => path.split(/[\\/]/).filter(Boolean);
 const isWithin = (path: string, folder: string): boolean =>
@@ -38,6 +39,7 @@ export default defineRule({
         severity: isUnrelated ? "error" : "note",
         message: `${happened} in ${show(cwd)}, not in the session's ${show(session.cwd)}.${isUnrelated ? "" : " That is right only if it is a worktree or a copy of it."}`,
         evidence: [effect.at],
+        origin: isUnrelated ? WRONG_FOLDER : undefined,
       });
     },
   }),

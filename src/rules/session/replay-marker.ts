@@ -6,6 +6,7 @@ import { specV2 } from "../../protocol/sources.js";
 import { firstMessageAt, wasAnswered } from "../../session/turn-facts.js";
 import type { Excerpt, Restore } from "../../session/types.js";
 import { asString } from "../../support/json.js";
+import { NO_REPLAY_MARKER } from "../origins.js";
 
 /** What came between a resume and its reply. */
 interface Seen {
@@ -34,7 +35,11 @@ function faultOf({ request, replay }: Restore, { markers, early, asked, late }: 
       }
     );
   if (markers.length === 0)
-    return { subject: "missing", message: "The replay had no replay_complete before the result." };
+    return {
+      subject: "missing",
+      origin: NO_REPLAY_MARKER,
+      message: "The replay had no replay_complete before the result.",
+    };
   if (markers.length > 1)
     return { subject: "twice", message: "The replay had replay_complete twice.", evidence: markers };
   // What a live session sent just before may still be on its way, and it goes on right behind the marker.

@@ -5,6 +5,7 @@ import { specV2 } from "../../protocol/sources.js";
 import { itemKey } from "../../protocol/v2/items.js";
 import type { Excerpt, ObservedSession, Restore } from "../../session/types.js";
 import { show } from "../../support/text.js";
+import { NO_REPLAY_MARKER } from "../origins.js";
 
 export default defineRule({
   id: "subagent/resume",
@@ -56,6 +57,7 @@ export default defineRule({
           if (!replay.marker)
             report({
               subject: "no-marker",
+              mayFollow: [NO_REPLAY_MARKER],
               message: "A subagent was replayed with no replay_complete of its own.",
               evidence: [at, endedAt],
             });

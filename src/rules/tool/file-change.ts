@@ -4,6 +4,7 @@ import { spec } from "../../protocol/sources.js";
 import { followedCalls } from "../../session/followed-calls.js";
 import { show } from "../../support/text.js";
 import { UNSERVED_CALLS } from "../explanations.js";
+import { tiesOfUnwritten } from "../origins.js";
 import { textsOf } from "./file-texts.js";
 
 /** An agent may change line ends, and add or drop the last. */
@@ -40,6 +41,7 @@ export default defineRule({
         else if (toolCall?.status === "completed" || (answer && isAbsolutePath(path)))
           report({
             subject: "unchanged",
+            ...tiesOfUnwritten(!isAbsolutePath(path), result?.tail),
             harm: "The user is led to think that a file was changed, and it was not.",
             rank: "broken",
             situation: kind,

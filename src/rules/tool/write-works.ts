@@ -4,6 +4,7 @@ import { spec } from "../../protocol/sources.js";
 import { outcomeOfCall } from "../../session/tool-effects.js";
 import type { Turn } from "../../session/types.js";
 import { UNSERVED_CALLS } from "../explanations.js";
+import { tiesOfUnwritten } from "../origins.js";
 
 export default defineRule({
   id: "tool/write-works",
@@ -38,6 +39,7 @@ export default defineRule({
         else if (turn.toolCalls.some(({ status }) => status === "completed"))
           report({
             subject: "not-written",
+            ...tiesOfUnwritten(false, toldModel),
             message: `The write was shown as "completed", but the file is not there. ${toldModel}`,
             evidence,
             fix: 'Write to the path that the model gave, and report a write that did not work as "failed".',
