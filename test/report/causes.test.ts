@@ -110,6 +110,15 @@ describe("a tool that needs what the client did not offer", () => {
   });
 });
 
+test("a turn that hangs after the agent dropped its model's reply is told to end what it aborts", () => {
+  const changed = [t.request("session/set_mode", { ...t.S, modeId: "a" }), modelEnds(true), t.ok({})];
+  const { findings } = t.judge([OPEN, HELD, chunk(), changed, t.wait(1000), t.timeout()]);
+  expect(findings.find(({ rule }) => rule === "process/hang")).toMatchObject({
+    message: expect.stringMatching(/sent session\/set_mode\. The agent had hung up on its model\.$/),
+    fix: expect.stringContaining("end the turn too"),
+  });
+});
+
 describe("by harm", () => {
   const rule = (id, severity, more = {}) =>
     defineRule({

@@ -21,9 +21,9 @@ beforeAll(async () => {
 
 test("the terminal gets no escape, and the only workflow command is ours", () => {
   for (const active of ["\u001b", "\u202e", "##["]) expect(screen).not.toContain(active);
-  expect(screen.split("\n").filter((line) => line.trim().startsWith("::") && !line.startsWith("::notice title=acp-check::"))).toEqual([
-    expect.stringMatching(/^::error title=schema\/valid/),
-  ]);
+  expect(
+    screen.split("\n").filter((line) => line.trim().startsWith("::") && !line.startsWith("::notice title=acp-check::")),
+  ).toEqual([expect.stringMatching(/^::error title=schema\/valid/)]);
 });
 
 test("the JSON report keeps the text exactly", () => {

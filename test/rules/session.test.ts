@@ -161,7 +161,7 @@ testRules(["session", "config", "capability", "mcp"], {
     passes: ran("/work"),
     fails: {
       command: [STARTED, ran("/project")],
-      file: [STARTED, wrote("/project")],
+      file: [{ ...STARTED, folder: "/project/agent" }, wrote("/project")],
       "elsewhere = note": [STARTED, ran("/trees/one")],
     },
     unexercised: PLAIN,

@@ -188,6 +188,12 @@ testRules(
   },
 );
 
+test("an agent that sends no replay_complete at all has one bug, though its subagent lacks one too", () => {
+  const { causes, findings } = judge([DONE, CLOSED, REPLAY, about(), message("Found", CHILD), STILL, ok()]);
+  const subjects = causes.map((cause) => cause.findings.map((place) => findings[place].subject));
+  expect(subjects).toContainEqual(["missing", "no-marker"]);
+});
+
 describe("in v1", () => {
   const child = [
     about(),

@@ -4,8 +4,18 @@ import { defineRule } from "../../judge/engine/rule.js";
 import { JSON_RPC_SPEC } from "../../protocol/sources.js";
 import { whereItStood } from "../../session/circumstances.js";
 import { wasAnswered } from "../../session/turn-facts.js";
+import type { Excerpt, Turn } from "../../session/types.js";
 import { showTime } from "../../support/text.js";
 import { isHang, rerunNeedsOf, severityOfFailure } from "../helpers.js";
+
+const ABORTED_FIX =
+  "Let a turn go on through the client's other requests. Wherever you do abort its work, end the turn too.";
+
+/** Where the agent dropped its model's last reply before `limit`, though nobody had cancelled. */
+function hungUpUnaskedAt({ modelCalls, cancel }: Turn, limit: Excerpt): Excerpt | undefined {
+  const { hungUp, endedAt } = modelCalls.at(-1) ?? {};
+  return hungUp && !cancel && endedAt && endedAt.event < limit.event ? endedAt : undefined;
+}
 
 export default defineRule({
   id: "process/hang",
@@ -37,16 +47,19 @@ export default defineRule({
         for (const request of unanswered) {
           const { timeout, method, turn, at } = request;
           if (!timeout || !isHang(request, conversation)) continue;
-          const progress = timeout.hadText ? " Its text had arrived." : "";
+          const hungUpAt = turn && hungUpUnaskedAt(turn, timeout.at);
+          const arrived = timeout.hadText ? " Its text had arrived." : "";
+          const progress = hungUpAt ? " The agent had hung up on its model." : arrived;
           const ignored = turn?.givingUpAt && !turn.repliedAt ? " A cancel did not end it either." : "";
           report({
             subject: method,
             origin: `${method} hangs`,
             severity: severityOfFailure(request),
             message: `${request.receipt ? "A prompt had its receipt, but its turn had no idle" : `${method} had no reply`} after ${showTime(timeout.waitedMs)}, and the agent had been silent for ${showTime(timeout.silentMs)}.${whereItStood(request)}${progress}${ignored}`,
+            fix: hungUpAt && ABORTED_FIX,
             evidence: [
               at,
-              turn?.firstOutputAt,
+              hungUpAt ?? turn?.firstOutputAt,
               turn?.modelCalls.findLast(({ reply }) => reply?.calls.length)?.at,
               timeout.at,
             ],

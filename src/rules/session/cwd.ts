@@ -29,8 +29,8 @@ export default defineRule({
       // Anywhere else may be a worktree or a sandbox that stands for the session's folder.
       const isUnrelated =
         connection.folder === undefined ||
-        [connection.folder, connection.home].includes(cwd) ||
-        isWithin(session.cwd, cwd);
+        cwd === connection.home ||
+        [session.cwd, connection.folder].some((folder) => isWithin(folder, cwd));
       const [subject, happened] = isAbsolutePath(effect.name)
         ? ["file", "A file with a relative path was written"]
         : ["command", "A command ran"];

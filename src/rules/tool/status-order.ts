@@ -17,13 +17,13 @@ export default defineRule({
   fields: ["/params/update/status"],
   create: ({ report, pass, here }) => ({
     toolCall({ call, statusBefore, via }) {
-      const { id, status, at } = call;
+      const { id, status, at, endedAt } = call;
       if (status === statusBefore) return;
       if (!isFinal(statusBefore) && status !== "pending") return pass();
       report({
         subject: isFinal(statusBefore) ? "after-final" : "pending",
         message: `The tool call ${show(id)} was ${show(statusBefore)}, and ${via === "permission" ? "a permission request" : "an update"} made it ${show(status)}.`,
-        evidence: [at, here()],
+        evidence: [isFinal(statusBefore) ? endedAt : at, here()],
       });
     },
   }),

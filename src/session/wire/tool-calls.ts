@@ -25,7 +25,7 @@ export function reportToolCall(
   if (typeof body.kind === "string") call.kind = clip(body.kind, 40);
   if (typeof body.status === "string" && setsStatus) call.status = clip(body.status, 40);
   if (body.capabilities !== undefined) call.canCancel = Boolean(dig(body, "capabilities", "cancel"));
-  if (setsStatus && isFinal(body.status)) call.endedAt = state.here();
+  if (isFinal(call.status) && !isFinal(statusBefore)) call.endedAt = state.here();
   if (turn?.script) addShownWork(call, body, () => state.here());
   if (!replay) state.signal("toolCall", { ...event, statusBefore });
 }
