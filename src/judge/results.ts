@@ -33,6 +33,8 @@ export interface Finding {
   origin?: string;
   /** The rules and origins of which it may be only a consequence, wherever it was seen. */
   followsFrom?: string[];
+  /** @internal The subject by which a baseline of an earlier release knows it, if that is another. */
+  formerSubject?: string;
   /** @internal Sets it apart from another finding of its subject, which needs another fix. */
   variant?: string;
   evidence: Evidence[];

@@ -33,3 +33,13 @@ test("the tools of a recording are not numbered", () => {
   const second = [t.prompt(), t.permission(), t.choose("yes"), t.permission()];
   expect(momentOf(second, UNLABELLED, { acpCheckTrace: 1 })).toBe("permission");
 });
+
+test("a stored baseline knows an unlabelled cancel by its former subject, and no other by that", () => {
+  const baseline = [{ rule: "cancel/stop-reason", subject: "mid-stream" }];
+  const judged = (cancel) =>
+    t.judge([t.OPEN, SECOND_REPLY, cancel, t.modelEnds(true), t.stop()], undefined, { baseline });
+  const wrongStop = ({ findings }) => findings.find(({ rule }) => rule === "cancel/stop-reason");
+  expect(wrongStop(judged(UNLABELLED))).toMatchObject({ subject: "second-reply", known: true });
+  expect(judged(UNLABELLED).staleBaseline).toEqual([]);
+  expect(wrongStop(judged(t.cancel("second-reply"))).known).toBeUndefined();
+});

@@ -41,10 +41,12 @@ export function entriesOn(baseline: BaselineEntry[] | undefined, rule: string, s
 }
 
 /** The entries that are about this subject in this scenario, whatever else they say. */
-export const entriesAbout = (baseline: BaselineEntry[] | undefined, found: Keyed, scenario: string): BaselineEntry[] =>
-  entriesOn(baseline, found.rule, found.subject).filter(
+export function entriesAbout(baseline: BaselineEntry[] | undefined, found: Finding, scenario: string): BaselineEntry[] {
+  const former = found.formerSubject ? entriesOn(baseline, found.rule, found.formerSubject).filter(isBroad) : [];
+  return [...entriesOn(baseline, found.rule, found.subject), ...former].filter(
     (entry) => versionIn(entry) === versionIn(found) && (!entry.scope || entry.scenario === scenario),
   );
+}
 
 /** Whether the fault came about as the entry says. What an entry leaves out may be anything. */
 export const isAlike = (entry: BaselineEntry, sighting: Pick<Sighting, "situation" | "symptom">): boolean =>

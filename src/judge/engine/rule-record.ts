@@ -100,6 +100,7 @@ export class RuleRecord {
     return this.subjects.admit({
       rule: rule.id,
       subject: brief(fault.subject),
+      formerSubject: fault.formerSubject,
       severity,
       harm: fault.harm ?? rule.harm,
       rank: fault.rank ?? rule.rank ?? USUAL_RANKS[severity],

@@ -42,6 +42,8 @@ export interface Violation {
   origin?: string;
   /** Origins that would account for this too. If another finding of the run shows one, this joins its block. */
   mayFollow?: readonly string[];
+  /** @internal The subject by which a baseline of an earlier release knows it, if that is another. */
+  formerSubject?: string;
   /** @internal Sets it apart from other faults of its subject, which need another fix. */
   variant?: string;
   /** @internal The one version in which this is a fault, for a rule that holds in each. */

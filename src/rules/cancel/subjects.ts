@@ -81,6 +81,13 @@ export function crossedRequest({ cancel, modelCalls }: Turn): string | undefined
   return didCross ? "before-first-update" : undefined;
 }
 
+/** Stored baselines know a cancel that had no label by a name with no number. */
+function formerNameOf({ moment, isNamed, point }: Cancel): string | undefined {
+  if (isNamed || point) return undefined;
+  if (/^after-|-reply$/.test(moment)) return "mid-stream";
+  return /-(permission|tool)$/.exec(moment)?.[1];
+}
+
 export type TrialFault = [Violation, CancelledTurn];
 
 /** Reports each fault with the number of trials at its subject's moments, among those that could have shown it. */
@@ -102,6 +109,7 @@ export function reportTrials(
       const isChance = !isPlaced || faultsAt.get(moment)?.length !== triedAt.get(moment)?.length;
       report({
         situation: isPlaced ? moment : violation.subject,
+        formerSubject: violation.subject === moment ? formerNameOf(trial.cancel) : undefined,
         ...violation,
         isChance: violation.isChance ?? isChance,
         trials,
