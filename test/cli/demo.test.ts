@@ -25,10 +25,13 @@ test("the demo passes, and a scenario that does not apply starts no process", as
     "model/reasoning-signature",
     "session/additional-directories",
     "session/replay-notices",
+    "tool/terminal-id",
     "turn/compaction",
     "turn/max-requests",
   ]);
-  expect(screen).toMatch(/cancel\/mid-stream +[\d.]+ \/ [\d.]+ \/ [\d.]+/);
+  expect(screen).toMatch(/^Cancels +(\d+) of \1 answered "cancelled"; median/m);
+  const lines = screen.split("\n").filter((line) => line !== "" && !/^\d+ of \d+ done/.test(line));
+  expect(lines.length, screen).toBeLessThanOrEqual(12);
   expect(readFileSync(join(traces, "mcp.http.ndjson"), "utf8")).not.toContain("spawn");
   expect(await lint([traces])).toEqual(report);
 });
