@@ -79,8 +79,10 @@ export class RequestFold {
     if (!json) return { turn: this.turns.sole };
     const id = stringAt(json.params, "sessionId");
     const session = this.connection.sessions.get(id ?? "");
-    const method = typeof json.method === "string" ? clip(json.method, 100) : undefined;
-    return { session: id && clip(id), turn: (session?.child?.root ?? session)?.openTurns[0], method };
+    // Parsed strings are copies already, and this runs for every chunk.
+    const short = (text: string, length: number): string => (text.length > length ? clip(text, length) : text);
+    const method = typeof json.method === "string" ? short(json.method, 100) : undefined;
+    return { session: id && short(id, 200), turn: (session?.child?.root ?? session)?.openTurns[0], method };
   }
 
   oldestPending(): ClientRequest | undefined {

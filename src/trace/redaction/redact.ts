@@ -53,6 +53,19 @@ const isProse = (key: string, text: string): boolean =>
 const isAttachment = (key: string, text: string): boolean =>
   (key === "data" || key === "blob") && text.length > 1000 && isBase64(text);
 
+/** Comparing with the protocol's words in a plain chunk costs less than looking each up. */
+const isChunksKey = (key: string): boolean =>
+  key === "method" ||
+  key === "params" ||
+  key === "sessionId" ||
+  key === "update" ||
+  key === "sessionUpdate" ||
+  key === "content" ||
+  key === "type" ||
+  key === "text";
+const isChunksValue = (value: string): boolean =>
+  value === "text" || value === "session/update" || value === "agent_message_chunk";
+
 /** A path that begins with a secret is still an absolute one afterwards. */
 const standInFor = (secret: string): string => (/^(\/|[A-Za-z]:[\\/]+)/.exec(secret)?.[0] ?? "") + REDACTED;
 
@@ -144,12 +157,12 @@ export class Redactor {
     for (const key in part) {
       const value = part[key];
       if (key === "jsonrpc" && value === "2.0") continue;
-      if (!isProtocolWord(key) || key === "_meta") return false;
+      if (!isChunksKey(key) && (!isProtocolWord(key) || key === "_meta")) return false;
       if (typeof value !== "string") {
         if (!isObject(value) || !this.isOnlyText(value, text)) return false;
       } else if (key === "sessionId" || key === "messageId") {
         if (this.given.in(value).spans.length > 0) return false;
-      } else if (key === "text" ? value !== text : !isProtocolWord(value)) return false;
+      } else if (key === "text" ? value !== text : !isChunksValue(value) && !isProtocolWord(value)) return false;
     }
     return true;
   }

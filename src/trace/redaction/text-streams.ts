@@ -41,10 +41,15 @@ export function withText(event: WireEvent, text: string): WireEvent {
 export class TextStreams {
   /** The stream of each open request that makes a session speak. */
   private readonly requests = new Map<string, string>();
+  /** A key that is built again must be hashed again, for every chunk. */
+  private latest: { process?: number; sessionId?: string; stream: string } = { stream: "" };
 
   read({ from, process = 1 }: WireEvent, { json, kind }: Reading): Chunk | StreamEnd | undefined {
     if (!json) return undefined;
-    const stream = `${process} ${stringAt(json, "params", "sessionId")}`;
+    const sessionId = stringAt(json.params, "sessionId");
+    if (process !== this.latest.process || sessionId !== this.latest.sessionId)
+      this.latest = { process, sessionId, stream: `${process} ${sessionId}` };
+    const { stream } = this.latest;
     if (kind === "notification") return this.inUpdate(stream, json);
     const request = `${process} ${JSON.stringify(json.id)}`;
     if (from === "client" && /^session\/(prompt|load|resume)$/.test(asString(json.method))) {
