@@ -31,6 +31,8 @@ export class Script {
   readonly retrying = new Latch();
   state: "running" | "cancelled" | "over" = "running";
   openReplies = 0;
+  /** How many side calls about its prompt have had a word for an answer. */
+  sideCalls = 0;
   /** What the turn's latest request offered, and whether it held the text that was expected. */
   lastRequest: { tools: OfferedTool[]; sawExpected: boolean | undefined } | undefined;
   /** The text around the prompt in the turn's first request. */

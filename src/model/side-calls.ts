@@ -186,12 +186,16 @@ export function sideReply(request: ProviderRequest, { decidedBy, candidate }: Pa
   if (replySchema !== undefined) return JSON.stringify(sampleOf(replySchema, hasAnswer ? newMark() : "Check"));
   const verdict = reviewAnswer(texts);
   if (verdict) return verdict;
-  const words = decidedBy === "restates" && candidate ? restated(candidate.script) : "Check";
+  const words = decidedBy === "restates" && candidate ? restated(candidate.script) : wordFor(candidate?.script);
   if (!hasAnswer && marksIn(texts.join(" ")).length <= 1) return words;
   const mark = newMark();
   candidate?.script.noteSummary(mark, candidate.script.positionAfter(candidate.since));
   return `${words} ${mark}`;
 }
+
+/** Each side call of a turn gets a word of its own, so that it is plain whose answer the agent shows. */
+const wordFor = (script: Script | undefined): string =>
+  script?.state === "running" && ++script.sideCalls > 1 ? `Check${script.sideCalls}` : "Check";
 
 function restated({ scripted }: Script): string {
   const [text = "", ...marks] = scripted.signs;

@@ -125,17 +125,20 @@ export class SlipWatch {
   conclude(wasCancelled: boolean): void {
     const message = this.audience.seen().text.trimEnd();
     if (this.stray && message.endsWith(this.stray.answer.text) && this.learnRestating(this.stray)) return;
-    // An agent may well show what a side call said, but then the script is asked for too.
-    const wronged = this.withheld.findLast(
-      ({ text, wasLearnt, position }) =>
-        message.endsWith(text) && (wasLearnt || (!wasCancelled && this.rivalsAt(position).length === 0)),
-    );
+    const wronged = this.withheld.findLast((one) => message.endsWith(one.text) && this.mayBeTurn(one, wasCancelled));
     if (wronged && this.slip()) {
       if (wronged.wasLearnt) this.shapes.addTurn(wronged.shape);
       else this.shapes.reclaim(wronged.shape);
     }
     for (const position of new Set(this.served.map(({ position }) => position)))
       if (!this.hasSlipped) this.choose(this.rivalsAt(position), wasCancelled);
+  }
+
+  /** An agent may well show what a side call said. But then it asks for the script too, unless it is stopped first. */
+  private mayBeTurn({ shape, position, wasLearnt }: Withheld, wasCancelled: boolean): boolean {
+    const rivals = this.rivalsAt(position);
+    if (rivals.length === 0) return !wasCancelled;
+    return wasLearnt && rivals.every((rival) => !this.wasUsed(rival) && this.shapes.mayBeSideCall(rival.shape, shape));
   }
 
   /** The turn ended with the answer to a request that had no prompt, so an answer before it may have taken the prompt's place. */

@@ -16,6 +16,7 @@ export class Replays {
   /** `earlier` is how often the scenario has slipped, and `cutOff` what else may end it. */
   attempt(earlier: number, cutOff: ScenarioRun["cutOff"]): Attempt {
     const slipped = new Latch();
+    const slipsBefore = this.slips;
     let isClosed = false;
     const atSlip = slipped.opened.then(() => ({ reason: "a side call was told from a turn too late" }));
     return {
@@ -23,7 +24,8 @@ export class Replays {
       playAgain: () => {
         if (isClosed || slipped.isOpen || earlier >= MOST_SLIPS.inScenario || this.slips >= MOST_SLIPS.inRun)
           return false;
-        this.slips++;
+        // Scenarios that run side by side meet the same side call, which counts once.
+        if (this.slips === slipsBefore) this.slips++;
         slipped.open();
         return true;
       },

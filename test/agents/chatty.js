@@ -151,6 +151,7 @@ async function turn(session, text, signal) {
     if (has("loses-results")) history.at(-1).content = "OK";
     if (has("compacts") || has("compacts-with-tools")) {
       const summary = await aside([...own(), user("请总结以上对话")], has("compacts") ? {} : more);
+      signal.throwIfAborted();
       history.splice(0, history.length, user(summary));
     }
     if (has("reminds")) history.push(user(wrapped(text)));

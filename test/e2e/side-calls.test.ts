@@ -45,6 +45,11 @@ test.concurrent.each([
   expect(tests).not.toContain(undefined);
 });
 
+test.concurrent("an agent that shows its plan keeps its side calls through a turn that fails or is stopped", async () => {
+  const only = ["turn/text", "stop/model-error", "cancel/before-first-update", "cancel/idle"];
+  expect(faultLines((await checked("fans-out plans-aloud", only)).report)).toEqual([]);
+});
+
 test.concurrent("an agent that asks its model to go on, and shows both answers, makes no side call", async () => {
   const { report, tests } = await checked("goes-on");
   expect([faultLines(report), report.verdict, [...new Set(tests)]]).toEqual([[], "pass", ["holds-prompt"]]);

@@ -214,6 +214,22 @@ describe("learning from what follows", () => {
     ]);
   });
 
+  test("a side call stays one when its answer is shown, and the turn's own fails or comes before it", () => {
+    const shapes = new KnownShapes();
+    for (const _ of [1, 2]) slips(shapes, [ROUTER, TURN, ANSWER]);
+    const plays = [
+      slips(shapes, [ROUTER, "Check", TURN], { isSound: false }),
+      slips(shapes, [TURN, ANSWER, ROUTER, "Check"]),
+    ];
+    expect([plays, testsFor(shapes, ROUTER)]).toEqual([[false, false], ["learnt"]]);
+  });
+
+  test("scenarios that slip side by side count as one", () => {
+    const replays = new Replays();
+    const attempts = Array.from({ length: 100 }, () => replays.attempt(0));
+    expect(attempts.filter(({ playAgain }) => !playAgain())).toEqual([]);
+  });
+
   test("nothing is learnt from a turn that is not played again", () => {
     const shapes = new KnownShapes();
     slips(shapes, [ROUTER, TURN, ANSWER], { mayPlayAgain: false });
