@@ -39,6 +39,8 @@ export interface ProviderRequest {
   isAside?: boolean;
   /** The provider keeps this request and its reply, for later ones to refer to. */
   stores?: boolean;
+  /** It keeps the instructions and the tools too. */
+  isThread?: true;
   /** The id under which the provider keeps the whole conversation. */
   conversation?: string;
   form?: Form;

@@ -14,6 +14,8 @@ export interface StoredResponse {
   messages: Message[];
   /** Those that came inside items of the input. */
   tools: OfferedTool[];
+  /** All of the request's instructions and tools, which only a thread keeps for the next. */
+  setting?: { instructions: Message[]; tools: OfferedTool[] };
   /** Its history starts with something that is not known. */
   partial: boolean;
 }
@@ -35,11 +37,17 @@ export class StoredReplies {
     const output = outputOf(reply);
     const messages = [...request.messages.filter(({ form }) => !form?.apart), ...output];
     const tools = request.tools.filter(({ form }) => form?.inInput);
-    const characters = messages.reduce((sum, message) => sum + charactersOf(message), 0);
+    const instructions = request.messages.filter(({ form }) => form?.apart);
+    const setting = request.isThread ? { instructions, tools: request.tools } : undefined;
+    const characters = [...(setting?.instructions ?? []), ...messages].reduce(
+      (sum, message) => sum + charactersOf(message),
+      0,
+    );
     const partial = request.form?.partial === true;
     this.responses.set(`resp_${reply.id}`, {
       messages,
       tools,
+      setting,
       partial,
       conversation: request.conversation,
       output,

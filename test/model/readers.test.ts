@@ -328,6 +328,21 @@ describe("stored replies", () => {
     expect(ask({ input: [{ id: "msg_b" }] }).messages[0].form.unknownItem).toBe(true);
   });
 
+  test("a thread at Anthropic brings back the instructions and tools too", () => {
+    const stored = new StoredReplies();
+    const ask = (thread, content, more) =>
+      anthropic({ thread, messages: [{ role: "user", content }], ...more }, "/", stored);
+    const after = (id) => ({ type: "continue", previous_message_id: id });
+    const setting = { system: "Old", tools: [{ name: "sh", input_schema: SCHEMA }] };
+    stored.remember(ask({ type: "create" }, "One", setting), replyOf("a"));
+    stored.remember(ask(after("msg_a"), "Two"), replyOf("b"));
+    const request = ask(after("msg_b"), "Three");
+    expect(textsOf(request)).toEqual(["Old", "One", "Yes", "Two", "Yes", "Three"]);
+    expect(request).toMatchObject({ stores: true, tools: [{ name: "sh" }], form: { storedMessages: 4 } });
+    expect(ask(after("msg_old"), "Hi").form.partial).toBe(true);
+    expect(ask(undefined, "Hi").stores).toBeUndefined();
+  });
+
   test("nothing is to be stored with store: false", () => expect(responses({ store: false }).stores).toBe(false));
 
   test.each([

@@ -56,6 +56,21 @@ test("a place is counted as the provider counts it", () => {
   expect(judgeRequests([OPEN, inTurn(chain)]).findings[0].message).toContain("input[1] (tool)");
 });
 
+test.each([
+  ["a", "msg_r1", []],
+  ["z", "msg_r1", ["mismatched-id"]],
+  ["z", "msg_old", []],
+])("the result for %s in the thread of %s gives %j", (tool_use_id, previous_message_id, subjects) => {
+  const ask = requestsIn("anthropic");
+  const inThread = (thread, content) =>
+    ask({ model: "m", max_tokens: 9, thread, messages: [{ role: "user", content }] });
+  const chain = [
+    inThread({ type: "create" }, "Hi"),
+    inThread({ type: "continue", previous_message_id }, [{ type: "tool_result", tool_use_id, content: "Ok" }]),
+  ];
+  expect(judgeRequests([OPEN, inTurn(chain)]).findings.map(({ subject }) => subject)).toEqual(subjects);
+});
+
 test("pairing does not pass on calls that it could not pair", () => {
   const sent = requestsIn("openai-chat")(body(calls, { ...result, tool_call_id: undefined }));
   expect(judgeRequests([OPEN, inTurn(sent)]).rules).toContainEqual(

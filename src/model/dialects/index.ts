@@ -13,6 +13,7 @@ import type { ReplyWriter } from "../reply.js";
 import type { ProviderRequest } from "../request.js";
 import type { StoredReplies } from "../stored-replies.js";
 import { readAnthropic, readVertexAnthropic } from "./anthropic/read.js";
+import { withThread } from "./anthropic/thread.js";
 import { anthropicWriter } from "./anthropic/write.js";
 import { readBedrock, readBedrockInvoke } from "./bedrock/read.js";
 import { bedrockInvokeWriter, bedrockWriter } from "./bedrock/write.js";
@@ -55,7 +56,7 @@ export const DIALECTS: Dialect[] = [
   {
     name: "anthropic",
     route: /\/messages$/,
-    read: (body, _path, _stored, headers) => readAnthropic(body, headers),
+    read: (body, _path, stored, headers) => withThread(readAnthropic(body, headers), body, stored),
     writer: anthropicWriter,
     reasoningFor: asClaude,
   },

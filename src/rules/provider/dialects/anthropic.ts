@@ -169,9 +169,10 @@ export const anthropic: Provider = {
     "tool-name": "String should match pattern",
     "duplicate-tool": "Tool names must be unique",
   },
-  pairing({ history }) {
+  pairing({ history, form }) {
     const turns = turnsOf(history);
-    const rounds = roundsOf(turns);
+    // The first results of a thread that is not known answer calls that are not known.
+    const rounds = roundsOf(turns).slice(form?.partial ? 1 : 0);
     return [
       ...duplicateIds(partsIn(history, "call")),
       ...unpaired(rounds),
