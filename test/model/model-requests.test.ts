@@ -78,6 +78,15 @@ describe("finding and filling in tools", () => {
       { command: "create", path: "/a", file_text: "b" },
     ],
     [
+      "an editor that makes a file when it has no text to replace",
+      { write: { path: "new.txt", content: "b" } },
+      {
+        ...tool("editor", { path: STRING, old_text: STRING, new_text: STRING }, ["path", "new_text"]),
+        description: "Replaces text, or creates the file.",
+      },
+      { path: "new.txt", new_text: "b" },
+    ],
+    [
       "a provider's editor",
       { edit: EDIT },
       { name: "str_replace_based_edit_tool", form: { type: "text_editor_20250728" } },

@@ -12,6 +12,7 @@ import { delegateArguments } from "./delegation.js";
 import {
   findTool,
   hasArgumentsOf,
+  makesFiles,
   PATCH,
   SIGNS,
   type ToolKind,
@@ -110,6 +111,8 @@ function writing(tool: OfferedTool, { path, content }: NonNullable<ModelStep["wr
   if (takesPatch(tool)) return patching(tool, patchToWrite(path, content, was), facts);
   if (hasArgumentsOf("write", tool) || !hasArgumentsOf("edit", tool))
     return filling("write", tool, [path, content], facts);
+  if (was === undefined && makesFiles(tool))
+    return { slots: slotsOf("edit", tool).toSpliced(1, 1), values: [path, content], facts };
   // Nothing says that an edit tool makes files, so this counts as an edit, which may fail.
   return filling("edit", tool, [path, was ?? "", content], { ...facts, kind: "edit", oldText: was ?? "" });
 }

@@ -5,7 +5,7 @@ import type { OfferedTool } from "../request.js";
 import { entrySchemaOf, slotLike, verbArgumentOf } from "./arguments.js";
 import { toolsBehind } from "./code-tools.js";
 import { inlineRefs } from "./inline-refs.js";
-import { propertiesOf, typeOf } from "./sample-value.js";
+import { propertiesOf, requiredIn, typeOf } from "./sample-value.js";
 
 export type ToolKind = "shell" | "read" | "write" | "edit" | "plan" | "search" | "delegate";
 
@@ -103,6 +103,14 @@ export function takesPatch({ name, description = "", parameters, form }: Offered
 export const hasArgumentsOf = (kind: ToolKind, { parameters }: OfferedTool): boolean =>
   SIGNS[kind].needs.every((need) => slotLike(parameters, need));
 
+/** An edit tool that says that it creates files, and can be called with no text to replace. */
+export function makesFiles(tool: OfferedTool): boolean {
+  const { parameters, description = "" } = tool;
+  const old = slotLike(parameters, OLD_TEXT);
+  const isOptional = old !== undefined && !old.field && !requiredIn(parameters).includes(old.name);
+  return isOptional && !verbArgumentOf(parameters) && hasArgumentsOf("edit", tool) && /\bcreat/i.test(description);
+}
+
 function fits(kind: ToolKind, tool: OfferedTool, byName: RegExp): boolean {
   const { name, parameters } = tool;
   const verbs = verbArgumentOf(parameters)?.verbs;
@@ -129,7 +137,9 @@ export function findTool(kind: ToolKind, offered: OfferedTool[], overrides: Tool
     const tool = named((name) => pattern.test(name)).find((candidate) => fits(kind, candidate, pattern));
     if (tool) return tool;
   }
-  return kind === "write" || kind === "edit" ? named((name) => /patch/i.test(name)).find(takesPatch) : undefined;
+  if (kind !== "write" && kind !== "edit") return undefined;
+  const patcher = named((name) => /patch/i.test(name)).find(takesPatch);
+  return patcher ?? (kind === "write" ? named((name) => EDITOR.test(name)).find(makesFiles) : undefined);
 }
 
 export function kindsAmong(offered: OfferedTool[], overrides: ToolOverrides): ToolKind[] {
