@@ -38,15 +38,23 @@ async function listAll(agent: Connection, cwd: string): Promise<void> {
   }
 }
 
-/** Opens and prompts a second session during a turn of the first. `wasLate` if that turn was let go before it had opened. */
-async function openBeside(driver: Driver, first: Session): Promise<{ second?: Session; wasLate?: boolean }> {
-  const outcome: { second?: Session; wasLate?: boolean } = {};
+interface Beside {
+  second?: Session;
+  /** How long after the first one's turn was let go it opened, if it had not by then. */
+  lateMs?: number;
+}
+
+/** Opens and prompts a second session during a turn of the first. */
+async function openBeside(driver: Driver, first: Session, extraMs = 0): Promise<Beside> {
+  const outcome: Beside = {};
+  let letGoAt: number | undefined;
   await duringTurn(driver, first, async (turn) => {
-    void turn.lasts(queueTimeOf(driver)).then((isRunning) => {
-      outcome.wasLate = isRunning && driver.usesModel && !outcome.second;
+    void turn.lasts(queueTimeOf(driver) + extraMs).then((isRunning) => {
+      if (isRunning && driver.usesModel) letGoAt = performance.now();
       turn.release();
     });
     outcome.second = await first.agent.newSession();
+    if (letGoAt !== undefined) outcome.lateMs = performance.now() - letGoAt;
     await outcome.second.prompt(marked(driver, `In the second session: ${driver.prompts.text}`), {
       model: { say: marked(driver, "Words for the second session only.") },
     });
@@ -200,8 +208,10 @@ export const session = [
     async run(driver) {
       const first = await usedSession(driver);
       const beside = await openBeside(driver, first);
-      // On a busy machine, opening a session can outlast the wait for an agent that takes one thing at a time.
-      const { second: other } = beside.wasLate ? await driver.alone(() => openBeside(driver, first)) : beside;
+      const { lateMs } = beside;
+      // Opening a session can outlast the wait for an agent that takes one thing at a time. Such a one is hardly late.
+      const { second: other } =
+        lateMs === undefined ? beside : await driver.alone(() => openBeside(driver, first, 2 * lateMs));
       if (!other) return driver.skip(TOO_QUICK);
       await duringTurn(driver, first, async (turn) => {
         first.agent.notify("session/cancel", { sessionId: other.id });

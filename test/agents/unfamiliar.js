@@ -166,6 +166,7 @@ const METHODS = {
   async "session/new"({ cwd }) {
     // It opens only once the turn that was running has been let go.
     if (has("slow-second-session") && sessions.size === 1) await answered;
+    if (has("slow-sessions") && sessions.size > 0) await new Promise((resolve) => setTimeout(resolve, 4500));
     if (!isLoggedIn) throw refusal(-32000, "Authentication required");
     dropTurns();
     const session = { id: randomUUID(), cwd, messages: [], mode: "auto", approvals: "off", provider: "ours" };

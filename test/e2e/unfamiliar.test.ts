@@ -57,6 +57,11 @@ test.concurrent("a second session that was too slow to open beside a turn is tri
   expect(faultLines(report)).toContain("error session/isolation turn-ended");
 });
 
+test.concurrent("an agent whose sessions are all slow to open is given the time to show that it drops a turn", async () => {
+  const { report } = await check([...only("session/concurrent"), "--timeout", "8s"], ["drops-turns", "slow-sessions"]);
+  expect(faultLines(report)).toContain("error session/isolation turn-ended");
+});
+
 test.concurrent("a file that the agent writes at its project's root, in place of the workspace, is removed", async () => {
   const root = folderWith({ "inner/.keep": "" });
   const { report } = await check(only("tool/files"), ["writes-at-root"], { cwd: join(root, "inner") });
