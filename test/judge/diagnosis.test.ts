@@ -56,6 +56,23 @@ test("doubts with one cause are one notice, though their times differ, and other
   expect(together(["One", "Two"].map((words) => [PLAIN, prompt(), error(-32603, words)])).notices).toHaveLength(2);
 });
 
+test("doubts whose words differ only in an id are one notice", () => {
+  const saying = (id) => [OPEN, SERVED, t.script(), prompt(), chunk(`Saved as note-${id}`), stop(), t.END];
+  expect(together(["29a97dce", "d4da3d4f"].map(saying), SCRIPTED).notices).toEqual([
+    expect.stringMatching(/^In trace1(,| and) trace2: .*without asking/),
+  ]);
+});
+
+test.each([
+  ["compact", []],
+  ["review", [expect.stringMatching(/^A slash command was answered with error/)]],
+])("when /%s fails on the scripted model's words, turn/completes says %j", (name, messages) => {
+  const offer = t.update("available_commands_update", { availableCommands: [{ name, description: "" }] });
+  const steps = [OPEN, offer, SERVED, t.script(), saying(`/${name}`), t.serves("text"), error(-32603, "Too short")];
+  const { findings } = inRun(steps);
+  expect(findings.filter(({ rule }) => rule === "turn/completes").map(({ message }) => message)).toEqual(messages);
+});
+
 test("a misnamed tool leaves the run inconclusive, and is said once", () => {
   const steps = [OPEN, SERVED, { event: "misnamed-tool", kind: "shell", name: "sh", offered: ["bash", "edit"] }, t.END];
   expect(together([steps, steps], SCRIPTED)).toMatchObject({

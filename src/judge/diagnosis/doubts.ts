@@ -16,6 +16,9 @@ export interface Doubt extends Omit<Diagnosis, "evidence">, Words {
   isCutOff: boolean;
 }
 
+/** Marks and ids differ from one turn to the next, whatever the cause. */
+const IDS = /[\da-f]{8,}(-[\da-f]{4,})*/gi;
+
 /** A request of a first try that the scenario's second try stands in for. */
 export function isSuperseded({ connection, method, turn }: ClientRequest): boolean {
   return connection.superseded === true && !turn && [...SETUP_METHODS, ...SETTING_METHODS].includes(method);
@@ -59,7 +62,10 @@ export function doubtsIn(conversation: Conversation, accountedFor: Set<number>, 
     const { method, ending, error, turn } = evidence.request ?? {};
     const isCutOff = rest.reason === "trace-ends" && !turn?.cancel;
     const facts = { isFinding: isFinding(diagnosis), isCutOff, ...rest };
-    const cause = JSON.stringify([facts, method, ending, error, evidence.words, Boolean(turn?.cancel)]);
+    const cause = JSON.stringify([facts, method, ending, error, evidence.words, Boolean(turn?.cancel)]).replace(
+      IDS,
+      "",
+    );
     if (!doubts.has(cause) && (facts.step || !facts.isFinding))
       doubts.set(cause, { ...facts, cause, ...wordsFor(diagnosis, conversation) });
   }

@@ -2,7 +2,7 @@
 
 import { asksForV2 } from "../../protocol/handshake.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
-import { advertises, SETUP_METHODS } from "../../protocol/methods.js";
+import { advertises, COMPACT_COMMAND, SETUP_METHODS } from "../../protocol/methods.js";
 import { MISTAKES, type Mistake } from "../../protocol/probes.js";
 import { isLockedOut, modelBehaved, wentToOtherModel } from "../../session/turn-facts.js";
 import type { ClientRequest, Conversation, Turn } from "../../session/types.js";
@@ -26,6 +26,8 @@ function wasMadeToFail(turn: Turn): boolean {
   if (disturbedBy === "close" && turn.refusal && error?.code === ERROR.notFound) return true;
   // A slash command may need what the run does not give it, such as an account.
   if (wentToOtherModel(turn) || (turn.command && turn.modelCalls.length === 0)) return true;
+  // The scripted model's few words need not pass for a summary.
+  if (turn.command === COMPACT_COMMAND && turn.script) return true;
   if (disturbedBy === "cancel-request" && error?.code === ERROR.cancelled) return true;
   // No terminal is served, also where one is offered to see whether the agent wants it.
   if (connection.offered?.terminal && turn.effects.length > 0) return true;

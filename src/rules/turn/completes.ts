@@ -65,11 +65,12 @@ export default defineRule({
         else if (kind === "agent") {
           const [subject = "plain", phrase] = circumstanceOf(turn) ?? [];
           const model = turn.modelCalls.length > 0 ? "Its model had not failed." : "It had not asked its model.";
+          const plain = turn.command ? "slash command" : "plain prompt";
           report({
             subject,
             situation: phrase ? undefined : situationOf(turn, turn.endedAt),
             severity: phrase ? "warning" : "error",
-            message: `A ${phrase ? `prompt ${phrase}` : "plain prompt"} ${failureOf(turn)}. ${model}`,
+            message: `A ${phrase ? `prompt ${phrase}` : plain} ${failureOf(turn)}. ${model}`,
             evidence: [turn.at, turn.modelCalls.at(-1)?.at, turn.endedAt],
             stderr: turn.connection.stderr,
             failed: [turn],
