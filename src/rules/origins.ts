@@ -19,6 +19,8 @@ export const tiesOfUnwritten = (isRelative: boolean, toldModel = ""): Ties => ({
   mayFollow: isRelative || /\b(path|directory|folder)\b/i.test(toldModel) ? [WRONG_FOLDER] : undefined,
 });
 
+export const REQUEST_LEFT_OPEN = "the model's request is not aborted";
+
 const UNHEEDED_CANCEL = "a cancel is not heeded";
 
 /**

@@ -57,6 +57,22 @@ describe("Stop", () => {
     expect(report.causes[0].fix).toMatch(/^Keep reading stdin/);
   });
 
+  const early = [script(true), prompt(), cancel("immediate")];
+
+  test("a cancel that is lost ahead of the request is one block, with the fix for that", () => {
+    const sitsOut = [t.asksModel("text"), t.modelHolds, t.wait(3000), modelEnds(), stop("cancelled")];
+    const report = t.judge([OPEN, heeded("mid-stream", stop("cancelled")), early, sitsOut]);
+    expect(blocks(report)).toEqual([["cancel/model-request-aborted immediate", "cancel/latency immediate"]]);
+    expect(report.causes[0].fix).toContain("as soon as the prompt is read");
+  });
+
+  test("a first request after the answer joins the requests that are left open", () => {
+    const leftOpen = [HELD, cancel(), stop("cancelled"), t.wait(3000), modelEnds()];
+    expect(blocks(t.judge([OPEN, leftOpen, early, stop("cancelled"), t.wait(300), serves("text")]))).toEqual([
+      ["cancel/model-request-aborted mid-stream", "cancel/no-new-work model-request"],
+    ]);
+  });
+
   test("one that misses two special cancels has two bugs", () => {
     const steps = [heeded("mid-stream", stop("cancelled")), ignored("immediate"), ignored("after-load")];
     expect(blocks(t.judge([CLOSES, steps]))).toHaveLength(2);

@@ -1,3 +1,4 @@
+import { expect, test } from "vitest";
 import * as t from "../support/traces.js";
 import { testRules } from "./cases.js";
 import { SESSION_CASES } from "./flow-cases.js";
@@ -247,4 +248,9 @@ testRules(["session", "config", "capability", "mcp"], {
     },
     unexercised: PLAIN,
   },
+});
+
+test("an agent whose request an sse server refused is told how that transport goes", () => {
+  const { findings } = t.judge([mcp("started", { server: "sse", refused: ["Wrong address"] })]);
+  expect(findings).toMatchObject([{ rule: "mcp/connects", fix: expect.stringContaining("endpoint event") }]);
 });

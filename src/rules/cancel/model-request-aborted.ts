@@ -6,6 +6,7 @@ import { awakeBetween } from "../../session/clock.js";
 import { outlivedCancel } from "../../session/turn-facts.js";
 import { showTime, showTimeOver } from "../../support/text.js";
 import { causeOfWorkLeft } from "../explanations.js";
+import { REQUEST_LEFT_OPEN } from "../origins.js";
 import { type CancelledTurn, crossedRequest, reportTrials, type TrialFault } from "./subjects.js";
 
 export default defineRule({
@@ -58,6 +59,7 @@ export default defineRule({
             message: `The request to the model${at.event > cancel.at.event ? ", which came after the cancel was sent," : ""} ${fate}.`,
             evidence: [heldAt, cancel.at, turn.endedAt, endedAt],
             cause: [causeOfWorkLeft(turn, endedAt), hungUp ? cancel.at : undefined],
+            origin: REQUEST_LEFT_OPEN,
           },
           { turn, cancel },
         ]);

@@ -5,6 +5,7 @@ import { awakeBetween } from "../../session/clock.js";
 import { PATIENCE } from "../../session/patience.js";
 import { hasRun } from "../../session/tool-effects.js";
 import type { Excerpt, ModelCall } from "../../session/types.js";
+import { REQUEST_LEFT_OPEN } from "../origins.js";
 import { type CancelledTurn, reportTrials, type TrialFault } from "./subjects.js";
 
 /** One that was sent before the cancel was read may still arrive just after the answer, but is then closed at once. */
@@ -57,6 +58,8 @@ export default defineRule({
               rank: "nuisance",
               message: `The agent asked its model ${request.at.event > endedAt.event ? 'after it had answered "cancelled"' : "again after the cancel"}.`,
               evidence: [cancel.at, request.at, endedAt],
+              // The signal that would close a turn's first request would also keep it from being sent.
+              mayFollow: request === modelCalls[0] ? [REQUEST_LEFT_OPEN] : undefined,
             },
             trial,
           ]);

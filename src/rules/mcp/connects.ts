@@ -3,6 +3,9 @@ import { spec } from "../../protocol/sources.js";
 import { ServerGivers } from "./givers.js";
 import { isOverHttp, refusalIn } from "./looks.js";
 
+const OVER_SSE =
+  ' A server of type "sse" does not speak Streamable HTTP: open its url with GET, and post to the address in the stream\'s endpoint event. Or do not advertise mcpCapabilities.sse.';
+
 export default defineRule({
   id: "mcp/connects",
   severity: "warning",
@@ -38,7 +41,8 @@ export default defineRule({
             situation,
             symptom: event.state,
             message: `After a whole turn, the ${event.server} MCP server${given} ${how}.${refusalIn(event)}`,
-            fix: event.refused && "Correct the request that the server refused.",
+            fix:
+              event.refused && `Correct the request that the server refused.${event.server === "sse" ? OVER_SSE : ""}`,
             evidence: [giver?.at, here()],
           });
       },

@@ -12,7 +12,7 @@ export default defineRule({
   summary: "Updates and requests name a session that exists",
   harm: "The client drops the message, so the user misses output or a question.",
   rank: "broken",
-  fix: "Use the sessionId that session/new returned. Announce a subagent's with subagent_update.",
+  fix: "Use the sessionId that session/new returned. Announce a subagent's session with subagent_update first. To a client that does not take that, show the subagent's work in its parent's tool call.",
   source: spec("session-setup#session-id"),
   explains: LOST_OUTPUT,
   covers: ["PROMPT-002"],
@@ -53,7 +53,7 @@ export default defineRule({
           if (!accountedFor.has(id))
             report({
               subject: "sessionId",
-              message: `A message names the session ${show(id)}, which does not exist.`,
+              message: `A message names the session ${show(id)}, which the client was never told of.`,
               evidence: [at],
               cause: causes,
             });
