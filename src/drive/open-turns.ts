@@ -41,7 +41,8 @@ export class OpenTurns {
 
   /** A session works on its oldest turn. What comes outside any turn goes to the last that was prompted. */
   atWorkIn(sessionId: string): TurnListener | undefined {
-    return this.runningIn(sessionId)[0] ?? this.latest.get(sessionId);
+    const oldest = this.channel.observed.sessions.get(sessionId)?.openTurns.find(({ request }) => this.own(request));
+    return this.own(oldest?.request) ?? this.latest.get(sessionId);
   }
 
   private own(request: ClientRequest | undefined): TurnListener | undefined {

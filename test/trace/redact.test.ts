@@ -1,11 +1,13 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { platformKey } from "../../src/client/registry/places.js";
 import { check } from "../../src/index.js";
 import { ALL_RULES } from "../../src/rules/index.js";
 import { clip } from "../../src/support/text.js";
 import { Redactor } from "../../src/trace/redaction/redact.js";
+import { ISSUED, mayHaveShape } from "../../src/trace/redaction/secret-shapes.js";
 import { packedIn } from "../support/browser.js";
 import { cli, folderWith, only, quirky, SAMPLE } from "../support/cli.js";
 
@@ -141,6 +143,13 @@ test.each([
   expect(logging.event({ t: 0, event: "stderr", text }).text).toBe(text.replace(secret, "[redacted]"));
   expect(wire(speaking, { id: 1, error: { message: text } }, "agent")).not.toContain(secret);
   expect([logging.text(secret), speaking.text(secret)]).toEqual(["[redacted]", "[redacted]"]);
+});
+
+test("every issuer's prefix passes the quick test for shapes", () => {
+  for (const [starts] of ISSUED) {
+    const prefix = fc.stringMatching(new RegExp(`^(?:${starts.replace(/\(\?!.*?\)/g, "")})$`));
+    fc.assert(fc.property(prefix, mayHaveShape), { seed: 1, numRuns: 300 });
+  }
 });
 
 test("a tool's input loses the values of telling names", () => {

@@ -1,7 +1,7 @@
 // Secrets that can be told by their look alone.
 
 /** How issuers begin their keys, and the least that follows. */
-const ISSUED: [start: string, rest: string][] = [
+export const ISSUED: [start: string, rest: string][] = [
   ["sk-|sk_|[rw]k_(?:live|test)_|whsec_", "(?=[\\w-]{0,200}[\\dA-Z])[\\w-]{16}"],
   ["gh[pousr]_|github_pat_|gl(?:pat|rt|dt|oas)-|npm_(?![a-z]+_)|pypi-AgE|dckr_pat_", "[\\w-]{20}"],
   ["gsk_|hf_|r8_|xai-|pplx-|nvapi-|csk-|tvly-|fw_|lsv2_[a-z]{2}_|lin_api_|ntn_|dop_v1_|sbp_|dapi", "[A-Za-z\\d]{24}"],
@@ -16,8 +16,12 @@ const STARTS = ISSUED.map(([start]) => start).join("|");
 const LAST_WORD = /(?<=([\w.-]*))/y;
 const ISSUED_START = new RegExp(`(?:${STARTS})`, "y");
 
-/** Every text that has one of the shapes has one of these in it. */
-export const SHAPE_HINT = new RegExp(`${STARTS}|://|PRIVATE KEY|ig=|ignature=`);
+const SHAPE_HINT = new RegExp(`${STARTS}|://|PRIVATE KEY|ig=|ignature=`);
+/** Each of those has one of these in it, which cost far less to look for in every chunk. */
+const NOT_PLAIN = /[-_./=]|[A-Z]{2}|eyJ|dapi/;
+
+/** A quick test that every text passes which has one of the shapes. */
+export const mayHaveShape = (text: string): boolean => NOT_PLAIN.test(text) && SHAPE_HINT.test(text);
 
 /** Where the last word of a text begins, if it starts as an issuer's keys do. */
 export function unfinishedShapeAt(text: string): number | undefined {

@@ -2,7 +2,7 @@
 import { REDACTED } from "../events.js";
 import { SHORTEST_SECRET } from "./known-secrets.js";
 import { asVariable, isPasswordName, isSecretName, isStrongName, NAME_HINT } from "./secret-names.js";
-import { looksRandom, SHAPE_HINT, SHAPES } from "./secret-shapes.js";
+import { looksRandom, mayHaveShape, SHAPES } from "./secret-shapes.js";
 import { merged, replaceSpans, type Span, textsAt } from "./spans.js";
 
 /** In `settings`, a telling name is enough. `output` has prose and code too, so there the value must look the part. */
@@ -77,7 +77,7 @@ const groupsIn = (text: string, pattern: RegExp): Span[] =>
   [...text.matchAll(pattern)].map(({ indices }) => indices?.[1] as Span);
 
 /** A quick test that every text passes in which `spansInText` finds something. */
-export const mayShowSecrets = (text: string): boolean => NAME_HINT.test(text) || SHAPE_HINT.test(text);
+export const mayShowSecrets = (text: string): boolean => NAME_HINT.test(text) || mayHaveShape(text);
 
 /** Where a text has a secret: by its shape, by the name that it is given to, as a bearer token, or in a URL. */
 export function spansInText(text: string, origin: Origin): Span[] {
@@ -85,7 +85,7 @@ export function spansInText(text: string, origin: Origin): Span[] {
   const bearers = (text.includes("Bearer") ? groupsIn(text, BEARER) : []).filter((span) =>
     isSecretValue("token", text.slice(...span), origin, true),
   );
-  if (!SHAPE_HINT.test(text)) return merged([...namedIn(text, origin), ...bearers]);
+  if (!mayHaveShape(text)) return merged([...namedIn(text, origin), ...bearers]);
   // With its user, a password too short to look for by itself is long enough.
   const passwords = [...text.matchAll(IN_URL)].flatMap(({ 2: password = "", indices }) =>
     isHarmless(password, "password") ? [] : [indices?.[password.length < 8 ? 1 : 2] as Span],
