@@ -2,6 +2,7 @@ import { SCENARIOS } from "../suites/index.js";
 import type { Driver } from "./drive/driver.js";
 import type { Scenario } from "./drive/scenario.js";
 import type { Report } from "./judge/results.js";
+import { published } from "./report/json.js";
 import { lintTraces } from "./run/lint.js";
 import { withOwnModel } from "./run/model-choice.js";
 import type { CheckOptions, LintOptions } from "./run/options.js";
@@ -12,7 +13,7 @@ import { problemWithOptions } from "./support/option-check.js";
 
 /** What starts agents is loaded late, since a module of rules imports this package too, and `lint` needs none of it. */
 async function runScenarios(scenarios: readonly Scenario[], options: CheckOptions): Promise<Report> {
-  return (await import("./run/run.js")).runScenarios(scenarios, options);
+  return published(await (await import("./run/run.js")).runScenarios(scenarios, options));
 }
 
 /** Holds the API's options to the config's schema, since a slip in one may allow a tool or hide a fault. */
@@ -61,5 +62,5 @@ export async function converse<Result>(
 
 /** Judges saved traces, given as files or folders. */
 export async function lint(paths: string[], options: LintOptions = {}): Promise<Report> {
-  return lintTraces(paths, checked(options));
+  return published(await lintTraces(paths, checked(options)));
 }

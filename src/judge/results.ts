@@ -93,7 +93,8 @@ export interface RuleResult {
 
 /** Something that a run may have once for each version. */
 export interface InVersion {
-  protocolVersion: ProtocolVersion;
+  /** Absent for 1. */
+  protocolVersion?: ProtocolVersion;
 }
 
 export interface ScenarioResult extends InVersion {

@@ -19,8 +19,8 @@ test("its traces give its findings, evidence and measurements", async () => {
     evidence: evidence.map(({ text, ...line }) => (line.from === "harness" ? line : { ...line, text })),
   });
   expect(report).toMatchObject({ ...rest, findings: findings.map(unworded) });
-  // Rows have gained their version and their place in the trace since.
-  const unplaced = (rows) => rows.map(({ protocolVersion, event, ...row }) => row);
+  // Rows have gained their place in the trace since.
+  const unplaced = (rows) => rows.map(({ event, ...row }) => row);
   expect(unplaced(report.cancellations)).toEqual(expect.arrayContaining(cancellations));
   expect(unplaced(report.stopReasons)).toEqual(expect.arrayContaining(stopReasons.filter(({ right }) => right)));
   expect(report.rules.map(({ id }) => id)).toEqual(expect.arrayContaining(rules.map(({ id }) => id)));
