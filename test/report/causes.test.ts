@@ -5,6 +5,7 @@ import { blocksOf } from "../../src/report/blocks.js";
 import { renderTerminal } from "../../src/report/terminal.js";
 import { RULES } from "../../src/rules/index.js";
 import { rulesFor } from "../../src/run/rule-set.js";
+import { TOOL_CASES } from "../rules/flow-cases.js";
 import * as t from "../support/traces.js";
 
 const { OPEN, HELD, PLAIN, prompt, chunk, stop, script, serves, cancel, modelEnds } = t;
@@ -66,7 +67,7 @@ describe("Stop", () => {
     expect(report.causes[0].fix).toContain("as soon as the prompt is read");
   });
 
-  test("a first request after the answer joins the requests that are left open", () => {
+  test("a request after the answer joins the requests that are left open", () => {
     const leftOpen = [HELD, cancel(), stop("cancelled"), t.wait(3000), modelEnds()];
     expect(blocks(t.judge([OPEN, leftOpen, early, stop("cancelled"), t.wait(300), serves("text")]))).toEqual([
       ["cancel/model-request-aborted mid-stream", "cancel/no-new-work model-request"],
@@ -172,4 +173,10 @@ describe("by harm", () => {
     const rules = ["ours/a", "ours/b"].map((id) => rule(id, "error", { fix: "Mend it." }));
     expect(blocks(t.judgeWith(rules)(PLAIN))).toHaveLength(2);
   });
+});
+
+test("a failed command shown as completed joins a failed write shown so", () => {
+  const { fails } = TOOL_CASES["tool/status"];
+  const report = t.judge([fails["not-written"], fails["exit-code = note"].slice(1)]);
+  expect(blocks(report)).toContainEqual(["tool/status not-written", "tool/status exit-code"]);
 });

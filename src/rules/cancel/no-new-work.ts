@@ -58,8 +58,8 @@ export default defineRule({
               rank: "nuisance",
               message: `The agent asked its model ${request.at.event > endedAt.event ? 'after it had answered "cancelled"' : "again after the cancel"}.`,
               evidence: [cancel.at, request.at, endedAt],
-              // The signal that would close a turn's first request would also keep it from being sent.
-              mayFollow: request === modelCalls[0] ? [REQUEST_LEFT_OPEN] : undefined,
+              // The signal that would close a request would also keep one that was on its way from being sent.
+              mayFollow: request.at.event > endedAt.event ? [REQUEST_LEFT_OPEN] : undefined,
             },
             trial,
           ]);

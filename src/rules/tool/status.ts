@@ -3,6 +3,8 @@ import { spec } from "../../protocol/sources.js";
 import { type FollowedCall, followedCalls } from "../../session/followed-calls.js";
 import { show } from "../../support/text.js";
 
+const FAILURE_UNSHOWN = "a failed tool is shown as completed";
+
 function faultOf({ kind, name, ran, answer, after, result }: FollowedCall, status: string): Violation | undefined {
   const tool = show(name);
   if (status === "failed") {
@@ -17,6 +19,7 @@ function faultOf({ kind, name, ran, answer, after, result }: FollowedCall, statu
     return {
       subject: "exit-code",
       severity: "note",
+      mayFollow: [FAILURE_UNSHOWN],
       message: `A command exited with code ${after.exitCode}, and its call was shown as "completed".`,
       fix: 'Report it as "failed", so that the user sees that something went wrong.',
     };
@@ -24,12 +27,14 @@ function faultOf({ kind, name, ran, answer, after, result }: FollowedCall, statu
   if (answer === "rejected")
     return {
       subject: "rejected",
+      origin: FAILURE_UNSHOWN,
       message: `The call of ${tool} was rejected and did not run, but was shown as "completed".`,
     };
   if (kind === "shell") return undefined;
   const told = result?.tail ? ` The model was told ${show(result.tail, 200)}.` : "";
   return {
     subject: "not-written",
+    origin: FAILURE_UNSHOWN,
     message: `The call of ${tool} changed nothing on disk, but was shown as "completed".${told}`,
   };
 }
