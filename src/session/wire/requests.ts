@@ -171,7 +171,8 @@ export class RequestFold {
 
   fromAgent(event: WireEvent, { json, kind, fault }: Reading): void {
     const { state, connection } = this;
-    connection.lastOutputAt = state.clock.stamp({ t: event.t });
+    // The lines of one read share their time, and the clock keeps each stamp for a while.
+    if (connection.lastOutputAt?.t !== event.t) connection.lastOutputAt = state.clock.stamp({ t: event.t });
     if (fault || event.base64 || event.unterminated) {
       if (fault !== "blank")
         this.markGarbled(!json && (event.unterminated === true || LOOKS_LIKE_MESSAGE.test(event.line)));
