@@ -12,11 +12,12 @@ import {
   type Session,
 } from "../src/scripting.js";
 import { askToRun, chat, duringTurn, HELD, TOO_QUICK } from "./turns.js";
-import { askForWork, WORK_TOOLS } from "./work.js";
+import { newWork, WORK_TOOLS, WRITE, worksOnFiles } from "./work.js";
 
 const OTHER_HELD = { ...HELD, say: "Red, orange, yellow, green, blue, indigo, violet." };
 const SILENT = { ...HELD, hold: "before-first-token" } as const;
 const RUN = "Run the checks.";
+const DONE = { say: "Done." };
 const BACK_OFF_MS = 4000;
 
 /** Trials of one step, whose findings have the scenario's name for their subject. */
@@ -78,10 +79,12 @@ export const cancel = [
     "permission",
     "Cancels while a permission request is open",
     (driver) => {
-      const work: Omit<PromptStep, "cancel"> = driver.hasTool("shell")
-        ? { prompt: RUN, model: [{ job: "quick" }, { say: "Done." }] }
-        : asStep(askForWork(driver, {}));
-      return { ...work, cancel: { at: "permission", after: "100ms" } };
+      const cancel = { at: "permission", after: "100ms" } as const;
+      if (driver.hasTool("shell")) return { prompt: RUN, model: [{ job: "quick" }, DONE], cancel };
+      if (!worksOnFiles(driver)) return { ...asStep(askToRun(driver, driver.job())), cancel };
+      // A step is repeated as it stands, so a mark made here would be in the history twice.
+      const { steps, proof } = newWork(driver);
+      return { prompt: WRITE, model: [...steps, DONE], watch: [proof], cancel };
     },
     { needsAsking: true, needsTools: [WORK_TOOLS] },
   ),

@@ -11,6 +11,8 @@ export interface Work {
   proof: Job | string;
 }
 
+export const WRITE = "Put a greeting in the file.";
+
 /** Any one of these will do. */
 export const WORK_TOOLS: ToolKind[] = ["shell", "write", "edit"];
 
@@ -43,8 +45,5 @@ export function askForWork(
   { steps, proof }: Work = newWork(driver),
 ): [string, PromptOptions] {
   if (typeof proof !== "string") return askToRun(driver, proof, options);
-  return [
-    marked(driver, "Put a greeting in the file."),
-    { model: [...steps, answer(driver)], watch: [proof], ...options },
-  ];
+  return [marked(driver, WRITE), { model: [...steps, answer(driver)], watch: [proof], ...options }];
 }
