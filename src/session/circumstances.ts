@@ -57,13 +57,15 @@ export function circumstanceBefore(turn: Turn, at: Excerpt): Circumstance | unde
   return circumstanceIn(turn, at.event) ?? restored ?? changed ?? (earlier && circumstanceIn(earlier));
 }
 
+/** What the client sent to a turn's own session before the turn was over. */
+export const sentInto = (turn: Turn): { method: string }[] =>
+  sentDuring(turn).filter(({ elsewhere, at }) => !elsewhere && at.event < (turn.endedAt?.event ?? 0));
+
 /** Sentences on what was special about a request that was never answered, each with a space in front. */
 export function whereItStood({ turn, params, timeout }: ClientRequest): string {
   const last = turn?.modelCalls.at(-1);
   const tools = last?.reply?.calls.map(({ name }) => show(name, 80)) ?? [];
-  const sent = turn
-    ? sentDuring(turn).filter(({ elsewhere, at }) => !elsewhere && at.event < (turn.endedAt?.event ?? 0))
-    : [];
+  const sent = turn ? sentInto(turn) : [];
   return [
     objectsAt(params, "mcpServers").length > 0 && "It named MCP servers.",
     tools.length > 0 && `The model had just called ${listed(tools)}.`,

@@ -6,6 +6,7 @@ import { allSteps } from "../../src/drive/steps/step-facts.js";
 import { explore } from "../../src/features/explore/explore.js";
 import { SeededConversations } from "../../src/features/explore/generate/seeded.js";
 import { lint } from "../../src/index.js";
+import { published } from "../../src/report/json.js";
 import { ABLE } from "../support/abilities.js";
 import { cli, faultLines, faulty, folderWith, reportFrom, SAMPLE } from "../support/cli.js";
 
@@ -23,7 +24,7 @@ test.for([...FAULTS].filter(([, { shownBy }]) => shownBy.explore))(
     const traceDir = join(folderWith(), "traces");
     const { exploration, ...report } = await exploring(faulty(name), 14, { traceDir });
     expect([...new Set(exploration.found.map(({ rule }) => rule))]).toEqual(trips);
-    expect(await lint([traceDir])).toEqual(report);
+    expect(await lint([traceDir])).toEqual(published(report));
     const [{ text, steps, isMinimal, recurrences, rule, subject }] = exploration.found;
     expect([steps <= 4, isMinimal, recurrences], text).toEqual([true, true, 5]);
     const cwd = folderWith({ "found.yaml": text });

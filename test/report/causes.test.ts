@@ -136,6 +136,16 @@ test("a turn that hangs after the agent dropped its model's reply is told to end
   });
 });
 
+test("so is one that hangs after a request in mid-turn, and no other", () => {
+  const changed = [t.request("session/set_mode", { ...t.S, modeId: "a" }), t.ok({})];
+  const fixAfter = (steps) =>
+    t
+      .judge([OPEN, HELD, chunk(), steps, modelEnds(), t.wait(1000), t.timeout()])
+      .findings.find(({ rule }) => rule === "process/hang").fix;
+  expect(fixAfter(changed)).toContain("end the turn too");
+  expect(fixAfter([])).toContain("on every path");
+});
+
 describe("by harm", () => {
   const rule = (id, severity, more = {}) =>
     defineRule({

@@ -2,7 +2,7 @@ import { wasExpected } from "../../judge/diagnosis/diagnosis.js";
 import { isSuperseded } from "../../judge/diagnosis/doubts.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { JSON_RPC_SPEC } from "../../protocol/sources.js";
-import { whereItStood } from "../../session/circumstances.js";
+import { sentInto, whereItStood } from "../../session/circumstances.js";
 import { wasAnswered } from "../../session/turn-facts.js";
 import type { Excerpt, Turn } from "../../session/types.js";
 import { showTime } from "../../support/text.js";
@@ -48,7 +48,7 @@ export default defineRule({
           const { timeout, method, turn, at } = request;
           if (!timeout || !isHang(request, conversation)) continue;
           const hungUpAt = turn && hungUpUnaskedAt(turn, timeout.at);
-          const arrived = timeout.hadText ? " Its text had arrived." : "";
+          const arrived = timeout.hadText ? " It had sent some text." : "";
           const progress = hungUpAt ? " The agent had hung up on its model." : arrived;
           const ignored = turn?.givingUpAt && !turn.repliedAt ? " A cancel did not end it either." : "";
           report({
@@ -56,7 +56,7 @@ export default defineRule({
             origin: `${method} hangs`,
             severity: severityOfFailure(request),
             message: `${request.receipt ? "A prompt had its receipt, but its turn had no idle" : `${method} had no reply`} after ${showTime(timeout.waitedMs)}, and the agent had been silent for ${showTime(timeout.silentMs)}.${whereItStood(request)}${progress}${ignored}`,
-            fix: hungUpAt && ABORTED_FIX,
+            fix: hungUpAt || (turn && sentInto(turn).length > 0) ? ABORTED_FIX : undefined,
             evidence: [
               at,
               hungUpAt ?? turn?.firstOutputAt,
