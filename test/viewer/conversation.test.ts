@@ -71,7 +71,7 @@ test("a turn folds away its own rows, and not those of the turn beside it", asyn
 test("an open row has a URL that opens it again", async () => {
   const page = await twoSessions(AT_START);
   await rowsOf(page, "tool").locator(".card").click();
-  const again = await twoSessions({ hash: hashOf(page) });
+  const again = await twoSessions({ hash: await hashOf(page) });
   expect(await again.locator(".row:has(.card:focus) .json").textContent()).toContain('"relative"');
 });
 

@@ -109,7 +109,7 @@ test("the keyboard alone leads from a finding to its field, along the rows, to t
   expect(await focusedId(page)).toBe("finding-1");
   await page.keyboard.press("/");
   await page.keyboard.type("a/b");
-  expect(hashOf(page)).toBe("#?q=a%2Fb");
+  expect(await hashOf(page)).toBe("#?q=a%2Fb");
 });
 
 test("the down arrow leaves the search for what it found, and Escape closes a row from inside", async () => {
@@ -124,7 +124,7 @@ test("the down arrow leaves the search for what it found, and Escape closes a ro
 test("the browser's Back returns the focus to the link that was followed", async () => {
   const page = await hostile();
   await followEvidence(page, "cancel/stop-reason");
-  const there = hashOf(page);
+  const there = await hashOf(page);
   await page.goBack();
   expect(await page.locator(".evidence a:focus").getAttribute("href")).toBe(there);
 });

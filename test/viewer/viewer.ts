@@ -54,4 +54,5 @@ export const followEvidence = (page, rule) => card(page, rule).locator(".evidenc
 export const textsOf = async (locator) =>
   (await locator.allTextContents()).map((text) => text.replace(/\s+/g, " ").trim());
 export const focusedId = (page) => page.evaluate(() => document.activeElement.id);
-export const hashOf = (page) => new URL(page.url()).hash;
+/** Read in the page, since `page.url()` hears of a change only a little later. */
+export const hashOf = (page) => page.evaluate(() => location.hash);
