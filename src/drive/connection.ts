@@ -200,7 +200,9 @@ export class Connection {
   /** @internal Frees what the scenario's sessions hold, where the agent lets us, before its process is passed on. */
   async closeSessions(): Promise<void> {
     const { sessions } = this.channel.observed;
-    for (const [sessionId, { closed, child }] of this.supports("sessionCapabilities.close") ? sessions : []) {
+    if (!this.supports("sessionCapabilities.close")) return;
+    this.channel.emit({ event: "handover" });
+    for (const [sessionId, { closed, child }] of sessions) {
       if (!closed && !child && this.channel.isSound)
         await this.request("session/close", { sessionId }, { quick: true });
     }

@@ -148,6 +148,8 @@ function describeObservation(event: Observation): Described {
       return ["harness", "started the agent"];
     case "takeover":
       return ["harness", "took over the agent from another scenario; its handshake is repeated here"];
+    case "handover":
+      return ["harness", "ended the scenario, and began to make its process ready for the next"];
     case "retry":
       return ["harness", "began the scenario again, with a new process and no other agent running"];
     case "unmet":

@@ -56,6 +56,9 @@ export class ObservationFold {
           Object.assign(connection, { earlierSessions: event.sessions, earlierScenarios: event.after ?? [] });
         state.prove(event.proven, "run");
         break;
+      case "handover":
+        state.conversation.handoverAt = state.here();
+        break;
       case "retry":
         state.conversation.retriedAt = state.here();
         for (const earlier of state.conversation.connections) earlier.superseded = true;

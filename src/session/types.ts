@@ -538,6 +538,8 @@ export interface Conversation {
   provenBy?: "run" | "trace";
   /** @internal Where the scenario began again by itself. */
   retriedAt?: Excerpt;
+  /** @internal What follows is no part of the scenario. */
+  handoverAt?: Excerpt;
   /** @internal Where a step first changed a mode or an option. */
   adjustedAt?: Excerpt;
   /** @internal The points of a turn at which the scenario meant to cancel. */

@@ -106,6 +106,8 @@ export type Observation =
   | { event: "takeover"; sessions: string[]; after?: string[]; folder?: string; home?: string; proven?: Proven }
   /** The agent failed to start beside others, or in a used process, so the scenario begins again by itself. */
   | { event: "retry" }
+  /** The scenario is over. What follows makes its process ready for the next. */
+  | { event: "handover" }
   | { event: "stderr"; text: string }
   | { event: "stdin-closed" }
   | { event: "stdout-closed" }

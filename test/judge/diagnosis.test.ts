@@ -258,3 +258,23 @@ describe("an agent that asks no model", () => {
     expect(t.judge([OPEN, prompt(), chunk("Sorry, I cannot help with that."), stop()]).verdict).toBe("pass");
   });
 });
+
+test("a session that fails to open is no matter of set-up once another has opened", () => {
+  const REFUSED = { event: "gateway", host: "example.test", outcome: "refused" };
+  const stalled = [request("session/new", { cwd: "/work", mcpServers: [] }, "mcp-broken"), t.wait(15_000), t.timeout()];
+  expect(faultLines(inRun(REFUSED, OPEN, stalled))).toEqual(["warning mcp/broken-server stalls"]);
+  expect(faultLines(inRun(REFUSED, OPEN[0], stalled))).toEqual([]);
+});
+
+test("a fault that showed as a process was passed on gets the Rerun line of a scenario that shows it", () => {
+  const CLOSES = t.opened({ sessionCapabilities: { close: {} } });
+  const refused = [request("session/close", S), error(-32601), t.END];
+  const resultOf = (name, steps) =>
+    judged(steps, { ...t.SCENARIO, scenario: name, rerun: ["check", name] }, name).result();
+  const passedOn = () => resultOf("chat", [CLOSES, { event: "handover" }, refused]);
+  const inherited = resultOf("closing", [{ event: "takeover", sessions: [], after: ["chat"] }, CLOSES, refused]);
+  const closeIn = (...results) => reportOf(results, RULES, {}).findings.find(({ rule }) => rule === "session/close");
+  expect(closeIn(passedOn(), inherited).rerun).toBe("check closing");
+  expect(closeIn(passedOn())).toMatchObject({ rerunNeeds: expect.stringContaining("several scenarios") });
+  expect(closeIn(passedOn()).rerun).toBeUndefined();
+});

@@ -128,7 +128,7 @@ const EXPECTED = {
     passed: ["turn/streaming", "turn/plan", "turn/text-intact"],
   },
   mastra: {
-    errors: ["transport/stdout-json", "model/message-form", "desktop/no-modes"],
+    errors: ["transport/stdout-json", "session/cwd", "model/message-form", "desktop/no-modes"],
     failed: ["session/isolation", "turn/plan", "turn/echo"],
     passed: ["desktop/command-runs", "tool/write-works"],
   },

@@ -122,11 +122,14 @@ function causeOfAnswer(turn: Turn, conversation: Conversation): Cause {
 
 function stepBlockedBy(request: ClientRequest, reason: Reason, conversation: Conversation): Step | undefined {
   const { turn, method, ending } = request;
-  const { proven, servesModel, contact } = conversation;
+  const { proven, servesModel, contact, sessionsOpened } = conversation;
   const isPastSetup = proven === "model" || (proven && !servesModel);
   if (isPastSetup || ending === "abandoned" || !(turn || SETUP_METHODS.includes(method))) return undefined;
   if (isLogin(method) || (reason === "login" && !(turn && contact.unservedRoutes.length > 0))) return "login";
-  if (!turn) return reason === "no-model" ? "model" : method === "initialize" ? "protocol" : "session";
+  if (!turn && reason === "no-model") return "model";
+  if (method === "initialize") return "protocol";
+  // A session that did open shows that the set-up allows one.
+  if (!turn) return sessionsOpened > 0 ? undefined : "session";
   // With a model of its own, other failures have other reasons.
   return servesModel || KINDS[reason] === "setup" || wasHindered(conversation) ? "model" : undefined;
 }

@@ -34,8 +34,8 @@ export class SubjectLimit {
 /** Gives one finding for each subject of a rule, shown by the instance that matters most and is easiest to see again. */
 export function mergeBySubject(findings: Finding[], baseline: BaselineEntry[] | undefined): Finding[] {
   const limit = new SubjectLimit(findings[0]?.rule ?? "", baseline);
-  const rank = (finding: Finding): number =>
-    (finding.known ? 10 : 0) + SEVERITIES.indexOf(finding.severity) * 2 + (finding.rerunNeeds ? 1 : 0);
+  const rank = ({ known, severity, rerun, rerunNeeds }: Finding): number =>
+    (known ? 10 : 0) + SEVERITIES.indexOf(severity) * 2 + (rerunNeeds ? 1 : 0) + (rerun ? 0 : 0.25);
   const groups = groupBy(
     findings.map((finding) => limit.admit(finding)),
     ({ subject, protocolVersion, variant }) => `${protocolVersion} ${variant} ${subject}`,

@@ -23,6 +23,9 @@ import { RuleRecord } from "./rule-record.js";
 import { markRaces, tieConsequences } from "./same-turn.js";
 import type { TraceResult } from "./trace-result.js";
 
+const HANDOVER =
+  "It showed when the scenario's sessions were closed to pass its process on, so only a run of several scenarios shows it.";
+
 /** Runs the rules over one trace, an event at a time. */
 export class TraceJudge {
   readonly fold: Fold;
@@ -95,8 +98,12 @@ export class TraceJudge {
     if (header?.rerun) markRaces(records, conversation.turns);
     const byRule = explainFindings(records, this.policy, excused);
     for (const finding of header?.rerun ? byRule.flatMap(({ findings }) => findings) : []) {
-      finding.rerun = lineFor(header?.system, header?.rerun ?? []);
-      finding.rerunNeeds = rerunNeedsOf(finding, conversation);
+      if ((finding.evidence[0]?.event ?? 0) > (conversation.handoverAt?.event ?? Infinity))
+        finding.rerunNeeds = HANDOVER;
+      else {
+        finding.rerun = lineFor(header?.system, header?.rerun ?? []);
+        finding.rerunNeeds = rerunNeedsOf(finding, conversation);
+      }
     }
     const [name, version] = ["name", "version"].map((key) =>
       stringAt(settled[0] && agentInfoIn(initializeResult), key),
