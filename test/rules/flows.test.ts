@@ -133,6 +133,11 @@ test.each([
     ["warning config/set-mode refused"],
   ],
   ["a relative path that the model gave", relative("a.txt"), ["warning tool/absolute-paths path from the model"]],
+  [
+    "the same, shown only after the model was asked again",
+    relative("a.txt").toSpliced(3, 0, t.serves("text")),
+    ["warning tool/absolute-paths path from the model"],
+  ],
   ["a relative path of the agent's own", relative("/work/a.txt"), ["error tool/absolute-paths locations[].path"]],
   [
     "a relative additional directory",

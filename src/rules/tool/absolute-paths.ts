@@ -1,9 +1,18 @@
 import { defineRule, type Violation } from "../../judge/engine/rule.js";
 import { isAbsolutePath, pathsOfToolCall } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
+import type { Conversation } from "../../session/types.js";
 import { stringAt, stringsIn } from "../../support/json.js";
 import { show } from "../../support/text.js";
 import { locatedIn } from "../located.js";
+
+/** An update may reach us after the agent has asked its model again, even several times. */
+const ROUNDS_BEHIND = 10;
+
+const cameFromModel = (path: string, { turns }: Conversation): boolean =>
+  (turns.at(-1)?.modelCalls.slice(-ROUNDS_BEHIND) ?? []).some(({ reply }) =>
+    reply?.calls.some((call) => call.path === path),
+  );
 
 export default defineRule({
   id: "tool/absolute-paths",
@@ -22,10 +31,9 @@ export default defineRule({
     let message: unknown;
     const judge = (subject: string, path: string, field = subject): void => {
       const flag = (fault: Violation): void => report(locatedIn(message, field, path, fault));
-      const calls = conversation.turns.at(-1)?.modelCalls.at(-1)?.reply?.calls;
       if (isAbsolutePath(path)) pass();
       // Many tools ask their model for absolute paths, and get them nearly always.
-      else if (calls?.some((call) => call.path === path))
+      else if (cameFromModel(path, conversation))
         flag({
           subject: "path from the model",
           severity: "warning",
