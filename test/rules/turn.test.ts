@@ -1,3 +1,4 @@
+import { expect, test } from "vitest";
 import { modelRound } from "../support/flows.js";
 import * as t from "../support/traces.js";
 import { testRules } from "./cases.js";
@@ -190,4 +191,28 @@ testRules(["turn", "cancel"], {
     fails: { "other-session": [OTHER_CANCELLED, stop("cancelled")] },
     unexercised: CANCELLED,
   },
+});
+
+const intactAfter = (text, ...pieces) =>
+  t
+    .judge(
+      scripted(
+        serves("text", { text }),
+        pieces.map((piece) => chunk(piece)),
+        stop(),
+      ),
+    )
+    .findings.filter(({ rule }) => rule === "turn/text-intact");
+
+test("an answer whose every chunk is sent twice is found, but not one in which the model repeats itself", () => {
+  const [start, end] = ["Here is the answer. ", "That is all of it."];
+  expect(intactAfter(start + end, start, start, end, end)).toMatchObject([{ subject: "twice" }]);
+  expect(intactAfter(start + start + end, start, start, end)).toEqual([]);
+  expect(intactAfter(end, "Still working. ", "Still working. ", end)).toEqual([]);
+});
+
+test("an agent that shows none of the answer is told to send it", () => {
+  const thinking = t.update("agent_thought_chunk", { content: { type: "text", text: "Hello" } });
+  const { findings } = t.judge(scripted(serves("text"), thinking, stop()));
+  expect(findings.find(({ rule }) => rule === "turn/text-intact").fix).toContain("agent_message_chunk");
 });

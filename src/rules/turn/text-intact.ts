@@ -13,6 +13,9 @@ import { situationOf } from "../situations.js";
 type Flaw = [subject: string, message: string];
 
 const CHUNKS_KEPT = 200;
+/** A shorter piece of the model's text may as well be in words of the agent's own. */
+const TELLING = 8;
+const NOTHING_SHOWN_FIX = "Send the model's answer to the client as agent_message_chunk updates, before the turn ends.";
 
 /** Repeats that show without knowing what the model said. */
 function repetitionIn(text: string, pieces: string[], fewestChunks: number): Flaw | undefined {
@@ -35,10 +38,14 @@ function timesIn(text: string, said: string): number {
 }
 
 /** Sets the client's text against what the model said in each round. */
-function differenceFrom(rounds: string[], text: string): Flaw | undefined {
+function differenceFrom(rounds: string[], text: string, chunks: string[]): Flaw | undefined {
   const whole = rounds.join("");
   const lost = rounds.find((said) => timesIn(text, said) === 0);
-  const repeated = rounds.find((said) => timesIn(text, said) > timesIn(whole, said));
+  // With its first or last piece doubled, the whole is still in the text just once.
+  const doubled = chunks.filter(
+    (chunk, index) => chunk === chunks[index - 1] && squeezed(chunk).length >= TELLING && timesIn(whole, chunk) > 0,
+  );
+  const repeated = [...rounds, ...doubled].find((said) => timesIn(text, said) > timesIn(whole, said));
   const comparison = `The model said ${show(lost ?? whole)}${rounds.length > 1 && lost ? ` in round ${rounds.indexOf(lost) + 1} of ${rounds.length}` : ""}, and the client got ${show(text, 200)}.`;
   if (lost !== undefined)
     return text.includes("\ufffd")
@@ -89,7 +96,7 @@ export default defineRule({
         const [said, chunks = []] = [rounds.length > 0, firstChunks.get(turn)];
         const flaw =
           (rounds.length > 1 ? undefined : repetitionIn(turn.text, chunks, said ? 2 : 3)) ??
-          differenceFrom(rounds, turn.text);
+          differenceFrom(rounds, turn.text, chunks);
         // A word of the agent's own on a changed setting may fall into the middle of the answer.
         if (flaw?.[0] === "lost" && SETTING_METHODS.some((method) => wasSentDuring(turn, method))) return;
         if (flaw)
@@ -97,6 +104,7 @@ export default defineRule({
             subject: flaw[0],
             situation: situationOf(turn, turn.endedAt),
             message: flaw[1],
+            fix: turn.text === "" ? NOTHING_SHOWN_FIX : undefined,
             evidence: [call?.at, turn.firstOutputAt, turn.endedAt],
             cause: outputOf(turn),
           });
