@@ -4,6 +4,7 @@ import type { TraceHeader } from "../../trace/events.js";
 import type { Doubt } from "../diagnosis/doubts.js";
 import type { Progress } from "../diagnosis/progress.js";
 import type { Cancellation, CancelMap, Report, ScenarioResult, StopReasonRow } from "../results.js";
+import type { Seen } from "../snapshot/facts.js";
 import type { RuleFindings } from "./explain.js";
 
 /** What is left of one trace once it has been judged. */
@@ -29,4 +30,6 @@ export interface TraceResult extends Progress {
   cancellations: Cancellation[];
   cancelMap: CancelMap | undefined;
   stopReasons: StopReasonRow[];
+  /** Only where the run has a snapshot. */
+  seen?: Seen;
 }
