@@ -97,6 +97,7 @@ export function withSuiteFlags(command: Command): Command {
     .option("--repeat <n>", "trials of each cancellation scenario", count)
     .option("--jobs <n>", "scenarios at work at one time", count)
     .option("--isolate", "a new process for every scenario, even if the agent is slow to start")
+    .option("--bail", "stop as soon as one scenario has failed the run")
     .optionsGroup("In place of the scenarios:")
     .option("--explore <time>", "run generated conversations for this long, then shrink what failed")
     .option("--seed <n>", "generate the conversations of an earlier --explore again", seed)

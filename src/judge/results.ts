@@ -224,6 +224,8 @@ export interface Report {
   protocols: JudgedProtocol[];
   agent: { name: string; version: string } | null;
   interrupted: boolean;
+  /** Present if `--bail` stopped the run: how many scenarios it cut off or did not begin. */
+  bailed?: number;
   /** Enough was seen that, with no error finding, the verdict would be `pass`. */
   conclusive: boolean;
   /** Why the run is inconclusive, and anything else that the user should do something about. */

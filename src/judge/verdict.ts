@@ -3,6 +3,7 @@ import { PATIENCE } from "../session/patience.js";
 import { groupBy } from "../support/lists.js";
 import { schemaRelease } from "../support/package.js";
 import { listed } from "../support/text.js";
+import { bailGap } from "./bail.js";
 import { blocksIn, remarksOn } from "./diagnosis/hindrances.js";
 import { type Gap, gapsIn } from "./diagnosis/inconclusive.js";
 import { noticesOnNews, staleEntries } from "./engine/baseline-changes.js";
@@ -101,7 +102,9 @@ function protocolOf(version: ProtocolVersion, traces: TraceResult[] = []): Judge
 
 /** Merges the judged traces of one run into its report. */
 export function reportOf(all: TraceResult[], rules: readonly Rule[], policy: Policy): Report {
-  const { kept: traces, lacking } = withoutLacking(all);
+  const bailed = all.filter((trace) => trace.bailed).length || undefined;
+  const { kept: traces, lacking } = withoutLacking(all.filter((trace) => !trace.bailed));
+  const judged = new Set(traces);
   const versions = VERSIONS.filter((version) => tracesIn(traces, version).length > 0);
   const protocols = (versions.length > 0 ? versions : [1 as const]).map((version) => protocolOf(version, traces));
   const cancellations = traces.flatMap((trace) => trace.cancellations);
@@ -110,12 +113,15 @@ export function reportOf(all: TraceResult[], rules: readonly Rule[], policy: Pol
     (row) => `${row.protocolVersion} ${row.description} ${row.got}`,
   );
   const agents = traces.flatMap(({ agent }) => agent ?? []);
-  const report = weigh(findingsByRule(traces, rules, policy), policy, {
+  const byRule = findingsByRule(traces, rules, policy);
+  if (bailed) for (const found of byRule) found.mayHaveMissed = true;
+  const report = weigh(byRule, policy, {
     protocolVersion: protocols[0]?.version,
     protocols,
     agent: agents.every(({ name }) => name === agents[0]?.name) ? (agents[0] ?? null) : null,
     interrupted: traces.some(({ scenario }) => scenario.status === "interrupted"),
-    scenarios: traces.map((trace) => trace.scenario),
+    ...(bailed && { bailed }),
+    scenarios: all.filter((trace) => trace.bailed || judged.has(trace)).map((trace) => trace.scenario),
     cancelBudgetMs: traces[0]?.header?.budgets?.cancelBudgetMs ?? PATIENCE.cancel,
     cancellations,
     cancelMap: protocols[0]?.cancelMap,
@@ -128,7 +134,8 @@ export function reportOf(all: TraceResult[], rules: readonly Rule[], policy: Pol
     for (const [index, rule] of report.rules.entries())
       rule.byVersion = { ...rule.byVersion, [version]: outcomes[index] };
   }
-  const gaps = gapsByVersion(traces, versions, policy.strict);
+  const gaps = gapsByVersion(traces, versions, policy.strict && !bailed);
+  if (bailed) gaps.push(bailGap(bailed, report.scenarios.length));
   report.conclusive = gaps.every(({ isAside }) => isAside);
   report.staleBaseline = staleEntries(report, traces, policy);
   conclude(report, policy.strict);

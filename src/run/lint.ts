@@ -39,7 +39,7 @@ export async function lintTraces(paths: string[], options: LintOptions, observer
     const { judge, cutOff } = await judgeFile(path, begin, redactor, observers);
     const result = await ruleSet.resultOf(judge);
     results.push(result);
-    for (const observer of observers) observer.finished?.(result);
+    if (!result.bailed) for (const observer of observers) observer.finished?.(result);
     if (cutOff) notices.push(`The last line of ${path} is cut off, and was left out.`);
   }
   results.sort((a, b) => (a.header?.order ?? 0) - (b.header?.order ?? 0));

@@ -57,6 +57,8 @@ export interface CheckOptions extends LintOptions {
   jobs?: number;
   /** No two scenarios share a process. */
   isolate?: boolean;
+  /** Stops the run as soon as one scenario has failed it. */
+  bail?: boolean;
   /**
    * With `true`, the agent must use the scripted model. With `false`, it has its own model, HOME and network.
    * By default `check` offers the scripted model, and `converse` does not.

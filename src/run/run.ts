@@ -7,6 +7,7 @@ import { type AgentFacts, isSettled, MISSED_MODEL, type Settings, wentPastModel 
 import type { Scenario } from "../drive/scenario.js";
 import type { Handover } from "../drive/scenario-processes.js";
 import { Surroundings } from "../drive/surroundings.js";
+import { settlesFailure } from "../judge/bail.js";
 import { rankReached, stageRank } from "../judge/diagnosis/inconclusive.js";
 import type { TraceResult } from "../judge/engine/trace-result.js";
 import type { Report } from "../judge/results.js";
@@ -28,7 +29,7 @@ import { ProcessPool } from "./pool/process-pool.js";
 import { Scheduler } from "./pool/scheduler.js";
 import { Replays } from "./replays.js";
 import { rulesFor } from "./rule-set.js";
-import { runScenario, type ScenarioRun } from "./scenario-run.js";
+import { BAIL, runScenario, type ScenarioRun } from "./scenario-run.js";
 import { scrubReport } from "./scrub.js";
 import { jobsOf, redactorFor, settingsOf } from "./settings.js";
 import { prepareTraceDir, tracePath } from "./trace-dir.js";
@@ -129,13 +130,20 @@ export class Run {
     const running = runScenario(scenario, { ...run, machine, header, searchForAsking, playAgain, cutOff });
     this.running.add(running);
     const result = await running.finally(() => this.running.delete(running));
-    if (attempt.close() && !this.isStopped) return this.play(scenario, order, overrides, slips + 1);
-    if (changes.length > changesBefore && !this.isStopped) {
+    // What is to be thrown away must not be judged, so after a bail its trace is replaced by one that says so.
+    const mayReplay = !this.isStopped || (this.stop.signal.reason === BAIL && !result.bailed);
+    if (attempt.close() && mayReplay) return this.play(scenario, order, overrides, slips + 1);
+    if (changes.length > changesBefore && mayReplay) {
       Object.assign(run.agentFacts, { missedModel: undefined, hasNoModel: undefined, sawTurn: undefined });
       return this.play(scenario, order, overrides, slips);
     }
-    for (const observer of run.observers) observer.finished?.(result);
+    if (!result.bailed) for (const observer of run.observers) observer.finished?.(result);
     return result;
+  }
+
+  /** With `bail`, ends all other scenarios if this one fails the run. */
+  bailOn(result: TraceResult): void {
+    if (this.options.bail && settlesFailure(result, this.options)) this.stop.abort(BAIL);
   }
 
   report(results: TraceResult[]): Report {
@@ -236,8 +244,11 @@ export async function runScenarios(
 async function playAll(run: Run, scenarios: Scenario[], firstOrder: number): Promise<TraceResult[]> {
   const results: TraceResult[] = [];
   let first: TraceResult | undefined;
-  const play = (scenario: Scenario, index = 0): Promise<TraceResult> =>
-    run.play(unlessHopeless(scenario, first, run.agentFacts), firstOrder + results.length + index);
+  const play = async (scenario: Scenario, index = 0): Promise<TraceResult> => {
+    const result = await run.play(unlessHopeless(scenario, first, run.agentFacts), firstOrder + results.length + index);
+    run.bailOn(result);
+    return result;
+  };
   const next = (): Scenario | undefined => scenarios[results.length];
   // Until a turn has reached the scripted model, prompts that are sent side by side might all be paid for.
   const mayPay = (): boolean => run.settings.scriptedModel && !isSettled(run.agentFacts);

@@ -34,6 +34,9 @@ export interface ScenarioRun
   cutOff?: Promise<{ reason: string; cutShort?: boolean }>;
 }
 
+/** The reason of a `signal` that `--bail` aborted. */
+export const BAIL = Symbol("bail");
+
 /** Drives one scenario and judges its events as they come. Whatever happens, nothing of it is left running. */
 export async function runScenario(scenario: Scenario, run: ScenarioRun): Promise<TraceResult> {
   const { header, signal, observers, traceDir } = run;
@@ -93,7 +96,7 @@ export async function runScenario(scenario: Scenario, run: ScenarioRun): Promise
   // On a full disk the agent's writes fail too, so nothing that was seen can be held against it.
   const failure = (hasStarted ? await lackOfRoom() : undefined) ?? failures[0];
   await drive.dispose();
-  emitFor(1)({ event: "end", interrupted });
+  emitFor(1)(signal.reason === BAIL ? { event: "end", bailed: true } : { event: "end", interrupted });
   finished = true;
   file?.close();
   if (isDiskTrouble(failure))

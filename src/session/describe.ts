@@ -193,7 +193,7 @@ function describeObservation(event: Observation): Described {
     case "skip":
       return ["harness", `skipped the rest: ${event.reason}`];
     case "end":
-      return ["harness", event.interrupted ? "was interrupted" : "finished"];
+      return ["harness", event.bailed ? "stopped for --bail" : event.interrupted ? "was interrupted" : "finished"];
     default:
       return ["harness", (event as Observation).event];
   }

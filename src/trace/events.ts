@@ -158,7 +158,8 @@ export type Observation =
   | { event: "unmet"; message: string; about?: string; sessionId?: string }
   /** `cutShort`: the scenario wanted to go on, but the agent could not. */
   | { event: "skip"; outcome: Skipped; reason: string; cutShort?: boolean }
-  | { event: "end"; interrupted?: boolean };
+  /** `bailed`: another scenario had failed a run with `--bail`, so this one is not judged. */
+  | { event: "end"; interrupted?: boolean; bailed?: boolean };
 
 export interface EffectFacts {
   /** Where a job ran, and the mark that it printed. */

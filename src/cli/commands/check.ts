@@ -16,7 +16,7 @@ export async function checkCommand(flags: Choices, suites: readonly Scenario[]):
   return exitCodeOf(await runChosen(run), run.signal);
 }
 
-const SUITE_FLAGS = ["only", "skip", "include", "scenario", "repeat"] as const;
+const SUITE_FLAGS = ["only", "skip", "include", "scenario", "repeat", "bail"] as const;
 
 /** Refuses flags that would be ignored. What a config says of the suite is simply set aside. */
 export function checkCombination(flags: Choices): void {
@@ -30,6 +30,8 @@ export function checkCombination(flags: Choices): void {
     throw new UsageError(`--watch does not go with ${instead}. Add --save-scenarios, and watch with --scenario.`);
   if (explore !== undefined && flags.realModel)
     throw new UsageError("--explore scripts each answer of the model, so --real-model does not go with it.");
+  if (flags.bail && flags.updateBaseline)
+    throw new UsageError("--update-baseline needs all of a run's findings, so --bail does not go with it.");
   if (seed !== undefined && explore === undefined) throw new UsageError("--seed needs --explore <time>.");
   if (saveScenarios !== undefined && !instead)
     throw new UsageError("--save-scenarios needs --explore <time> or --replay <trace>.");

@@ -10,6 +10,7 @@ import { stringAt } from "../../support/json.js";
 import { clip, inert, lineFor, listed } from "../../support/text.js";
 import type { Observation, TraceEvent, TraceHeader } from "../../trace/events.js";
 import { REDACTED } from "../../trace/events.js";
+import { BAILED } from "../bail.js";
 import { isExcuse } from "../diagnosis/agent-words.js";
 import { doubtsIn, excusedIn } from "../diagnosis/doubts.js";
 import { tookIllegalClient } from "../diagnosis/expected.js";
@@ -32,6 +33,7 @@ export class TraceJudge {
   private readonly records: RuleRecord[];
   private readonly scenario: Omit<ScenarioResult, "protocolVersion">;
   private cutShort = false;
+  private bailed = false;
 
   constructor(
     name: string,
@@ -124,6 +126,7 @@ export class TraceJudge {
       byRule,
       agent: name === undefined ? null : { name: clip(name, 100), version: clip(version ?? "", 40) },
       cutShort: this.cutShort,
+      bailed: this.bailed,
       hasFailure: accountedFor.size > 0 || conversation.connections.some(({ exit }) => exit?.unprompted),
       isPartlyUnread:
         Boolean(conversation.limit) ||
@@ -143,6 +146,9 @@ export class TraceJudge {
       const skip = event.event === "skip" ? event : undefined;
       Object.assign(scenario, { status: skip?.outcome ?? "interrupted", reason: skip?.reason });
       this.cutShort = skip?.cutShort === true;
+    } else if (event.event === "end" && event.bailed) {
+      Object.assign(scenario, { status: "not-exercised", reason: BAILED });
+      this.bailed = true;
     } else if (event.event === "end" && event.interrupted) scenario.status = "interrupted";
     else if (event.event === "end" && scenario.status === "interrupted") scenario.status = "ran";
   }

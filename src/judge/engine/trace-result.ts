@@ -20,6 +20,8 @@ export interface TraceResult extends Progress {
   agent: Report["agent"];
   /** The agent kept the scenario from going on, which a finding or a doubt accounts for. */
   cutShort: boolean;
+  /** `--bail` ended it, so nothing in it counts. */
+  bailed: boolean;
   /** A request or a process failed, and so may not have come to a fault that it otherwise shows. */
   hasFailure: boolean;
   /** A limit was reached, or a version agreed on that cannot be judged, and no rule saw what came after. */
