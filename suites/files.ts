@@ -30,7 +30,9 @@ export const files = [
   defineScenario({
     id: "tool/files",
     process: "shared",
-    summary: "Reads a file and edits it, writes over one, writes by a relative path, and writes where no file can be",
+    summary:
+      "Behind a symbolic link: reads a file and edits it, writes over one, writes by a relative path, and writes where no file can be",
+    throughLink: true,
     needsModel: true,
     needsAllow: true,
     needsTools: [["write", "edit"]],

@@ -6,6 +6,7 @@ import type { PermissionAnswer } from "../client/permissions.js";
 import { WorkspaceFiles } from "../client/services/files.js";
 import { serve } from "../client/services/index.js";
 import type { SpawnedAgent } from "../machine/agent/process.js";
+import type { Workspace } from "../machine/workspace.js";
 import type { Gateway } from "../model/gateway/gateway.js";
 import type { ScriptedModel } from "../model/server.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
@@ -13,11 +14,13 @@ import { StallWatch } from "../run/pool/stalls.js";
 import type { AgentProcess } from "../session/types.js";
 import { asString, type JsonObject } from "../support/json.js";
 import { LIMITS } from "../support/limits.js";
-import type { Emit, Proven, WireEvent } from "../trace/events.js";
+import type { Emit, Proven, WireEvent, WorkspacePaths } from "../trace/events.js";
 import { type DriveContext, provenBy } from "./context.js";
 import { OpenTurns } from "./open-turns.js";
 import { OwnWork } from "./own-work.js";
 import { AgentFailure } from "./stops.js";
+
+export const pathsOf = ({ path, link }: Workspace): WorkspacePaths => ({ workspace: path, link });
 
 /** The plumbing under a connection's verbs: one agent process, its JSON-RPC peer and its model. */
 export class AgentChannel {
@@ -49,13 +52,13 @@ export class AgentChannel {
     readonly sink: TraceSink,
     readonly model: ScriptedModel | undefined,
     readonly gateway: Gateway | undefined,
-    readonly cwd: string,
+    readonly workspace: Workspace,
     /** What the fold of the current scenario knows of the process. */
     public observed: AgentProcess,
   ) {
     this.version = context.settings.protocolVersion;
     this.emit = sink.emit;
-    this.ownWork = new OwnWork(cwd, context.settings.prompts.tool);
+    this.ownWork = new OwnWork(workspace, context.settings.prompts.tool);
     this.peer = new Peer((outgoing) => process.send(outgoing), this.handlers());
     process.onLine = (reading) => this.peer.receive(reading);
     void process.gone.opened.then(() => {
@@ -63,6 +66,10 @@ export class AgentChannel {
       for (const turn of this.turns.open.values()) turn.look();
     });
     this.followFold();
+  }
+
+  get cwd(): string {
+    return this.workspace.cwd;
   }
 
   /** It was offered what the run's client offers, so what it shows holds for other scenarios too. */
@@ -97,6 +104,7 @@ export class AgentChannel {
       sessions: this.sessionIds,
       after: [...this.earlierScenarios],
       proven: provenBy(context.agentFacts),
+      ...pathsOf(this.workspace),
     });
     this.observed = context.fold.conversation.connection;
     this.followFold();
@@ -136,7 +144,7 @@ export class AgentChannel {
   }
 
   private handlers(): Handlers {
-    const files = new WorkspaceFiles(this.cwd);
+    const files = new WorkspaceFiles(this.workspace.path);
     const decide = async (request: JsonObject): Promise<PermissionAnswer> => {
       const id = asString(request.sessionId);
       return this.turns.atWorkIn(this.observed.sessions.get(id)?.child?.root.id ?? id)?.decide(request) ?? "reject";
@@ -182,7 +190,10 @@ export class TraceSink {
   }
 
   /** The new trace opens with a copy of the handshake, so that it holds all that its verdict rests on. */
-  moveTo(target: Emit, past: { sessions: string[]; after: string[]; proven: Proven | undefined }): void {
+  moveTo(
+    target: Emit,
+    past: { sessions: string[]; after: string[]; proven: Proven | undefined } & WorkspacePaths,
+  ): void {
     this.target = target;
     target({ event: "takeover", ...past, ...this.place });
     for (const event of this.handshake) target(event);

@@ -3,6 +3,7 @@ import { isAbsolute, join } from "node:path";
 import { isInside } from "../client/services/files.js";
 import { SYSTEM } from "../machine/system/index.js";
 import type { ProcessId } from "../machine/system/system.js";
+import type { Workspace } from "../machine/workspace.js";
 import { pathsOfToolCall, toolCallAskedAbout } from "../protocol/accessors.js";
 import { fileText, foldersUpFrom } from "../support/disk.js";
 import { dig, type JsonObject, stringAt, tryParseJson } from "../support/json.js";
@@ -44,7 +45,7 @@ export class Effects {
   constructor(
     private readonly emit: Emit,
     private readonly prompt: { sessionId: string; id: string | number },
-    private readonly workspace: string,
+    private readonly workspace: Workspace,
   ) {}
 
   get any(): boolean {
@@ -66,7 +67,9 @@ export class Effects {
 
   watch(target: Job | string): void {
     const [path, job] = typeof target === "string" ? [target] : [target.path, target];
-    if (this.watched.length >= MOST_WATCHED || this.watched.some((known) => known.path === path)) return;
+    const isSame = (known: Watched): boolean =>
+      this.workspace.withoutLink(known.path) === this.workspace.withoutLink(path);
+    if (this.watched.length >= MOST_WATCHED || this.watched.some(isSame)) return;
     const watched: Watched = { path, job, before: job ? undefined : fileText(path), state: "expected", processes: [] };
     this.watched.push(watched);
     this.record(watched, "expected", { text: job ? job.argument : watched.before });
@@ -74,7 +77,9 @@ export class Effects {
 
   /** Where a file with a relative path lands shows what the agent takes for the session's folder. */
   followRelative(path: string, startFolder: string): void {
-    const watched = isAbsolute(path) ? undefined : this.watched.find((own) => own.path === join(this.workspace, path));
+    const watched = isAbsolute(path)
+      ? undefined
+      : this.watched.find((own) => own.path === join(this.workspace.cwd, path));
     const elsewhere = foldersUpFrom(startFolder).filter((folder) => !existsSync(join(folder, path)));
     if (watched) watched.relative = { path, elsewhere };
   }
@@ -82,7 +87,8 @@ export class Effects {
   /** A file that a tool asks to make shows later whether the tool ran. */
   watchFilesOf(request: JsonObject): void {
     for (const { path } of pathsOfToolCall(toolCallAskedAbout(request) ?? {})) {
-      if (isAbsolute(path) && isInside(this.workspace, path) && !existsSync(path)) this.watch(path);
+      if (isAbsolute(path) && isInside(this.workspace.path, this.workspace.withoutLink(path)) && !existsSync(path))
+        this.watch(path);
     }
   }
 
@@ -108,7 +114,7 @@ export class Effects {
   private baseOf({ relative }: Watched, isInWorkspace: boolean): string | undefined {
     if (!relative) return undefined;
     return isInWorkspace
-      ? this.workspace
+      ? this.workspace.cwd
       : relative.elsewhere.find((folder) => existsSync(join(folder, relative.path)));
   }
 

@@ -1,5 +1,6 @@
 import { basename, isAbsolute, resolve } from "node:path";
 import { isInside } from "../client/services/files.js";
+import type { Workspace } from "../machine/workspace.js";
 import type { Script } from "../model/script.js";
 import type { ModelStep } from "../model/step.js";
 import { isFinal, pathsOfToolCall, toolCallAskedAbout } from "../protocol/accessors.js";
@@ -66,7 +67,7 @@ export class OwnWork {
   private readonly calls = new Map<string, JsonObject>();
 
   constructor(
-    private readonly cwd: string,
+    private readonly workspace: Pick<Workspace, "path" | "withoutLink">,
     usersPrompt = "",
   ) {
     this.named = [...usersPrompt.matchAll(/`([^`]+)`/g)].map(([, text = ""]) => text);
@@ -78,6 +79,10 @@ export class OwnWork {
 
   private get files(): string[] {
     return [...this.named, ...this.errands.flatMap(({ files }) => files)];
+  }
+
+  private placeOf(path: string): string {
+    return this.workspace.withoutLink(resolve(this.workspace.path, path));
   }
 
   /** `steps` say what a turn asks for, even where the agent has a model of its own. */
@@ -131,9 +136,10 @@ export class OwnWork {
 
   /** A real model may have made this call, so all of it counts. */
   private namesOnlyOurs({ kind, title, commands, paths, texts }: Shown): boolean {
-    const { cwd, commands: ownCommands, files } = this;
-    const isCommand = (shown: ShownCommand): boolean => ownCommands.some((own) => runsOnly(shown, own, cwd));
-    const isFile = (path: string): boolean => files.some((own) => resolve(cwd, own) === resolve(cwd, path));
+    const { workspace, commands: ownCommands, files } = this;
+    const isCwd = (folder: string): boolean => this.placeOf(folder) === workspace.path;
+    const isCommand = (shown: ShownCommand): boolean => ownCommands.some((own) => runsOnly(shown, own, isCwd));
+    const isFile = (path: string): boolean => files.some((own) => this.placeOf(own) === this.placeOf(path));
     if (commands.length > 0) return commands.every(isCommand);
     if (paths.length > 0 && kind !== "execute") return paths.every(isFile);
     if (kind !== "execute" && readingsOf(title).some(isFile)) return true;
@@ -159,6 +165,9 @@ export class OwnWork {
     const isShortened = (shown: ShownCommand): boolean =>
       typeof shown === "string" && own.some((command) => command.startsWith(shown.replace(/ ?(…|\.\.\.)$/, "")));
     if (commands.length > 0) return !commands.every(isShortened);
-    return CHANGES_FILES.includes(kind) && paths.some((path) => isAbsolute(path) && !isInside(this.cwd, path));
+    return (
+      CHANGES_FILES.includes(kind) &&
+      paths.some((path) => isAbsolute(path) && !isInside(this.workspace.path, this.placeOf(path)))
+    );
   }
 }

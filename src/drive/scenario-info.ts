@@ -42,6 +42,11 @@ export interface ScenarioInfo {
    */
   changesSettings?: boolean;
   /**
+   * Its sessions get a `cwd` that is a symbolic link to the workspace.
+   * @internal
+   */
+  throughLink?: boolean;
+  /**
    * About how many prompts it sends with no scripted model, apart from its trials, which `--repeat` sets.
    * @internal
    */

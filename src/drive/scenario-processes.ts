@@ -7,7 +7,7 @@ import { StoredReplies } from "../model/stored-replies.js";
 import type { Place } from "../run/pool/place.js";
 import type { Emit } from "../trace/events.js";
 import { withArguments } from "./asking.js";
-import { AgentChannel, TraceSink } from "./channel.js";
+import { AgentChannel, pathsOf, TraceSink } from "./channel.js";
 import { Complaints } from "./complaints.js";
 import { Connection } from "./connection.js";
 import { type DriveContext, provenBy } from "./context.js";
@@ -47,7 +47,7 @@ export class ScenarioProcesses {
   /** `earlier` is how many processes the scenario had in its first try, if this is its second. */
   constructor(
     private readonly context: PooledContext,
-    private readonly scenario: Pick<ScenarioInfo, "process" | "changesSettings" | "needsOwnHome">,
+    private readonly scenario: Pick<ScenarioInfo, "process" | "changesSettings" | "needsOwnHome" | "throughLink">,
     private readonly earlier?: number,
   ) {
     this.complaints = new Complaints(context);
@@ -65,7 +65,10 @@ export class ScenarioProcesses {
 
   get workspace(): Workspace {
     this.refuseIfDisposed();
-    this.folders ??= new Workspace(this.context.settings.workspace);
+    if (!this.folders) {
+      this.folders = new Workspace(this.context.settings.workspace);
+      this.folders.enter(this.scenario.throughLink);
+    }
     return this.folders;
   }
 
@@ -80,6 +83,7 @@ export class ScenarioProcesses {
     const receive = ({ channel, workspace, memory }: Handover): void => {
       this.memory = memory;
       [this.channels, this.inherited, this.folders, this.wasInherited] = [[channel], channel, workspace, true];
+      workspace.enter(this.scenario.throughLink);
       channel.moveTo(context);
     };
     const { process: sharing, changesSettings, needsOwnHome } = this.scenario;
@@ -114,7 +118,9 @@ export class ScenarioProcesses {
         return withArguments(settings.modelTools, asking?.arguments);
       },
       shouldSee: expect?.modelSees,
-      workspace: workspace.cwd,
+      get workspace() {
+        return workspace.cwd;
+      },
     };
     const model = scriptedModel ? new ScriptedModel(setup) : undefined;
     const open =
@@ -132,10 +138,10 @@ export class ScenarioProcesses {
       let observed = context.fold.conversation.connection;
       const agent = await SpawnedAgent.start(launch, this.complaints.listenTo(launch, sink.emit), () => {
         sink.place = { folder: realpathSync.native(launch.folder), home: launch.env.HOME };
-        sink.emit({ event: "spawn", ...sink.place, proven: provenBy(context.agentFacts) });
+        sink.emit({ event: "spawn", ...sink.place, ...pathsOf(workspace), proven: provenBy(context.agentFacts) });
         observed = context.fold.conversation.connection;
       });
-      channel = new AgentChannel(context, agent, sink, model, open?.gateway, workspace.cwd, observed);
+      channel = new AgentChannel(context, agent, sink, model, open?.gateway, workspace, observed);
       this.channels.push(channel);
       return new Connection(channel);
     } catch (error) {

@@ -1,6 +1,5 @@
 // Tells whether a command line, as an agent shows it, runs one known command and nothing else.
 
-import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 
 /** A line for a shell, or a program's words. */
@@ -30,17 +29,22 @@ function wordsOf(line: string): string[] | undefined {
   );
 }
 
-/** The command may be handed to a shell, or follow a change to the folder `cwd`. */
-export function runsOnly(shown: ShownCommand, command: string, cwd: string, wrappers = 0): boolean {
+/** The command may be handed to a shell, or follow a change to the session's folder. */
+export function runsOnly(
+  shown: ShownCommand,
+  command: string,
+  isCwd: (folder: string) => boolean,
+  wrappers = 0,
+): boolean {
   if (typeof shown === "string" && shown.trim() === command) return true;
   const words = typeof shown === "string" ? wordsOf(shown.trim()) : shown;
   if (!words || wrappers > MOST_WRAPPERS) return false;
   if (isDeepStrictEqual(words.at(-1) === "2>&1" ? words.slice(0, -1) : words, wordsOf(command))) return true;
   const [program = "", ...rest] = words;
-  if (program === "cd" && resolve(cwd, rest[0] ?? "") === cwd && ["&&", ";"].includes(rest[1] ?? ""))
-    return runsOnly(rest.slice(2), command, cwd, wrappers + 1);
+  if (program === "cd" && isCwd(rest[0] ?? "") && ["&&", ";"].includes(rest[1] ?? ""))
+    return runsOnly(rest.slice(2), command, isCwd, wrappers + 1);
   const isWrapper = SHELL.test(program) && rest.length > 1 && rest.slice(0, -1).every((flag) => SHELL_FLAG.test(flag));
-  return isWrapper && runsOnly(rest.at(-1) ?? "", command, cwd, wrappers + 1);
+  return isWrapper && runsOnly(rest.at(-1) ?? "", command, isCwd, wrappers + 1);
 }
 
 /** The ways to read a code block, or a title such as "Run `ls`" or "ls (Lists the files)", as a command or a path. */

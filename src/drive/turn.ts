@@ -71,7 +71,7 @@ export class RunningTurn {
     const call = channel.prepare("session/prompt", params, options.probe);
     this.call = { ...call, ended: new Latch() };
     call.onReply = () => this.request?.receipt && this.moments.note("receipt");
-    this.effects = new Effects(channel.emit, { sessionId, id: this.call.id }, channel.cwd);
+    this.effects = new Effects(channel.emit, { sessionId, id: this.call.id }, channel.workspace);
     this.permissions = new TurnPermissions(options.permission ?? "reject", this.effects, {
       mayAllow: settings.mayAllow,
       thinkingMs: options.answersAtOnce ? 0 : THINKING_MS,

@@ -1,9 +1,12 @@
-import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { removeFolder } from "../support/disk.js";
 import { reasonOf, UsageError } from "../support/errors.js";
 import { cleanUpByExit } from "./agent/leftovers.js";
+
+/** A space breaks a path that is not quoted, and both break a URI that is not decoded. No system decomposes this letter. */
+const NAME = "my wørkspace";
 
 function makeScratch(): string {
   try {
@@ -22,10 +25,31 @@ export class Workspace {
   readonly remove = cleanUpByExit({ folder: this.scratch }, () => removeFolder(this.scratch));
   /** Made only for an agent that gets a new HOME. */
   readonly home = join(this.scratch, "home");
-  readonly cwd: string;
+  /** The project, by a path with no links in it. */
+  readonly path: string;
+  /** A symbolic link to it, while the scenario at hand goes through one. */
+  link: string | undefined;
 
   constructor(usersFolder: string | undefined) {
-    this.cwd = usersFolder === undefined ? this.folder("workspace") : realpathSync.native(usersFolder);
+    this.path = usersFolder === undefined ? this.folder(NAME) : realpathSync.native(usersFolder);
+  }
+
+  /** The project, as the agent is told of it. */
+  get cwd(): string {
+    return this.link ?? this.path;
+  }
+
+  /** Chooses how the next scenario reaches the project. */
+  enter(throughLink = false): void {
+    this.link = throughLink ? join(this.folder("linked"), NAME) : undefined;
+    // On Windows, only a junction can be made without privileges.
+    if (this.link && !existsSync(this.link)) symlinkSync(this.path, this.link, "junction");
+  }
+
+  /** An agent may name a file by the link's path or by the real one. This gives the real one for both. */
+  withoutLink(path: string): string {
+    const { link } = this;
+    return link && `${path}${sep}`.startsWith(`${link}${sep}`) ? this.path + path.slice(link.length) : path;
   }
 
   folder(name: string): string {

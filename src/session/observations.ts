@@ -51,7 +51,12 @@ export class ObservationFold {
         break;
       case "spawn":
       case "takeover":
-        Object.assign(connection, { folder: event.folder, home: event.home });
+        Object.assign(connection, {
+          folder: event.folder,
+          home: event.home,
+          workspace: event.workspace,
+          link: event.link,
+        });
         if (event.event === "takeover")
           Object.assign(connection, { earlierSessions: event.sessions, earlierScenarios: event.after ?? [] });
         state.prove(event.proven, "run");

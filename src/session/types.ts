@@ -151,6 +151,10 @@ export interface AgentProcess {
   folder?: string;
   /** @internal */
   home?: string;
+  /** @internal The workspace's real path, and the symbolic link to it that sessions get as `cwd`, if they do. */
+  workspace?: string;
+  /** @internal */
+  link?: string;
   /** @internal The scenarios that had this process before, if it was passed on. */
   earlierScenarios?: string[];
   /** @internal The last unusual thing that the client did, until a request sent after it is answered. */

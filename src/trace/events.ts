@@ -99,11 +99,25 @@ export type EffectState = "expected" | "absent" | "present" | "running" | "stopp
 /** `fetched`: it passed, since a package runner was starting the agent. `untrusted`: the client left on seeing our certificate. */
 export type GatewayOutcome = "model" | "passed" | "fetched" | "unreachable" | "refused" | "untrusted";
 
+export interface WorkspacePaths {
+  /** The workspace, by a path with no links in it. */
+  workspace?: string;
+  /** The symbolic link to it that the scenario gives as `cwd`, if it does. An agent may report either path. */
+  link?: string;
+}
+
 /** An event that is not on the wire. docs/formats.md says what each means. */
 export type Observation =
-  | { event: "spawn"; folder?: string; home?: string; proven?: Proven }
+  | ({ event: "spawn"; folder?: string; home?: string; proven?: Proven } & WorkspacePaths)
   /** The process comes from the scenarios in `after`, which opened `sessions`. A copy of its handshake follows. */
-  | { event: "takeover"; sessions: string[]; after?: string[]; folder?: string; home?: string; proven?: Proven }
+  | ({
+      event: "takeover";
+      sessions: string[];
+      after?: string[];
+      folder?: string;
+      home?: string;
+      proven?: Proven;
+    } & WorkspacePaths)
   /** The agent failed to start beside others, or in a used process, so the scenario begins again by itself. */
   | { event: "retry" }
   /** The scenario is over. What follows makes its process ready for the next. */

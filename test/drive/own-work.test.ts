@@ -1,8 +1,11 @@
 import { expect, test } from "vitest";
 import { OwnWork } from "../../src/drive/own-work.js";
+import { Workspace } from "../../src/machine/workspace.js";
 import { Script } from "../../src/model/script.js";
 
 const CWD = "/tmp/my work";
+const LINK = "/tmp/linked/my work";
+const WORKSPACE = { path: CWD, link: LINK, withoutLink: Workspace.prototype.withoutLink };
 const JOB = `/usr/bin/node '${CWD}/acp-check-job.cjs' job-0a1b2c3d quick`;
 const FILE = `${CWD}/hello.txt`;
 const STEPS = [
@@ -18,7 +21,7 @@ const saying = (text) => ({ content: [{ type: "content", content: { type: "text"
 
 /** `served` are the steps that the scripted model has replied with. Without them, the agent has a model of its own. */
 function workOf(served?: number) {
-  const work = new OwnWork(CWD);
+  const work = new OwnWork(WORKSPACE);
   const script = served === undefined ? undefined : new Script(1, { sessionId: "s", signs: [], steps: STEPS });
   for (let step = 0; step < (served ?? 0); step++) script.noteServed(step, STEPS[step].say ? [] : [`call_${step}`]);
   work.add(STEPS, script);
@@ -40,6 +43,8 @@ test.each([
   ["a code block", asking({ kind: "execute", title: "Run a command", ...saying(`\`\`\`sh\n${JOB}\n\`\`\``) })],
   ["a subject in v2", { sessionId: "s", title: "Run?", subject: { type: "command", command: JOB, cwd: CWD } }],
   ["a location", asking({ kind: "edit", locations: [{ path: FILE }] })],
+  ["a location behind the link", asking({ kind: "edit", locations: [{ path: `${LINK}/hello.txt` }] })],
+  ["a change to the link", running(`cd "${LINK}" && ${JOB}`)],
   ["a diff", asking({ content: [{ type: "diff", path: FILE, newText: "hello" }] })],
   ["a relative path", asking({ kind: "edit", rawInput: { command: "create", file_path: "hello.txt" } })],
   ["a file in a title", asking({ kind: "edit", title: "Write hello.txt" })],
@@ -93,7 +98,7 @@ test("a tool that the scripted model called by name may show anything", () => {
 });
 
 test("what the user's own tool prompt has in backticks is allowed", () => {
-  const work = new OwnWork(CWD, "Run `make check`, then write `out.txt`.");
+  const work = new OwnWork(WORKSPACE, "Run `make check`, then write `out.txt`.");
   const shown = [running("make check"), asking({ locations: [{ path: `${CWD}/out.txt` }] }), running("make clean")];
   expect(shown.map((request) => work.foreignIn(request, undefined)?.what)).toEqual([
     undefined,

@@ -25,7 +25,8 @@ export default defineRule({
       const effect = effects.find(({ cwd }) => cwd !== undefined);
       if (effect?.cwd === undefined || session.cwd === undefined || modelCalls.length === 0) return;
       const { cwd } = effect;
-      if (isWithin(cwd, session.cwd)) return pass();
+      const realCwd = (session.cwd === connection.link && connection.workspace) || session.cwd;
+      if (isWithin(cwd, session.cwd) || isWithin(cwd, realCwd)) return pass();
       // Anywhere else may be a worktree or a sandbox that stands for the session's folder.
       const isUnrelated =
         connection.folder === undefined ||
