@@ -1,13 +1,20 @@
+import { createHmac, randomBytes } from "node:crypto";
 import { LIMITS } from "../support/limits.js";
 import { clip } from "../support/text.js";
 import { marksIn } from "../trace/marks.js";
 import { type Form, type PartOutline, RESULT_MENTIONS, type RequestOutline } from "../trace/outline.js";
+import { argumentsOf } from "./manner.js";
 import type { Part, ProviderRequest } from "./request.js";
 import { quoteOfResult } from "./tool-result.js";
 import { hasCatalogue } from "./tools/code-tools.js";
 
 const MARKS_KEPT = 100;
 const TEXT_KEPT = 200;
+const ARGUMENTS_KEPT = 2000;
+
+/** It is never stored, so nobody can test a guess at the agent's instructions against a trace. */
+const DIGEST_KEY = randomBytes(16);
+const digestOf = (text: string): string => createHmac("sha1", DIGEST_KEY).update(text).digest("hex").slice(0, 10);
 
 /** How each type of attachment starts, as Latin-1. */
 const FIRST_BYTES = Object.entries({
@@ -38,6 +45,9 @@ export function outlineOf(
     tools: tools.map((tool) => ({
       name: clip(tool.name),
       marks: marksOf(`${tool.name} ${tool.description}`),
+      digest: digestOf(JSON.stringify([tool.description, tool.parameters])),
+      arguments: tool.parameters === undefined ? undefined : clip(argumentsOf(tool.parameters), ARGUMENTS_KEPT),
+      isDescribed: Boolean(tool.description) || undefined,
       form: bounded({ ...tool.form, listsTools: hasCatalogue(tool) || undefined }),
     })),
     messages: messages.map((message) => ({
@@ -57,6 +67,7 @@ function outlineOfPart({ kind, text = "", data, id, name, failed, signature, mim
   return {
     kind,
     length: data === undefined ? text.length : Buffer.byteLength(data, "base64"),
+    digest: digestOf(data ?? text),
     id: short(id),
     name: short(name),
     failed: failed || undefined,

@@ -13,6 +13,7 @@ import { deliver, failureOf } from "./delivery.js";
 import { DIALECTS, type Dialect } from "./dialects/index.js";
 import { openAiChatWriter } from "./dialects/openai/write-chat.js";
 import { lookUp } from "./lookups.js";
+import { parametersOf, RequestFields } from "./manner.js";
 import { outlineOf } from "./outline.js";
 import type { Asked, ModelReply } from "./reply.js";
 import type { ProviderRequest } from "./request.js";
@@ -87,6 +88,7 @@ function noteForSlips(
 export class ScriptedModel {
   private scripts: Script[] = [];
   private outlines = new OutlinePacker();
+  private fields = new RequestFields();
   private requests = 0;
 
   constructor(private readonly setup: ModelSetup) {}
@@ -118,6 +120,7 @@ export class ScriptedModel {
   beginTrace(): void {
     this.scripts = [];
     this.outlines = new OutlinePacker();
+    this.fields = new RequestFields();
   }
 
   async route(request: IncomingMessage, body: unknown, response: ServerResponse): Promise<void> {
@@ -186,7 +189,7 @@ export class ScriptedModel {
     const { scriptedTexts } = this.setup;
     if (script && turn?.prompt) scriptedTexts.addPrompt(turn.prompt, script.scripted.signs);
     const whole = outlineOf(request, promptAt);
-    const outline = whole && scriptedTexts.quotedIn(whole, request);
+    const outline = whole && { ...scriptedTexts.quotedIn(whole, request), parameters: parametersOf(asked.body) };
     const abridges = own && scriptedTexts.areAbridgedIn(request);
     scriptedTexts.addReply(reply);
     const { expects, sessionId } = script?.scripted ?? {};
@@ -219,6 +222,7 @@ export class ScriptedModel {
       calls: sent.length > 0 ? sent.map(({ kind }) => kind) : undefined,
       toolResult: toolResult && quoteOfResult(toolResult, RESULT_KEPT),
       sawExpected,
+      newFields: own && this.fields.newIn(asked),
       outline: outline && this.outlines.pack(sessionId, number, outline),
       reply: step.fail ? undefined : outlineOfReply(reply, sent),
     });

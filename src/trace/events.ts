@@ -254,6 +254,8 @@ export interface ModelRequestEvent {
   toolResult?: string;
   /** Whether the request held the prompt's `modelShouldSee`. */
   sawExpected?: boolean;
+  /** @internal Of a turn's request: its headers, and the fields of its messages and tools, that no earlier one had. */
+  newFields?: string[];
   /** @internal Absent for a request that is past the limit on outlines. */
   outline?: StoredOutline;
   /** Absent for an HTTP error. */

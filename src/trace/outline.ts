@@ -28,6 +28,8 @@ export interface PartFacts {
 export interface PartOutline extends PartFacts {
   /** The characters of its text, or the bytes of an attachment. */
   length: number;
+  /** @internal The same for the same text or bytes, within one run. It gives nothing of them away. */
+  digest?: string;
   /** The words from `driver.mark()`, and the harness's own, that it holds. */
   marks?: string[];
   /** @internal The start of what was scripted in it: a prompt, or the model's text, reasoning or arguments. */
@@ -62,6 +64,12 @@ export interface ToolOutline {
   name: string;
   /** Those in its name and description. */
   marks?: string[];
+  /** @internal Of its description and its schema. */
+  digest?: string;
+  /** @internal Such as `path: string*, limit?: number`, where `*` says that one is described. */
+  arguments?: string;
+  /** @internal */
+  isDescribed?: boolean;
   form?: Form;
 }
 
@@ -71,6 +79,8 @@ export interface RequestOutline {
   messages: MessageOutline[];
   /** Which message holds the turn's prompt. */
   promptAt?: number;
+  /** @internal Its settings, by their dotted paths. Free text stands as `…`. */
+  parameters?: Form;
   form?: Form;
 }
 
