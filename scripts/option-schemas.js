@@ -9,6 +9,7 @@ function apiSchema(config, baseline) {
     command: TEXTS,
     folder: TEXT,
     baseline: { type: "array", items: entry },
+    updateSnapshot: { type: "boolean" },
     extraScenarios: { type: "array" },
     extraRules: { type: "array" },
     signal: {},

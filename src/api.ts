@@ -6,14 +6,18 @@ import { published } from "./report/json.js";
 import { lintTraces } from "./run/lint.js";
 import { withOwnModel } from "./run/model-choice.js";
 import type { CheckOptions, LintOptions } from "./run/options.js";
-import { scenariosFor } from "./run/select.js";
+import { existingIn, scenariosFor } from "./run/select.js";
 import { UsageError } from "./support/errors.js";
 import { isObject } from "./support/json.js";
 import { problemWithOptions } from "./support/option-check.js";
 
 /** What starts agents is loaded late, since a module of rules imports this package too, and `lint` needs none of it. */
-async function runScenarios(scenarios: readonly Scenario[], options: CheckOptions): Promise<Report> {
-  return published(await (await import("./run/run.js")).runScenarios(scenarios, options));
+async function runScenarios(
+  scenarios: readonly Scenario[],
+  options: CheckOptions,
+  existing?: string[],
+): Promise<Report> {
+  return published(await (await import("./run/run.js")).runScenarios(scenarios, options, { existing }));
 }
 
 /** Holds the API's options to the config's schema, since a slip in one may allow a tool or hide a fault. */
@@ -34,7 +38,8 @@ export async function check(options: CheckOptions): Promise<Report> {
   const valid = checked(options);
   const { scenarios: patterns, folder } = valid;
   const fromFiles = patterns ? (await import("./run/scenario-files.js")).loadScenarioFiles({ patterns, folder }) : [];
-  return runScenarios(scenariosFor([...SCENARIOS, ...fromFiles], valid), valid);
+  const all = [...SCENARIOS, ...fromFiles];
+  return runScenarios(scenariosFor(all, valid), valid, existingIn(all, valid));
 }
 
 /** What `converse` gives. */
@@ -55,7 +60,7 @@ export async function converse<Result>(
   };
   const report = await runScenarios(
     [{ id: "script/conversation", summary: "A scripted conversation", isUsers: true, run }],
-    withOwnModel(checked(options)),
+    withOwnModel({ ...checked(options), snapshot: undefined, updateSnapshot: undefined }),
   );
   return { result, report };
 }

@@ -8,8 +8,8 @@ import { dig, stepsOf } from "../support/json.js";
 import { errorIn, sentenceOn } from "../support/option-check.js";
 import { contentOf, readSettingsFile } from "../support/settings-file.js";
 import { counted, nearest, show } from "../support/text.js";
+import { writeWhole } from "../support/whole-file.js";
 import { editList } from "./json-list.js";
-import { writeWhole } from "./output-file.js";
 
 const EMPTY = '{\n  "version": 1,\n  "findings": []\n}\n';
 

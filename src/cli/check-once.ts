@@ -2,7 +2,7 @@ import type { Scenario } from "../drive/scenario.js";
 import type { Report } from "../judge/results.js";
 import type { Observer } from "../run/observer.js";
 import { runScenarios } from "../run/run.js";
-import { scenariosFor } from "../run/select.js";
+import { existingIn, scenariosFor } from "../run/select.js";
 import { listed } from "../support/text.js";
 import type { Choices } from "./config.js";
 import { costNotice } from "./cost-notice.js";
@@ -39,6 +39,7 @@ export async function checkOnce(run: CheckRun): Promise<Report> {
   const report = await runScenarios(scenarios, options, {
     rerun: ({ id, file }, protocol) =>
       rerun([...(file === undefined ? [] : ["--scenario", file]), "--only", id, ...protocol]),
+    existing: existingIn([...suites, ...fromFiles], options),
     observers: [progress, ...reporting.observers, ...observers],
   }).finally(progress.stop);
   const leftOut = fromFiles.filter((scenario) => choices.scenario && !scenarios.includes(scenario)).map(({ id }) => id);

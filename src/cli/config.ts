@@ -48,7 +48,7 @@ const joined = (first?: string[], second?: string[]): string[] | undefined =>
 
 /** Takes out what a config says for the sake of the scripted model. */
 function setModelAside(file: Choices): void {
-  [file.expect, file.modelPort] = [undefined, undefined];
+  [file.expect, file.modelPort, file.snapshot] = [undefined, undefined, undefined];
   file.env &&= Object.fromEntries(Object.entries(file.env).filter(([, value]) => !value.includes(MODEL_URL)));
 }
 
@@ -90,7 +90,7 @@ async function readConfig(path: string): Promise<Choices> {
     choices[key] &&= [choices[key]].flat();
   for (const key of ["watchPath", "modules"] as const)
     choices[key] &&= choices[key].map((entry) => resolve(folder, entry));
-  for (const key of ["registry", "json", "junit", "html", "baseline", "traceDir"] as const) {
+  for (const key of ["registry", "json", "junit", "html", "baseline", "snapshot", "traceDir"] as const) {
     if (choices[key] && choices[key] !== "-") choices[key] = resolve(folder, choices[key]);
   }
   return { ...choices, folder };

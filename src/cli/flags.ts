@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { ProtocolChoice } from "../protocol/versions.js";
+import { DEFAULT_SNAPSHOT } from "./snapshot-choice.js";
 
 const gather = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -44,6 +45,14 @@ export function withReportFlags(command: Command): Command {
     .option("--update-baseline", "write this run's findings to the baseline")
     .option("--strict", "warnings fail the run, and cancellation must be exercised")
     .option("--config <file>", "the config file (default: acp-check.config.json, if it is there)");
+}
+
+export function withSnapshotFlags(command: Command, hasDefault = true): Command {
+  const usual = hasDefault ? ` (default: ${DEFAULT_SNAPSHOT}, if it is there)` : "";
+  return command
+    .optionsGroup("Catching regressions:")
+    .option("--snapshot <file>", `accepted facts to compare the agent with${usual}`)
+    .option("--update-snapshot", "accept what this run sees, and write it to the snapshot");
 }
 
 export function withBudgetFlag(command: Command): Command {

@@ -46,12 +46,17 @@ const REPEATED_FLAGS = [
   "mode",
 ] as const;
 
+export const flagOf = (key: keyof Choices): string => `--${key.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
+
+/** These of the flags, as they were typed. */
+export const flagWords = (flags: Choices, keys: readonly (keyof Choices)[]): string[] =>
+  keys.flatMap((key) =>
+    [flags[key] ?? []].flat().flatMap((one) => (one === true ? [flagOf(key)] : [flagOf(key), String(one)])),
+  );
+
 /** The words that follow `acp-check` to start the same agent in the same way again. */
 export function launchWords(flags: Choices): string[] {
-  const words = REPEATED_FLAGS.flatMap((key) => {
-    const [flag, value] = [`--${key.replace(/[A-Z]/g, "-$&").toLowerCase()}`, flags[key]];
-    return [value ?? []].flat().flatMap((one) => (one === true ? [flag] : [flag, String(one)]));
-  });
+  const words = flagWords(flags, REPEATED_FLAGS);
   const pairs = (["env", "set"] as const).flatMap((key) =>
     Object.entries(flags[key] ?? {}).flatMap(([name, value]) => [`--${key}`, `${name}=${value}`]),
   );

@@ -9,6 +9,7 @@ import {
   withLaunchFlags,
   withProtocolFlag,
   withReportFlags,
+  withSnapshotFlags,
   withSuiteFlags,
   withWatchFlags,
 } from "./flags.js";
@@ -43,7 +44,7 @@ function checkProgram(): Command {
     .argument("[command...]")
     .version(ownVersion())
     .passThroughOptions();
-  return withReportFlags(withWatchFlags(withSuiteFlags(withAgentFlags(program))));
+  return withReportFlags(withSnapshotFlags(withWatchFlags(withSuiteFlags(withAgentFlags(program)))));
 }
 
 /** Each subcommand's flags, and the module that runs it, which is loaded only when it is needed. */
@@ -80,8 +81,11 @@ function subcommands(suites: Suites): Record<string, [Command, (args: string[], 
     ],
     demo: [
       withReportFlags(
-        withSuiteFlags(
-          withBudgetFlag(withProtocolFlag(demo)).option("--trace-dir <dir>", "save a trace of each scenario"),
+        withSnapshotFlags(
+          withSuiteFlags(
+            withBudgetFlag(withProtocolFlag(demo)).option("--trace-dir <dir>", "save a trace of each scenario"),
+          ),
+          false,
         ),
       ),
       async (_, flags) => (await import("./commands/demo.js")).demoCommand(flags, suites),
@@ -102,8 +106,10 @@ function subcommands(suites: Suites): Record<string, [Command, (args: string[], 
     ],
     lint: [
       withReportFlags(
-        withBudgetFlag(
-          command("acp-check lint", "judge saved traces, given as files or folders").argument("<trace...>"),
+        withSnapshotFlags(
+          withBudgetFlag(
+            command("acp-check lint", "judge saved traces, given as files or folders").argument("<trace...>"),
+          ),
         ),
       ),
       async (paths, flags) => (await import("./commands/lint.js")).lintCommand(paths, flags),

@@ -14,9 +14,10 @@ import type { CheckOptions } from "../run/options.js";
 import { prepareTraceDir } from "../run/trace-dir.js";
 import { reasonOf, UsageError } from "../support/errors.js";
 import { inert } from "../support/text.js";
+import { checkWritable, realPlace, writeWhole } from "../support/whole-file.js";
 import type { Choices } from "./config.js";
 import { loadModules } from "./modules.js";
-import { checkWritable, realPlace, writeToStdout, writeWhole } from "./output-file.js";
+import { writeToStdout } from "./output-file.js";
 import { type Screen, screenOn } from "./screen.js";
 
 const FORMATS = ["json", "junit", "html"] as const;
@@ -104,7 +105,7 @@ function checkDestinations(choices: Choices, inputs: string[]): void {
       .flat()
       .map((path) => [realPlace(path), "an input"]),
   );
-  for (const key of ["baseline", ...FORMATS] as const) {
+  for (const key of ["baseline", "snapshot", ...FORMATS] as const) {
     const path = choices[key];
     if (path === undefined) continue;
     const place = path === "-" ? "stdout" : realPlace(path);
@@ -117,7 +118,7 @@ function checkDestinations(choices: Choices, inputs: string[]): void {
     taken.set(place, `used by --${key}`);
     // A file that is no baseline is refused when it is read.
     if (key === "baseline" && choices.updateBaseline) checkWritable(path, "--baseline");
-    if (key !== "baseline" && path !== "-") checkWritable(path, `--${key}`, key);
+    if (key !== "baseline" && key !== "snapshot" && path !== "-") checkWritable(path, `--${key}`, key);
   }
 }
 

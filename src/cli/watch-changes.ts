@@ -24,9 +24,9 @@ export class AgentChanges {
     private readonly onChange: () => void,
   ) {}
 
-  async listen({ json, junit, html, traceDir, baseline }: Choices): Promise<void> {
+  async listen({ json, junit, html, traceDir, baseline, snapshot }: Choices): Promise<void> {
     const { paths } = this;
-    const outputs = [json, junit, html, traceDir, baseline].flatMap((path) => (path ? resolve(path) : []));
+    const outputs = [json, junit, html, traceDir, baseline, snapshot].flatMap((path) => (path ? resolve(path) : []));
     const isNoise = (path: string): boolean =>
       /[\\/](node_modules|\.git|__pycache__)$|\.\d+\.tmp$/.test(path) ||
       outputs.some((output) => isInside(output, path));

@@ -41,7 +41,9 @@ export interface Finding {
   /** JSON pointers to what is at fault, in whichever of the cited events have them. */
   fields?: string[];
   stderr?: string[];
-  /** For a finding in a file rather than in a trace. */
+  /** For a change from the snapshot: each place, then its lines, which start with `-` for what was and `+` for what is. */
+  diff?: string[];
+  /** For a finding in a file, or at odds with one. */
   location?: { file: string; line: number };
   /** A shell command that runs the first scenario again. */
   rerun?: string;
@@ -216,6 +218,16 @@ export interface JudgedProtocol {
   cancelMap?: CancelMap;
 }
 
+export interface SnapshotResult {
+  file: string;
+  /** `unseen`: the run saw none of its facts. `kept`: it was to be written, but the run did not see enough. */
+  outcome: "same" | "changed" | "unseen" | "written" | "kept";
+  /** How many facts the run saw. */
+  facts: number;
+  /** What writing it changed, in the form of a finding's `diff`. Absent for a new file. */
+  diff?: string[];
+}
+
 export interface Report {
   version: 1;
   verdict: Verdict;
@@ -242,6 +254,8 @@ export interface Report {
   stopReasons: StopReasonRow[];
   /** Present after `--explore`. */
   exploration?: Exploration;
+  /** Present if the run had a snapshot to compare or to write. */
+  snapshot?: SnapshotResult;
   /** Baseline entries which did not occur, though their situation was seen. */
   staleBaseline: BaselineEntry[];
 }

@@ -33,6 +33,10 @@ function withoutLacking(traces: TraceResult[]): { kept: TraceResult[]; lacking?:
   return kept.length > 0 ? { kept, lacking } : { kept: traces };
 }
 
+/** The traces that a run's report is about. */
+export const reportedIn = (all: TraceResult[]): ReturnType<typeof withoutLacking> =>
+  withoutLacking(all.filter((trace) => !trace.bailed));
+
 const otherThan = (version: ProtocolVersion): ProtocolVersion => (version === 1 ? 2 : 1);
 
 const tracesIn = (traces: TraceResult[], version: ProtocolVersion): TraceResult[] =>
@@ -103,7 +107,7 @@ function protocolOf(version: ProtocolVersion, traces: TraceResult[] = []): Judge
 /** Merges the judged traces of one run into its report. */
 export function reportOf(all: TraceResult[], rules: readonly Rule[], policy: Policy): Report {
   const bailed = all.filter((trace) => trace.bailed).length || undefined;
-  const { kept: traces, lacking } = withoutLacking(all.filter((trace) => !trace.bailed));
+  const { kept: traces, lacking } = reportedIn(all);
   const judged = new Set(traces);
   const versions = VERSIONS.filter((version) => tracesIn(traces, version).length > 0);
   const protocols = (versions.length > 0 ? versions : [1 as const]).map((version) => protocolOf(version, traces));

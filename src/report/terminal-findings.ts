@@ -56,6 +56,7 @@ function findingLines(
   return [
     `${head}  ${paint.bold(rule)}  in ${inert(whereSeen(finding))}  ${paint.dim(inert(`[${subject}]`))}`,
     `  ${inert(message)}`,
+    ...(finding.diff ?? []).map((line) => `    ${inert(line)}`),
     ...(isBrief ? ends : evidence).map((excerpt) => `  ${excerptLine(excerpt, paint)}`),
     ...(isBrief ? stderr.slice(-1) : stderr).map((line) => paint.dim(`     stderr  ${inert(line)}`)),
     ...middle,

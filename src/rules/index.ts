@@ -15,6 +15,7 @@ import { providerRules } from "./provider/index.js";
 import { registryRules } from "./registry/index.js";
 import { schemaRules } from "./schema/index.js";
 import { sessionRules } from "./session/index.js";
+import { snapshotRules } from "./snapshot/index.js";
 import { subagentRules } from "./subagent/index.js";
 import { toolRules } from "./tool/index.js";
 import { transportRules } from "./transport/index.js";
@@ -41,6 +42,7 @@ export const RULES: readonly Rule[] = [
   ...processRules,
   ...desktopRules,
   ...expectRules,
+  ...snapshotRules,
 ];
 
 export const ALL_RULES: readonly RuleInfo[] = [...RULES, ...registryRules];

@@ -15,10 +15,12 @@ import type { Observer } from "./observer.js";
 import type { LintOptions } from "./options.js";
 import { rulesFor } from "./rule-set.js";
 import { scrubReport } from "./scrub.js";
+import { snapshotFor } from "./snapshot/open.js";
 
 /** Judges saved traces as one run. A folder stands for the traces in it. */
 export async function lintTraces(paths: string[], options: LintOptions, observers: Observer[] = []): Promise<Report> {
   const ruleSet = rulesFor(options);
+  const snapshot = await snapshotFor(options);
   const cancelBudgetMs =
     options.cancelBudget === undefined ? undefined : millisecondsOf("cancel-budget", options.cancelBudget);
   const results: TraceResult[] = [];
@@ -46,7 +48,7 @@ export async function lintTraces(paths: string[], options: LintOptions, observer
   if (new Set(results.flatMap(({ header }) => (header?.scenario && header.run) || [])).size > 1) {
     notices.push("These traces come from more than one run, so some findings may be out of date.");
   }
-  const report = reportOf(results, ruleSet.rules, options);
+  const report = snapshot?.report(results, ruleSet.rules, redactor) ?? reportOf(results, ruleSet.rules, options);
   report.notices.push(...notices);
   return scrubReport(report, redactor);
 }

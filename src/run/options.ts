@@ -16,6 +16,12 @@ export interface LintOptions {
   rules?: Record<string, Severity | "off">;
   /** Findings that are known, and so do not fail the run. */
   baseline?: BaselineEntry[];
+  /** The file of accepted facts about the agent. A difference from it is an error. */
+  snapshot?: string;
+  /** Writes what the run saw to `snapshot`, in place of comparing. */
+  updateSnapshot?: boolean;
+  /** @internal The flags that name the snapshot, and the words of a command that accepts a change. */
+  snapshotWords?: { naming: string[]; accepting: string[] };
   /** The longest that the answer to a cancel may take. Setting it makes a slower one an error. */
   cancelBudget?: Duration;
   /** Rules of your own, which join the built-in ones. */

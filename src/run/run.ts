@@ -32,6 +32,8 @@ import { rulesFor } from "./rule-set.js";
 import { BAIL, runScenario, type ScenarioRun } from "./scenario-run.js";
 import { scrubReport } from "./scrub.js";
 import { jobsOf, redactorFor, settingsOf } from "./settings.js";
+import { snapshotFor } from "./snapshot/open.js";
+import type { Snapshot } from "./snapshot/snapshot.js";
 import { prepareTraceDir, tracePath } from "./trace-dir.js";
 
 export interface RunExtras {
@@ -47,6 +49,9 @@ export interface RunExtras {
   needsFullWaits?: boolean;
   /** Those that an earlier run fitted to the agent. */
   dummies?: Dummies;
+  /** The ids of all the scenarios that there are, if the user named none. */
+  existing?: string[];
+  snapshot?: Snapshot;
 }
 
 type Shared = Omit<ScenarioRun, "machine" | "header" | "playAgain"> & { pool: ProcessPool<Handover> };
@@ -143,11 +148,15 @@ export class Run {
 
   /** With `bail`, ends all other scenarios if this one fails the run. */
   bailOn(result: TraceResult): void {
-    if (this.options.bail && settlesFailure(result, this.options)) this.stop.abort(BAIL);
+    if (!this.options.bail) return;
+    const [judged = result] = this.extras.snapshot?.judged([result], this.redactor) ?? [];
+    if (settlesFailure(judged, this.options)) this.stop.abort(BAIL);
   }
 
   report(results: TraceResult[]): Report {
-    const report = reportOf(results, this.shared.ruleSet.rules, this.options);
+    const { rules } = this.shared.ruleSet;
+    const report =
+      this.extras.snapshot?.report(results, rules, this.redactor) ?? reportOf(results, rules, this.options);
     const { changes } = this.dummies;
     report.notices.push(...this.shared.notices);
     if (changes.length > 0 && this.agentFacts.tools)
@@ -207,6 +216,7 @@ export class Run {
       own: file !== undefined || options.extraScenarios?.some((own) => own.id === id) || undefined,
       file,
       expect: expect && { ...expect, modelSees: expect.modelSees?.map((text) => redactor.text(text)) },
+      existing: order === 0 ? extras.existing : undefined,
     };
   }
 }
@@ -217,7 +227,7 @@ export async function runScenarios(
   options: CheckOptions,
   extras: RunExtras = {},
 ): Promise<Report> {
-  const run = new Run(options, extras);
+  const run = new Run(options, { ...extras, snapshot: await snapshotFor(options) });
   try {
     const plans = versionsIn(options.protocol).map((version) => ({
       version,

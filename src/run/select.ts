@@ -72,3 +72,9 @@ export function scenariosFor(builtIn: readonly Scenario[], options: Selection): 
   );
   return select(all, options);
 }
+
+/** The ids of all the scenarios that there are. A run that names some may not have been given the files of the rest. */
+export const existingIn = (
+  builtIn: readonly Scenario[],
+  { only, extraScenarios = [] }: Selection,
+): string[] | undefined => (only?.length ? undefined : [...builtIn, ...extraScenarios].map(({ id }) => id));

@@ -18,6 +18,7 @@ export const LIMITS = {
   outlinedParts: 5_000,
   settingsFileBytes: 8 * MIB,
   scenarioFileBytes: MIB,
+  snapshotFileBytes: 4 * MIB,
   /** The YAML library searches the file once for each. */
   scenarioAliases: 1000,
   steps: 500,

@@ -59,6 +59,8 @@ export interface TraceHeader {
   file?: string;
   /** @internal */
   expect?: Expectations;
+  /** @internal In the first trace of a run that named no scenarios: the ids of all that there are, played or not. */
+  existing?: string[];
 }
 
 export type Side = "client" | "agent";

@@ -5,18 +5,20 @@ import { type CheckRun, checkOnce } from "../check-once.js";
 import { type Choices, withConfig } from "../config.js";
 import { exitCodeOf, stopOnSignals } from "../exit.js";
 import { invocation } from "../invocation.js";
-import { launchWords } from "../launch.js";
+import { flagOf, launchWords } from "../launch.js";
+import { withoutSnapshot, withSnapshot, withUsualSnapshot } from "../snapshot-choice.js";
 
 export async function checkCommand(flags: Choices, suites: readonly Scenario[]): Promise<number> {
   checkCombination(flags);
   const self = invocation();
   const rerun = (choice: string[]): string[] => [...self, ...choice, ...launchWords(flags)];
-  const run = { choices: await withConfig(flags), suites, rerun, signal: stopOnSignals() };
+  const choices = withSnapshot(withUsualSnapshot(await withConfig(flags)), flags, rerun);
+  const run = { choices, suites, rerun, signal: stopOnSignals() };
   if (run.choices.watch && !replacesSuite(flags)) return (await import("../watch.js")).watch(run);
   return exitCodeOf(await runChosen(run), run.signal);
 }
 
-const SUITE_FLAGS = ["only", "skip", "include", "scenario", "repeat", "bail"] as const;
+const SUITE_FLAGS = ["only", "skip", "include", "scenario", "repeat", "bail", "snapshot", "updateSnapshot"] as const;
 
 /** Refuses flags that would be ignored. What a config says of the suite is simply set aside. */
 export function checkCombination(flags: Choices): void {
@@ -25,7 +27,7 @@ export function checkCombination(flags: Choices): void {
   const ofSuite = SUITE_FLAGS.find((key) => flags[key] !== undefined);
   if (second) throw new UsageError("Give either --explore or --replay, not both.");
   if (instead && ofSuite)
-    throw new UsageError(`${instead} runs in place of the suite, so --${ofSuite} does not go with it.`);
+    throw new UsageError(`${instead} runs in place of the suite, so ${flagOf(ofSuite)} does not go with it.`);
   if (instead && watch)
     throw new UsageError(`--watch does not go with ${instead}. Add --save-scenarios, and watch with --scenario.`);
   if (explore !== undefined && flags.realModel)
@@ -41,7 +43,8 @@ const replacesSuite = ({ explore, replay }: Choices): boolean => explore !== und
 
 /** Runs the suite, or what was asked for in its place. */
 export async function runChosen(run: CheckRun): Promise<Report> {
-  if (run.choices.explore !== undefined) return (await import("./explore.js")).exploreOnce(run);
-  if (run.choices.replay !== undefined) return (await import("./replay.js")).replayOnce(run);
+  const instead = { ...run, choices: withoutSnapshot(run.choices) };
+  if (run.choices.explore !== undefined) return (await import("./explore.js")).exploreOnce(instead);
+  if (run.choices.replay !== undefined) return (await import("./replay.js")).replayOnce(instead);
   return checkOnce(run);
 }

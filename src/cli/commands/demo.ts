@@ -11,6 +11,7 @@ import type { Choices } from "../config.js";
 import { exitCodeOf, stopOnSignals } from "../exit.js";
 import { invocation } from "../invocation.js";
 import { launchWords } from "../launch.js";
+import { withSnapshot } from "../snapshot-choice.js";
 import { checkCombination, runChosen } from "./check.js";
 import { checkRegistry } from "./registry.js";
 
@@ -70,7 +71,13 @@ async function checkAgent(choices: Choices, suites: readonly Scenario[], rerunFl
   ];
   const signal = stopOnSignals();
   return exitCodeOf(
-    await runChosen({ choices: { scriptedModel: true, ...choices }, suites, rerun, signal, isDemo: true }),
+    await runChosen({
+      choices: { scriptedModel: true, ...withSnapshot(choices, choices, rerun) },
+      suites,
+      rerun,
+      signal,
+      isDemo: true,
+    }),
     signal,
   );
 }

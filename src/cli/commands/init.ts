@@ -9,11 +9,11 @@ import { askingLines, firstTurnLines, toolLines } from "../../report/first-steps
 import { redactorFor, settingsOf } from "../../run/settings.js";
 import { UsageError } from "../../support/errors.js";
 import { inert, lineFor } from "../../support/text.js";
+import { checkWritable, createWhole } from "../../support/whole-file.js";
 import { type Choices, DEFAULT_CONFIG, inConfigWords, withConfig } from "../config.js";
 import { EXIT, exitCodeOf, stopOnSignals } from "../exit.js";
 import { invocation, isProjectsOwn, NAME, npxFromGit, ownFolder } from "../invocation.js";
 import { launchOf } from "../launch.js";
-import { checkWritable, createWhole } from "../output-file.js";
 import { screenOn } from "../screen.js";
 import { STARTER_KEYS, type Starter, starterLines, starterText } from "../starter-config.js";
 import { withoutSecrets } from "../starter-secrets.js";

@@ -17,6 +17,7 @@ import { withConfig } from "../config.js";
 import { exitCodeOf, stopOnSignals } from "../exit.js";
 import { filesOf, launchOf } from "../launch.js";
 import { prepareReporting } from "../reporting.js";
+import { withoutSnapshot } from "../snapshot-choice.js";
 import { needsModel, type PromptFlags, promptStepOf } from "./prompt-step.js";
 
 const FOLD_MS = 500;
@@ -28,7 +29,9 @@ export async function promptCommand(text: string, flags: PromptFlags): Promise<n
     throw new UsageError(`--cwd ${flags.cwd} is not a folder.`);
   if (flags.realModel && needsModel(flags))
     throw new UsageError("These flags script the model's answer, so --real-model does not go with them.");
-  const choices = withOwnModel(await withConfig(needsModel(flags) ? { ...flags, scriptedModel: true } : flags));
+  const choices = withOwnModel(
+    withoutSnapshot(await withConfig(needsModel(flags) ? { ...flags, scriptedModel: true } : flags)),
+  );
   if (choices.protocol === "both") throw new UsageError("One turn is in one version. Give --protocol 1 or 2.");
   const step = promptStepOf(text, flags, choices.scriptedModel === true);
   const launch = await launchOf(choices);

@@ -1,38 +1,22 @@
 import { basename, extname } from "node:path";
 import type { ErrorObject, ValidateFunction } from "ajv";
 import { findNodeAtLocation } from "jsonc-parser";
-import {
-  type Document,
-  isMap,
-  isNode,
-  isScalar,
-  LineCounter,
-  type Node,
-  parseDocument,
-  visit,
-  YAMLParseError,
-} from "yaml";
-import { reasonOf, UsageError } from "../../support/errors.js";
+import { UsageError } from "../../support/errors.js";
 import { stepsOf } from "../../support/json.js";
 import { LIMITS } from "../../support/limits.js";
 import { sentenceOn } from "../../support/option-check.js";
 import { requireOwn } from "../../support/package.js";
 import { contentOf, parseSettings, readText } from "../../support/settings-file.js";
 import { isId, show, slugOf } from "../../support/text.js";
+import { lookalikeIn, type Parsed, parseYaml } from "../../support/yaml-file.js";
 import { type Path, type Problem, problemIn } from "./check.js";
 import type { ScenarioData } from "./types.js";
-
-interface Parsed {
-  content: unknown;
-  /** Of the key or item at a path, if the file has it there. */
-  lineOf(path: Path): number | undefined;
-}
 
 /** Reads a scenario file, of YAML or JSON. Any mistake in it is a usage error that names its line. */
 export function readScenarioFile(path: string): ScenarioData {
   const { content, lineOf, text } = readText(path, "scenario", LIMITS.scenarioFileBytes, (text) => ({
     text,
-    ...(/^\.jsonc?$/i.test(extname(path)) ? parseJson(text, path) : parseYaml(text, path)),
+    ...(/^\.jsonc?$/i.test(extname(path)) ? parseJson(text, path) : parseYaml(text, path, "scenario")),
   }));
   if (content == null) throw new UsageError(`${path} is empty. A scenario has at least "steps:".`);
   const data = content as ScenarioData;
@@ -55,82 +39,6 @@ function parseJson(text: string, path: string): Parsed {
       return node && file.lineOf(node.parent?.type === "property" ? node.parent : node);
     },
   };
-}
-
-const YAML_ADVICE: Record<string, string> = {
-  MULTIPLE_DOCS: "a second document starts here; keep one scenario in each file",
-  TAB_AS_INDENT: "YAML does not allow a tab as indentation; use spaces",
-  BLOCK_AS_IMPLICIT_KEY: 'a key stands inside a value. Check the indentation, and put text that holds ": " in quotes',
-};
-
-/** Characters that look right in an editor, and that YAML does not take for what they seem. */
-const LOOKALIKES: [RegExp, string][] = [
-  [/\r(?!\n)/, "its lines end in CR alone; save it with LF or CRLF"],
-  [/^[ -]*(\w+:?)?\u00a0/m, "there is a no-break space, as from a web page; use an ordinary one"],
-  [/^```/m, "a Markdown fence is no part of YAML; remove it"],
-];
-
-/** The likely cause of a mistake, if the text has one of those. */
-function lookalikeIn(text: string, path: string): UsageError | undefined {
-  const [pattern, advice] = LOOKALIKES.find(([sign]) => sign.test(text)) ?? [];
-  return pattern && new UsageError(`${path}:${text.slice(0, text.search(pattern)).split("\n").length}: ${advice}.`);
-}
-
-/** A repeated key, or too many aliases. The library's own check compares each key with all those before it. */
-function excessIn(document: Document): YAMLParseError | undefined {
-  let error: YAMLParseError | undefined;
-  let aliases = 0;
-  const refuse = ({ range }: Node, problem: string): void => {
-    error ??= new YAMLParseError([range?.[0] ?? 0, range?.[1] ?? 0], "RESOURCE_EXHAUSTION", problem);
-  };
-  visit(document, {
-    Alias(_, alias) {
-      if (++aliases > LIMITS.scenarioAliases)
-        refuse(alias, `the file has more than the limit of ${LIMITS.scenarioAliases} aliases`);
-    },
-    Map(_, { items }) {
-      const names = new Set<unknown>();
-      for (const key of items.map((pair) => pair.key).filter(isScalar)) {
-        if (names.has(key.value)) refuse(key, `the key ${show(key.value)} is given twice. Keep one, or merge them`);
-        names.add(key.value);
-      }
-    },
-  });
-  return error;
-}
-
-function parseYaml(text: string, path: string): Parsed {
-  const lineCounter = new LineCounter();
-  const document = parseDocument(text, {
-    lineCounter,
-    merge: true,
-    uniqueKeys: false,
-    prettyErrors: false,
-    logLevel: "error",
-  });
-  const error = document.errors[0] ?? excessIn(document) ?? document.warnings[0];
-  if (error) {
-    const { line, col } = lineCounter.linePos(error.pos[0]);
-    throw (
-      lookalikeIn(text, path) ??
-      new UsageError(
-        `${path}:${line}:${col}: ${YAML_ADVICE[error.code] ?? error.message}.${/^Flow .* end with/.test(error.message) ? " Look for an open { or [ on the lines above." : ""}`,
-      )
-    );
-  }
-  const lineOf = (place: Path): number | undefined => {
-    const parent = document.getIn(place.slice(0, -1), true);
-    const node = isMap(parent)
-      ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === String(place.at(-1)))?.key
-      : document.getIn(place, true);
-    return isNode(node) && node.range ? lineCounter.linePos(node.range[0]).line : undefined;
-  };
-  try {
-    // The round trip refuses an alias that holds itself.
-    return { content: JSON.parse(JSON.stringify(document.toJS())), lineOf };
-  } catch (problem) {
-    throw new UsageError(`${path}: an alias cannot be resolved: ${reasonOf(problem).split("\n")[0]}.`);
-  }
 }
 
 const stepSchema = (): Record<"properties" | "dependentSchemas", object> =>

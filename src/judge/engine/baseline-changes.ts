@@ -11,9 +11,11 @@ import type { TraceResult } from "./trace-result.js";
 const MOST_OTHER_SCENARIOS = 4;
 
 /** These names stand for another conversation in each run, so no later run can say that it played the same one. */
-const isRepeatable = (scenario: string): boolean => !/^(explore\/\d+|prompt\/turn)$/.test(scenario);
+export const isRepeatable = (scenario: string): boolean => !/^(explore\/\d+|prompt\/turn)$/.test(scenario);
 
-export const canBeKnown = ({ severity, subject }: Finding): boolean => severity !== "note" && subject !== OVERFLOW;
+/** A change is accepted in its snapshot. An entry for it would also hide the next change at that place. */
+export const canBeKnown = ({ severity, subject, diff }: Finding): boolean =>
+  severity !== "note" && subject !== OVERFLOW && !diff;
 
 /** The entries that cover a finding, and nothing that it does not show. */
 export function entriesOf(finding: Finding, rules: readonly RuleInfo[]): BaselineEntry[] {

@@ -6,6 +6,8 @@ export interface Policy {
   strict?: boolean;
   rules?: Record<string, Severity | "off">;
   baseline?: BaselineEntry[];
+  /** The file that the run compares or writes. Without one, no facts are collected. */
+  snapshot?: string;
   /** A run that these leave scenarios out of says less about its baseline. */
   only?: string[];
   skip?: string[];

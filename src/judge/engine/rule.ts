@@ -139,6 +139,8 @@ export interface Rule extends RuleInfo {
   feature?: string;
   /** @internal It gets a conversation of its own, which it may change without effect on others. */
   isolated?: boolean;
+  /** @internal It listens to nothing, and gets its findings from the comparison with the snapshot. */
+  comparesSnapshot?: boolean;
   /** @internal The user wrote it, so its severities are left as they are. */
   isUsers?: boolean;
   /** Called once for each trace, so a rule keeps its state in here. */

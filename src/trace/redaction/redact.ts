@@ -1,6 +1,6 @@
 import { parseLine } from "../../protocol/message.js";
 import { isBase64, terminalDataIn } from "../../protocol/v2/items.js";
-import { dig, isObject, type JsonObject } from "../../support/json.js";
+import { dig, isObject, type JsonObject, mapStrings } from "../../support/json.js";
 import { REDACTED, type TraceEvent, type WireEvent } from "../events.js";
 import { plantedIn } from "../marks.js";
 import { blankCredentials, mayHoldCredentials } from "./credentials.js";
@@ -99,6 +99,15 @@ export class Redactor {
   /** For words that no rule compares. They may have been shortened. */
   text(text: string): string {
     return blanked(text, [...this.spansIn(text), ...this.piecesIn(text), ...this.given.shortIn(text)]);
+  }
+
+  /** For facts that are kept and compared. Their names and values lose what they would in a trace, and no more. */
+  facts<Value>(facts: Value): Value {
+    return mapStrings(
+      facts,
+      (text) => this.observed(text, "") as string,
+      (name) => this.name(name),
+    ) as Value;
   }
 
   words(words: string[]): string[] {

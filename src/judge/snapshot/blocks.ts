@@ -1,0 +1,133 @@
+// Gathers changes into a few blocks that a person can read, each with its diff.
+import type { ProtocolVersion } from "../../protocol/versions.js";
+import { groupBy } from "../../support/lists.js";
+import { clip, counted, listed } from "../../support/text.js";
+import type { Change } from "./compare.js";
+import { CONVERSATIONS, type Facts, PARTS } from "./facts.js";
+import { yamlLines } from "./text.js";
+import { identityOf, type Path, rootOf } from "./tree.js";
+
+export interface ChangeBlock {
+  subject: string;
+  message: string;
+  /** The first is the one to show. */
+  changes: [Change, ...Change[]];
+  diff: string[];
+}
+
+/** For one version. The last stands for all the rest. */
+const MOST_BLOCKS = 4;
+const LONGEST_LINE = 500;
+
+const insideOf = ({ path, version }: Change): Path => path.slice(rootOf(version).length);
+
+function conversationOf(change: Change): string | undefined {
+  const [part, id] = insideOf(change);
+  return part === CONVERSATIONS && id !== undefined ? String(id) : undefined;
+}
+
+/** Equal for one change wherever it shows, be that another conversation or another turn. */
+function kindOf(change: Change): string {
+  const steps = insideOf(change).slice(conversationOf(change) === undefined ? 0 : 2);
+  const place = steps.length > 0 ? steps.filter((step) => typeof step === "string") : change.path;
+  return JSON.stringify([place, identityOf(change.was), identityOf(change.now)]);
+}
+
+const conversationsOf = (changes: Change[]): string[] => [
+  ...new Set(changes.flatMap((change) => conversationOf(change) ?? [])),
+];
+
+/** Where a change was seen: a part of the file, or the conversations that have it in common. */
+interface Group {
+  subject: string;
+  message: string;
+  rank: number;
+  /** Each change with its likes. */
+  kinds: Change[][];
+}
+
+function groupOf(kinds: Change[][]): Group {
+  const changes = kinds.flat();
+  const [first] = changes as [Change];
+  const ids = conversationsOf(changes);
+  const names = `${ids.length > 1 ? `${counted(ids.length, "conversation")}: ` : "the conversation "}${listed(ids)}`;
+  const [part = "", , inside] = insideOf(first).map(String);
+  if (ids.length === 0) {
+    const seenIn = [...new Set(changes.flatMap(({ trace }) => trace?.scenario.id ?? []))];
+    const where = seenIn.length > 0 ? `as seen in ${listed(seenIn)}` : "since no conversation shows this any more";
+    const message = `The agent differs from the snapshot under "${part}", ${where}.`;
+    return { subject: part, message, rank: PARTS.indexOf(part), kinds };
+  }
+  if (inside === undefined && first.was === undefined)
+    return { subject: "new conversations", message: `The snapshot lacks ${names}.`, rank: PARTS.length + 2, kinds };
+  if (inside === undefined && first.now === undefined) {
+    const why = first.trace ? "The agent no longer plays" : "The run has no scenario for";
+    return {
+      subject: `${first.trace ? "lost" : "deleted"} conversations`,
+      message: `${why} ${names}.`,
+      rank: PARTS.length,
+      kinds,
+    };
+  }
+  const subject = `${ids[0]}${ids.length > 1 ? ` and ${ids.length - 1} more` : ""}`;
+  const message = `The agent differs from the snapshot${ids.length > 1 ? " in the same way" : ""} in ${names}.`;
+  return { subject, message, rank: PARTS.length + 1 / (ids.length + 1), kinds };
+}
+
+function groupKeyOf(likes: Change[]): string {
+  const [first] = likes as [Change];
+  const [part, id, inside] = insideOf(first);
+  if (part !== CONVERSATIONS || id === undefined) return String(part);
+  if (inside === undefined && (first.was === undefined || first.now === undefined))
+    return `${first.was === undefined} ${first.trace === undefined}`;
+  return JSON.stringify(conversationsOf(likes));
+}
+
+function restOf(groups: Group[]): Group {
+  const subjects = groups.map(({ subject }) => subject);
+  const message = `The agent also differs from the snapshot in ${groups.length} more ways: ${listed(subjects.map((subject) => `[${subject}]`))}.`;
+  return { subject: "the rest", message, rank: Infinity, kinds: groups.flatMap(({ kinds }) => kinds) };
+}
+
+export function blocksOfChanges(all: Change[]): ChangeBlock[] {
+  return [...groupBy(all, ({ version }): ProtocolVersion => version).values()].flatMap((changes) => {
+    const groups = [...groupBy(groupBy(changes, kindOf).values(), groupKeyOf).values()]
+      .map(groupOf)
+      .sort((a, b) => a.rank - b.rank);
+    if (groups.length > MOST_BLOCKS) groups.push(restOf(groups.splice(MOST_BLOCKS - 1)));
+    return groups.map(({ subject, message, kinds }) => ({
+      subject,
+      message,
+      changes: kinds.flat() as ChangeBlock["changes"],
+      diff: diffLines(kinds.flatMap(shownOf)),
+    }));
+  });
+}
+
+/** Of one change, the places in the first conversation that has it. */
+function shownOf(likes: Change[]): Change[] {
+  const [first] = likes as [Change];
+  const id = conversationOf(first);
+  return id === undefined ? [first] : likes.filter((change) => conversationOf(change) === id);
+}
+
+function placeName(path: Path): string {
+  const stepName = (step: string | number): string =>
+    typeof step === "number" ? `[${step}]` : `.${/^[\w/$-]+$/.test(step) ? step : JSON.stringify(step)}`;
+  return path.map(stepName).join("").slice(1);
+}
+
+function linesOf(sign: string, key: string | number | undefined, facts: Facts | undefined): string[] {
+  if (facts === undefined) return [];
+  return yamlLines(typeof key === "string" ? { [key]: facts } : [facts], false).map((line) => `${sign}   ${line}`);
+}
+
+/** Each place on a line of its own, and under it what was there and what is. */
+function diffLines(changes: Change[]): string[] {
+  return [...groupBy(changes, ({ path }) => placeName(path.slice(0, -1)))]
+    .flatMap(([place, own]) => [
+      ...(place === "" ? [] : [`  ${place}:`]),
+      ...own.flatMap(({ path, was, now }) => [...linesOf("-", path.at(-1), was), ...linesOf("+", path.at(-1), now)]),
+    ])
+    .map((line) => clip(line, LONGEST_LINE));
+}

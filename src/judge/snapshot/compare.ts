@@ -1,0 +1,170 @@
+// Holds what a run saw against the accepted facts. What the run did not see is neither compared nor replaced.
+import { type ProtocolVersion, VERSIONS } from "../../protocol/versions.js";
+import type { Excerpt } from "../../session/types.js";
+import { groupBy } from "../../support/lists.js";
+import { isRepeatable } from "../engine/baseline-changes.js";
+import type { TraceResult } from "../engine/trace-result.js";
+import { reportedIn } from "../verdict.js";
+import { type Difference, differencesOf } from "./differences.js";
+import { CONVERSATIONS, type Facts, PARTS, type Sighting } from "./facts.js";
+import { countFacts, factsAt, rootOf, sortedKeys, type Tree, withFacts } from "./tree.js";
+
+/** A difference, with a path from the top of the file. */
+export interface Change extends Difference {
+  version: ProtocolVersion;
+  /** The one that shows it. What is gone from a run as a whole has none. */
+  trace?: TraceResult;
+  evidence(): Excerpt[];
+}
+
+export interface Comparison {
+  changes: Change[];
+  /** The accepted facts, with what was seen in their place. */
+  updated: Tree;
+  /** How many facts were seen. */
+  facts: number;
+  /** The traces that showed any. */
+  witnesses: Set<TraceResult>;
+}
+
+/** Gives facts as a file may hold them. */
+export type Clean = <Value>(facts: Value) => Value;
+
+/** What the run knows to be at one place. */
+interface Place {
+  facts: Facts | undefined;
+  path: string[];
+  changes: Change[];
+  /** How many of its facts were seen, if not all. */
+  seenFacts?: number;
+}
+
+/** A recording, or a conversation that is another in each run, has nothing to hold still. */
+const isWitness = ({ seen, header, scenario, isPartlyUnread }: TraceResult): boolean =>
+  seen !== undefined &&
+  header?.scenario !== undefined &&
+  isRepeatable(header.scenario) &&
+  scenario.status !== "interrupted" &&
+  !isPartlyUnread;
+
+/** Each change that some of a run's traces show, even one, is also shown by them all. */
+export function compare(accepted: Tree, traces: TraceResult[], clean: Clean = (facts) => facts): Comparison {
+  const { kept, lacking } = reportedIn(traces);
+  const witnesses = kept.filter(isWitness);
+  const existing = traces.findLast(({ header }) => header?.existing)?.header?.existing;
+  const played = new Set(traces.map(({ header }) => header?.scenario));
+  const exists = (id: string): boolean => !existing || existing.includes(id) || played.has(id);
+  const places = VERSIONS.flatMap((version) => {
+    const part = new VersionPart(accepted, version, clean);
+    const own = witnesses.filter(({ versions }) => versions[0] === version);
+    if (version === lacking) return PARTS.map((name) => part.gone([name]));
+    if (own.length === 0) return [];
+    const left = part.conversations.filter(exists);
+    const deleted = part.conversations.filter((id) => !exists(id));
+    const ended = new Set(own.filter(ranToItsEnd).map(({ header }) => header?.scenario));
+    return [
+      ...own.flatMap((trace) => trace.seen?.sightings.map((sighting) => part.sighted(sighting, trace)) ?? []),
+      ...part.lists(own, left.length > 0 && left.every((id) => ended.has(id))),
+      ...deleted.map((id) => part.gone([CONVERSATIONS, id])),
+    ];
+  });
+  const updated = places.reduce<Facts | undefined>((tree, { path, facts }) => withFacts(tree, path, facts), accepted);
+  return {
+    changes: places.flatMap(({ changes }) => changes),
+    updated: (updated ?? {}) as Tree,
+    facts: places.reduce((sum, { facts, seenFacts }) => sum + (seenFacts ?? countFacts(facts)), 0),
+    witnesses: new Set(
+      witnesses.filter(({ seen }) => seen?.members.length || seen?.sightings.some(({ facts }) => facts !== undefined)),
+    ),
+  };
+}
+
+/** One that was left for a reason of its own, such as a capability, has ended if it says what it came to. */
+const ranToItsEnd = ({ scenario, cutShort, seen }: TraceResult): boolean =>
+  !cutShort && (scenario.status === "ran" || seen?.sightings.some(({ path }) => path[0] === CONVERSATIONS) === true);
+
+/** The accepted facts of one version of the protocol. */
+class VersionPart {
+  private readonly root: string[];
+
+  constructor(
+    private readonly accepted: Tree,
+    private readonly version: ProtocolVersion,
+    private readonly clean: Clean,
+  ) {
+    this.root = rootOf(version);
+  }
+
+  get conversations(): string[] {
+    return sortedKeys(factsAt(this.accepted, [...this.root, CONVERSATIONS]));
+  }
+
+  gone(path: string[]): Place {
+    return this.sighted({ path, facts: undefined, evidence: () => [] });
+  }
+
+  sighted(sighting: Sighting, trace?: TraceResult): Place {
+    const [path, facts] = [this.pathTo(sighting.path), this.clean(sighting.facts)];
+    const changes = differencesOf(factsAt(this.accepted, path), facts, path).map((difference) => ({
+      ...difference,
+      version: this.version,
+      trace,
+      evidence: () => sighting.evidence(difference.seenPath.slice(path.length)),
+    }));
+    return { path, facts, changes };
+  }
+
+  /** The lists that many traces add to. With `isWhole`, what none of them saw is gone. */
+  lists(traces: TraceResult[], isWhole: boolean): Place[] {
+    const members = traces.flatMap(
+      (trace) =>
+        trace.seen?.members.map(({ path, member, at }) => ({
+          trace,
+          at,
+          path: this.pathTo(path),
+          member: this.clean(member),
+        })) ?? [],
+    );
+    const byPath = groupBy(members, ({ path }) => JSON.stringify(path));
+    for (const path of isWhole ? this.unsighted(traces) : [])
+      if (!byPath.has(JSON.stringify(path))) byPath.set(JSON.stringify(path), []);
+    return [...byPath].map(([key, found]) => {
+      const path: string[] = JSON.parse(key);
+      const was = [factsAt(this.accepted, path) ?? []].flat();
+      const [listed, seen] = [new Set(was), groupBy(found, ({ member }): Facts => member)];
+      const { version } = this;
+      const lost = was.flatMap((member, index): Change[] => {
+        const place = [...path, index];
+        return isWhole && !seen.has(member)
+          ? [{ path: place, seenPath: place, was: member, now: undefined, version, evidence: () => [] }]
+          : [];
+      });
+      const fresh = [...seen].filter(([member]) => !listed.has(member)).sort(([a], [b]) => (a < b ? -1 : 1));
+      const gained = fresh.flatMap(([now, sightings]) =>
+        sightings.map(({ trace, at }): Change => {
+          const place = [...path, was.length];
+          return { path: place, seenPath: place, was: undefined, now, version, trace, evidence: () => [at] };
+        }),
+      );
+      const all = [...new Set([...(isWhole ? [] : was), ...seen.keys()])].sort();
+      return { path, facts: all.length > 0 ? all : undefined, seenFacts: seen.size, changes: [...lost, ...gained] };
+    });
+  }
+
+  private pathTo(path: string[]): string[] {
+    return [...this.root, ...(path[0] === CONVERSATIONS ? path : this.clean(path))];
+  }
+
+  /** The accepted lists outside the conversations that no trace saw whole. Each may have lost its last member. */
+  private unsighted(traces: TraceResult[]): string[][] {
+    const sighted = new Set(
+      traces.flatMap(({ seen }) => seen?.sightings.map(({ path }) => JSON.stringify(this.pathTo(path))) ?? []),
+    );
+    const listsAt = (path: string[]): string[][] => {
+      const facts = factsAt(this.accepted, path);
+      if (sighted.has(JSON.stringify(path))) return [];
+      return Array.isArray(facts) ? [path] : sortedKeys(facts).flatMap((key) => listsAt([...path, key]));
+    };
+    return PARTS.filter((name) => name !== CONVERSATIONS).flatMap((name) => listsAt([...this.root, name]));
+  }
+}

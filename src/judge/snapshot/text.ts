@@ -1,0 +1,74 @@
+// Facts as YAML: the whole file, and the lines of a diff.
+import { Document, isScalar, visit } from "yaml";
+import { inert } from "../../support/text.js";
+import { CONVERSATIONS, type Facts, PARTS } from "./facts.js";
+import { isTree, sortedKeys, type Tree, V2 } from "./tree.js";
+
+export const FORMAT_KEY = "acpCheckSnapshot";
+export const FORMAT = 1;
+
+const HEAD = [
+  "# What this agent offers, shows and sends, as acp-check saw it. Commit this file: a run that differs from it fails.",
+  "# To accept a change, run acp-check with --update-snapshot, which writes the file anew.",
+  `${FORMAT_KEY}: ${FORMAT}`,
+];
+
+const ABOUT: Record<string, string> = {
+  offers: "What it offers a client.",
+  model: "What it sends its model.",
+  endings: "How it answers each way in which its model can end.",
+  restart: "What comes back after a restart.",
+  machine: "What it does on the machine.",
+  messages: "What its messages hold.",
+  [CONVERSATIONS]: "What happens in each scenario.",
+  [V2]: "The same in version 2 of the protocol.",
+};
+
+/** A list of scalars that is no longer than this stands on one line. */
+const LONGEST_FLOW = 80;
+
+/** An object would put keys that are numbers first. */
+function sorted(facts: Facts): unknown {
+  if (Array.isArray(facts)) return facts.map(sorted);
+  return isTree(facts) ? new Map(sortedKeys(facts).map((key) => [key, sorted(facts[key] as Facts)])) : facts;
+}
+
+/** `mayFlow`: the outermost list, too, may stand on one line. */
+export function yamlLines(facts: Facts, mayFlow = true): string[] {
+  const document = new Document(sorted(facts), { aliasDuplicateObjects: false });
+  visit(document, {
+    Seq(key, list) {
+      const texts = list.items.map((item) => (isScalar(item) ? String(item.value) : undefined));
+      const isPlain = texts.every((text) => text !== undefined && !/[,[\]{}]|: /.test(text));
+      list.flow = (mayFlow || key !== null) && isPlain && texts.join(", ").length <= LONGEST_FLOW;
+    },
+    Scalar(_, scalar) {
+      // Only in double quotes does an escape stand for its character. A plain << would merge maps.
+      const { value } = scalar;
+      if (typeof value === "string" && (inert(value) !== value || value === "<<")) scalar.type = "QUOTE_DOUBLE";
+    },
+  });
+  const options = { lineWidth: 0, flowCollectionPadding: false, doubleQuotedAsJSON: true };
+  return document.toString(options).slice(0, -1).split("\n").map(inert);
+}
+
+function partLines(tree: Tree): string[] {
+  const rank = (name: string): number => (name === V2 ? Infinity : [...PARTS, name].indexOf(name));
+  return sortedKeys(tree)
+    .sort((a, b) => rank(a) - rank(b))
+    .flatMap((name) => {
+      const facts = tree[name] as Facts;
+      const lines =
+        name === V2 && isTree(facts) && sortedKeys(facts).length > 0
+          ? [
+              `${V2}:`,
+              ...partLines(facts)
+                .slice(1)
+                .map((line) => line && `  ${line}`),
+            ]
+          : yamlLines({ [name]: facts });
+      return ["", ...(Object.hasOwn(ABOUT, name) ? [`# ${ABOUT[name]}`] : []), ...lines];
+    });
+}
+
+export const snapshotText = (tree: Tree): string => `${[...HEAD, ...partLines(tree)].join("\n")}\n`;

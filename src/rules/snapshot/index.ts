@@ -1,0 +1,3 @@
+import changed from "./changed.js";
+
+export const snapshotRules = [changed];
