@@ -9,6 +9,7 @@ import type { Dialect } from "./dialects/index.js";
 import type { ModelReply } from "./reply.js";
 import type { ProviderRequest } from "./request.js";
 import type { ModelStep } from "./step.js";
+import { tokensOfReply } from "./tokens.js";
 import type { PlannedCall } from "./tools/calls.js";
 import { toolChoiceOf } from "./tools/choice.js";
 
@@ -16,9 +17,6 @@ const WORDS_PER_TOKEN = /(?:\S+\s*){1,4}|\s+/g;
 const INPUT_KEPT = 2000;
 
 const newId = (): string => randomUUID().replaceAll("-", "");
-
-/** Small, so that no agent decides to compact its history, and unlike those of the requests around it. */
-export const usualCounts = (request: number): TokenCounts => ({ input: 211 + 47 * (request % 17), output: 10 });
 
 /** A step, without what a real provider would not do for this request. Hidden reasoning is an empty `think`. */
 export function asServed(
@@ -47,9 +45,9 @@ export function replyOf(
   { think, say, end, tokens }: ModelStep,
   calls: PlannedCall[],
   model: string,
-  request: number,
+  read: Omit<TokenCounts, "output">,
 ): ModelReply {
-  return {
+  const reply: Omit<ModelReply, "usage"> = {
     id: newId(),
     model,
     reasoning: think?.match(WORDS_PER_TOKEN) ?? [],
@@ -61,8 +59,8 @@ export function replyOf(
       ...(indirect ?? { name, namespace, toolType, input }),
     })),
     ending: end === undefined || end === "cut" ? "done" : end,
-    usage: tokens ?? usualCounts(request),
   };
+  return { ...reply, usage: tokens ?? { ...read, output: tokensOfReply(reply) } };
 }
 
 export function outlineOfReply(

@@ -8,13 +8,14 @@ import { Latch } from "../support/wait.js";
 import type { Emit } from "../trace/events.js";
 import { marksIn } from "../trace/marks.js";
 import { OutlinePacker } from "../trace/outline-chains.js";
-import { allowedCalls, asServed, outlineOfReply, replyOf, usualCounts } from "./compose.js";
+import { allowedCalls, asServed, outlineOfReply, replyOf } from "./compose.js";
 import { deliver, failureOf } from "./delivery.js";
 import { DIALECTS, type Dialect } from "./dialects/index.js";
 import { openAiChatWriter } from "./dialects/openai/write-chat.js";
 import { lookUp } from "./lookups.js";
 import { parametersOf, RequestFields } from "./manner.js";
 import { outlineOf } from "./outline.js";
+import { PromptCache } from "./prompt-cache.js";
 import type { Asked, ModelReply } from "./reply.js";
 import type { ProviderRequest } from "./request.js";
 import { Script, type Scripted } from "./script.js";
@@ -24,6 +25,7 @@ import { callsReviewedIn, type Decision, decide, outranks, sideReply, signsOf } 
 import { type ModelUse, SlipWatch } from "./slips.js";
 import type { ModelStep } from "./step.js";
 import type { StoredReplies } from "./stored-replies.js";
+import { tokensOfRequest } from "./tokens.js";
 import { quoteOfResult } from "./tool-result.js";
 import { callsFor } from "./tools/calls.js";
 import { searchFirst, toolsKnownIn } from "./tools/deferred-tools.js";
@@ -89,6 +91,7 @@ export class ScriptedModel {
   private scripts: Script[] = [];
   private outlines = new OutlinePacker();
   private fields = new RequestFields();
+  private readonly cache = new PromptCache();
   private requests = 0;
 
   constructor(private readonly setup: ModelSetup) {}
@@ -133,8 +136,7 @@ export class ScriptedModel {
         event: "limit",
         message: `The agent sent its model more than the limit of ${LIMITS.modelRequests} requests.`,
       });
-    // A count is what the request after it will report.
-    const question = { body: isObject(body) ? body : {}, tokens: usualCounts(this.requests + 1).input, stored };
+    const question = { body: isObject(body) ? body : {}, stored };
     const lookedUp = dialect ? undefined : lookUp(path, question);
     const refuse = (status: number, message: string): void => {
       emit({ event: "model-unserved", route: `${method} ${clip(path)}`, status });
@@ -174,7 +176,8 @@ export class ScriptedModel {
     );
     if (own && outranks(tools, use.tools)) Object.assign(use, { tools, dialect: dialect.name });
     const calls = step.fail ? [] : allowedCalls(callsFor(step, request, overrides, workspace), asked.body);
-    const reply = replyOf(step, calls, request.model, this.requests);
+    const cacheUse = step.fail ? undefined : this.cache.serve(request, asked.body, dialect.caching);
+    const reply = replyOf(step, calls, request.model, { input: tokensOfRequest(request), ...cacheUse });
     const stray = decision.stray && {
       shape: decision.stray,
       tools,

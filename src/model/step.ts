@@ -38,7 +38,7 @@ export interface ModelStep {
   delegate?: { task: string; model?: ModelStep | ModelStep[] };
   /** Calls any tools, by name. */
   call?: NamedCall | NamedCall[];
-  /** The token counts to report. By default they are small, and differ from one request to the next. */
+  /** The token counts to report. By default they follow the size of the request and of the reply. */
   tokens?: TokenCounts;
   /**
    * How the reply ends, if not normally. `cut` drops the connection in mid-stream, `stream-error` puts an error into

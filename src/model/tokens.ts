@@ -1,5 +1,6 @@
 // How the scripted model counts tokens. No provider's tokenizer is copied, so the counts are only near to theirs.
 import { jsonText } from "./dialects/values.js";
+import type { ModelReply } from "./reply.js";
 import type { Message, OfferedTool, Part, ProviderRequest } from "./request.js";
 
 const BYTES_PER_TOKEN = 4;
@@ -23,3 +24,11 @@ export const tokensOfTool = ({ name, description = "", parameters }: OfferedTool
 /** All that a request puts into the model's context, with what the provider has stored for it. */
 export const tokensOfRequest = ({ tools, messages }: Pick<ProviderRequest, "tools" | "messages">): number =>
   sum(tools.map(tokensOfTool)) + sum(messages.map(tokensOfMessage));
+
+/** Even a reply with nothing in it has a token that ends it. */
+export const tokensOfReply = ({
+  reasoning,
+  tokens,
+  calls,
+}: Pick<ModelReply, "reasoning" | "tokens" | "calls">): number =>
+  1 + tokensOfText([...reasoning, ...tokens, ...calls.map(({ name, input }) => name + jsonText(input))].join(""));

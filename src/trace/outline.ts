@@ -122,6 +122,8 @@ export interface TokenCounts {
   output: number;
   /** How much of the input came from the provider's cache. */
   cached?: number;
+  /** @internal How much of the rest was written to the cache, where the provider counts that apart. */
+  cacheWritten?: number;
 }
 
 /** What the scripted model's reply held, besides its text. */

@@ -141,9 +141,15 @@ test("each vendor's client can list models and count tokens", async () => {
   expect((await google(url).models.list()).page).toHaveLength(1);
   expect((await ollama(url).list()).models).toHaveLength(1);
   expect((await openai(url).responses.inputTokens.count({ model: "m", input: "x" })).input_tokens).toBeGreaterThan(0);
-  expect((await anthropic(url).messages.countTokens({ model: "m", messages: [] })).input_tokens).toBeGreaterThan(0);
+  expect(
+    (await anthropic(url).messages.countTokens({ model: "m", messages: [{ role: "user", content: "x" }] }))
+      .input_tokens,
+  ).toBeGreaterThan(0);
   expect((await google(url).models.countTokens({ model: "m", contents: "x" })).totalTokens).toBeGreaterThan(0);
-  const counting = new CountTokensCommand({ modelId: "m", input: { converse: { messages: [] } } });
+  const counting = new CountTokensCommand({
+    modelId: "m",
+    input: { converse: { messages: [{ role: "user", content: [{ text: "x" }] }] } },
+  });
   expect((await bedrock(url).send(counting)).inputTokens).toBeGreaterThan(0);
 });
 

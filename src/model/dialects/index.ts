@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
 import type { JsonObject } from "../../support/json.js";
+import type { Caching } from "../prompt-cache.js";
 import {
   claudeReasoning,
   converseReasoning,
@@ -35,29 +36,49 @@ export interface Dialect {
   takes?(body: JsonObject): boolean;
   read(body: JsonObject, path: string, stored: StoredReplies, headers?: IncomingHttpHeaders): ProviderRequest;
   writer: ReplyWriter;
+  caching: Caching;
   /** For a provider that shows reasoning only when it is asked to. */
   reasoningFor?(body: JsonObject, model: string): Reasoning;
   /** It sends each call whole, so one that the token limit falls into is not sent at all. */
   hasWholeCalls?: true;
 }
 
+const AS_OPENAI: Caching = { leastTokens: 1024, step: 128 };
+const AS_GEMINI: Caching = { leastTokens: 2048 };
+const AT_MARKS: Caching = { leastTokens: 1024, needsMarks: true };
+const ANY_START: Caching = { leastTokens: 1 };
+
 const asClaude: Dialect["reasoningFor"] = ({ thinking }, model) => claudeReasoning(thinking, model);
 
 export const DIALECTS: Dialect[] = [
-  { name: "openai-chat", route: /\/chat\/completions$/, read: readOpenAiChat, writer: openAiChatWriter },
+  {
+    name: "openai-chat",
+    route: /\/chat\/completions$/,
+    read: readOpenAiChat,
+    writer: openAiChatWriter,
+    caching: AS_OPENAI,
+  },
   {
     name: "openai-responses",
     route: /\/responses$/,
     read: readOpenAiResponses,
     writer: openAiResponsesWriter,
+    caching: AS_OPENAI,
     reasoningFor: responsesReasoning,
   },
-  { name: "openai-compact", route: /\/responses\/compact$/, read: readOpenAiCompact, writer: openAiCompactWriter },
+  {
+    name: "openai-compact",
+    route: /\/responses\/compact$/,
+    read: readOpenAiCompact,
+    writer: openAiCompactWriter,
+    caching: AS_OPENAI,
+  },
   {
     name: "anthropic",
     route: /\/messages$/,
     read: (body, _path, stored, headers) => withThread(readAnthropic(body, headers), body, stored),
     writer: anthropicWriter,
+    caching: AT_MARKS,
     reasoningFor: asClaude,
   },
   {
@@ -65,6 +86,7 @@ export const DIALECTS: Dialect[] = [
     route: /\/publishers\/anthropic\/models\/(?!count-tokens:)[^/]+:(streamR|r)awPredict$/,
     read: (body, path, _stored, headers) => readVertexAnthropic(body, path, headers),
     writer: anthropicWriter,
+    caching: AT_MARKS,
     reasoningFor: asClaude,
   },
   {
@@ -72,6 +94,7 @@ export const DIALECTS: Dialect[] = [
     route: /:(streamG|g)enerateContent$/,
     read: readGemini,
     writer: geminiWriter,
+    caching: AS_GEMINI,
     reasoningFor: geminiReasoning,
     hasWholeCalls: true,
   },
@@ -80,6 +103,7 @@ export const DIALECTS: Dialect[] = [
     route: /\/v1((alpha|beta)\d?)?(\/projects\/[^/]+\/locations\/[^/]+)?\/interactions$/,
     read: readGeminiInteractions,
     writer: geminiInteractionsWriter,
+    caching: AS_GEMINI,
     reasoningFor: interactionsReasoning,
     hasWholeCalls: true,
   },
@@ -88,6 +112,7 @@ export const DIALECTS: Dialect[] = [
     route: /\/api\/chat$/,
     read: readOllama,
     writer: ollamaWriter,
+    caching: ANY_START,
     reasoningFor: ollamaReasoning,
     hasWholeCalls: true,
   },
@@ -96,6 +121,7 @@ export const DIALECTS: Dialect[] = [
     route: /\/api\/generate$/,
     read: readOllamaGenerate,
     writer: ollamaGenerateWriter,
+    caching: ANY_START,
     reasoningFor: ollamaReasoning,
     hasWholeCalls: true,
   },
@@ -104,6 +130,7 @@ export const DIALECTS: Dialect[] = [
     route: /\/converse(-stream)?$/,
     read: readBedrock,
     writer: bedrockWriter,
+    caching: AT_MARKS,
     reasoningFor: converseReasoning,
   },
   {
@@ -112,6 +139,7 @@ export const DIALECTS: Dialect[] = [
     takes: (body) => "anthropic_version" in body,
     read: readBedrockInvoke,
     writer: bedrockInvokeWriter,
+    caching: AT_MARKS,
     reasoningFor: asClaude,
   },
 ];

@@ -24,9 +24,10 @@ const MISTAKES = {
 
 function basisOf(used: number, served: TokenCounts[], latest: TokenCounts): Basis {
   const fits = (input: number, output: number): boolean => used === input || used === input + output;
-  const { input, output, cached } = latest;
+  const { input, output, cached = 0, cacheWritten = 0 } = latest;
   if (used >= input && used <= input + output) return "latest";
-  if (cached && (fits(input - cached, output) || fits(input + cached, output))) return "cached";
+  const miscounts = [cached, -cached, -cacheWritten, -cached - cacheWritten];
+  if (miscounts.some((tokens) => fits(input + tokens, output))) return "cached";
   const sum = { input: 0, output: 0 };
   for (const counts of served.toReversed()) {
     sum.input += counts.input;

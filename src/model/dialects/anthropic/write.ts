@@ -20,9 +20,12 @@ const ERROR_TYPES: Record<number, string> = {
 const betaFields = ({ url }: Asked, ...names: string[]): JsonObject =>
   /[?&]beta=true\b/.test(url) ? Object.fromEntries(names.map((name) => [name, null])) : {};
 
-const countsOf = ({ usage: { input, output, cached = 0 } }: ModelReply, asked: Asked): JsonObject => ({
-  input_tokens: input - cached,
-  cache_creation_input_tokens: 0,
+const countsOf = (
+  { usage: { input, output, cached = 0, cacheWritten = 0 } }: ModelReply,
+  asked: Asked,
+): JsonObject => ({
+  input_tokens: input - cached - cacheWritten,
+  cache_creation_input_tokens: cacheWritten,
   cache_read_input_tokens: cached,
   output_tokens: output,
   output_tokens_details: null,
@@ -71,7 +74,7 @@ const messageOf = (reply: ModelReply, asked: Asked): JsonObject => ({
   ...betaFields(asked, "context_management"),
   usage: {
     ...countsOf(reply, asked),
-    cache_creation: { ephemeral_5m_input_tokens: 0, ephemeral_1h_input_tokens: 0 },
+    cache_creation: { ephemeral_5m_input_tokens: reply.usage.cacheWritten ?? 0, ephemeral_1h_input_tokens: 0 },
     inference_geo: null,
     service_tier: "standard",
     speed: null,

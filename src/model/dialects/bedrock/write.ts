@@ -16,11 +16,11 @@ const ERROR_TYPES: Record<number, string> = {
   503: "ServiceUnavailableException",
 };
 
-const metadataOf = ({ usage: { input, output, cached = 0 } }: ModelReply): JsonObject => ({
+const metadataOf = ({ usage: { input, output, cached = 0, cacheWritten = 0 } }: ModelReply): JsonObject => ({
   usage: {
-    inputTokens: input - cached,
+    inputTokens: input - cached - cacheWritten,
     cacheReadInputTokens: cached,
-    cacheWriteInputTokens: 0,
+    cacheWriteInputTokens: cacheWritten,
     outputTokens: output,
     totalTokens: input + output,
   },
