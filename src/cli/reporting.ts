@@ -132,7 +132,7 @@ function rebase(report: Report, before: BaselineEntry[], strict: boolean): void 
 }
 
 function tellGitHub(report: Report, strict: boolean, screen: Screen): void {
-  screen.print(annotations(report, strict));
+  screen.print(annotations(report, strict, process.env.GITHUB_WORKSPACE));
   try {
     const path = process.env.GITHUB_STEP_SUMMARY;
     if (path) appendFileSync(path, stepSummary(report, statSync(path, { throwIfNoEntry: false })?.size));

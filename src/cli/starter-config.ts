@@ -3,6 +3,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Choices } from "./config.js";
+import { DEFAULT_SNAPSHOT } from "./snapshot-choice.js";
 
 const SCHEMA = "./node_modules/acp-check/acp-check.schema.json";
 
@@ -32,6 +33,8 @@ export type Starter = Pick<Choices, StarterKey>;
 export const STARTER_KEYS = Object.keys(REASONS) as StarterKey[];
 
 const IDEAS = [
+  "// The agent's accepted facts, which --update-snapshot writes. Once it is there, naming it makes its loss an error.",
+  `// "snapshot": "${DEFAULT_SNAPSHOT}",`,
   "// More that you may want: known findings, which --update-baseline writes; tests of your own; failing on warnings.",
   '// "baseline": "acp-baseline.json",',
   '// "scenarios": ["acp/*.yaml"],',

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { sameFinding } from "../judge/engine/baseline.js";
 import { entriesOf, seenRightIn } from "../judge/engine/baseline-changes.js";
 import type { TraceResult } from "../judge/engine/trace-result.js";
@@ -111,10 +112,11 @@ function tellChanges(
 ): Finding[] {
   const now = report.findings.filter(({ severity }) => severity !== "note");
   if (!before) return now;
-  const absent = before.filter((old) => !now.some((finding) => sameFinding(old, finding)));
+  const isSame = (a: Finding, b: Finding): boolean => sameFinding(a, b) && isDeepStrictEqual(a.diff, b.diff);
+  const absent = before.filter((old) => !now.some((finding) => isSame(old, finding)));
   const wentRight = seenRightIn(report, traces, {});
-  const fixed = absent.filter((old) => entriesOf(old, []).every(wentRight));
-  const fresh = now.filter((finding) => !before.some((old) => sameFinding(old, finding)));
+  const fixed = absent.filter((old) => (old.diff ? report.snapshot?.outcome === "same" : entriesOf(old, []).every(wentRight)));
+  const fresh = now.filter((finding) => !before.some((old) => isSame(old, finding)));
   const line =
     (label: string) =>
     ({ rule, subject, protocolVersion }: Finding) =>

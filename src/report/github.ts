@@ -1,3 +1,4 @@
+import { relative, sep } from "node:path";
 import { failsRun } from "../judge/engine/policy.js";
 import type { Report } from "../judge/results.js";
 import { labelOf } from "../protocol/versions.js";
@@ -5,6 +6,7 @@ import { groupBy } from "../support/lists.js";
 import { clip, inert } from "../support/text.js";
 import { type Block, blocksOf } from "./blocks.js";
 import { cancelMapTable } from "./cancel-map.js";
+import { shortened, snapshotSentence } from "./snapshot.js";
 import {
   advice,
   blockLines,
@@ -66,12 +68,18 @@ interface Annotation {
   lines: string[];
 }
 
-function annotationOf(block: Block, strict: boolean): Annotation {
+/** GitHub looks for a file from the top of the repository, whichever folder the step runs in. */
+function fileIn(repository: string | undefined, file: string): string {
+  const near = repository && relative(repository, file);
+  return near && !near.startsWith("..") ? near.replaceAll(sep, "/") : file;
+}
+
+function annotationOf(block: Block, strict: boolean, repository: string | undefined): Annotation {
   const [{ rule, subject, location, protocolVersion }] = block.findings;
   return {
     level: failsRun(block, strict) ? "error" : "warning",
     title: labelOf(`${rule} [${subject}]`, protocolVersion),
-    place: location && `,file=${property(location.file)},line=${location.line}`,
+    place: location && `,file=${property(fileIn(repository, location.file))},line=${location.line}`,
     lines: blockLines(block),
   };
 }
@@ -88,11 +96,11 @@ function fitted(level: string, all: Annotation[]): Annotation[] {
 }
 
 /** Workflow commands that show each cause of new findings on the run's page. */
-export function annotations(report: Report, strict: boolean): string[] {
+export function annotations(report: Report, strict: boolean, repository?: string): string[] {
   const blocks = blocksOf(report).filter(({ known, severity }) => !known && severity !== "note");
   const level = report.verdict === "inconclusive" ? "error" : "notice";
   const all = [
-    ...blocks.map((block) => annotationOf(block, strict)),
+    ...blocks.map((block) => annotationOf(block, strict, repository)),
     ...advice(report).map((notice) => ({ level, title: "acp-check", lines: [notice] })),
   ];
   return [...groupBy(all, (annotation) => annotation.level)]
@@ -112,6 +120,12 @@ function table({ title, head, rows }: Table): string[] {
   const row = (cells: string[]): string => `| ${cells.map(markdown).join(" | ")} |`;
   return rows.length === 0 ? [] : [`### ${title}`, "", row(head), row(head.map(() => "---")), ...rows.map(row), ""];
 }
+
+/** No line of a diff can end its fence, since each starts with a sign or with a place, whose odd keys are quoted. */
+const fenced = (sentence: string | undefined, diff: string[] = []): string[] => [
+  ...(sentence ? [markdown(sentence), ""] : []),
+  ...(diff.length > 0 ? ["```diff", ...shortened(diff).map(inert), "```", ""] : []),
+];
 
 /** `bytesBefore` is what the step has written to its summary already. */
 export function stepSummary(report: Report, bytesBefore = 0): string {
@@ -140,6 +154,10 @@ function summaryLines(report: Report): string[] {
     "",
     ...advice(report).flatMap((notice) => [`> ${markdown(notice)}`, ""]),
     ...table({ title: "Findings", head: ["severity", "rules", "harm", "seen in", "what happened", "fix"], rows }),
+    ...fenced(snapshotSentence(report), report.snapshot?.diff),
+    ...report.findings.flatMap((finding) =>
+      finding.diff ? fenced(`${whereSeen(finding)}: ${finding.message}`, finding.diff) : [],
+    ),
     ...byVersion(report).flatMap(({ part, titled }) =>
       [stopTable(part), cancelTable(part), cancelMapTable(part)].flatMap((one) =>
         table({ ...one, title: titled(one.title) }),

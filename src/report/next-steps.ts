@@ -1,3 +1,4 @@
+import { canBeKnown } from "../judge/engine/baseline-changes.js";
 import { failsRun } from "../judge/engine/policy.js";
 import type { Report } from "../judge/results.js";
 import { counted } from "../support/text.js";
@@ -32,13 +33,16 @@ export function nextSteps(report: Report, { kind, strict = false, hasBaseline, v
   const modelless = rules.filter(({ reasonKind }) => reasonKind === "no-model").length;
   const isWhole = kind === "suite" && report.conclusive;
   const baseline = hasBaseline ? "--update-baseline" : "--baseline acp-baseline.json --update-baseline";
+  const isBaselineOfUse = report.findings.some((finding) => failsRun(finding, strict) && canBeKnown(finding));
+  const hasChanged = report.findings.some(({ diff }) => diff);
+  const calm = hasChanged ? "Nothing fails the run" : countOf(report, "known") > 0 ? "Nothing is new" : "No change is needed";
   const steps = [
     worst !== undefined && mending(worst, faults.length > 1),
     failing !== undefined &&
       failing !== worst &&
       `That is a warning. The first error, which fails the run, is ${nameOf(failing)}.`,
     strict && failing !== undefined && countOf(report, "error") === 0 && "Warnings fail the run under --strict.",
-    verdict === "fail" && isWhole && `To accept today's findings and fail only on new ones, add ${baseline}.`,
+    verdict === "fail" && isWhole && isBaselineOfUse && `To accept today's findings${hasChanged ? ", apart from the snapshot's," : ""} and fail only on new ones, add ${baseline}.`,
     verdict === "pass" && worst !== undefined && "Warnings do not fail a run, unless you add --strict.",
     isWhole &&
       modelRules > 0 &&
@@ -48,7 +52,12 @@ export function nextSteps(report: Report, { kind, strict = false, hasBaseline, v
     verdict === "pass" &&
       isWhole &&
       !worst &&
-      `${countOf(report, "known") > 0 ? "Nothing is new" : "No change is needed"}. To keep it so, run this in CI with --junit acp.xml.`,
+      `${calm}. To keep it so, run this in CI with --junit acp.xml.`,
+    verdict === "pass" &&
+      isWhole &&
+      !report.snapshot &&
+      modelRules === 0 &&
+      "Most regressions break no rule. To catch those too, run once with --update-snapshot, and commit the file.",
     !verbose && kind !== "registry" && "--verbose shows all evidence and tables, and why a rule was not exercised.",
   ];
   return steps.filter((step) => step !== false);

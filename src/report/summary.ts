@@ -6,6 +6,7 @@ import { groupBy } from "../support/lists.js";
 import { counted, showTime } from "../support/text.js";
 import { GIVING_UP } from "../trace/events.js";
 import { type Block, tagOf } from "./blocks.js";
+import { shortened } from "./snapshot.js";
 
 // What every format says, in plain text that each then escapes in its own way.
 
@@ -48,6 +49,7 @@ export function blockLines(block: Block): string[] {
   const { message, evidence, stderr = [], source, rerun, rerunNeeds } = first;
   return [
     message,
+    ...shortened(first.diff),
     ...(block.harm ? [`Harm: ${block.harm}`] : []),
     ...evidence.map(({ t, from, text }) => `${Math.round(t)} ms ${ARROWS[from]} ${text}`),
     ...stderr.map((line) => `stderr ${line}`),

@@ -5,6 +5,7 @@ import type { Excerpt } from "../session/types.js";
 import { groupBy } from "../support/lists.js";
 import { inert, listed } from "../support/text.js";
 import { type Block, blocksOf, nameOf, tagOf } from "./blocks.js";
+import { DIFF_ROOM, shortened } from "./snapshot.js";
 import { ARROWS, sourceLabel, whereSeen } from "./summary.js";
 
 /** From the most said to the least. Each keeps what happened, what to change and how to see it again. */
@@ -15,6 +16,7 @@ const COLOURS = { error: "red", warning: "yellow", note: "cyan" } as const;
 const OTHERS_LISTED = 6;
 const OTHERS_LISTED_BRIEFLY = 2;
 const KNOWN_LISTED = 5;
+const LEAST_DIFF_ROOM = 6;
 
 const isCut = (detail: Detail, from: Detail): boolean => DETAILS.indexOf(detail) >= DETAILS.indexOf(from);
 
@@ -22,6 +24,9 @@ export function excerptLine({ t, from, text }: Excerpt, paint: ChalkInstance): s
   const line = `${ARROWS[from]} ${inert(text)}`;
   return `${paint.dim(`${Math.round(t)} ms`.padStart(9))}  ${from === "client" || from === "agent" ? line : paint.dim(line)}`;
 }
+
+export const diffLines = (diff: string[], paint: ChalkInstance): string[] =>
+  diff.map((line) => `    ${paint[line.startsWith("-") ? "red" : line.startsWith("+") ? "green" : "dim"](inert(line))}`);
 
 const tagsOf = (findings: Finding[], block: Block): string[] => findings.map((finding) => tagOf(finding, block));
 
@@ -48,7 +53,7 @@ function alsoLines(block: Block, most: number, paint: ChalkInstance): string[] {
 /** `head` goes before its rule, and `middle` after its evidence. */
 function findingLines(
   finding: Finding,
-  { head, middle, isBrief }: { head: string; middle: string[]; isBrief: boolean },
+  { head, middle, isBrief, diffRoom }: { head: string; middle: string[]; isBrief: boolean; diffRoom: number },
   paint: ChalkInstance,
 ): string[] {
   const { severity, rule, subject, message, evidence, stderr = [], source, rerun, rerunNeeds, reason } = finding;
@@ -56,7 +61,7 @@ function findingLines(
   return [
     `${head}  ${paint.bold(rule)}  in ${inert(whereSeen(finding))}  ${paint.dim(inert(`[${subject}]`))}`,
     `  ${inert(message)}`,
-    ...(finding.diff ?? []).map((line) => `    ${inert(line)}`),
+    ...diffLines(shortened(finding.diff, diffRoom), paint),
     ...(isBrief ? ends : evidence).map((excerpt) => `  ${excerptLine(excerpt, paint)}`),
     ...(isBrief ? stderr.slice(-1) : stderr).map((line) => paint.dim(`     stderr  ${inert(line)}`)),
     ...middle,
@@ -67,7 +72,7 @@ function findingLines(
   ];
 }
 
-function blockLines(block: Block, detail: Detail, paint: ChalkInstance): string[] {
+function blockLines(block: Block, detail: Detail, diffRoom: number, paint: ChalkInstance): string[] {
   const { severity, known, harm, fix, findings } = block;
   const [first, ...others] = findings;
   const isBrief = isCut(detail, severity === "error" ? "errors-brief" : "warnings-brief");
@@ -75,9 +80,9 @@ function blockLines(block: Block, detail: Detail, paint: ChalkInstance): string[
   const also = detail === "all" ? [] : alsoLines(block, isBrief ? OTHERS_LISTED_BRIEFLY : OTHERS_LISTED, paint);
   const middle = [...also, ...field("Harm", harm, paint), ...field("Fix", fix, paint)];
   const inFull = (other: Finding): string[] =>
-    findingLines(other, { head: paint.bold("Also"), middle: [], isBrief }, paint).map((line) => `  ${line}`);
+    findingLines(other, { head: paint.bold("Also"), middle: [], isBrief, diffRoom }, paint).map((line) => `  ${line}`);
   return [
-    ...findingLines(first, { head, middle, isBrief }, paint),
+    ...findingLines(first, { head, middle, isBrief, diffRoom }, paint),
     ...(detail === "all" ? others.flatMap(inFull) : []),
     "",
   ];
@@ -100,7 +105,9 @@ function knownLines(blocks: Block[], paint: ChalkInstance): string[] {
 /** One block for each cause. */
 export function renderFindings(report: Report, paint: ChalkInstance, detail: Detail = "usual"): string[] {
   const blocks = blocksOf(report);
-  if (detail === "all") return blocks.flatMap((block) => blockLines(block, detail, paint));
+  if (detail === "all") return blocks.flatMap((block) => blockLines(block, detail, Infinity, paint));
+  const diffs = report.findings.filter(({ diff }) => diff).length;
+  const diffRoom = Math.max(LEAST_DIFF_ROOM, Math.floor(DIFF_ROOM / Math.max(1, diffs)));
   const fresh = blocks.filter(({ known }) => !known);
   // A finding in a file has no trace to look into, and its output has little else.
   const isLong = ({ severity, findings }: Block): boolean => severity !== "note" || findings[0].location !== undefined;
@@ -112,7 +119,7 @@ export function renderFindings(report: Report, paint: ChalkInstance, detail: Det
     ),
   ];
   return [
-    ...fresh.filter(isLong).flatMap((block) => blockLines(block, detail, paint)),
+    ...fresh.filter(isLong).flatMap((block) => blockLines(block, detail, diffRoom, paint)),
     ...lines,
     ...(lines.length > 0 ? [""] : []),
   ];

@@ -3,8 +3,9 @@ import type { Report } from "../judge/results.js";
 import { counted, inert } from "../support/text.js";
 import { renderExploration } from "./exploration.js";
 import { nextSteps, type RenderOptions } from "./next-steps.js";
+import { shortened, snapshotSentence } from "./snapshot.js";
 import { advice, headline, previewNotes, verdictWord } from "./summary.js";
-import { DETAILS, renderFindings } from "./terminal-findings.js";
+import { DETAILS, diffLines, renderFindings } from "./terminal-findings.js";
 import { gapsInBrief, gapsInFull, measurementTables } from "./terminal-tables.js";
 
 const COLOURS = { pass: "green", fail: "red", inconclusive: "yellow" } as const;
@@ -18,7 +19,7 @@ export function renderVerdict(report: Report, paint: ChalkInstance, options?: Re
   const prompts = scenarios.reduce((sum, scenario) => sum + scenario.prompts, 0);
   const who = agent ? `${inert(`${agent.name} ${agent.version}`.trim())}: ` : "";
   const notices = advice(report);
-  if (options?.kind === "lint" && notices.some((notice) => / --(?!strict|update-baseline)[a-z]/.test(notice)))
+  if (options?.kind === "lint" && notices.some((notice) => / --(?!strict|update-baseline|update-snapshot)[a-z]/.test(notice)))
     notices.push("Those options belong to the run that made the traces, not to lint.");
   const steps = options ? nextSteps(report, options) : [];
   return [
@@ -29,6 +30,12 @@ export function renderVerdict(report: Report, paint: ChalkInstance, options?: Re
   ];
 }
 
+function snapshotLines(report: Report, paint: ChalkInstance, { verbose }: RenderOptions): string[] {
+  const sentence = snapshotSentence(report);
+  const diff = diffLines(shortened(report.snapshot?.diff, verbose ? Infinity : undefined), paint);
+  return sentence ? [`${paint.bold("Snapshot")}  ${inert(sentence)}`, ...diff, ""] : [];
+}
+
 /** The most harmful comes first, and what to do last. Tables are open only where the user chose what to run. */
 export function renderTerminal(
   report: Report,
@@ -36,7 +43,7 @@ export function renderTerminal(
   options: RenderOptions = { kind: "part" },
 ): string[] {
   const tables = measurementTables(report, paint);
-  const ending = [...renderExploration(report, paint), ...renderVerdict(report, paint, options)];
+  const ending = [...renderExploration(report, paint), ...snapshotLines(report, paint, options), ...renderVerdict(report, paint, options)];
   if (options.verbose) {
     const findings = renderFindings(report, paint, "all");
     return [...findings, ...tables.flatMap(({ open }) => open), ...gapsInFull(report, paint), ...ending];

@@ -4,6 +4,7 @@ import { globSync } from "tinyglobby";
 import type { Scenario } from "../drive/scenario.js";
 import { readScenarioFile } from "../drive/steps/read-file.js";
 import { scenarioOf } from "../drive/steps/scenario.js";
+import { isSnapshot } from "../support/earlier-output.js";
 import { UsageError } from "../support/errors.js";
 import { groupBy } from "../support/lists.js";
 
@@ -16,8 +17,10 @@ function filesAt(pattern: string, folder: string): string[] {
   const found = existsSync(path)
     ? globSync("**/*.{yaml,yml,json,jsonc}", { cwd: path, absolute: true, ignore })
     : globSync(pattern, { cwd: folder, absolute: true, ignore, expandDirectories: false });
-  if (found.length === 0) throw new UsageError(`There is no scenario file at ${pattern}.`);
-  return found.sort();
+  // A snapshot is YAML too, and may be kept beside the scenarios.
+  const files = found.filter((file) => !isSnapshot(file));
+  if (files.length === 0) throw new UsageError(`There is no scenario file at ${pattern}.`);
+  return files.sort();
 }
 
 /** The scenarios in these files, folders or globs. Each list of them is relative to its own folder. */

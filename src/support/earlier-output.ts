@@ -16,16 +16,22 @@ const KINDS = {
 
 export type OutputKind = keyof typeof KINDS;
 
-/** Why a regular file must stay. Nothing if it is empty, or an earlier output of this kind. */
-export function reasonToKeep(path: string, kind: OutputKind): string | undefined {
+function startOf(path: string): { start: string; isWhole: boolean } {
   const bytes = Buffer.alloc(START_BYTES);
   const descriptor = openSync(path, "r");
   try {
     const length = readSync(descriptor, bytes);
-    const start = bytes.toString("utf8", 0, length).trimStart();
-    if ((start === "" && length < START_BYTES) || KINDS[kind].start.test(start)) return undefined;
-    return `that would replace a file that is not an earlier ${KINDS[kind].name}`;
+    return { start: bytes.toString("utf8", 0, length).trimStart(), isWhole: length < START_BYTES };
   } finally {
     closeSync(descriptor);
   }
+}
+
+export const isSnapshot = (path: string): boolean => /^acpCheckSnapshot:/m.test(startOf(path).start);
+
+/** Why a regular file must stay. Nothing if it is empty, or an earlier output of this kind. */
+export function reasonToKeep(path: string, kind: OutputKind): string | undefined {
+  const { start, isWhole } = startOf(path);
+  if ((start === "" && isWhole) || KINDS[kind].start.test(start)) return undefined;
+  return `that would replace a file that is not an earlier ${KINDS[kind].name}`;
 }

@@ -34,8 +34,9 @@ export function showTimeOver(milliseconds: number, limitMs: number): string {
 }
 
 /** The first few names, and how many more there are. */
-export function listed(names: string[]): string {
-  return names.length > 4 ? `${names.slice(0, 3).join(", ")} and ${names.length - 3} more` : names.join(", ");
+export function listed(names: string[], most = 4): string {
+  const shown = names.length > most ? names.slice(0, most - 1) : names;
+  return `${shown.join(", ")}${shown.length < names.length ? ` and ${names.length - shown.length} more` : ""}`;
 }
 
 export function counted(count: number, noun: string): string {

@@ -128,5 +128,12 @@ function howToRun(path: string): string[] {
   const inCi = step
     ? ["In GitHub Actions, add this step after the one that builds it:", `  - run: ${step}`]
     : [`To check it in CI, see ${join(ownFolder(), "docs", "ci.md")}`];
-  return ["Check the agent with:", `  ${lineFor(SYSTEM.name, [...invocation(), ...config])}`, ...inCi].map(inert);
+  const command = (...flags: string[]): string => `  ${lineFor(SYSTEM.name, [...invocation(), ...config, ...flags])}`;
+  return [
+    "Check the agent with:",
+    command(),
+    "To catch regressions, write its snapshot and commit that file. Each later run is compared with it:",
+    command("--update-snapshot"),
+    ...inCi,
+  ].map(inert);
 }

@@ -20,7 +20,7 @@ const keyIn = ({ known = false, protocolVersion }: Finding, ...parts: unknown[])
 /** Without better evidence, what one rule mends in one way is one fault. In a file, each line is its own. */
 const ownKey = (finding: Finding): string =>
   finding.origin === undefined
-    ? keyIn(finding, finding.rule, finding.fix, finding.location?.line)
+    ? keyIn(finding, finding.rule, finding.fix, finding.location?.line, finding.diff)
     : keyIn(finding, finding.origin);
 
 /** For each finding that is only a consequence, the one that it follows from. */

@@ -17,6 +17,7 @@ export interface ChangeBlock {
 
 /** For one version. The last stands for all the rest. */
 const MOST_BLOCKS = 4;
+const MOST_NAMED = 12;
 const LONGEST_LINE = 500;
 
 const insideOf = ({ path, version }: Change): Path => path.slice(rootOf(version).length);
@@ -50,7 +51,7 @@ function groupOf(kinds: Change[][]): Group {
   const changes = kinds.flat();
   const [first] = changes as [Change];
   const ids = conversationsOf(changes);
-  const names = `${ids.length > 1 ? `${counted(ids.length, "conversation")}: ` : "the conversation "}${listed(ids)}`;
+  const names = `${ids.length > 1 ? `${counted(ids.length, "conversation")}: ` : "the conversation "}${listed(ids, MOST_NAMED)}`;
   const [part = "", , inside] = insideOf(first).map(String);
   if (ids.length === 0) {
     const seenIn = [...new Set(changes.flatMap(({ trace }) => trace?.scenario.id ?? []))];
@@ -95,8 +96,9 @@ export function blocksOfChanges(all: Change[]): ChangeBlock[] {
       .map(groupOf)
       .sort((a, b) => a.rank - b.rank);
     if (groups.length > MOST_BLOCKS) groups.push(restOf(groups.splice(MOST_BLOCKS - 1)));
-    return groups.map(({ subject, message, kinds }) => ({
-      subject,
+    return groups.map(({ subject, message, kinds }, index) => ({
+      // Findings with one subject would be merged.
+      subject: groups.findIndex((other) => other.subject === subject) < index ? `${subject} (${index + 1})` : subject,
       message,
       changes: kinds.flat() as ChangeBlock["changes"],
       diff: diffLines(kinds.flatMap(shownOf)),

@@ -2,6 +2,7 @@ import { failsRun } from "../../judge/engine/policy.js";
 import type { Report } from "../../judge/results.js";
 import { counted } from "../../support/text.js";
 import type { RenderOptions } from "../next-steps.js";
+import { snapshotSentence } from "../snapshot.js";
 import { countOf } from "../summary.js";
 
 /** Why the verdict is what it is, in sentences. */
@@ -26,6 +27,7 @@ export function reasonsFor(report: Report, { strict = false, hasBaseline }: Rend
     !strict && warnings > 0 && errors === 0 && "Warnings do not fail a run, unless you add --strict.",
     known.length > 0 &&
       `The baseline lists ${counted(known.length, "finding")}, which ${known.length === 1 ? "does" : "do"} not count.${isBaselineDecisive ? " Without the baseline, the run would fail." : ""}`,
+    snapshotSentence(report) ?? false,
   ];
   return reasons.filter((reason) => reason !== false);
 }

@@ -14,8 +14,8 @@ const fitsRule = (finding: ShownFinding, { severity, rule }: Filters): boolean =
 
 export function findingsMatching(findings: ShownFinding[], filters: Filters): ShownFinding[] {
   const pattern = patternOf(filters.q);
-  const textsOf = ({ rule, subject, where, message, fix, evidence, stderr }: ShownFinding): string[] =>
-    stringsIn([rule, subject, where, message, fix, evidence.map(({ text }) => text), stderr]);
+  const textsOf = ({ rule, subject, where, message, fix, evidence, stderr, diff }: ShownFinding): string[] =>
+    stringsIn([rule, subject, where, message, fix, evidence.map(({ text }) => text), stderr, diff]);
   return findings.filter(
     (finding) => fitsRule(finding, filters) && (!pattern || textsOf(finding).some((text) => pattern.test(text))),
   );

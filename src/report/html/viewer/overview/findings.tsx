@@ -6,6 +6,7 @@ import { Evidence, SeverityTag } from "../evidence.js";
 import { PlaceLink } from "../links.js";
 import { hashOf } from "../route.js";
 import { countOf, Text } from "../text.js";
+import { Diff } from "./diff.js";
 import { Rerun } from "./rerun.js";
 import { Section } from "./section.js";
 
@@ -67,6 +68,7 @@ function FindingCard({ finding, isFirst, conversations }: CardProps): JSX.Elemen
         <Text>{message}</Text>
       </p>
       {reason && <p class="dim">Known because: {reason}</p>}
+      {finding.diff && <Diff lines={finding.diff} />}
       <Evidence finding={finding} />
       {stderr && (
         <pre class="stderr">
