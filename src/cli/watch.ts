@@ -115,7 +115,9 @@ function tellChanges(
   const isSame = (a: Finding, b: Finding): boolean => sameFinding(a, b) && isDeepStrictEqual(a.diff, b.diff);
   const absent = before.filter((old) => !now.some((finding) => isSame(old, finding)));
   const wentRight = seenRightIn(report, traces, {});
-  const fixed = absent.filter((old) => (old.diff ? report.snapshot?.outcome === "same" : entriesOf(old, []).every(wentRight)));
+  const fixed = absent.filter((old) =>
+    old.diff ? report.snapshot?.outcome === "same" : entriesOf(old, []).every(wentRight),
+  );
   const fresh = now.filter((finding) => !before.some((old) => isSame(old, finding)));
   const line =
     (label: string) =>

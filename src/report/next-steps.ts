@@ -35,24 +35,28 @@ export function nextSteps(report: Report, { kind, strict = false, hasBaseline, v
   const baseline = hasBaseline ? "--update-baseline" : "--baseline acp-baseline.json --update-baseline";
   const isBaselineOfUse = report.findings.some((finding) => failsRun(finding, strict) && canBeKnown(finding));
   const hasChanged = report.findings.some(({ diff }) => diff);
-  const calm = hasChanged ? "Nothing fails the run" : countOf(report, "known") > 0 ? "Nothing is new" : "No change is needed";
+  const calm = hasChanged
+    ? "Nothing fails the run"
+    : countOf(report, "known") > 0
+      ? "Nothing is new"
+      : "No change is needed";
   const steps = [
     worst !== undefined && mending(worst, faults.length > 1),
     failing !== undefined &&
       failing !== worst &&
       `That is a warning. The first error, which fails the run, is ${nameOf(failing)}.`,
     strict && failing !== undefined && countOf(report, "error") === 0 && "Warnings fail the run under --strict.",
-    verdict === "fail" && isWhole && isBaselineOfUse && `To accept today's findings${hasChanged ? ", apart from the snapshot's," : ""} and fail only on new ones, add ${baseline}.`,
+    verdict === "fail" &&
+      isWhole &&
+      isBaselineOfUse &&
+      `To accept today's findings${hasChanged ? ", apart from the snapshot's," : ""} and fail only on new ones, add ${baseline}.`,
     verdict === "pass" && worst !== undefined && "Warnings do not fail a run, unless you add --strict.",
     isWhole &&
       modelRules > 0 &&
       `A run with the scripted model exercises ${counted(modelRules, "more rule")}, and costs nothing. It is the default.`,
     modelless > 0 &&
       `The agent answered with no model, so ${counted(modelless, "rule")} that need one were not exercised. If it has one, --scripted-model says why it was missed.`,
-    verdict === "pass" &&
-      isWhole &&
-      !worst &&
-      `${calm}. To keep it so, run this in CI with --junit acp.xml.`,
+    verdict === "pass" && isWhole && !worst && `${calm}. To keep it so, run this in CI with --junit acp.xml.`,
     verdict === "pass" &&
       isWhole &&
       !report.snapshot &&

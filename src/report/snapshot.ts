@@ -20,7 +20,5 @@ export function snapshotSentence({ snapshot }: Report): string | undefined {
   if (outcome === "unseen") return `The run saw none of the facts in ${file}.`;
   if (outcome !== "written")
     return `Compared ${facts} with ${file}: ${outcome === "same" ? "nothing has changed" : "the agent has changed"}.`;
-  if (!diff) return `Wrote ${facts} to ${file}. Read it, and commit it.`;
-  const places = diff.filter((line) => line.startsWith(" ")).length;
-  return `Updated ${file}${places > 0 ? ` in ${counted(places, "place")}` : ""}. Commit it.`;
+  return diff ? `Updated ${file}. Commit it.` : `Wrote ${facts} to ${file}. Read it, and commit it.`;
 }

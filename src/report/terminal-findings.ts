@@ -26,7 +26,9 @@ export function excerptLine({ t, from, text }: Excerpt, paint: ChalkInstance): s
 }
 
 export const diffLines = (diff: string[], paint: ChalkInstance): string[] =>
-  diff.map((line) => `    ${paint[line.startsWith("-") ? "red" : line.startsWith("+") ? "green" : "dim"](inert(line))}`);
+  diff.map(
+    (line) => `    ${paint[line.startsWith("-") ? "red" : line.startsWith("+") ? "green" : "dim"](inert(line))}`,
+  );
 
 const tagsOf = (findings: Finding[], block: Block): string[] => findings.map((finding) => tagOf(finding, block));
 

@@ -19,7 +19,10 @@ export function renderVerdict(report: Report, paint: ChalkInstance, options?: Re
   const prompts = scenarios.reduce((sum, scenario) => sum + scenario.prompts, 0);
   const who = agent ? `${inert(`${agent.name} ${agent.version}`.trim())}: ` : "";
   const notices = advice(report);
-  if (options?.kind === "lint" && notices.some((notice) => / --(?!strict|update-baseline|update-snapshot)[a-z]/.test(notice)))
+  if (
+    options?.kind === "lint" &&
+    notices.some((notice) => / --(?!strict|update-baseline|update-snapshot)[a-z]/.test(notice))
+  )
     notices.push("Those options belong to the run that made the traces, not to lint.");
   const steps = options ? nextSteps(report, options) : [];
   return [
@@ -43,7 +46,11 @@ export function renderTerminal(
   options: RenderOptions = { kind: "part" },
 ): string[] {
   const tables = measurementTables(report, paint);
-  const ending = [...renderExploration(report, paint), ...snapshotLines(report, paint, options), ...renderVerdict(report, paint, options)];
+  const ending = [
+    ...renderExploration(report, paint),
+    ...snapshotLines(report, paint, options),
+    ...renderVerdict(report, paint, options),
+  ];
   if (options.verbose) {
     const findings = renderFindings(report, paint, "all");
     return [...findings, ...tables.flatMap(({ open }) => open), ...gapsInFull(report, paint), ...ending];

@@ -93,6 +93,16 @@ export function parseYaml(text: string, path: string, noun: string): Parsed {
     // The round trip refuses an alias that holds itself.
     return { content: JSON.parse(JSON.stringify(document.toJS())), lineOf };
   } catch (problem) {
-    throw new UsageError(`${path}: an alias cannot be resolved: ${reasonOf(problem).split("\n")[0]}.`);
+    // The library does not say which, so the last is named.
+    let start = 0;
+    visit(document, {
+      Alias(_, { range }) {
+        start = range?.[0] ?? 0;
+      },
+    });
+    const { line } = lineCounter.linePos(start);
+    throw new UsageError(
+      `${path}:${line}: an alias cannot be resolved, here or above: ${reasonOf(problem).split("\n")[0]}.`,
+    );
   }
 }

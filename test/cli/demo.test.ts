@@ -25,6 +25,7 @@ test("the demo passes, and a scenario that does not apply starts no process", as
     "model/reasoning-signature",
     "session/additional-directories",
     "session/replay-notices",
+    "snapshot/changed",
     "tool/terminal-id",
     "turn/compaction",
     "turn/max-requests",

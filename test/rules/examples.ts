@@ -59,8 +59,15 @@ function exampleOfRequest({ dialect, wrong, right, judged }) {
   return { wrong: [lineOf(wrong), judged(wrong).findings[0].message], right: [lineOf(right)] };
 }
 
+/** A change shows in no event, but against a file. */
+const OF_SNAPSHOT = {
+  wrong: ["- kind: execute", "+ kind: other", "The agent differs from the snapshot in the conversation tool/allow."],
+  right: ["kind: execute, in the snapshot and in the run"],
+};
+
 export const examples = () =>
   Object.fromEntries([
     ...[...CASES].map(([rule, cases]) => [rule.id, exampleOf(rule, cases)]),
     ...[...REQUEST_CASES].map(([id, cases]) => [id, exampleOfRequest(cases)]),
+    ["snapshot/changed", OF_SNAPSHOT],
   ]);

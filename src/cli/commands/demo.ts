@@ -4,6 +4,8 @@ import { pathToFileURL } from "node:url";
 import { platformKey } from "../../client/registry/places.js";
 import type { Scenario } from "../../drive/scenario.js";
 import { Workspace } from "../../machine/workspace.js";
+import { runScenarios } from "../../run/run.js";
+import { scenariosFor } from "../../run/select.js";
 import { UsageError } from "../../support/errors.js";
 import { builtFile } from "../../support/package.js";
 import { didYouMean, show } from "../../support/text.js";
@@ -11,6 +13,7 @@ import type { Choices } from "../config.js";
 import { exitCodeOf, stopOnSignals } from "../exit.js";
 import { invocation } from "../invocation.js";
 import { launchWords } from "../launch.js";
+import { scenarioFilesOf } from "../modules.js";
 import { withSnapshot } from "../snapshot-choice.js";
 import { checkCombination, runChosen } from "./check.js";
 import { checkRegistry } from "./registry.js";
@@ -29,23 +32,29 @@ export async function demoCommand(
 ): Promise<number> {
   checkCombination(flags);
   const script = builtFile("sample-agent.js");
-  if (fault === undefined)
-    return checkAgent({ command: [process.execPath, script, "--model"], home: {}, ...flags }, suites);
+  const sound = [process.execPath, script, "--model"];
+  if (fault === undefined) return checkAgent({ command: sound, home: {}, ...flags }, suites);
 
   const { FAULTS, REGISTRY_FAULTS } = (await import(pathToFileURL(builtFile("faults.js")).href)) as NamedFaults;
   const inAgent = FAULTS.get(fault);
   if (inAgent) {
     const command = [process.execPath, builtFile("faulty-agent.js"), fault, "--model"];
-    return checkAgent(
-      {
-        command,
-        ...inAgent.shownBy,
-        ...(choosesScenarios(flags) && { only: undefined, explore: undefined }),
-        ...flags,
-      },
-      suites,
-      ["--fault", fault],
-    );
+    const choices = {
+      command,
+      ...inAgent.shownBy,
+      ...(choosesScenarios(flags) && { only: undefined, explore: undefined }),
+      ...flags,
+    };
+    const { snapshot } = inAgent.shownBy;
+    if (snapshot === undefined || flags.snapshot !== undefined) return checkAgent(choices, suites, ["--fault", fault]);
+    return inScratch(async (folder) => {
+      const against = { ...choices, snapshot: join(folder, snapshot) };
+      const signal = stopOnSignals();
+      await takeSnapshot({ ...against, command: sound, signal }, suites);
+      return signal.aborted
+        ? signal.reason
+        : checkAgent(against, suites, ["--fault", fault], { ...choices, snapshot: undefined });
+    });
   }
   const inRegistry = REGISTRY_FAULTS.get(fault);
   if (inRegistry)
@@ -59,7 +68,26 @@ export async function demoCommand(
   );
 }
 
-async function checkAgent(choices: Choices, suites: readonly Scenario[], rerunFlags: string[] = []): Promise<number> {
+/** Of the scenarios that the faulty agent is about to play, and with none of its reports. */
+async function takeSnapshot(choices: Choices & { command: string[] }, suites: readonly Scenario[]): Promise<void> {
+  const options = {
+    ...choices,
+    scriptedModel: true,
+    updateSnapshot: true,
+    baseline: undefined,
+    traceDir: undefined,
+    bail: false,
+  };
+  await runScenarios(scenariosFor([...suites, ...(await scenarioFilesOf(choices))], options), options);
+}
+
+/** `typed` is what the command that accepts a change repeats. */
+async function checkAgent(
+  choices: Choices,
+  suites: readonly Scenario[],
+  rerunFlags: string[] = [],
+  typed = choices,
+): Promise<number> {
   const { cancelBudget, repeat } = choices;
   const self = invocation();
   const rerun = (choice: string[]): string[] => [
@@ -72,7 +100,7 @@ async function checkAgent(choices: Choices, suites: readonly Scenario[], rerunFl
   const signal = stopOnSignals();
   return exitCodeOf(
     await runChosen({
-      choices: { scriptedModel: true, ...withSnapshot(choices, choices, rerun) },
+      choices: { scriptedModel: true, ...withSnapshot(choices, typed, rerun) },
       suites,
       rerun,
       signal,
@@ -82,13 +110,18 @@ async function checkAgent(choices: Choices, suites: readonly Scenario[], rerunFl
   );
 }
 
-async function checkRegistryText(text: string, choices: Choices): Promise<number> {
+async function inScratch(work: (folder: string) => Promise<number>): Promise<number> {
   const workspace = new Workspace(undefined);
   try {
-    const path = join(workspace.scratch, "registry.json");
-    writeFileSync(path, text);
-    return await checkRegistry(path, choices);
+    return await work(workspace.scratch);
   } finally {
     workspace.remove();
   }
 }
+
+const checkRegistryText = (text: string, choices: Choices): Promise<number> =>
+  inScratch((folder) => {
+    const path = join(folder, "registry.json");
+    writeFileSync(path, text);
+    return checkRegistry(path, choices);
+  });

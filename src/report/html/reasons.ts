@@ -27,7 +27,7 @@ export function reasonsFor(report: Report, { strict = false, hasBaseline }: Rend
     !strict && warnings > 0 && errors === 0 && "Warnings do not fail a run, unless you add --strict.",
     known.length > 0 &&
       `The baseline lists ${counted(known.length, "finding")}, which ${known.length === 1 ? "does" : "do"} not count.${isBaselineDecisive ? " Without the baseline, the run would fail." : ""}`,
-    snapshotSentence(report) ?? false,
+    snapshotSentence(report),
   ];
-  return reasons.filter((reason) => reason !== false);
+  return reasons.filter((reason) => typeof reason === "string");
 }

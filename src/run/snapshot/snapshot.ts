@@ -95,6 +95,7 @@ export class Snapshot {
     }
     if (stored && identityOf(stored.facts) === identityOf(updated)) return { outcome: "same" };
     writeWhole(this.file, text);
-    return { outcome: "written", diff: stored && blocksOfChanges(changes).flatMap(({ diff }) => diff) };
+    const blocks = stored && blocksOfChanges(changes);
+    return { outcome: "written", diff: blocks?.flatMap(({ subject, diff }) => [`# ${subject}`, ...diff]) };
   }
 }
