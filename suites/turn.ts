@@ -54,7 +54,7 @@ function optionalContent(driver: Driver): Record<string, ContentBlock[][]> {
 }
 
 export const turn = [
-  builtInScenario("turn/text"),
+  { ...builtInScenario("turn/text"), isPortrait: true },
   builtInScenario("turn/several", "shared"),
   defineScenario({
     id: "turn/content",

@@ -17,6 +17,11 @@ export interface ScenarioInfo {
    * @internal
    */
   isUsers?: boolean;
+  /**
+   * It meets the agent as it comes, so a snapshot takes from it what the agent offers and what it sends its model.
+   * @internal
+   */
+  isPortrait?: boolean;
   /** How far the agent must get for the scenario to make sense. By default, through a turn. */
   needs?: Stage;
   /** The one version of the protocol that it belongs to. By default it runs in each. */

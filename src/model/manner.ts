@@ -63,7 +63,7 @@ function typeOf(schema: unknown, depth: number): string {
 /** The headers, and the fields of the conversation, that the requests of one trace have had. */
 export class RequestFields {
   private readonly headers = new FieldPaths(DATA);
-  private readonly conversation = new Map<string, FieldPaths>();
+  private readonly conversation = new Map([...CONVERSATION].map((key) => [key, new FieldPaths(DATA)]));
 
   /** Those that no earlier request had, if any. */
   newIn({ body, headers = {} }: Asked): string[] | undefined {
@@ -71,12 +71,8 @@ export class RequestFields {
       .filter((name) => !NOT_THE_AGENTS.test(name))
       .map((name) => (name === "content-type" ? `${name}=${headers[name]?.split(";")[0]}` : name));
     const fresh = this.headers.add({ headers: Object.fromEntries(named.map((name) => [name, true])) });
-    for (const key of CONVERSATION) {
-      if (body[key] === undefined) continue;
-      const known = this.conversation.get(key) ?? new FieldPaths(DATA);
-      this.conversation.set(key, known);
-      fresh.push(...known.add(body[key]).map((path) => `${key}${path.startsWith("[") ? "" : "."}${path}`));
-    }
+    for (const [key, known] of this.conversation)
+      fresh.push(...known.add(body[key]).map((path) => `${key}${/^[./]/.test(path) ? "" : "."}${path}`));
     return fresh.length > 0 ? fresh : undefined;
   }
 }

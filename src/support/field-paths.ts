@@ -4,11 +4,14 @@ import { clip } from "./text.js";
 const MOST_FIELDS = 500;
 const DEEPEST = 8;
 
-type Fields = Map<string, Fields>;
+interface Field {
+  inner: Map<string, Field>;
+  isTold?: true;
+}
 
-/** The fields that some JSON values have had, as paths such as `content[diff].oldText`. An item is known by its role or type. */
+/** The fields that some JSON values have had, as paths such as `content/diff.oldText`. An item is known by its role or type. */
 export class FieldPaths {
-  private readonly root: Fields = new Map();
+  private readonly root: Field = { inner: new Map() };
   private count = 0;
 
   /** `opaque` fields hold data, whose keys are no part of the shape. */
@@ -21,23 +24,28 @@ export class FieldPaths {
     return fresh;
   }
 
-  private walk(value: unknown, known: Fields, path: string[], fresh: string[]): void {
+  private walk(value: unknown, field: Field, path: string[], fresh: string[]): void {
     if (Array.isArray(value))
       for (const item of value)
-        this.enter(`[${stringAt(item, "role") ?? stringAt(item, "type") ?? ""}]`, item, known, path, fresh);
-    else if (isObject(value)) for (const key in value) this.enter(key, value[key], known, path, fresh);
+        this.enter(`/${stringAt(item, "role") ?? stringAt(item, "type") ?? ""}`, item, field, path, fresh);
+    else if (isObject(value)) for (const key in value) this.enter(key, value[key], field, path, fresh);
   }
 
-  private enter(step: string, value: unknown, known: Fields, path: string[], fresh: string[]): void {
+  private enter(step: string, value: unknown, outer: Field, path: string[], fresh: string[]): void {
     if (value === undefined || value === null) return;
-    let inner = known.get(step);
+    if (!outer.inner.has(step) && this.count++ < MOST_FIELDS) outer.inner.set(step, { inner: new Map() });
+    const field = outer.inner.get(step);
+    if (!field) return;
     path.push(step);
-    if (!inner && this.count++ < MOST_FIELDS) {
-      inner = new Map();
-      known.set(step, inner);
-      fresh.push(clip(path.map((one, index) => (index === 0 || one.startsWith("[") ? one : `.${one}`)).join("")));
+    if (typeof value === "object" && path.length < DEEPEST && !this.opaque.has(step))
+      this.walk(value, field, path, fresh);
+    else if (!field.isTold) {
+      field.isTold = true;
+      fresh.push(written(path));
     }
-    if (inner && path.length < DEEPEST && !this.opaque.has(step)) this.walk(value, inner, path, fresh);
     path.pop();
   }
 }
+
+const written = (path: string[]): string =>
+  clip(path.map((step, index) => (step === "/" ? "" : index === 0 || step[0] === "/" ? step : `.${step}`)).join(""));

@@ -55,6 +55,8 @@ export interface TraceHeader {
   named?: Named[];
   /** The scenario is the user's own. */
   own?: boolean;
+  /** @internal A snapshot takes from it what the agent offers and what it sends its model. */
+  isPortrait?: boolean;
   /** The scenario file that it comes from. */
   file?: string;
   /** @internal */

@@ -15,6 +15,7 @@ import { isExcuse } from "../diagnosis/agent-words.js";
 import { doubtsIn, excusedIn } from "../diagnosis/doubts.js";
 import { tookIllegalClient } from "../diagnosis/expected.js";
 import { progressOf } from "../diagnosis/progress.js";
+import { FactWatch } from "../facts/watch.js";
 import { cancellationsOf, cancelMapOf, stopReasonsOf } from "../measurements.js";
 import type { Finding, ScenarioResult } from "../results.js";
 import { explainFindings } from "./explain.js";
@@ -32,6 +33,7 @@ export class TraceJudge {
   readonly fold: Fold;
   private readonly records: RuleRecord[];
   private readonly scenario: Omit<ScenarioResult, "protocolVersion">;
+  private readonly facts: FactWatch | undefined;
   private cutShort = false;
   private bailed = false;
 
@@ -60,6 +62,8 @@ export class TraceJudge {
       prompts: 0,
       stderrBytes: 0,
     };
+    this.facts = policy.snapshot ? new FactWatch(state.conversation, () => state.here()) : undefined;
+    for (const listeners of this.facts?.listeners ?? []) state.subscribe(listeners);
     this.records = rules.map((rule) =>
       this.subscribe(rule, new RuleRecord(rule, name, policy.baseline, rule.isUsers ? undefined : illegal)),
     );
@@ -136,6 +140,7 @@ export class TraceJudge {
       cancellations,
       cancelMap: cancelMapOf(conversation, cancellations),
       stopReasons: stopReasonsOf(conversation, scenario.id),
+      seen: this.facts?.seen(scenario),
     };
   }
 

@@ -14,18 +14,18 @@ const HEAD = [
 ];
 
 const ABOUT: Record<string, string> = {
-  offers: "What it offers a client.",
-  model: "What it sends its model.",
-  endings: "How it answers each way in which its model can end.",
-  restart: "What comes back after a restart.",
+  offers: "What it offers a client. A * marks a command that has a description.",
+  model: "What it sends its model. A * marks what has a description.",
+  tools: "What came of each tool call of the built-in scenarios.",
   machine: "What it does on the machine.",
-  messages: "What its messages hold.",
-  [CONVERSATIONS]: "What happens in each scenario.",
+  messages: "The fields of its messages.",
+  [CONVERSATIONS]:
+    "What is special in each scenario. A turn that shows the answer, keeps the history and ends well is usual.",
   [V2]: "The same in version 2 of the protocol.",
 };
 
-/** A list of scalars that is no longer than this stands on one line. */
-const LONGEST_FLOW = 80;
+/** A list of single words that is no longer than this stands on one line. */
+const LONGEST_FLOW = 240;
 
 /** An object would put keys that are numbers first. */
 function sorted(facts: Facts): unknown {
@@ -39,7 +39,7 @@ export function yamlLines(facts: Facts, mayFlow = true): string[] {
   visit(document, {
     Seq(key, list) {
       const texts = list.items.map((item) => (isScalar(item) ? String(item.value) : undefined));
-      const isPlain = texts.every((text) => text !== undefined && !/[,[\]{}]|: /.test(text));
+      const isPlain = texts.every((text) => text !== undefined && !/[,[\]{} ]/.test(text));
       list.flow = (mayFlow || key !== null) && isPlain && texts.join(", ").length <= LONGEST_FLOW;
     },
     Scalar(_, scalar) {

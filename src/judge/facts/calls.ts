@@ -1,0 +1,101 @@
+// What the client and the model got to see of each tool call.
+import { pathsOfToolCall } from "../../protocol/accessors.js";
+import { type FollowedCall, followedCalls } from "../../session/followed-calls.js";
+import type { AgentRequest, ToolEvent } from "../../session/signals.js";
+import type { Permission, ToolCall, TranscriptItem, Turn } from "../../session/types.js";
+import { asString, isObject, type JsonObject, objectsAt, stringsIn, tryParseJson } from "../../support/json.js";
+import { clip } from "../../support/text.js";
+import { clauses, type Line, lineOf, sortedSet } from "./line.js";
+import type { Known, Steadier } from "./steady.js";
+
+const MOST_KEPT = 10;
+
+/** What a transcript does not keep of a call. */
+interface Looks {
+  locations: string[];
+  fields: Set<string>;
+}
+
+/** The fields that are not told otherwise, and that a client may show. */
+const EXTRAS = ["rawInput", "rawOutput"];
+
+export class CallFacts {
+  private readonly looks = new WeakMap<ToolCall, Looks>();
+  private readonly asked = new WeakMap<Permission, string>();
+
+  toolCall({ call, body }: ToolEvent): void {
+    const looks = this.looks.get(call) ?? { locations: [], fields: new Set() };
+    this.looks.set(call, looks);
+    for (const field of EXTRAS) if (body[field] !== undefined && body[field] !== null) looks.fields.add(field);
+    if (Array.isArray(body.locations))
+      looks.locations = objectsAt(body, "locations")
+        .slice(0, MOST_KEPT)
+        .map(({ line }) => (typeof line === "number" ? `<path>:${line}` : "<path>"));
+  }
+
+  agentRequest({ permission, params }: AgentRequest): void {
+    if (!permission) return;
+    const kinds = objectsAt(params, "options").map(({ kind }) => clip(asString(kind), 40));
+    const call = isObject(params.toolCall) ? params.toolCall : {};
+    const hasDiff = pathsOfToolCall(call).some(({ field }) => field.startsWith("content"));
+    this.asked.set(permission, `asks${hasDiff ? " with a diff" : ""} (${sortedSet(kinds).join(" ")})`);
+  }
+
+  /** `isUsers`: the turn comes from a scenario of the user's. `mode` is given if it is not the one that sessions start in. */
+  linesOf(turn: Turn, steadier: Steadier, isUsers: boolean, mode: string | undefined): Line[] {
+    const items = new Map(
+      turn.transcript.items.flatMap((item) => (item.type === "tool_call" ? [[item.id, item]] : [])),
+    );
+    return followedCalls(turn).flatMap((call) => {
+      const { toolCall, request, result, ran, answer } = call;
+      const known = argumentsOf(call);
+      // What a command of the user's prints is not the agent's doing.
+      const words = (text: string): string =>
+        !isUsers ? steadier.gist(text, known) : call.kind === "shell" ? "text" : steadier.whole(text, known);
+      const permission = turn.permissions.findLast(({ toolCallId }) => toolCall && toolCallId === toolCall.id);
+      const item = items.get(toolCall?.id);
+      const said = item?.text.trim() ? words(item.text) : undefined;
+      const given = result && words(result.tail ?? "");
+      const told = result && clauses([result.failed && "an error,", given === said ? "the same" : given], " ");
+      return lineOf(
+        steadier.name(call.name),
+        [
+          mode !== undefined && `in the mode ${mode}`,
+          ...(toolCall && item ? this.shown(toolCall, item, steadier.gist(item.title ?? "", known)) : ["not shown"]),
+          answer ? `${(permission && this.asked.get(permission)) ?? "asks"}, ${answer}` : "does not ask",
+          item && (item.status ?? "pending"),
+          item && outputOf(toolCall, item, said),
+          ran === false && "did not run",
+          `the model gets ${told ?? "nothing"}`,
+        ],
+        [request.at, ...call.evidence.slice(1)],
+      );
+    });
+  }
+
+  private shown(call: ToolCall, { kind }: TranscriptItem, title: string): string[] {
+    const { locations = [], fields = [] } = this.looks.get(call) ?? {};
+    const extras = sortedSet(fields);
+    return [
+      clauses([kind ?? "no kind", title, locations.length > 0 && `at ${sortedSet(locations).join(", ")}`], " ") +
+        (extras.length > 0 ? ` with ${extras.join(", ")}` : ""),
+    ];
+  }
+}
+
+function outputOf(call: ToolCall | undefined, { attachments }: TranscriptItem, said: string | undefined): string {
+  const hasOld = call?.shown?.diffs.some(({ oldText }) => oldText);
+  const kinds = attachments.map((type) => (type === "diff" ? `a diff${hasOld ? "" : " from nothing"}` : type));
+  return `shows ${clauses([...kinds.sort(), said], ", ") || "nothing"}`;
+}
+
+/** Each text in the call's arguments, under the name of its argument, and what its file held. */
+function argumentsOf({ input, path, oldText, newText, before }: FollowedCall): Known[] {
+  const parsed = tryParseJson(input);
+  const named = Object.entries(isObject(parsed) ? parsed : ({} as JsonObject)).flatMap(([name, value]) =>
+    stringsIn(value).map((text): Known => [text, `<${name.toLowerCase().replace(/[^a-z]+/g, " ")}>`]),
+  );
+  const texts = [oldText, newText, before?.text].flatMap((text): Known[] => (text ? [[text, "<text>"]] : []));
+  const file = path?.split(/[\\/]/).at(-1);
+  return [...named, ...texts, ...(file ? [[file, "<file>"] as Known] : [])];
+}

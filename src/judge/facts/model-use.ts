@@ -1,0 +1,115 @@
+// What an agent sends its model.
+import type { ModelRequest } from "../../session/signals.js";
+import type { Turn } from "../../session/types.js";
+import { marksIn } from "../../trace/marks.js";
+import type { PartOutline } from "../../trace/outline.js";
+import type { Facts } from "../snapshot/facts.js";
+import { clauses, sortedSet, withoutRepeats } from "./line.js";
+import { withoutEmpty } from "./offers.js";
+import type { Steadier } from "./steady.js";
+
+/** Their values name the user or the session, or are drawn by lot. */
+const PERSONAL = /(user|id|key|identifier|seed)$/i;
+
+/** What stays the same from one request to the next, unless a setting changes it. */
+export interface Setup {
+  model: string;
+  parameters: Record<string, Facts>;
+  tools: Record<string, string>;
+  /** The length of the system prompt. Its words may hold the time. */
+  instructions: number;
+}
+
+export function setupOf({ model, parameters = {}, tools, messages }: ModelRequest): Setup {
+  const leading = messages.slice(
+    0,
+    Math.max(
+      0,
+      messages.findIndex(({ role }) => role !== "system"),
+    ),
+  );
+  return {
+    model,
+    parameters: withoutEmpty(
+      Object.fromEntries(Object.entries(parameters).map(([name, value]) => [name, PERSONAL.test(name) ? "…" : value])),
+    ),
+    tools: Object.fromEntries(
+      tools.map((tool) => [
+        tool.name,
+        clauses([tool.arguments === undefined ? "no schema" : `(${tool.arguments})`, tool.isDescribed && "*"], ""),
+      ]),
+    ),
+    instructions: leading.flatMap(({ parts }) => parts).reduce((sum, { length }) => sum + length, 0),
+  };
+}
+
+export function modelFactsOf(
+  dialect: string,
+  { model, parameters, tools, instructions }: Setup,
+): Record<string, Facts> {
+  return withoutEmpty({ dialect, model, parameters, "system prompt": instructions > 0, tools });
+}
+
+/** How a request is set up otherwise than the first of its conversation. */
+export function changesFrom(first: Setup, now: Setup, steadier: Steadier): string[] {
+  const only = (a: Setup, b: Setup): string[] =>
+    sortedSet(Object.keys(a.tools).flatMap((name) => (name in b.tools ? [] : steadier.name(name))));
+  const [lost, gained] = [only(first, now), only(now, first)];
+  const parameters = sortedSet([...Object.keys(first.parameters), ...Object.keys(now.parameters)])
+    .filter((name) => first.parameters[name] !== now.parameters[name])
+    .map((name) => (name in now.parameters ? `${name} ${now.parameters[name]}` : `no ${name}`));
+  return [
+    ...(now.model === first.model ? [] : [`model ${now.model}`]),
+    ...parameters,
+    ...(lost.length === 0 ? [] : [Object.keys(now.tools).length === 0 ? "no tools" : `no ${lost.join(", ")}`]),
+    ...(gained.length === 0 ? [] : [`also ${gained.join(", ")}`]),
+    ...(first.instructions > 0 && now.instructions === 0 ? ["no system prompt"] : []),
+  ];
+}
+
+/** What a request lacks of a turn that came before it, or of its own turn's earlier rounds. */
+export function lackingOf(turn: Turn, { messages, call: asking }: ModelRequest): string[] {
+  const parts = messages.flatMap(({ parts }) => parts);
+  const marks = new Set(parts.flatMap(({ marks = [] }) => marks));
+  const served = turn.modelCalls.filter(({ at, endedAt, hungUp }) => at.event < asking.at.event && endedAt && !hungUp);
+  const ids = served.flatMap(({ reply }) => reply?.calls.map(({ id }) => id) ?? []);
+  const lacks = (texts: (string | undefined)[]): boolean => texts.flatMap(marksIn).some((mark) => !marks.has(mark));
+  // Some dialects have no ids, so calls are counted.
+  const hasFewer = (kind: PartOutline["kind"]): boolean =>
+    parts.filter((part) => part.kind === kind).length < ids.length;
+  const lacking = {
+    prompt: lacks(turn.marks.flatMap(({ mark, block }) => (block === "text" ? mark : []))),
+    reasoning: lacks(served.map(({ reply }) => reply?.reasoning)),
+    answer: lacks(served.map(({ text }) => text)),
+    calls: hasFewer("call"),
+    results: hasFewer("result"),
+  };
+  return Object.entries(lacking).flatMap(([what, isLacking]) => (isLacking ? what : []));
+}
+
+/** The roles and the kinds of part between an earlier turn's prompt and this one's. */
+export function shapeSince(earlier: Turn, { messages, promptAt }: ModelRequest): string | undefined {
+  const [own] = earlier.marks;
+  const from = messages.findIndex(({ parts }) => parts.some(({ marks }) => own && marks?.includes(own.mark)));
+  if (!own || promptAt === undefined) return undefined;
+  if (from < 0) return "nothing of it";
+  const kinds = messages
+    .slice(from + 1, promptAt)
+    .filter(({ role }) => role !== "system")
+    .flatMap(({ role, parts }) => parts.map(({ kind }) => (kind === "text" ? `${role}'s text` : kind)));
+  return withoutRepeats(["its prompt", ...kinds]).join(", ");
+}
+
+/** How each of a prompt's attachments reached the model. */
+export function attachmentsIn({ marks }: Turn, { messages, promptAt = 0 }: ModelRequest): string[] {
+  const parts = messages.slice(Math.max(0, promptAt - 1)).flatMap(({ parts }) => parts);
+  const held = new Set(messages.flatMap(({ parts }) => parts.flatMap(({ marks = [] }) => marks)));
+  return sortedSet([
+    ...marks
+      .filter(({ block, mark }) => block !== "text" && held.has(mark))
+      .map(({ block, isAddress }) => `the ${block}'s ${isAddress ? "address" : "content"}`),
+    ...parts
+      .filter(({ kind }) => kind === "image" || kind === "audio" || kind === "file")
+      .map(({ kind, mimeType }) => mimeType ?? kind),
+  ]);
+}

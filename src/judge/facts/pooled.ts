@@ -1,0 +1,87 @@
+// Facts that come when they will, such as a title or a call to a host. One conversation may miss them, but a run does not.
+import { isOutput, isUsers } from "../../protocol/accessors.js";
+import type { AgentMessage, ModelRequest, ToolEvent, Update } from "../../session/signals.js";
+import type { Conversation, Excerpt, ObservedSession } from "../../session/types.js";
+import { FieldPaths } from "../../support/field-paths.js";
+import { asString, dig, isObject, objectsAt, stringAt } from "../../support/json.js";
+import { clip } from "../../support/text.js";
+import type { Observation } from "../../trace/events.js";
+import type { Member } from "../snapshot/facts.js";
+import { clauses } from "./line.js";
+import type { Steadier } from "./steady.js";
+
+const DATA = new Set(["_meta", "rawInput", "rawOutput", "data", "requestedSchema", "configOptions", "modes", "models"]);
+/** These are in every message of their kind, and say which kind it is. */
+const EVERYWHERE = /^(sessionId|sessionUpdate)$|\/[^.]+\.(type|role)$/;
+const MOST_KINDS = 100;
+const MOST_MEMBERS = 5000;
+const LOOPBACK = /^(localhost|127\.|\[?::1)/;
+
+export class PooledFacts {
+  private readonly members = new Map<string, Member>();
+  private readonly fields = new Map<string, FieldPaths>();
+  private readonly restoredBy = new WeakMap<ObservedSession, string>();
+
+  constructor(
+    private readonly conversation: Conversation,
+    private readonly here: () => Excerpt,
+  ) {}
+
+  message({ kind, method, body, json }: AgentMessage): void {
+    const code = dig(json, "error", "code");
+    if (typeof code === "number" && method === undefined) this.add(["messages", "errors with no request"], `${code}`);
+    // The answer to `initialize` is told in full, and an update by its own kind.
+    if (!method || code !== undefined || method === "initialize" || method === "session/update") return;
+    this.addFields(kind === "response" ? `${method}, answered` : method, body);
+  }
+
+  update({ kind, body, session, turn, restore }: Update): void {
+    // What a turn still sends after a cancel is a race.
+    if (turn?.cancel) return;
+    this.addFields(restore && (isOutput(kind) || isUsers(kind)) ? `${kind}, replayed` : kind, body);
+    for (const command of kind === "available_commands_update" ? objectsAt(body, "availableCommands") : []) {
+      const about = [Boolean(command.description) && "*", isObject(command.input) && " <input>"];
+      this.add(["offers", "commands"], clauses([`/${clip(asString(command.name), 100)}`, ...about], ""));
+    }
+    if (!session || session.child || isOutput(kind) || isUsers(kind)) return;
+    if (restore) this.restoredBy.set(session, restore.request.method);
+    const opening = this.restoredBy.get(session) ?? session.restore?.request.method ?? "session/new";
+    this.add(["messages", `updates after ${opening}`], clip(kind, 100));
+  }
+
+  toolCall({ body, turn, via }: ToolEvent): void {
+    const status = stringAt(body, "status");
+    if (turn && !turn.cancel && status && via !== "permission")
+      this.add(["messages", "statuses of calls"], clip(status, 100));
+  }
+
+  modelRequest({ call, model, turn }: ModelRequest): void {
+    if (call.script === undefined) this.add(["model", "side calls to"], model);
+    for (const field of turn ? (call.newFields ?? []) : []) {
+      const [, holder, inner] = /^([^.]+)\.(.+)$/.exec(field) ?? [];
+      if (holder && inner && !EVERYWHERE.test(field)) this.add(["model", "fields", holder], inner);
+    }
+  }
+
+  observation(event: Observation): void {
+    if (event.event === "gateway" && event.outcome !== "fetched" && !LOOPBACK.test(event.host))
+      this.add(["machine", "hosts"], event.host);
+  }
+
+  all(steadier: Steadier): Member[] {
+    return [...this.members.values()].map((one) => ({ ...one, member: steadier.name(one.member) }));
+  }
+
+  private addFields(kind: string, body: unknown): void {
+    if (!this.fields.has(kind) && this.fields.size < MOST_KINDS) this.fields.set(kind, new FieldPaths(DATA));
+    for (const path of this.fields.get(kind)?.add(body) ?? [])
+      if (!EVERYWHERE.test(path)) this.add(["messages", clip(kind, 100)], path);
+  }
+
+  private add(path: string[], member: string): void {
+    const key = `${path} ${member}`;
+    const { handoverAt } = this.conversation;
+    if (!handoverAt && !this.members.has(key) && this.members.size < MOST_MEMBERS)
+      this.members.set(key, { path, member, at: this.here() });
+  }
+}

@@ -1,0 +1,128 @@
+import { currentModeIn } from "../../protocol/accessors.js";
+import type { Listeners } from "../../session/signals.js";
+import type { Conversation, Excerpt } from "../../session/types.js";
+import type { ScenarioResult } from "../results.js";
+import { CONVERSATIONS, type Facts, type Seen, type Sighting } from "../snapshot/facts.js";
+import { CallFacts } from "./calls.js";
+import type { Line } from "./line.js";
+import { modelFactsOf } from "./model-use.js";
+import { offersOf } from "./offers.js";
+import { PooledFacts } from "./pooled.js";
+import { RequestFacts } from "./requests.js";
+import { ServerFacts } from "./servers.js";
+import { Steadier } from "./steady.js";
+import { TurnFacts } from "./turns.js";
+
+const MOST_LINES = 200;
+const WITHOUT_LINES = { ran: "as usual", "not-applicable": "does not apply", "not-exercised": "could not be tried" };
+
+const eventOf = ({ evidence }: Line): number => evidence[0]?.event ?? 0;
+
+/** Gathers what one trace shows of the agent, for a snapshot. */
+export class FactWatch {
+  private readonly calls = new CallFacts();
+  private readonly turns = new TurnFacts();
+  private readonly requests = new RequestFacts();
+  private readonly servers: ServerFacts;
+  private readonly pooled: PooledFacts;
+
+  constructor(
+    private readonly conversation: Conversation,
+    here: () => Excerpt,
+  ) {
+    this.servers = new ServerFacts(here);
+    this.pooled = new PooledFacts(conversation, here);
+  }
+
+  get listeners(): Listeners[] {
+    const { calls, turns, requests, servers, pooled } = this;
+    return [
+      { toolCall: (event) => calls.toolCall(event), agentRequest: (request) => calls.agentRequest(request) },
+      { modelRequest: (request) => turns.modelRequest(request), answer: (answer) => turns.answer(answer) },
+      { request: (request) => requests.request(request), observation: (event) => servers.observation(event) },
+      {
+        message: (message) => pooled.message(message),
+        update: (update) => pooled.update(update),
+        toolCall: (event) => pooled.toolCall(event),
+        modelRequest: (request) => pooled.modelRequest(request),
+        observation: (event) => pooled.observation(event),
+      },
+    ];
+  }
+
+  seen({ status }: Pick<ScenarioResult, "status">): Seen | undefined {
+    const { header, sweep, turns } = this.conversation;
+    // All of a sweep is a race.
+    if (!header?.scenario || status === "interrupted" || sweep) return undefined;
+    const portrait = header.isPortrait ? this.portrait() : [];
+    // What a model of the agent's own does is no fact about the agent.
+    if (!header.scriptedModel) return { sightings: portrait, members: [] };
+    const steadier = new Steadier(this.conversation);
+    const isUsers = header.own === true;
+    const usualMode = currentModeIn(this.requests.first("session/new")?.result);
+    const calls = this.within(
+      turns.flatMap((turn) =>
+        this.calls.linesOf(turn, steadier, isUsers, turn.mode === usualMode ? undefined : turn.mode),
+      ),
+    );
+    const lines = this.distinct([
+      ...this.requests.lines(this.conversation, steadier),
+      ...turns.flatMap((turn) => this.turns.linesOf(turn, steadier, isUsers)),
+      ...(isUsers ? calls : []),
+      ...this.servers.lines(),
+    ]);
+    // The built-in scenarios make the same few calls again and again, so each is told once, under its tool.
+    const usesOfTools = (isUsers ? [] : calls).flatMap(({ label, says, evidence }) =>
+      evidence
+        .slice(0, 2)
+        .slice(-1)
+        .map((at) => ({ path: ["tools", label], member: says, at })),
+    );
+    const own: Sighting = {
+      path: [CONVERSATIONS, header.scenario],
+      facts: lines.length > 0 ? lines.map(({ label, says }) => ({ [label]: says })) : WITHOUT_LINES[status],
+      evidence: ([index]) => (typeof index === "number" ? lines[index] : lines[0])?.evidence ?? [],
+    };
+    return { sightings: [...portrait, own], members: [...usesOfTools, ...this.pooled.all(steadier)] };
+  }
+
+  private portrait(): Sighting[] {
+    const [initialized, opened] = ["initialize", "session/new"].map((method) => this.requests.first(method));
+    const first = this.turns.first;
+    const asked = first?.turn.modelCalls[0];
+    const each = (part: string, keys: string[], facts: Record<string, Facts>, at: Excerpt | undefined): Sighting[] =>
+      keys.map((key) => ({ path: [part, key], facts: facts[key], evidence: () => (at ? [at] : []) }));
+    const offers = initialized?.result ? offersOf(initialized.result, opened?.result) : {};
+    const model = first && asked ? modelFactsOf(asked.dialect, first.setup) : {};
+    const modelKeys = ["dialect", "model", "parameters", "system prompt", "tools"];
+    return [
+      ...each("offers", ["name", "capabilities", "login"], offers, initialized?.endedAt),
+      ...each("offers", ["options", "modes"], offers, opened?.endedAt),
+      ...(this.conversation.header?.scriptedModel ? each("model", modelKeys, model, asked?.at) : []),
+    ];
+  }
+
+  /** Without a start that was given up, and without what made the process ready for the next scenario. */
+  private within(lines: Line[]): Line[] {
+    const { retriedAt, handoverAt } = this.conversation;
+    return lines.filter(
+      (line) => eventOf(line) > (retriedAt?.event ?? 0) && eventOf(line) < (handoverAt?.event ?? Infinity),
+    );
+  }
+
+  private distinct(lines: Line[]): Line[] {
+    const { header, turns } = this.conversation;
+    const all = this.within(lines).sort((a, b) => eventOf(a) - eventOf(b));
+    // The number of a cancel's trials is the user's choice.
+    const hasTrials = !header?.own && turns.some(({ cancel }) => cancel);
+    const told = new Set<string>();
+    const isNew = ({ label, says }: Line): boolean => {
+      const text = `${label} ${says}`;
+      if (told.has(text)) return false;
+      if (!hasTrials) told.clear();
+      told.add(text);
+      return true;
+    };
+    return all.filter(isNew).slice(0, MOST_LINES);
+  }
+}
