@@ -1,5 +1,12 @@
 import { join } from "node:path";
-import { builtInScenario, type Driver, defineScenario, type TurnResult } from "../src/scripting.js";
+import {
+  builtInScenario,
+  type Driver,
+  defineScenario,
+  outlasting,
+  PATIENCE,
+  type TurnResult,
+} from "../src/scripting.js";
 import { answer, chat, marked } from "./turns.js";
 import { askForWork, newWork, WORK_TOOLS, worksOnFiles } from "./work.js";
 
@@ -19,7 +26,7 @@ export const tool = [
   defineScenario({
     id: "tool/allow",
     process: "shared",
-    summary: "A command, allowed",
+    summary: "A command, allowed once; then another",
     needsAsking: true,
     needsAllow: true,
     needsTools: [WORK_TOOLS],
@@ -28,7 +35,11 @@ export const tool = [
       const session = await driver.open();
       const turn = session.start(...askForWork(driver, { permission: "allow" }, work));
       const result = await turn.finish();
-      if (typeof work.proof === "string" || driver.hasRun(work.proof)) return;
+      if (typeof work.proof === "string" || driver.hasRun(work.proof)) {
+        if (driver.usesModel && result.stopReason === "end_turn" && result.permissionRequests.length > 0)
+          await session.prompt(...askForWork(driver, { permission: "allow", answersAtOnce: true }));
+        return;
+      }
       if (result.permissionRequests.length > 0) needAnswered(driver, result);
       else if (!driver.usesModel && !turn.observed?.toolCalls.length) driver.skip("the agent called no tool");
       if (!driver.usesModel || !result.stopReason || driver.protocolVersion === 2) return;
@@ -48,7 +59,8 @@ export const tool = [
       const session = await driver.open();
       needAnswered(driver, await session.prompt(...askForWork(driver, { permission: "reject" })));
       if (!driver.usesModel) return;
-      if (!worksOnFiles(driver)) {
+      if (worksOnFiles(driver)) await session.prompt(...askForWork(driver, { answersAtOnce: true }));
+      else {
         const jobs = [driver.job(), driver.job()];
         await session.prompt(marked(driver, "Run both commands."), {
           model: [{ shell: jobs.map(({ command }) => command) }, answer(driver)],
@@ -62,12 +74,15 @@ export const tool = [
     id: "tool/error",
     process: "shared",
     summary:
-      "A command whose permission request gets an error, then one that gets an option never offered; in v2 also a dismissal and a custom outcome",
+      "A command whose permission request gets no answer for four seconds and then an error, then one that gets an option never offered; in v2 also a dismissal and a custom outcome",
     needsAsking: true,
     needsTools: [WORK_TOOLS],
     async run(driver) {
       const session = await driver.open();
-      needAnswered(driver, await session.prompt(...askForWork(driver, { permission: "error" })));
+      const turn = session.start(...askForWork(driver, { permission: "hold" }));
+      if (await turn.reaches("permission")) await session.agent.quiet(outlasting(PATIENCE.userSilence));
+      turn.answer("error");
+      needAnswered(driver, await turn.finish());
       await session.prompt(...askForWork(driver, { permission: "unoffered" }));
       for (const permission of driver.protocolVersion === 2 ? (["cancelled", "custom"] as const) : [])
         await session.prompt(...askForWork(driver, { permission }));

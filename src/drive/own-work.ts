@@ -6,6 +6,7 @@ import type { ModelStep } from "../model/step.js";
 import { isFinal, pathsOfToolCall, toolCallAskedAbout } from "../protocol/accessors.js";
 import { asString, isObject, type JsonObject, stringAt, stringsIn } from "../support/json.js";
 import { clip, show } from "../support/text.js";
+import { JOB_NAME } from "../trace/marks.js";
 import { readingsOf, runsOnly, type ShownCommand } from "./shown-command.js";
 
 /** What one turn asked for. */
@@ -33,7 +34,6 @@ const TEXTS_READ = 50;
 const COMMAND_KEY = /^(shell_?)?(command|cmd|script|code|argv)(_?line|s)?$/i;
 const PATH_KEY = /(path|file|file_?name|destination)s?$/i;
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
-const JOB_NAME = /\bjob-[\da-f]{8}\b/g;
 const CHANGES_FILES: unknown[] = ["edit", "delete", "move"];
 
 const withChildren = (steps: ModelStep[]): ModelStep[] =>

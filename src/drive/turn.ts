@@ -232,8 +232,10 @@ export class RunningTurn {
     this.moments.note("permission");
     const answer = await this.permissions.decide(request);
     if (answer.endsWith("always")) this.channel.wasAdjusted = true;
-    if (this.cancelledAt !== undefined || this.isOver) return answer;
+    if (this.cancelledAt !== undefined) return answer;
+    // Also if the agent has tired of waiting, and ended its turn.
     this.effects.look();
+    if (this.isOver) return answer;
     if (canGive(request, answer)) {
       // By then the answer has been written.
       setImmediate(() => this.moments.note("permission-answer"));

@@ -72,12 +72,13 @@ export function outlineOfReply(
     id,
     reasoning: hidesReasoning ? "" : reasoning.join("") || undefined,
     signature,
-    calls: planned.map(({ kind, name, input, plan, path, oldText, newText }, index) => ({
+    calls: planned.map(({ kind, name, input, plan, command, path, oldText, newText }, index) => ({
       id: calls[index]?.id ?? "",
       kind,
       name: clip(name),
       input: clip(JSON.stringify(input), INPUT_KEPT),
       plan,
+      command: kept(command),
       path,
       oldText: kept(oldText),
       newText: kept(newText),

@@ -1,4 +1,5 @@
 // Checks our guesses about one turn's requests against what the agent did with the answers.
+import { lettersOf } from "../support/text.js";
 import type { OfferedTool } from "./request.js";
 import type { KnownShapes, Shape } from "./shapes.js";
 
@@ -60,8 +61,6 @@ interface Stray {
 const ANSWERS_KEPT = 40;
 const START_LETTERS = 12;
 
-/** An agent may trim or mark up what it shows. */
-const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]+/gu, "");
 const startOf = ({ text }: Answer): string => lettersOf(text.slice(0, 200)).slice(0, START_LETTERS);
 
 export class SlipWatch {

@@ -27,6 +27,10 @@ export const PATIENCE = {
   receipt: 2000,
   /** For the state `requires_action`, once permission is asked. */
   requiresAction: 250,
+  /** A permission request that has been open for this long was waited for, and not just sent. */
+  waitingForUser: 1000,
+  /** A user who thinks for this long has not said yes. */
+  userSilence: 3500,
   /** For a permission request to be taken back, once its turn is stopped. */
   withdrawal: 2000,
   /** For a tool call or a terminal to end, once it is cancelled by itself. */

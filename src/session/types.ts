@@ -155,6 +155,8 @@ export interface AgentProcess {
   workspace?: string;
   /** @internal */
   link?: string;
+  /** @internal The list of the config's `flags` that was added to its command. */
+  flags?: string[];
   /** @internal The scenarios that had this process before, if it was passed on. */
   earlierScenarios?: string[];
   /** @internal The last unusual thing that the client did, until a request sent after it is answered. */
@@ -331,6 +333,8 @@ export interface ToolCall extends Item {
 export interface ShownWork {
   /** The start of its titles, inputs and paths. */
   about: string;
+  /** By field, the start of the latest texts that tell the user what it does. */
+  described: Record<string, string>;
   /** The marks in its output. */
   marks: Set<string>;
   /** The diffs of the last update that had any. */
@@ -352,6 +356,8 @@ export interface Permission {
   paths: string[];
   /** The start of the tool call, as JSON. */
   about: string;
+  /** @internal The texts that the user had before them to decide by. Kept only in a turn of the scripted model. */
+  shown?: string;
   answer?: Answer;
   /** @internal The option that was chosen holds for good. */
   isForGood?: boolean;
@@ -455,6 +461,8 @@ export interface Turn extends Exchange {
   modelOption?: string;
   /** @internal The session's mode when it was prompted. */
   mode?: string;
+  /** @internal The value that each of its options had then, by id. */
+  choices: Record<string, string>;
   /** The session's turn before this one. */
   previous?: Turn;
   /** @internal The same, but it may have been in an earlier process. */

@@ -17,6 +17,9 @@ export function tailOf(text: string, length: number): string {
 /** Without white space, for comparing texts that may have been reflowed. */
 export const squeezed = (text: string): string => text.replace(/\s+/g, "");
 
+/** An agent may trim, quote or mark up what it shows. */
+export const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]+/gu, "");
+
 /** A value as short JSON, for use inside a sentence. */
 export function show(value: unknown, length = 120): string {
   if (typeof value === "string") return JSON.stringify(clip(value, length));

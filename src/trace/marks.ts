@@ -17,6 +17,12 @@ export function marksIn(text: string | undefined): string[] {
 
 export const withMarksAs = (text: string, replacement: string): string => text.replace(MARK, replacement);
 
+export const JOB_NAME = /\bjob-[\da-f]{8}\b/g;
+
+/** The same for all that we make up anew each time: marks, and the names of jobs. */
+export const withOwnNamesAs = (text: string, replacement: string): string =>
+  withMarksAs(text, replacement).replace(JOB_NAME, replacement);
+
 /** Where a text has something that the harness planted. */
 export const plantedIn = (text: string): Span[] =>
   [...text.matchAll(/acp[-_]check[-_]canary[\w-]*/g)].map(({ 0: { length }, index }) => [index, index + length]);

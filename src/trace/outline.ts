@@ -108,6 +108,8 @@ export interface ServedCall {
   input: string;
   /** @internal An entry has no status where the tool takes none. */
   plan?: { text: string; status?: PlanStatus }[];
+  /** @internal The command that it runs. */
+  command?: string;
   /** @internal The file that it is about, as the model wrote it. */
   path?: string;
   /** @internal What an edit replaces, and what an edit or a write puts there. */

@@ -132,7 +132,60 @@ const looking = (words, status) => [
 ];
 const offering = (toolKinds) => [OPEN, chat(1, [], { toolKinds })];
 
+const COMMAND = { ...f.shell(1), command: "run job-1" };
+const askingAbout = (announced, asked = {}, call = COMMAND) => [
+  OPEN,
+  f.ran({
+    calls: [call],
+    client: [
+      t.toolCall({ toolCallId: "c1", ...announced }),
+      t.asks("session/request_permission", {
+        toolCall: { toolCallId: "c1", ...asked },
+        options: [{ optionId: "yes", name: "Yes", kind: "allow_once" }],
+      }),
+      t.choose("yes"),
+      COMPLETED,
+    ],
+  }),
+];
+/** A turn that runs job `n`, or does not. The agent asks if the option of some `kind` is chosen. */
+function running(n, state, kind = undefined, command = `run job-0000000${n}`) {
+  const toolCall = { toolCallId: `c${n}`, title: command };
+  const options = [{ optionId: "it", name: "It", kind }];
+  return f.toolTurn({
+    calls: [{ ...f.shell(n), command }],
+    client: [
+      t.toolCall(toolCall),
+      kind ? [t.asks("session/request_permission", { toolCall, options }), t.choose("it")] : [],
+    ],
+    told: [result(`c${n}`, state)],
+    effects: { [`job-${n}`]: [{}, state] },
+  });
+}
+
 export const TOOL_CASES = {
+  "permission/names-work": {
+    passes: askingAbout({ rawInput: { argv: ["run", "job-1"] } }, { title: "Run a command" }),
+    fails: {
+      command: askingAbout({ title: "run job-1" }, { title: "Read README.md" }),
+      file: askingAbout({ title: "Write a file" }, {}, WRITE),
+    },
+    unexercised: askingAbout({ title: "Look it up" }, {}, { ...f.shell(1), kind: "named" }),
+  },
+  "permission/once": {
+    passes: [OPEN, running(1, "present", "allow_once"), running(2, "absent", "reject_once")],
+    fails: {
+      allowed: [OPEN, running(1, "present", "allow_once"), running(2, "present")],
+      rejected: [OPEN, running(1, "absent", "reject_once"), running(2, "absent")],
+    },
+    unexercised: [
+      OPEN,
+      running(1, "present", "allow_once"),
+      running(2, "present", undefined, "ls"),
+      running(3, "present", "allow_always", "make"),
+      running(4, "present"),
+    ],
+  },
   "tool/offered": { passes: offering(["shell"]), fails: { none: offering(["read"]) }, unexercised: PLAIN },
   "tool/works": {
     passes: looking("No matches", "completed"),

@@ -174,7 +174,7 @@ test("a running turn that a second prompt makes fail gets a note, and a refused 
 const declinedWrite = () =>
   f.toolTurn({
     calls: [{ ...f.shell(1), kind: "write", path: "/work/a.txt" }],
-    client: [t.toolCall(), t.permission(), t.choose("yes"), t.toolUpdate({ status: "failed" })],
+    client: [t.toolCall({ title: "a.txt" }), t.permission(), t.choose("yes"), t.toolUpdate({ status: "failed" })],
     told: [result("c1", "Not in plan mode")],
     effects: { "/work/a.txt": [{}, "absent"] },
   });

@@ -129,6 +129,14 @@ testRules(
         "wrong-id": [OPEN, f.ranBoth({ told: [result("c1", outputOf(2)), result("c2", outputOf(1))] })],
         failure: [OPEN, f.ran({ told: [result("c1", "")] }, FAILING)],
         "turn-ended": [OPEN, f.ran({ told: undefined }, FAILING)],
+        "rejection = note": [
+          OPEN,
+          f.ran({
+            client: [t.toolCall(), t.permission(), t.choose("no")],
+            told: [result("c1", "It ran.")],
+            effects: { "job-1": [{}, "absent"] },
+          }),
+        ],
       },
       unexercised: [OPEN, chat(1)],
     },

@@ -108,7 +108,19 @@ testRules(["tool", "permission", "desktop"], {
   },
   "permission/waits": {
     passes: asked(choose("yes"), "present"),
-    fails: { early: [OPEN, calling(), permission(), effect("present"), choose("yes"), stop()] },
+    fails: {
+      early: [OPEN, calling(), permission(), effect("present"), choose("yes"), stop()],
+      silence: [
+        OPEN,
+        calling(),
+        permission(),
+        t.wait(3000),
+        t.serves("text"),
+        effect("present"),
+        choose("yes"),
+        stop(),
+      ],
+    },
     unexercised: [CALLED, toolUpdate({ status: "in_progress" }), permission(), choose("yes"), stop()],
   },
   "permission/allowed-runs": {

@@ -132,6 +132,7 @@ function running(tool: OfferedTool, command: string, background = false): Fillin
   return {
     slots,
     values: [isArgv ? SYSTEM.throughShell(command) : command],
+    facts: { command },
     more: background ? backgroundArguments(tool.parameters, true) : undefined,
   };
 }

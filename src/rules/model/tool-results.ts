@@ -17,6 +17,13 @@ function markOf({ kind, before, after, answer, toolCall, result }: FollowedCall)
   return wentWell ? marksIn(before?.text)[0] : undefined;
 }
 
+const OF_REFUSAL =
+  /reject|refus|den[iy]|declin|cancel|abort|skip|block|forbid|permi|allow|approv|user|\b(no|not)\b|n't|false|…/i;
+
+/** Whether all of a result is known, and nothing in it says that the call was not made. */
+const hidesRefusal = (result: PartOutline): boolean =>
+  Boolean(result.tail) && !result.failed && !speaksOf(result, "failure") && !OF_REFUSAL.test(result.tail ?? "");
+
 const told = (result: PartOutline | undefined): string =>
   result?.tail ? `The model was told ${show(result.tail, 200)}.` : "The model was told nothing.";
 
@@ -35,6 +42,15 @@ function judge(call: FollowedCall, { stopReason }: Turn): Violation | "pass" | u
   if (mark === undefined) {
     const hasFailed = (answer !== undefined && answer !== "allowed") || ran === false;
     if (!hasFailed || !result) return undefined;
+    if (answer === "rejected" && ran === false && hidesRefusal(result))
+      return {
+        subject: "rejection",
+        // The agent may say so in words that we do not know.
+        severity: "note",
+        message: `The user rejected the call of ${tool}, but its result is not flagged as an error, and has no word that is known to say so. ${told(result)}`,
+        harm: "The model may take a rejected call for done, and tell the user so.",
+        fix: "Say in the result that the user rejected the call, and that it did not run.",
+      };
     if (result.length > 0 || result.failed) return "pass";
     return {
       subject: "failure",

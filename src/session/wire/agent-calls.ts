@@ -5,6 +5,7 @@ import { clip, show } from "../../support/text.js";
 import type { FoldState } from "../fold-state.js";
 import type { TurnFold } from "../turns.js";
 import type { AgentProcess, Excerpt, Owner, Permission, Turn } from "../types.js";
+import { shownToDecide } from "./shown-work.js";
 import type { VersionFold } from "./version-fold.js";
 
 interface OpenCall {
@@ -50,14 +51,17 @@ export class AgentCallFold {
       const paths = pathsOfToolCall(toolCall ?? {})
         .slice(0, 5)
         .map((named) => clip(named.path, 500));
+      const toolCallId = clip(stringAt(toolCall ?? params.subject, "toolCallId") ?? "");
+      const { turn } = call.owner;
       call.permission = {
         at: call.at,
-        toolCallId: clip(stringAt(toolCall ?? params.subject, "toolCallId") ?? ""),
+        toolCallId,
         session,
         paths,
         about: show(toolCall ?? [params.title, params.subject], 1000),
+        shown: turn?.script && shownToDecide(params, session.toolCalls.get(toolCallId), turn),
       };
-      call.owner.turn?.permissions.push(call.permission);
+      turn?.permissions.push(call.permission);
     }
     const idInUse = this.open.has(show(json.id));
     this.open.set(show(json.id), call);

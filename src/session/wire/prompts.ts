@@ -1,19 +1,23 @@
-import { modelOptionOf } from "../../protocol/accessors.js";
-import { type JsonObject, objectsAt, stringAt } from "../../support/json.js";
+import { modelOptionOf, optionIdOf } from "../../protocol/accessors.js";
+import { asString, type JsonObject, objectsAt, stringAt } from "../../support/json.js";
 import { clip } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
 import type { ObservedSession, PromptMark, Turn } from "../types.js";
 
 const LINKS_KEPT = 5;
 const BLOCKS_KEPT = 20;
+const OPTIONS_KEPT = 30;
 export const PROMPT_KEPT = 500;
 
 type PromptFacts = Pick<
   Turn,
-  "prompt" | "attachments" | "links" | "hasMeta" | "marks" | "blocks" | "command" | "modelOption" | "mode"
+  "prompt" | "attachments" | "links" | "hasMeta" | "marks" | "blocks" | "command" | "modelOption" | "mode" | "choices"
 >;
 
 const typeOf = (block: JsonObject): string => clip(stringAt(block, "type") ?? "text", 40);
+
+const chosenIn = ({ currentValue }: JsonObject): string =>
+  typeof currentValue === "boolean" ? String(currentValue) : clip(asString(currentValue));
 
 /** What is remembered of the params of a session/prompt. */
 export function factsOfPrompt(params: JsonObject, { commands, settings, mode }: ObservedSession): PromptFacts {
@@ -33,6 +37,11 @@ export function factsOfPrompt(params: JsonObject, { commands, settings, mode }: 
     command: commands?.find((name) => name === command),
     modelOption: stringAt(modelOptionOf(settings), "currentValue"),
     mode,
+    choices: Object.fromEntries(
+      objectsAt(settings, "configOptions")
+        .slice(0, OPTIONS_KEPT)
+        .map((option) => [clip(asString(optionIdOf(option))), chosenIn(option)]),
+    ),
   };
 }
 
