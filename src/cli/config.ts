@@ -64,7 +64,7 @@ export async function withConfig(given: Choices): Promise<Choices> {
   if (flags.ownHome || flags.realModel) [file.home, file.copyHome] = [undefined, undefined];
   if (flags.copyHome && file.home === false) file.home = undefined;
   if (flags.realModel) setModelAside(file);
-  if (flags.updateBaseline) file.bail = undefined;
+  if (flags.updateBaseline || file.updateBaseline || flags.updateSnapshot) file.bail = undefined;
   const merged = {
     ...file,
     ...flags,

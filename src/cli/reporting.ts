@@ -39,6 +39,8 @@ export async function prepareReporting(
 ): Promise<Reporting> {
   const { strict = false, updateBaseline = false } = choices;
   if (updateBaseline && !choices.baseline) throw new UsageError("--update-baseline needs --baseline <file>.");
+  if (updateBaseline && choices.bail)
+    throw new UsageError("Writing a baseline takes all of a run's findings, so --bail does not go with it.");
   if (choices.traceDir !== undefined) prepareTraceDir(choices.traceDir);
   checkDestinations(choices, inputs);
   const extensions = await loadModules(choices.modules);

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { check } from "../../dist/index.js";
@@ -81,7 +81,22 @@ test("a config's bail is set aside to write a baseline, and a known finding stop
   }
 });
 
-test.each([[["--baseline", "known.json", "--update-baseline"]], [["--explore", "1s"]]])(
+test("a difference from the snapshot stops the run, and nothing that was not played is called gone", async () => {
+  const cwd = folderWith();
+  const flags = [...only("turn/text", "tool/allow", "tool/write"), "--snapshot", "facts.yaml"];
+  expect((await cli([...flags, "--update-snapshot", ...SAMPLE, "--model"], { cwd })).exitCode).toBe(0);
+  const path = join(cwd, "facts.yaml");
+  writeFileSync(path, readFileSync(path, "utf8").replace("loadSession", "loadNothing"));
+  const { report } = await reportFrom([...flags, "--bail", "--trace-dir", "traces", ...SAMPLE, "--model"], { cwd });
+  expect(report).toMatchObject({ verdict: "fail", bailed: 2 });
+  const changed = report.findings.flatMap(({ diff = [] }) => diff).filter((line) => /^[-+]/.test(line));
+  expect(changed.length).toBeGreaterThan(0);
+  expect(changed.filter((line) => !/load(Session|Nothing)/.test(line))).toEqual([]);
+  const linted = await reportFrom(["lint", "traces", "--snapshot", "facts.yaml"], { cwd });
+  expect(faultLines(linted.report)).toEqual(faultLines(report));
+});
+
+test.each([[["--baseline", "known.json", "--update-baseline"]], [["--update-snapshot"]], [["--explore", "1s"]]])(
   "--bail does not go with %s",
   async (flags) =>
     expect(await cli(["--bail", ...flags, ...SAMPLE], { cwd: folderWith() })).toMatchObject({

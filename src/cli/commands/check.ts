@@ -32,8 +32,6 @@ export function checkCombination(flags: Choices): void {
     throw new UsageError(`--watch does not go with ${instead}. Add --save-scenarios, and watch with --scenario.`);
   if (explore !== undefined && flags.realModel)
     throw new UsageError("--explore scripts each answer of the model, so --real-model does not go with it.");
-  if (flags.bail && flags.updateBaseline)
-    throw new UsageError("--update-baseline needs all of a run's findings, so --bail does not go with it.");
   if (seed !== undefined && explore === undefined) throw new UsageError("--seed needs --explore <time>.");
   if (saveScenarios !== undefined && !instead)
     throw new UsageError("--save-scenarios needs --explore <time> or --replay <trace>.");
