@@ -1,15 +1,16 @@
 import { createHmac, randomBytes } from "node:crypto";
 import { LIMITS } from "../support/limits.js";
-import { clip } from "../support/text.js";
+import { clip, tailOf } from "../support/text.js";
 import { marksIn } from "../trace/marks.js";
 import { type Form, type PartOutline, RESULT_MENTIONS, type RequestOutline } from "../trace/outline.js";
 import { argumentsOf } from "./manner.js";
 import type { Part, ProviderRequest } from "./request.js";
-import { quoteOfResult } from "./tool-result.js";
+import { ownLinesOf } from "./tool-result.js";
 import { hasCatalogue } from "./tools/code-tools.js";
 
 const MARKS_KEPT = 100;
 const TEXT_KEPT = 200;
+const RESULT_HEAD_KEPT = 800;
 const ARGUMENTS_KEPT = 2000;
 
 /** It is never stored, so nobody can test a guess at the agent's instructions against a trace. */
@@ -64,6 +65,7 @@ function outlineOfPart({ kind, text = "", data, id, name, failed, signature, mim
   const short = (value: string | undefined): string | undefined => value && clip(value);
   const start = data && Buffer.from(data.slice(0, 24), "base64").toString("latin1");
   const mentions = mentionsIn(kind, text);
+  const own = kind === "result" ? ownLinesOf(text) : undefined;
   return {
     kind,
     length: data === undefined ? text.length : Buffer.byteLength(data, "base64"),
@@ -76,7 +78,8 @@ function outlineOfPart({ kind, text = "", data, id, name, failed, signature, mim
     url: short(url),
     marks: marksOf(kind === "file" && data ? Buffer.from(data, "base64").toString() : `${text} ${url}`),
     head: kind === "result" || text === "" ? undefined : clip(text, TEXT_KEPT),
-    tail: kind === "result" ? quoteOfResult(text, TEXT_KEPT) : undefined,
+    tail: own && tailOf(own, TEXT_KEPT),
+    resultHead: own && own.length > TEXT_KEPT ? clip(own, RESULT_HEAD_KEPT) : undefined,
     sniffedType: start && FIRST_BYTES.find(([, pattern]) => pattern.test(start))?.[0],
     mentions: mentions.length > 0 ? mentions : undefined,
     form: bounded(form),

@@ -61,7 +61,7 @@ export class ScriptedTexts {
       const isOurCall = part?.id !== undefined && this.callIds.has(part.id);
       const head = isSystem || !shape.head ? undefined : isOurCall ? shape.head : this.quoteOf(part?.text ?? "");
       hasBegun ||= isOurCall || head !== undefined;
-      return { ...shape, head, tail: hasBegun ? shape.tail : undefined };
+      return { ...shape, head, ...(!hasBegun && { tail: undefined, resultHead: undefined }) };
     };
     return {
       ...outline,

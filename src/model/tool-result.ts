@@ -6,8 +6,10 @@ const INSTRUCTIONS = /<(?=[\w-]{0,20}(?:system|remind|instruction))([\w-]{1,40})
 const TAG = /^<\/?[\w-]+>$/;
 const ERROR_LABEL = /^\W{0,9}(\w{1,20}[ _])?(\w{0,40}(error|exception)|exit([ _]?(code|status))?|stderr)\W? ?[:=\d]/i;
 
-/** The end of the lines that are the tool's own: those with our words, with an error, or else the first. */
-export function quoteOfResult(text: string, length: number): string {
+export const quoteOfResult = (text: string, length: number): string => tailOf(ownLinesOf(text), length);
+
+/** The lines that are the tool's own: those with our words, with an error, or else the first. */
+export function ownLinesOf(text: string): string {
   const lines = text
     .replace(INSTRUCTIONS, "\n…\n")
     .split("\n")
@@ -17,5 +19,5 @@ export function quoteOfResult(text: string, length: number): string {
   const quoted = lines.map((line, index) =>
     index === first || line.includes(CANARY) || line.startsWith('{"') || ERROR_LABEL.test(line) ? line : "…",
   );
-  return tailOf(quoted.filter((line, index) => line !== "…" || quoted[index - 1] !== "…").join("\n"), length);
+  return quoted.filter((line, index) => line !== "…" || quoted[index - 1] !== "…").join("\n");
 }

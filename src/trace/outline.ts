@@ -36,6 +36,8 @@ export interface PartOutline extends PartFacts {
   head?: string;
   /** The end of those lines of a result that are the tool's own. */
   tail?: string;
+  /** @internal The start of those lines, if `tail` is not all of them. */
+  resultHead?: string;
   /** The type that an attachment's first bytes show. */
   sniffedType?: string;
   /** The kinds of attachment that a text speaks of. For a result, `failure`, or output that is `elsewhere`. */

@@ -2,13 +2,17 @@
 import { pathsOfToolCall } from "../../protocol/accessors.js";
 import { type FollowedCall, followedCalls } from "../../session/followed-calls.js";
 import type { AgentRequest, ToolEvent } from "../../session/signals.js";
+import { lastPartOf } from "../../session/tool-effects.js";
 import type { Permission, ToolCall, TranscriptItem, Turn } from "../../session/types.js";
 import { asString, isObject, type JsonObject, objectsAt, stringsIn, tryParseJson } from "../../support/json.js";
 import { clip } from "../../support/text.js";
+import { marksIn } from "../../trace/marks.js";
 import { clauses, type Line, lineOf, sortedSet } from "./line.js";
 import type { Known, Steadier } from "./steady.js";
 
 const MOST_KEPT = 10;
+/** A shorter one may as well be a word of the agent's. */
+const SHORTEST_ARGUMENT = 10;
 
 /** What a transcript does not keep of a call. */
 interface Looks {
@@ -49,14 +53,18 @@ export class CallFacts {
     return followedCalls(turn).flatMap((call) => {
       const { toolCall, request, result, ran, answer } = call;
       const known = argumentsOf(call);
-      // What a command of the user's prints is not the agent's doing.
-      const words = (text: string): string =>
-        !isUsers ? steadier.gist(text, known) : call.kind === "shell" ? "text" : steadier.whole(text, known);
       const permission = turn.permissions.findLast(({ toolCallId }) => toolCall && toolCallId === toolCall.id);
       const item = items.get(toolCall?.id);
+      const words = (text: string): string =>
+        tellsOfSurroundings(call, isUsers)
+          ? "text"
+          : isUsers
+            ? steadier.whole(text, known)
+            : steadier.gist(text, known);
       const said = item?.text.trim() ? words(item.text) : undefined;
-      const given = result && words(result.tail ?? "");
-      const told = result && clauses([result.failed && "an error,", given === said ? "the same" : given], " ");
+      const given = result && words(result.resultHead ?? result.tail ?? "");
+      const isSame = given === said || (said !== undefined && result?.length === item?.text.length);
+      const told = result && clauses([result.failed && "an error,", isSame ? "the same" : given], " ");
       return lineOf(
         steadier.name(call.name),
         [
@@ -83,6 +91,12 @@ export class CallFacts {
   }
 }
 
+/** A user's command prints what it will, and a tool that looks around finds what other scenarios have left. */
+function tellsOfSurroundings({ kind, name, toolCall }: FollowedCall, isUsers: boolean): boolean {
+  if (isUsers) return kind === "shell";
+  return kind === "plan" || (kind === "named" && marksIn(name).length === 0 && toolCall?.status === "completed");
+}
+
 function outputOf(call: ToolCall | undefined, { attachments }: TranscriptItem, said: string | undefined): string {
   const hasOld = call?.shown?.diffs.some(({ oldText }) => oldText);
   const kinds = attachments.map((type) => (type === "diff" ? `a diff${hasOld ? "" : " from nothing"}` : type));
@@ -93,9 +107,11 @@ function outputOf(call: ToolCall | undefined, { attachments }: TranscriptItem, s
 function argumentsOf({ input, path, oldText, newText, before }: FollowedCall): Known[] {
   const parsed = tryParseJson(input);
   const named = Object.entries(isObject(parsed) ? parsed : ({} as JsonObject)).flatMap(([name, value]) =>
-    stringsIn(value).map((text): Known => [text, `<${name.toLowerCase().replace(/[^a-z]+/g, " ")}>`]),
+    stringsIn(value)
+      .filter(({ length }) => length >= SHORTEST_ARGUMENT)
+      .map((text): Known => [text, `<${name.toLowerCase().replace(/[^a-z]+/g, " ")}>`]),
   );
   const texts = [oldText, newText, before?.text].flatMap((text): Known[] => (text ? [[text, "<text>"]] : []));
-  const file = path?.split(/[\\/]/).at(-1);
+  const file = path && lastPartOf(path);
   return [...named, ...texts, ...(file ? [[file, "<file>"] as Known] : [])];
 }

@@ -1,4 +1,5 @@
 // An agent's words, without all that changes by itself from one run or machine to the next.
+import { lastPartOf } from "../../session/tool-effects.js";
 import type { Conversation } from "../../session/types.js";
 import { clip } from "../../support/text.js";
 import { withMarksAs } from "../../trace/marks.js";
@@ -16,7 +17,7 @@ const FOLDER = "\u{e000}";
 const URL = /\b[a-z][a-z\d+.-]{1,15}:\/\/[^\s"'`<>)\]]*|\b(localhost|\d+\.\d+\.\d+\.\d+)(:\d+)?/gi;
 /** An absolute path, or one that climbs or is abridged. A slash command has only one slash. */
 const PATH = /(?<![\w>\u{e000}])(?:[A-Za-z]:\\|(?:~|…|\.{1,3}|\/[\w.@-]+)\/)[^\s"'`<>)\],;]*/gu;
-const IN_FOLDER = /(?:file:\/\/)?\/?\u{e000}[^\s"'`<>)\],;:]*/gu;
+const IN_FOLDER = /(?<![^\s"'`<>([=])[^\s"'`<>([=]{0,300}?\u{e000}[^\s"'`<>)\],;:]*/gu;
 const CALENDAR =
   /\b((Mon|Tues?|Wed(nes)?|Thu(rs)?|Fri|Sat(ur)?|Sun)(day)?|Jan(uary)?|Feb(ruary)?|Mar(ch)?|Apr(il)?|May|June?|July?|Aug(ust)?|Sep(tember)?|Oct(ober)?|Nov(ember)?|Dec(ember)?|[AP]M|UTC|GMT)\b/g;
 /** A word with a digit in it, or one that may be hex, with its unit if it has one. */
@@ -32,10 +33,13 @@ export class Steadier {
   private readonly ids: Known[];
 
   constructor({ connections, turns }: Conversation) {
-    const forms = (path: string | undefined): string[] => (path && path.length > 1 ? [path, encodeURI(path)] : []);
+    // A path may be given from the root of the disk, or with only its end.
+    const forms = (path: string | undefined): string[] => (path && path.length > 1 ? [path, path.slice(1)] : []);
+    const ends = (path: string | undefined): string[] => (path && / /.test(lastPartOf(path)) ? [lastPartOf(path)] : []);
     this.folders = longestFirst(
       connections
-        .flatMap(({ workspace, link, home }) => [workspace, link, home].flatMap(forms))
+        .flatMap(({ workspace, link, home }) => [...[workspace, link, home].flatMap(forms), ...ends(workspace)])
+        .flatMap((path) => [path, encodeURI(path)])
         .map((path): Known => [path, FOLDER]),
     );
     const ids = new Set([
@@ -54,8 +58,8 @@ export class Steadier {
    * error is often the runtime's, and differs with its version.
    */
   gist(text: string, known: Known[] = []): string {
-    const stretches = this.masked(text, known, false).split(PLACEHOLDER);
-    return quoted(clipWords(stretches.map((stretch) => clipWords(stretch, 8)).join(""), 24));
+    const stretches = this.masked(text, known).split(PLACEHOLDER);
+    return quoted(clipWords(stretches.map((stretch) => clipWords(stretch, 8)).join(""), 16));
   }
 
   /** More of it, with its small numbers: for what the user's own scenario brings about. */
@@ -63,12 +67,20 @@ export class Steadier {
     return quoted(clipWords(this.masked(text, known, true), 60));
   }
 
+  /** The start of each stretch that is none of our texts. */
+  ownIn(text: string, known: Known[]): string[] {
+    const placeholders = new Set(known.map(([, placeholder]) => placeholder));
+    const pieces = this.masked(text, known).split(PLACEHOLDER);
+    const stretches = pieces.map((piece) => (placeholders.has(piece) ? "\n" : piece)).join("");
+    return stretches.split("\n").flatMap((own) => (own.trim() === "" ? [] : quoted(clipWords(own.trim(), 8))));
+  }
+
   /** A name, such as a tool's or a field's, which may hold a mark. */
   name(text: string): string {
     return withMarksAs(clip(text), "<mark>").replace(/[\da-f]{8}[\da-f-]*/g, "<n>");
   }
 
-  private masked(whole: string, known: Known[], keepsCounts: boolean): string {
+  masked(whole: string, known: Known[], keepsCounts = false): string {
     let text = plain(whole);
     const isPath = ([own]: Known): boolean => this.folders.some(([folder]) => own.startsWith(folder));
     const ours = longestFirst(known.flatMap((one): Known[] => (isPath(one) ? [] : [[plain(one[0]), one[1]]]))).filter(
@@ -87,9 +99,10 @@ export class Steadier {
       .replace(CALENDAR, "<n>")
       .replace(FIGURE, (figure, unit, at, all) => {
         const before = all.slice(Math.max(0, at - 12), at);
-        const isSmall = !unit && /^\d{1,3}$/.test(figure);
-        const isKept = isSmall && (NAMES_CODE.test(before) || (keepsCounts && !NAMES_PROCESS.test(before)));
-        return isKept ? figure : "<n>";
+        const isCode = /^\d{1,3}$/.test(figure) && NAMES_CODE.test(before);
+        // A larger one may be a count of tokens, which grows with the length of a path.
+        const isCount = keepsCounts && /^\d\d?$/.test(figure) && !NAMES_PROCESS.test(before);
+        return !unit && (isCode || isCount) ? figure : "<n>";
       })
       .replace(/(<[a-z ]+>)(?:[^\p{L}\d<]{0,3}\1)+/gu, "$1");
   }

@@ -1,8 +1,8 @@
 // What is special about each turn. One that shows its model's words, keeps its history and ends well has no line.
 import { modelEndingOf } from "../../session/model-endings.js";
 import type { ClientAnswer, ModelRequest } from "../../session/signals.js";
-import { modelBehaved, ranFreely } from "../../session/turn-facts.js";
-import type { ModelCall, TranscriptItem, Turn } from "../../session/types.js";
+import { modelBehaved, permissionWithheld, ranFreely, wasAnswered } from "../../session/turn-facts.js";
+import type { ItemType, ModelCall, TranscriptItem, Turn } from "../../session/types.js";
 import { clauses, type Line, lineOf, sortedSet, withoutRepeats } from "./line.js";
 import { attachmentsIn, changesFrom, lackingOf, type Setup, setupOf, shapeSince } from "./model-use.js";
 import { failureOf } from "./requests.js";
@@ -17,6 +17,10 @@ interface Sent {
 }
 
 const PLAN_ENTRIES_KEPT = 10;
+const OWN_WORDS_KEPT = 10;
+
+/** Where the answer to a request in mid-turn falls among its chunks is a race. */
+const wasMeddledWith = ({ actions }: Turn): boolean => actions.some(({ request, elsewhere }) => request && !elsewhere);
 
 export class TurnFacts {
   private readonly sent = new Map<Turn, Sent>();
@@ -49,6 +53,17 @@ export class TurnFacts {
     this.calledClient.set(turn, (this.calledClient.get(turn) ?? new Set<string>()).add(method));
   }
 
+  /** What it says that its model did not. A notice may come in whichever turn is first, so these belong to no one turn. */
+  ownWordsOf(turn: Turn, steadier: Steadier): Line[] {
+    const { transcript, modelCalls, firstOutputAt, at } = turn;
+    if (!ranFreely(turn) || !wasAnswered(turn) || modelCalls.length === 0 || wasMeddledWith(turn)) return [];
+    return runsIn(transcript.items)
+      .filter(({ type }) => type === "agent" || type === "thought")
+      .flatMap(({ text }) => steadier.ownIn(text, knownIn(turn)))
+      .slice(0, OWN_WORDS_KEPT)
+      .flatMap((words) => lineOf("its own words", [words], [at, firstOutputAt]));
+  }
+
   linesOf(turn: Turn, steadier: Steadier, isUsers: boolean): Line[] {
     const { cancel, disturbedBy, at, endedAt, modelCalls } = turn;
     const known = knownIn(turn);
@@ -56,8 +71,8 @@ export class TurnFacts {
     const left = this.left.get(turn);
     // Unless something held the turn, all of it is a race.
     if (cancel) {
-      const calls = sortedSet(turn.toolCalls.map(({ status }) => status)).join(", ");
-      const said = cancel.heldBy ? [ending, calls && `leaves its calls ${calls}`, left] : [];
+      const [call] = turn.toolCalls;
+      const said = cancel.heldBy ? [ending, call && `leaves its call ${call.status}`, left] : [];
       return lineOf(`cancelled at ${cancel.moment}`, said, [at, cancel.at, endedAt]);
     }
     if (!ranFreely(turn)) return lineOf(`a turn, ${disturbedBy}`, disturbedBy === "eof" ? [] : [ending], [at, endedAt]);
@@ -66,10 +81,7 @@ export class TurnFacts {
     const changes = first && setup ? changesFrom(first.setup, setup, steadier) : [];
     if (first && setup && first.turn.mode !== turn.mode && first.setup.instructions !== setup.instructions)
       changes.push("another system prompt");
-    const words = (text: string): string =>
-      isUsers || turn.command ? steadier.whole(text, known) : steadier.gist(text, known);
-    const shown = shownIn(turn, words).join(", ");
-    const isReplayedInto = turn.actions.some(({ method }) => /^session\/(load|resume)$/.test(method ?? ""));
+    const shown = shownIn(turn, steadier, isUsers || modelCalls.length === 0).join(", ");
     const called = sortedSet(this.calledClient.get(turn) ?? []);
     const isRetried = !modelBehaved(turn) && turn.ending !== "abandoned";
     return lineOf(
@@ -81,7 +93,8 @@ export class TurnFacts {
         lacking.length > 0 && `the next round lacks its ${lacking.join(", ")}`,
         isRetried && repeatsIn(modelCalls),
         called.length > 0 && `calls ${called.join(", ")}`,
-        !isReplayedInto && shown !== servedIn(turn).join(", ") && `shows ${shown || "nothing"}`,
+        !wasMeddledWith(turn) && shown !== servedIn(turn).join(", ") && `shows ${shown || "nothing"}`,
+        !isUsers && !modelBehaved(turn) && this.ownWordsOf(turn, steadier).length > 0 && "says so",
         (turn.givenStopReason !== "end_turn" || !modelBehaved(turn)) && ending,
         left,
       ],
@@ -96,6 +109,7 @@ function labelOf(turn: Turn, first: Turn | undefined): string {
     [
       turn.command ? `/${turn.command}` : ending ? `the model ${ending}` : "a turn",
       turn.attachments.length > 0 && `with ${sortedSet(turn.attachments).join(" and ")}`,
+      permissionWithheld(turn) && "with a call refused",
       first && turn.mode !== first.mode && `in the mode ${turn.mode}`,
       turn.afterRestore && `after ${turn.afterRestore.method}`,
     ],
@@ -111,7 +125,7 @@ function repeatsIn(calls: ModelCall[]): string | undefined {
 /** What is left of a turn in the next one's request, unless it ended well and is all there, or a race decided. */
 function leftOf(earlier: Turn, request: ModelRequest): string | undefined {
   if (!earlier.endedAt || earlier.modelCalls.length === 0 || earlier.disturbedBy) return undefined;
-  if (earlier.cancel && !earlier.cancel.heldBy) return undefined;
+  if ((earlier.cancel && !earlier.cancel.heldBy) || wasMeddledWith(earlier)) return undefined;
   if (earlier.cancel || !modelBehaved(earlier)) {
     const shape = shapeSince(earlier, request);
     return shape && `the history keeps ${shape}`;
@@ -143,25 +157,35 @@ function servedIn({ modelCalls }: Turn): string[] {
   );
 }
 
-function shownIn({ transcript, modelCalls }: Turn, words: (text: string) => string): string[] {
-  const runs: { type: TranscriptItem["type"]; items: TranscriptItem[] }[] = [];
-  for (const item of transcript.items) {
-    if (item.type === "user" || item.type === "terminal") continue;
-    if (runs.at(-1)?.type === item.type) runs.at(-1)?.items.push(item);
-    else runs.push({ type: item.type, items: [item] });
+/** Items of one type that follow each other, since the bounds of a message may be those of its chunks. */
+function runsIn(items: readonly TranscriptItem[]): { type: ItemType; text: string; items: TranscriptItem[] }[] {
+  const runs: ReturnType<typeof runsIn> = [];
+  for (const item of items.filter(({ type }) => type !== "user" && type !== "terminal")) {
+    if (runs.at(-1)?.type !== item.type) runs.push({ type: item.type, text: "", items: [] });
+    const run = runs.at(-1) as (typeof runs)[number];
+    run.text += item.text;
+    run.items.push(item);
   }
+  return runs;
+}
+
+function shownIn(turn: Turn, steadier: Steadier, quotesOwn: boolean): string[] {
+  const { transcript, modelCalls } = turn;
+  const known = knownIn(turn);
   const hasBroken = modelCalls.some(brokeOff);
   return withoutRepeats(
-    runs.flatMap(({ type, items }) => {
+    runsIn(transcript.items).flatMap(({ type, text, items }) => {
       if (type === "tool_call") return "calls";
       if (type === "plan") return `a plan (${planOf(items.at(-1))})`;
-      const whole = items.map(({ text }) => text).join("");
-      const said = words(whole);
-      const own = type === "agent" ? "answer" : "reasoning";
       const others = sortedSet(items.flatMap(({ attachments }) => attachments));
-      if (said === `“<${own}>”`) return hasBroken ? others : [own, ...others];
-      const rest = hasBroken ? said.replace(/ ?<answer> ?/g, "") : said;
-      return whole.trim() === "" ? others : [type === "agent" ? rest : `a thought ${rest}`, ...others];
+      if (quotesOwn && steadier.ownIn(text, known).length > 0)
+        return [clauses([type === "thought" && "the thought", steadier.whole(text, known)], " "), ...others];
+      const ours = [...steadier.masked(text, known).matchAll(/<(answer|reasoning|prompt)>/g)].map(([, what]) => what);
+      const placed = (what = ""): string =>
+        (what !== "reasoning") === (type === "agent")
+          ? what
+          : `${what} as ${type === "agent" ? "a message" : "a thought"}`;
+      return [...(hasBroken ? [] : ours.map(placed)), ...others];
     }),
   );
 }

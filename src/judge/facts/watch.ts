@@ -2,7 +2,7 @@ import { currentModeIn } from "../../protocol/accessors.js";
 import type { Listeners } from "../../session/signals.js";
 import type { Conversation, Excerpt } from "../../session/types.js";
 import type { ScenarioResult } from "../results.js";
-import { CONVERSATIONS, type Facts, type Seen, type Sighting } from "../snapshot/facts.js";
+import { CONVERSATIONS, type Facts, type Member, type Seen, type Sighting } from "../snapshot/facts.js";
 import { CallFacts } from "./calls.js";
 import type { Line } from "./line.js";
 import { modelFactsOf } from "./model-use.js";
@@ -17,6 +17,12 @@ const MOST_LINES = 200;
 const WITHOUT_LINES = { ran: "as usual", "not-applicable": "does not apply", "not-exercised": "could not be tried" };
 
 const eventOf = ({ evidence }: Line): number => evidence[0]?.event ?? 0;
+
+/** The first event after a line's cause is the one that shows it. */
+const membersOf = (part: string, lines: Line[]): Member[] =>
+  lines.flatMap(({ label, says, evidence: [cause, at = cause] }) =>
+    at ? { path: [part, label], member: says, at } : [],
+  );
 
 /** Gathers what one trace shows of the agent, for a snapshot. */
 export class FactWatch {
@@ -72,18 +78,14 @@ export class FactWatch {
       ...this.servers.lines(),
     ]);
     // The built-in scenarios make the same few calls again and again, so each is told once, under its tool.
-    const usesOfTools = (isUsers ? [] : calls).flatMap(({ label, says, evidence }) =>
-      evidence
-        .slice(0, 2)
-        .slice(-1)
-        .map((at) => ({ path: ["tools", label], member: says, at })),
-    );
+    const ownWords = this.within(turns.flatMap((turn) => this.turns.ownWordsOf(turn, steadier)));
+    const shared = isUsers ? [] : [...membersOf("tools", calls), ...membersOf("messages", ownWords)];
     const own: Sighting = {
       path: [CONVERSATIONS, header.scenario],
       facts: lines.length > 0 ? lines.map(({ label, says }) => ({ [label]: says })) : WITHOUT_LINES[status],
       evidence: ([index]) => (typeof index === "number" ? lines[index] : lines[0])?.evidence ?? [],
     };
-    return { sightings: [...portrait, own], members: [...usesOfTools, ...this.pooled.all(steadier)] };
+    return { sightings: [...portrait, own], members: [...shared, ...this.pooled.all(steadier)] };
   }
 
   private portrait(): Sighting[] {
