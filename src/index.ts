@@ -77,6 +77,7 @@ export type * from "./testing/cases.js";
 export { type RuleTest, ruleTests, testRule } from "./testing/rule-tests.js";
 export type { TracePart } from "./testing/trace-parts.js";
 export type {
+  Appetite,
   Budgets,
   EffectState,
   Expectations,

@@ -19,6 +19,7 @@ export type { ToolKind } from "./model/tools/kinds.js";
 export { choosesModel, soundsReadOnly } from "./protocol/accessors.js";
 export { COMPACT_COMMAND, HARMLESS_COMMANDS } from "./protocol/methods.js";
 export type { Probe } from "./protocol/probes.js";
+export { LOOKS_IN_SERIES } from "./session/growth.js";
 export { outlasting, PATIENCE } from "./session/patience.js";
 export { isAtWork } from "./session/turn-facts.js";
 export type { ObservedSession } from "./session/types.js";

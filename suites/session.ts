@@ -2,6 +2,7 @@ import {
   type Connection,
   type Driver,
   defineScenario,
+  LOOKS_IN_SERIES,
   outlasting,
   PATIENCE,
   queueTimeOf,
@@ -35,6 +36,18 @@ async function listAll(agent: Connection, cwd: string): Promise<void> {
   for (let page = 0; page < MOST_PAGES; page++) {
     cursor = (await agent.request("session/list", { cwd, cursor })).result?.nextCursor;
     if (typeof cursor !== "string") return;
+  }
+}
+
+/** Opens, uses and closes one session after another, and looks each time at what the agent still holds. */
+async function comeAndGo(driver: Driver, agent: Connection): Promise<void> {
+  await agent.weighAfter("close");
+  for (let looks = 1; looks < LOOKS_IN_SERIES.close; looks++) {
+    const session = await agent.newSession({ mcpServers: [await driver.mcpServer("stdio")] });
+    // Some agents set a session up only for its first turn.
+    if (driver.usesModel) await chat(driver, session);
+    if (!(await session.request("session/close")).result) return;
+    await agent.weighAfter("close");
   }
 }
 
@@ -147,7 +160,7 @@ export const session = [
   defineScenario({
     id: "session/close",
     process: "shared",
-    summary: "Closes an idle session, closes it again, and closes another in mid-turn",
+    summary: "Closes an idle session, closes it again, closes another in mid-turn, then four with an MCP server",
     features: ["sessionCapabilities.close"],
     async run(driver) {
       const idle = await usedSession(driver);
@@ -161,6 +174,7 @@ export const session = [
       await turn.lasts(outlasting(PATIENCE.readingClose));
       turn.release();
       await turn.finish();
+      await comeAndGo(driver, idle.agent);
     },
   }),
   defineScenario({

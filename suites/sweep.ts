@@ -115,6 +115,7 @@ export const sweep = defineScenario({
       }
       last = await trial(runner, { ...turn, cancel }, true);
       if (!last.wasCancelled) skip("missed");
+      await (await runner.sessions.agent()).weighAfter("turn");
       // A slow trial is played again alone, until one in its part of the turn has been slow there too.
       if (!isInDoubt(last.result, budgetMs) || provedSlow.has(last.phase)) continue;
       if (isInDoubt((await trial(runner, { ...turn, cancel }, false)).result, budgetMs)) provedSlow.add(last.phase);

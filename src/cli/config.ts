@@ -49,6 +49,7 @@ const joined = (first?: string[], second?: string[]): string[] | undefined =>
 /** Takes out what a config says for the sake of the scripted model. */
 function setModelAside(file: Choices): void {
   [file.expect, file.modelPort, file.snapshot] = [undefined, undefined, undefined];
+  file.budgets &&= { ...file.budgets, firstToken: undefined };
   file.env &&= Object.fromEntries(Object.entries(file.env).filter(([, value]) => !value.includes(MODEL_URL)));
 }
 

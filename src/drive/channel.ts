@@ -16,6 +16,7 @@ import { asString, type JsonObject } from "../support/json.js";
 import { LIMITS } from "../support/limits.js";
 import type { Emit, Proven, WireEvent, WorkspacePaths } from "../trace/events.js";
 import { type DriveContext, provenBy } from "./context.js";
+import { FootprintWatch } from "./footprint-watch.js";
 import { OpenTurns } from "./open-turns.js";
 import { OwnWork } from "./own-work.js";
 import { AgentFailure } from "./stops.js";
@@ -31,6 +32,7 @@ export class AgentChannel {
   readonly emit: Emit;
   readonly stalls = new StallWatch((ms) => this.emit({ event: "stall", ms }));
   readonly startedAt = performance.now();
+  footprints: FootprintWatch = new FootprintWatch(this);
   offered: ClientCapabilities = {};
   initializeResult: JsonObject | undefined;
   lastTurnFailed = false;
@@ -107,6 +109,7 @@ export class AgentChannel {
       ...pathsOf(this.workspace),
     });
     this.observed = context.fold.conversation.connection;
+    this.footprints = new FootprintWatch(this);
     this.followFold();
   }
 

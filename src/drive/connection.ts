@@ -5,6 +5,7 @@ import { isOn, modeIdsOf } from "../protocol/accessors.js";
 import { agentFeaturesOf, asksForV2, authMethodIdsIn, versionOf } from "../protocol/handshake.js";
 import { isLogin } from "../protocol/methods.js";
 import { requestInV2 } from "../protocol/v2/requests.js";
+import type { Repeated } from "../session/growth.js";
 import type { ObservedSession } from "../session/types.js";
 import { UsageError } from "../support/errors.js";
 import { type JsonObject, stringAt } from "../support/json.js";
@@ -176,6 +177,11 @@ export class Connection {
     return context.machine.pause(
       async () => (await comesTrue(() => agent.gone.isOpen || condition(), ms)) && condition(),
     );
+  }
+
+  /** @internal Records what the agent's processes hold after one of many like turns, or of many like sessions that were closed. */
+  weighAfter(repeated: Repeated): Promise<void> {
+    return this.channel.footprints.after(repeated);
   }
 
   /** @internal Also the requests that were waited for in vain. */

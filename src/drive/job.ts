@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { copyFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
+import { JOB_SCRIPT } from "../machine/agent/footprint.js";
 import { SYSTEM } from "../machine/system/index.js";
 import { UsageError } from "../support/errors.js";
 import { builtFile } from "../support/package.js";
@@ -32,7 +33,7 @@ export interface Job {
 export function createJob(workspace: string, options: JobOptions): Job {
   const [manner = "quick", second] = (["long", "brief", "failing", "verbose"] as const).filter((name) => options[name]);
   if (second) throw new UsageError(`A job cannot be both ${manner} and ${second}.`);
-  const script = join(workspace, "acp-check-job.cjs");
+  const script = join(workspace, JOB_SCRIPT);
   if (!existsSync(script)) copyFileSync(builtFile("job.cjs"), script);
   const name = `job-${randomUUID().slice(0, 8)}`;
   const job = { name, path: join(workspace, `${name}.ran`), long: manner === "long" };

@@ -154,6 +154,7 @@ export class ScenarioProcesses {
   async finish(mayPassOn: boolean): Promise<void> {
     const { machine } = this.context;
     const last = this.channels.at(-1);
+    if (mayPassOn) last?.footprints.atEnd(this.cameFirst);
     // Its HOME goes with it, and with that whatever any of the scenario's processes has stored.
     const isPlain = !this.channels.some(({ wasAdjusted }) => wasAdjusted);
     const isFit = (): boolean =>
@@ -182,6 +183,12 @@ export class ScenarioProcesses {
     await Promise.all(this.channels.map((channel) => channel.destroy()));
     this.folders?.remove();
     this.context.machine.leave();
+  }
+
+  /** No turn of the run came before it, and nothing ran beside it. */
+  private get cameFirst(): boolean {
+    const { header, contact } = this.context.fold.conversation;
+    return !this.startCondition && this.earlier === undefined && (header?.order === 0 || !contact.followsTurn);
   }
 
   /** An interrupted scenario's code runs on for a moment, and must start nothing new. */

@@ -1,6 +1,6 @@
 import type { ProtocolVersion } from "../protocol/versions.js";
 import type { Evidence } from "../session/types.js";
-import type { Skipped, Untried } from "../trace/events.js";
+import type { Appetite, Skipped, Untried } from "../trace/events.js";
 import type { Rank, Severity } from "./engine/severity.js";
 
 export type Verdict = "pass" | "fail" | "inconclusive";
@@ -252,6 +252,8 @@ export interface Report {
   /** Present if `cancel/sweep` ran: the map of `protocolVersion`. */
   cancelMap?: CancelMap;
   stopReasons: StopReasonRow[];
+  /** Present if the run's first scenario showed any of it. */
+  appetite?: Appetite;
   /** Present after `--explore`. */
   exploration?: Exploration;
   /** Present if the run had a snapshot to compare or to write. */

@@ -3,6 +3,7 @@ import { PATIENCE } from "../session/patience.js";
 import { groupBy } from "../support/lists.js";
 import { schemaRelease } from "../support/package.js";
 import { listed } from "../support/text.js";
+import { greatestOf, MEASURED_IN, unmeasuredIn } from "./appetite.js";
 import { bailGap } from "./bail.js";
 import { blocksIn, remarksOn } from "./diagnosis/hindrances.js";
 import { type Gap, gapsIn } from "./diagnosis/inconclusive.js";
@@ -99,6 +100,13 @@ function gapsByVersion(traces: TraceResult[], versions: ProtocolVersion[], stric
   );
 }
 
+/** A part of a run may well lack what a budget is about. One that has the scenario for it must not pass without. */
+function unmeasuredBudgets(traces: TraceResult[], { appetite }: Report): Gap[] {
+  const { header } = traces[0] ?? {};
+  const isAside = !traces.some(({ scenario }) => scenario.id === MEASURED_IN);
+  return unmeasuredIn(header?.budgets, appetite).map((text) => ({ text, isAside, isMinor: true }));
+}
+
 function protocolOf(version: ProtocolVersion, traces: TraceResult[] = []): JudgedProtocol {
   const { cancelMap } = tracesIn(traces, version).find((trace) => trace.cancelMap) ?? {};
   return { version, status: version === 1 ? "stable" : "preview", schema: schemaRelease(), cancelMap };
@@ -129,6 +137,7 @@ export function reportOf(all: TraceResult[], rules: readonly Rule[], policy: Pol
     cancelBudgetMs: traces[0]?.header?.budgets?.cancelBudgetMs ?? PATIENCE.cancel,
     cancellations,
     cancelMap: protocols[0]?.cancelMap,
+    appetite: greatestOf(traces.map(({ appetite }) => appetite)),
     stopReasons: [...stopReasons.values()]
       .flatMap((rows) => rows.slice(0, 1))
       .sort((a, b) => endingRank(a.modelEnding) - endingRank(b.modelEnding)),
@@ -140,6 +149,7 @@ export function reportOf(all: TraceResult[], rules: readonly Rule[], policy: Pol
   }
   const gaps = gapsByVersion(traces, versions, policy.strict && !bailed);
   if (bailed) gaps.push(bailGap(bailed, report.scenarios.length));
+  if (gaps.every(({ isAside }) => isAside)) gaps.push(...unmeasuredBudgets(traces, report));
   report.conclusive = gaps.every(({ isAside }) => isAside);
   report.staleBaseline = staleEntries(report, traces, policy);
   conclude(report, policy.strict);

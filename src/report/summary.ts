@@ -1,3 +1,4 @@
+import { MEASURES } from "../judge/appetite.js";
 import { SEVERITIES, type Severity } from "../judge/engine/severity.js";
 import type { Cancellation, Finding, Report, RuleResult, StopReasonRow } from "../judge/results.js";
 import { labelOf } from "../protocol/versions.js";
@@ -210,4 +211,12 @@ export function gapTables(report: Report): Table[] {
     head: ["what", "why"],
     rows: byReason.map(([reason, names]) => [names.join(", "), reason]),
   }));
+}
+
+/** One line, if any of it was measured. */
+export function appetiteLine({ appetite = {} }: Report): string | undefined {
+  const figures = MEASURES.flatMap(({ field, name, show }) =>
+    appetite[field] === undefined ? [] : `${name} ${show(appetite[field])}`,
+  );
+  return figures.join(", ") || undefined;
 }

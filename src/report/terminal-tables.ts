@@ -3,7 +3,16 @@ import { isTrial } from "../judge/measurements.js";
 import type { Report } from "../judge/results.js";
 import { counted, inert, listed, showTime } from "../support/text.js";
 import { cancelMapTable, WRONG } from "./cancel-map.js";
-import { byVersion, cancelTable, gapTables, median, rulesInPlay, stopTable, type Table } from "./summary.js";
+import {
+  appetiteLine,
+  byVersion,
+  cancelTable,
+  gapTables,
+  median,
+  rulesInPlay,
+  stopTable,
+  type Table,
+} from "./summary.js";
 
 /** A table, and the line that stands for it where there is no room. */
 export interface Foldable {
@@ -90,6 +99,11 @@ export function measurementTables(report: Report, paint: ChalkInstance): Foldabl
       };
     }),
   );
+}
+
+export function appetiteLines(report: Report, paint: ChalkInstance): string[] {
+  const line = appetiteLine(report);
+  return line ? [summaryLine("The agent took", line, paint)] : [];
 }
 
 export function gapsInFull(report: Report, paint: ChalkInstance): string[] {

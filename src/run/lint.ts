@@ -10,6 +10,7 @@ import { millisecondsOf } from "../support/time.js";
 import type { TraceHeader } from "../trace/events.js";
 import { readTrace } from "../trace/read.js";
 import { Redactor } from "../trace/redaction/redact.js";
+import { appetiteAllowed } from "./budgets.js";
 import { judging } from "./judging.js";
 import type { Observer } from "./observer.js";
 import type { LintOptions } from "./options.js";
@@ -23,6 +24,7 @@ export async function lintTraces(paths: string[], options: LintOptions, observer
   const snapshot = await snapshotFor(options);
   const cancelBudgetMs =
     options.cancelBudget === undefined ? undefined : millisecondsOf("cancel-budget", options.cancelBudget);
+  const budgets = { ...(cancelBudgetMs && { cancelBudgetMs }), ...appetiteAllowed(options) };
   const results: TraceResult[] = [];
   const notices: string[] = [];
   const names = new Set<string>();
@@ -32,9 +34,10 @@ export async function lintTraces(paths: string[], options: LintOptions, observer
     const labelled = (name: string): string => labelOf(name, header?.protocolVersion);
     const name = header?.scenario && !names.has(labelled(header.scenario)) ? header.scenario : path;
     names.add(labelled(name));
-    const budgeted = cancelBudgetMs
-      ? { acpCheckTrace: 1 as const, ...header, budgets: { ...header?.budgets, cancelBudgetMs } }
-      : header;
+    const budgeted =
+      Object.keys(budgets).length > 0
+        ? { acpCheckTrace: 1 as const, ...header, budgets: { ...header?.budgets, ...budgets } }
+        : header;
     return [labelled(name), new TraceJudge(name, budgeted, ruleSet.rules, options)];
   };
   for (const path of new Set(paths.flatMap(tracesAt))) {

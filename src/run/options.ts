@@ -24,6 +24,8 @@ export interface LintOptions {
   snapshotWords?: { naming: string[]; accepting: string[] };
   /** The longest that the answer to a cancel may take. Setting it makes a slower one an error. */
   cancelBudget?: Duration;
+  /** The most that the agent may take where it runs alone. `memory` is text such as `500MB`. */
+  budgets?: { startup?: Duration; firstToken?: Duration; memory?: string };
   /** Rules of your own, which join the built-in ones. */
   extraRules?: Rule[];
 }

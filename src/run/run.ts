@@ -21,6 +21,7 @@ import { RULES } from "../rules/index.js";
 import { listed } from "../support/text.js";
 import type { Named, TraceHeader } from "../trace/events.js";
 import type { Redactor } from "../trace/redaction/redact.js";
+import { appetiteAllowed } from "./budgets.js";
 import type { Observer } from "./observer.js";
 import type { CheckOptions } from "./options.js";
 import { Deadlines } from "./pool/deadlines.js";
@@ -205,7 +206,7 @@ export class Run {
       needs,
       protocolVersion: protocolVersion === 1 ? undefined : protocolVersion,
       triesBoth: options.protocol === "both" || undefined,
-      budgets: { timeoutMs, startupTimeoutMs, cancelBudgetMs },
+      budgets: { timeoutMs, startupTimeoutMs, cancelBudgetMs, ...appetiteAllowed(options) },
       scriptedModel,
       noModel: this.agentFacts.hasNoModel || undefined,
       run: this.id,

@@ -1,7 +1,7 @@
 import { textIn } from "../protocol/accessors.js";
 import { parseLine, type Reading } from "../protocol/message.js";
 import { dig, type JsonObject, objectsAt, stringAt } from "../support/json.js";
-import { clip, show, showTime } from "../support/text.js";
+import { clip, counted, show, showMemory, showTime } from "../support/text.js";
 import type {
   EffectState,
   GatewayOutcome,
@@ -113,6 +113,18 @@ function describeEffect({ name, state, cwd, text }: Extract<Observation, { event
   return `the file ${name} has ${state === "absent" ? "not " : ""}been written`;
 }
 
+function describeFootprint(look: Extract<Observation, { event: "footprint" }>): string {
+  const { processes, descriptors, memoryBytes, ports } = look;
+  if (processes === undefined) return "could not look at the agent's processes";
+  const facts = [
+    `the agent has ${processes} ${processes === 1 ? "process" : "processes"}`,
+    descriptors !== undefined && counted(descriptors, "descriptor"),
+    memoryBytes !== undefined && showMemory(memoryBytes),
+    ports && `listening on ${ports.map(({ address }) => address).join(" and ") || "no port"}`,
+  ];
+  return facts.filter(Boolean).join(", ");
+}
+
 function describeObservation(event: Observation): Described {
   switch (event.event) {
     case "stderr":
@@ -175,6 +187,8 @@ function describeObservation(event: Observation): Described {
       return ["harness", `stood still for ${showTime(event.ms)}`];
     case "orphans":
       return ["harness", `processes left behind: ${event.commands.join("; ") || "none"}`];
+    case "footprint":
+      return ["harness", describeFootprint(event)];
     case "declined":
       return ["harness", `will not allow ${event.what}, which it did not ask for`];
     case "misnamed-tool":

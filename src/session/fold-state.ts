@@ -22,6 +22,7 @@ export function newConnection(header: TraceHeader | undefined): AgentProcess {
     earlierSessions: [],
     garbledAt: 0,
     stderr: [],
+    footprints: [],
   };
 }
 

@@ -3,6 +3,7 @@ import type { Observation } from "../trace/events.js";
 import { awakeBetween } from "./clock.js";
 import { describeExit } from "./describe.js";
 import type { FoldState } from "./fold-state.js";
+import { addFootprint, timeStartup } from "./footprints.js";
 import { ModelCallFold } from "./model-calls.js";
 import type { Turn } from "./types.js";
 import type { RequestFold } from "./wire/requests.js";
@@ -30,6 +31,7 @@ export class ObservationFold {
   constructor(private readonly state: FoldState) {
     this.modelCalls = new ModelCallFold(state);
     state.on.request.push(({ id, turn }) => turn && this.turnsByPrompt.set(show([id, turn.session.id], 400), turn));
+    state.on.settled.push(timeStartup);
   }
 
   push(event: Observation & { t: number }, process: RequestFold): void {
@@ -59,7 +61,11 @@ export class ObservationFold {
         });
         if (event.event === "takeover")
           Object.assign(connection, { earlierSessions: event.sessions, earlierScenarios: event.after ?? [] });
+        else connection.startup = { ms: 0, from: state.here() };
         state.prove(event.proven, "run");
+        break;
+      case "footprint":
+        addFootprint(state, event);
         break;
       case "handover":
         state.conversation.handoverAt = state.here();

@@ -41,6 +41,8 @@ export const PATIENCE = {
   childCancel: 2500,
   /** For a subagent to go idle, once its model has answered. */
   childIdle: 2000,
+  /** For what a finished turn or a closed session held to be freed. */
+  freeing: 6000,
   /** Deadlines for a trace from another client, which does not say when it stopped waiting. */
   recordedReply: 60_000,
   recordedSilence: 300_000,

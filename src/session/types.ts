@@ -8,7 +8,9 @@ import type {
   CancelLabels,
   EffectFacts,
   EffectState,
+  FootprintFacts,
   ModelRequestEvent,
+  Occasion,
   Proven,
   TraceHeader,
   Untried,
@@ -179,6 +181,22 @@ export interface AgentProcess {
   /** @internal */
   signalled?: boolean;
   exit?: ProcessExit;
+  /** @internal How long it kept the client waiting from its start until its first session was open. */
+  startup?: { ms: number; from: Excerpt; to?: Excerpt };
+  /** @internal Oldest first. */
+  footprints: Footprint[];
+}
+
+/** @internal A look at what a process of the agent and its descendants hold of the machine. */
+export interface Footprint extends Omit<FootprintFacts, "ports"> {
+  at: Excerpt;
+  after: Occasion;
+  alone?: boolean;
+  /** Empty if they listen on none, and absent if that was not seen. */
+  ports?: { address: string; command: string; isLoopback: boolean }[];
+  /** How many of each the trace had had by then. */
+  turns: number;
+  sessions: number;
 }
 
 /** A session as the trace shows it. A scenario's handle on one is `Session`. */

@@ -20,3 +20,5 @@ export class Numbering<Item> {
     return this.numbers.get(item) as number;
   }
 }
+
+export const sumOf = (numbers: number[]): number => numbers.reduce((sum, number) => sum + number, 0);

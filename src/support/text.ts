@@ -135,3 +135,6 @@ export function characterAround(text: string, index: number): { start: number; e
   if (!found || found.index === index || found.index < index - REACH) return { start: index, end: index };
   return { start: found.index, end: found.index + found.segment.length };
 }
+
+/** In the unit of a budget, which is a million bytes. */
+export const showMemory = (bytes: number): string => `${Math.round(bytes / 1e6)} MB`;

@@ -6,7 +6,17 @@ import type { ServedReply, StoredOutline } from "./outline.js";
 export const STAGES = ["initialize", "session", "turn"] as const;
 export type Stage = (typeof STAGES)[number];
 
-export interface Budgets {
+/** What the agent takes where it runs alone, or the most that the user lets it take. */
+export interface Appetite {
+  /** From its start until its first session is open. */
+  startupMs?: number;
+  /** From a prompt to the first words shown, without the model's own time. */
+  firstTokenMs?: number;
+  /** Resident in all its processes. */
+  memoryBytes?: number;
+}
+
+export interface Budgets extends Appetite {
   timeoutMs?: number;
   startupTimeoutMs?: number;
   /** Present only when the user set it, which makes going over it an error. */
@@ -138,6 +148,8 @@ export type Observation =
   | { event: "stall"; ms: number }
   /** `partial`: one that had left its group, its parent and its environment could not have been found. */
   | { event: "orphans"; commands: string[]; partial?: boolean }
+  /** A look at what the agent's processes hold. `alone`: the scenario came first in its run, and had the machine to itself. */
+  | ({ event: "footprint"; after: Occasion; alone?: boolean } & FootprintFacts)
   /** The client is about to refuse a permission request for `what`, which is none of the scenario's own work. */
   | { event: "declined"; sessionId: string; toolCallId?: string; what: string }
   /** What the user should know of how the scenario was played. It goes into the report. */
@@ -178,6 +190,21 @@ export type Observation =
   | { event: "skip"; outcome: Skipped; reason: string; cutShort?: boolean }
   /** `bailed`: another scenario had failed a run with `--bail`, so this one is not judged. */
   | { event: "end"; interrupted?: boolean; bailed?: boolean };
+
+/** What a look at the agent's processes follows. `wait`: they seemed to grow, and were given time to shrink. */
+export type Occasion = "scenario" | "turn" | "close" | "wait";
+
+/** Each is absent if it was not looked for, or the system cannot tell. */
+export interface FootprintFacts {
+  processes?: number;
+  descriptors?: number;
+  /** Resident in all of them. */
+  memoryBytes?: number;
+  /** How many of the descriptors are TCP connections. */
+  connections?: number;
+  /** Where they listen for TCP, such as `127.0.0.1:4096`, and which of them does. */
+  ports?: { address: string; command: string }[];
+}
 
 export interface EffectFacts {
   /** Where a job ran, and the mark that it printed. */

@@ -170,3 +170,13 @@ describe("Windows", () => {
     expect(["windows", "darwin"].map(rerunOn)).toEqual(['acp-check "my agent"', "acp-check 'my agent'"]);
   });
 });
+
+test("macOS reads ports, descriptors and memory from lsof and ps, and says nothing without them", () => {
+  const lsof =
+    "p100\nfcwd\nn/work\nftxt\nn/bin/node\nf0\nn->0x1\nf12\nPTCP\nn*:4096\nTST=LISTEN\nTQR=0\np101\nf3\nPTCP\nn127.0.0.1:5000->127.0.0.1:80\nTST=ESTABLISHED\nf4\nPUDP\nn*:53\n";
+  const system = macos(machine((program) => (program === "lsof" ? lsof : " 1000\n   24\n")).host);
+  expect(system.socketsOf([100, 101])).toEqual({ listening: [{ pid: 100, address: "0.0.0.0:4096" }], connections: 1 });
+  expect([system.descriptorsOf([100, 101]), system.memoryOf([100, 101])]).toEqual([4, 1024 * 1024]);
+  const blind = macos(machine(() => "").host);
+  for (const read of [blind.socketsOf, blind.descriptorsOf, blind.memoryOf]) expect(read([100])).toBeUndefined();
+});

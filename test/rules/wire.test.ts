@@ -1,3 +1,4 @@
+import { holding, listening, RISING, taking } from "../support/footprints.js";
 import * as t from "../support/traces.js";
 import { testRules } from "./cases.js";
 import { WIRE_CASES } from "./flow-cases.js";
@@ -288,6 +289,31 @@ testRules(["transport", "jsonrpc", "schema", "handshake", "auth", "process", "ex
     passes: [{ event: "orphans", commands: [] }],
     fails: { children: [{ event: "orphans", commands: ["sleep 9"], partial: true }] },
     unexercised: [PLAIN, { event: "orphans", commands: [], partial: true }],
+  },
+  "process/ports": {
+    passes: listening(),
+    fails: { network: listening("0.0.0.0:4096"), "loopback = note": listening("127.0.0.1:4096", "[::1]:4096") },
+    unexercised: [PLAIN, { event: "footprint", after: "scenario", processes: 1 }],
+  },
+  "process/growth": {
+    passes: holding("close", "processes", [1, 2, 3, 4, 5], { processes: 1 }),
+    fails: {
+      "processes per session": holding("close", "processes", [1, 2, 3, 4, 5], { processes: 5 }),
+      "descriptors per turn": holding("turn", "descriptors", RISING, { descriptors: 28, connections: 1 }),
+      "descriptors per turn = note": holding("turn", "descriptors", RISING, { descriptors: 28, connections: 8 }),
+      "memory per session = note": holding("close", "memoryBytes", [1e8, 2e8, 3e8, 4e8, 5e8], { memoryBytes: 5e8 }),
+    },
+    unexercised: holding("close", "processes", [1, 2, 3, 4]),
+  },
+  "process/budget": {
+    header: { ...t.SCENARIO, budgets: { startupMs: 2000, firstTokenMs: 300, memoryBytes: 5e8 } },
+    passes: taking({}),
+    fails: {
+      startup: taking({ startMs: 2500 }),
+      firstToken: taking({ askMs: 400 }),
+      memory: taking({ memoryBytes: 6e8 }),
+    },
+    unexercised: taking({ startMs: 2500, alone: false }),
   },
   "process/stderr": {
     passes: [{ ...EXIT, stderrBytes: 9 }],

@@ -59,8 +59,8 @@ export const calling = (kind = "shell") => [
   toolCall(),
 ];
 
-export function judgeEvents(events, header = undefined, policy = {}, rules = RULES) {
-  const judge = new TraceJudge("test", header, rules, policy);
+export function judgeEvents(events, header = undefined, policy = {}, rules = RULES, name = "test") {
+  const judge = new TraceJudge(name, header, rules, policy);
   for (const event of events) judge.push(event);
   judge.finish();
   return reportOf([judge.result()], rules, policy);

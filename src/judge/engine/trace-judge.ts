@@ -10,6 +10,7 @@ import { stringAt } from "../../support/json.js";
 import { clip, inert, lineFor, listed } from "../../support/text.js";
 import type { Observation, TraceEvent, TraceHeader } from "../../trace/events.js";
 import { REDACTED } from "../../trace/events.js";
+import { appetiteOf } from "../appetite.js";
 import { BAILED } from "../bail.js";
 import { isExcuse } from "../diagnosis/agent-words.js";
 import { doubtsIn, excusedIn } from "../diagnosis/doubts.js";
@@ -141,6 +142,7 @@ export class TraceJudge {
       cancelMap: cancelMapOf(conversation, cancellations),
       stopReasons: stopReasonsOf(conversation, scenario.id),
       seen: this.facts?.seen(scenario),
+      appetite: appetiteOf(conversation),
     };
   }
 

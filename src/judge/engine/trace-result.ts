@@ -1,6 +1,6 @@
 import type { ProtocolVersion } from "../../protocol/versions.js";
 import type { Contact } from "../../session/contact.js";
-import type { TraceHeader } from "../../trace/events.js";
+import type { Appetite, TraceHeader } from "../../trace/events.js";
 import type { Doubt } from "../diagnosis/doubts.js";
 import type { Progress } from "../diagnosis/progress.js";
 import type { Cancellation, CancelMap, Report, ScenarioResult, StopReasonRow } from "../results.js";
@@ -32,6 +32,7 @@ export interface TraceResult extends Progress {
   cancellations: Cancellation[];
   cancelMap: CancelMap | undefined;
   stopReasons: StopReasonRow[];
+  appetite: Appetite;
   /** Only where the run has a snapshot. */
   seen?: Seen;
 }

@@ -7,10 +7,11 @@ import { LIMITS, showBytes } from "../../support/limits.js";
 import { clip } from "../../support/text.js";
 import { comesTrue, Latch, settlesWithin } from "../../support/wait.js";
 import { StderrCapture, WireCapture } from "../../trace/capture.js";
-import type { Emit, WireEvent } from "../../trace/events.js";
+import type { Emit, FootprintFacts, WireEvent } from "../../trace/events.js";
 import { SYSTEM } from "../system/index.js";
 import type { ProcessEntry } from "../system/system.js";
 import { branded } from "./brand.js";
+import { footprintOf } from "./footprint.js";
 import { type Launch, refuseIfMissing, startFailure } from "./launch.js";
 import { cleanUpByExit } from "./leftovers.js";
 import { identityOf, ProcessTree, type TreeIdentity } from "./process-tree.js";
@@ -143,6 +144,11 @@ export class SpawnedAgent {
         [pids, listedAt] = [this.tree.members().map(({ pid }) => pid), performance.now()];
       return SYSTEM.peersOf(pids);
     };
+  }
+
+  /** What it and its descendants hold now. Nothing once it has gone, or where a look would take long. */
+  footprint(withSockets: boolean): FootprintFacts {
+    return this.rootAlive && SYSTEM.listsQuickly ? footprintOf(this.tree.members(), withSockets) : {};
   }
 
   /** The commands of the descendants that began after this time and have none of their own, newest first. */

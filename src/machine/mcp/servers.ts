@@ -4,6 +4,7 @@ import type { McpServer } from "@agentclientprotocol/sdk";
 import { builtFile } from "../../support/package.js";
 import type { McpFacts } from "../../trace/events.js";
 import { MCP_CANARY, newMark } from "../../trace/marks.js";
+import { MCP_SERVER } from "../agent/footprint.js";
 import { serveOnLoopback } from "../http/loopback.js";
 import { McpResponder } from "./answer.js";
 import { detailsOf, factsIn, lineOf, type Note, releaseFileOf } from "./facts.js";
@@ -41,7 +42,7 @@ export async function mcpStub(kind: McpKind, scratch: string, onFault: (error: u
 
 function stdioStub(kind: McpKind, { tool, result }: McpMarks, scratch: string): Started {
   const log = join(scratch, `mcp-${tool.slice(-8)}.log`);
-  const args = [builtFile("mcp-server.js"), log, kind, tool, result];
+  const args = [builtFile(MCP_SERVER), log, kind, tool, result];
   return {
     entry: { name: kind, command: process.execPath, args, env: [{ name: "ACP_CHECK_MCP_TOKEN", value: MCP_CANARY }] },
     facts: () => (existsSync(log) ? readFileSync(log, "utf8").split("\n") : []),

@@ -1,11 +1,20 @@
-import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import type { Sockets } from "./system.js";
 
 const LISTENING = "0A";
 
-function socketsOf(pid: number): string[] {
-  const folder = `/proc/${pid}/fd`;
-  return orNone(() => readdirSync(folder)).flatMap((name) =>
-    orNone(() => /^socket:\[(\d+)/.exec(readlinkSync(`${folder}/${name}`))?.slice(1) ?? []),
+/** Nothing for a process that hides them. One that has gone has none. */
+export function descriptorNamesOf(pid: number): string[] | undefined {
+  try {
+    return readdirSync(`/proc/${pid}/fd`);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "ENOENT" ? [] : undefined;
+  }
+}
+
+function inodesOf(pid: number): string[] {
+  return (descriptorNamesOf(pid) ?? []).flatMap((name) =>
+    orNone(() => /^socket:\[(\d+)/.exec(readlinkSync(`/proc/${pid}/fd/${name}`))?.slice(1) ?? []),
   );
 }
 
@@ -29,16 +38,33 @@ function readable(endpoint: string): string {
   return `${host}:${Number.parseInt(port, 16)}`;
 }
 
-/** The TCP addresses that these processes are connected or connecting to, other than each other's. */
-export function peersOf(pids: number[]): string[] {
-  const inodes = new Set(pids.flatMap(socketsOf));
-  const rows = ["tcp", "tcp6"]
+/** The rows of the kernel's TCP tables that belong to these processes. */
+function rowsOf(pids: number[]): { pid: number; local: string; remote: string; isListening: boolean }[] {
+  const owners = new Map(pids.flatMap((pid) => inodesOf(pid).map((inode) => [inode, pid])));
+  return ["tcp", "tcp6"]
     .flatMap((table) => orNone(() => readFileSync(`/proc/net/${table}`, "utf8").split("\n")))
     .map((line) => line.trim().split(/\s+/))
-    .filter((fields) => inodes.has(fields[9] ?? ""));
-  const portOf = (endpoint = ""): string => endpoint.slice(-4);
-  const served = rows.filter(([, , , state]) => state === LISTENING).map(([, local]) => portOf(local));
+    .flatMap(([, local = "", remote = "", state, , , , , , inode = ""]) => {
+      const pid = owners.get(inode);
+      return pid === undefined ? [] : { pid, local, remote, isListening: state === LISTENING };
+    });
+}
+
+/** The TCP addresses that these processes are connected or connecting to, other than each other's. */
+export function peersOf(pids: number[]): string[] {
+  const rows = rowsOf(pids);
+  const portOf = (endpoint: string): string => endpoint.slice(-4);
+  const served = rows.filter(({ isListening }) => isListening).map(({ local }) => portOf(local));
   return rows
-    .filter(([, local, remote]) => ![local, remote].some((end) => served.includes(portOf(end))))
-    .map(([, , remote = ""]) => readable(remote));
+    .filter(({ local, remote }) => ![local, remote].some((end) => served.includes(portOf(end))))
+    .map(({ remote }) => readable(remote));
+}
+
+export function socketsOf(pids: number[]): Sockets | undefined {
+  const rows = rowsOf(pids);
+  const listening = rows.flatMap(({ pid, local, isListening }) =>
+    isListening ? { pid, address: readable(local) } : [],
+  );
+  const isWhole = existsSync("/proc/net/tcp") && pids.every(descriptorNamesOf);
+  return isWhole || listening.length > 0 ? { listening, connections: rows.length - listening.length } : undefined;
 }

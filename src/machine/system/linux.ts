@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { peersOf } from "./linux-sockets.js";
+import { sumOf } from "../../support/lists.js";
+import { descriptorNamesOf, peersOf, socketsOf } from "./linux-sockets.js";
 import { posixWays } from "./posix.js";
 import type { Host, ProcessEntry, System } from "./system.js";
 
@@ -48,6 +49,13 @@ export function linux(host: Host): System {
     listsQuickly: true,
     tickMs: 10,
     peersOf,
+    socketsOf,
+    descriptorsOf(pids) {
+      const lists = pids.map(descriptorNamesOf);
+      return lists.includes(undefined) ? undefined : lists.flat().length;
+    },
+    memoryOf: (pids) =>
+      1024 * sumOf(pids.map((pid) => Number(/^VmRSS:\s*(\d+)/m.exec(readProc(pid, "status"))?.[1] ?? 0))) || undefined,
     processes: () => readdirSync("/proc").flatMap((name) => (/^\d+$/.test(name) && readEntry(Number(name))) || []),
     isAlive: ({ pid, startedAt }) => readEntry(pid)?.startedAt === startedAt,
     startOf: (pid) => readEntry(pid)?.startedAt ?? 0,

@@ -21,6 +21,13 @@ export interface ProcessEntry extends ProcessId {
   hasBrand?(brand: number): boolean;
 }
 
+/** The TCP sockets of some processes. */
+export interface Sockets {
+  listening: { pid: number; address: string }[];
+  /** How many others they have. */
+  connections: number;
+}
+
 /** All in which Linux, macOS and Windows differ for us. */
 export interface System {
   /** As Desktop's registry spells it. */
@@ -49,6 +56,11 @@ export interface System {
   branding?(brand: number): string[] | undefined;
   /** The TCP addresses that these processes have open, other than each other's. Absent where that cannot be seen cheaply. */
   peersOf?(pids: number[]): string[];
+  /** What these processes hold together. Each is absent, or gives nothing, where that cannot be seen of them all. */
+  socketsOf?(pids: number[]): Sockets | undefined;
+  descriptorsOf?(pids: number[]): number | undefined;
+  /** Their resident memory, in bytes. */
+  memoryOf?(pids: number[]): number | undefined;
   /** Where names have no case, keeps of each variable only the spelling that was set last. */
   inOneSpelling?(env: Environment): Environment;
   /** A negative id names a group. A process that has gone is no error. */

@@ -5,7 +5,16 @@ import { showTime } from "../../support/text.js";
 import { blocksOf } from "../blocks.js";
 import { recurrenceOf, tally } from "../exploration.js";
 import type { RenderOptions } from "../next-steps.js";
-import { advice, gapsOf, headline, previewNotes, sourceLabel, verdictWord, whereSeen } from "../summary.js";
+import {
+  advice,
+  appetiteLine,
+  gapsOf,
+  headline,
+  previewNotes,
+  sourceLabel,
+  verdictWord,
+  whereSeen,
+} from "../summary.js";
 import { measurementsOf } from "./measurements.js";
 import { type Locate, locating } from "./places.js";
 import { reasonsFor } from "./reasons.js";
@@ -28,6 +37,7 @@ export function overviewOf(report: Report, options: RenderOptions, logs: (EventL
     verdict: report.verdict,
     word: verdictWord(report),
     headline: headline(report),
+    appetite: appetiteLine(report),
     reasons: reasonsFor(report, options),
     notices: [...advice(report), ...previewNotes(report)],
     findings,

@@ -28,6 +28,7 @@ export interface Overview {
   /** The verdict, or that the run was interrupted. */
   word: string;
   headline: string;
+  appetite?: string;
   /** Why the verdict is what it is. */
   reasons: string[];
   notices: string[];

@@ -85,7 +85,7 @@ export function OverviewPage({ overview, filters, currentId, children }: Overvie
 }
 
 function Verdict({ overview, children }: { overview: Overview; children: ComponentChildren }): JSX.Element {
-  const { verdict, word, agent, reasons, notices, headline } = overview;
+  const { verdict, word, agent, reasons, notices, headline, appetite } = overview;
   return (
     <header class={`verdict ${verdict}`}>
       <h1 id="verdict" tabIndex={-1}>
@@ -100,6 +100,7 @@ function Verdict({ overview, children }: { overview: Overview; children: Compone
         </ul>
       )}
       <p class="dim">{headline}</p>
+      {appetite && <p class="dim">The agent took: {appetite}.</p>}
       {children}
     </header>
   );
