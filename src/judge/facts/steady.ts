@@ -19,12 +19,12 @@ const URL = /\b[a-z][a-z\d+.-]{1,15}:\/\/[^\s"'`<>)\]]*|\b(localhost|\d+\.\d+\.\
 const PATH = /(?<![\w>\u{e000}])(?:[A-Za-z]:\\|(?:~|…|\.{1,3}|\/[\w.@-]+)\/)[^\s"'`<>)\],;]*/gu;
 const IN_FOLDER = /(?<![^\s"'`<>([=])[^\s"'`<>([=]{0,300}?\u{e000}[^\s"'`<>)\],;:]*/gu;
 const CALENDAR =
-  /\b((Mon|Tues?|Wed(nes)?|Thu(rs)?|Fri|Sat(ur)?|Sun)(day)?|Jan(uary)?|Feb(ruary)?|Mar(ch)?|Apr(il)?|May|June?|July?|Aug(ust)?|Sep(tember)?|Oct(ober)?|Nov(ember)?|Dec(ember)?|[AP]M|UTC|GMT)\b/g;
+  /\b(\d\d? )?((Mon|Tues?|Wed(nes)?|Thu(rs)?|Fri|Sat(ur)?|Sun)(day)?|Jan(uary)?|Feb(ruary)?|Mar(ch)?|Apr(il)?|May|June?|July?|Aug(ust)?|Sep(tember)?|Oct(ober)?|Nov(ember)?|Dec(ember)?|[AP]M|UTC|GMT)\b( \d\d?\b(?!:))?/g;
 /** A word with a digit in it, or one that may be hex, with its unit if it has one. */
 const FIGURE =
   /(?<![\w-])(?:(?=[\w-]{0,80}\d)\w(?:[\w-]|[.:,+](?=\d))*|[a-f]{6,}\b)( ?(?:%|(?:ms|s|m|h|[kKMG]i?B|B|(?:sec|min|second|minute|millisecond|byte|token|char|character)s?)\b))?/g;
 const NAMES_CODE = /(code|status|http|exit|error)\W{0,3}$/i;
-const NAMES_PROCESS = /(pid|pgid|process|port|id)\W{0,3}$/i;
+const NAMES_CHANCE = /(id|process|port|time|took|elapsed|duration|latency|ms|seconds|tokens)\W{0,3}$/i;
 const PLACEHOLDER = /(<[a-z ]+>)/;
 
 /** Makes the texts of one trace steady. */
@@ -101,7 +101,7 @@ export class Steadier {
         const before = all.slice(Math.max(0, at - 12), at);
         const isCode = /^\d{1,3}$/.test(figure) && NAMES_CODE.test(before);
         // A larger one may be a count of tokens, which grows with the length of a path.
-        const isCount = keepsCounts && /^\d\d?$/.test(figure) && !NAMES_PROCESS.test(before);
+        const isCount = keepsCounts && /^\d\d?$/.test(figure) && !NAMES_CHANCE.test(before);
         return !unit && (isCode || isCount) ? figure : "<n>";
       })
       .replace(/(<[a-z ]+>)(?:[^\p{L}\d<]{0,3}\1)+/gu, "$1");

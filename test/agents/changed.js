@@ -1,0 +1,46 @@
+// The sample agent after a change that keeps it legal: changed.js CHANGE... It has a system prompt until it loses it.
+import crypto from "node:crypto";
+import { syncBuiltinESMExports } from "node:module";
+
+const has = (name) => process.argv.includes(name);
+const letters = () => [...crypto.randomBytes(12)].map((byte) => String.fromCharCode(97 + (byte % 26))).join("");
+if (has("other-ids")) crypto.randomUUID = letters;
+syncBuiltinESMExports();
+
+const { fetch } = globalThis;
+globalThis.fetch = (url, request) => {
+  const body = JSON.parse(request.body);
+  if (!has("no-system-prompt")) body.messages.unshift({ role: "system", content: "You are a coding agent." });
+  if (has("lost-tool")) body.tools = body.tools?.filter((tool) => tool.function.name !== "list_files");
+  if (has("lost-description")) delete body.tools?.[0].function.description;
+  if (has("lost-required")) delete body.tools?.[0].function.parameters.required;
+  if (has("temperature")) body.temperature = 2;
+  if (has("lost-key")) delete request.headers.authorization;
+  return fetch(url, { ...request, body: JSON.stringify(body) });
+};
+
+function changed(message) {
+  const { result, params } = message;
+  const update = params?.update ?? params?.toolCall ?? {};
+  if (has("other-version") && result?.agentInfo) result.agentInfo.version = "22.3.0-beta.1";
+  if (has("lost-choice") && result?.configOptions) result.configOptions[0].options.pop();
+  if (has("lost-diffs") && update.content?.[0]?.type === "diff") update.content = [];
+  if (has("lost-locations")) delete update.locations;
+  if (has("other-title") && update.title) update.title = "Working";
+  if (has("lost-always") && params?.options) params.options = params.options.filter(({ kind }) => /once/.test(kind));
+  if (has("lost-usage") && update.sessionUpdate === "usage_update") return [];
+  if (!has("other-chunks") || !/^agent_.*_chunk$/.test(update.sessionUpdate)) return [message];
+  return [...update.content.text].map((text) => ({
+    ...message,
+    params: { ...params, update: { ...update, content: { type: "text", text } } },
+  }));
+}
+
+const write = process.stdout.write.bind(process.stdout);
+process.stdout.write = (bytes, ...rest) => {
+  const lines = Buffer.from(bytes).toString().split("\n").filter(Boolean);
+  const messages = lines.flatMap((line) => changed(JSON.parse(line)));
+  return write(messages.map((message) => `${JSON.stringify(message)}\n`).join(""), ...rest);
+};
+
+await import("../../dist/sample-agent.js");
