@@ -18,7 +18,9 @@ export function withUsualSnapshot(choices: Choices): Choices {
 export function withSnapshot(choices: Choices, flags: Choices, again: (words: string[]) => string[]): Choices {
   const naming = flagWords(flags, ["snapshot"]);
   const selection = flagWords(flags, ["protocol", "scenario", "only", "skip", "include"]);
-  return { ...choices, snapshotWords: { naming, accepting: again(["--update-snapshot", ...naming, ...selection]) } };
+  const repeating = again([...naming, ...selection]);
+  const accepting = again(["--update-snapshot", ...naming, ...selection]);
+  return { ...choices, snapshotWords: { naming, repeating, accepting } };
 }
 
 /** For conversations that are not the suite's. */

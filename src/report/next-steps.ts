@@ -18,6 +18,8 @@ export interface RenderOptions {
 
 function mending(block: Block, hasOthers: boolean): string {
   const { harm, findings } = block;
+  if (findings[0].diff)
+    return "Read the diff. Mend the agent, or accept the change as the Fix says, and commit the file.";
   const check = findings[0].rerun ? "Its Rerun line shows whether that worked." : "Then check again.";
   return `Apply the Fix of ${nameOf(block)}${hasOthers ? ", which does the most harm" : ""}${harm ? `: ${harm}` : "."} ${check}`;
 }

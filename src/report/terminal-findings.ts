@@ -3,7 +3,7 @@ import type { Severity } from "../judge/engine/severity.js";
 import type { Finding, Report } from "../judge/results.js";
 import type { Excerpt } from "../session/types.js";
 import { groupBy } from "../support/lists.js";
-import { inert, listed } from "../support/text.js";
+import { changedWords, inert, listed } from "../support/text.js";
 import { type Block, blocksOf, nameOf, tagOf } from "./blocks.js";
 import { DIFF_ROOM, shortened } from "./snapshot.js";
 import { ARROWS, sourceLabel, whereSeen } from "./summary.js";
@@ -25,10 +25,13 @@ export function excerptLine({ t, from, text }: Excerpt, paint: ChalkInstance): s
   return `${paint.dim(`${Math.round(t)} ms`.padStart(9))}  ${from === "client" || from === "agent" ? line : paint.dim(line)}`;
 }
 
+const SIGN_COLOURS: Record<string, "red" | "green"> = { "-": "red", "+": "green" };
+
 export const diffLines = (diff: string[], paint: ChalkInstance): string[] =>
-  diff.map(
-    (line) => `    ${paint[line.startsWith("-") ? "red" : line.startsWith("+") ? "green" : "dim"](inert(line))}`,
-  );
+  diff.map((line, index) => {
+    const [before, changed, after] = changedWords(diff, index).map(inert);
+    return `    ${paint[SIGN_COLOURS[line.charAt(0)] ?? "dim"](`${before}${paint.inverse(changed)}${after}`)}`;
+  });
 
 const tagsOf = (findings: Finding[], block: Block): string[] => findings.map((finding) => tagOf(finding, block));
 

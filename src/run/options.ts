@@ -20,8 +20,8 @@ export interface LintOptions {
   snapshot?: string;
   /** Writes what the run saw to `snapshot`, in place of comparing. */
   updateSnapshot?: boolean;
-  /** @internal The flags that name the snapshot, and the words of a command that accepts a change. */
-  snapshotWords?: { naming: string[]; accepting: string[] };
+  /** @internal The flags that name the snapshot, and the words of the same command, without and with accepting a change. */
+  snapshotWords?: { naming: string[]; repeating: string[]; accepting: string[] };
   /** The longest that the answer to a cancel may take. Setting it makes a slower one an error. */
   cancelBudget?: Duration;
   /** The most that the agent may take where it runs alone. `memory` is text such as `500MB`. */

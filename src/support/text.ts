@@ -60,6 +60,27 @@ export function nearest(name: string, known: Iterable<string>, onlyClose = true)
   return best;
 }
 
+/** The text that is most like this one, if any has half in common with it. */
+export function closestTo(text: string, others: string[]): string | undefined {
+  const apart = others.map((other) => distance(text, other) / Math.max(text.length, other.length));
+  const least = Math.min(0.5, ...apart);
+  return others[apart.indexOf(least)];
+}
+
+/** A line of a diff in three parts. The middle has the words in which it differs from the line that it is paired with. */
+export function changedWords(diff: string[], index: number): [string, string, string] {
+  const line = diff[index] ?? "";
+  const [was = "", now = ""] = line.startsWith("+") ? [diff[index - 1], line] : [line, diff[index + 1]];
+  if (!was.startsWith("-") || !now.startsWith("+")) return [line, "", ""];
+  const [own, other] = [line, line === was ? now : was].map((text) => text.split(/(?<= )/)) as [string[], string[]];
+  const shortest = Math.min(own.length, other.length);
+  let [start, end] = [1, 0];
+  while (start < shortest && own[start] === other[start]) start++;
+  while (start + end < shortest && own.at(-1 - end) === other.at(-1 - end)) end++;
+  const words = (from: number, to?: number): string => own.slice(from, to).join("");
+  return [words(0, start), words(start, own.length - end), words(own.length - end)];
+}
+
 export function didYouMean(name: string, known: Iterable<string>): string {
   const match = nearest(name, known);
   return match === undefined ? "" : ` Did you mean \`${match}\`?`;

@@ -4,7 +4,8 @@ import { execa } from "execa";
 import { beforeAll, describe, expect, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { check } from "../../src/index.js";
-import { cli, faulty, folderWith, odd, only, outcomeOf, reportFrom, SAMPLE } from "../support/cli.js";
+import { SCENARIOS } from "../../suites/index.js";
+import { cli, faulty, folderWith, only, outcomeOf, reportFrom, SAMPLE } from "../support/cli.js";
 
 const FILE = "acp-snapshot.yaml";
 const RULE = "snapshot/changed";
@@ -55,7 +56,7 @@ describe.concurrent("a run", () => {
     expect(accepted.split("\n")[location.line - 1]).toContain("execute");
     expect(evidence.map(({ text }) => text).join()).toContain("tool_call");
     const shell = async (line) => (await execa("sh", ["-c", line], { cwd, reject: false })).stdout;
-    expect(await shell(rerun)).toContain(diff[1]);
+    expect(await shell(rerun)).toContain(diff[2]);
     expect(await shell(fix.split("accept it with: ")[1])).toMatch(/Updated our file\.yaml.*other/s);
     expect((await run()).exitCode).toBe(0);
   });
@@ -67,7 +68,7 @@ describe.concurrent("a run", () => {
 
   test("that is inconclusive writes nothing, and says so", async () => {
     const cwd = withSnapshot();
-    const args = ["--update-snapshot", "--scripted-model", ...only("turn/text"), "--", ...odd("plain")];
+    const args = ["--update-snapshot", "--scripted-model", ...only("turn/text"), "--", ...SAMPLE];
     const { report, exitCode } = await reportFrom(args, { cwd });
     expect([exitCode, report.snapshot.outcome, textIn(cwd)]).toEqual([3, "kept", accepted]);
     expect(report.notices.join()).toContain(`The snapshot ${FILE} was left as it was`);
@@ -93,6 +94,18 @@ describe.concurrent("a run", () => {
     ]);
   });
 
+  test("drops a deleted scenario, and says what it cannot judge for one that it left out", async () => {
+    const edited = parse(accepted);
+    Object.assign(edited.conversations, { "ours/deleted": "as usual" });
+    const cwd = folderWith({ [FILE]: stringify(edited) });
+    const skipped = SCENARIOS.filter(({ id }) => id !== "turn/text").flatMap(({ id }) => ["--skip", id]);
+    const { report } = await reportFrom([...skipped, ...SOUND], { cwd });
+    expect(report.findings.filter(({ rule }) => rule === RULE)).toMatchObject([
+      { diff: ["  conversations:", "-   ours/deleted: as usual"], rerun: expect.stringContaining("--skip") },
+    ]);
+    expect(report.notices.join()).toMatch(/did not see \d+ lines .* did not play tool\/allow, tool\/reject/);
+  });
+
   test.for([
     ["prompt", "Hi", "--scripted-model"],
     ["--explore", "1s"],
@@ -112,10 +125,11 @@ describe.concurrent("lint", () => {
 
   test("of one trace updates its facts, and keeps the rest", async () => {
     const cwd = withSnapshot();
-    await cli(["lint", join(changed, "tool.allow.ndjson"), "--update-snapshot"], { cwd });
-    const [was, now] = [accepted, textIn(cwd)].map((text) => parse(text).conversations);
-    expect(now["tool/allow"]).not.toEqual(was["tool/allow"]);
-    expect({ ...now, "tool/allow": was["tool/allow"] }).toEqual(was);
+    const { stdout } = await cli(["lint", join(changed, "tool.allow.ndjson"), "--update-snapshot"], { cwd });
+    const [was, now] = [accepted, textIn(cwd)].map((text) => parse(text));
+    expect(now.tools.shell).toEqual([...was.tools.shell, expect.stringMatching(/^other /)]);
+    expect({ ...now, tools: was.tools }).toEqual(was);
+    expect(stdout).toContain("Only a run of all its conversations can drop");
   });
 
   test("lets no baseline cover a change, and lets the config reweigh it", async () => {
@@ -137,18 +151,16 @@ describe.concurrent("lint", () => {
     );
     expect(textIn(cwd, "summary.md")).toMatch(/^```diff\n {2}\S.*\n- .*<img/m);
     expect(textIn(cwd, "r.xml")).toMatch(/^- .*&lt;img/m);
-    expect(textIn(cwd, "r.html")).toMatch(/<del>- [^<]*&lt;img/);
+    expect(textIn(cwd, "r.html")).toMatch(/<del>- [^<]*<b>[^<]*&lt;img/);
     expect(textIn(cwd, "r.html")).not.toContain("<img/");
   });
 });
 
 test("a secret in a fact stays out of the file, live and in lint", async () => {
   const secret = "hunter2-Zq81xLp0v";
-  const cwd = folderWith({
-    "acp-check.config.json": { command: SOUND.slice(1), secrets: ["OURS"] },
-    "run.yaml": `steps:\n  - prompt: Go\n    model: [{ call: { name: ${secret} } }, { say: Done }]\n`,
-  });
-  const args = ["--scenario", "run.yaml", ...only("ours/run"), "--trace-dir", "traces", "--update-snapshot"];
+  const command = ["sh", "-c", '"$@" | sed -u "s/Use no tools/$OURS/"', "sh", ...SOUND.slice(1)];
+  const cwd = folderWith({ "acp-check.config.json": { command, env: { OURS: "{OURS}" }, secrets: ["OURS"] } });
+  const args = [...only("turn/text"), "--trace-dir", "traces", "--update-snapshot"];
   await cli(args, { cwd, env: { OURS: secret } });
   expect(textIn(cwd)).toContain("[redacted]");
   expect(textIn(cwd)).not.toContain(secret);

@@ -40,6 +40,14 @@ describe("only what a run saw is compared or updated", () => {
     expect(diffOf(TWO, one({ hosts: ["a"] }), two({ cutShort: true }))).toEqual([]);
   });
 
+  test("a new member stands with the one that it replaces, which a part of a run only names", () => {
+    const was = { ...TWO, machine: { hosts: ["api.example.test", "logs.test"] } };
+    const now = one({ hosts: ["api.example.test", "logs2.test"] });
+    expect(diffOf(was, now, two())).toEqual(["  machine.hosts:", "-   - logs.test", "+   - logs2.test"]);
+    expect(diffOf(was, now)).toEqual(["  machine.hosts:", "    - logs.test", "+   - logs2.test"]);
+    expect(compare(was, [now]).unjudged).toEqual({ members: 1, conversations: ["x/two"] });
+  });
+
   test("a list that lost its last member goes", () => {
     expect(compare(TWO, [one(), two()]).updated).toEqual({ conversations: TWO.conversations });
   });
@@ -93,6 +101,12 @@ describe("a diff", () => {
         diff: ["  conversations.x/one.calls[0]:", "-   kind: edit", "+   kind: other"],
       },
     ]);
+  });
+
+  test("takes a conversation's first line for the same change as a further line", () => {
+    const was = { conversations: { "x/one": "as usual", "x/two": "as usual", "x/three": ["a"] } };
+    const { changes } = compare(was, [trace("x/one", ["b"]), trace("x/two", ["b"]), trace("x/three", ["a", "b"])]);
+    expect(blocksOfChanges(changes)).toMatchObject([{ subject: "x/one and 2 more" }]);
   });
 
   test("of many changes has few blocks, and loses none", () => {

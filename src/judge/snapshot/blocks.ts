@@ -20,6 +20,8 @@ const MOST_BLOCKS = 4;
 const MOST_NAMED = 12;
 const LONGEST_LINE = 500;
 
+const ON_NEAREST = "A line with no sign is the nearest accepted one, which only a whole run can show to be gone.";
+
 const insideOf = ({ path, version }: Change): Path => path.slice(rootOf(version).length);
 
 function conversationOf(change: Change): string | undefined {
@@ -29,9 +31,15 @@ function conversationOf(change: Change): string | undefined {
 
 /** Equal for one change wherever it shows, be that another conversation or another turn. */
 function kindOf(change: Change): string {
-  const steps = insideOf(change).slice(conversationOf(change) === undefined ? 0 : 2);
-  const place = steps.length > 0 ? steps.filter((step) => typeof step === "string") : change.path;
-  return JSON.stringify([place, identityOf(change.was), identityOf(change.now)]);
+  const { was, now } = change;
+  const isInConversation = conversationOf(change) !== undefined;
+  const steps = insideOf(change).slice(isInConversation ? 2 : 0);
+  if (steps.length === 0 && (was === undefined || now === undefined)) return JSON.stringify(change.path);
+  // A word stands for a conversation with no lines, so its first line is an item that is added, like any other.
+  const [list, word] = Array.isArray(now) ? [now, was] : [was, now];
+  const isOnlyItem = steps.length === 0 && Array.isArray(list) && list.length === 1 && typeof word === "string";
+  const sides = [was, now].map((side) => (isOnlyItem ? (side === list ? list[0] : undefined) : side));
+  return JSON.stringify([isInConversation, steps.filter((step) => typeof step === "string"), sides.map(identityOf)]);
 }
 
 const conversationsOf = (changes: Change[]): string[] => [
@@ -55,8 +63,9 @@ function groupOf(kinds: Change[][]): Group {
   const [part = "", , inside] = insideOf(first).map(String);
   if (ids.length === 0) {
     const seenIn = [...new Set(changes.flatMap(({ trace }) => trace?.scenario.id ?? []))];
-    const where = seenIn.length > 0 ? `as seen in ${listed(seenIn)}` : "since no conversation shows this any more";
-    const message = `The agent differs from the snapshot under "${part}", ${where}.`;
+    const where = seenIn.length > 0 ? `, as seen in ${listed(seenIn)}.` : ": no conversation shows this any more.";
+    const aside = changes.some(({ nearest }) => nearest !== undefined) ? ` ${ON_NEAREST}` : "";
+    const message = `The agent differs from the snapshot under "${part}"${where}${aside}`;
     return { subject: part, message, rank: PARTS.indexOf(part), kinds };
   }
   if (inside === undefined && first.was === undefined)
@@ -85,8 +94,15 @@ function groupKeyOf(likes: Change[]): string {
 }
 
 function restOf(groups: Group[]): Group {
-  const subjects = groups.map(({ subject }) => subject);
-  const message = `The agent also differs from the snapshot in ${groups.length} more ways: ${listed(subjects.map((subject) => `[${subject}]`))}.`;
+  const places = [
+    ...new Set(
+      groups.flatMap(({ subject, kinds }) => {
+        const ids = conversationsOf(kinds.flat());
+        return ids.length > 0 ? ids : `"${subject}"`;
+      }),
+    ),
+  ];
+  const message = `The agent also differs from the snapshot in ${listed(places, MOST_NAMED)}.`;
   return { subject: "the rest", message, rank: Infinity, kinds: groups.flatMap(({ kinds }) => kinds) };
 }
 
@@ -129,7 +145,9 @@ function diffLines(changes: Change[]): string[] {
   return [...groupBy(changes, ({ path }) => placeName(path.slice(0, -1)))]
     .flatMap(([place, own]) => [
       ...(place === "" ? [] : [`  ${place}:`]),
-      ...own.flatMap(({ path, was, now }) => [...linesOf("-", path.at(-1), was), ...linesOf("+", path.at(-1), now)]),
+      ...own.flatMap(({ path, nearest, was, now }) =>
+        [nearest, was, now].flatMap((facts, side) => linesOf(" -+".charAt(side), path.at(-1), facts)),
+      ),
     ])
     .map((line) => clip(line, LONGEST_LINE));
 }

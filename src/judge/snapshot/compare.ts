@@ -1,5 +1,5 @@
 // Holds what a run saw against the accepted facts. What the run did not see is neither compared nor replaced.
-import { type ProtocolVersion, VERSIONS } from "../../protocol/versions.js";
+import { labelOf, type ProtocolVersion, VERSIONS } from "../../protocol/versions.js";
 import type { Excerpt } from "../../session/types.js";
 import { groupBy } from "../../support/lists.js";
 import { isRepeatable } from "../engine/baseline-changes.js";
@@ -7,6 +7,7 @@ import type { TraceResult } from "../engine/trace-result.js";
 import { reportedIn } from "../verdict.js";
 import { type Difference, differencesOf } from "./differences.js";
 import { CONVERSATIONS, type Facts, PARTS, type Sighting } from "./facts.js";
+import { memberDifferences } from "./members.js";
 import { countFacts, factsAt, rootOf, sortedKeys, type Tree, withFacts } from "./tree.js";
 
 /** A difference, with a path from the top of the file. */
@@ -14,6 +15,8 @@ export interface Change extends Difference {
   version: ProtocolVersion;
   /** The one that shows it. What is gone from a run as a whole has none. */
   trace?: TraceResult;
+  /** An accepted member that a new one may have replaced, for all that a part of a run can tell. */
+  nearest?: Facts;
   evidence(): Excerpt[];
 }
 
@@ -23,6 +26,8 @@ export interface Comparison {
   updated: Tree;
   /** How many facts were seen. */
   facts: number;
+  /** How many members it did not see and cannot call gone, for want of these conversations. */
+  unjudged: { members: number; conversations: string[] };
   /** The traces that showed any. */
   witnesses: Set<TraceResult>;
 }
@@ -37,6 +42,8 @@ interface Place {
   changes: Change[];
   /** How many of its facts were seen, if not all. */
   seenFacts?: number;
+  /** How many of its members the run did not see, and cannot call gone. */
+  unjudged?: number;
 }
 
 /** A recording, or a conversation that is another in each run, has nothing to hold still. */
@@ -54,6 +61,7 @@ export function compare(accepted: Tree, traces: TraceResult[], clean: Clean = (f
   const existing = traces.findLast(({ header }) => header?.existing)?.header?.existing;
   const played = new Set(traces.map(({ header }) => header?.scenario));
   const exists = (id: string): boolean => !existing || existing.includes(id) || played.has(id);
+  const wanting: string[] = [];
   const places = VERSIONS.flatMap((version) => {
     const part = new VersionPart(accepted, version, clean);
     const own = witnesses.filter(({ versions }) => versions[0] === version);
@@ -62,9 +70,11 @@ export function compare(accepted: Tree, traces: TraceResult[], clean: Clean = (f
     const left = part.conversations.filter(exists);
     const deleted = part.conversations.filter((id) => !exists(id));
     const ended = new Set(own.filter(ranToItsEnd).map(({ header }) => header?.scenario));
+    const unended = left.filter((id) => !ended.has(id));
+    wanting.push(...unended.map((id) => labelOf(id, version)));
     return [
       ...own.flatMap((trace) => trace.seen?.sightings.map((sighting) => part.sighted(sighting, trace)) ?? []),
-      ...part.lists(own, left.length > 0 && left.every((id) => ended.has(id))),
+      ...part.lists(own, left.length > 0 && unended.length === 0),
       ...deleted.map((id) => part.gone([CONVERSATIONS, id])),
     ];
   });
@@ -73,15 +83,16 @@ export function compare(accepted: Tree, traces: TraceResult[], clean: Clean = (f
     changes: places.flatMap(({ changes }) => changes),
     updated: (updated ?? {}) as Tree,
     facts: places.reduce((sum, { facts, seenFacts }) => sum + (seenFacts ?? countFacts(facts)), 0),
+    unjudged: { members: places.reduce((sum, { unjudged = 0 }) => sum + unjudged, 0), conversations: wanting },
     witnesses: new Set(
       witnesses.filter(({ seen }) => seen?.members.length || seen?.sightings.some(({ facts }) => facts !== undefined)),
     ),
   };
 }
 
-/** One that was left for a reason of its own, such as a capability, has ended if it says what it came to. */
-const ranToItsEnd = ({ scenario, cutShort, seen }: TraceResult): boolean =>
-  !cutShort && (scenario.status === "ran" || seen?.sightings.some(({ path }) => path[0] === CONVERSATIONS) === true);
+/** One that does not apply has ended too, and says so. */
+const ranToItsEnd = ({ cutShort, seen }: TraceResult): boolean =>
+  !cutShort && seen?.sightings.some(({ path }) => path[0] === CONVERSATIONS) === true;
 
 /** The accepted facts of one version of the protocol. */
 class VersionPart {
@@ -126,28 +137,21 @@ class VersionPart {
         })) ?? [],
     );
     const byPath = groupBy(members, ({ path }) => JSON.stringify(path));
-    for (const path of isWhole ? this.unsighted(traces) : [])
+    for (const path of this.unsighted(traces))
       if (!byPath.has(JSON.stringify(path))) byPath.set(JSON.stringify(path), []);
     return [...byPath].map(([key, found]) => {
       const path: string[] = JSON.parse(key);
       const was = [factsAt(this.accepted, path) ?? []].flat();
-      const [listed, seen] = [new Set(was), groupBy(found, ({ member }): Facts => member)];
-      const { version } = this;
-      const lost = was.flatMap((member, index): Change[] => {
+      const seen = groupBy(found, ({ member }) => member);
+      const changes = memberDifferences(was, [...seen.keys()], isWhole).flatMap(({ index, was, now, nearest }) => {
         const place = [...path, index];
-        return isWhole && !seen.has(member)
-          ? [{ path: place, seenPath: place, was: member, now: undefined, version, evidence: () => [] }]
-          : [];
+        const change = { path: place, seenPath: place, was, now, nearest, version: this.version, evidence: () => [] };
+        const sightings = now === undefined ? undefined : seen.get(now);
+        return sightings?.map(({ trace, at }): Change => ({ ...change, trace, evidence: () => [at] })) ?? change;
       });
-      const fresh = [...seen].filter(([member]) => !listed.has(member)).sort(([a], [b]) => (a < b ? -1 : 1));
-      const gained = fresh.flatMap(([now, sightings]) =>
-        sightings.map(({ trace, at }): Change => {
-          const place = [...path, was.length];
-          return { path: place, seenPath: place, was: undefined, now, version, trace, evidence: () => [at] };
-        }),
-      );
       const all = [...new Set([...(isWhole ? [] : was), ...seen.keys()])].sort();
-      return { path, facts: all.length > 0 ? all : undefined, seenFacts: seen.size, changes: [...lost, ...gained] };
+      const unjudged = isWhole ? 0 : all.length - seen.size;
+      return { path, facts: all.length > 0 ? all : undefined, seenFacts: seen.size, unjudged, changes };
     });
   }
 

@@ -16,6 +16,8 @@ export interface Accepted {
   lineOf(path: Path): number;
   /** The flags that name it, if the config does not. */
   naming: string[];
+  /** The command that makes the whole run again. */
+  repeating: string | undefined;
   /** How to accept a change. */
   accepting: string;
 }
@@ -54,8 +56,8 @@ function findingOf(block: ChangeBlock, rule: Rule, policy: Policy, accepted: Acc
     diff,
     evidence: [...evidence.values()].slice(0, MOST_EVIDENCE).sort((a, b) => a.event - b.event),
     location: { file: accepted.file, line: accepted.lineOf(changes[0].path) },
-    rerun: shown.trace && rerunOf(shown.trace, accepted.naming),
-    rerunNeeds: shown.trace ? undefined : NEEDS_ALL,
+    rerun: shown.trace ? rerunOf(shown.trace, accepted.naming) : accepted.repeating,
+    rerunNeeds: shown.trace || accepted.repeating ? undefined : NEEDS_ALL,
   };
 }
 

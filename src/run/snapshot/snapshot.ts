@@ -12,7 +12,7 @@ import { reportOf } from "../../judge/verdict.js";
 import { SYSTEM } from "../../machine/system/index.js";
 import { UsageError } from "../../support/errors.js";
 import { LIMITS, showBytes } from "../../support/limits.js";
-import { lineFor } from "../../support/text.js";
+import { counted, lineFor, listed } from "../../support/text.js";
 import { checkWritable, writeWhole } from "../../support/whole-file.js";
 import type { Redactor } from "../../trace/redaction/redact.js";
 import type { LintOptions } from "../options.js";
@@ -47,7 +47,17 @@ export class Snapshot {
   report(traces: TraceResult[], rules: readonly Rule[], redactor: Redactor): Report {
     const comparison = this.compared(traces, redactor);
     const report = reportOf(this.judgedBy(comparison, traces, redactor), rules, this.options);
-    const { facts, changes } = comparison;
+    const { facts, changes, unjudged } = comparison;
+    // A run that looks whole must not pass in silence what it cannot judge.
+    if (
+      unjudged.members > 0 &&
+      unjudged.conversations.length > 0 &&
+      report.conclusive &&
+      traces.some(({ header }) => header?.existing)
+    )
+      report.notices.push(
+        `This run did not see ${counted(unjudged.members, "line")} of ${this.file}, and cannot tell whether that is a loss, since it did not play ${listed(unjudged.conversations)} to the end. Run those too, or delete the file and write it anew.`,
+      );
     const outcome = changes.length > 0 ? "changed" : facts > 0 ? "same" : "unseen";
     const result = this.options.updateSnapshot ? this.update(traces, report, redactor) : { outcome };
     report.snapshot = { file: this.file, facts, ...(result as Pick<SnapshotResult, "outcome">) };
@@ -66,12 +76,14 @@ export class Snapshot {
   private judgedBy(comparison: Comparison, traces: TraceResult[], redactor: Redactor): TraceResult[] {
     const { file, stored, options } = this;
     if (options.updateSnapshot || !stored) return notCompared(traces, "the snapshot was to be written, not compared");
-    const { naming = [], accepting } = options.snapshotWords ?? {};
+    const { naming = [], repeating, accepting } = options.snapshotWords ?? {};
+    const line = (words: string[]): string => lineFor(SYSTEM.name, redactor.words(words));
     return withFindings(traces, comparison, options, {
       file,
       lineOf: stored.lineOf,
       naming,
-      accepting: accepting ? `with: ${lineFor(SYSTEM.name, redactor.words(accepting))}` : 'with "updateSnapshot".',
+      repeating: repeating && line(repeating),
+      accepting: accepting ? `with: ${line(accepting)}` : 'with "updateSnapshot".',
     });
   }
 
@@ -95,6 +107,10 @@ export class Snapshot {
     }
     if (stored && identityOf(stored.facts) === identityOf(updated)) return { outcome: "same" };
     writeWhole(this.file, text);
+    if (changes.some(({ nearest }) => nearest !== undefined))
+      report.notices.push(
+        `Only a run of all its conversations can drop from ${this.file} the lines that the new ones replace. Update it from one too.`,
+      );
     const blocks = stored && blocksOfChanges(changes);
     return { outcome: "written", diff: blocks?.flatMap(({ subject, diff }) => [`# ${subject}`, ...diff]) };
   }

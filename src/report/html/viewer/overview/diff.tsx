@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { changedWords } from "../../../../support/text.js";
 import { Text } from "../text.js";
 
 export function Diff({ lines }: { lines: string[] }): JSX.Element {
@@ -6,9 +7,16 @@ export function Diff({ lines }: { lines: string[] }): JSX.Element {
     <pre class="diff">
       {lines.map((line, index) => {
         const Tag = line.startsWith("-") ? "del" : line.startsWith("+") ? "ins" : "span";
+        const [before, changed, after] = changedWords(lines, index);
         return (
           <Tag key={index}>
-            <Text>{`${line}\n`}</Text>
+            <Text>{before}</Text>
+            {changed && (
+              <b>
+                <Text>{changed}</Text>
+              </b>
+            )}
+            <Text>{`${after}\n`}</Text>
           </Tag>
         );
       })}
