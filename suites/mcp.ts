@@ -2,6 +2,7 @@ import {
   type Driver,
   defineScenario,
   type ModelStep,
+  PATIENCE,
   type RichTool,
   richToolName,
   type Scenario,
@@ -110,7 +111,7 @@ export const mcp = [
       await agent.request(
         "session/new",
         { cwd: driver.cwd, mcpServers },
-        { ...probing("mcp-broken"), withinMs: 15_000 },
+        { ...probing("mcp-broken"), withinMs: PATIENCE.silentServer },
       );
     },
   }),

@@ -25,6 +25,8 @@ export const PATIENCE = {
   /** A prompt that comes later after the end of a turn does not show whether the session was free at once. */
   nextPrompt: 500,
   receipt: 2000,
+  /** For a session to open, though one of its MCP servers never answers. */
+  silentServer: 15_000,
   /** For the state `requires_action`, once permission is asked. */
   requiresAction: 250,
   /** A permission request that has been open for this long was waited for, and not just sent. */

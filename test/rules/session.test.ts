@@ -55,6 +55,14 @@ const SECRET = "acp-check-canary-mcp-secret";
 const SERVER = { mcpServers: [{ name: "a", command: "/a", args: [], env: [{ name: "TOKEN", value: SECRET }] }] };
 const WITH_MCP = newWith(SERVER, ok(S2));
 
+test.each([
+  [15_000, "5 s", "15 s"],
+  [6000, "2 s", "6 s"],
+])("a stall of %i ms for a silent MCP server is told to keep to %s of the %s", (waitedMs, deadline, all) => {
+  const { findings } = t.judge(newWith(SERVER, (state) => ({ ...t.timeout()(state), waitedMs }), "mcp-broken"));
+  expect(findings[0].fix).toMatch(new RegExp(`a deadline of ${deadline},.* has ${all} in all`));
+});
+
 testRules(["session", "config", "capability", "mcp"], {
   ...TITLE_AND_NOTICE_CASES,
   ...SESSION_CASES,
