@@ -216,3 +216,13 @@ test("an agent that shows none of the answer is told to send it", () => {
   const { findings } = t.judge(scripted(serves("text"), thinking, stop()));
   expect(findings.find(({ rule }) => rule === "turn/text-intact").fix).toContain("agent_message_chunk");
 });
+
+test.each([PLAN, markdown("plan.md")])(
+  "a fault of plans is said not to concern Desktop, unless it was recorded",
+  (step) => {
+    const messageIn = (header) =>
+      t.judge(planned(step), header).findings.find(({ rule }) => rule === "turn/plan-update").message;
+    expect(messageIn(t.SCENARIO)).toContain("only other clients than Desktop");
+    expect(messageIn(undefined)).not.toContain("Desktop");
+  },
+);

@@ -20,10 +20,15 @@ export default defineRule({
       if ((kind !== "plan" && kind !== "plan_update") || replay || !isOn(conversation.connection.offered, "plan"))
         return;
       const path = stringAt(body, "plan", "path");
+      // A recording may be of any client, and what Desktop does in v2 is not known.
+      const isOurOffer = conversation.header?.scenario !== undefined && conversation.connection.version === 1;
+      const scope = isOurOffer
+        ? " This concerns only other clients than Desktop, which does not offer that capability."
+        : "";
       if (kind === "plan")
         report({
           subject: "plan",
-          message: "The client offered the plan capability, and got the older `plan` update, which it also takes.",
+          message: `A client that offered the plan capability got the older \`plan\` update, which it also takes.${scope}`,
         });
       else if (path === undefined || isAbsolutePath(path)) pass();
       else
@@ -32,7 +37,7 @@ export default defineRule({
           harm: "The client cannot open the plan's file.",
           rank: "misleading",
           severity: "error",
-          message: `A plan's path is ${show(path)}.`,
+          message: `A client that offered the plan capability got a plan whose path is ${show(path)}.${scope}`,
           fix: "Give an absolute path, not a relative one or a URI.",
         });
     },
