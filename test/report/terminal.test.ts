@@ -53,6 +53,14 @@ test("findings of one rule that need different changes, or have different origin
   expect(heads(shown(reportWith(findings)))).toHaveLength(4);
 });
 
+test("Next names the expectation that failed, on one line, and not the harm that all of them share", () => {
+  const message = 'Expected a message that holds "Done".\nActual: "No".';
+  const unmet = finding("expect/met", "ours/deploy step 2 text", { message, harm: "The same for all." });
+  expect(shown(reportWith([unmet])).find((line) => line.startsWith("Next"))).toBe(
+    'Next  Apply the Fix of expect/met [ours/deploy step 2 text]: Expected a message that holds "Done". Actual: "No". Its Rerun line shows whether that worked.',
+  );
+});
+
 test("errors come first, known findings last, and a note has its fix", () => {
   const lines = shown(
     reportWith([
