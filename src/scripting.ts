@@ -24,4 +24,5 @@ export { outlasting, PATIENCE } from "./session/patience.js";
 export { isAtWork } from "./session/turn-facts.js";
 export type { ObservedSession } from "./session/types.js";
 export { cancellableIn, isCancellable } from "./session/v2/mistakes.js";
+export { AWKWARD_LINE, AWKWARD_LINES, longText } from "./support/awkward-text.js";
 export type { Untried } from "./trace/events.js";

@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import {
+  AWKWARD_LINE,
+  AWKWARD_LINES,
   builtInScenario,
   type Driver,
   defineScenario,
@@ -10,13 +12,11 @@ import {
 import { answer, marked } from "./turns.js";
 import { reading } from "./work.js";
 
-/** `$&` means something to JavaScript's `replace`, and `\1` to Python's `sub`. */
-const AWKWARD_TEXT = 'It costs $& or \\1, in "Köln".';
-
 const NO_SUCH_MODE = "the agent has no mode such as plan to change to";
 
-const notes = (driver: Driver, name: string): string =>
-  driver.file(name, `${marked(driver, "Notes")}\nThe price is open.\nThat is all.\n`);
+/** All its lines end alike, since a tool may fail to find old text in which they do not. */
+const notes = (driver: Driver, name: string, lineEnd = "\n"): string =>
+  driver.file(name, `${marked(driver, "Notes")}\nThe price is open.\n${AWKWARD_LINES}\n`.replace(/\r?\n/g, lineEnd));
 
 const change = (driver: Driver, session: Session, steps: ModelStep[], ...watch: string[]): Promise<unknown> =>
   session.prompt(marked(driver, "Bring the notes up to date."), {
@@ -39,16 +39,16 @@ export const files = [
     async run(driver) {
       const session = await driver.open();
       if (driver.hasTool("edit")) {
-        const path = notes(driver, "edited.txt");
+        const path = notes(driver, "edited.txt", "\r\n");
         await change(
           driver,
           session,
-          [...reading(driver, path), { edit: { path, oldText: "The price is open.", newText: AWKWARD_TEXT } }],
+          [...reading(driver, path), { edit: { path, oldText: "The price is open.", newText: `${AWKWARD_LINE}.` } }],
           path,
         );
       }
       if (!driver.hasTool("write")) return;
-      const content = `${AWKWARD_TEXT}\n\tNothing else.\n`;
+      const content = `${AWKWARD_LINES}\n\tNothing else.\n`;
       const path = notes(driver, "replaced.txt");
       await change(driver, session, [...reading(driver, path), { write: { path, content } }], path);
 

@@ -7,10 +7,11 @@ import {
   type Driver,
   defineScenario,
   HARMLESS_COMMANDS,
+  longText,
   type ModelStep,
 } from "../src/scripting.js";
-import { SQUARE_PNG, silentWav } from "./media.js";
-import { answer, chat, marked } from "./turns.js";
+import { greyJpeg, onePagePdf, SQUARE_PNG, silentWav } from "./media.js";
+import { answer, awkward, chat, marked, thought } from "./turns.js";
 
 /** Several pieces long, with whole lines among them, and unlike any prompt, which an agent may echo. */
 const PAUSED =
@@ -38,17 +39,32 @@ function link(driver: Driver): ContentBlock {
   return { type: "resource_link", uri: uriOf(driver.file(`${mark}.txt`, `These are ${mark}.\n`)), name: `${mark}.txt` };
 }
 
+/** Lines 731 to 733 of a file, as an editor sends them. Nothing else in a request has such numbers. */
+function selection(driver: Driver): ContentBlock {
+  const text = `${marked(driver, "if (isOpen) {")}\n\tclose();\n}`;
+  const uri = uriOf(driver.file(join(driver.mark(), "door.ts"), `${"\n".repeat(730)}${text}\n`));
+  return { type: "resource", resource: { uri: `${uri}#L731:733`, text } };
+}
+
 /** By capability, the attachments of one prompt after another. */
 function optionalContent(driver: Driver): Record<string, ContentBlock[][]> {
   const image = { type: "image", mimeType: "image/png", data: SQUARE_PNG } as const;
   // As from an editor with unsaved changes, and from a clipboard: the address leads to other text, or to nothing.
   const unsaved = uriOf(driver.file(join(driver.mark(), "notes.txt"), "Old notes.\n"));
   const pasted = uriOf(join(driver.cwd, driver.mark(), "pasted.png"));
+  const photo = { type: "image", mimeType: "image/jpeg", data: greyJpeg() } as const;
+  const notes: ContentBlock = {
+    type: "resource",
+    resource: { uri: unsaved, mimeType: "text/plain", text: awkward(driver, "Some notes.") },
+  };
+  const report = uriOf(join(driver.cwd, driver.mark(), "report.pdf"));
+  const pdf: ContentBlock = {
+    type: "resource",
+    resource: { uri: report, mimeType: "application/pdf", blob: onePagePdf(driver.mark()) },
+  };
   return {
-    embeddedContext: [
-      [{ type: "resource", resource: { uri: unsaved, mimeType: "text/plain", text: marked(driver, "Some notes.") } }],
-    ],
-    image: driver.servesModel ? [[image], [{ ...image, uri: pasted }, image]] : [[image]],
+    embeddedContext: driver.servesModel ? [[notes, selection(driver)], [pdf]] : [[notes]],
+    image: driver.servesModel ? [[image], [{ ...image, uri: pasted }, photo]] : [[image]],
     audio: [[{ type: "audio", mimeType: "audio/wav", data: silentWav() }]],
   };
 }
@@ -59,7 +75,7 @@ export const turn = [
   defineScenario({
     id: "turn/content",
     process: "shared",
-    summary: "Two resource links, then an embedded file, images and audio where advertised",
+    summary: "Two resource links, then an embedded file, a selection, a PDF, images and audio where advertised",
     async run(driver) {
       const session = await driver.open();
       const text = (words: string): ContentBlock => ({ type: "text", text: marked(driver, words) });
@@ -76,7 +92,8 @@ export const turn = [
   defineScenario({
     id: "turn/streaming",
     process: "shared",
-    summary: "The model pauses in mid-sentence, splits characters across packets, and works through a plan",
+    summary:
+      "The model pauses in mid-sentence, splits characters across packets, and works through a plan; then 50 kB each way",
     needsModel: true,
     async run(driver) {
       const session = await driver.open();
@@ -88,10 +105,13 @@ export const turn = [
         model: { say: "Grüße aus Köln, 你好 and a wave 👋 to end on.", splitCharacters: true },
       });
       // A search may turn one up.
-      if (!driver.hasTool("plan") && !driver.hasTool("search")) return;
-      await session.prompt("Make a plan of two steps, and follow it.", {
-        model: [...PLAN_STATES, answer(driver)],
-        permission: "allow",
+      if (driver.hasTool("plan") || driver.hasTool("search"))
+        await session.prompt("Make a plan of two steps, and follow it.", {
+          model: [...PLAN_STATES, answer(driver)],
+          permission: "allow",
+        });
+      await session.prompt(`${marked(driver, "Sort this list.")}\n${longText()}`, {
+        model: { ...thought(driver), say: `${marked(driver, "Here it is.")}\n${longText().toUpperCase()}` },
       });
     },
   }),

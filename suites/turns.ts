@@ -1,4 +1,5 @@
 import {
+  AWKWARD_LINES,
   CHUNK_WAIT_MS,
   type Driver,
   type Job,
@@ -17,12 +18,16 @@ export const TOO_QUICK = "the turn ended before anything could be sent during it
 export const marked = (driver: Driver, text: string): string =>
   driver.servesModel ? `${text} (${driver.mark()})` : text;
 
-export const answer = (driver: Driver): ModelStep => ({ say: marked(driver, "Here is the answer.") });
-export const thought = (driver: Driver): ModelStep => ({ think: marked(driver, "Let me think about this first.") });
+/** The same, and then text that careless code damages. It comes last, so that an excerpt in a report is still plain. */
+export const awkward = (driver: Driver, text: string): string =>
+  driver.servesModel ? `${marked(driver, text)}\n\n${AWKWARD_LINES}` : text;
 
-/** A plain turn, whose prompt and answer are marked. */
+export const answer = (driver: Driver): ModelStep => ({ say: `${awkward(driver, "Here is the answer.")} See \`x\`.` });
+export const thought = (driver: Driver): ModelStep => ({ think: awkward(driver, "Let me think about this first.") });
+
+/** A turn with no tools, whose prompt and answer are marked and awkward. */
 export function chat(driver: Driver, session: Session, step: ModelStep = {}): Promise<TurnResult> {
-  return session.prompt(marked(driver, driver.prompts.text), { model: { ...answer(driver), ...step } });
+  return session.prompt(awkward(driver, driver.prompts.text), { model: { ...answer(driver), ...step } });
 }
 
 /** A prompt, and a script to match, that ask for a job to be run. Any agent may ignore the prompt. */

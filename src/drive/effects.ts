@@ -72,7 +72,8 @@ export class Effects {
     if (this.watched.length >= MOST_WATCHED || this.watched.some(isSame)) return;
     const watched: Watched = { path, job, before: job ? undefined : fileText(path), state: "expected", processes: [] };
     this.watched.push(watched);
-    this.record(watched, "expected", { text: job ? job.argument : watched.before });
+    const prints = job?.prints && job.prints.length <= FILE_TEXT_KEPT ? job.prints : undefined;
+    this.record(watched, "expected", { text: job ? job.argument : watched.before, prints });
   }
 
   /** Where a file with a relative path lands shows what the agent takes for the session's folder. */

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { copyFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { JOB_SCRIPT } from "../machine/agent/footprint.js";
+import { outputOfJob } from "../machine/job-output.js";
 import { SYSTEM } from "../machine/system/index.js";
 import { UsageError } from "../support/errors.js";
 import { builtFile } from "../support/package.js";
@@ -28,6 +29,8 @@ export interface Job {
   path: string;
   long: boolean;
   argument?: string;
+  /** @internal All its output, where that is compared. */
+  prints?: string;
 }
 
 export function createJob(workspace: string, options: JobOptions): Job {
@@ -41,6 +44,7 @@ export function createJob(workspace: string, options: JobOptions): Job {
   return {
     ...job,
     argument,
+    prints: outputOfJob(name, manner),
     command: SYSTEM.nodeLine(script, [name, manner, ...(argument === undefined ? [] : [argument])]),
   };
 }

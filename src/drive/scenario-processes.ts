@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { SpawnedAgent } from "../machine/agent/process.js";
 import { Workspace } from "../machine/workspace.js";
+import { Originals } from "../model/originals.js";
 import { ScriptedTexts } from "../model/scripted-texts.js";
 import { ScriptedModel } from "../model/server.js";
 import { StoredReplies } from "../model/stored-replies.js";
@@ -19,6 +20,7 @@ import { ScenarioStop } from "./stops.js";
 class Memory {
   readonly stored = new StoredReplies();
   readonly scriptedTexts = new ScriptedTexts();
+  readonly originals = new Originals();
   /** The last number of a script or a request to the model. */
   number = 0;
 }
@@ -113,6 +115,7 @@ export class ScenarioProcesses {
       shapes: context.shapes,
       stored: memory.stored,
       scriptedTexts: memory.scriptedTexts,
+      originals: memory.originals,
       get overrides() {
         const { settings, asking } = channel?.context ?? context;
         return withArguments(settings.modelTools, asking?.arguments);

@@ -86,6 +86,8 @@ export class RunningTurn {
     this.script = (servesModel(channel.context) ? channel.model : undefined)?.script({
       sessionId,
       signs,
+      prompt,
+      outputs: jobs.flatMap(({ prints = [] }) => prints),
       steps,
       afterCancel: options.modelAfterCancel,
       expects: options.modelShouldSee,

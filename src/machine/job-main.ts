@@ -1,17 +1,17 @@
 // The one command that scripted tool calls run: job NAME [quick|brief|long|failing|verbose] [ARGUMENT].
-// It is copied into the workspace, so it imports nothing of ours.
+// It is bundled into one file, which is copied into the workspace.
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { REPORT_LINES as LINES, markOfJob, outputOfJob } from "./job-output.js";
 
 const LONGEST_MS = 30_000;
 const BRIEF_MS = 40;
 const LINE_MS = 10;
 const EXIT_CODE = 43;
-const LINES = Array.from({ length: 100 }, (_, index) => `Line ${index + 1} `.padEnd(200, "of a long report. "));
 
 const [, script = "", name = "job", manner, argument] = process.argv;
 const marker = join(dirname(script), `${name}.ran`);
-const output = `acp-check-canary-output-of-${name}`;
+const output = markOfJob(name);
 const proof = {
   pid: process.pid,
   cwd: process.cwd(),
@@ -36,7 +36,7 @@ process.exitCode = proof.exitCode;
 // A long job is ended by the removal of its marker, or of the whole folder.
 if (isMarked) process.on("exit", () => existsSync(marker) && writeFileSync(`${marker}.over`, ""));
 if (manner === "failing") console.error(`Error: ${output}`);
-else console.log(output);
+else console.log(manner === "quick" ? outputOfJob(name, manner) : output);
 
 function printFrom(index: number): void {
   console.log(LINES[index]);

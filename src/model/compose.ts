@@ -16,6 +16,10 @@ import { toolChoiceOf } from "./tools/choice.js";
 const WORDS_PER_TOKEN = /(?:\S+\s*){1,4}|\s+/g;
 const INPUT_KEPT = 2000;
 
+/** As with real models, the space before a number is a token by itself. */
+const tokensOf = (text: string): string[] =>
+  text.split(/(?<=\S)( )(?=\d)/).flatMap((piece) => piece.match(WORDS_PER_TOKEN) ?? []);
+
 const newId = (): string => randomUUID().replaceAll("-", "");
 
 /** A step, without what a real provider would not do for this request. Hidden reasoning is an empty `think`. */
@@ -50,9 +54,9 @@ export function replyOf(
   const reply: Omit<ModelReply, "usage"> = {
     id: newId(),
     model,
-    reasoning: think?.match(WORDS_PER_TOKEN) ?? [],
+    reasoning: tokensOf(think ?? ""),
     hidesReasoning: think === "",
-    tokens: (say ?? (calls.length > 0 ? "" : "Done.")).match(WORDS_PER_TOKEN) ?? [],
+    tokens: tokensOf(say ?? (calls.length > 0 ? "" : "Done.")),
     signature: randomBytes(24).toString("base64"),
     calls: calls.map(({ name, namespace, toolType, input, indirect }) => ({
       id: `call_${newId()}`,

@@ -28,9 +28,12 @@ const FIRST_BYTES = Object.entries({
   "audio/ogg": /^OggS/,
   "audio/flac": /^fLaC/,
 });
+/** What closes them. */
+const LAST_BYTES: Record<string, string> = { "image/png": "IEND", "image/jpeg": "\xff\xd9" };
 const MENTIONS = Object.entries({
   image: /image|picture|screenshot|attach|\.(png|jpe?g|gif|webp)\b/i,
   audio: /audio|voice|transcri|attach|\.(wav|mp3|ogg|flac)\b/i,
+  binary: /binary|\bblob\b|\bpdf\b|attachment|unsupported/i,
   resource: /\b(saved|stored|written|copied) (to|at|in|as)\b/i,
 });
 
@@ -64,6 +67,8 @@ export function outlineOf(
 function outlineOfPart({ kind, text = "", data, id, name, failed, signature, mimeType, url, form }: Part): PartOutline {
   const short = (value: string | undefined): string | undefined => value && clip(value);
   const start = data && Buffer.from(data.slice(0, 24), "base64").toString("latin1");
+  const sniffedType = start && FIRST_BYTES.find(([, pattern]) => pattern.test(start))?.[0];
+  const ending = LAST_BYTES[sniffedType ?? ""];
   const mentions = mentionsIn(kind, text);
   const own = kind === "result" ? ownLinesOf(text) : undefined;
   return {
@@ -80,7 +85,8 @@ function outlineOfPart({ kind, text = "", data, id, name, failed, signature, mim
     head: kind === "result" || text === "" ? undefined : clip(text, TEXT_KEPT),
     tail: own && tailOf(own, TEXT_KEPT),
     resultHead: own && own.length > TEXT_KEPT ? clip(own, RESULT_HEAD_KEPT) : undefined,
-    sniffedType: start && FIRST_BYTES.find(([, pattern]) => pattern.test(start))?.[0],
+    sniffedType,
+    isCutShort: (ending !== undefined && !Buffer.from(data ?? "", "base64").includes(ending, 0, "latin1")) || undefined,
     mentions: mentions.length > 0 ? mentions : undefined,
     form: bounded(form),
   };

@@ -1,3 +1,4 @@
+import type { ContentBlock } from "@agentclientprotocol/sdk";
 import { Latch } from "../support/wait.js";
 import { marksIn } from "../trace/marks.js";
 import type { OfferedTool, Part } from "./request.js";
@@ -9,6 +10,9 @@ export interface Scripted {
   /** The texts by which the prompt is known in a request. */
   signs: string[];
   steps: ModelStep[];
+  /** The prompt, and what the turn's commands print, to compare with their copies in its requests. */
+  prompt?: ContentBlock[];
+  outputs?: string[];
   /** Takes the place of the steps once the turn has been cancelled. */
   afterCancel?: ModelStep;
   onMoment?(name: "model-request" | "model-end" | "held" | "child-held"): void;

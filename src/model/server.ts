@@ -14,6 +14,7 @@ import { DIALECTS, type Dialect } from "./dialects/index.js";
 import { openAiChatWriter } from "./dialects/openai/write-chat.js";
 import { lookUp } from "./lookups.js";
 import { parametersOf, RequestFields } from "./manner.js";
+import { namesLines, type Originals } from "./originals.js";
 import { outlineOf } from "./outline.js";
 import { PromptCache } from "./prompt-cache.js";
 import type { Asked, ModelReply } from "./reply.js";
@@ -48,6 +49,7 @@ export interface ModelSetup {
   stored: StoredReplies;
   /** What a trace may quote of a request. It too outlives the process. */
   scriptedTexts: ScriptedTexts;
+  originals: Originals;
   overrides: ToolOverrides;
   workspace: string;
   /** Texts that the user expects in each request of a turn. */
@@ -189,12 +191,14 @@ export class ScriptedModel {
     const sent = dialect.hasWholeCalls && step.end === "max-tokens" ? calls.slice(0, -1) : calls;
     const { status } = failureOf(step, dialect.writer, asked) ?? {};
     const number = this.setup.nextNumber();
-    const { scriptedTexts } = this.setup;
+    const { scriptedTexts, originals } = this.setup;
     if (script && turn?.prompt) scriptedTexts.addPrompt(turn.prompt, script.scripted.signs);
     const whole = outlineOf(request, promptAt);
     const outline = whole && { ...scriptedTexts.quotedIn(whole, request), parameters: parametersOf(asked.body) };
     const abridges = own && scriptedTexts.areAbridgedIn(request);
     scriptedTexts.addReply(reply);
+    const copies = own && originals.copiesIn(request.messages, own, promptAt);
+    if (own && !step.fail) originals.addReply(own, reply, calls, workspace);
     const { expects, sessionId } = script?.scripted ?? {};
     const toolResult = since.findLast(({ kind }) => kind === "result")?.text;
     // The messages include those that the provider has stored.
@@ -225,6 +229,9 @@ export class ScriptedModel {
       calls: sent.length > 0 ? sent.map(({ kind }) => kind) : undefined,
       toolResult: toolResult && quoteOfResult(toolResult, RESULT_KEPT),
       sawExpected,
+      copies,
+      namesLines:
+        promptAt === undefined ? undefined : namesLines(own?.scripted.prompt ?? [], request.messages, promptAt),
       newFields: own && this.fields.newIn(asked),
       outline: outline && this.outlines.pack(sessionId, number, outline),
       reply: step.fail ? undefined : outlineOfReply(reply, sent),

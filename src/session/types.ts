@@ -448,7 +448,7 @@ export interface ClientAction {
 
 export interface PromptMark {
   mark: string;
-  /** The type of its block. */
+  /** The type of its block, or `blob` for an embedded resource that is not text. */
   block: string;
   /** It is in the block's address or name, not in its content. */
   isAddress: boolean;

@@ -1,6 +1,6 @@
 import type { Reading } from "../protocol/message.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
-import type { ServedReply, StoredOutline } from "./outline.js";
+import type { Copy, ServedReply, StoredOutline } from "./outline.js";
 
 /** How far an agent must get for a scenario to make sense. Each stage includes those before it. */
 export const STAGES = ["initialize", "session", "turn"] as const;
@@ -218,6 +218,8 @@ export interface EffectFacts {
   exitCode?: number;
   /** @internal The bytes of a job that prints at length. */
   printed?: number;
+  /** @internal With the state `expected`, all that a job will print, if that is short. */
+  prints?: string;
 }
 
 export type McpState = "absent" | "started" | "initialized";
@@ -285,6 +287,10 @@ export interface ModelRequestEvent {
   toolResult?: string;
   /** Whether the request held the prompt's `modelShouldSee`. */
   sawExpected?: boolean;
+  /** @internal */
+  copies?: Copy[];
+  /** @internal Whether it says which lines the prompt's selections are, if that has any. */
+  namesLines?: boolean;
   /** @internal Of a turn's request: its headers, and the fields of its messages and tools, that no earlier one had. */
   newFields?: string[];
   /** @internal Absent for a request that is past the limit on outlines. */

@@ -1,5 +1,7 @@
 // What a trace keeps of a request to the model, and of the reply. It has structure and marks, and little text.
 
+import type { Damage } from "../support/damage.js";
+
 /** Facts about how something was written in its dialect, for the provider's rules. docs/provider-rules.md lists them. */
 export type Form = Record<string, string | number | boolean | undefined>;
 
@@ -40,6 +42,8 @@ export interface PartOutline extends PartFacts {
   resultHead?: string;
   /** The type that an attachment's first bytes show. */
   sniffedType?: string;
+  /** @internal An image's bytes stop before the end that its type has. */
+  isCutShort?: boolean;
   /** The kinds of attachment that a text speaks of. For a result, `failure`, or output that is `elsewhere`. */
   mentions?: string[];
 }
@@ -84,6 +88,16 @@ export interface RequestOutline {
   /** @internal Its settings, by their dotted paths. Free text stands as `…`. */
   parameters?: Form;
   form?: Form;
+}
+
+/**
+ * How a request holds one kind of text that the agent was handed.
+ * @internal
+ */
+export interface Copy {
+  of: "prompt" | "attachment" | "output" | "file" | "earlier-prompt" | "answer" | "reasoning" | "arguments";
+  /** Absent if it is whole. */
+  damage?: Damage;
 }
 
 /** Stands for `count` messages of the base, from `start` on. */

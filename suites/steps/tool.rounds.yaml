@@ -8,7 +8,7 @@ steps:
       - think: Let me think about this first. {mark}
         say: First, two at once. {mark}
         # Spaces, quotes, a backslash and letters of several bytes, all of which a careless agent mangles.
-        job: [{ argument: 'Grüße, "two  words" \n 你好' }, quick]
+        job: [{ argument: 'Grüße, "two  words" \n 你好 👋 $& <a> & *b*' }, quick]
         tokens: { input: 1103, output: 41 }
       - think: Let me think about this first. {mark}
         say: Now the last one. {mark}

@@ -1,5 +1,6 @@
 import { expect, onTestFinished } from "vitest";
 import { serveOnLoopback } from "../../src/machine/http/loopback.js";
+import { Originals } from "../../src/model/originals.js";
 import { ScriptedTexts } from "../../src/model/scripted-texts.js";
 import { ScriptedModel } from "../../src/model/server.js";
 import { KnownShapes } from "../../src/model/shapes.js";
@@ -31,6 +32,7 @@ export async function serve(steps) {
     shapes: new KnownShapes(),
     stored: new StoredReplies(),
     scriptedTexts: new ScriptedTexts(),
+    originals: new Originals(),
     overrides: {},
     workspace: "/work",
   });

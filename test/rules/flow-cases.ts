@@ -100,13 +100,13 @@ const notRun = (client) => f.ran({ client, told: [result("c1", "Not allowed")], 
 const EDIT = { id: "c1", kind: "edit", name: "edit", input: "{}", path: "/work/a.txt", oldText: "two", newText: "$&" };
 const diff = (oldText, newText) =>
   shown("c1", "completed", { content: [{ type: "diff", path: EDIT.path, oldText, newText }] });
-const changing = (call, after, client = shown("c1")) => [
+const changing = (call, after, client = shown("c1"), before = "one two\n") => [
   OPEN,
   f.toolTurn({
     calls: [call],
     client,
     told: [result("c1", "Done")],
-    effects: { [EDIT.path]: [{ text: "one two\n" }, after ? "present" : "absent", { text: after }] },
+    effects: { [EDIT.path]: [{ text: before }, after ? "present" : "absent", { text: after }] },
   }),
 ];
 const WRITE = { ...EDIT, kind: "write", oldText: undefined, newText: "new\n" };
@@ -237,6 +237,7 @@ export const TOOL_CASES = {
       edit: changing(EDIT, "one two two\n"),
       write: changing(WRITE, "one two\nnew\n"),
       unchanged: changing(EDIT, undefined),
+      "line-ends = note": changing(EDIT, "one $&\n", undefined, "one two\r\n"),
     },
     unexercised: changing(EDIT, undefined, shown("c1", "failed")),
   },

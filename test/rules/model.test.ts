@@ -69,6 +69,7 @@ const reloaded = (reported, model) => [
   ),
 ];
 
+const DAMAGE = { kind: "characters", at: 1, length: 4, sent: "Köln", got: "K?ln" };
 const FAILING = { exitCode: 43 };
 
 testRules(
@@ -79,12 +80,32 @@ testRules(
       fails: { text: twoBlocks(text(mark(1))), twice: [OPEN, chat(1, [asked(1)])] },
       unexercised: PLAIN,
     },
+    "model/text-intact": {
+      passes: [
+        OPEN,
+        chat(1, [], { copies: [{ of: "prompt" }, { of: "file", damage: { ...DAMAGE, kind: "line-ends" } }] }),
+      ],
+      fails: {
+        ...Object.fromEntries(
+          ["prompt", "attachment", "output", "file", "earlier-prompt", "answer", "arguments"].map((of) => [
+            of,
+            [OPEN, chat(1, [], { copies: [{ of, damage: DAMAGE }] })],
+          ]),
+        ),
+        "reasoning = note": [
+          OPEN,
+          chat(1, [], { copies: [{ of: "reasoning", damage: { ...DAMAGE, kind: "line-ends" } }] }),
+        ],
+      },
+      unexercised: [OPEN, chat(1)],
+    },
     "model/attachments": {
       passes: attached([IMAGE, EMBEDDED], PNG, text(mark(9))),
       fails: {
         image: attached([IMAGE], { kind: "image", length: 0, url: "file:///a.png" }),
         audio: attached([{ ...IMAGE, type: "audio" }]),
         resource: attached([EMBEDDED], text(mark(8))),
+        "blob = note": attached([{ type: "resource", resource: { uri: EMBEDDED.resource.uri, blob: "AAAA" } }]),
       },
       unexercised: attached([IMAGE], { ...text(), mentions: ["image"] }),
     },

@@ -71,6 +71,7 @@ testRules(["turn", "cancel"], {
       twice: [OPEN, prompt(), chunk(SENTENCE.slice(0, 9)), chunk(SENTENCE.slice(9)), chunk(SENTENCE), stop()],
       cumulative: [OPEN, prompt(), [2, 9, 99].map((length) => chunk(SENTENCE.slice(0, length))), stop()],
       lost: scripted(serves("text"), chunk("Hel"), stop()),
+      "white-space": scripted(serves("text"), chunk("Hel\nlo"), stop()),
       "split-character": scripted(serves("text"), chunk("H\ufffdllo"), stop()),
     },
     unexercised: PLAIN,

@@ -2,12 +2,23 @@ import { defineRule } from "../../judge/engine/rule.js";
 import { DESKTOP_REPORTS } from "../../protocol/sources.js";
 import { permissionWithheld, succeeded } from "../../session/turn-facts.js";
 import type { Turn } from "../../session/types.js";
+import { type Damage, fateOfOutput } from "../../support/damage.js";
 import { dig, stringsIn } from "../../support/json.js";
 import { clip } from "../../support/text.js";
+import { damaged, damageIn } from "../damaged.js";
 import { outputOf } from "../explanations.js";
 import { inV1 } from "../helpers.js";
 
 const OUTPUT_KEPT = 16_000;
+
+/** The client may have been shown the output in several forms, of which one must be whole. */
+function damageToOutput({ effects, transcript }: Turn, shown: string): Damage | undefined {
+  const items = transcript.items.flatMap(({ type, text }) => (type === "tool_call" || type === "terminal" ? text : []));
+  return effects
+    .filter(({ name }) => effects.some((effect) => effect.name === name && effect.state === "present"))
+    .flatMap(({ prints }) => (prints && damageIn(prints, [...items, shown].join("\n"), fateOfOutput)) || [])
+    .at(0);
+}
 
 export default defineRule({
   id: "desktop/command-output",
@@ -42,7 +53,18 @@ export default defineRule({
         const printing = turn.effects.filter(({ output, state, printed }) => output && state === "present" && !printed);
         const effect = printing.find(({ output = "" }) => !shown.get(turn)?.includes(output)) ?? printing[0];
         if (!effect?.output || !succeeded(turn) || permissionWithheld(turn)) return;
-        if (shown.get(turn)?.includes(effect.output)) pass();
+        const isShown = shown.get(turn)?.includes(effect.output);
+        const damage = isShown && !turn.garbled ? damageToOutput(turn, shown.get(turn) ?? "") : undefined;
+        if (damage)
+          report({
+            subject: "damaged",
+            ...damaged("A command's output reached the client", damage),
+            harm: "The user reads something other than what a command printed.",
+            // It may be meant as a preview.
+            severity: damage.kind === "cut" ? "note" : undefined,
+            evidence: [turn.toolCalls[0]?.endedAt ?? turn.toolCalls[0]?.at, effect.at],
+          });
+        else if (isShown) pass();
         else if (inMeta.get(turn)?.includes(effect.output)) {
           report({
             subject: "meta",

@@ -3,7 +3,13 @@ import { spec } from "../../protocol/sources.js";
 import type { ModelRequest } from "../../session/signals.js";
 import { isLockedOut, succeeded, typedMarks } from "../../session/turn-facts.js";
 import type { Turn } from "../../session/types.js";
-import { isRepeated, judgingTurnRequests, marksHeld, Summaries, theRequest } from "./requests.js";
+import { isRepeated, judgingTurnRequests, marksHeld, partsOf, Summaries, theRequest } from "./requests.js";
+
+const HUGE_BYTES = 10_000;
+
+const wasMovedToFile = (turn: Turn, { messages }: ModelRequest): boolean =>
+  turn.request.length > HUGE_BYTES &&
+  partsOf(messages.slice(-1)).some(({ mentions }) => mentions?.includes("resource"));
 
 export default defineRule({
   id: "model/prompt",
@@ -36,7 +42,7 @@ export default defineRule({
         if (request.turn || !turn || turn.ending || request.tools.length === 0) return;
         const held = marksHeld(request.messages);
         if (typedMarks(turn).some((mark) => held.has(mark))) passedOn.add(turn);
-        else askedWithout.set(turn, request.call);
+        else if (!wasMovedToFile(turn, request)) askedWithout.set(turn, request.call);
       },
       turn(turn) {
         listeners.turn?.(turn);

@@ -2,13 +2,22 @@ import { defineRule } from "../../judge/engine/rule.js";
 import { isAbsolutePath } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
 import { followedCalls } from "../../session/followed-calls.js";
+import { wordsFor } from "../../support/damage.js";
 import { show } from "../../support/text.js";
+import { damageIn } from "../damaged.js";
 import { UNSERVED_CALLS } from "../explanations.js";
 import { tiesOfUnwritten } from "../origins.js";
 import { textsOf } from "./file-texts.js";
 
 /** An agent may change line ends, and add or drop the last. */
 const plainLines = (text: string): string => text.replaceAll("\r\n", "\n").trimEnd();
+
+function differenceOf(due: string, now: string): string {
+  const damage = damageIn(plainLines(due), plainLines(now));
+  return damage
+    ? `holds its text ${wordsFor(damage).how}`
+    : `should hold ${show(due, 200)}, but holds ${show(now, 200)}.`;
+}
 
 export default defineRule({
   id: "tool/file-change",
@@ -29,11 +38,20 @@ export default defineRule({
         const texts = textsOf(call);
         if (!texts || ran === undefined || (answer ?? "allowed") !== "allowed") continue;
         if (ran && after?.text !== undefined) {
-          if (plainLines(after.text) === plainLines(texts.due)) pass(kind);
+          const isRight = plainLines(after.text) === plainLines(texts.due);
+          if (isRight && kind === "edit" && texts.was?.includes("\r\n") && !after.text.includes("\r\n"))
+            report({
+              subject: "line-ends",
+              severity: "note",
+              message: `An edit by ${show(name)} turned every CRLF of the file into LF, so all its lines count as changed.`,
+              fix: "Write an edited file back with the line ends that it had.",
+              evidence,
+            });
+          else if (isRight) pass(kind);
           else
             report({
               subject: kind,
-              message: `After the call of ${show(name)}, the file should hold ${show(texts.due, 200)}, but holds ${show(after.text, 200)}.`,
+              message: `After the call of ${show(name)}, the file ${differenceOf(texts.due, after.text)}`,
               evidence,
             });
         } else if (ran || texts.was === undefined) continue;

@@ -5,6 +5,7 @@ import { firstMessageAt, succeeded } from "../../session/turn-facts.js";
 import type { Turn } from "../../session/types.js";
 import { show } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
+import { damaged, damageIn } from "../damaged.js";
 
 const reasoningMarks = ({ modelCalls }: Turn): string[] =>
   modelCalls.flatMap(({ reply, text }) => marksIn(reply?.reasoning).filter((mark) => !text?.includes(mark)));
@@ -27,6 +28,10 @@ export default defineRule({
       const evidence = [turn.modelCalls.find(({ reply }) => reply?.reasoning)?.at, turn.firstOutputAt, turn.endedAt];
       const isRepeated = (mark: string): boolean =>
         turn.thoughts.split(mark).length - 1 > marks.filter((other) => other === mark).length;
+      // An agent may show only some of it.
+      const damage = turn.modelCalls
+        .flatMap(({ reply }) => (reply?.reasoning && damageIn(reply.reasoning, turn.thoughts)) || [])
+        .find(({ kind }) => kind !== "cut" && kind !== "added" && kind !== "line-ends");
       if (marks.some((mark) => turn.text.includes(mark)))
         report({
           subject: "as-message",
@@ -39,6 +44,14 @@ export default defineRule({
           subject: "twice",
           message: "The model's reasoning was sent twice.",
           fix: "Send each piece of reasoning once: as it streams, or whole at the end.",
+          evidence,
+        });
+      else if (damage && !turn.garbled)
+        report({
+          subject: "damaged",
+          ...damaged("The model's reasoning reached the client", damage),
+          // Thoughts are often laid out anew, under headings.
+          severity: damage.kind === "characters" ? undefined : "note",
           evidence,
         });
       else pass();

@@ -5,8 +5,10 @@ import { spec } from "../../protocol/sources.js";
 import { wasSentDuring } from "../../session/client-actions.js";
 import { succeeded } from "../../session/turn-facts.js";
 import type { Turn } from "../../session/types.js";
+import type { Damage } from "../../support/damage.js";
 import { show, squeezed } from "../../support/text.js";
 import { REDACTED } from "../../trace/events.js";
+import { damaged, damageIn } from "../damaged.js";
 import { outputOf } from "../explanations.js";
 import { situationOf } from "../situations.js";
 
@@ -61,6 +63,12 @@ function differenceFrom(rounds: string[], text: string, chunks: string[]): Flaw 
   return undefined;
 }
 
+/** An agent may put words of its own between two rounds, so each is compared by itself. */
+function damageTo(rounds: string[], text: string): Damage | undefined {
+  const damages = rounds.flatMap((said) => damageIn(said, text) ?? []);
+  return damages.find(({ kind }) => kind !== "line-ends") ?? damages[0];
+}
+
 /** What the model said in each round, if it did nothing but call tools and then answer. */
 function saidIn({ modelCalls }: Turn): string[] {
   const isPlain = modelCalls.every(
@@ -99,7 +107,20 @@ export default defineRule({
           differenceFrom(rounds, turn.text, chunks);
         // A word of the agent's own on a changed setting may fall into the middle of the answer.
         if (flaw?.[0] === "lost" && SETTING_METHODS.some((method) => wasSentDuring(turn, method))) return;
-        if (flaw)
+        const damage = !flaw || flaw[0] === "lost" ? damageTo(rounds, turn.text) : undefined;
+        // A round that is missing may begin as another does.
+        const isExplained =
+          damage && (damage.kind !== "cut" || rounds.length === 1) && !(flaw && damage.kind === "line-ends");
+        if (isExplained && (flaw || !SETTING_METHODS.some((method) => wasSentDuring(turn, method))))
+          report({
+            ...damaged("The model's text reached the client", damage),
+            // Baselines know a loss of more than white space by this subject alone.
+            ...(flaw ? { subject: "lost", symptom: undefined } : { subject: "white-space" }),
+            situation: situationOf(turn, turn.endedAt),
+            evidence: [call?.at, turn.firstOutputAt, turn.endedAt],
+            cause: outputOf(turn),
+          });
+        else if (flaw)
           report({
             subject: flaw[0],
             situation: situationOf(turn, turn.endedAt),

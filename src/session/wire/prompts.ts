@@ -49,7 +49,7 @@ function marksOfBlock(block: JsonObject): PromptMark[] {
   const marksAt = (field: string, isAddress: boolean): PromptMark[] =>
     marksIn(stringAt(block, field) ?? stringAt(block, "resource", field)).map((mark) => ({
       mark,
-      block: typeOf(block),
+      block: stringAt(block, "resource", "blob") === undefined ? typeOf(block) : "blob",
       isAddress,
     }));
   return [...marksAt("text", false), ...marksAt("uri", true)];

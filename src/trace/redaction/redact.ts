@@ -32,7 +32,7 @@ export interface SecretSources {
 /** The fields of an observation, at any depth, that hold words of the harness's own, by which it is read. */
 const FIXED_FIELDS = new Set([
   ...["event", "state", "outcome", "serves", "finish", "dialect", "calls", "toolKinds", "signal", "server", "proven"],
-  ...["after", "points", "about", "role", "kind", "status", "mentions", "sniffedType", "digest"],
+  ...["after", "points", "about", "role", "kind", "status", "mentions", "sniffedType", "of", "digest"],
 ]);
 
 /** A longer file is a log, a history or code, and is read as an agent's output is. */
