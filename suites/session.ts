@@ -1,8 +1,10 @@
+import { join } from "node:path";
 import {
   type Connection,
   type Driver,
   defineScenario,
   LOOKS_IN_SERIES,
+  type ModelStep,
   outlasting,
   PATIENCE,
   queueTimeOf,
@@ -11,7 +13,7 @@ import {
 } from "../src/scripting.js";
 import { probing } from "./probing.js";
 import { answer, chat, duringTurn, HELD, isMidStream, marked, TOO_QUICK, thought } from "./turns.js";
-import { canWork, newWork } from "./work.js";
+import { canWork, newWork, reading } from "./work.js";
 
 export const INVENTED_ID = "7c1d0a52-93be-4e60-b8f4-0ac9c4ec0000";
 const MOST_PAGES = 20;
@@ -27,8 +29,7 @@ async function usedSession(driver: Driver): Promise<Session> {
 async function withoutSession(driver: Driver, session: Session): Promise<Connection> {
   const { agent } = session;
   if (agent.supports("sessionCapabilities.close") && (await session.request("session/close")).result) return agent;
-  await agent.close();
-  return driver.start();
+  return restarted(driver, session);
 }
 
 async function listAll(agent: Connection, cwd: string): Promise<void> {
@@ -75,27 +76,61 @@ async function openBeside(driver: Driver, first: Session, extraMs = 0): Promise<
   return outcome;
 }
 
+/** Words that a careless store would change. */
+const WORTH_STORING = 'Grüße, 世界 🙂\n\n  - "one" & <two>';
+
+/** Work that goes well, and then work that fails, as far as the agent has the tools. */
+function mixedWork(driver: Driver): ModelStep[] {
+  if (!driver.mayAllow || !canWork(driver)) return [];
+  const failing = driver.hasTool("shell")
+    ? [{ shell: driver.job({ failing: true }).command }]
+    : reading(driver, join(driver.cwd, "missing.txt"));
+  return [...newWork(driver).steps, ...failing].map((step) => ({ say: marked(driver, "One moment."), ...step }));
+}
+
+/** The turn after its tools shows how the agent keeps those in its history when there is no restart. */
+async function sessionWithPast(driver: Driver): Promise<Session> {
+  const session = await driver.open();
+  const rounds = mixedWork(driver);
+  await session.prompt(marked(driver, driver.prompts.text), {
+    model: [...rounds, { ...thought(driver), ...answer(driver) }],
+    permission: rounds.length > 0 ? "allow" : "reject",
+  });
+  await session.prompt(marked(driver, `Once more. ${driver.prompts.text}\n${WORTH_STORING}`), {
+    model: { ...thought(driver), say: marked(driver, WORTH_STORING) },
+  });
+  return session;
+}
+
+async function restarted(driver: Driver, { agent }: Session): Promise<Connection> {
+  await agent.close();
+  return driver.start();
+}
+
+async function takeUp(driver: Driver, agent: Connection, verb: "load" | "resume", id: string): Promise<Session> {
+  const session = await agent.restore(`session/${verb}`, id);
+  await agent.quiet(500);
+  await chat(driver, session);
+  return session;
+}
+
 const restoring = (verb: "load" | "resume", feature: string): Scenario =>
   defineScenario({
     id: `session/${verb}`,
     process: "shared",
-    summary: `session/${verb} in a new process, then another turn`,
+    summary: `session/${verb} in a new process, then another turn; and both again ${verb === "load" ? "in a third" : "after a close"}`,
     features: [feature],
+    adaptsToModel: true,
     async run(driver) {
-      const first = await usedSession(driver);
-      const round =
-        driver.mayAllow && canWork(driver)
-          ? newWork(driver).steps.map((step) => ({ say: marked(driver, "One moment."), ...step }))
-          : [];
-      await first.prompt(marked(driver, `Once more. ${driver.prompts.text}`), {
-        model: [...round, { ...thought(driver), ...answer(driver) }],
-        permission: round.length > 0 ? "allow" : "reject",
-      });
-      await first.agent.close();
-      const agent = await driver.start();
-      const session = await agent.restore(`session/${verb}`, first.id);
-      await agent.quiet(500);
-      await chat(driver, session);
+      const first = await sessionWithPast(driver);
+      let agent = await restarted(driver, first);
+      if (agent.supports("sessionCapabilities.list")) await listAll(agent, driver.cwd);
+      const second = await takeUp(driver, agent, verb, first.id);
+      // A start is dear, and the two ways to restore a session mostly share their store.
+      if (verb === "load" || agent.supports("sessionCapabilities.close")) {
+        agent = await (verb === "load" ? restarted : withoutSession)(driver, second);
+        await takeUp(driver, agent, verb, first.id);
+      }
       await agent.request(
         `session/${verb}`,
         { sessionId: INVENTED_ID, cwd: driver.cwd, mcpServers: [] },
@@ -152,6 +187,7 @@ export const session = [
     features: ["sessionCapabilities.list"],
     async run(driver) {
       const { agent } = await usedSession(driver);
+      await agent.quiet(outlasting(PATIENCE.storing));
       await listAll(agent, driver.cwd);
       await agent.request("session/list", { cwd: driver.folder("unused") }, { quick: true });
       await agent.request("session/list", { cwd: driver.cwd, cursor: "acp-check-invented" }, { quick: true });

@@ -43,6 +43,8 @@ export const PATIENCE = {
   childCancel: 2500,
   /** For a subagent to go idle, once its model has answered. */
   childIdle: 2000,
+  /** For a session to be in the list, once its first turn is over. */
+  storing: 900,
   /** For what a finished turn or a closed session held to be freed. */
   freeing: 6000,
   /** Deadlines for a trace from another client, which does not say when it stopped waiting. */

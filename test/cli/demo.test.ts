@@ -23,6 +23,7 @@ test("the demo passes, and a scenario that does not apply starts no process", as
     "config/set-mode",
     "expect/met",
     "model/reasoning-signature",
+    "process/budget",
     "session/additional-directories",
     "session/replay-notices",
     "snapshot/changed",

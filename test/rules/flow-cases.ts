@@ -259,6 +259,20 @@ export const TOOL_CASES = {
 };
 
 const LOADS = { loadSession: true };
+const endedCall = (fields = {}) =>
+  t.toolCall({ title: "run job-1", kind: "execute", status: "failed", content: f.content(f.outputOf(1)), ...fields });
+/** A turn with some words, a call that fails, and an answer; then its replay, with any part of that changed. */
+export const replayingRound = ({ before = chunk("One moment."), call = endedCall(), last = [] }) => [
+  t.opened(LOADS),
+  f.typed(mark(1)),
+  f.modelRound([f.asked(1)], { say: "One moment.", calls: [f.shell(1)] }),
+  chunk("One moment."),
+  endedCall(),
+  f.modelRound([f.asked(1)], { say: mark(101) }),
+  chunk(mark(101)),
+  t.stop(),
+  f.inSecondProcess(f.restarted("session/load", LOADS, { replay: [USER_1, before, call, AGENT_1, last] })),
+];
 const replaying = (...replay) => [
   t.opened(LOADS),
   chat(1),
@@ -352,11 +366,14 @@ export const SESSION_CASES = {
       twice: replaying(USER_1, AGENT_1, AGENT_1, USER_2, AGENT_2),
       order: replaying(USER_2, AGENT_2, USER_1, AGENT_1),
       speaker: replaying(chunk(mark(1)), AGENT_1, USER_2, AGENT_2),
-      "tool-kind = note": [
-        t.opened(LOADS),
-        chat(1, [], { sends: t.toolCall({ kind: "execute", status: "completed" }) }),
-        f.inSecondProcess(f.restarted("session/load", LOADS, { replay: [USER_1, AGENT_1, t.toolCall()] })),
-      ],
+      text: replayingRound({ before: [] }),
+      "white-space = note": replayingRound({ before: chunk("Onemoment.") }),
+      "tool-calls": replayingRound({ call: [] }),
+      "tool-status": replayingRound({ call: endedCall({ status: "completed" }) }),
+      "tool-order": replayingRound({ call: [], last: endedCall() }),
+      "tool-kind = note": replayingRound({ call: endedCall({ kind: "other" }) }),
+      "tool-title = note": replayingRound({ call: endedCall({ title: "shell" }) }),
+      "tool-content = note": replayingRound({ call: endedCall({ content: [] }) }),
     },
     unexercised: [t.opened(LOADS), chat(1)],
   },

@@ -120,7 +120,12 @@ testRules(
         order: [OPEN, chat(1), chat(2, FIRST.toReversed())],
         "cancelled-prompt = note": [OPEN, ended("text", t.cancel(), stop("cancelled")), chat(2)],
         "refused-prompt = note": [OPEN, ended("refusal", stop("refusal")), chat(2, [asked(1)])],
-        "tool-round = note": [OPEN, f.ran(), chat(2, [asked(1)])],
+        "tool-round": [OPEN, f.ran(), chat(2, [asked(1)])],
+        "tool-output = note": [
+          OPEN,
+          f.ran(),
+          chat(2, [...calledWith("{command}").slice(0, 2), result("c1", "[cleared]")]),
+        ],
       },
       unexercised: [OPEN, chat(1)],
     },

@@ -113,6 +113,8 @@ testRules(["session", "config", "capability", "mcp"], {
     passes: [USED, listed(ONE)],
     fails: {
       cwd: [USED, listed({ sessions: [{ ...S, cwd: "work" }] })],
+      "missing = warning": [USED, t.wait(1000), listed({ sessions: [] })],
+      "other-cwd = warning": [USED, listed({ sessions: [{ ...S, cwd: "/elsewhere" }] })],
       filter: [USED, listed(ONE, { cwd: "/unused" })],
       cursor: [USED, listed({ ...ONE, nextCursor: "2" }), listed({ ...ONE, nextCursor: "2" }, { cursor: "2" })],
     },

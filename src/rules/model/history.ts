@@ -6,6 +6,7 @@ import type { Turn } from "../../session/types.js";
 import { show } from "../../support/text.js";
 import type { MessageOutline, Role, ServedCall } from "../../trace/outline.js";
 import { REPLACED_SESSION } from "../origins.js";
+import { lostRoundIn, Restarts } from "./kept-history.js";
 import { isRepeated, judgingTurnRequests, marksHeld, partsOf, Summaries, theRequest } from "./requests.js";
 
 /** An agent may keep only so many turns, so only the latest are looked for. */
@@ -64,10 +65,11 @@ function callWithoutArguments(messages: MessageOutline[], { modelCalls }: Turn):
 
 /** What is wrong with how a request holds one earlier turn, to follow "the request to the model". */
 function flawIn(
-  { messages }: ModelRequest,
+  request: ModelRequest,
   held: Set<string>,
   earlier: Turn,
 ): (Violation & { message: string }) | undefined {
+  const { messages } = request;
   const [typed, answered] = [typedMarks(earlier), answerMarks(earlier)];
   const lacks = (marks: string[]): boolean => marks.length > 0 && !marks.some((mark) => held.has(mark));
   const prompt = show(earlier.prompt, 60);
@@ -116,15 +118,7 @@ function flawIn(
       message: `holds an earlier call of ${show(emptied.name)} with no arguments, so the model does not know what it did.`,
       fix: "Store a call's arguments in the history once all their pieces have arrived.",
     };
-  const outputs = earlier.effects.flatMap(({ output }) => output ?? []);
-  if (lacks(outputs) && !partsOf(messages).some(({ kind }) => kind === "call" || kind === "result"))
-    return {
-      subject: "tool-round",
-      severity: "note",
-      message: `has neither the tool calls nor the results of the earlier turn ${prompt}, so the model does not know what it did.`,
-      fix: "Keep tool calls and their results in the history too, not only text.",
-    };
-  return undefined;
+  return lostRoundIn(request, held, earlier);
 }
 
 const isLostByLoad = ({ subject }: Violation, { actions }: Turn): boolean =>
@@ -143,7 +137,8 @@ function areInOrder({ messages }: ModelRequest, turns: Turn[]): boolean {
 export default defineRule({
   id: "model/history",
   severity: "warning",
-  summary: "Earlier prompts and answers are in the session's later requests, once and in order",
+  summary:
+    "Earlier prompts, answers and tool calls are in the session's later requests, once and in order, also after a restart",
   harm: "The model forgets or muddles what was said earlier in the conversation.",
   rank: "misleading",
   fix: "Keep each session's messages, and send them with every request. Keep them through a cancel or an error, and store them for session/load and session/resume.",
@@ -154,19 +149,21 @@ export default defineRule({
     // A flaw stays in every later request, and only the first shows what led to it.
     const reported = new Set<Turn>();
     const summaries = new Summaries();
+    const restarts = new Restarts();
     const listeners = judgingTurnRequests(context, (request, turn) => {
       const remembered = rememberedBy(turn);
       const earlier = remembered.filter((other) => typedMarks(other).length > 0 && !reported.has(other));
       const held = marksHeld(request.messages);
+      const ofRestart = restarts.flawsIn(request, turn);
       const isLost = (other: Turn): boolean =>
         [...typedMarks(other), ...answerMarks(other)].some((mark) => !held.has(mark)) ||
-        flawIn(request, held, other)?.subject === "tool-round";
+        lostRoundIn(request, held, other) !== undefined;
       if (earlier.some(isLost) && summaries.areIn(request)) {
         context.notExercised("the agent put a summary in the place of its history, as it may");
         return undefined;
       }
       const start = theRequest(turn, request.call);
-      const faults = earlier.flatMap((other) => {
+      const faults: Violation[] = earlier.flatMap((other) => {
         const flaw = flawIn(request, held, other);
         if (flaw) reported.add(other);
         return flaw
@@ -178,6 +175,9 @@ export default defineRule({
             }
           : [];
       });
+      // A restart is to blame only if the agent had no other occasion to shorten its history.
+      if (faults.every(({ severity }) => severity === "note") && remembered.length > 0 && !summaries.areIn(request))
+        faults.push(...ofRestart.map((flaw) => ({ ...flaw, message: `${start} ${flaw.message}` })));
       if (faults.length > 0) return faults;
       if (!earlier.some(wasWhole)) return undefined;
       if (areInOrder(request, earlier.filter(wasWhole))) return [];

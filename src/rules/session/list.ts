@@ -4,11 +4,13 @@ import { spec } from "../../protocol/sources.js";
 import { objectsAt } from "../../support/json.js";
 import { counted, show } from "../../support/text.js";
 import { expectSuccess } from "../helpers.js";
+import { UsedSessions } from "./listed.js";
 
 export default defineRule({
   id: "session/list",
   severity: "error",
-  summary: "session/list works, keeps to its cwd filter, gives absolute paths, and its pages come to an end",
+  summary:
+    "session/list works, holds each used session with its cwd, keeps to its filter, and its pages come to an end",
   harm: "The user's list of conversations fails to load, or holds the wrong ones.",
   rank: "broken",
   fix: "Return the sessions of the given cwd, each with an absolute cwd, and a nextCursor only while more remain.",
@@ -19,8 +21,10 @@ export default defineRule({
   unexercised: "no session/list could be judged",
   create(context) {
     const folders = new Map<unknown, string | undefined>();
+    const used = new UsedSessions(context.report);
     return {
       settled(request) {
+        used.settled(request);
         const { method, mistake, params, result, during, session } = request;
         if (session) folders.set(session.id, session.cwd);
         if (method !== "session/list" || mistake) return;
@@ -47,6 +51,14 @@ export default defineRule({
           context.report({
             subject: "filter",
             message: `The list for ${show(params.cwd)} holds ${counted(strangers.length, "session")} of another folder.`,
+          });
+        const moved = sessions.find(({ sessionId, cwd }) => areApart(folders.get(sessionId), cwd));
+        if (moved)
+          context.report({
+            subject: "other-cwd",
+            severity: "warning",
+            message: `A session that was opened in ${show(folders.get(moved.sessionId))} is listed with the cwd ${show(moved.cwd)}.`,
+            fix: "Store the cwd of session/new with each session, and list that.",
           });
         if (params.cursor != null && result?.nextCursor === params.cursor)
           context.report({

@@ -55,6 +55,8 @@ export default defineRule({
         const lateAt = firstMessageAt(lateReplay);
         const evidence = [request.at, request.endedAt, lateAt];
         const missing = missingFrom(restore);
+        const restoredAt = history.findIndex(({ afterRestore }) => afterRestore);
+        const forgetsLater = restoredAt > 0 && !missingFrom({ ...restore, history: history.slice(0, restoredAt) });
         if (!request.result) expectSuccess(context, request, "refused", "loadSession");
         else if (!missing) context.pass();
         else if (lateAt)
@@ -71,7 +73,7 @@ export default defineRule({
               severity: "note",
               fix: "Keep each message, so that the user sees the whole conversation again.",
             }),
-            message: `The replay left out ${missing}.`,
+            message: `The replay left out ${missing}.${forgetsLater ? " That came after an earlier restore, so a restored session seems not to be stored again." : ""}`,
             evidence,
             cause: garbledBy,
           });

@@ -1,11 +1,12 @@
 import { defineRule, type Violation } from "../../judge/engine/rule.js";
 import { asksForReplay } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
-import { answerMarks, firstMessageAt, typedMarks } from "../../session/turn-facts.js";
-import type { Restore, TranscriptItem, Turn } from "../../session/types.js";
+import { answerMarks, firstMessageAt, legiblePart, typedMarks } from "../../session/turn-facts.js";
+import type { Restore, Turn } from "../../session/types.js";
 import { PROMPT_KEPT } from "../../session/wire/prompts.js";
 import { show, squeezed } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
+import { faultsOfReplayedCalls } from "./replayed-calls.js";
 
 /** Less than this may be a separator. */
 const FEWEST_ADDED = 12;
@@ -57,29 +58,38 @@ function faultOf({ replay }: Restore, turns: Turn[]): Violation | undefined {
   };
 }
 
-/** A replayed call may have another id than it had live, so calls are compared by their kinds alone. */
-function lostKind({ replay, history }: Restore): Violation | undefined {
-  const isCall = ({ type }: TranscriptItem): boolean => type === "tool_call";
-  const isPlain = ({ kind = "other" }: TranscriptItem): boolean => kind === "other";
-  const replayed = replay.items.filter(isCall);
-  const plain = replayed.find(isPlain);
-  const live = history.flatMap(({ transcript }) => transcript.items.filter(isCall));
-  const kinds = new Set(replayed.map(({ kind }) => kind));
-  const lost = live.find((call) => !kinds.has(call.kind));
-  if (!plain || !lost || live.some(isPlain)) return undefined;
-  return {
-    subject: "tool-kind",
-    severity: "note",
-    message: `A tool call that had the kind ${show(lost.kind)} was replayed without it.`,
-    fix: "Build a replayed tool_call with the code that builds a live one, so that it keeps its kind and its title.",
-    evidence: [lost.at, plain.at],
-  };
+/** A prompt or a last answer that is missing altogether is a graver fault, of session/load-replay. */
+function changedMessage({ replay, history }: Restore): Violation | undefined {
+  const [user, agent] = [replay.textOf("user"), replay.textOf("agent")];
+  if (replay.isCut("user") || replay.isCut("agent")) return undefined;
+  const hasAll = (text: string, marks: string[]): boolean =>
+    marks.length > 0 && marks.every((mark) => text.includes(mark));
+  const lacks = (text: string, said: string): boolean => !text.includes(legiblePart(said).trim());
+  for (const turn of history) {
+    const { prompt, blocks, modelCalls, text: shown, at } = turn;
+    const isKnown = blocks.length === 1 && prompt.length < PROMPT_KEPT && !prompt.startsWith("/");
+    const isPromptChanged = isKnown && hasAll(user, typedMarks(turn)) && lacks(user, prompt);
+    const answer = modelCalls.find(
+      ({ text = "" }) => hasAll(agent, answerMarks(turn)) && !lacks(shown, text) && lacks(agent, text),
+    );
+    if (!isPromptChanged && !answer) continue;
+    const [speaker, said = ""] = isPromptChanged ? ["user", prompt] : ["agent", answer?.text];
+    const isBlankOnly = !lacks(squeezed(isPromptChanged ? user : agent), squeezed(said));
+    return {
+      subject: isBlankOnly ? "white-space" : "text",
+      severity: isBlankOnly ? "note" : undefined,
+      message: `The replay did not hold the ${speaker}'s message as it had been shown: ${show(said)}.`,
+      fix: "Store each message whole and as it is, also one that comes before a tool call, and replay it unchanged.",
+      evidence: [isPromptChanged ? at : answer?.at, firstMessageAt(replay)],
+    };
+  }
+  return undefined;
 }
 
 export default defineRule({
   id: "session/replay-content",
   severity: "warning",
-  summary: "A replay holds each message once and in order, and as the user's only what the user wrote",
+  summary: "A replay shows what the user saw live: each message and tool call once, in order and with its outcome",
   harm: "A reopened conversation differs from the one that the user had.",
   rank: "misleading",
   fix: "Store the prompt as it came, apart from the context, reminders and tool results that you add for the model, and replay only that.",
@@ -104,9 +114,9 @@ export default defineRule({
         );
         // A cancelled turn may have left a line about its being interrupted.
         if (!firstAt || own.length !== history.length) continue;
-        const fault = faultOf(restore, own) ?? lostKind(restore);
-        if (fault) report({ evidence: [request.at, firstAt, request.endedAt], ...fault });
-        else pass();
+        const faults = [faultOf(restore, own) ?? changedMessage(restore) ?? [], faultsOfReplayedCalls(restore)].flat();
+        for (const fault of faults) report({ evidence: [request.at, firstAt, request.endedAt], ...fault });
+        if (faults.length === 0) pass();
       }
     },
   }),
