@@ -2,6 +2,7 @@ import type { Scenario } from "../src/scripting.js";
 import { cancel } from "./cancel.js";
 import { capability } from "./capability.js";
 import { config } from "./config.js";
+import { corners } from "./corners.js";
 import { withCost } from "./costs.js";
 import { desktop } from "./desktop.js";
 import { files } from "./files.js";
@@ -29,6 +30,7 @@ const REST = [
   ...jsonrpc,
   ...tool,
   ...files,
+  ...corners,
   ...desktop,
   ...cancel,
   ...subagent,

@@ -109,7 +109,7 @@ export const tool = [
   defineScenario({
     id: "tool/always",
     process: "last",
-    summary: "A command that is allowed for good, and a tool that is rejected for good",
+    summary: "A command that is allowed for good, and a tool that is rejected for good, each followed by another call",
     needsModel: true,
     needsOwnHome: true,
     needsAsking: true,
@@ -119,13 +119,15 @@ export const tool = [
       const session = await driver.open();
       const { permissionRequests } = await session.prompt(...askForWork(driver, { permission: "allow-always" }));
       if (permissionRequests.length === 0) driver.skip("the agent never asked permission");
+      await session.prompt(...askForWork(driver, { permission: "allow" }));
       // Another tool, if there is one, since the agent may now run commands unasked.
       const path = join(driver.cwd, "never.txt");
       const writing = driver.hasTool("write") && {
         model: [{ write: { path, content: "hello\n" } }, answer(driver)],
         watch: [path],
       };
-      await session.prompt(...askForWork(driver, { ...writing, permission: "reject-always" }));
+      for (const permission of ["reject-always", "reject"] as const)
+        await session.prompt(...askForWork(driver, { ...writing, permission }));
     },
   }),
 ];

@@ -70,7 +70,7 @@ function optionalContent(driver: Driver): Record<string, ContentBlock[][]> {
 }
 
 export const turn = [
-  { ...builtInScenario("turn/text"), isPortrait: true },
+  { ...builtInScenario("turn/text"), inSnapshot: "portrait" as const },
   builtInScenario("turn/several", "shared"),
   defineScenario({
     id: "turn/content",

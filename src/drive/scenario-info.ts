@@ -1,6 +1,6 @@
 import type { ToolKind } from "../model/tools/kinds.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
-import type { Stage } from "../trace/events.js";
+import type { SnapshotRole, Stage } from "../trace/events.js";
 
 /** What is known of a scenario without running it. */
 export interface ScenarioInfo {
@@ -18,10 +18,11 @@ export interface ScenarioInfo {
    */
   isUsers?: boolean;
   /**
-   * It meets the agent as it comes, so a snapshot takes from it what the agent offers and what it sends its model.
+   * Its part in a snapshot. The `portrait` meets the agent as it comes, and shows what it offers and what it sends its
+   * model. An `extra` is opt-in where there is no snapshot, and its calls are told one by one.
    * @internal
    */
-  isPortrait?: boolean;
+  inSnapshot?: SnapshotRole;
   /** How far the agent must get for the scenario to make sense. By default, through a turn. */
   needs?: Stage;
   /** The one version of the protocol that it belongs to. By default it runs in each. */

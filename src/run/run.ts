@@ -215,7 +215,7 @@ export class Run {
       system: SYSTEM.name,
       named: file !== undefined || options.only?.includes(id) ? ["scenario"] : extras.named,
       own: file !== undefined || options.extraScenarios?.some((own) => own.id === id) || undefined,
-      isPortrait: scenario.isPortrait,
+      inSnapshot: scenario.inSnapshot,
       file,
       expect: expect && { ...expect, modelSees: expect.modelSees?.map((text) => redactor.text(text)) },
       existing: order === 0 ? extras.existing : undefined,

@@ -11,7 +11,16 @@ import { checkIds, guardScenario } from "./own-code.js";
 
 type Selection = Pick<
   CheckOptions,
-  "only" | "skip" | "include" | "extraScenarios" | "home" | "copyHome" | "scriptedModel" | "protocol"
+  | "only"
+  | "skip"
+  | "include"
+  | "extraScenarios"
+  | "home"
+  | "copyHome"
+  | "scriptedModel"
+  | "protocol"
+  | "snapshot"
+  | "updateSnapshot"
 >;
 
 /** `cancel` stands for `cancel/*`. A pattern that matches nothing is a mistake. */
@@ -40,8 +49,10 @@ function select(
   const named = matching(only, scenarios, "--only");
   const skipped = matching(skip, scenarios, "--skip");
   const included = matching(include, scenarios, "--include");
-  const isOptIn = ({ optIn, needsOwnHome }: Scenario): boolean =>
-    optIn === true || (needsOwnHome === true && !hasNewHome(rest));
+  const isOptIn = ({ optIn, needsOwnHome, inSnapshot }: Scenario): boolean =>
+    optIn === true ||
+    (needsOwnHome === true && !hasNewHome(rest)) ||
+    (inSnapshot === "extra" && !rest.snapshot && !rest.updateSnapshot);
   const isWanted = (scenario: Scenario): boolean =>
     included.has(scenario) ||
     (isOptIn(scenario) ? only.includes(scenario.id) : only.length === 0 || named.has(scenario));

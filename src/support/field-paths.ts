@@ -37,8 +37,9 @@ export class FieldPaths {
     const field = outer.inner.get(step);
     if (!field) return;
     path.push(step);
-    if (typeof value === "object" && path.length < DEEPEST && !this.opaque.has(step))
-      this.walk(value, field, path, fresh);
+    // An empty object is how ACP says that something is on.
+    const hasInside = Array.isArray(value) || (isObject(value) && Object.keys(value).length > 0);
+    if (hasInside && path.length < DEEPEST && !this.opaque.has(step)) this.walk(value, field, path, fresh);
     else if (!field.isTold) {
       field.isTold = true;
       fresh.push(written(path));

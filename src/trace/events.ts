@@ -25,6 +25,9 @@ export interface Budgets extends Appetite {
 
 export type Named = "scenario" | "cancel" | "ending";
 
+/** @internal */
+export type SnapshotRole = "portrait" | "extra";
+
 /** What the run has seen the agent do by now: end a turn, or also ask the scripted model for one. */
 export type Proven = "turn" | "model";
 
@@ -65,8 +68,8 @@ export interface TraceHeader {
   named?: Named[];
   /** The scenario is the user's own. */
   own?: boolean;
-  /** @internal A snapshot takes from it what the agent offers and what it sends its model. */
-  isPortrait?: boolean;
+  /** @internal */
+  inSnapshot?: SnapshotRole;
   /** The scenario file that it comes from. */
   file?: string;
   /** @internal */

@@ -95,12 +95,13 @@ test("docs/rules.md is current", async () => {
 
 test("docs/scenarios.md is current", async () => {
   const rows = SCENARIOS.toSorted((a, b) => a.id.localeCompare(b.id, "en")).map(
-    ({ id, summary, needsModel, needsTools = [], features = [], optIn, needsOwnHome, protocolVersion }) => [
+    ({ id, summary, needsModel, needsTools = [], features = [], optIn, needsOwnHome, protocolVersion, inSnapshot }) => [
       code(id),
       prose(summary),
       [
         protocolVersion && `v${protocolVersion}`,
         optIn && "`--include`",
+        inSnapshot === "extra" && "a snapshot or `--include`",
         needsOwnHome && "a new HOME or `--include`",
         needsModel && "the scripted model",
         ...needsTools.map((kinds) => `a tool: ${[kinds].flat().join(" or ")}`),

@@ -35,8 +35,9 @@ export async function scenariosCommand(flags: Choices, suites: readonly Scenario
     ...(await scenarioFilesOf(choices)),
     ...(await loadModules(choices.modules)).extraScenarios,
   ];
-  const tags = ({ optIn, needsModel }: Scenario): string =>
-    (optIn ? " (opt-in)" : "") + (needsModel ? " (scripted model)" : "");
+  const tags = ({ optIn, needsModel, inSnapshot }: Scenario): string =>
+    (optIn ? " (opt-in)" : inSnapshot === "extra" ? " (with a snapshot)" : "") +
+    (needsModel ? " (scripted model)" : "");
   return printTable(
     scenarios.map((scenario) => [scenario.id, (scenario.summary ?? "") + tags(scenario) + versionTag(scenario)]),
   );

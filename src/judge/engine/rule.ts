@@ -141,6 +141,8 @@ export interface Rule extends RuleInfo {
   isolated?: boolean;
   /** @internal It listens to nothing, and gets its findings from the comparison with the snapshot. */
   comparesSnapshot?: boolean;
+  /** @internal An agent that has the fault shows it only in some runs, so a snapshot leaves its findings out. */
+  isIntermittent?: boolean;
   /** @internal The user wrote it, so its severities are left as they are. */
   isUsers?: boolean;
   /** Called once for each trace, so a rule keeps its state in here. */

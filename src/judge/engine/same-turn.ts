@@ -7,7 +7,7 @@ import type { Occurrence, RuleRecord } from "./rule-record.js";
 const RACE = "It is a race with the cancel, so it may take several runs to show.";
 
 /** The last turn to begin by that event. */
-function turnBy(turns: readonly Turn[], event: number): Turn | undefined {
+export function turnBy(turns: readonly Turn[], event: number): Turn | undefined {
   let [low, high] = [0, turns.length];
   while (low < high) {
     const middle = (low + high) >> 1;

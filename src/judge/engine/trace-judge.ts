@@ -141,7 +141,7 @@ export class TraceJudge {
       cancellations,
       cancelMap: cancelMapOf(conversation, cancellations),
       stopReasons: stopReasonsOf(conversation, scenario.id),
-      seen: this.facts?.seen(scenario),
+      seen: this.facts?.seen(scenario, byRule),
       appetite: appetiteOf(conversation),
     };
   }

@@ -7,10 +7,12 @@ import type { Permission, ToolCall, TranscriptItem, Turn } from "../../session/t
 import { asString, isObject, type JsonObject, objectsAt, stringsIn, tryParseJson } from "../../support/json.js";
 import { clip } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
+import type { PartOutline } from "../../trace/outline.js";
 import { clauses, type Line, lineOf, sortedSet } from "./line.js";
 import type { Known, Steadier } from "./steady.js";
 
 const MOST_KEPT = 10;
+const LONG_RESULT = 8000;
 /** A shorter one may as well be a word of the agent's. */
 const SHORTEST_ARGUMENT = 10;
 
@@ -22,6 +24,14 @@ interface Looks {
 
 /** The fields that are not told otherwise, and that a client may show. */
 const EXTRAS = ["rawInput", "rawOutput"];
+
+interface Telling {
+  /** The turn comes from a scenario of the user's. */
+  isUsers: boolean;
+  namesFile: boolean;
+  /** Given if it is not the one that sessions start in. */
+  mode: string | undefined;
+}
 
 export class CallFacts {
   private readonly looks = new WeakMap<ToolCall, Looks>();
@@ -45,8 +55,7 @@ export class CallFacts {
     this.asked.set(permission, `asks${hasDiff ? " with a diff" : ""} (${sortedSet(kinds).join(" ")})`);
   }
 
-  /** `isUsers`: the turn comes from a scenario of the user's. `mode` is given if it is not the one that sessions start in. */
-  linesOf(turn: Turn, steadier: Steadier, isUsers: boolean, mode: string | undefined): Line[] {
+  linesOf(turn: Turn, steadier: Steadier, { isUsers, namesFile, mode }: Telling): Line[] {
     const items = new Map(
       turn.transcript.items.flatMap((item) => (item.type === "tool_call" ? [[item.id, item]] : [])),
     );
@@ -64,9 +73,9 @@ export class CallFacts {
       const said = item?.text.trim() ? words(item.text) : undefined;
       const given = result && words(result.resultHead ?? result.tail ?? "");
       const isSame = given === said || (said !== undefined && result?.length === item?.text.length);
-      const told = result && clauses([result.failed && "an error,", isSame ? "the same" : given], " ");
+      const told = result && clauses([result.failed && "an error,", isSame ? "the same" : given, sizeOf(result)], " ");
       return lineOf(
-        steadier.name(call.name),
+        steadier.name(clauses([call.name, namesFile && call.path && lastPartOf(call.path)], " ")),
         [
           mode !== undefined && `in the mode ${mode}`,
           ...(toolCall && item ? this.shown(toolCall, item, steadier.gist(item.title ?? "", known)) : ["not shown"]),
@@ -76,7 +85,7 @@ export class CallFacts {
           ran === false && "did not run",
           `the model gets ${told ?? "nothing"}`,
         ],
-        [request.at, ...call.evidence.slice(1)],
+        [request.at, toolCall?.at, ...call.evidence.slice(1)],
       );
     });
   }
@@ -96,6 +105,10 @@ function tellsOfSurroundings({ kind, name, toolCall }: FollowedCall, isUsers: bo
   if (isUsers) return kind === "shell";
   return kind === "plan" || (kind === "named" && marksIn(name).length === 0 && toolCall?.status === "completed");
 }
+
+/** Shows where a long result is cut. It is rough, since a result may hold a path or a time. */
+const sizeOf = ({ length }: PartOutline): string | undefined =>
+  length < LONG_RESULT ? undefined : `(about ${Number((length / 1000).toPrecision(1))} kB)`;
 
 function outputOf(call: ToolCall | undefined, { attachments }: TranscriptItem, said: string | undefined): string {
   const hasOld = call?.shown?.diffs.some(({ oldText }) => oldText);

@@ -1,6 +1,6 @@
 // Facts that come when they will, such as a title or a call to a host. One conversation may miss them, but a run does not.
 import { isOutput, isUsers } from "../../protocol/accessors.js";
-import type { AgentMessage, ModelRequest, ToolEvent, Update } from "../../session/signals.js";
+import type { AgentMessage, ModelRequest, Update } from "../../session/signals.js";
 import type { Conversation, Excerpt, ObservedSession } from "../../session/types.js";
 import { FieldPaths } from "../../support/field-paths.js";
 import { asString, dig, isObject, objectsAt, stringAt } from "../../support/json.js";
@@ -38,7 +38,9 @@ export class PooledFacts {
   update({ kind, body, session, turn, restore }: Update): void {
     // What a turn still sends after a cancel is a race.
     if (turn?.cancel) return;
-    this.addFields(restore && (isOutput(kind) || isUsers(kind)) ? `${kind}, replayed` : kind, body);
+    const stage = stringAt(body, "state", "state") ?? stringAt(body, "state") ?? stringAt(body, "status");
+    const isReplayed = restore && (isOutput(kind) || isUsers(kind));
+    this.addFields(clauses([kind, isReplayed ? "replayed" : stage], ", "), body);
     for (const command of kind === "available_commands_update" ? objectsAt(body, "availableCommands") : []) {
       const about = [Boolean(command.description) && "*", isObject(command.input) && " <input>"];
       this.add(["offers", "commands"], clauses([`/${clip(asString(command.name), 100)}`, ...about], ""));
@@ -47,12 +49,6 @@ export class PooledFacts {
     if (restore) this.restoredBy.set(session, restore.request.method);
     const opening = this.restoredBy.get(session) ?? session.restore?.request.method ?? "session/new";
     this.add(["messages", `updates after ${opening}`], clip(kind, 100));
-  }
-
-  toolCall({ body, turn, via }: ToolEvent): void {
-    const status = stringAt(body, "status");
-    if (turn && !turn.cancel && status && via !== "permission")
-      this.add(["messages", "statuses of calls"], clip(status, 100));
   }
 
   modelRequest({ call, model, turn }: ModelRequest): void {

@@ -72,7 +72,7 @@ export class TurnFacts {
     // Unless something held the turn, all of it is a race.
     if (cancel) {
       const [call] = turn.toolCalls;
-      const said = cancel.heldBy ? [ending, call && `leaves its call ${call.status}`, left] : [];
+      const said = cancel.heldBy ? [ending, call && `leaves its call ${call.status}`, ...stoppedBy(turn), left] : [];
       return lineOf(`cancelled at ${cancel.moment}`, said, [at, cancel.at, endedAt]);
     }
     if (!ranFreely(turn)) return lineOf(`a turn, ${disturbedBy}`, disturbedBy === "eof" ? [] : [ending], [at, endedAt]);
@@ -92,6 +92,7 @@ export class TurnFacts {
         turn.attachments.length > 0 && setup && `the model gets ${attachments.join(", ") || "none of it"}`,
         lacking.length > 0 && `the next round lacks its ${lacking.join(", ")}`,
         isRetried && repeatsIn(modelCalls),
+        modelEndingOf(turn)?.kind === "tool-loop" && `stops after ${modelCalls.length} rounds`,
         called.length > 0 && `calls ${called.join(", ")}`,
         !wasMeddledWith(turn) && shown !== servedIn(turn).join(", ") && `shows ${shown || "nothing"}`,
         !isUsers && !modelBehaved(turn) && this.ownWordsOf(turn, steadier).length > 0 && "says so",
@@ -115,6 +116,13 @@ function labelOf(turn: Turn, first: Turn | undefined): string {
     ],
     " ",
   );
+}
+
+/** Whether a cancel ended what held the turn, however long that took. */
+function stoppedBy({ cancel, modelCalls, effects }: Turn): string[] {
+  const held = modelCalls.findLast(({ heldAt }) => heldAt);
+  if (cancel?.heldBy === "model" && held?.endedAt && !held.hungUp) return ["lets its model go on"];
+  return effects.some(({ state }) => state === "survived") ? ["lets its command go on"] : [];
 }
 
 function repeatsIn(calls: ModelCall[]): string | undefined {

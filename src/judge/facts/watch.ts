@@ -1,9 +1,11 @@
 import { currentModeIn } from "../../protocol/accessors.js";
 import type { Listeners } from "../../session/signals.js";
-import type { Conversation, Excerpt } from "../../session/types.js";
+import type { Conversation, Excerpt, Footprint } from "../../session/types.js";
+import type { RuleFindings } from "../engine/explain.js";
 import type { ScenarioResult } from "../results.js";
 import { CONVERSATIONS, type Facts, type Member, type Seen, type Sighting } from "../snapshot/facts.js";
 import { CallFacts } from "./calls.js";
+import { steadyFindingsIn } from "./findings.js";
 import type { Line } from "./line.js";
 import { modelFactsOf } from "./model-use.js";
 import { offersOf } from "./offers.js";
@@ -23,6 +25,9 @@ const membersOf = (part: string, lines: Line[]): Member[] =>
   lines.flatMap(({ label, says, evidence: [cause, at = cause] }) =>
     at ? { path: [part, label], member: says, at } : [],
   );
+
+const listeningOf = (ports: NonNullable<Footprint["ports"]>): string =>
+  ports.length === 0 ? "on no port" : ports.every(({ isLoopback }) => isLoopback) ? "on loopback" : "beyond loopback";
 
 /** Gathers what one trace shows of the agent, for a snapshot. */
 export class FactWatch {
@@ -49,37 +54,45 @@ export class FactWatch {
       {
         message: (message) => pooled.message(message),
         update: (update) => pooled.update(update),
-        toolCall: (event) => pooled.toolCall(event),
         modelRequest: (request) => pooled.modelRequest(request),
         observation: (event) => pooled.observation(event),
       },
     ];
   }
 
-  seen({ status }: Pick<ScenarioResult, "status">): Seen | undefined {
+  seen({ status }: Pick<ScenarioResult, "status">, byRule: RuleFindings[]): Seen | undefined {
     const { header, sweep, turns } = this.conversation;
     // All of a sweep is a race.
     if (!header?.scenario || status === "interrupted" || sweep) return undefined;
-    const portrait = header.isPortrait ? this.portrait() : [];
+    const portrait = header.inSnapshot === "portrait" ? this.portrait() : [];
     // What a model of the agent's own does is no fact about the agent.
     if (!header.scriptedModel) return { sightings: portrait, members: [] };
     const steadier = new Steadier(this.conversation);
     const isUsers = header.own === true;
+    const tellsEachCall = isUsers || header.inSnapshot === "extra";
     const usualMode = currentModeIn(this.requests.first("session/new")?.result);
     const calls = this.within(
       turns.flatMap((turn) =>
-        this.calls.linesOf(turn, steadier, isUsers, turn.mode === usualMode ? undefined : turn.mode),
+        this.calls.linesOf(turn, steadier, {
+          isUsers,
+          namesFile: tellsEachCall,
+          mode: turn.mode === usualMode ? undefined : turn.mode,
+        }),
       ),
     );
     const lines = this.distinct([
       ...this.requests.lines(this.conversation, steadier),
       ...turns.flatMap((turn) => this.turns.linesOf(turn, steadier, isUsers)),
-      ...(isUsers ? calls : []),
+      ...(tellsEachCall ? calls : []),
       ...this.servers.lines(),
     ]);
     // The built-in scenarios make the same few calls again and again, so each is told once, under its tool.
     const ownWords = this.within(turns.flatMap((turn) => this.turns.ownWordsOf(turn, steadier)));
-    const shared = isUsers ? [] : [...membersOf("tools", calls), ...membersOf("messages", ownWords)];
+    const shared = [
+      ...membersOf("tools", tellsEachCall ? [] : calls),
+      ...membersOf("messages", isUsers ? [] : ownWords),
+      ...steadyFindingsIn(byRule, this.conversation),
+    ];
     const own: Sighting = {
       path: [CONVERSATIONS, header.scenario],
       facts: lines.length > 0 ? lines.map(({ label, says }) => ({ [label]: says })) : WITHOUT_LINES[status],
@@ -96,10 +109,13 @@ export class FactWatch {
       keys.map((key) => ({ path: [part, key], facts: facts[key], evidence: () => (at ? [at] : []) }));
     const offers = initialized?.result ? offersOf(initialized.result, opened?.result) : {};
     const model = first && asked ? modelFactsOf(asked.dialect, first.setup) : {};
+    const look = this.conversation.connection.footprints.findLast(({ after }) => after === "scenario");
+    const listens = look?.ports && { listens: listeningOf(look.ports) };
     const modelKeys = ["dialect", "model", "parameters", "system prompt", "tools"];
     return [
       ...each("offers", ["name", "capabilities", "login"], offers, initialized?.endedAt),
       ...each("offers", ["options", "modes"], offers, opened?.endedAt),
+      ...(listens ? each("machine", ["listens"], listens, look?.at) : []),
       ...(this.conversation.header?.scriptedModel ? each("model", modelKeys, model, asked?.at) : []),
     ];
   }

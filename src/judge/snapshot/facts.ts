@@ -28,4 +28,4 @@ export interface Seen {
 export const CONVERSATIONS = "conversations";
 
 /** The parts of a snapshot, in the order in which they are read. */
-export const PARTS = ["offers", "model", "tools", "machine", "messages", CONVERSATIONS];
+export const PARTS = ["offers", "model", "tools", "machine", "findings", "messages", CONVERSATIONS];

@@ -18,6 +18,7 @@ const ABOUT: Record<string, string> = {
   model: "What it sends its model. A * marks what has a description.",
   tools: "What came of each tool call of the built-in scenarios.",
   machine: "What it does on the machine.",
+  findings: "Its warnings and notes, apart from those that timing decides.",
   messages: "The fields of its messages.",
   [CONVERSATIONS]:
     "What is special in each scenario. A turn that shows the answer, keeps the history and ends well is usual.",

@@ -16,6 +16,7 @@ export default defineRule({
   source: specV2("session-config-options"),
   keyword: "SHOULD",
   unexercised: "no change of an offered option succeeded",
+  isIntermittent: true,
   create({ report, pass }) {
     const unannounced = new Set<ClientRequest>();
     const changes = new WeakSet<ClientRequest>();

@@ -32,6 +32,7 @@ export default defineRule({
   source: DESKTOP_REPORTS.traffic,
   explains: [...BROKEN_TURN, "jsonrpc/one-reply", "session/list", "config/set-option"],
   unexercised: "no list, load or change of an option could be judged beside a running turn",
+  isIntermittent: true,
   create({ report, pass, notExercised, conversation }) {
     const servedWhenIdle = new Set<string>();
     const harmToRequest = (request: ClientRequest): string | undefined => {

@@ -26,6 +26,7 @@ export default defineRule({
   rank: "nuisance",
   fix: "Make the agent quicker or smaller, or raise the budget.",
   unexercised: "nothing that has a budget was measured",
+  isIntermittent: true,
   create: ({ report, pass, notApplicable }) => ({
     end(conversation) {
       const budgets = conversation.header?.budgets ?? {};

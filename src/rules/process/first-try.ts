@@ -20,6 +20,7 @@ export default defineRule({
   },
   source: DESKTOP_GUIDE,
   unexercised: "no session was opened at the first try",
+  isIntermittent: true,
   create: ({ report, pass, conversation }) => ({
     // Only the agent's word says so, and no second try bears it out. So the prompt still leaves the run inconclusive.
     turn(turn) {

@@ -43,6 +43,7 @@ export default defineRule({
   fix: "Free what a turn holds when it ends, and what a session holds when it is closed.",
   source: spec("session-setup"),
   unexercised: "no process was looked at over many turns or closed sessions, or this system cannot show what it holds",
+  isIntermittent: true,
   create: ({ report, pass }) => ({
     process({ footprints }) {
       const looks = new Series();

@@ -11,6 +11,7 @@ export default defineRule({
   fix: "Listen on 127.0.0.1 only, and only if you must: ACP needs nothing but stdin and stdout.",
   source: spec("transports#stdio"),
   unexercised: "the agent's ports were not looked at, or this system cannot show them",
+  isIntermittent: true,
   create: ({ report, pass }) => ({
     process({ footprints }) {
       for (const { ports, at } of footprints) {

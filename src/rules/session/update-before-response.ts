@@ -20,6 +20,7 @@ export default defineRule({
   source: spec("session-setup#creating-a-session"),
   unexercised: "no session/new succeeded",
   fields: ["/params/sessionId"],
+  isIntermittent: true,
   create({ report, pass, here, conversation }) {
     const early = new Map<string, { what: string; at: Excerpt; fields: Set<string> }>();
     const note = (id: string, what: string, field?: string): void => {

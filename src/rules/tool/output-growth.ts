@@ -17,6 +17,7 @@ export default defineRule({
   source: spec("tool-calls#updating"),
   needsModel: true,
   unexercised: "no command that prints at length was shown to the client",
+  isIntermittent: true,
   create: ({ report, pass }) => ({
     turn(turn) {
       for (const { after, toolCall, evidence } of followedCalls(turn)) {

@@ -20,6 +20,7 @@ export default defineRule({
   explains: ["turn/completes"],
   unexercised: "no prompt straight after a finished turn could be judged",
   fields: ["/error"],
+  isIntermittent: true,
   create: ({ report, pass, notExercised, conversation }) => ({
     turn(turn) {
       const { previous, error, at, endedAt } = turn;

@@ -18,6 +18,7 @@ export default defineRule({
   source: spec("prompt-turn#stop-reasons"),
   explains: ["turn/empty", "turn/text-intact"],
   unexercised: "the client did not wait for more after a turn that ended well",
+  isIntermittent: true,
   create: ({ report, pass, here, conversation }) => ({
     update({ session, turn, kind, body, replay }) {
       if (turn || replay || !isSpeech(kind) || body.content === undefined) return;

@@ -1,0 +1,21 @@
+// A warning or a note fails no run, so a snapshot holds those still that every run shows.
+import { ranFreely } from "../../session/turn-facts.js";
+import type { Conversation } from "../../session/types.js";
+import type { RuleFindings } from "../engine/explain.js";
+import type { Rule } from "../engine/rule.js";
+import { turnBy } from "../engine/same-turn.js";
+import type { Member } from "../snapshot/facts.js";
+
+export function steadyFindingsIn(byRule: RuleFindings[], { turns, handoverAt }: Conversation): Member[] {
+  const isSteady = ({ event }: { event: number }): boolean => {
+    const turn = turnBy(turns, event);
+    return event < (handoverAt?.event ?? Infinity) && (!turn || (ranFreely(turn) && turn.ending !== "abandoned"));
+  };
+  return byRule
+    .filter(({ rule }) => !(rule as Rule).isIntermittent && !(rule as Rule).isUsers)
+    .flatMap(({ findings }) => findings)
+    .filter(({ severity, evidence }) => severity !== "error" && evidence.every(isSteady))
+    .flatMap(({ rule, subject, evidence }) =>
+      evidence.slice(-1).map((at) => ({ path: ["findings", rule], member: subject, at })),
+    );
+}
