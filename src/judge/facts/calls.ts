@@ -4,6 +4,7 @@ import { type FollowedCall, followedCalls } from "../../session/followed-calls.j
 import type { AgentRequest, ToolEvent } from "../../session/signals.js";
 import { lastPartOf } from "../../session/tool-effects.js";
 import type { Permission, ToolCall, TranscriptItem, Turn } from "../../session/types.js";
+import { AWKWARD_LINES } from "../../support/awkward-text.js";
 import { asString, isObject, type JsonObject, objectsAt, stringsIn, tryParseJson } from "../../support/json.js";
 import { clip } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
@@ -75,7 +76,7 @@ export class CallFacts {
       const isSame = given === said || (said !== undefined && result?.length === item?.text.length);
       const told = result && clauses([result.failed && "an error,", isSame ? "the same" : given, sizeOf(result)], " ");
       return lineOf(
-        steadier.name(clauses([call.name, namesFile && call.path && lastPartOf(call.path)], " ")),
+        clauses([steadier.name(call.name), namesFile && call.path && steadier.masked(lastPartOf(call.path), [])], " "),
         [
           mode !== undefined && `in the mode ${mode}`,
           ...(toolCall && item ? this.shown(toolCall, item, steadier.gist(item.title ?? "", known)) : ["not shown"]),
@@ -124,7 +125,9 @@ function argumentsOf({ input, path, oldText, newText, before }: FollowedCall): K
       .filter(({ length }) => length >= SHORTEST_ARGUMENT)
       .map((text): Known => [text, `<${name.toLowerCase().replace(/[^a-z]+/g, " ")}>`]),
   );
-  const texts = [oldText, newText, before?.text].flatMap((text): Known[] => (text ? [[text, "<text>"]] : []));
+  const texts = [oldText, newText, before?.text, AWKWARD_LINES, JSON.stringify(AWKWARD_LINES).slice(1, -1)].flatMap(
+    (text): Known[] => (text ? [[text, "<text>"]] : []),
+  );
   const file = path && lastPartOf(path);
   return [...named, ...texts, ...(file ? [[file, "<file>"] as Known] : [])];
 }
