@@ -8,6 +8,7 @@ import { desktop } from "./desktop.js";
 import { files } from "./files.js";
 import { handshake, logout } from "./handshake.js";
 import { jsonrpc } from "./jsonrpc.js";
+import { longSession } from "./long-session.js";
 import { mcp } from "./mcp.js";
 import { shutdown } from "./process.js";
 import { session } from "./session.js";
@@ -26,6 +27,7 @@ const REST = [
   ...capability,
   ...stop,
   ...session,
+  longSession,
   ...config,
   ...jsonrpc,
   ...tool,

@@ -60,7 +60,7 @@ function subcommands(suites: Suites): Record<string, [Command, (args: string[], 
     .option("--cwd <dir>", "a folder of yours for the session, in place of a temporary one")
     .option(
       "--model-ends <how>",
-      "script the model to end with text, max-tokens, refusal, cut, stream-error, no-finish or http-<status>",
+      "script the model to end with text, max-tokens, refusal, cut, stream-error, no-finish, context-overflow or http-<status>",
     )
     .option("--model-runs <command>", "script the model to call the agent's shell tool first");
   const demo = command("acp-check demo", "check the bundled sample agent").option(

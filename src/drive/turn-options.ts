@@ -36,6 +36,11 @@ export interface PromptOptions {
    */
   answersAtOnce?: boolean;
   /**
+   * From this turn on, the scripted model's context holds only so many tokens more than the last turn's request.
+   * @internal
+   */
+  contextRoom?: number;
+  /**
    * The labels of the cancel that `cancelAtOnce` sends.
    * @internal
    */

@@ -92,6 +92,7 @@ export class RunningTurn {
       afterCancel: options.modelAfterCancel,
       expects: options.modelShouldSee,
       afterModeChange,
+      contextRoom: options.contextRoom,
       audience: {
         seen: () => ({ text: this.text, hasActed: this.moments.has("tool") || this.moments.has("permission") }),
         playAgain: channel.context.playAgain,

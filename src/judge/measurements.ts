@@ -7,7 +7,8 @@ import { groupBy } from "../support/lists.js";
 import { GIVING_UP } from "../trace/events.js";
 import type { Trial } from "./diagnosis/cancel-race.js";
 import { trialsOf, whyUntimed } from "./diagnosis/cancel-race.js";
-import type { Cancellation, CancelMap, StopReasonRow } from "./results.js";
+import type { TraceResult } from "./engine/trace-result.js";
+import type { CacheUse, Cancellation, CancelMap, StopReasonRow } from "./results.js";
 
 /** The held model request that a turn's cancel should have closed. */
 function callHeldAtCancel({ cancel, modelCalls }: Turn): ModelCall | undefined {
@@ -105,4 +106,16 @@ export function stopReasonsOf(conversation: Conversation, scenario: string): Sto
     const where = { scenario, protocolVersion: turn.connection.version };
     return [{ ...where, modelEnding, description, expected, got, right, unjudged: unjudged || undefined, event }];
   });
+}
+
+export const prefixesOf = ({ turns }: Conversation): TraceResult["prefixes"] =>
+  turns.flatMap(({ modelCalls }) =>
+    modelCalls.flatMap(({ prefix }) => (prefix ? { shared: prefix.shared, repeated: prefix.repeated } : [])),
+  );
+
+export function cacheUseOf(traces: TraceResult[]): CacheUse | undefined {
+  const all = traces.flatMap(({ prefixes }) => prefixes);
+  const repeated = all.reduce((sum, prefix) => sum + prefix.repeated, 0);
+  const cacheable = all.reduce((sum, { shared }) => sum + shared, 0);
+  return repeated > 0 ? { requests: all.length, repeated, cacheable, share: cacheable / repeated } : undefined;
 }

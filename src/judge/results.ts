@@ -161,6 +161,17 @@ export interface StopReasonRow extends InVersion {
   event?: number;
 }
 
+/** How much a provider's cache could have served. */
+export interface CacheUse {
+  /** The requests that were set against the one before them in their session. */
+  requests: number;
+  /** The characters that they sent again, and those of them that came before the first change. */
+  repeated: number;
+  cacheable: number;
+  /** `cacheable` as a part of `repeated`, from 0 to 1. */
+  share: number;
+}
+
 export interface BaselineEntry {
   rule: string;
   subject: string;
@@ -216,6 +227,8 @@ export interface JudgedProtocol {
   /** The release whose schema its messages were held to. */
   schema: string;
   cancelMap?: CancelMap;
+  /** Absent if no two requests to the scripted model could be compared. */
+  promptCache?: CacheUse;
 }
 
 export interface SnapshotResult {

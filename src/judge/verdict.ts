@@ -16,6 +16,7 @@ import type { Rule } from "./engine/rule.js";
 import { SEVERITIES } from "./engine/severity.js";
 import { mergeBySubject } from "./engine/subjects.js";
 import type { TraceResult } from "./engine/trace-result.js";
+import { cacheUseOf } from "./measurements.js";
 import type { JudgedProtocol, Outcome, ReasonKind, Report, RuleResult } from "./results.js";
 
 const WITHOUT_MODEL = {
@@ -109,7 +110,8 @@ function unmeasuredBudgets(traces: TraceResult[], { appetite }: Report): Gap[] {
 
 function protocolOf(version: ProtocolVersion, traces: TraceResult[] = []): JudgedProtocol {
   const { cancelMap } = tracesIn(traces, version).find((trace) => trace.cancelMap) ?? {};
-  return { version, status: version === 1 ? "stable" : "preview", schema: schemaRelease(), cancelMap };
+  const promptCache = cacheUseOf(tracesIn(traces, version));
+  return { version, status: version === 1 ? "stable" : "preview", schema: schemaRelease(), cancelMap, promptCache };
 }
 
 /** Merges the judged traces of one run into its report. */

@@ -31,7 +31,7 @@ export function failureOf(
   writer: ReplyWriter,
   asked: Asked,
 ): Required<ErrorReply> | undefined {
-  if (!fail) return undefined;
+  if (typeof fail !== "number") return undefined;
   const error = writer.error(fail, "The scripted model failed on purpose.", { asked, retryAfterMs });
   const advice = retryAfterMs === undefined ? NO_RETRY : waiting(retryAfterMs);
   return { status: fail, ...error, headers: { ...advice, ...error.headers } };

@@ -23,6 +23,7 @@ export function findTurn(parts: PlacedPart[], scripts: Script[], mayWork: boolea
   const asUsers = (part: PlacedPart): PlacedPart => (part.role === "system" ? { ...part, role: "user" } : part);
   const turn =
     unlessOver(found) ??
+    bySummary(parts, scripts) ??
     byResult(parts, scripts) ??
     (mayWork ? unlessOver(byPrompt(parts.map(asUsers), scripts)) : undefined) ??
     found;
@@ -36,6 +37,16 @@ const unlessOver = (found: TurnRequest | undefined): TurnRequest | undefined =>
 function byPrompt(parts: PlacedPart[], scripts: Script[]): TurnRequest | undefined {
   const latest = latestPrompt(parts, scripts);
   return latest && fromFirstStatement(latest.script, latest.index, parts);
+}
+
+/** A summary that was written during a turn may be all that is left of its prompt, in a message of any role. */
+function bySummary(parts: PlacedPart[], scripts: Script[]): TurnRequest | undefined {
+  for (const script of scripts) {
+    const marks = script.state === "over" ? [] : [...script.standIns];
+    const index = parts.findLastIndex(({ text }) => marks.some((mark) => text?.includes(mark)));
+    if (index >= 0) return { script, since: parts.slice(index) };
+  }
+  return undefined;
 }
 
 /** A provider may keep the prompt, or a summary may have taken its place. Then the results of our calls are left. */

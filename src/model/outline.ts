@@ -17,6 +17,11 @@ const ARGUMENTS_KEPT = 2000;
 const DIGEST_KEY = randomBytes(16);
 const digestOf = (text: string): string => createHmac("sha1", DIGEST_KEY).update(text).digest("hex").slice(0, 10);
 
+const measured = (text: string): { length: number; digest: string } => ({
+  length: text.length,
+  digest: digestOf(text),
+});
+
 /** How each type of attachment starts, as Latin-1. */
 const FIRST_BYTES = Object.entries({
   "image/png": /^\x89PNG/,
@@ -49,7 +54,7 @@ export function outlineOf(
     tools: tools.map((tool) => ({
       name: clip(tool.name),
       marks: marksOf(`${tool.name} ${tool.description}`),
-      digest: digestOf(JSON.stringify([tool.description, tool.parameters])),
+      ...measured(JSON.stringify([tool.description, tool.parameters])),
       arguments: tool.parameters === undefined ? undefined : clip(argumentsOf(tool.parameters), ARGUMENTS_KEPT),
       isDescribed: Boolean(tool.description) || undefined,
       form: bounded({ ...tool.form, listsTools: hasCatalogue(tool) || undefined }),

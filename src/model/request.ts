@@ -57,5 +57,13 @@ export const isUsersText = ({ role, kind }: PlacedPart): boolean => role === "us
 export const placedPartsOf = (messages: Message[]): PlacedPart[] =>
   messages.flatMap(({ role, parts }, message) => parts.map((part) => ({ ...part, role, message })));
 
+/** The texts of a request's messages. */
+export const textsOf = ({ messages }: Pick<ProviderRequest, "messages">): string[] =>
+  messages.flatMap(({ parts }) => parts.map(({ text = "" }) => text));
+
+/** The same without the agent's instructions. */
+export const historyOf = ({ messages }: ProviderRequest): string[] =>
+  textsOf({ messages: messages.filter(({ role }) => role !== "system") });
+
 export const followsCall = (parts: PlacedPart[]): boolean =>
   parts.findLast(({ role, kind }) => role === "assistant" && kind !== "reasoning")?.kind === "call";

@@ -1,5 +1,6 @@
 import type { ContentBlock } from "@agentclientprotocol/sdk";
 import { Latch } from "../support/wait.js";
+import { CONTEXT_OVERFLOW } from "../trace/events.js";
 import { marksIn } from "../trace/marks.js";
 import type { OfferedTool, Part } from "./request.js";
 import type { Audience, SlipWatch } from "./slips.js";
@@ -22,6 +23,8 @@ export interface Scripted {
   expects?: string;
   /** The session's mode has been changed, so the turn may offer other tools than the rest, or none. */
   afterModeChange?: boolean;
+  /** See `PromptOptions`. */
+  contextRoom?: number;
   /** Absent for a child, whose answers the client need not see. */
   audience?: Audience;
 }
@@ -48,6 +51,10 @@ export class Script {
   /** The calls of the latest reply, each with the texts by which a request that is about it is known. */
   openCalls: { id: string; signs: string[] }[] = [];
   slips: SlipWatch | undefined;
+  /** The texts of its first request that was refused as too long, until one has been answered. */
+  tooLong: Set<string> | undefined;
+  /** The marks of the summaries that may have taken the place of its prompt. */
+  readonly standIns = new Set<string>();
   private readonly positionsOfCalls = new Map<string | undefined, number>();
   /** By the mark of a side call's answer: how many rounds of tools that call looked back on. */
   private readonly summaries = new Map<string, number>();
@@ -72,6 +79,16 @@ export class Script {
     const { steps, afterCancel } = this.scripted;
     if (afterCancel && this.state === "cancelled") return afterCancel;
     return steps[position] ?? steps.at(-1) ?? {};
+  }
+
+  /** A step that finds the context full gives way to the next, once a request lacks something that it has refused. */
+  passOverflow(position: number, texts: string[]): void {
+    const { tooLong, scripted } = this;
+    if (!tooLong || scripted.steps[position]?.fail !== CONTEXT_OVERFLOW || !scripted.steps[position + 1]) return;
+    const held = new Set(texts);
+    if ([...tooLong].every((text) => held.has(text))) return;
+    scripted.steps.splice(position, 1);
+    this.tooLong = undefined;
   }
 
   hasMade(callId: string | undefined): boolean {

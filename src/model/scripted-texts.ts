@@ -23,6 +23,8 @@ export class ScriptedTexts {
   private recent: string[] = [];
   /** The latest prompts and answers. */
   private said: string[] = [];
+  /** The texts of the latest request that hold no excerpt. */
+  private plain = new Set<string>();
 
   /** `sent` is the text in which the agent passed a prompt on, and `signs` are the prompt's text and its marks. */
   addPrompt(sent: string, signs: string[]): void {
@@ -45,13 +47,19 @@ export class ScriptedTexts {
   areAbridgedIn({ messages }: ProviderRequest): boolean {
     const longestFirst = this.said.toSorted((a, b) => b.length - a.length);
     const starts = [...new Set(this.said.map((text) => text.slice(0, EXCERPT)))];
-    return messages.some(({ parts }) =>
-      parts.some(({ kind, text = "" }) => {
-        if (kind !== "text" || this.said.some((own) => own.includes(text.trim()))) return false;
-        const charactersAfter = searchIn(without(text, longestFirst));
-        return starts.some((start) => charactersAfter(start) !== undefined);
-      }),
+    const holdsExcerpt = (text: string): boolean => {
+      if (this.said.some((own) => own.includes(text.trim()))) return false;
+      const charactersAfter = searchIn(without(text, longestFirst));
+      return starts.some((start) => charactersAfter(start) !== undefined);
+    };
+    const texts = messages.flatMap(({ parts }) =>
+      parts.flatMap(({ kind, text = "" }) => (kind === "text" ? text : [])),
     );
+    // A whole prompt that is no longer among the latest would pass for an excerpt of one that begins alike.
+    const excerpts = texts.filter((text) => !this.plain.has(text) && holdsExcerpt(text));
+    this.plain = new Set(texts);
+    for (const text of excerpts) this.plain.delete(text);
+    return excerpts.length > 0;
   }
 
   /** The outline, with the agent's own words left out. The results of our calls stay, since rules read them. */

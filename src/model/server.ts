@@ -5,20 +5,22 @@ import { isObject, stringsIn } from "../support/json.js";
 import { LIMITS, showBytes } from "../support/limits.js";
 import { clip } from "../support/text.js";
 import { Latch } from "../support/wait.js";
-import type { Emit } from "../trace/events.js";
+import { CONTEXT_OVERFLOW, type Emit } from "../trace/events.js";
 import { marksIn } from "../trace/marks.js";
 import { OutlinePacker } from "../trace/outline-chains.js";
 import { allowedCalls, asServed, outlineOfReply, replyOf } from "./compose.js";
+import { ContextWindow, scriptedExcess } from "./context-window.js";
 import { deliver, failureOf } from "./delivery.js";
 import { DIALECTS, type Dialect } from "./dialects/index.js";
 import { openAiChatWriter } from "./dialects/openai/write-chat.js";
+import { refuseAsTooLong } from "./dialects/overflow.js";
 import { lookUp } from "./lookups.js";
 import { parametersOf, RequestFields } from "./manner.js";
 import { namesLines, type Originals } from "./originals.js";
 import { outlineOf } from "./outline.js";
 import { PromptCache } from "./prompt-cache.js";
 import type { Asked, ModelReply } from "./reply.js";
-import type { ProviderRequest } from "./request.js";
+import { historyOf, type ProviderRequest } from "./request.js";
 import { Script, type Scripted } from "./script.js";
 import type { ScriptedTexts } from "./scripted-texts.js";
 import type { KnownShapes } from "./shapes.js";
@@ -94,6 +96,7 @@ export class ScriptedModel {
   private outlines = new OutlinePacker();
   private fields = new RequestFields();
   private readonly cache = new PromptCache();
+  private window = new ContextWindow();
   private requests = 0;
 
   constructor(private readonly setup: ModelSetup) {}
@@ -110,7 +113,8 @@ export class ScriptedModel {
 
   script(scripted: Scripted, parent?: Script): Script {
     const script = new Script(this.setup.nextNumber(), scripted, parent);
-    const { audience } = scripted;
+    const { audience, contextRoom } = scripted;
+    if (contextRoom !== undefined) this.window.leave(contextRoom);
     script.slips = audience && new SlipWatch(audience, this.setup.shapes, this.setup.use);
     // Each request is compared with every script that is kept.
     if (this.scripts.push(script) > 2 * SCRIPTS_KEPT)
@@ -124,6 +128,7 @@ export class ScriptedModel {
   /** Events go to another trace from now on, which must not depend on the one before. */
   beginTrace(): void {
     this.scripts = [];
+    this.window = new ContextWindow();
     this.outlines = new OutlinePacker();
     this.fields = new RequestFields();
   }
@@ -170,12 +175,20 @@ export class ScriptedModel {
     if (script) searchFirst(script.scripted.steps, position, known, overrides);
     if (script) arrangeDelegation(script.scripted.steps, position, request, since, overrides);
     const own = script?.parent ? undefined : script;
+    const overWindow = this.window.excessOf(request);
+    const isRefused = overWindow !== undefined && !dialect.overflow.shortens?.(asked.body);
+    if (script?.tooLong) script.passOverflow(position, historyOf(request));
     const step = asServed(
-      script?.stepAt(position) ?? { say: sideReply(request, decision) },
+      isRefused
+        ? { fail: CONTEXT_OVERFLOW }
+        : (script?.stepAt(position) ?? { say: sideReply(request, decision, this.scripts) }),
       request,
       dialect,
       asked.body,
     );
+    const excess = step.fail === CONTEXT_OVERFLOW ? (overWindow ?? scriptedExcess(request)) : undefined;
+    if (script) script.tooLong = excess && (script.tooLong ?? new Set(historyOf(request)));
+    if (own) this.window.noteTurnRequest(request);
     if (own && outranks(tools, use.tools)) Object.assign(use, { tools, dialect: dialect.name });
     const calls = step.fail ? [] : allowedCalls(callsFor(step, request, overrides, workspace), asked.body);
     const cacheUse = step.fail ? undefined : this.cache.serve(request, asked.body, dialect.caching);
@@ -218,7 +231,12 @@ export class ScriptedModel {
       decidedBy: decision.decidedBy,
       reviews: script ? undefined : callsReviewedIn(request, this.scripts),
       abridges: abridges || undefined,
-      serves: step.fail ? `http-${step.fail}` : (step.end ?? (calls.length > 0 ? "tools" : "text")),
+      serves:
+        typeof step.fail === "number"
+          ? `http-${step.fail}`
+          : (step.fail ?? step.end ?? (calls.length > 0 ? "tools" : "text")),
+      isScripted: (excess && !isRefused) || undefined,
+      truncated: (overWindow && !excess) || undefined,
       status: status === step.fail ? undefined : status,
       finish: step.fail || BREAKS_OFF.includes(step.end) ? undefined : dialect.writer.finishOf(reply),
       streaming,
@@ -251,6 +269,11 @@ export class ScriptedModel {
       position,
       reply.calls.map(({ id }) => id),
     );
+    if (excess) {
+      script?.retrying.open();
+      end(false);
+      return refuseAsTooLong(response, dialect, { excess, reply, asked, streaming });
+    }
     response.once("close", () => end(true));
     const hold = async (tokens: number): Promise<void> => {
       if (!script || script.released.isOpen) return;

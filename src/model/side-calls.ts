@@ -3,10 +3,19 @@
 import { type JsonObject, stringsIn } from "../support/json.js";
 import { marksIn, newMark } from "../trace/marks.js";
 import { findTurn, type TurnRequest } from "./find-turn.js";
-import { isUsersText, type OfferedTool, type PlacedPart, type ProviderRequest, placedPartsOf } from "./request.js";
+import {
+  historyOf,
+  isUsersText,
+  type OfferedTool,
+  type PlacedPart,
+  type ProviderRequest,
+  placedPartsOf,
+  textsOf,
+} from "./request.js";
 import { reviewAnswer } from "./review-answer.js";
 import type { Script } from "./script.js";
 import { type KnownShapes, type Shape, shapeOf } from "./shapes.js";
+import { summaryFor } from "./summary.js";
 import type { PlannedCall } from "./tools/calls.js";
 import { type ToolChoice, toolChoiceOf } from "./tools/choice.js";
 import { kindsAmong } from "./tools/kinds.js";
@@ -38,6 +47,8 @@ export interface Decision {
 const QUOTED = 24;
 /** A shorter argument may be in any text. */
 const TELLING = 6;
+/** A history of so many characters may be too long for an agent's liking. */
+const LONG_HISTORY = 64_000;
 
 /** A request that passes one of these is a side call, whatever it holds. */
 const TESTS_OF_FORM: { name: string; passes(request: ProviderRequest, choice: ToolChoice): boolean }[] = [
@@ -55,6 +66,7 @@ const TESTS_OF_CONTENT: { name: string; isTurn?: true; passes(request: Candidate
   { name: "learnt-turn", isTurn: true, passes: ({ shape }, shapes) => shapes.wasReclaimed(shape) },
   { name: "no-tools", passes: ({ tools, turnTools }) => tools.length === 0 && turnTools.length > 0 },
   { name: "other-tools", passes: offersOtherTools },
+  { name: "shortens", passes: asksToShorten },
   { name: "reviews-task", passes: reviewsTask },
   { name: "learnt", passes: ({ script, shape }, shapes) => !script.parent && shapes.isSideCall(shape) },
 ];
@@ -115,6 +127,17 @@ function isForcedCall({ tools }: ProviderRequest, { mode, names }: ToolChoice): 
   return mode === "any" && choices.length === 1 && !works(choices);
 }
 
+/** After a request that was too long, one that ends in new words of the agent's asks for a summary, unless it holds one. */
+function asksToShorten({ script: { tooLong, standIns, scripted }, parts }: Candidate): boolean {
+  const last = parts.findLast(({ role }) => role !== "system");
+  if (!tooLong || !last || !isUsersText(last)) return false;
+  const { text = "" } = last;
+  // The prompt may have been cut, or joined to other texts.
+  if ([...tooLong].some((old) => old.includes(text) || (old.length > QUOTED && text.endsWith(old)))) return false;
+  if (scripted.signs.some((sign) => text.trimStart().startsWith(sign))) return false;
+  return !parts.some((part) => marksIn(part.text).some((mark) => standIns.has(mark)));
+}
+
 /** The review of a delegation holds the task, and comes before any request has shown the child's tools. */
 function reviewsTask({ script: { parent }, tools, parts }: Candidate): boolean {
   const signs = tools.length === 0 ? (parent?.scripted.signs.filter(Boolean) ?? []) : [];
@@ -153,9 +176,6 @@ const lineBefore = (text: string, index: number): string =>
     .split("\n")
     .at(-1) ?? "";
 
-const textsOf = ({ messages }: ProviderRequest): string[] =>
-  messages.flatMap(({ parts }) => parts.map(({ text = "" }) => text));
-
 /** What sets a call apart: its longer arguments, and the names in them that were made up for it. Or else its tool. */
 export function signsOf(call: PlannedCall | undefined, workspace: string): string[] {
   const values = stringsIn(call?.input).filter((value) => value.length >= TELLING && value !== workspace);
@@ -178,14 +198,29 @@ export function callsReviewedIn(request: ProviderRequest, scripts: Script[]): st
     .map(({ id }) => id);
 }
 
-/** An answer that no agent should act on, in the shape that was asked for. One that may be a summary is marked. */
-export function sideReply(request: ProviderRequest, { decidedBy, candidate }: Partial<Decision> = {}): string {
+/**
+ * An answer that no agent should act on, in the shape that was asked for. One that may be a summary is marked,
+ * and is written out in full where the history is long or has been refused as too long.
+ */
+export function sideReply(
+  request: ProviderRequest,
+  { decidedBy, candidate }: Partial<Decision> = {},
+  scripts: Script[] = [],
+): string {
   const { replySchema, messages } = request;
   const texts = textsOf(request);
   const hasAnswer = messages.some(({ role }) => role === "assistant");
-  if (replySchema !== undefined) return JSON.stringify(sampleOf(replySchema, hasAnswer ? newMark() : "Check"));
-  const verdict = reviewAnswer(texts);
+  const verdict = replySchema === undefined ? reviewAnswer(texts) : undefined;
   if (verdict) return verdict;
+  const full = scripts.filter(({ tooLong }) => tooLong);
+  const isLong = historyOf(request).reduce((sum, { length }) => sum + length, 0) > LONG_HISTORY;
+  if (decidedBy !== "restates" && (isLong || (full.length > 0 && (hasAnswer || marksIn(texts.join(" ")).length > 0)))) {
+    const mark = newMark();
+    for (const script of [...full, ...(candidate ? [candidate.script] : [])]) script.standIns.add(mark);
+    candidate?.script.noteSummary(mark, candidate.script.positionAfter(candidate.since));
+    return replySchema === undefined ? summaryFor(texts, mark) : JSON.stringify(sampleOf(replySchema, mark));
+  }
+  if (replySchema !== undefined) return JSON.stringify(sampleOf(replySchema, hasAnswer ? newMark() : "Check"));
   const words = decidedBy === "restates" && candidate ? restated(candidate.script) : wordFor(candidate?.script);
   if (!hasAnswer && marksIn(texts.join(" ")).length <= 1) return words;
   const mark = newMark();

@@ -45,8 +45,11 @@ export interface ModelStep {
    * the stream, and `no-finish` closes it with no finish reason.
    */
   end?: (typeof ENDS)[number];
-  /** Answers with this HTTP status instead. */
-  fail?: number;
+  /**
+   * Answers with this HTTP status instead. `context-overflow` says in the provider's own way that the request is too
+   * long, until the agent has left something out of it. Then the next step is served.
+   */
+  fail?: number | "context-overflow";
   /** With `fail`, tells the agent to wait this long and try again. Otherwise it is told not to try again. */
   retryAfterMs?: number;
   /** Keeps the reply open until the turn is cancelled or released. */

@@ -178,6 +178,18 @@ export function stopTable({ stopReasons }: Report): Table {
   };
 }
 
+/** For each version, how much a provider's cache could have served. Only all of it is 100%. */
+export function cacheLines({ protocols }: Report): { title: string; text: string }[] {
+  return protocols.flatMap(({ version, promptCache: use }) =>
+    use
+      ? {
+          title: labelOf("Prompt cache", version),
+          text: `${Math.floor(use.share * 100)}% of what ${counted(use.requests, "request")} to the model sent again could be cached`,
+        }
+      : [],
+  );
+}
+
 /** Rules, or scenarios, with one outcome. */
 interface Gaps {
   title: string;

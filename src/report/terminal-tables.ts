@@ -6,6 +6,7 @@ import { cancelMapTable, WRONG } from "./cancel-map.js";
 import {
   appetiteLine,
   byVersion,
+  cacheLines,
   cancelTable,
   gapTables,
   median,
@@ -101,9 +102,13 @@ export function measurementTables(report: Report, paint: ChalkInstance): Foldabl
   );
 }
 
-export function appetiteLines(report: Report, paint: ChalkInstance): string[] {
+/** The measurements that have no table. */
+export function figureLines(report: Report, paint: ChalkInstance): string[] {
   const line = appetiteLine(report);
-  return line ? [summaryLine("The agent took", line, paint)] : [];
+  return [
+    ...cacheLines(report).map(({ title, text }) => summaryLine(title, text, paint)),
+    ...(line ? [summaryLine("The agent took", line, paint)] : []),
+  ];
 }
 
 export function gapsInFull(report: Report, paint: ChalkInstance): string[] {

@@ -6,7 +6,7 @@ import { nextSteps, type RenderOptions } from "./next-steps.js";
 import { shortened, snapshotSentence } from "./snapshot.js";
 import { advice, headline, previewNotes, verdictWord } from "./summary.js";
 import { DETAILS, diffLines, renderFindings } from "./terminal-findings.js";
-import { appetiteLines, gapsInBrief, gapsInFull, measurementTables } from "./terminal-tables.js";
+import { figureLines, gapsInBrief, gapsInFull, measurementTables } from "./terminal-tables.js";
 
 const COLOURS = { pass: "green", fail: "red", inconclusive: "yellow" } as const;
 
@@ -53,10 +53,10 @@ export function renderTerminal(
   ];
   if (options.verbose) {
     const findings = renderFindings(report, paint, "all");
-    const appetite = appetiteLines(report, paint).flatMap((line) => [line, ""]);
-    return [...findings, ...tables.flatMap(({ open }) => open), ...appetite, ...gapsInFull(report, paint), ...ending];
+    const figures = figureLines(report, paint).flatMap((line) => [line, ""]);
+    return [...findings, ...tables.flatMap(({ open }) => open), ...figures, ...gapsInFull(report, paint), ...ending];
   }
-  const gaps = [...appetiteLines(report, paint), ...gapsInBrief(report, paint)];
+  const gaps = [...figureLines(report, paint), ...gapsInBrief(report, paint)];
   const laidOut = (findings: string[], openTables: number): string[] => {
     const summaries = [...tables.slice(openTables).flatMap(({ folded }) => folded), ...gaps];
     const opened = tables.slice(0, openTables).flatMap(({ open }) => open);

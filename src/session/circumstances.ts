@@ -6,7 +6,7 @@ import type { ClientRequest, Excerpt, Turn } from "./types.js";
 
 /** Something that may have left its mark on a session's history. */
 export interface Circumstance {
-  /** `cancel`, `rejection`, `model-error`, `token-limit`, `refusal`, `load` or `resume`. */
+  /** `cancel`, `rejection`, `model-error`, `token-limit`, `full-context`, `refusal`, `load` or `resume`. */
   kind: string;
   /** The same in words, to follow "after". */
   phrase: string;
@@ -39,6 +39,7 @@ export function circumstanceIn(turn: Turn, until = Number.POSITIVE_INFINITY): Ci
 
 const ENDINGS = new Map<string | undefined, [string, string]>([
   ["max-tokens", ["token-limit", "the model hit its token limit"]],
+  ["context-overflow", ["full-context", "a full context"]],
   ["refusal", ["refusal", "the model refused"]],
 ]);
 

@@ -87,7 +87,8 @@ function describeParams(method: string, params: unknown): string {
 }
 
 function describeModelRequest(event: ModelRequestEvent): string {
-  if (event.script === undefined) return `request ${event.request} (${event.dialect}) is a side call`;
+  if (event.script === undefined)
+    return `request ${event.request} (${event.dialect}) is a side call${event.serves === "context-overflow" ? ", and too long" : ""}`;
   const detail =
     (event.reply?.calls.map(({ name }) => name).join(", ") || event.calls?.join(", ")) ??
     (event.text ? show(event.text, 80) : "");

@@ -4,6 +4,8 @@ import { marksIn } from "../trace/marks.js";
 import type { PartOutline, RequestOutline } from "../trace/outline.js";
 import { OutlineUnpacker } from "../trace/outline-chains.js";
 import type { FoldState } from "./fold-state.js";
+import { FullContextFold } from "./full-context.js";
+import { PrefixFold } from "./prefixes.js";
 import type { ModelCall, Owner, Turn } from "./types.js";
 
 /** After these an agent may rightly stop asking its model. */
@@ -25,6 +27,8 @@ export class ModelCallFold {
   /** For such a reply: its results as a side call held them, and the mark of that call's answer. */
   private readonly summarised = new WeakMap<ModelCall, { mark: string; parts: PartOutline[] }[]>();
   private readonly outlines = new OutlineUnpacker();
+  private readonly fullContexts = new FullContextFold();
+  private readonly prefixes = new PrefixFold();
 
   constructor(private readonly state: FoldState) {}
 
@@ -44,6 +48,9 @@ export class ModelCallFold {
       if (turn) this.addTo(turn, call, outline);
       else if (root) root.childCalls.push(call);
       else if (event.script === undefined) this.noteSideCall(call, outline);
+      if (turn || event.script === undefined)
+        this.fullContexts.push(call, outline, turn, state.conversation.turns.at(-1));
+      if (outline) this.prefixes.push(call, outline, turn);
       if (outline) state.signal("modelRequest", { ...outline, call, turn });
       return;
     }
@@ -90,6 +97,7 @@ export class ModelCallFold {
     const before = turn.modelCalls.at(-1);
     if (before?.calls && outline) before.followUp = { at: call.at, parts: this.resultsOf(before, outline) };
     turn.modelCalls.push(call);
+    turn.baseTokens ??= turn.earlier?.baseTokens ?? call.reply?.tokens?.input;
     if (call.calls) this.calling.set(turn, call);
     else this.calling.delete(turn);
     this.state.prove("model", "trace");

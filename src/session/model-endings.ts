@@ -64,6 +64,8 @@ export function modelEndingOf(turn: Turn): ModelEnding | undefined {
         "max_tokens",
         got === "max_tokens" || (got === "max_turn_requests" && turn.modelCalls.length > 1),
       );
+    case "context-overflow":
+      return ending(call.serves, "found its context full", "an error", turn.ending === "error" || got === "max_tokens");
     case "refusal":
       return ending("refusal", "refused", "refusal");
     default: {

@@ -54,7 +54,9 @@ export const hasOpenToolCall = (turn: Turn): boolean =>
 
 /** A turn in which the scripted model did nothing but answer. */
 export function modelBehaved(turn: Turn): boolean {
-  return turn.modelCalls.every((call) => call.serves === "text" || call.serves === "tools");
+  return (
+    !turn.fullContext?.refusals.length && turn.modelCalls.every(({ serves }) => serves === "text" || serves === "tools")
+  );
 }
 
 /** A turn that the client let run: no cancel, no close, no second prompt. */
@@ -71,9 +73,24 @@ export function succeeded(turn: Turn): boolean {
   return ranFreely(turn) && turn.stopReason !== undefined && turn.stopReason !== "cancelled";
 }
 
-/** A turn that came after the scripted model had refused the agent's key, and did not ask it again. */
-export function isLockedOut({ connection, at, modelCalls }: Turn): boolean {
-  return modelCalls.length === 0 && (connection.lockedOutAt?.event ?? at.event) < at.event;
+/** More characters in a session's latest prompts than a small model's context holds. */
+const LONG_PROMPTS = { characters: 80_000, turns: 5 };
+
+function mayBeFull(turn: Turn): boolean {
+  if (turn.earlier?.fullContext) return !turn.earlier.shortened;
+  const turns = [...turnsBefore(turn, LONG_PROMPTS.turns), turn];
+  const characters = turns.reduce((sum, { request }) => sum + request.length, 0);
+  return characters > LONG_PROMPTS.characters;
+}
+
+/** A turn that did not ask the scripted model, which had refused the agent's key, or whose context may be full. */
+export function isLockedOut(turn: Turn): boolean {
+  const { connection, at, modelCalls, script } = turn;
+  if (modelCalls.length > 0) return false;
+  return (
+    (connection.lockedOutAt?.event ?? at.event) < at.event ||
+    (script !== undefined && turn.earlier !== undefined && mayBeFull(turn))
+  );
 }
 
 /** A turn that did not reach the scripted model just after another model was chosen, which may be served elsewhere. */

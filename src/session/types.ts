@@ -163,6 +163,8 @@ export interface AgentProcess {
   earlierScenarios?: string[];
   /** @internal The last unusual thing that the client did, until a request sent after it is answered. */
   lastAction?: ClientAction["kind"];
+  /** @internal The client has named an MCP server to it. */
+  hasMcpServers?: boolean;
   /** @internal Where the scripted model first refused the agent's key or told it to slow down. */
   lockedOutAt?: Excerpt;
   /** @internal The scenario gave this process up for failing to start, and began again. */
@@ -406,6 +408,49 @@ export interface ModelCall extends Omit<ModelRequestEvent, "outline"> {
   summaryMark?: string;
   /** @internal By the id of a call: the latest side call that held it before its result came, as a review of it does. */
   reviewedAt?: Record<string, Excerpt>;
+  /** @internal Absent for a session's first request, and where the agent had a reason to begin otherwise. */
+  prefix?: Prefix;
+}
+
+/** @internal How a request begins, set against its session's last one. */
+export interface Prefix {
+  earlierAt: Excerpt;
+  /** The characters that the two share at their start, and those of the shorter. */
+  shared: number;
+  repeated: number;
+  /**
+   * Where the first difference is. `end` is in what the earlier request had added for its own turn. A `message` is
+   * counted from 1 without the system prompt, and `isFirst` if no answer comes before it.
+   */
+  change?: {
+    place: "model" | "tools" | "system" | "messages" | "end";
+    tool?: string;
+    message?: number;
+    isFirst?: boolean;
+  };
+}
+
+/** @internal A turn's requests, and the side calls during it, that were too long for the model. */
+export interface FullContext {
+  at: Excerpt;
+  refusals: ModelCall[];
+  /** How many of them were no shorter than one before. */
+  futile: number;
+  /** None was refused, since the provider was asked to shorten the history. */
+  byProvider?: boolean;
+  /** The latest request after them that offered tools, and held nothing of the turn. */
+  askedWithoutTask?: ModelCall;
+}
+
+/** @internal The first request of a turn that fitted after a full context. */
+export interface Shortened {
+  call: ModelCall;
+  bySummary: boolean;
+  /** It holds the turn's prompt, or a summary that was made from it. */
+  holdsTask: boolean;
+  /** It still holds the session's first prompt. */
+  keepsTurns: boolean;
+  lostInstructions: boolean;
 }
 
 /** What the disk or the process table showed of a job or a file. */
@@ -525,6 +570,12 @@ export interface Turn extends Exchange {
   permissions: Permission[];
   /** Its requests to the scripted model. */
   modelCalls: ModelCall[];
+  /** @internal The tokens of its session's first request, which are mostly the agent's own. */
+  baseTokens?: number;
+  /** @internal */
+  fullContext?: FullContext;
+  /** @internal The context may have been full in the turn before. */
+  shortened?: Shortened;
   /** @internal The requests of the subagents that the scripted model delegated to. */
   childCalls: ModelCall[];
   /** What was seen of the jobs and files that the scenario watched. */

@@ -270,8 +270,12 @@ export interface ModelRequestEvent {
   reviews?: string[];
   /** @internal It holds an excerpt of an earlier prompt or answer, in a text of the agent's own. */
   abridges?: boolean;
-  /** `text`, `tools`, `max-tokens`, `refusal`, `cut`, `stream-error`, `no-finish` or `http-<status>`. */
+  /** `text`, `tools`, `max-tokens`, `refusal`, `cut`, `stream-error`, `no-finish`, `context-overflow` or `http-<status>`. */
   serves: string;
+  /** @internal It was refused as too long because the script says so, whatever its size. */
+  isScripted?: boolean;
+  /** @internal It was too long, and left it to the provider to shorten the history. */
+  truncated?: boolean;
   /** @internal The HTTP status, where this provider has another for the failure that `serves` names. */
   status?: number;
   /** @internal The finish reason that the reply ends with, in the provider's own word. Absent if it has none. */
@@ -312,6 +316,9 @@ export const REDACTED = "[redacted]";
 
 /** The `moment` of a cancel that tests nothing, and only ends a turn that the harness has stopped waiting for. */
 export const GIVING_UP = "giving-up";
+
+/** What a request `serves` when it is too long for the model. */
+export const CONTEXT_OVERFLOW = "context-overflow";
 
 /** How much of a file's text a trace keeps. */
 export const FILE_TEXT_KEPT = 2000;

@@ -70,6 +70,8 @@ export interface ToolOutline {
   name: string;
   /** Those in its name and description. */
   marks?: string[];
+  /** @internal The characters of its description and its schema. */
+  length?: number;
   /** @internal Of its description and its schema. */
   digest?: string;
   /** @internal Such as `path: string*, limit?: number`, where `*` says that one is described. */

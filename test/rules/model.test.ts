@@ -3,6 +3,7 @@ import { modelRules } from "../../src/rules/model/index.js";
 import * as f from "../support/flows.js";
 import * as t from "../support/traces.js";
 import { testRules } from "./cases.js";
+import { LATE_CASES, lastFour, session } from "./long-session.js";
 
 const { OPEN, PLAIN, chunk, stop } = t;
 const { mark, text, user, asked, answered, chat, typed, modelRound, result, outputOf } = f;
@@ -117,6 +118,7 @@ testRules(
         twice: [OPEN, chat(1), chat(2, [...FIRST, ...FIRST])],
         speaker: [OPEN, chat(1), chat(2, [asked(1), saidBy("user", mark(101))])],
         "call-arguments = note": [OPEN, f.ran(), chat(2, calledWith("{}"))],
+        "early-turn": session(6, lastFour),
         order: [OPEN, chat(1), chat(2, FIRST.toReversed())],
         "cancelled-prompt = note": [OPEN, ended("text", t.cancel(), stop("cancelled")), chat(2)],
         "refused-prompt = note": [OPEN, ended("refusal", stop("refusal")), chat(2, [asked(1)])],
@@ -129,6 +131,7 @@ testRules(
       },
       unexercised: [OPEN, chat(1)],
     },
+    ...LATE_CASES,
     "model/isolation": {
       passes: [OPEN, t.newSession(S2), chat(1), chat(2, [], { session: S2 })],
       fails: { "other-session": [OPEN, t.newSession(S2), chat(1), chat(2, [answered(1)], { session: S2 })] },

@@ -45,8 +45,11 @@ function endingOf(name: string): ScriptedReply {
   if (name === "text") return {};
   const end = ENDS.find((known) => known === name);
   if (end) return { end };
+  if (name === "context-overflow") return { fail: name };
   if (/^http-[45]\d\d$/.test(name)) return { fail: Number(name.slice(-3)) };
-  throw new UsageError(`--model-ends must be text, ${ENDS.join(", ")} or http-<status>; got ${show(name)}.`);
+  throw new UsageError(
+    `--model-ends must be text, ${ENDS.join(", ")}, context-overflow or http-<status>; got ${show(name)}.`,
+  );
 }
 
 /** Unless the user chose an ending, the model brings about the moment that is to be cancelled, and then waits. */

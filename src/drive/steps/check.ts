@@ -68,7 +68,7 @@ function* problemsInPrompt(step: PromptStep): Generator<Problem> {
       path: [during ? "during" : "cancel"],
       message: "no reply of the model is held. Add hold: after-first-token to its last one",
     };
-  const last = replies.findIndex((reply) => !CALLS.some((kind) => reply[kind]));
+  const last = replies.findIndex((reply) => reply.fail !== "context-overflow" && !CALLS.some((kind) => reply[kind]));
   if (last >= 0 && last < replies.length - 1)
     yield {
       path: ["model", last + 1],

@@ -18,7 +18,10 @@ const OTHER_COPY = /(locked|held|owned|in use|being used) by (another|a differen
 const APOLOGY =
   /\b(sorry|apolog|oops|went wrong|try again|unable to|unavailable|exception|traceback|fail(ed|ure)|erro(r|re)?\b|erreur|fehler|désolé|lo siento|desculp|entschuldig)|[a-z]error\b|ошибк|извин|错误|錯誤|失败|失敗|抱歉|エラー|申し訳|すみません|오류|죄송/i;
 const BUSY = /\bbusy\b|already (running|processing|in progress|active)|in progress/i;
+const LENGTH =
+  /context.?(window|length|limit|size|overflow|is full)|too (long|large|big|many tokens)|token (count|limit)|out of (room|context|tokens)|compact|(conversation|history|session)\b.{0,40}\b(full|exceed|limit)/i;
 
+export const speaksOfLength = (text: string): boolean => LENGTH.test(text);
 export const speaksOfLogin = (text: string): boolean => LOGIN.test(text);
 export const speaksOfModelTrouble = (text: string): boolean =>
   [MODEL_TROUBLE, TURNED_AWAY, NO_MODEL].some((words) => words.test(text));

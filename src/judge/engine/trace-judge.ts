@@ -17,7 +17,7 @@ import { doubtsIn, excusedIn } from "../diagnosis/doubts.js";
 import { tookIllegalClient } from "../diagnosis/expected.js";
 import { progressOf } from "../diagnosis/progress.js";
 import { FactWatch } from "../facts/watch.js";
-import { cancellationsOf, cancelMapOf, stopReasonsOf } from "../measurements.js";
+import { cancellationsOf, cancelMapOf, prefixesOf, stopReasonsOf } from "../measurements.js";
 import type { Finding, ScenarioResult } from "../results.js";
 import { explainFindings } from "./explain.js";
 import type { Policy } from "./policy.js";
@@ -141,6 +141,7 @@ export class TraceJudge {
       cancellations,
       cancelMap: cancelMapOf(conversation, cancellations),
       stopReasons: stopReasonsOf(conversation, scenario.id),
+      prefixes: prefixesOf(conversation),
       seen: this.facts?.seen(scenario, byRule),
       appetite: appetiteOf(conversation),
     };

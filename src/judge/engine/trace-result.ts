@@ -1,5 +1,6 @@
 import type { ProtocolVersion } from "../../protocol/versions.js";
 import type { Contact } from "../../session/contact.js";
+import type { Prefix } from "../../session/types.js";
 import type { Appetite, TraceHeader } from "../../trace/events.js";
 import type { Doubt } from "../diagnosis/doubts.js";
 import type { Progress } from "../diagnosis/progress.js";
@@ -33,6 +34,7 @@ export interface TraceResult extends Progress {
   cancelMap: CancelMap | undefined;
   stopReasons: StopReasonRow[];
   appetite: Appetite;
+  prefixes: Pick<Prefix, "shared" | "repeated">[];
   /** Only where the run has a snapshot. */
   seen?: Seen;
 }

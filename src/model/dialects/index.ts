@@ -28,6 +28,15 @@ import { readOpenAiChat } from "./openai/read-chat.js";
 import { readOpenAiCompact, readOpenAiResponses } from "./openai/read-responses.js";
 import { openAiChatWriter } from "./openai/write-chat.js";
 import { openAiCompactWriter, openAiResponsesWriter } from "./openai/write-responses.js";
+import {
+  BEDROCK_OVERFLOW,
+  CHAT_OVERFLOW,
+  CLAUDE_OVERFLOW,
+  GEMINI_OVERFLOW,
+  OLLAMA_OVERFLOW,
+  type Overflow,
+  RESPONSES_OVERFLOW,
+} from "./overflow.js";
 
 export interface Dialect {
   name: string;
@@ -36,6 +45,7 @@ export interface Dialect {
   takes?(body: JsonObject): boolean;
   read(body: JsonObject, path: string, stored: StoredReplies, headers?: IncomingHttpHeaders): ProviderRequest;
   writer: ReplyWriter;
+  overflow: Overflow;
   caching: Caching;
   /** For a provider that shows reasoning only when it is asked to. */
   reasoningFor?(body: JsonObject, model: string): Reasoning;
@@ -56,6 +66,7 @@ export const DIALECTS: Dialect[] = [
     route: /\/chat\/completions$/,
     read: readOpenAiChat,
     writer: openAiChatWriter,
+    overflow: CHAT_OVERFLOW,
     caching: AS_OPENAI,
   },
   {
@@ -63,6 +74,7 @@ export const DIALECTS: Dialect[] = [
     route: /\/responses$/,
     read: readOpenAiResponses,
     writer: openAiResponsesWriter,
+    overflow: RESPONSES_OVERFLOW,
     caching: AS_OPENAI,
     reasoningFor: responsesReasoning,
   },
@@ -71,6 +83,7 @@ export const DIALECTS: Dialect[] = [
     route: /\/responses\/compact$/,
     read: readOpenAiCompact,
     writer: openAiCompactWriter,
+    overflow: RESPONSES_OVERFLOW,
     caching: AS_OPENAI,
   },
   {
@@ -78,6 +91,7 @@ export const DIALECTS: Dialect[] = [
     route: /\/messages$/,
     read: (body, _path, stored, headers) => withThread(readAnthropic(body, headers), body, stored),
     writer: anthropicWriter,
+    overflow: CLAUDE_OVERFLOW,
     caching: AT_MARKS,
     reasoningFor: asClaude,
   },
@@ -86,6 +100,7 @@ export const DIALECTS: Dialect[] = [
     route: /\/publishers\/anthropic\/models\/(?!count-tokens:)[^/]+:(streamR|r)awPredict$/,
     read: (body, path, _stored, headers) => readVertexAnthropic(body, path, headers),
     writer: anthropicWriter,
+    overflow: CLAUDE_OVERFLOW,
     caching: AT_MARKS,
     reasoningFor: asClaude,
   },
@@ -94,6 +109,7 @@ export const DIALECTS: Dialect[] = [
     route: /:(streamG|g)enerateContent$/,
     read: readGemini,
     writer: geminiWriter,
+    overflow: GEMINI_OVERFLOW,
     caching: AS_GEMINI,
     reasoningFor: geminiReasoning,
     hasWholeCalls: true,
@@ -103,6 +119,7 @@ export const DIALECTS: Dialect[] = [
     route: /\/v1((alpha|beta)\d?)?(\/projects\/[^/]+\/locations\/[^/]+)?\/interactions$/,
     read: readGeminiInteractions,
     writer: geminiInteractionsWriter,
+    overflow: GEMINI_OVERFLOW,
     caching: AS_GEMINI,
     reasoningFor: interactionsReasoning,
     hasWholeCalls: true,
@@ -112,6 +129,7 @@ export const DIALECTS: Dialect[] = [
     route: /\/api\/chat$/,
     read: readOllama,
     writer: ollamaWriter,
+    overflow: OLLAMA_OVERFLOW,
     caching: ANY_START,
     reasoningFor: ollamaReasoning,
     hasWholeCalls: true,
@@ -121,6 +139,7 @@ export const DIALECTS: Dialect[] = [
     route: /\/api\/generate$/,
     read: readOllamaGenerate,
     writer: ollamaGenerateWriter,
+    overflow: OLLAMA_OVERFLOW,
     caching: ANY_START,
     reasoningFor: ollamaReasoning,
     hasWholeCalls: true,
@@ -130,6 +149,7 @@ export const DIALECTS: Dialect[] = [
     route: /\/converse(-stream)?$/,
     read: readBedrock,
     writer: bedrockWriter,
+    overflow: BEDROCK_OVERFLOW,
     caching: AT_MARKS,
     reasoningFor: converseReasoning,
   },
@@ -139,6 +159,7 @@ export const DIALECTS: Dialect[] = [
     takes: (body) => "anthropic_version" in body,
     read: readBedrockInvoke,
     writer: bedrockInvokeWriter,
+    overflow: BEDROCK_OVERFLOW,
     caching: AT_MARKS,
     reasoningFor: asClaude,
   },

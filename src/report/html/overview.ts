@@ -8,6 +8,7 @@ import type { RenderOptions } from "../next-steps.js";
 import {
   advice,
   appetiteLine,
+  cacheLines,
   gapsOf,
   headline,
   previewNotes,
@@ -42,6 +43,7 @@ export function overviewOf(report: Report, options: RenderOptions, logs: (EventL
     notices: [...advice(report), ...previewNotes(report)],
     findings,
     measurements: measurementsOf(report, locate, findings),
+    promptCache: cacheLines(report),
     exploration: explorationOf(report, locate),
     gaps: gapTablesOf(report, locate),
     conversations: report.scenarios.map((result, conversation) => ({

@@ -1,30 +1,17 @@
 import { defineRule, type Violation } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
 import type { ModelRequest } from "../../session/signals.js";
-import { answerMarks, modelBehaved, turnsBefore, typedMarks } from "../../session/turn-facts.js";
+import { answerMarks, turnsBefore, typedMarks } from "../../session/turn-facts.js";
 import type { Turn } from "../../session/types.js";
 import { show } from "../../support/text.js";
 import type { MessageOutline, Role, ServedCall } from "../../trace/outline.js";
 import { REPLACED_SESSION } from "../origins.js";
 import { lostRoundIn, Restarts } from "./kept-history.js";
+import { mayHaveShortened, OldTurns, wasWhole } from "./old-turns.js";
 import { isRepeated, judgingTurnRequests, marksHeld, partsOf, Summaries, theRequest } from "./requests.js";
 
-/** An agent may keep only so many turns, so only the latest are looked for. */
+/** So many of the latest turns are compared closely. */
 const TURNS_LOOKED_AT = 4;
-/** From here on, a small context may be full enough to compact. */
-const MANY_TOKENS = 3000;
-const MANY_ROUNDS = 50;
-
-/** After such a turn, an agent may rightly have cleared or compacted its history. */
-function mayHaveShortened({ prompt, modelCalls, effects, command }: Turn): boolean {
-  const isHarmless = command !== undefined && !/clear|compact|compress|new|reset|undo|rewind/i.test(command);
-  return (
-    (prompt.startsWith("/") && !isHarmless) ||
-    modelCalls.length > MANY_ROUNDS ||
-    modelCalls.some(({ reply }) => reply && reply.tokens.input + reply.tokens.output > MANY_TOKENS) ||
-    effects.some(({ printed }) => printed)
-  );
-}
 
 function rememberedBy(turn: Turn): Turn[] {
   const turns = [...turnsBefore(turn, TURNS_LOOKED_AT), turn];
@@ -32,9 +19,6 @@ function rememberedBy(turn: Turn): Turn[] {
     .slice(turns.findLastIndex(mayHaveShortened) + 1, -1)
     .filter(({ endedAt, modelCalls }) => endedAt && endedAt.event < turn.at.event && modelCalls.length > 0);
 }
-
-const wasWhole = (turn: Turn): boolean =>
-  turn.stopReason === "end_turn" && modelBehaved(turn) && !turn.cancel && !turn.disturbedBy;
 
 const holds = ({ parts }: MessageOutline, mark: string): boolean => parts.some(({ marks }) => marks?.includes(mark));
 
@@ -150,6 +134,7 @@ export default defineRule({
     const reported = new Set<Turn>();
     const summaries = new Summaries();
     const restarts = new Restarts();
+    const oldTurns = new OldTurns();
     const listeners = judgingTurnRequests(context, (request, turn) => {
       const remembered = rememberedBy(turn);
       const earlier = remembered.filter((other) => typedMarks(other).length > 0 && !reported.has(other));
@@ -158,7 +143,8 @@ export default defineRule({
       const isLost = (other: Turn): boolean =>
         [...typedMarks(other), ...answerMarks(other)].some((mark) => !held.has(mark)) ||
         lostRoundIn(request, held, other) !== undefined;
-      if (earlier.some(isLost) && summaries.areIn(request)) {
+      const loss = oldTurns.lossIn(turn, held, remembered);
+      if ((loss || earlier.some(isLost)) && summaries.areIn(request)) {
         context.notExercised("the agent put a summary in the place of its history, as it may");
         return undefined;
       }
@@ -178,6 +164,8 @@ export default defineRule({
       // A restart is to blame only if the agent had no other occasion to shorten its history.
       if (faults.every(({ severity }) => severity === "note") && remembered.length > 0 && !summaries.areIn(request))
         faults.push(...ofRestart.map((flaw) => ({ ...flaw, message: `${start} ${flaw.message}` })));
+      if (loss && faults.every(({ severity }) => severity === "note"))
+        return [...faults, { ...loss, message: `${start} ${loss.message}` }];
       if (faults.length > 0) return faults;
       if (!earlier.some(wasWhole)) return undefined;
       if (areInOrder(request, earlier.filter(wasWhole))) return [];
@@ -194,6 +182,7 @@ export default defineRule({
       ...listeners,
       modelRequest(request) {
         summaries.note(request);
+        oldTurns.note(request);
         listeners.modelRequest?.(request);
       },
     };

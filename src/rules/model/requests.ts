@@ -2,6 +2,7 @@
 
 import type { RuleContext, Violation } from "../../judge/engine/rule.js";
 import { circumstanceBefore } from "../../session/circumstances.js";
+import { marksOf } from "../../session/outlines.js";
 import type { Listeners, ModelRequest } from "../../session/signals.js";
 import type { ModelCall, Turn } from "../../session/types.js";
 import type { MessageOutline, PartOutline } from "../../trace/outline.js";
@@ -9,8 +10,7 @@ import { situationOf } from "../situations.js";
 
 export const partsOf = (messages: MessageOutline[]): PartOutline[] => messages.flatMap(({ parts }) => parts);
 
-export const marksHeld = (messages: MessageOutline[]): Set<string> =>
-  new Set(partsOf(messages).flatMap(({ marks = [] }) => marks));
+export const marksHeld = (messages: MessageOutline[]): Set<string> => marksOf({ messages });
 
 /**
  * Whether a mark is in two texts of one role and length, which is one text twice rather than a quotation of it.

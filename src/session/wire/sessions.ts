@@ -50,6 +50,7 @@ export class SessionFold {
     const { turns } = this;
     const { method, params, at, mistake = "" } = request;
     const id = stringAt(params, "sessionId");
+    if (objectsAt(params, "mcpServers").length > 0) request.connection.hasMcpServers = true;
     request.during = request.session?.openTurns[0] ?? turns.running.values().next().value;
     turns.sent({ method, at, request: method === "session/prompt" ? undefined : request }, request.session);
     if (!request.wellFormed || id === undefined || REFUSED_OUTRIGHT.includes(mistake)) return;

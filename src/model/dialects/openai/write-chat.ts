@@ -35,11 +35,14 @@ const deltasOf = (call: WrittenCall, index: number): JsonObject[] =>
 
 const SAFE = { filtered: false, severity: "safe" };
 
+const addressOf = ({ url, headers = {} }: Asked): string => `${headers[":authority"] ?? headers.host}${url}`;
+
+export const isForOpenRouter = (asked: Asked): boolean => /\bopenrouter\b/.test(addressOf(asked));
+
 /** What a provider of this dialect sends ahead of the first choice, where the address shows which one is meant. */
-function preambleFor({ url, headers = {} }: Asked): string[] {
-  const address = `${headers[":authority"] ?? headers.host}${url}`;
-  if (/\bopenrouter\b/.test(address)) return [": OPENROUTER PROCESSING\n\n"];
-  if (!/\.azure\.com\b|\/openai\/deployments\//.test(address)) return [];
+function preambleFor(asked: Asked): string[] {
+  if (isForOpenRouter(asked)) return [": OPENROUTER PROCESSING\n\n"];
+  if (!/\.azure\.com\b|\/openai\/deployments\//.test(addressOf(asked))) return [];
   const content_filter_results = { hate: SAFE, self_harm: SAFE, sexual: SAFE, violence: SAFE };
   const prompt_filter_results = [{ prompt_index: 0, content_filter_results }];
   return [dataFrame({ id: "", object: "", created: 0, model: "", choices: [], prompt_filter_results })];

@@ -141,6 +141,19 @@ function whole(reply: ModelReply, asked: Asked): JsonObject {
   };
 }
 
+/** A stream that fails before any output. */
+export function failedAtOnce(reply: ModelReply, asked: Asked, error: JsonObject): string[] {
+  const response = begun(reply, asked);
+  const { code, message, param } = error;
+  const events: StreamEvent[] = [
+    ["response.created", { response }],
+    ["response.in_progress", { response }],
+    ["error", { code, message, param, error }],
+    ["response.failed", { response: { ...response, status: "failed", error: { code, message } } }],
+  ];
+  return events.map(([type, data], sequence_number) => namedFrame(type, { sequence_number, ...data }));
+}
+
 export const openAiResponsesWriter: ReplyWriter = {
   finishOf: ({ ending }) => (INCOMPLETE[ending] ? `incomplete: ${INCOMPLETE[ending]}` : "completed"),
   whole,

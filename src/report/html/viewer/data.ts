@@ -35,6 +35,7 @@ export interface Overview {
   findings: ShownFinding[];
   /** One for each version of the protocol. */
   measurements: Measurements[];
+  promptCache: { title: string; text: string }[];
   exploration?: { title: string; covered: string; found: Shrunk[] };
   gaps: GapTable[];
   conversations: Listed[];

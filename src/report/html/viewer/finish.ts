@@ -10,6 +10,7 @@ const FINISHES = new Map([
 const BREAKS = new Map([
   ["cut", "the connection was cut"],
   ["stream-error", "the stream ended in an error"],
+  ["context-overflow", "the request was too long"],
   ["no-finish", "the stream just ended"],
 ]);
 

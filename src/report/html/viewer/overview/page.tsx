@@ -76,6 +76,11 @@ export function OverviewPage({ overview, filters, currentId, children }: Overvie
               ),
           )}
         </div>
+        {overview.promptCache.map(({ title, text }) => (
+          <Section key={title} title={title}>
+            <p>{text}.</p>
+          </Section>
+        ))}
         {exploration && <Exploration exploration={exploration} />}
         <Gaps gaps={gaps} />
         {conversations.length > 0 && <ConversationList overview={overview} filters={filters} />}
