@@ -35,7 +35,7 @@ export function median(values: number[]): number {
 }
 
 export function whereSeen({ scenarios, count, trials, location, protocolVersion }: Finding): string {
-  if (location) return `${location.file}:${location.line}`;
+  if (location) return labelOf(`${location.file}:${location.line}`, protocolVersion);
   const others = scenarios.length > 1 ? ` and ${scenarios.length - 1} more` : "";
   const often = trials ? ` (${count} of ${counted(trials, "trial")})` : count > 1 ? ` (${count} times)` : "";
   return `${labelOf(scenarios[0] ?? "", protocolVersion)}${others}${often}`;

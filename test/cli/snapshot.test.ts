@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { parse, stringify } from "yaml";
 import { check } from "../../src/index.js";
 import { SCENARIOS } from "../../suites/index.js";
@@ -167,6 +167,31 @@ test("a secret in a fact stays out of the file, live and in lint", async () => {
   expect((await reportFrom(["lint", "traces"], { cwd })).report.snapshot.outcome).toBe("same");
 });
 
+test("--watch is not started again by the snapshot that it writes", async () => {
+  const cwd = folderWith();
+  const child = cli(["--watch", "--watch-path", ".", "--update-snapshot", ...only("turn/text"), ...SOUND], { cwd });
+  onTestFinished(() => child.kill());
+  let screen = "";
+  child.stdout.on("data", (text) => {
+    screen += text;
+  });
+  await vi.waitFor(() => expect(screen).toContain("Watching"), 60_000);
+  expect(screen.match(/^(Snapshot +\w+|Watching)/gm)).toEqual(["Snapshot  Wrote", "Watching"]);
+});
+
+test("init's config passes as it is, and its command writes the file that later runs are compared with", async () => {
+  const cwd = folderWith();
+  const { stdout } = await cli(["init", ...SOUND], { cwd });
+  expect(stdout).toMatch(/write its snapshot.*\n {2}\S.* --update-snapshot$/m);
+  expect(textIn(cwd, "acp-check.config.json")).toContain(`"snapshot": "${FILE}"`);
+  const outcomes = [];
+  for (const flags of [[], ["--update-snapshot"], []]) {
+    const { report } = await reportFrom([...only("turn/text"), ...flags], { cwd });
+    outcomes.push(`${report.verdict} ${report.snapshot?.outcome}`);
+  }
+  expect(outcomes).toEqual(["pass undefined", "pass written", "pass same"]);
+});
+
 describe.concurrent("a file as people save it", () => {
   const reversed = (_, value) =>
     value?.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value;
@@ -183,6 +208,7 @@ describe.concurrent("a file as people save it", () => {
   const bomb = Array.from({ length: 12 }, (_, n) => `a${n + 1}: &a${n + 1} [${`*a${n},`.repeat(9)}]`).join("\n");
   test.for([
     ["a conflict", "acpCheckSnapshot: 1\n<<<<<<< HEAD\na: 1\n=======\na: 2\n>>>>>>> x\n", /yaml:2: a merge conflict/],
+    ["CR alone", "# Ours\racpCheckSnapshot: 1\r", /yaml:1: its lines end in CR alone/],
     ["a scenario", "steps:\n  - prompt: Hi\n", /is not a snapshot/],
     ["a newer format", "# Ours\nacpCheckSnapshot: 2\n", /yaml:2: .*format 2.*Upgrade acp-check/],
     ["a repeated key", "acpCheckSnapshot: 1\nmodel: 1\nmodel: 2\n", /yaml:3:1: the key "model" is given twice/],

@@ -70,7 +70,9 @@ describe("only what a run saw is compared or updated", () => {
     const { updated } = compare(TWO, [trace("x/one", { n: 5 }, { header: { protocolVersion: 2 } })]);
     expect(updated).toEqual({ ...TWO, v2: { conversations: { "x/one": { n: 5 } } } });
     const refused = trace("x/one", undefined, { header: { protocolVersion: 2, triesBoth: true }, speaksOnly: 1 });
-    expect(compare(updated, [one(), refused]).updated).toEqual(TWO);
+    const lost = compare({ ...updated, v2: { ...updated.v2, offers: { name: "a" } } }, [one(), refused]);
+    expect(lost.updated).toEqual(TWO);
+    expect(blocksOfChanges(lost.changes)).toMatchObject([{ message: "The agent no longer speaks protocol v2." }]);
   });
 });
 

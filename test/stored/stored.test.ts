@@ -1,8 +1,9 @@
-// The traces, baselines and config beside this file were written by or for the first release, and are never updated.
+// The traces, baselines and config beside this file were written by or for the first release, and the snapshot by the
+// first that had one. They are never updated.
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { cli, folderWith, reportFrom } from "../support/cli.js";
+import { cli, faulty, folderWith, reportFrom } from "../support/cli.js";
 
 const cwd = import.meta.dirname;
 const expected = (name) => JSON.parse(readFileSync(join(cwd, "expected", name), "utf8"));
@@ -43,4 +44,10 @@ test("its baseline covers its traces, and an update leaves that as it is", async
     0,
     readFileSync(join(cwd, "traces-baseline.json"), "utf8"),
   ]);
+});
+
+test("its snapshot opens, and shows a lost capability", async () => {
+  const args = ["--snapshot", join(cwd, "snapshot.yaml"), "--only", "turn/text", ...faulty("lost-capability"), "--model"];
+  const { report } = await reportFrom(args, { cwd: folderWith() });
+  expect(report.findings.flatMap(({ diff = [] }) => diff)).toContain("-   - sessionCapabilities.list");
 });

@@ -29,6 +29,9 @@ function conversationOf(change: Change): string | undefined {
   return part === CONVERSATIONS && id !== undefined ? String(id) : undefined;
 }
 
+/** Only with its version does a whole part go, and no trace show it. */
+const isLostVersion = (change: Change): boolean => insideOf(change).length === 1 && !change.trace;
+
 /** Equal for one change wherever it shows, be that another conversation or another turn. */
 function kindOf(change: Change): string {
   const { was, now } = change;
@@ -61,6 +64,13 @@ function groupOf(kinds: Change[][]): Group {
   const ids = conversationsOf(changes);
   const names = `${ids.length > 1 ? `${counted(ids.length, "conversation")}: ` : "the conversation "}${listed(ids, MOST_NAMED)}`;
   const [part = "", , inside] = insideOf(first).map(String);
+  if (isLostVersion(first))
+    return {
+      subject: "lost version",
+      message: `The agent no longer speaks protocol v${first.version}.`,
+      rank: 0,
+      kinds,
+    };
   if (ids.length === 0) {
     const seenIn = [...new Set(changes.flatMap(({ trace }) => trace?.scenario.id ?? []))];
     const where = seenIn.length > 0 ? `, as seen in ${listed(seenIn)}.` : ": no conversation shows this any more.";
@@ -87,6 +97,7 @@ function groupOf(kinds: Change[][]): Group {
 function groupKeyOf(likes: Change[]): string {
   const [first] = likes as [Change];
   const [part, id, inside] = insideOf(first);
+  if (isLostVersion(first)) return "";
   if (part !== CONVERSATIONS || id === undefined) return String(part);
   if (inside === undefined && (first.was === undefined || first.now === undefined))
     return `${first.was === undefined} ${first.trace === undefined}`;

@@ -72,7 +72,7 @@ const withOutcome = (trace: TraceResult, outcome: Partial<TraceResult["byRule"][
 export const notCompared = (traces: TraceResult[], reason: string): TraceResult[] =>
   traces.map((trace) => withOutcome(trace, { notExercised: reason }));
 
-/** Each finding goes to the trace that shows it, or else to the first that is reported in its version. */
+/** A finding names its own scenarios, so all go to the first trace that is reported in their version, and keep their order. */
 export function withFindings(
   traces: TraceResult[],
   { changes, witnesses }: Comparison,
@@ -84,10 +84,7 @@ export function withFindings(
   const { kept } = reportedIn(traces);
   const found = blocksOfChanges(changes).map((block) => ({
     finding: findingOf(block, rule, policy, accepted),
-    home:
-      block.changes.find(({ trace }) => trace)?.trace ??
-      kept.find(({ versions }) => versions[0] === block.changes[0].version) ??
-      kept[0],
+    home: kept.find(({ versions }) => versions[0] === block.changes[0].version) ?? kept[0],
   }));
   return notCompared(traces, "the run saw none of the snapshot's facts").map((marked, index) =>
     withOutcome(marked, {

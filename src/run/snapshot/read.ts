@@ -5,7 +5,7 @@ import { isObject } from "../../support/json.js";
 import { LIMITS } from "../../support/limits.js";
 import { readText } from "../../support/settings-file.js";
 import { show } from "../../support/text.js";
-import { parseYaml } from "../../support/yaml-file.js";
+import { lookalikeIn, parseYaml } from "../../support/yaml-file.js";
 
 export interface StoredSnapshot {
   facts: Tree;
@@ -21,7 +21,7 @@ export const readSnapshot = (path: string): StoredSnapshot | undefined =>
 
 function parsed(text: string, path: string): StoredSnapshot {
   const refuseOther = (): never => {
-    throw new UsageError(
+    throw (text.includes(FORMAT_KEY) && lookalikeIn(text, path)) || new UsageError(
       `${path} is not a snapshot, since it has no line "${FORMAT_KEY}: ${FORMAT}". Name another file, or remove that one.`,
     );
   };

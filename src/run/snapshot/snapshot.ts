@@ -38,7 +38,7 @@ export class Snapshot {
     );
   }
 
-  /** These traces, which may be one of a run's or all, each with the findings that it shows. A file to be written has none. */
+  /** These traces, which may be one of a run's or all, with the findings that they show. A file to be written has none. */
   judged(traces: TraceResult[], redactor: Redactor): TraceResult[] {
     return this.judgedBy(this.compared(traces, redactor), traces, redactor);
   }
