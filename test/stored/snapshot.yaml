@@ -38,7 +38,8 @@ model:
   dialect: openai-chat
   fields:
     headers: [authorization, content-type=application/json, user-agent]
-    messages/assistant: [content, tool_calls/function.function.arguments, tool_calls/function.function.name, tool_calls/function.id]
+    messages/assistant:
+      [content, tool_calls/function.function.arguments, tool_calls/function.function.name, tool_calls/function.id]
     messages/tool: [content, tool_call_id]
     messages/user: [content/text.text]
     tools/function: [function.description, function.name, function.parameters]
@@ -68,7 +69,16 @@ messages:
   session/list, answered: [sessions.cwd, sessions.sessionId, sessions.updatedAt]
   session/new, answered: [configOptions]
   session/prompt, answered: [stopReason]
-  session/request_permission: [options.kind, options.name, options.optionId, toolCall.kind, toolCall.rawInput, toolCall.title, toolCall.toolCallId]
+  session/request_permission:
+    [
+      options.kind,
+      options.name,
+      options.optionId,
+      toolCall.kind,
+      toolCall.rawInput,
+      toolCall.title,
+      toolCall.toolCallId,
+    ]
   statuses of calls: [completed, in_progress, pending]
   tool_call: [kind, rawInput, status, title, toolCallId]
   tool_call_update: [content/content.content.text, content/content.content.type, status, toolCallId]

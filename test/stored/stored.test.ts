@@ -47,7 +47,14 @@ test("its baseline covers its traces, and an update leaves that as it is", async
 });
 
 test("its snapshot opens, and shows a lost capability", async () => {
-  const args = ["--snapshot", join(cwd, "snapshot.yaml"), "--only", "turn/text", ...faulty("lost-capability"), "--model"];
+  const args = [
+    "--snapshot",
+    join(cwd, "snapshot.yaml"),
+    "--only",
+    "turn/text",
+    ...faulty("lost-capability"),
+    "--model",
+  ];
   const { report } = await reportFrom(args, { cwd: folderWith() });
   expect(report.findings.flatMap(({ diff = [] }) => diff)).toContain("-   - sessionCapabilities.list");
 });

@@ -21,8 +21,11 @@ export const readSnapshot = (path: string): StoredSnapshot | undefined =>
 
 function parsed(text: string, path: string): StoredSnapshot {
   const refuseOther = (): never => {
-    throw (text.includes(FORMAT_KEY) && lookalikeIn(text, path)) || new UsageError(
-      `${path} is not a snapshot, since it has no line "${FORMAT_KEY}: ${FORMAT}". Name another file, or remove that one.`,
+    throw (
+      (text.includes(FORMAT_KEY) && lookalikeIn(text, path)) ||
+      new UsageError(
+        `${path} is not a snapshot, since it has no line "${FORMAT_KEY}: ${FORMAT}". Name another file, or remove that one.`,
+      )
     );
   };
   if (!text.includes(FORMAT_KEY)) refuseOther();
