@@ -150,7 +150,9 @@ export class Run {
   /** With `bail`, ends all other scenarios if this one fails the run. */
   bailOn(result: TraceResult): void {
     if (!this.options.bail) return;
-    const [judged = result] = this.extras.snapshot?.judged([result], this.redactor) ?? [];
+    // Only the whole run can tell why a scenario was never begun.
+    const snapshot = result.contact.spawned ? this.extras.snapshot : undefined;
+    const [judged = result] = snapshot?.judged([result], this.redactor) ?? [];
     if (settlesFailure(judged, this.options)) this.stop.abort(BAIL);
   }
 

@@ -74,6 +74,11 @@ describe.concurrent("a run", () => {
     expect(report.notices.join()).toContain(`The snapshot ${FILE} was left as it was`);
   });
 
+  test("that cannot get to the model is inconclusive, and finds no change", async () => {
+    const { report } = await reportFrom([...CHOSEN, "--scripted-model", "--", ...SAMPLE], { cwd: withSnapshot() });
+    expect([report.verdict, outcomeOf(report, RULE)]).toEqual(["inconclusive", "not-exercised"]);
+  });
+
   test("writes the facts of an agent that has findings", async () => {
     const snapshot = join(folderWith(), FILE);
     const command = [...faulty("banner"), "--model"];

@@ -61,6 +61,7 @@ describe("only what a run saw is compared or updated", () => {
   test.for([
     ["interrupted", { scenario: { id: "x/one", status: "interrupted" } }],
     ["cut by --bail", { bailed: true }],
+    ["in doubt", { doubts: [{ reason: "shortened" }] }],
     ["partly unread", { isPartlyUnread: true }],
   ])("a trace that is %s shows nothing", ([, more]) => {
     expect(compare(TWO, [trace("x/one", { n: 9 }, more)])).toMatchObject({ changes: [], facts: 0 });

@@ -66,6 +66,9 @@ export function obstacleOf(traces: TraceResult[]): Doubt | undefined {
 const textOf = ({ saw, next }: Doubt): string => `${saw} ${next}`.trim();
 const isAboutRun = ({ reason }: Doubt): boolean => ["limit", "other-version", "misnamed-tool"].includes(reason);
 
+/** Since the run got to the model, a turn that did not was one that the agent may answer itself. */
+export const isUnexplained = ({ isFinding, reason }: Doubt): boolean => !isFinding && reason !== "unasked";
+
 export function gapsIn(traces: TraceResult[], strict = false): Gap[] {
   const all = traces.flatMap(({ doubts, scenario }) => doubts.map((doubt) => ({ ...doubt, id: scenario.id })));
   const causes = [...groupBy(all, ({ cause }) => cause).values()].map((places) => ({
@@ -80,8 +83,7 @@ export function gapsIn(traces: TraceResult[], strict = false): Gap[] {
     const { isFinding: isMinor, block, aboutHome } = obstacle;
     return [...gaps, { text: textOf(obstacle), isMinor, block }, ...(aboutHome ? [{ text: aboutHome }] : [])];
   }
-  // Since the run got to the model, a turn that did not was one that the agent may answer itself.
-  const unexplained = causes.filter((doubt) => !isAboutRun(doubt) && !doubt.isFinding && doubt.reason !== "unasked");
+  const unexplained = causes.filter((doubt) => !isAboutRun(doubt) && isUnexplained(doubt));
   // Beside a whole recording, one that was cut off is judged as far as it goes.
   const hasWhole = traces.some(({ reached, doubts }) => reached === "turn" && doubts.length === 0);
   const asides = unexplained.filter(({ isCutOff }) => isCutOff && hasWhole);

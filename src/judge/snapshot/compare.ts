@@ -2,6 +2,7 @@
 import { labelOf, type ProtocolVersion, VERSIONS } from "../../protocol/versions.js";
 import type { Excerpt } from "../../session/types.js";
 import { groupBy } from "../../support/lists.js";
+import { isUnexplained, obstacleOf } from "../diagnosis/inconclusive.js";
 import { isRepeatable } from "../engine/baseline-changes.js";
 import type { TraceResult } from "../engine/trace-result.js";
 import { reportedIn } from "../verdict.js";
@@ -46,18 +47,25 @@ interface Place {
   unjudged?: number;
 }
 
-/** A recording, or a conversation that is another in each run, has nothing to hold still. */
-const isWitness = ({ seen, header, scenario, isPartlyUnread }: TraceResult): boolean =>
+/**
+ * A recording, or a conversation that is another in each run, has nothing to hold still. One that leaves its run
+ * inconclusive may show the machine or the set-up, and not the agent.
+ */
+const isWitness = ({ seen, header, scenario, isPartlyUnread, doubts }: TraceResult): boolean =>
+  !doubts.some(isUnexplained) &&
   seen !== undefined &&
   header?.scenario !== undefined &&
   isRepeatable(header.scenario) &&
   scenario.status !== "interrupted" &&
   !isPartlyUnread;
 
-/** Each change that some of a run's traces show, even one, is also shown by them all. */
+/** Takes all of a run's traces, or any of them. */
 export function compare(accepted: Tree, traces: TraceResult[], clean: Clean = (facts) => facts): Comparison {
   const { kept, lacking } = reportedIn(traces);
-  const witnesses = kept.filter(isWitness);
+  // An agent that could not log in, say, has not changed in every scenario.
+  const witnesses = [...groupBy(kept, ({ versions }) => versions[0]).values()].flatMap((own) =>
+    obstacleOf(own) ? [] : own.filter(isWitness),
+  );
   const existing = traces.findLast(({ header }) => header?.existing)?.header?.existing;
   const played = new Set(traces.map(({ header }) => header?.scenario));
   const exists = (id: string): boolean => !existing || existing.includes(id) || played.has(id);
