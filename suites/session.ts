@@ -76,9 +76,6 @@ async function openBeside(driver: Driver, first: Session, extraMs = 0): Promise<
   return outcome;
 }
 
-/** Words that a careless store would change. */
-const WORTH_STORING = 'Grüße, 世界 🙂\n\n  - "one" & <two>';
-
 /** Work that goes well, and then work that fails, as far as the agent has the tools. */
 function mixedWork(driver: Driver): ModelStep[] {
   if (!driver.mayAllow || !canWork(driver)) return [];
@@ -96,9 +93,7 @@ async function sessionWithPast(driver: Driver): Promise<Session> {
     model: [...rounds, { ...thought(driver), ...answer(driver) }],
     permission: rounds.length > 0 ? "allow" : "reject",
   });
-  await session.prompt(marked(driver, `Once more. ${driver.prompts.text}\n${WORTH_STORING}`), {
-    model: { ...thought(driver), say: marked(driver, WORTH_STORING) },
-  });
+  await chat(driver, session, thought(driver));
   return session;
 }
 

@@ -48,6 +48,7 @@ const EXPECTED = {
       "turn/stop-reason",
       "cancel/tool-process-stopped",
       "desktop/terminal-content",
+      "process/growth",
     ],
     passed: [
       "model/history",

@@ -259,14 +259,15 @@ export const TOOL_CASES = {
 };
 
 const LOADS = { loadSession: true };
+const MOMENT = `One moment, while I look at the files in Köln. ${mark(50)}`;
 const endedCall = (fields = {}) =>
   t.toolCall({ title: "run job-1", kind: "execute", status: "failed", content: f.content(f.outputOf(1)), ...fields });
 /** A turn with some words, a call that fails, and an answer; then its replay, with any part of that changed. */
-export const replayingRound = ({ before = chunk("One moment."), call = endedCall(), last = [] }) => [
+export const replayingRound = ({ before = chunk(MOMENT), call = endedCall(), last = [] }) => [
   t.opened(LOADS),
   f.typed(mark(1)),
-  f.modelRound([f.asked(1)], { say: "One moment.", calls: [f.shell(1)] }),
-  chunk("One moment."),
+  f.modelRound([f.asked(1)], { say: MOMENT, calls: [f.shell(1)] }),
+  chunk(MOMENT),
   endedCall(),
   f.modelRound([f.asked(1)], { say: mark(101) }),
   chunk(mark(101)),
@@ -366,8 +367,8 @@ export const SESSION_CASES = {
       twice: replaying(USER_1, AGENT_1, AGENT_1, USER_2, AGENT_2),
       order: replaying(USER_2, AGENT_2, USER_1, AGENT_1),
       speaker: replaying(chunk(mark(1)), AGENT_1, USER_2, AGENT_2),
-      text: replayingRound({ before: [] }),
-      "white-space = note": replayingRound({ before: chunk("Onemoment.") }),
+      "words-before-call": replayingRound({ before: [] }),
+      text: replayingRound({ before: chunk(MOMENT.replace("ö", "?")) }),
       "tool-calls": replayingRound({ call: [] }),
       "tool-status": replayingRound({ call: endedCall({ status: "completed" }) }),
       "tool-order": replayingRound({ call: [], last: endedCall() }),

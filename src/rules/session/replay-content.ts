@@ -1,11 +1,12 @@
 import { defineRule, type Violation } from "../../judge/engine/rule.js";
 import { asksForReplay } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
-import { answerMarks, firstMessageAt, legiblePart, typedMarks } from "../../session/turn-facts.js";
+import { answerMarks, firstMessageAt, typedMarks } from "../../session/turn-facts.js";
 import type { Restore, Turn } from "../../session/types.js";
 import { PROMPT_KEPT } from "../../session/wire/prompts.js";
 import { show, squeezed } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
+import { damaged, damageIn } from "../damaged.js";
 import { faultsOfReplayedCalls } from "./replayed-calls.js";
 
 /** Less than this may be a separator. */
@@ -58,30 +59,36 @@ function faultOf({ replay }: Restore, turns: Turn[]): Violation | undefined {
   };
 }
 
-/** A prompt or a last answer that is missing altogether is a graver fault, of session/load-replay. */
+/** Only marked messages are looked for. A prompt or a last answer that is missing is a fault of session/load-replay. */
 function changedMessage({ replay, history }: Restore): Violation | undefined {
-  const [user, agent] = [replay.textOf("user"), replay.textOf("agent")];
   if (replay.isCut("user") || replay.isCut("agent")) return undefined;
-  const hasAll = (text: string, marks: string[]): boolean =>
-    marks.length > 0 && marks.every((mark) => text.includes(mark));
-  const lacks = (text: string, said: string): boolean => !text.includes(legiblePart(said).trim());
-  for (const turn of history) {
-    const { prompt, blocks, modelCalls, text: shown, at } = turn;
+  const holds = (speaker: "user" | "agent", said: string): boolean =>
+    marksIn(said).every((mark) => replay.textOf(speaker).includes(mark));
+  for (const { prompt, blocks, modelCalls, text: shown, at } of history) {
     const isKnown = blocks.length === 1 && prompt.length < PROMPT_KEPT && !prompt.startsWith("/");
-    const isPromptChanged = isKnown && hasAll(user, typedMarks(turn)) && lacks(user, prompt);
-    const answer = modelCalls.find(
-      ({ text = "" }) => hasAll(agent, answerMarks(turn)) && !lacks(shown, text) && lacks(agent, text),
-    );
-    if (!isPromptChanged && !answer) continue;
-    const [speaker, said = ""] = isPromptChanged ? ["user", prompt] : ["agent", answer?.text];
-    const isBlankOnly = !lacks(squeezed(isPromptChanged ? user : agent), squeezed(said));
-    return {
-      subject: isBlankOnly ? "white-space" : "text",
-      severity: isBlankOnly ? "note" : undefined,
-      message: `The replay did not hold the ${speaker}'s message as it had been shown: ${show(said)}.`,
-      fix: "Store each message whole and as it is, also one that comes before a tool call, and replay it unchanged.",
-      evidence: [isPromptChanged ? at : answer?.at, firstMessageAt(replay)],
-    };
+    const messages = [
+      { speaker: "user" as const, said: isKnown ? prompt : "", at },
+      ...modelCalls.map(({ text = "", at }) => ({ speaker: "agent" as const, said: text, at })),
+    ].filter(({ speaker, said }) => marksIn(said).length > 0 && (speaker === "user" || shown.includes(said.trim())));
+    const hasAnswer = holds("agent", modelCalls.at(-1)?.text ?? "");
+    for (const { speaker, said, at } of messages) {
+      const evidence = [at, firstMessageAt(replay)];
+      const damage = holds(speaker, said) && damageIn(said, replay.textOf(speaker));
+      if (damage)
+        return {
+          subject: "text",
+          ...damaged(`The ${speaker}'s message was replayed`, damage),
+          fix: "Store each message whole and as it is, and replay it unchanged.",
+          evidence,
+        };
+      if (speaker === "agent" && hasAnswer && !holds(speaker, said))
+        return {
+          subject: "words-before-call",
+          message: `The replay left out what the agent had said before a tool call: ${show(said, 60)}.`,
+          fix: "Store and replay every message of a turn, not only its last.",
+          evidence,
+        };
+    }
   }
   return undefined;
 }
