@@ -50,6 +50,20 @@ function openingOf(messages: Message[], promptAt: number): string {
   return textIn(messages.slice(start), ({ kind }, { role }) => role !== "assistant" && kind !== "reasoning");
 }
 
+/** An agent may say in a message of its own, right behind a result, that it has cut it. */
+function remarksAfter(messages: Message[], result: Part | undefined): string {
+  const later = messages.slice(
+    Math.max(
+      0,
+      messages.findIndex(({ parts }) => parts.some((part) => part === result)),
+    ),
+  );
+  const end = later.findIndex(({ role }) => role === "assistant");
+  const remarks =
+    result && textIn(end < 0 ? later : later.slice(0, end), (part) => part.kind === "text" && part !== result);
+  return remarks ? `\n${remarks}` : "";
+}
+
 /** Whether a request names the first line of each selection in the prompt, counted from 1 or from 0. */
 export function namesLines(prompt: ContentBlock[], messages: Message[], promptAt: number): boolean | undefined {
   const lines = prompt.flatMap(
@@ -75,8 +89,10 @@ export class Originals {
     const latestResults = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
     const printed = outputs.flatMap((text): Compared[] => {
       const [mark = ""] = text.split("\n", 1);
-      const copy = textIn(latestResults, (part) => part.text?.includes(mark) === true);
-      return copy.trim() ? [{ original: { of: "output", text }, fate: fateOfOutput(text, copy) }] : [];
+      const holdsMark = (part: Part): boolean => part.text?.includes(mark) === true;
+      const copy = textIn(latestResults, holdsMark);
+      const remarks = remarksAfter(latestResults, latestResults.flatMap(({ parts }) => parts).findLast(holdsMark));
+      return copy.trim() ? [{ original: { of: "output", text }, fate: fateOfOutput(text, copy + remarks) }] : [];
     });
 
     // One that was damaged would be so in every later request, and a tool's result may be pruned from those.
@@ -139,7 +155,11 @@ export class Originals {
         ({ kind, id }) => id !== undefined && id === callId && kind === (of === "file" ? "result" : "call"),
       );
       const written = part?.text ?? "";
-      const copy = spoken[of] ?? (of === "file" ? written : stringsIn(tryParseJson(written) ?? written).join("\n"));
+      const copy =
+        spoken[of] ??
+        (of === "file"
+          ? written + remarksAfter(messages, part)
+          : stringsIn(tryParseJson(written) ?? written).join("\n"));
       const fate = fateOf(text, copy);
       // A history may be shortened in any way, and a cancel leaves half an answer.
       const isExcerpt = of !== "file" && isDamage(fate) && (fate.kind === "cut" || fate.kind === "added");

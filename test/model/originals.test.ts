@@ -48,3 +48,13 @@ test("a selection's lines may be named in any words, but not by chance", () => {
   const texts = ["a.ts#L731:733", "lines 731 to 733", "a.ts in acp-check-canary-a731bcde"];
   expect(texts.map((text) => namesLines(prompt, [saying("user", text)], 0))).toEqual([true, true, false]);
 });
+
+test("a cut of a command's output may be told in a message behind the result", () => {
+  const output = `Report of today\n${"one line, and then another\n".repeat(20)}`;
+  const kindWith = (...behind) => {
+    const script = new Script(1, { sessionId: "s", signs: [], steps: [], outputs: [output] });
+    const result = { role: "tool" as const, parts: [{ kind: "result" as const, text: output.slice(0, 200) }] };
+    return kindsOf(new Originals().copiesIn([result, ...behind], script, undefined))?.output;
+  };
+  expect([kindWith(), kindWith(saying("system", "The output was truncated."))]).toEqual(["cut", undefined]);
+});

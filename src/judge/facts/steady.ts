@@ -38,7 +38,10 @@ export class Steadier {
     const ends = (path: string | undefined): string[] => (path && / /.test(lastPartOf(path)) ? [lastPartOf(path)] : []);
     this.folders = longestFirst(
       connections
-        .flatMap(({ workspace, link, home }) => [...[workspace, link, home].flatMap(forms), ...ends(workspace)])
+        .flatMap(({ workspace, link, home }) => [
+          ...[workspace, link, home, parentOf(workspace), parentOf(link)].flatMap(forms),
+          ...ends(workspace),
+        ])
         .flatMap((path) => [path, encodeURI(path)])
         .map((path): Known => [path, FOLDER]),
     );
@@ -108,6 +111,8 @@ export class Steadier {
   }
 }
 
+/** A workspace of ours is in a folder of ours. */
+const parentOf = (path: string | undefined): string | undefined => path?.slice(0, -lastPartOf(path).length - 1);
 const plain = (text: string): string => withMarksAs(text.slice(0, LONGEST_READ), "<mark>").replace(/\s+/g, " ").trim();
 const quoted = (text: string): string => `“${clip(text.trim(), 400)}”`;
 const longestFirst = (known: Known[]): Known[] => known.toSorted(([a], [b]) => b.length - a.length);

@@ -143,7 +143,7 @@ function leftOf(earlier: Turn, request: ModelRequest): string | undefined {
 }
 
 function knownIn({ modelCalls, childCalls, prompt }: Turn): Known[] {
-  const calls = [...modelCalls, ...childCalls].slice(0, 20);
+  const calls = [...modelCalls, ...childCalls].filter(({ text, reply }) => text || reply?.reasoning).slice(0, 20);
   const known = calls.flatMap(({ text = "", reply }): Known[] => [
     [text, "<answer>"],
     [reply?.reasoning ?? "", "<reasoning>"],
