@@ -10,7 +10,7 @@ const ENTRY = resolve(PER_FILE, "src/index.d.ts");
 
 /** Constant lists, which only spell out a union, and the parts of public types that need no name of their own. */
 const NEEDS_NO_EXPORT =
-  /^The symbol "([A-Z_]+|CancelLabels|EffectFacts|GatewayOutcome|Item|LineFault|McpFacts|PartFacts|Proven|RequestOutline|Stamped)"/;
+  /^The symbol "([A-Z_]+|CancelLabels|EffectFacts|FootprintFacts|GatewayOutcome|Item|LineFault|McpFacts|Occasion|PartFacts|Proven|RequestOutline|Stamped|WorkspacePaths)"/;
 
 /** A rule is shown these, but elsewhere they are the user's to change. */
 const SHARED = /\b(Budgets|Form|JsonObject|RpcError|SchemaProblem|TokenCounts)\b/g;

@@ -1,4 +1,5 @@
 import { currentModeIn } from "../../protocol/accessors.js";
+import { atFullContext } from "../../session/full-context.js";
 import type { Listeners } from "../../session/signals.js";
 import type { Conversation, Excerpt, Footprint } from "../../session/types.js";
 import type { RuleFindings } from "../engine/explain.js";
@@ -6,7 +7,7 @@ import type { ScenarioResult } from "../results.js";
 import { CONVERSATIONS, type Facts, type Member, type Seen, type Sighting } from "../snapshot/facts.js";
 import { CallFacts } from "./calls.js";
 import { steadyFindingsIn } from "./findings.js";
-import type { Line } from "./line.js";
+import { type Line, lineOf } from "./line.js";
 import { modelFactsOf } from "./model-use.js";
 import { offersOf } from "./offers.js";
 import { PooledFacts } from "./pooled.js";
@@ -64,6 +65,8 @@ export class FactWatch {
     const { header, sweep, turns } = this.conversation;
     // All of a sweep is a race.
     if (!header?.scenario || status === "interrupted" || sweep) return undefined;
+    // A trace that does not name its workspace is older than snapshots, and lacks much of what they hold.
+    if (this.conversation.contact.spawned && !this.conversation.connection.workspace) return undefined;
     const portrait = header.inSnapshot === "portrait" ? this.portrait() : [];
     // What a model of the agent's own does is no fact about the agent.
     if (!header.scriptedModel) return { sightings: portrait, members: [] };
@@ -80,11 +83,13 @@ export class FactWatch {
         }),
       ),
     );
+    const full = atFullContext(this.conversation);
     const lines = this.distinct([
       ...this.requests.lines(this.conversation, steadier),
       ...turns.flatMap((turn) => this.turns.linesOf(turn, steadier, isUsers)),
       ...(tellsEachCall ? calls : []),
       ...this.servers.lines(),
+      ...lineOf("at a full context", [full?.words], [full?.turn.at, full?.turn.endedAt]),
     ]);
     // The built-in scenarios make the same few calls again and again, so each is told once, under its tool.
     const ownWords = this.within(turns.flatMap((turn) => this.turns.ownWordsOf(turn, steadier)));
