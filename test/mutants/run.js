@@ -73,7 +73,7 @@ async function prepare(checker, agent, changes, scratch, out) {
   for (const run of [written, covered, written.exitCode === 0 && (await compared())])
     if (run.exitCode !== 0) throw new Error(`The unchanged agent must pass, and did not:\n${run.output}`);
   const scenarios = cheapAndRichFirst(readCoverage(covered.traceDir, log, covered.report));
-  return new Trials(checker, unchanged, snapshot, scenarios);
+  return new Trials(checker, unchanged, snapshot, scenarios, covered.report.findings);
 }
 
 async function tryMutant(trials, agent, change, scratch) {
@@ -102,7 +102,7 @@ async function measure(flags) {
   const leaveOut = flags.leaveOut === undefined ? undefined : new RegExp(flags.leaveOut);
   const changes = [...agent.sources].flatMap(([file, source]) => changesIn(file, source, leaveOut));
   const sample = sampleOf(agent, changes, flags);
-  console.log(`${sample.length} of ${changes.length} possible changes, by seed ${flags.seed}.`);
+  if (!flags.only) console.log(`${sample.length} of ${changes.length} possible changes, by seed ${flags.seed}.`);
   if (flags.list) {
     for (const change of sample)
       console.log(`${change.id} ${change.file}:${change.line}\n${diffOf(agent.sources.get(change.file), change)}`);

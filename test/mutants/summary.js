@@ -21,7 +21,8 @@ export function outcomeLine(result) {
 function inFull(result, labels) {
   const { label, reason } = labels[result.id] ?? {};
   const once = (result.unconfirmed ?? []).map((fault) => `Failed, but not again: ${faultLine(fault)}`);
-  const details = [...result.diff.split("\n"), ...once, ...(label ? [`${label}: ${reason}`] : [])];
+  const remarks = (result.remarks ?? []).map((found) => `Only a ${found.severity}: ${faultLine(found)}`);
+  const details = [...result.diff.split("\n"), ...once, ...remarks, ...(label ? [`${label}: ${reason}`] : [])];
   return [outcomeLine(result), ...details.map((line) => `    ${line}`)];
 }
 

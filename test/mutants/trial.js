@@ -9,20 +9,24 @@ const PATIENT = { timeout: "20s", startupTimeout: "20s" };
 /** A scenario that took this much longer than with the unchanged agent may have failed for lack of time. */
 const SLOWER_MS = 500;
 
-export const faultsIn = ({ report }, strict) =>
+const faultsIn = ({ report }, strict) =>
   (report?.findings ?? [])
     .filter(({ known, severity }) => !known && (severity === "error" || (strict && severity === "warning")))
     .map(({ rule, subject, scenarios, message, diff }) => ({ rule, subject, scenarios, message, diff }));
 
-export const whyNot = ({ report, exitCode, output }) =>
+const whyNot = ({ report, exitCode, output }) =>
   report?.notices[0] ?? `acp-check ended with ${exitCode ?? "a signal"}: ${output.slice(-300)}`;
 
-const isSame = (a, b) => a.rule === b.rule && a.subject === b.subject;
+/** A snapshot's subject is a whole part of it, so there a changed line must be the same too. */
+const isSame = (a, b) =>
+  a.rule === b.rule &&
+  a.subject === b.subject &&
+  (!a.diff || a.diff.some((line) => /^[-+]/.test(line) && b.diff?.includes(line)));
 
 export class Trials {
   /** `scenarios` are those of the unchanged agent's run, with their traces, in the order in which to play them. */
-  constructor(checker, unchanged, snapshot, scenarios) {
-    Object.assign(this, { checker, unchanged, snapshot, scenarios });
+  constructor(checker, unchanged, snapshot, scenarios, usualFindings) {
+    Object.assign(this, { checker, unchanged, snapshot, scenarios, usualFindings });
   }
 
   /** The unchanged agent, played as a mutant first is. */
@@ -37,7 +41,7 @@ export class Trials {
     let run;
     for (const waits of [HASTY, PATIENT]) {
       run = await this.#whole(mutant, reaching, waits);
-      if (run.exitCode === 0) return { outcome: "survived", unconfirmed };
+      if (run.exitCode === 0) return { outcome: "survived", unconfirmed, remarks: this.#remarksIn(run) };
       const faults = this.#faultsIn(run);
       const by = faults.length > 0 ? await this.#confirmed(mutant, reaching, faults) : [];
       if (by.length > 0) return { outcome: "caught", by };
@@ -82,6 +86,13 @@ export class Trials {
     const skip = [...new Set([this.checker.config.skip ?? [], others].flat())];
     const settings = { ...waits, snapshot: this.snapshot, skip, jobs: Math.min(2, this.checker.config.jobs ?? 2) };
     return this.checker.check(agent, settings, order, ["--bail"]);
+  }
+
+  /** What was found of a survivor, and not of the unchanged agent, though it fails no run. */
+  #remarksIn({ report }) {
+    return report.findings
+      .filter((finding) => !this.usualFindings.some((usual) => isSame(usual, finding)))
+      .map(({ severity, rule, subject }) => ({ severity, rule, subject }));
   }
 
   #faultsIn(run) {
