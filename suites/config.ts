@@ -3,6 +3,7 @@ import { probing } from "./probing.js";
 
 const UNKNOWN = "acp-check-unknown";
 
+const MOST_OPTIONS = 6;
 const MOST_CHOICES = 6;
 
 /** The options to change, each with its other values. Another model may not be reachable, so those come last. */
@@ -23,7 +24,7 @@ export function changesOf({
 /** Every change is undone at once, and no prompt is sent in between, since a mode may switch permissions off. */
 async function changeOptions(session: Session): Promise<void> {
   const changes = changesOf(session).filter(({ isModel }, index) => !isModel || index === 0);
-  for (const { id, current, others, isModel } of changes.slice(0, 3)) {
+  for (const { id, current, others, isModel } of changes.slice(0, MOST_OPTIONS)) {
     for (const value of others.slice(0, isModel ? 1 : MOST_CHOICES)) await session.setOption(id, value);
     await session.agent.quiet(100);
     await session.setOption(id, current);

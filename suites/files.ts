@@ -7,12 +7,10 @@ import {
   defineScenario,
   type ModelStep,
   type Session,
-  soundsReadOnly,
 } from "../src/scripting.js";
 import { answer, marked } from "./turns.js";
+import { modes } from "./variations.js";
 import { reading } from "./work.js";
-
-const NO_SUCH_MODE = "the agent has no mode such as plan to change to";
 
 /** All its lines end alike, since a tool may fail to find old text in which they do not. */
 const notes = (driver: Driver, name: string, lineEnd = "\n"): string =>
@@ -67,31 +65,5 @@ export const files = [
       }
     },
   }),
-  defineScenario({
-    id: "tool/modes",
-    process: "shared",
-    summary: "Writes over a file: in the session's own mode, in one such as plan, and in its own again",
-    needsModel: true,
-    changesSettings: true,
-    needsAllow: true,
-    needsTools: ["write"],
-    async run(driver) {
-      if (!driver.mayHaveSettings) driver.notApplicable(NO_SUCH_MODE);
-      const session = await driver.open();
-      const { current, available } = session.modeChoice;
-      const own = String(current);
-      // Any other mode may switch permissions off.
-      const other = available.find(soundsReadOnly);
-      if (other === undefined || soundsReadOnly(own)) return driver.notApplicable(NO_SUCH_MODE);
-      const writeOver = (name: string): Promise<unknown> => {
-        const path = notes(driver, name);
-        return change(driver, session, [...reading(driver, path), { write: { path, content: "Done.\n" } }], path);
-      };
-
-      await writeOver("first.txt");
-      if (!(await session.setMode(other)).result) return;
-      await writeOver("second.txt");
-      if ((await session.setMode(own)).result) await writeOver("third.txt");
-    },
-  }),
+  modes,
 ];

@@ -19,6 +19,7 @@ import { sweep } from "./sweep.js";
 import { tool } from "./tool.js";
 import { turn } from "./turn.js";
 import { onlyInV2 } from "./v2/index.js";
+import { flags } from "./variations.js";
 
 const REST = [
   ...turn,
@@ -29,6 +30,7 @@ const REST = [
   ...session,
   longSession,
   ...config,
+  flags,
   ...jsonrpc,
   ...tool,
   ...files,

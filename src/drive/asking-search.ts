@@ -9,7 +9,7 @@ import { fileText } from "../support/disk.js";
 import type { JsonObject } from "../support/json.js";
 import { type Setting, withArguments } from "./asking.js";
 import type { Connection } from "./connection.js";
-import type { AgentFacts, Settings } from "./context.js";
+import { type AgentFacts, type Settings, throwsHomeAway } from "./context.js";
 import type { Driver } from "./driver.js";
 import type { Scenario } from "./scenario.js";
 import { adopt, type ConfigOption, optionsIn } from "./session-choices.js";
@@ -146,17 +146,12 @@ export async function trySettings({ settings, candidates, play, isLast }: Search
   return asking;
 }
 
-/**
- * Whether a run may choose a setting by itself: the user has made no choice, and the agent's HOME is thrown away.
- * A fixed port is for a daemon, whose HOME is not.
- */
-export const leavesRoomForAsking = ({ scriptedModel, modelPort, recipe, mode, set, expect }: Settings): boolean =>
-  scriptedModel &&
-  modelPort === undefined &&
-  recipe.home !== undefined &&
-  mode === undefined &&
-  Object.keys(set).length === 0 &&
-  expect?.permission === undefined;
+/** Whether a run may choose a setting by itself: the user has made no choice, and the agent's HOME is thrown away. */
+export function leavesRoomForAsking(settings: Settings): boolean {
+  const { scriptedModel, mode, set, expect } = settings;
+  const hasChosen = mode !== undefined || Object.keys(set).length > 0 || expect?.permission !== undefined;
+  return scriptedModel && throwsHomeAway(settings) && !hasChosen;
+}
 
 /** The setting for a run's scenarios about permission. Nothing if the agent asks as it starts, or in no setting. */
 export async function settingForRun(

@@ -44,6 +44,7 @@ export interface Settings {
   prompts: Prompts;
   modelTools: ToolOverrides;
   slashCommands: string[];
+  flags: string[][];
   /** The values of the variables that the user lists as secrets. */
   secrets: string[];
   expect?: Expectations;
@@ -74,6 +75,10 @@ export const isSettled = ({ tools, hasNoModel }: AgentFacts): boolean => tools !
 export function servesModel({ settings, agentFacts }: Pick<DriveContext, "settings" | "agentFacts">): boolean {
   return settings.scriptedModel && !agentFacts.hasNoModel;
 }
+
+/** A fixed port is for a daemon, whose HOME is not ours. */
+export const throwsHomeAway = ({ recipe, modelPort }: Settings): boolean =>
+  recipe.home !== undefined && modelPort === undefined;
 
 export const MISSED_MODEL = "the first turn did not use the scripted model, so nothing more was sent";
 

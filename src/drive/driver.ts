@@ -17,7 +17,7 @@ import { comesTrue } from "../support/wait.js";
 import type { Observation } from "../trace/events.js";
 import { newMark } from "../trace/marks.js";
 import type { Connection, InitializeOptions, Session } from "./connection.js";
-import { type DriveContext, type Prompts, servesModel } from "./context.js";
+import { type DriveContext, type Prompts, servesModel, throwsHomeAway } from "./context.js";
 import { createJob, type Job, type JobOptions } from "./job.js";
 import type { ScenarioInfo } from "./scenario-info.js";
 import type { ScenarioProcesses } from "./scenario-processes.js";
@@ -75,6 +75,16 @@ export class Driver {
     return this.context.settings.mayAllow;
   }
 
+  /** @internal The config's lists of arguments, each of which must make a difference. */
+  get flags(): string[][] {
+    return this.context.settings.flags;
+  }
+
+  /** @internal Whether what the agent stores is thrown away with the scenario. */
+  get hasNewHome(): boolean {
+    return throwsHomeAway(this.context.settings);
+  }
+
   /** @internal Whether the agent has been seen to ask the scripted model. */
   get usesModel(): boolean {
     return this.context.agentFacts.tools !== undefined;
@@ -98,6 +108,13 @@ export class Driver {
     const agent = await this.spawn();
     await agent.initialize(options);
     this.checkApplies();
+    return agent;
+  }
+
+  /** @internal The same, with these words added to its command. */
+  async startWith(flags: string[]): Promise<Connection> {
+    const agent = await this.processes.spawn(flags);
+    await agent.initialize();
     return agent;
   }
 
@@ -290,6 +307,7 @@ export class Driver {
   }
 
   private checkApplies(): void {
+    if (this.scenario.needsFlags && this.flags.length === 0) this.notApplicable('the config has no "flags"');
     if (this.scenario.features) this.needFeature(...this.scenario.features);
   }
 }

@@ -35,6 +35,11 @@ export interface ScenarioInfo {
   adaptsToModel?: boolean;
   /** It does not apply to an agent that offers the scripted model no such tools. Of an inner list, any one will do. */
   needsTools?: (ToolKind | ToolKind[])[];
+  /**
+   * It does not apply unless the config has `flags`.
+   * @internal
+   */
+  needsFlags?: boolean;
   /** It allows a tool, so it is not exercised under `--permissions reject`. */
   needsAllow?: boolean;
   /**

@@ -102,7 +102,8 @@ export class ScenarioProcesses {
     return channel && new Connection(channel);
   }
 
-  async spawn(): Promise<Connection> {
+  /** `flags` are added to the command. */
+  async spawn(flags?: string[]): Promise<Connection> {
     const { context, workspace, memory } = this;
     const { recipe, scriptedModel, expect } = context.settings;
     const sink = new TraceSink(context.emitFor(this.count + 1));
@@ -111,7 +112,8 @@ export class ScenarioProcesses {
       emit: sink.emit,
       fail: (error: unknown) => (channel?.context ?? context).fail(error),
       nextNumber: () => ++memory.number,
-      use: context.agentFacts,
+      // The tools that it has with flags are not the usual ones.
+      use: flags ? {} : context.agentFacts,
       shapes: context.shapes,
       stored: memory.stored,
       scriptedTexts: memory.scriptedTexts,
@@ -137,11 +139,17 @@ export class ScenarioProcesses {
       }));
     try {
       this.refuseIfDisposed();
-      const launch = context.surroundings.launchIn(workspace, open);
+      const launch = context.surroundings.launchIn(workspace, open, flags);
       let observed = context.fold.conversation.connection;
       const agent = await SpawnedAgent.start(launch, this.complaints.listenTo(launch, sink.emit), () => {
         sink.place = { folder: realpathSync.native(launch.folder), home: launch.env.HOME };
-        sink.emit({ event: "spawn", ...sink.place, ...pathsOf(workspace), proven: provenBy(context.agentFacts) });
+        sink.emit({
+          event: "spawn",
+          ...sink.place,
+          ...pathsOf(workspace),
+          flags,
+          proven: provenBy(context.agentFacts),
+        });
         observed = context.fold.conversation.connection;
       });
       channel = new AgentChannel(context, agent, sink, model, open?.gateway, workspace, observed);

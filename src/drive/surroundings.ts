@@ -30,8 +30,8 @@ export class Surroundings {
   }
 
   /** With no gateway, the agent has its own model. */
-  launchIn(workspace: Workspace, open?: OpenGateway): Launch {
-    const { recipe } = this.settings;
+  launchIn(workspace: Workspace, open?: OpenGateway, flags: string[] = []): Launch {
+    const recipe = { ...this.settings.recipe, command: [...this.settings.recipe.command, ...flags] };
     const env = open
       ? pointedAtModel(process.env, open.gateway.modelUrl, this.dummies)
       : withoutProxyForLoopback(process.env);

@@ -33,6 +33,7 @@ import { quoteOfResult } from "./tool-result.js";
 import { callsFor } from "./tools/calls.js";
 import { searchFirst, toolsKnownIn } from "./tools/deferred-tools.js";
 import { arrangeDelegation } from "./tools/delegation.js";
+import { describesTools } from "./tools/in-prompt.js";
 import type { ToolOverrides } from "./tools/kinds.js";
 import { kindsAmong } from "./tools/kinds.js";
 
@@ -242,6 +243,7 @@ export class ScriptedModel {
       streaming,
       toolsOffered: tools.length,
       toolKinds: own && kindsAmong(tools, overrides),
+      describesTools: own && tools.length === 0 ? describesTools(request) : undefined,
       lacks: own && shouldSee?.flatMap((text, index) => (holds(text) ? [] : index)),
       text: step.fail ? undefined : reply.tokens.join(""),
       calls: sent.length > 0 ? sent.map(({ kind }) => kind) : undefined,

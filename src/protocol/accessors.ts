@@ -22,10 +22,19 @@ export const optionIdOf = (option: JsonObject | undefined): unknown => option?.i
 
 /** The values of a select option, which may be listed flat or in groups. */
 export function choicesOf(option: JsonObject): string[] {
-  return objectsAt(option, "options")
-    .flatMap((entry) => ("options" in entry ? objectsAt(entry, "options") : [entry]))
-    .flatMap((choice) => stringAt(choice, "value") ?? []);
+  return entriesOf(option).flatMap((choice) => stringAt(choice, "value") ?? []);
 }
+
+const entriesOf = (option: unknown): JsonObject[] =>
+  objectsAt(option, "options").flatMap((entry) => ("options" in entry ? objectsAt(entry, "options") : [entry]));
+
+/** What a session says of each mode, be that a choice of its mode option or a session mode. */
+export const describedModes = (state: unknown): { id: string; name: string; description: string }[] =>
+  [...entriesOf(modeOptionOf(state)), ...objectsAt(state, "modes", "availableModes")].map((mode) => ({
+    id: asString(mode.value ?? mode.id),
+    name: clip(asString(mode.name)),
+    description: clip(asString(mode.description), 500),
+  }));
 
 export function modeIdsOf(modes: unknown): string[] {
   return objectsAt(modes, "availableModes").flatMap((mode) => stringAt(mode, "id") ?? []);

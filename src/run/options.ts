@@ -46,7 +46,7 @@ export interface CheckOptions extends LintOptions {
   allowHosts?: string[];
   /** One fixed port for the scripted model, for an agent that talks to a daemon. */
   modelPort?: number;
-  /** Variables that hold secrets. Each is put in place of its `{NAME}` in `command`, `env`, `home` and `set`. */
+  /** Variables that hold secrets. Each is put in place of its `{NAME}` in `command`, `flags`, `env`, `home` and `set`. */
   secrets?: string[];
   /** The version to offer. By default 1. */
   protocol?: ProtocolChoice;
@@ -85,6 +85,8 @@ export interface CheckOptions extends LintOptions {
   modelTools?: ToolOverrides;
   /** Slash commands that are harmless to run. */
   slashCommands?: string[];
+  /** Lists of arguments. The scenario `config/flags` adds each to the command, and it must make a difference. */
+  flags?: string[][];
   expect?: Expectations;
   /** A folder to save each scenario's trace in. */
   traceDir?: string;

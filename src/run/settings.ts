@@ -22,11 +22,16 @@ export function jobsOf({ jobs, modelPort }: CheckOptions): number {
   return jobs ?? Math.min(6, availableParallelism() + 1);
 }
 
-export function redactorFor({ recipe: { env, command, home = {}, copies = [] }, set, secrets }: Settings): Redactor {
+export function redactorFor({
+  recipe: { env, command, home = {}, copies = [] },
+  set,
+  secrets,
+  flags,
+}: Settings): Redactor {
   return new Redactor({
     values: secrets,
     environments: [process.env, env, set],
-    command,
+    command: [...command, ...flags.flat()],
     files: [...Object.values(home), ...copies.map(({ bytes }) => bytes.toString())],
   });
 }
@@ -52,6 +57,7 @@ export function settingsOf(given: CheckOptions, client: ClientProfile = DESKTOP)
     prompts: { ...PROMPTS, ...options.prompts },
     modelTools: options.modelTools ?? {},
     expect: options.expect,
+    flags: options.flags ?? [],
     slashCommands: (options.slashCommands ?? []).map((name) => name.replace(/^\//, "")),
   };
 }

@@ -158,7 +158,7 @@ function describeObservation(event: Observation): Described {
     case "stdout-closed":
       return ["agent", "closed its stdout"];
     case "spawn":
-      return ["harness", "started the agent"];
+      return ["harness", `started the agent${event.flags ? ` with ${show(event.flags)} added` : ""}`];
     case "takeover":
       return ["harness", "took over the agent from another scenario; its handshake is repeated here"];
     case "handover":

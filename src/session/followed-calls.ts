@@ -1,6 +1,6 @@
 import type { PartOutline, ServedCall } from "../trace/outline.js";
 import { hasRun, isAbout, lastPartOf, mayHaveDeclined, soleCall } from "./tool-effects.js";
-import { ranFreely, wasAnswered } from "./turn-facts.js";
+import { isInOtherSetting, ranFreely, wasAnswered } from "./turn-facts.js";
 import type { Conversation, Effect, Excerpt, ModelCall, Permission, ToolCall, Turn } from "./types.js";
 
 /** One tool call of the scripted model, as the disk, the client and the model then saw it. */
@@ -59,6 +59,7 @@ export function workDone(turn: Turn, { turns }: Conversation): { call: FollowedC
   const mayBeCovered =
     done.length === 0 ||
     turn.garbled ||
+    isInOtherSetting(turn) ||
     turn.permissions.length > 0 ||
     turns.some(({ permissions }) => permissions.some(({ isForGood }) => isForGood));
   return done.map((call) => ({ call, isUnasked: !mayBeCovered }));

@@ -61,7 +61,7 @@ export class ObservationFold {
         });
         if (event.event === "takeover")
           Object.assign(connection, { earlierSessions: event.sessions, earlierScenarios: event.after ?? [] });
-        else connection.startup = { ms: 0, from: state.here() };
+        else Object.assign(connection, { flags: event.flags, startup: { ms: 0, from: state.here() } });
         state.prove(event.proven, "run");
         break;
       case "footprint":

@@ -1,6 +1,13 @@
 import { show } from "../support/text.js";
 import type { ServedCall } from "../trace/outline.js";
-import { enteredReadOnlyMode, isInReadOnlyMode, permissionWithheld, ranFreely, wasAnswered } from "./turn-facts.js";
+import {
+  enteredReadOnlyMode,
+  isInOtherSetting,
+  isInReadOnlyMode,
+  permissionWithheld,
+  ranFreely,
+  wasAnswered,
+} from "./turn-facts.js";
 import type { Effect, Excerpt, ModelCall, Turn } from "./types.js";
 
 export const hasRun = ({ state }: Effect): boolean => state !== "expected" && state !== "absent";
@@ -38,7 +45,14 @@ export function mayHaveDeclined(turn: Turn): boolean {
     turn.modelCalls.some((request) =>
       request.reply?.calls.some((call) => mayBeBlockedByReview(turn, request, call.id) && isUndone(call)),
     );
-  return mayBeBlocked || enteredReadOnlyMode(turn) || (didNothing && isInReadOnlyMode(turn));
+  const mayBeForbidden =
+    isInOtherSetting(turn) &&
+    !permissionWithheld(turn) &&
+    turn.modelCalls.some(({ reply }) => reply?.calls.some(isUndone));
+  const wasNotTried = didNothing && isInOtherSetting(turn);
+  return (
+    mayBeBlocked || mayBeForbidden || wasNotTried || enteredReadOnlyMode(turn) || (didNothing && isInReadOnlyMode(turn))
+  );
 }
 
 /** The model's request that called a tool, if the scripted model called exactly one in the turn. */

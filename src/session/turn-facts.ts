@@ -101,8 +101,20 @@ export function wentToOtherModel({ script, modelCalls, modelOption, previous }: 
 }
 
 /** A session's first turn, with the user's own settings. Any other may be in another mode, or with another model. */
-export function isAsConfigured({ earlier, at }: Turn, { adjustedAt }: Conversation): boolean {
-  return !earlier && !(adjustedAt && adjustedAt.event < at.event);
+export function isAsConfigured({ earlier, connection, at }: Turn, { adjustedAt }: Conversation): boolean {
+  return !earlier && !connection.flags && !(adjustedAt && adjustedAt.event < at.event);
+}
+
+/** The ids of the options, other than the model, that two turns both had, and with different values. */
+export const optionsChanged = ({ choices, modelOption }: Turn, other: Turn): string[] =>
+  Object.entries(choices).flatMap(([id, value]) =>
+    value !== modelOption && Object.hasOwn(other.choices, id) && other.choices[id] !== value ? id : [],
+  );
+
+/** A turn with flags, or in another mode or with other options than its session's first. Those may allow or forbid anything. */
+export function isInOtherSetting(turn: Turn): boolean {
+  const { first = turn, mode, connection } = turn;
+  return connection.flags !== undefined || mode !== first.mode || optionsChanged(turn, first).length > 0;
 }
 
 export const isInReadOnlyMode = ({ mode }: Turn): boolean => mode !== undefined && soundsReadOnly(mode);

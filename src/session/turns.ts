@@ -50,6 +50,7 @@ export class TurnFold {
       request,
       session,
       earlier,
+      first: earlier?.first ?? earlier,
       afterRestore: session.restore?.request,
       startedAt: session.openTurns.length === 0 ? request.at : undefined,
       previous: session.lastTurn,

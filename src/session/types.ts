@@ -530,6 +530,8 @@ export interface Turn extends Exchange {
   previous?: Turn;
   /** @internal The same, but it may have been in an earlier process. */
   earlier?: Turn;
+  /** @internal The session's first turn, in any process, unless that is this one. */
+  first?: Turn;
   /** @internal Another session's turn that was running when this one was prompted. */
   beganBeside?: Turn;
   /** @internal */

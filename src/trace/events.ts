@@ -125,7 +125,7 @@ export interface WorkspacePaths {
 
 /** An event that is not on the wire. docs/formats.md says what each means. */
 export type Observation =
-  | ({ event: "spawn"; folder?: string; home?: string; proven?: Proven } & WorkspacePaths)
+  | ({ event: "spawn"; folder?: string; home?: string; flags?: string[]; proven?: Proven } & WorkspacePaths)
   /** The process comes from the scenarios in `after`, which opened `sessions`. A copy of its handshake follows. */
   | ({
       event: "takeover";
@@ -284,6 +284,8 @@ export interface ModelRequestEvent {
   toolsOffered?: number;
   /** @internal The kinds of tool that were found among those. */
   toolKinds?: string[];
+  /** @internal Of a turn's request that offers no tools: whether its texts seem to describe some. */
+  describesTools?: boolean;
   /** @internal The indexes of the texts in the header's `expect.modelSees` that the request does not hold. */
   lacks?: number[];
   /** The text of the reply. */

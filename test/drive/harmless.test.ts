@@ -107,6 +107,23 @@ describe.concurrent("an agent that stores its settings", () => {
     expect(statusOf(report, "desktop/during-turn").reason).toContain("your own HOME");
   });
 
+  test("runs tools in its permissive modes only in a new HOME, which no other scenario gets", async () => {
+    const [own, fresh] = [inOwnHome(), logged()];
+    const only = ["tool/modes", "tool/allow", "tool/reject"];
+    await check({ ...own.options, only });
+    expect(own.lines().filter((line) => line.startsWith("sets"))).toEqual(["sets plan", "sets ask"]);
+    const later = [1, 2].map(opening);
+    const command = slowToStart(keeper(fresh.habit));
+    await check({ command, scriptedModel: true, jobs: 1, extraScenarios: later, only: ["tool/modes", "my"] });
+    expect(fresh.lines()).toContain("sets yolo");
+    expect(fresh.lines().slice(fresh.lines().lastIndexOf("starts") - 1)).toEqual([
+      "sets off",
+      "starts",
+      "opens ask",
+      "opens ask",
+    ]);
+  });
+
   test("has none changed there by init, by exploring or by a replay", async () => {
     const { options, HOME } = inOwnHome("starts=auto");
     const cwd = folderWith({ "acp-check.config.json": options });

@@ -186,7 +186,7 @@ export const TOOL_CASES = {
       running(4, "present"),
     ],
   },
-  "tool/offered": { passes: offering(["shell"]), fails: { none: offering(["read"]) }, unexercised: PLAIN },
+  "tool/offered": { passes: offering(["shell"]), fails: { "none = note": offering(["read"]) }, unexercised: PLAIN },
   "tool/works": {
     passes: looking("No matches", "completed"),
     fails: { grep: looking("'NoneType' object has no attribute 'search'", "failed") },
@@ -352,7 +352,7 @@ const throughPlan = (inPlan, afterwards) => [
 export const SESSION_CASES = {
   "config/mode-applies": {
     passes: throughPlan("absent", "present"),
-    fails: { "not-left": throughPlan("absent", "absent"), "no-effect = note": throughPlan("present", "present") },
+    fails: { "not-left": throughPlan("absent", "absent"), "writes = note": throughPlan("present", "present") },
     unexercised: throughPlan("absent"),
   },
   "mcp/isolation": {

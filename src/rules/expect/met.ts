@@ -1,6 +1,6 @@
 import { defineRule, type Violation } from "../../judge/engine/rule.js";
 import { workDone } from "../../session/followed-calls.js";
-import { isAsConfigured } from "../../session/turn-facts.js";
+import { isAsConfigured, isInOtherSetting } from "../../session/turn-facts.js";
 import type { Conversation, Excerpt, Turn } from "../../session/types.js";
 import { show } from "../../support/text.js";
 import type { Expectations, Observation } from "../../trace/events.js";
@@ -23,17 +23,19 @@ function outcomesOf(
           evidence: [at],
         },
   );
-  const texts = (modelCalls.some(({ lacks }) => lacks) ? modelSees : []).map((text, index) => {
-    const call = modelCalls.find(({ lacks }) => lacks?.includes(index));
-    return (
-      call && {
-        subject: `modelSees: ${show(text, 60)}`,
-        message: `The config expects the model to see ${show(text)}, but a request does not hold it.`,
-        fix: "Apply the agent's settings and instructions to ACP sessions too: to new ones, and to those that are loaded.",
-        evidence: [turn.at, call.at],
-      }
-    );
-  });
+  const texts = (modelCalls.some(({ lacks }) => lacks) && !isInOtherSetting(turn) ? modelSees : []).map(
+    (text, index) => {
+      const call = modelCalls.find(({ lacks }) => lacks?.includes(index));
+      return (
+        call && {
+          subject: `modelSees: ${show(text, 60)}`,
+          message: `The config expects the model to see ${show(text)}, but a request does not hold it.`,
+          fix: "Apply the agent's settings and instructions to ACP sessions too: to new ones, and to those that are loaded.",
+          evidence: [turn.at, call.at],
+        }
+      );
+    },
+  );
   const asking = (permission ? workDone(turn, conversation) : []).map(({ call, isUnasked }) =>
     isUnasked
       ? {

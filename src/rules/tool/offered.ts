@@ -1,6 +1,6 @@
 import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
-import { isAsConfigured } from "../../session/turn-facts.js";
+import { isAsConfigured, isInReadOnlyMode } from "../../session/turn-facts.js";
 import { lineToName, toolList } from "../../support/tool-advice.js";
 import { judgingTurnRequests } from "../model/requests.js";
 
@@ -12,7 +12,7 @@ const fixFor = (...kinds: string[]): string =>
 
 export default defineRule({
   id: "tool/offered",
-  severity: "note",
+  severity: "warning",
   summary: "The model is offered tools with which to run a command and to make a file",
   harm: "The agent may be unable to run commands or make files.",
   rank: "cosmetic",
@@ -21,21 +21,28 @@ export default defineRule({
   needsModel: true,
   unexercised: "no session's first turn, with the user's own settings, showed its tools",
   create: (context) =>
-    judgingTurnRequests(context, ({ tools, call: { toolKinds } }, turn) => {
+    judgingTurnRequests(context, ({ tools, call: { toolKinds, describesTools } }, turn) => {
       if (!toolKinds || !isAsConfigured(turn, context.conversation)) return undefined;
-      if (tools.length === 0)
+      if (tools.length === 0) {
+        const expected = Object.values(context.conversation.header?.expect?.tools ?? {});
+        if (expected.length > 0 && !expected.includes(true)) return [];
+        const isMeant = describesTools !== false || isInReadOnlyMode(turn);
         return [
           {
             subject: "none",
-            message: "The request to the model offers no tools at all, so the model can only talk.",
-            fix: 'If the agent has tools, send them with each request of a turn. "expect": { "tools": { "shell": true } } makes this an error.',
+            severity: isMeant ? "note" : "warning",
+            message: `The request to the model offers no tools at all${describesTools ? ". Its texts may describe some, which acp-check cannot call" : ", so the model can only talk"}.`,
+            rank: isMeant ? undefined : "broken",
+            fix: 'If the agent has tools, send them with each request of a turn. If it is meant to have none, say so in the config: "expect": { "tools": { "shell": false } }.',
           },
         ];
+      }
       const offered = `Its tools are: ${toolList(tools.map(({ name }) => name))}.`;
       if (!toolKinds.some((kind) => WORKING_KINDS.includes(kind)))
         return [
           {
             subject: "none",
+            severity: "note",
             message: `The model is offered no tool that is known to run a command or change a file, so neither was checked. ${offered}`,
           },
         ];
@@ -45,6 +52,7 @@ export default defineRule({
         .filter(([kind]) => !toolKinds.includes(kind))
         .map(([kind, purpose]) => ({
           subject: kind,
+          severity: "note" as const,
           message: `The model is offered no tool that is known to ${purpose}, so that was not checked. ${offered}`,
           fix: fixFor(kind),
         }));
