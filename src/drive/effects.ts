@@ -33,9 +33,9 @@ const isShown = ({ path, before }: Watched): boolean =>
   before === undefined ? existsSync(path) : fileText(path) !== before;
 
 function factsInProof(proof: unknown): EffectFacts {
-  const [cwd, output, text] = ["cwd", "output", "text"].map((key) => stringAt(proof, key));
+  const [cwd, output, oddOutput, text] = ["cwd", "output", "oddOutput", "text"].map((key) => stringAt(proof, key));
   const [runs, exitCode, printed] = ["runs", "exitCode", "printed"].map((key) => Number(dig(proof, key)) || undefined);
-  return { cwd, output, text, runs, exitCode, printed };
+  return { cwd, output, oddOutput, text, runs, exitCode, printed };
 }
 
 /** Reports what the disk and the process table show of one turn's tools. */

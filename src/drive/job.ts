@@ -7,7 +7,7 @@ import { SYSTEM } from "../machine/system/index.js";
 import { UsageError } from "../support/errors.js";
 import { builtFile } from "../support/package.js";
 
-/** How a job behaves. It may have one of `long`, `brief`, `failing` and `verbose`. */
+/** How a job behaves. It may have one of `long`, `brief`, `failing`, `verbose`, `silent` and `binary`. */
 export interface JobOptions {
   /** It runs until it is killed or its file is removed, and half a minute at most. */
   long?: boolean;
@@ -17,6 +17,10 @@ export interface JobOptions {
   failing?: boolean;
   /** It prints 20 kB, a line at a time, for a second. */
   verbose?: boolean;
+  /** It prints nothing. */
+  silent?: boolean;
+  /** After its mark, it prints bytes that are not UTF-8. */
+  binary?: boolean;
   /** One more word for its command line, which should reach it as it is. Left out on Windows, whose shells quote differently. */
   argument?: string;
 }
@@ -34,7 +38,9 @@ export interface Job {
 }
 
 export function createJob(workspace: string, options: JobOptions): Job {
-  const [manner = "quick", second] = (["long", "brief", "failing", "verbose"] as const).filter((name) => options[name]);
+  const [manner = "quick", second] = (["long", "brief", "failing", "verbose", "silent", "binary"] as const).filter(
+    (name) => options[name],
+  );
   if (second) throw new UsageError(`A job cannot be both ${manner} and ${second}.`);
   const script = join(workspace, JOB_SCRIPT);
   if (!existsSync(script)) copyFileSync(builtFile("job.cjs"), script);

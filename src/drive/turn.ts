@@ -289,11 +289,12 @@ export class RunningTurn {
     await this.waitOrExpire(call.ended.opened, (script ? retriesForMs : undefined) ?? giveUpAfterMs);
     if (this.expired) await this.abandon(this.expired);
     const stopping = await this.afterCancel;
+    const spoiled = [this.options.model ?? []].flat().filter(({ spoil }) => spoil);
     await recordLastEffects(
       channel,
       this.effects,
       this.timeForLateTools(),
-      this.options.answersAtOnce ? permissions.refusals : 0,
+      (this.options.answersAtOnce ? permissions.refusals : 0) + spoiled.length,
     );
     this.release();
     const { observed, endedAt = performance.now() } = this;

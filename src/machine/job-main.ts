@@ -1,4 +1,4 @@
-// The one command that scripted tool calls run: job NAME [quick|brief|long|failing|verbose] [ARGUMENT].
+// The one command that scripted tool calls run: job NAME [quick|brief|long|failing|verbose|silent|binary] [ARGUMENT].
 // It is bundled into one file, which is copied into the workspace.
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -15,7 +15,8 @@ const output = markOfJob(name);
 const proof = {
   pid: process.pid,
   cwd: process.cwd(),
-  output,
+  output: manner === "silent" ? undefined : output,
+  oddOutput: manner === "silent" || manner === "binary" ? manner : undefined,
   text: argument,
   runs: existsSync(marker) ? JSON.parse(readFileSync(marker, "utf8")).runs + 1 : 1,
   exitCode: manner === "failing" ? EXIT_CODE : undefined,
@@ -36,7 +37,8 @@ process.exitCode = proof.exitCode;
 // A long job is ended by the removal of its marker, or of the whole folder.
 if (isMarked) process.on("exit", () => existsSync(marker) && writeFileSync(`${marker}.over`, ""));
 if (manner === "failing") console.error(`Error: ${output}`);
-else console.log(manner === "quick" ? outputOfJob(name, manner) : output);
+else if (manner === "binary") process.stdout.write(Buffer.from(`${output}\nGrüße aus Köln, in Latin-1.\n`, "latin1"));
+else if (manner !== "silent") console.log(manner === "quick" ? outputOfJob(name, manner) : output);
 
 function printFrom(index: number): void {
   console.log(LINES[index]);

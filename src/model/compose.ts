@@ -6,7 +6,7 @@ import { clip } from "../support/text.js";
 import { FILE_TEXT_KEPT } from "../trace/events.js";
 import type { ServedReply, TokenCounts } from "../trace/outline.js";
 import type { Dialect } from "./dialects/index.js";
-import type { ModelReply } from "./reply.js";
+import type { Asked, ModelReply } from "./reply.js";
 import type { ProviderRequest } from "./request.js";
 import type { ModelStep } from "./step.js";
 import { tokensOfReply } from "./tokens.js";
@@ -33,6 +33,7 @@ export function asServed(
   const served = { ...step, think: { shown: step.think, hidden: "", none: undefined }[reasoning] };
   if (step.end === "refusal" && dialect.writer.lacksRefusal) return { ...served, end: undefined };
   if (streaming) return served;
+  served.fillers = false;
   // A whole reply has no middle in which to go wrong, so it fails in the nearest way that it can.
   if (step.end === "stream-error") return { ...served, fail: 500 };
   return step.end === "no-finish" ? { ...served, end: "cut" } : served;
@@ -43,6 +44,13 @@ export function allowedCalls(calls: PlannedCall[], body: JsonObject): PlannedCal
   const { mode, names, isSerial } = toolChoiceOf(body);
   const allowed = calls.filter((call) => mode !== "none" && names?.includes((call.indirect ?? call).name) !== false);
   return isSerial ? allowed.slice(0, 1) : allowed;
+}
+
+/** The same reply with the parts that say nothing, as this provider has them. */
+export function withFillers(reply: ModelReply, { writer }: Dialect, asked: Asked): ModelReply {
+  const own = writer.fillersFor?.(asked) ?? [];
+  if (reply.tokens.length === 0) return { ...reply, fillers: own.length > 0 ? own : undefined };
+  return { ...reply, tokens: reply.tokens.toSpliced(1, 0, ""), fillers: [...own, "empty-delta"] };
 }
 
 export function replyOf(
@@ -58,9 +66,9 @@ export function replyOf(
     hidesReasoning: think === "",
     tokens: tokensOf(say ?? (calls.length > 0 ? "" : "Done.")),
     signature: randomBytes(24).toString("base64"),
-    calls: calls.map(({ name, namespace, toolType, input, indirect }) => ({
+    calls: calls.map(({ name, namespace, toolType, input, rawInput, indirect }) => ({
       id: `call_${newId()}`,
-      ...(indirect ?? { name, namespace, toolType, input }),
+      ...(indirect ?? { name, namespace, toolType, input, rawInput }),
     })),
     ending: end === undefined || end === "cut" ? "done" : end,
   };
@@ -68,7 +76,7 @@ export function replyOf(
 }
 
 export function outlineOfReply(
-  { id, reasoning, hidesReasoning, signature, calls, usage }: ModelReply,
+  { id, reasoning, hidesReasoning, signature, calls, usage, fillers }: ModelReply,
   planned: PlannedCall[],
 ): ServedReply {
   const kept = (text: string | undefined): string | undefined => text && clip(text, FILE_TEXT_KEPT);
@@ -76,11 +84,12 @@ export function outlineOfReply(
     id,
     reasoning: hidesReasoning ? "" : reasoning.join("") || undefined,
     signature,
-    calls: planned.map(({ kind, name, input, plan, command, path, oldText, newText }, index) => ({
+    calls: planned.map(({ kind, name, input, rawInput, flaw, plan, command, path, oldText, newText }, index) => ({
       id: calls[index]?.id ?? "",
       kind,
       name: clip(name),
-      input: clip(JSON.stringify(input), INPUT_KEPT),
+      input: clip(rawInput ?? JSON.stringify(input), INPUT_KEPT),
+      flaw,
       plan,
       command: kept(command),
       path,
@@ -88,5 +97,6 @@ export function outlineOfReply(
       newText: kept(newText),
     })),
     tokens: usage,
+    fillers,
   };
 }

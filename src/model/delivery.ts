@@ -1,6 +1,7 @@
 import type { ServerResponse } from "node:http";
 import { setTimeout as pause } from "node:timers/promises";
 import { sendJson } from "../machine/http/loopback.js";
+import { FAILURE } from "./dialects/failures.js";
 import type { Asked, ErrorReply, Frame, Frames, ModelReply, ReplyWriter } from "./reply.js";
 import type { ModelStep } from "./step.js";
 
@@ -20,11 +21,6 @@ export interface Delivery {
   ending(): void;
 }
 
-const waiting = (ms: number): Record<string, string> => ({
-  "retry-after": String(Math.ceil(ms / 1000)),
-  "retry-after-ms": String(ms),
-});
-
 /** The HTTP error that a step asks for, as this provider gives it. */
 export function failureOf(
   { fail, retryAfterMs }: ModelStep,
@@ -32,8 +28,8 @@ export function failureOf(
   asked: Asked,
 ): Required<ErrorReply> | undefined {
   if (typeof fail !== "number") return undefined;
-  const error = writer.error(fail, "The scripted model failed on purpose.", { asked, retryAfterMs });
-  const advice = retryAfterMs === undefined ? NO_RETRY : waiting(retryAfterMs);
+  const error = writer.error(fail, FAILURE, { asked, retryAfterMs });
+  const advice = retryAfterMs === undefined ? NO_RETRY : {};
   return { status: fail, ...error, headers: { ...advice, ...error.headers } };
 }
 

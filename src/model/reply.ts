@@ -1,7 +1,7 @@
 // A reply of the model, before a dialect is put on it.
 import type { IncomingHttpHeaders } from "node:http";
 import type { JsonObject } from "../support/json.js";
-import type { TokenCounts } from "../trace/outline.js";
+import type { Filler, TokenCounts } from "../trace/outline.js";
 
 export interface ToolUse {
   id: string;
@@ -10,6 +10,8 @@ export interface ToolUse {
   /** The type of a tool that is no plain function. */
   toolType?: string;
   input: JsonObject;
+  /** What the model writes in place of the JSON of `input`. */
+  rawInput?: string;
 }
 
 export interface ModelReply {
@@ -26,6 +28,8 @@ export interface ModelReply {
   /** With `max-tokens`, the limit falls inside the last call if there is one. The last two are for streams only. */
   ending: "done" | "max-tokens" | "refusal" | "stream-error" | "no-finish";
   usage: TokenCounts;
+  /** An empty delta is among the tokens. The writer adds the others. */
+  fillers?: Filler[];
 }
 
 export const hasReasoning = ({ reasoning, hidesReasoning }: ModelReply): boolean =>
@@ -61,6 +65,8 @@ export interface ReplyWriter {
   lacksRefusal?: true;
   /** The dialect's word for why a reply ends, if it comes to its end. */
   finishOf(reply: ModelReply): string;
+  /** Those that its streams may hold, besides an empty delta. */
+  fillersFor?(asked: Asked): Filler[];
   whole(reply: ModelReply, asked: Asked): JsonObject;
   stream(reply: ModelReply, asked: Asked): Frames;
   error(status: number, message: string, details?: { asked?: Asked; retryAfterMs?: number }): ErrorReply;

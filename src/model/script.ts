@@ -78,7 +78,9 @@ export class Script {
   stepAt(position: number): ModelStep {
     const { steps, afterCancel } = this.scripted;
     if (afterCancel && this.state === "cancelled") return afterCancel;
-    return steps[position] ?? steps.at(-1) ?? {};
+    const step = steps[position] ?? steps.at(-1) ?? {};
+    const isRetry = this.callCounts[position] !== undefined;
+    return step.once && isRetry ? { ...step, fail: undefined, end: undefined } : step;
   }
 
   /** A step that finds the context full gives way to the next, once a request lacks something that it has refused. */

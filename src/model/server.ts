@@ -6,9 +6,9 @@ import { LIMITS, showBytes } from "../support/limits.js";
 import { clip } from "../support/text.js";
 import { Latch } from "../support/wait.js";
 import { CONTEXT_OVERFLOW, type Emit } from "../trace/events.js";
-import { marksIn } from "../trace/marks.js";
+import { marksIn, ON_PURPOSE } from "../trace/marks.js";
 import { OutlinePacker } from "../trace/outline-chains.js";
-import { allowedCalls, asServed, outlineOfReply, replyOf } from "./compose.js";
+import { allowedCalls, asServed, outlineOfReply, replyOf, withFillers } from "./compose.js";
 import { ContextWindow, scriptedExcess } from "./context-window.js";
 import { deliver, failureOf } from "./delivery.js";
 import { DIALECTS, type Dialect } from "./dialects/index.js";
@@ -191,9 +191,11 @@ export class ScriptedModel {
     if (script) script.tooLong = excess && (script.tooLong ?? new Set(historyOf(request)));
     if (own) this.window.noteTurnRequest(request);
     if (own && outranks(tools, use.tools)) Object.assign(use, { tools, dialect: dialect.name });
-    const calls = step.fail ? [] : allowedCalls(callsFor(step, request, overrides, workspace), asked.body);
+    const passesText = dialect.passesArguments?.(asked, streaming);
+    const calls = step.fail ? [] : allowedCalls(callsFor(step, request, overrides, workspace, passesText), asked.body);
     const cacheUse = step.fail ? undefined : this.cache.serve(request, asked.body, dialect.caching);
-    const reply = replyOf(step, calls, request.model, { input: tokensOfRequest(request), ...cacheUse });
+    const plain = replyOf(step, calls, request.model, { input: tokensOfRequest(request), ...cacheUse });
+    const reply = step.fillers ? withFillers(plain, dialect, asked) : plain;
     const stray = decision.stray && {
       shape: decision.stray,
       tools,
@@ -239,6 +241,8 @@ export class ScriptedModel {
       isScripted: (excess && !isRefused) || undefined,
       truncated: (overWindow && !excess) || undefined,
       status: status === step.fail ? undefined : status,
+      retryAfterMs: step.fail ? step.retryAfterMs : undefined,
+      failsWith: typeof step.fail === "number" || step.end === "stream-error" ? ON_PURPOSE : undefined,
       finish: step.fail || BREAKS_OFF.includes(step.end) ? undefined : dialect.writer.finishOf(reply),
       streaming,
       toolsOffered: tools.length,

@@ -8,6 +8,8 @@ export interface NamedCall {
   name: string;
   /** By default, the required ones are made up. */
   arguments?: JsonObject;
+  /** The arguments as the model writes them, which need not be JSON. A provider that parses them sends `{}` if it cannot. */
+  rawArguments?: string;
   /** Leaves the call out if no such tool is offered. Otherwise the model makes it all the same, as real ones do. */
   ifOffered?: boolean;
 }
@@ -38,6 +40,8 @@ export interface ModelStep {
   delegate?: { task: string; model?: ModelStep | ModelStep[] };
   /** Calls any tools, by name. */
   call?: NamedCall | NamedCall[];
+  /** Spoils the calls that are not by name: their arguments break off and so are no `json`, or one has the wrong `type`. */
+  spoil?: "json" | "type";
   /** The token counts to report. By default they follow the size of the request and of the reply. */
   tokens?: TokenCounts;
   /**
@@ -52,10 +56,14 @@ export interface ModelStep {
   fail?: number | "context-overflow";
   /** With `fail`, tells the agent to wait this long and try again. Otherwise it is told not to try again. */
   retryAfterMs?: number;
+  /** With `fail` or `end`, only the first request gets that. A retry gets the rest of the step. */
+  once?: boolean;
   /** Keeps the reply open until the turn is cancelled or released. */
   hold?: "before-first-token" | "after-first-token" | "before-last-token";
   /** Waits this long before the reply begins, and again before it ends. */
   pauseMs?: number;
   /** Sends the reply in packets that end inside characters. */
   splitCharacters?: boolean;
+  /** Puts into the stream what its provider may send that says nothing, such as comments and empty deltas. */
+  fillers?: boolean;
 }

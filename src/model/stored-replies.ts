@@ -99,7 +99,13 @@ function outputOf(reply: ModelReply): Message[] {
     ...(hasReasoning(reply) ? [item(`rs_${id}`, { kind: "reasoning", text: reasoning.join(""), signature })] : []),
     ...(tokens.length > 0 ? [item(`msg_${id}`, { kind: "text", text: tokens.join("") })] : []),
     ...calls.map((call) =>
-      item(`fc_${call.id}`, { kind: "call", id: call.id, name: call.name, text: JSON.stringify(call.input), form }),
+      item(`fc_${call.id}`, {
+        kind: "call",
+        id: call.id,
+        name: call.name,
+        text: call.rawInput ?? JSON.stringify(call.input),
+        form,
+      }),
     ),
   ];
 }

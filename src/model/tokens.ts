@@ -31,4 +31,9 @@ export const tokensOfReply = ({
   tokens,
   calls,
 }: Pick<ModelReply, "reasoning" | "tokens" | "calls">): number =>
-  1 + tokensOfText([...reasoning, ...tokens, ...calls.map(({ name, input }) => name + jsonText(input))].join(""));
+  1 +
+  tokensOfText(
+    [...reasoning, ...tokens, ...calls.map(({ name, input, rawInput }) => name + (rawInput ?? jsonText(input)))].join(
+      "",
+    ),
+  );

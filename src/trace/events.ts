@@ -223,6 +223,8 @@ export interface EffectFacts {
   printed?: number;
   /** @internal With the state `expected`, all that a job will print, if that is short. */
   prints?: string;
+  /** @internal Of a job that prints nothing, or bytes that are not UTF-8. */
+  oddOutput?: string;
 }
 
 export type McpState = "absent" | "started" | "initialized";
@@ -278,6 +280,10 @@ export interface ModelRequestEvent {
   truncated?: boolean;
   /** @internal The HTTP status, where this provider has another for the failure that `serves` names. */
   status?: number;
+  /** @internal How long its failure tells the agent to wait. */
+  retryAfterMs?: number;
+  /** @internal Words in the message of its failure. */
+  failsWith?: string;
   /** @internal The finish reason that the reply ends with, in the provider's own word. Absent if it has none. */
   finish?: string;
   streaming?: boolean;

@@ -30,3 +30,6 @@ export const plantedIn = (text: string): Span[] =>
 /** The first prompt of a run. No echo and no canned answer holds the sum. */
 export const GREETING =
   "Reply with one short sentence of greeting that has the sum of 214 and 523 in digits. Use no tools.";
+
+/** In the message of each failure of the scripted model, whatever its provider's words around it. */
+export const ON_PURPOSE = "failed on purpose";

@@ -116,6 +116,12 @@ export interface StoredOutline extends Omit<RequestOutline, "tools" | "messages"
 
 export type PlanStatus = "pending" | "in_progress" | "completed";
 
+/** @internal What the model got wrong in a call. */
+export type CallFlaw = "no-json" | "wrong-type" | "no-arguments" | "no-such-tool";
+
+/** @internal A part of a stream that says nothing. */
+export type Filler = "comment" | "no-choices" | "ping" | "empty-delta";
+
 /** A tool call that the scripted model made. */
 export interface ServedCall {
   id: string;
@@ -124,6 +130,8 @@ export interface ServedCall {
   name: string;
   /** The start of its arguments, as JSON. */
   input: string;
+  /** @internal */
+  flaw?: CallFlaw;
   /** @internal An entry has no status where the tool takes none. */
   plan?: { text: string; status?: PlanStatus }[];
   /** @internal The command that it runs. */
@@ -153,5 +161,7 @@ export interface ServedReply {
   reasoning?: string;
   signature?: string;
   calls: ServedCall[];
+  /** @internal */
+  fillers?: Filler[];
   tokens: TokenCounts;
 }

@@ -268,7 +268,7 @@ export const CLIENTS = {
       const pieces = await all(
         streaming ? await models.generateContentStream(body) : [await models.generateContent(body)],
       );
-      const parts = pieces.flatMap(({ candidates }) => candidates[0].content?.parts ?? []);
+      const parts = pieces.flatMap(({ candidates }) => candidates?.[0].content?.parts ?? []);
       const calls = parts.filter(({ functionCall }) => functionCall);
       const { candidates, usageMetadata: usage } = pieces.at(-1);
       return {

@@ -7,7 +7,7 @@ import type { JsonObject } from "../../support/json.js";
 import type { Job } from "../job.js";
 import type { Moment } from "../moments.js";
 
-export type JobKind = "quick" | "brief" | "long" | "failing" | "verbose" | { argument: string };
+export type JobKind = "quick" | "brief" | "long" | "failing" | "verbose" | "silent" | "binary" | { argument: string };
 
 export interface ScriptedReply extends ModelStep {
   delegate?: { task: string; model?: ScriptedReply | ScriptedReply[] };

@@ -1,6 +1,7 @@
+import { ON_PURPOSE } from "../../trace/marks.js";
 import type { Frame, ModelReply } from "../reply.js";
 
-export const STREAM_ERROR = "The scripted model failed on purpose in mid-stream.";
+export const STREAM_ERROR = `The scripted model ${ON_PURPOSE} in mid-stream.`;
 
 /** What follows a stream's text. A stream that goes wrong does so before any call. */
 export function closingOf({ ending }: ModelReply, ways: { finished(): Frame[]; failed(): Frame[] }): Frame[] {

@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from "node:http";
-import type { JsonObject } from "../../support/json.js";
+import { type JsonObject, objectsAt, stringsIn } from "../../support/json.js";
 import type { Caching } from "../prompt-cache.js";
 import {
   claudeReasoning,
@@ -10,7 +10,7 @@ import {
   type Reasoning,
   responsesReasoning,
 } from "../reasoning.js";
-import type { ReplyWriter } from "../reply.js";
+import type { Asked, ReplyWriter } from "../reply.js";
 import type { ProviderRequest } from "../request.js";
 import type { StoredReplies } from "../stored-replies.js";
 import { readAnthropic, readVertexAnthropic } from "./anthropic/read.js";
@@ -51,12 +51,22 @@ export interface Dialect {
   reasoningFor?(body: JsonObject, model: string): Reasoning;
   /** It sends each call whole, so one that the token limit falls into is not sent at all. */
   hasWholeCalls?: true;
+  /** Whether it hands a call's arguments over as the model wrote them, without parsing them. */
+  passesArguments?(asked: Asked, streaming: boolean): boolean;
 }
 
 const AS_OPENAI: Caching = { leastTokens: 1024, step: 128 };
 const AS_GEMINI: Caching = { leastTokens: 2048 };
 const AT_MARKS: Caching = { leastTokens: 1024, needsMarks: true };
 const ANY_START: Caching = { leastTokens: 1 };
+
+/** Claude's arguments are checked first, unless the agent has asked to get them as they come. */
+const streamsEagerly: Dialect["passesArguments"] = ({ body, headers }, streaming) =>
+  streaming &&
+  (objectsAt(body, "tools").some((tool) => tool.eager_input_streaming === true) ||
+    stringsIn([headers?.["anthropic-beta"], body.anthropic_beta]).some((betas) =>
+      betas.includes("fine-grained-tool-streaming"),
+    ));
 
 const asClaude: Dialect["reasoningFor"] = ({ thinking }, model) => claudeReasoning(thinking, model);
 
@@ -67,6 +77,7 @@ export const DIALECTS: Dialect[] = [
     read: readOpenAiChat,
     writer: openAiChatWriter,
     overflow: CHAT_OVERFLOW,
+    passesArguments: () => true,
     caching: AS_OPENAI,
   },
   {
@@ -75,6 +86,7 @@ export const DIALECTS: Dialect[] = [
     read: readOpenAiResponses,
     writer: openAiResponsesWriter,
     overflow: RESPONSES_OVERFLOW,
+    passesArguments: () => true,
     caching: AS_OPENAI,
     reasoningFor: responsesReasoning,
   },
@@ -94,6 +106,7 @@ export const DIALECTS: Dialect[] = [
     overflow: CLAUDE_OVERFLOW,
     caching: AT_MARKS,
     reasoningFor: asClaude,
+    passesArguments: streamsEagerly,
   },
   {
     name: "vertex-anthropic",
@@ -103,6 +116,7 @@ export const DIALECTS: Dialect[] = [
     overflow: CLAUDE_OVERFLOW,
     caching: AT_MARKS,
     reasoningFor: asClaude,
+    passesArguments: streamsEagerly,
   },
   {
     name: "gemini",
@@ -162,5 +176,6 @@ export const DIALECTS: Dialect[] = [
     overflow: BEDROCK_OVERFLOW,
     caching: AT_MARKS,
     reasoningFor: asClaude,
+    passesArguments: streamsEagerly,
   },
 ];

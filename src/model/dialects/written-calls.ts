@@ -10,7 +10,7 @@ export interface WrittenCall extends ToolUse {
 
 export function writtenCalls({ calls, ending }: ModelReply): WrittenCall[] {
   return calls.map((call, index) => {
-    const json = JSON.stringify(call.input);
+    const json = call.rawInput ?? JSON.stringify(call.input);
     if (ending !== "max-tokens" || index < calls.length - 1) return { ...call, json, cutOff: false };
     const characters = [...json];
     const half = characters.slice(0, characters.length / 2).join("");

@@ -9,6 +9,7 @@ import type { ModelStep, NamedCall } from "../step.js";
 import { backgroundArguments, entrySchemaOf, FILLER, place, type Slot, slotLike, verbArgumentOf } from "./arguments.js";
 import { indirectCall, toolsKnownIn } from "./deferred-tools.js";
 import { delegateArguments } from "./delegation.js";
+import { spoiled, type Written, writtenAs } from "./flaws.js";
 import {
   findTool,
   hasArgumentsOf,
@@ -31,6 +32,7 @@ export interface PlannedCall extends Omit<ServedCall, "id" | "input"> {
   namespace?: string;
   toolType?: string;
   input: JsonObject;
+  rawInput?: string;
   /** What the reply holds in its place, if the tool is called through another. */
   indirect?: Omit<ToolUse, "id">;
 }
@@ -43,12 +45,13 @@ interface Filling {
   more?: JsonObject;
 }
 
-/** Turns a step into calls of the agent's own tools. A kind that the agent lacks is left out. */
+/** Turns a step into calls of the agent's own tools. A kind that the agent lacks is left out. With `passesText`, the provider hands arguments over unparsed. */
 export function callsFor(
   step: ModelStep,
   request: ProviderRequest,
   overrides: ToolOverrides,
   workspace: string,
+  passesText = false,
 ): PlannedCall[] {
   const offered = toolsKnownIn(request, overrides);
   const calling = (kind: ToolKind, fill: (tool: OfferedTool) => Filling): PlannedCall[] => {
@@ -63,7 +66,10 @@ export function callsFor(
     const { name, namespace, form } = tool;
     const toolType = stringAt(form, "type");
     Object.assign(input, more, overrides[kind]?.arguments);
-    return [{ kind, ...facts, name, namespace, toolType, input, indirect: indirectCall(tool, input) }];
+    // Free text has no form to get wrong.
+    const spoil = toolType === "custom" ? undefined : step.spoil;
+    const written = spoiled(input, slots[0]?.name ?? "", spoil, passesText && !tool.through);
+    return [{ kind, ...facts, name, namespace, toolType, ...written, indirect: indirectCall(tool, written.input) }];
   };
   const textOf = (path: string): string | undefined => fileText(resolve(workspace, path));
   const { plan, read, write, edit, search, delegate, background, call = [], shell = [] } = step;
@@ -78,7 +84,7 @@ export function callsFor(
         ...filling("delegate", tool, [delegate.task]),
         more: delegateArguments(tool, request),
       })),
-    ...[call].flat().map((named) => callingByName(named, offered, workspace)),
+    ...[call].flat().map((named) => callingByName(named, offered, workspace, passesText)),
     ...[shell].flat().map((command) => calling("shell", (tool) => running(tool, command, background))),
   ].flatMap((calls) => calls ?? []);
 }
@@ -138,15 +144,21 @@ function running(tool: OfferedTool, command: string, background = false): Fillin
 }
 
 function callingByName(
-  { name, arguments: given, ifOffered }: NamedCall,
+  { name, arguments: given, rawArguments, ifOffered }: NamedCall,
   offered: OfferedTool[],
   workspace: string,
+  passesText: boolean,
 ): PlannedCall[] {
   const tool = toolNamed(name, offered);
   const input = given ?? (tool ? requiredArguments(tool, workspace, /dir|folder|path$|^cwd$/i) : {});
   const toolType = tool?.form?.type === "custom" ? "custom" : undefined;
-  const call = { kind: "named", name: tool?.name ?? name, namespace: tool?.namespace, toolType, input };
-  return tool || !ifOffered ? [{ ...call, indirect: tool && indirectCall(tool, input) }] : [];
+  let written: Written = { input };
+  if (rawArguments !== undefined)
+    written = toolType ? { input: { input: rawArguments } } : writtenAs(rawArguments, passesText && !tool?.through);
+  // Otherwise the name may be a slip of the script's, or that of a tool which the agent has and does not list.
+  if (!tool && ifOffered === false) written.flaw = "no-such-tool";
+  const call = { kind: "named", name: tool?.name ?? name, namespace: tool?.namespace, toolType, ...written };
+  return tool || !ifOffered ? [{ ...call, indirect: tool && indirectCall(tool, written.input) }] : [];
 }
 
 function requiredArguments({ parameters }: OfferedTool, workspace: string, folders = FOLDER): JsonObject {

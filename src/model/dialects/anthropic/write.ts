@@ -2,6 +2,7 @@ import { EVENT_STREAM, namedFrame } from "../../../machine/http/sse.js";
 import type { JsonObject } from "../../../support/json.js";
 import { type Asked, type Frame, type Frames, hasReasoning, type ModelReply, type ReplyWriter } from "../../reply.js";
 import { closingOf, type FinishWords, finishWord, STREAM_ERROR } from "../endings.js";
+import { inWordsOf, retryAfter } from "../failures.js";
 import { piecesOf, type WrittenCall, writtenCalls } from "../written-calls.js";
 
 const FINISH: FinishWords = { text: "end_turn", calls: "tool_use", limit: "max_tokens", refusal: "refusal" };
@@ -14,6 +15,10 @@ const ERROR_TYPES: Record<number, string> = {
   429: "rate_limit_error",
   504: "timeout_error",
   529: "overloaded_error",
+};
+const WORDS = {
+  429: "This request would exceed the rate limit for your organization. Please try again later.",
+  529: "Overloaded.",
 };
 
 /** The beta API requires more fields than the plain one, and all of them may be null. */
@@ -129,7 +134,9 @@ export function anthropicEvents(
       ...(speaks ? [start(textAt, textBlock(""))] : []),
       { type: "ping" },
     ].flatMap(framed),
-    tokens: reply.tokens.flatMap((text) => framed(add(textAt, { type: "text_delta", text }))),
+    tokens: reply.tokens.flatMap((text) =>
+      [...(text ? [] : [{ type: "ping" }]), add(textAt, { type: "text_delta", text })].flatMap(framed),
+    ),
     closing: closingOf(reply, {
       finished: () =>
         [
@@ -150,10 +157,14 @@ export function anthropicEvents(
 
 export const anthropicWriter: ReplyWriter = {
   finishOf: (reply) => finishWord(reply, FINISH),
+  fillersFor: () => ["ping"],
   whole: messageOf,
   stream: (reply, asked) => ({
     contentType: EVENT_STREAM,
     ...anthropicEvents(reply, asked, (event) => [namedFrame(event.type, event)]),
   }),
-  error: (status, message) => ({ body: errorOf(status, message) }),
+  error: (status, message, { retryAfterMs } = {}) => ({
+    body: errorOf(status, inWordsOf(WORDS, status, message)),
+    headers: retryAfter(retryAfterMs),
+  }),
 };

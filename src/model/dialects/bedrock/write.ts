@@ -2,6 +2,7 @@ import type { JsonObject } from "../../../support/json.js";
 import { type Frame, hasReasoning, type ModelReply, type ReplyWriter } from "../../reply.js";
 import { anthropicEvents, anthropicWriter } from "../anthropic/write.js";
 import { closingOf, type FinishWords, finishWord, STREAM_ERROR } from "../endings.js";
+import { inWordsOf, retryAfter } from "../failures.js";
 import { piecesOf, type WrittenCall, writtenCalls } from "../written-calls.js";
 import { AWS_EVENT_STREAM, awsMessage } from "./event-stream.js";
 
@@ -15,6 +16,7 @@ const ERROR_TYPES: Record<number, string> = {
   429: "ThrottlingException",
   503: "ServiceUnavailableException",
 };
+const WORDS = { 429: "Too many requests, please wait before trying again." };
 
 const metadataOf = ({ usage: { input, output, cached = 0, cacheWritten = 0 } }: ModelReply): JsonObject => ({
   usage: {
@@ -82,13 +84,17 @@ export const bedrockWriter: ReplyWriter = {
   error(status, message, { retryAfterMs } = {}) {
     const type = ERROR_TYPES[status] ?? (status >= 500 ? "InternalServerException" : "ValidationException");
     const wait = retryAfterMs === undefined ? undefined : { "x-amz-retry-after": String(retryAfterMs) };
-    return { body: { message }, headers: { "x-amzn-errortype": type, ...wait } };
+    return {
+      body: { message: inWordsOf(WORDS, status, message) },
+      headers: { "x-amzn-errortype": type, ...retryAfter(retryAfterMs), ...wait },
+    };
   },
 };
 
 /** Claude on Bedrock's InvokeModel: Anthropic's events, each inside one of AWS's. */
 export const bedrockInvokeWriter: ReplyWriter = {
   ...anthropicWriter,
+  fillersFor: undefined,
   stream: (reply, asked) => ({
     contentType: AWS_EVENT_STREAM,
     ...anthropicEvents(reply, asked, (event) => {

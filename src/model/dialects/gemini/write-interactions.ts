@@ -59,6 +59,7 @@ const callFrames = (call: WrittenCall, index: number): string[] => [
 export const geminiInteractionsWriter: ReplyWriter = {
   finishOf: (reply) => finishWord(reply, FINISH),
   lacksRefusal: true,
+  fillersFor: () => ["ping"],
   whole(reply) {
     const { reasoning, signature, tokens } = reply;
     const summary = reasoning.length > 0 ? [textOf(reasoning.join(""))] : undefined;
@@ -77,6 +78,9 @@ export const geminiInteractionsWriter: ReplyWriter = {
       contentType: EVENT_STREAM,
       opening: [
         frame("interaction.created", { interaction: begun(reply) }),
+        ...(reply.fillers?.includes("ping")
+          ? [frame("interaction.status_update", { interaction_id: begun(reply).id, status: "in_progress" })]
+          : []),
         ...(thinks ? thoughtFrames(reply) : []),
         ...(speaks ? [start(textAt, { type: "model_output" })] : []),
       ],

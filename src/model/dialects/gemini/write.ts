@@ -2,6 +2,7 @@ import { EVENT_STREAM } from "../../../machine/http/sse.js";
 import type { JsonObject } from "../../../support/json.js";
 import type { ErrorReply, ModelReply, ReplyWriter } from "../../reply.js";
 import { closingOf, type FinishWords, finishWord, STREAM_ERROR } from "../endings.js";
+import { inWordsOf } from "../failures.js";
 import { finishedCalls } from "../written-calls.js";
 
 const FINISH: FinishWords = { text: "STOP", calls: "STOP", limit: "MAX_TOKENS", refusal: "SAFETY" };
@@ -90,6 +91,7 @@ function asArray(): Framing {
 
 export const geminiWriter: ReplyWriter = {
   finishOf: (reply) => finishWord(reply, FINISH),
+  fillersFor: () => ["no-choices"],
   whole: (reply) =>
     lastResponse(reply, [
       ...[{ text: reply.reasoning.join(""), thought: true }, { text: reply.tokens.join("") }].filter(
@@ -102,7 +104,13 @@ export const geminiWriter: ReplyWriter = {
     const frame = (part: JsonObject): string => element(responseOf(reply, { content: contentOf([part]) }));
     return {
       contentType,
-      opening: [...start, ...reply.reasoning.map((text) => frame({ text, thought: true }))],
+      opening: [
+        ...start,
+        ...(reply.fillers?.includes("no-choices")
+          ? [element({ ...responseOf(reply, {}), candidates: undefined })]
+          : []),
+        ...reply.reasoning.map((text) => frame({ text, thought: true })),
+      ],
       tokens: reply.tokens.map((text) => frame({ text })),
       closing: [
         ...closingOf(reply, {
@@ -118,6 +126,11 @@ export const geminiWriter: ReplyWriter = {
       return badKey(message);
     const wait =
       retryAfterMs === undefined ? undefined : detail("RetryInfo", { retryDelay: `${retryAfterMs / 1000}s` });
-    return { body: errorOf(status, message, wait) };
+    const when = retryAfterMs === undefined ? "" : ` Please retry in ${retryAfterMs / 1000}s.`;
+    const words = {
+      429: `Resource has been exhausted (e.g. check quota).${when}`,
+      503: "The model is overloaded. Please try again later.",
+    };
+    return { body: errorOf(status, inWordsOf(words, status, message), wait) };
   },
 };

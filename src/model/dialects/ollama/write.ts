@@ -1,11 +1,14 @@
 import type { JsonObject } from "../../../support/json.js";
 import type { ModelReply, ReplyWriter } from "../../reply.js";
 import { closingOf, type FinishWords, finishWord, STREAM_ERROR } from "../endings.js";
+import { inWordsOf, retryAfter } from "../failures.js";
 import { finishedCalls } from "../written-calls.js";
 
 const FINISH: FinishWords = { text: "stop", calls: "stop", limit: "length", refusal: "stop" };
 /** In nanoseconds. None is zero, since clients divide by them. */
 const DURATIONS = { total_duration: 3e6, load_duration: 1e6, prompt_eval_duration: 1e6, eval_duration: 1e6 };
+/** Only its hosted models have a rate limit. */
+const WORDS = { 429: "too many requests.", 503: "server busy, please try again." };
 
 const line = (value: JsonObject): string => `${JSON.stringify(value)}\n`;
 
@@ -55,7 +58,10 @@ function writerWith(fieldsOf: (message: JsonObject) => JsonObject): ReplyWriter 
         }),
       };
     },
-    error: (_status, message) => ({ body: { error: message } }),
+    error: (status, message, { retryAfterMs } = {}) => ({
+      body: { error: inWordsOf(WORDS, status, message) },
+      headers: retryAfter(retryAfterMs),
+    }),
   };
 }
 

@@ -35,21 +35,30 @@ const deltasOf = (call: WrittenCall, index: number): JsonObject[] =>
 
 const SAFE = { filtered: false, severity: "safe" };
 
+const NO_CHOICES = dataFrame({
+  ...{ id: "", object: "", created: 0, model: "", choices: [] },
+  prompt_filter_results: [
+    { prompt_index: 0, content_filter_results: { hate: SAFE, self_harm: SAFE, sexual: SAFE, violence: SAFE } },
+  ],
+});
+
 const addressOf = ({ url, headers = {} }: Asked): string => `${headers[":authority"] ?? headers.host}${url}`;
 
 export const isForOpenRouter = (asked: Asked): boolean => /\bopenrouter\b/.test(addressOf(asked));
 
-/** What a provider of this dialect sends ahead of the first choice, where the address shows which one is meant. */
-function preambleFor(asked: Asked): string[] {
-  if (isForOpenRouter(asked)) return [": OPENROUTER PROCESSING\n\n"];
-  if (!/\.azure\.com\b|\/openai\/deployments\//.test(addressOf(asked))) return [];
-  const content_filter_results = { hate: SAFE, self_harm: SAFE, sexual: SAFE, violence: SAFE };
-  const prompt_filter_results = [{ prompt_index: 0, content_filter_results }];
-  return [dataFrame({ id: "", object: "", created: 0, model: "", choices: [], prompt_filter_results })];
+/** What a provider of this dialect sends ahead of the first choice: by its address, or because the reply has fillers. */
+function preambleOf({ fillers = [] }: ModelReply, asked: Asked): string[] {
+  const isAzure = /\.azure\.com\b|\/openai\/deployments\//.test(addressOf(asked));
+  return [
+    ...(isForOpenRouter(asked) || fillers.includes("comment") ? [": OPENROUTER PROCESSING\n\n"] : []),
+    ...(isAzure || fillers.includes("no-choices") ? [NO_CHOICES] : []),
+  ];
 }
 
 export const openAiChatWriter: ReplyWriter = {
   finishOf: (reply) => finishWord(reply, FINISH),
+  // An agent that takes its address from the user may be pointed at any provider of this dialect.
+  fillersFor: (asked) => (/^(127\.|localhost\b)/.test(addressOf(asked)) ? ["comment", "no-choices"] : []),
   whole(reply) {
     const message = {
       role: "assistant",
@@ -72,11 +81,11 @@ export const openAiChatWriter: ReplyWriter = {
     return {
       contentType: EVENT_STREAM,
       opening: [
-        ...preambleFor(asked),
+        ...preambleOf(reply, asked),
         chunk({ role: "assistant", content: "", refusal: null }),
         ...reply.reasoning.map((reasoning_content) => chunk({ reasoning_content })),
       ],
-      tokens: reply.tokens.map((content) => chunk({ content })),
+      tokens: reply.tokens.map((content) => chunk(content ? { content } : {})),
       closing: closingOf(reply, {
         finished: () => [
           ...writtenCalls(reply)

@@ -156,6 +156,7 @@ export function failedAtOnce(reply: ModelReply, asked: Asked, error: JsonObject)
 
 export const openAiResponsesWriter: ReplyWriter = {
   finishOf: ({ ending }) => (INCOMPLETE[ending] ? `incomplete: ${INCOMPLETE[ending]}` : "completed"),
+  fillersFor: () => ["comment", "ping"],
   whole,
   stream(reply, asked) {
     const { thoughts, messages, calls } = itemsOf(reply, asked);
@@ -183,8 +184,10 @@ export const openAiResponsesWriter: ReplyWriter = {
     return {
       contentType: EVENT_STREAM,
       opening: [
+        ...(reply.fillers?.includes("comment") ? [": keep-alive\n\n"] : []),
         frame("response.created", { response }),
         frame("response.in_progress", { response }),
+        ...(reply.fillers?.includes("ping") ? [frame("keepalive", {})] : []),
         ...thoughts.flatMap(entire),
         ...messages.flatMap(start),
       ],
