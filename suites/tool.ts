@@ -7,6 +7,7 @@ import {
   PATIENCE,
   type TurnResult,
 } from "../src/scripting.js";
+import { playMishaps } from "./mishaps.js";
 import { answer, chat, marked } from "./turns.js";
 import { askForWork, newWork, WORK_TOOLS, worksOnFiles } from "./work.js";
 
@@ -88,7 +89,7 @@ export const tool = [
         await session.prompt(...askForWork(driver, { permission }));
     },
   }),
-  builtInScenario("tool/rounds", "shared"),
+  builtInScenario("tool/rounds", "shared", playMishaps),
   defineScenario({
     id: "tool/lookups",
     process: "shared",

@@ -93,7 +93,7 @@ export const turn = [
     id: "turn/streaming",
     process: "shared",
     summary:
-      "The model pauses in mid-sentence, splits characters across packets, and works through a plan; then 50 kB each way",
+      "The model pauses in mid-sentence, splits characters across packets, works through a plan and sends fillers; then 50 kB each way",
     needsModel: true,
     async run(driver) {
       const session = await driver.open();
@@ -110,6 +110,9 @@ export const turn = [
           model: [...PLAN_STATES, answer(driver)],
           permission: "allow",
         });
+      await session.prompt(marked(driver, driver.prompts.text), {
+        model: { say: "Quiet streams run deep and this one runs to its end", fillers: true },
+      });
       await session.prompt(`${marked(driver, "Sort this list.")}\n${longText()}`, {
         model: { ...thought(driver), say: `${marked(driver, "Here it is.")}\n${longText().toUpperCase()}` },
       });

@@ -184,6 +184,11 @@ export class Connection {
     return this.channel.footprints.after(repeated);
   }
 
+  /** @internal */
+  get isGone(): boolean {
+    return this.channel.process.gone.isOpen;
+  }
+
   /** @internal Also the requests that were waited for in vain. */
   get hasAnsweredAll(): boolean {
     return this.channel.peer.isIdle;

@@ -139,6 +139,11 @@ export class RunningTurn {
     return this.script?.lastRequest;
   }
 
+  /** @internal How far the scripted model has got in its steps. */
+  get stepsServed(): number {
+    return this.script?.stepsServed ?? 0;
+  }
+
   /** @internal Whether a subagent has asked the scripted model. */
   get hasDelegated(): boolean {
     return this.script?.children.some(({ lastRequest }) => lastRequest) === true;
@@ -286,6 +291,10 @@ export class RunningTurn {
     const { giveUpAfterMs } = this.options;
     const retriesForMs = this.cancelledAt === undefined ? this.options.retriesForMs : undefined;
     if (script && retriesForMs !== undefined) await this.waitOrExpire(this.endOr(script.retrying));
+    // An agent that has been told to wait leaves the machine to others.
+    const waitMs = retriesForMs && !this.isOver && this.observed?.modelCalls.at(-1)?.retryAfterMs;
+    if (waitMs)
+      await channel.context.machine.idle(() => settlesWithin(call.ended.opened, Math.min(waitMs, retriesForMs)));
     await this.waitOrExpire(call.ended.opened, (script ? retriesForMs : undefined) ?? giveUpAfterMs);
     if (this.expired) await this.abandon(this.expired);
     const stopping = await this.afterCancel;

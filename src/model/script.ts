@@ -97,6 +97,10 @@ export class Script {
     return this.positionsOfCalls.has(callId);
   }
 
+  get stepsServed(): number {
+    return this.callCounts.length;
+  }
+
   get callsMade(): number {
     return this.callCounts.reduce((sum, count) => sum + count, 0);
   }

@@ -28,8 +28,13 @@ const MOST_FOLLOWED = 50;
 
 const followed = new WeakMap<Turn, FollowedCall[]>();
 
-/** The calls that were served whole, in a turn that the client let run to its end. */
-export function followedCalls(turn: Turn): FollowedCall[] {
+/** The sound calls that were served whole, in a turn that the client let run to its end. */
+export const followedCalls = (turn: Turn): FollowedCall[] => allFollowed(turn).filter(({ flaw }) => !flaw);
+
+/** The same for those that the model got wrong. */
+export const flawedCalls = (turn: Turn): FollowedCall[] => allFollowed(turn).filter(({ flaw }) => flaw);
+
+function allFollowed(turn: Turn): FollowedCall[] {
   if (!ranFreely(turn) || !wasAnswered(turn) || turn.connection.offered?.terminal || mayHaveDeclined(turn)) return [];
   const known = followed.get(turn) ?? follow(turn);
   followed.set(turn, known);

@@ -47,6 +47,8 @@ export const PATIENCE = {
   storing: 900,
   /** For what a finished turn or a closed session held to be freed. */
   freeing: 6000,
+  /** For a retry, once the wait that the provider named is over. */
+  retry: 8000,
   /** Deadlines for a trace from another client, which does not say when it stopped waiting. */
   recordedReply: 60_000,
   recordedSilence: 300_000,

@@ -38,7 +38,7 @@ export function mayHaveDeclined(turn: Turn): boolean {
   const didNothing = effects.length > 0 && !effects.some(hasRun) && !permissionWithheld(turn);
   const isUndone = (call: ServedCall): boolean => {
     const own = effects.filter((effect) => isAbout(call, effect));
-    return own.length > 0 && !own.some(hasRun);
+    return !call.flaw && own.length > 0 && !own.some(hasRun);
   };
   const mayBeBlocked =
     !permissionWithheld(turn) &&
@@ -57,8 +57,8 @@ export function mayHaveDeclined(turn: Turn): boolean {
 
 /** The model's request that called a tool, if the scripted model called exactly one in the turn. */
 export function soleCall({ modelCalls }: Turn): ModelCall | undefined {
-  const calling = modelCalls.filter(({ calls }) => calls);
-  return calling.length === 1 && calling[0]?.calls?.length === 1 ? calling[0] : undefined;
+  const [sole, other] = modelCalls.filter(({ calls }) => calls);
+  return !other && sole?.calls?.length === 1 && !sole.reply?.calls[0]?.flaw ? sole : undefined;
 }
 
 export interface CallOutcome {

@@ -55,7 +55,7 @@ export interface PartOutline extends PartFacts {
 export const RESULT_MENTIONS = {
   failure: /fail|error|exit|status|code|denied|invalid/i,
   // A tool that leaves its work running, or puts its output elsewhere, says so in place of the output.
-  elsewhere: /running|background|session.?id|saved to|truncated/i,
+  elsewhere: /running|background|session.?id|saved to|truncated|binary (output|data)/i,
 };
 
 /** A message in a request to the model. Its structure and marks are kept, and next to none of its text. */

@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../../acp-check.scenario.schema.json
 id: tool/rounds
-summary: Reasoning and text around two commands at once and one that fails; then a command that prints at length
+summary: Reasoning and text around two commands at once and one that fails; then long, empty and undecodable output, and bad calls
 needs: { tools: [shell] }
 steps:
   - prompt: Run the checks. {mark}

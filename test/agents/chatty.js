@@ -15,7 +15,7 @@ const INSTRUCTIONS = "CONFIDENTIAL You mend programs.";
 
 async function post(url, body, signal) {
   const response = await fetch(url, { method: "POST", body: JSON.stringify({ model: "m", ...body }), signal });
-  if (!response.ok) throw new Error(`The model answered with status ${response.status}`);
+  if (!response.ok) throw new Error(`The model answered with status ${response.status}: ${await response.text()}`);
   return response;
 }
 

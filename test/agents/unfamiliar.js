@@ -1,9 +1,11 @@
 // An agent on no SDK with habits that real ones have: unfamiliar.js [HABIT...]. Each habit is named where it acts.
+
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { checkedInput } from "./checked-input.js";
 
 const has = (habit) => process.argv.includes(habit);
 const { env } = process;
@@ -50,7 +52,7 @@ async function askModel(fields, signal) {
     body,
     signal,
   });
-  if (!response.ok) throw refusal(-32603, `The model said ${response.status}`);
+  if (!response.ok) throw refusal(-32603, `The model said ${response.status}: ${await response.text()}`);
   return (await response.json()).choices[0].message;
 }
 
@@ -76,7 +78,8 @@ function change({ path, content, old_text, new_text }, cwd) {
 }
 
 async function callTool({ id: toolCallId, function: call }, session, update) {
-  const input = JSON.parse(call.arguments);
+  const input = checkedInput(call, tools);
+  if (!input) return { role: "tool", tool_call_id: toolCallId, content: "That call is wrong." };
   if (call.name === "write" && has("writes-at-root")) {
     if (!isAbsolute(input.path)) writeFileSync(join("..", input.path), input.content);
     return { role: "tool", tool_call_id: toolCallId, content: "Written." };

@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import * as t from "../support/traces.js";
 import { testRules } from "./cases.js";
 import { TOOL_CASES } from "./flow-cases.js";
+import { RECOVERS } from "./mishap-cases.js";
 
 const { OPEN, PLAIN, S, ok, error, prompt, stop, toolCall, toolUpdate, permission, choose, effect, calling } = t;
 const CALLED = [OPEN, prompt(), toolCall()];
@@ -44,6 +45,7 @@ const onTerminal = (verb) => [t.asks(`terminal/${verb}`, { ...t.S, terminalId: "
 
 testRules(["tool", "permission", "desktop"], {
   ...TOOL_CASES,
+  "tool/recovers": RECOVERS,
   "tool/announced": {
     passes: [CALLED, COMPLETED],
     fails: { tool_call_update: [OPEN, prompt(), COMPLETED], permission: [OPEN, prompt(), permission(), COMPLETED] },

@@ -3,6 +3,7 @@ import { modelRound } from "../support/flows.js";
 import * as t from "../support/traces.js";
 import { testRules } from "./cases.js";
 import { TURN_CASES } from "./flow-cases.js";
+import * as m from "./mishap-cases.js";
 import { COMPACTION_CASES } from "./status-cases.js";
 
 const { OPEN, PLAIN, TURN, HELD, QUIET, error, prompt, chunk, stop, cancel, script, serves, effect, modelEnds } = t;
@@ -109,9 +110,12 @@ testRules(["turn", "cancel"], {
     fails: {
       "http-401": scripted(serves("http-401"), chunk("Error 401"), stop()),
       cut: scripted(serves("cut"), stop()),
+      message: scripted(serves("http-400", { failsWith: "on purpose" }), error(-32603, "Request failed")),
     },
     unexercised: scripted(serves("cut"), t.timeout({ shortened: true })),
   },
+  "turn/retries": m.RETRIES,
+  "turn/fillers": m.FILLERS,
   "turn/max-requests": {
     passes: scripted(LOOP, stop("max_turn_requests")),
     fails: { "tool-loop": scripted(LOOP, stop()) },

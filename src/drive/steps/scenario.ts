@@ -1,6 +1,7 @@
 import { allows } from "../../client/permissions.js";
 import { SIGNS, type ToolKind } from "../../model/tools/kinds.js";
 import { requireOwn } from "../../support/package.js";
+import type { Connection } from "../connection.js";
 import type { Driver } from "../driver.js";
 import type { Scenario } from "../scenario.js";
 import { StepRunner } from "./runner.js";
@@ -30,7 +31,10 @@ export async function playSteps(driver: Driver, steps: Step[], runner = new Step
   if (runner.misses.length > 0) driver.skip(runner.misses.join("; "));
 }
 
-export function scenarioOf(data: ScenarioData): Scenario {
+/** What a built-in scenario does after its steps, with the same agent. */
+type Sequel = (driver: Driver, agent: Connection) => Promise<void>;
+
+export function scenarioOf(data: ScenarioData, sequel?: Sequel): Scenario {
   const { id, summary = "", needs, steps } = data;
   const prompts = promptsIn(steps);
   return {
@@ -49,14 +53,15 @@ export function scenarioOf(data: ScenarioData): Scenario {
       if (needs?.features) await runner.sessions.agent();
       checkNeeds(driver, data);
       await playSteps(driver, steps, runner);
+      await sequel?.(driver, await runner.sessions.agent());
     },
   };
 }
 
 /** A scenario that is written in suites/steps. */
-export function builtInScenario(id: string, process?: Scenario["process"]): Scenario {
+export function builtInScenario(id: string, process?: Scenario["process"], sequel?: Sequel): Scenario {
   return {
-    ...scenarioOf((requireOwn("#dist/scenarios.json") as Record<string, ScenarioData>)[id] as ScenarioData),
+    ...scenarioOf((requireOwn("#dist/scenarios.json") as Record<string, ScenarioData>)[id] as ScenarioData, sequel),
     process,
   };
 }

@@ -4,6 +4,7 @@ import { asksForV2 } from "../../protocol/handshake.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { advertises, COMPACT_COMMAND, SETUP_METHODS } from "../../protocol/methods.js";
 import { MISTAKES, type Mistake } from "../../protocol/probes.js";
+import { keptGettingCallsWrong } from "../../session/odd-calls.js";
 import { isLockedOut, modelBehaved, wentToOtherModel } from "../../session/turn-facts.js";
 import type { ClientRequest, Conversation, Turn } from "../../session/types.js";
 import { needsLogin } from "./agent-words.js";
@@ -22,6 +23,7 @@ const wasPremature = ({ afterRestore, at }: Turn): boolean =>
 function wasMadeToFail(turn: Turn): boolean {
   const { disturbedBy, error, permissions, connection } = turn;
   if (!modelBehaved(turn) || isLockedOut(turn) || disturbedBy === "overlap" || disturbedBy === "eof") return true;
+  if (keptGettingCallsWrong(turn)) return true;
   // A prompt just ahead of a close may find its session gone.
   if (disturbedBy === "close" && turn.refusal && error?.code === ERROR.notFound) return true;
   // A slash command may need what the run does not give it, such as an account.

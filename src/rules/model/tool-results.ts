@@ -1,6 +1,7 @@
 import { defineRule, type Violation } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { type FollowedCall, followedCalls } from "../../session/followed-calls.js";
+import { remarkOn } from "../../session/odd-calls.js";
 import type { Turn } from "../../session/types.js";
 import { show } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
@@ -99,6 +100,7 @@ export default defineRule({
         else if (outcome)
           report({
             ...outcome,
+            message: outcome.message + remarkOn(call, turn),
             situation: call.kind,
             evidence: call.evidence,
             failed: outcome.subject === "turn-ended" ? [turn] : undefined,

@@ -1,6 +1,8 @@
 import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { circumstanceIn } from "../../session/circumstances.js";
+import { flawedCalls } from "../../session/followed-calls.js";
+import { remarkOn } from "../../session/odd-calls.js";
 import { ranFreely, wasAnswered } from "../../session/turn-facts.js";
 import { show } from "../../support/text.js";
 import { outputOf } from "../explanations.js";
@@ -33,7 +35,10 @@ export default defineRule({
           report({
             subject: "open",
             situation,
-            message: `The tool call ${show(id)} was still ${status} at the end of the turn, so its spinner never stops.`,
+            message: `The tool call ${show(id)} was still ${status} at the end of the turn, so its spinner never stops.${remarkOn(
+              flawedCalls(turn).find(({ toolCall }) => toolCall?.id === id),
+              turn,
+            )}`,
             evidence: [at, turn.endedAt],
             cause: outputOf(turn),
           });

@@ -11,6 +11,7 @@ import firstReport from "./first-report.js";
 import offered from "./offered.js";
 import outputGrowth from "./output-growth.js";
 import patch from "./patch.js";
+import recovers from "./recovers.js";
 import status from "./status.js";
 import statusOrder from "./status-order.js";
 import terminalData from "./terminal-data.js";
@@ -29,6 +30,7 @@ export const toolRules = [
   absolutePaths,
   asCalled,
   batch,
+  recovers,
   writeWorks,
   fileChange,
   diff,

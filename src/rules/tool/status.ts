@@ -1,9 +1,10 @@
 import { defineRule, type Violation } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { type FollowedCall, followedCalls } from "../../session/followed-calls.js";
+import { remarkOn } from "../../session/odd-calls.js";
 import { show } from "../../support/text.js";
 
-const FAILURE_UNSHOWN = "a failed tool is shown as completed";
+export const FAILURE_UNSHOWN = "a failed tool is shown as completed";
 
 function faultOf({ kind, name, ran, answer, after, result }: FollowedCall, status: string): Violation | undefined {
   const tool = show(name);
@@ -56,7 +57,13 @@ export default defineRule({
         const status = call.toolCall?.status;
         if (call.ran === undefined || (status !== "completed" && status !== "failed")) continue;
         const fault = faultOf(call, status);
-        if (fault) report({ ...fault, situation: call.kind, evidence: call.evidence });
+        if (fault)
+          report({
+            ...fault,
+            message: fault.message + remarkOn(call, turn),
+            situation: call.kind,
+            evidence: call.evidence,
+          });
         else if ((status === "completed") === (call.ran && !call.after?.exitCode)) pass(call.kind);
       }
     },

@@ -6,6 +6,7 @@ import { ERROR } from "../../protocol/jsonrpc.js";
 import { spec } from "../../protocol/sources.js";
 import { sentDuring } from "../../session/client-actions.js";
 import { modelEndingOf } from "../../session/model-endings.js";
+import { oddityIn } from "../../session/odd-calls.js";
 import { modelBehaved, permissionWithheld } from "../../session/turn-facts.js";
 import type { Turn } from "../../session/types.js";
 import { rerunNeedsOf, wasTurnedAway } from "../helpers.js";
@@ -20,6 +21,9 @@ function circumstanceOf(turn: Turn): [subject: string, phrase: string] | undefin
   if (previous && !modelBehaved(previous)) return ["after-model-error", "after a failure of the model"];
   if (turn.beganBeside || sentDuring(turn).length > 0) return ["beside-requests", "beside other requests"];
   if (permissionWithheld(turn)) return ["refused-tool", "whose tool was not allowed"];
+  const last = turn.modelCalls.at(-1);
+  if (last?.reply?.fillers) return ["fillers", "whose model sent fillers"];
+  if (last && oddityIn(last, turn)) return ["odd-call", "with a bad call or odd output"];
   if (modelEndingOf(turn)?.kind === "tool-loop") return ["tool-loop", "whose model called tools without end"];
   return wasTurnedAway(turn) ? ["busy", "sent to an idle session"] : undefined;
 }

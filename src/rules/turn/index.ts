@@ -5,6 +5,7 @@ import compaction from "./compaction.js";
 import completes from "./completes.js";
 import echo from "./echo.js";
 import empty from "./empty.js";
+import fillers from "./fillers.js";
 import idempotency from "./idempotency.js";
 import lateOutput from "./late-output.js";
 import linkReachesModel from "./link-reaches-model.js";
@@ -22,6 +23,7 @@ import reasoning from "./reasoning.js";
 import receipt from "./receipt.js";
 import recovers from "./recovers.js";
 import refusal from "./refusal.js";
+import retries from "./retries.js";
 import slashCommand from "./slash-command.js";
 import state from "./state.js";
 import stopReason from "./stop-reason.js";
@@ -42,11 +44,13 @@ export const turnRules = [
   echo,
   ownText,
   streaming,
+  fillers,
   promptContent,
   linkReachesModel,
   maxTokens,
   refusal,
   modelError,
+  retries,
   maxRequests,
   recovers,
   plan,
