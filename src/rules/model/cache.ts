@@ -34,6 +34,7 @@ export default defineRule({
   fix: "Keep the model, the tools, the system prompt and earlier messages as they are, and add what changes at the end.",
   source: "https://platform.claude.com/docs/en/build-with-claude/prompt-caching",
   needsModel: true,
+  isIntermittent: true,
   unexercised: "no two requests of a session could be compared",
   create: ({ report, pass }) => ({
     end({ turns }) {
