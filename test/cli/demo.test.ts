@@ -32,6 +32,7 @@ test("the demo passes, and a scenario that does not apply starts no process", as
     "turn/max-requests",
   ]);
   expect(screen).toMatch(/^Cancels +(\d+) of \1 answered "cancelled"; median/m);
+  expect(screen).toMatch(/^Prompt cache +(99|100)% of what \d+ requests/m);
   const lines = screen.split("\n").filter((line) => line !== "" && !/^\d+ of \d+ done/.test(line));
   expect(lines.length, screen).toBeLessThanOrEqual(12);
   expect(readFileSync(join(traces, "mcp.http.ndjson"), "utf8")).not.toContain("spawn");
