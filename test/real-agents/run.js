@@ -86,6 +86,8 @@ const EXPECTED = {
       "cancel/model-request-aborted",
       "tool/output-growth",
       "mcp/connects",
+      "model/attachments",
+      "model/text-intact",
     ],
     passed: [
       "session/load-replay",
@@ -203,6 +205,7 @@ const PASSED_BY_ALL = [
   "model/message-form",
   "model/request-form",
   "model/prompt",
+  "model/text-intact",
   "model/isolation",
   "model/tool-results",
   "tool/as-called",
