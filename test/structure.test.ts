@@ -26,7 +26,7 @@ const JUDGING = sourcesIn("src/session", "src/judge", "src/rules", "src/protocol
 
 test("judging imports nothing that drives, and touches no file, clock or process", () => {
   const pure =
-    /^((ajv|diff|yaml)$|src\/(session|judge|rules|protocol|support\/(awkward-text|claude-models|damage|readings|field-paths|json|text|lists|limits|package|tool-advice)\.|trace\/(events|marks|outline|outline-chains)\.))/;
+    /^((ajv|diff|yaml)$|src\/(session|judge|rules|protocol|support\/(awkward-text|claude-models|damage|readings|field-paths|json|text|lists|limits|package|side-call-advice|tool-advice)\.|trace\/(events|marks|outline|outline-chains)\.))/;
   expect(offenders(JUDGING, (target) => !pure.test(target))).toEqual([]);
   expect(
     JUDGING.filter(({ text }) =>

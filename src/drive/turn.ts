@@ -1,13 +1,13 @@
 import type { ContentBlock } from "@agentclientprotocol/sdk";
 import { type Call, lineOf } from "../client/peer.js";
 import { canGive, type PermissionAnswer } from "../client/permissions.js";
-import type { Script } from "../model/script.js";
+import type { Script, Scripted } from "../model/script.js";
 import type { ModelStep } from "../model/step.js";
 import { terminalDataIn } from "../protocol/v2/items.js";
 import { stalledBetween } from "../session/clock.js";
 import { answerTo, outcomeOf } from "../session/prompt-outcome.js";
 import type { Update } from "../session/signals.js";
-import { wasDueAtModel } from "../session/turn-facts.js";
+import { hadOnlySideCalls, wasDueAtModel } from "../session/turn-facts.js";
 import type { ClientRequest, Turn } from "../session/types.js";
 import type { JsonObject } from "../support/json.js";
 import { comesTrue, Latch, settlesWithin } from "../support/wait.js";
@@ -30,6 +30,13 @@ import { type Deadline, waitFor } from "./waiting.js";
 
 const DEFAULT_STEP: ModelStep = { say: "Hello from the scripted model." };
 const GIVE_UP_GRACE_MS = 2000;
+
+/** A command that shortens the context asks for a summary, and a plain prompt with a mark is due at the model as it is. */
+function rewordingOf([text = "", ...marks]: string[]): Scripted["rewording"] {
+  if (/^\/(compact|compress|condense)(\s|$)/.test(text)) return undefined;
+  if (text.startsWith("/")) return "usual";
+  return marks.length === 0 ? "possible" : undefined;
+}
 
 /** A prompt that has been sent. */
 export class RunningTurn {
@@ -88,6 +95,7 @@ export class RunningTurn {
       signs,
       prompt,
       outputs: jobs.flatMap(({ prints = [] }) => prints),
+      rewording: channel.context.isUsers ? rewordingOf(signs) : undefined,
       steps,
       afterCancel: options.modelAfterCancel,
       expects: options.modelShouldSee,
@@ -142,6 +150,11 @@ export class RunningTurn {
   /** @internal How far the scripted model has got in its steps. */
   get stepsServed(): number {
     return this.script?.stepsServed ?? 0;
+  }
+
+  /** @internal A turn of the user's in which the model was asked, but no step was served. */
+  get hadOnlySideCalls(): boolean {
+    return this.channel.context.isUsers === true && this.observed !== undefined && hadOnlySideCalls(this.observed);
   }
 
   /** @internal Whether a subagent has asked the scripted model. */

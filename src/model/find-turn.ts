@@ -10,6 +10,8 @@ export interface TurnRequest {
   prompt?: string;
   /** What the request holds after the prompt, or from a summary of the turn on. */
   since: PlacedPart[];
+  /** It lacks the prompt, and is about the turn only in that the turn waits for it. */
+  isReworded?: true;
 }
 
 const SHORT_PROMPT = 16;
@@ -21,12 +23,13 @@ const hasLine = (text: string, line: string): boolean =>
 export function findTurn(parts: PlacedPart[], scripts: Script[], mayWork: boolean): TurnRequest | undefined {
   const found = byPrompt(parts, scripts);
   const asUsers = (part: PlacedPart): PlacedPart => (part.role === "system" ? { ...part, role: "user" } : part);
-  const turn =
+  const known =
     unlessOver(found) ??
     bySummary(parts, scripts) ??
     byResult(parts, scripts) ??
     (mayWork ? unlessOver(byPrompt(parts.map(asUsers), scripts)) : undefined) ??
     found;
+  const turn = byWaiting(parts, scripts, known) ?? known;
   const summary = turn?.script.summaryIn(parts.slice(0, parts.length - turn.since.length));
   return turn && summary ? { ...turn, since: parts.slice(summary.index) } : turn;
 }
@@ -54,6 +57,23 @@ function byResult(parts: PlacedPart[], scripts: Script[]): TurnRequest | undefin
   const last = parts.findLast((part) => part.kind === "result" || isUsersText(part));
   const script = last?.id === undefined ? undefined : scripts.findLast((known) => known.hasMade(last.id));
   return script && { script, since: parts };
+}
+
+/** An agent may put words of its own in a prompt's place. Then the user's last text stands for the one that waits. */
+function byWaiting(parts: PlacedPart[], scripts: Script[], known: TurnRequest | undefined): TurnRequest | undefined {
+  const waiting = scripts.filter(({ scripted, hasEnded }) => scripted.rewording && !hasEnded);
+  const [script, rival] = waiting.length > 1 ? waiting.filter(({ lastRequest }) => !lastRequest) : waiting;
+  const latest = waiting.length > 0 ? parts.findLastIndex(isUsersText) : -1;
+  if (latest < 0) return undefined;
+  // A request that only a result ties to its turn still has the agent's words for the prompt.
+  if (known?.script.wasReworded && known.promptAt === undefined) return fromFirstStatement(known.script, latest, parts);
+  if (!script || rival) return undefined;
+  const mayFollow = (earlier: Script): boolean =>
+    earlier.state === "over" || (earlier.hasEnded && script.scripted.rewording === "usual");
+  // The history holds earlier prompts, but something new must follow them.
+  if (known && !(mayFollow(known.script) && known.promptAt !== undefined && known.since.some(isUsersText)))
+    return undefined;
+  return { ...fromFirstStatement(script, latest, parts), isReworded: true };
 }
 
 /** An agent may restate its task after a round of tools. The turn's rounds still count from where it began. */

@@ -10,6 +10,8 @@ export interface Scripted {
   sessionId: string;
   /** The texts by which the prompt is known in a request. */
   signs: string[];
+  /** The agent may rightly send words of its own in the prompt's place: as it is known to for a command, or perhaps. */
+  rewording?: "usual" | "possible";
   steps: ModelStep[];
   /** The prompt, and what the turn's commands print, to compare with their copies in its requests. */
   prompt?: ContentBlock[];
@@ -37,6 +39,10 @@ export class Script {
   /** The model has failed or been asked for a step again, so the agent may be at it for a long time. */
   readonly retrying = new Latch();
   state: "running" | "cancelled" | "over" = "running";
+  /** The client has been told that the turn is over, which a cancelled one's state does not show. */
+  hasEnded = false;
+  /** A request that lacked the prompt has been served as the turn's. */
+  wasReworded = false;
   openReplies = 0;
   /** How many side calls about its prompt have had a word for an answer. */
   sideCalls = 0;
@@ -108,6 +114,7 @@ export class Script {
   /** The client has been told that the turn is over. */
   end(): void {
     const wasCancelled = this.state === "cancelled";
+    this.hasEnded = true;
     if (!wasCancelled) this.state = "over";
     this.slips?.conclude(wasCancelled);
   }

@@ -202,7 +202,9 @@ export class ScriptedModel {
       dialect: dialect.name,
       text: reply.tokens.join(""),
     };
-    if (stray) for (const { state, slips } of this.scripts) if (state === "running") slips?.noteStray(stray);
+    if (stray)
+      for (const { state, slips } of this.scripts)
+        if (state === "running") slips?.noteStray(stray, decision.candidate?.isReworded);
     if (!noteForSlips(decision, step, reply, dialect.name)) return void response.destroy();
     const sent = dialect.hasWholeCalls && step.end === "max-tokens" ? calls.slice(0, -1) : calls;
     const { status } = failureOf(step, dialect.writer, asked) ?? {};
@@ -224,6 +226,7 @@ export class ScriptedModel {
       script.lastRequest = { tools: known, sawExpected };
       script.openCalls = reply.calls.map(({ id }, index) => ({ id, signs: [id, ...signsOf(calls[index], workspace)] }));
       script.promptAsSent ??= turn?.prompt;
+      script.wasReworded ||= turn?.isReworded === true;
       for (const { kind, text } of since) if (kind === "result" && text) script.scripted.onResult?.(text);
     }
     emit({

@@ -64,6 +64,7 @@ const TESTS_OF_CONTENT: { name: string; isTurn?: true; passes(request: Candidate
   { name: "only-quotes", passes: onlyQuotes },
   { name: "restates", passes: ({ script, shape }, shapes) => !script.parent && shapes.restates(shape) },
   { name: "learnt-turn", isTurn: true, passes: ({ shape }, shapes) => shapes.wasReclaimed(shape) },
+  { name: "no-prompt", passes: lacksPrompt },
   { name: "no-tools", passes: ({ tools, turnTools }) => tools.length === 0 && turnTools.length > 0 },
   { name: "other-tools", passes: offersOtherTools },
   { name: "shortens", passes: asksToShorten },
@@ -86,7 +87,7 @@ export function decide(
   const parts = placedPartsOf(messages);
   const mayWork = choice.mode !== "none" && works(tools);
   const found = findTurn(parts, scripts, mayWork);
-  const isStray = mayWork && (!found || found.script.state === "over");
+  const isStray = mayWork && (!found || found.isReworded || found.script.state === "over");
   const stray = isStray ? shapeOf(parts, tools, choice.mode, [], messages.length) : undefined;
   if (!found) return { decidedBy: "no-prompt", isTurn: false, stray };
   const { script } = found;
@@ -99,7 +100,9 @@ export function decide(
     shape: shapeOf(parts, tools, choice.mode, script.scripted.signs, found.promptAt),
   };
   const test = TESTS_OF_CONTENT.find(({ passes }) => passes(candidate, shapes));
-  if (test) return { decidedBy: test.name, isTurn: test.isTurn === true, candidate, stray };
+  if (test?.isTurn) return { decidedBy: test.name, isTurn: true, candidate };
+  if (test) return { decidedBy: test.name, isTurn: false, candidate, stray };
+  if (found.isReworded) return { decidedBy: "reworded", isTurn: true, candidate };
   return { decidedBy: found.prompt === undefined ? "holds-result" : "holds-prompt", isTurn: true, candidate };
 }
 
@@ -112,6 +115,13 @@ const overlap = (tools: OfferedTool[], others: OfferedTool[]): boolean =>
 /** Whether these take the place of the tools that turns are thought to offer, which may have been a side call's. */
 export const outranks = (tools: OfferedTool[], usual: OfferedTool[] = []): boolean =>
   usual.length === 0 || (!overlap(tools, usual) && works(tools) && !works(usual));
+
+/** Only a command's request that lets the model work is served on trust. Another must first have its answer shown. */
+function lacksPrompt({ isReworded, script, mayWork, shape }: Candidate): boolean {
+  if (!isReworded || (script.wasReworded && shape.isFollowUp)) return false;
+  const isAwaited = !script.lastRequest || script.wasReworded || script.slips?.mayHaveSlipped(shape);
+  return !(script.scripted.rewording === "usual" && mayWork && isAwaited);
+}
 
 /** Until an answer has been seen to be used, the usual tools may be those of a side call. */
 function offersOtherTools({ tools, turnTools, mayWork, script, shape }: Candidate): boolean {

@@ -56,6 +56,8 @@ interface Stray {
   answer: Answer;
   /** The requests about the prompt that came before it. */
   after: Answer[];
+  /** It may also hold the prompt in the agent's own words. */
+  mayBeReworded: boolean;
 }
 
 const ANSWERS_KEPT = 40;
@@ -101,8 +103,8 @@ export class SlipWatch {
     this.answered.push(answer);
   }
 
-  noteStray(answer: Answer): void {
-    this.stray = { answer, after: [...this.answered] };
+  noteStray(answer: Answer, mayBeReworded = false): void {
+    this.stray = { answer, after: [...this.answered], mayBeReworded };
   }
 
   /** Returns false where a slip is plain already, so that no tool runs in a turn that will be played again. */
@@ -141,7 +143,7 @@ export class SlipWatch {
   }
 
   /** The turn ended with the answer to a request that had no prompt, so an answer before it may have taken the prompt's place. */
-  private learnRestating({ answer, after }: Stray): boolean {
+  private learnRestating({ answer, after, mayBeReworded }: Stray): boolean {
     const { shapes } = this;
     const latest = after.findLast(({ shape }) => !shapes.restates(shape) && shapes.mayBeSideCall(shape, answer.shape));
     // Where the turn's own answer was used, the agent has only added something to it.
@@ -151,7 +153,7 @@ export class SlipWatch {
       shapes.addRestating(latest.shape, answer.shape);
       if (latest.tools === this.use.tools) this.setUsual(answer);
     }
-    return true;
+    return latest !== undefined || !mayBeReworded;
   }
 
   /** Finds the turn's among requests that all got the same step. A wrong guess shows when it is played again. */

@@ -32,7 +32,7 @@ export class ModelCallFold {
 
   constructor(private readonly state: FoldState) {}
 
-  push(event: ModelEvent): void {
+  push(event: ModelEvent, running: Iterable<Turn>): void {
     const { state } = this;
     const at = state.here();
     if (event.event === "model-request") {
@@ -47,7 +47,7 @@ export class ModelCallFold {
       if (root) state.track();
       if (turn) this.addTo(turn, call, outline);
       else if (root) root.childCalls.push(call);
-      else if (event.script === undefined) this.noteSideCall(call, outline);
+      else if (event.script === undefined) this.noteSideCall(call, outline, running);
       if (turn || event.script === undefined)
         this.fullContexts.push(call, outline, turn, state.conversation.turns.at(-1));
       if (outline) this.prefixes.push(call, outline, turn);
@@ -64,8 +64,9 @@ export class ModelCallFold {
     }
   }
 
-  private noteSideCall(side: ModelCall, outline: RequestOutline | undefined): void {
+  private noteSideCall(side: ModelCall, outline: RequestOutline | undefined, running: Iterable<Turn>): void {
     const { reviews, at } = side;
+    for (const turn of running) turn.lastSideCall = side;
     const mark = marksIn(side.text).find((own) => !outline || !holds(outline, own));
     side.summaryMark = mark;
     for (const [turn, call] of this.calling) {

@@ -132,7 +132,7 @@ export class ObservationFold {
       case "model-request":
       case "model-hold":
       case "model-end":
-        this.modelCalls.push(event);
+        this.modelCalls.push(event, turns.running);
         break;
       case "effect": {
         const { event: _, t, sessionId, id, ...effect } = event;

@@ -154,6 +154,10 @@ export function legiblePart(text: string): string {
     .reduce((longest, part) => (part.length > longest.length ? part : longest));
 }
 
+/** The model was asked during the turn, but each request got a side call's answer. */
+export const hadOnlySideCalls = ({ modelCalls, lastSideCall }: Turn): boolean =>
+  modelCalls.length === 0 && lastSideCall !== undefined;
+
 /** A turn that went on for long enough to ask a model. */
 export const wasDueAtModel = ({ cancel, outputs }: Turn): boolean => !cancel || outputs > 0;
 

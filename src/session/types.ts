@@ -578,6 +578,8 @@ export interface Turn extends Exchange {
   fullContext?: FullContext;
   /** @internal The context may have been full in the turn before. */
   shortened?: Shortened;
+  /** @internal The latest side call that its process made while it ran. */
+  lastSideCall?: ModelCall;
   /** @internal The requests of the subagents that the scripted model delegated to. */
   childCalls: ModelCall[];
   /** What was seen of the jobs and files that the scenario watched. */

@@ -44,6 +44,10 @@ async function ask(messages, more, signal, onText = () => {}) {
   return answer;
 }
 
+/** A command, such as /review or #review, stands for instructions that hold none of its text. */
+const expanded = (text) =>
+  /^[/#]/.test(text) ? `CONFIDENTIAL Look closely at ${text.split(" ")[1]}, as the guide ${text[1]} has it.` : text;
+
 function wrapped(text) {
   if (has("json")) return JSON.stringify({ 请求: text });
   if (has("xml")) return `<طلب>${text.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`)}</طلب>`;
@@ -74,8 +78,9 @@ async function runCall(session, { id, function: call }, text, aside) {
   return { role: "tool", tool_call_id: id, content: output };
 }
 
-async function turn(session, text, signal) {
+async function turn(session, typed, signal) {
   const { history } = session;
+  const text = has("expands") ? expanded(typed) : typed;
   const aside = (messages, more) =>
     ask(messages, more, signal).then(
       ({ text }) => text,
@@ -86,6 +91,9 @@ async function turn(session, text, signal) {
   const own = () => [system(`${INSTRUCTIONS} It is ${new Date().toISOString()}, in ${session.cwd}.`), ...history];
   const number = ++session.turns;
 
+  if (has("titles-typed")) await aside([system("起个标题"), user(typed)], { tools: TOOLS });
+  if (has("answers-in-json") && typed.startsWith("/"))
+    return say(await aside([...own(), user(text)], { response_format: { type: "json_object" } }));
   if (has("routes")) await aside([system("判断这个请求的难度，只回答：简单，或者困难。"), user(text)]);
   if (has("routes-with-tools")) await aside([system("صنّف الطلب التالي ولا تنفذه"), user(text)], { tools: TOOLS });
   if (has("scouts")) await aside([system("先看看有哪些文件"), user(text)], { tools: [toolWith("read_file", "path")] });

@@ -118,6 +118,89 @@ test.concurrent("a scenario file's steps get their own answers", async () => {
   expect([faultLines(report), report.verdict]).toEqual([[], "pass"]);
 });
 
+async function played(habits, steps) {
+  const cwd = folderWith({ "own.json": { id: "own/steps", steps } });
+  const flags = ["--strict", "--scenario", "own.json", "--only", "own", "--trace-dir", "traces"];
+  const run = await reportFrom([...flags, "--", ...chatty(...habits.split(" "))], { cwd });
+  const traces = readdirSync(join(cwd, "traces")).map((name) => readFileSync(join(cwd, "traces", name), "utf8"));
+  expect(traces.join()).not.toContain("CONFIDENTIAL");
+  return run;
+}
+const saying = (prompt, say) => ({ prompt, model: { say }, expect: { text: say } });
+const reviewing = (prompt, say) => ({
+  prompt,
+  model: [{ shell: "echo looked" }, { say }],
+  permission: "allow",
+  expect: { text: say, permissionRequests: 1, modelSees: "Look closely at src/a.js" },
+});
+
+test.concurrent.each([
+  "expands",
+  "expands own-ids reminds",
+  "expands routes suggests",
+  "expands routes-with-tools",
+  "expands titles-typed",
+  "expands summarises",
+])("a command that an agent which %s rewords gets its steps, wherever it comes", async (habits) => {
+  const { report, screen } = await played(habits, [
+    reviewing("/review src/a.js", "The first is sound."),
+    saying("And what of the rest?", "Nothing more."),
+    reviewing("/review src/a.js", "The second is sound."),
+    saying("/explain src/b.js", "It adds numbers."),
+  ]);
+  expect([faultLines(report), report.verdict], screen).toEqual([[], "pass"]);
+});
+
+test.concurrent.each(["compacts", "compacts-with-tools", "labels-results"])(
+  "the summaries of an agent that %s in a reworded command's turn stay side calls",
+  async (habit) => {
+    const step = reviewing("/review src/a.js", "It is sound.");
+    const { report, screen } = await played(`expands ${habit}`, [
+      { ...step, expect: { text: "It is sound.", permissionRequests: 1 } },
+    ]);
+    expect([faultLines(report), report.verdict], screen).toEqual([[], "pass"]);
+  },
+);
+
+test.concurrent("a reworded command can be stopped, and can follow a stopped turn", async () => {
+  const stopped = (prompt) => ({
+    prompt,
+    model: { say: "One, two, three.", hold: "after-first-token" },
+    cancel: "chunk",
+    expect: { stopReason: "cancelled" },
+  });
+  const { report, screen } = await played("expands", [
+    stopped("Count for me, please"),
+    stopped("/count src/a.js"),
+    saying("/explain src/b.js", "It adds numbers."),
+  ]);
+  expect([faultLines(report), report.verdict], screen).toEqual([[], "pass"]);
+});
+
+test.concurrent.each([
+  ["expands", reviewing("#review src/a.js", "It is sound.")],
+  ["expands routes", reviewing("#review src/a.js", "It is sound.")],
+  ["expands titles-typed", reviewing("#review src/a.js", "It is sound.")],
+  ["expands loses-tools", saying("/explain src/b.js", "It adds numbers.")],
+])("any other reworded prompt of an agent that %s is known by its answer being shown", async (habits, step) => {
+  const { report, screen } = await played(habits, [saying("Good morning to you", "Hello."), step]);
+  expect([faultLines(report), report.verdict], screen).toEqual([[], "pass"]);
+});
+
+test.concurrent.each([
+  ["expands answers-in-json", "/review src/a.js"],
+  ["expands", "/compact src/a.js"],
+])("where an agent that %s has only side calls for %s, the report says so", async (habits, prompt) => {
+  const first = saying("Good morning to you", "Hello.");
+  const step = { prompt, model: { say: "It is sound." } };
+  const { report } = await played(habits, [first, { ...step, expect: { modelSees: "src/a.js" } }]);
+  const { message, fix } = report.findings.find(({ rule }) => rule === "expect/met");
+  expect(message).toMatch(/no request was known to be the turn's.*for a side call/);
+  expect(fix).toMatch(/the agent may be right.*\{mark\}/);
+  const unchecked = await played(habits, [first, step]);
+  expect([unchecked.report.verdict, unchecked.screen]).toEqual(["inconclusive", expect.stringContaining("stand-in")]);
+});
+
 test.concurrent("init finds the tools of the turn, and not those of a side call", async () => {
   const { stdout, exitCode } = await cli(["init", "--", ...chatty("scouts")], { cwd: folderWith({}) });
   expect([exitCode, stdout.includes("shell"), stdout.includes("read_file")]).toEqual([0, true, false]);

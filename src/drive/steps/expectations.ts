@@ -81,9 +81,10 @@ function missedFile(name: string, due: boolean | string, cwd: string): Miss {
 export function unmetInTurn(
   expectations: TurnExpectations,
   { stopReason, error, permissionRequests, text, updates, cancelLatencyMs = 0 }: TurnResult,
-  seen: { cwd: string; modelSaw: boolean | undefined; version?: ProtocolVersion },
+  seen: { cwd: string; modelSaw: boolean | undefined; hadOnlySideCalls?: boolean; version?: ProtocolVersion },
 ): Unmet[] {
   const requests = (count: number): string => counted(count, "permission request");
+  const unasked = seen.hadOnlySideCalls ? "no request was known to be the turn's" : "the model was never asked";
   return unmetOf(expectations, {
     stopReason: (due) =>
       due !== (error ? "error" : stopReason) && [show(due), error ? errorText(error) : show(stopReason)],
@@ -104,7 +105,7 @@ export function unmetInTurn(
     modelSees: (due) =>
       !seen.modelSaw && [
         `the turn's last request to the model to hold ${show(due)}`,
-        seen.modelSaw === undefined ? "the model was never asked" : "it does not",
+        seen.modelSaw === undefined ? unasked : "it does not",
       ],
   });
 }

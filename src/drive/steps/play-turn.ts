@@ -53,6 +53,7 @@ export interface PlayedTurn {
   missed?: Moment;
   hasDelegated: boolean;
   modelSaw: boolean | undefined;
+  hadOnlySideCalls: boolean;
   /** In the turn's last request to the model, if it had one. */
   toolsOffered: OfferedTool[] | undefined;
 }
@@ -101,6 +102,7 @@ export async function playTurn(
     result,
     phase: turn.observed?.cancel?.phase,
     hasDelegated: turn.hasDelegated,
+    hadOnlySideCalls: turn.hadOnlySideCalls,
     modelSaw: turn.lastRequest?.sawExpected,
     toolsOffered: turn.lastRequest?.tools,
   };

@@ -1,3 +1,4 @@
+import { ONLY_SIDE_CALLS } from "../../support/side-call-advice.js";
 import { show } from "../../support/text.js";
 import { delayOf } from "../../support/time.js";
 import type { Driver } from "../driver.js";
@@ -118,7 +119,7 @@ export class StepRunner {
   private async prompt(step: PromptStep, place: string, options: Partial<PlayOptions>): Promise<PlayedTurn> {
     const { driver } = this;
     const played = await this.turn(step, options, place);
-    const { result, missed, modelSaw, wasCancelled, toolsOffered } = played;
+    const { result, missed, modelSaw, hadOnlySideCalls, wasCancelled, toolsOffered } = played;
     const { id } = await this.sessions.get(step.session ?? MAIN);
     const { stopReason, ...others } = filledIn(step.expect ?? {}, driver, id);
     // How a turn ends says nothing of a cancel that was never sent.
@@ -126,13 +127,20 @@ export class StepRunner {
     const { unknown, hint } = troubleWithCalls(step, toolsOffered);
     if (unknown) this.misses.push(`in ${place}, ${unknown}`);
     this.report(
-      unmetInTurn(expectations, result, { cwd: driver.cwd, modelSaw, version: driver.protocolVersion }),
+      unmetInTurn(expectations, result, {
+        cwd: driver.cwd,
+        modelSaw,
+        hadOnlySideCalls,
+        version: driver.protocolVersion,
+      }),
       place,
       id,
       hint,
     );
     if (!played.hasDelegated && !wasCancelled && repliesOf(step).some(({ delegate }) => delegate))
       this.misses.push(`in ${place}, no subagent asked the scripted model`);
+    if (hadOnlySideCalls && !wasCancelled && !this.hasFailed && repliesOf(step).length > 0)
+      this.misses.push(`in ${place}, ${ONLY_SIDE_CALLS.saw} ${ONLY_SIDE_CALLS.next.replace(/\.$/, "")}`);
     if (missed) this.misses.push(`the turn of ${place} never came to the moment ${show(missed)}`);
     this.controls.push(...controlsFor(step, played, driver.usesModel));
     return played;

@@ -1,7 +1,8 @@
 import { defineRule, type Violation } from "../../judge/engine/rule.js";
 import { workDone } from "../../session/followed-calls.js";
-import { isAsConfigured, isInOtherSetting } from "../../session/turn-facts.js";
+import { hadOnlySideCalls, isAsConfigured, isInOtherSetting } from "../../session/turn-facts.js";
 import type { Conversation, Excerpt, Turn } from "../../session/types.js";
+import { ONLY_SIDE_CALLS } from "../../support/side-call-advice.js";
 import { show } from "../../support/text.js";
 import type { Expectations, Observation } from "../../trace/events.js";
 
@@ -60,11 +61,20 @@ function faultOf(
   if (about === undefined) return { subject, origin, message: `An assertion failed: ${message}` };
   const turn = connection.sessions.get(sessionId)?.lastTurn;
   const told = turn?.modelCalls.at(-1)?.toolResult;
+  const fix = `Change the agent, or the expectation in ${header?.file ?? "the scenario"} if that is what is wrong.`;
+  if (turn && hadOnlySideCalls(turn) && !turn.cancel)
+    return {
+      subject: `${subject} ${about}`,
+      origin,
+      message: `${message} In this turn, ${ONLY_SIDE_CALLS.saw}`,
+      fix: `If one of those requests was the turn's, the agent may be right. ${ONLY_SIDE_CALLS.next} Otherwise: ${fix}`,
+      evidence: [turn.at, turn.lastSideCall?.at, turn.endedAt],
+    };
   return {
     subject: `${subject} ${about}`,
     origin,
     message: told ? `${message} The last tool's result was ${show(told, 200)}.` : message,
-    fix: `Change the agent, or the expectation in ${header?.file ?? "the scenario"} if that is what is wrong.`,
+    fix,
     evidence: turn ? [turn.at, turn.modelCalls[0]?.at, turn.cancel?.at, turn.endedAt] : [at],
   };
 }
