@@ -9,7 +9,8 @@ async function checked(habits, only = ["turn/several", "tool/allow"]) {
   const report = await check({ command: chatty(...habits.split(" ")), only, strict: true, traceDir });
   expect(faultLines(await lint([traceDir], { strict: true }))).toEqual(faultLines(report));
   const traces = readdirSync(traceDir).map((name) => readFileSync(join(traceDir, name), "utf8"));
-  expect(traces.join()).not.toMatch(/CONFIDENTIAL|[\p{Script=Han}\p{Script=Arabic}]/u);
+  // The greeting is in our own awkward text.
+  expect(traces.join().replace(/你好?|好(?= 👋)/g, "")).not.toMatch(/CONFIDENTIAL|[\p{Script=Han}\p{Script=Arabic}]/u);
   const events = traces.flatMap((trace) => trace.trim().split("\n")).map((line) => JSON.parse(line));
   return { report, tests: events.filter(({ event }) => event === "model-request").map(({ decidedBy }) => decidedBy) };
 }
