@@ -1,7 +1,7 @@
 import { canBeKnown } from "../judge/engine/baseline-changes.js";
 import { failsRun } from "../judge/engine/policy.js";
 import type { Report } from "../judge/results.js";
-import { clip, counted } from "../support/text.js";
+import { counted } from "../support/text.js";
 import { type Block, blocksOf, nameOf } from "./blocks.js";
 import { countOf } from "./summary.js";
 
@@ -16,19 +16,12 @@ export interface RenderOptions {
   isChosen?: boolean;
 }
 
-/** This rule has one harm for whatever a user expects, so only its finding says what went wrong. */
-const isUnmet = ({ findings }: Block): boolean => findings[0].rule === "expect/met";
-
-const titleOf = (block: Block): string =>
-  isUnmet(block) ? `${nameOf(block)} [${block.findings[0].subject}]` : nameOf(block);
-
 function mending(block: Block, hasOthers: boolean): string {
-  const { findings } = block;
+  const { harm, findings } = block;
   if (findings[0].diff)
     return "Read the diff. Mend the agent, or accept the change as the Fix says, and commit the file.";
-  const why = isUnmet(block) ? clip(findings[0].message.replace(/\s+/g, " ")) : block.harm;
   const check = findings[0].rerun ? "Its Rerun line shows whether that worked." : "Then check again.";
-  return `Apply the Fix of ${titleOf(block)}${hasOthers ? ", which does the most harm" : ""}${why ? `: ${why}` : "."} ${check}`;
+  return `Apply the Fix of ${nameOf(block)}${hasOthers ? ", which does the most harm" : ""}${harm ? `: ${harm}` : "."} ${check}`;
 }
 
 /** What to do about a report. An inconclusive one has said that in its notices. */
@@ -53,7 +46,7 @@ export function nextSteps(report: Report, { kind, strict = false, hasBaseline, v
     worst !== undefined && mending(worst, faults.length > 1),
     failing !== undefined &&
       failing !== worst &&
-      `That is a warning. The first error, which fails the run, is ${titleOf(failing)}.`,
+      `That is a warning. The first error, which fails the run, is ${nameOf(failing)}.`,
     strict && failing !== undefined && countOf(report, "error") === 0 && "Warnings fail the run under --strict.",
     verdict === "fail" &&
       isWhole &&

@@ -53,12 +53,12 @@ test("findings of one rule that need different changes, or have different origin
   expect(heads(shown(reportWith(findings)))).toHaveLength(4);
 });
 
-test("Next names the expectation that failed, on one line, and not the harm that all of them share", () => {
-  const message = 'Expected a message that holds "Done".\nActual: "No".';
-  const unmet = finding("expect/met", "ours/deploy step 2 text", { message, harm: "The same for all." });
-  expect(shown(reportWith([unmet])).find((line) => line.startsWith("Next"))).toBe(
-    'Next  Apply the Fix of expect/met [ours/deploy step 2 text]: Expected a message that holds "Done". Actual: "No". Its Rerun line shows whether that worked.',
-  );
+test.each([
+  [{ about: "step 2 text", message: 'Expected "Done".\nActual: "No".' }, "what ours/test expects in step 2 text."],
+  [{ message: "1 is\nnot 2" }, "what ours/test asserts: 1 is not 2."],
+])("Next names the expectation that failed, on one line: %j", (unmet, words) => {
+  const report = judge([PLAIN, { event: "unmet", ...unmet }, END], { ...SCENARIO, own: true });
+  expect(shown(report).find((line) => line.startsWith("Next"))).toContain(words);
 });
 
 test("errors come first, known findings last, and a note has its fix", () => {

@@ -3,8 +3,11 @@ import { workDone } from "../../session/followed-calls.js";
 import { hadOnlySideCalls, isAsConfigured, isInOtherSetting } from "../../session/turn-facts.js";
 import type { Conversation, Excerpt, Turn } from "../../session/types.js";
 import { ONLY_SIDE_CALLS } from "../../support/side-call-advice.js";
-import { show } from "../../support/text.js";
+import { clip, show } from "../../support/text.js";
 import type { Expectations, Observation } from "../../trace/events.js";
+
+/** It names the expectation, since a report's last lines give a finding's harm and not its message. */
+const harmOf = (expectation: string): string => `The agent does not do what ${expectation}.`;
 
 /** For each of the config's expectations that a turn bears on: how it is unmet, or nothing. */
 function outcomesOf(
@@ -58,7 +61,16 @@ function faultOf(
   const subject = header?.scenario ?? "assertion";
   // Each of a user's scenarios is a test of its own, though all have one fix.
   const origin = `what ${subject} expects`;
-  if (about === undefined) return { subject, origin, message: `An assertion failed: ${message}` };
+  if (about === undefined) {
+    const claim = clip(message.replace(/\s+/g, " ").trim(), 80).replace(/\.$/, "");
+    return {
+      subject,
+      origin,
+      harm: harmOf(`${subject} asserts: ${claim}`),
+      message: `An assertion failed: ${message}`,
+    };
+  }
+  const harm = harmOf(`${subject} expects in ${about}`);
   const turn = connection.sessions.get(sessionId)?.lastTurn;
   const told = turn?.modelCalls.at(-1)?.toolResult;
   const fix = `Change the agent, or the expectation in ${header?.file ?? "the scenario"} if that is what is wrong.`;
@@ -66,6 +78,7 @@ function faultOf(
     return {
       subject: `${subject} ${about}`,
       origin,
+      harm,
       message: `${message} In this turn, ${ONLY_SIDE_CALLS.saw}`,
       fix: `If one of those requests was the turn's, the agent may be right. ${ONLY_SIDE_CALLS.next} Otherwise: ${fix}`,
       evidence: [turn.at, turn.lastSideCall?.at, turn.endedAt],
@@ -73,6 +86,7 @@ function faultOf(
   return {
     subject: `${subject} ${about}`,
     origin,
+    harm,
     message: told ? `${message} The last tool's result was ${show(told, 200)}.` : message,
     fix,
     evidence: turn ? [turn.at, turn.modelCalls[0]?.at, turn.cancel?.at, turn.endedAt] : [at],
@@ -99,7 +113,7 @@ export default defineRule({
       },
       turn(turn) {
         for (const fault of header?.expect ? outcomesOf(turn, header.expect, conversation) : []) {
-          if (fault) report(fault);
+          if (fault) report({ ...fault, harm: harmOf(`the config expects in ${fault.subject}`) });
           else pass();
         }
       },
