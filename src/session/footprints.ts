@@ -38,9 +38,7 @@ export interface Measured {
 /** The time for which the model's reply was open is the model's, so a slow script cannot count against the agent. */
 function firstTokenIn(turn: Turn): Measured | undefined {
   const [call] = turn.modelCalls;
-  const shownAt = turn.transcript.items.find(
-    ({ type, at }) => call && (type === "agent" || type === "thought") && at.event > call.at.event,
-  )?.at;
+  const shownAt = call?.shownAt;
   if (!call?.text || !call.endedAt || !shownAt || !ranFreely(turn)) return undefined;
   const value = awakeBetween(turn.at, call.at) + Math.max(0, awakeBetween(call.endedAt, shownAt));
   return { value, evidence: [turn.at, call.at, shownAt] };

@@ -400,6 +400,8 @@ export interface ModelCall extends Omit<ModelRequestEvent, "outline"> {
   endedAt?: Excerpt;
   /** The agent closed the connection before the reply's end. */
   hungUp?: boolean;
+  /** @internal Where the client next got words of the agent's, spoken or thought. */
+  shownAt?: Excerpt;
   /** @internal How much of the turn's text had reached the client when the model's reply ended. */
   textLengthAtEnd?: number;
   /** @internal The request that followed its tool calls, and what that held after them. */

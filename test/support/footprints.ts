@@ -28,6 +28,7 @@ export const taking = ({ startMs = 100, askMs = 50, memoryBytes = 1e8, alone = t
   t.OPEN,
   t.script(),
   t.prompt(),
+  t.chunk("A notice of its own. "),
   t.wait(askMs),
   t.asksModel("text", { text: "Hello" }),
   t.wait(5000),

@@ -1,4 +1,4 @@
-import { commandsIn, currentModeIn, isOutput } from "../../protocol/accessors.js";
+import { commandsIn, currentModeIn, isOutput, isSpeech } from "../../protocol/accessors.js";
 import { isObject, type JsonObject, objectOr } from "../../support/json.js";
 import type { FoldState } from "../fold-state.js";
 import type { Update } from "../signals.js";
@@ -61,4 +61,6 @@ export class UpdateFold {
 export function extendTurn(state: FoldState, turn: Turn, kind: string, body: JsonObject): void {
   turn.transcript.update(kind, body);
   if (isOutput(kind) && turn.outputs++ === 0) turn.firstOutputAt = state.here();
+  const call = turn.modelCalls.at(-1);
+  if (call && isSpeech(kind)) call.shownAt ??= state.here();
 }
