@@ -370,6 +370,7 @@ export const SESSION_CASES = {
       "words-before-call": replayingRound({ before: [] }),
       text: replayingRound({ before: chunk(MOMENT.replace("ö", "?")) }),
       "tool-calls": replayingRound({ call: [] }),
+      "tool-twice": replayingRound({ call: [endedCall(), endedCall({ toolCallId: "its-result" })] }),
       "tool-status": replayingRound({ call: endedCall({ status: "completed" }) }),
       "tool-order": replayingRound({ call: [], last: endedCall() }),
       "tool-kind = note": replayingRound({ call: endedCall({ kind: "other" }) }),

@@ -89,6 +89,16 @@ export function faultsOfReplayedCalls({ replay, lateReplay, history, request }: 
         evidence: [live[0]?.at, request.at, request.endedAt],
       },
     ];
+  const delegated = history.some(({ childCalls }) => childCalls.length > 0);
+  if (served.length > 0 && !delegated && replayed.length >= 2 * Math.max(live.length, served.length))
+    return [
+      {
+        subject: "tool-twice",
+        message: `The user had been shown ${counted(live.length, "tool call")}, and the replay held ${replayed.length}.`,
+        fix: "Replay a call and its result under one toolCallId, and each call once.",
+        evidence: [live[0]?.at, replayed[0]?.at, replayed[1]?.at],
+      },
+    ];
   // A message that is missing or out of place would put its calls out of place too.
   const spoken = items.flatMap(({ type, text }) => (type === "user" || type === "agent" ? marksIn(text) : []));
   const hasLandmarks = String(spoken.filter((mark) => landmarks.includes(mark))) === String(landmarks);
