@@ -1,6 +1,6 @@
 // The answer to a request for a summary. Agents turn down one that is too short, or that lacks the tags they asked for.
 
-const TAG = /<((?:\w{1,20}_)?(?:summary|snapshot|observations))>/i;
+const TAG = /<((?:\w{1,20}_)?(?:summary|snapshot))>/i;
 
 /** It quotes nothing, since an agent may show it, and a quoted prompt or answer would pass for an echo. */
 const SUMMARY = `## Goal
