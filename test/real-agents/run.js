@@ -115,7 +115,7 @@ const EXPECTED = {
   },
   cline: {
     errors: ["config/boolean-option"],
-    failed: ["mcp/connects", "tool/announced", "tool/status", "turn/link-reaches-model"],
+    failed: ["mcp/connects", "tool/announced", "tool/status", "turn/link-reaches-model", "config/mode-applies"],
     passed: [
       "desktop/command-runs",
       "desktop/during-turn",
