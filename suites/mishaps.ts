@@ -35,6 +35,7 @@ export async function playMishaps(driver: Driver, first: Connection): Promise<vo
       watch: rounds.flatMap(({ job }) => job ?? []),
       permission: "allow",
       retriesForMs: RETRIES_MS,
+      answersAtOnce: true,
     });
     const { stopReason } = await turn.finish();
     const left = rounds.slice(turn.stepsServed);

@@ -13,6 +13,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { Readable, Writable } from "node:stream";
 import { agent, ndJsonStream, RequestError } from "@agentclientprotocol/sdk";
+import { checkedInput } from "./checked-input.js";
 
 const habits = new Map(process.argv.slice(2).map((word) => /^([^=]*)=?(.*)$/.exec(word).slice(1)));
 const log = (line) => habits.has("log") && appendFileSync(habits.get("log"), `${line}\n`);
@@ -56,6 +57,7 @@ async function isAllowed({ client, sessionId }, toolCall) {
 }
 
 async function runTool(session, toolCallId, rawInput) {
+  if (!rawInput) return "That call is wrong.";
   const { settings, cwd } = session;
   const toolCall = { toolCallId, title: rawInput.command, kind: "execute", rawInput };
   await send(session, { sessionUpdate: "tool_call", ...toolCall });
@@ -89,7 +91,7 @@ async function turn(session, words, signal) {
       messages.push({
         role: "tool",
         tool_call_id: id,
-        content: await runTool(session, id, JSON.parse(call.arguments)),
+        content: await runTool(session, id, checkedInput(call, [{ function: SHELL }])),
       });
   }
 }
