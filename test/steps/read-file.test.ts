@@ -47,7 +47,10 @@ test.each([
   [step("prompt: Hi", "cancel: { at: permision }"), /:3: "at" must be one of .*permission/],
   [step("prompt: Hi", "permission: [allow, deny]"), /:3: .*must be one of allow, reject/],
   [`${step("prompt: Hi")}expect: { text: a }\n`, /:3: "expect" belongs to a step/],
-  [step("prompt: Hi", "model: { call: { name: a, args: {} } }"), /:3: .*It takes name, arguments, ifOffered/],
+  [
+    step("prompt: Hi", "model: { call: { name: a, args: {} } }"),
+    /:3: .*It takes name, arguments, rawArguments, ifOffered/,
+  ],
   [step("prompt: Hi", "model: { call: deploy }"), /:3: .*such as {"name":"deploy"}/],
   [step("prompt: Hi", "model: { say: a", "permission: allow"), /:4:\d+: .*an open { or \[ on the lines above/],
   [CLEAN.replaceAll("\n", "\r"), /:1: its lines end in CR alone/],
