@@ -88,7 +88,7 @@ async function turn(session, typed, signal) {
     );
   const say = (text, kind = "agent_message_chunk") =>
     session.update({ sessionUpdate: kind, content: { type: "text", text } });
-  const own = () => [system(`${INSTRUCTIONS} It is ${new Date().toISOString()}, in ${session.cwd}.`), ...history];
+  const own = () => [system(`${INSTRUCTIONS} It is ${session.began}, in ${session.cwd}.`), ...history];
   const number = ++session.turns;
 
   if (has("titles-typed")) await aside([system("起个标题"), user(typed)], { tools: TOOLS });
@@ -107,11 +107,11 @@ async function turn(session, typed, signal) {
       0,
       history.length,
       user(`摘要：${history.map(({ content }) => content.slice(0, 30)).join("；")}`),
-      assistant("好"),
+      assistant("行"),
     );
   if (has("summarises") && history.length > 0) {
     const summary = await aside([...own(), user("请总结以上对话")], { tools: TOOLS });
-    history.splice(0, history.length, user(summary), assistant("好"));
+    history.splice(0, history.length, user(summary), assistant("行"));
   }
   if (has("fans-out"))
     await Promise.all(
@@ -184,7 +184,7 @@ const METHODS = {
         waiting.set(id, done);
         write({ id, method, params: { sessionId, ...params } });
       });
-    sessions.set(sessionId, { cwd, history: [], turns: 0, update, request });
+    sessions.set(sessionId, { cwd, began: new Date().toISOString(), history: [], turns: 0, update, request });
     return { sessionId };
   },
   async "session/prompt"({ sessionId, prompt }) {

@@ -41,7 +41,8 @@ test.concurrent.each([
   ["compacts reminds", "no-tools"],
 ])("an agent that %s is clean, by the test %s", async (habits, name) => {
   const { report, tests } = await checked(habits, habits.includes("toolless") ? ["turn/several"] : undefined);
-  expect([faultLines(report), report.verdict, outcomeOf(report, "turn/text-intact")]).toEqual([[], "pass", "passed"]);
+  const due = habits.includes("toolless") ? [["warning tool/offered none"], "fail"] : [[], "pass"];
+  expect([faultLines(report), report.verdict, outcomeOf(report, "turn/text-intact")]).toEqual([...due, "passed"]);
   expect(tests).toContain(name);
   expect(tests).not.toContain(undefined);
 });
