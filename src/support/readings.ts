@@ -19,6 +19,15 @@ const withoutEntities = (text: string): string =>
     name ? (ENTITIES[name] ?? whole) : String.fromCodePoint(hex ? Number.parseInt(hex, 16) : Number(decimal)),
   );
 
+/** As a URL holds a text. */
+function withoutPercents(text: string): string {
+  try {
+    return text.replace(/(?:%[\da-f]{2})+/gi, decodeURIComponent);
+  } catch {
+    return text;
+  }
+}
+
 /** Takes from every line the indentation or the signs of quotation that stand before `firstLine`. */
 function withoutMargin(text: string, firstLine: string): string {
   const lines = text.split("\n");
@@ -34,7 +43,7 @@ export function readingsOf(copy: string, sent: string): string[] {
   const firstLine = /^[^\r\n]{0,40}/.exec(sent)?.[0] ?? "";
   const once = unescaped(copy);
   const decoded = new Set([...new Set([copy, once, unescaped(once)])].flatMap((text) => [text, withoutEntities(text)]));
-  const laidOut = [...decoded].flatMap((text) => [
+  const laidOut = [...decoded.add(withoutPercents(copy))].flatMap((text) => [
     text,
     withoutMargin(text, firstLine),
     ...LINE_NUMBERS.map((number) => text.replace(number, "")),
