@@ -193,7 +193,7 @@ test.concurrent("an unmet expectation says what may be wrong with the call", asy
   const call = { name: "shell", arguments: { cmd: "true" } };
   const { report } = await play({ test: [{ prompt: "Hi", model: [{ call }, DONE], expect: { text: "Bye" } }] });
   expect(report.findings.find(({ rule }) => rule === "expect/met").message).toMatch(
-    /lacks the required argument command.*last tool's result was .*did not allow/,
+    /lacks the required argument command.*last tool's result was .*command is missing/,
   );
 });
 
