@@ -237,6 +237,8 @@ export interface McpFacts {
   /** The mark in its tool's name, and the one in that tool's result. */
   tool?: string;
   result?: string;
+  /** @internal The fields of the messages that it got, each behind its method, as in `tools/call.params.name`. */
+  sent?: string[];
   /** The marks in the arguments of the calls that it got. */
   called?: string[];
   /** Those of them whose result had `isError`. */

@@ -1,6 +1,6 @@
 // What the client and the model got to see of each tool call.
 import { pathsOfToolCall } from "../../protocol/accessors.js";
-import { type FollowedCall, followedCalls } from "../../session/followed-calls.js";
+import { type FollowedCall, flawedCalls, followedCalls } from "../../session/followed-calls.js";
 import type { AgentRequest, ToolEvent } from "../../session/signals.js";
 import { lastPartOf } from "../../session/tool-effects.js";
 import type { Permission, ToolCall, TranscriptItem, Turn } from "../../session/types.js";
@@ -30,8 +30,7 @@ interface Telling {
   /** The turn comes from a scenario of the user's. */
   isUsers: boolean;
   namesFile: boolean;
-  /** Given if it is not the one that sessions start in. */
-  mode: string | undefined;
+  setting: string | undefined;
 }
 
 export class CallFacts {
@@ -56,11 +55,11 @@ export class CallFacts {
     this.asked.set(permission, `asks${hasDiff ? " with a diff" : ""} (${sortedSet(kinds).join(" ")})`);
   }
 
-  linesOf(turn: Turn, steadier: Steadier, { isUsers, namesFile, mode }: Telling): Line[] {
+  linesOf(turn: Turn, steadier: Steadier, { isUsers, namesFile, setting }: Telling): Line[] {
     const items = new Map(
       turn.transcript.items.flatMap((item) => (item.type === "tool_call" ? [[item.id, item]] : [])),
     );
-    return followedCalls(turn).flatMap((call) => {
+    return [...followedCalls(turn), ...flawedCalls(turn)].flatMap((call) => {
       const { toolCall, request, result, ran, answer } = call;
       const known = argumentsOf(call);
       const permission = turn.permissions.findLast(({ toolCallId }) => toolCall && toolCallId === toolCall.id);
@@ -78,7 +77,8 @@ export class CallFacts {
       return lineOf(
         clauses([steadier.name(call.name), namesFile && call.path && steadier.masked(lastPartOf(call.path), [])], " "),
         [
-          mode !== undefined && `in the mode ${mode}`,
+          setting,
+          call.flaw && `for a bad call (${call.flaw})`,
           ...(toolCall && item ? this.shown(toolCall, item, steadier.gist(item.title ?? "", known)) : ["not shown"]),
           answer ? `${(permission && this.asked.get(permission)) ?? "asks"}, ${answer}` : "does not ask",
           item && (item.status ?? "pending"),

@@ -60,6 +60,11 @@ export class PooledFacts {
   }
 
   observation(event: Observation): void {
+    // How far the agent gets with a server that it never calls is a race.
+    for (const field of event.event === "mcp" && event.called?.length ? (event.sent ?? []) : []) {
+      const [, method, inner] = /^([^.]+)\.(.+)$/.exec(field) ?? [];
+      if (inner && inner !== "method") this.add(["messages", `${method}, to an MCP server`], inner);
+    }
     if (event.event === "gateway" && event.outcome !== "fetched" && !LOOPBACK.test(event.host))
       this.add(["machine", "hosts"], event.host);
   }

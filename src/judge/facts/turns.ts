@@ -1,7 +1,7 @@
 // What is special about each turn. One that shows its model's words, keeps its history and ends well has no line.
 import { modelEndingOf } from "../../session/model-endings.js";
 import type { ClientAnswer, ModelRequest } from "../../session/signals.js";
-import { modelBehaved, permissionWithheld, ranFreely, wasAnswered } from "../../session/turn-facts.js";
+import { modelBehaved, optionsChanged, permissionWithheld, ranFreely, wasAnswered } from "../../session/turn-facts.js";
 import type { ItemType, ModelCall, TranscriptItem, Turn } from "../../session/types.js";
 import { clauses, type Line, lineOf, sortedSet, withoutRepeats } from "./line.js";
 import { attachmentsIn, changesFrom, lackingOf, type Setup, setupOf, shapeSince } from "./model-use.js";
@@ -64,7 +64,7 @@ export class TurnFacts {
       .flatMap((words) => lineOf("its own words", [words], [at, firstOutputAt]));
   }
 
-  linesOf(turn: Turn, steadier: Steadier, isUsers: boolean): Line[] {
+  linesOf(turn: Turn, steadier: Steadier, isUsers: boolean, setting: string | undefined): Line[] {
     const { cancel, disturbedBy, at, endedAt, modelCalls } = turn;
     const known = knownIn(turn);
     const ending = turn.ending === "result" ? `ends ${turn.givenStopReason}` : failureOf(turn, steadier, known);
@@ -79,13 +79,13 @@ export class TurnFacts {
     const { setup, attachments = [], lacking = [] } = this.sent.get(turn) ?? {};
     const first = this.first;
     const changes = first && setup ? changesFrom(first.setup, setup, steadier) : [];
-    if (first && setup && first.turn.mode !== turn.mode && first.setup.instructions !== setup.instructions)
+    if (first && setup && setting && first.setup.instructions !== setup.instructions)
       changes.push("another system prompt");
     const shown = shownIn(turn, steadier, isUsers || modelCalls.length === 0).join(", ");
     const called = sortedSet(this.calledClient.get(turn) ?? []);
     const isRetried = !modelBehaved(turn) && turn.ending !== "abandoned";
     return lineOf(
-      labelOf(turn, first?.turn),
+      labelOf(turn, setting),
       [
         turn.script && modelCalls.length === 0 && "does not ask its model",
         changes.length > 0 && `asks with ${changes.join(", ")}`,
@@ -104,14 +104,30 @@ export class TurnFacts {
   }
 }
 
-function labelOf(turn: Turn, first: Turn | undefined): string {
+/** How a turn's session is set otherwise than a new one, if it is. */
+export function settingOf(turn: Turn, usualMode: string | undefined): string | undefined {
+  const { mode, choices, first = turn, connection } = turn;
+  const options = optionsChanged(turn, first).filter((id) => choices[id] !== mode);
+  return (
+    clauses(
+      [
+        mode !== usualMode && `in the mode ${mode}`,
+        ...options.map((id) => `with ${id} ${choices[id]}`),
+        connection.flags && `with ${connection.flags.join(" ")}`,
+      ],
+      " ",
+    ) || undefined
+  );
+}
+
+function labelOf(turn: Turn, setting: string | undefined): string {
   const ending = modelBehaved(turn) ? undefined : modelEndingOf(turn)?.description;
   return clauses(
     [
       turn.command ? `/${turn.command}` : ending ? `the model ${ending}` : "a turn",
       turn.attachments.length > 0 && `with ${sortedSet(turn.attachments).join(" and ")}`,
       permissionWithheld(turn) && "with a call refused",
-      first && turn.mode !== first.mode && `in the mode ${turn.mode}`,
+      setting,
       turn.afterRestore && `after ${turn.afterRestore.method}`,
     ],
     " ",

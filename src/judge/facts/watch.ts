@@ -14,7 +14,7 @@ import { PooledFacts } from "./pooled.js";
 import { RequestFacts } from "./requests.js";
 import { ServerFacts } from "./servers.js";
 import { Steadier } from "./steady.js";
-import { TurnFacts } from "./turns.js";
+import { settingOf, TurnFacts } from "./turns.js";
 
 const MOST_LINES = 200;
 const WITHOUT_LINES = { ran: "as usual", "not-applicable": "does not apply", "not-exercised": "could not be tried" };
@@ -79,14 +79,14 @@ export class FactWatch {
         this.calls.linesOf(turn, steadier, {
           isUsers,
           namesFile: tellsEachCall,
-          mode: turn.mode === usualMode ? undefined : turn.mode,
+          setting: settingOf(turn, usualMode),
         }),
       ),
     );
     const full = atFullContext(this.conversation);
     const lines = this.distinct([
       ...this.requests.lines(this.conversation, steadier),
-      ...turns.flatMap((turn) => this.turns.linesOf(turn, steadier, isUsers)),
+      ...turns.flatMap((turn) => this.turns.linesOf(turn, steadier, isUsers, settingOf(turn, usualMode))),
       ...(tellsEachCall ? calls : []),
       ...this.servers.lines(),
       ...lineOf("at a full context", [full?.words], [full?.turn.at, full?.turn.endedAt]),

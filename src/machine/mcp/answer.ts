@@ -1,6 +1,7 @@
 import { ERROR, type RpcError } from "../../protocol/jsonrpc.js";
-import { dig, type JsonObject, stringAt } from "../../support/json.js";
-import { show } from "../../support/text.js";
+import { FieldPaths } from "../../support/field-paths.js";
+import { dig, type JsonObject, objectOr, stringAt } from "../../support/json.js";
+import { clip, show } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
 import type { Note } from "./facts.js";
 import { flawIn, HANDSHAKE_REVISIONS, invalidParams, isRequest, isStateless, STATELESS_REVISION } from "./requests.js";
@@ -20,6 +21,7 @@ export class McpResponder {
   /** A tool that it gains with its first call. */
   private toCome: McpTool | undefined;
   private hasChanged = false;
+  private readonly fields = new FieldPaths(new Set(["arguments", "_meta", "capabilities"]));
   private readonly held = new Map<unknown, JsonObject>();
   private readonly everHeld = new Set<unknown>();
 
@@ -39,6 +41,7 @@ export class McpResponder {
 
   /** The reply to one message, if it gets one now. */
   answer(message: unknown): JsonObject | undefined {
+    this.noteFields(message);
     const flaw = flawIn(message);
     if (flaw) return this.refuse(message, flaw);
     if (stringAt(message, "method") === "notifications/cancelled") this.cancel(dig(message, "params", "requestId"));
@@ -63,6 +66,11 @@ export class McpResponder {
       this.push?.(reply);
     }
     this.held.clear();
+  }
+
+  private noteFields(message: unknown): void {
+    const method = clip(stringAt(message, "method") ?? "no method", 60).replace(/\s/g, "_");
+    for (const path of this.fields.add({ [method]: objectOr(message) })) this.note("sent", path.replace(/\s/g, "_"));
   }
 
   private cancel(id: unknown): void {

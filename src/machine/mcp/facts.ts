@@ -6,6 +6,7 @@ type Fact =
   | "initialized"
   | "canary-in-args"
   | "got-secret"
+  | "sent"
   | "called"
   | "failed"
   | "refused"
@@ -20,12 +21,13 @@ type Fact =
 export type Note = (fact: Fact, detail?: string) => void;
 
 const DETAILS_KEPT = 20;
+const SENT_KEPT = 100;
 
 export const lineOf = (fact: Fact, detail = ""): string => `${fact} ${detail}`;
 
-export function detailsOf(fact: Fact, lines: string[]): string[] {
+export function detailsOf(fact: Fact, lines: string[], most = DETAILS_KEPT): string[] {
   const own = lines.flatMap((line) => (line.startsWith(lineOf(fact)) ? line.slice(lineOf(fact).length) : []));
-  return [...new Set(own)].slice(-DETAILS_KEPT);
+  return [...new Set(own)].slice(-most);
 }
 
 export function factsIn(lines: string[]): McpFacts {
@@ -37,6 +39,7 @@ export function factsIn(lines: string[]): McpFacts {
     state: (["initialized", "started"] as const).find(has) ?? "absent",
     canaryInArgs: has("canary-in-args"),
     gotSecret: has("got-secret"),
+    sent: detailsOf("sent", lines, SENT_KEPT),
     called: detailsOf("called", lines),
     failed: ifAny("failed"),
     refused: ifAny("refused"),
