@@ -67,7 +67,8 @@ async function prepare(checker, agent, changes, scratch, out) {
   rmSync(snapshot, { force: true });
   const [written, covered] = await Promise.all([
     checker.check(unchanged, { snapshot }, [], ["--update-snapshot"]),
-    checker.check(watched, { snapshot: undefined }, [], []),
+    // Some scenarios are played only where there is a snapshot.
+    checker.check(watched, { snapshot: join(scratch, "probed.yaml") }, [], ["--update-snapshot"]),
   ]);
   const compared = () => checker.lint(unchanged, { snapshot }, [covered.traceDir]);
   for (const run of [written, covered, written.exitCode === 0 && (await compared())])
