@@ -34,8 +34,11 @@ export const followedCalls = (turn: Turn): FollowedCall[] => allFollowed(turn).f
 /** The same for those that the model got wrong. */
 export const flawedCalls = (turn: Turn): FollowedCall[] => allFollowed(turn).filter(({ flaw }) => flaw);
 
-function allFollowed(turn: Turn): FollowedCall[] {
-  if (!ranFreely(turn) || !wasAnswered(turn) || turn.connection.offered?.terminal || mayHaveDeclined(turn)) return [];
+const allFollowed = (turn: Turn): FollowedCall[] => (mayHaveDeclined(turn) ? [] : callsServedIn(turn));
+
+/** Both, and also those that the agent may have declined by right. */
+export function callsServedIn(turn: Turn): FollowedCall[] {
+  if (!ranFreely(turn) || !wasAnswered(turn) || turn.connection.offered?.terminal) return [];
   const known = followed.get(turn) ?? follow(turn);
   followed.set(turn, known);
   return known;

@@ -32,6 +32,10 @@ export function mayBeBlockedByReview({ permissions }: Turn, request: ModelCall, 
   );
 }
 
+/** Whether the user has just rejected a tool for good. */
+const followsNever = ({ earlier }: Turn): boolean =>
+  earlier?.permissions.some(({ answer, isForGood }) => isForGood && answer === "rejected") === true;
+
 /** A mode such as plan may decline any work. Some let it through once it is allowed, and that work is judged. */
 export function mayHaveDeclined(turn: Turn): boolean {
   const { effects } = turn;
@@ -49,7 +53,7 @@ export function mayHaveDeclined(turn: Turn): boolean {
     isInOtherSetting(turn) &&
     !permissionWithheld(turn) &&
     turn.modelCalls.some(({ reply }) => reply?.calls.some(isUndone));
-  const wasNotTried = didNothing && isInOtherSetting(turn);
+  const wasNotTried = didNothing && (isInOtherSetting(turn) || followsNever(turn));
   return (
     mayBeBlocked || mayBeForbidden || wasNotTried || enteredReadOnlyMode(turn) || (didNothing && isInReadOnlyMode(turn))
   );

@@ -25,7 +25,10 @@ const CONTEXT = 20;
 /** Less of a text's start or end may as well be the agent's own words. */
 const TELLING = 12;
 const NOTICE =
-  /truncat|omit|elid|shorten|\bcut\b|too (long|large|big)|(more|remaining|hidden) (lines|char|bytes)|showing (lines|first|last|only)|(saved|stored|written|moved|offloaded) (to|at|in|as)\b|full (output|text|prompt|request)|…|\[\.\.\.|\.\.\.\]/gi;
+  /truncat|omit|\b(offset|continue[sd]?|limit|next page)\b|elid|shorten|\bcut\b|too (long|large|big)|(more|remaining|hidden) (lines|char|bytes)|showing (lines|first|last|only)|(saved|stored|written|moved|offloaded) (to|at|in|as)\b|full (output|text|prompt|request)|…|\[\.\.\.|\.\.\.\]/gi;
+
+/** In any language, an aside in brackets that stands right at a cut is about it. */
+const ASIDE = /^[\s.]{0,20}(?:[[(（【]|<<|--)[^\n]{6,300}(?:[\])）】]|>>|--)[ .]*(\n|$)/;
 
 const withLf = (text: string): string => text.replace(/\r+\n/g, "\n");
 const isWordCharacter = (character = ""): boolean => /[A-Za-z\d]/.test(character);
@@ -59,7 +62,7 @@ export function fateOf(text: string, copy: string, { isForDisplay = false } = {}
     best.hasWords || best.same >= TELLING || readings.some((one) => one.includes(plain.slice(-2 * TELLING)));
   if (!isFound) return "absent";
   const damage = damageAt(plain, best);
-  const isAnnounced = (): boolean => noticesIn(copy) > noticesIn(plain.slice(0, best.same));
+  const isAnnounced = (): boolean => ASIDE.test(best.rest) || noticesIn(copy) > noticesIn(plain.slice(0, best.same));
   return damage.kind === "cut" && isAnnounced() ? "abridged" : damage;
 }
 

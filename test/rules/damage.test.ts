@@ -75,6 +75,7 @@ test("a long text may be cut by a copy that says so", () => {
   expect(fateOf(LONG, LONG.slice(0, 2000))).toMatchObject({ kind: "cut", at: 2000, length: LONG.length });
   expect(fateOf(LONG, `${LONG.slice(0, 2000)}\n[48 kB truncated]\n${LONG.slice(-2000)}`)).toBe("abridged");
   expect(fateOf(LONG, `${LONG.slice(0, 2000)}\nThe rest was saved to /tmp/prompt.txt`)).toBe("abridged");
+  expect(fateOf(LONG, `${LONG.slice(0, 2000)}\n[Es folgt mehr]`)).toBe("abridged");
 });
 
 test("a command's output may come from a terminal or its screen, but may not lose its tabs or its letters", () => {

@@ -205,3 +205,21 @@ describe("a command that did not run", () => {
     ]);
   });
 });
+
+test("a write that is declined unasked after a rejection for good is no fault", () => {
+  const never = permission([{ optionId: "never", name: "Never", kind: "reject_always" }]);
+  const missing = [t.asks("fs/read_text_file", { path: "/a" }), t.told({ error: { code: -32002, message: "No" } })];
+  const again = [t.script(), prompt(), effect("expected"), t.serves("tools", { calls: ["write"] }), missing];
+  const report = t.judge([
+    OPEN,
+    calling("write"),
+    never,
+    choose("never"),
+    stop(),
+    effect("absent"),
+    again,
+    stop(),
+    effect("absent"),
+  ]);
+  expect(t.faultsOf(report)).not.toContain("tool/write-works");
+});

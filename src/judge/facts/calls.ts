@@ -1,6 +1,6 @@
 // What the client and the model got to see of each tool call.
 import { pathsOfToolCall } from "../../protocol/accessors.js";
-import { type FollowedCall, flawedCalls, followedCalls } from "../../session/followed-calls.js";
+import { callsServedIn, type FollowedCall } from "../../session/followed-calls.js";
 import type { AgentRequest, ToolEvent } from "../../session/signals.js";
 import { lastPartOf } from "../../session/tool-effects.js";
 import type { Permission, ToolCall, TranscriptItem, Turn } from "../../session/types.js";
@@ -59,7 +59,7 @@ export class CallFacts {
     const items = new Map(
       turn.transcript.items.flatMap((item) => (item.type === "tool_call" ? [[item.id, item]] : [])),
     );
-    return [...followedCalls(turn), ...flawedCalls(turn)].flatMap((call) => {
+    return callsServedIn(turn).flatMap((call) => {
       const { toolCall, request, result, ran, answer } = call;
       const known = argumentsOf(call);
       const permission = turn.permissions.findLast(({ toolCallId }) => toolCall && toolCallId === toolCall.id);

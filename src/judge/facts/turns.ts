@@ -124,7 +124,7 @@ function labelOf(turn: Turn, setting: string | undefined): string {
   const ending = modelBehaved(turn) ? undefined : modelEndingOf(turn)?.description;
   return clauses(
     [
-      turn.command ? `/${turn.command}` : ending ? `the model ${ending}` : "a turn",
+      /^\/[\w:-]{1,60}/.exec(turn.prompt)?.[0] ?? (ending ? `the model ${ending}` : "a turn"),
       turn.attachments.length > 0 && `with ${sortedSet(turn.attachments).join(" and ")}`,
       permissionWithheld(turn) && "with a call refused",
       setting,
