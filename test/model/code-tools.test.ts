@@ -69,7 +69,15 @@ test("each kind of call goes through a tool that takes code, and the trace has t
     ["apply_patch", expect.stringContaining("*** Add File: a.txt\n+b")],
   ]);
   expect(requests[0].reply.calls).toMatchObject([{ kind: "shell", name: "run_command" }]);
-  expect(requests[0].outline.tools).toEqual([{ name: "exec", form: { type: "custom", listsTools: true } }]);
+  expect(requests[0].outline.tools).toEqual([
+    {
+      name: "exec",
+      digest: expect.stringMatching(/^[0-9a-f]+$/),
+      length: JSON.stringify([EXEC.description, undefined]).length,
+      isDescribed: true,
+      form: { type: "custom", listsTools: true },
+    },
+  ]);
   expect(requests[1].toolResult).toBe("ok");
 });
 
