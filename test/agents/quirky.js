@@ -79,10 +79,11 @@ const QUIRKS = {
     initialize: () => pause(1600).then(() => ({ agentCapabilities: { sessionCapabilities: { list: {} } } })),
     open: () => (spoilt ? Promise.reject(refusal(-32603, "No such cursor")) : {}),
     methods: {
-      "session/list"({ cursor }) {
+      "session/list"({ cursor, cwd }) {
         spoilt ||= cursor !== undefined;
         if (cursor !== undefined) throw refusal(-32602, "No");
-        return { sessions: [] };
+        const all = [...sessions.values()].map((session) => ({ sessionId: session.id, cwd: session.cwd }));
+        return { sessions: all.filter((session) => session.cwd === (cwd ?? session.cwd)) };
       },
     },
   },
