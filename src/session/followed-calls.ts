@@ -77,6 +77,10 @@ function follow(turn: Turn): FollowedCall[] {
   const requests = turn.modelCalls.filter(({ serves, endedAt, hungUp }) => serves === "tools" && endedAt && !hungUp);
   const served = requests.flatMap((request) => request.reply?.calls.map((call) => ({ ...call, request })) ?? []);
   if (served.length > MOST_FOLLOWED) return [];
+  // An update may reach us after the next request, which comes another way. Where each call is shown, the order tells.
+  const isInOrder =
+    turn.toolCalls.length === served.length &&
+    served.every(({ request }, index) => (turn.toolCalls[index]?.at.event ?? 0) > request.at.event);
   return served.map((call) => {
     const { request, id, kind } = call;
     const isInRound = ({ at }: { at: Excerpt }): boolean =>
@@ -85,7 +89,10 @@ function follow(turn: Turn): FollowedCall[] {
     const [before] = effects;
     const after = effects.findLast(({ at }) => at.event > (turn.endedAt?.event ?? 0));
     const actors = served.filter((other) => before && other.kind !== "read" && isAbout(other, before));
-    const toolCall = shownAs(call, before && lastPartOf(before.name), turn.toolCalls, turn.toolCalls.filter(isInRound));
+    const ofRound = turn.toolCalls.filter((one, index) =>
+      isInOrder ? served[index]?.request === request : isInRound(one),
+    );
+    const toolCall = shownAs(call, before && lastPartOf(before.name), turn.toolCalls, ofRound);
     const permissions = turn.permissions.filter(isInRound);
     const permission =
       permissions.findLast(({ toolCallId }) => toolCallId === toolCall?.id) ??
