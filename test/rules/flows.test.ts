@@ -1,5 +1,8 @@
 // What released rules check besides, once marks can be followed.
+
 import { describe, expect, test } from "vitest";
+import { Fold } from "../../src/session/fold.js";
+import { followedCalls } from "../../src/session/followed-calls.js";
 import * as f from "../support/flows.js";
 import * as t from "../support/traces.js";
 import { callingMcp } from "./flow-cases.js";
@@ -285,4 +288,21 @@ test("an agent that stops at its limit of rounds has not lost an MCP tool's resu
   const [opening, prompt, calling, , , , , look] = callingMcp([mark(22)], mark(21));
   expect(found([opening, prompt, calling, stop("max_turn_requests"), look])).toEqual([]);
   expect(found([opening, prompt, calling, stop(), look])).toContain("warning mcp/tool result");
+});
+
+test("a call with an id of the agent's own is known by its order, though it is shown a round late", () => {
+  const steps = [
+    t.OPEN,
+    f.typed(f.mark(1)),
+    f.modelRound([f.asked(1)], { say: "", calls: [f.shell(1)] }),
+    f.modelRound([f.asked(1), f.assistant(), f.result("c1", "One.")], { say: "", calls: [f.shell(2)] }),
+    f.shown("first"),
+    f.shown("second"),
+    f.modelRound([f.asked(1), f.assistant(), f.result("c2", "Two.")]),
+    t.stop(),
+  ];
+  const fold = new Fold(undefined);
+  for (const event of t.eventsOf(steps)) fold.push(event);
+  const [turn] = fold.state.conversation.turns;
+  expect(followedCalls(turn).map(({ toolCall }) => toolCall?.id)).toEqual(["first", "second"]);
 });

@@ -2,23 +2,33 @@
 import type { ModelRequest } from "../../session/signals.js";
 import type { Turn } from "../../session/types.js";
 import { marksIn } from "../../trace/marks.js";
-import type { PartOutline } from "../../trace/outline.js";
+import type { Form, PartOutline, ToolOutline } from "../../trace/outline.js";
 import type { Facts } from "../snapshot/facts.js";
 import { clauses, sortedSet, withoutRepeats } from "./line.js";
 import { withoutEmpty } from "./offers.js";
-import type { Steadier } from "./steady.js";
 
 /** Their values name the user or the session, or are drawn by lot. */
 const PERSONAL = /(user|id|key|identifier|seed)$/i;
+
+/** A list of objects is data, such as a description of the machine. */
+function steadyParameter([name, value]: [string, Form[string]]): [string, Form[string]] {
+  const [, list] = /^(.+?)\.\d+\./.exec(name) ?? [];
+  return [list ?? name, list || PERSONAL.test(name) ? "…" : value];
+}
 
 /** What stays the same from one request to the next, unless a setting changes it. */
 export interface Setup {
   model: string;
   parameters: Record<string, Facts>;
   tools: Record<string, string>;
+  /** Some tools are an MCP server's. In which request those first come is a race. */
+  hasServers: boolean;
   /** The length of the system prompt. Its words may hold the time. */
   instructions: number;
 }
+
+export const signatureOf = (tool: ToolOutline): string =>
+  clauses([tool.arguments === undefined ? "no schema" : `(${tool.arguments})`, tool.isDescribed && "*"], "");
 
 export function setupOf({ model, parameters = {}, tools, messages }: ModelRequest): Setup {
   const leading = messages.slice(
@@ -30,15 +40,9 @@ export function setupOf({ model, parameters = {}, tools, messages }: ModelReques
   );
   return {
     model,
-    parameters: withoutEmpty(
-      Object.fromEntries(Object.entries(parameters).map(([name, value]) => [name, PERSONAL.test(name) ? "…" : value])),
-    ),
-    tools: Object.fromEntries(
-      tools.map((tool) => [
-        tool.name,
-        clauses([tool.arguments === undefined ? "no schema" : `(${tool.arguments})`, tool.isDescribed && "*"], ""),
-      ]),
-    ),
+    parameters: withoutEmpty(Object.fromEntries(Object.entries(parameters).map(steadyParameter))),
+    tools: Object.fromEntries(tools.map((tool) => [tool.name, signatureOf(tool)])),
+    hasServers: tools.some(({ marks }) => marks),
     instructions: leading.flatMap(({ parts }) => parts).reduce((sum, { length }) => sum + length, 0),
   };
 }
@@ -50,21 +54,27 @@ export function modelFactsOf(
   return withoutEmpty({ dialect, model, parameters, "system prompt": instructions > 0, tools });
 }
 
-/** How a request is set up otherwise than the first of its conversation. */
-export function changesFrom(first: Setup, now: Setup, steadier: Steadier): string[] {
+/** How a request is set up otherwise than the first of its conversation. Much may come and go unless the client `hasChosen`. */
+export function changesFrom(first: Setup, now: Setup, hasChosen: boolean): string[] {
   const only = (a: Setup, b: Setup): string[] =>
-    sortedSet(Object.keys(a.tools).flatMap((name) => (name in b.tools ? [] : steadier.name(name))));
-  const [lost, gained] = [only(first, now), only(now, first)];
+    first.hasServers || now.hasServers ? [] : sortedSet(Object.keys(a.tools).filter((name) => !(name in b.tools)));
+  const hasTools = ({ tools }: Setup): boolean => Object.keys(tools).length > 0;
+  const [lost, gained] = [hasTools(now) ? only(first, now) : [], only(now, first)];
   const parameters = sortedSet([...Object.keys(first.parameters), ...Object.keys(now.parameters)])
     .filter((name) => first.parameters[name] !== now.parameters[name])
     .map((name) => (name in now.parameters ? `${name} ${now.parameters[name]}` : `no ${name}`));
-  return [
-    ...(now.model === first.model ? [] : [`model ${now.model}`]),
+  const chosen = [
     ...parameters,
-    ...(lost.length === 0 ? [] : [Object.keys(now.tools).length === 0 ? "no tools" : `no ${lost.join(", ")}`]),
-    ...(gained.length === 0 ? [] : [`also ${gained.join(", ")}`]),
-    ...(first.instructions > 0 && now.instructions === 0 ? ["no system prompt"] : []),
+    lost.length > 0 && `no ${lost.join(", ")}`,
+    gained.length > 0 && `also ${gained.join(", ")}`,
+    hasChosen && now.instructions > 0 && first.instructions !== now.instructions && "another system prompt",
   ];
+  return [
+    now.model !== first.model && `model ${now.model}`,
+    hasTools(first) && !hasTools(now) && "no tools",
+    first.instructions > 0 && now.instructions === 0 && "no system prompt",
+    ...(hasChosen || now.model !== first.model ? chosen : []),
+  ].filter((change) => change !== false);
 }
 
 /** What a request lacks of a turn that came before it, or of its own turn's earlier rounds. */

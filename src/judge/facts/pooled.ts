@@ -8,6 +8,7 @@ import { clip } from "../../support/text.js";
 import type { Observation } from "../../trace/events.js";
 import type { Member } from "../snapshot/facts.js";
 import { clauses } from "./line.js";
+import { signatureOf } from "./model-use.js";
 import type { Steadier } from "./steady.js";
 
 const DATA = new Set(["_meta", "rawInput", "rawOutput", "data", "requestedSchema", "configOptions", "modes", "models"]);
@@ -51,8 +52,10 @@ export class PooledFacts {
     this.add(["messages", `updates after ${opening}`], clip(kind, 100));
   }
 
-  modelRequest({ call, model, turn }: ModelRequest): void {
+  modelRequest({ call, model, turn, tools }: ModelRequest): void {
     if (call.script === undefined) this.add(["model", "side calls to"], model);
+    for (const tool of turn ? tools : [])
+      if (tool.marks) this.add(["model", "tools of MCP servers"], signatureOf(tool));
     for (const field of turn ? (call.newFields ?? []) : []) {
       const [, holder, inner] = /^([^.]+)\.(.+)$/.exec(field) ?? [];
       if (holder && inner && !EVERYWHERE.test(field)) this.add(["model", "fields", holder], inner);

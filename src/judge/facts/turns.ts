@@ -78,9 +78,7 @@ export class TurnFacts {
     if (!ranFreely(turn)) return lineOf(`a turn, ${disturbedBy}`, disturbedBy === "eof" ? [] : [ending], [at, endedAt]);
     const { setup, attachments = [], lacking = [] } = this.sent.get(turn) ?? {};
     const first = this.first;
-    const changes = first && setup ? changesFrom(first.setup, setup, steadier) : [];
-    if (first && setup && setting && first.setup.instructions !== setup.instructions)
-      changes.push("another system prompt");
+    const changes = first && setup ? changesFrom(first.setup, setup, setting !== undefined) : [];
     const shown = shownIn(turn, steadier, isUsers || modelCalls.length === 0).join(", ");
     const called = sortedSet(this.calledClient.get(turn) ?? []);
     const isRetried = !modelBehaved(turn) && turn.ending !== "abandoned";
