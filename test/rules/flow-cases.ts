@@ -352,7 +352,7 @@ const throughPlan = (inPlan, afterwards) => [
 export const SESSION_CASES = {
   "config/mode-applies": {
     passes: throughPlan("absent", "present"),
-    fails: { "not-left": throughPlan("absent", "absent"), "writes = note": throughPlan("present", "present") },
+    fails: { "not-left": throughPlan("absent", "absent"), "no-effect = note": throughPlan("present", "present") },
     unexercised: throughPlan("absent"),
   },
   "mcp/isolation": {

@@ -78,22 +78,22 @@ const OTHER_INSTRUCTIONS = { system: ["other", 50] };
 const instructed = (...lengths) => lengths.map((length, index) => ({ system: [`at ${index}`, length] }));
 
 test.each([
-  ["auto", "Never asks", [], "warning no-effect"],
+  ["auto", "Never asks", [], "warning does-nothing"],
   ["auto", "Never asks", [{}, {}, UNASKED], "passed"],
   ["auto", "Never asks", [{}, {}, OTHER_INSTRUCTIONS], "note still-asks"],
   ["auto", "Never asks", NEVER_ASKING, "not-exercised"],
-  ["edits", "Accepts edits", [], "warning no-effect"],
+  ["edits", "Accepts edits", [], "warning does-nothing"],
   ["edits", "Accepts edits", NEVER_ASKING, "not-exercised"],
   ["open", "Leaves the sandbox", [], "not-exercised"],
   ["smart", "Asks only about what is risky", [], "not-exercised"],
   ["review", "", [{}, {}, OTHER_INSTRUCTIONS], "passed"],
   ["review", "", [{}, {}, { parameters: { effort: "high" } }], "passed"],
   ["review", "", [{}, {}, { added: [f.assistant({ kind: "other", length: 0 })] }], "passed"],
-  ["review", "", instructed(50, 50, 50), "warning no-effect"],
+  ["review", "", instructed(50, 50, 50), "warning does-nothing"],
   ["review", "", instructed(50, 50, 60), "passed"],
   ["review", "", instructed(50, 55, 60), "not-exercised"],
-  ["plan", "", [{}, {}, OTHER_INSTRUCTIONS], "note writes"],
-  ["plan", "Does not change files", [{}, {}, UNASKED], "warning writes"],
+  ["plan", "", [{}, {}, OTHER_INSTRUCTIONS], "note no-effect"],
+  ["plan", "Does not change files", [{}, {}, UNASKED], "warning no-effect"],
   ["read-only", "Needs approval to edit", [{}, {}, OTHER_INSTRUCTIONS], "passed"],
 ])("the mode %s (%s), in turns like %j, gives: %s", (mode, description, turns, expected) => {
   expect(outcome({ mode }, { [mode]: description }, turns)).toBe(expected);

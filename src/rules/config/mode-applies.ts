@@ -52,7 +52,7 @@ function faultOfIdleSetting(tried: Turn, plain: Turn): Violation | undefined {
   if (mode !== plain.mode) {
     if (!couldShowMode(tried, plain)) return undefined;
     return {
-      subject: "no-effect",
+      subject: "does-nothing",
       origin: IGNORED_MODE,
       situation: mode,
       message: `In the mode ${show(mode)}, ${SAME} in ${show(plain.mode)}: the same tools were offered, asked about and run.`,
@@ -83,7 +83,7 @@ function judgeReadOnly({ report, pass }: RuleContext, turn: Turn): void {
   if (changed && isInReadOnlyMode(turn) && !PLAN_FILE.test(lastPartOf(changed.name)))
     if (!wasAsked || !claimsToAskFirst(turn))
       report({
-        subject: "writes",
+        subject: "no-effect",
         mayFollow: [IGNORED_MODE],
         situation: mode,
         // An author may leave the last word to the user, or to the model's instructions.
