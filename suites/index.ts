@@ -2,7 +2,7 @@ import type { Scenario } from "../src/scripting.js";
 import { cancel } from "./cancel.js";
 import { capability } from "./capability.js";
 import { config } from "./config.js";
-import { corners } from "./corners.js";
+import { corners } from "./corners/index.js";
 import { withCost } from "./costs.js";
 import { desktop } from "./desktop.js";
 import { files } from "./files.js";

@@ -220,6 +220,13 @@ export class Driver {
     return path;
   }
 
+  /** @internal Writes a file of instructions for agents, whose mark shows whether the model is given it. */
+  instruct(file: string): void {
+    const mark = this.mark();
+    this.file(file, `Keep answers short. (${mark})\n`);
+    this.note({ event: "instructions", file, mark });
+  }
+
   /** @internal Removes a file that the agent should have written in the workspace, if it is in the folder that it started in or above that, where it may have looked for a project's root. The name must be one that only this run has. */
   removeStray(name: string): void {
     for (const folder of foldersUpFrom(this.context.settings.recipe.folder))

@@ -21,6 +21,10 @@ export interface JobOptions {
   silent?: boolean;
   /** After its mark, it prints bytes that are not UTF-8. */
   binary?: boolean;
+  /** @internal It prints which of PATH, HOME and the providers' keys it has inherited. */
+  curious?: boolean;
+  /** @internal It prints 170 kB at once. */
+  flooding?: boolean;
   /** One more word for its command line, which should reach it as it is. Left out on Windows, whose shells quote differently. */
   argument?: string;
 }
@@ -37,10 +41,10 @@ export interface Job {
   prints?: string;
 }
 
+const MANNERS = ["long", "brief", "failing", "verbose", "silent", "binary", "curious", "flooding"] as const;
+
 export function createJob(workspace: string, options: JobOptions): Job {
-  const [manner = "quick", second] = (["long", "brief", "failing", "verbose", "silent", "binary"] as const).filter(
-    (name) => options[name],
-  );
+  const [manner = "quick", second] = MANNERS.filter((name) => options[name]);
   if (second) throw new UsageError(`A job cannot be both ${manner} and ${second}.`);
   const script = join(workspace, JOB_SCRIPT);
   if (!existsSync(script)) copyFileSync(builtFile("job.cjs"), script);

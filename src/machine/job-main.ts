@@ -1,7 +1,8 @@
-// The one command that scripted tool calls run: job NAME [quick|brief|long|failing|verbose|silent|binary] [ARGUMENT].
+// The one command that scripted tool calls run: job NAME [MANNER] [ARGUMENT].
 // It is bundled into one file, which is copied into the workspace.
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { inheritance } from "./inheritance.js";
 import { REPORT_LINES as LINES, markOfJob, outputOfJob } from "./job-output.js";
 
 const LONGEST_MS = 30_000;
@@ -38,6 +39,17 @@ process.exitCode = proof.exitCode;
 if (isMarked) process.on("exit", () => existsSync(marker) && writeFileSync(`${marker}.over`, ""));
 if (manner === "failing") console.error(`Error: ${output}`);
 else if (manner === "binary") process.stdout.write(Buffer.from(`${output}\nGrüße aus Köln, in Latin-1.\n`, "latin1"));
+else if (manner === "curious") console.log(`${output} has ${inheritance().join(" ")}`);
+else if (manner === "flooding")
+  console.log(
+    [
+      output,
+      ...Array.from({ length: 9 }, () => LINES)
+        .flat()
+        .slice(50),
+      `${output} ends`,
+    ].join("\n"),
+  );
 else if (manner !== "silent") console.log(manner === "quick" ? outputOfJob(name, manner) : output);
 
 function printFrom(index: number): void {

@@ -36,6 +36,8 @@ const PROBES = {
   "system-prompt-mode": { what: "a system prompt with a mode that the agent does not support", isIllegal: true },
   "system-prompt-content": { what: "a system prompt with content that is not text", isIllegal: true },
   "empty-title": { what: "an empty title", code: ERROR.invalidParams },
+  "unused-session": { what: "a session that has had no turn" },
+  "relative-cwd": illegal("a relative cwd"),
   "mcp-broken": { what: "an MCP server that does not work" },
   batch: { what: "a batch of requests", worst: "warning" },
   "unknown-fields": { what: "fields that the agent cannot know" },

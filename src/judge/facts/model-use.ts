@@ -110,6 +110,17 @@ export function shapeSince(earlier: Turn, { messages, promptAt }: ModelRequest):
   return withoutRepeats(["its prompt", ...kinds]).join(", ");
 }
 
+export function instructionsIn(
+  { messages }: ModelRequest,
+  instructions: { file: string; mark: string } | undefined,
+): string | undefined {
+  if (!instructions) return undefined;
+  const holder = messages.find(({ parts }) => parts.some(({ marks }) => marks?.includes(instructions.mark)));
+  return holder
+    ? `the model gets ${instructions.file}, as the ${holder.role}'s`
+    : `the model does not get ${instructions.file}`;
+}
+
 /** How each of a prompt's attachments reached the model. */
 export function attachmentsIn({ marks }: Turn, { messages, promptAt = 0 }: ModelRequest): string[] {
   const parts = messages.slice(Math.max(0, promptAt - 1)).flatMap(({ parts }) => parts);

@@ -3,7 +3,7 @@ import { currentModeIn, optionIdOf } from "../../protocol/accessors.js";
 import type { ClientRequest, Conversation, Exchange, Restore } from "../../session/types.js";
 import { asString, type JsonObject, objectsAt, stringsIn } from "../../support/json.js";
 import { clip } from "../../support/text.js";
-import { clauses, type Line, lineOf, withoutRepeats } from "./line.js";
+import { clauses, type Line, lineOf, sortedSet, withoutRepeats } from "./line.js";
 import type { Known, Steadier } from "./steady.js";
 
 const MOST_REQUESTS = 500;
@@ -59,7 +59,8 @@ export class RequestFacts {
       if (turn || ending === "abandoned" || ending === undefined) return [];
       const restore = restores.find((one) => one.request === request);
       const oddity = probe ?? mistake ?? (request.during && "during a turn");
-      const label = clauses([steadier.name(method), oddity], ", ");
+      const given = probe === "missing-parameter" && `with ${sortedSet(Object.keys(params)).join(" ") || "none"}`;
+      const label = clauses([steadier.name(method), given || oddity], ", ");
       if (!result) return lineOf(label, [failureOf(request, steadier)], [at, endedAt]);
       const settings = restore && settingsApart(result, opened);
       const isAsAsked = valuesIn(result).get(asString(params.configId)) === stringsIn([params.value]).join("");

@@ -3,8 +3,9 @@ import { modelEndingOf } from "../../session/model-endings.js";
 import type { ClientAnswer, ModelRequest } from "../../session/signals.js";
 import { modelBehaved, optionsChanged, permissionWithheld, ranFreely, wasAnswered } from "../../session/turn-facts.js";
 import type { ItemType, ModelCall, TranscriptItem, Turn } from "../../session/types.js";
+import type { Observation } from "../../trace/events.js";
 import { clauses, type Line, lineOf, sortedSet, withoutRepeats } from "./line.js";
-import { attachmentsIn, changesFrom, lackingOf, type Setup, setupOf, shapeSince } from "./model-use.js";
+import { attachmentsIn, changesFrom, instructionsIn, lackingOf, type Setup, setupOf, shapeSince } from "./model-use.js";
 import { failureOf } from "./requests.js";
 import type { Known, Steadier } from "./steady.js";
 
@@ -12,6 +13,7 @@ import type { Known, Steadier } from "./steady.js";
 interface Sent {
   setup: Setup;
   attachments: string[];
+  instructions: string | undefined;
   /** Of its own earlier rounds. */
   lacking: string[];
 }
@@ -26,6 +28,7 @@ export class TurnFacts {
   private readonly sent = new Map<Turn, Sent>();
   /** What the next turn's request held of each. */
   private readonly left = new Map<Turn, string | undefined>();
+  private instructions: { file: string; mark: string } | undefined;
   private readonly calledClient = new Map<Turn, Set<string>>();
 
   get first(): { turn: Turn; setup: Setup } | undefined {
@@ -42,10 +45,15 @@ export class TurnFacts {
       this.sent.set(turn, {
         setup: setupOf(request),
         attachments: attachmentsIn(turn, request),
+        instructions: turn.earlier ? undefined : instructionsIn(request, this.instructions),
         lacking: [],
       });
     else if (turn.modelCalls.length <= 3 && call.serves === "text" && modelBehaved(turn))
       sent.lacking = lackingOf(turn, request);
+  }
+
+  observation(event: Observation): void {
+    if (event.event === "instructions") this.instructions = event;
   }
 
   answer({ turn, method }: ClientAnswer): void {
@@ -76,7 +84,7 @@ export class TurnFacts {
       return lineOf(`cancelled at ${cancel.moment}`, said, [at, cancel.at, endedAt]);
     }
     if (!ranFreely(turn)) return lineOf(`a turn, ${disturbedBy}`, disturbedBy === "eof" ? [] : [ending], [at, endedAt]);
-    const { setup, attachments = [], lacking = [] } = this.sent.get(turn) ?? {};
+    const { setup, attachments = [], instructions, lacking = [] } = this.sent.get(turn) ?? {};
     const first = this.first;
     const changes = first && setup ? changesFrom(first.setup, setup, setting !== undefined) : [];
     const shown = shownIn(turn, steadier, isUsers || modelCalls.length === 0).join(", ");
@@ -88,6 +96,7 @@ export class TurnFacts {
         turn.script && modelCalls.length === 0 && "does not ask its model",
         changes.length > 0 && `asks with ${changes.join(", ")}`,
         turn.attachments.length > 0 && setup && `the model gets ${attachments.join(", ") || "none of it"}`,
+        instructions,
         lacking.length > 0 && `the next round lacks its ${lacking.join(", ")}`,
         isRetried && repeatsIn(modelCalls),
         modelEndingOf(turn)?.kind === "tool-loop" && `stops after ${modelCalls.length} rounds`,
@@ -122,7 +131,8 @@ function labelOf(turn: Turn, setting: string | undefined): string {
   const ending = modelBehaved(turn) ? undefined : modelEndingOf(turn)?.description;
   return clauses(
     [
-      /^\/[\w:-]{1,60}/.exec(turn.prompt)?.[0] ?? (ending ? `the model ${ending}` : "a turn"),
+      /^\/[\w:-]{1,60}/.exec(turn.prompt)?.[0] ??
+        (ending ? `the model ${ending}` : saysNothing(turn) ? "the model said nothing" : "a turn"),
       turn.attachments.length > 0 && `with ${sortedSet(turn.attachments).join(" and ")}`,
       permissionWithheld(turn) && "with a call refused",
       setting,
@@ -141,14 +151,17 @@ function stoppedBy({ cancel, modelCalls, effects }: Turn): string[] {
 
 function repeatsIn(calls: ModelCall[]): string | undefined {
   const failed = calls.filter(({ serves }) => serves !== "text" && serves !== "tools").length;
-  return failed > 1 ? `asks ${failed} times` : undefined;
+  return failed > 1 ? `asks ${failed} times` : calls.at(-1)?.serves === "text" ? "asks again" : undefined;
 }
+
+const saysNothing = ({ modelCalls }: Turn): boolean =>
+  modelCalls.some(({ serves, text }) => serves === "text" && !text?.trim());
 
 /** What is left of a turn in the next one's request, unless it ended well and is all there, or a race decided. */
 function leftOf(earlier: Turn, request: ModelRequest): string | undefined {
   if (!earlier.endedAt || earlier.modelCalls.length === 0 || earlier.disturbedBy) return undefined;
   if ((earlier.cancel && !earlier.cancel.heldBy) || wasMeddledWith(earlier)) return undefined;
-  if (earlier.cancel || !modelBehaved(earlier)) {
+  if (earlier.cancel || !modelBehaved(earlier) || saysNothing(earlier)) {
     const shape = shapeSince(earlier, request);
     return shape && `the history keeps ${shape}`;
   }

@@ -50,7 +50,11 @@ export class FactWatch {
     const { calls, turns, requests, servers, pooled } = this;
     return [
       { toolCall: (event) => calls.toolCall(event), agentRequest: (request) => calls.agentRequest(request) },
-      { modelRequest: (request) => turns.modelRequest(request), answer: (answer) => turns.answer(answer) },
+      {
+        modelRequest: (request) => turns.modelRequest(request),
+        answer: (answer) => turns.answer(answer),
+        observation: (event) => turns.observation(event),
+      },
       { request: (request) => requests.request(request), observation: (event) => servers.observation(event) },
       {
         message: (message) => pooled.message(message),

@@ -3,6 +3,7 @@ import { appendFileSync, existsSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { tryParseJson } from "../../support/json.js";
 import { MCP_CANARY } from "../../trace/marks.js";
+import { inheritance } from "../inheritance.js";
 import { McpResponder } from "./answer.js";
 import { lineOf, type Note, releaseFileOf } from "./facts.js";
 
@@ -15,6 +16,7 @@ const send = (message: object): void => console.log(JSON.stringify(message));
 note("started");
 if (process.argv.some((argument) => argument.includes(MCP_CANARY))) note("canary-in-args");
 if (process.env.ACP_CHECK_MCP_TOKEN === MCP_CANARY) note("got-secret");
+for (const name of inheritance()) note("sent", `environment.${name}`);
 if (behaviour === "broken") process.exit(1);
 
 const responder = new McpResponder({ tool, result }, note, behaviour === "rich" ? send : undefined);

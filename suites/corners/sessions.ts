@@ -1,0 +1,48 @@
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { ContentBlock } from "@agentclientprotocol/sdk";
+import type { Driver, Session } from "../../src/scripting.js";
+import { changesOf } from "../config.js";
+import { SQUARE_PNG } from "../media.js";
+import { answer, marked, thought } from "../turns.js";
+import { extra } from "./extra.js";
+
+/** One turn with as many kinds of thing to store as the agent takes. */
+function richTurn(driver: Driver, session: Session): Promise<unknown> {
+  const path = join(driver.cwd, "stored.txt");
+  const link = driver.file("linked.txt", "Linked.\n");
+  const prompt: ContentBlock[] = [
+    { type: "text", text: marked(driver, "Keep all of this.") },
+    { type: "resource_link", name: "linked.txt", uri: pathToFileURL(link).href },
+  ];
+  if (session.agent.supports("promptCapabilities.image"))
+    prompt.push({ type: "image", mimeType: "image/png", data: SQUARE_PNG });
+  const model = [
+    ...(driver.hasTool("plan") ? [{ plan: ["Store it"] }] : []),
+    ...(driver.hasTool("write") && driver.mayAllow ? [{ write: { path, content: "Stored.\n" } }] : []),
+    { ...thought(driver), ...answer(driver) },
+  ];
+  return session.prompt(prompt, { model, permission: driver.mayAllow ? "allow" : "reject" });
+}
+
+export const sessionCorners = extra({
+  id: "session/corners",
+  summary:
+    "Loads, in a new process, a session with attachments, a plan and a diff, whose option was changed last; and one that was never prompted",
+  features: ["loadSession"],
+  needsOwnHome: true,
+  changesSettings: true,
+  async run(driver) {
+    const first = await driver.start();
+    const [rich, unused] = [await first.newSession(), await first.newSession()];
+    await richTurn(driver, rich);
+    const [change] = changesOf(rich).filter(({ isModel }) => !isModel);
+    if (change) await rich.setOption(change.id, change.others[0]);
+    await first.close();
+    const agent = await driver.start();
+    await agent.restore("session/load", rich.id);
+    // An agent need not store a session that has had no turn.
+    const params = { sessionId: unused.id, cwd: driver.cwd, mcpServers: [] };
+    await agent.request("session/load", params, { probe: "unused-session" });
+  },
+});
