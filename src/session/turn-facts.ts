@@ -59,6 +59,10 @@ export function modelBehaved(turn: Turn): boolean {
   );
 }
 
+/** A turn in which the scripted model ended a reply without a word. */
+export const modelSaidNothing = ({ modelCalls }: Turn): boolean =>
+  modelCalls.some(({ serves, text }) => serves === "text" && text?.trim() === "");
+
 /** A turn that the client let run: no cancel, no close, no second prompt. */
 export function ranFreely(turn: Turn): boolean {
   return !turn.cancel && !turn.disturbedBy;

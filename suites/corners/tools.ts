@@ -59,8 +59,7 @@ export const fileCorners = extra({
 export const commandCorners = extra({
   id: "tool/command-corners",
   process: "last",
-  summary:
-    "A command that says what it inherits, and one that prints 170 kB; then one twice, allowed for good",
+  summary: "A command that says what it inherits, and one that prints 170 kB; then one twice, allowed for good",
   needsOwnHome: true,
   needsAllow: true,
   needsTools: ["shell"],

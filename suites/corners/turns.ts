@@ -2,7 +2,7 @@ import type { ModelStep } from "../../src/scripting.js";
 import { chat, marked } from "../turns.js";
 import { extra } from "./extra.js";
 
-const RETRIES_MS = 5000;
+const RETRIES_MS = 10_000;
 
 export const turnCorners = extra({
   id: "turn/corners",

@@ -231,3 +231,8 @@ test.each([PLAN, markdown("plan.md")])(
     expect(messageIn(undefined)).not.toContain("Desktop");
   },
 );
+
+test("a turn may be empty if its model said nothing", () => {
+  const withAnswer = (text) => t.faultsOf(t.judge([OPEN, t.script(), prompt(), t.serves("text", { text }), stop()]));
+  expect([withAnswer(" "), withAnswer("Hello")]).toEqual([[], ["turn/empty"]]);
+});

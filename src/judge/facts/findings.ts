@@ -5,11 +5,15 @@ import type { RuleFindings } from "../engine/explain.js";
 import type { Rule } from "../engine/rule.js";
 import { turnBy } from "../engine/same-turn.js";
 import type { Member } from "../snapshot/facts.js";
+import { keepsAsking } from "./retries.js";
 
 export function steadyFindingsIn(byRule: RuleFindings[], { turns, handoverAt }: Conversation): Member[] {
   const isSteady = ({ event }: { event: number }): boolean => {
     const turn = turnBy(turns, event);
-    return event < (handoverAt?.event ?? Infinity) && (!turn || (ranFreely(turn) && turn.ending !== "abandoned"));
+    return (
+      event < (handoverAt?.event ?? Infinity) &&
+      (!turn || (ranFreely(turn) && turn.ending !== "abandoned" && !keepsAsking(turn)))
+    );
   };
   return byRule
     .filter(({ rule }) => !(rule as Rule).isIntermittent && !(rule as Rule).isUsers)

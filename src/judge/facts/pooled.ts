@@ -41,7 +41,9 @@ export class PooledFacts {
     if (turn?.cancel) return;
     const stage = stringAt(body, "state", "state") ?? stringAt(body, "state") ?? stringAt(body, "status");
     const isReplayed = restore && (isOutput(kind) || isUsers(kind));
-    this.addFields(clauses([kind, isReplayed ? "replayed" : stage], ", "), body);
+    // What an agent adds to news of a session's state depends on what brought that about.
+    const fields = isOutput(kind) ? body : { ...body, _meta: undefined };
+    this.addFields(clauses([kind, isReplayed ? "replayed" : stage], ", "), fields);
     for (const command of kind === "available_commands_update" ? objectsAt(body, "availableCommands") : []) {
       const about = [Boolean(command.description) && "*", isObject(command.input) && " <input>"];
       this.add(["offers", "commands"], clauses([`/${clip(asString(command.name), 100)}`, ...about], ""));

@@ -66,8 +66,8 @@ export class Steadier {
   }
 
   /** More of it, with its small numbers: for what the user's own scenario brings about. */
-  whole(text: string, known: Known[] = []): string {
-    return quoted(clipWords(this.masked(text, known, true), 60));
+  whole(text: string, known: Known[] = [], keepsCounts = true): string {
+    return quoted(clipWords(this.masked(text, known, keepsCounts), 60));
   }
 
   /** The start of each stretch that is none of our texts. */

@@ -1,12 +1,20 @@
 // What is special about each turn. One that shows its model's words, keeps its history and ends well has no line.
 import { modelEndingOf } from "../../session/model-endings.js";
 import type { ClientAnswer, ModelRequest } from "../../session/signals.js";
-import { modelBehaved, optionsChanged, permissionWithheld, ranFreely, wasAnswered } from "../../session/turn-facts.js";
+import {
+  modelBehaved,
+  modelSaidNothing,
+  optionsChanged,
+  permissionWithheld,
+  ranFreely,
+  wasAnswered,
+} from "../../session/turn-facts.js";
 import type { ItemType, ModelCall, TranscriptItem, Turn } from "../../session/types.js";
 import type { Observation } from "../../trace/events.js";
 import { clauses, type Line, lineOf, sortedSet, withoutRepeats } from "./line.js";
 import { attachmentsIn, changesFrom, instructionsIn, lackingOf, type Setup, setupOf, shapeSince } from "./model-use.js";
 import { failureOf } from "./requests.js";
+import { failuresIn, keepsAsking } from "./retries.js";
 import type { Known, Steadier } from "./steady.js";
 
 /** What a turn's requests to the model held. The requests themselves are too large to keep. */
@@ -61,10 +69,11 @@ export class TurnFacts {
     this.calledClient.set(turn, (this.calledClient.get(turn) ?? new Set<string>()).add(method));
   }
 
-  /** What it says that its model did not. A notice may come in whichever turn is first, so these belong to no one turn. */
+  /** What it says that its model did not. */
   ownWordsOf(turn: Turn, steadier: Steadier): Line[] {
     const { transcript, modelCalls, firstOutputAt, at } = turn;
-    if (!ranFreely(turn) || !wasAnswered(turn) || modelCalls.length === 0 || wasMeddledWith(turn)) return [];
+    if (!ranFreely(turn) || !wasAnswered(turn) || modelCalls.length === 0 || wasMeddledWith(turn) || keepsAsking(turn))
+      return [];
     return runsIn(transcript.items)
       .filter(({ type }) => type === "agent" || type === "thought")
       .flatMap(({ text }) => steadier.ownIn(text, knownIn(turn)))
@@ -83,13 +92,13 @@ export class TurnFacts {
       const said = cancel.heldBy ? [ending, call && `leaves its call ${call.status}`, ...stoppedBy(turn), left] : [];
       return lineOf(`cancelled at ${cancel.moment}`, said, [at, cancel.at, endedAt]);
     }
+    if (keepsAsking(turn)) return lineOf(`the model's reply is ${failuresIn(turn)[0]?.serves}`, ["keeps asking"], [at]);
     if (!ranFreely(turn)) return lineOf(`a turn, ${disturbedBy}`, disturbedBy === "eof" ? [] : [ending], [at, endedAt]);
     const { setup, attachments = [], instructions, lacking = [] } = this.sent.get(turn) ?? {};
     const first = this.first;
     const changes = first && setup ? changesFrom(first.setup, setup, setting !== undefined) : [];
-    const shown = shownIn(turn, steadier, isUsers || modelCalls.length === 0).join(", ");
+    const shown = shownIn(turn, steadier, isUsers).join(", ");
     const called = sortedSet(this.calledClient.get(turn) ?? []);
-    const isRetried = !modelBehaved(turn) && turn.ending !== "abandoned";
     return lineOf(
       labelOf(turn, setting),
       [
@@ -98,7 +107,7 @@ export class TurnFacts {
         turn.attachments.length > 0 && setup && `the model gets ${attachments.join(", ") || "none of it"}`,
         instructions,
         lacking.length > 0 && `the next round lacks its ${lacking.join(", ")}`,
-        isRetried && repeatsIn(modelCalls),
+        !modelBehaved(turn) && repeatsIn(turn),
         modelEndingOf(turn)?.kind === "tool-loop" && `stops after ${modelCalls.length} rounds`,
         called.length > 0 && `calls ${called.join(", ")}`,
         !wasMeddledWith(turn) && shown !== servedIn(turn).join(", ") && `shows ${shown || "nothing"}`,
@@ -132,7 +141,7 @@ function labelOf(turn: Turn, setting: string | undefined): string {
   return clauses(
     [
       /^\/[\w:-]{1,60}/.exec(turn.prompt)?.[0] ??
-        (ending ? `the model ${ending}` : saysNothing(turn) ? "the model said nothing" : "a turn"),
+        (ending ? `the model ${ending}` : modelSaidNothing(turn) ? "the model said nothing" : "a turn"),
       turn.attachments.length > 0 && `with ${sortedSet(turn.attachments).join(" and ")}`,
       permissionWithheld(turn) && "with a call refused",
       setting,
@@ -149,19 +158,16 @@ function stoppedBy({ cancel, modelCalls, effects }: Turn): string[] {
   return effects.some(({ state }) => state === "survived") ? ["lets its command go on"] : [];
 }
 
-function repeatsIn(calls: ModelCall[]): string | undefined {
-  const failed = calls.filter(({ serves }) => serves !== "text" && serves !== "tools").length;
-  return failed > 1 ? `asks ${failed} times` : calls.at(-1)?.serves === "text" ? "asks again" : undefined;
+function repeatsIn(turn: Turn): string | undefined {
+  const { length } = failuresIn(turn);
+  return length > 1 ? `asks ${length} times` : turn.modelCalls.at(-1)?.serves === "text" ? "asks again" : undefined;
 }
-
-const saysNothing = ({ modelCalls }: Turn): boolean =>
-  modelCalls.some(({ serves, text }) => serves === "text" && !text?.trim());
 
 /** What is left of a turn in the next one's request, unless it ended well and is all there, or a race decided. */
 function leftOf(earlier: Turn, request: ModelRequest): string | undefined {
   if (!earlier.endedAt || earlier.modelCalls.length === 0 || earlier.disturbedBy) return undefined;
   if ((earlier.cancel && !earlier.cancel.heldBy) || wasMeddledWith(earlier)) return undefined;
-  if (earlier.cancel || !modelBehaved(earlier) || saysNothing(earlier)) {
+  if (earlier.cancel || !modelBehaved(earlier) || modelSaidNothing(earlier)) {
     const shape = shapeSince(earlier, request);
     return shape && `the history keeps ${shape}`;
   }
@@ -204,7 +210,7 @@ function runsIn(items: readonly TranscriptItem[]): { type: ItemType; text: strin
   return runs;
 }
 
-function shownIn(turn: Turn, steadier: Steadier, quotesOwn: boolean): string[] {
+function shownIn(turn: Turn, steadier: Steadier, isUsers: boolean): string[] {
   const { transcript, modelCalls } = turn;
   const known = knownIn(turn);
   const hasBroken = modelCalls.some(brokeOff);
@@ -213,8 +219,8 @@ function shownIn(turn: Turn, steadier: Steadier, quotesOwn: boolean): string[] {
       if (type === "tool_call") return "calls";
       if (type === "plan") return `a plan (${planOf(items.at(-1))})`;
       const others = sortedSet(items.flatMap(({ attachments }) => attachments));
-      if (quotesOwn && steadier.ownIn(text, known).length > 0)
-        return [clauses([type === "thought" && "the thought", steadier.whole(text, known)], " "), ...others];
+      if ((isUsers || modelCalls.length === 0) && steadier.ownIn(text, known).length > 0)
+        return [clauses([type === "thought" && "the thought", steadier.whole(text, known, isUsers)], " "), ...others];
       const ours = [...steadier.masked(text, known).matchAll(/<(answer|reasoning|prompt)>/g)].map(([, what]) => what);
       const placed = (what = ""): string =>
         (what !== "reasoning") === (type === "agent")

@@ -1,6 +1,7 @@
 import { currentModeIn } from "../../protocol/accessors.js";
 import { atFullContext } from "../../session/full-context.js";
 import type { Listeners } from "../../session/signals.js";
+import { modelBehaved } from "../../session/turn-facts.js";
 import type { Conversation, Excerpt, Footprint } from "../../session/types.js";
 import type { RuleFindings } from "../engine/explain.js";
 import type { ScenarioResult } from "../results.js";
@@ -12,6 +13,7 @@ import { modelFactsOf } from "./model-use.js";
 import { offersOf } from "./offers.js";
 import { PooledFacts } from "./pooled.js";
 import { RequestFacts } from "./requests.js";
+import { keepsAsking } from "./retries.js";
 import { ServerFacts } from "./servers.js";
 import { Steadier } from "./steady.js";
 import { settingOf, TurnFacts } from "./turns.js";
@@ -79,13 +81,15 @@ export class FactWatch {
     const tellsEachCall = isUsers || header.inSnapshot === "extra";
     const usualMode = currentModeIn(this.requests.first("session/new")?.result);
     const calls = this.within(
-      turns.flatMap((turn) =>
-        this.calls.linesOf(turn, steadier, {
-          isUsers,
-          namesFile: tellsEachCall,
-          setting: settingOf(turn, usualMode),
-        }),
-      ),
+      turns
+        .filter((turn) => !keepsAsking(turn))
+        .flatMap((turn) =>
+          this.calls.linesOf(turn, steadier, {
+            isUsers,
+            namesFile: tellsEachCall,
+            setting: settingOf(turn, usualMode),
+          }),
+        ),
     );
     const full = atFullContext(this.conversation);
     const lines = this.distinct([
@@ -95,8 +99,10 @@ export class FactWatch {
       ...this.servers.lines(),
       ...lineOf("at a full context", [full?.words], [full?.turn.at, full?.turn.endedAt]),
     ]);
+    // In other turns, a notice comes when it will.
+    const telling = turns.filter((turn) => header.inSnapshot === "portrait" || !modelBehaved(turn));
+    const ownWords = this.within(telling.flatMap((turn) => this.turns.ownWordsOf(turn, steadier)));
     // The built-in scenarios make the same few calls again and again, so each is told once, under its tool.
-    const ownWords = this.within(turns.flatMap((turn) => this.turns.ownWordsOf(turn, steadier)));
     const shared = [
       ...membersOf("tools", tellsEachCall ? [] : calls),
       ...membersOf("messages", isUsers ? [] : ownWords),

@@ -82,6 +82,8 @@ function faultsIn({ messages, call }: ModelRequest, turn: Turn): Violation[] {
   return [
     {
       subject: "twice",
+      // An agent may mean to restate the task behind a summary.
+      severity: turn.fullContext ? "note" : undefined,
       message: `${start} holds the prompt twice.`,
       fix: "Add the prompt to the history in one place only.",
     },

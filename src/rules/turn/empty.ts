@@ -1,7 +1,7 @@
 import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { circumstanceBefore } from "../../session/circumstances.js";
-import { modelBehaved, ranFreely } from "../../session/turn-facts.js";
+import { modelBehaved, modelSaidNothing, ranFreely } from "../../session/turn-facts.js";
 import { outputOf } from "../explanations.js";
 import { situationOf } from "../situations.js";
 
@@ -23,8 +23,8 @@ export default defineRule({
     turn(turn) {
       if (turn.stopReason !== "end_turn" || !ranFreely(turn) || !modelBehaved(turn)) return;
       if (turn.outputs > 0 || turn.permissions.length > 0) return pass(situationOf(turn));
-      // A slash command may have nothing to say.
-      if (turn.prompt.startsWith("/")) return;
+      // A slash command may have nothing to say, and so may the model.
+      if (turn.prompt.startsWith("/") || modelSaidNothing(turn)) return;
       const circumstance = circumstanceBefore(turn, turn.at);
       report({
         subject: "end_turn",
