@@ -149,14 +149,14 @@ export function turnsBefore(turn: Turn, most: number): Turn[] {
   return turns;
 }
 
-/** The longest stretch of a text that a saved trace still holds as it was. A streamed secret may have left its start. */
-export function legiblePart(text: string): string {
+/** The stretches of a text that a saved trace still holds as they were. A streamed secret may have left its start. */
+export function legibleParts(text: string): string[] {
   const withoutLastWord = (part: string): string => part.slice(0, part.slice(0, -3).lastIndexOf(" ") + 1);
-  return text
-    .split(REDACTED)
-    .map((part, index, { length }) => (index === length - 1 ? part : withoutLastWord(part)))
-    .reduce((longest, part) => (part.length > longest.length ? part : longest));
+  return text.split(REDACTED).map((part, index, { length }) => (index === length - 1 ? part : withoutLastWord(part)));
 }
+
+export const legiblePart = (text: string): string =>
+  legibleParts(text).reduce((longest, part) => (part.length > longest.length ? part : longest));
 
 /** The model was asked during the turn, but each request got a side call's answer. */
 export const hadOnlySideCalls = ({ modelCalls, lastSideCall }: Turn): boolean =>

@@ -216,6 +216,12 @@ test("an answer whose every chunk is sent twice is found, but not one in which t
   expect(intactAfter(end, "Still working. ", "Still working. ", end)).toEqual([]);
 });
 
+test("a secret of which a saved trace keeps the start on one side only is no lost text", () => {
+  const said = "The answer is in key-[redacted] and that is all of it.";
+  expect(intactAfter(said, "The answer is in [redacted]", " and that is all of it.")).toEqual([]);
+  expect(intactAfter(said, "The answer is in [redacted]")).toMatchObject([{ subject: "lost" }]);
+});
+
 test("an agent that shows none of the answer is told to send it", () => {
   const thinking = t.update("agent_thought_chunk", { content: { type: "text", text: "Hello" } });
   const { findings } = t.judge(scripted(serves("text"), thinking, stop()));

@@ -3,7 +3,7 @@ import { textIn } from "../../protocol/accessors.js";
 import { SETTING_METHODS } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
 import { wasSentDuring } from "../../session/client-actions.js";
-import { succeeded } from "../../session/turn-facts.js";
+import { legibleParts, succeeded } from "../../session/turn-facts.js";
 import type { Turn } from "../../session/types.js";
 import type { Damage } from "../../support/damage.js";
 import { show, squeezed } from "../../support/text.js";
@@ -31,11 +31,11 @@ function repetitionIn(text: string, pieces: string[], fewestChunks: number): Fla
   return text === last + last ? ["twice", "The text was streamed, then sent again whole."] : undefined;
 }
 
-/** In a saved trace, a secret that spans two chunks is gone from the model's text alone. */
-const legibleParts = (said: string): string[] => squeezed(said).split(REDACTED).filter(Boolean);
+/** In a saved trace, a secret need not be gone from the model's text and from the chunks alike. */
+const squeezedParts = (said: string): string[] => legibleParts(said).map(squeezed).filter(Boolean);
 
 function timesIn(text: string, said: string): number {
-  const parts = legibleParts(said);
+  const parts = squeezedParts(said);
   return parts.length === 0 ? 1 : Math.min(...parts.map((part) => squeezed(text).split(part).length - 1));
 }
 
@@ -56,7 +56,7 @@ function differenceFrom(rounds: string[], text: string, chunks: string[]): Flaw 
   if (repeated !== undefined)
     return ["twice", `The model's text ${show(repeated, 60)} came ${timesIn(text, repeated)} times.`];
   let position = 0;
-  for (const part of rounds.flatMap(legibleParts)) {
+  for (const part of rounds.flatMap(squeezedParts)) {
     position = squeezed(text).indexOf(part, position);
     if (position < 0) return ["order", `The text came in another order. ${comparison}`];
   }
