@@ -14,6 +14,8 @@ const ARRIVALS: Record<Copy["of"], string> = {
   arguments: "The arguments of the model's call came back in its history",
 };
 
+const SHORTEST_PAGE = 1000;
+
 export default defineRule({
   id: "model/text-intact",
   severity: "warning",
@@ -34,7 +36,14 @@ export default defineRule({
         const isLegal = damage?.kind === "line-ends" && of === "file";
         if (!damage || isLegal) pass(of);
         else if (of !== "prompt" || !hasWholePrompt)
-          report({ subject: of, situation: of, ...damaged(ARRIVALS[of], damage), evidence: [promptedAt, at] });
+          report({
+            subject: of,
+            situation: of,
+            ...damaged(ARRIVALS[of], damage),
+            // A tool's description may say that it gives a long file a page at a time.
+            ...(of === "file" && damage.kind === "cut" && damage.at > SHORTEST_PAGE && { severity: "note" }),
+            evidence: [promptedAt, at],
+          });
       }
     },
   }),
