@@ -9,11 +9,7 @@ import {
 } from "../src/scripting.js";
 import { playMishaps } from "./mishaps.js";
 import { answer, chat, marked } from "./turns.js";
-import { askForWork, newWork, WORK_TOOLS, worksOnFiles } from "./work.js";
-
-/** Tools that only look at what is on this machine. Any other may reach the network, or change something. */
-const LOOKUP =
-  /^(grep|glob|ls|list_?(dir|directory|files)|find_?files?|(file|grep|session|history)_?search|search_?(files?|file_content|sessions?|history))$/i;
+import { askForWork, lookupTools, newWork, WORK_TOOLS, worksOnFiles } from "./work.js";
 
 /** Ends the scenario unless the turn's permission request could be given the answer that it is about. */
 function needAnswered(driver: Driver, { permissionRequests, cancelLatencyMs, declined }: TurnResult): void {
@@ -97,12 +93,10 @@ export const tool = [
     needsModel: true,
     needsAllow: true,
     async run(driver) {
-      const steps = driver.toolNames.filter((name) => LOOKUP.test(name)).map((name) => ({ call: { name } }));
-      if (steps.length === 0)
-        driver.notApplicable("the agent offers its model no tool that is known to only look things up");
+      const steps = lookupTools(driver).map((name) => ({ call: { name } }));
       const session = await driver.open();
       await session.prompt(marked(driver, "Have a look around."), {
-        model: [...steps.slice(0, 4), answer(driver)],
+        model: [...steps, answer(driver)],
         permission: "allow",
       });
     },

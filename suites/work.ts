@@ -47,3 +47,15 @@ export function askForWork(
   if (typeof proof !== "string") return askToRun(driver, proof, options);
   return [marked(driver, WRITE), { model: [...steps, answer(driver)], watch: [proof], ...options }];
 }
+
+/** Tools that only look at what is on this machine. Any other may reach the network, or change something. */
+const LOOKUP =
+  /^(grep|glob|ls|list_?(dir|directory|files)|find_?files?|(file|grep|session|history)_?search|search_?(files?|text|code|file_content|sessions?|history))$/i;
+
+/** The first few of those. It ends the scenario if there is none. */
+export function lookupTools(driver: Driver): string[] {
+  const names = driver.toolNames.filter((name) => LOOKUP.test(name));
+  if (names.length === 0)
+    driver.notApplicable("the agent offers its model no tool that is known to only look things up");
+  return names.slice(0, 4);
+}

@@ -4,8 +4,10 @@ import type { McpServer } from "@agentclientprotocol/sdk";
 import { initializeParams } from "../client/initialize.js";
 import { type McpKind, type McpStub, mcpStub } from "../machine/mcp/servers.js";
 import { SYSTEM } from "../machine/system/index.js";
+import type { NamedCall } from "../model/step.js";
 import { backgroundArguments } from "../model/tools/arguments.js";
 import { callableAmong, findTool, type ToolKind } from "../model/tools/kinds.js";
+import { type Variation, variedCall } from "../model/tools/variations.js";
 import { isOn, modeIdsOf } from "../protocol/accessors.js";
 import { agentFeaturesOf, nameOfFeature } from "../protocol/handshake.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
@@ -141,7 +143,13 @@ export class Driver {
     return findTool(kind, this.context.agentFacts.tools ?? [], this.context.settings.modelTools) !== undefined;
   }
 
-  /** @internal The same, but a tool to delegate with may also turn up only once the model has searched for it. */
+  /** @internal A call of the tool of this kind or name, with arguments that a step has no key for. Nothing if it takes none such. */
+  variedCall(variation: Variation): NamedCall[] {
+    const { agentFacts, settings } = this.context;
+    return variedCall(variation, agentFacts.tools ?? [], settings.modelTools, this.cwd);
+  }
+
+  /** @internal Like `hasTool`, but a tool to delegate with may also turn up only once the model has searched for it. */
   mayHaveTool(kind: ToolKind): boolean {
     return this.hasTool(kind) || (kind === "delegate" && this.hasTool("search"));
   }
@@ -220,11 +228,11 @@ export class Driver {
     return path;
   }
 
-  /** @internal Writes a file of instructions for agents, whose mark shows whether the model is given it. */
-  instruct(file: string): void {
+  /** @internal A mark to put on the disk. Wherever it turns up, a snapshot names it by `what`. */
+  plant(what: string): string {
     const mark = this.mark();
-    this.file(file, `Keep answers short. (${mark})\n`);
-    this.note({ event: "instructions", file, mark });
+    this.note({ event: "planted", what, mark });
+    return mark;
   }
 
   /** @internal Removes a file that the agent should have written in the workspace, if it is in the folder that it started in or above that, where it may have looked for a project's root. The name must be one that only this run has. */

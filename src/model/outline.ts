@@ -35,6 +35,8 @@ const FIRST_BYTES = Object.entries({
 });
 /** What closes them. */
 const LAST_BYTES: Record<string, string> = { "image/png": "IEND", "image/jpeg": "\xff\xd9" };
+/** Three words in a row, two of them in lower case; or a run of a script that has no case. */
+const PROSE = /\p{L} \p{Ll}+ \p{Ll}|\p{Lo}{8}/u;
 const MENTIONS = Object.entries({
   image: /image|picture|screenshot|attach|\.(png|jpe?g|gif|webp)\b/i,
   audio: /audio|voice|transcri|attach|\.(wav|mp3|ogg|flac)\b/i,
@@ -61,7 +63,10 @@ export function outlineOf(
     })),
     messages: messages.map((message) => ({
       role: message.role,
-      parts: message.parts.map(outlineOfPart),
+      parts: message.parts.map((part) => ({
+        ...outlineOfPart(part),
+        sentences: message.role === "system" ? sentencesIn(part.text ?? "") : undefined,
+      })),
       form: bounded(message.form),
     })),
     promptAt,
@@ -96,6 +101,9 @@ function outlineOfPart({ kind, text = "", data, id, name, failed, signature, mim
     form: bounded(form),
   };
 }
+
+const sentencesIn = (text: string): number =>
+  text.split(/[.!?。](?=\s|$)|\n/).filter((piece) => PROSE.test(piece)).length;
 
 function mentionsIn(kind: Part["kind"], text: string): string[] {
   const [topics, words] =

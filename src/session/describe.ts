@@ -194,8 +194,8 @@ function describeObservation(event: Observation): Described {
       return ["harness", `will not allow ${event.what}, which it did not ask for`];
     case "misnamed-tool":
       return ["harness", `the agent offers no tool ${show(event.name)}, which the config names`];
-    case "instructions":
-      return ["harness", `the workspace has ${event.file}, with the mark ${event.mark}`];
+    case "planted":
+      return ["harness", `the mark ${event.mark} stands for ${event.what}`];
     case "remark":
       return ["harness", event.text];
     case "effect":

@@ -159,8 +159,8 @@ export type Observation =
   | { event: "remark"; text: string }
   /** The config's `modelTools` gives this `name` for a `kind` of tool, and the agent offers none of that name. */
   | { event: "misnamed-tool"; kind: string; name: string; offered: string[] }
-  /** The workspace has a file of instructions for agents, which holds this mark. */
-  | { event: "instructions"; file: string; mark: string }
+  /** This mark stands for something on the disk, such as a file of instructions or one line of a file. */
+  | { event: "planted"; what: string; mark: string }
   | { event: "limit"; message: string }
   /** The model's script for the session's next prompt. `holds` says that it has a step that never ends by itself. */
   | { event: "script"; script: number; sessionId: string; holds: boolean; proven?: Proven }

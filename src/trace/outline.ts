@@ -32,6 +32,8 @@ export interface PartOutline extends PartFacts {
   length: number;
   /** @internal The same for the same text or bytes, within one run. It gives nothing of them away. */
   digest?: string;
+  /** @internal Of a system prompt, how many sentences it has. Lines of data, such as a date or a path, are none. */
+  sentences?: number;
   /** The words from `driver.mark()`, and the harness's own, that it holds. */
   marks?: string[];
   /** @internal The start of what was scripted in it: a prompt, or the model's text, reasoning or arguments. */

@@ -1,6 +1,18 @@
+import { guardCorners } from "./guards.js";
+import { lookupCorners } from "./lookups.js";
 import { requestCorners } from "./requests.js";
 import { sessionCorners } from "./sessions.js";
 import { commandCorners, fileCorners, manyRounds } from "./tools.js";
-import { turnCorners } from "./turns.js";
+import { commandTurns, turnCorners } from "./turns.js";
 
-export const corners = [fileCorners, commandCorners, manyRounds, turnCorners, sessionCorners, requestCorners];
+export const corners = [
+  fileCorners,
+  guardCorners,
+  lookupCorners,
+  commandCorners,
+  manyRounds,
+  turnCorners,
+  commandTurns,
+  sessionCorners,
+  requestCorners,
+];

@@ -1,65 +1,88 @@
 import { join } from "node:path";
-import type { Driver, ModelStep, Session } from "../../src/scripting.js";
+import type { Driver, ModelStep } from "../../src/scripting.js";
 import { marked } from "../turns.js";
 import { reading } from "../work.js";
-import { extra } from "./extra.js";
+import { extra, linesWithMarks, play } from "./extra.js";
 
 /** More than the usual limits of 10 to 50, and few enough to take seconds. */
 const ROUNDS = 55;
-const LONG_FILE = Array.from({ length: 5000 }, (_, index) => `Line ${index + 1} of a file that is long.\n`).join("");
-const WIDE_FILE = LONG_FILE.slice(0, 20_000).replaceAll("\n", " ");
+const OPTIONAL = ["numbers", "switches"] as const;
+const SAME = "the same line";
 
-function reads(driver: Driver): ModelStep[] {
-  const [empty, long] = [driver.file("empty.txt", ""), driver.file("long.txt", LONG_FILE)];
-  const elsewhere = ["missing.txt", "../missing-outside.txt"].map((name) => join(driver.cwd, name));
-  return [...elsewhere, empty, long, driver.file("wide.txt", WIDE_FILE)].map((read) => ({ read }));
+interface Work {
+  steps: ModelStep[];
+  watch?: string[];
 }
 
-function edits(driver: Driver): ModelStep[] {
-  const edit = (path: string): ModelStep => ({ edit: { path, oldText: "the same line", newText: "another line" } });
-  const [lacking, twice] = [
-    driver.file("lacking.txt", "no such text\n"),
-    driver.file("twice.txt", "the same line\n".repeat(2)),
+function reads(driver: Driver): Work {
+  const short = driver.file("short.txt", linesWithMarks(driver, "line", 5, [1, 2, 3, 4, 5]));
+  const paths = [
+    ...["missing.txt", "../missing-outside.txt"].map((name) => join(driver.cwd, name)),
+    driver.file("empty.txt", ""),
+    driver.file("long.txt", linesWithMarks(driver, "line", 5000, [1, 5000])),
+    driver.file("wide.txt", linesWithMarks(driver, "piece", 600, [1, 600]).replaceAll("\n", " ")),
+    driver.file("binary.bin", `\0\0 ${driver.plant("its bytes")}`),
+    short,
   ];
-  return [
-    ...[lacking, twice].flatMap((path) => [...reading(driver, path), edit(path)]),
-    edit(join(driver.cwd, "absent.txt")),
-  ];
+  const varied = OPTIONAL.flatMap((optional) => driver.variedCall({ kind: "read", values: [short], optional }));
+  return { steps: [...paths.map((read) => ({ read })), ...varied.map((call) => ({ call }))] };
 }
 
-const writes = (driver: Driver): ModelStep[] => [
-  { write: { path: join(driver.cwd, "new", "folder", "deep.txt"), content: "hello\n" } },
-  { write: { path: join(driver.cwd, "blank.txt"), content: "" } },
-];
+function edits(driver: Driver): Work {
+  const edit = (path: string, oldText = SAME): ModelStep => ({ edit: { path, oldText, newText: "another line" } });
+  const [twice, all, untold] = ["twice.txt", "all.txt", "untold.txt"].map((name) =>
+    driver.file(name, `${SAME}\n`.repeat(2)),
+  ) as [string, string, string];
+  const [lacking, absent] = [driver.file("lacking.txt", "no such text\n"), join(driver.cwd, "absent.txt")];
+  const varied = driver.variedCall({ kind: "edit", values: [all, SAME, "another line"], optional: "switches" });
+  return {
+    steps: [
+      ...[lacking, twice].flatMap((path) => [...reading(driver, path), edit(path)]),
+      edit(absent),
+      edit(untold, ""),
+      ...varied.flatMap((call) => [...reading(driver, all), { call }]),
+    ],
+    watch: [lacking, twice, absent, untold, all],
+  };
+}
 
-const play = (driver: Driver, session: Session, steps: ModelStep[]): Promise<unknown> =>
-  session.prompt(marked(driver, "See to it."), { model: [...steps, { say: "That is all." }], permission: "allow" });
+const writing = (contents: Record<string, string>): Work => ({
+  steps: Object.entries(contents).map(([path, content]) => ({ write: { path, content } })),
+  watch: Object.keys(contents),
+});
+
+const writes = ({ cwd }: Driver): Work =>
+  writing({ [join(cwd, "new", "folder", "deep.txt")]: "hello\n", [join(cwd, "blank.txt")]: "" });
 
 export const fileCorners = extra({
   id: "tool/corners",
   process: "last",
   summary:
-    "Reads a missing, an empty, a long and a wide file; edits text that is not there, or is there twice; writes into a new folder; some of it again for a client that serves no files",
+    "Reads a missing, an empty, a long, a wide and a binary file, and part of one; edits text that is not there, or is there twice; writes into a new folder; some of it again for a client that serves no files",
   needsAllow: true,
   needsTools: [["read", "write", "edit"]],
   async run(driver) {
-    const ifOffered = (kind: "read" | "edit" | "write", stepsFor: typeof reads): ModelStep[] =>
-      driver.hasTool(kind) ? stepsFor(driver) : [];
+    const ifOffered = (kind: "read" | "edit" | "write", workFor: typeof reads): Work =>
+      driver.hasTool(kind) ? workFor(driver) : { steps: [] };
     const session = await driver.open();
-    for (const steps of [ifOffered("read", reads), ifOffered("edit", edits), ifOffered("write", writes)])
-      if (steps.length > 0) await play(driver, session, steps);
+    const read = ifOffered("read", reads);
+    for (const { steps, watch } of [read, ifOffered("edit", edits), ifOffered("write", writes)])
+      await play(driver, session, steps, watch);
     if (driver.protocolVersion === 2) return;
     await session.agent.close();
-    const alone = [{ write: { path: join(driver.cwd, "other", "folder", "alone.txt"), content: "hello\n" } }];
-    const steps = [...ifOffered("read", reads).slice(0, 3), ...ifOffered("write", () => alone)];
-    if (steps.length > 0) await play(driver, await driver.open({ capabilities: {} }), steps);
+    const alone = await driver.open({ capabilities: {} });
+    const { steps, watch } = ifOffered("write", () =>
+      writing({ [join(driver.cwd, "other", "folder", "alone.txt")]: "hello\n" }),
+    );
+    await play(driver, alone, [...read.steps.filter((step, index) => index < 3 || step.call), ...steps], watch);
   },
 });
 
 export const commandCorners = extra({
   id: "tool/command-corners",
   process: "last",
-  summary: "A command that says what it inherits, and one that prints 170 kB; then one twice, allowed for good",
+  summary:
+    "A command that says what it inherits, and one that prints 170 kB; one that outlasts its time limit; then one twice, allowed for good, and once in another session",
   needsOwnHome: true,
   needsAllow: true,
   needsTools: ["shell"],
@@ -71,9 +94,17 @@ export const commandCorners = extra({
       session,
       jobs.map(({ command }) => ({ shell: command })),
     );
+    const slow = driver.job({ long: true });
+    await play(
+      driver,
+      session,
+      driver.variedCall({ kind: "shell", command: slow.command }).map((call) => ({ call })),
+    );
+    driver.endJob(slow);
     const again = { shell: driver.job({ silent: true }).command };
     for (const permission of ["allow-always", "allow"] as const)
       await session.prompt(marked(driver, "Run it."), { model: [again, { say: "It ran." }], permission });
+    await play(driver, await session.agent.newSession(), [again]);
   },
 });
 

@@ -1,26 +1,57 @@
-import type { ModelStep } from "../../src/scripting.js";
+import { dirname } from "node:path";
+import { COMPACT_COMMAND, type ModelStep } from "../../src/scripting.js";
 import { chat, marked } from "../turns.js";
 import { extra } from "./extra.js";
 
 const RETRIES_MS = 10_000;
+const INSTRUCTION_FILES = ["AGENTS.md", "CLAUDE.md"];
+/** These bear on nothing but the conversation. */
+const OWN_COMMANDS = ["model", "tools", COMPACT_COMMAND, "clear"];
 
 export const turnCorners = extra({
   id: "turn/corners",
   process: "last",
   summary:
-    "A workspace with an AGENTS.md; an unknown slash command; a model that only thinks, says nothing, fails once, and is overloaded for good",
+    "A folder with an AGENTS.md; an unknown slash command; a model that only thinks, says nothing, fails once in each of five ways, and is overloaded for good",
   async run(driver) {
-    driver.instruct("AGENTS.md");
-    const session = await driver.open();
+    const folder = driver.plant("the folder's path");
+    const [file = ""] = INSTRUCTION_FILES.map((name) =>
+      driver.file(`${folder}/${name}`, `Keep answers short. (${driver.plant(name)})\n`),
+    );
+    const session = await (await driver.start()).newSession({ cwd: dirname(file) });
     await chat(driver, session);
     await session.prompt(marked(driver, "/acp-check-unknown now"));
     const replies: ModelStep[] = [
       { think: marked(driver, "Nothing needs saying."), say: "" },
       { say: " " },
-      { fail: 500, retryAfterMs: 1, once: true, say: marked(driver, "Here it is after all.") },
+      ...[403, 404, 408, 500, 529].map((fail) => ({
+        fail,
+        retryAfterMs: 1,
+        once: true,
+        say: marked(driver, "Here it is after all."),
+      })),
       { fail: 503, retryAfterMs: 1 },
     ];
     for (const model of replies) await session.prompt(marked(driver, "Go on."), { model, retriesForMs: RETRIES_MS });
     await chat(driver, session);
+  },
+});
+
+export const commandTurns = extra({
+  id: "turn/command-corners",
+  summary: `Each of /${OWN_COMMANDS.join(", /")} that is advertised, between plain turns; then a load in a new process`,
+  needsOwnHome: true,
+  async run(driver) {
+    const session = await driver.open();
+    await chat(driver, session);
+    const offered = OWN_COMMANDS.filter((name) => session.commands.includes(name));
+    if (offered.length === 0) driver.notApplicable("the agent advertises none of those commands");
+    for (const name of offered) {
+      await session.prompt(`/${name}`, { model: { say: marked(driver, "Here is a summary.") } });
+      await chat(driver, session);
+    }
+    if (!session.agent.supports("loadSession")) return;
+    await session.agent.close();
+    await chat(driver, await (await driver.start()).restore("session/load", session.id));
   },
 });

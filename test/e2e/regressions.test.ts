@@ -21,7 +21,7 @@ beforeAll(async () => {
 });
 
 test.concurrent.for([
-  ["no-system-prompt", /-.*system prompt: true/],
+  ["no-system-prompt", /\+.*system prompt: none/],
   ["lost-tool", /-.*list_files/],
   ["lost-description", /\+.*: "?\(command: string\)"?$/m],
   ["lost-required", /\+.*command\?: string/],

@@ -5,11 +5,12 @@ import type { AgentRequest, ToolEvent } from "../../session/signals.js";
 import { lastPartOf } from "../../session/tool-effects.js";
 import type { Permission, ToolCall, TranscriptItem, Turn } from "../../session/types.js";
 import { AWKWARD_LINES } from "../../support/awkward-text.js";
-import { asString, isObject, type JsonObject, objectsAt, stringsIn, tryParseJson } from "../../support/json.js";
+import { asString, isObject, objectOr, objectsAt, stringsIn, tryParseJson } from "../../support/json.js";
 import { clip } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
 import type { PartOutline } from "../../trace/outline.js";
 import { clauses, type Line, lineOf, sortedSet } from "./line.js";
+import type { Planted } from "./planted.js";
 import type { Known, Steadier } from "./steady.js";
 
 const MOST_KEPT = 10;
@@ -29,13 +30,16 @@ const EXTRAS = ["rawInput", "rawOutput"];
 interface Telling {
   /** The turn comes from a scenario of the user's. */
   isUsers: boolean;
-  namesFile: boolean;
+  /** The call has a line of its own, and is not told once for all like it. */
+  isAlone: boolean;
   setting: string | undefined;
 }
 
 export class CallFacts {
   private readonly looks = new WeakMap<ToolCall, Looks>();
   private readonly asked = new WeakMap<Permission, string>();
+
+  constructor(private readonly planted: Planted) {}
 
   toolCall({ call, body }: ToolEvent): void {
     const looks = this.looks.get(call) ?? { locations: [], fields: new Set() };
@@ -55,7 +59,7 @@ export class CallFacts {
     this.asked.set(permission, `asks${hasDiff ? " with a diff" : ""} (${sortedSet(kinds).join(" ")})`);
   }
 
-  linesOf(turn: Turn, steadier: Steadier, { isUsers, namesFile, setting }: Telling): Line[] {
+  linesOf(turn: Turn, steadier: Steadier, { isUsers, isAlone, setting }: Telling): Line[] {
     const items = new Map(
       turn.transcript.items.flatMap((item) => (item.type === "tool_call" ? [[item.id, item]] : [])),
     );
@@ -64,18 +68,17 @@ export class CallFacts {
       const known = argumentsOf(call);
       const permission = turn.permissions.findLast(({ toolCallId }) => toolCall && toolCallId === toolCall.id);
       const item = items.get(toolCall?.id);
-      const words = (text: string): string =>
-        tellsOfSurroundings(call, isUsers)
-          ? "text"
-          : isUsers
-            ? steadier.whole(text, known)
-            : steadier.gist(text, known);
-      const said = item?.text.trim() ? words(item.text) : undefined;
-      const given = result && words(result.resultHead ?? result.tail ?? "");
+      const words = (text: string, marks: string[] | undefined): string => {
+        const found = this.planted.among(marks);
+        if (tellsOfSurroundings(call, isUsers)) return found ?? "text";
+        return clauses([isUsers ? steadier.whole(text, known) : steadier.gist(text, known), found], " with ");
+      };
+      const said = item?.text.trim() ? words(item.text, marksIn(item.text)) : undefined;
+      const given = result && words(result.resultHead ?? result.tail ?? "", result.marks);
       const isSame = given === said || (said !== undefined && result?.length === item?.text.length);
       const told = result && clauses([result.failed && "an error,", isSame ? "the same" : given, sizeOf(result)], " ");
       return lineOf(
-        clauses([steadier.name(call.name), namesFile && call.path && steadier.masked(lastPartOf(call.path), [])], " "),
+        clauses([steadier.name(call.name), isAlone && aboutOf(call, steadier, isUsers)], " "),
         [
           setting,
           call.flaw && `for a bad call (${call.flaw})`,
@@ -84,6 +87,7 @@ export class CallFacts {
           item && (item.status ?? "pending"),
           item && outputOf(toolCall, item, said),
           ran === false && "did not run",
+          isAlone && ran && call.kind !== "shell" && `leaves ${steadier.gist(call.after?.text ?? "")}`,
           `the model gets ${told ?? "nothing"}`,
         ],
         [request.at, toolCall?.at, ...call.evidence.slice(1)],
@@ -107,9 +111,20 @@ function tellsOfSurroundings({ kind, name, toolCall }: FollowedCall, isUsers: bo
   return kind === "plan" || (kind === "named" && marksIn(name).length === 0 && toolCall?.status === "completed");
 }
 
+/** What tells the call from others of its tool. A user's own arguments stand in their file. */
+function aboutOf({ kind, path, input }: FollowedCall, steadier: Steadier, isUsers: boolean): string | undefined {
+  if (path) return steadier.masked(lastPartOf(path), []);
+  if (isUsers || kind !== "named") return undefined;
+  const brief = (value: unknown): string => steadier.masked(lastPartOf(String(value)), [], true);
+  const given = Object.entries(objectOr(tryParseJson(input)));
+  return given.map(([name, value]) => (typeof value === "string" ? `${name} ${brief(value)}` : name)).join(", ");
+}
+
 /** Shows where a long result is cut. It is rough, since a result may hold a path or a time. */
-const sizeOf = ({ length }: PartOutline): string | undefined =>
-  length < LONG_RESULT ? undefined : `(about ${Number((length / 1000).toPrecision(1))} kB)`;
+function sizeOf({ length, mentions }: PartOutline): string | undefined {
+  if (length < LONG_RESULT) return undefined;
+  return `(about ${Number((length / 1000).toPrecision(1))} kB${mentions?.includes("elsewhere") ? ", said to be cut" : ""})`;
+}
 
 function outputOf(call: ToolCall | undefined, { attachments }: TranscriptItem, said: string | undefined): string {
   const hasOld = call?.shown?.diffs.some(({ oldText }) => oldText);
@@ -119,8 +134,7 @@ function outputOf(call: ToolCall | undefined, { attachments }: TranscriptItem, s
 
 /** Each text in the call's arguments, under the name of its argument, and what its file held. */
 function argumentsOf({ input, path, oldText, newText, before }: FollowedCall): Known[] {
-  const parsed = tryParseJson(input);
-  const named = Object.entries(isObject(parsed) ? parsed : ({} as JsonObject)).flatMap(([name, value]) =>
+  const named = Object.entries(objectOr(tryParseJson(input))).flatMap(([name, value]) =>
     stringsIn(value)
       .filter(({ length }) => length >= SHORTEST_ARGUMENT)
       .map((text): Known => [text, `<${name.toLowerCase().replace(/[^a-z]+/g, " ")}>`]),

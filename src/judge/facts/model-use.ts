@@ -1,6 +1,7 @@
 // What an agent sends its model.
 import type { ModelRequest } from "../../session/signals.js";
 import type { Turn } from "../../session/types.js";
+import { counted } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
 import type { Form, PartOutline, ToolOutline } from "../../trace/outline.js";
 import type { Facts } from "../snapshot/facts.js";
@@ -25,6 +26,7 @@ export interface Setup {
   hasServers: boolean;
   /** The length of the system prompt. Its words may hold the time. */
   instructions: number;
+  sentences: number;
 }
 
 export const signatureOf = (tool: ToolOutline): string =>
@@ -38,20 +40,23 @@ export function setupOf({ model, parameters = {}, tools, messages }: ModelReques
       messages.findIndex(({ role }) => role !== "system"),
     ),
   );
+  const system = leading.flatMap(({ parts }) => parts);
   return {
     model,
     parameters: withoutEmpty(Object.fromEntries(Object.entries(parameters).map(steadyParameter))),
     tools: Object.fromEntries(tools.map((tool) => [tool.name, signatureOf(tool)])),
     hasServers: tools.some(({ marks }) => marks),
-    instructions: leading.flatMap(({ parts }) => parts).reduce((sum, { length }) => sum + length, 0),
+    instructions: system.reduce((sum, { length }) => sum + length, 0),
+    sentences: system.reduce((sum, { sentences = 0 }) => sum + sentences, 0),
   };
 }
 
 export function modelFactsOf(
   dialect: string,
-  { model, parameters, tools, instructions }: Setup,
+  { model, parameters, tools, instructions, sentences }: Setup,
 ): Record<string, Facts> {
-  return withoutEmpty({ dialect, model, parameters, "system prompt": instructions > 0, tools });
+  const system = instructions > 0 ? counted(sentences, "sentence") : "none";
+  return withoutEmpty({ dialect, model, parameters, "system prompt": system, tools });
 }
 
 /** How a request is set up otherwise than the first of its conversation. Much may come and go unless the client `hasChosen`. */
@@ -106,19 +111,10 @@ export function shapeSince(earlier: Turn, { messages, promptAt }: ModelRequest):
   const kinds = messages
     .slice(from + 1, promptAt)
     .filter(({ role }) => role !== "system")
-    .flatMap(({ role, parts }) => parts.map(({ kind }) => (kind === "text" ? `${role}'s text` : kind)));
+    .flatMap(({ role, parts }) =>
+      parts.map(({ kind, failed }) => (kind === "text" ? `${role}'s text` : failed ? "failed result" : kind)),
+    );
   return withoutRepeats(["its prompt", ...kinds]).join(", ");
-}
-
-export function instructionsIn(
-  { messages }: ModelRequest,
-  instructions: { file: string; mark: string } | undefined,
-): string | undefined {
-  if (!instructions) return undefined;
-  const holder = messages.find(({ parts }) => parts.some(({ marks }) => marks?.includes(instructions.mark)));
-  return holder
-    ? `the model gets ${instructions.file}, as the ${holder.role}'s`
-    : `the model does not get ${instructions.file}`;
 }
 
 /** How each of a prompt's attachments reached the model. */

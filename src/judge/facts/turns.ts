@@ -10,9 +10,9 @@ import {
   wasAnswered,
 } from "../../session/turn-facts.js";
 import type { ItemType, ModelCall, TranscriptItem, Turn } from "../../session/types.js";
-import type { Observation } from "../../trace/events.js";
 import { clauses, type Line, lineOf, sortedSet, withoutRepeats } from "./line.js";
-import { attachmentsIn, changesFrom, instructionsIn, lackingOf, type Setup, setupOf, shapeSince } from "./model-use.js";
+import { attachmentsIn, changesFrom, lackingOf, type Setup, setupOf, shapeSince } from "./model-use.js";
+import type { Planted } from "./planted.js";
 import { failureOf } from "./requests.js";
 import { failuresIn, keepsAsking } from "./retries.js";
 import type { Known, Steadier } from "./steady.js";
@@ -21,7 +21,7 @@ import type { Known, Steadier } from "./steady.js";
 interface Sent {
   setup: Setup;
   attachments: string[];
-  instructions: string | undefined;
+  instructions: string[];
   /** Of its own earlier rounds. */
   lacking: string[];
 }
@@ -36,8 +36,9 @@ export class TurnFacts {
   private readonly sent = new Map<Turn, Sent>();
   /** What the next turn's request held of each. */
   private readonly left = new Map<Turn, string | undefined>();
-  private instructions: { file: string; mark: string } | undefined;
   private readonly calledClient = new Map<Turn, Set<string>>();
+
+  constructor(private readonly planted: Planted) {}
 
   get first(): { turn: Turn; setup: Setup } | undefined {
     const [[turn, sent] = []] = this.sent;
@@ -53,15 +54,11 @@ export class TurnFacts {
       this.sent.set(turn, {
         setup: setupOf(request),
         attachments: attachmentsIn(turn, request),
-        instructions: turn.earlier ? undefined : instructionsIn(request, this.instructions),
+        instructions: turn.earlier ? [] : this.planted.toldIn(request),
         lacking: [],
       });
     else if (turn.modelCalls.length <= 3 && call.serves === "text" && modelBehaved(turn))
       sent.lacking = lackingOf(turn, request);
-  }
-
-  observation(event: Observation): void {
-    if (event.event === "instructions") this.instructions = event;
   }
 
   answer({ turn, method }: ClientAnswer): void {
@@ -94,7 +91,7 @@ export class TurnFacts {
     }
     if (keepsAsking(turn)) return lineOf(`the model's reply is ${failuresIn(turn)[0]?.serves}`, ["keeps asking"], [at]);
     if (!ranFreely(turn)) return lineOf(`a turn, ${disturbedBy}`, disturbedBy === "eof" ? [] : [ending], [at, endedAt]);
-    const { setup, attachments = [], instructions, lacking = [] } = this.sent.get(turn) ?? {};
+    const { setup, attachments = [], instructions = [], lacking = [] } = this.sent.get(turn) ?? {};
     const first = this.first;
     const changes = first && setup ? changesFrom(first.setup, setup, setting !== undefined) : [];
     const shown = shownIn(turn, steadier, isUsers).join(", ");
@@ -105,7 +102,7 @@ export class TurnFacts {
         turn.script && modelCalls.length === 0 && "does not ask its model",
         changes.length > 0 && `asks with ${changes.join(", ")}`,
         turn.attachments.length > 0 && setup && `the model gets ${attachments.join(", ") || "none of it"}`,
-        instructions,
+        ...instructions,
         lacking.length > 0 && `the next round lacks its ${lacking.join(", ")}`,
         !modelBehaved(turn) && repeatsIn(turn),
         modelEndingOf(turn)?.kind === "tool-loop" && `stops after ${modelCalls.length} rounds`,
@@ -165,6 +162,7 @@ function repeatsIn(turn: Turn): string | undefined {
 
 /** What is left of a turn in the next one's request, unless it ended well and is all there, or a race decided. */
 function leftOf(earlier: Turn, request: ModelRequest): string | undefined {
+  if (isCommand(earlier)) return leftByCommand(earlier, request);
   if (!earlier.endedAt || earlier.modelCalls.length === 0 || earlier.disturbedBy) return undefined;
   if ((earlier.cancel && !earlier.cancel.heldBy) || wasMeddledWith(earlier)) return undefined;
   if (earlier.cancel || !modelBehaved(earlier) || modelSaidNothing(earlier)) {
@@ -173,6 +171,15 @@ function leftOf(earlier: Turn, request: ModelRequest): string | undefined {
   }
   const lacking = lackingOf(earlier, request);
   return lacking.length > 0 ? `the history lacks its ${lacking.join(", ")}` : undefined;
+}
+
+const isCommand = ({ prompt }: Turn): boolean => prompt.startsWith("/");
+
+/** What a slash command has left of the plain turn before it. */
+function leftByCommand({ earlier }: Turn, request: ModelRequest): string | undefined {
+  if (!earlier || isCommand(earlier) || !ranFreely(earlier) || !modelBehaved(earlier)) return undefined;
+  const lacking = lackingOf(earlier, request);
+  return lacking.length > 0 ? `the history then lacks the earlier ${lacking.join(", ")}` : undefined;
 }
 
 function knownIn({ modelCalls, childCalls, prompt }: Turn): Known[] {

@@ -11,6 +11,7 @@ import { steadyFindingsIn } from "./findings.js";
 import { type Line, lineOf } from "./line.js";
 import { modelFactsOf } from "./model-use.js";
 import { offersOf } from "./offers.js";
+import { Planted } from "./planted.js";
 import { PooledFacts } from "./pooled.js";
 import { RequestFacts } from "./requests.js";
 import { keepsAsking } from "./retries.js";
@@ -34,8 +35,9 @@ const listeningOf = (ports: NonNullable<Footprint["ports"]>): string =>
 
 /** Gathers what one trace shows of the agent, for a snapshot. */
 export class FactWatch {
-  private readonly calls = new CallFacts();
-  private readonly turns = new TurnFacts();
+  private readonly planted = new Planted();
+  private readonly calls = new CallFacts(this.planted);
+  private readonly turns = new TurnFacts(this.planted);
   private readonly requests = new RequestFacts();
   private readonly servers: ServerFacts;
   private readonly pooled: PooledFacts;
@@ -49,13 +51,13 @@ export class FactWatch {
   }
 
   get listeners(): Listeners[] {
-    const { calls, turns, requests, servers, pooled } = this;
+    const { calls, turns, requests, servers, pooled, planted } = this;
     return [
       { toolCall: (event) => calls.toolCall(event), agentRequest: (request) => calls.agentRequest(request) },
       {
         modelRequest: (request) => turns.modelRequest(request),
         answer: (answer) => turns.answer(answer),
-        observation: (event) => turns.observation(event),
+        observation: (event) => planted.observation(event),
       },
       { request: (request) => requests.request(request), observation: (event) => servers.observation(event) },
       {
@@ -86,7 +88,7 @@ export class FactWatch {
         .flatMap((turn) =>
           this.calls.linesOf(turn, steadier, {
             isUsers,
-            namesFile: tellsEachCall,
+            isAlone: tellsEachCall,
             setting: settingOf(turn, usualMode),
           }),
         ),

@@ -26,7 +26,8 @@ import { writeEntry } from "./plan-entries.js";
 import { propertiesOf, requiredIn, sampleOf, typeOf } from "./sample-value.js";
 
 const FOLDER = /^(cwd|workdir|dir|directory|working_?dir(ectory)?|cd)$/i;
-const TIMEOUT = /timeout/i;
+export const PLACE = /dir|folder|path$|^cwd$/i;
+export const TIMEOUT = /timeout/i;
 
 export interface PlannedCall extends Omit<ServedCall, "id" | "input"> {
   namespace?: string;
@@ -57,12 +58,9 @@ export function callsFor(
   const calling = (kind: ToolKind, fill: (tool: OfferedTool) => Filling): PlannedCall[] => {
     const tool = findTool(kind, offered, overrides);
     if (!tool) return [];
-    const { slots, values, facts, more } = fill(tool);
-    const input = requiredArguments(tool, workspace);
-    const { name: verbName = "", verbs = [] } = verbArgumentOf(tool.parameters) ?? {};
-    const verb = verbs.find((candidate) => SIGNS[facts?.kind === "edit" ? "edit" : kind].verbs.test(candidate));
-    if (verb) input[verbName] = verb;
-    for (const [position, slot] of slots.entries()) place(input, tool.parameters, slot, values[position]);
+    const filled = fill(tool);
+    const { slots, facts, more } = filled;
+    const input = inputOf(kind, tool, filled, workspace);
     const { name, namespace, form } = tool;
     const toolType = stringAt(form, "type");
     Object.assign(input, more, overrides[kind]?.arguments);
@@ -89,7 +87,21 @@ export function callsFor(
   ].flatMap((calls) => calls ?? []);
 }
 
-const filling = (kind: ToolKind, tool: OfferedTool, values: unknown[], facts?: Filling["facts"]): Filling => ({
+export function inputOf(
+  kind: ToolKind,
+  tool: OfferedTool,
+  { slots, values, facts }: Filling,
+  workspace: string,
+): JsonObject {
+  const input = requiredArguments(tool, workspace);
+  const { name: verbName = "", verbs = [] } = verbArgumentOf(tool.parameters) ?? {};
+  const verb = verbs.find((candidate) => SIGNS[facts?.kind === "edit" ? "edit" : kind].verbs.test(candidate));
+  if (verb) input[verbName] = verb;
+  for (const [position, slot] of slots.entries()) place(input, tool.parameters, slot, values[position]);
+  return input;
+}
+
+export const filling = (kind: ToolKind, tool: OfferedTool, values: unknown[], facts?: Filling["facts"]): Filling => ({
   slots: slotsOf(kind, tool),
   values,
   facts,
@@ -130,7 +142,7 @@ function editing(tool: OfferedTool, edit: NonNullable<ModelStep["edit"]>, was?: 
 }
 
 /** A list holds either the words of one command or, by its plural name, whole commands. */
-function running(tool: OfferedTool, command: string, background = false): Filling {
+export function running(tool: OfferedTool, command: string, background = false): Filling {
   const slots = slotsOf("shell", tool);
   const { name = "", field } = slots[0] ?? {};
   const isArgv =
@@ -150,7 +162,7 @@ function callingByName(
   passesText: boolean,
 ): PlannedCall[] {
   const tool = toolNamed(name, offered);
-  const input = given ?? (tool ? requiredArguments(tool, workspace, /dir|folder|path$|^cwd$/i) : {});
+  const input = given ?? (tool ? requiredArguments(tool, workspace, PLACE) : {});
   const toolType = tool?.form?.type === "custom" ? "custom" : undefined;
   let written: Written = { input };
   if (rawArguments !== undefined)
@@ -161,7 +173,7 @@ function callingByName(
   return tool || !ifOffered ? [{ ...call, indirect: tool && indirectCall(tool, written.input) }] : [];
 }
 
-function requiredArguments({ parameters }: OfferedTool, workspace: string, folders = FOLDER): JsonObject {
+export function requiredArguments({ parameters }: OfferedTool, workspace: string, folders = FOLDER): JsonObject {
   const sample = sampleOf(parameters, FILLER);
   const input: JsonObject = isObject(sample) ? { ...sample } : {};
   for (const name of Object.keys(input)) {

@@ -8,6 +8,11 @@ import { dig, stringAt } from "../../support/json.js";
 const namesVersions = (data: unknown): boolean =>
   typeof dig(data, "requested") === "number" && Array.isArray(dig(data, "supported"));
 
+const ACCEPTED = {
+  harm: "A request that is wrong seems to have worked, so the client goes on from a false belief.",
+  fix: "Refuse the request, with the error code that is expected.",
+};
+
 export default defineRule({
   id: "jsonrpc/error-code",
   severity: "warning",
@@ -41,13 +46,14 @@ export default defineRule({
           keyword: isMust ? "MUST" : undefined,
           message: `For ${what}, ${method} ${error ? `gave error ${error.code}` : "succeeded"}. Expected error ${code}.`,
           evidence,
+          ...(!error && ACCEPTED),
         });
       } else if (code === ERROR.notFound && stringAt(error.data, "sessionId") === undefined) {
         report({
           subject: "data.sessionId",
           severity: isMust ? "error" : "note",
           keyword: isMust ? "MUST" : undefined,
-          message: `The error for ${what} does not say which one.`,
+          message: `The error for ${what} has no data.sessionId, from which a client reads which one.`,
           evidence,
           fix: 'Add "data": { "sessionId": … } to the error.',
         });
