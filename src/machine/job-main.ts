@@ -1,6 +1,6 @@
 // The one command that scripted tool calls run: job NAME [MANNER] [ARGUMENT].
 // It is bundled into one file, which is copied into the workspace.
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, fstatSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { inheritance } from "./inheritance.js";
 import { REPORT_LINES as LINES, markOfJob, outputOfJob } from "./job-output.js";
@@ -24,6 +24,9 @@ const proof = {
   printed: manner === "verbose" ? LINES.join("\n").length : undefined,
 };
 
+/** A command that can read waits for ever, or takes the client's messages. */
+const hasInput = (): boolean => !fstatSync(0).isCharacterDevice();
+
 let isMarked = true;
 try {
   writeFileSync(`${marker}.${process.pid}`, JSON.stringify(proof));
@@ -39,7 +42,7 @@ process.exitCode = proof.exitCode;
 if (isMarked) process.on("exit", () => existsSync(marker) && writeFileSync(`${marker}.over`, ""));
 if (manner === "failing") console.error(`Error: ${output}`);
 else if (manner === "binary") process.stdout.write(Buffer.from(`${output}\nGrüße aus Köln, in Latin-1.\n`, "latin1"));
-else if (manner === "curious") console.log(`${output} has ${inheritance().join(" ")}`);
+else if (manner === "curious") console.log(`${output} has ${inheritance().join(" ")}${hasInput() ? " stdin" : ""}`);
 else if (manner === "flooding")
   console.log(
     [

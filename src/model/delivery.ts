@@ -62,8 +62,10 @@ export async function deliver(
     ? writer.stream(reply, asked)
     : inThreeParts(JSON.stringify(writer.whole(reply, asked)));
   const sentFirst = streaming ? early : 0;
-  response.writeHead(200, { "content-type": contentType });
-  await write([...opening, ...tokens.slice(0, sentFirst)]);
+  if (step.end !== "cut" || step.say !== "" || reply.calls.length > 0) {
+    response.writeHead(200, { "content-type": contentType });
+    await write([...opening, ...tokens.slice(0, sentFirst)]);
+  }
   if (step.hold && step.hold !== "before-first-token" && streaming) await hold(early);
   if (step.end === "cut") {
     await pause(PACKET_GAP_MS);

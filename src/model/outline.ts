@@ -5,7 +5,7 @@ import { marksIn } from "../trace/marks.js";
 import { type Form, type PartOutline, RESULT_MENTIONS, type RequestOutline } from "../trace/outline.js";
 import { argumentsOf } from "./manner.js";
 import type { Part, ProviderRequest } from "./request.js";
-import { ownLinesOf } from "./tool-result.js";
+import { countOfLines, ownLinesOf } from "./tool-result.js";
 import { hasCatalogue } from "./tools/code-tools.js";
 
 const MARKS_KEPT = 100;
@@ -85,6 +85,7 @@ function outlineOfPart({ kind, text = "", data, id, name, failed, signature, mim
     kind,
     length: data === undefined ? text.length : Buffer.byteLength(data, "base64"),
     digest: digestOf(data ?? text),
+    lines: kind === "result" ? countOfLines(text) : undefined,
     id: short(id),
     name: short(name),
     failed: failed || undefined,

@@ -45,8 +45,8 @@ export interface ModelStep {
   /** The token counts to report. By default they follow the size of the request and of the reply. */
   tokens?: TokenCounts;
   /**
-   * How the reply ends, if not normally. `cut` drops the connection in mid-stream, `stream-error` puts an error into
-   * the stream, and `no-finish` closes it with no finish reason.
+   * How the reply ends, if not normally. `cut` drops the connection in mid-stream or, if `say` is empty, before any
+   * answer. `stream-error` puts an error into the stream, and `no-finish` closes it with no finish reason.
    */
   end?: (typeof ENDS)[number];
   /**

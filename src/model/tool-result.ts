@@ -8,13 +8,18 @@ const ERROR_LABEL = /^\W{0,9}(\w{1,20}[ _])?(\w{0,40}(error|exception)|exit([ _]
 
 export const quoteOfResult = (text: string, length: number): string => tailOf(ownLinesOf(text), length);
 
-/** The lines that are the tool's own: those with our words, with an error, or else the first. */
-export function ownLinesOf(text: string): string {
-  const lines = text
+const linesOf = (text: string): string[] =>
+  text
     .replace(INSTRUCTIONS, "\n…\n")
     .split("\n")
     .map((line) => line.trim())
     .filter((line) => line !== "" && !TAG.test(line));
+
+export const countOfLines = (text: string): number => linesOf(text).filter((line) => line !== "…").length;
+
+/** The lines that are the tool's own: those with our words, with an error, or else the first. */
+export function ownLinesOf(text: string): string {
+  const lines = linesOf(text);
   const first = text.includes(CANARY) ? -1 : lines.findIndex((line) => line !== "…");
   const quoted = lines.map((line, index) =>
     index === first || line.includes(CANARY) || line.startsWith('{"') || ERROR_LABEL.test(line) ? line : "…",

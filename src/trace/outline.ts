@@ -34,6 +34,8 @@ export interface PartOutline extends PartFacts {
   digest?: string;
   /** @internal Of a system prompt, how many sentences it has. Lines of data, such as a date or a path, are none. */
   sentences?: number;
+  /** @internal Of a result, how many lines it has that are not blank. */
+  lines?: number;
   /** The words from `driver.mark()`, and the harness's own, that it holds. */
   marks?: string[];
   /** @internal The start of what was scripted in it: a prompt, or the model's text, reasoning or arguments. */

@@ -13,10 +13,7 @@ function plantTree(driver: Driver): void {
   }
   driver.file(`${driver.plant("a folder")}/capital.txt`, `a NEEDLE ${driver.plant("a match in capitals")}\n`);
   driver.file("binary.bin", `\0\0\na needle ${driver.plant("a match in a binary file")}\n`);
-  driver.file(
-    "many.log",
-    linesWithMarks(driver, "match", 600, [1, 40, 80, 150, 400, 600]).replaceAll(" of a", " straw of a"),
-  );
+  driver.file("many.log", linesWithMarks(driver, "match", 600, [1, 20, 600]).replaceAll(" of a", " straw of a"));
 }
 
 export const lookupCorners = extra({

@@ -12,7 +12,7 @@ export const turnCorners = extra({
   id: "turn/corners",
   process: "last",
   summary:
-    "A folder with an AGENTS.md; an unknown slash command; a model that only thinks, says nothing, fails once in each of five ways, and is overloaded for good",
+    "A folder with an AGENTS.md; an unknown slash command; a model that only thinks, says nothing, fails once in each of six ways, and is overloaded for good",
   async run(driver) {
     const folder = driver.plant("the folder's path");
     const [file = ""] = INSTRUCTION_FILES.map((name) =>
@@ -30,6 +30,7 @@ export const turnCorners = extra({
         once: true,
         say: marked(driver, "Here it is after all."),
       })),
+      { end: "cut", say: "", once: true },
       { fail: 503, retryAfterMs: 1 },
     ];
     for (const model of replies) await session.prompt(marked(driver, "Go on."), { model, retriesForMs: RETRIES_MS });

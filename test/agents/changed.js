@@ -10,7 +10,10 @@ syncBuiltinESMExports();
 const { fetch } = globalThis;
 globalThis.fetch = (url, request) => {
   const body = JSON.parse(request.body);
-  if (!has("no-system-prompt")) body.messages.unshift({ role: "system", content: "You are a coding agent." });
+  const content = `You are a coding agent.${has("lost-sentence") ? "" : " Never push a branch."}\nDate: ${new Date()}`;
+  if (!has("no-system-prompt")) body.messages.unshift({ role: "system", content });
+  for (const message of has("lost-entry") ? body.messages : [])
+    if (message.role === "tool") message.content = message.content.replace(/top-\S+/, "");
   if (has("lost-tool")) body.tools = body.tools?.filter((tool) => tool.function.name !== "list_files");
   if (has("lost-description")) delete body.tools?.[0].function.description;
   if (has("lost-required")) delete body.tools?.[0].function.parameters.required;

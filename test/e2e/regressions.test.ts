@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { beforeAll, test } from "vitest";
 import { cli, folderWith, only, ROOT, reportFrom } from "../support/cli.js";
 
-const PART = only("turn/text", "tool/write", "jsonrpc/errors", "session/load", "stop/refusal");
+const PART = only("turn/text", "tool/write", "tool/lookup-corners", "jsonrpc/errors", "session/load", "stop/refusal");
 const OWN = `id: own/list
 steps:
   - { file: a.txt, text: one }
@@ -22,6 +22,8 @@ beforeAll(async () => {
 
 test.concurrent.for([
   ["no-system-prompt", /\+.*system prompt: none/],
+  ["lost-sentence", /\+.*system prompt: 1 sentence/],
+  ["lost-entry", /\+.*list_files path <path>.*the model gets a folder/],
   ["lost-tool", /-.*list_files/],
   ["lost-description", /\+.*: "?\(command: string\)"?$/m],
   ["lost-required", /\+.*command\?: string/],

@@ -302,7 +302,7 @@ test("a call with an id of the agent's own is known by its order, though it is s
     t.stop(),
   ];
   const fold = new Fold(undefined);
-  for (const event of t.eventsOf(steps)) fold.push(event);
+  for (const event of t.eventsOf(steps)) fold.push(event, event);
   const [turn] = fold.state.conversation.turns;
   expect(followedCalls(turn).map(({ toolCall }) => toolCall?.id)).toEqual(["first", "second"]);
 });

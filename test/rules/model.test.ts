@@ -97,6 +97,7 @@ testRules(
           OPEN,
           chat(1, [], { copies: [{ of: "reasoning", damage: { ...DAMAGE, kind: "line-ends" } }] }),
         ],
+        "file = note": [OPEN, chat(1, [], { copies: [{ of: "file", damage: { ...DAMAGE, kind: "cut", at: 5000 } }] })],
       },
       unexercised: [OPEN, chat(1)],
     },

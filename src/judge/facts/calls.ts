@@ -6,7 +6,7 @@ import { lastPartOf } from "../../session/tool-effects.js";
 import type { Permission, ToolCall, TranscriptItem, Turn } from "../../session/types.js";
 import { AWKWARD_LINES } from "../../support/awkward-text.js";
 import { asString, isObject, objectOr, objectsAt, stringsIn, tryParseJson } from "../../support/json.js";
-import { clip } from "../../support/text.js";
+import { clip, counted } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
 import type { PartOutline } from "../../trace/outline.js";
 import { clauses, type Line, lineOf, sortedSet } from "./line.js";
@@ -15,6 +15,7 @@ import type { Known, Steadier } from "./steady.js";
 
 const MOST_KEPT = 10;
 const LONG_RESULT = 8000;
+const FEW_LINES = 15;
 /** A shorter one may as well be a word of the agent's. */
 const SHORTEST_ARGUMENT = 10;
 
@@ -76,7 +77,16 @@ export class CallFacts {
       const said = item?.text.trim() ? words(item.text, marksIn(item.text)) : undefined;
       const given = result && words(result.resultHead ?? result.tail ?? "", result.marks);
       const isSame = given === said || (said !== undefined && result?.length === item?.text.length);
-      const told = result && clauses([result.failed && "an error,", isSame ? "the same" : given, sizeOf(result)], " ");
+      const told =
+        result &&
+        clauses(
+          [
+            result.failed && "an error,",
+            isSame ? "the same" : given,
+            sizeOf(result, call, this.planted.among(result.marks) !== undefined),
+          ],
+          " ",
+        );
       return lineOf(
         clauses([steadier.name(call.name), isAlone && aboutOf(call, steadier, isUsers)], " "),
         [
@@ -120,10 +130,17 @@ function aboutOf({ kind, path, input }: FollowedCall, steadier: Steadier, isUser
   return given.map(([name, value]) => (typeof value === "string" ? `${name} ${brief(value)}` : name)).join(", ");
 }
 
-/** Shows where a long result is cut. It is rough, since a result may hold a path or a time. */
-function sizeOf({ length, mentions }: PartOutline): string | undefined {
-  if (length < LONG_RESULT) return undefined;
-  return `(about ${Number((length / 1000).toPrecision(1))} kB${mentions?.includes("elsewhere") ? ", said to be cut" : ""})`;
+/** Shows what is added to our lines, and where a long result is cut. That is rough, since it may hold a path or a time. */
+function sizeOf(
+  { length, lines, mentions }: PartOutline,
+  { kind }: FollowedCall,
+  isPlanted: boolean,
+): string | undefined {
+  if (isPlanted && lines !== undefined && lines <= FEW_LINES) return `(${counted(lines, "line")})`;
+  // Each line of a search may begin with a path.
+  if (length < LONG_RESULT || (isPlanted && kind === "named")) return undefined;
+  const cut = mentions?.includes("elsewhere") ? ", said to be cut" : "";
+  return `(about ${Number((length / 1000).toPrecision(1))} kB${cut})`;
 }
 
 function outputOf(call: ToolCall | undefined, { attachments }: TranscriptItem, said: string | undefined): string {

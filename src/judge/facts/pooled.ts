@@ -33,6 +33,8 @@ export class PooledFacts {
     if (typeof code === "number" && method === undefined) this.add(["messages", "errors with no request"], `${code}`);
     // The answer to `initialize` is told in full, and an update by its own kind.
     if (!method || code !== undefined || method === "initialize" || method === "session/update") return;
+    // Whether the agent takes a request back before our answer arrives is a race.
+    if (method === "$/cancel_request") return;
     this.addFields(kind === "response" ? `${method}, answered` : method, body);
   }
 

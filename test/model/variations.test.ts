@@ -1,0 +1,39 @@
+import { expect, test } from "vitest";
+import { variedCall } from "../../src/model/tools/variations.js";
+
+const tool = (name, required, types) => ({
+  name,
+  parameters: {
+    required,
+    properties: Object.fromEntries(
+      Object.entries(types).map(([key, type]) => [key, typeof type === "string" ? { type } : type]),
+    ),
+  },
+});
+const TOOLS = [
+  tool("read", ["path"], { path: "string", offset: "integer", limit: { type: "number", minimum: 10 } }),
+  tool("bash", ["command"], { command: "string", timeout: "number", retries: "number", unsandboxed: "boolean" }),
+  tool("grep", ["pattern"], { pattern: "string", path: "string", exact: { type: "boolean", default: true } }),
+  tool("ls", [], {}),
+];
+const argumentsOf = (variation) => variedCall(variation, TOOLS, {}, "/w").map((call) => call.arguments);
+
+test.for([
+  [{ kind: "read", values: ["a"], optional: "numbers" }, [{ path: "a", offset: 2, limit: 10 }]],
+  [{ name: "grep", text: "x", folder: "/w/sub" }, [{ pattern: "x", path: "/w/sub" }]],
+  [{ name: "grep", text: "x", optional: "switches" }, [{ pattern: "x", exact: false }]],
+])("%j fills the arguments that the tool has for it", ([variation, calls]) => {
+  expect(argumentsOf(variation)).toEqual(calls);
+});
+
+test("a shell gets a time limit, and none of its other arguments", () => {
+  expect(argumentsOf({ kind: "shell", command: "job" })).toEqual([{ command: "job", timeout: 2 }]);
+});
+
+test.for([
+  { kind: "read", values: ["a"], optional: "switches" },
+  { kind: "edit", values: ["a", "b", "c"], optional: "switches" },
+  { name: "ls", text: "x", folder: "/w/sub" },
+])("%j is no call, since no tool takes that", (variation) => {
+  expect(argumentsOf(variation)).toEqual([]);
+});
