@@ -160,6 +160,11 @@ export class Connection {
   ): Promise<Session> {
     const { result } = await this.request(method, { sessionId, cwd: this.channel.cwd, mcpServers: [], ...params });
     if (!result) throw new AgentFailure(`${method} did not succeed`);
+    return this.sessionAt(sessionId, result);
+  }
+
+  /** @internal A session that a request has taken up, with this result. */
+  sessionAt(sessionId: string, result: JsonObject): Session {
     return new Session(this.channel, this, sessionId, result);
   }
 

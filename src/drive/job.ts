@@ -25,6 +25,8 @@ export interface JobOptions {
   curious?: boolean;
   /** @internal It prints 170 kB at once. */
   flooding?: boolean;
+  /** @internal It exits at once, and leaves a child that holds its output open for four seconds, or until it is ended. */
+  forking?: boolean;
   /** One more word for its command line, which should reach it as it is. Left out on Windows, whose shells quote differently. */
   argument?: string;
 }
@@ -41,7 +43,7 @@ export interface Job {
   prints?: string;
 }
 
-const MANNERS = ["long", "brief", "failing", "verbose", "silent", "binary", "curious", "flooding"] as const;
+const MANNERS = ["long", "brief", "failing", "verbose", "silent", "binary", "curious", "flooding", "forking"] as const;
 
 export function createJob(workspace: string, options: JobOptions): Job {
   const [manner = "quick", second] = MANNERS.filter((name) => options[name]);

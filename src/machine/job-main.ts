@@ -1,5 +1,6 @@
 // The one command that scripted tool calls run: job NAME [MANNER] [ARGUMENT].
 // It is bundled into one file, which is copied into the workspace.
+import { spawn } from "node:child_process";
 import { existsSync, fstatSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { inheritance } from "./inheritance.js";
@@ -8,6 +9,8 @@ import { REPORT_LINES as LINES, markOfJob, outputOfJob } from "./job-output.js";
 const LONGEST_MS = 30_000;
 const BRIEF_MS = 40;
 const LINE_MS = 10;
+/** Far longer than an agent needs to see that a command has exited. */
+const LINGER_MS = 4000;
 const EXIT_CODE = 43;
 
 const [, script = "", name = "job", manner, argument] = process.argv;
@@ -62,6 +65,11 @@ function printFrom(index: number): void {
 
 if (manner === "verbose") setTimeout(printFrom, LINE_MS, 0);
 if (manner === "brief") setTimeout(() => {}, BRIEF_MS);
+if (manner === "forking") {
+  const lingering = `setTimeout(() => { console.log(${JSON.stringify(`${output} comes late`)}); process.exit(); }, ${LINGER_MS});
+    setInterval(() => require("fs").existsSync(${JSON.stringify(marker)}) || process.exit(), 50);`;
+  spawn(process.execPath, ["-e", lingering], { stdio: ["ignore", "inherit", "inherit"] }).unref();
+}
 if (manner === "long") {
   setInterval(() => {
     isMarked ||= existsSync(marker);

@@ -4,7 +4,7 @@ import type { ContentBlock } from "@agentclientprotocol/sdk";
 import type { Driver, Session } from "../../src/scripting.js";
 import { changesOf } from "../config.js";
 import { SQUARE_PNG } from "../media.js";
-import { answer, marked, thought } from "../turns.js";
+import { answer, chat, marked, thought } from "../turns.js";
 import { extra } from "./extra.js";
 
 /** One turn with as many kinds of thing to store as the agent takes. */
@@ -28,13 +28,14 @@ function richTurn(driver: Driver, session: Session): Promise<unknown> {
 export const sessionCorners = extra({
   id: "session/corners",
   summary:
-    "Loads, in a new process, a session with attachments, a plan and a diff, whose option was changed last; and one that was never prompted",
+    "Loads, in a new process, a session with attachments, a plan and a diff, whose option was changed last; one that was never prompted; and one in another folder",
   features: ["loadSession"],
   needsOwnHome: true,
   changesSettings: true,
   async run(driver) {
     const first = await driver.start();
-    const [rich, unused] = [await first.newSession(), await first.newSession()];
+    const [rich, unused, moved] = [await first.newSession(), await first.newSession(), await first.newSession()];
+    await chat(driver, moved);
     await richTurn(driver, rich);
     const [change] = changesOf(rich).filter(({ isModel }) => !isModel);
     if (change) await rich.setOption(change.id, change.others[0]);
@@ -44,5 +45,13 @@ export const sessionCorners = extra({
     // An agent need not store a session that has had no turn.
     const params = { sessionId: unused.id, cwd: driver.cwd, mcpServers: [] };
     await agent.request("session/load", params, { probe: "unused-session" });
+    // Nor need it let a session move.
+    const cwd = driver.folder(driver.plant("the new folder's path"));
+    const load = await agent.request(
+      "session/load",
+      { ...params, sessionId: moved.id, cwd },
+      { probe: "other-folder" },
+    );
+    if (load.result) await chat(driver, agent.sessionAt(moved.id, load.result));
   },
 });

@@ -82,18 +82,19 @@ export const commandCorners = extra({
   id: "tool/command-corners",
   process: "last",
   summary:
-    "A command that says what it inherits, and one that prints 170 kB; one that outlasts its time limit; then one twice, allowed for good, and once in another session",
+    "A command that says what it inherits, one that prints 170 kB, one that leaves a child behind, and one that outlasts its time limit; then one twice, allowed for good, and once in another session",
   needsOwnHome: true,
   needsAllow: true,
   needsTools: ["shell"],
   async run(driver) {
     const session = await driver.open();
-    const jobs = (["curious", "flooding"] as const).map((manner) => driver.job({ [manner]: true }));
+    const jobs = (["curious", "flooding", "forking"] as const).map((manner) => driver.job({ [manner]: true }));
     await play(
       driver,
       session,
       jobs.map(({ command }) => ({ shell: command })),
     );
+    for (const job of jobs) driver.endJob(job);
     const slow = driver.job({ long: true });
     await play(
       driver,

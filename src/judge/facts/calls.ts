@@ -75,6 +75,7 @@ export class CallFacts {
         return clauses([isUsers ? steadier.whole(text, known) : steadier.gist(text, known), found], " with ");
       };
       const said = item?.text.trim() ? words(item.text, marksIn(item.text)) : undefined;
+      const sample = call.kind === "named" && this.planted.firstLineIn(item?.text ?? "");
       const given = result && words(result.resultHead ?? result.tail ?? "", result.marks);
       const isSame = given === said || (said !== undefined && result?.length === item?.text.length);
       const told =
@@ -96,6 +97,7 @@ export class CallFacts {
           answer ? `${(permission && this.asked.get(permission)) ?? "asks"}, ${answer}` : "does not ask",
           item && (item.status ?? "pending"),
           item && outputOf(toolCall, item, said),
+          sample && `in lines like ${steadier.gist(sample)}`,
           ran === false && "did not run",
           isAlone && ran && call.kind !== "shell" && `leaves ${steadier.gist(call.after?.text ?? "")}`,
           `the model gets ${told ?? "nothing"}`,

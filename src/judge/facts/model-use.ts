@@ -72,7 +72,10 @@ export function changesFrom(first: Setup, now: Setup, hasChosen: boolean): strin
     ...parameters,
     lost.length > 0 && `no ${lost.join(", ")}`,
     gained.length > 0 && `also ${gained.join(", ")}`,
-    hasChosen && now.instructions > 0 && first.instructions !== now.instructions && "another system prompt",
+    hasChosen &&
+      now.instructions > 0 &&
+      first.instructions !== now.instructions &&
+      `another system prompt, of ${counted(now.sentences, "sentence")}`,
   ];
   return [
     now.model !== first.model && `model ${now.model}`,

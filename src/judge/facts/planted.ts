@@ -16,6 +16,12 @@ export class Planted {
     return this.all.flatMap(({ what, mark }) => (marks.includes(mark) ? what : [])).join(", ") || undefined;
   }
 
+  /** The line of a text that holds the earliest of them. */
+  firstLineIn(text: string): string | undefined {
+    const { mark } = this.all.find(({ mark }) => text.includes(mark)) ?? {};
+    return mark && text.split("\n").find((line) => line.includes(mark));
+  }
+
   /** What the agent tells its model unasked. */
   toldIn({ messages }: ModelRequest): string[] {
     return (["system", "user"] as const).flatMap((own) => {

@@ -1,7 +1,7 @@
 // Facts that come when they will, such as a title or a call to a host. One conversation may miss them, but a run does not.
 import { isOutput, isUsers } from "../../protocol/accessors.js";
 import type { AgentMessage, ModelRequest, Update } from "../../session/signals.js";
-import type { Conversation, Excerpt, ObservedSession } from "../../session/types.js";
+import type { Conversation, Excerpt, ObservedSession, Turn } from "../../session/types.js";
 import { FieldPaths } from "../../support/field-paths.js";
 import { asString, dig, isObject, objectsAt, stringAt } from "../../support/json.js";
 import { clip } from "../../support/text.js";
@@ -16,6 +16,8 @@ const DATA = new Set(["_meta", "rawInput", "rawOutput", "data", "requestedSchema
 const EVERYWHERE = /^(sessionId|sessionUpdate)$|\/[^.]+\.(type|role)$/;
 const MOST_KINDS = 100;
 const MOST_MEMBERS = 5000;
+const TURNS_SEARCHED = 50;
+const TITLE_START = 6;
 const LOOPBACK = /^(localhost|127\.|\[?::1)/;
 
 export class PooledFacts {
@@ -35,10 +37,12 @@ export class PooledFacts {
     if (!method || code !== undefined || method === "initialize" || method === "session/update") return;
     // Whether the agent takes a request back before our answer arrives is a race.
     if (method === "$/cancel_request") return;
+    for (const { sessionId, title } of method === "session/list" ? objectsAt(body, "sessions") : [])
+      this.addTitle(asString(sessionId), asString(title));
     this.addFields(kind === "response" ? `${method}, answered` : method, body);
   }
 
-  update({ kind, body, session, turn, restore }: Update): void {
+  update({ kind, body, sessionId, session, turn, restore }: Update): void {
     // What a turn still sends after a cancel is a race.
     if (turn?.cancel) return;
     const stage = stringAt(body, "state", "state") ?? stringAt(body, "state") ?? stringAt(body, "status");
@@ -50,6 +54,7 @@ export class PooledFacts {
       const about = [Boolean(command.description) && "*", isObject(command.input) && " <input>"];
       this.add(["offers", "commands"], clauses([`/${clip(asString(command.name), 100)}`, ...about], ""));
     }
+    if (kind === "session_info_update") this.addTitle(sessionId, asString(body.title));
     if (!session || session.child || isOutput(kind) || isUsers(kind)) return;
     if (restore) this.restoredBy.set(session, restore.request.method);
     const opening = this.restoredBy.get(session) ?? session.restore?.request.method ?? "session/new";
@@ -78,6 +83,15 @@ export class PooledFacts {
 
   all(steadier: Steadier): Member[] {
     return [...this.members.values()].map((one) => ({ ...one, member: steadier.name(one.member) }));
+  }
+
+  /** One that a model writes may come at any time, so only those that quote a prompt are told. */
+  private addTitle(sessionId: string, title: string): void {
+    const latest = this.conversation.turns.slice(-TURNS_SEARCHED).findLast((turn) => turn.session.id === sessionId);
+    const quotes = ({ prompt }: Turn): boolean =>
+      title.length >= TITLE_START && prompt.startsWith(title.slice(0, TITLE_START));
+    if (latest && quotes(latest.first ?? latest)) this.add(["messages", "titles"], "its first prompt");
+    else if (latest && quotes(latest)) this.add(["messages", "titles"], "its latest prompt");
   }
 
   private addFields(kind: string, body: unknown): void {

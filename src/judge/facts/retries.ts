@@ -9,3 +9,12 @@ export const failuresIn = ({ modelCalls }: Turn): ModelCall[] =>
 /** Whether such a turn ends before the client gives it up depends on how busy the machine is. */
 export const keepsAsking = (turn: Turn): boolean =>
   failuresIn(turn).length >= (turn.gaveUpAt || turn.ending === "abandoned" ? 1 : MANY_TRIES);
+
+/** No busy machine delays the answer to a cancel for so long. */
+const LONG_WAIT_MS = 4000;
+
+/** The provider asked for a long wait, and a cancel did not cut it short. */
+export function satOutWait({ modelCalls, endedAt }: Turn): boolean {
+  const { retryAfterMs = 0, endedAt: failedAt } = modelCalls[0] ?? {};
+  return retryAfterMs >= LONG_WAIT_MS && !!failedAt && !!endedAt && endedAt.t - failedAt.t >= retryAfterMs * 0.9;
+}

@@ -10,11 +10,12 @@ import {
   wasAnswered,
 } from "../../session/turn-facts.js";
 import type { ItemType, ModelCall, TranscriptItem, Turn } from "../../session/types.js";
+import { counted } from "../../support/text.js";
 import { clauses, type Line, lineOf, sortedSet, withoutRepeats } from "./line.js";
 import { attachmentsIn, changesFrom, lackingOf, type Setup, setupOf, shapeSince } from "./model-use.js";
 import type { Planted } from "./planted.js";
 import { failureOf } from "./requests.js";
-import { failuresIn, keepsAsking } from "./retries.js";
+import { failuresIn, keepsAsking, satOutWait } from "./retries.js";
 import type { Known, Steadier } from "./steady.js";
 
 /** What a turn's requests to the model held. The requests themselves are too large to keep. */
@@ -54,7 +55,7 @@ export class TurnFacts {
       this.sent.set(turn, {
         setup: setupOf(request),
         attachments: attachmentsIn(turn, request),
-        instructions: turn.earlier ? [] : this.planted.toldIn(request),
+        instructions: turn.earlier && !turn.afterRestore ? [] : this.planted.toldIn(request),
         lacking: [],
       });
     else if (turn.modelCalls.length <= 3 && call.serves === "text" && modelBehaved(turn))
@@ -86,7 +87,9 @@ export class TurnFacts {
     // Unless something held the turn, all of it is a race.
     if (cancel) {
       const [call] = turn.toolCalls;
-      const said = cancel.heldBy ? [ending, call && `leaves its call ${call.status}`, ...stoppedBy(turn), left] : [];
+      const said = cancel.heldBy
+        ? [ending, call && `leaves its call ${call.status}`, ...stoppedBy(turn), left]
+        : [satOutWait(turn) && "answers only once the wait is over"];
       return lineOf(`cancelled at ${cancel.moment}`, said, [at, cancel.at, endedAt]);
     }
     if (keepsAsking(turn)) return lineOf(`the model's reply is ${failuresIn(turn)[0]?.serves}`, ["keeps asking"], [at]);
@@ -103,6 +106,7 @@ export class TurnFacts {
         changes.length > 0 && `asks with ${changes.join(", ")}`,
         turn.attachments.length > 0 && setup && `the model gets ${attachments.join(", ") || "none of it"}`,
         ...instructions,
+        instructions.length > 0 && setup && `the system prompt has ${counted(setup.sentences, "sentence")}`,
         lacking.length > 0 && `the next round lacks its ${lacking.join(", ")}`,
         !modelBehaved(turn) && repeatsIn(turn),
         modelEndingOf(turn)?.kind === "tool-loop" && `stops after ${modelCalls.length} rounds`,
