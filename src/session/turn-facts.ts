@@ -172,3 +172,9 @@ export const firstMessageAt = ({ items }: Transcript): Excerpt | undefined =>
 /** Whether a transcript shows anything of this speaker. */
 export const hasSpoken = ({ items }: Transcript, speaker: "user" | "agent"): boolean =>
   items.some(({ type, text, attachments }) => type === speaker && text.length + attachments.length > 0);
+
+/** The user or the provider has told the agent to clear or compact its history. */
+export function hadToShorten({ prompt, command, fullContext }: Turn): boolean {
+  const isHarmless = command !== undefined && !/clear|compact|compress|new|reset|undo|rewind/i.test(command);
+  return (prompt.startsWith("/") && !isHarmless) || fullContext !== undefined;
+}

@@ -264,3 +264,17 @@ test("an agent whose request an sse server refused is told how that transport go
   const { findings } = t.judge([mcp("started", { server: "sse", refused: ["Wrong address"] })]);
   expect(findings).toMatchObject([{ rule: "mcp/connects", fix: expect.stringContaining("endpoint event") }]);
 });
+
+test("a replay need not hold what came before a /clear, but must hold what came after", () => {
+  const said = (text) => [t.prompt(text), chunk(), stop()];
+  const loading = (...replay) => [
+    USED,
+    said("/clear"),
+    said("Later"),
+    request("session/load", { ...S, ...NEW }),
+    replay,
+    ok(),
+  ];
+  const faults = (steps) => t.judge(steps).findings.filter(({ rule }) => rule === "session/load-replay").length;
+  expect([faults(loading(t.userChunk("Later"), chunk())), faults(loading(REPLAY))]).toEqual([0, 1]);
+});

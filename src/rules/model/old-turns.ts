@@ -2,7 +2,7 @@
 import type { Violation } from "../../judge/engine/rule.js";
 import { marksOf } from "../../session/outlines.js";
 import type { ModelRequest } from "../../session/signals.js";
-import { answerMarks, modelBehaved, typedMarks } from "../../session/turn-facts.js";
+import { answerMarks, hadToShorten, modelBehaved, typedMarks } from "../../session/turn-facts.js";
 import type { Turn } from "../../session/types.js";
 import { counted, show } from "../../support/text.js";
 
@@ -14,12 +14,6 @@ const MANY_ROUNDS = 50;
 
 export const wasWhole = (turn: Turn): boolean =>
   turn.stopReason === "end_turn" && modelBehaved(turn) && !turn.cancel && !turn.disturbedBy;
-
-/** The user or the provider has told the agent to clear or compact its history. */
-function hadToShorten({ prompt, command, fullContext }: Turn): boolean {
-  const isHarmless = command !== undefined && !/clear|compact|compress|new|reset|undo|rewind/i.test(command);
-  return (prompt.startsWith("/") && !isHarmless) || fullContext !== undefined;
-}
 
 function isLarge({ modelCalls, effects, baseTokens = 0, request }: Turn): boolean {
   const most = Math.min(baseTokens + MANY_TOKENS, FULL_TOKENS);

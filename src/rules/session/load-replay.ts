@@ -1,7 +1,7 @@
 import { defineRule } from "../../judge/engine/rule.js";
 import { asksForReplay } from "../../protocol/methods.js";
 import { spec } from "../../protocol/sources.js";
-import { firstMessageAt, hasSpoken, legiblePart } from "../../session/turn-facts.js";
+import { firstMessageAt, hadToShorten, hasSpoken, legiblePart } from "../../session/turn-facts.js";
 import type { Restore } from "../../session/types.js";
 import { show, squeezed } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
@@ -42,7 +42,9 @@ export default defineRule({
   unexercised: "no load of an idle session with a history could be judged",
   create: (context) => ({
     end({ restores }) {
-      for (const restore of restores) {
+      for (const whole of restores) {
+        // What came before a /clear or a /compact may be gone.
+        const restore = { ...whole, history: whole.history.slice(whole.history.findLastIndex(hadToShorten) + 1) };
         const { request, history, lateReplay, garbledBy } = restore;
         // During a turn, what is replayed cannot be told from what is new.
         if (

@@ -2,7 +2,7 @@
 
 import type { Violation } from "../../judge/engine/rule.js";
 import { isFinal } from "../../protocol/accessors.js";
-import { answerMarks, typedMarks } from "../../session/turn-facts.js";
+import { answerMarks, hadToShorten, typedMarks } from "../../session/turn-facts.js";
 import type { Restore, TranscriptItem } from "../../session/types.js";
 import { counted, show } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
@@ -70,6 +70,7 @@ export function faultsOfReplayedCalls({ replay, lateReplay, history, request }: 
   const items = [...replay.items, ...lateReplay.items];
   if (replay.isCut("tool_call") || history.some(({ transcript, garbled }) => garbled || transcript.isCut("tool_call")))
     return [];
+  if (history.some(hadToShorten)) return [];
   const landmarks = history.flatMap((turn) => [...typedMarks(turn), ...answerMarks(turn)]);
   const replayed = callsAmong(items, new Set(landmarks));
   const live = history.flatMap((turn) =>
