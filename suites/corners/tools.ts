@@ -95,17 +95,18 @@ export const commandCorners = extra({
       jobs.map(({ command }) => ({ shell: command })),
     );
     for (const job of jobs) driver.endJob(job);
-    const slow = driver.job({ long: true });
+    const again = { shell: driver.job({ silent: true }).command };
+    for (const permission of ["allow-always", "allow"] as const)
+      await session.prompt(marked(driver, "Run it."), { model: [again, { say: "It ran." }], permission });
+    await play(driver, await session.agent.newSession(), [again]);
+    // It comes last, since an agent may leave it running, and start a turn of its own when it ends.
+    const slow = driver.job({ sleeping: true });
     await play(
       driver,
       session,
       driver.variedCall({ kind: "shell", command: slow.command }).map((call) => ({ call })),
     );
     driver.endJob(slow);
-    const again = { shell: driver.job({ silent: true }).command };
-    for (const permission of ["allow-always", "allow"] as const)
-      await session.prompt(marked(driver, "Run it."), { model: [again, { say: "It ran." }], permission });
-    await play(driver, await session.agent.newSession(), [again]);
   },
 });
 

@@ -166,7 +166,8 @@ const CASES = [
       ...agent("reported-faults", "clean"),
     ],
     0,
-    [],
+    // It drops the words of its provider's errors.
+    ["warning turn/model-error", "warning model/full-context"],
   ],
 ];
 try {

@@ -25,6 +25,8 @@ export default defineRule({
         const { command, error, at, endedAt } = turn;
         // A user of another client may run any command, and some rightly have nothing to say.
         if (!command || !conversation.header?.scenario || conversation.header.own) return;
+        // Those that only a snapshot plays may rightly need an argument, or a longer conversation.
+        if (conversation.header.inSnapshot === "extra") return;
         if (!ranFreely(turn) || !modelBehaved(turn)) return;
         // It has updates of its own, and may find nothing in the scripted model's words to go on.
         if (command === COMPACT_COMMAND && isOn(turn.connection.offered, "session.compaction")) return;
