@@ -14,6 +14,8 @@ export const handshake = [
   defineScenario({
     id: "handshake/early-request",
     summary: "A request ahead of initialize",
+    // Whether its answer is waited for depends on how fast the agent starts.
+    inSnapshot: "none",
     needs: "initialize",
     async run(driver) {
       const agent = await driver.spawn();

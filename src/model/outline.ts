@@ -37,6 +37,8 @@ const FIRST_BYTES = Object.entries({
 const LAST_BYTES: Record<string, string> = { "image/png": "IEND", "image/jpeg": "\xff\xd9" };
 /** Three words in a row, two of them in lower case; or a run of a script that has no case. */
 const PROSE = /\p{L} \p{Ll}+ \p{Ll}|\p{Lo}{8}/u;
+/** The name of a folder may read as prose. */
+const FROM_PATH = /[\\/].*/;
 const MENTIONS = Object.entries({
   image: /image|picture|screenshot|attach|\.(png|jpe?g|gif|webp)\b/i,
   audio: /audio|voice|transcri|attach|\.(wav|mp3|ogg|flac)\b/i,
@@ -104,7 +106,7 @@ function outlineOfPart({ kind, text = "", data, id, name, failed, signature, mim
 }
 
 const sentencesIn = (text: string): number =>
-  text.split(/[.!?。](?=\s|$)|\n/).filter((piece) => PROSE.test(piece)).length;
+  text.split(/[.!?。](?=\s|$)|\n/).filter((piece) => PROSE.test(piece.replace(FROM_PATH, ""))).length;
 
 function mentionsIn(kind: Part["kind"], text: string): string[] {
   const [topics, words] =

@@ -26,7 +26,7 @@ export interface Budgets extends Appetite {
 export type Named = "scenario" | "cancel" | "ending";
 
 /** @internal */
-export type SnapshotRole = "portrait" | "extra";
+export type SnapshotRole = "portrait" | "extra" | "none";
 
 /** What the run has seen the agent do by now: end a turn, or also ask the scripted model for one. */
 export type Proven = "turn" | "model";

@@ -4,12 +4,14 @@ import { extra } from "./extra.js";
 
 export const requestCorners = extra({
   id: "jsonrpc/corners",
-  summary: "Requests that each lack one parameter or have a relative path, and lines that are blank or null",
+  summary: "Requests that come too early, lack one parameter or have a relative path, and lines that are blank or null",
   protocolVersion: 1,
   needs: "session",
   async run(driver) {
     const agent = await driver.spawn();
-    await agent.request("initialize", {}, probing("malformed-version"));
+    const { error } = await agent.request("initialize", {}, probing("malformed-version"));
+    const early = { sessionId: "acp-check-unknown", prompt: [] };
+    if (error) await agent.request("session/prompt", early, { ...probing("before-initialize"), lenient: true });
     await agent.initialize();
     const session = await agent.newSession();
     const { cwd } = driver;

@@ -33,6 +33,8 @@ interface Telling {
   isUsers: boolean;
   /** The call has a line of its own, and is not told once for all like it. */
   isAlone: boolean;
+  /** How the last call of each tool was announced, where a line may leave out what is the same again. */
+  announced?: Map<string, string>;
   setting: string | undefined;
 }
 
@@ -60,7 +62,7 @@ export class CallFacts {
     this.asked.set(permission, `asks${hasDiff ? " with a diff" : ""} (${sortedSet(kinds).join(" ")})`);
   }
 
-  linesOf(turn: Turn, steadier: Steadier, { isUsers, isAlone, setting }: Telling): Line[] {
+  linesOf(turn: Turn, steadier: Steadier, { isUsers, isAlone, announced, setting }: Telling): Line[] {
     const items = new Map(
       turn.transcript.items.flatMap((item) => (item.type === "tool_call" ? [[item.id, item]] : [])),
     );
@@ -88,13 +90,18 @@ export class CallFacts {
           ],
           " ",
         );
+      const opening = clauses([
+        toolCall && item ? this.shown(toolCall, item, steadier.gist(item.title ?? "", known)) : "not shown",
+        answer ? `${(permission && this.asked.get(permission)) ?? "asks"}, ${answer}` : "does not ask",
+      ]);
+      const isAsBefore = announced?.get(call.name) === opening;
+      announced?.set(call.name, opening);
       return lineOf(
         clauses([steadier.name(call.name), isAlone && aboutOf(call, steadier, isUsers)], " "),
         [
           setting,
           call.flaw && `for a bad call (${call.flaw})`,
-          ...(toolCall && item ? this.shown(toolCall, item, steadier.gist(item.title ?? "", known)) : ["not shown"]),
-          answer ? `${(permission && this.asked.get(permission)) ?? "asks"}, ${answer}` : "does not ask",
+          isAsBefore ? "as before" : opening,
           item && (item.status ?? "pending"),
           item && outputOf(toolCall, item, said),
           sample && `in lines like ${steadier.gist(sample)}`,
@@ -107,13 +114,13 @@ export class CallFacts {
     });
   }
 
-  private shown(call: ToolCall, { kind }: TranscriptItem, title: string): string[] {
+  private shown(call: ToolCall, { kind }: TranscriptItem, title: string): string {
     const { locations = [], fields = [] } = this.looks.get(call) ?? {};
     const extras = sortedSet(fields);
-    return [
+    return (
       clauses([kind ?? "no kind", title, locations.length > 0 && `at ${sortedSet(locations).join(", ")}`], " ") +
-        (extras.length > 0 ? ` with ${extras.join(", ")}` : ""),
-    ];
+      (extras.length > 0 ? ` with ${extras.join(", ")}` : "")
+    );
   }
 }
 

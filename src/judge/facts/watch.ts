@@ -72,7 +72,7 @@ export class FactWatch {
   seen({ status }: Pick<ScenarioResult, "status">, byRule: RuleFindings[]): Seen | undefined {
     const { header, sweep, turns } = this.conversation;
     // All of a sweep is a race.
-    if (!header?.scenario || status === "interrupted" || sweep) return undefined;
+    if (!header?.scenario || status === "interrupted" || sweep || header.inSnapshot === "none") return undefined;
     // A trace that does not name its workspace is older than snapshots, and lacks much of what they hold.
     if (this.conversation.contact.spawned && !this.conversation.connection.workspace) return undefined;
     const portrait = header.inSnapshot === "portrait" ? this.portrait() : [];
@@ -82,13 +82,15 @@ export class FactWatch {
     const isUsers = header.own === true;
     const tellsEachCall = isUsers || header.inSnapshot === "extra";
     const usualMode = currentModeIn(this.requests.first("session/new")?.result);
+    const announced = header.inSnapshot === "extra" ? new Map<string, string>() : undefined;
     const calls = this.within(
       turns
-        .filter((turn) => !keepsAsking(turn))
+        .filter((turn) => !keepsAsking(turn) && turn.at.event > (this.conversation.retriedAt?.event ?? 0))
         .flatMap((turn) =>
           this.calls.linesOf(turn, steadier, {
             isUsers,
             isAlone: tellsEachCall,
+            announced,
             setting: settingOf(turn, usualMode),
           }),
         ),
