@@ -13,6 +13,8 @@ import { expectEnding } from "../helpers.js";
 const OWN_WORDS: [kinds: RegExp, words: RegExp][] = [
   [/^http-40[13]$/, /auth|log ?in|sign ?in|credential|\bkey\b|token|permission|forbidden/i],
   [/^http-(402|429)$/, /rate.?limit|too many requests|quota|usage limit|credit|billing|capacity/i],
+  [/^http-404$/, /not found|no such|does not exist|unknown model/i],
+  [/^http-408$/, /timed? ?out/i],
   [/^http-5\d\d$/, /overloaded|unavailable|high demand|busy|capacity/i],
 ];
 /** The fold keeps no more of an error, so the message may have come later. */
