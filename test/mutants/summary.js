@@ -35,6 +35,8 @@ export function summaryOf(results, controls, labels) {
   const unlabelled = survived.filter(({ id }) => !labels[id]).length;
   const unreached = survived.filter(({ reachedIn }) => reachedIn === 0).length;
   const late = caught.filter(({ firstOutcome }) => firstOutcome !== "caught").length;
+  // Such a mutant is too broken to be checked, which fails CI too.
+  const broken = inconclusive.filter(({ exitCode }) => exitCode === 3).length;
   const failed = controls.filter(({ passed }) => !passed);
   const section = (title, lines) => (lines.length > 0 ? [title, ...lines.map((line) => `  ${line}`), ""] : []);
   const whole = (some) => some.flatMap((result) => inFull(result, labels));
@@ -48,7 +50,7 @@ export function summaryOf(results, controls, labels) {
     ),
     `${results.length} mutants: ${caught.length} caught, ${inconclusive.length} inconclusive, ${survived.length} survived (${unreached} never reached).`,
     `${controls.length - failed.length} of ${controls.length} runs of the unchanged agent passed.`,
-    `${caught.length} of ${results.length - invisible} visible mutants fail the run${late > 0 ? `, ${caught.length - late} at the first try` : ""}.`,
+    `${caught.length + broken} of ${results.length - invisible} visible mutants fail the run${broken > 0 ? `, ${broken} of them with exit 3` : ""}${late > 0 ? `, ${caught.length + broken - late} at the first try` : ""}.`,
     ...(unlabelled > 0 ? [`Survivors with no label count as visible, and there are ${unlabelled}.`] : []),
   ];
 }

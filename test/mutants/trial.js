@@ -48,7 +48,7 @@ export class Trials {
       unconfirmed.push(...faults);
     }
     const why = run.exitCode === 1 ? "It failed twice, but not again on a replay." : whyNot(run);
-    return { outcome: "inconclusive", why, unconfirmed };
+    return { outcome: "inconclusive", why, unconfirmed, exitCode: run.exitCode };
   }
 
   /** The faults that come back when their scenario is played again, and that a busy machine does not explain. */

@@ -58,6 +58,10 @@ export class Snapshot {
       report.notices.push(
         `This run did not see ${counted(unjudged.members, "line")} of ${this.file}, and cannot tell whether that is a loss, since it did not play ${listed(unjudged.conversations)} to the end. Run those too, or delete the file and write it anew.`,
       );
+    if (report.verdict === "inconclusive" && !report.interrupted && facts === 0 && !this.options.updateSnapshot)
+      report.notices.push(
+        `The agent could be checked when ${this.file} was written. If its set-up is as it was then, look at what has changed in the agent since.`,
+      );
     const outcome = changes.length > 0 ? "changed" : facts > 0 ? "same" : "unseen";
     const result = this.options.updateSnapshot ? this.update(traces, report, redactor) : { outcome };
     report.snapshot = { file: this.file, facts, ...(result as Pick<SnapshotResult, "outcome">) };
