@@ -4,6 +4,8 @@ import { chat, marked } from "../turns.js";
 import { extra } from "./extra.js";
 
 const RETRIES_MS = 10_000;
+/** Well above any first wait, so that a busy machine does not decide. */
+const ONE_RETRY_MS = 30_000;
 const INSTRUCTION_FILES = ["AGENTS.md", "CLAUDE.md"];
 /** These bear on nothing but the conversation. */
 const OWN_COMMANDS = ["model", "tools", COMPACT_COMMAND, "clear"];
@@ -12,7 +14,7 @@ export const turnCorners = extra({
   id: "turn/corners",
   process: "last",
   summary:
-    "A folder with an AGENTS.md; an unknown slash command; a model that only thinks, says nothing, fails once in each of six ways, and is overloaded for good",
+    "A folder with an AGENTS.md; an unknown slash command; a model that only thinks, says nothing, fails once in each of seven ways, and is overloaded for good",
   async run(driver) {
     const folder = driver.plant("the folder's path");
     const [file = ""] = INSTRUCTION_FILES.map((name) =>
@@ -30,10 +32,12 @@ export const turnCorners = extra({
         once: true,
         say: marked(driver, "Here it is after all."),
       })),
+      { fail: 502, once: true, say: marked(driver, "It was told not to ask again.") },
       { end: "cut", say: "", once: true },
       { fail: 503, retryAfterMs: 1 },
     ];
-    for (const model of replies) await session.prompt(marked(driver, "Go on."), { model, retriesForMs: RETRIES_MS });
+    for (const model of replies)
+      await session.prompt(marked(driver, "Go on."), { model, retriesForMs: model.once ? ONE_RETRY_MS : RETRIES_MS });
     await chat(driver, session);
   },
 });
