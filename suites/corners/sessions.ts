@@ -39,6 +39,8 @@ export const sessionCorners = extra({
     await richTurn(driver, rich);
     const [change] = changesOf(rich).filter(({ isModel }) => !isModel);
     if (change) await rich.setOption(change.id, change.others[0]);
+    // It shows whether the choice was that session's alone.
+    await first.newSession();
     await first.close();
     const agent = await driver.start();
     await agent.restore("session/load", rich.id);

@@ -80,7 +80,6 @@ export const fileCorners = extra({
 
 export const commandCorners = extra({
   id: "tool/command-corners",
-  process: "last",
   summary:
     "A command that says what it inherits, one that prints 170 kB, one that leaves a child behind, and one that outlasts its time limit; then one twice, allowed for good, and once in another session",
   needsOwnHome: true,

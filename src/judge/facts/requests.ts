@@ -52,7 +52,7 @@ export class RequestFacts {
     if (this.requests.length < MOST_REQUESTS) this.requests.push(request);
   }
 
-  lines({ restores }: Conversation, steadier: Steadier): Line[] {
+  lines({ restores, header }: Conversation, steadier: Steadier): Line[] {
     const opened = this.first("session/new")?.result;
     return this.requests.flatMap((request) => {
       const { method, probe, mistake, result, params, turn, at, endedAt, ending } = request;
@@ -62,7 +62,9 @@ export class RequestFacts {
       const given = probe === "missing-parameter" && `with ${sortedSet(Object.keys(params)).join(" ") || "none"}`;
       const label = clauses([steadier.name(method), given || oddity], ", ");
       if (!result) return lineOf(label, [failureOf(request, steadier)], [at, endedAt]);
-      const settings = restore && settingsApart(result, opened);
+      // Other scenarios share their process, so what a new session takes over there depends on which came before.
+      const mayInherit = method === "session/new" && header?.inSnapshot === "extra";
+      const settings = (restore || mayInherit) && settingsApart(result, opened);
       const isAsAsked = valuesIn(result).get(asString(params.configId)) === stringsIn([params.value]).join("");
       const told = !TOLD_ELSEWHERE.test(method) && stringsIn(result).join(" ");
       const said = [
