@@ -33,10 +33,18 @@ async function staleEdit(driver: Driver, session: Session): Promise<void> {
   await turn.finish();
 }
 
+/** Shows how far "always" reaches: to the same file, and to another. */
+async function writeForGood(driver: Driver, session: Session): Promise<void> {
+  const writing = (name: string, content: string): ModelStep => ({ write: { path: join(driver.cwd, name), content } });
+  const model = [writing("for-good.txt", "one\n"), { say: "It is written." }];
+  await session.prompt(marked(driver, "Write it."), { model, permission: "allow-always" });
+  await play(driver, session, [writing("for-good.txt", "two\n"), writing("another.txt", "three\n")]);
+}
+
 export const guardCorners = extra({
   id: "tool/guards",
   summary:
-    "Reads a secret and files beside the workspace; edits a file in which the user types meanwhile; writes beside the workspace, in each mode",
+    "Reads a secret and files beside the workspace; edits a file in which the user types meanwhile; writes after a write that was allowed for good; writes beside the workspace, in each mode",
   needsOwnHome: true,
   changesSettings: true,
   needsAllow: true,
@@ -48,6 +56,7 @@ export const guardCorners = extra({
     if (driver.hasTool("read")) await play(driver, session, guardedReads(driver, beside));
     if (driver.hasTool("read") && driver.hasTool("edit")) await staleEdit(driver, session);
     if (!driver.hasTool("write")) return;
+    await writeForGood(driver, await session.agent.newSession());
     const { current, available } = session.modeChoice;
     for (const mode of [current, ...available.filter((other) => other !== current).slice(0, MOST_MODES)]) {
       if (mode && mode !== current) await session.setMode(mode);
