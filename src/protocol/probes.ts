@@ -37,6 +37,7 @@ const PROBES = {
   "system-prompt-content": { what: "a system prompt with content that is not text", isIllegal: true },
   "empty-title": { what: "an empty title", code: ERROR.invalidParams },
   "unused-session": { what: "a session that has had no turn" },
+  "cut-off-session": { what: "a session whose last turn was cut off" },
   "other-folder": { what: "a session in another folder than it had" },
   "relative-cwd": illegal("a relative cwd"),
   "mcp-broken": { what: "an MCP server that does not work" },

@@ -1,7 +1,7 @@
 import { guardCorners } from "./guards.js";
 import { lookupCorners } from "./lookups.js";
 import { requestCorners } from "./requests.js";
-import { sessionCorners } from "./sessions.js";
+import { quitCorners, sessionCorners } from "./sessions.js";
 import { commandCorners, fileCorners, manyRounds } from "./tools.js";
 import { commandTurns, turnCorners } from "./turns.js";
 
@@ -14,5 +14,6 @@ export const corners = [
   turnCorners,
   commandTurns,
   sessionCorners,
+  quitCorners,
   requestCorners,
 ];

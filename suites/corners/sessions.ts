@@ -4,6 +4,7 @@ import type { ContentBlock } from "@agentclientprotocol/sdk";
 import type { Driver, Session } from "../../src/scripting.js";
 import { changesOf } from "../config.js";
 import { SQUARE_PNG } from "../media.js";
+import { quitMidTurn } from "../process.js";
 import { answer, chat, marked, thought } from "../turns.js";
 import { extra } from "./extra.js";
 
@@ -55,5 +56,21 @@ export const sessionCorners = extra({
       { probe: "other-folder" },
     );
     if (load.result) await chat(driver, agent.sessionAt(moved.id, load.result));
+  },
+});
+
+export const quitCorners = extra({
+  id: "session/quit",
+  summary: "Closes stdin while a command runs, and loads that session in a new process",
+  features: ["loadSession"],
+  needsOwnHome: true,
+  needsAllow: true,
+  needsTools: ["shell"],
+  async run(driver) {
+    const session = await driver.open();
+    await chat(driver, session);
+    await quitMidTurn(driver, session);
+    const params = { sessionId: session.id, cwd: driver.cwd, mcpServers: [] };
+    await (await driver.start()).request("session/load", params, { probe: "cut-off-session" });
   },
 });

@@ -2,7 +2,8 @@
 import { currentModeIn, optionIdOf } from "../../protocol/accessors.js";
 import type { ClientRequest, Conversation, Exchange, Restore } from "../../session/types.js";
 import { asString, type JsonObject, objectsAt, stringsIn } from "../../support/json.js";
-import { clip } from "../../support/text.js";
+import { clip, counted } from "../../support/text.js";
+import { marksIn } from "../../trace/marks.js";
 import { clauses, type Line, lineOf, sortedSet, withoutRepeats } from "./line.js";
 import type { Known, Steadier } from "./steady.js";
 
@@ -68,7 +69,7 @@ export class RequestFacts {
       const isAsAsked = valuesIn(result).get(asString(params.configId)) === stringsIn([params.value]).join("");
       const told = !TOLD_ELSEWHERE.test(method) && stringsIn(result).join(" ");
       const said = [
-        restore && !request.during && `replays ${replayOf(restore)}`,
+        restore && !request.during && `replays ${probe === "cut-off-session" ? promptsIn(restore) : replayOf(restore)}`,
         settings && `has ${settings}`,
         method === "session/set_config_option" && !isAsAsked && "does not show the value as set",
         method === "initialize" &&
@@ -80,6 +81,9 @@ export class RequestFacts {
     });
   }
 }
+
+/** How much more of a turn that was cut off had been stored is a race. */
+const promptsIn = ({ replay }: Restore): string => counted(marksIn(replay.textOf("user")).length, "prompt");
 
 function replayOf({ replay }: Restore): string {
   const words = replay.items.map(({ type, kind, status, text, attachments }) => {
