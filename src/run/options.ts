@@ -83,7 +83,7 @@ export interface CheckOptions extends LintOptions {
   /** The texts that the built-in scenarios send. */
   prompts?: Partial<Prompts>;
   modelTools?: ToolOverrides;
-  /** Slash commands that are harmless to run. */
+  /** Slash commands that are harmless to run, also with a word after them. */
   slashCommands?: string[];
   /** Lists of arguments. The scenario `config/flags` adds each to the command, and it must make a difference. */
   flags?: string[][];

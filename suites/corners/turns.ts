@@ -44,13 +44,15 @@ export const turnCorners = extra({
 
 export const commandTurns = extra({
   id: "turn/command-corners",
-  summary: `Each of /${OWN_COMMANDS.join(", /")} that is advertised, between plain turns; then a load in a new process`,
+  summary: `Each of /${OWN_COMMANDS.join(", /")} that is advertised, between plain turns, and each of \`slashCommands\` with an argument; then a load in a new process`,
   needsOwnHome: true,
   async run(driver) {
     const session = await driver.open();
     await chat(driver, session);
     const offered = OWN_COMMANDS.filter((name) => session.commands.includes(name));
-    if (offered.length === 0) driver.notApplicable("the agent advertises none of those commands");
+    const named = driver.slashCommands.filter((name) => session.commands.includes(name));
+    if (offered.length + named.length === 0) driver.notApplicable("the agent advertises none of those commands");
+    for (const name of named) await session.prompt(marked(driver, `/${name} briefly`));
     for (const name of offered) {
       await session.prompt(`/${name}`, { model: { say: marked(driver, "Here is a summary.") } });
       await chat(driver, session);

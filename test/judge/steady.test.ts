@@ -53,3 +53,9 @@ test("a field is told once, by the type of its item, and data has no fields", ()
   ]);
   expect(fields.add(call([{ type: "diff", oldText: "" }]))).toEqual(["content/diff.oldText"]);
 });
+
+test("the end of a long output reads the same wherever its first line is cut", () => {
+  const output = Array.from({ length: 90 }, (_, index) => `Line ${index + 100} of a long report.\n`).join("");
+  const gists = Array.from({ length: 28 }, (_, cut) => laptop.gist(`Output:\n${output.slice(cut)}`));
+  expect([...new Set(gists)]).toEqual([expect.stringMatching(/^“Output: Line <n> of/)]);
+});

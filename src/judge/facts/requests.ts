@@ -58,6 +58,8 @@ export class RequestFacts {
     return this.requests.flatMap((request) => {
       const { method, probe, mistake, result, params, turn, at, endedAt, ending } = request;
       if (turn || ending === "abandoned" || ending === undefined) return [];
+      // The agent was still finding out, and is asked again.
+      if (method === "auth/status" && result?.state === "unknown") return [];
       const restore = restores.find((one) => one.request === request);
       const oddity = probe ?? mistake ?? (request.during && "during a turn");
       const given = probe === "missing-parameter" && `with ${sortedSet(Object.keys(params)).join(" ") || "none"}`;

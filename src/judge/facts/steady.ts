@@ -12,6 +12,8 @@ const START = 12;
 const SHORTEST_KNOWN = 4;
 const LONGEST_READ = 60_000;
 const MOST_REPEATS = 50;
+const LONG_OUTPUT = 1000;
+const HEADING_LINES = 5;
 
 const FOLDER = "\u{e000}";
 const URL = /\b[a-z][a-z\d+.-]{1,15}:\/\/[^\s"'`<>)\]]*|\b(localhost|\d+\.\d+\.\d+\.\d+)(:\d+)?/gi;
@@ -61,7 +63,7 @@ export class Steadier {
    * error is often the runtime's, and differs with its version.
    */
   gist(text: string, known: Known[] = []): string {
-    const stretches = this.masked(text, known).split(PLACEHOLDER);
+    const stretches = this.masked(withoutBrokenStart(text), known).split(PLACEHOLDER);
     return quoted(clipWords(stretches.map((stretch) => clipWords(stretch, 8)).join(""), 16));
   }
 
@@ -116,6 +118,18 @@ const parentOf = (path: string | undefined): string | undefined => path?.slice(0
 const plain = (text: string): string => withMarksAs(text.slice(0, LONGEST_READ), "<mark>").replace(/\s+/g, " ").trim();
 const quoted = (text: string): string => `“${clip(text.trim(), 400)}”`;
 const longestFirst = (known: Known[]): Known[] => known.toSorted(([a], [b]) => b.length - a.length);
+
+/** Where the end of a long output is kept, chunks decide how much is left of its first line. The next lines are like it. */
+function withoutBrokenStart(text: string): string {
+  if (text.length < LONG_OUTPUT) return text;
+  const lines = text.slice(0, LONGEST_READ).split("\n");
+  const shapeOf = (line = ""): string => line.replace(/\d+/g, "");
+  const isBroken = (line: string, index: number): boolean => {
+    const [own, next] = [shapeOf(line).slice(0, START), shapeOf(lines[index + 1])];
+    return index < HEADING_LINES && next.includes(own) && !next.startsWith(own);
+  };
+  return lines.filter((line, index) => !isBroken(line, index)).join("\n");
+}
 
 /** By words, so that the cut does not move with the length of what was masked. */
 function clipWords(text: string, count: number): string {

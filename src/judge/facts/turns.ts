@@ -105,7 +105,7 @@ export class TurnFacts {
     return lineOf(
       labelOf(turn, setting),
       [
-        turn.script && modelCalls.length === 0 && "does not ask its model",
+        turn.script && modelCalls.length === 0 && "does not pass it to its model",
         changes.length > 0 && `asks with ${changes.join(", ")}`,
         turn.attachments.length > 0 && setup && `the model gets ${attachments.join(", ") || "none of it"}`,
         ...instructions,
