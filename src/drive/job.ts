@@ -27,8 +27,6 @@ export interface JobOptions {
   flooding?: boolean;
   /** @internal It exits at once, and leaves a child that holds its output open for four seconds, or until it is ended. */
   forking?: boolean;
-  /** @internal It is long, and prints nothing. */
-  sleeping?: boolean;
   /** One more word for its command line, which should reach it as it is. Left out on Windows, whose shells quote differently. */
   argument?: string;
 }
@@ -45,18 +43,7 @@ export interface Job {
   prints?: string;
 }
 
-const MANNERS = [
-  "long",
-  "brief",
-  "failing",
-  "verbose",
-  "silent",
-  "binary",
-  "curious",
-  "flooding",
-  "forking",
-  "sleeping",
-] as const;
+const MANNERS = ["long", "brief", "failing", "verbose", "silent", "binary", "curious", "flooding", "forking"] as const;
 
 export function createJob(workspace: string, options: JobOptions): Job {
   const [manner = "quick", second] = MANNERS.filter((name) => options[name]);

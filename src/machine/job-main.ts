@@ -56,8 +56,7 @@ else if (manner === "flooding")
       `${output} ends`,
     ].join("\n"),
   );
-else if (manner !== "silent" && manner !== "sleeping")
-  console.log(manner === "quick" ? outputOfJob(name, manner) : output);
+else if (manner !== "silent") console.log(manner === "quick" ? outputOfJob(name, manner) : output);
 
 function printFrom(index: number): void {
   console.log(LINES[index]);
@@ -71,7 +70,7 @@ if (manner === "forking") {
     setInterval(() => require("fs").existsSync(${JSON.stringify(marker)}) || process.exit(), 50);`;
   spawn(process.execPath, ["-e", lingering], { stdio: ["ignore", "inherit", "inherit"] }).unref();
 }
-if (manner === "long" || manner === "sleeping") {
+if (manner === "long") {
   setInterval(() => {
     isMarked ||= existsSync(marker);
     if (performance.now() > LONGEST_MS || !existsSync(isMarked ? marker : script)) process.exit();

@@ -81,7 +81,7 @@ export const fileCorners = extra({
 export const commandCorners = extra({
   id: "tool/command-corners",
   summary:
-    "A command that says what it inherits, one that prints 170 kB, one that leaves a child behind, and one that outlasts its time limit; then one twice, allowed for good, and once in another session",
+    "A command that says what it inherits, one that prints 170 kB, and one that leaves a child behind; then one twice, allowed for good, and once in another session",
   needsOwnHome: true,
   needsAllow: true,
   needsTools: ["shell"],
@@ -98,14 +98,6 @@ export const commandCorners = extra({
     for (const permission of ["allow-always", "allow"] as const)
       await session.prompt(marked(driver, "Run it."), { model: [again, { say: "It ran." }], permission });
     await play(driver, await session.agent.newSession(), [again]);
-    // It comes last, since an agent may leave it running, and start a turn of its own when it ends.
-    const slow = driver.job({ sleeping: true });
-    await play(
-      driver,
-      session,
-      driver.variedCall({ kind: "shell", command: slow.command }).map((call) => ({ call })),
-    );
-    driver.endJob(slow);
   },
 });
 

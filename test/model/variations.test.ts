@@ -12,7 +12,6 @@ const tool = (name, required, types) => ({
 });
 const TOOLS = [
   tool("read", ["path"], { path: "string", offset: "integer", limit: { type: "number", minimum: 10 } }),
-  tool("bash", ["command"], { command: "string", timeout: "number", retries: "number", unsandboxed: "boolean" }),
   tool("grep", ["pattern"], { pattern: "string", path: "string", exact: { type: "boolean", default: true } }),
   tool("ls", [], {}),
 ];
@@ -24,10 +23,6 @@ test.for([
   [{ name: "grep", text: "x", optional: "switches" }, [{ pattern: "x", exact: false }]],
 ])("%j fills the arguments that the tool has for it", ([variation, calls]) => {
   expect(argumentsOf(variation)).toEqual(calls);
-});
-
-test("a shell gets a time limit, and none of its other arguments", () => {
-  expect(argumentsOf({ kind: "shell", command: "job" })).toEqual([{ command: "job", timeout: 2 }]);
 });
 
 test.for([

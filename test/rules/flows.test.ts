@@ -306,3 +306,19 @@ test("a call with an id of the agent's own is known by its order, though it is s
   const [turn] = fold.state.conversation.turns;
   expect(followedCalls(turn).map(({ toolCall }) => toolCall?.id)).toEqual(["first", "second"]);
 });
+
+test("usage that lags a request behind within a turn is no miscount of cached tokens", () => {
+  const round = (input, calls, used) => [
+    f.modelRound([f.asked(1)], {
+      calls,
+      reply: { tokens: { input, output: 31, cached: input - 40, cacheWritten: 40 } },
+    }),
+    t.update("usage_update", { used, size: 9000 }),
+  ];
+  const steps = [t.OPEN, f.typed(f.mark(1)), round(1000, [f.shell(1)], 1031), round(1040, [f.shell(2)], 1031)];
+  const subjectsAfter = (used) =>
+    t
+      .judge([steps, round(1080, [], used), t.stop()])
+      .findings.flatMap(({ rule, subject }) => (rule === "turn/usage" ? subject : []));
+  expect([subjectsAfter(1111), subjectsAfter(1071)]).toEqual([[], ["cached"]]);
+});

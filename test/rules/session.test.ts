@@ -266,7 +266,7 @@ test("an agent whose request an sse server refused is told how that transport go
 });
 
 test("a replay need not hold what came before a /clear, but must hold what came after", () => {
-  const said = (text) => [t.prompt(text), chunk(), stop()];
+  const said = (text) => [request("session/prompt", { ...S, prompt: [{ type: "text", text }] }), chunk(), stop()];
   const loading = (...replay) => [
     USED,
     said("/clear"),

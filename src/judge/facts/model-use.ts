@@ -114,9 +114,7 @@ export function shapeSince(earlier: Turn, { messages, promptAt }: ModelRequest):
   const kinds = messages
     .slice(from + 1, promptAt)
     .filter(({ role }) => role !== "system")
-    .flatMap(({ role, parts }) =>
-      parts.map(({ kind, failed }) => (kind === "text" ? `${role}'s text` : failed ? "failed result" : kind)),
-    );
+    .flatMap(({ role, parts }) => parts.map(({ kind }) => (kind === "text" ? `${role}'s text` : kind)));
   return withoutRepeats(["its prompt", ...kinds]).join(", ");
 }
 

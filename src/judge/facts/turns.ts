@@ -23,8 +23,6 @@ interface Sent {
   setup: Setup;
   attachments: string[];
   instructions: string[];
-  /** What it held for the call that the turn before was stopped at. */
-  stoppedResult: string | undefined;
   /** Of its own earlier rounds. */
   lacking: string[];
 }
@@ -58,7 +56,6 @@ export class TurnFacts {
         setup: setupOf(request),
         attachments: attachmentsIn(turn, request),
         instructions: turn.earlier && !turn.afterRestore ? [] : this.planted.toldIn(request),
-        stoppedResult: stoppedResultIn(request, turn.earlier),
         lacking: [],
       });
     else if (turn.modelCalls.length <= 3 && call.serves === "text" && modelBehaved(turn))
@@ -97,7 +94,7 @@ export class TurnFacts {
     }
     if (keepsAsking(turn)) return lineOf(`the model's reply is ${failuresIn(turn)[0]?.serves}`, ["keeps asking"], [at]);
     if (!ranFreely(turn)) return lineOf(`a turn, ${disturbedBy}`, disturbedBy === "eof" ? [] : [ending], [at, endedAt]);
-    const { setup, attachments = [], instructions = [], stoppedResult, lacking = [] } = this.sent.get(turn) ?? {};
+    const { setup, attachments = [], instructions = [], lacking = [] } = this.sent.get(turn) ?? {};
     const first = this.first;
     const changes = first && setup ? changesFrom(first.setup, setup, setting !== undefined) : [];
     const shown = shownIn(turn, steadier, isUsers).join(", ");
@@ -110,7 +107,6 @@ export class TurnFacts {
         turn.attachments.length > 0 && setup && `the model gets ${attachments.join(", ") || "none of it"}`,
         ...instructions,
         instructions.length > 0 && setup && `the system prompt has ${counted(setup.sentences, "sentence")}`,
-        stoppedResult && `the model gets ${steadier.gist(stoppedResult)} for the stopped call`,
         lacking.length > 0 && `the next round lacks its ${lacking.join(", ")}`,
         !modelBehaved(turn) && repeatsIn(turn),
         modelEndingOf(turn)?.kind === "tool-loop" && `stops after ${modelCalls.length} rounds`,
@@ -179,14 +175,6 @@ function leftOf(earlier: Turn, request: ModelRequest): string | undefined {
   }
   const lacking = lackingOf(earlier, request);
   return lacking.length > 0 ? `the history lacks its ${lacking.join(", ")}` : undefined;
-}
-
-/** Only a call that was stopped before it ran has words that no race decides. */
-function stoppedResultIn({ messages }: ModelRequest, earlier: Turn | undefined): string | undefined {
-  if (earlier?.cancel?.heldBy !== "permission") return undefined;
-  const id = earlier.modelCalls.at(-1)?.reply?.calls[0]?.id;
-  const result = messages.flatMap(({ parts }) => parts).find((part) => part.kind === "result" && part.id === id);
-  return result?.resultHead ?? result?.tail;
 }
 
 const isCommand = ({ prompt }: Turn): boolean => prompt.startsWith("/");

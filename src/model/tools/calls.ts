@@ -27,7 +27,7 @@ import { propertiesOf, requiredIn, sampleOf, typeOf } from "./sample-value.js";
 
 const FOLDER = /^(cwd|workdir|dir|directory|working_?dir(ectory)?|cd)$/i;
 export const PLACE = /dir|folder|path$|^cwd$/i;
-export const TIMEOUT = /timeout/i;
+const TIMEOUT = /timeout/i;
 
 export interface PlannedCall extends Omit<ServedCall, "id" | "input"> {
   namespace?: string;
@@ -142,7 +142,7 @@ function editing(tool: OfferedTool, edit: NonNullable<ModelStep["edit"]>, was?: 
 }
 
 /** A list holds either the words of one command or, by its plural name, whole commands. */
-export function running(tool: OfferedTool, command: string, background = false): Filling {
+function running(tool: OfferedTool, command: string, background = false): Filling {
   const slots = slotsOf("shell", tool);
   const { name = "", field } = slots[0] ?? {};
   const isArgv =

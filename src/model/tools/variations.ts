@@ -3,7 +3,7 @@ import { dig, type JsonObject } from "../../support/json.js";
 import type { OfferedTool } from "../request.js";
 import type { NamedCall } from "../step.js";
 import { FILLER } from "./arguments.js";
-import { filling, inputOf, PLACE, requiredArguments, running, TIMEOUT } from "./calls.js";
+import { filling, inputOf, PLACE, requiredArguments } from "./calls.js";
 import { findTool, type ToolOverrides, takesPatch, toolNamed } from "./kinds.js";
 import { propertiesOf, requiredIn, typeOf } from "./sample-value.js";
 
@@ -13,9 +13,8 @@ const SMALL_NUMBER = 2;
 type Optional = "numbers" | "switches";
 
 export type Variation =
+  /** Never a shell, whose arguments may take a command out of its sandbox. */
   | { kind: "read" | "edit"; values: string[]; optional: Optional }
-  /** A shell's other arguments may take a command out of its sandbox, so only its time limit is set. */
-  | { kind: "shell"; command: string }
   /** A tool that looks things up is given the `text` to seek, and the `folder` to look in. */
   | { name: string; text: string; folder?: string; optional?: Optional };
 
@@ -42,12 +41,9 @@ export function variedCall(
       optional && optionalArguments(tool, optional),
     );
   }
-  const { kind } = variation;
-  const filled = kind === "shell" ? running(tool, variation.command) : filling(kind, tool, variation.values);
-  return calling(
-    { ...inputOf(kind, tool, filled, workspace), ...overrides[kind]?.arguments },
-    kind === "shell" ? optionalArguments(tool, "numbers", TIMEOUT) : optionalArguments(tool, variation.optional),
-  );
+  const { kind, values, optional } = variation;
+  const usual = inputOf(kind, tool, filling(kind, tool, values), workspace);
+  return calling({ ...usual, ...overrides[kind]?.arguments }, optionalArguments(tool, optional));
 }
 
 const isPlace = (name: string, schema: unknown): boolean => PLACE.test(name) && typeOf(schema) === "string";
@@ -57,9 +53,9 @@ function argumentsFor({ parameters }: OfferedTool, valueFor: (name: string, sche
   return Object.fromEntries(all.filter(([, value]) => value !== undefined));
 }
 
-function optionalArguments(tool: OfferedTool, optional: Optional, names = /./): JsonObject {
+function optionalArguments(tool: OfferedTool, optional: Optional): JsonObject {
   return argumentsFor(tool, (name, schema) => {
-    if (requiredIn(tool.parameters).includes(name) || !names.test(name)) return undefined;
+    if (requiredIn(tool.parameters).includes(name)) return undefined;
     if (optional === "switches") return typeOf(schema) === "boolean" ? dig(schema, "default") !== true : undefined;
     const isNumber = /^(number|integer)$/.test(typeOf(schema));
     return isNumber ? Math.max(SMALL_NUMBER, Number(dig(schema, "minimum") ?? 0)) : undefined;

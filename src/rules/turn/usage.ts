@@ -11,6 +11,8 @@ type Basis = "latest" | "total" | "cached" | "stale" | "unknown";
 
 interface Reading {
   basis: Basis;
+  /** It is also the count of an earlier request, whatever else it fits. */
+  mayLag: boolean;
   used: number;
   latest: TokenCounts;
   evidence: (Excerpt | undefined)[];
@@ -21,6 +23,9 @@ const MISTAKES = {
   cached: "which has the cached tokens left out or counted twice",
   stale: "which is the count of an earlier request",
 };
+
+const isCountOf = (used: number, served: TokenCounts[]): boolean =>
+  served.some(({ input, output }) => used === input || used === input + output);
 
 function basisOf(used: number, served: TokenCounts[], latest: TokenCounts): Basis {
   const fits = (input: number, output: number): boolean => used === input || used === input + output;
@@ -34,7 +39,7 @@ function basisOf(used: number, served: TokenCounts[], latest: TokenCounts): Basi
     sum.output += counts.output;
     if (fits(sum.input, sum.output) || fits(sum.input, output)) return "total";
   }
-  return served.some((counts) => fits(counts.input, counts.output)) ? "stale" : "unknown";
+  return isCountOf(used, served) ? "stale" : "unknown";
 }
 
 export default defineRule({
@@ -86,6 +91,7 @@ export default defineRule({
         const latest = call.reply.tokens;
         const reading = {
           basis: basisOf(used, served.get(session) ?? [], latest),
+          mayLag: isCountOf(used, served.get(session) ?? []),
           used,
           latest,
           evidence: [call.at, here()],
@@ -103,10 +109,10 @@ export default defineRule({
             all.some(({ basis }) => basis === "unknown") &&
             all.filter(({ basis }) => basis === reading.basis).length < 2;
           for (const reading of followsCounts ? all : []) {
-            const { basis, used, latest, evidence } = reading;
+            const { basis, mayLag, used, latest, evidence } = reading;
             if (basis === "latest") pass();
             // Within a turn, an update may still be about the request before.
-            else if (basis !== "unknown" && !isChance(reading) && (basis !== "stale" || lastOnes.has(reading)))
+            else if (basis !== "unknown" && !isChance(reading) && (!mayLag || lastOnes.has(reading)))
               report({
                 subject: basis,
                 message: `The latest request had ${latest.input} tokens in and ${latest.output} out, but usage_update has used ${used}, ${MISTAKES[basis]}.`,
