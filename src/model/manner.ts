@@ -38,13 +38,13 @@ export function parametersOf(body: JsonObject): Form {
 
 /** A tool's arguments as TypeScript would write them, each with a `*` if it is described. */
 export function argumentsOf(schema: unknown, depth = 0): string {
-  const { properties, required } = objectOr(schema);
+  const { type, properties, required } = objectOr(schema);
   const written = ([name, inner]: [string, unknown]): string => {
     const isRequired = Array.isArray(required) && required.includes(name);
     return `${clip(name, 60)}${isRequired ? "" : "?"}: ${typeOf(inner, depth)}${objectOr(inner).description ? "*" : ""}`;
   };
   const all = Object.entries(objectOr(properties)).sort(([a], [b]) => (a < b ? -1 : 1));
-  return all.slice(0, ARGUMENTS_KEPT).map(written).join(", ");
+  return `${type || depth > 0 ? "" : "untyped "}${all.slice(0, ARGUMENTS_KEPT).map(written).join(", ")}`.trim();
 }
 
 function typeOf(schema: unknown, depth: number): string {

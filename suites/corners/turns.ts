@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { COMPACT_COMMAND, type ModelStep } from "../../src/scripting.js";
-import { chat, marked } from "../turns.js";
+import { chat, duringTurn, marked } from "../turns.js";
 import { extra } from "./extra.js";
 
 const RETRIES_MS = 10_000;
@@ -14,7 +14,7 @@ export const turnCorners = extra({
   id: "turn/corners",
   process: "last",
   summary:
-    "A folder with an AGENTS.md; an unknown slash command; a model that only thinks, says nothing, fails once in each of seven ways, and is overloaded for good",
+    "A folder with an AGENTS.md; an unknown slash command; an unknown notification in mid-turn; a model that only thinks, says nothing, fails once in each of seven ways, and is overloaded for good",
   async run(driver) {
     const folder = driver.plant("the folder's path");
     const [file = ""] = INSTRUCTION_FILES.map((name) =>
@@ -23,6 +23,10 @@ export const turnCorners = extra({
     const session = await (await driver.start()).newSession({ cwd: dirname(file) });
     await chat(driver, session);
     await session.prompt(marked(driver, "/acp-check-unknown now"));
+    await duringTurn(driver, session, () => {
+      session.agent.notify("_acp-check/notice", { sessionId: session.id });
+      return session.agent.quiet(200);
+    });
     const replies: ModelStep[] = [
       { think: marked(driver, "Nothing needs saying."), say: "" },
       { say: " " },

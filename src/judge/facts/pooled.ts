@@ -32,7 +32,8 @@ export class PooledFacts {
 
   message({ kind, method, body, json }: AgentMessage): void {
     const code = dig(json, "error", "code");
-    if (typeof code === "number" && method === undefined) this.add(["messages", "errors with no request"], `${code}`);
+    if (typeof code === "number" && method === undefined)
+      this.add(["messages", "errors with no request"], `${code}${dig(json, "id") === undefined ? " with no id" : ""}`);
     // The answer to `initialize` is told in full, and an update by its own kind.
     if (!method || code !== undefined || method === "initialize" || method === "session/update") return;
     // Whether the agent takes a request back before our answer arrives is a race.
