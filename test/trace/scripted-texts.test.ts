@@ -38,7 +38,7 @@ test("a trace quotes what we scripted, and has only the shape of the agent's own
   expect(JSON.stringify(events)).not.toContain("PRIVATE");
   const [first, second] = events.flatMap(({ outline }) => (outline ? [outline.messages] : []));
   expect(first[0].parts).toEqual([
-    { kind: "text", length: "PRIVATE system prompt".length, digest: expect.any(String) },
+    { kind: "text", length: "PRIVATE system prompt".length, digest: expect.any(String), sentences: 1 },
   ]);
   const quoted = [...first, ...second].flatMap(({ parts = [] }) =>
     parts.flatMap(({ head, tail }) => head ?? tail ?? []),
