@@ -11,6 +11,8 @@ const BRIEF_MS = 40;
 const LINE_MS = 10;
 /** Far longer than an agent needs to see that a command has exited. */
 const LINGER_MS = 4000;
+/** An agent may stop reading when a command exits, and then chance decides how much it has. */
+const DRAIN_MS = 1000;
 const EXIT_CODE = 43;
 
 const [, script = "", name = "job", manner, argument] = process.argv;
@@ -64,6 +66,7 @@ function printFrom(index: number): void {
 }
 
 if (manner === "verbose") setTimeout(printFrom, LINE_MS, 0);
+if (manner === "flooding") setTimeout(() => {}, DRAIN_MS);
 if (manner === "brief") setTimeout(() => {}, BRIEF_MS);
 if (manner === "forking") {
   const lingering = `setTimeout(() => { console.log(${JSON.stringify(`${output} comes late`)}); process.exit(); }, ${LINGER_MS});

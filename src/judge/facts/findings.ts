@@ -20,7 +20,7 @@ export function steadyFindingsIn(byRule: RuleFindings[], { turns, handoverAt, co
     !handoverAt && connections.some(({ stdinClosedAt }) => stdinClosedAt && evidence[0]?.event === stdinClosedAt.event);
   return byRule
     .filter(({ rule }) => !(rule as Rule).isIntermittent && !(rule as Rule).isUsers)
-    .flatMap(({ findings }) => findings)
+    .flatMap(({ findings, occurrences = [] }) => [...findings, ...occurrences])
     .filter(({ severity, evidence }) => severity !== "error" && (evidence.every(isSteady) || isOfLeaving(evidence)))
     .flatMap(({ rule, subject, evidence }) =>
       evidence.slice(-1).map((at) => ({ path: ["findings", rule], member: subject, at })),

@@ -86,13 +86,12 @@ export class PooledFacts {
     return [...this.members.values()].map((one) => ({ ...one, member: steadier.name(one.member) }));
   }
 
-  /** One that a model writes may come at any time, so only those that quote a prompt are told. */
+  /** A first title may come at any time, or be replaced by a model's. So only one that follows each prompt is told. */
   private addTitle(sessionId: string, title: string): void {
     const latest = this.conversation.turns.slice(-TURNS_SEARCHED).findLast((turn) => turn.session.id === sessionId);
     const quotes = ({ prompt }: Turn): boolean =>
       title.length >= TITLE_START && prompt.startsWith(title.slice(0, TITLE_START));
-    if (latest && quotes(latest.first ?? latest)) this.add(["messages", "titles"], "its first prompt");
-    else if (latest && quotes(latest)) this.add(["messages", "titles"], "its latest prompt");
+    if (latest?.first && quotes(latest) && !quotes(latest.first)) this.add(["messages", "titles"], "its latest prompt");
   }
 
   private addFields(kind: string, body: unknown): void {
