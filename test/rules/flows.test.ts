@@ -322,3 +322,13 @@ test("usage that lags a request behind within a turn is no miscount of cached to
       .findings.flatMap(({ rule, subject }) => (rule === "turn/usage" ? subject : []));
   expect([subjectsAfter(1111), subjectsAfter(1071)]).toEqual([[], ["cached"]]);
 });
+
+test("an advertised command need not pass its words on to the model, though a plain prompt must", () => {
+  const offer = t.update("available_commands_update", { availableCommands: [{ name: "init", description: "" }] });
+  const without = f.modelRound([f.user(f.text())], { script: undefined });
+  const isBlamed = (words) =>
+    t
+      .judge([t.OPEN, offer, f.typed(`${words} ${f.mark(1)}`), without, t.chunk(), t.stop()])
+      .findings.some(({ rule }) => rule === "model/prompt");
+  expect([isBlamed("/init"), isBlamed("Please")]).toEqual([false, true]);
+});

@@ -40,6 +40,8 @@ export default defineRule({
         // A request that holds nothing of the prompt is taken for a side call.
         const turn = conversation.turns.at(-1);
         if (request.turn || !turn || turn.ending || request.tools.length === 0) return;
+        // A slash command may ask the model in words of its own.
+        if (turn.command) return;
         const held = marksHeld(request.messages);
         if (typedMarks(turn).some((mark) => held.has(mark))) passedOn.add(turn);
         else if (!wasMovedToFile(turn, request)) askedWithout.set(turn, request.call);
