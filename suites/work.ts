@@ -50,7 +50,7 @@ export function askForWork(
 
 /** Tools that only look at what is on this machine. Any other may reach the network, or change something. */
 const LOOKUP =
-  /^(grep|glob|ls|list_?(dir|directory|files)|find_?files?|(file|grep|session|history)_?search|search_?(files?|text|code|file_content|sessions?|history))$/i;
+  /^(grep|glob|ls|list_?(dir|directory|files)|find_?files?|(file|grep|session|history)_?search|search_?(files?|file_content|sessions?|history))$/i;
 
 /** The first few of those. It ends the scenario if there is none. */
 export function lookupTools(driver: Driver): string[] {
