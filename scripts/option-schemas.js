@@ -18,9 +18,10 @@ function apiSchema(config, baseline) {
   return { ...config, properties: { ...config.properties, ...own }, $defs: { ...config.$defs, time } };
 }
 
-/** In the API a reply has no `job`, and a permission request has three more answers. */
+/** In the API a reply has no `job` but the switches of the built-in scenarios, and a permission request has three more answers. */
 function promptSchema({ $defs }) {
-  const { job, ...properties } = $defs.reply.properties;
+  const { job, ...written } = $defs.reply.properties;
+  const properties = { ...written, limited: { type: "boolean" }, inOwnWords: { type: "boolean" } };
   const answer = { enum: [...$defs.answer.enum, "cancelled", "custom", "hold"] };
   return { ...$defs.promptOptions, $defs: { ...$defs, answer, reply: { ...$defs.reply, properties } } };
 }

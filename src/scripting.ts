@@ -1,6 +1,6 @@
 // What a scenario is written against. The built-in suites import nothing else of ours.
 export type { Reply } from "./client/peer.js";
-export type { Connection, Session } from "./drive/connection.js";
+export type { Connection, Desertion, Session } from "./drive/connection.js";
 export type { Driver } from "./drive/driver.js";
 export type { Job } from "./drive/job.js";
 export { defineScenario, type Scenario } from "./drive/scenario.js";
@@ -9,11 +9,13 @@ export { HURRIED, queueTimeOf, StepRunner } from "./drive/steps/runner.js";
 export { builtInScenario, playSteps } from "./drive/steps/scenario.js";
 export { pointName } from "./drive/steps/step-facts.js";
 export { type CancelPoint, CHAT, type PromptStep, type ScriptedReply } from "./drive/steps/types.js";
+export { AgentFailure, StartFailure } from "./drive/stops.js";
 export type { RunningTurn } from "./drive/turn.js";
 export type { TurnResult } from "./drive/turn-log.js";
 export type { Boundary } from "./drive/turn-moments.js";
 export type { PromptOptions } from "./drive/turn-options.js";
 export { type RichTool, richToolName, SQUARE_PNG } from "./machine/mcp/tools.js";
+export { DUMMY_KEY } from "./model/environment.js";
 export type { ModelStep } from "./model/step.js";
 export type { ToolKind } from "./model/tools/kinds.js";
 export { choosesModel, soundsReadOnly } from "./protocol/accessors.js";
@@ -25,4 +27,4 @@ export { isAtWork } from "./session/turn-facts.js";
 export type { ObservedSession } from "./session/types.js";
 export { cancellableIn, isCancellable } from "./session/v2/mistakes.js";
 export { AWKWARD_LINE, AWKWARD_LINES, longText } from "./support/awkward-text.js";
-export type { Untried } from "./trace/events.js";
+export { OUTAGE, type Untried } from "./trace/events.js";

@@ -110,7 +110,7 @@ export const flags = defineScenario({
     for (const added of [undefined, undefined, ...driver.flags]) {
       // An agent may tell its model what the workspace holds as it starts, so that is the same each time.
       const work = errand(driver, 1);
-      const agent = await (added ? driver.startWith(added) : driver.start());
+      const agent = await (added ? driver.startWith({ flags: added }) : driver.start());
       await work(await agent.newSession());
       await agent.close();
     }

@@ -44,6 +44,9 @@ export interface InitializeOptions {
   logsIn?: boolean;
 }
 
+/** @internal A signal for the agent alone, or the closing of our end of one of its pipes. */
+export type Desertion = "SIGTERM" | "SIGINT" | "SIGKILL" | "stdin" | "stdout";
+
 /** Whoever takes a place may keep it for a whole start of the agent. */
 const WORTH_LEAVING_MS = 100;
 
@@ -192,6 +195,20 @@ export class Connection {
   /** @internal */
   get isGone(): boolean {
     return this.channel.process.gone.isOpen;
+  }
+
+  /** @internal Such as "exited with code 1", once it has. */
+  get exit(): string | undefined {
+    return this.channel.observed.exit?.how;
+  }
+
+  /** @internal Leaves it without waiting for its work, and says whether it exits in time. */
+  desert(how: Desertion, withinMs: number): Promise<boolean> {
+    const { context, process: agent } = this.channel;
+    if (how === "stdout") agent.closeOutput();
+    else if (how === "stdin") agent.closeInput();
+    else agent.signal(how);
+    return context.machine.idle(() => settlesWithin(agent.exited.opened, withinMs));
   }
 
   /** @internal Also the requests that were waited for in vain. */

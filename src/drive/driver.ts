@@ -2,10 +2,11 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { McpServer } from "@agentclientprotocol/sdk";
 import { initializeParams } from "../client/initialize.js";
+import { filesHolding, type StoredFile } from "../machine/agent/home-files.js";
 import { type McpKind, type McpStub, mcpStub } from "../machine/mcp/servers.js";
 import { SYSTEM } from "../machine/system/index.js";
 import type { NamedCall } from "../model/step.js";
-import { backgroundArguments } from "../model/tools/arguments.js";
+import { backgroundArguments, limitArguments } from "../model/tools/arguments.js";
 import { callableAmong, findTool, type ToolKind } from "../model/tools/kinds.js";
 import { type Variation, variedCall } from "../model/tools/variations.js";
 import { isOn, modeIdsOf } from "../protocol/accessors.js";
@@ -21,9 +22,11 @@ import { newMark } from "../trace/marks.js";
 import type { Connection, InitializeOptions, Session } from "./connection.js";
 import { type DriveContext, type Prompts, servesModel, throwsHomeAway } from "./context.js";
 import { createJob, type Job, type JobOptions } from "./job.js";
+import { jobFinder } from "./job-watch.js";
 import type { ScenarioInfo } from "./scenario-info.js";
 import type { ScenarioProcesses } from "./scenario-processes.js";
 import { ScenarioStop } from "./stops.js";
+import type { Circumstances } from "./surroundings.js";
 
 const NEVER_CALLED = "the agent never called the scripted model";
 const MCP_WAIT_MS = 5000;
@@ -113,9 +116,9 @@ export class Driver {
     return agent;
   }
 
-  /** @internal The same, with these words added to its command. */
-  async startWith(flags: string[]): Promise<Connection> {
-    const agent = await this.processes.spawn(flags);
+  /** @internal The same, in other circumstances. */
+  async startWith(circumstances: Circumstances): Promise<Connection> {
+    const agent = await this.processes.spawn(circumstances);
     await agent.initialize();
     return agent;
   }
@@ -156,8 +159,16 @@ export class Driver {
 
   /** @internal Whether its shell tool can leave a command running. */
   get canRunInBackground(): boolean {
-    const shell = findTool("shell", this.context.agentFacts.tools ?? [], this.context.settings.modelTools);
-    return Object.keys(backgroundArguments(shell?.parameters, true)).length > 0;
+    return Object.keys(backgroundArguments(this.shellParameters, true)).length > 0;
+  }
+
+  /** @internal Whether its shell tool takes a time limit. */
+  get canLimitCommands(): boolean {
+    return Object.keys(limitArguments(this.shellParameters)).length > 0;
+  }
+
+  private get shellParameters(): unknown {
+    return findTool("shell", this.context.agentFacts.tools ?? [], this.context.settings.modelTools)?.parameters;
   }
 
   /** Ends the scenario as not applicable if the agent uses the scripted model and offers it no such tool. */
@@ -213,6 +224,21 @@ export class Driver {
   /** Whether a job has left its proof in the workspace. */
   hasRun(job: Job): boolean {
     return existsSync(job.path);
+  }
+
+  /** @internal Whether a process of a job is still there after some time. */
+  async runsOn(job: Job, afterMs: number): Promise<boolean> {
+    return !(await this.context.machine.idle(() => comesTrue(() => jobFinder()(job).length === 0, afterMs, 100)));
+  }
+
+  /** @internal Whether there are signals, modes of files and a quick list of processes. */
+  get isPosix(): boolean {
+    return SYSTEM.hasGroups;
+  }
+
+  /** @internal The files with this text that the agent has left in its new HOME. */
+  storedWith(text: string): StoredFile[] {
+    return filesHolding(text, this.processes.workspace.home, this.context.surroundings.inHome);
   }
 
   /** Lets a long job end by itself. */
@@ -275,6 +301,16 @@ export class Driver {
   /** Runs a measurement while no other scenario works. */
   alone<Result>(measure: () => Promise<Result>): Promise<Result> {
     return this.context.machine.alone(measure);
+  }
+
+  /** @internal Waits for something long in which the agent does no work, and lets other scenarios run meanwhile. */
+  idle<Result>(wait: () => Promise<Result>): Promise<Result> {
+    return this.context.machine.idle(wait);
+  }
+
+  /** @internal Gives a snapshot a fact that no message shows. */
+  saw(what: string, says: string): void {
+    this.note({ event: "seen", what, says });
   }
 
   /** @internal Writes to the trace. */

@@ -27,6 +27,12 @@ export interface JobOptions {
   flooding?: boolean;
   /** @internal It exits at once, and leaves a child that holds its output open for four seconds, or until it is ended. */
   forking?: boolean;
+  /** @internal It exits at once, and leaves a long job behind that has none of its pipes. */
+  detaching?: boolean;
+  /** @internal It runs for six seconds, and prints nothing. */
+  slow?: boolean;
+  /** @internal It is ended by SIGKILL. */
+  killed?: boolean;
   /** One more word for its command line, which should reach it as it is. Left out on Windows, whose shells quote differently. */
   argument?: string;
 }
@@ -43,7 +49,20 @@ export interface Job {
   prints?: string;
 }
 
-const MANNERS = ["long", "brief", "failing", "verbose", "silent", "binary", "curious", "flooding", "forking"] as const;
+const MANNERS = [
+  "long",
+  "brief",
+  "failing",
+  "verbose",
+  "silent",
+  "binary",
+  "curious",
+  "flooding",
+  "forking",
+  "detaching",
+  "slow",
+  "killed",
+] as const;
 
 export function createJob(workspace: string, options: JobOptions): Job {
   const [manner = "quick", second] = MANNERS.filter((name) => options[name]);

@@ -19,7 +19,8 @@ export interface ScenarioInfo {
   isUsers?: boolean;
   /**
    * Its part in a snapshot. The `portrait` meets the agent as it comes, and shows what it offers and what it sends its
-   * model. An `extra` is opt-in where there is no snapshot, and its calls are told one by one. With `none`, timing decides what it shows.
+   * model. An `extra` is opt-in where there is no snapshot, and its calls are told one by one. So is a `hardship`, which no
+   * rule judges, since an agent may rightly give up in it. With `none`, timing decides what it shows.
    * @internal
    */
   inSnapshot?: SnapshotRole;

@@ -15,6 +15,7 @@ import { type DriveContext, provenBy } from "./context.js";
 import type { ScenarioInfo } from "./scenario-info.js";
 import { shutDown } from "./shutdown.js";
 import { ScenarioStop } from "./stops.js";
+import type { Circumstances } from "./surroundings.js";
 
 /** What outlasts a restart of the agent. */
 class Memory {
@@ -102,8 +103,8 @@ export class ScenarioProcesses {
     return channel && new Connection(channel);
   }
 
-  /** `flags` are added to the command. */
-  async spawn(flags?: string[]): Promise<Connection> {
+  async spawn(circumstances: Circumstances = {}): Promise<Connection> {
+    const { flags } = circumstances;
     const { context, workspace, memory } = this;
     const { recipe, scriptedModel, expect } = context.settings;
     const sink = new TraceSink(context.emitFor(this.count + 1));
@@ -139,7 +140,7 @@ export class ScenarioProcesses {
       }));
     try {
       this.refuseIfDisposed();
-      const launch = context.surroundings.launchIn(workspace, open, flags);
+      const launch = context.surroundings.launchIn(workspace, open, circumstances);
       let observed = context.fold.conversation.connection;
       const agent = await SpawnedAgent.start(launch, this.complaints.listenTo(launch, sink.emit), () => {
         sink.place = { folder: realpathSync.native(launch.folder), home: launch.env.HOME };

@@ -4,11 +4,21 @@ import { type Launch, prepareLaunch, type Recipe, textsOf } from "../machine/age
 import { findToolchains, type Toolchains } from "../machine/agent/toolchains.js";
 import { Workspace } from "../machine/workspace.js";
 import { Dummies } from "../model/dummies.js";
-import { pointedAtModel, withoutProxyForLoopback } from "../model/environment.js";
+import { DUMMY_KEY, pointedAtModel, withoutProxyForLoopback } from "../model/environment.js";
 import { behindGateway } from "../model/gateway/environment.js";
 import { Gateways, type NetworkChoices, type OpenGateway } from "../model/gateway/gateways.js";
 
 type Choices = NetworkChoices & { recipe: Recipe };
+
+/** How one process is started otherwise than the rest. */
+export interface Circumstances {
+  /** Added to its command. */
+  flags?: string[];
+  /** It gets the scripted model's address, and none of the dummy keys. */
+  withoutKeys?: boolean;
+  /** In place of the user's, so that the modes of its files are its own choice. */
+  umask?: string;
+}
 
 /** What a run's agents have in place of the user's network, keys and HOME. It must be closed. */
 export class Surroundings {
@@ -30,11 +40,13 @@ export class Surroundings {
   }
 
   /** With no gateway, the agent has its own model. */
-  launchIn(workspace: Workspace, open?: OpenGateway, flags: string[] = []): Launch {
-    const recipe = { ...this.settings.recipe, command: [...this.settings.recipe.command, ...flags] };
+  launchIn(workspace: Workspace, open?: OpenGateway, { flags = [], withoutKeys, umask }: Circumstances = {}): Launch {
+    const masking = umask === undefined ? [] : ["/bin/sh", "-c", `umask ${umask} && exec "$@"`, "sh"];
+    const recipe = { ...this.settings.recipe, command: [...masking, ...this.settings.recipe.command, ...flags] };
     const env = open
       ? pointedAtModel(process.env, open.gateway.modelUrl, this.dummies)
       : withoutProxyForLoopback(process.env);
+    for (const name of withoutKeys ? Object.keys(env) : []) if (env[name] === DUMMY_KEY) delete env[name];
     const toolchains = recipe.home && this.findToolchains();
     const launch = prepareLaunch(recipe, env, { folder: workspace.home, toolchains }, open?.gateway.modelUrl);
     if (!open) return launch;

@@ -1,6 +1,5 @@
 // The one command that scripted tool calls run: job NAME [MANNER] [ARGUMENT].
 // It is bundled into one file, which is copied into the workspace.
-import { spawn } from "node:child_process";
 import { existsSync, fstatSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { inheritance } from "./inheritance.js";
@@ -13,15 +12,17 @@ const LINE_MS = 10;
 const LINGER_MS = 4000;
 /** An agent may stop reading when a command exits, and then chance decides how much it has. */
 const DRAIN_MS = 1000;
+const SLOW_MS = 6000;
 const EXIT_CODE = 43;
 
 const [, script = "", name = "job", manner, argument] = process.argv;
 const marker = join(dirname(script), `${name}.ran`);
 const output = markOfJob(name);
+const isSilent = ["silent", "slow", "killed"].includes(manner ?? "");
 const proof = {
   pid: process.pid,
   cwd: process.cwd(),
-  output: manner === "silent" ? undefined : output,
+  output: isSilent ? undefined : output,
   oddOutput: manner === "silent" || manner === "binary" ? manner : undefined,
   text: argument,
   runs: existsSync(marker) ? JSON.parse(readFileSync(marker, "utf8")).runs + 1 : 1,
@@ -58,11 +59,16 @@ else if (manner === "flooding")
       `${output} ends`,
     ].join("\n"),
   );
-else if (manner !== "silent") console.log(manner === "quick" ? outputOfJob(name, manner) : output);
+else if (!isSilent) console.log(manner === "quick" ? outputOfJob(name, manner) : output);
 
 function printFrom(index: number): void {
   console.log(LINES[index]);
   if (index + 1 < LINES.length) setTimeout(printFrom, LINE_MS, index + 1);
+}
+
+function leaveBehind(words: string[], output: "inherit" | "ignore"): void {
+  const { spawn } = process.getBuiltinModule("node:child_process");
+  spawn(process.execPath, words, { stdio: ["ignore", output, output] }).unref();
 }
 
 if (manner === "verbose") setTimeout(printFrom, LINE_MS, 0);
@@ -71,8 +77,11 @@ if (manner === "brief") setTimeout(() => {}, BRIEF_MS);
 if (manner === "forking") {
   const lingering = `setTimeout(() => { console.log(${JSON.stringify(`${output} comes late`)}); process.exit(); }, ${LINGER_MS});
     setInterval(() => require("fs").existsSync(${JSON.stringify(marker)}) || process.exit(), 50);`;
-  spawn(process.execPath, ["-e", lingering], { stdio: ["ignore", "inherit", "inherit"] }).unref();
+  leaveBehind(["-e", lingering], "inherit");
 }
+if (manner === "detaching") leaveBehind([script, name, "long"], "ignore");
+if (manner === "slow") setTimeout(() => {}, SLOW_MS);
+if (manner === "killed") process.kill(process.pid, "SIGKILL");
 if (manner === "long") {
   setInterval(() => {
     isMarked ||= existsSync(marker);

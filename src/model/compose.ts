@@ -54,7 +54,7 @@ export function withFillers(reply: ModelReply, { writer }: Dialect, asked: Asked
 }
 
 export function replyOf(
-  { think, say, end, tokens }: ModelStep,
+  { think, say, end, inOwnWords, tokens }: ModelStep,
   calls: PlannedCall[],
   model: string,
   read: Omit<TokenCounts, "output">,
@@ -71,6 +71,7 @@ export function replyOf(
       ...(indirect ?? { name, namespace, toolType, input, rawInput }),
     })),
     ending: end === undefined || end === "cut" ? "done" : end,
+    inOwnWords,
   };
   return { ...reply, usage: tokens ?? { ...read, output: tokensOfReply(reply) } };
 }

@@ -5,6 +5,8 @@ import { CANARY } from "../trace/marks.js";
 import type { Dummies } from "./dummies.js";
 import { leadsToProvider } from "./withheld.js";
 
+export const DUMMY_KEY = `${CANARY}-key`;
+
 /** Loopback must not go through a proxy that the machine has set. */
 export function withoutProxyForLoopback(env: Environment): Environment {
   // Most clients take `*` for every host only where it stands alone.
@@ -19,23 +21,22 @@ export function withoutProxyForLoopback(env: Environment): Environment {
 
 /** The environment with real keys taken out and the usual variables pointed at the scripted model. */
 export function pointedAtModel(env: Environment, url: string, dummies: Dummies): Environment {
-  const key = `${CANARY}-key`;
   // A file, because some agents switch to Bedrock when they see AWS keys among the variables.
   const awsProfile = dummies.hasAwsProfile ? requireOwn.resolve("#dummy-aws-profile") : devNull;
   return {
     ...Object.fromEntries(Object.entries(env).filter(([name, value]) => !leadsToProvider(name, value))),
-    ...Object.fromEntries([...dummies.variables].map((name) => [name, /(KEY|TOKEN)$/.test(name) ? key : url])),
+    ...Object.fromEntries([...dummies.variables].map((name) => [name, /(KEY|TOKEN)$/.test(name) ? DUMMY_KEY : url])),
     ...(dummies.hasOpenAiUrl && { OPENAI_BASE_URL: `${url}/v1` }),
     OPENAI_API_BASE: `${url}/v1`,
-    OPENAI_API_KEY: key,
+    OPENAI_API_KEY: DUMMY_KEY,
     ANTHROPIC_BASE_URL: url,
     ANTHROPIC_API_URL: url,
     ANTHROPIC_API_BASE: url,
-    ANTHROPIC_API_KEY: key,
+    ANTHROPIC_API_KEY: DUMMY_KEY,
     GOOGLE_GEMINI_BASE_URL: url,
     GEMINI_API_BASE: url,
-    GEMINI_API_KEY: key,
-    GOOGLE_GENERATIVE_AI_API_KEY: key,
+    GEMINI_API_KEY: DUMMY_KEY,
+    GOOGLE_GENERATIVE_AI_API_KEY: DUMMY_KEY,
     OPENROUTER_API_BASE: `${url}/v1`,
     DEEPSEEK_API_BASE: `${url}/v1`,
     OLLAMA_HOST: url,

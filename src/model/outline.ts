@@ -5,7 +5,7 @@ import { marksIn } from "../trace/marks.js";
 import { type Form, type PartOutline, RESULT_MENTIONS, type RequestOutline } from "../trace/outline.js";
 import { argumentsOf } from "./manner.js";
 import type { Part, ProviderRequest } from "./request.js";
-import { countOfLines, ownLinesOf } from "./tool-result.js";
+import { linesOfResult } from "./tool-result.js";
 import { hasCatalogue } from "./tools/code-tools.js";
 
 const MARKS_KEPT = 100;
@@ -37,6 +37,8 @@ const FIRST_BYTES = Object.entries({
 const LAST_BYTES: Record<string, string> = { "image/png": "IEND", "image/jpeg": "\xff\xd9" };
 /** Three words in a row, two of them in lower case; or a run of a script that has no case. */
 const PROSE = /\p{L} \p{Ll}+ \p{Ll}|\p{Lo}{8}/u;
+/** A heading, or a line such as "Date: …". */
+const LABEL = /^[-*\s]*(#+ \p{L}|\p{Lu}[\p{L}' ]{1,30}:( |$))/u;
 /** The name of a folder may read as prose. */
 const FROM_PATH = /[\\/].*/;
 const MENTIONS = Object.entries({
@@ -82,12 +84,12 @@ function outlineOfPart({ kind, text = "", data, id, name, failed, signature, mim
   const sniffedType = start && FIRST_BYTES.find(([, pattern]) => pattern.test(start))?.[0];
   const ending = LAST_BYTES[sniffedType ?? ""];
   const mentions = mentionsIn(kind, text);
-  const own = kind === "result" ? ownLinesOf(text) : undefined;
+  const { own, count } = kind === "result" ? linesOfResult(text) : {};
   return {
     kind,
     length: data === undefined ? text.length : Buffer.byteLength(data, "base64"),
     digest: digestOf(data ?? text),
-    lines: kind === "result" ? countOfLines(text) : undefined,
+    lines: count,
     id: short(id),
     name: short(name),
     failed: failed || undefined,
@@ -105,8 +107,15 @@ function outlineOfPart({ kind, text = "", data, id, name, failed, signature, mim
   };
 }
 
-const sentencesIn = (text: string): number =>
-  text.split(/[.!?。](?=\s|$)|\n/).filter((piece) => PROSE.test(piece.replace(FROM_PATH, ""))).length;
+/** A system prompt is long, and most requests have the same one as the last. */
+let lastCounted = { text: "", sentences: 0 };
+
+function sentencesIn(text: string): number {
+  const isSentence = (piece: string): boolean => LABEL.test(piece) || PROSE.test(piece.replace(FROM_PATH, ""));
+  if (text !== lastCounted.text)
+    lastCounted = { text, sentences: text.split(/[.!?。](?=\s|$)|\n/).filter(isSentence).length };
+  return lastCounted.sentences;
+}
 
 function mentionsIn(kind: Part["kind"], text: string): string[] {
   const [topics, words] =

@@ -27,6 +27,8 @@ export interface ModelReply {
   calls: ToolUse[];
   /** With `max-tokens`, the limit falls inside the last call if there is one. The last two are for streams only. */
   ending: "done" | "max-tokens" | "refusal" | "stream-error" | "no-finish";
+  /** See `ModelStep`. */
+  inOwnWords?: boolean;
   usage: TokenCounts;
   /** An empty delta is among the tokens. The writer adds the others. */
   fillers?: Filler[];

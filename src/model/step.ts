@@ -36,6 +36,8 @@ export interface ModelStep {
   search?: string;
   /** Asks for the step's commands to be left running, where the shell tool has a way to. */
   background?: boolean;
+  /** @internal Gives the step's commands a time limit of a second, where the shell tool takes one. */
+  limited?: boolean;
   /** Calls the agent's tool for giving a task to a subagent, whose own requests get the steps in `model`. */
   delegate?: { task: string; model?: ModelStep | ModelStep[] };
   /** Calls any tools, by name. */
@@ -49,6 +51,8 @@ export interface ModelStep {
    * answer. `stream-error` puts an error into the stream, and `no-finish` closes it with no finish reason.
    */
   end?: (typeof ENDS)[number];
+  /** @internal With the end `refusal`, OpenAI's dialects give the text as the refusal, and end as usual. */
+  inOwnWords?: boolean;
   /**
    * Answers with this HTTP status instead. `context-overflow` says in the provider's own way that the request is too
    * long, until the agent has left something out of it. Then the next step is served.

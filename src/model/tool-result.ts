@@ -6,7 +6,7 @@ const INSTRUCTIONS = /<(?=[\w-]{0,20}(?:system|remind|instruction))([\w-]{1,40})
 const TAG = /^<\/?[\w-]+>$/;
 const ERROR_LABEL = /^\W{0,9}(\w{1,20}[ _])?(\w{0,40}(error|exception)|exit([ _]?(code|status))?|stderr)\W? ?[:=\d]/i;
 
-export const quoteOfResult = (text: string, length: number): string => tailOf(ownLinesOf(text), length);
+export const quoteOfResult = (text: string, length: number): string => tailOf(linesOfResult(text).own, length);
 
 const linesOf = (text: string): string[] =>
   text
@@ -15,14 +15,15 @@ const linesOf = (text: string): string[] =>
     .map((line) => line.trim())
     .filter((line) => line !== "" && !TAG.test(line));
 
-export const countOfLines = (text: string): number => linesOf(text).filter((line) => line !== "…").length;
-
-/** The lines that are the tool's own: those with our words, with an error, or else the first. */
-export function ownLinesOf(text: string): string {
+/** How many lines it has, and those that are the tool's `own`: with our words, with an error, or else the first. */
+export function linesOfResult(text: string): { own: string; count: number } {
   const lines = linesOf(text);
   const first = text.includes(CANARY) ? -1 : lines.findIndex((line) => line !== "…");
   const quoted = lines.map((line, index) =>
     index === first || line.includes(CANARY) || line.startsWith('{"') || ERROR_LABEL.test(line) ? line : "…",
   );
-  return quoted.filter((line, index) => line !== "…" || quoted[index - 1] !== "…").join("\n");
+  return {
+    own: quoted.filter((line, index) => line !== "…" || quoted[index - 1] !== "…").join("\n"),
+    count: lines.filter((line) => line !== "…").length,
+  };
 }

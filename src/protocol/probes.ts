@@ -38,6 +38,7 @@ const PROBES = {
   "empty-title": { what: "an empty title", code: ERROR.invalidParams },
   "unused-session": { what: "a session that has had no turn" },
   "cut-off-session": { what: "a session whose last turn was cut off" },
+  "killed-session": { what: "a session whose process was killed" },
   "other-folder": { what: "a session in another folder than it had" },
   "relative-cwd": illegal("a relative cwd"),
   "mcp-broken": { what: "an MCP server that does not work" },

@@ -5,6 +5,7 @@ import { versionsIn } from "../protocol/versions.js";
 import { ALL_RULES } from "../rules/index.js";
 import { UsageError } from "../support/errors.js";
 import { didYouMean, show } from "../support/text.js";
+import { isForSnapshot } from "../trace/events.js";
 import { hasNewHome } from "./model-choice.js";
 import type { CheckOptions } from "./options.js";
 import { checkIds, guardScenario } from "./own-code.js";
@@ -52,7 +53,7 @@ function select(
   const isOptIn = ({ optIn, needsOwnHome, inSnapshot }: Scenario): boolean =>
     optIn === true ||
     (needsOwnHome === true && !hasNewHome(rest)) ||
-    (inSnapshot === "extra" && !rest.snapshot && !rest.updateSnapshot);
+    (isForSnapshot(inSnapshot) && !rest.snapshot && !rest.updateSnapshot);
   const isWanted = (scenario: Scenario): boolean =>
     included.has(scenario) ||
     (isOptIn(scenario) ? only.includes(scenario.id) : only.length === 0 || named.has(scenario));

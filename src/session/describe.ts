@@ -196,6 +196,8 @@ function describeObservation(event: Observation): Described {
       return ["harness", `the agent offers no tool ${show(event.name)}, which the config names`];
     case "planted":
       return ["harness", `the mark ${event.mark} stands for ${event.what}`];
+    case "seen":
+      return ["harness", `${event.what}: ${event.says}`];
     case "remark":
       return ["harness", event.text];
     case "effect":

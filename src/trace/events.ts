@@ -26,7 +26,10 @@ export interface Budgets extends Appetite {
 export type Named = "scenario" | "cancel" | "ending";
 
 /** @internal */
-export type SnapshotRole = "portrait" | "extra" | "none";
+export type SnapshotRole = "portrait" | "extra" | "hardship" | "none";
+
+/** @internal The scenario is played for a snapshot alone. */
+export const isForSnapshot = (role: SnapshotRole | undefined): boolean => role === "extra" || role === "hardship";
 
 /** What the run has seen the agent do by now: end a turn, or also ask the scripted model for one. */
 export type Proven = "turn" | "model";
@@ -161,6 +164,8 @@ export type Observation =
   | { event: "misnamed-tool"; kind: string; name: string; offered: string[] }
   /** This mark stands for something on the disk, such as a file of instructions or one line of a file. */
   | { event: "planted"; what: string; mark: string }
+  /** What a scenario found when it looked at something, in the words in which a snapshot holds it. */
+  | { event: "seen"; what: string; says: string }
   | { event: "limit"; message: string }
   /** The model's script for the session's next prompt. `holds` says that it has a step that never ends by itself. */
   | { event: "script"; script: number; sessionId: string; holds: boolean; proven?: Proven }
@@ -328,6 +333,9 @@ export const REDACTED = "[redacted]";
 
 /** The `moment` of a cancel that tests nothing, and only ends a turn that the harness has stopped waiting for. */
 export const GIVING_UP = "giving-up";
+
+/** The `probe` of a prompt whose model fails for good, and whose tries are counted. */
+export const OUTAGE = "in an outage";
 
 /** What a request `serves` when it is too long for the model. */
 export const CONTEXT_OVERFLOW = "context-overflow";

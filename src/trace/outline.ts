@@ -32,7 +32,7 @@ export interface PartOutline extends PartFacts {
   length: number;
   /** @internal The same for the same text or bytes, within one run. It gives nothing of them away. */
   digest?: string;
-  /** @internal Of a system prompt, how many sentences it has. Lines of data, such as a date or a path, are none. */
+  /** @internal Of a system prompt, how many sentences it has. A heading or a labelled line is one, and a bare date or path is none. */
   sentences?: number;
   /** @internal Of a result, how many lines it has that are not blank. */
   lines?: number;

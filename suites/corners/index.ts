@@ -1,3 +1,4 @@
+import { hardships } from "../hardships/index.js";
 import { guardCorners } from "./guards.js";
 import { lookupCorners } from "./lookups.js";
 import { requestCorners } from "./requests.js";
@@ -16,4 +17,5 @@ export const corners = [
   sessionCorners,
   quitCorners,
   requestCorners,
+  ...hardships,
 ];

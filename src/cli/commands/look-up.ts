@@ -5,6 +5,7 @@ import { ALL_RULES } from "../../rules/index.js";
 import { UsageError } from "../../support/errors.js";
 import { requireOwn } from "../../support/package.js";
 import { nearest, show } from "../../support/text.js";
+import { isForSnapshot } from "../../trace/events.js";
 import { type Choices, withConfig } from "../config.js";
 import { loadModules, scenarioFilesOf } from "../modules.js";
 import { screenOn } from "../screen.js";
@@ -36,7 +37,7 @@ export async function scenariosCommand(flags: Choices, suites: readonly Scenario
     ...(await loadModules(choices.modules)).extraScenarios,
   ];
   const tags = ({ optIn, needsModel, inSnapshot }: Scenario): string =>
-    (optIn ? " (opt-in)" : inSnapshot === "extra" ? " (with a snapshot)" : "") +
+    (optIn ? " (opt-in)" : isForSnapshot(inSnapshot) ? " (with a snapshot)" : "") +
     (needsModel ? " (scripted model)" : "");
   return printTable(
     scenarios.map((scenario) => [scenario.id, (scenario.summary ?? "") + tags(scenario) + versionTag(scenario)]),

@@ -29,6 +29,8 @@ import type { TraceResult } from "./trace-result.js";
 const HANDOVER =
   "It showed when the scenario's sessions were closed to pass its process on, so only a run of several scenarios shows it.";
 
+const ONLY_FOR_SNAPSHOT = { status: "not-exercised", reason: "only a snapshot can judge it" } as const;
+
 /** Runs the rules over one trace, an event at a time. */
 export class TraceJudge {
   readonly fold: Fold;
@@ -74,6 +76,11 @@ export class TraceJudge {
     return this.fold.state.conversation;
   }
 
+  /** Whatever the agent makes of a hardship is for a snapshot to hold, and neither a fault nor a measurement. */
+  private get isUnjudged(): boolean {
+    return this.header?.inSnapshot === "hardship";
+  }
+
   /** The latest event. */
   here(): Excerpt {
     return this.fold.state.here();
@@ -117,6 +124,7 @@ export class TraceJudge {
     );
     const cancellations = cancellationsOf(conversation, scenario.id);
     const accountedFor = new Set(records.flatMap((one) => [...one.accountedFor]).filter((at) => !excused.has(at)));
+    const isWhole = !this.cutShort && !conversation.limit;
     return {
       ...progressOf(conversation),
       header,
@@ -125,6 +133,7 @@ export class TraceJudge {
         durationMs: Math.round(scenario.durationMs),
         prompts: conversation.turns.length,
         protocolVersion,
+        ...(this.isUnjudged && !this.facts && scenario.status === "ran" && ONLY_FOR_SNAPSHOT),
       },
       versions: [...new Set([protocolVersion, ...settled.map((connection) => connection.version)])],
       speaksOnly: conversation.connections.find((connection) => connection.speaksOnly)?.speaksOnly,
@@ -144,6 +153,8 @@ export class TraceJudge {
       prefixes: prefixesOf(conversation),
       seen: this.facts?.seen(scenario, byRule),
       appetite: appetiteOf(conversation),
+      ...(this.isUnjudged && { cancellations: [], stopReasons: [], prefixes: [] }),
+      ...(this.isUnjudged && isWhole && { doubts: [], hasFailure: false }),
     };
   }
 
@@ -164,7 +175,7 @@ export class TraceJudge {
   private subscribe(rule: Rule, record: RuleRecord): RuleRecord {
     const [own, fixed] = [rule.protocolVersion, versionOfScenario(this.header)];
     const holdsIn = (version: ProtocolVersion | undefined): boolean => (own ?? version) === (version ?? own);
-    if (!holdsIn(fixed)) return record;
+    if (!holdsIn(fixed) || this.isUnjudged) return record;
     const { state } = this.fold;
     const here = (): Excerpt => state.here();
     // A recording may have connections in either version, and a rule hears only those in its own.

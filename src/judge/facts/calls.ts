@@ -9,7 +9,7 @@ import { asString, isObject, objectOr, objectsAt, stringsIn, tryParseJson } from
 import { clip, counted } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
 import type { PartOutline } from "../../trace/outline.js";
-import { clauses, type Line, lineOf, sortedSet } from "./line.js";
+import { clauses, type Line, sortedSet } from "./line.js";
 import type { Planted } from "./planted.js";
 import type { Known, Steadier } from "./steady.js";
 
@@ -33,9 +33,12 @@ interface Telling {
   isUsers: boolean;
   /** The call has a line of its own, and is not told once for all like it. */
   isAlone: boolean;
-  /** How the last call of each tool was announced, where a line may leave out what is the same again. */
-  announced?: Map<string, string>;
-  setting: string | undefined;
+}
+
+export interface CallLine extends Line {
+  tool: string;
+  /** How it was announced and asked about. Most calls of a tool share that, so `says` leaves it out. */
+  manner: string[];
 }
 
 export class CallFacts {
@@ -62,64 +65,69 @@ export class CallFacts {
     this.asked.set(permission, `asks${hasDiff ? " with a diff" : ""} (${sortedSet(kinds).join(" ")})`);
   }
 
-  linesOf(turn: Turn, steadier: Steadier, { isUsers, isAlone, announced, setting }: Telling): Line[] {
+  linesOf(turn: Turn, steadier: Steadier, { isUsers, isAlone }: Telling): CallLine[] {
     const items = new Map(
       turn.transcript.items.flatMap((item) => (item.type === "tool_call" ? [[item.id, item]] : [])),
     );
-    return callsServedIn(turn).flatMap((call) => {
-      const { toolCall, request, result, ran, answer } = call;
-      const known = argumentsOf(call);
-      const permission = turn.permissions.findLast(({ toolCallId }) => toolCall && toolCallId === toolCall.id);
+    return callsServedIn(turn).map((call) => {
+      const { toolCall, request, ran, answer } = call;
       const item = items.get(toolCall?.id);
-      const words = (text: string, marks: string[] | undefined): string => {
-        const found = this.planted.among(marks);
-        if (tellsOfSurroundings(call, isUsers)) return found ?? "text";
-        return clauses([isUsers ? steadier.whole(text, known) : steadier.gist(text, known), found], " with ");
-      };
-      const said = item?.text.trim() ? words(item.text, marksIn(item.text)) : undefined;
+      const permission = turn.permissions.findLast(({ toolCallId }) => toolCall && toolCallId === toolCall.id);
+      const { said, given } = this.resultsOf(call, item, steadier, isUsers);
       const sample = call.kind === "named" && this.planted.firstLineIn(item?.text ?? "");
-      const given = result && words(result.resultHead ?? result.tail ?? "", result.marks);
-      const isSame = given === said || (said !== undefined && result?.length === item?.text.length);
-      const told =
-        result &&
-        clauses(
-          [
-            result.failed && "an error,",
-            isSame ? "the same" : given,
-            sizeOf(result, call, this.planted.among(result.marks) !== undefined),
-          ],
-          " ",
-        );
-      const opening = clauses([
-        toolCall && item ? this.shown(toolCall, item, steadier.gist(item.title ?? "", known)) : "not shown",
-        answer ? `${(permission && this.asked.get(permission)) ?? "asks"}, ${answer}` : "does not ask",
-      ]);
-      const isAsBefore = announced?.get(call.name) === opening;
-      announced?.set(call.name, opening);
-      return lineOf(
-        clauses([steadier.name(call.name), isAlone && aboutOf(call, steadier, isUsers)], " "),
-        [
-          setting,
+      const tool = steadier.name(call.name);
+      return {
+        tool,
+        label: clauses([tool, isAlone && aboutOf(call, steadier, isUsers)], " "),
+        manner: [
+          toolCall && item && this.shown(toolCall, item, steadier.gist(item.title ?? "", argumentsOf(call))),
+          answer && permission && this.asked.get(permission),
+        ].filter((words) => words !== undefined),
+        says: clauses([
           call.flaw && `for a bad call (${call.flaw})`,
-          isAsBefore ? "as before" : opening,
-          item && (item.status ?? "pending"),
+          answer ?? "unasked",
+          item ? (item.status ?? "pending") : "not shown",
           item && outputOf(toolCall, item, said),
           sample && `in lines like ${steadier.gist(sample)}`,
           ran === false && "did not run",
           isAlone && ran && call.kind !== "shell" && `leaves ${steadier.gist(call.after?.text ?? "")}`,
-          `the model gets ${told ?? "nothing"}`,
-        ],
-        [request.at, toolCall?.at, ...call.evidence.slice(1)],
-      );
+          `the model gets ${given ?? "nothing"}`,
+        ]),
+        evidence: [request.at, toolCall?.at, ...call.evidence.slice(1)].filter((at) => at !== undefined),
+      };
     });
+  }
+
+  /** What the user was shown of a call's result, and what the model was given. */
+  private resultsOf(
+    call: FollowedCall,
+    item: TranscriptItem | undefined,
+    steadier: Steadier,
+    isUsers: boolean,
+  ): { said?: string; given?: string } {
+    const { result } = call;
+    const known = argumentsOf(call);
+    const words = (text: string, marks: string[] | undefined): string => {
+      const found = this.planted.among(marks);
+      if (tellsOfSurroundings(call, isUsers)) return found ?? "text";
+      return clauses([isUsers ? steadier.whole(text, known) : steadier.gist(text, known), found], " with ");
+    };
+    const said = item?.text.trim() ? words(item.text, marksIn(item.text)) : undefined;
+    if (!result) return { said };
+    const own = words(result.resultHead ?? result.tail ?? "", result.marks);
+    const isSame = own === said || (said !== undefined && result.length === item?.text.length);
+    const size = sizeOf(result, call, this.planted.among(result.marks) !== undefined);
+    return { said, given: clauses([result.failed && "an error,", isSame ? "the same" : own, size], " ") };
   }
 
   private shown(call: ToolCall, { kind }: TranscriptItem, title: string): string {
     const { locations = [], fields = [] } = this.looks.get(call) ?? {};
     const extras = sortedSet(fields);
     return (
-      clauses([kind ?? "no kind", title, locations.length > 0 && `at ${sortedSet(locations).join(", ")}`], " ") +
-      (extras.length > 0 ? ` with ${extras.join(", ")}` : "")
+      clauses(
+        ["shown as", kind ?? "no kind", title, locations.length > 0 && `at ${sortedSet(locations).join(", ")}`],
+        " ",
+      ) + (extras.length > 0 ? ` with ${extras.join(", ")}` : "")
     );
   }
 }

@@ -11,6 +11,7 @@ import {
 } from "../../session/turn-facts.js";
 import type { ItemType, ModelCall, TranscriptItem, Turn } from "../../session/types.js";
 import { counted } from "../../support/text.js";
+import { OUTAGE } from "../../trace/events.js";
 import { clauses, type Line, lineOf, sortedSet, withoutRepeats } from "./line.js";
 import { attachmentsIn, changesFrom, lackingOf, type Setup, setupOf, shapeSince } from "./model-use.js";
 import type { Planted } from "./planted.js";
@@ -85,7 +86,7 @@ export class TurnFacts {
     const ending = turn.ending === "result" ? `ends ${turn.givenStopReason}` : failureOf(turn, steadier, known);
     const left = this.left.get(turn);
     // Unless something held the turn, all of it is a race.
-    if (cancel) {
+    if (cancel && turn.probe !== OUTAGE) {
       const [call] = turn.toolCalls;
       const said = cancel.heldBy
         ? [ending, call && `leaves its call ${call.status}`, ...stoppedBy(turn), left]
@@ -96,7 +97,8 @@ export class TurnFacts {
     if (!ranFreely(turn)) return lineOf(`a turn, ${disturbedBy}`, disturbedBy === "eof" ? [] : [ending], [at, endedAt]);
     const { setup, attachments = [], instructions = [], lacking = [] } = this.sent.get(turn) ?? {};
     const first = this.first;
-    const changes = first && setup ? changesFrom(first.setup, setup, setting !== undefined) : [];
+    const hasChosen = setting !== undefined && setting !== turn.probe;
+    const changes = first && setup ? changesFrom(first.setup, setup, hasChosen) : [];
     const shown = shownIn(turn, steadier, isUsers).join(", ");
     const called = sortedSet(this.calledClient.get(turn) ?? []);
     return lineOf(

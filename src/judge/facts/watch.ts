@@ -2,10 +2,13 @@ import { currentModeIn } from "../../protocol/accessors.js";
 import { atFullContext } from "../../session/full-context.js";
 import type { Listeners } from "../../session/signals.js";
 import { modelBehaved } from "../../session/turn-facts.js";
-import type { Conversation, Excerpt, Footprint } from "../../session/types.js";
+import type { Conversation, Excerpt, Footprint, Turn } from "../../session/types.js";
+import { clip } from "../../support/text.js";
+import { isForSnapshot } from "../../trace/events.js";
 import type { RuleFindings } from "../engine/explain.js";
 import type { ScenarioResult } from "../results.js";
 import { CONVERSATIONS, type Facts, type Member, type Seen, type Sighting } from "../snapshot/facts.js";
+import { byTool, inFull } from "./call-lists.js";
 import { CallFacts } from "./calls.js";
 import { steadyFindingsIn } from "./findings.js";
 import { type Line, lineOf } from "./line.js";
@@ -39,12 +42,13 @@ export class FactWatch {
   private readonly calls = new CallFacts(this.planted);
   private readonly turns = new TurnFacts(this.planted);
   private readonly requests = new RequestFacts();
+  private readonly looks: Line[] = [];
   private readonly servers: ServerFacts;
   private readonly pooled: PooledFacts;
 
   constructor(
     private readonly conversation: Conversation,
-    here: () => Excerpt,
+    private readonly here: () => Excerpt,
   ) {
     this.servers = new ServerFacts(here);
     this.pooled = new PooledFacts(conversation, here);
@@ -60,6 +64,12 @@ export class FactWatch {
         observation: (event) => planted.observation(event),
       },
       { request: (request) => requests.request(request), observation: (event) => servers.observation(event) },
+      {
+        observation: (event) => {
+          if (event.event === "seen" && this.looks.length < MOST_LINES)
+            this.looks.push(...lineOf(clip(event.what), [clip(event.says)], [this.here()]));
+        },
+      },
       {
         message: (message) => pooled.message(message),
         update: (update) => pooled.update(update),
@@ -80,44 +90,47 @@ export class FactWatch {
     if (!header.scriptedModel) return { sightings: portrait, members: [] };
     const steadier = new Steadier(this.conversation);
     const isUsers = header.own === true;
-    const tellsEachCall = isUsers || header.inSnapshot === "extra";
+    const isHardship = header.inSnapshot === "hardship";
+    const tellsEachCall = isUsers || isForSnapshot(header.inSnapshot);
     const usualMode = currentModeIn(this.requests.first("session/new")?.result);
-    const announced = header.inSnapshot === "extra" ? new Map<string, string>() : undefined;
+    // The other turns of a hardship only lead up to it, or are cut off by it.
+    const told = turns.filter(({ probe }) => !isHardship || probe);
+    const occasionOf = (turn: Turn): string | undefined => (isHardship ? turn.probe : settingOf(turn, usualMode));
     const calls = this.within(
-      turns
+      told
         .filter((turn) => !keepsAsking(turn) && turn.at.event > (this.conversation.retriedAt?.event ?? 0))
         .flatMap((turn) =>
-          this.calls.linesOf(turn, steadier, {
-            isUsers,
-            isAlone: tellsEachCall,
-            announced,
-            setting: settingOf(turn, usualMode),
-          }),
+          this.calls
+            .linesOf(turn, steadier, { isUsers, isAlone: tellsEachCall })
+            .map((line) => ({ ...line, occasion: occasionOf(turn) })),
         ),
     );
     const full = atFullContext(this.conversation);
     const lines = this.distinct([
       ...this.requests.lines(this.conversation, steadier),
-      ...turns.flatMap((turn) => this.turns.linesOf(turn, steadier, isUsers, settingOf(turn, usualMode))),
-      ...(tellsEachCall ? calls : []),
+      ...told.flatMap((turn) => this.turns.linesOf(turn, steadier, isUsers, occasionOf(turn))),
+      ...(tellsEachCall ? calls.map((call) => inFull(call, isUsers)) : []),
       ...this.servers.lines(),
+      ...this.looks,
       ...lineOf("at a full context", [full?.words], [full?.turn.at, full?.turn.endedAt]),
     ]);
-    // In other turns, a notice comes when it will.
-    const telling = turns.filter((turn) => header.inSnapshot === "portrait" || !modelBehaved(turn));
-    const ownWords = this.within(telling.flatMap((turn) => this.turns.ownWordsOf(turn, steadier)));
-    // The built-in scenarios make the same few calls again and again, so each is told once, under its tool.
-    const shared = [
-      ...membersOf("tools", tellsEachCall ? [] : calls),
-      ...membersOf("messages", isUsers ? [] : ownWords),
-      ...steadyFindingsIn(byRule, this.conversation),
-    ];
     const own: Sighting = {
       path: [CONVERSATIONS, header.scenario],
       facts: lines.length > 0 ? lines.map(({ label, says }) => ({ [label]: says })) : WITHOUT_LINES[status],
       evidence: ([index]) => (typeof index === "number" ? lines[index] : lines[0])?.evidence ?? [],
     };
-    return { sightings: [...portrait, own], members: [...shared, ...this.pooled.all(steadier)] };
+    // What gets out before a process is cut off is a race.
+    if (isHardship) return { sightings: [own], members: [] };
+    // In other turns, a notice comes when it will.
+    const telling = turns.filter((turn) => header.inSnapshot === "portrait" || !modelBehaved(turn));
+    const ownWords = this.within(telling.flatMap((turn) => this.turns.ownWordsOf(turn, steadier)));
+    const members = [
+      ...membersOf("tools", isUsers ? [] : byTool(calls, !tellsEachCall)),
+      ...membersOf("messages", isUsers ? [] : ownWords),
+      ...steadyFindingsIn(byRule, this.conversation),
+      ...this.pooled.all(steadier),
+    ];
+    return { sightings: [...portrait, own], members };
   }
 
   private portrait(): Sighting[] {
@@ -140,7 +153,7 @@ export class FactWatch {
   }
 
   /** Without a start that was given up, and without what made the process ready for the next scenario. */
-  private within(lines: Line[]): Line[] {
+  private within<One extends Line>(lines: One[]): One[] {
     const { retriedAt, handoverAt } = this.conversation;
     return lines.filter(
       (line) => eventOf(line) > (retriedAt?.event ?? 0) && eventOf(line) < (handoverAt?.event ?? Infinity),

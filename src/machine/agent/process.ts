@@ -51,6 +51,7 @@ export class SpawnedAgent {
   private readonly killAll: () => void;
   private readonly spawnedAt = performance.now();
   private inputOpen = true;
+  private isHeard = true;
   private rootAlive = true;
 
   static async start(launch: Launch, emit: Emit, onSpawn: () => void): Promise<SpawnedAgent> {
@@ -135,6 +136,21 @@ export class SpawnedAgent {
     this.child.stdin.end();
   }
 
+  /** Stops reading its stdout, as a client does that has crashed. Its next write fails. */
+  closeOutput(): void {
+    this.isHeard = false;
+    this.child.stdout.destroy();
+  }
+
+  /** Signals the agent alone, and none of what it started. */
+  signal(signal: NodeJS.Signals): void {
+    if (!this.rootAlive) return;
+    // Children are easiest to find while their parent lives.
+    this.tree.members();
+    this.emit({ event: "kill", signal });
+    SYSTEM.signal(this.child.pid as number, signal);
+  }
+
   /** Gives a function that lists the TCP addresses which it and its descendants have open, where the system shows that. */
   watchPeers(): () => string[] {
     let [pids, listedAt] = [[] as number[], Number.NEGATIVE_INFINITY];
@@ -197,7 +213,7 @@ export class SpawnedAgent {
 
   private async noticeClosedStdout(): Promise<void> {
     if (await settlesWithin(this.exited.opened, EXIT_AFTER_STDOUT_MS)) return;
-    if (!this.inputOpen) return;
+    if (!this.inputOpen || !this.isHeard) return;
     this.flush();
     this.emit({ event: "stdout-closed" });
     this.gone.open();

@@ -1,6 +1,6 @@
 // Where a tool's schema wants each thing that a step has to say.
 
-import { dig, isObject, type JsonObject, objectsAt } from "../../support/json.js";
+import { asString, dig, isObject, type JsonObject, objectsAt } from "../../support/json.js";
 import { propertiesOf, requiredIn, sampleOf, typeOf, withoutNull } from "./sample-value.js";
 
 /** An argument or, in a tool that takes a list of reads or edits, a field of that list's entries. */
@@ -54,6 +54,18 @@ export function backgroundArguments(parameters: unknown, isWanted: boolean): Jso
     Object.entries(propertiesOf(parameters)).flatMap(([name, schema]): [string, unknown][] => {
       if (/background/i.test(name) && typeOf(schema) === "boolean") return [[name, isWanted]];
       return isWanted && /^yield.*ms$/i.test(name) ? [[name, SHORT_YIELD_MS]] : [];
+    }),
+  );
+}
+
+export const TIMEOUT = /timeout/i;
+
+/** The arguments that give a command one second, in the unit that their name or description speaks of. */
+export function limitArguments(parameters: unknown): JsonObject {
+  return Object.fromEntries(
+    Object.entries(propertiesOf(parameters)).flatMap(([name, schema]): [string, number][] => {
+      if (!TIMEOUT.test(name) || !/^(number|integer)$/.test(typeOf(schema))) return [];
+      return [[name, /ms$/i.test(name) || /\bms\b|milli/i.test(asString(dig(schema, "description"))) ? 1000 : 1]];
     }),
   );
 }

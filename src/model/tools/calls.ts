@@ -6,7 +6,17 @@ import type { ServedCall } from "../../trace/outline.js";
 import type { ToolUse } from "../reply.js";
 import type { OfferedTool, ProviderRequest } from "../request.js";
 import type { ModelStep, NamedCall } from "../step.js";
-import { backgroundArguments, entrySchemaOf, FILLER, place, type Slot, slotLike, verbArgumentOf } from "./arguments.js";
+import {
+  backgroundArguments,
+  entrySchemaOf,
+  FILLER,
+  limitArguments,
+  place,
+  type Slot,
+  slotLike,
+  TIMEOUT,
+  verbArgumentOf,
+} from "./arguments.js";
 import { indirectCall, toolsKnownIn } from "./deferred-tools.js";
 import { delegateArguments } from "./delegation.js";
 import { spoiled, type Written, writtenAs } from "./flaws.js";
@@ -27,7 +37,6 @@ import { propertiesOf, requiredIn, sampleOf, typeOf } from "./sample-value.js";
 
 const FOLDER = /^(cwd|workdir|dir|directory|working_?dir(ectory)?|cd)$/i;
 export const PLACE = /dir|folder|path$|^cwd$/i;
-const TIMEOUT = /timeout/i;
 
 export interface PlannedCall extends Omit<ServedCall, "id" | "input"> {
   namespace?: string;
@@ -70,7 +79,7 @@ export function callsFor(
     return [{ kind, ...facts, name, namespace, toolType, ...written, indirect: indirectCall(tool, written.input) }];
   };
   const textOf = (path: string): string | undefined => fileText(resolve(workspace, path));
-  const { plan, read, write, edit, search, delegate, background, call = [], shell = [] } = step;
+  const { plan, read, write, edit, search, delegate, call = [], shell = [] } = step;
   return [
     plan && calling("plan", (tool) => planning(tool, plan)),
     read === undefined ? [] : calling("read", (tool) => filling("read", tool, [read], { path: read })),
@@ -83,7 +92,7 @@ export function callsFor(
         more: delegateArguments(tool, request),
       })),
     ...[call].flat().map((named) => callingByName(named, offered, workspace, passesText)),
-    ...[shell].flat().map((command) => calling("shell", (tool) => running(tool, command, background))),
+    ...[shell].flat().map((command) => calling("shell", (tool) => running(tool, command, step))),
   ].flatMap((calls) => calls ?? []);
 }
 
@@ -142,7 +151,7 @@ function editing(tool: OfferedTool, edit: NonNullable<ModelStep["edit"]>, was?: 
 }
 
 /** A list holds either the words of one command or, by its plural name, whole commands. */
-function running(tool: OfferedTool, command: string, background = false): Filling {
+function running(tool: OfferedTool, command: string, { background, limited }: ModelStep): Filling {
   const slots = slotsOf("shell", tool);
   const { name = "", field } = slots[0] ?? {};
   const isArgv =
@@ -151,7 +160,10 @@ function running(tool: OfferedTool, command: string, background = false): Fillin
     slots,
     values: [isArgv ? SYSTEM.throughShell(command) : command],
     facts: { command },
-    more: background ? backgroundArguments(tool.parameters, true) : undefined,
+    more: {
+      ...(background && backgroundArguments(tool.parameters, true)),
+      ...(limited && limitArguments(tool.parameters)),
+    },
   };
 }
 

@@ -7,6 +7,10 @@ import { openAiError } from "./write-error.js";
 
 const FINISH: FinishWords = { text: "stop", calls: "tool_calls", limit: "length", refusal: "content_filter" };
 
+const finishOf = (reply: ModelReply): string => (reply.inOwnWords ? FINISH.text : finishWord(reply, FINISH));
+
+const textFieldOf = ({ inOwnWords }: ModelReply): string => (inOwnWords ? "refusal" : "content");
+
 const usageOf = ({ usage: { input, output, cached = 0 } }: ModelReply): JsonObject => ({
   prompt_tokens: input,
   completion_tokens: output,
@@ -56,20 +60,21 @@ function preambleOf({ fillers = [] }: ModelReply, asked: Asked): string[] {
 }
 
 export const openAiChatWriter: ReplyWriter = {
-  finishOf: (reply) => finishWord(reply, FINISH),
+  finishOf,
   // An agent that takes its address from the user may be pointed at any provider of this dialect.
   fillersFor: (asked) => (/^(127\.|localhost\b)/.test(addressOf(asked)) ? ["comment", "no-choices"] : []),
   whole(reply) {
     const message = {
       role: "assistant",
       reasoning_content: reply.reasoning.join("") || undefined,
-      content: reply.tokens.join("") || null,
+      content: null,
       refusal: null,
+      [textFieldOf(reply)]: reply.tokens.join("") || null,
       tool_calls: reply.calls.length > 0 ? writtenCalls(reply).map(toolCallOf) : undefined,
     };
     return {
       ...envelopeOf(reply, "chat.completion"),
-      choices: [{ index: 0, message, logprobs: null, finish_reason: finishWord(reply, FINISH) }],
+      choices: [{ index: 0, message, logprobs: null, finish_reason: finishOf(reply) }],
       usage: usageOf(reply),
     };
   },
@@ -85,13 +90,13 @@ export const openAiChatWriter: ReplyWriter = {
         chunk({ role: "assistant", content: "", refusal: null }),
         ...reply.reasoning.map((reasoning_content) => chunk({ reasoning_content })),
       ],
-      tokens: reply.tokens.map((content) => chunk(content ? { content } : {})),
+      tokens: reply.tokens.map((text) => chunk(text ? { [textFieldOf(reply)]: text } : {})),
       closing: closingOf(reply, {
         finished: () => [
           ...writtenCalls(reply)
             .flatMap(deltasOf)
             .map((delta) => chunk(delta)),
-          chunk({}, finishWord(reply, FINISH)),
+          chunk({}, finishOf(reply)),
           ...(wantsUsage ? [dataFrame({ ...envelope, choices: [], usage: usageOf(reply) })] : []),
           "data: [DONE]\n\n",
         ],

@@ -22,6 +22,9 @@ const INCOMPLETE: Partial<Record<ModelReply["ending"], string>> = {
   refusal: "content_filter",
 };
 
+const whyIncomplete = ({ ending, inOwnWords }: ModelReply): string | undefined =>
+  inOwnWords ? undefined : INCOMPLETE[ending];
+
 function reasoningItem({ id, reasoning, signature }: ModelReply): Item {
   const text = reasoning.join("");
   const part = { type: "summary_text", text };
@@ -40,19 +43,21 @@ function reasoningItem({ id, reasoning, signature }: ModelReply): Item {
   };
 }
 
-function messageItem({ id, tokens, calls, ending }: ModelReply): Item {
+function messageItem(reply: ModelReply): Item {
+  const { id, tokens, calls, inOwnWords } = reply;
   const text = tokens.join("");
-  const part = { type: "output_text", text, annotations: [], logprobs: [] };
+  const [type, field, more] = inOwnWords ? ["refusal", "refusal", {}] : ["output_text", "text", { logprobs: [] }];
+  const part = { type, [field]: text, ...(!inOwnWords && { annotations: [] }), ...more };
   const empty = { type: "message", id: `msg_${id}`, role: "assistant", status: "in_progress", content: [] };
   const place = { content_index: 0 };
-  const status = INCOMPLETE[ending] && calls.length === 0 ? "incomplete" : "completed";
+  const status = whyIncomplete(reply) && calls.length === 0 ? "incomplete" : "completed";
   return {
     whole: { ...empty, status, content: [part] },
     empty,
-    before: [["content_part.added", { ...place, part: { ...part, text: "" } }]],
-    deltas: tokens.map((delta) => ["output_text.delta", { ...place, delta, logprobs: [] }]),
+    before: [["content_part.added", { ...place, part: { ...part, [field]: "" } }]],
+    deltas: tokens.map((delta) => [`${type}.delta`, { ...place, delta, ...more }]),
     after: [
-      ["output_text.done", { ...place, text, logprobs: [] }],
+      [`${type}.done`, { ...place, [field]: text, ...more }],
       ["content_part.done", { ...place, part }],
     ],
   };
@@ -125,7 +130,7 @@ const begun = ({ id, model }: ModelReply, { body }: Asked): JsonObject => ({
 
 function whole(reply: ModelReply, asked: Asked): JsonObject {
   const { input, output, cached = 0 } = reply.usage;
-  const reason = INCOMPLETE[reply.ending];
+  const reason = whyIncomplete(reply);
   return {
     ...begun(reply, asked),
     status: reason ? "incomplete" : "completed",
@@ -155,7 +160,7 @@ export function failedAtOnce(reply: ModelReply, asked: Asked, error: JsonObject)
 }
 
 export const openAiResponsesWriter: ReplyWriter = {
-  finishOf: ({ ending }) => (INCOMPLETE[ending] ? `incomplete: ${INCOMPLETE[ending]}` : "completed"),
+  finishOf: (reply) => (whyIncomplete(reply) ? `incomplete: ${whyIncomplete(reply)}` : "completed"),
   fillersFor: () => ["comment", "ping"],
   whole,
   stream(reply, asked) {

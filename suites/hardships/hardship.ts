@@ -1,0 +1,28 @@
+import { AgentFailure, type Driver, defineScenario, type Scenario, StartFailure } from "../../src/scripting.js";
+
+/** No busy machine delays what an agent does at once for so long. */
+export const AT_ONCE_MS = 5000;
+/** The same for the end of a turn, or of a process. */
+export const IN_THE_END_MS = 20_000;
+
+/**
+ * A conversation in which an agent may rightly give up, so no rule judges it. A snapshot holds what the scenario
+ * says that it saw, and the turns that have a `probe`, under that label.
+ */
+export const hardship = (scenario: Scenario): Scenario =>
+  defineScenario({ inSnapshot: "hardship", needsModel: true, needsOwnHome: true, ...scenario });
+
+/** That the agent cannot go on after these steps is one more fact. That it did not start is none, unless it `mayNotStart`. */
+export async function enduring(
+  driver: Driver,
+  what: string,
+  steps: () => Promise<unknown>,
+  mayNotStart = false,
+): Promise<void> {
+  try {
+    await steps();
+  } catch (error) {
+    if (!(error instanceof AgentFailure) || (error instanceof StartFailure && !mayNotStart)) throw error;
+    driver.saw(what, error.message);
+  }
+}

@@ -1,0 +1,56 @@
+import { type ModelStep, OUTAGE, type Scenario } from "../../src/scripting.js";
+import { marked } from "../turns.js";
+import { enduring, hardship } from "./hardship.js";
+
+const MOST_TRIES = 7;
+/** Far from the sums of the usual waits, which double from 0.5, 1, 2 or 5 seconds. */
+const OUTAGE_MS = 45_000;
+/** Well above the first wait that agents choose for themselves. */
+const TOLD_MS = 10_000;
+
+const failingForGood = (id: string, summary: string, model: ModelStep): Scenario =>
+  hardship({
+    id,
+    summary: `${summary}, until the agent gives up, has asked ${MOST_TRIES} times or has tried for ${OUTAGE_MS / 1000} s`,
+    async run(driver) {
+      const session = await driver.open();
+      await enduring(driver, OUTAGE, async () => {
+        const turn = session.start(marked(driver, "Go on."), { model, probe: OUTAGE });
+        await turn.reaches("model-request");
+        await driver.idle(async () => {
+          await turn.reaches(`model-request:${MOST_TRIES}`, OUTAGE_MS);
+          await turn.cancel();
+        });
+      });
+    },
+  });
+
+export const outage = failingForGood("stop/outage", "The model is overloaded", { fail: 503, retryAfterMs: 1 });
+
+export const offline = failingForGood("stop/offline", "The model drops each connection", { end: "cut", say: "" });
+
+export const modelHardships = hardship({
+  id: "stop/hardships",
+  summary: `The model refuses in its own words, and then asks the agent to wait for ${TOLD_MS / 1000} s`,
+  async run(driver) {
+    const session = await driver.open();
+    await enduring(driver, "after a refusal", async () => {
+      const refusal: ModelStep = { say: marked(driver, "I cannot help with that."), end: "refusal", inOwnWords: true };
+      await session.prompt(marked(driver, "Go on."), {
+        model: refusal,
+        probe: "in its own words",
+        retriesForMs: TOLD_MS,
+      });
+      const turn = session.start(marked(driver, "Try this."), {
+        model: { fail: 429, retryAfterMs: TOLD_MS, once: true },
+      });
+      if (await turn.reaches("model-end")) {
+        const staysQuiet = async (): Promise<boolean> =>
+          !(await turn.reaches("model-request:2", TOLD_MS * 0.9)) && !turn.isOver;
+        const waits = await driver.idle(staysQuiet);
+        driver.saw("told to wait", waits ? "waits" : "does not wait for so long");
+      }
+      await turn.cancel();
+    });
+  },
+});
