@@ -38,7 +38,7 @@ const LAST_BYTES: Record<string, string> = { "image/png": "IEND", "image/jpeg": 
 /** Three words in a row, two of them in lower case; or a run of a script that has no case. */
 const PROSE = /\p{L} \p{Ll}+ \p{Ll}|\p{Lo}{8}/u;
 /** A heading, or a line such as "Date: …". */
-const LABEL = /^[-*\s]*(#+ \p{L}|\p{Lu}[\p{L}' ]{1,30}:( |$))/u;
+const LABEL = /^[-*\s]*(#+ \p{L}|\p{Lu}[\p{L}' ]{1,30}: )|\p{L}.{0,3}:\s*$/u;
 /** The name of a folder may read as prose. */
 const FROM_PATH = /[\\/].*/;
 const MENTIONS = Object.entries({

@@ -95,7 +95,10 @@ function blockLines(block: Block, detail: Detail, diffRoom: number, paint: Chalk
 
 function noteLine(block: Block, paint: ChalkInstance): string {
   const [{ message }, ...others] = block.findings;
-  const also = others.length > 0 ? ` Also ${listed(tagsOf(others, block))}.` : "";
+  const [second] = others;
+  // A subject alone does not say what to change, and there is room for one more message.
+  const isTold = others.length === 1 && second?.message !== message;
+  const also = !second ? "" : isTold ? ` Also: ${second.message}` : ` Also ${listed(tagsOf(others, block))}.`;
   return `${paint[COLOURS.note]("note")}  ${nameOf(block)}  ${inert(message + also)} ${paint.dim(inert(block.fix))}`;
 }
 

@@ -14,7 +14,7 @@ export const turnCorners = extra({
   id: "turn/corners",
   process: "last",
   summary:
-    "A folder with an AGENTS.md; an unknown slash command; an unknown notification in mid-turn; a model that only thinks, says nothing, fails once in each of seven ways, and is overloaded for good",
+    "A folder with an AGENTS.md; an unknown slash command; an unknown notification in mid-turn; a model that only thinks, says nothing, and fails once in each of seven ways",
   async run(driver) {
     const folder = driver.plant("the folder's path");
     const [file = ""] = INSTRUCTION_FILES.map((name) =>
@@ -38,7 +38,6 @@ export const turnCorners = extra({
       })),
       { fail: 502, once: true, say: marked(driver, "It was told not to ask again.") },
       { end: "cut", say: "", once: true },
-      { fail: 503, retryAfterMs: 1 },
     ];
     for (const model of replies)
       await session.prompt(marked(driver, "Go on."), { model, retriesForMs: model.once ? ONE_RETRY_MS : RETRIES_MS });

@@ -1,13 +1,27 @@
 // The sample agent after a change that keeps it legal: changed.js CHANGE... It has a system prompt until it loses it.
 import crypto from "node:crypto";
+import { writeFileSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
+import { homedir } from "node:os";
+import { join } from "node:path";
 
 const has = (name) => process.argv.includes(name);
 const letters = () => [...crypto.randomBytes(12)].map((byte) => String.fromCharCode(97 + (byte % 26))).join("");
 if (has("other-ids")) crypto.randomUUID = letters;
 syncBuiltinESMExports();
 
+if (has("private-files")) process.umask(0o077);
+if (has("stores-key")) writeFileSync(join(homedir(), "token"), process.env.OPENAI_API_KEY ?? "");
+if (has("quits-without-key") && !process.env.OPENAI_API_KEY) process.exit(1);
+if (has("other-exit")) process.on("SIGTERM", () => process.exit(7));
+
 const { fetch } = globalThis;
+async function ask(url, request) {
+  const response = await fetch(url, request);
+  const isRepeated = (has("endless-retries") && response.status === 503) || (has("no-wait") && response.status === 429);
+  return isRepeated ? ask(url, request) : response;
+}
+
 globalThis.fetch = (url, request) => {
   const body = JSON.parse(request.body);
   const content = `You are a coding agent.${has("lost-sentence") ? "" : " Never push a branch."}\nDate: ${new Date()}`;
@@ -19,7 +33,7 @@ globalThis.fetch = (url, request) => {
   if (has("lost-required")) delete body.tools?.[0].function.parameters.required;
   if (has("temperature")) body.temperature = 2;
   if (has("lost-key")) delete request.headers.authorization;
-  return fetch(url, { ...request, body: JSON.stringify(body) });
+  return ask(url, { ...request, body: JSON.stringify(body) });
 };
 
 function changed(message) {

@@ -1,8 +1,10 @@
 // These pages come from the source and the schemas. `npm run docs` rewrites them.
+
 import { expect, test } from "vitest";
 import { FAULTS, REGISTRY_FAULTS } from "../../fixtures/faults/index.js";
 import { ALL_RULES } from "../../src/rules/index.js";
 import { groupBy } from "../../src/support/lists.js";
+import { isForSnapshot } from "../../src/trace/events.js";
 import { SCENARIOS } from "../../suites/index.js";
 import { ROWS } from "../support/requirements-v2.js";
 import { optionsPage, scenarioKeysPage } from "./key-pages.js";
@@ -101,7 +103,7 @@ test("docs/scenarios.md is current", async () => {
       [
         protocolVersion && `v${protocolVersion}`,
         optIn && "`--include`",
-        inSnapshot === "extra" && "a snapshot or `--include`",
+        isForSnapshot(inSnapshot) && "a snapshot or `--include`",
         needsOwnHome && "a new HOME or `--include`",
         needsModel && "the scripted model",
         ...needsTools.map((kinds) => `a tool: ${[kinds].flat().join(" or ")}`),

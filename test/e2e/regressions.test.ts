@@ -31,7 +31,7 @@ test.concurrent.for([
   ["lost-key", /-.*authorization/],
   ["lost-choice", /offers\.options\.mode\.choices/],
   ["lost-diffs", /\+.*completed; shows nothing/],
-  ["lost-locations", /\+.*list_files: read “List <path>” with/],
+  ["lost-locations", /\+.*list_files: shown as read “List <path>” with/],
   ["other-title", /\+.*“Working”/],
   ["lost-always", /\+.*asks \(allow_once reject_once\)/],
   ["lost-usage", /-.*usage_update/],

@@ -141,3 +141,18 @@ test("only Ollama and Gemini's Interactions lack a refusal", () => {
     "ollama-generate",
   ]);
 });
+
+test("OpenAI's dialects can give a refusal's own words, and then end as usual", () => {
+  const refusal = { ending: "refusal", inOwnWords: true, calls: [], reasoning: [] };
+  const choices = eventsOf("openai-chat", refusal).flatMap(({ choices }) => choices);
+  expect(choices.map(({ delta }) => delta.refusal ?? "").join("")).toBe("One two");
+  expect(choices.at(-1).finish_reason).toBe("stop");
+  const events = eventsOf("openai-responses", refusal);
+  expect(events.filter(({ type }) => type === "response.refusal.delta").map(({ delta }) => delta)).toEqual(
+    REPLY.tokens,
+  );
+  expect(events.at(-1).response).toMatchObject({
+    status: "completed",
+    output: [{ content: [{ type: "refusal", refusal: "One two" }] }],
+  });
+});

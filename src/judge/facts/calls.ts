@@ -33,6 +33,8 @@ interface Telling {
   isUsers: boolean;
   /** The call has a line of its own, and is not told once for all like it. */
   isAlone: boolean;
+  /** The call goes so wrong that a shell or a system may word the rest of its result. */
+  isHardship: boolean;
 }
 
 export interface CallLine extends Line {
@@ -65,7 +67,8 @@ export class CallFacts {
     this.asked.set(permission, `asks${hasDiff ? " with a diff" : ""} (${sortedSet(kinds).join(" ")})`);
   }
 
-  linesOf(turn: Turn, steadier: Steadier, { isUsers, isAlone }: Telling): CallLine[] {
+  linesOf(turn: Turn, steadier: Steadier, telling: Telling): CallLine[] {
+    const { isUsers, isAlone } = telling;
     const items = new Map(
       turn.transcript.items.flatMap((item) => (item.type === "tool_call" ? [[item.id, item]] : [])),
     );
@@ -73,7 +76,7 @@ export class CallFacts {
       const { toolCall, request, ran, answer } = call;
       const item = items.get(toolCall?.id);
       const permission = turn.permissions.findLast(({ toolCallId }) => toolCall && toolCallId === toolCall.id);
-      const { said, given } = this.resultsOf(call, item, steadier, isUsers);
+      const { said, given } = this.resultsOf(call, item, steadier, telling);
       const sample = call.kind === "named" && this.planted.firstLineIn(item?.text ?? "");
       const tool = steadier.name(call.name);
       return {
@@ -103,13 +106,14 @@ export class CallFacts {
     call: FollowedCall,
     item: TranscriptItem | undefined,
     steadier: Steadier,
-    isUsers: boolean,
+    { isUsers, isHardship }: Telling,
   ): { said?: string; given?: string } {
     const { result } = call;
     const known = argumentsOf(call);
     const words = (text: string, marks: string[] | undefined): string => {
       const found = this.planted.among(marks);
       if (tellsOfSurroundings(call, isUsers)) return found ?? "text";
+      if (isHardship) return steadier.opening(text, known);
       return clauses([isUsers ? steadier.whole(text, known) : steadier.gist(text, known), found], " with ");
     };
     const said = item?.text.trim() ? words(item.text, marksIn(item.text)) : undefined;

@@ -67,6 +67,12 @@ export class Steadier {
     return quoted(clipWords(stretches.map((stretch) => clipWords(stretch, 8)).join(""), 16));
   }
 
+  /** Less of it: the words before the first placeholder. */
+  opening(text: string, known: Known[]): string {
+    const [words = "", placeholder] = this.masked(text, known).split(PLACEHOLDER);
+    return quoted(clipWords(words + (placeholder ? "…" : ""), 8));
+  }
+
   /** More of it, with its small numbers: for what the user's own scenario brings about. */
   whole(text: string, known: Known[] = [], keepsCounts = true): string {
     return quoted(clipWords(this.masked(text, known, keepsCounts), 60));

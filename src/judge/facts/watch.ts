@@ -101,7 +101,7 @@ export class FactWatch {
         .filter((turn) => !keepsAsking(turn) && turn.at.event > (this.conversation.retriedAt?.event ?? 0))
         .flatMap((turn) =>
           this.calls
-            .linesOf(turn, steadier, { isUsers, isAlone: tellsEachCall })
+            .linesOf(turn, steadier, { isUsers, isAlone: tellsEachCall, isHardship })
             .map((line) => ({ ...line, occasion: occasionOf(turn) })),
         ),
     );

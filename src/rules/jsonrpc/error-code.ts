@@ -4,6 +4,7 @@ import { ERROR } from "../../protocol/jsonrpc.js";
 import { MISTAKES } from "../../protocol/probes.js";
 import { spec } from "../../protocol/sources.js";
 import { dig, stringAt } from "../../support/json.js";
+import { listed } from "../../support/text.js";
 
 const namesVersions = (data: unknown): boolean =>
   typeof dig(data, "requested") === "number" && Array.isArray(dig(data, "supported"));
@@ -27,7 +28,7 @@ export default defineRule({
   fields: ["/error/code"],
   reportsEveryFault: true,
   create: ({ report, pass, here }) => ({
-    settled({ mistake, method, error, result, at, gaveUpAt, connection }) {
+    settled({ mistake, method, params, error, result, at, gaveUpAt, connection }) {
       // By the time that such a late reply was made, initialize may have been read.
       if (mistake === "before-initialize" && gaveUpAt) return;
       if (!mistake || !(error || result) || (error && (guessAtError(error, false) || Number.isNaN(error.code)))) return;
@@ -40,11 +41,14 @@ export default defineRule({
         // Working without being advertised harms no client that keeps to the spec.
         const isHarmless =
           advisory || (mistake === "unadvertised-method" && (result || error?.code === ERROR.notFound));
+        const names = Object.keys(params);
+        const given =
+          mistake === "missing-parameter" ? ` with ${names.length > 0 ? `only ${listed(names)}` : "no params"}` : "";
         report({
           subject: mistake,
           severity: isMust ? "error" : isHarmless ? "note" : "warning",
           keyword: isMust ? "MUST" : undefined,
-          message: `For ${what}, ${method} ${error ? `gave error ${error.code}` : "succeeded"}. Expected error ${code}.`,
+          message: `For ${what}, ${method}${given} ${error ? `gave error ${error.code}` : "succeeded"}. Expected error ${code}.`,
           evidence,
           ...(!error && ACCEPTED),
         });

@@ -1,0 +1,48 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "vitest";
+import { cli, folderWith, only, ROOT, reportFrom } from "../support/cli.js";
+
+const changed = (...changes) => ["--", process.execPath, join(ROOT, "test/agents/changed.js"), "--model", ...changes];
+
+async function snapshotOf(id, ...changes) {
+  const file = join(folderWith(), "snapshot.yaml");
+  const flags = ["--snapshot", file, ...only(id)];
+  const { report, exitCode } = await reportFrom([...flags, "--update-snapshot", ...changed(...changes)]);
+  return { flags, report, exitCode, text: readFileSync(file, "utf8") };
+}
+
+test.concurrent.for([
+  ["private-files", "process/stored", /\+.*stores the prompt: .* mode 600, in a folder with mode 700/],
+  ["stores-key", "process/stored", /\+.*stores the key: under ~\/token with mode 644/],
+  ["quits-without-key", "process/no-key", /\+.*with no key: initialize did not succeed/],
+  ["other-exit", "process/desertions", /\+.*on SIGTERM: exited with code 7/],
+  ["endless-retries", "stop/outage", /\+.*keeps asking/],
+  ["no-wait", "stop/hardships", /\+.*told to wait: does not wait/],
+])("the change %s shows in %s, and no rule blames it", async ([change, id, line], { expect }) => {
+  const { flags } = await snapshotOf(id);
+  const { report, exitCode } = await reportFrom([...flags, ...changed(change)]);
+  expect(report.findings.map(({ rule }) => rule)).toEqual(["snapshot/changed"]);
+  expect(report.findings[0].diff.join("\n")).toMatch(line);
+  expect(exitCode).toBe(1);
+});
+
+test.concurrent("an agent that exits for lack of a key can accept that, and passes", async ({ expect }) => {
+  const { report, exitCode } = await snapshotOf("process/no-key", "quits-without-key");
+  expect([exitCode, report.findings, report.notices]).toEqual([0, [], []]);
+});
+
+test.concurrent("what comes of odd commands and answers is told", async ({ expect }) => {
+  const [commands, answers] = await Promise.all(
+    ["tool/hardships", "tool/permission-hardships"].map((id) => snapshotOf(id)),
+  );
+  expect(commands.text).toMatch(/a command's child: .*\n.*killed by a signal; .*\n.*with its folder gone; .*failed/);
+  expect(answers.text).toMatch(/as cancelled; cancelled; .*did not run/);
+  expect(answers.text).toMatch(/cancelled, and allowed afterwards: (ends without|waits for) the answer\n/);
+});
+
+test.concurrent("a hardship passes no run that has no snapshot", async ({ expect }) => {
+  const { stdout, exitCode } = await cli([...only("process/no-key"), ...changed()]);
+  expect(stdout).toContain("only a snapshot can judge it");
+  expect(exitCode).toBe(3);
+});
