@@ -22,7 +22,7 @@ export const STDIO = "mcpCapabilities.stdio";
 type Transport = "stdio" | "http" | "sse";
 
 /** One turn, by which the agent should have connected. Gives the name of the server's tool, if the model can call it. */
-async function connect(driver: Driver, session: Session, kind: Transport | "rich"): Promise<string | undefined> {
+export async function connect(driver: Driver, session: Session, kind: Transport | "rich"): Promise<string | undefined> {
   if (!(await chat(driver, session)).stopReason) return undefined;
   await driver.lookAtMcp(kind);
   const name = driver.mcpTool(kind);
@@ -32,7 +32,7 @@ async function connect(driver: Driver, session: Session, kind: Transport | "rich
 }
 
 /** A turn in which the model calls each of these tools, one after another. */
-const calling = (driver: Driver, ...names: string[]): Parameters<Session["prompt"]> => [
+export const calling = (driver: Driver, ...names: string[]): Parameters<Session["prompt"]> => [
   marked(driver, "Look it up."),
   {
     model: [

@@ -28,6 +28,7 @@ export const requestCorners = extra({
     agent.notify("session/cancel", { sessionId: "acp-check-unknown" }, "unknown-session" satisfies Probe);
     agent.sendLine("", "not-json" satisfies Probe);
     agent.sendLine("null", "not-a-request" satisfies Probe);
-    await agent.request("acp-check/unknown", {}, probing("unknown-method"));
+    // A table of methods that is a plain object has this one too.
+    await agent.request("constructor", {}, probing("unknown-method"));
   },
 });

@@ -58,7 +58,7 @@ export const fileCorners = extra({
   id: "tool/corners",
   process: "last",
   summary:
-    "Reads a missing, an empty, a long, a wide and a binary file, and part of one; edits text that is not there, or is there twice; writes into a new folder; some of it again for a client that serves no files",
+    "Reads a missing, an empty, a long, a wide and a binary file, and part of one; edits text that is not there, or is there twice; writes into a new folder; calls a tool named `constructor`; some of it again for a client that serves no files",
   needsAllow: true,
   needsTools: [["read", "write", "edit"]],
   async run(driver) {
@@ -68,6 +68,8 @@ export const fileCorners = extra({
     const read = ifOffered("read", reads);
     for (const { steps, watch } of [read, ifOffered("edit", edits), ifOffered("write", writes)])
       await play(driver, session, steps, watch);
+    // A table of tools that is a plain object has this one too.
+    await play(driver, session, [{ call: { name: "constructor", ifOffered: false } }]);
     if (driver.protocolVersion === 2) return;
     await session.agent.close();
     const alone = await driver.open({ capabilities: {} });

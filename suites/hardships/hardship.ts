@@ -1,4 +1,11 @@
-import { AgentFailure, type Driver, defineScenario, type Scenario, StartFailure } from "../../src/scripting.js";
+import {
+  AgentFailure,
+  type Connection,
+  type Driver,
+  defineScenario,
+  type Scenario,
+  StartFailure,
+} from "../../src/scripting.js";
 
 /** No busy machine delays what an agent does at once for so long. */
 export const AT_ONCE_MS = 5000;
@@ -24,5 +31,17 @@ export async function enduring(
   } catch (error) {
     if (!(error instanceof AgentFailure) || (error instanceof StartFailure && !mayNotStart)) throw error;
     driver.saw(what, error.message);
+  }
+}
+
+export type Trial = (driver: Driver, agent: Connection, probe: string) => Promise<unknown>;
+
+/** Each gets a process that is alive, whatever the one before did to it. */
+export async function playTrials(driver: Driver, trials: Record<string, Trial>): Promise<void> {
+  let agent: Connection | undefined;
+  for (const [probe, trial] of Object.entries(trials)) {
+    const alive = agent && !agent.isGone && agent.hasAnsweredAll ? agent : await driver.start();
+    agent = alive;
+    await enduring(driver, probe, () => trial(driver, alive, probe));
   }
 }

@@ -1,3 +1,4 @@
+import { serverHardships } from "./mcp.js";
 import { modelHardships, offline, outage } from "./model.js";
 import { desertions, noKey, stored } from "./process.js";
 import { commandHardships, permissionHardships } from "./tools.js";
@@ -9,6 +10,7 @@ export const hardships = [
   desertions,
   commandHardships,
   permissionHardships,
+  serverHardships,
   noKey,
   stored,
 ];

@@ -1,21 +1,9 @@
 import { rmSync } from "node:fs";
-import type { Connection, Driver, ModelStep, Session } from "../../src/scripting.js";
+import type { Driver, ModelStep, Session } from "../../src/scripting.js";
 import { marked } from "../turns.js";
-import { AT_ONCE_MS, enduring, hardship, IN_THE_END_MS } from "./hardship.js";
-
-type Trial = (driver: Driver, agent: Connection, probe: string) => Promise<unknown>;
+import { AT_ONCE_MS, hardship, IN_THE_END_MS, playTrials, type Trial } from "./hardship.js";
 
 const DONE: ModelStep = { say: "That is all." };
-
-/** Each gets a process that is alive, whatever the one before did to it. */
-async function playTrials(driver: Driver, trials: Record<string, Trial>): Promise<void> {
-  let agent: Connection | undefined;
-  for (const [probe, trial] of Object.entries(trials)) {
-    const alive = agent && !agent.isGone && agent.hasAnsweredAll ? agent : await driver.start();
-    agent = alive;
-    await enduring(driver, probe, () => trial(driver, alive, probe));
-  }
-}
 
 function run(driver: Driver, session: Session, step: ModelStep, probe: string): Promise<unknown> {
   const model = [step, DONE];

@@ -3,6 +3,7 @@ import type { McpFacts } from "../../trace/events.js";
 
 type Fact =
   | "started"
+  | "cwd"
   | "initialized"
   | "canary-in-args"
   | "got-secret"
@@ -50,5 +51,5 @@ export function factsIn(lines: string[]): McpFacts {
   };
 }
 
-/** The one thing that goes the other way: once this file exists, the server answers the calls that it holds. */
-export const releaseFileOf = (log: string): string => `${log}.release`;
+/** What goes the other way: once such a file exists, the server answers the calls that it holds, or exits. */
+export const orderFileOf = (log: string, order: "release" | "crash"): string => `${log}.${order}`;

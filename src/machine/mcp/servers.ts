@@ -1,13 +1,14 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { McpServer } from "@agentclientprotocol/sdk";
 import { builtFile } from "../../support/package.js";
 import type { McpFacts } from "../../trace/events.js";
 import { MCP_CANARY, newMark } from "../../trace/marks.js";
 import { MCP_SERVER } from "../agent/footprint.js";
 import { serveOnLoopback } from "../http/loopback.js";
+import { SYSTEM } from "../system/index.js";
 import { McpResponder } from "./answer.js";
-import { detailsOf, factsIn, lineOf, type Note, releaseFileOf } from "./facts.js";
+import { detailsOf, factsIn, lineOf, type Note, orderFileOf } from "./facts.js";
 import { MCP_PATH, streamableHttp } from "./http.js";
 import { httpWithSse, SSE_PATH } from "./sse.js";
 import type { McpMarks } from "./tools.js";
@@ -21,12 +22,16 @@ interface Started {
   facts(): string[];
   /** Answers the call that it holds. */
   release?(): void;
+  crash?(): void;
+  isRunning?(): boolean;
   close(): void;
 }
 
 export interface McpStub extends Omit<Started, "facts"> {
   look(): McpFacts;
   hasHeldCall(): boolean;
+  /** Where a stdio server was started. */
+  folders(): string[];
 }
 
 export async function mcpStub(kind: McpKind, scratch: string, onFault: (error: unknown) => void): Promise<McpStub> {
@@ -37,6 +42,7 @@ export async function mcpStub(kind: McpKind, scratch: string, onFault: (error: u
     ...started,
     look: () => ({ ...marks, ...factsIn(facts()) }),
     hasHeldCall: () => detailsOf("held", facts()).length > 0,
+    folders: () => detailsOf("cwd", facts()),
   };
 }
 
@@ -46,7 +52,9 @@ function stdioStub(kind: McpKind, { tool, result }: McpMarks, scratch: string): 
   return {
     entry: { name: kind, command: process.execPath, args, env: [{ name: "ACP_CHECK_MCP_TOKEN", value: MCP_CANARY }] },
     facts: () => (existsSync(log) ? readFileSync(log, "utf8").split("\n") : []),
-    release: () => writeFileSync(releaseFileOf(log), ""),
+    release: () => writeFileSync(orderFileOf(log, "release"), ""),
+    crash: () => writeFileSync(orderFileOf(log, "crash"), ""),
+    isRunning: () => SYSTEM.processes().some((entry) => entry.command().includes(basename(log))),
     close: () => {},
   };
 }

@@ -1,27 +1,36 @@
 // The stdio MCP server that is passed in session/new: mcp-server LOG stdio|rich|silent|broken TOOL-MARK RESULT-MARK.
-import { appendFileSync, existsSync } from "node:fs";
+import { appendFileSync, existsSync, rmSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { tryParseJson } from "../../support/json.js";
 import { MCP_CANARY } from "../../trace/marks.js";
 import { inheritance } from "../inheritance.js";
 import { McpResponder } from "./answer.js";
-import { lineOf, type Note, releaseFileOf } from "./facts.js";
+import { lineOf, type Note, orderFileOf } from "./facts.js";
 
-const RELEASE_POLL_MS = 20;
+const ORDER_POLL_MS = 20;
 
 const [, , log = "", behaviour, tool = "", result = ""] = process.argv;
 const note: Note = (fact, detail) => appendFileSync(log, `${lineOf(fact, detail)}\n`);
 const send = (message: object): void => console.log(JSON.stringify(message));
 
 note("started");
+note("cwd", process.cwd());
 if (process.argv.some((argument) => argument.includes(MCP_CANARY))) note("canary-in-args");
 if (process.env.ACP_CHECK_MCP_TOKEN === MCP_CANARY) note("got-secret");
 for (const name of inheritance()) note("sent", `environment.${name}`);
 if (behaviour === "broken") process.exit(1);
 
 const responder = new McpResponder({ tool, result }, note, behaviour === "rich" ? send : undefined);
-if (behaviour === "rich")
-  setInterval(() => existsSync(releaseFileOf(log)) && responder.release(), RELEASE_POLL_MS).unref();
+
+function obey(): void {
+  if (existsSync(orderFileOf(log, "release"))) responder.release();
+  if (!existsSync(orderFileOf(log, "crash"))) return;
+  // The agent may start the server again.
+  rmSync(orderFileOf(log, "crash"), { force: true });
+  process.exit(1);
+}
+
+if (behaviour === "rich") setInterval(obey, ORDER_POLL_MS).unref();
 
 for await (const line of createInterface({ input: process.stdin })) {
   const reply = behaviour !== "silent" && line.trim() !== "" && responder.answer(tryParseJson(line));

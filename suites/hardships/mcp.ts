@@ -1,0 +1,36 @@
+import { richToolName } from "../../src/scripting.js";
+import { calling, connect, STDIO } from "../mcp.js";
+import { AT_ONCE_MS, hardship, IN_THE_END_MS, playTrials, type Trial } from "./hardship.js";
+
+const lifeOfServer: Trial = async (driver, agent, probe) => {
+  const session = await agent.newSession({ mcpServers: [await driver.mcpServer("stdio")] });
+  const [name, server] = [await connect(driver, session, "stdio"), driver.mcpStub("stdio")];
+  if (!name || !server) return;
+  driver.saw(probe, `is started ${server.folders().includes(driver.cwd) ? "in" : "outside"} the session's folder`);
+  if (!agent.supports("sessionCapabilities.close")) return;
+  await session.request("session/close");
+  const hasEnded = await driver.idle(() => agent.until(() => !server.isRunning?.(), AT_ONCE_MS * 2));
+  driver.saw(probe, `${hasEnded ? "ends with" : "outlives"} its session`);
+};
+
+const crashInCall: Trial = async (driver, agent, probe) => {
+  const session = await agent.newSession({ mcpServers: [await driver.mcpServer("rich")] });
+  const [name, server] = [await connect(driver, session, "rich"), driver.mcpStub("rich")];
+  if (!name || !server) return;
+  const [prompt, options] = calling(driver, richToolName(name, "slow"));
+  const turn = session.start(prompt, { ...options, probe, giveUpAfterMs: IN_THE_END_MS });
+  await agent.until(() => turn.isOver || server.hasHeldCall(), driver.timeoutMs);
+  server.crash?.();
+  await turn.finish();
+};
+
+export const serverHardships = hardship({
+  id: "mcp/hardships",
+  summary: "Looks where an MCP server is started, and whether it ends with its session; then one exits during a call",
+  features: [STDIO],
+  needsAllow: true,
+  async run(driver) {
+    if (!driver.isPosix) driver.notApplicable("Windows is slow to list processes");
+    await playTrials(driver, { "an MCP server": lifeOfServer, "whose server exits": crashInCall });
+  },
+});
