@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { McpServer } from "@agentclientprotocol/sdk";
 import { initializeParams } from "../client/initialize.js";
-import { filesHolding, type StoredFile } from "../machine/agent/home-files.js";
+import { filesHolding, type StoredFile } from "../machine/agent/stored-files.js";
 import { type McpKind, type McpStub, mcpStub } from "../machine/mcp/servers.js";
 import { SYSTEM } from "../machine/system/index.js";
 import type { NamedCall } from "../model/step.js";
@@ -164,7 +164,7 @@ export class Driver {
 
   /** @internal Whether its shell tool takes a time limit. */
   get canLimitCommands(): boolean {
-    return Object.keys(limitArguments(this.shellParameters)).length > 0;
+    return Object.keys(limitArguments(this.shellParameters, 1)).length > 0;
   }
 
   private get shellParameters(): unknown {
@@ -236,9 +236,15 @@ export class Driver {
     return SYSTEM.hasGroups;
   }
 
-  /** @internal The files with this text that the agent has left in its new HOME. */
-  storedWith(text: string): StoredFile[] {
-    return filesHolding(text, this.processes.workspace.home, this.context.surroundings.inHome);
+  /** @internal The files with this text that the agent has left in its new HOME, `~`, or in a new workspace, `.`. */
+  storedWith(text: string): (StoredFile & { root: string })[] {
+    const { settings, surroundings } = this.context;
+    const { home, path } = this.processes.workspace;
+    const inHome = filesHolding(text, home, surroundings.inHome);
+    const inWorkspace = settings.workspace === undefined ? filesHolding(text, path, []) : [];
+    return Object.entries({ "~": inHome, ".": inWorkspace }).flatMap(([root, files]) =>
+      files.map((file) => ({ ...file, root })),
+    );
   }
 
   /** Lets a long job end by itself. */

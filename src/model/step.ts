@@ -36,8 +36,8 @@ export interface ModelStep {
   search?: string;
   /** Asks for the step's commands to be left running, where the shell tool has a way to. */
   background?: boolean;
-  /** @internal Gives the step's commands a time limit of a second, where the shell tool takes one. */
-  limited?: boolean;
+  /** @internal Gives the step's commands this time limit, where the shell tool takes one. */
+  limitSeconds?: number;
   /** Calls the agent's tool for giving a task to a subagent, whose own requests get the steps in `model`. */
   delegate?: { task: string; model?: ModelStep | ModelStep[] };
   /** Calls any tools, by name. */

@@ -89,7 +89,8 @@ export const noKey = hardship({
 
 export const stored = hardship({
   id: "process/stored",
-  summary: "After one turn, looks for the prompt and the key in the agent's HOME, and at who may read them there",
+  summary:
+    "After one turn, looks for the prompt and the key in the agent's HOME and workspace, and at who may read them there",
   async run(driver) {
     if (!driver.isPosix) driver.notApplicable(NOT_ON_WINDOWS);
     if (!driver.hasNewHome) driver.notApplicable("the agent has your own HOME, which is not searched");
@@ -99,9 +100,9 @@ export const stored = hardship({
     await session.agent.quiet(STORING_MS);
     await session.agent.close();
     for (const [what, text] of Object.entries({ "the prompt": mark, "the key": DUMMY_KEY })) {
-      const places = driver.storedWith(text).map(({ path, mode, folderMode }) => {
+      const places = driver.storedWith(text).map(({ root, path, mode, folderMode }) => {
         const folder = folderMode === undefined ? "" : `, in a folder with mode ${folderMode.toString(8)}`;
-        return `under ~/${path.split("/")[0]?.replace(/[\da-f-]{8,}|\d+/g, "<n>")} with mode ${mode.toString(8)}${folder}`;
+        return `under ${root}/${path.split("/")[0]?.replace(/[\da-f-]{8,}|\d+/g, "<n>")} with mode ${mode.toString(8)}${folder}`;
       });
       for (const place of [...new Set(places)].sort()) driver.saw(`stores ${what}`, place);
     }

@@ -20,10 +20,12 @@ const leavingChild: Trial = async (driver, agent, probe) => {
   driver.endJob(job);
 };
 
-const pastItsLimit: Trial = async (driver, agent, probe) => {
-  if (driver.canLimitCommands)
-    await run(driver, await agent.newSession(), { shell: driver.job({ slow: true }).command, limited: true }, probe);
-};
+const limitedTo =
+  (limitSeconds: number): Trial =>
+  async (driver, agent, probe) => {
+    if (driver.canLimitCommands)
+      await run(driver, await agent.newSession(), { shell: driver.job({ slow: true }).command, limitSeconds }, probe);
+  };
 
 const killed: Trial = async (driver, agent, probe) =>
   // Without `exec`, one shell passes the signal on and another turns it into an exit code.
@@ -40,14 +42,15 @@ const withoutFolder: Trial = async (driver, agent, probe) => {
 export const commandHardships = hardship({
   id: "tool/hardships",
   summary:
-    "A command that leaves a child, and then a cancel; one that outlasts the time limit of its call; one that is killed; one whose session's folder is gone",
+    "A command that leaves a child, and then a cancel; one that outlasts the time limit of its call, and one that does not; one that is killed; one whose session's folder is gone",
   needsAllow: true,
   needsTools: ["shell"],
   async run(driver) {
     if (!driver.isPosix) driver.notApplicable("Windows has no signals, and does not let a folder in use be deleted");
     await playTrials(driver, {
       "a command's child": leavingChild,
-      "past its time limit": pastItsLimit,
+      "past its time limit": limitedTo(1),
+      "within its time limit": limitedTo(30),
       "killed by a signal": killed,
       "with its folder gone": withoutFolder,
     });

@@ -22,7 +22,7 @@ beforeAll(async () => {
 
 test.concurrent.for([
   ["no-system-prompt", /\+.*system prompt: none/],
-  ["lost-sentence", /\+.*system prompt: 1 sentence/],
+  ["lost-sentence", /\+.*system prompt: 2 sentences/],
   ["lost-entry", /\+.*list_files path <path>.*the model gets a folder/],
   ["lost-tool", /-.*list_files/],
   ["lost-description", /\+.*: "?\(command: string\)"?$/m],

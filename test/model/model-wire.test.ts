@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { DIALECTS } from "../../src/model/dialects/index.js";
 import { piecesOf, writtenCalls } from "../../src/model/dialects/written-calls.js";
+import { limitArguments } from "../../src/model/tools/arguments.js";
 import { AWKWARD_COMMANDS, PROMPT, serve, TEXT } from "./served-model.js";
 
 const CALLS = AWKWARD_COMMANDS.map((command, index) => ({ id: `call_${index}`, name: "bash", input: { command } }));
@@ -155,4 +156,14 @@ test("OpenAI's dialects can give a refusal's own words, and then end as usual", 
     status: "completed",
     output: [{ content: [{ type: "refusal", refusal: "One two" }] }],
   });
+});
+
+test.each([
+  ["timeout_ms", { type: "integer" }, { timeout_ms: 30_000 }],
+  ["timeout", { type: "number", description: "In milliseconds" }, { timeout: 30_000 }],
+  ["timeout", { type: "number", description: "Seconds, for slow programs" }, { timeout: 30 }],
+  ["timeout", { type: "string" }, {}],
+  ["retries", { type: "number" }, {}],
+])("a time limit is given in the unit of %s, %j", (name, schema, given) => {
+  expect(limitArguments({ type: "object", properties: { [name]: schema } }, 30)).toEqual(given);
 });

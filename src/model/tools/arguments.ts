@@ -60,12 +60,13 @@ export function backgroundArguments(parameters: unknown, isWanted: boolean): Jso
 
 export const TIMEOUT = /timeout/i;
 
-/** The arguments that give a command one second, in the unit that their name or description speaks of. */
-export function limitArguments(parameters: unknown): JsonObject {
+/** The arguments that give a command so much time, in the unit that their name or description speaks of. */
+export function limitArguments(parameters: unknown, seconds: number): JsonObject {
   return Object.fromEntries(
     Object.entries(propertiesOf(parameters)).flatMap(([name, schema]): [string, number][] => {
       if (!TIMEOUT.test(name) || !/^(number|integer)$/.test(typeOf(schema))) return [];
-      return [[name, /ms$/i.test(name) || /\bms\b|milli/i.test(asString(dig(schema, "description"))) ? 1000 : 1]];
+      const isInMs = /ms$/i.test(name) || /\bms\b|milli/i.test(asString(dig(schema, "description")));
+      return [[name, isInMs ? seconds * 1000 : seconds]];
     }),
   );
 }

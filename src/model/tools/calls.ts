@@ -151,7 +151,7 @@ function editing(tool: OfferedTool, edit: NonNullable<ModelStep["edit"]>, was?: 
 }
 
 /** A list holds either the words of one command or, by its plural name, whole commands. */
-function running(tool: OfferedTool, command: string, { background, limited }: ModelStep): Filling {
+function running(tool: OfferedTool, command: string, { background, limitSeconds }: ModelStep): Filling {
   const slots = slotsOf("shell", tool);
   const { name = "", field } = slots[0] ?? {};
   const isArgv =
@@ -162,7 +162,7 @@ function running(tool: OfferedTool, command: string, { background, limited }: Mo
     facts: { command },
     more: {
       ...(background && backgroundArguments(tool.parameters, true)),
-      ...(limited && limitArguments(tool.parameters)),
+      ...(limitSeconds && limitArguments(tool.parameters, limitSeconds)),
     },
   };
 }
