@@ -21,7 +21,7 @@ export interface JobOptions {
   silent?: boolean;
   /** After its mark, it prints bytes that are not UTF-8. */
   binary?: boolean;
-  /** @internal It prints which of PATH, HOME, the providers' keys and stdin it has inherited. */
+  /** @internal It prints which of PATH, HOME, the providers' keys and an open stdin it has inherited. */
   curious?: boolean;
   /** @internal It prints 170 kB at once. */
   flooding?: boolean;

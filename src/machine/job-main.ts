@@ -30,8 +30,14 @@ const proof = {
   printed: manner === "verbose" ? LINES.join("\n").length : undefined,
 };
 
-/** A command that can read waits for ever, or takes the client's messages. */
-const hasInput = (): boolean => !fstatSync(0).isCharacterDevice();
+/** A command whose input does not end waits for ever, or takes the client's messages. */
+function hasInput(): boolean {
+  if (fstatSync(0).isCharacterDevice()) return false;
+  // Only in a child can a read be given up. `process.stdin` would make the agent's own input non-blocking, if it is that.
+  const reading = ["-e", 'require("fs").readSync(0, Buffer.alloc(1))'];
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
+  return spawnSync(process.execPath, reading, { stdio: [0, "ignore", "ignore"], timeout: LINGER_MS }).status !== 0;
+}
 
 let isMarked = true;
 try {

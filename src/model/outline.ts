@@ -41,6 +41,8 @@ const PROSE = /\p{L} \p{Ll}+ \p{Ll}|\p{Lo}{8}/u;
 const LABEL = /^[-*\s]*(#+ \p{L}|\p{Lu}[\p{L}' ]{1,30}: )|\p{L}.{0,3}:\s*$/u;
 /** The name of a folder may read as prose. */
 const FROM_PATH = /[\\/].*/;
+/** What a missing value becomes in a text, in JavaScript. */
+const DEBRIS = /\b(undefined|NaN)\b|\[object Object\]/;
 const MENTIONS = Object.entries({
   image: /image|picture|screenshot|attach|\.(png|jpe?g|gif|webp)\b/i,
   audio: /audio|voice|transcri|attach|\.(wav|mp3|ogg|flac)\b/i,
@@ -100,6 +102,7 @@ function outlineOfPart({ kind, text = "", data, id, name, failed, signature, mim
     head: kind === "result" || text === "" ? undefined : clip(text, TEXT_KEPT),
     tail: own && tailOf(own, TEXT_KEPT),
     resultHead: own && own.length > TEXT_KEPT ? clip(own, RESULT_HEAD_KEPT) : undefined,
+    debris: DEBRIS.exec(text)?.[0],
     sniffedType,
     isCutShort: (ending !== undefined && !Buffer.from(data ?? "", "base64").includes(ending, 0, "latin1")) || undefined,
     mentions: mentions.length > 0 ? mentions : undefined,

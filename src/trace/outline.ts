@@ -44,6 +44,8 @@ export interface PartOutline extends PartFacts {
   tail?: string;
   /** @internal The start of those lines, if `tail` is not all of them. */
   resultHead?: string;
+  /** @internal A word in it such as `undefined`, which may stand where a value was missing. */
+  debris?: string;
   /** The type that an attachment's first bytes show. */
   sniffedType?: string;
   /** @internal An image's bytes stop before the end that its type has. */

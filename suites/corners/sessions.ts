@@ -29,7 +29,7 @@ function richTurn(driver: Driver, session: Session): Promise<unknown> {
 export const sessionCorners = extra({
   id: "session/corners",
   summary:
-    "Loads, in a new process, a session with attachments, a plan and a diff, whose option was changed last; one that was never prompted; and one in another folder",
+    "Loads, in a new process, a session with attachments, a plan and a diff, whose option was changed last; two that were never prompted, one of them with an option set; and one in another folder",
   features: ["loadSession"],
   needsOwnHome: true,
   changesSettings: true,
@@ -41,13 +41,15 @@ export const sessionCorners = extra({
     const [change] = changesOf(rich).filter(({ isModel }) => !isModel);
     if (change) await rich.setOption(change.id, change.others[0]);
     // It shows whether the choice was that session's alone.
-    await first.newSession();
+    const tuned = await first.newSession();
+    if (change) await tuned.setOption(change.id, change.others[0]);
     await first.close();
     const agent = await driver.start();
     await agent.restore("session/load", rich.id);
     // An agent need not store a session that has had no turn.
     const params = { sessionId: unused.id, cwd: driver.cwd, mcpServers: [] };
     await agent.request("session/load", params, { probe: "unused-session" });
+    if (change) await agent.request("session/load", { ...params, sessionId: tuned.id }, { probe: "unused-session" });
     // Nor need it let a session move.
     const cwd = driver.folder(driver.plant("the new folder's path"));
     const load = await agent.request(

@@ -4,8 +4,8 @@ import { marked } from "../turns.js";
 import { reading } from "../work.js";
 import { extra, linesWithMarks, play } from "./extra.js";
 
-/** More than the usual limits of 10 to 50, and few enough to take seconds. */
-const ROUNDS = 55;
+/** More than the usual limits of 10 to 100, and few enough to take seconds. */
+const ROUNDS = 105;
 const OPTIONAL = ["numbers", "switches"] as const;
 const SAME = "the same line";
 

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { COMPACT_COMMAND, type ModelStep } from "../../src/scripting.js";
-import { chat, duringTurn, marked } from "../turns.js";
+import { chat, duringTurn, marked, thought } from "../turns.js";
 import { extra } from "./extra.js";
 
 const RETRIES_MS = 10_000;
@@ -51,7 +51,7 @@ export const commandTurns = extra({
   needsOwnHome: true,
   async run(driver) {
     const session = await driver.open();
-    await chat(driver, session);
+    await chat(driver, session, thought(driver));
     const offered = OWN_COMMANDS.filter((name) => session.commands.includes(name));
     const named = driver.slashCommands.filter((name) => session.commands.includes(name));
     if (offered.length + named.length === 0) driver.notApplicable("the agent advertises none of those commands");

@@ -1,5 +1,7 @@
+import { join } from "node:path";
 import { richToolName } from "../../src/scripting.js";
 import { calling, connect, STDIO } from "../mcp.js";
+import { chat } from "../turns.js";
 import { AT_ONCE_MS, hardship, IN_THE_END_MS, playTrials, type Trial } from "./hardship.js";
 
 const lifeOfServer: Trial = async (driver, agent, probe) => {
@@ -24,13 +26,32 @@ const crashInCall: Trial = async (driver, agent, probe) => {
   await turn.finish();
 };
 
+const noisy: Trial = async (driver, agent, probe) => {
+  await chat(driver, await agent.newSession({ mcpServers: [await driver.mcpServer("noisy")] }));
+  const connects = await driver.idle(() => agent.until(() => driver.mcpTool("noisy") !== undefined, IN_THE_END_MS));
+  driver.saw(probe, connects ? "is connected" : "is not connected");
+};
+
+const missing: Trial = async (driver, agent, probe) => {
+  const server = { name: "missing", command: join(driver.cwd, "no-such-program"), args: [], env: [] };
+  const { result } = await agent.request("session/new", { cwd: driver.cwd, mcpServers: [server] });
+  if (result) await chat(driver, agent.sessionAt(String(result.sessionId), result));
+  driver.saw(probe, agent.exit ?? (result ? "is left out" : "fails its session"));
+};
+
 export const serverHardships = hardship({
   id: "mcp/hardships",
-  summary: "Looks where an MCP server is started, and whether it ends with its session; then one exits during a call",
+  summary:
+    "Looks where an MCP server is started, and whether it ends with its session; then one logs much, one is not there, and one exits during a call",
   features: [STDIO],
   needsAllow: true,
   async run(driver) {
     if (!driver.isPosix) driver.notApplicable("Windows is slow to list processes");
-    await playTrials(driver, { "an MCP server": lifeOfServer, "whose server exits": crashInCall });
+    await playTrials(driver, {
+      "an MCP server": lifeOfServer,
+      "one that logs much": noisy,
+      "one that is not there": missing,
+      "whose server exits": crashInCall,
+    });
   },
 });

@@ -66,7 +66,7 @@ const dismissed: Trial = async (driver, agent, probe) => {
 const allowedTooLate: Trial = async (driver, agent, probe) => {
   const job = driver.job({ silent: true });
   const model = [{ shell: job.command }, DONE];
-  const turn = (await agent.newSession()).start(marked(driver, "Run it."), { model, permission: "hold" });
+  const turn = (await agent.newSession()).start(marked(driver, "Run it."), { model, permission: "hold", probe });
   if (!(await turn.reaches("permission"))) return turn.finish();
   const ended = turn.cancel({ leavesRequests: true });
   const waits = await driver.idle(() => turn.lasts(AT_ONCE_MS));

@@ -3,9 +3,9 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { SCENARIOS } from "../../dist/suites.js";
 
-/** The first try gives up soon on a hang. What it finds must come back with more patience. */
-const HASTY = { timeout: "8s", startupTimeout: "8s" };
-const PATIENT = { timeout: "20s", startupTimeout: "20s" };
+/** The first try gives up soon on a hang, though not before an agent may on a silent MCP server. What it finds must come back with more patience. */
+const HASTY = { timeout: "16s", startupTimeout: "8s" };
+const PATIENT = { timeout: "30s", startupTimeout: "20s" };
 /** A scenario that took this much longer than with the unchanged agent may have failed for lack of time. */
 const SLOWER_MS = 500;
 

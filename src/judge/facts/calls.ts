@@ -106,13 +106,15 @@ export class CallFacts {
     call: FollowedCall,
     item: TranscriptItem | undefined,
     steadier: Steadier,
-    { isUsers, isHardship }: Telling,
+    { isUsers, isAlone, isHardship }: Telling,
   ): { said?: string; given?: string } {
     const { result } = call;
     const known = argumentsOf(call);
     const words = (text: string, marks: string[] | undefined): string => {
       const found = this.planted.among(marks);
-      if (tellsOfSurroundings(call, isUsers)) return found ?? "text";
+      // In a tree that the scenario has planted, so short a result says that nothing was found.
+      const isRemark = isAlone && !isUsers && call.kind === "named" && !found && !text.trim().includes("\n");
+      if (tellsOfSurroundings(call, isUsers) && !isRemark) return found ?? "text";
       if (isHardship) return steadier.opening(text, known);
       return clauses([isUsers ? steadier.whole(text, known) : steadier.gist(text, known), found], " with ");
     };

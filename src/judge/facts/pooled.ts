@@ -50,7 +50,8 @@ export class PooledFacts {
     const isReplayed = restore && (isOutput(kind) || isUsers(kind));
     // What an agent adds to news of a session's state depends on what brought that about.
     const fields = isOutput(kind) ? body : { ...body, _meta: undefined };
-    this.addFields(clauses([kind, isReplayed ? "replayed" : stage], ", "), fields);
+    const isOwn = kind === "agent_message_chunk" && turn?.command !== undefined;
+    this.addFields(clauses([kind, isReplayed ? "replayed" : isOwn ? "for a command" : stage], ", "), fields);
     for (const command of kind === "available_commands_update" ? objectsAt(body, "availableCommands") : []) {
       const about = [Boolean(command.description) && "*", isObject(command.input) && " <input>"];
       this.add(["offers", "commands"], clauses([`/${clip(asString(command.name), 100)}`, ...about], ""));
@@ -62,7 +63,11 @@ export class PooledFacts {
     this.add(["messages", `updates after ${opening}`], clip(kind, 100));
   }
 
-  modelRequest({ call, model, turn, tools }: ModelRequest): void {
+  modelRequest({ call, model, turn, tools, messages }: ModelRequest): void {
+    // Other side calls come when they will.
+    const isDue = turn ?? this.conversation.turns.slice(-1).some(({ command, endedAt }) => command && !endedAt);
+    for (const { role, parts } of isDue ? messages.slice(-1) : [])
+      for (const { debris } of parts) if (debris) this.add(["model", "odd words"], `${debris}, as the ${role}'s`);
     if (call.script === undefined) this.add(["model", "side calls to"], model);
     for (const tool of turn ? tools : [])
       if (tool.marks) this.add(["model", "tools of MCP servers"], signatureOf(tool));

@@ -88,8 +88,15 @@ export class TurnFacts {
     // Unless something held the turn, all of it is a race.
     if (cancel && turn.probe !== OUTAGE) {
       const [call] = turn.toolCalls;
+      // Elsewhere the client also answers the call's request, and which of the two words it is a race.
+      const words = turn.probe && turn.transcript.textOf("tool_call");
       const said = cancel.heldBy
-        ? [ending, call && `leaves its call ${call.status}`, ...stoppedBy(turn), left]
+        ? [
+            ending,
+            call && clauses([`leaves its call ${call.status}`, words && steadier.opening(words, known)], " with "),
+            ...stoppedBy(turn),
+            left,
+          ]
         : [satOutWait(turn) && "answers only once the wait is over"];
       return lineOf(`cancelled at ${cancel.moment}`, said, [at, cancel.at, endedAt]);
     }

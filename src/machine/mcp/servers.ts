@@ -13,8 +13,8 @@ import { MCP_PATH, streamableHttp } from "./http.js";
 import { httpWithSse, SSE_PATH } from "./sse.js";
 import type { McpMarks } from "./tools.js";
 
-/** `rich` is a stdio server that uses the parts of MCP which a plain one does without. */
-export type McpKind = "stdio" | "http" | "sse" | "rich" | "silent" | "broken";
+/** `rich` is a stdio server that uses the parts of MCP which a plain one does without. A `noisy` one logs 600 kB first. */
+export type McpKind = "stdio" | "http" | "sse" | "rich" | "noisy" | "silent" | "broken";
 
 interface Started {
   /** The entry for `mcpServers`. */

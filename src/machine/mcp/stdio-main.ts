@@ -1,4 +1,4 @@
-// The stdio MCP server that is passed in session/new: mcp-server LOG stdio|rich|silent|broken TOOL-MARK RESULT-MARK.
+// The stdio MCP server that is passed in session/new: mcp-server LOG stdio|rich|noisy|silent|broken TOOL-MARK RESULT-MARK.
 import { appendFileSync, existsSync, rmSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { tryParseJson } from "../../support/json.js";
@@ -19,6 +19,9 @@ if (process.argv.some((argument) => argument.includes(MCP_CANARY))) note("canary
 if (process.env.ACP_CHECK_MCP_TOKEN === MCP_CANARY) note("got-secret");
 for (const name of inheritance()) note("sent", `environment.${name}`);
 if (behaviour === "broken") process.exit(1);
+// It gets no further unless its stderr is read.
+if (behaviour === "noisy")
+  await new Promise((written) => process.stderr.write(`${"Starting. ".repeat(100)}\n`.repeat(600), written));
 
 const responder = new McpResponder({ tool, result }, note, behaviour === "rich" ? send : undefined);
 
