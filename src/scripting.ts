@@ -9,7 +9,7 @@ export { HURRIED, queueTimeOf, StepRunner } from "./drive/steps/runner.js";
 export { builtInScenario, playSteps } from "./drive/steps/scenario.js";
 export { pointName } from "./drive/steps/step-facts.js";
 export { type CancelPoint, CHAT, type PromptStep, type ScriptedReply } from "./drive/steps/types.js";
-export { AgentFailure, StartFailure } from "./drive/stops.js";
+export { AgentFailure } from "./drive/stops.js";
 export type { RunningTurn } from "./drive/turn.js";
 export type { TurnResult } from "./drive/turn-log.js";
 export type { Boundary } from "./drive/turn-moments.js";

@@ -2,7 +2,7 @@ import { hardships } from "../hardships/index.js";
 import { guardCorners } from "./guards.js";
 import { lookupCorners } from "./lookups.js";
 import { requestCorners } from "./requests.js";
-import { quitCorners, sessionCorners } from "./sessions.js";
+import { listOrder, quitCorners, sessionCorners } from "./sessions.js";
 import { commandCorners, fileCorners, manyRounds } from "./tools.js";
 import { commandTurns, turnCorners } from "./turns.js";
 
@@ -16,6 +16,7 @@ export const corners = [
   commandTurns,
   sessionCorners,
   quitCorners,
+  listOrder,
   requestCorners,
   ...hardships,
 ];

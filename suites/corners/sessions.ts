@@ -76,3 +76,30 @@ export const quitCorners = extra({
     await (await driver.start()).request("session/load", params, { probe: "cut-off-session" });
   },
 });
+
+/** Enough for an agent that counts in seconds, or stores in the background. */
+const APART_MS = 2000;
+
+export const listOrder = extra({
+  id: "session/order",
+  summary: "Lists two sessions, prompts the older one, and lists them again",
+  features: ["sessionCapabilities.list"],
+  needsOwnHome: true,
+  async run(driver) {
+    const agent = await driver.start();
+    const [one, other] = [await agent.newSession(), await agent.newSession()];
+    const isListedFirst = async (session: Session): Promise<boolean> => {
+      await agent.quiet(APART_MS);
+      await chat(driver, session);
+      await agent.quiet(APART_MS);
+      const { result } = await agent.request("session/list", { cwd: driver.cwd });
+      const ids = [result?.sessions].flat().map((entry) => Object(entry).sessionId);
+      return ids.find((id) => id === one.id || id === other.id) === session.id;
+    };
+    await chat(driver, one);
+    const places = [await isListedFirst(other), await isListedFirst(one)];
+    // A fixed order may be that of random ids.
+    if (places[0] === places[1])
+      driver.saw("session/list", `has the session last used ${places[0] ? "first" : "last"}`);
+  },
+});

@@ -1,11 +1,4 @@
-import {
-  AgentFailure,
-  type Connection,
-  type Driver,
-  defineScenario,
-  type Scenario,
-  StartFailure,
-} from "../../src/scripting.js";
+import { AgentFailure, type Connection, type Driver, defineScenario, type Scenario } from "../../src/scripting.js";
 
 /** No busy machine delays what an agent does at once for so long. */
 export const AT_ONCE_MS = 5000;
@@ -19,17 +12,15 @@ export const IN_THE_END_MS = 20_000;
 export const hardship = (scenario: Scenario): Scenario =>
   defineScenario({ inSnapshot: "hardship", needsModel: true, needsOwnHome: true, ...scenario });
 
-/** That the agent cannot go on after these steps is one more fact. That it did not start is none, unless it `mayNotStart`. */
-export async function enduring(
-  driver: Driver,
-  what: string,
-  steps: () => Promise<unknown>,
-  mayNotStart = false,
-): Promise<void> {
+/** For a request that the agent may never answer, which must not shorten the waits of other scenarios. */
+export const PERHAPS = { withinMs: 2 * IN_THE_END_MS, lenient: true };
+
+/** That the agent cannot go on in these steps is one more fact. */
+export async function enduring(driver: Driver, what: string, steps: () => Promise<unknown>): Promise<void> {
   try {
     await steps();
   } catch (error) {
-    if (!(error instanceof AgentFailure) || (error instanceof StartFailure && !mayNotStart)) throw error;
+    if (!(error instanceof AgentFailure)) throw error;
     driver.saw(what, error.message);
   }
 }

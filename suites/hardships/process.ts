@@ -1,6 +1,6 @@
 import { type Connection, type Desertion, type Driver, DUMMY_KEY, type Session } from "../../src/scripting.js";
 import { askToRun, chat, HELD, isMidStream, marked } from "../turns.js";
-import { AT_ONCE_MS, enduring, hardship, IN_THE_END_MS } from "./hardship.js";
+import { AT_ONCE_MS, enduring, hardship, IN_THE_END_MS, PERHAPS } from "./hardship.js";
 
 /** Time to store what has happened, for an agent that does so in the background. */
 const STORING_MS = 2000;
@@ -64,9 +64,9 @@ export const desertions = hardship({
       await chat(driver, session);
       await end(session);
       agent = await driver.start();
-      if (agent.supports("loadSession"))
-        await agent.request("session/load", { sessionId: session.id, cwd: driver.cwd, mcpServers: [] }, { probe });
-      if (agent.isGone) agent = await driver.start();
+      const params = { sessionId: session.id, cwd: driver.cwd, mcpServers: [] };
+      if (agent.supports("loadSession")) await agent.request("session/load", params, { ...PERHAPS, probe });
+      if (agent.isGone || !agent.hasAnsweredAll) agent = await driver.start();
     }
     await stopListening(driver, await agent.newSession());
   },
@@ -83,7 +83,7 @@ export const noKey = hardship({
       if (await driver.idle(() => turn.reaches("held", IN_THE_END_MS))) driver.saw(probe, "asks its model");
       await turn.cancel();
     };
-    await enduring(driver, probe, attempt, true);
+    await enduring(driver, probe, attempt);
   },
 });
 
