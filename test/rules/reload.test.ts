@@ -74,6 +74,13 @@ describe.for(["session/load", "session/resume"])("the request after %s", (method
     expect(after({ call: { digest: "other" } })).toEqual(["note restored-form"]);
     expect(after({ thought: [] })).toEqual(["note restored-form"]);
   });
+  test("may list the folder afresh, though a file's name has a mark", () => {
+    const listing = (digest) => ({ role: "user", parts: [{ ...f.text(mark(60)), digest }] });
+    const history = (digest) => past({}).toSpliced(1, 0, listing(digest));
+    const later = [f.restarted(method, ABLE), turn(3, [...history("new"), asked(2), answered(2)])];
+    const steps = [t.opened(ABLE), f.ran(), turn(2, history("old")), f.inSecondProcess(later)];
+    expect(found("model/history", steps)).toEqual([]);
+  });
   test("keeps its instructions and its tools", () => {
     expect(after({ instructions: 10 })).toEqual(["warning restored-instructions"]);
     expect(after({}, { tools: [] })).toEqual(["warning restored-tools"]);

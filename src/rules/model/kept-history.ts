@@ -2,9 +2,11 @@
 
 import type { Violation } from "../../judge/engine/rule.js";
 import type { ModelRequest } from "../../session/signals.js";
+import { turnsBefore } from "../../session/turn-facts.js";
 import type { Turn } from "../../session/types.js";
 import { sumOf } from "../../support/lists.js";
 import { listed, show } from "../../support/text.js";
+import { marksIn } from "../../trace/marks.js";
 import type { MessageOutline, PartOutline } from "../../trace/outline.js";
 import { marksHeld, partsOf } from "./requests.js";
 
@@ -44,12 +46,24 @@ const NAMES: Partial<Record<PartOutline["kind"], string>> = {
 };
 const STORE_AS_SENT = "Store the history in the form in which you send it to the model, and restore that unchanged.";
 
-/** Texts with no mark are the agent's own, which it may write afresh. */
-function conversationIn(messages: MessageOutline[]): Map<string, PartOutline> {
+const TURNS_COMPARED = 50;
+
+/** The marks in what the user and the model have said before a turn. A file's name may have one too, and is none of these. */
+const spokenBefore = (turn: Turn | undefined): Set<string> =>
+  new Set(
+    (turn ? turnsBefore(turn, TURNS_COMPARED) : []).flatMap(({ marks, modelCalls }) => [
+      ...marks.flatMap(({ mark, isAddress }) => (isAddress ? [] : mark)),
+      ...modelCalls.flatMap(({ text }) => marksIn(text)),
+    ]),
+  );
+
+/** Other texts are the agent's own, such as a list of the folder's files, which it may write afresh. */
+function conversationIn(messages: MessageOutline[], spoken: Set<string>): Map<string, PartOutline> {
   const counts = new Map<string, number>();
   const parts = partsOf(messages.filter(({ role }) => role !== "system")).flatMap((part): [string, PartOutline][] => {
     const isSpeech = part.kind === "text" || part.kind === "reasoning";
-    if (!NAMES[part.kind] || (isSpeech && !part.marks)) return [];
+    const isOwn = part.kind === "text" ? !isHeldIn(spoken, part) : isSpeech && !part.marks;
+    if (!NAMES[part.kind] || isOwn) return [];
     const sort = isSpeech ? `${part.kind} ${part.marks?.at(-1)}` : part.kind;
     counts.set(sort, (counts.get(sort) ?? 0) + 1);
     return [[`${sort} ${counts.get(sort)}`, part]];
@@ -59,9 +73,10 @@ function conversationIn(messages: MessageOutline[]): Map<string, PartOutline> {
 
 /** Only what was history already is compared, since an agent may treat the running turn otherwise. */
 function changedHistory(before: ModelRequest, after: ModelRequest): Flaw | undefined {
+  const spoken = spokenBefore(before.turn);
   const [live, restored] = [
-    conversationIn(before.messages.slice(0, before.promptAt ?? 0)),
-    conversationIn(after.messages),
+    conversationIn(before.messages.slice(0, before.promptAt ?? 0), spoken),
+    conversationIn(after.messages, spoken),
   ];
   const held = marksHeld(after.messages);
   const [oldest] = live.values();
