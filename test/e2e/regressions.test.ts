@@ -50,3 +50,9 @@ test("other ids, chunks, version, folder and time zone give the same file", asyn
   await cli([...flags, "--snapshot", file, "--update-snapshot", ...agent], { cwd: temporary, env });
   expect(readFileSync(file, "utf8")).toBe(readFileSync(join(cwd, "snapshot.yaml"), "utf8"));
 });
+
+test("what a lookup finds in a folder that scenarios may share is no fact", async ({ expect }) => {
+  const file = join(folderWith(), "snapshot.yaml");
+  await cli([...only("tool/lookups"), "--snapshot", file, "--update-snapshot", ...changed()]);
+  expect(readFileSync(file, "utf8")).toMatch(/\n {2}list_files:\n {4}- shown as [^\n]*\n\n/);
+});

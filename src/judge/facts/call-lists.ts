@@ -17,8 +17,8 @@ export const inFull = ({ label, occasion, manner, says, evidence }: PlayedCall, 
 /** The built-in scenarios make the same few calls again and again, so each fact is told once, under its tool. */
 export function byTool(calls: PlayedCall[], withOutcomes: boolean): Line[] {
   const usual = new Set(calls.flatMap(({ tool, occasion, says }) => (occasion ? [] : `${tool} ${says}`)));
-  return calls.flatMap(({ tool, occasion, manner, says, evidence }) => {
+  return calls.flatMap(({ tool, occasion, manner, looksAround, says, evidence }) => {
     const outcome = clauses([!usual.has(`${tool} ${says}`) && occasion, says]);
-    return [...manner, ...(withOutcomes ? [outcome] : [])].map((fact) => ({ label: tool, says: fact, evidence }));
+    return [...manner, ...(withOutcomes && !looksAround ? [outcome] : [])].map((fact) => ({ label: tool, says: fact, evidence }));
   });
 }

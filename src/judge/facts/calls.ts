@@ -41,6 +41,8 @@ export interface CallLine extends Line {
   tool: string;
   /** How it was announced and asked about. Most calls of a tool share that, so `says` leaves it out. */
   manner: string[];
+  /** It looked at its folder, where other scenarios may have left their files. */
+  looksAround: boolean;
 }
 
 export class CallFacts {
@@ -86,6 +88,7 @@ export class CallFacts {
           toolCall && item && this.shown(toolCall, item, steadier.gist(item.title ?? "", argumentsOf(call))),
           answer && permission && this.asked.get(permission),
         ].filter((words) => words !== undefined),
+        looksAround: call.kind === "named" && tellsOfSurroundings(call, isUsers),
         says: clauses([
           call.flaw && `for a bad call (${call.flaw})`,
           answer ?? "unasked",
