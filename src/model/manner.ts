@@ -50,12 +50,13 @@ export function argumentsOf(schema: unknown, depth = 0): string {
 function typeOf(schema: unknown, depth: number): string {
   const { type, enum: values, items, properties } = objectOr(schema);
   const members = [...objectsAt(schema, "anyOf"), ...objectsAt(schema, "oneOf")];
+  const untyped = type ? "" : "untyped ";
   if (depth > 2) return "…";
   if (Array.isArray(values))
-    return values.map((value) => (typeof value === "string" && isKeyword(value) ? value : "…")).join("|");
+    return untyped + values.map((value) => (typeof value === "string" && isKeyword(value) ? value : "…")).join("|");
   if (members.length > 0) return members.map((member) => typeOf(member, depth + 1)).join("|");
-  if (isObject(items)) return `${type ? "" : "untyped "}[${typeOf(items, depth + 1)}]`;
-  if (isObject(properties)) return `${type ? "" : "untyped "}{${argumentsOf(schema, depth + 1)}}`;
+  if (isObject(items)) return `${untyped}[${typeOf(items, depth + 1)}]`;
+  if (isObject(properties)) return `${untyped}{${argumentsOf(schema, depth + 1)}}`;
   const names = [type].flat().filter((name) => typeof name === "string");
   return names.join("|").toLowerCase() || "any";
 }

@@ -82,7 +82,7 @@ const APART_MS = 2000;
 
 export const listOrder = extra({
   id: "session/order",
-  summary: "Lists two sessions, prompts the older one, and lists them again",
+  summary: "Lists two sessions, prompts the older one, and lists those of all folders",
   features: ["sessionCapabilities.list"],
   needsOwnHome: true,
   async run(driver) {
@@ -92,7 +92,9 @@ export const listOrder = extra({
       await agent.quiet(APART_MS);
       await chat(driver, session);
       await agent.quiet(APART_MS);
-      const { result } = await agent.request("session/list", { cwd: driver.cwd });
+      // Only a new HOME has none of the user's own sessions, whose titles must stay out of a trace.
+      const isOfAll = session === one && driver.hasNewHome;
+      const { result } = await agent.request("session/list", isOfAll ? {} : { cwd: driver.cwd });
       const ids = [result?.sessions].flat().map((entry) => Object(entry).sessionId);
       return ids.find((id) => id === one.id || id === other.id) === session.id;
     };

@@ -19,6 +19,10 @@ export function byTool(calls: PlayedCall[], withOutcomes: boolean): Line[] {
   const usual = new Set(calls.flatMap(({ tool, occasion, says }) => (occasion ? [] : `${tool} ${says}`)));
   return calls.flatMap(({ tool, occasion, manner, looksAround, says, evidence }) => {
     const outcome = clauses([!usual.has(`${tool} ${says}`) && occasion, says]);
-    return [...manner, ...(withOutcomes && !looksAround ? [outcome] : [])].map((fact) => ({ label: tool, says: fact, evidence }));
+    return [...manner, ...(withOutcomes && !looksAround ? [outcome] : [])].map((fact) => ({
+      label: tool,
+      says: fact,
+      evidence,
+    }));
   });
 }
