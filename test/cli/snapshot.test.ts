@@ -132,7 +132,9 @@ describe.concurrent("lint", () => {
     const cwd = withSnapshot();
     const { stdout } = await cli(["lint", join(changed, "tool.allow.ndjson"), "--update-snapshot"], { cwd });
     const [was, now] = [accepted, textIn(cwd)].map((text) => parse(text));
-    expect(now.tools.shell).toEqual([...was.tools.shell, expect.stringMatching(/^other /)]);
+    const added = now.tools.shell.filter((line) => !was.tools.shell.includes(line));
+    expect(added).toEqual([expect.stringMatching(/^shown as other /)]);
+    expect(now.tools.shell).toEqual([...was.tools.shell, ...added].sort());
     expect({ ...now, tools: was.tools }).toEqual(was);
     expect(stdout).toContain("Only a run of all its conversations can drop");
   });
