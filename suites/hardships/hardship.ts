@@ -27,11 +27,14 @@ export async function enduring(driver: Driver, what: string, steps: () => Promis
 
 export type Trial = (driver: Driver, agent: Connection, probe: string) => Promise<unknown>;
 
-/** Each gets a process that is alive, whatever the one before did to it. */
+/** The same process if it can go on, and else a new one. */
+export const fitOrNew = async (driver: Driver, agent: Connection | undefined): Promise<Connection> =>
+  agent && !agent.isGone && agent.hasAnsweredAll ? agent : driver.start();
+
 export async function playTrials(driver: Driver, trials: Record<string, Trial>): Promise<void> {
   let agent: Connection | undefined;
   for (const [probe, trial] of Object.entries(trials)) {
-    const alive = agent && !agent.isGone && agent.hasAnsweredAll ? agent : await driver.start();
+    const alive = await fitOrNew(driver, agent);
     agent = alive;
     await enduring(driver, probe, () => trial(driver, alive, probe));
   }

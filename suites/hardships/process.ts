@@ -1,6 +1,6 @@
 import { type Connection, type Desertion, type Driver, DUMMY_KEY, type Session } from "../../src/scripting.js";
 import { askToRun, chat, HELD, isMidStream, marked } from "../turns.js";
-import { AT_ONCE_MS, enduring, hardship, IN_THE_END_MS, PERHAPS } from "./hardship.js";
+import { AT_ONCE_MS, enduring, fitOrNew, hardship, IN_THE_END_MS, PERHAPS } from "./hardship.js";
 
 /** Time to store what has happened, for an agent that does so in the background. */
 const STORING_MS = 2000;
@@ -66,7 +66,7 @@ export const desertions = hardship({
       agent = await driver.start();
       const params = { sessionId: session.id, cwd: driver.cwd, mcpServers: [] };
       if (agent.supports("loadSession")) await agent.request("session/load", params, { ...PERHAPS, probe });
-      if (agent.isGone || !agent.hasAnsweredAll) agent = await driver.start();
+      agent = await fitOrNew(driver, agent);
     }
     await stopListening(driver, await agent.newSession());
   },
