@@ -88,7 +88,7 @@ export const listOrder = extra({
   async run(driver) {
     const agent = await driver.start();
     const [one, other] = [await agent.newSession(), await agent.newSession()];
-    const isListedFirst = async (session: Session): Promise<boolean> => {
+    const placeOf = async (session: Session): Promise<string> => {
       await agent.quiet(APART_MS);
       await chat(driver, session);
       await agent.quiet(APART_MS);
@@ -96,12 +96,13 @@ export const listOrder = extra({
       const isOfAll = session === one && driver.hasNewHome;
       const { result } = await agent.request("session/list", isOfAll ? {} : { cwd: driver.cwd });
       const ids = [result?.sessions].flat().map((entry) => Object(entry).sessionId);
-      return ids.find((id) => id === one.id || id === other.id) === session.id;
+      const ours = ids.filter((id) => id === one.id || id === other.id);
+      if (ours.length < 2) return "lacks a session";
+      return `has the session last used ${ours[0] === session.id ? "first" : "last"}`;
     };
     await chat(driver, one);
-    const places = [await isListedFirst(other), await isListedFirst(one)];
+    const [before, after] = [await placeOf(other), await placeOf(one)];
     // A fixed order may be that of random ids.
-    if (places[0] === places[1])
-      driver.saw("session/list", `has the session last used ${places[0] ? "first" : "last"}`);
+    if (before === after || after.startsWith("lacks")) driver.saw("session/list", after);
   },
 });

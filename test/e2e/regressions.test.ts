@@ -56,3 +56,9 @@ test("what a lookup finds in a folder that scenarios may share is no fact", asyn
   await cli([...only("tool/lookups"), "--snapshot", file, "--update-snapshot", ...changed()]);
   expect(readFileSync(file, "utf8")).toMatch(/\n {2}list_files:\n {4}- shown as [^\n]*\n\n/);
 });
+
+test("a list that lacks a session is said to, and is given no order", async ({ expect }) => {
+  const file = join(folderWith(), "snapshot.yaml");
+  await cli([...only("session/order"), "--snapshot", file, "--update-snapshot", ...changed("lost-session")]);
+  expect(readFileSync(file, "utf8")).toContain("session/order:\n    - session/list: lacks a session\n");
+});
