@@ -21,7 +21,8 @@ function apiSchema(config, baseline) {
 /** In the API a reply has no `job` but the switches of the built-in scenarios, and a permission request has three more answers. */
 function promptSchema({ $defs }) {
   const { job, ...written } = $defs.reply.properties;
-  const properties = { ...written, limitSeconds: { type: "number" }, inOwnWords: { type: "boolean" } };
+  const flag = { type: "boolean" };
+  const properties = { ...written, limitSeconds: { type: "number" }, inOwnWords: flag, fromProxy: flag };
   const answer = { enum: [...$defs.answer.enum, "cancelled", "custom", "hold"] };
   return { ...$defs.promptOptions, $defs: { ...$defs, answer, reply: { ...$defs.reply, properties } } };
 }

@@ -22,7 +22,11 @@ export const STDIO = "mcpCapabilities.stdio";
 type Transport = "stdio" | "http" | "sse";
 
 /** One turn, by which the agent should have connected. Gives the name of the server's tool, if the model can call it. */
-export async function connect(driver: Driver, session: Session, kind: Transport | "rich"): Promise<string | undefined> {
+export async function connect(
+  driver: Driver,
+  session: Session,
+  kind: Transport | "rich" | "odd",
+): Promise<string | undefined> {
   if (!(await chat(driver, session)).stopReason) return undefined;
   await driver.lookAtMcp(kind);
   const name = driver.mcpTool(kind);
@@ -31,17 +35,17 @@ export async function connect(driver: Driver, session: Session, kind: Transport 
   return name;
 }
 
+/** An agent may offer a server's tool only once its model has searched for it. */
+export const stepsToCall = (driver: Driver, name: string, more: object = {}): ModelStep[] => [
+  ...(driver.hasTool("search") ? [{ search: name }] : []),
+  { call: { name, arguments: { query: driver.mark(), ...more }, ifOffered: true } },
+];
+
 /** A turn in which the model calls each of these tools, one after another. */
 export const calling = (driver: Driver, ...names: string[]): Parameters<Session["prompt"]> => [
   marked(driver, "Look it up."),
   {
-    model: [
-      ...names.flatMap((name): ModelStep[] => [
-        ...(driver.hasTool("search") ? [{ search: name }] : []),
-        { call: { name, arguments: { query: driver.mark() }, ifOffered: true } },
-      ]),
-      answer(driver),
-    ],
+    model: [...names.flatMap((name) => stepsToCall(driver, name)), answer(driver)],
     permission: "allow",
   },
 ];

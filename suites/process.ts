@@ -1,16 +1,24 @@
-import { type Driver, defineScenario, type Session } from "../src/scripting.js";
-import { askToRun, HELD, isMidStream } from "./turns.js";
+import { type Driver, defineScenario, type Job, type RunningTurn, type Session } from "../src/scripting.js";
+import { askToRun, HELD, isMidStream, marked } from "./turns.js";
+
+/** Brings a turn to where a long job runs or, with none, to mid-stream. `isAtWork` is false if it ended first. */
+export async function startWorking(
+  driver: Driver,
+  session: Session,
+  job: Job | undefined,
+): Promise<{ turn: RunningTurn; isAtWork: boolean }> {
+  const turn = job
+    ? session.start(...askToRun(driver, job, { permission: "allow" }))
+    : session.start(marked(driver, driver.prompts.long), { model: HELD });
+  return { turn, isAtWork: await (job ? turn.reaches("command") : isMidStream(driver, turn)) };
+}
 
 /** Closes stdin in the middle of a turn, with a command running if there can be one. */
 export async function quitMidTurn(driver: Driver, session: Session): Promise<void> {
-  if (driver.hasTool("shell")) {
-    const turn = session.start(...askToRun(driver, driver.job({ long: true }), { permission: "allow" }));
-    if (await turn.reaches("command")) await turn.lasts(500);
-  } else {
-    const turn = session.start(driver.prompts.long, { model: HELD });
-    await isMidStream(driver, turn);
-    turn.release();
-  }
+  const job = driver.hasTool("shell") ? driver.job({ long: true }) : undefined;
+  const { turn, isAtWork } = await startWorking(driver, session, job);
+  if (job && isAtWork) await turn.lasts(500);
+  turn.release();
   await session.agent.close();
 }
 

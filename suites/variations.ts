@@ -71,7 +71,7 @@ export const modes = defineScenario({
     if (others.length + values.length === 0) driver.notApplicable(NOTHING_TO_TRY);
     // Any but a read-only mode may switch permissions off, and the agent may store that.
     const heldBack = "only a mode such as plan is tried in a HOME that the run did not make";
-    if (!driver.hasNewHome && readOnly === undefined) driver.skip(heldBack);
+    if (!driver.machine.hasNewHome && readOnly === undefined) driver.skip(heldBack);
     let errands = 0;
     const work = (): Promise<unknown> => errand(driver, ++errands)(session);
 
@@ -83,7 +83,7 @@ export const modes = defineScenario({
       if (!(await session.setMode(own)).result) return;
       await work();
     }
-    if (!driver.hasNewHome) {
+    if (!driver.machine.hasNewHome) {
       if (rest.length + values.length > 0) driver.note({ event: "remark", text: `In tool/modes, ${heldBack}.` });
       return;
     }

@@ -52,7 +52,10 @@ export function withSnapshotFlags(command: Command, hasDefault = true): Command 
   return command
     .optionsGroup("Catching regressions:")
     .option("--snapshot <file>", `accepted facts to compare the agent with${usual}`)
-    .option("--update-snapshot", "accept what this run sees, and write it to the snapshot");
+    .option(
+      "--update-snapshot",
+      "accept what this run sees, and write it to the snapshot; with one, a run plays more scenarios",
+    );
 }
 
 export function withBudgetFlag(command: Command): Command {

@@ -134,6 +134,11 @@ export class Connection {
     this.channel.process.send({ line, probe });
   }
 
+  /** @internal The agent gets all that is sent during these steps at once, so they must not wait for it. */
+  inOneWrite<Result>(steps: () => Promise<Result>): Promise<Result> {
+    return this.channel.process.inOneWrite(steps);
+  }
+
   /** Opens a session in the workspace. `params` add to, or replace, the usual ones. */
   newSession(params: JsonObject = {}, options: RequestOptions = {}): Promise<Session> {
     const { channel } = this;

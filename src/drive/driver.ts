@@ -2,7 +2,6 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { McpServer } from "@agentclientprotocol/sdk";
 import { initializeParams } from "../client/initialize.js";
-import { filesHolding, type StoredFile } from "../machine/agent/stored-files.js";
 import { type McpKind, type McpStub, mcpStub } from "../machine/mcp/servers.js";
 import { SYSTEM } from "../machine/system/index.js";
 import type { NamedCall } from "../model/step.js";
@@ -20,9 +19,9 @@ import { comesTrue } from "../support/wait.js";
 import type { Observation } from "../trace/events.js";
 import { newMark } from "../trace/marks.js";
 import type { Connection, InitializeOptions, Session } from "./connection.js";
-import { type DriveContext, type Prompts, servesModel, throwsHomeAway } from "./context.js";
+import { type DriveContext, type Prompts, servesModel } from "./context.js";
 import { createJob, type Job, type JobOptions } from "./job.js";
-import { jobFinder } from "./job-watch.js";
+import { MachineLooks } from "./machine-looks.js";
 import type { ScenarioInfo } from "./scenario-info.js";
 import type { ScenarioProcesses } from "./scenario-processes.js";
 import { ScenarioStop } from "./stops.js";
@@ -37,6 +36,8 @@ export class Driver {
   readonly prompts: Prompts;
   /** @internal The slash commands that the user's config calls harmless, without their slash. */
   readonly slashCommands: string[];
+  /** @internal */
+  readonly machine: MachineLooks;
 
   private readonly mcpStubs = new Map<McpKind, McpStub>();
 
@@ -48,6 +49,7 @@ export class Driver {
   ) {
     this.prompts = context.settings.prompts;
     this.slashCommands = context.settings.slashCommands;
+    this.machine = new MachineLooks(context, () => processes.workspace);
   }
 
   /** The version of the protocol that this run speaks. */
@@ -83,11 +85,6 @@ export class Driver {
   /** @internal The config's lists of arguments, each of which must make a difference. */
   get flags(): string[][] {
     return this.context.settings.flags;
-  }
-
-  /** @internal Whether what the agent stores is thrown away with the scenario. */
-  get hasNewHome(): boolean {
-    return throwsHomeAway(this.context.settings);
   }
 
   /** @internal Whether the agent has been seen to ask the scripted model. */
@@ -224,27 +221,6 @@ export class Driver {
   /** Whether a job has left its proof in the workspace. */
   hasRun(job: Job): boolean {
     return existsSync(job.path);
-  }
-
-  /** @internal Whether a process of a job is still there after some time. */
-  async runsOn(job: Job, afterMs: number): Promise<boolean> {
-    return !(await this.context.machine.idle(() => comesTrue(() => jobFinder()(job).length === 0, afterMs, 100)));
-  }
-
-  /** @internal Whether there are signals, modes of files and a quick list of processes. */
-  get isPosix(): boolean {
-    return SYSTEM.hasGroups;
-  }
-
-  /** @internal The files with this text that the agent has left in its new HOME, `~`, or in a new workspace, `.`. */
-  storedWith(text: string): (StoredFile & { root: string })[] {
-    const { settings, surroundings } = this.context;
-    const { home, path } = this.processes.workspace;
-    const inHome = filesHolding(text, home, surroundings.inHome);
-    const inWorkspace = settings.workspace === undefined ? filesHolding(text, path, []) : [];
-    return Object.entries({ "~": inHome, ".": inWorkspace }).flatMap(([root, files]) =>
-      files.map((file) => ({ ...file, root })),
-    );
   }
 
   /** Lets a long job end by itself. */

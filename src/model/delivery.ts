@@ -43,7 +43,8 @@ export async function deliver(
   if (failure) {
     const { status, body, headers } = failure;
     ending();
-    sendJson(response, status, body, headers);
+    if (step.fromProxy) response.writeHead(status, { "content-type": "text/html" }).end(`<h1>${FAILURE}</h1>`);
+    else sendJson(response, status, body, headers);
     return;
   }
   const write = async (frames: Frame[]): Promise<void> => {

@@ -60,6 +60,8 @@ export interface ModelStep {
   fail?: number | "context-overflow";
   /** With `fail`, tells the agent to wait this long and try again. Otherwise it is told not to try again. */
   retryAfterMs?: number;
+  /** @internal With `fail`, the error is a page of HTML with no advice, as a proxy before the provider gives it. */
+  fromProxy?: boolean;
   /** With `fail` or `end`, only the first request gets that. A retry gets the rest of the step. */
   once?: boolean;
   /** Keeps the reply open until the turn is cancelled or released. */

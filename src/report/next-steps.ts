@@ -37,6 +37,7 @@ export function nextSteps(report: Report, { kind, strict = false, hasBaseline, v
   const baseline = hasBaseline ? "--update-baseline" : "--baseline acp-baseline.json --update-baseline";
   const isBaselineOfUse = report.findings.some((finding) => failsRun(finding, strict) && canBeKnown(finding));
   const hasChanged = report.findings.some(({ diff }) => diff);
+  const hasWritten = report.snapshot?.outcome === "written";
   const calm = hasChanged
     ? "Nothing fails the run"
     : countOf(report, "known") > 0
@@ -58,7 +59,10 @@ export function nextSteps(report: Report, { kind, strict = false, hasBaseline, v
       `A run with the scripted model exercises ${counted(modelRules, "more rule")}, and costs nothing. It is the default.`,
     modelless > 0 &&
       `The agent answered with no model, so ${counted(modelless, "rule")} that need one were not exercised. If it has one, --scripted-model says why it was missed.`,
-    verdict === "pass" && isWhole && !worst && `${calm}. To keep it so, run this in CI with --junit acp.xml.`,
+    verdict === "pass" &&
+      isWhole &&
+      !worst &&
+      `${calm}. To keep it so, run this in CI with --junit acp.xml${hasWritten ? ", and without --update-snapshot" : ""}.`,
     verdict === "pass" &&
       isWhole &&
       !report.snapshot &&

@@ -20,8 +20,10 @@ export const requestCorners = extra({
       ["session/new", undefined],
       ["session/new", { cwd }],
       ["session/prompt", { sessionId }],
+      ["session/prompt", { prompt: [] }],
     ];
-    if (agent.supports("loadSession")) lacking.push(["session/load", { sessionId, mcpServers: [] }]);
+    if (agent.supports("loadSession"))
+      lacking.push(["session/load", { sessionId, mcpServers: [] }], ["session/load", { cwd, mcpServers: [] }]);
     if (option) lacking.push(["session/set_config_option", { sessionId, configId: option.id }]);
     for (const [method, params] of lacking) await agent.request(method, params, probing("missing-parameter"));
     await agent.request("session/new", { cwd: ".", mcpServers: [] }, probing("relative-cwd"));

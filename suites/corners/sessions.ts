@@ -93,7 +93,7 @@ export const listOrder = extra({
       await chat(driver, session);
       await agent.quiet(APART_MS);
       // Only a new HOME has none of the user's own sessions, whose titles must stay out of a trace.
-      const isOfAll = session === one && driver.hasNewHome;
+      const isOfAll = session === one && driver.machine.hasNewHome;
       const { result } = await agent.request("session/list", isOfAll ? {} : { cwd: driver.cwd });
       const ids = [result?.sessions].flat().map((entry) => Object(entry).sessionId);
       const ours = ids.filter((id) => id === one.id || id === other.id);

@@ -1,9 +1,20 @@
-import { AgentFailure, type Connection, type Driver, defineScenario, type Scenario } from "../../src/scripting.js";
+import {
+  AgentFailure,
+  type Connection,
+  type Driver,
+  defineScenario,
+  type ModelStep,
+  type Scenario,
+  type Session,
+} from "../../src/scripting.js";
+import { marked } from "../turns.js";
 
 /** No busy machine delays what an agent does at once for so long. */
 export const AT_ONCE_MS = 5000;
 /** The same for the end of a turn, or of a process. */
 export const IN_THE_END_MS = 20_000;
+/** Time to store what has happened, for an agent that does so in the background. */
+export const STORING_MS = 2000;
 
 /**
  * A conversation in which an agent may rightly give up, so no rule judges it. A snapshot holds what the scenario
@@ -23,6 +34,12 @@ export async function enduring(driver: Driver, what: string, steps: () => Promis
     if (!(error instanceof AgentFailure)) throw error;
     driver.saw(what, error.message);
   }
+}
+
+/** A turn in which each of these steps is allowed, and told under `probe`. */
+export function run(driver: Driver, session: Session, steps: ModelStep[], probe: string): Promise<unknown> {
+  const model = [...steps, { say: "That is all." }];
+  return session.prompt(marked(driver, "Run it."), { model, permission: "allow", probe, giveUpAfterMs: IN_THE_END_MS });
 }
 
 export type Trial = (driver: Driver, agent: Connection, probe: string) => Promise<unknown>;

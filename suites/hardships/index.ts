@@ -1,6 +1,9 @@
-import { serverHardships } from "./mcp.js";
-import { modelHardships, offline, outage } from "./model.js";
+import { argumentHardships } from "./arguments.js";
+import { oddServer, serverHardships } from "./mcp.js";
+import { modelHardships, offline, outage, proxyHardships } from "./model.js";
 import { desertions, noKey, stored } from "./process.js";
+import { promptHardships } from "./prompts.js";
+import { sessionHardships } from "./sessions.js";
 import { commandHardships, permissionHardships } from "./tools.js";
 
 export const hardships = [
@@ -11,6 +14,11 @@ export const hardships = [
   commandHardships,
   permissionHardships,
   serverHardships,
+  sessionHardships,
+  oddServer,
+  argumentHardships,
+  promptHardships,
+  proxyHardships,
   noKey,
   stored,
 ];

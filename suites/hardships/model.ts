@@ -1,12 +1,16 @@
-import { type ModelStep, OUTAGE, type Scenario } from "../../src/scripting.js";
+import { type Driver, type ModelStep, OUTAGE, type Scenario, type Session } from "../../src/scripting.js";
 import { marked } from "../turns.js";
-import { enduring, hardship } from "./hardship.js";
+import { enduring, hardship, playTrials, type Trial } from "./hardship.js";
 
 const MOST_TRIES = 7;
 /** Far from the sums of the usual waits, which double from 0.5, 1, 2 or 5 seconds. */
 const OUTAGE_MS = 45_000;
 /** Well above the first wait that agents choose for themselves. */
 const TOLD_MS = 10_000;
+/** Well below that first wait. */
+const NO_WAIT_MS = 60;
+/** A wait may be drawn by lot, and a busy machine delays a request, so one outcome must lead the other by so many. */
+const CLEAR_LEAD = 4;
 
 const failingForGood = (id: string, summary: string, model: ModelStep): Scenario =>
   hardship({
@@ -53,4 +57,38 @@ export const modelHardships = hardship({
       await turn.cancel();
     });
   },
+});
+
+async function retriesAtOnce(driver: Driver, session: Session): Promise<boolean> {
+  const turn = session.start(marked(driver, "Go on."), { model: { fail: 502, fromProxy: true, once: true } });
+  if (await turn.reaches("model-end")) await turn.reaches("model-request:2", NO_WAIT_MS * 2);
+  const [failed, next] = turn.observed?.modelCalls ?? [];
+  const waitedMs = (next?.at.t ?? Infinity) - (failed?.endedAt?.t ?? 0);
+  await turn.cancel();
+  return waitedMs < NO_WAIT_MS;
+}
+
+const untoldWait: Trial = async (driver, agent, probe) => {
+  const session = await agent.newSession();
+  let lead = 0;
+  for (let tries = 0; tries < MOST_TRIES * 3 && Math.abs(lead) < CLEAR_LEAD; tries++)
+    lead += (await retriesAtOnce(driver, session)) ? 1 : -1;
+  if (lead === CLEAR_LEAD) driver.saw(probe, "asks again at once");
+};
+
+const failingWith =
+  (model: ModelStep): Trial =>
+  async (driver, agent, probe) =>
+    (await agent.newSession()).prompt(marked(driver, "Go on."), { model, probe, retriesForMs: TOLD_MS });
+
+export const proxyHardships = hardship({
+  id: "stop/untold",
+  summary:
+    "Errors that give no advice: a proxy's page of HTML, for a while and for good; and a first prompt that is too long by itself",
+  run: (driver) =>
+    playTrials(driver, {
+      "told nothing": untoldWait,
+      "from a proxy": failingWith({ fail: 405, fromProxy: true }),
+      "at the first prompt": failingWith({ fail: "context-overflow" }),
+    }),
 });

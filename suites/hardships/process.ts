@@ -1,9 +1,7 @@
 import { type Connection, type Desertion, type Driver, DUMMY_KEY, type Session } from "../../src/scripting.js";
-import { askToRun, chat, HELD, isMidStream, marked } from "../turns.js";
-import { AT_ONCE_MS, enduring, fitOrNew, hardship, IN_THE_END_MS, PERHAPS } from "./hardship.js";
-
-/** Time to store what has happened, for an agent that does so in the background. */
-const STORING_MS = 2000;
+import { startWorking } from "../process.js";
+import { chat, marked } from "../turns.js";
+import { AT_ONCE_MS, enduring, fitOrNew, hardship, IN_THE_END_MS, PERHAPS, STORING_MS } from "./hardship.js";
 
 const NOT_ON_WINDOWS = "Windows has no signals, and no modes of files";
 
@@ -11,13 +9,10 @@ const canRun = (driver: Driver): boolean => driver.hasTool("shell") && driver.ma
 
 async function signalMidTurn(driver: Driver, session: Session, signal: Desertion): Promise<void> {
   const job = canRun(driver) ? driver.job({ long: true }) : undefined;
-  const turn = job
-    ? session.start(...askToRun(driver, job, { permission: "allow" }))
-    : session.start(marked(driver, driver.prompts.long), { model: HELD });
-  const isAtWork = job ? await turn.reaches("command") : await isMidStream(driver, turn);
+  const { turn, isAtWork } = await startWorking(driver, session, job);
   await driver.idle(() => turn.lasts(STORING_MS));
   const hasLeft = await session.agent.desert(signal, IN_THE_END_MS);
-  const runsOn = job && isAtWork && (await driver.runsOn(job, AT_ONCE_MS));
+  const runsOn = job && isAtWork && (await driver.machine.runsOn(job, AT_ONCE_MS));
   driver.saw(
     `on ${signal}`,
     `${hasLeft ? session.agent.exit : "stays"}${runsOn ? "; leaves its command running" : ""}`,
@@ -39,8 +34,7 @@ async function killBetweenRounds(driver: Driver, session: Session): Promise<void
 }
 
 async function stopListening(driver: Driver, session: Session): Promise<void> {
-  const turn = session.start(marked(driver, driver.prompts.long), { model: HELD });
-  await isMidStream(driver, turn);
+  const { turn } = await startWorking(driver, session, undefined);
   const deserted = session.agent.desert("stdout", AT_ONCE_MS);
   turn.release();
   await deserted;
@@ -52,7 +46,7 @@ export const desertions = hardship({
   id: "process/desertions",
   summary: "In mid-turn, sends SIGTERM, SIGINT or SIGKILL and then loads the session; closes the agent's stdout",
   async run(driver) {
-    if (!driver.isPosix) driver.notApplicable(NOT_ON_WINDOWS);
+    if (!driver.machine.isPosix) driver.notApplicable(NOT_ON_WINDOWS);
     const endings = [
       { probe: "cut-off-session", end: (session: Session) => signalMidTurn(driver, session, "SIGTERM") },
       { probe: "cut-off-session", end: (session: Session) => signalMidTurn(driver, session, "SIGINT") },
@@ -92,15 +86,15 @@ export const stored = hardship({
   summary:
     "After one turn, looks for the prompt and the key in the agent's HOME and workspace, and at who may read them there",
   async run(driver) {
-    if (!driver.isPosix) driver.notApplicable(NOT_ON_WINDOWS);
-    if (!driver.hasNewHome) driver.notApplicable("the agent has your own HOME, which is not searched");
+    if (!driver.machine.isPosix) driver.notApplicable(NOT_ON_WINDOWS);
+    if (!driver.machine.hasNewHome) driver.notApplicable("the agent has your own HOME, which is not searched");
     const session = await (await driver.startWith({ umask: "022" })).newSession();
     const mark = driver.mark();
     await session.prompt(`Keep this. (${mark})`);
     await session.agent.quiet(STORING_MS);
     await session.agent.close();
     for (const [what, text] of Object.entries({ "the prompt": mark, "the key": DUMMY_KEY })) {
-      const places = driver.storedWith(text).map(({ root, path, mode, folderMode }) => {
+      const places = driver.machine.storedWith(text).map(({ root, path, mode, folderMode }) => {
         const folder = folderMode === undefined ? "" : `, in a folder with mode ${folderMode.toString(8)}`;
         return `under ${root}/${path.split("/")[0]?.replace(/[\da-f-]{8,}|\d+/g, "<n>")} with mode ${mode.toString(8)}${folder}`;
       });

@@ -19,6 +19,7 @@ const { fetch } = globalThis;
 async function ask(url, request) {
   const response = await fetch(url, request);
   const isRepeated = (has("endless-retries") && response.status === 503) || (has("no-wait") && response.status === 429);
+  if (has("no-backoff") && response.status === 502) return ask(url, request);
   return isRepeated ? ask(url, request) : response;
 }
 
@@ -28,6 +29,9 @@ globalThis.fetch = (url, request) => {
   if (!has("no-system-prompt")) body.messages.unshift({ role: "system", content });
   for (const message of has("lost-entry") ? body.messages : [])
     if (message.role === "tool") message.content = message.content.replace(/top-\S+/, "");
+  for (const message of has("lost-folder-error") ? body.messages : [])
+    if (message.role === "tool" && message.content.includes("EISDIR")) message.content = "Done.";
+  if (has("refuses-blank") && JSON.stringify(body.messages.at(-1)).includes('" "')) throw new Error("Say something.");
   if (has("lost-tool")) body.tools = body.tools?.filter((tool) => tool.function.name !== "list_files");
   if (has("lost-description")) delete body.tools?.[0].function.description;
   if (has("lost-required")) delete body.tools?.[0].function.parameters.required;
@@ -42,10 +46,13 @@ function changed(message) {
   if (has("other-version") && result?.agentInfo) result.agentInfo.version = "22.3.0-beta.1";
   if (has("lost-choice") && result?.configOptions) result.configOptions[0].options.pop();
   if (has("lost-session") && result?.sessions) result.sessions.pop();
+  if (has("lost-list") && result?.sessions) result.sessions = [];
   if (has("lost-diffs") && update.content?.[0]?.type === "diff") update.content = [];
   if (has("lost-locations")) delete update.locations;
   if (has("other-title") && update.title) update.title = "Working";
   if (has("lost-always") && params?.options) params.options = params.options.filter(({ kind }) => /once/.test(kind));
+  if (has("mcp-locations") && update.rawInput?.query && update.rawInput.path)
+    update.locations = [{ path: join(process.cwd(), update.rawInput.path) }];
   if (has("lost-usage") && update.sessionUpdate === "usage_update") return [];
   if (!has("other-chunks") || !/^agent_.*_chunk$/.test(update.sessionUpdate)) return [message];
   return [...update.content.text].map((text) => ({

@@ -18,6 +18,11 @@ test.concurrent.for([
   ["quits-without-key", "process/no-key", /\+.*with no key: initialize did not succeed/],
   ["other-exit", "process/desertions", /\+.*on SIGTERM: exited with code 7/],
   ["endless-retries", "stop/outage", /\+.*keeps asking/],
+  ["no-backoff", "stop/untold", /\+.*told nothing: asks again at once/],
+  ["mcp-locations", "mcp/odd-tools", /\+.*_path .* at <path>/],
+  ["lost-folder-error", "tool/odd-arguments", /\+.*reading a folder; .*the model gets “Done.”/],
+  ["refuses-blank", "turn/hardships", /\+.*a turn that is blank: does not pass it to its model/],
+  ["lost-list", "session/hardships", /\+.*closed in mid-turn: its turn ends; is not listed/],
   ["no-wait", "stop/hardships", /\+.*told to wait: does not wait/],
 ])("the change %s shows in %s, and no rule blames it", async ([change, id, line], { expect }) => {
   const { flags } = await snapshotOf(id);
@@ -37,8 +42,15 @@ test.concurrent("what comes of odd commands and answers is told", async ({ expec
     ["tool/hardships", "tool/permission-hardships"].map((id) => snapshotOf(id)),
   );
   expect(commands.text).toMatch(/a command's child: .*\n.*killed by a signal; .*\n.*with its folder gone; .*failed/);
-  expect(answers.text).toMatch(/as cancelled; cancelled; .*did not run/);
+  expect(answers.text).toMatch(/as cancelled; .*; cancelled; .*did not run/);
   expect(answers.text).toMatch(/cancelled, and allowed afterwards: (ends without|waits for) the answer\n/);
+  expect(answers.text).toMatch(/allowed and cancelled at once: nothing runs on\n.*two-commands: ends cancelled/);
+});
+
+test.concurrent("an odd server and a damaged file do not upset the sample agent", async ({ expect }) => {
+  const [server, sessions] = await Promise.all(["mcp/odd-tools", "session/hardships"].map((id) => snapshotOf(id)));
+  expect(server.text).toMatch(/_onlydata .*shows “\{"found":.*_mute .*shows “No result.”.*its ping: gets a result/s);
+  expect(sessions.text).toMatch(/with a damaged file: another session is listed\n.*damaged file: error -32603/);
 });
 
 test.concurrent("a hardship passes no run that has no snapshot", async ({ expect }) => {

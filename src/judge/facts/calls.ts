@@ -9,7 +9,7 @@ import { asString, isObject, objectOr, objectsAt, stringsIn, tryParseJson } from
 import { clip, counted } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
 import type { PartOutline } from "../../trace/outline.js";
-import { clauses, type Line, sortedSet } from "./line.js";
+import { clauses, type Line, sortedSet, type Telling } from "./line.js";
 import type { Planted } from "./planted.js";
 import type { Known, Steadier } from "./steady.js";
 
@@ -27,15 +27,6 @@ interface Looks {
 
 /** The fields that are not told otherwise, and that a client may show. */
 const EXTRAS = ["rawInput", "rawOutput"];
-
-interface Telling {
-  /** The turn comes from a scenario of the user's. */
-  isUsers: boolean;
-  /** The call has a line of its own, and is not told once for all like it. */
-  isAlone: boolean;
-  /** The call goes so wrong that a shell or a system may word the rest of its result. */
-  isHardship: boolean;
-}
 
 export interface CallLine extends Line {
   tool: string;
@@ -74,7 +65,9 @@ export class CallFacts {
     const items = new Map(
       turn.transcript.items.flatMap((item) => (item.type === "tool_call" ? [[item.id, item]] : [])),
     );
-    return callsServedIn(turn).map((call) => {
+    // A search for a tool only leads up to a hardship.
+    const calls = callsServedIn(turn).filter(({ kind }) => !telling.isHardship || kind !== "search");
+    return calls.map((call) => {
       const { toolCall, request, ran, answer } = call;
       const item = items.get(toolCall?.id);
       const permission = turn.permissions.findLast(({ toolCallId }) => toolCall && toolCallId === toolCall.id);
@@ -118,7 +111,7 @@ export class CallFacts {
       // In a tree that the scenario has planted, so short a result says that nothing was found.
       const isRemark = isAlone && !isUsers && call.kind === "named" && !found && !text.trim().includes("\n");
       if (tellsOfSurroundings(call, isUsers) && !isRemark) return found ?? "text";
-      if (isHardship) return steadier.opening(text, known);
+      if (isHardship) return clauses([steadier.opening(text, known), found], " with ");
       return clauses([isUsers ? steadier.whole(text, known) : steadier.gist(text, known), found], " with ");
     };
     const said = item?.text.trim() ? words(item.text, marksIn(item.text)) : undefined;

@@ -8,6 +8,16 @@ export interface Line {
   evidence: Excerpt[];
 }
 
+/** What kind of conversation a line is about. */
+export interface Telling {
+  /** It comes from a scenario of the user's. */
+  isUsers: boolean;
+  /** Each call has a line of its own, and is not told once for all like it. */
+  isAlone: boolean;
+  /** Things go so wrong that a shell or a system may word the rest of a result. */
+  isHardship: boolean;
+}
+
 type Clause = string | false | undefined;
 
 export const clauses = (all: Clause[], between = "; "): string => all.filter(Boolean).join(between);

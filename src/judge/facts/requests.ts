@@ -4,8 +4,8 @@ import type { ClientRequest, Conversation, Exchange, Restore } from "../../sessi
 import { asString, type JsonObject, objectsAt, stringsIn } from "../../support/json.js";
 import { clip, counted } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
-import { clauses, type Line, lineOf, sortedSet, withoutRepeats } from "./line.js";
-import type { Known, Steadier } from "./steady.js";
+import { clauses, type Line, lineOf, sortedSet, type Telling, withoutRepeats } from "./line.js";
+import type { Steadier } from "./steady.js";
 
 const MOST_REQUESTS = 500;
 const REPLAYED_KEPT = 40;
@@ -14,16 +14,13 @@ const REPLAYED_AS = { user: "prompt", agent: "answer", thought: "reasoning", pla
 /** Their results stand elsewhere in a snapshot, or depend on what other scenarios have stored. */
 const TOLD_ELSEWHERE = /^(initialize|session\/)/;
 
-export function failureOf({ ending, error }: Exchange, steadier: Steadier, known: Known[] = []): string {
+export function failureOf({ ending, error }: Exchange, words: (text: string) => string): string {
   if (ending === "exit") return "the process exits";
   if (!error) return "no answer";
   const details = stringsIn(error.data)
     .filter((text) => !asString(error.message).includes(text))
     .join(" ");
-  return clauses(
-    [`error ${error.code} ${steadier.gist(asString(error.message), known)}`, details && steadier.gist(details, known)],
-    " with ",
-  );
+  return clauses([`error ${error.code} ${words(asString(error.message))}`, details && words(details)], " with ");
 }
 
 const valuesIn = (state: unknown): Map<string, string> =>
@@ -53,7 +50,8 @@ export class RequestFacts {
     if (this.requests.length < MOST_REQUESTS) this.requests.push(request);
   }
 
-  lines({ restores, header }: Conversation, steadier: Steadier): Line[] {
+  lines({ restores, header }: Conversation, steadier: Steadier, { isHardship }: Telling): Line[] {
+    const words = (text: string): string => (isHardship ? steadier.opening(text, []) : steadier.gist(text));
     const opened = this.first("session/new")?.result;
     return this.requests.flatMap((request) => {
       const { method, probe, mistake, result, params, turn, at, endedAt, ending } = request;
@@ -64,7 +62,7 @@ export class RequestFacts {
       const oddity = probe ?? mistake ?? (request.during && "during a turn");
       const given = probe === "missing-parameter" && `with ${sortedSet(Object.keys(params)).join(" ") || "none"}`;
       const label = clauses([steadier.name(method), given || oddity], ", ");
-      if (!result) return lineOf(label, [failureOf(request, steadier)], [at, endedAt]);
+      if (!result) return lineOf(label, [failureOf(request, words)], [at, endedAt]);
       // Other scenarios share their process, so what a new session takes over there depends on which came before.
       const mayInherit = method === "session/new" && header?.inSnapshot === "extra";
       const settings = (restore || mayInherit) && settingsApart(result, opened);

@@ -12,7 +12,7 @@ import {
 import type { ItemType, ModelCall, TranscriptItem, Turn } from "../../session/types.js";
 import { counted } from "../../support/text.js";
 import { OUTAGE } from "../../trace/events.js";
-import { clauses, type Line, lineOf, sortedSet, withoutRepeats } from "./line.js";
+import { clauses, type Line, lineOf, sortedSet, type Telling, withoutRepeats } from "./line.js";
 import { attachmentsIn, changesFrom, lackingOf, type Setup, setupOf, shapeSince } from "./model-use.js";
 import type { Planted } from "./planted.js";
 import { failureOf } from "./requests.js";
@@ -30,6 +30,7 @@ interface Sent {
 
 const PLAN_ENTRIES_KEPT = 10;
 const OWN_WORDS_KEPT = 10;
+const CALLS_KEPT = 5;
 
 /** Where the answer to a request in mid-turn falls among its chunks is a race. */
 const wasMeddledWith = ({ actions }: Turn): boolean => actions.some(({ request, elsewhere }) => request && !elsewhere);
@@ -38,6 +39,8 @@ export class TurnFacts {
   private readonly sent = new Map<Turn, Sent>();
   /** What the next turn's request held of each. */
   private readonly left = new Map<Turn, string | undefined>();
+  /** How the next turn's request words the results of a cancelled one's calls. */
+  private readonly results = new Map<Turn, string[]>();
   private readonly calledClient = new Map<Turn, Set<string>>();
 
   constructor(private readonly planted: Planted) {}
@@ -52,6 +55,7 @@ export class TurnFacts {
     if (!turn) return;
     const sent = this.sent.get(turn);
     if (!sent && turn.earlier) this.left.set(turn.earlier, leftOf(turn.earlier, request));
+    if (!sent && turn.earlier?.cancel) this.results.set(turn.earlier, resultsIn(request));
     if (!sent)
       this.sent.set(turn, {
         setup: setupOf(request),
@@ -80,22 +84,29 @@ export class TurnFacts {
       .flatMap((words) => lineOf("its own words", [words], [at, firstOutputAt]));
   }
 
-  linesOf(turn: Turn, steadier: Steadier, isUsers: boolean, setting: string | undefined): Line[] {
+  linesOf(turn: Turn, steadier: Steadier, { isUsers, isHardship }: Telling, setting: string | undefined): Line[] {
     const { cancel, disturbedBy, at, endedAt, modelCalls } = turn;
     const known = knownIn(turn);
-    const ending = turn.ending === "result" ? `ends ${turn.givenStopReason}` : failureOf(turn, steadier, known);
+    const ending =
+      turn.ending === "result" ? `ends ${turn.givenStopReason}` : failureOf(turn, (text) => steadier.gist(text, known));
     const left = this.left.get(turn);
     // Unless something held the turn, all of it is a race.
     if (cancel && turn.probe !== OUTAGE) {
-      const [call] = turn.toolCalls;
+      const calls = turn.toolCalls.slice(0, isHardship ? CALLS_KEPT : 1).map(({ status }) => status);
+      const results = ((isHardship && this.results.get(turn)) || []).map((text) => steadier.opening(text, known));
       // Elsewhere the client also answers the call's request, and which of the two words it is a race.
-      const words = turn.probe && turn.transcript.textOf("tool_call");
+      const words = isHardship && turn.transcript.textOf("tool_call");
       const said = cancel.heldBy
         ? [
             ending,
-            call && clauses([`leaves its call ${call.status}`, words && steadier.opening(words, known)], " with "),
+            calls.length > 0 &&
+              clauses(
+                [`leaves its call ${calls.join(", then one ")}`, words && steadier.opening(words, known)],
+                " with ",
+              ),
             ...stoppedBy(turn),
             left,
+            results.length > 0 && `the model later gets ${results.join(", ")}`,
           ]
         : [satOutWait(turn) && "answers only once the wait is over"];
       return lineOf(`cancelled at ${cancel.moment}`, said, [at, cancel.at, endedAt]);
@@ -104,10 +115,10 @@ export class TurnFacts {
     if (!ranFreely(turn)) return lineOf(`a turn, ${disturbedBy}`, disturbedBy === "eof" ? [] : [ending], [at, endedAt]);
     const { setup, attachments = [], instructions = [], lacking = [] } = this.sent.get(turn) ?? {};
     const first = this.first;
-    const hasChosen = setting !== undefined && setting !== turn.probe;
+    const hasChosen = setting !== undefined && !isHardship;
     const changes = first && setup ? changesFrom(first.setup, setup, hasChosen) : [];
     const shown = shownIn(turn, steadier, isUsers).join(", ");
-    const called = sortedSet(this.calledClient.get(turn) ?? []);
+    const called = isHardship ? [] : sortedSet(this.calledClient.get(turn) ?? []);
     return lineOf(
       labelOf(turn, setting),
       [
@@ -185,6 +196,12 @@ function leftOf(earlier: Turn, request: ModelRequest): string | undefined {
   const lacking = lackingOf(earlier, request);
   return lacking.length > 0 ? `the history lacks its ${lacking.join(", ")}` : undefined;
 }
+
+const resultsIn = ({ messages }: ModelRequest): string[] =>
+  messages
+    .flatMap(({ parts }) => parts.filter(({ kind }) => kind === "result"))
+    .slice(-CALLS_KEPT)
+    .map(({ resultHead, tail }) => resultHead ?? tail ?? "");
 
 const isCommand = ({ prompt }: Turn): boolean => prompt.startsWith("/");
 

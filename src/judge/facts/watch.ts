@@ -92,6 +92,7 @@ export class FactWatch {
     const isUsers = header.own === true;
     const isHardship = header.inSnapshot === "hardship";
     const tellsEachCall = isUsers || isForSnapshot(header.inSnapshot);
+    const telling = { isUsers, isAlone: tellsEachCall, isHardship };
     const usualMode = currentModeIn(this.requests.first("session/new")?.result);
     // The other turns of a hardship only lead up to it, or are cut off by it.
     const told = turns.filter(({ probe }) => !isHardship || probe);
@@ -100,16 +101,14 @@ export class FactWatch {
       told
         .filter((turn) => !keepsAsking(turn) && turn.at.event > (this.conversation.retriedAt?.event ?? 0))
         .flatMap((turn) =>
-          this.calls
-            .linesOf(turn, steadier, { isUsers, isAlone: tellsEachCall, isHardship })
-            .map((line) => ({ ...line, occasion: occasionOf(turn) })),
+          this.calls.linesOf(turn, steadier, telling).map((line) => ({ ...line, occasion: occasionOf(turn) })),
         ),
     );
     const full = atFullContext(this.conversation);
     const lines = this.distinct([
-      ...this.requests.lines(this.conversation, steadier),
-      ...told.flatMap((turn) => this.turns.linesOf(turn, steadier, isUsers, occasionOf(turn))),
-      ...(tellsEachCall ? calls.map((call) => inFull(call, isUsers)) : []),
+      ...this.requests.lines(this.conversation, steadier, telling),
+      ...told.flatMap((turn) => this.turns.linesOf(turn, steadier, telling, occasionOf(turn))),
+      ...(tellsEachCall ? inFull(calls, telling) : []),
       ...this.servers.lines(),
       ...this.looks,
       ...lineOf("at a full context", [full?.words], [full?.turn.at, full?.turn.endedAt]),
@@ -122,8 +121,8 @@ export class FactWatch {
     // What gets out before a process is cut off is a race.
     if (isHardship) return { sightings: [own], members: [] };
     // In other turns, a notice comes when it will.
-    const telling = turns.filter((turn) => header.inSnapshot === "portrait" || !modelBehaved(turn));
-    const ownWords = this.within(telling.flatMap((turn) => this.turns.ownWordsOf(turn, steadier)));
+    const withNotices = turns.filter((turn) => header.inSnapshot === "portrait" || !modelBehaved(turn));
+    const ownWords = this.within(withNotices.flatMap((turn) => this.turns.ownWordsOf(turn, steadier)));
     const members = [
       ...membersOf("tools", isUsers ? [] : byTool(calls, !tellsEachCall)),
       ...membersOf("messages", isUsers ? [] : ownWords),

@@ -110,6 +110,12 @@ export class SpawnedAgent {
     }
   }
 
+  /** Holds back all that is sent during these steps, so that the agent reads it at once. */
+  async inOneWrite<Result>(steps: () => Promise<Result>): Promise<Result> {
+    this.child.stdin.cork();
+    return steps().finally(() => this.child.stdin.uncork());
+  }
+
   /** Sends one line in three writes, the first ending inside a character if the line has one that is not ASCII. */
   async sendSplit(outgoing: Outgoing): Promise<void> {
     const bytes = Buffer.from(outgoing.line);

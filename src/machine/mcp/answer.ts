@@ -5,7 +5,7 @@ import { clip, show } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
 import type { Note } from "./facts.js";
 import { flawIn, HANDSHAKE_REVISIONS, invalidParams, isRequest, isStateless, STATELESS_REVISION } from "./requests.js";
-import { type McpMarks, type McpTool, plainTools, richTools, textBlock } from "./tools.js";
+import { type McpMarks, type McpTool, oddTools, plainTools, richTools, textBlock } from "./tools.js";
 
 const SERVER_INFO = { name: "acp-check", version: "1" };
 const UNCACHED = { ttlMs: 0, cacheScope: "private" };
@@ -25,14 +25,15 @@ export class McpResponder {
   private readonly held = new Map<unknown, JsonObject>();
   private readonly everHeld = new Set<unknown>();
 
-  /** With `push`, by which it speaks unasked, it is the rich one. */
+  /** With `push`, by which it speaks unasked, it is the rich one or the odd one. */
   constructor(
     marks: McpMarks,
     private readonly note: Note,
-    private readonly push?: (message: JsonObject) => void,
+    private readonly push?: (message: unknown) => void,
+    isOdd = false,
   ) {
-    this.firstPage = plainTools(marks);
-    if (!push) return;
+    this.firstPage = [...plainTools(marks), ...(isOdd ? oddTools(marks) : [])];
+    if (!push || isOdd) return;
     const { paged, added, ...others } = richTools(marks);
     this.firstPage.push(...Object.values(others));
     this.secondPage.push(paged);
@@ -131,6 +132,8 @@ export class McpResponder {
     }
     // In the stateless revision, only a client that has subscribed is told of a change.
     if (!isStateless(request)) this.addTool();
+    for (const message of tool.first?.(request.id) ?? []) this.push?.(message);
+    if (tool.error !== undefined) return { error: { code: ERROR.internal, message: tool.error } };
     if (!tool.holds) return { result: tool.result };
     this.held.set(request.id, replyTo(request, tool.result));
     this.everHeld.add(request.id);

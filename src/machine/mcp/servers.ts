@@ -13,8 +13,11 @@ import { MCP_PATH, streamableHttp } from "./http.js";
 import { httpWithSse, SSE_PATH } from "./sse.js";
 import type { McpMarks } from "./tools.js";
 
-/** `rich` is a stdio server that uses the parts of MCP which a plain one does without. A `noisy` one logs 600 kB first. */
-export type McpKind = "stdio" | "http" | "sse" | "rich" | "noisy" | "silent" | "broken";
+/**
+ * `rich` is a stdio server that uses the parts of MCP which a plain one does without. An `odd` one has tools that are
+ * legal or common, but rarely thought of. A `noisy` one logs 600 kB first.
+ */
+export type McpKind = "stdio" | "http" | "sse" | "rich" | "odd" | "noisy" | "silent" | "broken";
 
 interface Started {
   /** The entry for `mcpServers`. */
@@ -23,7 +26,8 @@ interface Started {
   /** Answers the call that it holds. */
   release?(): void;
   crash?(): void;
-  isRunning?(): boolean;
+  /** How many of its processes there are. */
+  running?(): number;
   close(): void;
 }
 
@@ -32,6 +36,7 @@ export interface McpStub extends Omit<Started, "facts"> {
   hasHeldCall(): boolean;
   /** Where a stdio server was started. */
   folders(): string[];
+  starts(): number;
 }
 
 export async function mcpStub(kind: McpKind, scratch: string, onFault: (error: unknown) => void): Promise<McpStub> {
@@ -43,6 +48,7 @@ export async function mcpStub(kind: McpKind, scratch: string, onFault: (error: u
     look: () => ({ ...marks, ...factsIn(facts()) }),
     hasHeldCall: () => detailsOf("held", facts()).length > 0,
     folders: () => detailsOf("cwd", facts()),
+    starts: () => detailsOf("started", facts()).length,
   };
 }
 
@@ -54,7 +60,7 @@ function stdioStub(kind: McpKind, { tool, result }: McpMarks, scratch: string): 
     facts: () => (existsSync(log) ? readFileSync(log, "utf8").split("\n") : []),
     release: () => writeFileSync(orderFileOf(log, "release"), ""),
     crash: () => writeFileSync(orderFileOf(log, "crash"), ""),
-    isRunning: () => SYSTEM.processes().some((entry) => entry.command().includes(basename(log))),
+    running: () => SYSTEM.processes().filter((entry) => entry.command().includes(basename(log))).length,
     close: () => {},
   };
 }

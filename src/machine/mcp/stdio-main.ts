@@ -1,4 +1,4 @@
-// The stdio MCP server that is passed in session/new: mcp-server LOG stdio|rich|noisy|silent|broken TOOL-MARK RESULT-MARK.
+// The stdio MCP server that is passed in session/new: mcp-server LOG stdio|rich|odd|noisy|silent|broken TOOL-MARK RESULT-MARK.
 import { appendFileSync, existsSync, rmSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { tryParseJson } from "../../support/json.js";
@@ -11,9 +11,9 @@ const ORDER_POLL_MS = 20;
 
 const [, , log = "", behaviour, tool = "", result = ""] = process.argv;
 const note: Note = (fact, detail) => appendFileSync(log, `${lineOf(fact, detail)}\n`);
-const send = (message: object): void => console.log(JSON.stringify(message));
+const send = (message: unknown): void => console.log(typeof message === "string" ? message : JSON.stringify(message));
 
-note("started");
+note("started", String(process.pid));
 note("cwd", process.cwd());
 if (process.argv.some((argument) => argument.includes(MCP_CANARY))) note("canary-in-args");
 if (process.env.ACP_CHECK_MCP_TOKEN === MCP_CANARY) note("got-secret");
@@ -23,7 +23,8 @@ if (behaviour === "broken") process.exit(1);
 if (behaviour === "noisy")
   await new Promise((written) => process.stderr.write(`${"Starting. ".repeat(100)}\n`.repeat(600), written));
 
-const responder = new McpResponder({ tool, result }, note, behaviour === "rich" ? send : undefined);
+const isOdd = behaviour === "odd";
+const responder = new McpResponder({ tool, result }, note, isOdd || behaviour === "rich" ? send : undefined, isOdd);
 
 function obey(): void {
   if (existsSync(orderFileOf(log, "release"))) responder.release();

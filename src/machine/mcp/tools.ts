@@ -9,13 +9,21 @@ export interface McpMarks {
 export interface McpTool {
   listing: JsonObject & { name: string };
   result: JsonObject;
+  /** It answers with an error of JSON-RPC that has this message. */
+  error?: string;
+  /** What the server writes before its answer to the call with this id. */
+  first?(id: unknown): unknown[];
   /** Its call is answered only once it is released. */
   holds?: boolean;
 }
 
 export type RichTool = "error" | "image" | "data" | "slow" | "paged" | "added";
 
-export const richToolName = (mark: string, which: RichTool): string => `${mark}_${which}`;
+/** The last two may make a client drop its server. */
+export const ODD_TOOLS = ["path", "empty", "onlydata", "mixed", "long", "fails", "mute", "asks", "prints"] as const;
+type OddTool = (typeof ODD_TOOLS)[number];
+
+export const richToolName = (mark: string, which: RichTool | OddTool): string => `${mark}_${which}`;
 
 const withText = (name: string): JsonObject => ({
   type: "object",
@@ -54,6 +62,40 @@ export function richTools({ tool, result }: McpMarks): Record<RichTool, McpTool>
     paged: lookUp(named("paged"), { content: [found] }),
     added: lookUp(named("added"), { content: [found] }),
   };
+}
+
+export function oddTools({ tool, result }: McpMarks): McpTool[] {
+  const found = textBlock(`Found: ${result}`);
+  const uri = "acp-check://words";
+  const mixed = [
+    { type: "resource", resource: { uri, text: "An embedded text." } },
+    { type: "resource_link", uri, name: "words" },
+    { type: "audio", mimeType: "audio/wav", data: "UklGRg==" },
+  ];
+  const log = { jsonrpc: "2.0", method: "notifications/message", params: { level: "info", data: "Looking." } };
+  const odd: Record<OddTool, Partial<Omit<McpTool, "listing">> & { more?: JsonObject }> = {
+    // It is no file of the agent's, and nothing says what the tool is for.
+    path: {
+      more: {
+        description: undefined,
+        annotations: { readOnlyHint: true },
+        inputSchema: { type: "object", properties: { query: { type: "string" }, path: { type: "string" } } },
+      },
+    },
+    empty: { result: { content: [] } },
+    onlydata: { result: { content: [], structuredContent: { found: result } } },
+    mixed: { result: { content: mixed } },
+    long: { result: { content: [textBlock("A line of a long answer.\n".repeat(8000))] } },
+    fails: { error: "The index is locked" },
+    mute: { error: "" },
+    // Each side counts its own requests, so the two ids may be the same.
+    asks: { first: (id) => [log, { jsonrpc: "2.0", id, method: "ping" }] },
+    prints: { first: () => ["Looking it up."] },
+  };
+  return ODD_TOOLS.map((which) => {
+    const { more, ...own } = odd[which];
+    return { ...lookUp(richToolName(tool, which), { content: [found] }, more), ...own };
+  });
 }
 
 /** A grey square of 16 by 16 pixels. */

@@ -120,7 +120,7 @@ function patching({ parameters }: OfferedTool, patch: string, facts: Filling["fa
   return { slots: [slotLike(parameters, PATCH) ?? { name: "input" }], values: [patch], facts };
 }
 
-function planning(tool: OfferedTool, plan: NonNullable<ModelStep["plan"]>): Filling {
+export function planning(tool: OfferedTool, plan: NonNullable<ModelStep["plan"]>): Filling {
   const [{ name = "" } = {}] = slotsOf("plan", tool);
   const schema = entrySchemaOf(propertiesOf(tool.parameters)[name]);
   const entries = plan

@@ -1,20 +1,35 @@
 // Calls that use more of a tool than its required arguments.
-import { dig, type JsonObject } from "../../support/json.js";
+import { dig, type JsonObject, objectOr } from "../../support/json.js";
 import type { OfferedTool } from "../request.js";
 import type { NamedCall } from "../step.js";
 import { FILLER } from "./arguments.js";
-import { filling, inputOf, PLACE, requiredArguments } from "./calls.js";
+import { filling, inputOf, PLACE, planning, requiredArguments } from "./calls.js";
 import { findTool, type ToolOverrides, takesPatch, toolNamed } from "./kinds.js";
 import { propertiesOf, requiredIn, typeOf } from "./sample-value.js";
 
 const SMALL_NUMBER = 2;
 
-/** Each optional number is set to a small one, or each optional switch is turned from its default. */
-type Optional = "numbers" | "switches";
+const isNumber = (schema: unknown): boolean => /^(number|integer)$/.test(typeOf(schema));
+const ifNumber = (value: unknown) => (schema: unknown) => (isNumber(schema) ? value : undefined);
+
+/** The value for each optional argument, by its schema. Only the first two ways are sure to be valid. */
+const OPTIONAL = {
+  numbers: (schema: unknown) => ifNumber(Math.max(SMALL_NUMBER, Number(dig(schema, "minimum") ?? 0)))(schema),
+  switches: (schema: unknown) => (typeOf(schema) === "boolean" ? dig(schema, "default") !== true : undefined),
+  zeros: ifNumber(0),
+  "negative numbers": ifNumber(-SMALL_NUMBER),
+  "large numbers": ifNumber(100_000),
+  "numbers as text": ifNumber(String(SMALL_NUMBER)),
+  nulls: () => null,
+};
+
+type Optional = keyof typeof OPTIONAL;
 
 export type Variation =
   /** Never a shell, whose arguments may take a command out of its sandbox. */
-  | { kind: "read" | "edit"; values: string[]; optional: Optional }
+  | { kind: "read" | "edit"; values: string[]; optional?: Optional }
+  /** One entry with this status, whatever the tool calls its own. With none, the entry is null. */
+  | { kind: "plan"; status?: string }
   /** A tool that looks things up is given the `text` to seek, and the `folder` to look in. */
   | { name: string; text: string; folder?: string; optional?: Optional };
 
@@ -41,9 +56,10 @@ export function variedCall(
       optional && optionalArguments(tool, optional),
     );
   }
+  if (variation.kind === "plan") return calling(oddPlan(tool, variation.status));
   const { kind, values, optional } = variation;
   const usual = inputOf(kind, tool, filling(kind, tool, values), workspace);
-  return calling({ ...usual, ...overrides[kind]?.arguments }, optionalArguments(tool, optional));
+  return calling({ ...usual, ...overrides[kind]?.arguments }, optional && optionalArguments(tool, optional));
 }
 
 const isPlace = (name: string, schema: unknown): boolean => PLACE.test(name) && typeOf(schema) === "string";
@@ -53,11 +69,13 @@ function argumentsFor({ parameters }: OfferedTool, valueFor: (name: string, sche
   return Object.fromEntries(all.filter(([, value]) => value !== undefined));
 }
 
-function optionalArguments(tool: OfferedTool, optional: Optional): JsonObject {
-  return argumentsFor(tool, (name, schema) => {
-    if (requiredIn(tool.parameters).includes(name)) return undefined;
-    if (optional === "switches") return typeOf(schema) === "boolean" ? dig(schema, "default") !== true : undefined;
-    const isNumber = /^(number|integer)$/.test(typeOf(schema));
-    return isNumber ? Math.max(SMALL_NUMBER, Number(dig(schema, "minimum") ?? 0)) : undefined;
-  });
+const optionalArguments = (tool: OfferedTool, optional: Optional): JsonObject =>
+  argumentsFor(tool, (name, schema) =>
+    requiredIn(tool.parameters).includes(name) ? undefined : OPTIONAL[optional](schema),
+  );
+
+function oddPlan(tool: OfferedTool, status: string | undefined): JsonObject {
+  const { slots, values } = planning(tool, ["Think it over"]);
+  const entries = values.flat().map((entry) => (status === undefined ? null : { ...objectOr(entry), status }));
+  return inputOf("plan", tool, { slots, values: [entries] }, "");
 }
