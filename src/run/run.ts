@@ -192,7 +192,11 @@ export class Run {
     const isReweighed = RULES.some(({ id, shortensWaits }) => shortensWaits && options.rules?.[id]);
     return {
       agentFacts: {},
-      deadlines: new Deadlines(!options.baseline && !isReweighed && !extras.needsFullWaits),
+      deadlines: new Deadlines({
+        hang: !options.baseline && !isReweighed && !extras.needsFullWaits,
+        // A snapshot holds that warning only from some scenarios, and any may be the first.
+        exit: !extras.snapshot,
+      }),
       pool: new ProcessPool<Handover>(jobsOf(options), !options.isolate),
     };
   }

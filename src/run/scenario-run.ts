@@ -75,10 +75,11 @@ export async function runScenario(scenario: Scenario, run: ScenarioRun): Promise
   };
   const recorder = new Recorder(accept);
   const emitFor = (process: number): Emit => recorder.forProcess(process);
-  const { id: scenarioId, isUsers } = scenario;
+  const { id: scenarioId, isUsers, inSnapshot } = scenario;
+  const deadlines = inSnapshot === "hardship" ? run.deadlines.unjudged() : run.deadlines;
   const mayChangeSettings = Boolean(run.settings.recipe.home ?? isUsers ?? header.named?.includes("scenario"));
   const drive = new ScenarioDrive(
-    { ...run, scenarioId, isUsers, mayChangeSettings, fold: judge.fold.state, emitFor, fail },
+    { ...run, scenarioId, isUsers, mayChangeSettings, deadlines, fold: judge.fold.state, emitFor, fail },
     scenario,
   );
 

@@ -13,6 +13,10 @@ syncBuiltinESMExports();
 if (has("private-files")) process.umask(0o077);
 if (has("stores-key")) writeFileSync(join(homedir(), "token"), process.env.OPENAI_API_KEY ?? "");
 if (has("quits-without-key") && !process.env.OPENAI_API_KEY) process.exit(1);
+if (has("stays")) {
+  process.exit = () => {};
+  setInterval(() => {}, 1000);
+}
 if (has("other-exit")) process.on("SIGTERM", () => process.exit(7));
 
 const { fetch } = globalThis;

@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { test } from "vitest";
 import { cli, folderWith, only, ROOT, reportFrom } from "../support/cli.js";
 
@@ -35,6 +35,19 @@ test.concurrent.for([
 test.concurrent("an agent that exits for lack of a key can accept that, and passes", async ({ expect }) => {
   const { report, exitCode } = await snapshotOf("process/no-key", "quits-without-key");
   expect([exitCode, report.findings, report.notices]).toEqual([0, [], []]);
+});
+
+test.concurrent("a late exit in a hardship does not hide that fault from the scenarios after it", async ({
+  expect,
+}) => {
+  const file = join(folderWith(), "snapshot.yaml");
+  const flags = ["--snapshot", file, "--update-snapshot", "--jobs", "1", ...only("process/stored", "session/quit")];
+  const { report } = await reportFrom([...flags, "--trace-dir", dirname(file), ...changed("stays")]);
+  const traces = readdirSync(dirname(file)).filter((name) => name !== "snapshot.yaml");
+  const events = traces.map((name) => readFileSync(join(dirname(file), name), "utf8")).join("");
+  expect(events.match(/"event":"timeout".*/g).filter((event) => event.includes("shortened"))).toEqual([]);
+  expect(report.findings.map(({ rule }) => rule)).toEqual(["process/exits-on-eof"]);
+  expect(readFileSync(file, "utf8")).toContain("process/exits-on-eof: [stdin]");
 });
 
 test.concurrent("what comes of odd commands and answers is told", async ({ expect }) => {

@@ -7,7 +7,7 @@ import { comesTrue, Latch, settlesWithin } from "../../src/support/wait.js";
 vi.mock("node:timers/promises", () => ({ setTimeout: (ms) => new Promise((resolve) => setTimeout(resolve, ms)) }));
 
 test("once a kind of wait has run out, later ones of that kind get three times the slowest, and 2 s at least", () => {
-  const deadlines = new Deadlines(true);
+  const deadlines = new Deadlines({ hang: true, exit: true });
   deadlines.ranOut("turn");
   expect([deadlines.allowance("turn", 60_000), deadlines.allowance("cancel", 60_000)]).toEqual([2000, 60_000]);
   deadlines.succeeded("turn", 5000);
@@ -15,9 +15,18 @@ test("once a kind of wait has run out, later ones of that kind get three times t
 });
 
 test("where a hang may be known, only the wait for an exit is shortened", () => {
-  const deadlines = new Deadlines(false);
+  const deadlines = new Deadlines({ hang: false, exit: true });
   for (const kind of ["turn", "exit"]) deadlines.ranOut(kind);
   expect([deadlines.allowance("turn", 5000), deadlines.allowance("exit", 5000)]).toEqual([5000, 2000]);
+});
+
+test("a wait that runs out where no rule judges shortens no other, but one that is judged shortens those there", () => {
+  const deadlines = new Deadlines({ hang: true, exit: true });
+  const unjudged = deadlines.unjudged();
+  unjudged.ranOut("turn");
+  expect([deadlines, unjudged].map((one) => one.allowance("turn", 5000))).toEqual([5000, 5000]);
+  deadlines.ranOut("turn");
+  expect(unjudged.allowance("turn", 5000)).toBe(2000);
 });
 
 /** A clock that can move on while no timer fires. */

@@ -8,15 +8,24 @@ export const EXIT_WAIT = "exit";
  * later ones get only a few times the slowest that succeeded. They are marked `shortened`, and prove nothing.
  */
 export class Deadlines {
-  private readonly slowest = new Map<string, number>();
-  private readonly exhausted = new Set<string>();
+  /**
+   * Waits may be shortened only where the first that runs out settles the result: a hang the verdict, and a late exit
+   * its one warning.
+   */
+  constructor(
+    private readonly mayShorten: { hang: boolean; exit: boolean },
+    private readonly slowest = new Map<string, number>(),
+    private readonly exhausted = new Set<string>(),
+    private readonly isJudged = true,
+  ) {}
 
-  /** Waits may be shortened only where the first hang settles the verdict. */
-  constructor(private readonly mayShorten: boolean) {}
+  /** For a scenario that no rule judges. A wait that runs out there proves nothing, so it must shorten no other. */
+  unjudged(): Deadlines {
+    return new Deadlines(this.mayShorten, this.slowest, this.exhausted, false);
+  }
 
   allowance(kind: string, fullMs: number): number {
-    // An agent that stays on after its input has closed is judged by the first such wait alone.
-    if (!this.exhausted.has(kind) || (!this.mayShorten && kind !== EXIT_WAIT)) return fullMs;
+    if (!this.exhausted.has(kind) || !this.mayShorten[kind === EXIT_WAIT ? "exit" : "hang"]) return fullMs;
     return Math.min(fullMs, Math.max(SHORTEST_WAIT_MS, MARGIN * (this.slowest.get(kind) ?? 0)));
   }
 
@@ -25,6 +34,6 @@ export class Deadlines {
   }
 
   ranOut(kind: string): void {
-    this.exhausted.add(kind);
+    if (this.isJudged) this.exhausted.add(kind);
   }
 }
