@@ -1,5 +1,4 @@
 // What a scenario can see of an agent beside its messages: its processes and its files.
-import { writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { filesHolding, type StoredFile } from "../machine/agent/stored-files.js";
 import { SYSTEM } from "../machine/system/index.js";
@@ -41,11 +40,11 @@ export class MachineLooks {
     ];
   }
 
-  /** Leaves those of them that are named after a session as a crash in mid-write would. False if there is none. */
-  cutShort(text: string, sessionId: string): boolean {
+  /** The paths of those that are named after a session, and are thrown away with the scenario. */
+  filesOf(sessionId: string, text: string): string[] {
     const { home, path: workspace } = this.workspace();
-    const own = this.storedWith(text).filter(({ path }) => basename(path).includes(sessionId));
-    for (const { root, path } of own) writeFileSync(join(root === "~" ? home : workspace, path), '{"cut');
-    return own.length > 0;
+    return (this.hasNewHome ? this.storedWith(text) : [])
+      .filter(({ path }) => basename(path).includes(sessionId))
+      .map(({ root, path }) => join(root === "~" ? home : workspace, path));
   }
 }

@@ -36,6 +36,8 @@ globalThis.fetch = (url, request) => {
   for (const message of has("lost-folder-error") ? body.messages : [])
     if (message.role === "tool" && message.content.includes("EISDIR")) message.content = "Done.";
   if (has("refuses-blank") && JSON.stringify(body.messages.at(-1)).includes('" "')) throw new Error("Say something.");
+  if (has("thin-summary") && !body.tools?.length)
+    body.messages = JSON.parse(JSON.stringify(body.messages).replace(/acp-check-canary-\w+\.txt/g, "a.txt"));
   if (has("lost-tool")) body.tools = body.tools?.filter((tool) => tool.function.name !== "list_files");
   if (has("lost-description")) delete body.tools?.[0].function.description;
   if (has("lost-required")) delete body.tools?.[0].function.parameters.required;

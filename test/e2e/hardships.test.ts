@@ -23,6 +23,7 @@ test.concurrent.for([
   ["lost-folder-error", "tool/odd-arguments", /\+.*reading a folder; .*the model gets “Done.”/],
   ["refuses-blank", "turn/hardships", /\+.*a turn that is blank: does not pass it to its model/],
   ["lost-list", "session/hardships", /\+.*closed in mid-turn: its turn ends; is not listed/],
+  ["thin-summary", "stop/untold", /\+.*its request for a summary: holds its result, an answer, a prompt/],
   ["no-wait", "stop/hardships", /\+.*told to wait: does not wait/],
 ])("the change %s shows in %s, and no rule blames it", async ([change, id, line], { expect }) => {
   const { flags } = await snapshotOf(id);
@@ -64,6 +65,7 @@ test.concurrent("an odd server and a damaged file do not upset the sample agent"
   const [server, sessions] = await Promise.all(["mcp/odd-tools", "session/hardships"].map((id) => snapshotOf(id)));
   expect(server.text).toMatch(/_onlydata .*shows “\{"found":.*_mute .*shows “No result.”.*its ping: gets a result/s);
   expect(sessions.text).toMatch(/with a damaged file: another session is listed\n.*damaged file: error -32603/);
+  expect(sessions.text).toMatch(/a turn that cannot be stored: .*EISDIR/);
 });
 
 test.concurrent("a hardship passes no run that has no snapshot", async ({ expect }) => {

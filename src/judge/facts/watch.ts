@@ -20,6 +20,7 @@ import { RequestFacts } from "./requests.js";
 import { keepsAsking } from "./retries.js";
 import { ServerFacts } from "./servers.js";
 import { Steadier } from "./steady.js";
+import { SummaryFacts } from "./summaries.js";
 import { settingOf, TurnFacts } from "./turns.js";
 
 const MOST_LINES = 200;
@@ -44,6 +45,7 @@ export class FactWatch {
   private readonly requests = new RequestFacts();
   private readonly looks: Line[] = [];
   private readonly servers: ServerFacts;
+  private readonly summaries: SummaryFacts;
   private readonly pooled: PooledFacts;
 
   constructor(
@@ -51,11 +53,12 @@ export class FactWatch {
     private readonly here: () => Excerpt,
   ) {
     this.servers = new ServerFacts(here);
+    this.summaries = new SummaryFacts(conversation, this.planted);
     this.pooled = new PooledFacts(conversation, here);
   }
 
   get listeners(): Listeners[] {
-    const { calls, turns, requests, servers, pooled, planted } = this;
+    const { calls, turns, requests, servers, summaries, pooled, planted } = this;
     return [
       { toolCall: (event) => calls.toolCall(event), agentRequest: (request) => calls.agentRequest(request) },
       {
@@ -63,6 +66,7 @@ export class FactWatch {
         answer: (answer) => turns.answer(answer),
         observation: (event) => planted.observation(event),
       },
+      { modelRequest: (request) => summaries.modelRequest(request) },
       { request: (request) => requests.request(request), observation: (event) => servers.observation(event) },
       {
         observation: (event) => {
@@ -110,6 +114,7 @@ export class FactWatch {
       ...told.flatMap((turn) => this.turns.linesOf(turn, steadier, telling, occasionOf(turn))),
       ...(tellsEachCall ? inFull(calls, telling) : []),
       ...this.servers.lines(),
+      ...this.summaries.lines(),
       ...this.looks,
       ...lineOf("at a full context", [full?.words], [full?.turn.at, full?.turn.endedAt]),
     ]);
