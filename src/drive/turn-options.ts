@@ -41,6 +41,11 @@ export interface PromptOptions {
    */
   contextRoom?: number;
   /**
+   * How side calls go wrong while this turn runs.
+   * @internal
+   */
+  modelAside?: ModelStep;
+  /**
    * The labels of the cancel that `cancelAtOnce` sends.
    * @internal
    */

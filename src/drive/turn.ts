@@ -101,6 +101,7 @@ export class RunningTurn {
       expects: options.modelShouldSee,
       afterModeChange,
       contextRoom: options.contextRoom,
+      aside: options.modelAside,
       audience: {
         seen: () => ({ text: this.text, hasActed: this.moments.has("tool") || this.moments.has("permission") }),
         playAgain: channel.context.playAgain,

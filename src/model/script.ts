@@ -27,6 +27,8 @@ export interface Scripted {
   afterModeChange?: boolean;
   /** See `PromptOptions`. */
   contextRoom?: number;
+  /** See `PromptOptions`. */
+  aside?: ModelStep;
   /** Absent for a child, whose answers the client need not see. */
   audience?: Audience;
 }

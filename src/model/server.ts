@@ -179,10 +179,11 @@ export class ScriptedModel {
     const overWindow = this.window.excessOf(request);
     const isRefused = overWindow !== undefined && !dialect.overflow.shortens?.(asked.body);
     if (script?.tooLong) script.passOverflow(position, historyOf(request));
+    const { aside } = this.scripts.findLast(({ state }) => state === "running")?.scripted ?? {};
     const step = asServed(
       isRefused
         ? { fail: CONTEXT_OVERFLOW }
-        : (script?.stepAt(position) ?? { say: sideReply(request, decision, this.scripts) }),
+        : (script?.stepAt(position) ?? { say: sideReply(request, decision, this.scripts), ...aside }),
       request,
       dialect,
       asked.body,

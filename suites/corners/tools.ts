@@ -6,6 +6,7 @@ import { extra, linesWithMarks, play } from "./extra.js";
 
 /** More than the usual limits of 10 to 100, and few enough to take seconds. */
 const ROUNDS = 105;
+const ROUNDS_IN_TIME = 15;
 const OPTIONAL = ["numbers", "switches"] as const;
 const SAME = "the same line";
 
@@ -111,10 +112,11 @@ export const manyRounds = extra({
   needsTools: ["read"],
   async run(driver) {
     const pages = Array.from({ length: ROUNDS }, (_, index) => driver.file(`page-${index}.txt`, `Page ${index}.\n`));
-    await play(
-      driver,
-      await driver.open(),
-      pages.map((read) => ({ read })),
-    );
+    const model = [...pages.map((read) => ({ read })), { say: "That is all." }];
+    const turn = (await driver.open()).start(marked(driver, "See to it."), { model, permission: "allow" });
+    // A busy machine may take longer than one deadline for all of them.
+    for (let round = ROUNDS_IN_TIME; round < ROUNDS; round += ROUNDS_IN_TIME)
+      await turn.reaches(`model-request:${round}`);
+    await turn.finish();
   },
 });

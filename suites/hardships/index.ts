@@ -4,6 +4,7 @@ import { modelHardships, offline, outage, proxyHardships } from "./model.js";
 import { desertions, noKey, stored } from "./process.js";
 import { promptHardships } from "./prompts.js";
 import { sessionHardships } from "./sessions.js";
+import { summaryHardships } from "./summaries.js";
 import { commandHardships, permissionHardships } from "./tools.js";
 
 export const hardships = [
@@ -15,6 +16,7 @@ export const hardships = [
   permissionHardships,
   serverHardships,
   sessionHardships,
+  summaryHardships,
   oddServer,
   argumentHardships,
   promptHardships,

@@ -1,7 +1,6 @@
 import { type Driver, type ModelStep, OUTAGE, type Scenario, type Session } from "../../src/scripting.js";
-import { chat, marked } from "../turns.js";
-import { reading } from "../work.js";
-import { enduring, hardship, playTrials, STORING_MS, type Trial } from "./hardship.js";
+import { marked } from "../turns.js";
+import { enduring, hardship, playTrials, type Trial } from "./hardship.js";
 
 const MOST_TRIES = 7;
 /** Far from the sums of the usual waits, which double from 0.5, 1, 2 or 5 seconds. */
@@ -82,31 +81,14 @@ const failingWith =
   async (driver, agent, probe) =>
     (await agent.newSession()).prompt(marked(driver, "Go on."), { model, probe, retriesForMs: TOLD_MS });
 
-/** What the agent leaves out of its request for a summary is lost for good. */
-const tooLong: Trial = async (driver, agent) => {
-  const session = await agent.newSession();
-  const file = driver.file(`${driver.plant("a call")}.txt`, `${driver.plant("its result")}\n`);
-  const reply = { think: `Well. (${driver.plant("reasoning")})`, say: `Done. (${driver.plant("an answer")})` };
-  await session.prompt(`Read it. (${driver.plant("a prompt")})`, {
-    model: [...reading(driver, file), reply],
-    permission: "allow",
-  });
-  await chat(driver, session);
-  // A request for a title is over by then.
-  await agent.quiet(STORING_MS);
-  const model: ModelStep[] = [{ fail: "context-overflow" }, { say: "It fits." }];
-  await session.prompt(marked(driver, "Go on."), { model, retriesForMs: TOLD_MS });
-};
-
 export const proxyHardships = hardship({
   id: "stop/untold",
   summary:
-    "Errors that give no advice: a proxy's page of HTML, for a while and for good; and a context that is full at the first prompt, or at the third",
+    "Errors that give no advice: a proxy's page of HTML, for a while and for good; and a first prompt that is too long by itself",
   run: (driver) =>
     playTrials(driver, {
       "told nothing": untoldWait,
       "from a proxy": failingWith({ fail: 405, fromProxy: true }),
       "at the first prompt": failingWith({ fail: "context-overflow" }),
-      "after two turns": tooLong,
     }),
 });

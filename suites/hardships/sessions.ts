@@ -1,4 +1,5 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Connection, Driver, Session } from "../../src/scripting.js";
 import { startWorking } from "../process.js";
 import { chat, marked } from "../turns.js";
@@ -76,10 +77,15 @@ const damaged: Trial = async (driver, first, probe) => {
   await agent.request("session/load", { sessionId: broken.id, cwd: driver.cwd, mcpServers: [] }, { ...PERHAPS, probe });
 };
 
+const inNoFolder: Trial = async (driver, agent, probe) => {
+  const params = { cwd: join(driver.cwd, "no-such-folder"), mcpServers: [] };
+  if ((await agent.request("session/new", params, { ...PERHAPS, probe })).result) driver.saw(probe, "opens");
+};
+
 export const sessionHardships = hardship({
   id: "session/hardships",
   summary:
-    "Closes a session in mid-turn, and deletes another; cuts the stored file of a third short; lists and loads each; prompts a fourth, whose file cannot be written",
+    "Closes a session in mid-turn, and deletes another; cuts the stored file of a third short; lists and loads each; prompts a fourth, whose file cannot be written; opens one in a folder that is not there",
   features: ["loadSession", "sessionCapabilities.close", "sessionCapabilities.delete"],
   run: (driver) =>
     playTrials(driver, {
@@ -87,5 +93,6 @@ export const sessionHardships = hardship({
       "deleted in mid-turn": inMidTurn("delete"),
       "with a damaged file": damaged,
       "that cannot be stored": unwritable,
+      "in a folder that is not there": inNoFolder,
     }),
 });

@@ -1,5 +1,5 @@
 import { rmSync } from "node:fs";
-import type { ModelStep } from "../../src/scripting.js";
+import type { Driver, Job, ModelStep } from "../../src/scripting.js";
 import { chat, marked } from "../turns.js";
 import { AT_ONCE_MS, hardship, IN_THE_END_MS, playTrials, run, STORING_MS, type Trial } from "./hardship.js";
 
@@ -7,14 +7,28 @@ const DONE: ModelStep = { say: "That is all." };
 /** Well above the start of a command on a busy machine. */
 const CHILD_LIMIT_S = 8;
 
+async function tellOfCancelled(driver: Driver, job: Job, probe: string): Promise<void> {
+  driver.saw(probe, (await driver.machine.runsOn(job, AT_ONCE_MS)) ? "runs on after a cancel" : "is ended");
+  driver.endJob(job);
+}
+
 const leavingChild: Trial = async (driver, agent, probe) => {
   const job = driver.job({ detaching: true });
   const model: ModelStep[] = [{ shell: job.command }, { hold: "before-first-token" }];
   const turn = (await agent.newSession()).start(marked(driver, "Start it."), { model, permission: "allow" });
   await driver.idle(() => turn.reaches("held", IN_THE_END_MS));
   await turn.cancel();
-  driver.saw(probe, (await driver.machine.runsOn(job, AT_ONCE_MS)) ? "runs on after a cancel" : "is ended");
-  driver.endJob(job);
+  await tellOfCancelled(driver, job, probe);
+};
+
+/** A shell gives its own place to a command that stands alone, but has to start this one as a child. */
+const ofTwoParts: Trial = async (driver, agent, probe) => {
+  const job = driver.job({ long: true });
+  const model = [{ shell: `${job.command}; true` }, DONE];
+  const turn = (await agent.newSession()).start(marked(driver, "Run it."), { model, permission: "allow" });
+  const hasBegun = (await agent.until(() => turn.isOver || driver.hasRun(job), IN_THE_END_MS)) && !turn.isOver;
+  await turn.cancel();
+  if (hasBegun) await tellOfCancelled(driver, job, probe);
 };
 
 const limitedTo =
@@ -53,7 +67,7 @@ const withoutFolder: Trial = async (driver, agent, probe) => {
 export const commandHardships = hardship({
   id: "tool/hardships",
   summary:
-    "A command that leaves a child, and then a cancel or the end of its time limit; one that outlasts the time limit of its call, and one that does not; one that is killed; one whose session's folder is gone",
+    "A command that leaves a child, and then a cancel or the end of its time limit; one of two parts that is cancelled; one that outlasts the time limit of its call, and one that does not; one that is killed; one whose session's folder is gone",
   needsAllow: true,
   needsTools: ["shell"],
   async run(driver) {
@@ -61,6 +75,7 @@ export const commandHardships = hardship({
       driver.notApplicable("Windows has no signals, and does not let a folder in use be deleted");
     await playTrials(driver, {
       "a command's child": leavingChild,
+      "a command of two parts": ofTwoParts,
       "past its time limit": limitedTo(1),
       "within its time limit": limitedTo(30),
       "a command's child, past the time limit": childPastLimit,
@@ -100,15 +115,7 @@ const allowedAndCancelled: Trial = async (driver, agent, probe) => {
     await turn.reaches("permission-answer");
     return { ended: turn.cancel() };
   });
-  const look = async (): Promise<void> => {
-    await agent.quiet(AT_ONCE_MS);
-    driver.saw(
-      probe,
-      (await driver.machine.runsOn(job, AT_ONCE_MS)) ? "leaves its command running" : "nothing runs on",
-    );
-    driver.endJob(job);
-  };
-  return Promise.all([ended, look()]);
+  return Promise.all([ended, agent.quiet(AT_ONCE_MS).then(() => tellOfCancelled(driver, job, probe))]);
 };
 
 const cancelledInBatch: Trial = async (driver, agent, probe) => {
@@ -134,7 +141,7 @@ export const permissionHardships = hardship({
     playTrials(driver, {
       "as cancelled": dismissed,
       "cancelled, and allowed afterwards": allowedTooLate,
-      "allowed and cancelled at once": allowedAndCancelled,
+      "a command that is allowed and cancelled at once": allowedAndCancelled,
       "in a batch": cancelledInBatch,
     }),
 });

@@ -23,7 +23,7 @@ test.concurrent.for([
   ["lost-folder-error", "tool/odd-arguments", /\+.*reading a folder; .*the model gets “Done.”/],
   ["refuses-blank", "turn/hardships", /\+.*a turn that is blank: does not pass it to its model/],
   ["lost-list", "session/hardships", /\+.*closed in mid-turn: its turn ends; is not listed/],
-  ["thin-summary", "stop/untold", /\+.*its request for a summary: holds its result, an answer, a prompt/],
+  ["thin-summary", "session/summaries", /\+.*its request for a summary: holds a prompt, its result, an answer/],
   ["no-wait", "stop/hardships", /\+.*told to wait: does not wait/],
 ])("the change %s shows in %s, and no rule blames it", async ([change, id, line], { expect }) => {
   const { flags } = await snapshotOf(id);
@@ -55,10 +55,12 @@ test.concurrent("what comes of odd commands and answers is told", async ({ expec
   const [commands, answers] = await Promise.all(
     ["tool/hardships", "tool/permission-hardships"].map((id) => snapshotOf(id)),
   );
-  expect(commands.text).toMatch(/a command's child: .*\n.*killed by a signal; .*\n.*with its folder gone; .*failed/);
+  expect(commands.text).toMatch(
+    /a command's child: .*\n.*two parts: is ended\n.*killed by a signal; .*\n.*with its folder gone; .*failed/,
+  );
   expect(answers.text).toMatch(/as cancelled; .*; cancelled; .*did not run/);
   expect(answers.text).toMatch(/cancelled, and allowed afterwards: (ends without|waits for) the answer\n/);
-  expect(answers.text).toMatch(/allowed and cancelled at once: nothing runs on\n.*two-commands: ends cancelled/);
+  expect(answers.text).toMatch(/allowed and cancelled at once: is ended\n.*two-commands: ends cancelled/);
 });
 
 test.concurrent("an odd server and a damaged file do not upset the sample agent", async ({ expect }) => {

@@ -25,6 +25,12 @@ interface Looks {
   fields: Set<string>;
 }
 
+/** What a transcript does not keep of a permission request. */
+interface Asking {
+  hasDiff: boolean;
+  options: { kind: string; name: string }[];
+}
+
 /** The fields that are not told otherwise, and that a client may show. */
 const EXTRAS = ["rawInput", "rawOutput"];
 
@@ -38,7 +44,7 @@ export interface CallLine extends Line {
 
 export class CallFacts {
   private readonly looks = new WeakMap<ToolCall, Looks>();
-  private readonly asked = new WeakMap<Permission, string>();
+  private readonly asked = new WeakMap<Permission, Asking>();
 
   constructor(private readonly planted: Planted) {}
 
@@ -54,10 +60,12 @@ export class CallFacts {
 
   agentRequest({ permission, params }: AgentRequest): void {
     if (!permission) return;
-    const kinds = objectsAt(params, "options").map(({ kind }) => clip(asString(kind), 40));
+    const options = objectsAt(params, "options")
+      .slice(0, MOST_KEPT)
+      .map(({ kind, name }) => ({ kind: clip(asString(kind), 40), name: clip(asString(name)) }));
     const call = isObject(params.toolCall) ? params.toolCall : {};
     const hasDiff = pathsOfToolCall(call).some(({ field }) => field.startsWith("content"));
-    this.asked.set(permission, `asks${hasDiff ? " with a diff" : ""} (${sortedSet(kinds).join(" ")})`);
+    this.asked.set(permission, { hasDiff, options });
   }
 
   linesOf(turn: Turn, steadier: Steadier, telling: Telling): CallLine[] {
@@ -71,6 +79,7 @@ export class CallFacts {
       const { toolCall, request, ran, answer } = call;
       const item = items.get(toolCall?.id);
       const permission = turn.permissions.findLast(({ toolCallId }) => toolCall && toolCallId === toolCall.id);
+      const asking = permission && this.asked.get(permission);
       const { said, given } = this.resultsOf(call, item, steadier, telling);
       const sample = call.kind === "named" && this.planted.firstLineIn(item?.text ?? "");
       const tool = steadier.name(call.name);
@@ -79,7 +88,7 @@ export class CallFacts {
         label: clauses([tool, isAlone && aboutOf(call, steadier, isUsers)], " "),
         manner: [
           toolCall && item && this.shown(toolCall, item, steadier.gist(item.title ?? "", argumentsOf(call))),
-          answer && permission && this.asked.get(permission),
+          answer && asking && askedAs(asking, (name) => steadier.opening(name, argumentsOf(call))),
         ].filter((words) => words !== undefined),
         looksAround: call.kind === "named" && tellsOfSurroundings(call, isUsers),
         says: clauses([
@@ -132,6 +141,11 @@ export class CallFacts {
       ) + (extras.length > 0 ? ` with ${extras.join(", ")}` : "")
     );
   }
+}
+
+function askedAs({ hasDiff, options }: Asking, words: (name: string) => string): string {
+  const choices = sortedSet(options.map(({ kind, name }) => `${kind} ${words(name)}`));
+  return `asks${hasDiff ? " with a diff" : ""} (${choices.join(" ")})`;
 }
 
 /** A user's command prints what it will, and a tool that looks around finds what other scenarios have left. */
