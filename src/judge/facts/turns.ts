@@ -12,6 +12,7 @@ import {
 import type { ItemType, ModelCall, TranscriptItem, Turn } from "../../session/types.js";
 import { counted } from "../../support/text.js";
 import { OUTAGE } from "../../trace/events.js";
+import { callsLeftBy, laterResults, resultsIn, stoppedBy } from "./cancels.js";
 import { clauses, type Line, lineOf, sortedSet, type Telling, withoutRepeats } from "./line.js";
 import { attachmentsIn, changesFrom, lackingOf, type Setup, setupOf, shapeSince } from "./model-use.js";
 import type { Planted } from "./planted.js";
@@ -30,7 +31,6 @@ interface Sent {
 
 const PLAN_ENTRIES_KEPT = 10;
 const OWN_WORDS_KEPT = 10;
-const CALLS_KEPT = 5;
 
 /** Where the answer to a request in mid-turn falls among its chunks is a race. */
 const wasMeddledWith = ({ actions }: Turn): boolean => actions.some(({ request, elsewhere }) => request && !elsewhere);
@@ -92,21 +92,14 @@ export class TurnFacts {
     const left = this.left.get(turn);
     // Unless something held the turn, all of it is a race.
     if (cancel && turn.probe !== OUTAGE) {
-      const calls = turn.toolCalls.slice(0, isHardship ? CALLS_KEPT : 1).map(({ status }) => status);
-      const results = ((isHardship && this.results.get(turn)) || []).map((text) => steadier.opening(text, known));
-      // Elsewhere the client also answers the call's request, and which of the two words it is a race.
-      const words = isHardship && turn.transcript.textOf("tool_call");
+      const words = isHardship ? (text: string): string => steadier.opening(text, known) : undefined;
       const said = cancel.heldBy
         ? [
             ending,
-            calls.length > 0 &&
-              clauses(
-                [`leaves its call ${calls.join(", then one ")}`, words && steadier.opening(words, known)],
-                " with ",
-              ),
+            callsLeftBy(turn, words),
             ...stoppedBy(turn),
             left,
-            results.length > 0 && `the model later gets ${results.join(", ")}`,
+            words && laterResults(turn, this.results.get(turn), words),
           ]
         : [satOutWait(turn) && "answers only once the wait is over"];
       return lineOf(`cancelled at ${cancel.moment}`, said, [at, cancel.at, endedAt]);
@@ -172,13 +165,6 @@ function labelOf(turn: Turn, setting: string | undefined): string {
   );
 }
 
-/** Whether a cancel ended what held the turn, however long that took. */
-function stoppedBy({ cancel, modelCalls, effects }: Turn): string[] {
-  const held = modelCalls.findLast(({ heldAt }) => heldAt);
-  if (cancel?.heldBy === "model" && held?.endedAt && !held.hungUp) return ["lets its model go on"];
-  return effects.some(({ state }) => state === "survived") ? ["lets its command go on"] : [];
-}
-
 function repeatsIn(turn: Turn): string | undefined {
   const { length } = failuresIn(turn);
   return length > 1 ? `asks ${length} times` : turn.modelCalls.at(-1)?.serves === "text" ? "asks again" : undefined;
@@ -196,12 +182,6 @@ function leftOf(earlier: Turn, request: ModelRequest): string | undefined {
   const lacking = lackingOf(earlier, request);
   return lacking.length > 0 ? `the history lacks its ${lacking.join(", ")}` : undefined;
 }
-
-const resultsIn = ({ messages }: ModelRequest): string[] =>
-  messages
-    .flatMap(({ parts }) => parts.filter(({ kind }) => kind === "result"))
-    .slice(-CALLS_KEPT)
-    .map(({ resultHead, tail }) => resultHead ?? tail ?? "");
 
 const isCommand = ({ prompt }: Turn): boolean => prompt.startsWith("/");
 
