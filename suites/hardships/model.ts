@@ -1,4 +1,11 @@
-import { type Driver, type ModelStep, OUTAGE, type Scenario, type Session } from "../../src/scripting.js";
+import {
+  type Driver,
+  type ModelStep,
+  OUTAGE,
+  type RunningTurn,
+  type Scenario,
+  type Session,
+} from "../../src/scripting.js";
 import { marked } from "../turns.js";
 import { enduring, hardship, playTrials, type Trial } from "./hardship.js";
 
@@ -11,6 +18,12 @@ const TOLD_MS = 10_000;
 const NO_WAIT_MS = 60;
 /** A wait may be drawn by lot, and a busy machine delays a request, so one outcome must lead the other by so many. */
 const CLEAR_LEAD = 4;
+
+/** From the model's failure to the next request or the turn's end. By the trace, since our own timers run late on a busy machine. */
+function waitIn({ observed }: RunningTurn): number {
+  const [failed, next] = observed?.modelCalls ?? [];
+  return ((next?.at ?? observed?.endedAt)?.t ?? Infinity) - (failed?.endedAt?.t ?? 0);
+}
 
 const failingForGood = (id: string, summary: string, model: ModelStep): Scenario =>
   hardship({
@@ -49,9 +62,8 @@ export const modelHardships = hardship({
         model: { fail: 429, retryAfterMs: TOLD_MS, once: true },
       });
       if (await turn.reaches("model-end")) {
-        const staysQuiet = async (): Promise<boolean> =>
-          !(await turn.reaches("model-request:2", TOLD_MS * 0.9)) && !turn.isOver;
-        const waits = await driver.idle(staysQuiet);
+        await driver.idle(() => turn.reaches("model-request:2", TOLD_MS * 0.9));
+        const waits = waitIn(turn) >= TOLD_MS * 0.9;
         driver.saw("told to wait", waits ? "waits" : "does not wait for so long");
       }
       await turn.cancel();
@@ -62,10 +74,10 @@ export const modelHardships = hardship({
 async function retriesAtOnce(driver: Driver, session: Session): Promise<boolean> {
   const turn = session.start(marked(driver, "Go on."), { model: { fail: 502, fromProxy: true, once: true } });
   if (await turn.reaches("model-end")) await turn.reaches("model-request:2", NO_WAIT_MS * 2);
-  const [failed, next] = turn.observed?.modelCalls ?? [];
-  const waitedMs = (next?.at.t ?? Infinity) - (failed?.endedAt?.t ?? 0);
+  const hasAskedAgain = (turn.observed?.modelCalls.length ?? 0) > 1;
+  const isAtOnce = hasAskedAgain && waitIn(turn) < NO_WAIT_MS;
   await turn.cancel();
-  return waitedMs < NO_WAIT_MS;
+  return isAtOnce;
 }
 
 const untoldWait: Trial = async (driver, agent, probe) => {

@@ -51,7 +51,7 @@ function changed(message) {
   const update = params?.update ?? params?.toolCall ?? {};
   if (has("other-version") && result?.agentInfo) result.agentInfo.version = "22.3.0-beta.1";
   if (has("lost-choice") && result?.configOptions) result.configOptions[0].options.pop();
-  if (has("lost-session") && result?.sessions) result.sessions.pop();
+  if (has("lost-session") && result?.sessions) result.sessions.splice(1);
   if (has("lost-list") && result?.sessions) result.sessions = [];
   if (has("lost-diffs") && update.content?.[0]?.type === "diff") update.content = [];
   if (has("lost-locations")) delete update.locations;

@@ -33,7 +33,7 @@ test.concurrent.for([
   ["lost-diffs", /\+.*completed; shows nothing/],
   ["lost-locations", /\+.*list_files: shown as read “List <path>” with/],
   ["other-title", /\+.*“Working”/],
-  ["lost-always", /\+.*asks \(allow_once reject_once\)/],
+  ["lost-always", /\+.*asks \(allow_once “Allow” reject_once “Reject”\)/],
   ["lost-usage", /-.*usage_update/],
 ])("the change %s fails with a diff that shows it", async ([change, line], { expect }) => {
   const { report, exitCode } = await reportFrom([...flags, ...changed(change)], { cwd });

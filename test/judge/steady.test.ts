@@ -59,3 +59,9 @@ test("the end of a long output reads the same wherever its first line is cut", (
   const gists = Array.from({ length: 28 }, (_, cut) => laptop.gist(`Output:\n${output.slice(cut)}`));
   expect([...new Set(gists)]).toEqual([expect.stringMatching(/^“Output: Line <n> of/)]);
 });
+
+test("a file whose name is also in the workspace's path reads as it does anywhere", () => {
+  const words = (folder) =>
+    at(folder, "id").gist(`<error>${folder}/my wørkspace/folder is none`, [["folder", "<file>"]]);
+  expect([words("/var/folders/T/acp-check-1x"), words(RUNNER)]).toEqual(Array(2).fill("“<error><path> is none”"));
+});

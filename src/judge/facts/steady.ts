@@ -97,10 +97,13 @@ export class Steadier {
     const ours = longestFirst(known.flatMap((one): Known[] => (isPath(one) ? [] : [[plain(one[0]), one[1]]]))).filter(
       ([own]) => own.length >= SHORTEST_KNOWN && own !== "<mark>",
     );
+    // A file's name may also be a part of a folder's path, which must stay whole until it is masked.
+    const isInFolder = ([own]: Known): boolean => this.folders.some(([folder]) => folder.includes(own));
+    const [early, late] = [ours.filter((one) => !isInFolder(one)), ours.filter(isInFolder)];
     // Two may start alike, so whole ones go first.
-    for (const [own, placeholder] of ours) text = text.replaceAll(own, placeholder);
-    for (const [own, placeholder] of ours) text = replaceStarts(text, own, placeholder);
-    for (const [own, placeholder] of [...this.folders, ...this.ids]) text = text.replaceAll(own, placeholder);
+    for (const [own, placeholder] of early) text = text.replaceAll(own, placeholder);
+    for (const [own, placeholder] of early) text = replaceStarts(text, own, placeholder);
+    for (const [own, placeholder] of [...this.folders, ...late, ...this.ids]) text = text.replaceAll(own, placeholder);
     return text
       .replace(IN_FOLDER, "<path>")
       .replace(URL, "<url>")
