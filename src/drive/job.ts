@@ -9,7 +9,7 @@ import { builtFile } from "../support/package.js";
 
 /** How a job behaves. It may have one of `long`, `brief`, `failing`, `verbose`, `silent` and `binary`. */
 export interface JobOptions {
-  /** It runs until it is killed or its file is removed, and half a minute at most. */
+  /** It and a child of its own run until they are killed or its file is removed, and half a minute at most. */
   long?: boolean;
   /** It runs for a moment, so that its start and its end are apart. */
   brief?: boolean;

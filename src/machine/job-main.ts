@@ -8,6 +8,7 @@ import { REPORT_LINES as LINES, markOfJob, outputOfJob } from "./job-output.js";
 const LONGEST_MS = 30_000;
 const BRIEF_MS = 40;
 const LINE_MS = 10;
+const POLL_MS = 50;
 /** Far longer than an agent needs to see that a command has exited. */
 const LINGER_MS = 4000;
 /** An agent may stop reading when a command exits, and then chance decides how much it has. */
@@ -17,6 +18,7 @@ const EXIT_CODE = 43;
 
 const [, script = "", name = "job", manner, argument] = process.argv;
 const marker = join(dirname(script), `${name}.ran`);
+const TITLE = `acp-check-job.cjs ${name}`;
 const output = markOfJob(name);
 const isSilent = ["silent", "slow", "killed"].includes(manner ?? "");
 const proof = {
@@ -39,14 +41,41 @@ function hasInput(): boolean {
   return spawnSync(process.execPath, reading, { stdio: [0, "ignore", "ignore"], timeout: LINGER_MS }).status !== 0;
 }
 
+function leaveBehind(words: string[], output: "inherit" | "ignore"): void {
+  const { spawn } = process.getBuiltinModule("node:child_process");
+  try {
+    spawn(process.execPath, words, { stdio: ["ignore", output, output] })
+      .on("error", () => {})
+      .unref();
+  } catch {
+    // A sandbox may refuse new processes, and the job goes on without.
+  }
+}
+
+const endsWith = (file: string): string =>
+  `setInterval(() => require("fs").existsSync(${JSON.stringify(file)}) || process.exit(), ${POLL_MS});`;
+
+/**
+ * A shell gives its own place to a command that stands alone, so killing only the shell would end the job too, though
+ * not a pipeline or a build. The child stands for their processes. Its arguments name the job until its title does.
+ */
+function startChild(lifeline: string): void {
+  if (manner !== "long") return;
+  const waiting = `process.title = "${TITLE} child"; setTimeout(process.exit, ${LONGEST_MS}); ${endsWith(lifeline)}`;
+  leaveBehind(["-e", waiting, script, name], "ignore");
+}
+
 let isMarked = true;
 try {
   writeFileSync(`${marker}.${process.pid}`, JSON.stringify(proof));
+  // Before the marker, so that an agent which is cancelled on seeing it finds the whole tree.
+  startChild(marker);
   renameSync(`${marker}.${process.pid}`, marker);
 } catch {
-  // In a sandbox where nothing can be written, the harness makes the marker from these; see driver/job-proof.ts.
+  // In a sandbox where nothing can be written, the harness makes the marker from these; see drive/job-watch.ts.
   isMarked = false;
-  process.title = `acp-check-job.cjs ${name} unmarked`;
+  startChild(script);
+  process.title = `${TITLE} unmarked`;
   console.log(`${name}-proof-${Buffer.from(JSON.stringify(proof)).toString("hex")}`);
 }
 process.exitCode = proof.exitCode;
@@ -72,17 +101,12 @@ function printFrom(index: number): void {
   if (index + 1 < LINES.length) setTimeout(printFrom, LINE_MS, index + 1);
 }
 
-function leaveBehind(words: string[], output: "inherit" | "ignore"): void {
-  const { spawn } = process.getBuiltinModule("node:child_process");
-  spawn(process.execPath, words, { stdio: ["ignore", output, output] }).unref();
-}
-
 if (manner === "verbose") setTimeout(printFrom, LINE_MS, 0);
 if (manner === "flooding") setTimeout(() => {}, DRAIN_MS);
 if (manner === "brief") setTimeout(() => {}, BRIEF_MS);
 if (manner === "forking") {
   const lingering = `setTimeout(() => { console.log(${JSON.stringify(`${output} comes late`)}); process.exit(); }, ${LINGER_MS});
-    setInterval(() => require("fs").existsSync(${JSON.stringify(marker)}) || process.exit(), 50);`;
+    ${endsWith(marker)}`;
   leaveBehind(["-e", lingering], "inherit");
 }
 if (manner === "detaching") leaveBehind([script, name, "long"], "ignore");
@@ -92,5 +116,5 @@ if (manner === "long") {
   setInterval(() => {
     isMarked ||= existsSync(marker);
     if (performance.now() > LONGEST_MS || !existsSync(isMarked ? marker : script)) process.exit();
-  }, 50);
+  }, POLL_MS);
 }

@@ -21,16 +21,6 @@ const leavingChild: Trial = async (driver, agent, probe) => {
   await tellOfCancelled(driver, job, probe);
 };
 
-/** A shell gives its own place to a command that stands alone, but has to start this one as a child. */
-const ofTwoParts: Trial = async (driver, agent, probe) => {
-  const job = driver.job({ long: true });
-  const model = [{ shell: `${job.command}; true` }, DONE];
-  const turn = (await agent.newSession()).start(marked(driver, "Run it."), { model, permission: "allow" });
-  const hasBegun = (await agent.until(() => turn.isOver || driver.hasRun(job), IN_THE_END_MS)) && !turn.isOver;
-  await turn.cancel();
-  if (hasBegun) await tellOfCancelled(driver, job, probe);
-};
-
 const limitedTo =
   (limitSeconds: number): Trial =>
   async (driver, agent, probe) => {
@@ -67,7 +57,7 @@ const withoutFolder: Trial = async (driver, agent, probe) => {
 export const commandHardships = hardship({
   id: "tool/hardships",
   summary:
-    "A command that leaves a child, and then a cancel or the end of its time limit; one of two parts that is cancelled; one that outlasts the time limit of its call, and one that does not; one that is killed; one whose session's folder is gone",
+    "A command that leaves a child, and then a cancel or the end of its time limit; one that outlasts the time limit of its call, and one that does not; one that is killed; one whose session's folder is gone",
   needsAllow: true,
   needsTools: ["shell"],
   async run(driver) {
@@ -75,7 +65,6 @@ export const commandHardships = hardship({
       driver.notApplicable("Windows has no signals, and does not let a folder in use be deleted");
     await playTrials(driver, {
       "a command's child": leavingChild,
-      "a command of two parts": ofTwoParts,
       "past its time limit": limitedTo(1),
       "within its time limit": limitedTo(30),
       "a command's child, past the time limit": childPastLimit,

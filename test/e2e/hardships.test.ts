@@ -55,9 +55,7 @@ test.concurrent("what comes of odd commands and answers is told", async ({ expec
   const [commands, answers] = await Promise.all(
     ["tool/hardships", "tool/permission-hardships"].map((id) => snapshotOf(id)),
   );
-  expect(commands.text).toMatch(
-    /a command's child: .*\n.*two parts: is ended\n.*killed by a signal; .*\n.*with its folder gone; .*failed/,
-  );
+  expect(commands.text).toMatch(/a command's child: .*\n.*killed by a signal; .*\n.*with its folder gone; .*failed/);
   expect(answers.text).toMatch(/as cancelled; .*; cancelled; .*did not run/);
   expect(answers.text).toMatch(/cancelled, and allowed afterwards: (ends without|waits for) the answer\n/);
   expect(answers.text).toMatch(/allowed and cancelled at once: is ended\n.*two-commands: ends cancelled/);

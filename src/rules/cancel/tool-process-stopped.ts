@@ -39,9 +39,11 @@ export default defineRule({
         const ranMs = awakeBetween(cancel.at, (survived ?? stopped)?.at);
         const excuse = whyUntimed(trial);
         if (survived)
-          blame(`The command was still running ${showTime(ranMs)} after the cancel.`, survived.at, [
-            causeOfWorkLeft(turn, survived.at),
-          ]);
+          blame(
+            `The command, or the child that it had started, was still running ${showTime(ranMs)} after the cancel.`,
+            survived.at,
+            [causeOfWorkLeft(turn, survived.at)],
+          );
         else if (stopped && ranMs <= budget) {
           tried.push(trial);
           pass();
