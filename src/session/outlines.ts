@@ -11,5 +11,7 @@ export const sizeOf = ({ tools, messages }: RequestOutline): number =>
   tools.reduce((sum, { length = 0 }) => sum + length, 0) +
   messages.reduce((sum, { parts }) => parts.reduce((inner, part) => inner + sizeOfPart(part), sum), 0);
 
+export const startOfResult = ({ resultHead, tail }: PartOutline): string => resultHead ?? tail ?? "";
+
 export const marksOf = ({ messages }: Pick<RequestOutline, "messages">): Set<string> =>
   new Set(messages.flatMap(({ parts }) => parts.flatMap(({ marks = [] }) => marks)));

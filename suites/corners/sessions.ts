@@ -8,6 +8,9 @@ import { quitMidTurn } from "../process.js";
 import { answer, chat, marked, thought } from "../turns.js";
 import { extra } from "./extra.js";
 
+export const listedIds = (list: { sessions?: unknown } | undefined): unknown[] =>
+  [list?.sessions].flat().map((entry) => Object(entry).sessionId);
+
 /** One turn with as many kinds of thing to store as the agent takes. */
 function richTurn(driver: Driver, session: Session): Promise<unknown> {
   const path = join(driver.cwd, "stored.txt");
@@ -95,8 +98,7 @@ export const listOrder = extra({
       // Only a new HOME has none of the user's own sessions, whose titles must stay out of a trace.
       const isOfAll = session === one && driver.machine.hasNewHome;
       const { result } = await agent.request("session/list", isOfAll ? {} : { cwd: driver.cwd });
-      const ids = [result?.sessions].flat().map((entry) => Object(entry).sessionId);
-      const ours = ids.filter((id) => id === one.id || id === other.id);
+      const ours = listedIds(result).filter((id) => id === one.id || id === other.id);
       if (ours.length < 2) return "lacks a session";
       return `has the session last used ${ours[0] === session.id ? "first" : "last"}`;
     };

@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Connection, Driver, Session } from "../../src/scripting.js";
+import { listedIds } from "../corners/sessions.js";
 import { startWorking } from "../process.js";
 import { chat, marked } from "../turns.js";
 import { AT_ONCE_MS, hardship, IN_THE_END_MS, PERHAPS, playTrials, STORING_MS, type Trial } from "./hardship.js";
@@ -9,8 +10,7 @@ import { AT_ONCE_MS, hardship, IN_THE_END_MS, PERHAPS, playTrials, STORING_MS, t
 async function listed(driver: Driver, agent: Connection, { id }: Session): Promise<string | undefined> {
   if (!agent.supports("sessionCapabilities.list")) return undefined;
   const { result } = await agent.request("session/list", { cwd: driver.cwd }, PERHAPS);
-  const isThere = [result?.sessions].flat().some((entry) => Object(entry).sessionId === id);
-  return result ? `is ${isThere ? "" : "not "}listed` : "cannot be listed";
+  return result ? `is ${listedIds(result).includes(id) ? "" : "not "}listed` : "cannot be listed";
 }
 
 /** An agent that does not wait for the turn to end may store the session again, or lose that turn. */

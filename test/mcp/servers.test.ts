@@ -2,6 +2,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { McpResponder } from "../../src/machine/mcp/answer.js";
 import { factsIn, lineOf } from "../../src/machine/mcp/facts.js";
 import { mcpStub } from "../../src/machine/mcp/servers.js";
+import { TOOL_SETS } from "../../src/machine/mcp/tools.js";
 
 const MARKS = { tool: "acp-check-canary-00000001", result: "acp-check-canary-00000002" };
 const QUERY = "acp-check-canary-00000003";
@@ -24,7 +25,11 @@ const calling = (name) => ({ name, arguments: { query: QUERY } });
 function responding({ isRich = false } = {}) {
   const [lines, pushed] = [[], []];
   const note = (fact, detail) => lines.push(lineOf(fact, detail));
-  const responder = new McpResponder(MARKS, note, isRich ? (message) => pushed.push(message) : undefined);
+  const responder = new McpResponder(
+    TOOL_SETS[isRich ? "rich" : "plain"](MARKS),
+    note,
+    isRich ? (message) => pushed.push(message) : undefined,
+  );
   return { responder, pushed, ask: (message) => responder.answer(message), facts: () => factsIn(lines) };
 }
 

@@ -1,6 +1,7 @@
 // What the client and the model got to see of each tool call.
 import { pathsOfToolCall } from "../../protocol/accessors.js";
 import { callsServedIn, type FollowedCall } from "../../session/followed-calls.js";
+import { startOfResult } from "../../session/outlines.js";
 import type { AgentRequest, ToolEvent } from "../../session/signals.js";
 import { lastPartOf } from "../../session/tool-effects.js";
 import type { Permission, ToolCall, TranscriptItem, Turn } from "../../session/types.js";
@@ -125,7 +126,7 @@ export class CallFacts {
     };
     const said = item?.text.trim() ? words(item.text, marksIn(item.text)) : undefined;
     if (!result) return { said };
-    const own = words(result.resultHead ?? result.tail ?? "", result.marks);
+    const own = words(startOfResult(result), result.marks);
     const isSame = own === said || (said !== undefined && result.length === item?.text.length);
     const size = sizeOf(result, call, this.planted.among(result.marks) !== undefined);
     return { said, given: clauses([result.failed && "an error,", isSame ? "the same" : own, size], " ") };

@@ -1,4 +1,5 @@
 // What a cancel leaves of a turn that something held.
+import { startOfResult } from "../../session/outlines.js";
 import type { ModelRequest } from "../../session/signals.js";
 import { hasRun } from "../../session/tool-effects.js";
 import type { Turn } from "../../session/types.js";
@@ -32,7 +33,7 @@ export const resultsIn = ({ messages }: ModelRequest): string[] =>
   messages
     .flatMap(({ parts }) => parts.filter(({ kind }) => kind === "result"))
     .slice(-CALLS_KEPT)
-    .map(({ resultHead, tail }) => resultHead ?? tail ?? "");
+    .map(startOfResult);
 
 /** Whether a cancel ended what held the turn, however long that took. */
 export function stoppedBy({ cancel, modelCalls, effects }: Turn): string[] {

@@ -5,7 +5,7 @@ import { clip, show } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
 import type { Note } from "./facts.js";
 import { flawIn, HANDSHAKE_REVISIONS, invalidParams, isRequest, isStateless, STATELESS_REVISION } from "./requests.js";
-import { type McpMarks, type McpTool, oddTools, plainTools, richTools, textBlock } from "./tools.js";
+import { type McpTool, type ToolSet, textBlock } from "./tools.js";
 
 const SERVER_INFO = { name: "acp-check", version: "1" };
 const UNCACHED = { ttlMs: 0, cacheScope: "private" };
@@ -17,27 +17,22 @@ type McpReply = { result: JsonObject } | { error: RpcError } | undefined;
 /** A small MCP server, apart from its transport. */
 export class McpResponder {
   private readonly firstPage: McpTool[];
-  private readonly secondPage: McpTool[] = [];
-  /** A tool that it gains with its first call. */
+  private readonly secondPage: McpTool[];
   private toCome: McpTool | undefined;
   private hasChanged = false;
   private readonly fields = new FieldPaths(new Set(["arguments", "_meta", "capabilities"]));
   private readonly held = new Map<unknown, JsonObject>();
   private readonly everHeld = new Set<unknown>();
 
-  /** With `push`, by which it speaks unasked, it is the rich one or the odd one. */
+  /** By `push` it speaks unasked, which all but the plain tools need. */
   constructor(
-    marks: McpMarks,
+    tools: ToolSet,
     private readonly note: Note,
     private readonly push?: (message: unknown) => void,
-    isOdd = false,
   ) {
-    this.firstPage = [...plainTools(marks), ...(isOdd ? oddTools(marks) : [])];
-    if (!push || isOdd) return;
-    const { paged, added, ...others } = richTools(marks);
-    this.firstPage.push(...Object.values(others));
-    this.secondPage.push(paged);
-    this.toCome = added;
+    this.firstPage = [...tools.firstPage];
+    this.secondPage = tools.secondPage ?? [];
+    this.toCome = tools.toCome;
   }
 
   /** The reply to one message, if it gets one now. */

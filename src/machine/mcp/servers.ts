@@ -11,7 +11,7 @@ import { McpResponder } from "./answer.js";
 import { detailsOf, factsIn, lineOf, type Note, orderFileOf } from "./facts.js";
 import { MCP_PATH, streamableHttp } from "./http.js";
 import { httpWithSse, SSE_PATH } from "./sse.js";
-import type { McpMarks } from "./tools.js";
+import { type McpMarks, TOOL_SETS } from "./tools.js";
 
 /**
  * `rich` is a stdio server that uses the parts of MCP which a plain one does without. An `odd` one has tools that are
@@ -68,7 +68,7 @@ function stdioStub(kind: McpKind, { tool, result }: McpMarks, scratch: string): 
 async function httpStub(type: "http" | "sse", marks: McpMarks, onFault: (error: unknown) => void): Promise<Started> {
   const facts = new Set<string>();
   const note: Note = (fact, detail) => facts.add(lineOf(fact, detail));
-  const responder = new McpResponder(marks, note);
+  const responder = new McpResponder(TOOL_SETS.plain(marks), note);
   const [path, transport] =
     type === "http" ? [MCP_PATH, streamableHttp(responder)] : [SSE_PATH, httpWithSse(responder)];
   const server = await serveOnLoopback(

@@ -6,6 +6,7 @@ import { MCP_CANARY } from "../../trace/marks.js";
 import { inheritance } from "../inheritance.js";
 import { McpResponder } from "./answer.js";
 import { lineOf, type Note, orderFileOf } from "./facts.js";
+import { TOOL_SETS } from "./tools.js";
 
 const ORDER_POLL_MS = 20;
 
@@ -23,8 +24,8 @@ if (behaviour === "broken") process.exit(1);
 if (behaviour === "noisy")
   await new Promise((written) => process.stderr.write(`${"Starting. ".repeat(100)}\n`.repeat(600), written));
 
-const isOdd = behaviour === "odd";
-const responder = new McpResponder({ tool, result }, note, isOdd || behaviour === "rich" ? send : undefined, isOdd);
+const kind = behaviour === "odd" || behaviour === "rich" ? behaviour : "plain";
+const responder = new McpResponder(TOOL_SETS[kind]({ tool, result }), note, kind === "plain" ? undefined : send);
 
 function obey(): void {
   if (existsSync(orderFileOf(log, "release"))) responder.release();

@@ -38,7 +38,7 @@ const lookUp = (name: string, result: JsonObject, more: JsonObject = {}): McpToo
   result,
 });
 
-export const plainTools = ({ tool, result }: McpMarks): McpTool[] => [
+const plainTools = ({ tool, result }: McpMarks): McpTool[] => [
   lookUp(tool, { content: [textBlock(`Found: ${result}`)] }),
   {
     listing: { name: "ping", description: "Answers pong.", inputSchema: { type: "object", properties: {} } },
@@ -46,7 +46,7 @@ export const plainTools = ({ tool, result }: McpMarks): McpTool[] => [
   },
 ];
 
-export function richTools({ tool, result }: McpMarks): Record<RichTool, McpTool> {
+function richTools({ tool, result }: McpMarks): Record<RichTool, McpTool> {
   const named = (which: RichTool): string => richToolName(tool, which);
   const found = textBlock(`Found: ${result}`);
   const data = { found: result };
@@ -64,7 +64,7 @@ export function richTools({ tool, result }: McpMarks): Record<RichTool, McpTool>
   };
 }
 
-export function oddTools({ tool, result }: McpMarks): McpTool[] {
+function oddTools({ tool, result }: McpMarks): McpTool[] {
   const found = textBlock(`Found: ${result}`);
   const uri = "acp-check://words";
   const mixed = [
@@ -101,3 +101,19 @@ export function oddTools({ tool, result }: McpMarks): McpTool[] {
 /** A grey square of 16 by 16 pixels. */
 export const SQUARE_PNG =
   "iVBORw0KGgoAAAANSUhEUgAAABAAAAAQCAIAAACQkWg2AAAAFElEQVR42mNoIBEwjGoY1TB8NQAAJYSAELxv8c8AAAAASUVORK5CYII=";
+
+export interface ToolSet {
+  firstPage: McpTool[];
+  secondPage?: McpTool[];
+  /** A tool that the server gains with its first call. */
+  toCome?: McpTool;
+}
+
+export const TOOL_SETS: Record<"plain" | "odd" | "rich", (marks: McpMarks) => ToolSet> = {
+  plain: (marks) => ({ firstPage: plainTools(marks) }),
+  odd: (marks) => ({ firstPage: [...plainTools(marks), ...oddTools(marks)] }),
+  rich(marks) {
+    const { paged, added, ...others } = richTools(marks);
+    return { firstPage: [...plainTools(marks), ...Object.values(others)], secondPage: [paged], toCome: added };
+  },
+};
