@@ -7,6 +7,7 @@ tools=$PWD/.cache/tools
 # shellcheck disable=SC2034
 NEWEST_NODE=26
 SKIPPED=77
+FAILURE_LINES=60
 
 export ACP_CHECK_PYTHON=$tools/python/bin/python NEED_BROWSER=1
 
@@ -84,7 +85,8 @@ run_parts() {
   prepare
   printf '== prepare took %d s\n' $SECONDS
 
-  local part status result started cpu cpu_before rows=()
+  local part status result started cpu cpu_before log rows=() failures=()
+  log=$(mktemp)
   local -A count=([passed]=0 [FAILED]=0 [skipped]=0)
   count_cpu
   for part in "${chosen[@]}"; do
@@ -92,13 +94,16 @@ run_parts() {
     started=$SECONDS cpu_before=$cpu
     # Under `if` or `||`, bash would let the part go on past a failed command.
     set +e
-    (set -e && "part_${part//-/_}")
-    status=$?
+    (set -e && "part_${part//-/_}") 2>&1 | tee "$log"
+    status=${PIPESTATUS[0]}
     set -e
     case $status in
       0) result=passed ;;
       "$SKIPPED") result=skipped ;;
-      *) result=FAILED ;;
+      *)
+        result=FAILED
+        failures+=("== The end of $part, which failed" "$(tail -n $FAILURE_LINES "$log")")
+        ;;
     esac
     count[$result]=$((count[$result] + 1))
     count_cpu
@@ -106,6 +111,9 @@ run_parts() {
     echo "== ${rows[-1]}"
   done
 
+  rm "$log"
+  # A viewer of logs often keeps only their end.
+  if ((${#failures[@]})); then printf '\n%s\n' "${failures[@]}"; fi
   printf '\n== %s took %d min %d s\n' "$0" $((SECONDS / 60)) $((SECONDS % 60))
   printf '%s\n' "${rows[@]}"
   echo "Parts: ${count[passed]} passed, ${count[FAILED]} failed, ${count[skipped]} skipped"
