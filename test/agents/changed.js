@@ -29,7 +29,9 @@ async function ask(url, request) {
 
 globalThis.fetch = (url, request) => {
   const body = JSON.parse(request.body);
-  const content = `You are a coding agent.${has("lost-sentence") ? "" : " Never push a branch."}\nDate: ${new Date()}`;
+  // A running clock earns a note from model/cache whenever a second ends between two requests.
+  const date = has("clock") ? new Date() : new Date(0);
+  const content = `You are a coding agent.${has("lost-sentence") ? "" : " Never push a branch."}\nDate: ${date}`;
   if (!has("no-system-prompt")) body.messages.unshift({ role: "system", content });
   for (const message of has("lost-entry") ? body.messages : [])
     if (message.role === "tool") message.content = message.content.replace(/top-\S+/, "");

@@ -41,12 +41,12 @@ test.concurrent.for([
   expect(exitCode).toBe(1);
 });
 
-test("other ids, chunks, version, folder and time zone give the same file", async ({ expect }) => {
+test("other ids, chunks, version, folder, time and time zone give the same file", async ({ expect }) => {
   const temporary = join(folderWith(), "a much longer name, with spaces", "ünd more");
   mkdirSync(temporary, { recursive: true });
   const file = join(temporary, "snapshot.yaml");
   const env = { TMPDIR: temporary, TZ: "Pacific/Kiritimati", USER: "someone-else" };
-  const agent = changed("other-ids", "other-chunks", "other-version");
+  const agent = changed("other-ids", "other-chunks", "other-version", "clock");
   await cli([...flags, "--snapshot", file, "--update-snapshot", ...agent], { cwd: temporary, env });
   expect(readFileSync(file, "utf8")).toBe(readFileSync(join(cwd, "snapshot.yaml"), "utf8"));
 });
