@@ -1,5 +1,6 @@
 // The one command that scripted tool calls run: job NAME [MANNER] [ARGUMENT].
 // It is bundled into one file, which is copied into the workspace.
+import type { ChildProcess } from "node:child_process";
 import { existsSync, fstatSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { inheritance } from "./inheritance.js";
@@ -41,14 +42,15 @@ function hasInput(): boolean {
   return spawnSync(process.execPath, reading, { stdio: [0, "ignore", "ignore"], timeout: LINGER_MS }).status !== 0;
 }
 
-function leaveBehind(words: string[], output: "inherit" | "ignore"): void {
+function leaveBehind(words: string[], output: "inherit" | "ignore"): ChildProcess | undefined {
   const { spawn } = process.getBuiltinModule("node:child_process");
   try {
-    spawn(process.execPath, words, { stdio: ["ignore", output, output] })
-      .on("error", () => {})
-      .unref();
+    const child = spawn(process.execPath, words, { stdio: ["ignore", output, output] }).on("error", () => {});
+    child.unref();
+    return child;
   } catch {
     // A sandbox may refuse new processes, and the job goes on without.
+    return undefined;
   }
 }
 
@@ -61,8 +63,12 @@ const endsWith = (file: string): string =>
  */
 function startChild(lifeline: string): void {
   if (manner !== "long") return;
-  const waiting = `process.title = "${TITLE} child"; setTimeout(process.exit, ${LONGEST_MS}); ${endsWith(lifeline)}`;
-  leaveBehind(["-e", waiting, script, name], "ignore");
+  const waiting = `process.title = ${JSON.stringify(`${TITLE} child`)};
+    setTimeout(process.exit, ${LONGEST_MS});
+    ${endsWith(lifeline)}`;
+  const child = leaveBehind(["-e", waiting, script, name], "ignore");
+  // No signal runs this, so only a job that ends by itself takes its child along.
+  process.on("exit", () => child?.kill());
 }
 
 let isMarked = true;
