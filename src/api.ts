@@ -6,6 +6,7 @@ import { published } from "./report/json.js";
 import { lintTraces } from "./run/lint.js";
 import { withOwnModel } from "./run/model-choice.js";
 import type { CheckOptions, LintOptions } from "./run/options.js";
+import { checkOneClient } from "./run/plan.js";
 import { existingIn, scenariosFor } from "./run/select.js";
 import { UsageError } from "./support/errors.js";
 import { isObject } from "./support/json.js";
@@ -58,6 +59,7 @@ export async function converse<Result>(
   const run = async (driver: Driver): Promise<void> => {
     result = await script(driver);
   };
+  checkOneClient(checked(options), "A conversation");
   const report = await runScenarios(
     [{ id: "script/conversation", summary: "A scripted conversation", isUsers: true, run }],
     withOwnModel({ ...checked(options), snapshot: undefined, updateSnapshot: undefined }),

@@ -5,6 +5,8 @@ export type { ClientCapabilities, ContentBlock, McpServer } from "@agentclientpr
 export { type ConverseResult, check, converse, lint } from "./api.js";
 export type { Reply } from "./client/peer.js";
 export type { PermissionAnswer } from "./client/permissions.js";
+export type { ClientChoice, ClientName } from "./client/profiles/names.js";
+export type { FormAnswer } from "./client/services/forms.js";
 export type { Connection, InitializeOptions, Session } from "./drive/connection.js";
 export type { Prompts } from "./drive/context.js";
 export type { Driver } from "./drive/driver.js";
@@ -16,7 +18,7 @@ export type { ScenarioInfo } from "./drive/scenario-info.js";
 export type { ConfigOption, ModeChoice } from "./drive/session-choices.js";
 export type { RunningTurn } from "./drive/turn.js";
 export type { TurnResult } from "./drive/turn-log.js";
-export type { CancelOptions, PermissionPolicy, PromptOptions } from "./drive/turn-options.js";
+export type { CancelOptions, FormPolicy, PermissionPolicy, PromptOptions } from "./drive/turn-options.js";
 export {
   defineRule,
   type Rule,

@@ -1,5 +1,6 @@
 // What a scenario is written against. The built-in suites import nothing else of ours.
 export type { Reply } from "./client/peer.js";
+export { hasHabit, type Mentioned, offersTerminal, type Reopening } from "./client/profiles/profile.js";
 export type { Connection, Desertion, Session } from "./drive/connection.js";
 export type { Driver } from "./drive/driver.js";
 export type { Job } from "./drive/job.js";
@@ -27,4 +28,5 @@ export { isAtWork } from "./session/turn-facts.js";
 export type { ObservedSession } from "./session/types.js";
 export { cancellableIn, isCancellable } from "./session/v2/mistakes.js";
 export { AWKWARD_LINE, AWKWARD_LINES, longText } from "./support/awkward-text.js";
+export type { JsonObject } from "./support/json.js";
 export { OUTAGE, type Untried } from "./trace/events.js";

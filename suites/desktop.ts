@@ -1,5 +1,5 @@
 import { pathToFileURL } from "node:url";
-import { defineScenario, type Reply, type Session } from "../src/scripting.js";
+import { defineScenario, type Reply, type Scenario, type Session } from "../src/scripting.js";
 import { changesOf } from "./config.js";
 import { chat, duringTurn, marked, TOO_QUICK } from "./turns.js";
 
@@ -23,7 +23,7 @@ async function isAnswered({ agent }: Session, { result, error }: Reply): Promise
   return Boolean(result ?? error) || agent.until(() => agent.hasAnsweredAll, IN_TIME.withinMs);
 }
 
-export const desktop = [
+const scenarios = [
   defineScenario({
     id: "desktop/attachment",
     protocolVersion: 1,
@@ -90,3 +90,7 @@ export const desktop = [
     },
   }),
 ];
+
+export const desktop = scenarios.map(
+  (scenario): Scenario => ({ ...scenario, isFor: ({ name }) => name === "desktop" }),
+);

@@ -1,11 +1,13 @@
 import type { Scenario } from "../src/scripting.js";
 import { cancel } from "./cancel.js";
 import { capability } from "./capability.js";
+import { clients } from "./clients/index.js";
 import { config } from "./config.js";
 import { corners } from "./corners/index.js";
 import { withCost } from "./costs.js";
 import { desktop } from "./desktop.js";
 import { files } from "./files.js";
+import { forms } from "./forms.js";
 import { handshake, logout } from "./handshake.js";
 import { jsonrpc } from "./jsonrpc.js";
 import { longSession } from "./long-session.js";
@@ -19,6 +21,7 @@ import { sweep } from "./sweep.js";
 import { tool } from "./tool.js";
 import { turn } from "./turn.js";
 import { onlyInV2 } from "./v2/index.js";
+import { withVariance } from "./variance.js";
 import { flags } from "./variations.js";
 
 const REST = [
@@ -34,8 +37,10 @@ const REST = [
   ...jsonrpc,
   ...tool,
   ...files,
+  forms,
   ...corners,
   ...desktop,
+  ...clients,
   ...cancel,
   ...subagent,
   ...onlyInV2,
@@ -49,4 +54,6 @@ const [first, ...others] = [undefined, "shared", "last"].flatMap((sharing) =>
  * In the order in which they start. A plain turn shows what the agent can do, and the two longest follow it.
  * Then come those that need a new process, those that pass one on, and those that use one up.
  */
-export const SCENARIOS: readonly Scenario[] = [first as Scenario, sweep, settings, ...others, logout].map(withCost);
+export const SCENARIOS: readonly Scenario[] = [first as Scenario, sweep, settings, ...others, logout]
+  .map(withCost)
+  .map(withVariance);

@@ -39,7 +39,7 @@ export const tool = [
       }
       if (result.permissionRequests.length > 0) needAnswered(driver, result);
       else if (!driver.usesModel && !turn.observed?.toolCalls.length) driver.skip("the agent called no tool");
-      if (!driver.usesModel || !result.stopReason || driver.protocolVersion === 2) return;
+      if (!driver.usesModel || !result.stopReason || driver.protocolVersion === 2 || driver.profile.terminal) return;
       await session.agent.close();
       // Shows whether the missing terminal is the cause.
       const withTerminal = await driver.open({ capabilities: { terminal: true } });

@@ -26,7 +26,7 @@ const JUDGING = sourcesIn("src/session", "src/judge", "src/rules", "src/protocol
 
 test("judging imports nothing that drives, and touches no file, clock or process", () => {
   const pure =
-    /^((ajv|diff|yaml)$|src\/(session|judge|rules|protocol|support\/(awkward-text|claude-models|damage|readings|field-paths|json|text|lists|limits|package|side-call-advice|tool-advice)\.|trace\/(events|marks|outline|outline-chains)\.))/;
+    /^((ajv|diff|yaml)$|src\/(session|judge|rules|protocol|client\/profiles|support\/(awkward-text|claude-models|damage|readings|field-paths|json|text|lists|limits|package|side-call-advice|tool-advice)\.|trace\/(events|marks|outline|outline-chains)\.))/;
   expect(offenders(JUDGING, (target) => !pure.test(target))).toEqual([]);
   expect(
     JUDGING.filter(({ text }) =>
@@ -36,12 +36,13 @@ test("judging imports nothing that drives, and touches no file, clock or process
 });
 
 /** From the bottom up: each folder of src, and those that it may import. No folder that drives has one that judges. */
-const BASE = "support protocol trace session";
+const BASE = "support protocol client/profiles trace session";
 const LAYERS = {
   support: "",
   protocol: "support",
-  trace: "support protocol",
-  session: "support protocol trace",
+  "client/profiles": "support protocol",
+  trace: "support protocol client/profiles",
+  session: "support protocol client/profiles trace",
   judge: BASE,
   rules: `${BASE} judge`,
   machine: BASE,
@@ -55,7 +56,7 @@ const LAYERS = {
   report: `${BASE} model drive judge run features`,
   cli: `${BASE} machine client model drive judge rules run features report`,
 };
-const layerOf = (path) => /^src\/(run\/pool|[^/]+)/.exec(path.replaceAll("\\", "/"))?.[1];
+const layerOf = (path) => /^src\/(run\/pool|client\/profiles|[^/]+)/.exec(path.replaceAll("\\", "/"))?.[1];
 
 test("src holds these folders, and the entries for users and for suites", () => {
   const folders = Object.keys(LAYERS).filter((layer) => !layer.includes("/"));

@@ -37,8 +37,7 @@ export async function checkOnce(run: CheckRun): Promise<Report> {
   reporting.screen.print(costNotice(scenarios, choices));
   const progress = await showProgress(reporting.screen, choices.verbose);
   const report = await runScenarios(scenarios, options, {
-    rerun: ({ id, file }, protocol) =>
-      rerun([...(file === undefined ? [] : ["--scenario", file]), "--only", id, ...protocol]),
+    rerun: ({ id, file }, role) => rerun([...(file === undefined ? [] : ["--scenario", file]), "--only", id, ...role]),
     existing: existingIn([...suites, ...fromFiles], options),
     observers: [progress, ...reporting.observers, ...observers],
   }).finally(progress.stop);

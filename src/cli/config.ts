@@ -14,6 +14,8 @@ export interface Choices extends Partial<Omit<CheckOptions, "baseline">> {
   realModel?: boolean;
   ownHome?: boolean;
   allowHost?: string[];
+  /** The clients that the flags name, whatever the config says. */
+  clientByFlag?: CheckOptions["client"];
   agent?: string;
   registry?: string;
   json?: string;
@@ -37,6 +39,7 @@ export function inConfigWords(flags: Choices): Choices {
   const { realModel, ownHome, allowHost } = flags;
   return {
     ...flags,
+    ...(flags.client && { clientByFlag: flags.client }),
     ...(realModel && { scriptedModel: false }),
     ...(ownHome && { home: false }),
     ...(allowHost && { allowHosts: allowHost }),

@@ -1,5 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { CLIENT_NAMES } from "../client/profiles/names.js";
 import type { ProtocolChoice } from "../protocol/versions.js";
+import { didYouMean } from "../support/text.js";
 import { DEFAULT_SNAPSHOT } from "./snapshot-choice.js";
 
 const gather = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -24,6 +26,13 @@ function protocol(value: string): ProtocolChoice {
   if (value === "1" || value === "2") return value === "1" ? 1 : 2;
   if (value !== "both") throw new InvalidArgumentError("It must be 1, 2 or both.");
   return value;
+}
+
+function client(value: string, earlier?: string[]): string[] {
+  const known = [...CLIENT_NAMES, "all"];
+  if (known.includes(value)) return gather(value, earlier);
+  const hint = value.includes(",") ? " For several, repeat --client." : didYouMean(value.toLowerCase(), known);
+  throw new InvalidArgumentError(`It must be one of ${known.join(", ")}.${hint}`);
 }
 
 const pairOf =
@@ -69,6 +78,14 @@ export function withProtocolFlag(command: Command): Command {
   return command.option("--protocol <version>", "the version to offer: 1, 2 or both (default: 1)", protocol);
 }
 
+export function withClientFlag(command: Command): Command {
+  return command.option(
+    "--client <name>",
+    `the client to play: ${CLIENT_NAMES.join(", ")} or all; repeatable (default: desktop)`,
+    client,
+  );
+}
+
 /** What it takes to start an agent and open a session. */
 export function withLaunchFlags(command: Command): Command {
   return withProtocolFlag(command.optionsGroup("The agent:"))
@@ -88,7 +105,7 @@ export function withLaunchFlags(command: Command): Command {
 }
 
 export function withAgentFlags(command: Command): Command {
-  return withBudgetFlag(withLaunchFlags(command))
+  return withBudgetFlag(withClientFlag(withLaunchFlags(command)))
     .option("--scripted-model", "the agent must use the scripted model")
     .addOption(
       new Option("--real-model", "use the agent's own model, HOME and network, which may cost money").conflicts([

@@ -6,6 +6,7 @@ import { errorText } from "./exit.js";
 import {
   withAgentFlags,
   withBudgetFlag,
+  withClientFlag,
   withLaunchFlags,
   withProtocolFlag,
   withReportFlags,
@@ -38,7 +39,10 @@ const lookUp = (name: string, description: string): Command =>
   command(`acp-check ${name}`, description).option("--config <file>", "the config file");
 
 function checkProgram(): Command {
-  const program = command("acp-check", "Checks that an Agent Client Protocol agent will work in Devin Desktop.");
+  const program = command(
+    "acp-check",
+    "Checks that an Agent Client Protocol agent will work in Devin Desktop, and in other editors.",
+  );
   program
     .usage("[options] [--] <command> [args...]")
     .argument("[command...]")
@@ -83,7 +87,10 @@ function subcommands(suites: Suites): Record<string, [Command, (args: string[], 
       withReportFlags(
         withSnapshotFlags(
           withSuiteFlags(
-            withBudgetFlag(withProtocolFlag(demo)).option("--trace-dir <dir>", "save a trace of each scenario"),
+            withBudgetFlag(withClientFlag(withProtocolFlag(demo))).option(
+              "--trace-dir <dir>",
+              "save a trace of each scenario",
+            ),
           ),
           false,
         ),

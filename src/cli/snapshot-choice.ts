@@ -17,7 +17,7 @@ export function withUsualSnapshot(choices: Choices): Choices {
 /** `again` gives the words of the same command, with other flags to say what it runs. */
 export function withSnapshot(choices: Choices, flags: Choices, again: (words: string[]) => string[]): Choices {
   const naming = flagWords(flags, ["snapshot"]);
-  const selection = flagWords(flags, ["protocol", "scenario", "only", "skip", "include"]);
+  const selection = flagWords(flags, ["protocol", "client", "scenario", "only", "skip", "include"]);
   const repeating = again([...naming, ...selection]);
   const accepting = again(["--update-snapshot", ...naming, ...selection]);
   return { ...choices, snapshotWords: { naming, repeating, accepting } };

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { withoutClient } from "../client/profiles/names.js";
 import { sameFinding } from "../judge/engine/baseline.js";
 import { entriesOf, seenRightIn } from "../judge/engine/baseline-changes.js";
 import type { TraceResult } from "../judge/engine/trace-result.js";
@@ -48,7 +49,7 @@ export async function watch(run: CheckRun): Promise<number> {
         ...run,
         signal: round.signal,
         observers: [{ finished: (trace) => traces.push(trace) }],
-        first: open?.flatMap(({ scenarios }) => scenarios[0] ?? []),
+        first: open?.flatMap(({ scenarios }) => scenarios.slice(0, 1).map(withoutClient)),
       });
       if (!report.interrupted) [last, open] = [report, tellChanges(screen, open, report, traces)];
     } catch (error) {

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { Outgoing } from "../machine/agent/process.js";
 import type { RpcError } from "../protocol/jsonrpc.js";
 import { ERROR } from "../protocol/jsonrpc.js";
@@ -5,6 +6,7 @@ import type { Reading } from "../protocol/message.js";
 import { reasonOf } from "../support/errors.js";
 import { isObject, type JsonObject, stringAt } from "../support/json.js";
 import { Latch } from "../support/wait.js";
+import type { ClientProfile } from "./profiles/profile.js";
 
 /** Has neither field if no reply came. */
 export interface Reply {
@@ -25,29 +27,25 @@ export interface Call {
 }
 
 export interface Handlers {
-  request(method: string, params: JsonObject): Promise<JsonObject>;
+  request(method: string, params: JsonObject): Promise<JsonObject | null>;
 }
 
 /** Thrown by a handler to answer with an error. */
 export class Refusal extends Error {
-  constructor(
-    readonly code: number,
-    message: string,
-  ) {
-    super(message);
+  constructor(readonly error: RpcError) {
+    super(error.message);
   }
 }
 
-export const lineOf = (message: JsonObject): string => JSON.stringify({ jsonrpc: "2.0", ...message });
-
 /** The client's end of JSON-RPC. It forgives what it can, so that one fault does not hide the next; rules do the judging. */
 export class Peer {
-  private nextId = 1;
+  private sent = 0;
   private readonly calls = new Map<string, Call>();
 
   constructor(
     private readonly send: (outgoing: Outgoing) => void,
     private readonly handlers: Handlers,
+    private readonly ways: Pick<ClientProfile, "ids" | "envelope">,
   ) {}
 
   get isIdle(): boolean {
@@ -55,11 +53,15 @@ export class Peer {
   }
 
   /** Prepares a request. The caller sends it, since how it is written can be the test. */
-  prepare(method: string, params: unknown, probe?: string, id: string | number = this.nextId++): Call {
-    const outgoing = { line: lineOf({ id, method, params }), probe };
+  prepare(method: string, params: unknown, probe?: string, id: string | number = this.nextId()): Call {
+    const outgoing = { line: this.lineOf("request", { id, method, params }), probe };
     const call = { id, outgoing, madeAt: performance.now(), reply: {}, ended: new Latch() };
     this.calls.set(String(id), call);
     return call;
+  }
+
+  notification(method: string, params: unknown): string {
+    return this.lineOf("notification", { method, params });
   }
 
   receive({ json, kind }: Reading): void {
@@ -71,6 +73,15 @@ export class Peer {
   abandonAll(): void {
     for (const call of this.calls.values()) call.ended.open();
     this.calls.clear();
+  }
+
+  private nextId(): string | number {
+    const { ids } = this.ways;
+    return ids === "uuid" ? randomUUID() : this.sent++ + Number(ids === "from-1");
+  }
+
+  private lineOf(kind: "request" | "notification" | "response", message: JsonObject): string {
+    return JSON.stringify({ type: this.ways.envelope?.[kind], jsonrpc: "2.0", ...message });
   }
 
   private settle({ id, result, error }: JsonObject): void {
@@ -89,10 +100,10 @@ export class Peer {
         typeof method === "string" ? method : "",
         isObject(params) ? params : {},
       );
-      this.send({ line: lineOf({ id, result }) });
-    } catch (error) {
-      const code = error instanceof Refusal ? error.code : ERROR.internal;
-      this.send({ line: lineOf({ id, error: { code, message: reasonOf(error) } }) });
+      this.send({ line: this.lineOf("response", { id, result }) });
+    } catch (thrown) {
+      const error = thrown instanceof Refusal ? thrown.error : { code: ERROR.internal, message: reasonOf(thrown) };
+      this.send({ line: this.lineOf("response", { id, error }) });
     }
   }
 }

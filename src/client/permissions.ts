@@ -18,22 +18,25 @@ const KINDS: Partial<Record<PermissionAnswer, string[]>> = {
   "reject-always": ["reject_always", "reject_once"],
 };
 
-function optionFor(params: JsonObject, answer: PermissionAnswer): unknown {
-  const options = objectsAt(params, "options");
+function optionFor(params: JsonObject, answer: PermissionAnswer, hidden: unknown[]): unknown {
+  const options = objectsAt(params, "options").filter(({ kind }) => !hidden.includes(kind));
   return KINDS[answer]?.flatMap((kind) => options.filter((option) => option.kind === kind))[0]?.optionId;
 }
 
 export const allows = (answer: string): boolean => answer.startsWith("allow");
 
-export function canGive(params: JsonObject, answer: PermissionAnswer): boolean {
-  return !KINDS[answer] || optionFor(params, answer) !== undefined;
+/** `hidden` are the kinds of option that the user is not shown. */
+export function canGive(params: JsonObject, answer: PermissionAnswer, hidden: string[] = []): boolean {
+  return !KINDS[answer] || optionFor(params, answer, hidden) !== undefined;
 }
 
-export function permissionResult(params: JsonObject, answer: PermissionAnswer): JsonObject {
-  if (answer === "error") throw new Refusal(ERROR.internal, "The permission dialog could not be shown");
+export function permissionResult(params: JsonObject, answer: PermissionAnswer, hidden: string[] = []): JsonObject {
+  if (answer === "error")
+    throw new Refusal({ code: ERROR.internal, message: "The permission dialog could not be shown" });
   if (answer === "cancelled") return { outcome: { outcome: "cancelled" } };
   if (answer === "custom") return { outcome: { outcome: "_acp-check-custom" } };
-  const optionId = answer === "unoffered" ? "acp-check-never-offered" : optionFor(params, answer);
-  if (optionId === undefined) throw new Refusal(ERROR.internal, "None of the options can be chosen just once");
+  const optionId = answer === "unoffered" ? "acp-check-never-offered" : optionFor(params, answer, hidden);
+  if (optionId === undefined)
+    throw new Refusal({ code: ERROR.internal, message: "None of the options can be chosen just once" });
   return { outcome: { outcome: "selected", optionId } };
 }

@@ -1,20 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ClientCapabilities } from "@agentclientprotocol/sdk";
-import { capabilitiesInV2 } from "../client/initialize.js";
-import { type Call, type Handlers, lineOf, Peer } from "../client/peer.js";
-import type { PermissionAnswer } from "../client/permissions.js";
-import { WorkspaceFiles } from "../client/services/files.js";
-import { serve } from "../client/services/index.js";
+import { type Call, Peer } from "../client/peer.js";
 import type { SpawnedAgent } from "../machine/agent/process.js";
+import type { Environment } from "../machine/system/system.js";
 import type { Workspace } from "../machine/workspace.js";
 import type { Gateway } from "../model/gateway/gateway.js";
 import type { ScriptedModel } from "../model/server.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
 import { StallWatch } from "../run/pool/stalls.js";
 import type { AgentProcess } from "../session/types.js";
-import { asString, type JsonObject } from "../support/json.js";
-import { LIMITS } from "../support/limits.js";
+import type { JsonObject } from "../support/json.js";
 import type { Emit, Proven, WireEvent, WorkspacePaths } from "../trace/events.js";
+import { AgentRequests } from "./agent-requests.js";
 import { type DriveContext, provenBy } from "./context.js";
 import { FootprintWatch } from "./footprint-watch.js";
 import { OpenTurns } from "./open-turns.js";
@@ -45,8 +42,8 @@ export class AgentChannel {
   /** A reply never came, so the agent has no claim to a polite shutdown. */
   hung = false;
   closing: Promise<void> | undefined;
+  private readonly requests: AgentRequests;
   private readonly earlierScenarios: string[] = [];
-  private requestsServed = 0;
 
   constructor(
     public context: DriveContext,
@@ -57,11 +54,13 @@ export class AgentChannel {
     readonly workspace: Workspace,
     /** What the fold of the current scenario knows of the process. */
     public observed: AgentProcess,
+    env: Environment,
   ) {
     this.version = context.settings.protocolVersion;
     this.emit = sink.emit;
     this.ownWork = new OwnWork(workspace, context.settings.prompts.tool);
-    this.peer = new Peer((outgoing) => process.send(outgoing), this.handlers());
+    this.requests = new AgentRequests(this, env);
+    this.peer = new Peer((outgoing) => process.send(outgoing), this.requests, context.settings.client);
     process.onLine = (reading) => this.peer.receive(reading);
     void process.gone.opened.then(() => {
       this.peer.abandonAll();
@@ -88,6 +87,7 @@ export class AgentChannel {
       !this.closing &&
       !this.process.gone.isOpen &&
       this.peer.isIdle &&
+      this.requests.terminals.areAllReleased &&
       this.turns.open.size === 0
     );
   }
@@ -119,7 +119,7 @@ export class AgentChannel {
   }
 
   notify(method: string, params: unknown, labels: { probe?: string; moment?: string } = {}): void {
-    this.process.send({ line: lineOf({ method, params }), ...labels });
+    this.process.send({ line: this.peer.notification(method, params), ...labels });
   }
 
   giveUp(reason: string): never {
@@ -130,6 +130,7 @@ export class AgentChannel {
   async destroy(): Promise<void> {
     this.stalls.stop();
     await this.process.destroy();
+    await this.requests.terminals.close();
     this.gateway?.close();
   }
 
@@ -144,29 +145,6 @@ export class AgentChannel {
         this.turns.atWorkIn(update.sessionId)?.update(update);
       },
     });
-  }
-
-  private handlers(): Handlers {
-    const files = new WorkspaceFiles(this.workspace.path);
-    const decide = async (request: JsonObject): Promise<PermissionAnswer> => {
-      const id = asString(request.sessionId);
-      return this.turns.atWorkIn(this.observed.sessions.get(id)?.child?.root.id ?? id)?.decide(request) ?? "reject";
-    };
-    return {
-      request: (method, params) => {
-        if (++this.requestsServed <= LIMITS.agentRequests)
-          return serve(
-            { offered: this.version === 1 ? this.offered : capabilitiesInV2(this.offered), files, decide },
-            method,
-            params,
-          );
-        this.emit({
-          event: "limit",
-          message: `The agent sent more than the limit of ${LIMITS.agentRequests} requests.`,
-        });
-        return new Promise(() => {});
-      },
-    };
   }
 }
 

@@ -1,14 +1,15 @@
 import type { ClientCapabilities, ContentBlock } from "@agentclientprotocol/sdk";
-import { initializeParams } from "../client/initialize.js";
+import { checkOffer, initializeParams } from "../client/initialize.js";
 import type { Reply } from "../client/peer.js";
-import { isOn, modeIdsOf } from "../protocol/accessors.js";
+import type { Reopening } from "../client/profiles/profile.js";
+import { isOn, modeIdsOf, soundsLikeBrowser } from "../protocol/accessors.js";
 import { agentFeaturesOf, asksForV2, authMethodIdsIn, versionOf } from "../protocol/handshake.js";
 import { isLogin } from "../protocol/methods.js";
 import { requestInV2 } from "../protocol/v2/requests.js";
 import type { Repeated } from "../session/growth.js";
 import type { ObservedSession } from "../session/types.js";
 import { UsageError } from "../support/errors.js";
-import { type JsonObject, stringAt } from "../support/json.js";
+import { dig, type JsonObject, objectsAt, stringAt } from "../support/json.js";
 import { clip, show } from "../support/text.js";
 import { comesTrue, settlesWithin } from "../support/wait.js";
 import { inWords } from "./asking.js";
@@ -24,7 +25,7 @@ import {
   type ModeChoice,
   optionsIn,
 } from "./session-choices.js";
-import { shutDown } from "./shutdown.js";
+import { leaveAs, shutDown } from "./shutdown.js";
 import { AgentFailure, ScenarioStop, StartFailure } from "./stops.js";
 import { RunningTurn } from "./turn.js";
 import type { TurnResult } from "./turn-log.js";
@@ -33,7 +34,7 @@ import { waitFor } from "./waiting.js";
 
 /** What the client offers in `initialize`. */
 export interface InitializeOptions {
-  /** By default, Desktop's. */
+  /** By default, those of the run's client. One that acp-check cannot serve is a usage error. */
   capabilities?: ClientCapabilities;
   /** By default, the run's. Nothing follows an offer of another. */
   protocolVersion?: number;
@@ -76,6 +77,11 @@ export class Connection {
     return isOn(agentFeaturesOf(this.channel.initializeResult ?? {}), path);
   }
 
+  /** @internal Whether its first auth method sounds as if it would open a browser. */
+  get logsInByBrowser(): boolean {
+    return soundsLikeBrowser(objectsAt(this.channel.initializeResult, "authMethods")[0]);
+  }
+
   /** The ids of the auth methods that the agent offers. */
   get authMethods(): string[] {
     return authMethodIdsIn(this.channel.initializeResult);
@@ -109,6 +115,7 @@ export class Connection {
     const { channel } = this;
     const [method, params] =
       channel.version === 2 && !options.verbatim ? requestInV2(written, given) : [written, given];
+    if (method === "initialize" && !options.probe) checkOffer(dig(params, "clientCapabilities"));
     if (mayBeStored(method, params, options, channel.context.settings)) this.admitChange();
     const call = channel.prepare(method, params, options.probe, options.id);
     if (options.split) await channel.process.sendSplit(call.outgoing);
@@ -216,6 +223,16 @@ export class Connection {
     return context.machine.idle(() => settlesWithin(agent.exited.opened, withinMs));
   }
 
+  /** @internal Ends it in the way of the run's client. */
+  leave(ends: Reopening["ends"]): Promise<void> {
+    return this.channel.context.machine.idle(() => leaveAs(this.channel, ends));
+  }
+
+  /** @internal */
+  get hasUsedTerminal(): boolean {
+    return this.channel.observed.clientTerminals.size > 0;
+  }
+
   /** @internal Also the requests that were waited for in vain. */
   get hasAnsweredAll(): boolean {
     return this.channel.peer.isIdle;
@@ -274,6 +291,8 @@ export class Session {
   readonly options: ConfigOption[];
   /** @internal */
   readonly modes: ModeChoice;
+  /** @internal The model that its `models` names, which only agents from before config options have. */
+  readonly legacyModel: string | undefined;
   /** @internal */
   modeWasChanged = false;
   /** @internal */
@@ -287,6 +306,7 @@ export class Session {
     opened: JsonObject,
   ) {
     this.options = optionsIn(opened);
+    this.legacyModel = stringAt(opened, "models", "currentModelId");
     this.modes = { current: stringAt(opened, "modes", "currentModeId"), available: modeIdsOf(opened.modes) };
   }
 

@@ -1,4 +1,4 @@
-import type { ClientProfile } from "../client/initialize.js";
+import type { ClientProfile } from "../client/profiles/profile.js";
 import type { Recipe } from "../machine/agent/launch.js";
 import type { KnownShapes } from "../model/shapes.js";
 import type { ModelUse } from "../model/slips.js";

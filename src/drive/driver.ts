@@ -2,11 +2,14 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { McpServer } from "@agentclientprotocol/sdk";
 import { initializeParams } from "../client/initialize.js";
+import type { ClientName } from "../client/profiles/names.js";
+import type { ClientProfile } from "../client/profiles/profile.js";
 import { type McpKind, type McpStub, mcpStub } from "../machine/mcp/servers.js";
 import { SYSTEM } from "../machine/system/index.js";
 import type { NamedCall } from "../model/step.js";
 import { backgroundArguments, limitArguments } from "../model/tools/arguments.js";
 import { callableAmong, findTool, type ToolKind } from "../model/tools/kinds.js";
+import { questionCall } from "../model/tools/question.js";
 import { type Variation, variedCall } from "../model/tools/variations.js";
 import { isOn, modeIdsOf } from "../protocol/accessors.js";
 import { agentFeaturesOf, nameOfFeature } from "../protocol/handshake.js";
@@ -14,9 +17,10 @@ import type { ProtocolVersion } from "../protocol/versions.js";
 import { PATIENCE } from "../session/patience.js";
 import { foldersUpFrom } from "../support/disk.js";
 import { type JsonObject, objectsAt } from "../support/json.js";
+import { clip } from "../support/text.js";
 import { howToName } from "../support/tool-advice.js";
 import { comesTrue } from "../support/wait.js";
-import type { Observation } from "../trace/events.js";
+import { FILE_TEXT_KEPT, type Observation } from "../trace/events.js";
 import { newMark } from "../trace/marks.js";
 import type { Connection, InitializeOptions, Session } from "./connection.js";
 import { type DriveContext, type Prompts, servesModel } from "./context.js";
@@ -55,6 +59,21 @@ export class Driver {
   /** The version of the protocol that this run speaks. */
   get protocolVersion(): ProtocolVersion {
     return this.context.settings.protocolVersion;
+  }
+
+  /** The client that this scenario plays. */
+  get client(): ClientName {
+    return this.profile.name;
+  }
+
+  /** @internal */
+  get profile(): ClientProfile {
+    return this.context.settings.client;
+  }
+
+  /** @internal The user has named an auth method, which each process is logged in with. */
+  get logsIn(): boolean {
+    return this.context.settings.authMethod !== undefined;
   }
 
   /** @internal The params with which `initialize` offers a version. */
@@ -149,6 +168,11 @@ export class Driver {
     return variedCall(variation, agentFacts.tools ?? [], settings.modelTools, this.cwd);
   }
 
+  /** @internal A call of its tool for asking the user, with these choices. Nothing if it has none. */
+  questionCall(choices: string[]): NamedCall | undefined {
+    return questionCall(callableAmong(this.context.agentFacts.tools ?? []), choices);
+  }
+
   /** @internal Like `hasTool`, but a tool to delegate with may also turn up only once the model has searched for it. */
   mayHaveTool(kind: ToolKind): boolean {
     return this.hasTool(kind) || (kind === "delegate" && this.hasTool("search"));
@@ -234,6 +258,13 @@ export class Driver {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, text);
     return path;
+  }
+
+  /** Gives a file of the workspace other text in the client's editor, as if the user had typed and not saved. */
+  unsaved(name: string, text: string): void {
+    const { path, buffers } = this.processes.workspace;
+    buffers.set(join(path, name), text);
+    this.note({ event: "unsaved", path: join(this.cwd, name), text: clip(text, FILE_TEXT_KEPT) });
   }
 
   /** @internal A mark to put on the disk. Wherever it turns up, a snapshot names it by `what`. */

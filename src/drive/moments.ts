@@ -15,6 +15,7 @@ export const MOMENTS = [
   "tool-end",
   "permission",
   "permission-answer",
+  "form",
   "command",
   "command-start",
   "command-end",

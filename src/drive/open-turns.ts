@@ -1,4 +1,5 @@
 import type { PermissionAnswer } from "../client/permissions.js";
+import type { FormAnswer } from "../client/services/forms.js";
 import type { Listeners, ToolEvent, Update } from "../session/signals.js";
 import type { AgentProcess, ClientRequest } from "../session/types.js";
 import type { JsonObject } from "../support/json.js";
@@ -11,6 +12,7 @@ export interface TurnListener {
   /** It may have ended. */
   look(): void;
   decide(request: JsonObject): Promise<PermissionAnswer>;
+  fillIn(): Promise<FormAnswer>;
   /** A cancel is being sent for its session. */
   cancelled(): void;
 }

@@ -88,7 +88,8 @@ export class OwnWork {
   /** `steps` say what a turn asks for, even where the agent has a model of its own. */
   add(steps: ModelStep[], script: Script | undefined): void {
     const all = withChildren(steps);
-    const commands = all.flatMap(({ shell = [] }) => shell);
+    const jobsIn = ({ call }: ModelStep): string[] => stringsIn(call).filter((text) => text.match(JOB_NAME));
+    const commands = all.flatMap((step) => [step.shell ?? [], jobsIn(step)].flat());
     const files = all.flatMap(({ read, write, edit }) => [read ?? [], write?.path ?? [], edit?.path ?? []].flat());
     if (this.errands.push({ commands, files, script }) > ERRANDS_KEPT) this.errands.shift();
   }
@@ -111,6 +112,17 @@ export class OwnWork {
     const { id, commands, paths, title } = shown;
     const what = commands.map((command) => [command].flat().join(" ")).join("; ") || title || paths.join(", ");
     return { toolCallId: clip(id), what: what ? show(what, 300) : "a tool that was not described" };
+  }
+
+  /** What a `terminal/create` would run, if that is not one of our commands. We run it ourselves, so all of it counts. */
+  foreignCommand({ command, args }: JsonObject): string | undefined {
+    const words = [asString(command), ...stringsIn(args)];
+    return this.isOwnCommand(words.length > 1 ? words : asString(command)) ? undefined : show(words.join(" "), 300);
+  }
+
+  private isOwnCommand(shown: ShownCommand): boolean {
+    const isCwd = (folder: string): boolean => this.placeOf(folder) === this.workspace.path;
+    return this.commands.some((own) => runsOnly(shown, own, isCwd));
   }
 
   private merged(key: string, call: JsonObject): JsonObject {
@@ -136,9 +148,8 @@ export class OwnWork {
 
   /** A real model may have made this call, so all of it counts. */
   private namesOnlyOurs({ kind, title, commands, paths, texts }: Shown): boolean {
-    const { workspace, commands: ownCommands, files } = this;
-    const isCwd = (folder: string): boolean => this.placeOf(folder) === workspace.path;
-    const isCommand = (shown: ShownCommand): boolean => ownCommands.some((own) => runsOnly(shown, own, isCwd));
+    const { files } = this;
+    const isCommand = (shown: ShownCommand): boolean => this.isOwnCommand(shown);
     const isFile = (path: string): boolean => files.some((own) => this.placeOf(own) === this.placeOf(path));
     if (commands.length > 0) return commands.every(isCommand);
     if (paths.length > 0 && kind !== "execute") return paths.every(isFile);

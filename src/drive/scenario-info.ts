@@ -1,3 +1,5 @@
+import type { ClientChoice } from "../client/profiles/names.js";
+import type { ClientProfile } from "../client/profiles/profile.js";
 import type { ToolKind } from "../model/tools/kinds.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
 import type { SnapshotRole, Stage } from "../trace/events.js";
@@ -28,6 +30,19 @@ export interface ScenarioInfo {
   needs?: Stage;
   /** The one version of the protocol that it belongs to. By default it runs in each. */
   protocolVersion?: ProtocolVersion;
+  /** The clients that it is played as, whichever the run has. By default it is played as each of the run's. */
+  client?: ClientChoice;
+  /**
+   * Only these of the run's clients play it.
+   * @internal
+   */
+  isFor?(client: ClientProfile): boolean;
+  /**
+   * Where a run has several clients, each plays it, or each that may run commands otherwise than the first.
+   * By default only the first does.
+   * @internal
+   */
+  variesWith?: "client" | "terminal";
   /** Agent capabilities, by their dotted paths in v1, of which the agent must advertise at least one. */
   features?: string[];
   /** The scenario makes no sense without the scripted model. */

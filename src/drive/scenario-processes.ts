@@ -153,7 +153,7 @@ export class ScenarioProcesses {
         });
         observed = context.fold.conversation.connection;
       });
-      channel = new AgentChannel(context, agent, sink, model, open?.gateway, workspace, observed);
+      channel = new AgentChannel(context, agent, sink, model, open?.gateway, workspace, observed, launch.env);
       this.channels.push(channel);
       return new Connection(channel);
     } catch (error) {

@@ -10,12 +10,22 @@ import { Gateways, type NetworkChoices, type OpenGateway } from "../model/gatewa
 
 type Choices = NetworkChoices & { recipe: Recipe };
 
+const NO_BROWSER = {
+  BROWSER: "true",
+  DISPLAY: undefined,
+  WAYLAND_DISPLAY: undefined,
+  DBUS_SESSION_BUS_ADDRESS: undefined,
+  XDG_CURRENT_DESKTOP: undefined,
+};
+
 /** How one process is started otherwise than the rest. */
 export interface Circumstances {
   /** Added to its command. */
   flags?: string[];
   /** It gets the scripted model's address, and none of the dummy keys. */
   withoutKeys?: boolean;
+  /** It can open no browser, as far as variables see to that. */
+  withoutBrowser?: boolean;
   /** In place of the user's, so that the modes of its files are its own choice. */
   umask?: string;
 }
@@ -40,13 +50,15 @@ export class Surroundings {
   }
 
   /** With no gateway, the agent has its own model. */
-  launchIn(workspace: Workspace, open?: OpenGateway, { flags = [], withoutKeys, umask }: Circumstances = {}): Launch {
+  launchIn(workspace: Workspace, open?: OpenGateway, circumstances: Circumstances = {}): Launch {
+    const { flags = [], withoutKeys, withoutBrowser, umask } = circumstances;
     const masking = umask === undefined ? [] : ["/bin/sh", "-c", `umask ${umask} && exec "$@"`, "sh"];
     const recipe = { ...this.settings.recipe, command: [...masking, ...this.settings.recipe.command, ...flags] };
     const env = open
       ? pointedAtModel(process.env, open.gateway.modelUrl, this.dummies)
       : withoutProxyForLoopback(process.env);
     for (const name of withoutKeys ? Object.keys(env) : []) if (env[name] === DUMMY_KEY) delete env[name];
+    if (withoutBrowser) Object.assign(env, NO_BROWSER);
     const toolchains = recipe.home && this.findToolchains();
     const launch = prepareLaunch(recipe, env, { folder: workspace.home, toolchains }, open?.gateway.modelUrl);
     if (!open) return launch;

@@ -1,4 +1,5 @@
 import type { PermissionAnswer } from "../client/permissions.js";
+import type { FormAnswer } from "../client/services/forms.js";
 import type { ModelStep } from "../model/step.js";
 import { UsageError } from "../support/errors.js";
 import type { JsonObject } from "../support/json.js";
@@ -8,6 +9,9 @@ import type { Job } from "./job.js";
 
 /** One answer for all permission requests of a turn, or one for each. */
 export type PermissionPolicy = PermissionAnswer | "hold" | (PermissionAnswer | "hold")[];
+
+/** The answer to each form of a turn. `hold` leaves it open for `fillIn` or `cancel`. */
+export type FormPolicy = FormAnswer | "hold";
 
 /** What the scripted model and the client do in one turn. */
 export interface PromptOptions {
@@ -22,6 +26,8 @@ export interface PromptOptions {
    * A list has an answer for each request, and its last one repeats.
    */
   permission?: PermissionPolicy;
+  /** How forms are answered; by default, `decline`. */
+  form?: FormPolicy;
   /** Jobs, and paths of files, whose effect goes into the trace. */
   watch?: (Job | string)[];
   /** Sends `session/cancel` in the same write as the prompt. */

@@ -1,6 +1,7 @@
 import type { ContentBlock } from "@agentclientprotocol/sdk";
-import { type Call, lineOf } from "../client/peer.js";
+import type { Call } from "../client/peer.js";
 import { canGive, type PermissionAnswer } from "../client/permissions.js";
+import type { FormAnswer } from "../client/services/forms.js";
 import type { Script, Scripted } from "../model/script.js";
 import type { ModelStep } from "../model/step.js";
 import { terminalDataIn } from "../protocol/v2/items.js";
@@ -22,6 +23,7 @@ import { ModelWatch } from "./model-watch.js";
 import type { Moment } from "./moments.js";
 import { ScenarioStop } from "./stops.js";
 import { followCancel, recordLastEffects, type Stopping } from "./turn-aftermath.js";
+import { TurnForms } from "./turn-forms.js";
 import { TurnLog, type TurnResult } from "./turn-log.js";
 import { TurnMoments } from "./turn-moments.js";
 import { type CancelOptions, checkPromptOptions, type PromptOptions } from "./turn-options.js";
@@ -52,6 +54,7 @@ export class RunningTurn {
   private readonly log = new TurnLog();
   private readonly effects: Effects;
   private readonly permissions: TurnPermissions;
+  private readonly forms: TurnForms;
   private readonly script: Script | undefined;
   private readonly modelWatch: ModelWatch;
   private readonly startedAt = performance.now();
@@ -84,6 +87,7 @@ export class RunningTurn {
       thinkingMs: options.answersAtOnce ? 0 : THINKING_MS,
       declines: (request) => this.declines(request),
     });
+    this.forms = new TurnForms(options.form ?? "decline");
     const watched = options.watch ?? [];
     const jobs = watched.filter((target) => typeof target !== "string");
     const steps = [options.model ?? DEFAULT_STEP].flat();
@@ -127,6 +131,10 @@ export class RunningTurn {
       toolCall: (event) => this.moments.noteToolCall(event),
       look: () => this.look(),
       decide: (request) => this.decide(request),
+      fillIn: () => {
+        this.moments.note("form");
+        return this.forms.fillIn();
+      },
       cancelled: () => this.noteCancel(),
     });
     void this.call.ended.opened.then(() => this.script?.end());
@@ -185,6 +193,12 @@ export class RunningTurn {
   answer(answer: PermissionAnswer | PermissionAnswer[]): void {
     checkPromptOptions({ permission: answer });
     this.permissions.answer(answer);
+  }
+
+  /** Answers held forms, and any that follow. */
+  fillIn(answer: FormAnswer): void {
+    checkPromptOptions({ form: answer });
+    this.forms.answer(answer);
   }
 
   /** Lets the scripted model go on from where it holds. After a cancel, the agent first gets its time to hang up. */
@@ -258,7 +272,7 @@ export class RunningTurn {
     // Also if the agent has tired of waiting, and ended its turn.
     this.effects.look();
     if (this.isOver) return answer;
-    if (canGive(request, answer)) {
+    if (canGive(request, answer, this.channel.context.settings.client.hidesOptions)) {
       // By then the answer has been written.
       setImmediate(() => this.moments.note("permission-answer"));
       return answer;
@@ -282,7 +296,7 @@ export class RunningTurn {
     const { channel, sessionId } = this;
     this.leavesRequests = leavesRequests;
     const cancel = {
-      line: lineOf({ method: "session/cancel", params: { sessionId, _meta: meta } }),
+      line: channel.peer.notification("session/cancel", { sessionId, _meta: meta }),
       moment,
       ...labels,
     };
@@ -294,10 +308,15 @@ export class RunningTurn {
   private noteCancel(): void {
     if (this.cancelledAt !== undefined) return;
     this.effects.look();
-    if (!this.leavesRequests) this.permissions.answer("cancelled");
+    if (!this.leavesRequests) this.closeDialogs();
     if (this.script) this.script.state = "cancelled";
     this.afterCancel = followCancel(this.channel, this.call, this.script, this.effects);
     this.cancelledAt = performance.now();
+  }
+
+  private closeDialogs(): void {
+    this.permissions.answer("cancelled");
+    this.forms.answer("dismiss");
   }
 
   private async conclude(): Promise<TurnResult> {
@@ -351,7 +370,7 @@ export class RunningTurn {
   private async abandon({ lenient, ms }: Deadline): Promise<void> {
     const { channel, call } = this;
     if (!call.ended.isOpen) channel.notify("session/cancel", { sessionId: this.sessionId }, { moment: GIVING_UP });
-    this.permissions.answer("cancelled");
+    this.closeDialogs();
     if (!lenient) await settlesWithin(call.ended.opened, Math.min(GIVE_UP_GRACE_MS, ms));
     // Nothing was held against the agent so far, so the cancel gets a whole deadline.
     else if (await waitFor(channel, call.ended.opened, this.deadline(), call)) return;

@@ -1,3 +1,4 @@
+import type { ClientName } from "../client/profiles/names.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
 import type { Evidence } from "../session/types.js";
 import type { Appetite, Skipped, Untried } from "../trace/events.js";
@@ -11,6 +12,8 @@ export interface Finding {
   subject: string;
   /** The version of the conversation that showed it. Absent for a finding in a file. */
   protocolVersion?: ProtocolVersion;
+  /** Where a run has several clients: those that it holds for, unless it does for all. */
+  clients?: ClientName[];
   severity: Severity;
   /** What the agent's user suffers. Absent if the rule does not say. */
   harm?: string;
@@ -80,8 +83,8 @@ export interface Cause {
   findings: number[];
 }
 
-/** What a whole run lacked for a rule: the rule's version of the protocol, or the scripted model. */
-export type ReasonKind = "other-version" | "needs-model" | "no-model" | "model-unused" | "recording";
+/** What a whole run lacked for a rule: the rule's version of the protocol, a client that it is about, or the scripted model. */
+export type ReasonKind = "other-version" | "other-client" | "needs-model" | "no-model" | "model-unused" | "recording";
 
 export interface RuleResult {
   id: string;
@@ -100,7 +103,10 @@ export interface InVersion {
 }
 
 export interface ScenarioResult extends InVersion {
+  /** For a client other than Desktop, it ends in `@` and that client's name. */
   id: string;
+  /** The client that was played or recorded, if not Desktop. */
+  client?: ClientName;
   durationMs: number;
   /** `ran` says that it was driven to its end, not that nothing was found. */
   status: "ran" | "interrupted" | Skipped;
@@ -177,6 +183,8 @@ export interface BaselineEntry {
   subject: string;
   /** Absent for 1. */
   protocolVersion?: ProtocolVersion;
+  /** The client that the entry is for. Without it, the entry is for Desktop and for recordings. */
+  client?: ClientName;
   /** The entry covers only this situation. */
   situation?: string;
   /** The entry covers only this symptom. */
@@ -198,6 +206,8 @@ export interface BaselineEntry {
 export interface Found extends InVersion {
   rule: string;
   subject: string;
+  /** The client that it was found with, if not Desktop. */
+  client?: ClientName;
   scenario: string;
   steps: number;
   /** Shrinking came to its end, and not to the end of its time. */
@@ -231,6 +241,21 @@ export interface JudgedProtocol {
   promptCache?: CacheUse;
 }
 
+/** How the agent fared with one client. */
+export interface ClientResult {
+  client: ClientName;
+  title: string;
+  /** The version that its profile stands for. */
+  standsFor: string;
+  verdict: Verdict;
+  /** The causes that hold for it, counted as in the report. */
+  errors: number;
+  warnings: number;
+  known: number;
+  /** How many ran as this client. */
+  scenarios: number;
+}
+
 export interface SnapshotResult {
   file: string;
   /** `unseen`: the run saw none of its facts. `kept`: it was to be written, but the run did not see enough. */
@@ -247,6 +272,8 @@ export interface Report {
   /** The version that was judged, or the lower one if both were. */
   protocolVersion: ProtocolVersion;
   protocols: JudgedProtocol[];
+  /** Present if any client other than Desktop was played or recorded. */
+  clients?: ClientResult[];
   agent: { name: string; version: string } | null;
   interrupted: boolean;
   /** Present if `--bail` stopped the run: how many scenarios it cut off or did not begin. */

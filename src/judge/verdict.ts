@@ -1,3 +1,5 @@
+import { titlesOf } from "../client/profiles/index.js";
+import type { ClientName } from "../client/profiles/names.js";
 import { type ProtocolVersion, VERSIONS } from "../protocol/versions.js";
 import { PATIENCE } from "../session/patience.js";
 import { groupBy } from "../support/lists.js";
@@ -5,6 +7,7 @@ import { schemaRelease } from "../support/package.js";
 import { listed } from "../support/text.js";
 import { greatestOf, MEASURED_IN, unmeasuredIn } from "./appetite.js";
 import { bailGap } from "./bail.js";
+import { acrossClients, clientOf, clientResultOf, clientsAmong, leftBy } from "./clients.js";
 import { blocksIn, remarksOn } from "./diagnosis/hindrances.js";
 import { type Gap, gapsIn } from "./diagnosis/inconclusive.js";
 import { noticesOnNews, staleEntries } from "./engine/baseline-changes.js";
@@ -31,7 +34,7 @@ function withoutLacking(traces: TraceResult[]): { kept: TraceResult[]; lacking?:
   const lacks = (version: ProtocolVersion): boolean =>
     tracesIn(traces, version).some(({ header, speaksOnly }) => header?.triesBoth && speaksOnly === otherThan(version));
   const lacking = VERSIONS.find((version) => lacks(version) && !lacks(otherThan(version)));
-  const kept = traces.filter(({ versions }) => versions[0] !== lacking);
+  const kept = traces.filter(({ header, versions }) => !header?.triesBoth || versions[0] !== lacking);
   return kept.length > 0 ? { kept, lacking } : { kept: traces };
 }
 
@@ -43,6 +46,19 @@ const otherThan = (version: ProtocolVersion): ProtocolVersion => (version === 1 
 
 const tracesIn = (traces: TraceResult[], version: ProtocolVersion): TraceResult[] =>
   traces.filter(({ versions }) => versions.includes(version));
+
+const tracesOf = (client: ClientName, traces: TraceResult[]): TraceResult[] =>
+  traces.filter((trace) => clientOf(trace) === client);
+
+const versionsAmong = (traces: TraceResult[]): ProtocolVersion[] =>
+  VERSIONS.filter((version) => tracesIn(traces, version).length > 0);
+
+const areRecordings = (traces: TraceResult[]): boolean => traces.every(({ header }) => header?.scenario === undefined);
+
+const wasInterrupted = (traces: TraceResult[]): boolean =>
+  traces.some(({ scenario }) => scenario.status === "interrupted");
+
+const leavesNoDoubt = (gaps: Gap[]): boolean => gaps.every(({ isAside }) => isAside);
 
 /** Why the rules that need the scripted model had nothing to judge, if they had not. */
 function whyNoModel(traces: TraceResult[]): keyof typeof WITHOUT_MODEL | undefined {
@@ -58,7 +74,9 @@ function findingsByRule(traces: TraceResult[], rules: readonly Rule[], policy: P
   const sweepLast = traces.toSorted((a, b) => Number(Boolean(a.cancelMap)) - Number(Boolean(b.cancelMap)));
   return rules.map((rule, index): RuleFindings => {
     const { protocolVersion: own } = rule;
-    const parts = (own ? tracesIn(traces, own) : traces).map((trace) => trace.byRule[index] as RuleFindings);
+    const inVersion = (own ? tracesIn(traces, own) : traces).map((trace) => trace.byRule[index] as RuleFindings);
+    const parts = inVersion.filter(({ lack }) => lack !== "other-client");
+    const lack = inVersion.length > 0 ? "other-client" : own && "other-version";
     return {
       rule,
       findings: mergeBySubject(
@@ -70,9 +88,19 @@ function findingsByRule(traces: TraceResult[], rules: readonly Rule[], policy: P
         rule.needsModel && noModel ? WITHOUT_MODEL[noModel] : parts.find((part) => part.notExercised)?.notExercised,
       notApplicable: parts.find((part) => part.notApplicable)?.notApplicable,
       mayHaveMissed: traces.some(({ isPartlyUnread }) => isPartlyUnread),
-      lack: own && parts.length === 0 ? "other-version" : rule.needsModel ? noModel : undefined,
+      lack: (parts.length === 0 ? lack : undefined) ?? (rule.needsModel ? noModel : undefined),
       reportedUnder: [...new Set(parts.flatMap(({ reportedUnder }) => reportedUnder))],
     };
+  });
+}
+
+function findingsOfRun(traces: TraceResult[], rules: readonly Rule[], policy: Policy): RuleFindings[] {
+  const [all, clients] = [findingsByRule(traces, rules, policy), clientsAmong(traces)];
+  if (clients.length < 2) return all;
+  const own = clients.map((client) => findingsByRule(tracesOf(client, traces), rules, policy));
+  return all.map((found, index) => {
+    const byClient = new Map(clients.map((client, place) => [client, own[place]?.[index]]));
+    return { ...found, findings: acrossClients(found.rule, byClient, traces, policy) };
   });
 }
 
@@ -89,10 +117,9 @@ function outcomesIn(
 }
 
 /** Each version that a run tried must have been seen to work by itself. */
-function gapsByVersion(traces: TraceResult[], versions: ProtocolVersion[], strict: boolean | undefined): Gap[] {
-  const areRecordings = traces.every(({ header }) => header?.scenario === undefined);
-  if (versions.length < 2 || areRecordings || traces.some(({ scenario }) => scenario.status === "interrupted"))
-    return gapsIn(traces, strict);
+function gapsByVersion(traces: TraceResult[], strict: boolean | undefined): Gap[] {
+  const versions = versionsAmong(traces);
+  if (versions.length < 2 || areRecordings(traces) || wasInterrupted(traces)) return gapsIn(traces, strict);
   return versions.flatMap((version) =>
     gapsIn(tracesIn(traces, version), strict).map((gap) => ({
       ...gap,
@@ -101,10 +128,33 @@ function gapsByVersion(traces: TraceResult[], versions: ProtocolVersion[], stric
   );
 }
 
+/** So must each client. What is so with all of them is said once. */
+function gapsByClient(traces: TraceResult[], strict: boolean | undefined): Gap[] {
+  const clients = clientsAmong(traces);
+  if (clients.length < 2 || areRecordings(traces) || wasInterrupted(traces)) return gapsByVersion(traces, strict);
+  const all = clients.flatMap((client) =>
+    gapsByVersion(tracesOf(client, traces), strict).map((gap) => ({ gap, client })),
+  );
+  return [...groupBy(all, ({ gap }) => gap.text).values()].flatMap((alike) => {
+    const whose = alike.length < clients.length ? `As ${listed(titlesOf(alike.map(({ client }) => client)))}: ` : "";
+    return alike.slice(0, 1).map(({ gap }) => ({ ...gap, text: whose + gap.text }));
+  });
+}
+
+/** A client's verdict also rests on what another played in its stead. */
+function clientResultsOf({ findings, bailed }: Report, traces: TraceResult[], { strict }: Policy): Report["clients"] {
+  const clients = clientsAmong(traces);
+  const isConclusive = (client: ClientName): boolean =>
+    !bailed && leavesNoDoubt(gapsByVersion([...tracesOf(client, traces), ...leftBy(client, traces)], strict));
+  return clients.some((client) => client !== "desktop")
+    ? clients.map((client) => clientResultOf(client, findings, traces, { isConclusive: isConclusive(client), strict }))
+    : undefined;
+}
+
 /** A part of a run may well lack what a budget is about. One that has the scenario for it must not pass without. */
 function unmeasuredBudgets(traces: TraceResult[], { appetite }: Report): Gap[] {
   const { header } = traces[0] ?? {};
-  const isAside = !traces.some(({ scenario }) => scenario.id === MEASURED_IN);
+  const isAside = !traces.some((trace) => trace.header?.scenario === MEASURED_IN);
   return unmeasuredIn(header?.budgets, appetite).map((text) => ({ text, isAside, isMinor: true }));
 }
 
@@ -119,7 +169,7 @@ export function reportOf(all: TraceResult[], rules: readonly Rule[], policy: Pol
   const bailed = all.filter((trace) => trace.bailed).length || undefined;
   const { kept: traces, lacking } = reportedIn(all);
   const judged = new Set(traces);
-  const versions = VERSIONS.filter((version) => tracesIn(traces, version).length > 0);
+  const versions = versionsAmong(traces);
   const protocols = (versions.length > 0 ? versions : [1 as const]).map((version) => protocolOf(version, traces));
   const cancellations = traces.flatMap((trace) => trace.cancellations);
   const stopReasons = groupBy(
@@ -127,13 +177,13 @@ export function reportOf(all: TraceResult[], rules: readonly Rule[], policy: Pol
     (row) => `${row.protocolVersion} ${row.description} ${row.got}`,
   );
   const agents = traces.flatMap(({ agent }) => agent ?? []);
-  const byRule = findingsByRule(traces, rules, policy);
+  const byRule = findingsOfRun(traces, rules, policy);
   if (bailed) for (const found of byRule) found.mayHaveMissed = true;
   const report = weigh(byRule, policy, {
     protocolVersion: protocols[0]?.version,
     protocols,
     agent: agents.every(({ name }) => name === agents[0]?.name) ? (agents[0] ?? null) : null,
-    interrupted: traces.some(({ scenario }) => scenario.status === "interrupted"),
+    interrupted: wasInterrupted(traces),
     ...(bailed && { bailed }),
     scenarios: all.filter((trace) => trace.bailed || judged.has(trace)).map((trace) => trace.scenario),
     cancelBudgetMs: traces[0]?.header?.budgets?.cancelBudgetMs ?? PATIENCE.cancel,
@@ -149,10 +199,12 @@ export function reportOf(all: TraceResult[], rules: readonly Rule[], policy: Pol
     for (const [index, rule] of report.rules.entries())
       rule.byVersion = { ...rule.byVersion, [version]: outcomes[index] };
   }
-  const gaps = gapsByVersion(traces, versions, policy.strict && !bailed);
+  const gaps = gapsByClient(traces, policy.strict && !bailed);
   if (bailed) gaps.push(bailGap(bailed, report.scenarios.length));
-  if (gaps.every(({ isAside }) => isAside)) gaps.push(...unmeasuredBudgets(traces, report));
-  report.conclusive = gaps.every(({ isAside }) => isAside);
+  if (leavesNoDoubt(gaps)) gaps.push(...unmeasuredBudgets(traces, report));
+  report.conclusive = leavesNoDoubt(gaps);
+  const clients = clientResultsOf(report, traces, policy);
+  if (clients) report.clients = clients;
   report.staleBaseline = staleEntries(report, traces, policy);
   conclude(report, policy.strict);
   const said = gaps.filter(({ isMinor }) => !isMinor || report.verdict !== "fail");
@@ -170,6 +222,8 @@ export function conclude(report: Report, strict: boolean | undefined): void {
   report.causes = causesOf(report.findings);
   if (report.causes.some((cause) => failsRun(cause, strict))) report.verdict = "fail";
   else report.verdict = report.conclusive ? "pass" : "inconclusive";
+  for (const one of report.interrupted ? (report.clients ?? []) : [])
+    if (one.verdict === "pass") one.verdict = "inconclusive";
 }
 
 /** Makes a report of what the rules found. */
@@ -216,6 +270,8 @@ function resultOf(
       reason: `it belongs to protocol v${rule.protocolVersion}`,
       reasonKind: lack,
     };
+  if (lack === "other-client")
+    return { id, outcome: "not-applicable", reason: "it is about other clients", reasonKind: lack };
   if (notApplicable) return { id, outcome: "not-applicable", reason: notApplicable };
   const reason = notExercised ?? (mayHaveMissed ? `in what could be judged, ${unexercised}` : unexercised);
   return { id, outcome: "not-exercised", reason, reasonKind: lack };

@@ -29,6 +29,8 @@ export class Workspace {
   readonly path: string;
   /** A symbolic link to it, while the scenario at hand goes through one. */
   link: string | undefined;
+  /** By real path, the text of each file that has unsaved edits in the client's editor. */
+  readonly buffers = new Map<string, string>();
 
   constructor(usersFolder: string | undefined) {
     this.path = usersFolder === undefined ? this.folder(NAME) : realpathSync.native(usersFolder);

@@ -139,6 +139,10 @@ export function isAbsolutePath(path: string): boolean {
   return /^(\/|\\\\|[A-Za-z]:[\\/])/.test(path);
 }
 
+/** Whether a terminal's `command` is a line for a shell. An absolute path may have spaces, and is taken for a program. */
+export const isShellLine = (command: string): boolean =>
+  /[|&;<>$`"*\n]|\s['\-/]|^'/.test(command) || (/\s/.test(command) && !/^\.{0,2}[\\/]|^[A-Za-z]:[\\/]/.test(command));
+
 /** Desktop on Windows is reported to percent-encode the colon and the backslashes of a path. */
 export const isWindowsAttachment = (uri: string): boolean => /^file:\/\/\/[a-z]%3A%5C/i.test(uri);
 
@@ -150,6 +154,12 @@ export function keyMethodIn(initializeResult: unknown): string | undefined {
   );
   return authMethodIdOf(method);
 }
+
+/** Whether an auth method seems to need a person at a browser. */
+export const soundsLikeBrowser = (method: JsonObject | undefined): boolean =>
+  /oauth|browser|\bsso\b|device|account|subscription|google|github|chat.?gpt/i.test(
+    [authMethodIdOf(method), asString(method?.name), asString(method?.description)].join(" "),
+  );
 
 /** An option whose other values may send the next prompt to a model that is paid for. */
 export const choosesModel = ({

@@ -30,6 +30,8 @@ const PROBES = {
   "missing-parameter": { ...illegal("a missing parameter"), advisory: true },
   "unknown-session": { what: "an unknown session", code: ERROR.notFound, mustInV2: true },
   "unknown-auth-method": { what: "an auth method that it never offered" },
+  "unasked-login": { what: "a login that it had not asked for", worst: "warning" },
+  "second-initialize": { what: "a second initialize", worst: "warning" },
   "unknown-mode": { what: "an unknown mode", code: ERROR.invalidParams, advisory: true },
   "unknown-option": { what: "an unknown config option", code: ERROR.invalidParams, advisory: true, mustInV2: true },
   "unknown-value": { what: "an unknown config value", code: ERROR.invalidParams, advisory: true, mustInV2: true },

@@ -6,6 +6,7 @@ import { groupBy } from "../support/lists.js";
 import { clip, inert } from "../support/text.js";
 import { type Block, blocksOf } from "./blocks.js";
 import { cancelMapTable } from "./cancel-map.js";
+import { clientTable, onlyIn } from "./clients.js";
 import { shortened, snapshotSentence } from "./snapshot.js";
 import {
   advice,
@@ -75,10 +76,10 @@ function fileIn(repository: string | undefined, file: string): string {
 }
 
 function annotationOf(block: Block, strict: boolean, repository: string | undefined): Annotation {
-  const [{ rule, subject, location, protocolVersion }] = block.findings;
+  const [{ rule, subject, location, protocolVersion, clients }] = block.findings;
   return {
     level: failsRun(block, strict) ? "error" : "warning",
-    title: labelOf(`${rule} [${subject}]`, protocolVersion),
+    title: [labelOf(`${rule} [${subject}]`, protocolVersion), onlyIn({ clients }) ?? []].flat().join(", "),
     place: location && `,file=${property(fileIn(repository, location.file))},line=${location.line}`,
     lines: blockLines(block),
   };
@@ -153,6 +154,7 @@ function summaryLines(report: Report): string[] {
     headline(report),
     "",
     ...advice(report).flatMap((notice) => [`> ${markdown(notice)}`, ""]),
+    ...table(clientTable(report)),
     ...table({ title: "Findings", head: ["severity", "rules", "harm", "seen in", "what happened", "fix"], rows }),
     ...fenced(snapshotSentence(report), report.snapshot?.diff),
     ...report.findings.flatMap((finding) =>

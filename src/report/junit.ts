@@ -4,6 +4,7 @@ import type { Finding, Report } from "../judge/results.js";
 import { labelOf } from "../protocol/versions.js";
 import { inert, listed } from "../support/text.js";
 import { type Block, blocksOf } from "./blocks.js";
+import { onlyIn } from "./clients.js";
 import { advice, blockLines, rulesInPlay, whereSeen } from "./summary.js";
 
 /** The builder leaves what looks like an entity alone, so ampersands are escaped first. */
@@ -18,7 +19,7 @@ function details(blocks: Block[]): string {
   return blocks.flatMap(linesOf).map(text).join("\n");
 }
 
-/** A rule or a scenario file. */
+/** A rule, a scenario file or a client. */
 interface Test {
   classname: string;
   name: string;
@@ -47,14 +48,21 @@ function testsOf(report: Report): { tests: Test[]; homeOf(block: Block): Test | 
   for (const block of blocksOf(report))
     for (const test of new Set(block.findings.flatMap((finding) => [rules.get(finding.rule), ...filesOf(finding)])))
       test?.blocks.push(block);
+  const clients = (report.clients ?? []).map(({ client, title, verdict }): Test => {
+    const blocks = blocksOf(report).filter(({ findings }) =>
+      findings.some((one) => one.clients?.includes(client) ?? true),
+    );
+    const gap = verdict === "inconclusive" ? "not enough was seen with this client" : undefined;
+    return { classname: "client", name: title, time: 0, gap, blocks: verdict === "fail" ? blocks : [] };
+  });
   return {
-    tests: [...rules.values(), ...files.values()],
+    tests: [...rules.values(), ...files.values(), ...clients],
     homeOf: ({ findings: [first] }) => filesOf(first)[0] ?? rules.get(first.rule),
   };
 }
 
 /**
- * A test case for each rule and each scenario file, and one for the run itself, which is an error if the run could not conclude.
+ * A test case for each rule, scenario file and client, and one for the run itself, which is an error if the run could not conclude.
  * Each cause that fails the run is one failure. Each reason is also its element's text, since GitLab shows no attribute.
  */
 export function renderJunit(report: Report, strict: boolean): string {
@@ -72,10 +80,12 @@ export function renderJunit(report: Report, strict: boolean): string {
     const own = failing.filter((block) => homeOf(block) === test);
     for (const [index, block] of own.entries()) {
       counts.failures++;
-      const [{ rule, subject, message, protocolVersion }] = block.findings;
-      const further = labelOf(`${test.name}${test.name === rule ? "" : ` ${rule}`} [${subject}]`, protocolVersion);
+      const [{ rule, subject, message, protocolVersion, clients }] = block.findings;
+      const whose = clients ? ` (${onlyIn({ clients })})` : "";
+      const further =
+        labelOf(`${test.name}${test.name === rule ? "" : ` ${rule}`} [${subject}]`, protocolVersion) + whose;
       (index === 0 ? addCase(test.name, test.time) : addCase(further, 0))
-        .ele("failure", { type: block.severity, message: text(message) })
+        .ele("failure", { type: block.severity, message: text(message + whose) })
         .txt(details(index === 0 ? [block, ...lesser] : [block]));
     }
     if (own.length > 0) continue;

@@ -7,6 +7,7 @@ import { groupBy } from "../support/lists.js";
 import { counted, showTime } from "../support/text.js";
 import { GIVING_UP } from "../trace/events.js";
 import { type Block, tagOf } from "./blocks.js";
+import { onlyIn } from "./clients.js";
 import { shortened } from "./snapshot.js";
 
 // What every format says, in plain text that each then escapes in its own way.
@@ -34,11 +35,12 @@ export function median(values: number[]): number {
   return ((sorted[(sorted.length - 1) >> 1] ?? 0) + (sorted[sorted.length >> 1] ?? 0)) / 2;
 }
 
-export function whereSeen({ scenarios, count, trials, location, protocolVersion }: Finding): string {
-  if (location) return labelOf(`${location.file}:${location.line}`, protocolVersion);
+export function whereSeen({ scenarios, count, trials, location, protocolVersion, clients }: Finding): string {
+  const whose = clients ? `, ${onlyIn({ clients })}` : "";
+  if (location) return labelOf(`${location.file}:${location.line}`, protocolVersion) + whose;
   const others = scenarios.length > 1 ? ` and ${scenarios.length - 1} more` : "";
   const often = trials ? ` (${count} of ${counted(trials, "trial")})` : count > 1 ? ` (${count} times)` : "";
-  return `${labelOf(scenarios[0] ?? "", protocolVersion)}${others}${often}`;
+  return `${labelOf(scenarios[0] ?? "", protocolVersion)}${others}${often}${whose}`;
 }
 
 /** A source is called the spec only where the spec demands the thing. */
@@ -66,9 +68,9 @@ export function blockLines(block: Block): string[] {
 export const countOf = ({ causes }: Report, kind: Severity | "known"): number =>
   causes.filter(({ known, severity }) => (known ? "known" : severity) === kind).length;
 
-/** A rule of a version that was not judged is no gap in the run. */
+/** A rule of a version or a client that was not judged is no gap in the run. */
 export const rulesInPlay = ({ rules }: Report): RuleResult[] =>
-  rules.filter(({ reasonKind }) => reasonKind !== "other-version");
+  rules.filter(({ reasonKind }) => reasonKind !== "other-version" && reasonKind !== "other-client");
 
 export function headline(report: Report): string {
   const counts = SEVERITIES.map((severity) => counted(countOf(report, severity), severity));
@@ -110,8 +112,8 @@ export function advice({ notices, staleBaseline }: Report): string[] {
   return [
     ...notices,
     ...staleBaseline.map(
-      ({ rule, subject, situation, symptom, scope, scenario, protocolVersion }) =>
-        `The baseline's ${rule} (${[...new Set([subject, situation, symptom, protocolVersion === 2 && "v2"])].filter(Boolean).join(", ")}) no longer occurs${scope ? ` in ${scenario}` : ""}. Remove it, or run with --update-baseline.`,
+      ({ rule, subject, situation, symptom, scope, scenario, protocolVersion, client }) =>
+        `The baseline's ${rule} (${[...new Set([subject, situation, symptom, protocolVersion === 2 && "v2", client])].filter(Boolean).join(", ")}) no longer occurs${scope ? ` in ${scenario}` : ""}. Remove it, or run with --update-baseline.`,
     ),
   ];
 }
@@ -139,7 +141,7 @@ export function answerOf({ outcome, stopReason, errorCode, remark, moment }: Par
 }
 
 /** Generated conversations are many and alike, so they share a row. */
-export const rowNameOf = ({ scenario }: Cancellation): string => scenario.replace(/^explore\/\d+$/, "explore/*");
+export const rowNameOf = ({ scenario }: Cancellation): string => scenario.replace(/^explore\/\d+(?=@|$)/, "explore/*");
 
 function answers(trials: Cancellation[]): string {
   const groups = groupBy(trials, answerOf);

@@ -5,6 +5,7 @@ import type { Excerpt } from "../session/types.js";
 import { groupBy } from "../support/lists.js";
 import { changedWords, inert, listed } from "../support/text.js";
 import { type Block, blocksOf, nameOf, tagOf } from "./blocks.js";
+import { onlyIn } from "./clients.js";
 import { DIFF_ROOM, shortened } from "./snapshot.js";
 import { ARROWS, sourceLabel, whereSeen } from "./summary.js";
 
@@ -99,7 +100,8 @@ function noteLine(block: Block, paint: ChalkInstance): string {
   // A subject alone does not say what to change, and there is room for one more message.
   const isTold = others.length === 1 && second?.message !== message;
   const also = !second ? "" : isTold ? ` Also: ${second.message}` : ` Also ${listed(tagsOf(others, block))}.`;
-  return `${paint[COLOURS.note]("note")}  ${nameOf(block)}  ${inert(message + also)} ${paint.dim(inert(block.fix))}`;
+  const whose = onlyIn(block.findings[0]);
+  return `${paint[COLOURS.note]("note")}  ${nameOf(block)}${whose ? `, ${whose}` : ""}  ${inert(message + also)} ${paint.dim(inert(block.fix))}`;
 }
 
 function knownLines(blocks: Block[], paint: ChalkInstance): string[] {

@@ -34,7 +34,7 @@ export function columns(rows: string[][]): string[] {
   );
 }
 
-function tableBlock({ title, head, rows, footnote }: Table, paint: ChalkInstance): string[] {
+export function tableBlock({ title, head, rows, footnote }: Table, paint: ChalkInstance): string[] {
   const [heading, ...lines] = columns([head, ...rows]).map((line) => `  ${line}`);
   const painted = lines.map((line, index) => (rows[index]?.[0] === WRONG ? paint.bold.red(line) : line));
   return [

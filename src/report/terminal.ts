@@ -1,12 +1,13 @@
 import type { ChalkInstance } from "chalk";
 import type { Report } from "../judge/results.js";
 import { counted, inert } from "../support/text.js";
+import { clientTable } from "./clients.js";
 import { renderExploration } from "./exploration.js";
 import { nextSteps, type RenderOptions } from "./next-steps.js";
 import { shortened, snapshotSentence } from "./snapshot.js";
 import { advice, headline, previewNotes, verdictWord } from "./summary.js";
 import { DETAILS, diffLines, renderFindings } from "./terminal-findings.js";
-import { figureLines, gapsInBrief, gapsInFull, measurementTables } from "./terminal-tables.js";
+import { figureLines, gapsInBrief, gapsInFull, measurementTables, tableBlock } from "./terminal-tables.js";
 
 const COLOURS = { pass: "green", fail: "red", inconclusive: "yellow" } as const;
 
@@ -49,6 +50,7 @@ export function renderTerminal(
   const ending = [
     ...renderExploration(report, paint),
     ...snapshotLines(report, paint, options),
+    ...(report.clients ? tableBlock(clientTable(report), paint) : []),
     ...renderVerdict(report, paint, options),
   ];
   if (options.verbose) {

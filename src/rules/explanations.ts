@@ -33,12 +33,13 @@ export const LOST_OUTPUT = [
   "turn/slash-command",
   "turn/queued",
   "desktop/command-output",
+  "tool/command-output",
   "session/load-replay",
   "turn/receipt",
 ];
 
 /** These find a call that the client does not serve, after which a tool cannot do its work. */
-export const UNSERVED_CALLS = ["capability/fs", "desktop/no-terminal"];
+export const UNSERVED_CALLS = ["capability/fs", "capability/terminal", "desktop/no-terminal"];
 
 /** The cause of something missing from a turn: the turn, or else output of it that could not be read. */
 export const outputOf = ({ at, garbledBy }: Turn): Excerpt[] => [at, ...garbledBy];

@@ -2,9 +2,11 @@ import type { Rule, RuleInfo } from "../judge/engine/rule.js";
 import { authRules } from "./auth/index.js";
 import { cancelRules } from "./cancel/index.js";
 import { capabilityRules } from "./capability/index.js";
+import { clientRules } from "./client/index.js";
 import { configRules } from "./config/index.js";
 import { desktopRules } from "./desktop/index.js";
 import { expectRules } from "./expect/index.js";
+import { formRules } from "./form/index.js";
 import { handshakeRules } from "./handshake/index.js";
 import { jsonrpcRules } from "./jsonrpc/index.js";
 import { mcpRules } from "./mcp/index.js";
@@ -17,6 +19,7 @@ import { schemaRules } from "./schema/index.js";
 import { sessionRules } from "./session/index.js";
 import { snapshotRules } from "./snapshot/index.js";
 import { subagentRules } from "./subagent/index.js";
+import { terminalRules } from "./terminal/index.js";
 import { toolRules } from "./tool/index.js";
 import { transportRules } from "./transport/index.js";
 import { turnRules } from "./turn/index.js";
@@ -35,12 +38,15 @@ export const RULES: readonly Rule[] = [
   ...cancelRules,
   ...toolRules,
   ...permissionRules,
+  ...terminalRules,
+  ...formRules,
   ...configRules,
   ...capabilityRules,
   ...mcpRules,
   ...subagentRules,
   ...processRules,
   ...desktopRules,
+  ...clientRules,
   ...expectRules,
   ...snapshotRules,
 ];

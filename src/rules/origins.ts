@@ -10,6 +10,8 @@ export const REPLACED_SESSION = {
   fix: "When a live session is loaded or resumed, keep the one that you have, so that its running turn can still be cancelled, and its answer is stored.",
 } satisfies Ties;
 
+export const MODES_UNSHOWN = "modes are offered as no config option";
+
 export const NO_REPLAY_MARKER = "a replay has no marker";
 
 export const WRONG_FOLDER = "tools work outside the session's folder";

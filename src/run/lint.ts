@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { asClient } from "../client/profiles/names.js";
 import { TraceJudge } from "../judge/engine/trace-judge.js";
 import type { TraceResult } from "../judge/engine/trace-result.js";
 import type { Report } from "../judge/results.js";
@@ -32,7 +33,8 @@ export async function lintTraces(paths: string[], options: LintOptions, observer
   const redactor = new Redactor({ environments: [process.env] });
   const begin = (path: string, header: TraceHeader | undefined): [string, TraceJudge] => {
     const labelled = (name: string): string => labelOf(name, header?.protocolVersion);
-    const name = header?.scenario && !names.has(labelled(header.scenario)) ? header.scenario : path;
+    const own = header?.scenario && asClient(header.scenario, header.client);
+    const name = own && !names.has(labelled(own)) ? own : asClient(path, header?.client);
     names.add(labelled(name));
     const budgeted =
       Object.keys(budgets).length > 0

@@ -1,3 +1,4 @@
+import type { ClientChoice } from "../client/profiles/names.js";
 import type { Prompts } from "../drive/context.js";
 import type { Scenario } from "../drive/scenario.js";
 import type { Rule } from "../judge/engine/rule.js";
@@ -50,6 +51,8 @@ export interface CheckOptions extends LintOptions {
   secrets?: string[];
   /** The version to offer. By default 1. */
   protocol?: ProtocolChoice;
+  /** The clients to play. By default `desktop`. */
+  client?: ClientChoice;
   /** Runs only the scenarios that these ids, suites or globs match. */
   only?: string[];
   skip?: string[];

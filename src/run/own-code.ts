@@ -7,6 +7,7 @@ import { RANKS, SEVERITIES } from "../judge/engine/severity.js";
 import { type Listeners, SIGNALS, type Signals } from "../session/signals.js";
 import { reasonOf, UsageError } from "../support/errors.js";
 import { isObject } from "../support/json.js";
+import { problemWithOptions } from "../support/option-check.js";
 import { readOnly, readOnlyOnce } from "../support/read-only.js";
 import { isId, nearest, show, showTime } from "../support/text.js";
 import { comesTrue } from "../support/wait.js";
@@ -34,6 +35,8 @@ function isAssertion(error: unknown): boolean {
 export function guardScenario(scenario: Scenario): Scenario {
   if (typeof scenario?.run !== "function" || typeof scenario.id !== "string")
     throw new UsageError("Each of extraScenarios needs an id and a run function.");
+  const problem = scenario.client !== undefined && problemWithOptions("api", { client: scenario.client }, "it");
+  if (problem) throw new UsageError(`In the scenario ${scenario.id}, ${problem}`);
   return {
     ...scenario,
     isUsers: true,

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
-import type { ClientProfile } from "../client/initialize.js";
+import { PROFILES } from "../client/profiles/index.js";
+import { asClient, type ClientName } from "../client/profiles/names.js";
 import type { Setting } from "../drive/asking.js";
 import { leavesRoomForAsking, settingForRun } from "../drive/asking-search.js";
 import { type AgentFacts, isSettled, MISSED_MODEL, type Settings, wentPastModel } from "../drive/context.js";
@@ -16,7 +17,7 @@ import { caveatOn } from "../machine/agent/launch.js";
 import { SYSTEM } from "../machine/system/index.js";
 import type { Dummies } from "../model/dummies.js";
 import { KnownShapes } from "../model/shapes.js";
-import { labelOf, type ProtocolVersion, versionsIn } from "../protocol/versions.js";
+import { labelOf } from "../protocol/versions.js";
 import { RULES } from "../rules/index.js";
 import { listed } from "../support/text.js";
 import type { Named, TraceHeader } from "../trace/events.js";
@@ -24,6 +25,7 @@ import type { Redactor } from "../trace/redaction/redact.js";
 import { appetiteAllowed } from "./budgets.js";
 import type { Observer } from "./observer.js";
 import type { CheckOptions } from "./options.js";
+import { type Part, partsOf, type Role } from "./plan.js";
 import { Deadlines } from "./pool/deadlines.js";
 import { Place } from "./pool/place.js";
 import { ProcessPool } from "./pool/process-pool.js";
@@ -38,11 +40,9 @@ import type { Snapshot } from "./snapshot/snapshot.js";
 import { prepareTraceDir, tracePath } from "./trace-dir.js";
 
 export interface RunExtras {
-  /** By default, Desktop. */
-  client?: ClientProfile;
   observers?: Observer[];
-  /** The words of a command that runs one scenario again, with these flags for its version. */
-  rerun?(scenario: Scenario, protocol: string[]): string[];
+  /** The words of a command that runs one scenario again, with these flags for its client and version. */
+  rerun?(scenario: Scenario, role: string[]): string[];
   workspace?: string;
   /** What the user asked to see in each scenario. */
   named?: Named[];
@@ -72,12 +72,14 @@ export class Run {
   private readonly stop = new AbortController();
   private readonly interrupt = (): void => this.stop.abort();
   private readonly running = new Set<Promise<unknown>>();
+  private standsFor: Part<Scenario>["standsFor"] | undefined;
+  private askingInV1: AgentFacts["askingSearch"];
 
   constructor(
     private readonly options: CheckOptions,
     private readonly extras: RunExtras,
   ) {
-    const settings = { ...settingsOf(options, extras.client), workspace: extras.workspace };
+    const settings = { ...settingsOf(options), workspace: extras.workspace };
     this.redactor = redactorFor(settings);
     this.scheduler = new Scheduler(jobsOf(options));
     this.shared = {
@@ -113,11 +115,16 @@ export class Run {
     return this.shared.agentFacts;
   }
 
-  /** Scenarios speak this version from now on. What was learnt of the agent in the other says nothing of it. */
-  turnTo(protocolVersion: ProtocolVersion): void {
+  /** Scenarios play this client, in this version, from now on. The agent may offer it other things, and do otherwise. */
+  turnTo({ client, version, standsFor }: Role & Partial<Part<Scenario>>): void {
     const missedModel = wentPastModel(this.agentFacts);
-    Object.assign(this.shared, this.afresh(), { settings: { ...this.settings, protocolVersion } });
+    // The setting in which it asks is dear to find, and is the agent's own.
+    if (this.settings.protocolVersion === 1) this.askingInV1 ??= this.agentFacts.askingSearch;
+    const settings = { ...this.settings, protocolVersion: version, client: PROFILES[client] };
+    Object.assign(this.shared, this.afresh(), { settings });
+    this.standsFor = standsFor;
     if (missedModel) this.agentFacts.missedModel = true;
+    if (version === 1) this.agentFacts.askingSearch = this.askingInV1;
   }
 
   get isStopped(): boolean {
@@ -205,19 +212,26 @@ export class Run {
     const { options, extras, redactor } = this;
     const { id, needs = "turn", file } = scenario;
     const { timeoutMs, startupTimeoutMs, cancelBudgetMs, scriptedModel, expect, protocolVersion } = settings;
-    const protocol = options.protocol === undefined ? [] : ["--protocol", String(protocolVersion)];
+    const client = settings.client.name;
+    const role = [
+      ...(options.protocol === undefined ? [] : ["--protocol", String(protocolVersion)]),
+      ...(options.client === undefined ? [] : ["--client", client]),
+    ];
+    const standsFor: ClientName[] = this.standsFor?.(scenario) ?? [];
     return {
       acpCheckTrace: 1,
       scenario: id,
       needs,
       protocolVersion: protocolVersion === 1 ? undefined : protocolVersion,
-      triesBoth: options.protocol === "both" || undefined,
+      client: client === "desktop" ? undefined : client,
+      standsFor: standsFor.length > 0 ? standsFor : undefined,
+      triesBoth: (options.protocol === "both" && client === "desktop") || undefined,
       budgets: { timeoutMs, startupTimeoutMs, cancelBudgetMs, ...appetiteAllowed(options) },
       scriptedModel,
       noModel: this.agentFacts.hasNoModel || undefined,
       run: this.id,
       order,
-      rerun: extras.rerun && redactor.words(extras.rerun(scenario, protocol)),
+      rerun: extras.rerun && redactor.words(extras.rerun(scenario, role)),
       system: SYSTEM.name,
       named: file !== undefined || options.only?.includes(id) ? ["scenario"] : extras.named,
       own: file !== undefined || options.extraScenarios?.some((own) => own.id === id) || undefined,
@@ -229,28 +243,28 @@ export class Run {
   }
 }
 
-/** Runs scenarios against an agent, in each version that was asked for, and reports. */
+/** Runs scenarios against an agent, as each client and in each version that was asked for, and reports. */
 export async function runScenarios(
   scenarios: readonly Scenario[],
   options: CheckOptions,
   extras: RunExtras = {},
 ): Promise<Report> {
+  const parts = partsOf(scenarios, options);
   const run = new Run(options, { ...extras, snapshot: await snapshotFor(options) });
   try {
-    const plans = versionsIn(options.protocol).map((version) => ({
-      version,
-      own: scenarios.filter(({ protocolVersion = version }) => protocolVersion === version),
-    }));
     const { traceDir } = options;
-    if (traceDir !== undefined)
-      for (const { version, own } of plans)
-        for (const { id } of own) tracePath(traceDir, { scenario: id, protocolVersion: version });
-    const planned = plans.flatMap(({ version, own }) => own.map(({ id }) => labelOf(id, version)));
-    for (const observer of extras.observers ?? []) observer.planned?.(planned);
+    const planned = parts.flatMap(({ client, version, scenarios: own }) =>
+      own.map(({ id }) => ({ scenario: id, client, protocolVersion: version })),
+    );
+    if (traceDir !== undefined) for (const header of planned) tracePath(traceDir, header);
+    const labels = planned.map(({ scenario, client, protocolVersion }) =>
+      labelOf(asClient(scenario, client), protocolVersion),
+    );
+    for (const observer of extras.observers ?? []) observer.planned?.(labels);
     const results: TraceResult[] = [];
-    for (const { version, own } of plans) {
-      run.turnTo(version);
-      results.push(...(await playAll(run, own, results.length)));
+    for (const part of parts) {
+      run.turnTo(part);
+      results.push(...(await playAll(run, part.scenarios, results.length)));
     }
     return run.report(results);
   } finally {

@@ -1,4 +1,5 @@
 import { tmpdir } from "node:os";
+import { asClient } from "../client/profiles/names.js";
 import { ScenarioDrive } from "../drive/drive.js";
 import type { Scenario } from "../drive/scenario.js";
 import type { PooledContext } from "../drive/scenario-processes.js";
@@ -40,10 +41,11 @@ export const BAIL = Symbol("bail");
 /** Drives one scenario and judges its events as they come. Whatever happens, nothing of it is left running. */
 export async function runScenario(scenario: Scenario, run: ScenarioRun): Promise<TraceResult> {
   const { header, signal, observers, traceDir } = run;
-  const judge = new TraceJudge(scenario.id, header, run.ruleSet.rules, run.policy);
+  const name = asClient(scenario.id, header.client);
+  const judge = new TraceJudge(name, header, run.ruleSet.rules, run.policy);
   const file =
     traceDir === undefined ? undefined : new TraceFile(traceDir, header, (notice) => run.notices.add(notice));
-  const label = labelOf(scenario.id, header.protocolVersion);
+  const label = labelOf(name, header.protocolVersion);
   for (const observer of observers) observer.began?.(label, header, run.redactor);
   const watchers = observers.filter((observer) => observer.event);
   const trace = judging(judge, run.redactor, (event, describe) => {

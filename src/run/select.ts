@@ -1,14 +1,17 @@
 import { createRequire } from "node:module";
 import type picomatch from "picomatch";
+import { titlesOf } from "../client/profiles/index.js";
+import { clientsIn } from "../client/profiles/names.js";
 import type { Scenario } from "../drive/scenario.js";
 import { versionsIn } from "../protocol/versions.js";
 import { ALL_RULES } from "../rules/index.js";
 import { UsageError } from "../support/errors.js";
-import { didYouMean, show } from "../support/text.js";
+import { didYouMean, listed, show } from "../support/text.js";
 import { isForSnapshot } from "../trace/events.js";
 import { hasNewHome } from "./model-choice.js";
 import type { CheckOptions } from "./options.js";
 import { checkIds, guardScenario } from "./own-code.js";
+import { clientsOf } from "./plan.js";
 
 type Selection = Pick<
   CheckOptions,
@@ -20,6 +23,7 @@ type Selection = Pick<
   | "copyHome"
   | "scriptedModel"
   | "protocol"
+  | "client"
   | "snapshot"
   | "updateSnapshot"
 >;
@@ -45,7 +49,7 @@ function matching(patterns: string[], scenarios: readonly Scenario[], flag: stri
 
 function select(
   scenarios: readonly Scenario[],
-  { only = [], skip = [], include = [], protocol, ...rest }: Selection,
+  { only = [], skip = [], include = [], protocol, client, ...rest }: Selection,
 ): Scenario[] {
   const named = matching(only, scenarios, "--only");
   const skipped = matching(skip, scenarios, "--skip");
@@ -58,15 +62,21 @@ function select(
     included.has(scenario) ||
     (isOptIn(scenario) ? only.includes(scenario.id) : only.length === 0 || named.has(scenario));
   const selected = scenarios.filter((scenario) => isWanted(scenario) && !skipped.has(scenario));
-  const isInRun = ({ protocolVersion }: Scenario): boolean =>
+  const isInVersion = ({ protocolVersion }: Scenario): boolean =>
     !protocolVersion || versionsIn(protocol).includes(protocolVersion);
+  const isInRun = (scenario: Scenario): boolean =>
+    isInVersion(scenario) &&
+    (scenario.client !== undefined || clientsOf(scenario).some((name) => clientsIn(client).includes(name)));
   const isAskedFor = ({ id }: Scenario): boolean =>
     only.includes(id) || include.includes(id) || !selected.some(isInRun);
   const misplaced = selected.find((scenario) => !isInRun(scenario) && isAskedFor(scenario));
   if (misplaced) {
     const { id, protocolVersion } = misplaced;
+    const clients = clientsOf(misplaced);
     throw new UsageError(
-      `The scenario ${id} belongs to protocol v${protocolVersion}. Add --protocol ${protocolVersion}.`,
+      isInVersion(misplaced)
+        ? `The scenario ${id} belongs to ${listed(titlesOf(clients))}. Add --client ${clients[0]}.`
+        : `The scenario ${id} belongs to protocol v${protocolVersion}. Add --protocol ${protocolVersion}.`,
     );
   }
   if (selected.length === 0) {

@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
-import type { ClientProfile } from "../client/initialize.js";
-import { DESKTOP } from "../client/profiles/desktop.js";
+import { PROFILES } from "../client/profiles/index.js";
+import { clientsIn } from "../client/profiles/names.js";
 import type { Prompts, Settings } from "../drive/context.js";
 import { UsageError } from "../support/errors.js";
 import { millisecondsOf } from "../support/time.js";
@@ -36,13 +36,13 @@ export function redactorFor({
   });
 }
 
-export function settingsOf(given: CheckOptions, client: ClientProfile = DESKTOP): Settings {
+export function settingsOf(given: CheckOptions): Settings {
   const options = withSecrets(given);
   const { command, env = {}, cancelBudget } = options;
   if (!command[0]) throw new UsageError("No agent to check. Give its command, as in: acp-check -- ./my-agent");
   return {
     recipe: { command, env, ...homeOf(options), folder: resolve(options.folder ?? ".") },
-    client,
+    client: PROFILES[clientsIn(options.client)[0] ?? "desktop"],
     secrets: listedSecrets(given),
     protocolVersion: options.protocol === 2 ? 2 : 1,
     timeoutMs: millisecondsOf("timeout", options.timeout ?? "60s"),

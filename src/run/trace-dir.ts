@@ -1,5 +1,6 @@
 import { accessSync, closeSync, constants, lstatSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { asClient } from "../client/profiles/names.js";
 import { reasonToKeep } from "../support/earlier-output.js";
 import { reasonOf, UsageError } from "../support/errors.js";
 import type { TraceEvent, TraceHeader } from "../trace/events.js";
@@ -17,9 +18,12 @@ export function prepareTraceDir(folder: string): void {
 /** Where a scenario's trace goes. It is refused if anything but an earlier run's trace is there. */
 export function tracePath(
   folder: string,
-  { scenario, protocolVersion: version = 1 }: Pick<TraceHeader, "scenario" | "protocolVersion">,
+  { scenario = "", client, protocolVersion: version = 1 }: Pick<TraceHeader, "scenario" | "client" | "protocolVersion">,
 ): string {
-  const path = join(folder, `${scenario?.replaceAll("/", ".")}${version > 1 ? `.v${version}` : ""}.ndjson`);
+  const path = join(
+    folder,
+    `${asClient(scenario, client).replaceAll("/", ".")}${version > 1 ? `.v${version}` : ""}.ndjson`,
+  );
   let reason: string | undefined;
   try {
     const existing = lstatSync(path, { throwIfNoEntry: false });

@@ -22,9 +22,12 @@ export function circumstanceIn(turn: Turn, until = Number.POSITIVE_INFINITY): Ci
   const stoppedAt = cancel?.at ?? givingUpAt;
   const withheld = permissions.slice(-LOOKED_AT).find(({ answer }) => answer && answer !== "allowed");
   const ending = modelCalls.slice(-LOOKED_AT).find(({ serves }) => serves !== "text" && serves !== "tools");
-  const during = { permission: " at a permission request", command: " during a command", model: "" }[
-    cancel?.heldBy ?? "model"
-  ];
+  const during = {
+    permission: " at a permission request",
+    form: " at a form",
+    command: " during a command",
+    model: "",
+  }[cancel?.heldBy ?? "model"];
   const [kind, phrase] = ENDINGS.get(ending?.serves) ?? ["model-error", "a failure of the model"];
   return [
     stoppedAt && { kind: "cancel", phrase: `a cancel${during}`, at: stoppedAt },

@@ -192,6 +192,8 @@ function describeObservation(event: Observation): Described {
       return ["harness", describeFootprint(event)];
     case "declined":
       return ["harness", `will not allow ${event.what}, which it did not ask for`];
+    case "unsaved":
+      return ["client", `has unsaved edits in ${event.path}`];
     case "misnamed-tool":
       return ["harness", `the agent offers no tool ${show(event.name)}, which the config names`];
     case "planted":

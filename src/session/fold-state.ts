@@ -1,3 +1,4 @@
+import { PROFILES } from "../client/profiles/index.js";
 import type { Reading } from "../protocol/message.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
 import { LIMITS } from "../support/limits.js";
@@ -17,8 +18,11 @@ export const versionOfScenario = (header: TraceHeader | undefined): ProtocolVers
 export function newConnection(header: TraceHeader | undefined): AgentProcess {
   return {
     version: versionOfScenario(header) ?? 1,
+    client: PROFILES[header?.client ?? "desktop"],
     authenticated: false,
     sessions: new Map(),
+    unsaved: new Map(),
+    clientTerminals: new Map(),
     earlierSessions: [],
     garbledAt: 0,
     stderr: [],

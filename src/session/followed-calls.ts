@@ -1,4 +1,5 @@
 import type { PartOutline, ServedCall } from "../trace/outline.js";
+import { asAgentHadIt } from "./client-work.js";
 import { hasRun, isAbout, lastPartOf, mayHaveDeclined, soleCall } from "./tool-effects.js";
 import { isInOtherSetting, ranFreely, wasAnswered } from "./turn-facts.js";
 import type { Conversation, Effect, Excerpt, ModelCall, Permission, ToolCall, Turn } from "./types.js";
@@ -38,7 +39,7 @@ const allFollowed = (turn: Turn): FollowedCall[] => (mayHaveDeclined(turn) ? [] 
 
 /** Both, and also those that the agent may have declined by right. */
 export function callsServedIn(turn: Turn): FollowedCall[] {
-  if (!ranFreely(turn) || !wasAnswered(turn) || turn.connection.offered?.terminal) return [];
+  if (!ranFreely(turn) || !wasAnswered(turn) || turn.lackedTerminal) return [];
   const known = followed.get(turn) ?? follow(turn);
   followed.set(turn, known);
   return known;
@@ -86,8 +87,11 @@ function follow(turn: Turn): FollowedCall[] {
     const isInRound = ({ at }: { at: Excerpt }): boolean =>
       at.event > request.at.event && at.event < (request.followUp?.at.event ?? Number.POSITIVE_INFINITY);
     const effects = turn.effects.filter((effect) => isAbout(call, effect));
-    const [before] = effects;
-    const after = effects.findLast(({ at }) => at.event > (turn.endedAt?.event ?? 0));
+    const [before, after] = asAgentHadIt(
+      turn,
+      effects[0],
+      effects.findLast(({ at }) => at.event > (turn.endedAt?.event ?? 0)),
+    );
     const actors = served.filter((other) => before && other.kind !== "read" && isAbout(other, before));
     const ofRound = turn.toolCalls.filter((one, index) =>
       isInOrder ? served[index]?.request === request : isInRound(one),

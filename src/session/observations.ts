@@ -9,6 +9,7 @@ import type { Turn } from "./types.js";
 import type { RequestFold } from "./wire/requests.js";
 
 const STDERR_LINES_KEPT = 12;
+const UNSAVED_KEPT = 20;
 
 const DURING_TURNS = new Set<Observation["event"]>([
   "stderr",
@@ -76,7 +77,7 @@ export class ObservationFold {
         break;
       case "kill":
         process.noteClientLeft();
-        connection.signalled = true;
+        connection.signalledAt ??= state.here();
         break;
       case "stdout-closed":
       case "exit":
@@ -93,14 +94,19 @@ export class ObservationFold {
         if (event.adjusts) state.conversation.adjustedAt ??= state.here();
         break;
       case "declined": {
-        const permission = connection.sessions
-          .get(event.sessionId)
-          ?.openTurns[0]?.permissions.findLast(
-            ({ toolCallId, answeredAt }) => !answeredAt && toolCallId === (event.toolCallId ?? ""),
-          );
-        if (permission) permission.isForeign = true;
+        const session = connection.sessions.get(event.sessionId);
+        const permission = session?.openTurns[0]?.permissions.findLast(
+          ({ toolCallId, answeredAt }) => !answeredAt && toolCallId === (event.toolCallId ?? ""),
+        );
+        if (event.inTerminal)
+          for (const turn of (session?.child?.root ?? session)?.openTurns ?? []) turn.lackedTerminal = true;
+        else if (permission) permission.isForeign = true;
         break;
       }
+      case "unsaved":
+        if (connection.unsaved.size < UNSAVED_KEPT)
+          connection.unsaved = new Map(connection.unsaved).set(event.path, event.text);
+        break;
       case "no-model":
       case "model-elsewhere":
         state.conversation.servesModel = event.event === "model-elsewhere";
@@ -152,7 +158,7 @@ export class ObservationFold {
 
   private exited(event: Stamped<"exit" | "stdout-closed">, process: RequestFold): void {
     const { connection } = process;
-    const unprompted = !connection.stdinClosedAt && !connection.signalled;
+    const unprompted = !connection.stdinClosedAt && !connection.signalledAt;
     connection.exit ??= {
       at: this.state.here(),
       how: event.event === "exit" ? describeExit(event) : "closed its stdout",

@@ -44,6 +44,7 @@ export function phaseAt(turn: Turn, at: Excerpt, isRecording: boolean): string {
     (one) => had(one.at) && !had(one.answeredAt) && !one.withdrawn && !one.session?.child,
   );
   if (open >= 0) return PHASES.permission(isNumbered ? open + 1 : 1);
+  if (turn.forms.some((form) => had(form.at) && !had(form.answeredAt))) return "form";
 
   const requests = modelCalls.map((call) => call.at).filter(had);
   const answers = permissions.map(({ answeredAt }) => answeredAt).filter(had);

@@ -81,8 +81,7 @@ export function outcomeOfCall(turn: Turn, kind: string): CallOutcome | undefined
   const call = soleCall(turn);
   const last = turn.effects.at(-1);
   if (call?.calls?.[0] !== kind || !last || !turn.endedAt || last.at.event < turn.endedAt.event) return undefined;
-  // A terminal is offered only to see whether the agent wants one, and is not served.
-  if (!ranFreely(turn) || permissionWithheld(turn) || turn.connection.offered?.terminal) return undefined;
+  if (!ranFreely(turn) || permissionWithheld(turn) || turn.lackedTerminal) return undefined;
   if (!wasAnswered(turn) || mayHaveDeclined(turn)) return undefined;
   const result = turn.modelCalls.at(-1)?.toolResult;
   return {

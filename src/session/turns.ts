@@ -79,6 +79,9 @@ export class TurnFold {
       },
       toolCalls: [],
       permissions: [],
+      forms: [],
+      servedFiles: [],
+      unsaved: request.connection.unsaved,
       modelCalls: [],
       childCalls: [],
       effects: [],
@@ -160,6 +163,7 @@ function cancelOf(turn: Turn, at: Cancel["at"], { moment, point, crowded }: Wire
   // A turn need not wait for its children.
   const holds = ({ answer, withdrawn, session }: Permission): boolean => !answer && !withdrawn && !session?.child;
   if (turn.permissions.some(holds)) heldBy = "permission";
+  else if (turn.forms.some(({ answeredAt }) => !answeredAt)) heldBy = "form";
   else if (isHeldByModel(turn)) heldBy = "model";
   else if (
     turn.modelCalls.length > 0 &&

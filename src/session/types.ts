@@ -1,5 +1,6 @@
 // What is known of a trace. A user's rule sees these read-only, and without the members that are marked as internal.
 
+import type { ClientProfile } from "../client/profiles/profile.js";
 import type { RpcError } from "../protocol/jsonrpc.js";
 import type { Mistake } from "../protocol/probes.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
@@ -171,6 +172,12 @@ export interface AgentProcess {
   superseded?: boolean;
   /** By id. */
   sessions: Map<string, ObservedSession>;
+  /** @internal The client that the scenario plays, or that a recording names. One that has no profile counts as Desktop. */
+  client: ClientProfile;
+  /** @internal By path, the start of each text that the client's editor has not saved. It is replaced, never changed. */
+  unsaved: ReadonlyMap<string, string>;
+  /** @internal The terminals that the client has made for it, by id. */
+  clientTerminals: Map<string, ClientTerminal>;
   /** @internal Sessions of an earlier scenario that had this process. They were judged in its trace. */
   earlierSessions: string[];
   /** @internal The number of the last event that held output which could not be read. */
@@ -181,7 +188,7 @@ export interface AgentProcess {
   stderr: string[];
   stdinClosedAt?: Excerpt;
   /** @internal */
-  signalled?: boolean;
+  signalledAt?: Excerpt;
   exit?: ProcessExit;
   /** @internal How long it kept the client waiting from its start until its first session was open. */
   startup?: { ms: number; from: Excerpt; to?: Excerpt };
@@ -341,6 +348,8 @@ export interface ToolCall extends Item {
   /** False if the agent named the id without ever announcing the call. */
   announced: boolean;
   kind?: string;
+  /** @internal */
+  title?: string;
   /** The latest. */
   status: string;
   /** @internal The update that made it `completed` or `failed`. */
@@ -388,6 +397,36 @@ export interface Permission {
   isForeign?: boolean;
   /** @internal The session that asked, which may be a child of the turn's. */
   session?: ObservedSession;
+}
+
+/** @internal A terminal of the client's. */
+export interface ClientTerminal {
+  id: string;
+  at: Excerpt;
+  turn: Turn | undefined;
+  /** Where the agent had its last output, or had killed it. */
+  doneAt?: Excerpt;
+  releasedAt?: Excerpt;
+}
+
+/** @internal A read or a write that the client was asked for. */
+export interface ServedFile {
+  isWrite: boolean;
+  path: string;
+  at: Excerpt;
+  answeredAt?: Excerpt;
+  /** The start of what was read or written. */
+  text?: string;
+  error?: RpcError;
+}
+
+/** @internal An `elicitation/create`, with the marks in its choices and in its answer. */
+export interface AskedForm {
+  at: Excerpt;
+  answeredAt?: Excerpt;
+  action?: string;
+  offered: string[];
+  chosen: string[];
 }
 
 /** A request to the scripted model, and how its reply went. */
@@ -478,7 +517,7 @@ export interface Cancel {
   /** @internal How much of the turn's text had reached the client by then. */
   textLength: number;
   /** What kept the turn from ending by itself just then. Without it, any stop reason may be the result of a race. */
-  heldBy?: "permission" | "model" | "command";
+  heldBy?: "permission" | "form" | "model" | "command";
 }
 
 /** @internal Something that the client did, which may be why a turn or the next request went as it did. */
@@ -572,6 +611,14 @@ export interface Turn extends Exchange {
   thoughts: string;
   toolCalls: ToolCall[];
   permissions: Permission[];
+  /** @internal */
+  forms: AskedForm[];
+  /** @internal Kept only in a turn of the scripted model. */
+  servedFiles: ServedFile[];
+  /** @internal What the editor had not saved when it was prompted. */
+  unsaved: ReadonlyMap<string, string>;
+  /** @internal A terminal was offered, and we did not run its command. */
+  lackedTerminal?: boolean;
   /** Its requests to the scripted model. */
   modelCalls: ModelCall[];
   /** @internal The tokens of its session's first request, which are mostly the agent's own. */

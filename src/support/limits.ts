@@ -13,6 +13,8 @@ export const LIMITS = {
   openTurns: 1000,
   findingsPerRule: 20,
   servedFileBytes: 16 * MIB,
+  terminals: 100,
+  terminalOutputBytes: 4 * MIB,
   modelRequestBytes: 32 * MIB,
   modelRequests: 5_000,
   outlinedParts: 5_000,

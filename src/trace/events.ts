@@ -1,3 +1,4 @@
+import type { ClientName } from "../client/profiles/names.js";
 import type { Reading } from "../protocol/message.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
 import type { Copy, ServedReply, StoredOutline } from "./outline.js";
@@ -57,6 +58,10 @@ export interface TraceHeader {
   needs?: Stage;
   /** The version that the scenario speaks, if not 1. */
   protocolVersion?: ProtocolVersion;
+  /** The client that the scenario plays, if not Desktop. */
+  client?: ClientName;
+  /** @internal The run's other clients that do not play the scenario, since their differences have no bearing on it. */
+  standsFor?: ClientName[];
   /** @internal The run tries both versions, and is content with an agent that has one. */
   triesBoth?: boolean;
   budgets?: Budgets;
@@ -156,8 +161,10 @@ export type Observation =
   | { event: "orphans"; commands: string[]; partial?: boolean }
   /** A look at what the agent's processes hold. `alone`: the scenario came first in its run, and had the machine to itself. */
   | ({ event: "footprint"; after: Occasion; alone?: boolean } & FootprintFacts)
-  /** The client is about to refuse a permission request for `what`, which is none of the scenario's own work. */
-  | { event: "declined"; sessionId: string; toolCallId?: string; what: string }
+  /** The client is about to refuse a permission request, or a terminal, for `what`, which is none of the scenario's own work. */
+  | { event: "declined"; sessionId: string; toolCallId?: string; what: string; inTerminal?: boolean }
+  /** The client's editor has this text for the file, and has not saved it. */
+  | { event: "unsaved"; path: string; text: string }
   /** What the user should know of how the scenario was played. It goes into the report. */
   | { event: "remark"; text: string }
   /** The config's `modelTools` gives this `name` for a `kind` of tool, and the agent offers none of that name. */

@@ -9,7 +9,7 @@ import { scenariosFor } from "../../run/select.js";
 import { UsageError } from "../../support/errors.js";
 import { builtFile } from "../../support/package.js";
 import { didYouMean, show } from "../../support/text.js";
-import type { Choices } from "../config.js";
+import { type Choices, inConfigWords } from "../config.js";
 import { exitCodeOf, stopOnSignals } from "../exit.js";
 import { invocation } from "../invocation.js";
 import { launchWords } from "../launch.js";
@@ -100,7 +100,7 @@ async function checkAgent(
   const signal = stopOnSignals();
   return exitCodeOf(
     await runChosen({
-      choices: { scriptedModel: true, ...withSnapshot(choices, typed, rerun) },
+      choices: { scriptedModel: true, ...withSnapshot(inConfigWords(choices), typed, rerun) },
       suites,
       rerun,
       signal,

@@ -1,4 +1,5 @@
 import { randomInt } from "node:crypto";
+import { clientInLabel } from "../../client/profiles/names.js";
 import { type ExplorePlan, explore } from "../../features/explore/explore.js";
 import { sameFinding } from "../../judge/engine/baseline.js";
 import type { Report } from "../../judge/results.js";
@@ -30,7 +31,7 @@ export async function exploreOnce({ choices: given, signal, rerun }: CheckRun): 
   const plan = { seed, timeMs, progress: progressOn(screen, timeMs) };
   const report = await explore({ ...options, ...launch, signal }, plan, {
     observers,
-    rerun: (_, protocol) => rerun([...flags, ...protocol]),
+    rerun: (_, role) => rerun([...flags, ...role]),
   });
   screen.print([""]);
   if (signal.aborted && !report.interrupted) {
@@ -52,7 +53,9 @@ function save({ exploration, findings }: Report, folder: string, flags: string[]
   for (const found of exploration?.found ?? []) {
     const { file, id, text } = saveScenario(folder, found.scenario, found.text);
     Object.assign(found, { file, text });
-    const finding = findings.find((one) => sameFinding(one, found));
+    const finding = findings.find(
+      (one) => sameFinding(one, found) && clientInLabel(one.scenarios[0] ?? "") === (found.client ?? "desktop"),
+    );
     if (!finding?.rerun || found.recurrences === 0) continue;
     // The line has been cleared of secrets, so it is changed and not made anew.
     finding.rerun = finding.rerun.replace(line(flags), () => line(["--scenario", file, "--only", id]));

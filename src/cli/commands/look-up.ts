@@ -1,3 +1,5 @@
+import { PROFILES } from "../../client/profiles/index.js";
+import type { ClientProfile } from "../../client/profiles/profile.js";
 import type { Scenario } from "../../drive/scenario.js";
 import { USUAL_RANKS } from "../../judge/engine/severity.js";
 import { columns } from "../../report/terminal-tables.js";
@@ -15,6 +17,11 @@ type Example = Record<"wrong" | "right", string[]>;
 
 const extensionsOf = async (flags: Choices): ReturnType<typeof loadModules> =>
   loadModules((await withConfig(flags)).modules);
+
+function clientTag({ isFor }: { isFor?(client: ClientProfile): boolean }): string {
+  const clients = Object.values(PROFILES).filter((client) => isFor?.(client));
+  return isFor ? ` (${clients.map(({ name }) => name).join(", ")})` : "";
+}
 
 const versionTag = ({ protocolVersion }: { protocolVersion?: number }): string =>
   protocolVersion ? ` (v${protocolVersion})` : "";
@@ -40,7 +47,10 @@ export async function scenariosCommand(flags: Choices, suites: readonly Scenario
     (optIn ? " (opt-in)" : isForSnapshot(inSnapshot) ? " (with a snapshot)" : "") +
     (needsModel ? " (scripted model)" : "");
   return printTable(
-    scenarios.map((scenario) => [scenario.id, (scenario.summary ?? "") + tags(scenario) + versionTag(scenario)]),
+    scenarios.map((scenario) => [
+      scenario.id,
+      (scenario.summary ?? "") + tags(scenario) + versionTag(scenario) + clientTag(scenario),
+    ]),
   );
 }
 

@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { clientsIn } from "../../client/profiles/names.js";
 import type { Driver } from "../../drive/driver.js";
 import { controlsFor } from "../../drive/steps/controls.js";
 import { StepRunner } from "../../drive/steps/runner.js";
@@ -9,6 +10,7 @@ import { Timeline } from "../../report/timeline.js";
 import { explainTurn } from "../../report/turn-verdict.js";
 import { RULES } from "../../rules/index.js";
 import { withOwnModel } from "../../run/model-choice.js";
+import { checkOneClient } from "../../run/plan.js";
 import { runScenarios } from "../../run/run.js";
 import { PATIENCE } from "../../session/patience.js";
 import { UsageError } from "../../support/errors.js";
@@ -33,6 +35,9 @@ export async function promptCommand(text: string, flags: PromptFlags): Promise<n
     withoutSnapshot(await withConfig(needsModel(flags) ? { ...flags, scriptedModel: true } : flags)),
   );
   if (choices.protocol === "both") throw new UsageError("One turn is in one version. Give --protocol 1 or 2.");
+  checkOneClient(flags, "One turn");
+  // A config's list is for the suite.
+  choices.client &&= clientsIn(choices.client)[0];
   const step = promptStepOf(text, flags, choices.scriptedModel === true);
   const launch = await launchOf(choices);
   const { screen, options, observers, deliver } = await prepareReporting(choices, filesOf(launch.command, choices));

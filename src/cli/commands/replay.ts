@@ -1,4 +1,6 @@
 import { basename, extname } from "node:path";
+import { PROFILES, titlesOf } from "../../client/profiles/index.js";
+import { clientsIn } from "../../client/profiles/names.js";
 import { scenarioOf } from "../../drive/steps/scenario.js";
 import { scenarioText } from "../../drive/steps/write-file.js";
 import { tryFirstTurn } from "../../features/init/try-agent.js";
@@ -10,7 +12,7 @@ import { runScenarios } from "../../run/run.js";
 import { redactorFor, settingsOf } from "../../run/settings.js";
 import { UsageError } from "../../support/errors.js";
 import { LIMITS, showBytes } from "../../support/limits.js";
-import { counted, inert, slugOf } from "../../support/text.js";
+import { counted, inert, listed, slugOf } from "../../support/text.js";
 import type { CheckRun } from "../check-once.js";
 import { costNotice } from "../cost-notice.js";
 import { filesOf, launchOf } from "../launch.js";
@@ -26,9 +28,15 @@ export async function replayOnce({ choices, signal, rerun }: CheckRun): Promise<
   const settings = settingsOf(options);
   const recording = await readRecording(path, redactorFor(settings));
   const protocol = options.protocol ?? recording.version;
+  // What a config says is for the suite.
+  const clients = clientsIn(choices.clientByFlag ?? recording.client);
+  const client = choices.clientByFlag || recording.client !== "desktop" ? clients : undefined;
   // The steps are written before they are played, and an agent with no model cannot play scripted ones.
-  const tried = settings.mayLackModel ? await tryFirstTurn({ ...options, protocol, traceDir: undefined }) : undefined;
+  const tried = settings.mayLackModel
+    ? await tryFirstTurn({ ...options, protocol, client, traceDir: undefined })
+    : undefined;
   const { steps, remarks, omissions } = stepsFrom(recording, {
+    clients: clients.map((name) => PROFILES[name]),
     scriptedModel: settings.scriptedModel && !tried?.agentFacts.hasNoModel,
     isInOwnHome: !settings.recipe.home,
     harmlessCommands: [...HARMLESS_COMMANDS, ...settings.slashCommands],
@@ -38,9 +46,12 @@ export async function replayOnce({ choices, signal, rerun }: CheckRun): Promise<
   const data = {
     id: `found/${slugOf(basename(path, extname(path)))}`,
     summary: `A replay of ${basename(path)}`,
+    client: client?.length === 1 ? client[0] : client,
     steps,
   };
-  const lines = [`Replaying ${path} as ${counted(steps.length, "step")}.`];
+  const lines = [
+    `Replaying ${path} as ${counted(steps.length, "step")}${client ? `, with the ways of ${listed(titlesOf(client))}` : ""}.`,
+  ];
   if (folder !== undefined) {
     const text = scenarioText(data, remarks);
     if (Buffer.byteLength(text) > LIMITS.scenarioFileBytes)
@@ -52,14 +63,14 @@ export async function replayOnce({ choices, signal, rerun }: CheckRun): Promise<
       `They are saved as ${saveScenario(folder, data.id, text).file}, to run with --scenario${recording.version === 2 ? " and --protocol 2" : ""}.`,
     );
   }
-  reporting.screen.print([inert(lines.join(" ")), ...costNotice([scenarioOf(data)], choices)]);
+  reporting.screen.print([inert(lines.join(" ")), ...costNotice([scenarioOf(data)], { ...choices, client })]);
 
   const progress = await showProgress(reporting.screen, choices.verbose);
   const report = await runScenarios(
     [{ ...scenarioOf(data), file: path }],
-    { ...options, protocol },
+    { ...options, protocol, client },
     {
-      rerun: (_, protocol) => rerun(["--replay", path, ...protocol]),
+      rerun: (_, role) => rerun(["--replay", path, ...role]),
       observers: [progress, ...reporting.observers],
     },
   ).finally(progress.stop);

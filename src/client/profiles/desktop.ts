@@ -1,7 +1,12 @@
-import type { ClientProfile } from "../initialize.js";
+import type { ClientProfile } from "./profile.js";
+import { methodNotFound, USUAL_FILES } from "./usual-ways.js";
 
 /** The best-supported reconstruction of what Desktop offers; docs/desktop.md gives the evidence. */
 export const DESKTOP: ClientProfile = {
+  name: "desktop",
+  title: "Desktop",
+  standsFor: "Devin Desktop, from its guide and reports",
+  knownAs: /^windsurf/,
   info: { name: "windsurf", version: "1.110.1" },
   capabilities: {
     fs: { readTextFile: true, writeTextFile: true },
@@ -17,4 +22,12 @@ export const DESKTOP: ClientProfile = {
       "cognition.ai/requestDiagnostics": false,
     },
   },
+  ids: "from-1",
+  // Its habits and limits have the scenarios and the rules of the family `desktop`.
+  habits: [],
+  files: USUAL_FILES,
+  unknownMethod: methodNotFound,
+  drops: {},
+  departures: {},
+  unknown: ["its request ids", "how it answers for files", "how it ends an agent"],
 };

@@ -34,6 +34,11 @@ function* problemsInList(steps: Step[], place: Path, isInTurn: boolean): Generat
     for (const { path, message } of problemsInStep(step, isInTurn)) yield { path: [...place, index, ...path], message };
     if ("prompt" in step && step.during)
       yield* problemsInList(step.during.steps, [...place, index, "during", "steps"], true);
+    if ("prompt" in step && step.behindCancel) {
+      if (step.behindCancel.some((inner) => "restart" in inner))
+        yield { path: [...place, index, "behindCancel"], message: "a restart cannot be done during a turn" };
+      yield* problemsInList(step.behindCancel, [...place, index, "behindCancel"], isInTurn);
+    }
   }
 }
 
@@ -84,6 +89,8 @@ function* problemsInPrompt(step: PromptStep): Generator<Problem> {
   if ("result" in expect)
     yield { path: ["expect", "result"], message: "result is expected of a request. Of a prompt, expect a stopReason" };
   if (step.repeat && !cancel) yield { path: ["repeat"], message: "the step has no cancel to repeat" };
+  if (step.behindCancel && !cancel)
+    yield { path: ["behindCancel"], message: "the step has no cancel for these to follow" };
   if (expect.cancelWithin && !cancel)
     yield { path: ["expect", "cancelWithin"], message: "the step has no cancel to time" };
   yield* problemsInTime(["cancel", "after"], cancel?.after);

@@ -63,7 +63,7 @@ export async function playTurn(
   session: Session,
   step: PromptStep,
   options: PlayOptions,
-  during?: DuringTurn,
+  { during, behindCancel }: { during?: DuringTurn; behindCancel?(): Promise<unknown> } = {},
 ): Promise<PlayedTurn> {
   const cancel = cancelOf(step);
   const labels = cancel && {
@@ -87,12 +87,13 @@ export async function playTurn(
     if (await waiting.comesToCancel(cancel)) {
       const { name, latest, times } = cancel;
       Object.assign(played, { wasCancelled: true, wasCutShort: latest !== undefined && turn.moments.has(latest) });
-      await turn.cancel({ moment: name, times, labels });
+      await Promise.all([turn.cancel({ moment: name, times, labels }), behindCancel?.()]);
     } else played.missed ??= cancel.at;
-  }
+  } else if (cancelAtOnce) await Promise.all([turn.finish(), behindCancel?.()]);
   if (!played.wasCancelled && (during || cancel)) {
     played.boundaries = [...turn.moments.boundaries];
     turn.answer(step.permission ?? "reject");
+    turn.fillIn(step.form ?? "decline");
     turn.release();
   }
   const [result] = await Promise.all([turn.finish(), inner]);
@@ -126,6 +127,7 @@ function optionsFor(driver: Driver, step: PromptStep, { answersAtOnce, retriesFo
     modelAfterCancel: cancel ? AFTER_CANCEL : undefined,
     modelShouldSee: expect?.modelSees,
     permission: answersFor(step),
+    form: stopsOf(step).some((stop) => parseMoment(stop).name === "form") ? "hold" : step.form,
     watch: [...jobs, ...watch.map((target) => (typeof target === "string" ? resolve(driver.cwd, target) : target))],
     retriesForMs: model.some(invitesRetry) ? retriesForMs : undefined,
     meta,

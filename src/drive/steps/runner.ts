@@ -67,10 +67,14 @@ export class StepRunner {
   async turn(given: PromptStep, changes: Partial<PlayOptions> = {}, place = ""): Promise<PlayedTurn> {
     const { driver } = this;
     const session = await this.sessions.get(given.session ?? MAIN);
-    const { during, ...own } = given;
+    const { during, behindCancel, ...own } = given;
     const step = { ...filledIn(own, driver, session.id), during };
-    const options = { ...this.options, ...changes, ...(during && { crowded: true }) };
-    const play = (): Promise<PlayedTurn> => playTurn(driver, session, step, options, this.duringTurnOf(given, place));
+    const options = { ...this.options, ...changes, ...((during ?? behindCancel) && { crowded: true }) };
+    const play = (): Promise<PlayedTurn> =>
+      playTurn(driver, session, step, options, {
+        during: this.duringTurnOf(given, place),
+        behindCancel: behindCancel && (() => this.runWithin(behindCancel, place, during?.steps.length)),
+      });
     const played = await (step.cancel && !options.crowded ? driver.alone(play) : play());
     if (played.wasCancelled && options.listenMs > 0) await session.agent.quiet(options.listenMs);
     return played;
@@ -81,8 +85,10 @@ export class StepRunner {
     if ("prompt" in step) await (step.repeat ? this.trials(step, place, options) : this.prompt(step, place, options));
     else if ("open" in step) await sessions.open(step.open, filledIn(step.params, driver));
     else if ("mode" in step) await sessions.setMode(step.session ?? MAIN, step.mode, step.ifOffered);
-    else if ("file" in step) driver.file(step.file, filledIn(step.text ?? "", driver));
-    else if ("wait" in step) await (await sessions.agent()).quiet(delayOf("wait", step.wait));
+    else if ("file" in step) {
+      driver.file(step.file, filledIn(step.text ?? "", driver));
+      if (step.unsaved !== undefined) driver.unsaved(step.file, filledIn(step.unsaved, driver));
+    } else if ("wait" in step) await (await sessions.agent()).quiet(delayOf("wait", step.wait));
     else if ("restart" in step) {
       await sessions.restart(step.restart);
       await (await sessions.agent()).quiet(LISTEN_MS);
@@ -151,11 +157,13 @@ export class StepRunner {
     const overlaps = during.steps.some((step) => "prompt" in step && (step.session ?? MAIN) === session);
     return {
       patienceMs: overlaps ? OVERLAP_MS : queueTimeOf(this.driver),
-      run: async () => {
-        for (const [index, step] of during.steps.entries())
-          await this.run(step, `${place}.${index + 1}`, { crowded: true });
-      },
+      run: () => this.runWithin(during.steps, place),
     };
+  }
+
+  private async runWithin(steps: Step[], place: string, earlier = 0): Promise<void> {
+    for (const [index, step] of steps.entries())
+      await this.run(step, `${place}.${earlier + index + 1}`, { crowded: true });
   }
 
   private report(unmet: Unmet[], place: string, sessionId?: string, hint = ""): void {

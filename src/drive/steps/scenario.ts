@@ -35,11 +35,12 @@ export async function playSteps(driver: Driver, steps: Step[], runner = new Step
 type Sequel = (driver: Driver, agent: Connection) => Promise<void>;
 
 export function scenarioOf(data: ScenarioData, sequel?: Sequel): Scenario {
-  const { id, summary = "", needs, steps } = data;
+  const { id, summary = "", client, needs, steps } = data;
   const prompts = promptsIn(steps);
   return {
     id,
     summary,
+    client,
     needs: prompts.length > 0 ? "turn" : "session",
     cost: { prompts: prompts.reduce((sum, { repeat }) => sum + (repeat ? repeat + 2 : 1), 0) },
     features: needs?.features,

@@ -22,9 +22,12 @@ export const invitesRetry = ({ fail, end }: ScriptedReply): boolean => fail !== 
 export const changesSettings = (step: Step): boolean =>
   "mode" in step || "set" in step || ("request" in step && SETTING_METHODS.includes(step.request));
 
-/** Steps in order, with those that run during a turn. */
+/** Steps in order, with those that run during a turn or behind its cancel. */
 export const allSteps = (steps: Step[]): Step[] =>
-  steps.flatMap((step) => [step, ...allSteps(("prompt" in step && step.during?.steps) || [])]);
+  steps.flatMap((step) => [
+    step,
+    ...("prompt" in step ? allSteps([...(step.during?.steps ?? []), ...(step.behindCancel ?? [])]) : []),
+  ]);
 
 export function speaksOfModel(step: Step): boolean {
   if (!("prompt" in step)) return false;

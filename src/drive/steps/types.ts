@@ -1,6 +1,9 @@
 // A scenario as data. acp-check.scenario.schema.json says the same to editors, and describes each key.
+
 import type { ContentBlock } from "@agentclientprotocol/sdk";
 import type { PermissionAnswer } from "../../client/permissions.js";
+import type { ClientChoice } from "../../client/profiles/names.js";
+import type { FormAnswer } from "../../client/services/forms.js";
 import type { ModelStep } from "../../model/step.js";
 import type { ToolKind } from "../../model/tools/kinds.js";
 import type { JsonObject } from "../../support/json.js";
@@ -52,6 +55,7 @@ export interface PromptStep extends InSession {
   meta?: JsonObject;
   model?: ScriptedReply | ScriptedReply[];
   permission?: PermissionAnswer | PermissionAnswer[];
+  form?: FormAnswer;
   /** Files of the workspace. A built-in step may also name a job that its prompt asks for. */
   watch?: (string | Job)[];
   /** With no `at`, it is sent in the middle of a held reply. */
@@ -59,6 +63,8 @@ export interface PromptStep extends InSession {
   /** Plays the cancelled turn as this many trials, unless `--repeat` says otherwise. */
   repeat?: number;
   during?: { at?: Moment; steps: Step[] };
+  /** Steps that follow the cancel at once, with no wait for its answer. */
+  behindCancel?: Step[];
   expect?: TurnExpectations;
 }
 
@@ -68,7 +74,7 @@ export type Step =
   | { restart: "load" | "resume" }
   | ({ set: Record<string, string | boolean>; ifOffered?: boolean } & InSession)
   | ({ mode: string; ifOffered?: boolean } & InSession)
-  | { file: string; text?: string }
+  | { file: string; text?: string; unsaved?: string }
   | ({ request: string; params?: JsonObject; expect?: ReplyExpectations } & InSession)
   | ({ notify: string; params?: JsonObject } & InSession)
   | { wait: string };
@@ -76,6 +82,7 @@ export type Step =
 export interface ScenarioData {
   id: string;
   summary?: string;
+  client?: ClientChoice;
   /** Without these the scenario does not apply. By default, `model` is true if any step speaks of the model. */
   needs?: { model?: boolean; tools?: ToolKind[]; features?: string[] };
   steps: Step[];

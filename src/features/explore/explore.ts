@@ -4,9 +4,10 @@ import { OVERFLOW } from "../../judge/engine/baseline.js";
 import { SEVERITIES } from "../../judge/engine/severity.js";
 import type { TraceResult } from "../../judge/engine/trace-result.js";
 import type { Exploration, Finding, Found, Report } from "../../judge/results.js";
-import { labelOf, versionsIn } from "../../protocol/versions.js";
+import { labelOf } from "../../protocol/versions.js";
 import type { Observer } from "../../run/observer.js";
 import type { CheckOptions } from "../../run/options.js";
+import { rolesIn } from "../../run/plan.js";
 import { Run, type RunExtras } from "../../run/run.js";
 import { jobsOf } from "../../run/settings.js";
 import { groupBy } from "../../support/lists.js";
@@ -42,14 +43,14 @@ export interface ExplorePlan {
 export async function explore(options: CheckOptions, plan: ExplorePlan, extras: RunExtras = {}): Promise<Report> {
   const run = new Run(options, { ...extras, needsFullWaits: true });
   try {
-    const versions = versionsIn(options.protocol);
+    const roles = rolesIn(options);
     const explorers: Explorer[] = [];
-    for (const version of versions) {
-      run.turnTo(version);
+    for (const role of roles) {
+      run.turnTo(role);
       const explorer = new Explorer(
         run,
         options,
-        { ...plan, timeMs: plan.timeMs / versions.length },
+        { ...plan, timeMs: plan.timeMs / roles.length },
         extras.observers ?? [],
       );
       explorers.push(explorer);
@@ -135,6 +136,7 @@ class Explorer {
     if (leads.length > 0 && !run.isStopped) this.plan.progress?.shrinking(leads.length);
     const [end, lanes] = [performance.now() + this.plan.timeMs, jobsOf(this.options)];
     const quick = { settings: this.settingsWith(LEAST_TIMEOUT_IN_SHRINKING_MS) };
+    const client = run.settings.client.name === "desktop" ? undefined : run.settings.client.name;
     const ids = new Set<string>();
     let next = 0;
     await inLanes(lanes, async () => {
@@ -143,7 +145,7 @@ class Explorer {
       if (!lead) return false;
       const { rule, message } = lead.finding;
       const subject = run.redactor.text(lead.finding.subject);
-      const slug = slugOf(labelOf(`${rule} ${subject}`, lead.finding.protocolVersion));
+      const slug = slugOf(labelOf(`${rule} ${subject}${client ? ` ${client}` : ""}`, lead.finding.protocolVersion));
       const id = `found/${ids.has(slug) ? `${slug}-${index + 1}` : slug}`;
       ids.add(slug);
       const until = performance.now() + (end - performance.now()) / Math.ceil((leads.length - index) / lanes);
@@ -152,11 +154,20 @@ class Explorer {
       if (result) this.shrunkResults.push(result);
       const { protocolVersion } = run.settings;
       const summary = `Shows ${rule} [${subject}]`;
-      const text = scenarioText({ id, summary, steps }, [
+      const text = scenarioText({ id, summary, client, steps }, [
         run.redactor.text(message),
         `Found with seed ${this.plan.seed}${protocolVersion > 1 ? ` and --protocol ${protocolVersion}` : ""}.`,
       ]);
-      this.found[index] = { rule, subject, protocolVersion, scenario: id, steps: steps.length, ...figures, text };
+      this.found[index] = {
+        rule,
+        subject,
+        protocolVersion,
+        ...(client && { client }),
+        scenario: id,
+        steps: steps.length,
+        ...figures,
+        text,
+      };
       return true;
     });
   }

@@ -1,4 +1,5 @@
 // Lists what the client did in any trace, with what the fold made of each prompt.
+import type { ClientName } from "../../client/profiles/names.js";
 import { isOutput } from "../../protocol/accessors.js";
 import { parseLine } from "../../protocol/message.js";
 import type { ProtocolVersion } from "../../protocol/versions.js";
@@ -25,11 +26,14 @@ export interface Action {
   turn?: RecordedTurn;
   /** For a prompt: what else the client sent during its turn. */
   during: Action[];
+  /** For a prompt: the prompts that followed its cancel before that was answered. */
+  behindCancel: Action[];
 }
 
 export interface Recording {
   /** Of its first connection. */
   version: ProtocolVersion;
+  client: ClientName;
   actions: Action[];
   /** Lines of the client that were no message, or wrong on purpose. */
   badLines: number;
@@ -42,17 +46,20 @@ export async function readRecording(path: string, redactor: Redactor): Promise<R
   const { cutOff } = await readTrace(path, { header() {}, event: (event) => trace.push(event) });
   trace.flush();
   reader.fold.finish();
-  return { version: reader.version ?? 1, actions: reader.actions, badLines: reader.badLines, isCutOff: cutOff };
+  const { version = 1, client = "desktop", actions, badLines } = reader;
+  return { version, client, actions, badLines, isCutOff: cutOff };
 }
 
 class RecordingReader {
   readonly fold = new Fold(undefined);
   readonly actions: Action[] = [];
   version: ProtocolVersion | undefined;
+  client: ClientName | undefined;
   badLines = 0;
   private starts = 0;
   private count = 0;
   private readonly open = new Map<ClientRequest, Action>();
+  private readonly isDuring = new WeakSet<Action>();
   private readonly lastShownT = new WeakMap<Turn, number>();
 
   constructor(private readonly path: string) {
@@ -90,16 +97,28 @@ class RecordingReader {
   }
 
   private add({ method, params }: Pick<Action, "method" | "params">): Action {
-    if (method === "initialize") this.starts++;
+    // An initialize that a client repeats by habit comes before anything else.
+    if (method === "initialize" && this.actions.at(-1)?.method !== method) this.starts++;
     if (++this.count > LIMITS.steps)
       throw new UsageError(
         `${this.path} has more than the limit of ${LIMITS.steps} requests of the client. Record a shorter conversation, or cut its start off.`,
       );
     const turn = method === "session/prompt" ? { rounds: [], cancels: 0, hasPlan: false } : undefined;
-    const action = { method, params, sessionId: stringAt(params, "sessionId"), starts: this.starts, turn, during: [] };
-    // What follows a cancel is played after that turn has ended.
-    const outer = this.running().find(([, open]) => open.turn?.cancels === 0 && this.actions.includes(open));
-    (outer?.[1].during ?? this.actions).push(action);
+    const action = {
+      method,
+      params,
+      sessionId: stringAt(params, "sessionId"),
+      starts: this.starts,
+      turn,
+      during: [],
+      behindCancel: [],
+    };
+    const running = this.running().map(([, open]) => open);
+    const outer = running.find((open) => open.turn?.cancels === 0 && !this.isDuring.has(open));
+    // Anything else that follows a cancel is played after that turn has ended.
+    const stopped = turn && running.findLast((open) => open.sessionId === action.sessionId && open.turn?.cancels);
+    if (outer) this.isDuring.add(action);
+    (outer?.during ?? stopped?.behindCancel ?? this.actions).push(action);
     return action;
   }
 
@@ -116,5 +135,6 @@ class RecordingReader {
     if (connection.otherVersion !== undefined)
       throw new UsageError(`${this.path} is in neither protocol v1 nor v2, so it cannot be replayed.`);
     this.version ??= connection.version;
+    this.client ??= connection.client.name;
   }
 }

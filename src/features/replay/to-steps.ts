@@ -1,10 +1,11 @@
 import { pathToFileURL } from "node:url";
 import type { ContentBlock } from "@agentclientprotocol/sdk";
+import type { ClientProfile } from "../../client/profiles/profile.js";
 import { asLiteral } from "../../drive/steps/placeholders.js";
 import { cancelOf } from "../../drive/steps/step-facts.js";
 import { MAIN, type PromptStep, type Step } from "../../drive/steps/types.js";
 import { asksForReplay, isLogin } from "../../protocol/methods.js";
-import { mapStrings, objectsAt, stringAt } from "../../support/json.js";
+import { dig, mapStrings, objectsAt, stringAt } from "../../support/json.js";
 import { counted, show } from "../../support/text.js";
 import { REDACTED } from "../../trace/events.js";
 import { withMarksAs } from "../../trace/marks.js";
@@ -14,6 +15,8 @@ import { scriptedTurn, unscriptedTurn } from "./turn-step.js";
 const LARGEST_ATTACHMENT = 100_000;
 
 export interface ReplayTerms {
+  /** Those that it is played as. */
+  clients: ClientProfile[];
   scriptedModel: boolean;
   isInOwnHome?: boolean;
   /** The slash commands that may be sent. */
@@ -63,9 +66,11 @@ class StepBuilder {
       return this.leaveOut(`${show(method)} for a session that was not open`);
     if (method === "session/prompt") return this.prompt(action, isInTurn);
     if (method === "initialize")
-      return params.clientCapabilities && Object(params.clientCapabilities).terminal
-        ? this.leaveOut("the terminal, which Desktop does not offer")
-        : [];
+      return this.terms.clients.flatMap(({ title, capabilities }) =>
+        dig(params, "clientCapabilities", "terminal") && !capabilities.terminal
+          ? this.leaveOut(`the terminal, which ${title} does not offer`)
+          : [],
+      );
     if (isLogin(method)) return this.leaveOut(`${method}; --auth-method sends it`);
     if (wasRefused) return this.leaveOut(`${show(method)} where the agent refused it`);
     switch (method) {
@@ -140,14 +145,15 @@ class StepBuilder {
   }
 
   private prompt(action: Action, isInTurn: boolean): Step[] {
-    const { turn, during, params } = action;
+    const { turn, during, behindCancel, params } = action;
     const blocks = objectsAt(params, "prompt");
     const command = /^\s*\/([\w:-]+)(\s|$)/.exec(stringAt(blocks[0], "text") ?? "")?.[1];
     const kept = blocks.filter((block) => block.type === "text" || JSON.stringify(block).length <= LARGEST_ATTACHMENT);
     if (kept.length < blocks.length) this.leaveOut(`attachments of over ${LARGEST_ATTACHMENT / 1000} kB`);
     const isBarred = command !== undefined && !this.terms.harmlessCommands.includes(command);
     if (isBarred) this.leaveOut(`the slash command /${command}; "slashCommands" in the config can call it harmless`);
-    if (!turn || isBarred || kept.length === 0) return during.flatMap((inner) => this.stepsFor(inner, isInTurn));
+    if (!turn || isBarred || kept.length === 0)
+      return [...during, ...behindCancel].flatMap((inner) => this.stepsFor(inner, isInTurn));
 
     if (kept.some(({ type }) => type === "resource_link"))
       this.remarks.add("The new workspace is empty, so links to its files lead nowhere.");
@@ -164,7 +170,16 @@ class StepBuilder {
       ...(this.terms.scriptedModel ? scriptedTurn(turn, steps.length > 0, rebuilding) : unscriptedTurn(turn)),
     };
     const at = cancelOf(step)?.at;
-    return [{ ...step, during: steps.length > 0 ? { at: at === "prompt" ? undefined : at, steps } : undefined }];
+    // One that was refused for coming so soon shows nothing of its model.
+    for (const { turn: next } of behindCancel) if (next?.rounds.length === 0) next.hasFailed = false;
+    const behind = behindCancel.flatMap((inner) => this.stepsFor(inner, isInTurn));
+    return [
+      {
+        ...step,
+        during: steps.length > 0 ? { at: at === "prompt" ? undefined : at, steps } : undefined,
+        behindCancel: behind.length > 0 ? behind : undefined,
+      },
+    ];
   }
 
   /** The recorded workspace becomes the new one, and a recorded mark a new mark. */

@@ -21,7 +21,7 @@ const wasPremature = ({ afterRestore, at }: Turn): boolean =>
 
 /** Whether the client gave the agent a reason to answer a prompt with an error. */
 function wasMadeToFail(turn: Turn): boolean {
-  const { disturbedBy, error, permissions, connection } = turn;
+  const { disturbedBy, error, permissions } = turn;
   if (!modelBehaved(turn) || isLockedOut(turn) || disturbedBy === "overlap" || disturbedBy === "eof") return true;
   if (keptGettingCallsWrong(turn)) return true;
   // A prompt just ahead of a close may find its session gone.
@@ -31,8 +31,8 @@ function wasMadeToFail(turn: Turn): boolean {
   // The scripted model's few words need not pass for a summary.
   if (turn.command === COMPACT_COMMAND && turn.script) return true;
   if (disturbedBy === "cancel-request" && error?.code === ERROR.cancelled) return true;
-  // No terminal is served, also where one is offered to see whether the agent wants it.
-  if (connection.offered?.terminal && turn.effects.length > 0) return true;
+  // An agent may fail what it asked a form for, unless that is filled in.
+  if (turn.lackedTerminal || turn.forms.some(({ action }) => action !== "accept" && !turn.cancel)) return true;
   return permissions.some(
     ({ answer }) => answer === "error" || answer === "unoffered" || (answer === "cancelled" && !turn.cancel),
   );
@@ -79,6 +79,7 @@ export function endedAsExpected(request: ClientRequest, { header }: Conversation
   return (
     mistake === "before-initialize" ||
     mistake === "unknown-auth-method" ||
+    mistake === "unasked-login" ||
     repliedAt !== undefined ||
     (turn !== undefined && !modelBehaved(turn))
   );

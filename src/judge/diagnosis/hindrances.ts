@@ -68,7 +68,7 @@ export function blocksIn(contacts: Contact[], said: { block?: Block }[] = []): B
 /** What the harness refused, left out or chose, with the scenarios that it is true of. It has no bearing on the verdict. */
 export function remarksOn(traces: { scenario: { id: string }; contact: Contact }[]): string[] {
   const declined = listed([...new Set(traces.flatMap(({ contact }) => contact.declined))]);
-  const refusal = `acp-check refused permission for ${declined}. It allows only the command or file that it asked for, so what follows an allowed tool was not checked there.`;
+  const refusal = `acp-check did not allow ${declined}. It allows only the command or file that it asked for, so what follows an allowed tool was not checked there.`;
   const all = traces.flatMap(({ scenario: { id }, contact }) =>
     [...(contact.declined.length > 0 ? [refusal] : []), ...contact.remarks].map((text) => ({ text, id })),
   );

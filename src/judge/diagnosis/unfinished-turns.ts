@@ -11,6 +11,7 @@ const MOST_ROUNDS_COMPARED = 50;
 
 const HELD = {
   permission: "A permission request was open, so the turn could not have ended by itself.",
+  form: "A form was open, so the turn could not have ended by itself.",
   model: "The model's reply was held open, so the turn could not have ended by itself.",
   command: "A command was still running, so the turn could not have ended by itself.",
 };

@@ -1,8 +1,10 @@
 // What a run adds to a baseline, and what it shows to be gone.
+import { titlesOf } from "../../client/profiles/index.js";
+import { asClient, type ClientName, clientInLabel, withoutClient } from "../../client/profiles/names.js";
 import { groupBy } from "../../support/lists.js";
 import { listed } from "../../support/text.js";
 import type { BaselineEntry, Finding, Report, Sighting } from "../results.js";
-import { covers, entriesAbout, isAlike, isBroad, OVERFLOW, sightingsOf, versionIn } from "./baseline.js";
+import { covers, entriesAbout, entriesOn, isAlike, isBroad, OVERFLOW, sightingsOf, versionIn } from "./baseline.js";
 import type { Policy } from "./policy.js";
 import type { RuleInfo } from "./rule.js";
 import type { TraceResult } from "./trace-result.js";
@@ -11,7 +13,8 @@ import type { TraceResult } from "./trace-result.js";
 const MOST_OTHER_SCENARIOS = 4;
 
 /** These names stand for another conversation in each run, so no later run can say that it played the same one. */
-export const isRepeatable = (scenario: string): boolean => !/^(explore\/\d+|prompt\/turn)$/.test(scenario);
+export const isRepeatable = (scenario: string): boolean =>
+  !/^(explore\/\d+|prompt\/turn)$/.test(withoutClient(scenario));
 
 /** A change is accepted in its snapshot. An entry for it would also hide the next change at that place. */
 export const canBeKnown = ({ severity, subject, diff }: Finding): boolean =>
@@ -19,11 +22,30 @@ export const canBeKnown = ({ severity, subject, diff }: Finding): boolean =>
 
 /** The entries that cover a finding, and nothing that it does not show. */
 export function entriesOf(finding: Finding, rules: readonly RuleInfo[]): BaselineEntry[] {
-  const { rule, subject } = finding;
   const sightings = canBeKnown(finding) ? sightingsOf(finding).filter(({ severity }) => severity !== "note") : [];
+  const own = sightings.flatMap((sighting) =>
+    [...groupBy(sighting.scenarios, clientInLabel)].map(([client, labels]) => ({
+      ...sighting,
+      client,
+      scenarios: labels.map(withoutClient),
+    })),
+  );
+  return [...groupBy(own, ({ client }) => client)].flatMap(([client, some]) =>
+    entriesFor(client, finding, some, rules),
+  );
+}
+
+function entriesFor(
+  name: ClientName,
+  finding: Finding,
+  sightings: Sighting[],
+  rules: readonly RuleInfo[],
+): BaselineEntry[] {
+  const { rule, subject } = finding;
+  const client = name === "desktop" ? undefined : name;
   const entryOf = ({ situation, symptom, severity, explains }: Sighting, place: Partial<BaselineEntry>) => {
     const protocolVersion = versionIn(finding) === 1 ? undefined : finding.protocolVersion;
-    return withoutGaps({ rule, subject, protocolVersion, situation, symptom, severity, ...place, explains });
+    return withoutGaps({ rule, subject, protocolVersion, client, situation, symptom, severity, ...place, explains });
   };
   const isScoped = ({ explains = [] }: Sighting): boolean =>
     rules.some(({ id, isKnownByScenario }) => isKnownByScenario && [rule, ...explains].includes(id));
@@ -65,7 +87,7 @@ export function changesTo(
   for (const finding of report.findings) {
     const wanted = entriesOf(finding, rules);
     const holdersOf = (entry: BaselineEntry): BaselineEntry[] =>
-      entriesAbout(baseline, finding, entry.scenario ?? "").filter((stored) =>
+      entriesAbout(baseline, finding, asClient(entry.scenario ?? "", entry.client)).filter((stored) =>
         covers(stored, { severity: "error", ...entry }),
       );
     if (!finding.known) changes.added.push(...wanted.filter((entry) => holdersOf(entry).length === 0));
@@ -84,7 +106,8 @@ export function changesTo(
 }
 
 /** What of a trace can show that a fault is gone. */
-export type Witness = Pick<TraceResult, "scenario" | "versions" | "byRule" | "hasFailure" | "cutShort">;
+export type Witness = Pick<TraceResult, "scenario" | "versions" | "byRule" | "hasFailure" | "cutShort"> &
+  Partial<Pick<TraceResult, "header">>;
 
 /** Gives a test of whether the run saw an entry's situation go right. */
 export function seenRightIn(
@@ -95,16 +118,17 @@ export function seenRightIn(
   const byScenario = groupBy(traces, ({ scenario }) => scenario.id);
   const places = new Map(traces[0]?.byRule.map(({ rule }, index) => [rule.id, index]));
   return (entry) => {
-    const { rule, situation, scenario, alsoIn = [] } = entry;
+    const { rule, situation, scenario, alsoIn = [], client = "desktop" } = entry;
     const place = places.get(rule);
     if (!conclusive || interrupted || place === undefined || policy.rules?.[rule] === "off") return false;
-    if (scenario === undefined ? isPart(policy) : !isRepeatable(scenario)) return false;
+    const playedPart = isPart(policy) || traces.some(({ header }) => header?.standsFor?.includes(client));
+    if (scenario === undefined ? playedPart : !isRepeatable(scenario)) return false;
     const inVersion = (some: Witness[] = []): Witness[] =>
-      some.filter(({ versions }) => versions.includes(versionIn(entry)));
+      some.filter((one) => one.versions.includes(versionIn(entry)) && clientInLabel(one.scenario.id) === client);
     const witnesses =
       scenario === undefined
         ? inVersion(traces.filter((trace) => !trace.scenario.status.startsWith("not-") || trace.cutShort))
-        : [scenario, ...alsoIn].map((id) => inVersion(byScenario.get(id))[0]);
+        : [scenario, ...alsoIn].map((id) => inVersion(byScenario.get(asClient(id, client)))[0]);
     let wentRight = false;
     for (const trace of witnesses) {
       const found = trace?.byRule[place];
@@ -156,6 +180,10 @@ export function noticesOnNews({ findings }: Report, baseline: BaselineEntry[] | 
       if (entries.some((entry) => isAlike(entry, sighting))) return `as an ${severity}`;
       return `${symptom ? `with "${symptom}" ` : ""}${situation ? `in the situation "${situation}"` : "in general"}`;
     });
+    const entries = finding.known || !canBeKnown(finding) ? [] : entriesOn(baseline, finding.rule, finding.subject);
+    const seenWith = [...new Set(finding.scenarios.map(clientInLabel))];
+    const unlisted = seenWith.filter((name) => !entries.some(({ client = "desktop" }) => client === name));
+    if (entries.length > 0 && unlisted.length > 0) news.push(`for ${listed(titlesOf(unlisted))}`);
     return news.length > 0 ? `The baseline has ${finding.rule} (${finding.subject}), but not ${listed(news)}.` : [];
   });
 }

@@ -1,4 +1,5 @@
 // Which faults a baseline knows. What a run changes about it is in baseline-changes.ts.
+import { clientInLabel, withoutClient } from "../../client/profiles/names.js";
 import { groupBy } from "../../support/lists.js";
 import { REDACTED } from "../../trace/events.js";
 import type { BaselineEntry, Finding, Sighting } from "../results.js";
@@ -40,11 +41,14 @@ export function entriesOn(baseline: BaselineEntry[] | undefined, rule: string, s
     .filter((entry) => fits(entry.subject, subject));
 }
 
-/** The entries that are about this subject in this scenario, whatever else they say. */
+/** The entries that are about this subject in this scenario and its client, whatever else they say. */
 export function entriesAbout(baseline: BaselineEntry[] | undefined, found: Finding, scenario: string): BaselineEntry[] {
   const former = found.formerSubject ? entriesOn(baseline, found.rule, found.formerSubject).filter(isBroad) : [];
   return [...entriesOn(baseline, found.rule, found.subject), ...former].filter(
-    (entry) => versionIn(entry) === versionIn(found) && (!entry.scope || entry.scenario === scenario),
+    (entry) =>
+      versionIn(entry) === versionIn(found) &&
+      (entry.client ?? "desktop") === clientInLabel(scenario) &&
+      (!entry.scope || entry.scenario === withoutClient(scenario)),
   );
 }
 

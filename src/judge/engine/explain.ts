@@ -21,7 +21,7 @@ export interface RuleFindings {
   notApplicable?: string;
   /** Its situation may have arisen in a part of a trace that was not judged. */
   mayHaveMissed?: boolean;
-  /** What the whole run lacked for it. */
+  /** What the whole run, or the one trace, lacked for it. */
   lack?: ReasonKind;
   /** The rules under which an error or a warning of this one is reported. */
   reportedUnder: string[];

@@ -1,3 +1,4 @@
+import type { ClientProfile } from "../../client/profiles/profile.js";
 import type { ProtocolVersion } from "../../protocol/versions.js";
 import type { Listeners } from "../../session/signals.js";
 import type { Conversation, Excerpt, Exchange } from "../../session/types.js";
@@ -95,6 +96,21 @@ export interface RuleInfo {
   followsFrom?: string[];
   /** The one version of the protocol that it belongs to. By default it holds in each. */
   protocolVersion?: ProtocolVersion;
+  /**
+   * It judges only the conversations of these clients.
+   * @internal
+   */
+  isFor?(client: ClientProfile): boolean;
+  /**
+   * It judges any conversation, but is no gap in one of another client, where its situation is not to be expected.
+   * @internal
+   */
+  concerns?(client: ClientProfile): boolean;
+  /**
+   * A name that it shares with the rule that holds the same for other clients.
+   * @internal
+   */
+  twin?: string;
   /**
    * Its subjects say only where the agent stopped, so two faults can share one, and a baseline tells them apart by scenario.
    * @internal

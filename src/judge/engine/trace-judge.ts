@@ -99,7 +99,12 @@ export class TraceJudge {
   }
 
   result(): TraceResult {
-    const { conversation, header, scenario, records } = this;
+    const { conversation, header, scenario } = this;
+    const { client } = conversation.connections.find(({ offered }) => offered) ?? conversation.connection;
+    // A recording shows only as it goes which client it is of.
+    const records = this.records.map((record) =>
+      record.rule.isFor?.(client) === false ? new RuleRecord(record.rule, scenario.id, undefined) : record,
+    );
     const settled = conversation.connections.filter((one) => one.initializeResult && one.otherVersion === undefined);
     const { initializeResult, features, version: protocolVersion } = settled[0] ?? conversation.connection;
     this.rules.forEach(({ feature }, index) => {
@@ -111,6 +116,11 @@ export class TraceJudge {
     tieConsequences(records, conversation.turns);
     if (header?.rerun) markRaces(records, conversation.turns);
     const byRule = explainFindings(records, this.policy, excused);
+    for (const found of byRule) {
+      const { rule, passed, findings, reportedUnder } = found;
+      const isIdle = !passed && findings.length + reportedUnder.length === 0;
+      if (isIdle && !((rule.isFor ?? rule.concerns)?.(client) ?? true)) found.lack = "other-client";
+    }
     for (const finding of header?.rerun ? byRule.flatMap(({ findings }) => findings) : []) {
       if ((finding.evidence[0]?.event ?? 0) > (conversation.handoverAt?.event ?? Infinity))
         finding.rerunNeeds = HANDOVER;
@@ -133,6 +143,7 @@ export class TraceJudge {
         durationMs: Math.round(scenario.durationMs),
         prompts: conversation.turns.length,
         protocolVersion,
+        ...(client.name !== "desktop" && { client: client.name }),
         ...(this.isUnjudged && !this.facts && scenario.status === "ran" && ONLY_FOR_SNAPSHOT),
       },
       versions: [...new Set([protocolVersion, ...settled.map((connection) => connection.version)])],
@@ -177,6 +188,7 @@ export class TraceJudge {
     const holdsIn = (version: ProtocolVersion | undefined): boolean => (own ?? version) === (version ?? own);
     if (!holdsIn(fixed) || this.isUnjudged) return record;
     const { state } = this.fold;
+    if (fixed && rule.isFor?.(state.conversation.connection.client) === false) return record;
     const here = (): Excerpt => state.here();
     // A recording may have connections in either version, and a rule hears only those in its own.
     const hears = own && !fixed ? (): boolean => state.conversation.connection.version === own : undefined;

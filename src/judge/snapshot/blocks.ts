@@ -1,5 +1,4 @@
 // Gathers changes into a few blocks that a person can read, each with its diff.
-import type { ProtocolVersion } from "../../protocol/versions.js";
 import { groupBy } from "../../support/lists.js";
 import { clip, counted, listed } from "../../support/text.js";
 import type { Change } from "./compare.js";
@@ -15,14 +14,14 @@ export interface ChangeBlock {
   diff: string[];
 }
 
-/** For one version. The last stands for all the rest. */
+/** For one client in one version. The last stands for all the rest. */
 const MOST_BLOCKS = 4;
 const MOST_NAMED = 12;
 const LONGEST_LINE = 500;
 
 const ON_NEAREST = "A line with no sign is the nearest accepted one, which only a whole run can show to be gone.";
 
-const insideOf = ({ path, version }: Change): Path => path.slice(rootOf(version).length);
+const insideOf = (change: Change): Path => change.path.slice(rootOf(change).length);
 
 function conversationOf(change: Change): string | undefined {
   const [part, id] = insideOf(change);
@@ -118,7 +117,7 @@ function restOf(groups: Group[]): Group {
 }
 
 export function blocksOfChanges(all: Change[]): ChangeBlock[] {
-  return [...groupBy(all, ({ version }): ProtocolVersion => version).values()].flatMap((changes) => {
+  return [...groupBy(all, (change) => rootOf(change).join()).values()].flatMap((changes) => {
     const groups = [...groupBy(groupBy(changes, kindOf).values(), groupKeyOf).values()]
       .map(groupOf)
       .sort((a, b) => a.rank - b.rank);

@@ -1,7 +1,9 @@
 // Holds what a run saw against the accepted facts. What the run did not see is neither compared nor replaced.
-import { labelOf, type ProtocolVersion, VERSIONS } from "../../protocol/versions.js";
+import { asClient, CLIENT_NAMES } from "../../client/profiles/names.js";
+import { labelOf, VERSIONS } from "../../protocol/versions.js";
 import type { Excerpt } from "../../session/types.js";
 import { groupBy } from "../../support/lists.js";
+import { clientOf } from "../clients.js";
 import { isUnexplained, obstacleOf } from "../diagnosis/inconclusive.js";
 import { isRepeatable } from "../engine/baseline-changes.js";
 import type { TraceResult } from "../engine/trace-result.js";
@@ -9,11 +11,10 @@ import { reportedIn } from "../verdict.js";
 import { type Difference, differencesOf } from "./differences.js";
 import { CONVERSATIONS, type Facts, PARTS, type Sighting } from "./facts.js";
 import { memberDifferences } from "./members.js";
-import { countFacts, factsAt, rootOf, sortedKeys, type Tree, withFacts } from "./tree.js";
+import { countFacts, factsAt, type Part, rootOf, sortedKeys, type Tree, withFacts } from "./tree.js";
 
 /** A difference, with a path from the top of the file. */
-export interface Change extends Difference {
-  version: ProtocolVersion;
+export interface Change extends Difference, Part {
   /** The one that shows it. What is gone from a run as a whole has none. */
   trace?: TraceResult;
   /** An accepted member that a new one may have replaced, for all that a part of a run can tell. */
@@ -59,27 +60,34 @@ const isWitness = ({ seen, header, scenario, isPartlyUnread, doubts }: TraceResu
   scenario.status !== "interrupted" &&
   !isPartlyUnread;
 
+const PARTS_OF_FILE: Part[] = CLIENT_NAMES.flatMap((client) =>
+  VERSIONS.flatMap((version) => (version === 1 || client === "desktop" ? { version, client } : [])),
+);
+
+export const isIn = ({ version, client }: Part, trace: TraceResult): boolean =>
+  trace.versions[0] === version && clientOf(trace) === client;
+
 /** Takes all of a run's traces, or any of them. */
 export function compare(accepted: Tree, traces: TraceResult[], clean: Clean = (facts) => facts): Comparison {
   const { kept, lacking } = reportedIn(traces);
   // An agent that could not log in, say, has not changed in every scenario.
-  const witnesses = [...groupBy(kept, ({ versions }) => versions[0]).values()].flatMap((own) =>
+  const witnesses = PARTS_OF_FILE.map((part) => kept.filter((trace) => isIn(part, trace))).flatMap((own) =>
     obstacleOf(own) ? [] : own.filter(isWitness),
   );
   const existing = traces.findLast(({ header }) => header?.existing)?.header?.existing;
   const played = new Set(traces.map(({ header }) => header?.scenario));
   const exists = (id: string): boolean => !existing || existing.includes(id) || played.has(id);
   const wanting: string[] = [];
-  const places = VERSIONS.flatMap((version) => {
-    const part = new VersionPart(accepted, version, clean);
-    const own = witnesses.filter(({ versions }) => versions[0] === version);
-    if (version === lacking) return PARTS.map((name) => part.gone([name]));
+  const places = PARTS_OF_FILE.flatMap(({ version, client }) => {
+    const part = new AcceptedPart(accepted, { version, client }, clean);
+    const own = witnesses.filter((trace) => isIn({ version, client }, trace));
+    if (version === lacking && client === "desktop") return PARTS.map((name) => part.gone([name]));
     if (own.length === 0) return [];
     const left = part.conversations.filter(exists);
     const deleted = part.conversations.filter((id) => !exists(id));
     const ended = new Set(own.filter(ranToItsEnd).map(({ header }) => header?.scenario));
     const unended = left.filter((id) => !ended.has(id));
-    wanting.push(...unended.map((id) => labelOf(id, version)));
+    wanting.push(...unended.map((id) => labelOf(asClient(id, client), version)));
     return [
       ...own.flatMap((trace) => trace.seen?.sightings.map((sighting) => part.sighted(sighting, trace)) ?? []),
       ...part.lists(own, left.length > 0 && unended.length === 0),
@@ -102,16 +110,16 @@ export function compare(accepted: Tree, traces: TraceResult[], clean: Clean = (f
 const ranToItsEnd = ({ cutShort, seen }: TraceResult): boolean =>
   !cutShort && seen?.sightings.some(({ path }) => path[0] === CONVERSATIONS) === true;
 
-/** The accepted facts of one version of the protocol. */
-class VersionPart {
+/** The accepted facts of one client, in one version of the protocol. */
+class AcceptedPart {
   private readonly root: string[];
 
   constructor(
     private readonly accepted: Tree,
-    private readonly version: ProtocolVersion,
+    private readonly part: Part,
     private readonly clean: Clean,
   ) {
-    this.root = rootOf(version);
+    this.root = rootOf(part);
   }
 
   get conversations(): string[] {
@@ -126,7 +134,7 @@ class VersionPart {
     const [path, facts] = [this.pathTo(sighting.path), this.clean(sighting.facts)];
     const changes = differencesOf(factsAt(this.accepted, path), facts, path).map((difference) => ({
       ...difference,
-      version: this.version,
+      ...this.part,
       trace,
       evidence: () => sighting.evidence(difference.seenPath.slice(path.length)),
     }));
@@ -153,7 +161,7 @@ class VersionPart {
       const seen = groupBy(found, ({ member }) => member);
       const changes = memberDifferences(was, [...seen.keys()], isWhole).flatMap(({ index, was, now, nearest }) => {
         const place = [...path, index];
-        const change = { path: place, seenPath: place, was, now, nearest, version: this.version, evidence: () => [] };
+        const change = { path: place, seenPath: place, was, now, nearest, ...this.part, evidence: () => [] };
         const sightings = now === undefined ? undefined : seen.get(now);
         return sightings?.map(({ trace, at }): Change => ({ ...change, trace, evidence: () => [at] })) ?? change;
       });

@@ -7,7 +7,7 @@ import type { TraceResult } from "../engine/trace-result.js";
 import type { Finding } from "../results.js";
 import { reportedIn } from "../verdict.js";
 import { blocksOfChanges, type ChangeBlock } from "./blocks.js";
-import type { Comparison } from "./compare.js";
+import { type Comparison, isIn } from "./compare.js";
 import type { Path } from "./tree.js";
 
 /** What a finding says of the file. */
@@ -46,6 +46,8 @@ function findingOf(block: ChangeBlock, rule: Rule, policy: Policy, accepted: Acc
     rule: rule.id,
     subject,
     protocolVersion: shown.version,
+    // Each client has a diff of its own.
+    ...(shown.client !== "desktop" && { variant: shown.client }),
     severity,
     harm: rule.harm,
     rank: rule.rank ?? USUAL_RANKS[severity],
@@ -72,7 +74,7 @@ const withOutcome = (trace: TraceResult, outcome: Partial<TraceResult["byRule"][
 export const notCompared = (traces: TraceResult[], reason: string): TraceResult[] =>
   traces.map((trace) => withOutcome(trace, { notExercised: reason }));
 
-/** A finding names its own scenarios, so all go to the first trace that is reported in their version, and keep their order. */
+/** A finding names its own scenarios, so all go to the first trace that is reported in their part, and keep their order. */
 export function withFindings(
   traces: TraceResult[],
   { changes, witnesses }: Comparison,
@@ -84,7 +86,7 @@ export function withFindings(
   const { kept } = reportedIn(traces);
   const found = blocksOfChanges(changes).map((block) => ({
     finding: findingOf(block, rule, policy, accepted),
-    home: kept.find(({ versions }) => versions[0] === block.changes[0].version) ?? kept[0],
+    home: kept.find((trace) => isIn(block.changes[0], trace)) ?? kept[0],
   }));
   return notCompared(traces, "the run saw none of the snapshot's facts").map((marked, index) =>
     withOutcome(marked, {

@@ -2,7 +2,7 @@
 import { Document, isScalar, visit } from "yaml";
 import { inert } from "../../support/text.js";
 import { CONVERSATIONS, type Facts, PARTS } from "./facts.js";
-import { isTree, sortedKeys, type Tree, V2 } from "./tree.js";
+import { CLIENTS, isTree, sortedKeys, type Tree, V2 } from "./tree.js";
 
 export const FORMAT_KEY = "acpCheckSnapshot";
 export const FORMAT = 1;
@@ -23,6 +23,7 @@ const ABOUT: Record<string, string> = {
   [CONVERSATIONS]:
     "What is special in each scenario. A turn that shows the answer, keeps the history and ends well is usual.",
   [V2]: "The same in version 2 of the protocol.",
+  [CLIENTS]: "The same with other clients than Desktop.",
 };
 
 /** A list of single words that is no longer than this stands on one line. */
@@ -53,17 +54,19 @@ export function yamlLines(facts: Facts, mayFlow = true): string[] {
   return document.toString(options).slice(0, -1).split("\n").map(inert);
 }
 
-function partLines(tree: Tree): string[] {
-  const rank = (name: string): number => (name === V2 ? Infinity : [...PARTS, name].indexOf(name));
+/** `holdsParts`: each of its keys leads to a tree like the file's own. */
+function partLines(tree: Tree, holdsParts = false): string[] {
+  const rank = (name: string): number => [...PARTS, V2, CLIENTS, name].indexOf(name);
   return sortedKeys(tree)
     .sort((a, b) => rank(a) - rank(b))
     .flatMap((name) => {
       const facts = tree[name] as Facts;
+      const isNested = holdsParts ? /^[a-z]+$/.test(name) : name === V2 || name === CLIENTS;
       const lines =
-        name === V2 && isTree(facts) && sortedKeys(facts).length > 0
+        isNested && isTree(facts) && sortedKeys(facts).length > 0
           ? [
-              `${V2}:`,
-              ...partLines(facts)
+              `${name}:`,
+              ...partLines(facts, name === CLIENTS)
                 .slice(1)
                 .map((line) => line && `  ${line}`),
             ]

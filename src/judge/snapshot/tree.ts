@@ -1,4 +1,5 @@
 // A snapshot's facts as one value, and the places in it.
+import type { ClientName } from "../../client/profiles/names.js";
 import type { ProtocolVersion } from "../../protocol/versions.js";
 import { isObject } from "../../support/json.js";
 import type { Facts } from "./facts.js";
@@ -10,7 +11,18 @@ export type Path = (string | number)[];
 
 export const V2 = "v2";
 
-export const rootOf = (version: ProtocolVersion): string[] => (version === 1 ? [] : [V2]);
+export const CLIENTS = "clients";
+
+/** The facts of one client in one version have a part of the file to themselves. */
+export interface Part {
+  version: ProtocolVersion;
+  client: ClientName;
+}
+
+export function rootOf({ version, client }: Part): string[] {
+  if (client !== "desktop") return [CLIENTS, client];
+  return version === 1 ? [] : [V2];
+}
 
 export const isTree = (facts: Facts | undefined): facts is Tree => isObject(facts);
 

@@ -1,7 +1,5 @@
-import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { setTimeout as pause } from "node:timers/promises";
-import { execa } from "execa";
 import { parseLine, type Reading } from "../../protocol/message.js";
 import { LIMITS, showBytes } from "../../support/limits.js";
 import { clip } from "../../support/text.js";
@@ -10,34 +8,20 @@ import { StderrCapture, WireCapture } from "../../trace/capture.js";
 import type { Emit, FootprintFacts, WireEvent } from "../../trace/events.js";
 import { SYSTEM } from "../system/index.js";
 import type { ProcessEntry } from "../system/system.js";
-import { branded } from "./brand.js";
 import { footprintOf } from "./footprint.js";
-import { type Launch, refuseIfMissing, startFailure } from "./launch.js";
+import type { Launch } from "./launch.js";
 import { cleanUpByExit } from "./leftovers.js";
-import { identityOf, ProcessTree, type TreeIdentity } from "./process-tree.js";
+import { DRAIN_MS, type MarkedChild, spawnMarked } from "./marked-spawn.js";
+import { ProcessTree, type TreeIdentity } from "./process-tree.js";
 
 export type Outgoing = Pick<WireEvent, "line" | "probe" | "moment" | "point" | "crowded">;
 
-/** Output can still be in the pipe when the exit is reported. */
-const DRAIN_MS = 300;
 const EXIT_AFTER_STDOUT_MS = 1000;
 const TERM_GRACE_MS = 1000;
 const ORPHAN_GRACE_MS = 5000;
 const START_PRECISION_MS = 20;
 const SPLIT_GAP_MS = 100;
 const MEMBERS_FRESH_MS = 300;
-
-function spawn({ command: [program = "", ...args], folder, env }: Launch, marker: string) {
-  return execa(program, args, {
-    cwd: folder,
-    env: { ...(SYSTEM.inOneSpelling?.(env) ?? env), [marker]: "1" },
-    extendEnv: false,
-    buffer: false,
-    reject: false,
-    // A group of its own lets a wrapper script be ended with all that it started.
-    detached: SYSTEM.hasGroups,
-  });
-}
 
 /** One running agent: its pipes as trace events, and its end. */
 export class SpawnedAgent {
@@ -54,24 +38,15 @@ export class SpawnedAgent {
   private isHeard = true;
   private rootAlive = true;
 
-  static async start(launch: Launch, emit: Emit, onSpawn: () => void): Promise<SpawnedAgent> {
-    refuseIfMissing(launch);
-    const marker = `ACP_CHECK_${randomUUID().replaceAll("-", "")}`;
-    const { command, brand } = branded(launch);
-    // The harness may be ended between the spawn and knowing its id.
-    const forget = cleanUpByExit({ ...identityOf(undefined, marker), brand }, () => {});
-    try {
-      const child = spawn({ ...launch, command }, marker);
-      if (child.pid === undefined) throw startFailure(launch, await child);
+  static start(launch: Launch, emit: Emit, onSpawn: () => void): Promise<SpawnedAgent> {
+    return spawnMarked(launch, (child, marks) => {
       onSpawn();
-      return new SpawnedAgent(child, { ...identityOf(child.pid, marker), brand }, emit);
-    } finally {
-      forget();
-    }
+      return new SpawnedAgent(child, marks, emit);
+    });
   }
 
   private constructor(
-    private readonly child: ReturnType<typeof spawn>,
+    private readonly child: MarkedChild,
     marks: TreeIdentity,
     private readonly emit: Emit,
   ) {
@@ -155,6 +130,12 @@ export class SpawnedAgent {
     this.tree.members();
     this.emit({ event: "kill", signal });
     SYSTEM.signal(this.child.pid as number, signal);
+  }
+
+  /** Kills it with all that it started, and gives it no time for anything. */
+  killAtOnce(): void {
+    if (this.rootAlive) this.emit({ event: "kill", signal: "SIGKILL" });
+    this.tree.kill();
   }
 
   /** Gives a function that lists the TCP addresses which it and its descendants have open, where the system shows that. */

@@ -1,8 +1,10 @@
+import { asClient } from "../../client/profiles/names.js";
 import { failsRun } from "../../judge/engine/policy.js";
 import type { Finding, Report, ScenarioResult } from "../../judge/results.js";
 import { labelOf } from "../../protocol/versions.js";
 import { showTime } from "../../support/text.js";
 import { blocksOf } from "../blocks.js";
+import { clientTable } from "../clients.js";
 import { recurrenceOf, tally } from "../exploration.js";
 import type { RenderOptions } from "../next-steps.js";
 import {
@@ -25,6 +27,7 @@ import type { GapTable, Overview, ShownFinding } from "./viewer/data.js";
 
 export function overviewOf(report: Report, options: RenderOptions, logs: (EventLog | undefined)[]): Overview {
   const locate = locating(report);
+  const clients = clientTable(report);
   const findings = blocksOf(report)
     .flatMap(({ findings, severity, harm, fix }, place) =>
       findings.map((finding) => ({ finding, cause: { place, severity, harm, fix } })),
@@ -41,6 +44,10 @@ export function overviewOf(report: Report, options: RenderOptions, logs: (EventL
     appetite: appetiteLine(report),
     reasons: reasonsFor(report, options),
     notices: [...advice(report), ...previewNotes(report)],
+    clients: report.clients && {
+      ...clients,
+      rows: clients.rows.map((cells, row) => ({ id: `client-${row + 1}`, cells, isWrong: false })),
+    },
     findings,
     measurements: measurementsOf(report, locate, findings),
     promptCache: cacheLines(report),
@@ -86,7 +93,7 @@ function explorationOf({ exploration }: Report, locate: Locate): Overview["explo
       covered: tally(exploration.covered),
       found: exploration.found.map((found, index) => ({
         id: `found-${index + 1}`,
-        place: locate(found.scenario, found.protocolVersion),
+        place: locate(asClient(found.scenario, found.client), found.protocolVersion),
         title: `${found.rule} [${found.subject}]`,
         remark: recurrenceOf(found),
         text: found.text,

@@ -5,6 +5,7 @@ import duringTurn from "./during-turn.js";
 import extensionRequests from "./extension-requests.js";
 import noModes from "./no-modes.js";
 import noTerminal from "./no-terminal.js";
+import { isDesktop } from "./only.js";
 import terminalContent from "./terminal-content.js";
 
 export const desktopRules = [
@@ -16,4 +17,4 @@ export const desktopRules = [
   attachmentUri,
   duringTurn,
   extensionRequests,
-];
+].map((rule) => ({ ...rule, isFor: isDesktop }));

@@ -1,10 +1,9 @@
 import { defineRule } from "../../judge/engine/rule.js";
-import { choicesOf, modeIdsOf, modeOptionOf } from "../../protocol/accessors.js";
 import { DESKTOP_GUIDE } from "../../protocol/sources.js";
 import type { Excerpt, ObservedSession } from "../../session/types.js";
-import type { JsonObject } from "../../support/json.js";
-import { objectsAt } from "../../support/json.js";
 import { show } from "../../support/text.js";
+import { modesWithoutOption } from "../config/unshown-modes.js";
+import { MODES_UNSHOWN } from "../origins.js";
 
 export default defineRule({
   id: "desktop/no-modes",
@@ -26,14 +25,13 @@ export default defineRule({
       },
       // Judged at the end, since the option may follow in an update.
       end() {
-        for (const [{ settings }, at] of opened) {
-          const modes = modeIdsOf(settings.modes);
-          const offersThem = (option: JsonObject): boolean => modes.every((mode) => choicesOf(option).includes(mode));
-          if (modes.length <= 1 || modeOptionOf(settings) || objectsAt(settings, "configOptions").some(offersThem))
-            pass();
+        for (const [session, at] of opened) {
+          const modes = modesWithoutOption(session);
+          if (modes.length === 0) pass();
           else
             report({
               subject: "modes",
+              origin: MODES_UNSHOWN,
               message: `The modes ${show(modes)} are offered only as \`modes\`, so Desktop's user cannot choose one.`,
               evidence: [at],
             });

@@ -49,7 +49,7 @@ function flawOf({ url, sniffedType, isCutShort, mimeType, kind }: PartOutline): 
     : `has bytes that are no ${kind}, as if they had been encoded again`;
 }
 
-/** Few clients send these, and an author may mean to do without, so each is a note. */
+/** Few clients send these, and an author may mean to do without, so each is a note unless this client does. */
 function notesOn({ marks, connection }: Turn, { namesLines }: ModelCall, parts: PartOutline[]): Violation[] {
   if (!isAdvertisedContent(connection.features, "resource")) return [];
   const blobs = marks.filter(({ block }) => block === "blob");
@@ -70,7 +70,9 @@ function notesOn({ marks, connection }: Turn, { namesLines }: ModelCall, parts: 
       fix: "Give the model an embedded resource's uri with its fragment, such as `#L2:3`, beside its text.",
     },
   ];
-  return notes.flatMap((note) => (note ? { ...note, severity: "note" } : []));
+  const isLoss = ({ subject }: Violation): boolean =>
+    subject === "selection" && connection.client.habits.includes("selects-by-uri");
+  return notes.flatMap((note) => (note ? { ...note, severity: isLoss(note) ? "warning" : "note" } : []));
 }
 
 export default defineRule({

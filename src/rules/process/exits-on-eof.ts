@@ -14,8 +14,8 @@ export default defineRule({
   unexercised: "the agent was never given its full time after stdin was closed",
   create: ({ report, pass, here, conversation }) => ({
     observation(event) {
-      const { stdinClosedAt, signalled } = conversation.connection;
-      if (!stdinClosedAt || signalled) return;
+      const { stdinClosedAt, signalledAt } = conversation.connection;
+      if (!stdinClosedAt || signalledAt) return;
       if (event.event === "exit") pass();
       if (event.event !== "timeout" || event.id !== undefined || event.shortened) return;
       report({

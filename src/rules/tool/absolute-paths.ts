@@ -53,7 +53,8 @@ export default defineRule({
         for (const path of kind === "subagent_update" ? stringsIn([body.cwd, body.additionalDirectories]) : [])
           judge("subagent directory", path, path === body.cwd ? "cwd" : "additionalDirectories[]");
       },
-      agentRequest({ method, params: { path, subject } }) {
+      agentRequest({ method, params: { path, subject, cwd: folder } }) {
+        if (method === "terminal/create" && typeof folder === "string") judge(`${method} cwd`, folder, "params.cwd");
         const cwd = stringAt(subject, "cwd");
         if (cwd !== undefined) judge("subject.cwd", cwd);
         if (method.startsWith("fs/") && typeof path === "string") judge(`${method} path`, path, "params.path");

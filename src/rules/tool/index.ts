@@ -4,6 +4,8 @@ import asCalled from "./as-called.js";
 import background from "./background.js";
 import batch from "./batch.js";
 import cancel from "./cancel.js";
+import commandOutput from "./command-output.js";
+import commandRuns from "./command-runs.js";
 import diff from "./diff.js";
 import fileChange from "./file-change.js";
 import finished from "./finished.js";
@@ -42,4 +44,6 @@ export const toolRules = [
   terminalId,
   background,
   cancel,
+  commandRuns,
+  commandOutput,
 ];

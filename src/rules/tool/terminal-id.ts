@@ -1,3 +1,4 @@
+import { offersTerminal } from "../../client/profiles/profile.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
 import { dig, objectsAt, stringAt } from "../../support/json.js";
@@ -14,39 +15,36 @@ export default defineRule({
   protocolVersion: 1,
   source: spec("terminals#embedding-in-tool-calls"),
   explains: ["jsonrpc/request-refused"],
+  concerns: offersTerminal,
   unexercised: "no terminal was named to a client that offers them",
   create({ report, pass, conversation }) {
-    /** Whether each has been released. */
-    const terminals = new Map<string, boolean>();
-    const add = (id: string | undefined): unknown => id !== undefined && terminals.set(clip(id), false);
+    /** Those that the agent opens in the client by itself, and those that a tool call has shown. */
+    const [own, shown] = [new Set<string>(), new Set<string>()];
     const judge = (id: string | undefined, where: string, isRequest: boolean): void => {
-      if (id === undefined || !conversation.connection.offered?.terminal || terminals.size > LIMITS.trackedItems)
-        return;
-      const isReleased = terminals.get(clip(id));
-      if (isReleased === undefined)
+      const { offered, clientTerminals } = conversation.connection;
+      if (id === undefined || !offered?.terminal || own.size > LIMITS.trackedItems) return;
+      const terminal = clientTerminals.get(clip(id));
+      if (!terminal && !own.has(clip(id)))
         report({
           subject: "never-created",
           message: `${where} names the terminal ${show(id)}, which was never created.`,
         });
       // A tool call goes on showing a terminal that was released.
-      else if (isReleased && isRequest)
+      else if (terminal?.releasedAt && (isRequest || !shown.has(terminal.id)))
         report({
           subject: "released",
           message: `${where} names the terminal ${show(id)}, which had been released.`,
-          fix: "Read a terminal's output and exit status before terminal/release.",
+          fix: "Show a terminal in its tool call, and read its output and exit status, before terminal/release.",
         });
       else pass();
+      if (terminal && !isRequest) shown.add(terminal.id);
     };
     return {
-      answer: ({ method, result }) => method === "terminal/create" && add(stringAt(result, "terminalId")),
-      agentRequest({ method, params }) {
-        const id = method.startsWith("terminal/") ? stringAt(params, "terminalId") : undefined;
-        judge(id, method, true);
-        if (method === "terminal/release" && terminals.has(clip(id ?? ""))) terminals.set(clip(id ?? ""), true);
-      },
+      agentRequest: ({ method, params }) =>
+        judge(method.startsWith("terminal/") ? stringAt(params, "terminalId") : undefined, method, true),
       toolCall({ body }) {
-        // With this, the agent opens a terminal of its own in the client.
-        add(stringAt(dig(body, "_meta", "terminal_info"), "terminal_id"));
+        const opened = stringAt(dig(body, "_meta", "terminal_info"), "terminal_id");
+        if (opened !== undefined) own.add(clip(opened));
         for (const content of objectsAt(body, "content"))
           if (content.type === "terminal") judge(stringAt(content, "terminalId"), "A tool call", false);
       },

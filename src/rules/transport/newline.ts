@@ -19,7 +19,7 @@ export default defineRule({
     let unfinished: Excerpt | undefined;
     return {
       oddLine({ event, fault }) {
-        if (!event.unterminated || conversation.connection.signalled) return;
+        if (!event.unterminated || conversation.connection.signalledAt) return;
         if (!fault)
           report({
             subject: "stdout",

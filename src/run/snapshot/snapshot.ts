@@ -1,5 +1,8 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, relative } from "node:path";
+import { titlesOf } from "../../client/profiles/index.js";
+import type { ClientName } from "../../client/profiles/names.js";
+import { clientOf, clientsAmong } from "../../judge/clients.js";
 import type { Rule } from "../../judge/engine/rule.js";
 import type { TraceResult } from "../../judge/engine/trace-result.js";
 import type { Report, SnapshotResult } from "../../judge/results.js";
@@ -7,7 +10,7 @@ import { blocksOfChanges } from "../../judge/snapshot/blocks.js";
 import { type Comparison, compare } from "../../judge/snapshot/compare.js";
 import { notCompared, withFindings } from "../../judge/snapshot/findings.js";
 import { snapshotText } from "../../judge/snapshot/text.js";
-import { identityOf } from "../../judge/snapshot/tree.js";
+import { CLIENTS, factsAt, identityOf, rootOf } from "../../judge/snapshot/tree.js";
 import { reportOf } from "../../judge/verdict.js";
 import { SYSTEM } from "../../machine/system/index.js";
 import { UsageError } from "../../support/errors.js";
@@ -58,6 +61,11 @@ export class Snapshot {
       report.notices.push(
         `This run did not see ${counted(unjudged.members, "line")} of ${this.file}, and cannot tell whether that is a loss, since it did not play ${listed(unjudged.conversations)} to the end. Run those too, or delete the file and write it anew.`,
       );
+    const strangers = clientsAmong(traces).filter((client) => this.lacks(client));
+    if (strangers.length > 0)
+      report.notices.push(
+        `${this.file} holds nothing for ${listed(titlesOf(strangers))}, so nothing was compared there. --update-snapshot adds it.`,
+      );
     if (report.verdict === "inconclusive" && !report.interrupted && facts === 0 && !this.options.updateSnapshot)
       report.notices.push(
         `The agent could be checked when ${this.file} was written. If its set-up is as it was then, look at what has changed in the agent since.`,
@@ -68,13 +76,22 @@ export class Snapshot {
     return report;
   }
 
+  /** A file that was written without a client says nothing of it. */
+  private lacks(client: ClientName): boolean {
+    const { stored, options } = this;
+    if (options.updateSnapshot || !stored) return false;
+    if (client !== "desktop") return factsAt(stored.facts, rootOf({ client, version: 1 })) === undefined;
+    return Object.keys(stored.facts).join() === CLIENTS;
+  }
+
   private read(): StoredSnapshot | undefined {
     return existsSync(this.file) ? readSnapshot(this.file) : undefined;
   }
 
   /** A secret of this run's may have been none where the file was written, so it goes from both sides. */
   private compared(traces: TraceResult[], redactor: Redactor, stored = this.stored): Comparison {
-    return compare(redactor.facts(stored?.facts ?? {}), traces, (facts) => redactor.facts(facts));
+    const known = traces.filter((trace) => !this.lacks(clientOf(trace)));
+    return compare(redactor.facts(stored?.facts ?? {}), known, (facts) => redactor.facts(facts));
   }
 
   private judgedBy(comparison: Comparison, traces: TraceResult[], redactor: Redactor): TraceResult[] {

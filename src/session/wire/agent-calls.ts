@@ -5,6 +5,7 @@ import { clip, show } from "../../support/text.js";
 import type { FoldState } from "../fold-state.js";
 import type { TurnFold } from "../turns.js";
 import type { AgentProcess, Excerpt, Owner, Permission, Turn } from "../types.js";
+import { ClientWorkFold, type Settle } from "./client-work.js";
 import { shownToDecide } from "./shown-work.js";
 import type { VersionFold } from "./version-fold.js";
 
@@ -14,6 +15,7 @@ interface OpenCall {
   path: string | undefined;
   owner: Owner;
   permission?: Permission;
+  settle?: Settle;
   /** Option kinds by id. */
   options?: Map<string, string>;
 }
@@ -21,16 +23,22 @@ interface OpenCall {
 /** Follows the agent's own requests to the client's answers. */
 export class AgentCallFold {
   private readonly open = new Map<string, OpenCall>();
+  private readonly work: ClientWorkFold;
 
   constructor(
     private readonly state: FoldState,
     private readonly connection: AgentProcess,
     private readonly turns: TurnFold,
-  ) {}
+  ) {
+    this.work = new ClientWorkFold(state, connection);
+  }
 
   /** Whether the client owes an answer that this turn, or else any work, may be waiting for. */
   awaitsClient(turn: Turn | undefined): boolean {
-    return [...this.open.values()].some((call) => !call.permission?.withdrawn && (call.owner.turn ?? turn) === turn);
+    // After a Stop, it is for the agent to end the command that it waits for.
+    const isOwed = ({ permission, method }: OpenCall): boolean =>
+      !permission?.withdrawn && !(method === "terminal/wait_for_exit" && turn?.cancel);
+    return [...this.open.values()].some((call) => isOwed(call) && (call.owner.turn ?? turn) === turn);
   }
 
   request(json: JsonObject, invalid: boolean, version: VersionFold): void {
@@ -67,6 +75,7 @@ export class AgentCallFold {
     this.open.set(show(json.id), call);
     if (call.permission || this.open.size > 100) this.state.track();
     this.state.signal("agentRequest", { id: json.id, method, params, idInUse, permission: call.permission });
+    call.settle = this.work.requested(method, params, call.owner.turn);
   }
 
   /** Returns whether the answer matches a request. */
@@ -76,11 +85,13 @@ export class AgentCallFold {
     this.open.delete(show(json.id));
     this.state.owner = call.owner;
     if (call.permission) Object.assign(call.permission, answerOf(json, call), { answeredAt: this.state.here() });
+    const error = json.error == null ? undefined : errorOf(json.error);
+    call.settle?.(json.result, error);
     this.state.signal("answer", {
       method: call.method,
       path: call.path,
       errorCode: dig(json, "error", "code"),
-      error: json.error == null ? undefined : errorOf(json.error),
+      error,
       result: json.result,
       askedAt: call.at,
       turn: call.owner.turn,

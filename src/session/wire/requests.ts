@@ -1,3 +1,4 @@
+import { profileOfSender } from "../../client/profiles/index.js";
 import { errorOf } from "../../protocol/jsonrpc.js";
 import type { MessageKind, Reading } from "../../protocol/message.js";
 import { isLogin, isLogout } from "../../protocol/methods.js";
@@ -158,6 +159,8 @@ export class RequestFold {
     const displaced = this.pendingWithId(json.id);
     if (displaced && this.open.delete(displaced)) this.malformedLines++;
     if (method === "initialize") noteOffer(request, state.conversation.header);
+    if (method === "initialize" && !state.conversation.header?.scenario)
+      connection.client = profileOfSender(json) ?? connection.client;
     this.pending.set(idKey(json.id), request);
     if (this.open.add(request).size > ANSWERED_IDS_KEPT) state.track();
     this.stderrLinesBefore.set(request, this.stderrLines);

@@ -23,6 +23,7 @@ export function reportToolCall(
   const { call, body, turn } = event;
   const statusBefore = call.status;
   if (typeof body.kind === "string") call.kind = clip(body.kind, 40);
+  if (typeof body.title === "string") call.title = clip(body.title, 1000);
   if (typeof body.status === "string" && setsStatus) call.status = clip(body.status, 40);
   if (body.capabilities !== undefined) call.canCancel = Boolean(dig(body, "capabilities", "cancel"));
   if (isFinal(call.status) && !isFinal(statusBefore)) call.endedAt = state.here();

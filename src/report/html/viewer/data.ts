@@ -32,6 +32,8 @@ export interface Overview {
   /** Why the verdict is what it is. */
   reasons: string[];
   notices: string[];
+  /** Where any client other than Desktop was played. */
+  clients?: LinkedTable;
   findings: ShownFinding[];
   /** One for each version of the protocol. */
   measurements: Measurements[];

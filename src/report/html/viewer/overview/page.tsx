@@ -44,6 +44,11 @@ export function OverviewPage({ overview, filters, currentId, children }: Overvie
       </Verdict>
       <main>
         {children}
+        {overview.clients && (
+          <Section title={overview.clients.title}>
+            <Table table={overview.clients} />
+          </Section>
+        )}
         <Findings
           all={findings}
           shown={findings.filter((finding) => matching.has(finding) || finding.id === currentId)}

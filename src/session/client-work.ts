@@ -1,0 +1,25 @@
+// What the client did for the agent: files, terminals and forms.
+import { lastPartOf } from "./tool-effects.js";
+import type { Effect, ServedFile, ToolCall, Turn } from "./types.js";
+
+export const isUntitled = ({ announced, title }: ToolCall): boolean => !announced && title === undefined;
+
+/** A turn's requests for one file. An agent may name it by another path, such as through a link. */
+export const servedFor = ({ servedFiles }: Turn, path: string): ServedFile[] =>
+  servedFiles.filter((served) => lastPartOf(served.path) === lastPartOf(path));
+
+/**
+ * A file before a turn and after it, as far as its text is the agent's doing. An editor may give it other text than
+ * the disk has, and may save other text than it was sent.
+ */
+export function asAgentHadIt(turn: Turn, before?: Effect, after?: Effect): (Effect | undefined)[] {
+  const served = before ? servedFor(turn, before.name).filter(({ text }) => text !== undefined) : [];
+  const [{ client }, { unsaved }] = [turn.connection, turn];
+  const editors = [unsaved.get(before?.name ?? ""), before?.text].map((text) => text?.replaceAll("\r\n", "\n"));
+  const read = served.find(({ isWrite, text }) => !isWrite && editors.includes(text));
+  const written = client.files.formats && after?.text !== undefined && served.findLast(({ isWrite }) => isWrite);
+  return [
+    before && read ? { ...before, text: read.text } : before,
+    after && written ? { ...after, text: written.text } : after,
+  ];
+}
