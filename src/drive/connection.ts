@@ -43,6 +43,11 @@ export interface InitializeOptions {
    * @internal
    */
   logsIn?: boolean;
+  /**
+   * Leaves out `clientInfo`.
+   * @internal
+   */
+  isNameless?: boolean;
 }
 
 /** @internal A signal for the agent alone, or the closing of our end of one of its pipes. */
@@ -94,10 +99,9 @@ export class Connection {
     const { capabilities = client.capabilities, protocolVersion = channel.version, logsIn = true } = options;
     channel.offered = capabilities;
     return starting(async () => {
-      const { result, error } = await this.request(
-        "initialize",
-        initializeParams(protocolVersion, { ...client, capabilities }),
-      );
+      const params = initializeParams(protocolVersion, { ...client, capabilities });
+      if (options.isNameless) delete params.clientInfo;
+      const { result, error } = await this.request("initialize", params);
       // Any answer to another offer is for the rules to judge.
       if (protocolVersion !== channel.version && (result || error)) return;
       if (result ? versionOf(result) !== channel.version : channel.version === 1 && asksForV2(error))

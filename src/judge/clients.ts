@@ -26,7 +26,7 @@ const faultOf = ({ subject, protocolVersion, variant }: Finding): string => `${p
  * then says more.
  */
 function holdsFor(client: ClientName, finding: Finding, rule: RuleInfo, traces: TraceResult[]): boolean {
-  if (finding.diff || rule.isFor?.(PROFILES[client]) === false) return false;
+  if (finding.diff || rule.isPerClient || rule.isFor?.(PROFILES[client]) === false) return false;
   const showing = traces.filter(
     ({ scenario, versions }) => finding.scenarios.includes(scenario.id) && versions[0] === finding.protocolVersion,
   );
@@ -42,7 +42,7 @@ export function acrossClients(
   policy: Policy,
 ): Finding[] {
   const all = [...byClient].flatMap(([client, found]) => found?.findings.map((finding) => ({ client, finding })) ?? []);
-  const byFault = groupBy(all, ({ finding }) => faultOf(finding));
+  const byFault = groupBy(all, ({ client, finding }) => `${faultOf(finding)} ${rule.isPerClient && client}`);
   return [...byFault.values()].flatMap((alike) => {
     const silent = [...byClient.keys()].filter((name) => !alike.some(({ client }) => client === name));
     return [...groupBy(alike, ({ finding }) => `${finding.severity} ${finding.known}`).values()].map((group) => {

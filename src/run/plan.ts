@@ -59,8 +59,14 @@ export function partsOf<Scenario extends ScenarioInfo>(
   choice: Choice,
 ): Part<Scenario>[] {
   const chosen = new Set(rolesIn(choice).map(({ client }) => client));
-  const standsFor = (scenario: Scenario): ClientName[] =>
-    clientsOf(scenario).filter((name) => chosen.has(name) && !playersOf(scenario, choice).includes(name));
+  const leftTo =
+    (client: ClientName) =>
+    (scenario: Scenario): ClientName[] => {
+      const players = playersOf(scenario, choice);
+      return client === players[0]
+        ? clientsOf(scenario).filter((name) => chosen.has(name) && !players.includes(name))
+        : [];
+    };
   return CLIENT_NAMES.flatMap((client) =>
     versionsOf(client, choice).map((version) => ({
       client,
@@ -68,7 +74,7 @@ export function partsOf<Scenario extends ScenarioInfo>(
       scenarios: scenarios.filter(
         (scenario) => (scenario.protocolVersion ?? version) === version && playersOf(scenario, choice).includes(client),
       ),
-      standsFor: version === 1 ? standsFor : () => [],
+      standsFor: version === 1 ? leftTo(client) : () => [],
     })),
   ).filter((part) => part.scenarios.length > 0);
 }

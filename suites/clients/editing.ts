@@ -22,13 +22,9 @@ export const editing = [
       const edits = driver.hasTool("edit") ? [{ edit: { path, oldText: "is open", newText: "is fixed" } }] : [];
       await play(driver, session, [...reading(driver, path), ...edits], [path]);
       const untidy = join(driver.cwd, "untidy.txt");
-      if (driver.hasTool("write"))
-        await play(
-          driver,
-          session,
-          [{ write: { path: untidy, content: "Spaces follow.   \nNo line break does." } }],
-          [untidy],
-        );
+      // No line ends in spaces, which an agent may tidy away itself.
+      const content = "One line.\nNo line break follows.";
+      if (driver.hasTool("write")) await play(driver, session, [{ write: { path: untidy, content } }], [untidy]);
     },
   }),
   defineScenario({

@@ -31,6 +31,15 @@ export const opening = [
     },
   }),
   defineScenario({
+    id: "client/older-build",
+    summary: "A prompt from an older build, which offers less and does not name itself",
+    isFor: ({ olderOffer }) => olderOffer !== undefined,
+    cost: { prompts: 1 },
+    async run(driver) {
+      await chat(driver, await driver.open({ capabilities: driver.profile.olderOffer, isNameless: true }));
+    },
+  }),
+  defineScenario({
     id: "client/options-again",
     process: "last",
     summary: "Sets every option to the value that it has, before each of three prompts",

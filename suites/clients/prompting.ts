@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { ContentBlock } from "@agentclientprotocol/sdk";
@@ -57,6 +58,11 @@ function attachments(driver: Driver, { agent }: Session): Mentioned {
       return { name, uri: pathToFileURL(join(driver.cwd, name)).href };
     },
     image: { type: "image", mimeType: "image/png", data: SQUARE_PNG },
+    imageFile() {
+      const path = join(driver.cwd, "picture.png");
+      writeFileSync(path, SQUARE_PNG, "base64");
+      return pathToFileURL(path).href;
+    },
     takesResources: agent.supports("promptCapabilities.embeddedContext"),
   };
 }

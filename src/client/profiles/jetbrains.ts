@@ -21,6 +21,8 @@ export const JETBRAINS: ClientProfile = {
     auth: { _meta: { gateway: true } },
     _meta: { "terminal-auth": true },
   },
+  // Of January 2026.
+  olderOffer: { fs: { readTextFile: false, writeTextFile: false }, terminal: false },
   ids: "from-1",
   envelope: {
     request: `${RPC}.JsonRpcRequest`,
@@ -39,7 +41,7 @@ export const JETBRAINS: ClientProfile = {
     "idle-text": "is reported to drop text outside a turn",
     "late-text": "is reported to drop text outside a turn, so the user never sees it",
     "login-without-var-name": "2026.1 is reported to fail on that, and not to start the agent",
-    "usage-update": "builds from before March 2026 log an error and skip it; later ones read it",
+    "usage-update": "builds from before March 2026, which do not name themselves, cannot decode it and log an error",
     // S
     "login-without-vars": "cannot decode the answer to initialize, and does not start the agent",
   },

@@ -74,6 +74,8 @@ export interface Mentioned {
   selection(): { name: string; uri: string; text: string; from: number; to: number };
   folder(): { name: string; uri: string };
   image: { type: "image"; data: string; mimeType: string };
+  /** The uri of a file that holds the image. */
+  imageFile(): string;
   /** Whether the agent advertises embedded resources. */
   takesResources: boolean;
 }
@@ -113,6 +115,8 @@ export interface ClientProfile {
   knownAs: RegExp;
   info: { name: string; title?: string; version: string; _meta?: JsonObject };
   capabilities: ClientCapabilities;
+  /** What older builds that are still in use offer. They give no `clientInfo`. */
+  olderOffer?: ClientCapabilities;
   ids: "from-0" | "from-1" | "uuid";
   /** The root key `type` of each kind of message. */
   envelope?: Record<"request" | "notification" | "response", string>;

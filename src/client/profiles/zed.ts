@@ -7,18 +7,19 @@ const internal = (data: string): RpcError => ({ code: ERROR.internal, message: "
 const invalid = (data: string): RpcError => ({ code: ERROR.invalidParams, message: "Invalid params", data });
 
 /** C: each mention stands where it was typed, so a prompt need not begin with text, and a text may be one space. */
-function mentions({ words, file, selection, folder, image, takesResources }: Mentioned): ContentBlock[][] {
+function mentions(mentioned: Mentioned): ContentBlock[][] {
+  const { words, file, selection, folder, image, imageFile, takesResources } = mentioned;
   const text = (typed: string): ContentBlock => ({ type: "text", text: typed });
   const link = ({ name, uri }: { name: string; uri: string }): ContentBlock => ({ type: "resource_link", name, uri });
   const attached = (item: { name: string; uri: string; text: string }): ContentBlock =>
     takesResources ? { type: "resource", resource: { text: item.text, uri: item.uri } } : link(item);
-  const [lines, picture] = [selection(), file()];
+  const lines = selection();
   // S: what is no file has an address of Zed's own.
   const diagnostics = { uri: "zed:///agent/diagnostics", text: words("error: `door` is never used") };
   return [
     [attached({ ...lines, uri: `${lines.uri}#L${lines.from}:${lines.to}` }), text(words("  explain"))],
     [text(words("see ")), attached(file()), text(" "), link(folder()), text(" ")],
-    [text(words("describe ")), { ...image, uri: picture.uri.replace(/\.\w+$/, ".png") }],
+    [text(words("describe ")), { ...image, uri: imageFile() }],
     // R: newer builds give a pasted image an address.
     [{ ...image, uri: "zed:///agent/pasted-image?name=Image" }, text(words(" what is this?"))],
     ...(takesResources ? [[text(words("mend ")), { type: "resource", resource: diagnostics } as const]] : []),

@@ -107,6 +107,11 @@ export interface RuleInfo {
    */
   concerns?(client: ClientProfile): boolean;
   /**
+   * What it finds is told in the words of one client, so no other shares it.
+   * @internal
+   */
+  isPerClient?: boolean;
+  /**
    * A name that it shares with the rule that holds the same for other clients.
    * @internal
    */

@@ -2,7 +2,7 @@ import { defineRule } from "../../judge/engine/rule.js";
 import { isOn } from "../../protocol/accessors.js";
 import { authMethodIdOf } from "../../protocol/handshake.js";
 import { spec } from "../../protocol/sources.js";
-import { objectsAt } from "../../support/json.js";
+import { type JsonObject, objectsAt } from "../../support/json.js";
 import { show } from "../../support/text.js";
 
 export default defineRule({
@@ -26,7 +26,10 @@ export default defineRule({
         isOn(connection.offered, "auth.terminal")
       )
         return;
-      const offending = objectsAt(result, "authMethods").find(({ type }) => type === "terminal");
+      // Some clients say so in `_meta`, and run what a method has under the same key.
+      const isAgreed = (login: JsonObject): boolean =>
+        isOn(connection.offered, "_meta.terminal-auth") && isOn(login, "_meta.terminal-auth");
+      const offending = objectsAt(result, "authMethods").find((login) => login.type === "terminal" && !isAgreed(login));
       if (offending)
         report({
           subject: "terminal",

@@ -13,6 +13,7 @@ export default defineRule({
   protocolVersion: 1,
   explains: ["jsonrpc/request-refused"],
   isFor: ({ drops }) => Object.keys(drops).length > 0,
+  isPerClient: true,
   unexercised: "no turn gave a stop reason",
   reportsEveryFault: true,
   create(context) {

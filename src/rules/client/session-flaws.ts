@@ -18,8 +18,12 @@ export function sessionFlaws({ here, conversation }: RuleContext, found: Found):
   const earlyCommands = new Map<string, Excerpt>();
   const unanswered = new Map<number, Excerpt>();
   let opening = 0;
+  let isNameless = false;
   return {
-    request: ({ method }) => method === "session/new" && opening++,
+    request({ method, params }) {
+      if (method === "session/new") opening++;
+      if (method === "initialize") isNameless = !params.clientInfo;
+    },
     settled({ method, result }) {
       if (method === "session/new") opening--;
       for (const login of method === "initialize" ? objectsAt(result, "authMethods") : [])
@@ -27,7 +31,7 @@ export function sessionFlaws({ here, conversation }: RuleContext, found: Found):
         else if (login.type === "env_var" && !login.varName) found("login-without-var-name");
     },
     update({ session, sessionId, kind, body, turn, replay }) {
-      if (kind === "usage_update") found("usage-update");
+      if (kind === "usage_update" && isNameless) found("usage-update");
       if (kind === "available_commands_update") {
         if (session) earlyCommands.delete(clip(sessionId));
         else if (

@@ -6,6 +6,7 @@ import type { Restore } from "../../session/types.js";
 import { show, squeezed } from "../../support/text.js";
 import { marksIn } from "../../trace/marks.js";
 import { expectSuccess } from "../helpers.js";
+import { mindingAbruptEnd } from "./abrupt-end.js";
 
 /** Agents tidy what they store, so each message is looked for only by its start and its marks. */
 function missingFrom({ history, replay }: Restore): string | undefined {
@@ -59,7 +60,7 @@ export default defineRule({
         const missing = missingFrom(restore);
         const restoredAt = history.findIndex(({ afterRestore }) => afterRestore);
         const forgetsLater = restoredAt > 0 && !missingFrom({ ...restore, history: history.slice(0, restoredAt) });
-        if (!request.result) expectSuccess(context, request, "refused", "loadSession");
+        if (!request.result) expectSuccess(mindingAbruptEnd(context, whole), request, "refused", "loadSession");
         else if (!missing) context.pass();
         else if (lateAt)
           context.report({
@@ -68,7 +69,7 @@ export default defineRule({
             evidence,
           });
         else
-          context.report({
+          mindingAbruptEnd(context, whole).report({
             subject: "incomplete",
             // In v2 an agent need replay only what it has kept.
             ...(request.connection.version === 2 && {

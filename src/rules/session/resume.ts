@@ -4,6 +4,7 @@ import { spec } from "../../protocol/sources.js";
 import { firstMessageAt, hasSpoken } from "../../session/turn-facts.js";
 import type { Transcript } from "../../session/types.js";
 import { expectSuccess } from "../helpers.js";
+import { mindingAbruptEnd } from "./abrupt-end.js";
 
 export default defineRule({
   id: "session/resume",
@@ -20,7 +21,8 @@ export default defineRule({
   unexercised: "no resume of a session with a history could be judged",
   create: (context) => ({
     end({ restores }) {
-      for (const { request, history, replay, lateReplay } of restores) {
+      for (const restore of restores) {
+        const { request, history, replay, lateReplay } = restore;
         if (
           asksForReplay(request) ||
           request.mistake ||
@@ -38,7 +40,7 @@ export default defineRule({
             message: "session/resume replayed the conversation.",
             evidence: [request.at, firstMessageAt(replayed), request.endedAt],
           });
-        else expectSuccess(context, request, "refused", "sessionCapabilities.resume");
+        else expectSuccess(mindingAbruptEnd(context, restore), request, "refused", "sessionCapabilities.resume");
       }
     },
   }),

@@ -38,8 +38,10 @@ export default defineRule({
           fix: "Log it to stderr. A client may show it as an answer of the model, or drop it.",
         });
     },
-    turn({ cancel, stopReason, modelCalls, text, textCut, endedAt }) {
+    turn({ cancel, stopReason, modelCalls, text, textCut, endedAt, actions }) {
       if (!cancel || stopReason !== "cancelled" || modelCalls.length === 0 || textCut) return;
+      // The words may be the answer to the prompt behind it.
+      if (actions.some(({ kind }) => kind === "overlap")) return;
       const said = squeezed(modelCalls.map((call) => call.text ?? "").join(""));
       const late = text.slice(cancel.textLength);
       if (said.includes(squeezed(late)) || said.includes(REDACTED)) pass();
