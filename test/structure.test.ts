@@ -96,7 +96,7 @@ test("no files import each other in a circle", () => {
 test("no rule, and no family of rules, is known by name to what judges, runs or reports", () => {
   const names = new Set(ALL_RULES.flatMap(({ id }) => [id, id.replace(/\/.*/, "/")]));
   // Some rules have the name of the method that they judge, as session/list has.
-  for (const method of ["session/", ...OPTIONAL_METHODS.keys()]) names.delete(method);
+  for (const method of ["session/", "terminal/", ...OPTIONAL_METHODS.keys()]) names.delete(method);
   const engine = sourcesIn("src/session", "src/judge", "src/run", "src/report");
   const named = engine.flatMap(({ name, text }) =>
     [...text.matchAll(/["'`]([\w-]+\/[\w-]*)(?:["'`]|\$\{)/g)]

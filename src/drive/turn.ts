@@ -330,6 +330,7 @@ export class RunningTurn {
       await channel.context.machine.idle(() => settlesWithin(call.ended.opened, Math.min(waitMs, retriesForMs)));
     await this.waitOrExpire(call.ended.opened, (script ? retriesForMs : undefined) ?? giveUpAfterMs);
     if (this.expired) await this.abandon(this.expired);
+    if (channel.context.settings.client.closesDialogsAtEnd) this.closeDialogs();
     const stopping = await this.afterCancel;
     const spoiled = [this.options.model ?? []].flat().filter(({ spoil }) => spoil);
     await recordLastEffects(

@@ -1,4 +1,5 @@
 // What the client did for the agent: files, terminals and forms.
+import { withLineFeeds } from "../support/text.js";
 import { lastPartOf } from "./tool-effects.js";
 import type { Effect, ServedFile, ToolCall, Turn } from "./types.js";
 
@@ -15,7 +16,7 @@ export const servedFor = ({ servedFiles }: Turn, path: string): ServedFile[] =>
 export function asAgentHadIt(turn: Turn, before?: Effect, after?: Effect): (Effect | undefined)[] {
   const served = before ? servedFor(turn, before.name).filter(({ text }) => text !== undefined) : [];
   const [{ client }, { unsaved }] = [turn.connection, turn];
-  const editors = [unsaved.get(before?.name ?? ""), before?.text].map((text) => text?.replaceAll("\r\n", "\n"));
+  const editors = [unsaved.get(before?.name ?? ""), before?.text].map((text) => text && withLineFeeds(text));
   const read = served.find(({ isWrite, text }) => !isWrite && editors.includes(text));
   const written = client.files.formats && after?.text !== undefined && served.findLast(({ isWrite }) => isWrite);
   return [

@@ -159,3 +159,5 @@ export function characterAround(text: string, index: number): { start: number; e
 
 /** In the unit of a budget, which is a million bytes. */
 export const showMemory = (bytes: number): string => `${Math.round(bytes / 1e6)} MB`;
+
+export const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, "\n");

@@ -12,8 +12,10 @@ test("the demo passes, and a scenario that does not apply starts no process", as
   const { report, exitCode, screen } = await reportFrom(["demo", "--trace-dir", traces]);
   expect(faultsOf(report), screen).toEqual([]);
   expect(exitCode).toBe(0);
-  const ofV1 = report.rules.filter((_, index) => RULES[index].protocolVersion !== 2);
-  // Every other rule has its passing case here.
+  const ofV1 = report.rules.filter(
+    ({ reasonKind }, index) => RULES[index].protocolVersion !== 2 && reasonKind !== "other-client",
+  );
+  // Every other rule has its passing case here, or with another client.
   expect(ofV1.flatMap(({ id, outcome }) => (outcome === "passed" ? [] : id)).sort()).toEqual([
     "auth/authenticate",
     "auth/logout",
@@ -27,7 +29,6 @@ test("the demo passes, and a scenario that does not apply starts no process", as
     "session/additional-directories",
     "session/replay-notices",
     "snapshot/changed",
-    "tool/terminal-id",
     "turn/compaction",
     "turn/max-requests",
   ]);

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { DESKTOP } from "../../src/client/profiles/desktop.js";
 import { RULES } from "../../src/rules/index.js";
 import { requireOwn } from "../../src/support/package.js";
 import { cli, faulty, folderWith, only, SAMPLE } from "../support/cli.js";
@@ -24,7 +25,8 @@ test("a green run has tables only for scenarios that were chosen, and no word of
   expect(stdout).toMatch(/^Stop reasons +3 right, 0 wrong\nCancels +3 of 3/m);
   const counts = /Rules: (.*?)\./.exec(stdout)[1].match(/\d+/g);
   const ofV1 = RULES.filter(({ protocolVersion }) => protocolVersion !== 2);
-  expect(counts.reduce((sum, count) => sum + Number(count), 0)).toBe(ofV1.length);
+  const ofDesktop = ofV1.filter(({ isFor, concerns }) => (isFor ?? concerns)?.(DESKTOP) ?? true);
+  expect(counts.reduce((sum, count) => sum + Number(count), 0)).toBe(ofDesktop.length);
 });
 
 test("explain shows a wrong and a right message", async () => {

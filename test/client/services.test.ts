@@ -1,7 +1,11 @@
-import { existsSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { DESKTOP } from "../../src/client/profiles/desktop.js";
+import { Refusal } from "../../src/client/peer.js";
+import { ACPX } from "../../src/client/profiles/acpx.js";
+import { PROFILES } from "../../src/client/profiles/index.js";
+import { ZED } from "../../src/client/profiles/zed.js";
 import { WorkspaceFiles } from "../../src/client/services/files.js";
 import { serve } from "../../src/client/services/index.js";
 import { folderWith } from "../support/cli.js";
@@ -10,8 +14,12 @@ const parent = folderWith({ "work/lines.txt": "one\ntwo\r\nthree\n", "work-too/s
 const root = join(parent, "work");
 symlinkSync(join(parent, "work-too"), join(root, "link"));
 symlinkSync(join(parent, "made.txt"), join(root, "dangling"));
+const workspace = { path: root, scratch: root, buffers: new Map() };
 const ask = (method, params, answer = "allow", offered = DESKTOP.capabilities) =>
-  serve({ offered, files: new WorkspaceFiles(root), decide: async () => answer }, method, params);
+  serve({ client: DESKTOP, offered, files: new WorkspaceFiles(workspace, DESKTOP.files) }, method, params, {
+    decide: async () => answer,
+    fillIn: async () => answer,
+  });
 
 test.each([
   [{}, "one\ntwo\r\nthree\n"],
@@ -53,8 +61,37 @@ test("what was not offered is not served", () =>
     code: -32601,
   }));
 
-test("a form is declined", async () =>
-  expect(await ask("elicitation/create", { mode: "form" })).toEqual({ action: "decline" }));
+test.each([
+  ["decline", { action: "decline" }],
+  ["dismiss", { action: "cancel" }],
+  ["accept", { action: "accept", content: { size: "large", email: "user@example.com", count: 2 } }],
+  [{ accept: { count: 5 } }, { action: "accept", content: { size: "large", email: "user@example.com", count: 5 } }],
+])("a form's answer for %j", async (answer, result) => {
+  const properties = {
+    size: { type: "string", enum: ["small", "large"] },
+    email: { type: "string", format: "email" },
+    count: { type: "integer", minimum: 2 },
+    remark: { type: "string" },
+  };
+  const form = { mode: "form", requestedSchema: { type: "object", properties, required: ["email", "count"] } };
+  expect(await ask("elicitation/create", form, answer)).toEqual(result);
+});
+
+test("a client that reads its buffers gives unsaved text, until the file is written", () => {
+  const path = join(root, "draft.txt");
+  const drafting = { ...workspace, buffers: new Map([[join(realpathSync(root), "draft.txt"), "Typed"]]) };
+  const [zed, acpx] = [ZED, ACPX].map(({ files }) => new WorkspaceFiles(drafting, files));
+  expect(zed.read({ path })).toEqual({ content: "Typed" });
+  expect(() => acpx.read({ path })).toThrow(/not found/);
+  zed.write({ path, content: "Saved  " });
+  expect([zed, acpx].map((files) => files.read({ path }).content)).toEqual(["Saved\n", "Saved\n"]);
+});
+
+test.each(Object.values(PROFILES))("$title serves nothing beyond the scenario's folders", ({ files }) => {
+  const path = join(parent, "work-too/secret.txt");
+  expect(() => new WorkspaceFiles(workspace, files).read({ path })).toThrow(Refusal);
+  expect(() => new WorkspaceFiles(workspace, files).write({ path, content: "x" })).toThrow(Refusal);
+});
 
 test.each([
   ["allow", ["allow_always", "reject_once", "allow_once"], { outcome: "selected", optionId: "2" }],

@@ -27,7 +27,7 @@ describe.concurrent("a model that asks for another command", () => {
     expect(report.verdict).toBe("inconclusive");
     expect(statusOf(report, "tool/allow")).toMatchObject({ status: "not-exercised" });
     expect(statusOf(report, "tool/error")).toMatchObject({ status: "not-exercised" });
-    expect(report.notices).toContainEqual(expect.stringMatching(/refused permission for "rm '.*thesis\.txt'"/));
+    expect(report.notices).toContainEqual(expect.stringMatching(/did not allow "rm '.*thesis\.txt'"/));
     expect((await lint([traceDir])).notices).toEqual(report.notices);
   });
 
@@ -54,7 +54,7 @@ test.concurrent("refusing a request beside ours is not held against the agent", 
   const report = await check({ command: keeper("trust"), scriptedModel: true, home: {}, only: ["tool/allow"] });
   expect(faultLines(report)).toEqual([]);
   expect(statusOf(report, "tool/allow").status).toBe("ran");
-  expect(report.notices).toEqual([expect.stringContaining('refused permission for "Trust this folder?"')]);
+  expect(report.notices).toEqual([expect.stringContaining('did not allow "Trust this folder?"')]);
 });
 
 describe.concurrent("an agent that stores its settings", () => {

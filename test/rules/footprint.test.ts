@@ -44,9 +44,9 @@ test("the figures leave out the model's time and our stalls, and fail nothing wi
 });
 
 test("a budget that could not be measured is said, and no pass", () => {
-  const header = { ...t.SCENARIO, scenario: "turn/text", budgets: { memoryBytes: 5e8 } };
+  const header = { ...t.SCENARIO, budgets: { memoryBytes: 5e8 } };
   const unseen = [taking({ alone: false })];
-  const judged = (name) => t.judgeEvents(t.eventsOf(unseen), header, {}, undefined, name);
+  const judged = (scenario) => t.judge(unseen, { ...header, scenario });
   expect(judged("turn/text")).toMatchObject({
     verdict: "inconclusive",
     notices: [expect.stringMatching(/^budgets.memory/)],

@@ -220,6 +220,12 @@ testRules(["session", "config", "capability", "mcp"], {
     fails: { "fs/read_text_file": [BARE, t.asks("fs/read_text_file", { path: "/a" })] },
     unexercised: [PLAIN, t.asks("fs/read_text_file", { path: "/a" })],
   },
+  "capability/terminal": {
+    header: t.headerOf("jetbrains"),
+    passes: [BARE, t.prompt(), t.toolCall({ kind: "execute", status: "completed" }), t.stop()],
+    fails: { terminal: [BARE, t.asks("terminal/create", { command: "ls" })] },
+    unexercised: [t.openedBy("zed"), t.asks("terminal/create", { command: "ls" })],
+  },
   "capability/elicitation": {
     passes: [BARE, TURN],
     fails: {

@@ -58,6 +58,7 @@ testRules(["tool", "permission", "desktop"], {
       released: [WITH_TERMINAL, onTerminal("release"), onTerminal("output")],
     },
     unexercised: [t.OPEN, t.prompt(), showsTerminal("t1")],
+    header: t.headerOf("acpx"),
   },
   "tool/unique-id": {
     passes: [CALLED, toolCall({ toolCallId: "t2" })],
@@ -156,6 +157,24 @@ testRules(["tool", "permission", "desktop"], {
   "desktop/command-output": {
     passes: printed({ _meta: { terminal_output: { terminal_id: "1", data: "canary" } } }),
     fails: { output: printed({ title: "canary" }), "meta = note": printed({ _meta: { own: "canary" } }) },
+    unexercised: PLAIN,
+  },
+  "tool/command-runs": {
+    header: t.headerOf("codecompanion"),
+    passes: asked(choose("yes"), "present"),
+    fails: {
+      command: [OPEN, calling(), TERMINAL, stop(), effect("absent")],
+      "command = warning": [OPEN, calling(), stop(), effect("absent")],
+    },
+    unexercised: asked(choose("no"), "absent"),
+  },
+  "tool/command-output": {
+    header: t.headerOf("codecompanion"),
+    passes: printed({ content: [{ type: "content", content: { type: "text", text: "canary" } }] }),
+    fails: {
+      output: printed({ title: "canary" }),
+      "meta = note": printed({ _meta: { terminal_output: { terminal_id: "1", data: "canary" } } }),
+    },
     unexercised: PLAIN,
   },
   "desktop/attachment-uri": {

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { DESKTOP } from "../../src/client/profiles/desktop.js";
 import { problemIn } from "../../src/drive/steps/check.js";
 import { readRecording } from "../../src/features/replay/recording.js";
 import { stepsFrom } from "../../src/features/replay/to-steps.js";
@@ -11,7 +12,7 @@ import * as v2 from "../support/traces-v2.js";
 
 async function replayed(trace, scriptedModel = true) {
   const recording = await readRecording(join(folderWith({ "t.ndjson": t.ndjson(trace) }), "t.ndjson"), new Redactor());
-  const result = stepsFrom(recording, { scriptedModel, harmlessCommands: ["status"] });
+  const result = stepsFrom(recording, { scriptedModel, harmlessCommands: ["status"], clients: [DESKTOP] });
   expect(problemIn(result.steps)).toBeUndefined();
   return result;
 }

@@ -1,5 +1,6 @@
 // The public builders of v1 traces, with the shorthands and the odd cases that the built-in rules' tests need.
 import { DESKTOP } from "../../src/client/profiles/desktop.js";
+import { PROFILES } from "../../src/client/profiles/index.js";
 import { TraceJudge } from "../../src/judge/engine/trace-judge.js";
 import { reportOf } from "../../src/judge/verdict.js";
 import { RULES } from "../../src/rules/index.js";
@@ -43,6 +44,8 @@ export const OPEN = opened();
 export const TURN = [v1.prompt(), chunk(), stop()];
 export const PLAIN = [OPEN, TURN];
 export const SCENARIO = { acpCheckTrace: 1, scenario: "ours/test" };
+export const headerOf = (client) => ({ ...SCENARIO, client });
+export const openedBy = (client) => opened({}, {}, PROFILES[client].capabilities);
 export const END = { event: "end" };
 export const QUIET = { event: "quiet", ms: 500 };
 

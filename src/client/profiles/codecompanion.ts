@@ -35,6 +35,7 @@ export const CODECOMPANION: ClientProfile = {
     },
   },
   hidesOptions: ["reject_always"],
+  closesDialogsAtEnd: true,
   drops: {
     // C
     "late-text": "drops text outside a turn, so the user never sees it",

@@ -25,7 +25,7 @@ export type FileTrouble = "missing" | "past-end" | "binary" | "no-file" | "read-
 export interface FileWays {
   /** A read gives the editor's unsaved text. */
   readsBuffers: boolean;
-  /** A read turns CRLF into LF. */
+  /** A read turns CRLF and CR into LF. */
   dropsCarriageReturns?: boolean;
   /** A range of lines lacks its last line break. */
   joinsLines?: boolean;
@@ -104,7 +104,8 @@ export type Flaw =
   | "usage-update";
 
 /** Where what we play is not what a capture of the client shows. */
-export type Departure = "newer-offer" | "ids" | "no-tty" | "valid-utf8" | "error-words" | "reach" | "no-gateway";
+export type Departure =
+  "newer-offer" | "ids" | "no-tty" | "valid-utf8" | "error-words" | "reach" | "bad-paths" | "no-gateway";
 
 export interface ClientProfile {
   name: ClientName;
@@ -130,6 +131,8 @@ export interface ClientProfile {
   terminal?: TerminalWays;
   /** The kinds of permission option that its user is not shown. */
   hidesOptions?: string[];
+  /** It answers a permission request that is still open when its turn ends as cancelled. */
+  closesDialogsAtEnd?: boolean;
   /** Its answer to a permission request for a call that has had no title. */
   untitledPermission?: RpcError;
   /** Its answer to a request for a file or a terminal from a turn that was cancelled. */

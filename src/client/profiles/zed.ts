@@ -99,6 +99,8 @@ export const ZED: ClientProfile = {
     "newer-offer": "It offers what 1.5.4 and the later source do, which is more than the captured 0.226.4.",
     ids: "Its ids are UUIDs, as in 1.5.4. The captured 0.226.4 counts from 0.",
     "error-words": "A shell's own messages name it otherwise.",
+    "bad-paths":
+      "A relative path, or a cwd that is no folder, gets error -32602. Zed answers the first with -32002, and runs the second in a folder of its own.",
     "no-tty": "A command's stdout is a pipe, where Zed's is a TTY.",
   },
   unknown: ["what its formatters do to each language", "what a write does to a file with CRLF"],

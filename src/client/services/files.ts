@@ -4,6 +4,7 @@ import type { Workspace } from "../../machine/workspace.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import type { JsonObject } from "../../support/json.js";
 import { LIMITS, showBytes } from "../../support/limits.js";
+import { withLineFeeds } from "../../support/text.js";
 import { Refusal } from "../peer.js";
 import type { FileTrouble, FileWays } from "../profiles/profile.js";
 import { noFile, outsideWorkspace } from "../profiles/usual-ways.js";
@@ -41,7 +42,7 @@ export class WorkspaceFiles {
   read({ path, line, limit }: JsonObject): JsonObject {
     const { dropsCarriageReturns, joinsLines } = this.ways;
     const text = this.textOf(path);
-    const lines = (dropsCarriageReturns ? text.replaceAll("\r\n", "\n") : text).split("\n");
+    const lines = (dropsCarriageReturns ? withLineFeeds(text) : text).split("\n");
     const start = typeof line === "number" ? Math.max(0, line - 1) : 0;
     const end = typeof limit === "number" ? start + Math.max(0, limit) : lines.length;
     if (start >= lines.length) this.refuseFor("past-end", path, lines.length);
