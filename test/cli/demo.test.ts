@@ -5,6 +5,7 @@ import { FAULTS, REGISTRY_FAULTS } from "../../fixtures/faults/index.js";
 import { lint } from "../../src/index.js";
 import { ALL_RULES, RULES } from "../../src/rules/index.js";
 import { folderWith, reportFrom } from "../support/cli.js";
+import { UNSEEN_IN_DEMO } from "../support/demo.js";
 import { faultsOf } from "../support/traces.js";
 
 test("the demo passes, and a scenario that does not apply starts no process", async () => {
@@ -16,22 +17,7 @@ test("the demo passes, and a scenario that does not apply starts no process", as
     ({ reasonKind }, index) => RULES[index].protocolVersion !== 2 && reasonKind !== "other-client",
   );
   // Every other rule has its passing case here, or with another client.
-  expect(ofV1.flatMap(({ id, outcome }) => (outcome === "passed" ? [] : id)).sort()).toEqual([
-    "auth/authenticate",
-    "auth/logout",
-    "auth/required-code",
-    "auth/status-update",
-    "config/in-step",
-    "config/set-mode",
-    "expect/met",
-    "model/reasoning-signature",
-    "process/budget",
-    "session/additional-directories",
-    "session/replay-notices",
-    "snapshot/changed",
-    "turn/compaction",
-    "turn/max-requests",
-  ]);
+  expect(ofV1.flatMap(({ id, outcome }) => (outcome === "passed" ? [] : id)).sort()).toEqual(UNSEEN_IN_DEMO);
   expect(screen).toMatch(/^Cancels +(\d+) of \1 answered "cancelled"; median/m);
   expect(screen).toMatch(/^Prompt cache +(99|100)% of what \d+ requests/m);
   const lines = screen.split("\n").filter((line) => line !== "" && !/^\d+ of \d+ done/.test(line));

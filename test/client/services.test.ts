@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, realpathSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { DESKTOP } from "../../src/client/profiles/desktop.js";
 import { Refusal } from "../../src/client/peer.js";
 import { ACPX } from "../../src/client/profiles/acpx.js";
+import { DESKTOP } from "../../src/client/profiles/desktop.js";
 import { PROFILES } from "../../src/client/profiles/index.js";
 import { ZED } from "../../src/client/profiles/zed.js";
 import { WorkspaceFiles } from "../../src/client/services/files.js";
@@ -36,7 +36,7 @@ test("writes a file in a new folder", async () => {
 });
 
 test("a missing file is -32002", () =>
-  expect(ask("fs/read_text_file", { path: join(root, "missing") })).rejects.toMatchObject({ code: -32002 }));
+  expect(ask("fs/read_text_file", { path: join(root, "missing") })).rejects.toMatchObject({ error: { code: -32002 } }));
 
 test.each([
   "../work-too/secret.txt",
@@ -47,18 +47,20 @@ test.each([
   "link/../made.txt",
 ])("%s is outside the workspace", async (path) => {
   for (const method of ["fs/read_text_file", "fs/write_text_file"]) {
-    await expect(ask(method, { path: `${root}/${path}`, content: "x" })).rejects.toMatchObject({ code: -32602 });
+    await expect(ask(method, { path: `${root}/${path}`, content: "x" })).rejects.toMatchObject({
+      error: { code: -32602 },
+    });
   }
   expect(existsSync(join(parent, "made.txt"))).toBe(false);
 });
 
 test.each(["terminal/create", "_own/method"])("%s is -32601", (method) =>
-  expect(ask(method, {})).rejects.toMatchObject({ code: -32601 }),
+  expect(ask(method, {})).rejects.toMatchObject({ error: { code: -32601 } }),
 );
 
 test("what was not offered is not served", () =>
   expect(ask("fs/read_text_file", { path: join(root, "lines.txt") }, "allow", {})).rejects.toMatchObject({
-    code: -32601,
+    error: { code: -32601 },
   }));
 
 test.each([
@@ -106,4 +108,4 @@ test.each([
 test("a request with no option that holds just once is never answered as cancelled without a cancel", () =>
   expect(
     ask("session/request_permission", { options: [{ kind: "allow_always", optionId: "1" }] }),
-  ).rejects.toMatchObject({ code: -32603 }));
+  ).rejects.toMatchObject({ error: { code: -32603 } }));

@@ -2,6 +2,8 @@
 
 import { expect, test } from "vitest";
 import { FAULTS, REGISTRY_FAULTS } from "../../fixtures/faults/index.js";
+import { PROFILES } from "../../src/client/profiles/index.js";
+import { FLAWS } from "../../src/rules/client/flaws.js";
 import { ALL_RULES } from "../../src/rules/index.js";
 import { groupBy } from "../../src/support/lists.js";
 import { isForSnapshot } from "../../src/trace/events.js";
@@ -51,15 +53,37 @@ const IN_PART = [
   ["S14", "v1, where nothing shows which children a parent waits for"],
 ];
 
+const clientsFor = (isFor) =>
+  Object.values(PROFILES)
+    .flatMap((client) => (isFor(client) ? client.title : []))
+    .join(", ");
+
+test("docs/profiles.md is current", async () => {
+  const listed = (lead, items) => (items.length > 0 ? [lead, items.map((item) => `- ${prose(item)}`).join("\n")] : []);
+  const sections = Object.values(PROFILES).flatMap(({ title, standsFor, capabilities, drops, departures, unknown }) => [
+    `## ${title}`,
+    `It stands for ${standsFor}, and offers ${code(JSON.stringify(capabilities))}.`,
+    Object.keys(drops).length > 0 &&
+      table(
+        ["Subject of `client/drops`", "When", title],
+        Object.entries(drops).map(([flaw, outcome]) => [code(flaw), prose(FLAWS[flaw].did), prose(outcome)]),
+      ),
+    ...listed("Where acp-check departs from the real client:", Object.values(departures)),
+    ...listed("Not known, and so not played:", unknown),
+  ]);
+  const lead = "[Other clients](clients.md) says how these are played, and how they are known.";
+  await expect(page("# Profiles", lead, ...sections)).toMatchFileSnapshot("../../docs/profiles.md");
+});
+
 test("docs/rules.md is current", async () => {
   const families = [...groupBy([...ALL_RULES], ({ id }) => id.split("/")[0])].flatMap(([family, rules]) => [
     `## ${family}`,
     table(
       ["Rule", "Severity", "Checks that", "Fault"],
-      rules.map(({ id, source, severity, summary, needsModel, protocolVersion }) => [
+      rules.map(({ id, source, severity, summary, needsModel, protocolVersion, isFor }) => [
         `${source ? `[${code(id)}](${source})` : code(id)}${needsModel ? " †" : ""}${protocolVersion ? ` (v${protocolVersion})` : ""}`,
         severity,
-        prose(summary),
+        prose(summary) + (isFor && !id.startsWith("desktop/") ? ` (${clientsFor(isFor)})` : ""),
         [...FAULTS, ...REGISTRY_FAULTS]
           .filter(([, { trips }]) => trips.includes(id))
           .map(([name]) => code(name))
@@ -88,6 +112,7 @@ test("docs/rules.md is current", async () => {
     "- A rule's name links to its source, if it has one.",
     "- † marks a rule that needs the [scripted model](scripted-model.md).",
     "- (v1) or (v2) marks a rule that applies only in that version of the protocol.",
+    "- A rule that names [clients](clients.md) applies only to those, and the family `desktop` only to Desktop.",
     '- "Fault" names bugs that can be planted in the sample agent. `acp-check demo --fault <name>` shows the finding for one.',
     "- The severity is the rule's usual one. A rule may give a finding another, and you can set one in the",
     "  [config](cli.md#the-config-file).",
@@ -97,11 +122,23 @@ test("docs/rules.md is current", async () => {
 
 test("docs/scenarios.md is current", async () => {
   const rows = SCENARIOS.toSorted((a, b) => a.id.localeCompare(b.id, "en")).map(
-    ({ id, summary, needsModel, needsTools = [], features = [], optIn, needsOwnHome, protocolVersion, inSnapshot }) => [
+    ({
+      id,
+      summary,
+      needsModel,
+      needsTools = [],
+      features = [],
+      optIn,
+      needsOwnHome,
+      protocolVersion,
+      inSnapshot,
+      isFor,
+    }) => [
       code(id),
       prose(summary),
       [
         protocolVersion && `v${protocolVersion}`,
+        isFor && `a client: ${clientsFor(isFor)}`,
         optIn && "`--include`",
         isForSnapshot(inSnapshot) && "a snapshot or `--include`",
         needsOwnHome && "a new HOME or `--include`",

@@ -75,3 +75,10 @@ test("an agent that never asks the model gets one prompt, and no pass", async ()
   const { report } = await reportFrom(["--explore", "10m", "--", ...SAMPLE]);
   expect([report.verdict, report.scenarios.map(({ prompts }) => prompts)]).toEqual(["inconclusive", [1]]);
 });
+
+test("a fault that only one client brings out is saved as a file for that client", async () => {
+  const { exploration } = await exploring(faulty("shell-line-as-command"), 3, { client: ["desktop", "zed"] });
+  expect(exploration.found).toMatchObject([
+    { rule: "terminal/command", client: "zed", text: expect.stringMatching(/^client: zed$/m) },
+  ]);
+});

@@ -105,3 +105,15 @@ test("the rerun line works as copied, by its button or by selecting it", async (
   const rerun = await execa("sh", ["-c", selected.replace(" --only", " --json - --only")], { reject: false });
   expect(JSON.parse(rerun.stdout)).toMatchObject({ verdict: "fail", agent: { name } });
 });
+
+test("a run with other clients has a row for each", async () => {
+  const files = Object.fromEntries(
+    [
+      ["desktop", []],
+      ["zed", t.raw("Starting")],
+    ].map(([client, steps]) => [`traces/${client}.ndjson`, traceOf([t.PLAIN, steps, t.END], t.headerOf(client))]),
+  );
+  const page = await reportOfRun(["lint", "traces"], files)();
+  const rows = await textsOf(page.locator("tr[id^=client-]"));
+  expect(rows).toEqual([expect.stringMatching(/^Desktop ?pass/), expect.stringMatching(/^Zed ?fail/i)]);
+});
