@@ -34,3 +34,15 @@ test("shrinking keeps only what it takes", async () => {
     { restart: "load" },
   ]);
 });
+
+test("only a client with the habit prompts right behind a cancel, and in the same session", () => {
+  const followedFor = (abilities) =>
+    Array.from({ length: 50 }, (_, index) => new SeededConversations(abilities, 1).steps(index + 1))
+      .flat()
+      .filter(({ behindCancel }) => behindCancel);
+  const followed = followedFor({ ...ABLE, promptsBehindStop: true });
+  expect([followedFor(ABLE), problemIn(followed)]).toEqual([[], undefined]);
+  expect(new Set(followed.map(({ session, behindCancel: [next] }) => session === next.session))).toEqual(
+    new Set([true]),
+  );
+});

@@ -19,6 +19,8 @@ export interface Abilities {
   hasShell: boolean;
   mayAllow: boolean;
   canList: boolean;
+  /** Only a client that has the habit does. */
+  promptsBehindStop?: boolean;
   restarts: ("load" | "resume")[];
   choices: Record<string, string | boolean>[];
   /** The mode that sessions start in, and one that changes nothing. Any other may switch permissions off. */
@@ -44,6 +46,7 @@ export function abilitiesOf(
     hasShell: findTool("shell", tools, settings.modelTools) !== undefined,
     mayAllow: settings.mayAllow,
     canList: supports("sessionCapabilities.list"),
+    promptsBehindStop: settings.client.habits.includes("prompt-behind-stop"),
     restarts: (["load", "resume"] as const).filter((how) => supports(RESTORE_FEATURES[how])),
     choices: options.flatMap((option) =>
       (typeof option.currentValue === "boolean" ? [true, false] : choicesOf(option)).map((value) => ({

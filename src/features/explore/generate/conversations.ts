@@ -65,6 +65,16 @@ function interruptedTurns({ canList, choices }: Abilities): fc.Arbitrary<Step> {
     .map(([step, cancel]) => (step || cancel ? { ...HELD, during: step && { steps: [step] }, cancel } : CHAT));
 }
 
+/** Half of the cancels get a prompt right behind them. */
+const hurried = (steps: fc.Arbitrary<Step>): fc.Arbitrary<Step> =>
+  fc
+    .tuple(steps, fc.boolean())
+    .map(([step, isFollowed]) =>
+      isFollowed && "prompt" in step && step.cancel
+        ? { ...step, behindCancel: [{ ...CHAT, session: step.session }] }
+        : step,
+    );
+
 export function conversations(abilities: Abilities): fc.Arbitrary<Commands> {
   const { restarts, choices, modes } = abilities;
   const inSession = (step: fc.Arbitrary<Step>): fc.Arbitrary<Step> =>
@@ -72,8 +82,9 @@ export function conversations(abilities: Abilities): fc.Arbitrary<Commands> {
   const oneOf = (steps: Step[]): fc.Arbitrary<Step> | undefined =>
     steps.length > 0 ? fc.constantFrom(...steps) : undefined;
   const settings = oneOf([...choices.map((set) => ({ set })), ...Object.values(modes ?? {}).map((mode) => ({ mode }))]);
+  const prompts = inSession(turns(abilities));
   const weighted: [number, fc.Arbitrary<Step> | undefined][] = [
-    [12, inSession(turns(abilities))],
+    [12, abilities.promptsBehindStop ? hurried(prompts) : prompts],
     [3, oneOf(restarts.map((restart) => ({ restart })))],
     [2, interruptedTurns(abilities)],
     [1, settings && inSession(settings)],
