@@ -15,19 +15,25 @@ export default defineRule({
   followsFrom: UNSERVED_CALLS,
   needsModel: true,
   unexercised: "no turn whose only call was allowed on request could be followed to its end",
-  create: ({ report, pass, notExercised }) => ({
-    turn(turn) {
-      if (turn.permissions.length === 0) return;
-      if (mayHaveDeclined(turn)) return notExercised(MAY_HAVE_DECLINED);
-      const outcome = outcomeOfCall(turn, "shell") ?? outcomeOfCall(turn, "write");
-      if (!outcome) return;
-      if (outcome.ran) return pass();
-      const how = turn.permissions.some(({ isForGood }) => isForGood) ? " with allow_always" : "";
-      report({
-        subject: outcome.kind,
-        message: `The ${outcome.kind} tool was allowed${how}, but left nothing on disk. ${outcome.toldModel}`,
-        evidence: outcome.evidence,
-      });
-    },
-  }),
+  create({ report, pass, notExercised }) {
+    let hasFailedWithNoTerminal = false;
+    return {
+      turn(turn) {
+        if (turn.permissions.length === 0) return;
+        if (mayHaveDeclined(turn)) return notExercised(MAY_HAVE_DECLINED);
+        const outcome = outcomeOfCall(turn, "shell") ?? outcomeOfCall(turn, "write");
+        if (!outcome) return;
+        if (outcome.ran) return pass();
+        // It is then tried with a terminal only to find the cause.
+        if (!turn.connection.offered?.terminal) hasFailedWithNoTerminal = true;
+        else if (hasFailedWithNoTerminal) return;
+        const how = turn.permissions.some(({ isForGood }) => isForGood) ? " with allow_always" : "";
+        report({
+          subject: outcome.kind,
+          message: `The ${outcome.kind} tool was allowed${how}, but left nothing on disk. ${outcome.toldModel}`,
+          evidence: outcome.evidence,
+        });
+      },
+    };
+  },
 });
