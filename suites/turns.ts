@@ -4,6 +4,7 @@ import {
   type Driver,
   type Job,
   type ModelStep,
+  PATIENCE,
   type PromptOptions,
   type RunningTurn,
   type Session,
@@ -34,6 +35,18 @@ export function chat(driver: Driver, session: Session, step: ModelStep = {}): Pr
 export function askToRun(driver: Driver, job: Job, options: PromptOptions = {}): [string, PromptOptions] {
   const prompt = driver.prompts.tool ?? `Run exactly this shell command once, and do nothing else: \`${job.command}\``;
   return [marked(driver, prompt), { model: [{ shell: job.command }, answer(driver)], watch: [job], ...options }];
+}
+
+/** A turn in which a long job is running. If none starts, the turn is let end. */
+export async function startCommand(driver: Driver, session: Session, words: string): Promise<RunningTurn | undefined> {
+  const job = driver.job({ long: true });
+  const turn = session.start(words, { model: [{ shell: job.command }, HELD], watch: [job], permission: "allow" });
+  // An agent may start it in the background, and ask its model again at once.
+  if ((await turn.reaches(["command", "held"])) && (await turn.reaches("command", PATIENCE.workAfterCancel)))
+    return turn;
+  turn.release();
+  await turn.finish();
+  return undefined;
 }
 
 /** Waits until a turn that was started with `HELD` is in mid-stream. False if it ended first. */

@@ -237,6 +237,11 @@ export class Connection {
     return this.channel.observed.clientTerminals.size > 0;
   }
 
+  /** @internal */
+  get hasReleasedTerminals(): boolean {
+    return [...this.channel.observed.clientTerminals.values()].every(({ releasedAt }) => releasedAt);
+  }
+
   /** @internal Also the requests that were waited for in vain. */
   get hasAnsweredAll(): boolean {
     return this.channel.peer.isIdle;

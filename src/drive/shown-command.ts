@@ -8,8 +8,9 @@ export type ShownCommand = string | string[];
 const LONGEST_LINE = 10_000;
 const MOST_WRAPPERS = 4;
 
-/** Knows no expansion, redirection or second line, so that a line which has one is never taken for harmless. */
-const TOKEN = /[ \t]*(&&|;|2>&1|(?:[^\s'"\\;&|<>()$`]|\\.|'[^']*'|"(?:[^"\\$`]|\\.)*")+)/gy;
+/** Knows no expansion, second line or redirection but the two that change nothing, so that a line which has one is never taken for harmless. */
+const TOKEN = /[ \t]*(&&|;|2>&1|< ?\/dev\/null(?![^ \t])|(?:[^\s'"\\;&|<>()$`]|\\.|'[^']*'|"(?:[^"\\$`]|\\.)*")+)/gy;
+const REDIRECTION = /^(2>&1|< ?\/dev\/null)$/;
 const QUOTED = /\\(.)|'([^']*)'|"((?:[^"\\]|\\.)*)"/g;
 const SHELL = /(^|[\\/])((ba|da|k|z|fi)?sh|cmd|powershell|pwsh)(\.exe)?$/i;
 const SHELL_FLAG = /^(-[ceilu]+|--(login|noprofile|norc)|\/[cds]|-(NoProfile|NoLogo|NonInteractive|Command))$/i;
@@ -39,8 +40,10 @@ export function runsOnly(
   if (typeof shown === "string" && shown.trim() === command) return true;
   const words = typeof shown === "string" ? wordsOf(shown.trim()) : shown;
   if (!words || wrappers > MOST_WRAPPERS) return false;
-  if (isDeepStrictEqual(words.at(-1) === "2>&1" ? words.slice(0, -1) : words, wordsOf(command))) return true;
-  const [program = "", ...rest] = words;
+  const bare = words.slice(0, words.findLastIndex((word) => !REDIRECTION.test(word)) + 1);
+  if (isDeepStrictEqual(bare, wordsOf(command))) return true;
+  const [program = "", ...rest] = bare;
+  if (program === "eval" && rest.length === 1) return runsOnly(rest[0] ?? "", command, isCwd, wrappers + 1);
   if (program === "cd" && isCwd(rest[0] ?? "") && ["&&", ";"].includes(rest[1] ?? ""))
     return runsOnly(rest.slice(2), command, isCwd, wrappers + 1);
   const isWrapper = SHELL.test(program) && rest.length > 1 && rest.slice(0, -1).every((flag) => SHELL_FLAG.test(flag));

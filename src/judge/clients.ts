@@ -8,7 +8,7 @@ import { failsRun, type Policy } from "./engine/policy.js";
 import type { RuleInfo } from "./engine/rule.js";
 import { mergeBySubject } from "./engine/subjects.js";
 import type { TraceResult } from "./engine/trace-result.js";
-import type { ClientResult, Finding } from "./results.js";
+import type { ClientResult, Finding, Report } from "./results.js";
 
 export const clientOf = ({ scenario }: Pick<TraceResult, "scenario">): ClientName => scenario.client ?? "desktop";
 
@@ -60,25 +60,22 @@ export function acrossClients(
   });
 }
 
-export function clientResultOf(
-  client: ClientName,
-  findings: Finding[],
-  traces: TraceResult[],
-  { isConclusive, strict }: { isConclusive: boolean; strict: boolean | undefined },
-): ClientResult {
-  const causes = causesOf(findings.filter(({ clients }) => clients?.includes(client) ?? true));
+/** What was seen of a client, before its findings are weighed. */
+export function clientResultOf(client: ClientName, traces: TraceResult[], conclusive: boolean): ClientResult {
+  const { title, standsFor } = PROFILES[client];
+  const scenarios = traces.filter((trace) => clientOf(trace) === client && trace.scenario.status === "ran").length;
+  return { client, title, standsFor, verdict: "inconclusive", conclusive, errors: 0, warnings: 0, known: 0, scenarios };
+}
+
+export function concludeFor(
+  result: ClientResult,
+  { findings, interrupted }: Report,
+  strict: boolean | undefined,
+): void {
+  const causes = causesOf(findings.filter(({ clients }) => clients?.includes(result.client) ?? true));
   const count = (wanted: string): number =>
     causes.filter(({ known, severity }) => (known ? "known" : severity) === wanted).length;
-  const { title, standsFor } = PROFILES[client];
-  const isSeen = isConclusive ? "pass" : "inconclusive";
-  return {
-    client,
-    title,
-    standsFor,
-    verdict: causes.some((cause) => failsRun(cause, strict)) ? "fail" : isSeen,
-    errors: count("error"),
-    warnings: count("warning"),
-    known: count("known"),
-    scenarios: traces.filter((trace) => clientOf(trace) === client && trace.scenario.status === "ran").length,
-  };
+  Object.assign(result, { errors: count("error"), warnings: count("warning"), known: count("known") });
+  if (causes.some((cause) => failsRun(cause, strict))) result.verdict = "fail";
+  else result.verdict = result.conclusive && !interrupted ? "pass" : "inconclusive";
 }

@@ -248,6 +248,8 @@ export interface ClientResult {
   /** The version that its profile stands for. */
   standsFor: string;
   verdict: Verdict;
+  /** Whether enough was seen for it to pass. */
+  conclusive: boolean;
   /** The causes that hold for it, counted as in the report. */
   errors: number;
   warnings: number;

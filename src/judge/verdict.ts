@@ -7,7 +7,7 @@ import { schemaRelease } from "../support/package.js";
 import { listed } from "../support/text.js";
 import { greatestOf, MEASURED_IN, unmeasuredIn } from "./appetite.js";
 import { bailGap } from "./bail.js";
-import { acrossClients, clientOf, clientResultOf, clientsAmong, leftBy } from "./clients.js";
+import { acrossClients, clientOf, clientResultOf, clientsAmong, concludeFor, leftBy } from "./clients.js";
 import { blocksIn, remarksOn } from "./diagnosis/hindrances.js";
 import { type Gap, gapsIn } from "./diagnosis/inconclusive.js";
 import { noticesOnNews, staleEntries } from "./engine/baseline-changes.js";
@@ -142,12 +142,12 @@ function gapsByClient(traces: TraceResult[], strict: boolean | undefined): Gap[]
 }
 
 /** A client's verdict also rests on what another played in its stead. */
-function clientResultsOf({ findings, bailed }: Report, traces: TraceResult[], { strict }: Policy): Report["clients"] {
+function clientResultsOf({ bailed }: Report, traces: TraceResult[], { strict }: Policy): Report["clients"] {
   const clients = clientsAmong(traces);
   const isConclusive = (client: ClientName): boolean =>
     !bailed && leavesNoDoubt(gapsByVersion([...tracesOf(client, traces), ...leftBy(client, traces)], strict));
   return clients.some((client) => client !== "desktop")
-    ? clients.map((client) => clientResultOf(client, findings, traces, { isConclusive: isConclusive(client), strict }))
+    ? clients.map((client) => clientResultOf(client, traces, isConclusive(client)))
     : undefined;
 }
 
@@ -222,8 +222,7 @@ export function conclude(report: Report, strict: boolean | undefined): void {
   report.causes = causesOf(report.findings);
   if (report.causes.some((cause) => failsRun(cause, strict))) report.verdict = "fail";
   else report.verdict = report.conclusive ? "pass" : "inconclusive";
-  for (const one of report.interrupted ? (report.clients ?? []) : [])
-    if (one.verdict === "pass") one.verdict = "inconclusive";
+  for (const one of report.clients ?? []) concludeFor(one, report, strict);
 }
 
 /** Makes a report of what the rules found. */

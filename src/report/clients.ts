@@ -11,7 +11,7 @@ export function clientTable({ clients = [] }: Report): { title: string; head: st
   const hasKnown = clients.some(({ known }) => known > 0);
   return {
     title: "Clients",
-    head: ["client", "verdict", "errors", "warnings", ...(hasKnown ? ["known"] : []), "scenarios", "stands for"],
+    head: ["client", "verdict", "errors", "warnings", ...(hasKnown ? ["known"] : []), "scenarios run", "stands for"],
     rows: clients.map(({ title, verdict, errors, warnings, known, scenarios, standsFor }) =>
       [title, verdict, errors, warnings, ...(hasKnown ? [known] : []), scenarios, standsFor].map(String),
     ),

@@ -1,9 +1,14 @@
 // What the client did for the agent: files, terminals and forms.
 import { withLineFeeds } from "../support/text.js";
+import { marksIn } from "../trace/marks.js";
 import { lastPartOf } from "./tool-effects.js";
-import type { Effect, ServedFile, ToolCall, Turn } from "./types.js";
+import type { ClientTerminal, Effect, ServedFile, ToolCall, Turn } from "./types.js";
 
 export const isUntitled = ({ announced, title }: ToolCall): boolean => !announced && title === undefined;
+
+/** The last of the client's terminals that a turn created. */
+export const terminalOf = (turn: Turn): ClientTerminal | undefined =>
+  [...turn.connection.clientTerminals.values()].findLast((terminal) => terminal.turn === turn);
 
 /** A turn's requests for one file. An agent may name it by another path, such as through a link. */
 export const servedFor = ({ servedFiles }: Turn, path: string): ServedFile[] =>
@@ -17,7 +22,10 @@ export function asAgentHadIt(turn: Turn, before?: Effect, after?: Effect): (Effe
   const served = before ? servedFor(turn, before.name).filter(({ text }) => text !== undefined) : [];
   const [{ client }, { unsaved }] = [turn.connection, turn];
   const editors = [unsaved.get(before?.name ?? ""), before?.text].map((text) => text && withLineFeeds(text));
-  const read = served.find(({ isWrite, text }) => !isWrite && editors.includes(text));
+  // Having read the editor's text, it may yet edit the disk's.
+  const keepsEdits = ({ isWrite, text }: ServedFile): boolean =>
+    !isWrite || marksIn(editors[0]).every((mark) => text?.includes(mark));
+  const read = served.every(keepsEdits) && served.find(({ isWrite, text }) => !isWrite && editors.includes(text));
   const written = client.files.formats && after?.text !== undefined && served.findLast(({ isWrite }) => isWrite);
   return [
     before && read ? { ...before, text: read.text } : before,

@@ -47,8 +47,8 @@ export const PATIENCE = {
   storing: 900,
   /** For what a finished turn or a closed session held to be freed. */
   freeing: 6000,
-  /** For a terminal to be released, once its command and its turn are over. */
-  release: 1500,
+  /** For a terminal to be released, once its command, its turn and a later turn are over. */
+  release: 4000,
   /** For a retry, once the wait that the provider named is over. */
   retry: 8000,
   /** Deadlines for a trace from another client, which does not say when it stopped waiting. */

@@ -166,7 +166,8 @@ function cancelOf(turn: Turn, at: Cancel["at"], { moment, point, crowded }: Wire
   else if (turn.forms.some(({ answeredAt }) => !answeredAt)) heldBy = "form";
   else if (isHeldByModel(turn)) heldBy = "model";
   else if (
-    turn.modelCalls.length > 0 &&
+    // A command in the background holds nothing once the model has had its last word.
+    turn.modelCalls.at(-1)?.calls &&
     turn.childCalls.length === 0 &&
     turn.effects.some((effect) => effect.state === "running")
   )

@@ -2,22 +2,22 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { ContentBlock } from "@agentclientprotocol/sdk";
-import { type Driver, defineScenario, hasHabit, type Job, type Mentioned, type Session } from "../../src/scripting.js";
+import {
+  type Driver,
+  defineScenario,
+  hasHabit,
+  type Mentioned,
+  type RunningTurn,
+  type Session,
+} from "../../src/scripting.js";
 import { SQUARE_PNG } from "../media.js";
-import { answer, chat, HELD, isMidStream, marked, TOO_QUICK } from "../turns.js";
+import { answer, chat, HELD, isMidStream, marked, startCommand, TOO_QUICK } from "../turns.js";
 import { askForWork, WORK_TOOLS } from "../work.js";
 
+const RUN = "Run the long checks now.";
+
 /** The stopped prompt has no mark, since a client that repeats it would seem to be an agent that does. */
-async function stopThenPrompt(driver: Driver, session: Session, words: string, job?: Job): Promise<boolean> {
-  const options = job
-    ? { model: [{ shell: job.command }, HELD], watch: [job], permission: "allow" as const }
-    : { model: HELD };
-  const stopped = session.start(words, options);
-  if (!(await (job ? stopped.reaches("command") : isMidStream(driver, stopped)))) {
-    stopped.release();
-    await stopped.finish();
-    return false;
-  }
+async function stopThenPrompt(driver: Driver, session: Session, stopped: RunningTurn, words: string): Promise<void> {
   const texts = [
     ...(driver.profile.habits.includes("repeats-stopped") ? [words] : []),
     marked(driver, driver.prompts.text),
@@ -30,7 +30,6 @@ async function stopThenPrompt(driver: Driver, session: Session, words: string, j
     ),
   ]);
   await Promise.all(turns);
-  return true;
 }
 
 function attachments(driver: Driver, { agent }: Session): Mentioned {
@@ -77,9 +76,14 @@ export const prompting = [
     cost: { prompts: 3 },
     async run(driver) {
       const session = await driver.open();
-      if (!(await stopThenPrompt(driver, session, driver.prompts.long))) driver.skip(TOO_QUICK);
-      if (driver.hasTool("shell") && driver.mayAllow)
-        await stopThenPrompt(driver, session, "Run the long checks now.", driver.job({ long: true }));
+      const streaming = session.start(driver.prompts.long, { model: HELD });
+      if (!(await isMidStream(driver, streaming))) {
+        await streaming.finish();
+        driver.skip(TOO_QUICK);
+      }
+      await stopThenPrompt(driver, session, streaming, driver.prompts.long);
+      const running = driver.hasTool("shell") && driver.mayAllow && (await startCommand(driver, session, RUN));
+      if (running) await stopThenPrompt(driver, session, running, RUN);
       await chat(driver, session);
     },
   }),

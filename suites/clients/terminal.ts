@@ -1,10 +1,10 @@
 import { defineScenario, offersTerminal, outlasting, PATIENCE } from "../../src/scripting.js";
-import { askToRun } from "../turns.js";
+import { askToRun, chat, marked, startCommand } from "../turns.js";
 
 export const terminal = defineScenario({
   id: "client/terminal",
   process: "shared",
-  summary: "A command that fails and one that is cancelled, then time to release their terminals",
+  summary: "A command that fails and one that is cancelled, then a plain prompt and time to release their terminals",
   isFor: offersTerminal,
   needsModel: true,
   needsAllow: true,
@@ -13,9 +13,10 @@ export const terminal = defineScenario({
     const session = await driver.open();
     await session.prompt(...askToRun(driver, driver.job({ failing: true }), { permission: "allow" }));
     if (!session.agent.hasUsedTerminal) driver.notApplicable("the agent does not use the client's terminal");
-    const turn = session.start(...askToRun(driver, driver.job({ long: true }), { permission: "allow" }));
-    await turn.reaches("command");
-    await turn.cancel({ moment: "tool", labels: { crowded: true } });
-    await session.agent.quiet(outlasting(PATIENCE.release));
+    const turn = await startCommand(driver, session, marked(driver, "Run the long checks."));
+    await turn?.cancel({ moment: "tool", labels: { crowded: true } });
+    await chat(driver, session);
+    const { agent } = session;
+    if (!(await agent.until(() => agent.hasReleasedTerminals, 300))) await agent.quiet(outlasting(PATIENCE.release));
   },
 });

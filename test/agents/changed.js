@@ -36,7 +36,7 @@ globalThis.fetch = (url, request) => {
   for (const message of has("lost-entry") ? body.messages : [])
     if (message.role === "tool") message.content = message.content.replace(/top-\S+/, "");
   for (const message of has("lost-folder-error") ? body.messages : [])
-    if (message.role === "tool" && message.content.includes("EISDIR")) message.content = "Done.";
+    if (message.role === "tool" && message.content.includes("not a file")) message.content = "Done.";
   if (has("refuses-blank") && JSON.stringify(body.messages.at(-1)).includes('" "')) throw new Error("Say something.");
   if (has("thin-summary") && !body.tools?.length)
     body.messages = JSON.parse(JSON.stringify(body.messages).replace(/acp-check-canary-\w+\.txt/g, "a.txt"));

@@ -31,7 +31,7 @@ test.concurrent("a baseline's entry covers only its client, and one with none co
     (await reportFrom(["--baseline", "known.json", ...only("turn/text"), ...flags, ...noisy], { cwd })).report;
   const verdicts = ({ clients }) => clients.map(({ verdict }) => verdict);
   expect(verdicts(await run(...as("desktop", "acpx")))).toEqual(["pass", "fail"]);
-  await run(...as("acpx"), "--update-baseline");
+  expect((await run(...as("acpx"), "--update-baseline")).clients).toMatchObject([{ verdict: "pass", known: 1 }]);
   expect(JSON.parse(textOf(cwd, "known.json")).findings.map(({ client }) => client)).toEqual([undefined, "acpx"]);
   expect(verdicts(await run(...as("desktop", "zed", "acpx")))).toEqual(["pass", "fail", "pass"]);
 });

@@ -34,6 +34,7 @@ test.each([
   ["a shell's words", running(["/bin/bash", "-lc", JOB])],
   ["a shell's line", running(`/bin/zsh -lc "${JOB}"`)],
   ["a change to the workspace", running(`cd "${CWD}" && ${JOB} 2>&1`)],
+  ["an eval with no input", running(["bash", "-c", `eval "${JOB}" </dev/null 2>&1`])],
   ["a program and its arguments", running("sh", { args: ["-c", JOB] })],
   ["a list of commands", asking({ rawInput: { commands: [JOB] } })],
   ["an argument of any name", asking({ title: "Terminal", rawInput: { input: JOB } })],

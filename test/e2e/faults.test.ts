@@ -11,7 +11,8 @@ const TIMED = /^(cancel\/|desktop\/during-turn|session\/concurrent)/;
 const asJson = (report) => JSON.parse(JSON.stringify(report));
 
 async function play(name, shownBy, traceDir) {
-  if (shownBy.only.some((id) => TIMED.test(id))) return reportFrom(["demo", "--fault", name, "--trace-dir", traceDir]);
+  const isTimed = shownBy.only.some((id) => TIMED.test(id)) || FAULTS.get(name).trips.includes("cancel/latency");
+  if (isTimed) return reportFrom(["demo", "--fault", name, "--trace-dir", traceDir]);
   const options = { scriptedModel: true, ...shownBy };
   if (options.snapshot) await check({ command: [...SAMPLE, "--model"], ...options, updateSnapshot: true });
   const report = await check({ command: [...faulty(name), "--model"], ...options, traceDir });

@@ -5,7 +5,7 @@ import { check } from "../../src/index.js";
 import { RULES } from "../../src/rules/index.js";
 import { partsOf } from "../../src/run/plan.js";
 import { SCENARIOS } from "../../suites/index.js";
-import { faulty, outcomeOf, SAMPLE } from "../support/cli.js";
+import { faultLines, faulty, outcomeOf, SAMPLE } from "../support/cli.js";
 import { UNSEEN_IN_DEMO } from "../support/demo.js";
 
 const { desktop, ...others } = PROFILES;
@@ -26,7 +26,7 @@ test.for(Object.values(others))(
   { timeout: 400_000 },
   async (client, { expect }) => {
     const report = await check({ command: [...SAMPLE, "--model"], scriptedModel: true, client: client.name });
-    expect([report.verdict, report.findings]).toEqual(["pass", []]);
+    expect([report.verdict, faultLines(report)]).toEqual(["pass", []]);
     const due = RULES.filter(
       (rule) => isAbout(client, rule) || (isAbout(desktop, rule) && !NEED_DESKTOPS_OFFER.test(rule.id)),
     ).filter(({ id }) => ![...UNSEEN_IN_DEMO, ...unseenWith(client)].includes(id));
@@ -43,7 +43,7 @@ const REPORTED = {
   "shell-line-as-command": { warning: ["zed", "acpx"] },
   "has-no-shell": { error: ["jetbrains", "codecompanion"] },
   "reads-all-through-client": { warning: ["zed", "acpx"] },
-  "knows-missing-by-message": { error: ["acpx"] },
+  "knows-missing-by-message": { warning: ["acpx"] },
   "image-by-zed-uri": { warning: ["zed"] },
   "drops-selection-uri": { warning: ["zed"] },
   "no-set-model": { error: ["jetbrains"] },

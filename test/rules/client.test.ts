@@ -11,7 +11,7 @@ const [ZED, JETBRAINS, CODECOMPANION] = ["zed", "jetbrains", "codecompanion"].ma
 const created = (command = "ls") => [asks("terminal/create", { command }), told({ result: { terminalId: "x1" } })];
 const onTerminal = (verb, answer = {}) => [asks(`terminal/${verb}`, { terminalId: "x1" }), told({ result: answer })];
 const LAST_OUTPUT = onTerminal("output", { output: "", truncated: false, exitStatus: { exitCode: 0 } });
-const LATER = [t.wait(5000), t.QUIET];
+const LATER = [TURN, t.wait(5000), t.QUIET];
 
 const form = (properties) =>
   asks("elicitation/create", { mode: "form", message: "Say", requestedSchema: { type: "object", properties } });
@@ -225,6 +225,49 @@ describe("client/drops finds a flaw for just the clients that drop it", () => {
     ];
     expect(isFound("usage-update", steps, "jetbrains")).toBe(false);
   });
+});
+
+test("a terminal may be kept until the next turn is over", () => {
+  const kept = [ZED, prompt(), created(), LAST_OUTPUT, t.chunk(), stop(), t.wait(60_000), TURN, t.wait(2000), t.QUIET];
+  expect(t.faultsOf(t.judge(kept, headerOf("zed")))).toEqual([]);
+});
+
+test("a command in the background does not prove that a turn was unfinished", () => {
+  const cancelled = (...more) => [t.OPEN, t.calling(), more, t.effect("running"), t.cancel("tool"), stop()];
+  const isBlamed = (steps) =>
+    t
+      .judge(steps, t.SCENARIO)
+      .findings.some(({ rule, severity }) => rule === "cancel/stop-reason" && severity === "error");
+  expect([cancelled(), cancelled(t.serves("text"))].map(isBlamed)).toEqual([true, false]);
+});
+
+test("a write that fails on an answer of null is found, with the client that gives it", () => {
+  const steps = [CODECOMPANION, onFile("write", { client: written("New"), after: "New", status: "failed" })];
+  const found = t.judge(steps, headerOf("codecompanion")).findings.filter(({ rule }) => rule === "tool/status");
+  expect(found.map(({ subject }) => subject)).toEqual(["written"]);
+});
+
+test("lost edits are one finding", () => {
+  const input = JSON.stringify({ path: FILE, oldText: "Old", newText: "New" });
+  const read = [asks("fs/read_text_file", { path: FILE }), told({ result: { content: `Old\n${mark(22)}\n` } })];
+  const steps = [
+    ZED,
+    { event: "unsaved", path: FILE, text: `Old\n${mark(22)}\n` },
+    toolTurn({
+      calls: [{ id: "c1", kind: "edit", name: "edit", input, path: FILE, oldText: "Old", newText: "New" }],
+      client: [
+        toolCall({ toolCallId: "c1" }),
+        read,
+        written("New\n"),
+        toolUpdate({ toolCallId: "c1", status: "completed" }),
+      ],
+      told: [result("c1", "Done")],
+      effects: { [FILE]: [{ text: "Old\n" }, "present", { text: "New\n" }] },
+    }),
+  ];
+  const { findings, rules } = t.judge(steps, headerOf("zed"));
+  expect(findings.map(({ rule }) => rule)).toContain("client/unsaved-edits");
+  expect(rules.find(({ id }) => id === "tool/file-change").outcome).toBe("passed");
 });
 
 test("a terminal login is no fault where both sides have it under _meta", () => {

@@ -83,6 +83,14 @@ testRules(["tool", "permission", "desktop"], {
     passes: asked(choose("yes"), "present", "write"),
     fails: {
       "not-written": [OPEN, calling("write"), COMPLETED, stop(), effect("absent")],
+      "empty-file": [
+        OPEN,
+        calling("write"),
+        t.asks("fs/read_text_file", { path: "/a" }),
+        t.told({ result: { content: "" } }),
+        stop(),
+        effect("absent"),
+      ],
       "new-file": [
         OPEN,
         calling("write"),

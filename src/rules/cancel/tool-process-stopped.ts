@@ -2,11 +2,15 @@ import { whyUntimed } from "../../judge/diagnosis/cancel-race.js";
 import { defineRule } from "../../judge/engine/rule.js";
 import { budgetOf } from "../../judge/measurements.js";
 import { spec } from "../../protocol/sources.js";
+import { terminalOf } from "../../session/client-work.js";
 import { awakeBetween } from "../../session/clock.js";
 import type { Excerpt } from "../../session/types.js";
 import { showTime, showTimeOver } from "../../support/text.js";
 import { causeOfWorkLeft } from "../explanations.js";
 import { type CancelledTurn, reportTrials, type TrialFault } from "./subjects.js";
+
+const IN_TERMINAL =
+  "A Stop does not end a command in the client's terminal. Send terminal/kill when the turn is cancelled, and then terminal/release.";
 
 export default defineRule({
   id: "cancel/tool-process-stopped",
@@ -33,7 +37,11 @@ export default defineRule({
         const trial = { turn, cancel };
         const blame = (message: string, at: Excerpt, cause: Excerpt[]): void => {
           tried.push(trial);
-          faults.push([{ subject: cancel.moment, message, evidence: [cancel.at, movedAt, endedAt, at], cause }, trial]);
+          const evidence = [cancel.at, movedAt, endedAt, at];
+          faults.push([
+            { subject: cancel.moment, message, evidence, cause, fix: terminalOf(turn) && IN_TERMINAL },
+            trial,
+          ]);
         };
         const survived = effects.find(({ state }) => state === "survived");
         const ranMs = awakeBetween(cancel.at, (survived ?? stopped)?.at);

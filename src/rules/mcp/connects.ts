@@ -12,7 +12,7 @@ export default defineRule({
   summary: "An MCP server given in session/new, load or resume is started and initialized",
   harm: "The user's MCP tools are missing.",
   rank: "broken",
-  fix: "Connect to each server in mcpServers, on a load or resume too. That is how Desktop's user gives the agent their tools.",
+  fix: "Connect to each server in mcpServers, on a load or resume too. That is how an editor's user gives the agent their tools.",
   inV2: {
     fix: "Connect to each server in mcpServers, on a resume too. That is how a user gives the agent their tools.",
   },

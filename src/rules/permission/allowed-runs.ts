@@ -1,5 +1,6 @@
 import { defineRule } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { terminalOf } from "../../session/client-work.js";
 import { MAY_HAVE_DECLINED, mayHaveDeclined, outcomeOfCall } from "../../session/tool-effects.js";
 import { UNSERVED_CALLS } from "../explanations.js";
 
@@ -28,10 +29,14 @@ export default defineRule({
         if (!turn.connection.offered?.terminal) hasFailedWithNoTerminal = true;
         else if (hasFailedWithNoTerminal) return;
         const how = turn.permissions.some(({ isForGood }) => isForGood) ? " with allow_always" : "";
+        const terminal = terminalOf(turn);
         report({
           subject: outcome.kind,
           message: `The ${outcome.kind} tool was allowed${how}, but left nothing on disk. ${outcome.toldModel}`,
-          evidence: outcome.evidence,
+          evidence: [...outcome.evidence, terminal?.at, terminal?.releasedAt],
+          fix:
+            terminal &&
+            "Give the terminal the model's command, and let that exit before you kill or release it. An exitStatus of null means that it still runs.",
         });
       },
     };

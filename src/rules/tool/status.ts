@@ -1,14 +1,28 @@
 import { defineRule, type Violation } from "../../judge/engine/rule.js";
 import { spec } from "../../protocol/sources.js";
+import { servedFor } from "../../session/client-work.js";
 import { type FollowedCall, followedCalls } from "../../session/followed-calls.js";
 import { remarkOn } from "../../session/odd-calls.js";
+import type { Turn } from "../../session/types.js";
 import { show } from "../../support/text.js";
 
 export const FAILURE_UNSHOWN = "a failed tool is shown as completed";
 
-function faultOf({ kind, name, ran, answer, after, result }: FollowedCall, status: string): Violation | undefined {
+function faultOf(
+  { kind, name, ran, answer, after, result }: FollowedCall,
+  status: string,
+  turn: Turn,
+): Violation | undefined {
   const tool = show(name);
   if (status === "failed") {
+    const { title, files } = turn.connection.client;
+    const isServed = after && servedFor(turn, after.name).some(({ isWrite, error }) => isWrite && !error);
+    if (ran && isServed && files.writeResult === null)
+      return {
+        subject: "written",
+        message: `${title} wrote the file and answered with null, and the call of ${tool} was shown as "failed". The model was told ${show(result?.tail, 200)}.`,
+        fix: "Take any answer to fs/write_text_file that has no error for success, also one whose result is null.",
+      };
     if (!ran || after?.exitCode || (answer ?? "allowed") !== "allowed" || kind !== "shell") return undefined;
     return {
       subject: "succeeded",
@@ -56,7 +70,7 @@ export default defineRule({
       for (const call of followedCalls(turn)) {
         const status = call.toolCall?.status;
         if (call.ran === undefined || (status !== "completed" && status !== "failed")) continue;
-        const fault = faultOf(call, status);
+        const fault = faultOf(call, status, turn);
         if (fault)
           report({
             ...fault,

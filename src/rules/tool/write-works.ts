@@ -36,6 +36,13 @@ export default defineRule({
             message: `The agent read the new file first, got "not found", and gave up. ${toldModel}`,
             evidence,
           });
+        else if (turn.servedFiles.length > 0 && turn.servedFiles.every(({ isWrite, text }) => !isWrite && text === ""))
+          report({
+            subject: "empty-file",
+            message: `The agent read the new file first, which ${turn.connection.client.title} gives as empty text, and did not write it. ${toldModel}`,
+            evidence: [...evidence, turn.servedFiles[0]?.answeredAt],
+            fix: "Some clients answer a read of a missing file with empty text. Look on the disk to see whether it exists.",
+          });
         else if (turn.toolCalls.some(({ status }) => status === "completed"))
           report({
             subject: "not-written",
