@@ -76,6 +76,17 @@ function sample() {
   );
 }
 
+/** All clients against Desktop alone, on the sample agent and, where they can run, the real ones. */
+function clients() {
+  const sides = ["all", "desktop"].map((client) => ["--client", client]);
+  const ofSample = sides.map((flags) => () => passing(BIN, "demo", ...flags).wallMs / 1000);
+  reportRatio("All clients against Desktop, sample agent", alternating(3, ...ofSample), 2, "s");
+  for (const name of whyNoRealAgents() ? [] : AGENTS) {
+    const seconds = sides.map((flags) => checkRealAgent(name, [...flags, "--config", configOf(name)]).seconds);
+    reportRatio(`All clients against Desktop, ${name}`, seconds, 2, "s");
+  }
+}
+
 function real() {
   const obstacle = whyNoRealAgents();
   if (obstacle) return console.log(`The real agents were left out. ${obstacle}`);
@@ -90,7 +101,7 @@ function real() {
   }
 }
 
-const PARTS = { flood, "own-rules": ownRules, scaling, latency, start, viewer, gateway, sample, real };
+const PARTS = { flood, "own-rules": ownRules, scaling, latency, start, viewer, gateway, sample, clients, real };
 const unknown = named.find((name) => !Object.hasOwn(PARTS, name));
 if (unknown) throw new Error(`There is no part ${unknown}. The parts are ${Object.keys(PARTS).join(", ")}.`);
 console.log(`Node ${process.version}, ${availableParallelism()} cores`);

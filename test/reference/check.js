@@ -63,20 +63,28 @@ assert.deepEqual([sound.verdict, sound.findings], ["pass", []]);
 assert.match(sound.notices.join("\n"), /killed-mid-turn.*judged up to there/);
 const OF_PROBES = {
   "error cancel/stop-reason tool": ["zed"],
-  "warning jsonrpc/request-refused session/request_permission": ["zed"],
+  // What the real clients were seen to do with the same messages.
+  "error client/drops untitled-permission": ["zed"],
+  "warning client/drops unannounced-update": ["zed"],
+  "warning client/drops reused-id": ["zed"],
+  "warning client/drops unknown-status": ["zed"],
+  "warning client/drops unknown-terminal": ["codecompanion", "zed"],
+  "warning client/drops late-text": ["codecompanion"],
+  "warning client/drops extension-request": ["codecompanion"],
+  "warning terminal/command shell-line": ["acpx", "zed"],
   "note jsonrpc/request-refused fs/read_text_file": ["acpx", "codecompanion", "zed"],
   "note jsonrpc/request-refused fs/write_text_file": ["acpx", "zed"],
   "note jsonrpc/request-refused terminal/create": ["acpx"],
   "warning tool/terminal-id never-created": ["acpx", "zed"],
   "warning tool/terminal-id released": ["acpx", "zed"],
 };
-const ofProbes = findingsOf("lint", ...ofClients)
-  .filter(({ rule }) => Object.keys(OF_PROBES).some((fault) => fault.includes(` ${rule} `)))
-  .map(({ severity, rule, subject, scenarios }) => [
-    `${severity} ${rule} ${subject}`,
-    scenarios.map((path) => basename(path).split("-")[0]),
-  ]);
-assert.deepEqual(Object.fromEntries(ofProbes), OF_PROBES);
+const ofProbes = {};
+for (const { severity, rule, subject, scenarios } of findingsOf("lint", ...ofClients)) {
+  const fault = `${severity} ${rule} ${subject}`;
+  if (Object.keys(OF_PROBES).some((known) => known.includes(` ${rule} `)))
+    ofProbes[fault] = [...(ofProbes[fault] ?? []), ...scenarios.map((path) => basename(path).split("-")[0])].sort();
+}
+assert.deepEqual(ofProbes, OF_PROBES);
 // The user's next prompt follows the cancel, and excuses nothing.
 assert.deepEqual(
   findingsOf("lint", join(folder, "recordings-clients", "zed-0.226.4-probe-stop-then-prompt.ndjson"))
