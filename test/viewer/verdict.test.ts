@@ -114,6 +114,6 @@ test("a run with other clients has a row for each", async () => {
     ].map(([client, steps]) => [`traces/${client}.ndjson`, traceOf([t.PLAIN, steps, t.END], t.headerOf(client))]),
   );
   const page = await reportOfRun(["lint", "traces"], files)();
-  const rows = await textsOf(page.locator("tr[id^=client-]"));
+  const rows = await textsOf(page.locator("table", { hasText: "stands for" }).locator("tbody tr"));
   expect(rows).toEqual([expect.stringMatching(/^Desktop ?pass/), expect.stringMatching(/^Zed ?fail/i)]);
 });

@@ -5,7 +5,7 @@ import { isMessage } from "../../protocol/accessors.js";
 import { validatorFor } from "../../protocol/validate.js";
 import type { Listeners } from "../../session/signals.js";
 import { isBeingChanged, succeeded } from "../../session/turn-facts.js";
-import type { Excerpt } from "../../session/types.js";
+import type { Excerpt, ObservedSession } from "../../session/types.js";
 import { objectsAt } from "../../support/json.js";
 import { LIMITS } from "../../support/limits.js";
 import { clip } from "../../support/text.js";
@@ -17,6 +17,7 @@ export function sessionFlaws({ here, conversation }: RuleContext, found: Found):
   /** By session: commands that came too early, and have not been sent again. */
   const earlyCommands = new Map<string, Excerpt>();
   const unanswered = new Map<number, Excerpt>();
+  const modesAt = new WeakMap<ObservedSession, Excerpt>();
   let opening = 0;
   let isNameless = false;
   return {
@@ -24,7 +25,8 @@ export function sessionFlaws({ here, conversation }: RuleContext, found: Found):
       if (method === "session/new") opening++;
       if (method === "initialize") isNameless = !params.clientInfo;
     },
-    settled({ method, result }) {
+    settled({ method, result, session }) {
+      if (session && result?.modes) modesAt.set(session, here());
       if (method === "session/new") opening--;
       for (const login of method === "initialize" ? objectsAt(result, "authMethods") : [])
         if (login.type === "env_var" && !login.vars) found("login-without-vars");
@@ -67,8 +69,8 @@ export function sessionFlaws({ here, conversation }: RuleContext, found: Found):
         const wasUsed = conversation.turns.some((turn) => turn.session === session && succeeded(turn));
         if (early && wasUsed) found("early-commands", { evidence: [early], cause: [early] });
         if (session.child || modesWithoutOption(session).length === 0) continue;
-        found("modes-only", { evidence: [session.openedAt] });
-        if (session.settings.configOptions) found("modes-beside-options", { evidence: [session.openedAt] });
+        found("modes-only", { evidence: [modesAt.get(session)] });
+        if (session.settings.configOptions) found("modes-beside-options", { evidence: [modesAt.get(session)] });
       }
     },
   };
