@@ -5,6 +5,7 @@ import { initializeParams } from "../client/initialize.js";
 import type { ClientName } from "../client/profiles/names.js";
 import type { ClientProfile } from "../client/profiles/profile.js";
 import { type McpKind, type McpStub, mcpStub } from "../machine/mcp/servers.js";
+import { OwnCommand } from "../machine/own-command.js";
 import { SYSTEM } from "../machine/system/index.js";
 import type { NamedCall } from "../model/step.js";
 import { backgroundArguments, limitArguments } from "../model/tools/arguments.js";
@@ -16,10 +17,11 @@ import { agentFeaturesOf, nameOfFeature } from "../protocol/handshake.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
 import { PATIENCE } from "../session/patience.js";
 import { foldersUpFrom } from "../support/disk.js";
+import { UsageError } from "../support/errors.js";
 import { type JsonObject, objectsAt } from "../support/json.js";
-import { clip } from "../support/text.js";
+import { clip, showTime } from "../support/text.js";
 import { howToName } from "../support/tool-advice.js";
-import { comesTrue } from "../support/wait.js";
+import { comesTrue, Latch, settlesWithin } from "../support/wait.js";
 import { FILE_TEXT_KEPT, type Observation } from "../trace/events.js";
 import { newMark } from "../trace/marks.js";
 import type { Connection, InitializeOptions, Session } from "./connection.js";
@@ -43,6 +45,7 @@ export class Driver {
   /** @internal */
   readonly machine: MachineLooks;
 
+  private readonly disposed = new Latch();
   private readonly mcpStubs = new Map<McpKind, McpStub>();
 
   /** @internal */
@@ -253,11 +256,29 @@ export class Driver {
   }
 
   /** Writes a file into the workspace and returns its path. */
-  file(name: string, text: string): string {
+  file(name: string, content: string | Uint8Array): string {
     const path = join(this.cwd, name);
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, text);
+    writeFileSync(path, content);
     return path;
+  }
+
+  /**
+   * Runs a command in the workspace, with no shell, and returns what it printed. Nothing that it starts outlives it.
+   * If it fails or takes longer than `timeout`, the scenario ends as not exercised.
+   */
+  async run(command: string[]): Promise<string> {
+    const launch = { command, folder: this.cwd, env: { ...process.env, ...this.context.settings.recipe.env } };
+    const started = await OwnCommand.start(launch).catch((error) => {
+      if (!(error instanceof UsageError)) throw error;
+      return this.skip(error.message.replace(/^C(.*)\.$/s, "run c$1"));
+    });
+    const { running, line } = started;
+    await settlesWithin(Promise.race([running.ended.opened, this.disposed.opened]), this.timeoutMs);
+    const { ending = `had not ended after ${showTime(this.timeoutMs)}, which is the --timeout` } = started;
+    const hasWorked = running.exit?.code === 0;
+    await running.kill("SIGKILL");
+    return hasWorked ? started.output : this.skip(`the command \`${line}\` ${ending}. ${started.lastWords}`);
   }
 
   /** Gives a file of the workspace other text in the client's editor, as if the user had typed and not saved. */
@@ -365,6 +386,7 @@ export class Driver {
 
   /** @internal */
   async dispose(): Promise<void> {
+    this.disposed.open();
     this.checkNamedTools();
     await this.processes.dispose();
     for (const stub of this.mcpStubs.values()) stub.close();

@@ -22,6 +22,11 @@ export interface PromptOptions {
   /** Text that the turn's request to the scripted model should hold. */
   modelShouldSee?: string;
   /**
+   * Keeps the turn's last request to the scripted model in memory.
+   * @internal
+   */
+  keepsRequest?: boolean;
+  /**
    * How permission requests are answered; by default, `reject`. `hold` leaves them open for `answer` or `cancel`.
    * A list has an answer for each request, and its last one repeats.
    */

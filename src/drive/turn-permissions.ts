@@ -25,6 +25,8 @@ export class TurnPermissions {
   readonly requests: JsonObject[] = [];
   refusals = 0;
   declined = 0;
+  /** How long the answer was kept back, for the rules' sake. */
+  ponderedMs = 0;
   private readonly decided = new Latch();
   private asked = 0;
 
@@ -33,6 +35,10 @@ export class TurnPermissions {
     private readonly effects: Effects,
     private readonly user: User,
   ) {}
+
+  get isCut(): boolean {
+    return this.asked > REQUESTS_KEPT;
+  }
 
   get allowsAny(): boolean {
     return [this.policy].flat().some(allows);
@@ -49,7 +55,11 @@ export class TurnPermissions {
     if (index < REQUESTS_KEPT) this.requests.push(request);
     this.effects.watchFilesOf(request);
     if (answerTo(this.policy, index) === "hold") await this.decided.opened;
-    else if (this.effects.any && index === 0) await settlesWithin(this.decided.opened, thinkingMs);
+    else if (this.effects.any && index === 0) {
+      const since = performance.now();
+      await settlesWithin(this.decided.opened, thinkingMs);
+      this.ponderedMs = performance.now() - since;
+    }
     const answer = answerTo(this.policy, index) as PermissionAnswer;
     if (!allows(answer)) this.refusals++;
     if (allows(answer) && !mayAllow) return "reject";

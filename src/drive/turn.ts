@@ -54,6 +54,7 @@ export class RunningTurn {
   private readonly log = new TurnLog();
   private readonly effects: Effects;
   private readonly permissions: TurnPermissions;
+  private readonly permissionsShown: JsonObject[] = [];
   private readonly forms: TurnForms;
   private readonly script: Script | undefined;
   private readonly modelWatch: ModelWatch;
@@ -103,6 +104,7 @@ export class RunningTurn {
       steps,
       afterCancel: options.modelAfterCancel,
       expects: options.modelShouldSee,
+      keepsRequest: options.keepsRequest,
       afterModeChange,
       contextRoom: options.contextRoom,
       aside: options.modelAside,
@@ -266,7 +268,9 @@ export class RunningTurn {
 
   private async decide(request: JsonObject): Promise<PermissionAnswer> {
     this.moments.note("permission");
-    const answer = await this.permissions.decide(request);
+    const decided = this.permissions.decide(request);
+    if (!this.permissions.isCut) this.permissionsShown.push(this.log.asShown(request));
+    const answer = await decided;
     if (answer.endsWith("always")) this.channel.wasAdjusted = true;
     if (this.cancelledAt !== undefined) return answer;
     // Also if the agent has tired of waiting, and ended its turn.
@@ -343,6 +347,7 @@ export class RunningTurn {
     const { observed, endedAt = performance.now() } = this;
     const { stopReason, error, text } = this.ending ?? { text: this.text };
     const stalledMs = observed?.cancel ? stalledBetween(observed.cancel.at, observed.endedAt) : 0;
+    const durationMs = endedAt - this.startedAt;
     const hasResult = this.ending !== undefined && !error;
     channel.lastTurnFailed = !hasResult;
     if (hasResult && this.cancelledAt === undefined && !this.expired) channel.context.agentFacts.sawTurn = true;
@@ -354,9 +359,12 @@ export class RunningTurn {
       text,
       updates: this.log.updates,
       permissionRequests: permissions.requests,
+      permissionsShown: this.permissionsShown,
+      cut: { text: observed?.textCut, updates: this.log.isCut, permissionRequests: permissions.isCut },
       stopping,
       declined: permissions.declined || undefined,
-      durationMs: endedAt - this.startedAt,
+      durationMs,
+      agentsMs: durationMs - permissions.ponderedMs - (observed ? stalledBetween(observed.at, observed.endedAt) : 0),
       cancelLatencyMs: this.cancelledAt === undefined ? undefined : Math.max(0, endedAt - this.cancelledAt - stalledMs),
     };
   }

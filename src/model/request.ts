@@ -46,6 +46,12 @@ export interface ProviderRequest {
   form?: Form;
 }
 
+/** A request with all that is in it, for what a step expects. It is never saved. */
+export interface SentRequest {
+  messages: Message[];
+  text(): string;
+}
+
 export interface PlacedPart extends Part {
   role: Role;
   /** The index of its message. */

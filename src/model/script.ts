@@ -2,7 +2,7 @@ import type { ContentBlock } from "@agentclientprotocol/sdk";
 import { Latch } from "../support/wait.js";
 import { CONTEXT_OVERFLOW } from "../trace/events.js";
 import { marksIn } from "../trace/marks.js";
-import type { OfferedTool, Part } from "./request.js";
+import type { OfferedTool, Part, SentRequest } from "./request.js";
 import type { Audience, SlipWatch } from "./slips.js";
 import type { ModelStep } from "./step.js";
 
@@ -23,6 +23,8 @@ export interface Scripted {
   onResult?(text: string): void;
   /** Text that the turn's request should hold, such as an attachment's name. */
   expects?: string;
+  /** See `PromptOptions`. */
+  keepsRequest?: boolean;
   /** The session's mode has been changed, so the turn may offer other tools than the rest, or none. */
   afterModeChange?: boolean;
   /** See `PromptOptions`. */
@@ -49,7 +51,7 @@ export class Script {
   /** How many side calls about its prompt have had a word for an answer. */
   sideCalls = 0;
   /** What the turn's latest request offered, and whether it held the text that was expected. */
-  lastRequest: { tools: OfferedTool[]; sawExpected: boolean | undefined } | undefined;
+  lastRequest: { tools: OfferedTool[]; sawExpected: boolean | undefined; sent?: SentRequest } | undefined;
   /** The text around the prompt in the turn's first request. */
   promptAsSent: string | undefined;
   /** The latest reply was a plain answer, and has been sent whole. */

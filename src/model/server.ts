@@ -221,10 +221,12 @@ export class ScriptedModel {
     const { expects, sessionId } = script?.scripted ?? {};
     const toolResult = since.findLast(({ kind }) => kind === "result")?.text;
     // The messages include those that the provider has stored.
-    const holds = (text: string): boolean => stringsIn([asked.body, request.messages]).join("\n").includes(text);
+    const allText = (): string => stringsIn([asked.body, request.messages]).join("\n");
+    const holds = (text: string): boolean => allText().includes(text);
     const sawExpected = expects === undefined ? undefined : holds(expects);
     if (script) {
       script.lastRequest = { tools: known, sawExpected };
+      if (script.scripted.keepsRequest) script.lastRequest.sent = { messages: request.messages, text: allText };
       script.openCalls = reply.calls.map(({ id }, index) => ({ id, signs: [id, ...signsOf(calls[index], workspace)] }));
       script.promptAsSent ??= turn?.prompt;
       script.wasReworded ||= turn?.isReworded === true;

@@ -98,5 +98,6 @@ export const scenarioKeysPage = () =>
       step: "A step",
       reply: "A reply",
       expect: "Expectations",
+      expectedText: "Expected text",
     }),
   );

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
@@ -79,12 +79,32 @@ test.each([
   [step("request: session/prompt"), /:2: .*a step of its own/],
   [step("file: ../outside.txt"), /:2: .*inside the workspace/],
   [step("file: /etc/outside.txt"), /:2: .*inside the workspace/],
+  [step("run: python seed.py"), /:2: "run" must be array, such as \["python"/],
+  [step('run: [""]'), /:2: a command needs the name of a program/],
+  [step("file: a", "from: none.png"), /:3: cannot copy .*none.png": no such file/],
+  [step("file: a", "from: ."), /:3: .*it is a folder/],
+  [step("file: a", "from: /dev/zero"), /:3: .*no plain file/],
+  [step("file: a", "text: a", "base64: YQ=="), /:4: a file cannot have both text and base64/],
+  [step("file: a", "base64: data:image/png;base64,YQ=="), /:3: this is not base64/],
+  [step("prompt: Hi", "expect:", "  text:", "    - a", "    - matches: (a"), /:6: "\(a" is no regular.*Unterminated/],
+  [step("prompt: Hi", "expect: { modelSees: { not: { matches: 'a\\Z' } } }"), /:3: .*is no regular expression/],
+  [step("prompt: Hi", "expect: { updates: [{ title: { matches: '*' } }] }"), /:3: .*is no regular expression/],
+  [step("prompt: Hi", "expect: { text: { match: a } }"), /:3: .*The nearest is "matches"/],
+  [step("prompt: Hi", "expect: { text: {} }"), /:3: this expects nothing/],
+  [step("prompt: Hi", "expect: { permissions: [] }"), /:3: "permissions" must NOT have fewer/],
+  [step("prompt: Hi", "expect: { within: soon }"), /:3: within must be a time/],
   ["steps: &all\n  - prompt: Hi\n    during: { steps: *all }\n", /an alias cannot be resolved/],
   ["steps:\n  - *nothing\n", /an alias cannot be resolved/],
   [`steps:\n${"  - wait: 1ms\n".repeat(501)}`, /501 steps, which is more than the limit of 500/],
   [`# ${"x".repeat(1024 * 1024)}`, /larger than the limit of 1 MiB/],
   [Buffer.from(`\ufeff${CLEAN}`, "utf16le"), /not UTF-8/],
 ])("mistake %# is named", (text, message) => expect(() => read(text)).toThrow(message));
+
+test("a file to copy is refused past the limit, without being read", () => {
+  const folder = folderWith({ "a.yaml": step("file: a", "from: big"), big: "" });
+  truncateSync(join(folder, "big"), 2 ** 30);
+  expect(() => readScenarioFile(join(folder, "a.yaml"))).toThrow(/:3: .*larger than the limit of 64 MiB/);
+});
 
 test.each(readdirSync(join(ROOT, "suites/steps")))("the built-in %s is a file that a user could have written", (name) =>
   expect(`${readScenarioFile(join(ROOT, "suites/steps", name)).id.replace("/", ".")}.yaml`).toBe(name),

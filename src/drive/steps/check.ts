@@ -1,12 +1,16 @@
 // What a scenario's steps must satisfy beyond their schema, so that no mistake in them shows only as a hang.
 import { isAbsolute } from "node:path";
 import { reasonOf } from "../../support/errors.js";
+import { isObject } from "../../support/json.js";
 import { LIMITS } from "../../support/limits.js";
 import { show } from "../../support/text.js";
 import { delayOf } from "../../support/time.js";
 import { parseMoment } from "../moments.js";
+import { isTextPattern, regexOf } from "./patterns.js";
+import { withoutPlaceholders } from "./placeholders.js";
+import { troubleWithSource } from "./sources.js";
 import { allSteps, cancelOf, repliesOf } from "./step-facts.js";
-import type { PromptStep, Step } from "./types.js";
+import type { FileStep, PromptStep, Step } from "./types.js";
 
 export type Path = (string | number)[];
 
@@ -21,6 +25,9 @@ const OWN_STEPS = new Map([
   ["session/prompt", "prompt"],
   ["initialize", "restart"],
 ]);
+
+/** Objects whose keys are the agent's own, so that "matches" may be one of them. */
+const FREE_FORM: unknown[] = ["rawInput", "rawOutput", "_meta", "result", "files"];
 
 export function problemIn(steps: Step[]): Problem | undefined {
   const count = allSteps(steps).length;
@@ -47,7 +54,10 @@ function* problemsInStep(step: Step, isInTurn: boolean): Generator<Problem> {
     yield { path: ["restart" in step ? "restart" : "during"], message: "this cannot be done during a turn" };
   if ("prompt" in step) yield* problemsInPrompt(step);
   if ("wait" in step) yield* problemsInTime(["wait"], step.wait);
-  if ("file" in step) yield* problemsInPath(["file"], step.file);
+  if ("file" in step) yield* problemsInFile(step);
+  if ("run" in step && (step.run[0] === "" || step.run.some((word) => word.includes("\0"))))
+    yield { path: ["run"], message: "a command needs the name of a program, and can hold no NUL character" };
+  if ("expect" in step) yield* problemsInPatterns(["expect"], step.expect);
   if ("request" in step) {
     const own = OWN_STEPS.get(step.request);
     if (own) yield { path: ["request"], message: `${step.request} is sent by a step of its own: ${own}` };
@@ -94,10 +104,37 @@ function* problemsInPrompt(step: PromptStep): Generator<Problem> {
   if (expect.cancelWithin && !cancel)
     yield { path: ["expect", "cancelWithin"], message: "the step has no cancel to time" };
   yield* problemsInTime(["cancel", "after"], cancel?.after);
+  yield* problemsInTime(["expect", "within"], expect.within);
   yield* problemsInTime(["expect", "cancelWithin"], expect.cancelWithin);
   for (const [index, path] of watch.entries())
     if (typeof path === "string") yield* problemsInPath(["watch", index], path);
   for (const path of Object.keys(expect.files ?? {})) yield* problemsInPath(["expect", "files", path], path);
+}
+
+function* problemsInFile(step: FileStep): Generator<Problem> {
+  const { file, from, base64 } = step;
+  yield* problemsInPath(["file"], file);
+  const [first, second] = ["text", "base64", "from"].filter((key) => key in step);
+  if (second) yield { path: [second], message: `a file cannot have both ${first} and ${second}` };
+  const trouble = from !== undefined && troubleWithSource(from);
+  if (trouble) yield { path: ["from"], message: `${trouble}. The path is relative to the scenario file` };
+  // Node's decoder passes over what it cannot read.
+  const digits = base64?.replace(/\s/g, "").replace(/={1,2}$/, "") ?? "";
+  if (/[^\w+/-]/.test(digits) || digits.length % 4 === 1) yield { path: ["base64"], message: "this is not base64" };
+}
+
+function* problemsInPatterns(path: Path, expected: unknown): Generator<Problem> {
+  if (typeof expected !== "object" || expected === null) return;
+  for (const [key, part] of Object.entries(expected))
+    yield* problemsInPatterns([...path, Array.isArray(expected) ? Number(key) : key], part);
+  if (!isObject(expected)) return;
+  const { not: _, ...positive } = expected;
+  if (!isTextPattern(positive) || FREE_FORM.includes(path.at(-1))) return;
+  try {
+    regexOf(withoutPlaceholders(positive.matches));
+  } catch (error) {
+    yield { path: [...path, "matches"], message: reasonOf(error) };
+  }
 }
 
 function* problemsInTime(path: Path, time: string | undefined): Generator<Problem> {

@@ -1,7 +1,7 @@
 import type { OfferedTool } from "../../model/request.js";
-import { toolNamed } from "../../model/tools/kinds.js";
+import { callableAmong, toolNamed } from "../../model/tools/kinds.js";
 import { dig } from "../../support/json.js";
-import { clip, show } from "../../support/text.js";
+import { clip, nearest, show } from "../../support/text.js";
 import { repliesOf } from "./step-facts.js";
 import type { PromptStep } from "./types.js";
 
@@ -14,8 +14,9 @@ export function troubleWithCalls(
     if (!offered) break;
     const tool = toolNamed(name, offered);
     if (!tool && ifOffered === undefined) {
-      const names = clip(offered.map((other) => other.name).join(", "), 500);
-      const unknown = `the agent offers its model no tool ${show(name)}; it offers ${names || "none"}`;
+      const names = callableAmong(offered).map((other) => other.name);
+      const near = nearest(name, names);
+      const unknown = `the agent offers its model no tool ${show(name)}; it offers ${clip(names.join(", "), 1000) || "none"}${near ? `. The nearest is ${show(near)}` : ""}`;
       return { unknown, hint: ` Note that ${unknown}.` };
     }
     const required = [dig(tool?.parameters, "required") ?? []].flat().map(String);

@@ -3,6 +3,7 @@ import { SYSTEM } from "../../machine/system/index.js";
 import { isObject, mapStrings } from "../../support/json.js";
 import { lineFor } from "../../support/text.js";
 import type { Driver } from "../driver.js";
+import { asPattern } from "./patterns.js";
 
 const NAMES = "cwd|sessionId|mark|textPrompt|longPrompt";
 const PLACEHOLDER = new RegExp(`\\{(\\{(?:${NAMES})\\})\\}|\\{(${NAMES})\\}`, "g");
@@ -16,8 +17,8 @@ function pathAfter(before: string, cwd: string, isCommand: boolean): string {
   return isCommand && !/['"]/.test(before.replace(QUOTED, "")) ? lineFor(SYSTEM.name, [cwd]) : cwd;
 }
 
-/** Fills in `{cwd}` and the like in every text of a step. `{{cwd}}` stands for the characters `{cwd}`. */
-export function filledIn<Value>(value: Value, driver: Driver, sessionId = ""): Value {
+/** Fills in `{cwd}` and the like in every text of a step. `{{cwd}}` stands for the characters `{cwd}`. In a pattern, a value matches only itself. */
+export function filledIn<Value>(value: Value, driver: Driver, sessionId = "", hasPatterns = false): Value {
   const values: Record<string, (before: string, isCommand: boolean) => string> = {
     cwd: (before, isCommand) => pathAfter(before, driver.cwd, isCommand),
     sessionId: () => sessionId,
@@ -26,12 +27,13 @@ export function filledIn<Value>(value: Value, driver: Driver, sessionId = ""): V
     textPrompt: () => driver.prompts.text,
     longPrompt: () => driver.prompts.long,
   };
-  const fill = (text: string, isCommand = false): string =>
+  const fill = (text: string, isCommand = false, written = String as (value: string) => string): string =>
     (driver.servesModel ? text : text.replaceAll(" {mark}", "")).replace(
       PLACEHOLDER,
-      (_, literal, name, index, whole) => literal ?? values[name]?.(whole.slice(0, index), isCommand),
+      (_, literal, name, index, whole) => written(literal ?? values[name]?.(whole.slice(0, index), isCommand)),
     );
   const filled = (item: unknown, key = ""): unknown => {
+    if (hasPatterns && key === "matches" && typeof item === "string") return fill(item, false, asPattern);
     // Only `shell` takes a list of whole lines. Any other holds a program's words.
     if (Array.isArray(item)) return item.map((entry) => filled(entry, key === "shell" ? key : ""));
     if (!isObject(item)) return mapStrings(item, (text) => fill(text, COMMAND_KEY.test(key)));
@@ -39,6 +41,8 @@ export function filledIn<Value>(value: Value, driver: Driver, sessionId = ""): V
   };
   return filled(value) as Value;
 }
+
+export const withoutPlaceholders = (text: string): string => text.replace(PLACEHOLDER, "x");
 
 /** Foreign text, written so that none of it is filled in. */
 export const asLiteral = (text: string): string => text.replace(new RegExp(`\\{(?:${NAMES})\\}`, "g"), "{$&}");

@@ -1,7 +1,7 @@
 // Plays one prompt step: its model, its answers, what happens during it and its cancel.
 
 import { resolve } from "node:path";
-import type { OfferedTool } from "../../model/request.js";
+import type { OfferedTool, SentRequest } from "../../model/request.js";
 import type { ModelStep } from "../../model/step.js";
 import { outlasting, PATIENCE } from "../../session/patience.js";
 import { delayOf } from "../../support/time.js";
@@ -52,7 +52,8 @@ export interface PlayedTurn {
   /** A moment that the step waited for, and that never came. */
   missed?: Moment;
   hasDelegated: boolean;
-  modelSaw: boolean | undefined;
+  /** Kept only for a step that expects something of it. */
+  lastRequest: SentRequest | undefined;
   hadOnlySideCalls: boolean;
   /** In the turn's last request to the model, if it had one. */
   toolsOffered: OfferedTool[] | undefined;
@@ -104,7 +105,7 @@ export async function playTurn(
     phase: turn.observed?.cancel?.phase,
     hasDelegated: turn.hasDelegated,
     hadOnlySideCalls: turn.hadOnlySideCalls,
-    modelSaw: turn.lastRequest?.sawExpected,
+    lastRequest: turn.lastRequest?.sent,
     toolsOffered: turn.lastRequest?.tools,
   };
 }
@@ -125,7 +126,8 @@ function optionsFor(driver: Driver, step: PromptStep, { answersAtOnce, retriesFo
   return {
     model: model.length > 0 ? model : undefined,
     modelAfterCancel: cancel ? AFTER_CANCEL : undefined,
-    modelShouldSee: expect?.modelSees,
+    modelShouldSee: typeof expect?.modelSees === "string" ? expect.modelSees : undefined,
+    keepsRequest: expect?.modelSees !== undefined,
     permission: answersFor(step),
     form: stopsOf(step).some((stop) => parseMoment(stop).name === "form") ? "hold" : step.form,
     watch: [...jobs, ...watch.map((target) => (typeof target === "string" ? resolve(driver.cwd, target) : target))],

@@ -1,4 +1,4 @@
-import { basename, extname } from "node:path";
+import { basename, dirname, extname, resolve } from "node:path";
 import type { ErrorObject, ValidateFunction } from "ajv";
 import { findNodeAtLocation } from "jsonc-parser";
 import { UsageError } from "../../support/errors.js";
@@ -10,6 +10,7 @@ import { contentOf, parseSettings, readText } from "../../support/settings-file.
 import { isId, show, slugOf } from "../../support/text.js";
 import { lookalikeIn, type Parsed, parseYaml } from "../../support/yaml-file.js";
 import { type Path, type Problem, problemIn } from "./check.js";
+import { anchoredIn } from "./sources.js";
 import type { ScenarioData } from "./types.js";
 
 /** Reads a scenario file, of YAML or JSON. Any mistake in it is a usage error that names its line. */
@@ -20,8 +21,9 @@ export function readScenarioFile(path: string): ScenarioData {
   }));
   if (content == null) throw new UsageError(`${path} is empty. A scenario has at least "steps:".`);
   const data = content as ScenarioData;
-  const problem = schemaProblem(content) ?? idProblem(data) ?? problemIn(data.steps);
-  if (!problem) return { ...data, id: data.id ?? `ours/${slugOf(basename(path, extname(path)))}` };
+  const steps = (): ScenarioData["steps"] => anchoredIn(dirname(resolve(path)), data.steps);
+  const problem = schemaProblem(content) ?? idProblem(data) ?? problemIn(steps());
+  if (!problem) return { ...data, steps: steps(), id: data.id ?? `ours/${slugOf(basename(path, extname(path)))}` };
   // What an alias stands for has no line of its own, so the alias's is given.
   const lines = problem.path.map((_, index) => lineOf(problem.path.slice(0, index + 1)));
   throw (
@@ -71,6 +73,7 @@ function schemaProblem(content: unknown): Problem | undefined {
   const kinds = Object.keys(stepSchema().dependentSchemas);
   if (error.keyword === "required" && kinds.includes(error.params.missingProperty) && owner === "steps")
     return { path, message: `a step needs one of ${kinds.join(", ")}. To add to the step above, remove the "-"` };
+  if (error.keyword === "minProperties") return { path, message: "this expects nothing. Give it matches or not" };
   if (error.propertyName !== undefined) {
     const [key, [kind, ...others]] = [error.propertyName, error.params.allowedValues];
     const message = kinds.includes(key)

@@ -3,11 +3,12 @@ import { show } from "../../support/text.js";
 import { delayOf } from "../../support/time.js";
 import type { Driver } from "../driver.js";
 import { controlsFor, MOST_CONTROLS } from "./controls.js";
-import { type Unmet, unmetInReply, unmetInTurn } from "./expectations.js";
+import { type Outcome, unmetInReply, unmetInTurn } from "./expectations.js";
 import { troubleWithCalls } from "./named-calls.js";
 import { filledIn } from "./placeholders.js";
 import { type DuringTurn, type PlayedTurn, type PlayOptions, playTurn } from "./play-turn.js";
 import { NamedSessions } from "./sessions.js";
+import { setUp } from "./set-up.js";
 import { changesSettings, repliesOf } from "./step-facts.js";
 import { CHAT, MAIN, type PromptStep, type Step } from "./types.js";
 
@@ -36,6 +37,8 @@ export class StepRunner {
   private readonly options: PlayOptions;
   private readonly controls: PromptStep[] = [];
   private hasFailed = false;
+  /** A step of the set-up has failed, so nothing that follows can be held against the agent. */
+  private isSpoilt = false;
 
   constructor(
     private readonly driver: Driver,
@@ -48,7 +51,7 @@ export class StepRunner {
   /** Runs a scenario's steps, up to one whose expectations are unmet, and for as long as `mayGoOn` says so. */
   async runAll(steps: Step[], mayGoOn = (): boolean => true): Promise<void> {
     for (const [index, step] of steps.entries()) {
-      if (this.hasFailed || !mayGoOn()) break;
+      if (this.hasFailed || this.isSpoilt || !mayGoOn()) break;
       // A trace's times count from the agent's start, so that comes first.
       await this.sessions.agent();
       this.driver.note({ event: "step", step: index + 1, adjusts: changesSettings(step) || undefined });
@@ -75,7 +78,8 @@ export class StepRunner {
         during: this.duringTurnOf(given, place),
         behindCancel: behindCancel && (() => this.runWithin(behindCancel, place, during?.steps.length)),
       });
-    const played = await (step.cancel && !options.crowded ? driver.alone(play) : play());
+    const isTimed = (step.cancel && !options.crowded) || (step.expect?.within && !changes.crowded);
+    const played = await (isTimed ? driver.alone(play) : play());
     if (played.wasCancelled && options.listenMs > 0) await session.agent.quiet(options.listenMs);
     return played;
   }
@@ -85,9 +89,10 @@ export class StepRunner {
     if ("prompt" in step) await (step.repeat ? this.trials(step, place, options) : this.prompt(step, place, options));
     else if ("open" in step) await sessions.open(step.open, filledIn(step.params, driver));
     else if ("mode" in step) await sessions.setMode(step.session ?? MAIN, step.mode, step.ifOffered);
-    else if ("file" in step) {
-      driver.file(step.file, filledIn(step.text ?? "", driver));
-      if (step.unsaved !== undefined) driver.unsaved(step.file, filledIn(step.unsaved, driver));
+    else if ("file" in step || "run" in step) {
+      const trouble = await setUp(driver, step);
+      if (trouble) this.misses.push(`in ${place}, ${trouble}`);
+      this.isSpoilt ||= trouble !== undefined;
     } else if ("wait" in step) await (await sessions.agent()).quiet(delayOf("wait", step.wait));
     else if ("restart" in step) {
       await sessions.restart(step.restart);
@@ -99,7 +104,10 @@ export class StepRunner {
       const { agent, id } = await sessions.get(step.session ?? MAIN);
       const { params = {}, ...message } = filledIn(step, driver, id);
       if ("notify" in message) agent.notify(message.notify, params);
-      else this.report(unmetInReply(message.expect ?? {}, await agent.request(message.request, params)), place);
+      else {
+        const expectations = filledIn(("expect" in step && step.expect) || {}, driver, id, true);
+        this.report(unmetInReply(expectations, await agent.request(message.request, params)), place);
+      }
     }
   }
 
@@ -107,7 +115,7 @@ export class StepRunner {
   private async trials(step: PromptStep, place: string, options: Partial<PlayOptions>): Promise<void> {
     const { driver, misses, controls } = this;
     const { repeat = 1, session } = step;
-    for (let [done, spentMs, isLast] = [0, 0, false]; !isLast && !this.hasFailed; ) {
+    for (let [done, spentMs, isLast] = [0, 0, false]; !isLast && !this.hasFailed && !this.isSpoilt; ) {
       const [isFirst, missed] = [done++ === 0, misses.length];
       const listenMs = isFirst ? LISTEN_LONGER_MS : LISTEN_MS;
       const { wasCancelled, result } = await this.prompt(step, place, { ...options, listenMs });
@@ -125,9 +133,9 @@ export class StepRunner {
   private async prompt(step: PromptStep, place: string, options: Partial<PlayOptions>): Promise<PlayedTurn> {
     const { driver } = this;
     const played = await this.turn(step, options, place);
-    const { result, missed, modelSaw, hadOnlySideCalls, wasCancelled, toolsOffered } = played;
+    const { result, missed, lastRequest, hadOnlySideCalls, wasCancelled, toolsOffered } = played;
     const { id } = await this.sessions.get(step.session ?? MAIN);
-    const { stopReason, ...others } = filledIn(step.expect ?? {}, driver, id);
+    const { stopReason, ...others } = filledIn(step.expect ?? {}, driver, id, true);
     // How a turn ends says nothing of a cancel that was never sent.
     const expectations = step.cancel && !wasCancelled ? others : { stopReason, ...others };
     const { unknown, hint } = troubleWithCalls(step, toolsOffered);
@@ -135,7 +143,7 @@ export class StepRunner {
     this.report(
       unmetInTurn(expectations, result, {
         cwd: driver.cwd,
-        modelSaw,
+        lastRequest,
         hadOnlySideCalls,
         version: driver.protocolVersion,
       }),
@@ -163,12 +171,17 @@ export class StepRunner {
 
   private async runWithin(steps: Step[], place: string, earlier = 0): Promise<void> {
     for (const [index, step] of steps.entries())
-      await this.run(step, `${place}.${earlier + index + 1}`, { crowded: true });
+      if (!this.isSpoilt) await this.run(step, `${place}.${earlier + index + 1}`, { crowded: true });
   }
 
-  private report(unmet: Unmet[], place: string, sessionId?: string, hint = ""): void {
-    this.hasFailed ||= unmet.length > 0;
-    for (const { key, expected, actual } of unmet) {
+  private report(outcomes: Outcome[], place: string, sessionId?: string, hint = ""): void {
+    for (const outcome of this.isSpoilt ? [] : outcomes) {
+      if ("undecided" in outcome) {
+        this.misses.push(`in ${place}, ${outcome.key} could not be judged: ${outcome.undecided}`);
+        continue;
+      }
+      this.hasFailed = true;
+      const { key, expected, actual } = outcome;
       const message = `Expected ${expected}. Actual: ${actual}.${hint}`;
       this.driver.note({ event: "unmet", about: `${place} ${key}`, message, sessionId });
     }

@@ -28,17 +28,29 @@ export interface CancelPoint {
   name?: string;
 }
 
-export type ErrorExpectation = boolean | { code?: number; message?: string };
+/** A regular expression. */
+export interface TextPattern {
+  matches: string;
+}
+
+type TextCondition = string | { matches?: string; not?: string | TextPattern };
+
+/** What a text must hold, match or lack. All of a list must be true. */
+export type ExpectedText = TextCondition | TextCondition[];
+
+export type ErrorExpectation = boolean | { code?: number; message?: ExpectedText };
 
 export interface TurnExpectations {
   stopReason?: string;
   error?: ErrorExpectation;
   permissionRequests?: number;
-  text?: string;
+  permissions?: JsonObject[];
+  text?: ExpectedText;
   updates?: JsonObject[];
+  within?: string;
   cancelWithin?: string;
-  files?: Record<string, boolean | string>;
-  modelSees?: string;
+  files?: Record<string, boolean | ExpectedText>;
+  modelSees?: ExpectedText;
 }
 
 export interface ReplyExpectations {
@@ -68,13 +80,28 @@ export interface PromptStep extends InSession {
   expect?: TurnExpectations;
 }
 
+export interface FileStep {
+  file: string;
+  text?: string;
+  base64?: string;
+  /** Absolute, once the scenario has been read from its file. */
+  from?: string;
+  unsaved?: string;
+}
+
+/** Only a user writes one. */
+export interface RunStep {
+  run: string[];
+}
+
 export type Step =
   | PromptStep
   | { open: string; params?: JsonObject }
   | { restart: "load" | "resume" }
   | ({ set: Record<string, string | boolean>; ifOffered?: boolean } & InSession)
   | ({ mode: string; ifOffered?: boolean } & InSession)
-  | { file: string; text?: string; unsaved?: string }
+  | FileStep
+  | RunStep
   | ({ request: string; params?: JsonObject; expect?: ReplyExpectations } & InSession)
   | ({ notify: string; params?: JsonObject } & InSession)
   | { wait: string };

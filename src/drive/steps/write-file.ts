@@ -3,7 +3,7 @@ import { inert } from "../../support/text.js";
 import type { ScenarioData } from "./types.js";
 
 /** Keys whose values read best on one line. */
-const INLINE = ["permission", "cancel", "job", "set", "params", "needs", "client", "form"];
+const INLINE = ["permission", "cancel", "job", "set", "params", "needs", "client", "form", "run"];
 
 /** A scenario as the text of its file. Foreign text in it is escaped, so that the file can be printed as it is. */
 export function scenarioText(data: ScenarioData, comments: string[]): string {
