@@ -1,8 +1,18 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { build } from "rolldown";
 
-const STYLES = ["base", "overview", "conversation"];
+const STYLES = ["base", "overview", "conversation", "chat"];
 const LICENCES = { preact: "LICENSE", "jsonc-parser": "LICENSE.md", "fastest-levenshtein": "LICENSE.md" };
+
+/** markdown-it, with what it brings into the page's script. */
+const OF_MARKDOWN = {
+  "markdown-it": "LICENSE",
+  entities: "LICENSE",
+  "linkify-it": "LICENSE",
+  mdurl: "LICENSE",
+  "punycode.js": "LICENSE-MIT.txt",
+  "uc.micro": "LICENSE.txt",
+};
 
 const noticeOf = (licences) =>
   Object.entries(licences)
@@ -19,7 +29,7 @@ export async function buildViewer() {
     write: false,
     output: { format: "iife", minify: true },
   });
-  const script = `${noticeOf(LICENCES)}\n${output[0].code}`;
+  const script = `${noticeOf({ ...LICENCES, ...OF_MARKDOWN })}\n${output[0].code}`;
   if (/<\/script|<!--/i.test(script)) throw new Error("The viewer's script would end its own element early.");
   writeFileSync("dist/viewer.js", script);
   // A browser reads CRLF as LF before it hashes, so a checkout with CRLF would break the page's policy.

@@ -73,7 +73,7 @@ test.each(Object.entries(LAYERS))("%s imports only what lies under it", (layer, 
 test("the viewer imports nothing that needs Node, and makes no markup out of text", () => {
   const viewer = sourcesIn("src/report/html/viewer");
   const allowed =
-    /^(preact|jsonc-parser$|src\/(report\/html\/viewer|support\/(json|text|lists)\.|judge\/(results|engine\/severity)\.|session\/types|protocol\/pointers|trace\/(events|marks|outline)\.))/;
+    /^(preact|jsonc-parser$|markdown-it$|src\/(report\/html\/viewer|support\/(json|text|lists)\.|judge\/(results|engine\/severity)\.|session\/types|protocol\/pointers|trace\/(events|marks|outline)\.))/;
   expect(offenders(viewer, (target) => !allowed.test(target))).toEqual([]);
   expect(viewer.filter(({ text }) => /innerHTML/i.test(text)).map(({ name }) => name)).toEqual([]);
 });

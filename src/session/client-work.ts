@@ -1,8 +1,9 @@
 // What the client did for the agent: files, terminals and forms.
+import { isOn } from "../protocol/accessors.js";
 import { withLineFeeds } from "../support/text.js";
 import { marksIn } from "../trace/marks.js";
 import { lastPartOf } from "./tool-effects.js";
-import type { ClientTerminal, Effect, ServedFile, ToolCall, Turn } from "./types.js";
+import type { AgentProcess, ClientTerminal, Effect, ServedFile, ToolCall, Turn } from "./types.js";
 
 export const isUntitled = ({ announced, title }: ToolCall): boolean => !announced && title === undefined;
 
@@ -32,3 +33,7 @@ export function asAgentHadIt(turn: Turn, before?: Effect, after?: Effect): (Effe
     after && written ? { ...after, text: written.text } : after,
   ];
 }
+
+/** Whether the client shows what comes in `_meta.terminal_output`. Desktop is reported to, though it does not offer it. */
+export const showsMetaOutput = ({ client, offered }: AgentProcess): boolean =>
+  client.name === "desktop" || isOn(offered, "_meta.terminal_output");

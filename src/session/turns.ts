@@ -44,7 +44,7 @@ export class TurnFold {
 
   begin(request: ClientRequest, session: ObservedSession, earlier: Turn | undefined): Turn {
     const script = this.nextScripts.get(session.id);
-    const transcript = new TranscriptFold(this.state.room, request.connection);
+    const transcript = new TranscriptFold(this.state.room, request.connection, true);
     const own: Omit<Turn, keyof Exchange> = {
       ...factsOfPrompt(request.params, session),
       request,

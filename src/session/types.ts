@@ -315,6 +315,22 @@ export interface TranscriptItem {
   readonly endedAt?: Excerpt;
   /** Of a plan that is a list. */
   readonly entries?: readonly { readonly text: string; readonly status?: string }[];
+  /** @internal Kept only for a view of the chat. It is replaced, never changed. */
+  readonly details?: ItemDetails;
+}
+
+/** @internal */
+export interface ItemDetails {
+  attachments?: { type: string; name: string }[];
+  locations?: string[];
+  input?: string;
+  rawOutput?: string;
+  /** Each has its two sides in v1, unless they are too long, and a patch in v2. */
+  diffs?: { path: string; operation?: string; sides?: { oldText: string; newText: string }; patch?: string }[];
+  terminalIds?: string[];
+  /** How a terminal's command ended. */
+  exit?: string;
+  isCut?: boolean;
 }
 
 /** What the user would see, in order. */
@@ -328,7 +344,11 @@ export interface Transcript {
   prompted(content: unknown): void;
   /** @internal */
   askedAbout(toolCall: JsonObject): void;
-  /** @internal Returns the item, if it is a message. */
+  /** @internal Something else was shown, so the next chunk of v1 begins a message. */
+  interrupt(): void;
+  /** @internal */
+  itemWith(type: ItemType, id: string): TranscriptItem | undefined;
+  /** @internal Returns the item that it went into. */
   update(kind: string, body: JsonObject): TranscriptItem | undefined;
 }
 
@@ -641,7 +661,7 @@ export interface Owner {
   /** A subagent's work is part of its root's turn. */
   turn?: Turn;
   method?: string;
-  /** The message that an update has added to or replaced. */
+  /** The item that an update has added to or changed. */
   item?: TranscriptItem;
   modelCall?: ModelCall;
   /** It is a subagent's request to the model, which does not say which subagent. */

@@ -1,5 +1,6 @@
 import { parseLine } from "../../protocol/message.js";
 import { Fold } from "../../session/fold.js";
+import type { FoldState } from "../../session/fold-state.js";
 import type { Conversation, Owner } from "../../session/types.js";
 import { clip, counted } from "../../support/text.js";
 import type { ModelRequestEvent, TraceEvent, TraceHeader, WireEvent } from "../../trace/events.js";
@@ -45,6 +46,10 @@ export class RowFold {
         if (turn) this.endedTurnAt = state.eventNumber;
       },
     });
+  }
+
+  get state(): FoldState {
+    return this.fold.state;
   }
 
   get conversation(): Conversation {

@@ -11,5 +11,5 @@ export default defineRule({
     fix: "Send the output in a terminal_update or terminal_output_chunk, or in the content of a tool_call_update.",
   },
   source: DESKTOP_REPORTS.terminalOutput,
-  create: watchingOutput("Desktop", () => true),
+  create: watchingOutput("Desktop"),
 });

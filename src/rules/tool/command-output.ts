@@ -1,8 +1,8 @@
 import { defineRule, type Rule } from "../../judge/engine/rule.js";
-import { isOn } from "../../protocol/accessors.js";
 import { spec } from "../../protocol/sources.js";
+import { showsMetaOutput } from "../../session/client-work.js";
 import { permissionWithheld, succeeded } from "../../session/turn-facts.js";
-import type { AgentProcess, Turn } from "../../session/types.js";
+import type { Turn } from "../../session/types.js";
 import { type Damage, fateOfOutput } from "../../support/damage.js";
 import { asString, dig, objectsAt, stringsIn } from "../../support/json.js";
 import { clip } from "../../support/text.js";
@@ -22,8 +22,7 @@ function damageToOutput({ effects, transcript }: Turn, shown: string): Damage | 
     .at(0);
 }
 
-/** `readsMeta`: the client shows what comes in `_meta.terminal_output`. */
-export function watchingOutput(who: string, readsMeta: (connection: AgentProcess) => boolean): Rule["create"] {
+export function watchingOutput(who: string): Rule["create"] {
   return ({ report, pass }) => {
     const [shown, inMeta] = [new Map<Turn, string>(), new Map<Turn, string>()];
     const inClientTerminal = new WeakSet<Turn>();
@@ -36,7 +35,7 @@ export function watchingOutput(who: string, readsMeta: (connection: AgentProcess
         add(shown, turn, [
           body.content,
           body.rawOutput,
-          readsMeta(connection) && dig(body, "_meta", "terminal_output", "data"),
+          showsMetaOutput(connection) && dig(body, "_meta", "terminal_output", "data"),
         ]);
         if (objectsAt(body, "content").some(({ terminalId }) => connection.clientTerminals.has(asString(terminalId))))
           inClientTerminal.add(turn);
@@ -97,5 +96,5 @@ export default defineRule({
   isFor: isOtherClient,
   twin: "a command's output is not shown",
   unexercised: "no output of a command of the harness could be looked for in a turn that ended well",
-  create: watchingOutput("the client", ({ offered }) => isOn(offered, "_meta.terminal_output")),
+  create: watchingOutput("the client"),
 });

@@ -1,0 +1,113 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useCallback, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Citations } from "../citations.js";
+import { countOf } from "../text.js";
+import { indexWith } from "./cited.js";
+import type { Chat, ChatItem } from "./data.js";
+import { ItemView } from "./item-view.js";
+
+/** How many items are drawn at first, and how many more at a time. */
+const PAGE = 100;
+
+export interface ChatViewProps {
+  chat: Chat;
+  citations: Citations;
+  /** Leads from an item to the row of one of its events. */
+  onLocate(event: number): void;
+  /** The item that it went into is marked, and scrolled to. */
+  currentEvent?: number;
+  /** Draws live controls for a permission or a form that is still open. */
+  renderAsk?(item: ChatItem): ComponentChildren;
+}
+
+/** The items that are drawn. Without `from` they are the latest, and without `to` they go on to the end. */
+interface Stretch {
+  from?: number;
+  to?: number;
+  focus?: number;
+}
+
+const stretchOf = (item: ChatItem | undefined): string => `${item?.isReplay ? "history" : ""}${item?.by ?? ""}`;
+
+/** The arrows go from an item to the next. */
+function onKeyDown(event: KeyboardEvent): void {
+  const target = event.target as HTMLElement;
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (!step || event.altKey || !target.matches(".chat-item, .chat-locate")) return;
+  const buttons = [...(event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>(".chat-locate")];
+  const next = buttons[buttons.findIndex((button) => button.parentElement === target.closest(".chat-item")) + step];
+  if (next) event.preventDefault();
+  next?.focus();
+}
+
+/** A session as the user of its client would see it. */
+export function ChatView(props: ChatViewProps): JSX.Element {
+  return <Items key={`${props.chat.process} ${props.chat.session}`} {...props} />;
+}
+
+function Items({ chat, citations, onLocate, currentEvent, renderAsk }: ChatViewProps): JSX.Element {
+  const { items, client } = chat;
+  const root = useRef<HTMLElement>(null);
+  const latest = useRef(onLocate);
+  latest.current = onLocate;
+  const locate = useCallback((event: number) => latest.current(event), []);
+  const elementOf = (index: number | undefined) => root.current?.querySelector<HTMLElement>(`[data-index="${index}"]`);
+
+  const current = useMemo(() => indexWith(chat, currentEvent), [currentEvent, items.length]);
+  const place = items[current]?.shownIn ?? current;
+  const [asked, ask] = useState<Stretch & { at: number }>();
+  const isEarly = place >= 0 && place < items.length - PAGE;
+  const around: Stretch = isEarly ? { from: Math.max(0, place - PAGE / 2), to: place + PAGE / 2 } : {};
+  const wanted = asked?.at === place ? asked : around;
+  const { from = Math.max(0, items.length - PAGE), to = items.length } = wanted;
+  useLayoutEffect(() => elementOf(current)?.scrollIntoView({ block: "center" }), [current, currentEvent]);
+  useLayoutEffect(() => elementOf(asked?.focus)?.focus(), [asked]);
+
+  const draw = (index: number): JSX.Element => {
+    const item = items[index] as ChatItem;
+    const stretch = item.shownIn === undefined ? stretchOf(item) : "";
+    const beginsStretch = stretch !== "" && (index === from || stretch !== stretchOf(items[index - 1]));
+    const controls = item.isOpen ? renderAsk?.(item) : undefined;
+    return (
+      <ItemView
+        key={index}
+        isCurrent={index === current}
+        {...{ item, index, client, citations, beginsStretch, locate, controls }}
+      >
+        {item.terminals?.map(drawTerminal)}
+      </ItemView>
+    );
+  };
+  const drawTerminal = (index: number | null, place: number): JSX.Element =>
+    index !== null && items[index] ? (
+      draw(index)
+    ) : (
+      <p key={`none ${place}`} class="chat-dropped">
+        It holds a terminal that {client.title} does not have, so no output is shown.
+      </p>
+    );
+  const button = (label: string, next: Stretch): JSX.Element => (
+    <button type="button" onClick={() => ask({ ...next, at: place })}>
+      {label}
+    </button>
+  );
+  const later = to + PAGE < items.length ? to + PAGE : undefined;
+  return (
+    <section class="chat" aria-label="Chat" ref={root} onKeyDown={onKeyDown}>
+      {from > 0 && (
+        <p class="chat-more">
+          {countOf(from, "earlier item")}{" "}
+          {button("Show earlier items", { from: Math.max(0, from - PAGE), to: wanted.to, focus: from - 1 })}{" "}
+          {button("Go to the start", { from: 0, to: PAGE, focus: 0 })}
+        </p>
+      )}
+      {items.slice(from, to).flatMap((item, offset) => (item.shownIn === undefined ? draw(from + offset) : []))}
+      {to < items.length && (
+        <p class="chat-more">
+          {countOf(items.length - to, "later item")} {button("Show later items", { from, to: later, focus: to })}{" "}
+          {button("Go to the end", { focus: items.length - 1 })}
+        </p>
+      )}
+    </section>
+  );
+}

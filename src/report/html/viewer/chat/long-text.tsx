@@ -1,0 +1,48 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { countOf } from "../text.js";
+import { Cutter } from "./pieces.js";
+
+/** How many pieces are drawn at each end, and how many more at a time. */
+const AT_AN_END = 2;
+const MORE = 10;
+
+/** `fence` opens the code block in which the text begins. */
+export type Draw = (text: string, fence: string) => ComponentChildren;
+
+function PieceView({ text, fence, draw }: { text: string; fence: string; draw: Draw }): JSX.Element {
+  return useMemo(
+    () => (
+      <div class="chat-piece" tabIndex={-1}>
+        {draw(text, fence)}
+      </div>
+    ),
+    [text, fence],
+  );
+}
+
+/** Draws the two ends of a text of any length, and its middle on request. */
+export function LongText({ text, draw }: { text: string; draw: Draw }): JSX.Element {
+  const cutter = useMemo(() => new Cutter(), []);
+  const box = useRef<HTMLDivElement>(null);
+  const [head, setHead] = useState(AT_AN_END);
+  useLayoutEffect(() => {
+    if (head > AT_AN_END) (box.current?.children[head - MORE] as HTMLElement | undefined)?.focus();
+  }, [head]);
+  const pieces = cutter.piecesOf(text);
+  const tail = Math.max(head, pieces.length - AT_AN_END);
+  const hidden = (pieces[tail]?.start ?? 0) - (pieces[head]?.start ?? 0);
+  const drawn = (from: number, to?: number): JSX.Element[] =>
+    pieces
+      .slice(from, to)
+      .map(({ start, end, fence }) => <PieceView key={start} text={text.slice(start, end)} {...{ fence, draw }} />);
+  const more = (
+    <p key="more" class="chat-more">
+      {countOf(hidden, "more character")}{" "}
+      <button type="button" onClick={() => setHead(head + MORE)}>
+        Show more
+      </button>
+    </p>
+  );
+  return <div ref={box}>{[...drawn(0, head), ...(hidden > 0 ? [more] : []), ...drawn(tail)]}</div>;
+}
