@@ -3,6 +3,7 @@ import type { TraceEvent, TraceHeader, WireEvent } from "../trace/events.js";
 import { FoldState } from "./fold-state.js";
 import { ObservationFold } from "./observations.js";
 import { settledPhase } from "./phases.js";
+import { TaskFold } from "./tasks.js";
 import { wasLetGoAtCancel } from "./turn-facts.js";
 import { KnownSessions } from "./wire/known-sessions.js";
 import { RequestFold } from "./wire/requests.js";
@@ -19,6 +20,7 @@ export class Fold {
   constructor(header: TraceHeader | undefined) {
     this.state = new FoldState(header);
     this.observations = new ObservationFold(this.state);
+    new TaskFold(this.state).listen();
   }
 
   push(event: TraceEvent, shown: TraceEvent, reading?: Reading): void {

@@ -5,7 +5,7 @@ import { describeExit } from "./describe.js";
 import type { FoldState } from "./fold-state.js";
 import { addFootprint, timeStartup } from "./footprints.js";
 import { ModelCallFold } from "./model-calls.js";
-import type { Turn } from "./types.js";
+import type { Owner, Turn } from "./types.js";
 import type { RequestFold } from "./wire/requests.js";
 
 const STDERR_LINES_KEPT = 12;
@@ -28,6 +28,8 @@ type Stamped<Name> = Extract<Observation, { event: Name }> & { t: number };
 export class ObservationFold {
   private readonly modelCalls: ModelCallFold;
   private readonly turnsByPrompt = new Map<string, Turn>();
+  /** The scripts of subagents follow their parent's. */
+  private latestScript: Owner = {};
 
   constructor(private readonly state: FoldState) {
     this.modelCalls = new ModelCallFold(state);
@@ -68,6 +70,9 @@ export class ObservationFold {
       case "footprint":
         addFootprint(state, event);
         break;
+      case "unmet":
+        owner.turn = connection.sessions.get(event.sessionId ?? "")?.lastTurn;
+        break;
       case "handover":
         state.conversation.handoverAt = state.here();
         break;
@@ -94,6 +99,7 @@ export class ObservationFold {
         if (event.adjusts) state.conversation.adjustedAt ??= state.here();
         break;
       case "declined": {
+        state.owner = process.ownerIn(event.sessionId);
         const session = connection.sessions.get(event.sessionId);
         const permission = session?.openTurns[0]?.permissions.findLast(
           ({ toolCallId, answeredAt }) => !answeredAt && toolCallId === (event.toolCallId ?? ""),
@@ -123,6 +129,7 @@ export class ObservationFold {
         break;
       case "script":
         state.prove(event.proven, "run");
+        this.latestScript = owner;
         turns.nextScripts.set(event.sessionId, {
           holds: event.holds,
           claim: (turn) => {
@@ -132,6 +139,7 @@ export class ObservationFold {
         });
         break;
       case "child-script":
+        state.owner = this.latestScript;
         this.modelCalls.parents.set(event.script, event.parent);
         state.track();
         break;

@@ -268,6 +268,21 @@ export interface Child {
   canCancel: boolean;
   /** The turn of `root` in which it was announced. */
   turn?: Turn;
+  /** @internal Its latest. */
+  task?: Task;
+}
+
+/** @internal What a turn is to the client's session, for a subagent: from being given work until it is idle again. */
+export interface Task {
+  session: ObservedSession;
+  /** The turn of the client's session in which it began. */
+  turn?: Turn;
+  at: Excerpt;
+  /** The start of what it was told, or else its title. */
+  prompt: string;
+  marks: string[];
+  endedAt?: Excerpt;
+  stopReason?: string;
 }
 
 /** What tool calls and terminals have in common in v2. */
@@ -660,11 +675,14 @@ export interface Owner {
   session?: string;
   /** A subagent's work is part of its root's turn. */
   turn?: Turn;
+  /** The session is a subagent's, which has `task` unless it is idle. */
+  isChilds?: boolean;
+  task?: Task;
   method?: string;
   /** The item that an update has added to or changed. */
   item?: TranscriptItem;
   modelCall?: ModelCall;
-  /** It is a subagent's request to the model, which does not say which subagent. */
+  /** It is a subagent's request to the model. */
   isDelegated?: boolean;
 }
 

@@ -33,7 +33,8 @@ export function reportOfRun(args, files = {}, options = {}) {
   const make = async () => {
     const cwd = folderWith(files);
     const [first, ...rest] = args;
-    const flags = first === "lint" ? [first, "--html", "report.html", ...rest] : ["--html", "report.html", ...args];
+    const isCommand = first === "lint" || first === "demo";
+    const flags = isCommand ? [first, "--html", "report.html", ...rest] : ["--html", "report.html", ...args];
     expect((await cli(flags, { cwd, ...options })).stderr).toBe("");
     return join(cwd, "report.html");
   };

@@ -1,4 +1,5 @@
-import type { Conversation, Turn } from "../../session/types.js";
+import { turnOrTaskOf } from "../../session/tasks.js";
+import type { Conversation, Task, Turn } from "../../session/types.js";
 import { Numbering } from "../../support/lists.js";
 import { clip } from "../../support/text.js";
 import { REDACTED } from "../../trace/events.js";
@@ -33,13 +34,14 @@ export function transcriptOf(spool: EventSpool, log: EventLog, { cited, linked, 
   for (const { number, event, weight } of spool.read(log)) fold.push(number, event, isKept(number, weight));
   fold.finish();
 
-  const [sessions, turns] = [new Numbering<string>(), new Numbering<Turn>()];
+  const [sessions, turns] = [new Numbering<string>(), new Numbering<Turn | Task>()];
+  const numbered = (part: Turn | Task | undefined): number | undefined => part && turns.of(part);
   const rows = fold.rows.map(({ owner, ...row }) => ({
     ...row,
     // A secret that was streamed in pieces is whole again here.
     text: row.text && withSingleMarkers(log.redactor.text(row.text)),
     session: owner.session === undefined ? undefined : sessions.of(owner.session),
-    turn: owner.turn && turns.of(owner.turn),
+    turn: numbered(turnOrTaskOf(owner)),
   }));
   const { conversation, outlines, leftOut } = fold;
   const numbers = new Map(conversation.turns.map((turn, index) => [turn, index + 1]));
@@ -50,7 +52,7 @@ export function transcriptOf(spool: EventSpool, log: EventLog, { cited, linked, 
       id: clip(id),
       parent: parents[index] === "" ? undefined : parents[index],
     })),
-    turns: turns.items.map((turn) => shownTurn(turn, numbers.get(turn) ?? 0)),
+    turns: turns.items.map((turn) => shownTurn(turn, numbers)),
     rows,
     processes: conversation.connections.length,
     leftOut: leftOut > 0 ? { events: leftOut, why } : undefined,
@@ -73,7 +75,10 @@ const withoutSystemPrompt = (message: MessageOutline): MessageOutline =>
 const parentOf = (id: string, { connections }: Conversation): string | undefined =>
   connections.flatMap(({ sessions }) => sessions.get(id)?.child?.parent.id ?? [])[0];
 
-function shownTurn(turn: Turn, number: number): ShownTurn {
-  const { prompt, at, endedAt } = turn;
-  return { number, prompt: clip(prompt, 80), ending: endingOf(turn), durationMs: endedAt && endedAt.t - at.t };
+function shownTurn(part: Turn | Task, numbers: Map<Turn | undefined, number>): ShownTurn {
+  const { prompt, at, endedAt } = part;
+  const shown = { prompt: clip(prompt, 80), durationMs: endedAt && endedAt.t - at.t };
+  if ("request" in part) return { ...shown, number: numbers.get(part) ?? 0, ending: endingOf(part) };
+  const ending = part.stopReason ?? (endedAt ? "no stop reason" : "no end seen");
+  return { ...shown, number: numbers.get(part.turn) ?? 0, ending, isTask: true };
 }

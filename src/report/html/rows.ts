@@ -108,7 +108,8 @@ export class RowFold {
       return;
     }
     const words = wordsOfWire(event, reading, owner.method);
-    if (event.from === "agent" && this.endedTurnAt === state.eventNumber) words.kind = "turn-end";
+    if (event.from === "agent" && [this.endedTurnAt, owner.task?.endedAt?.event].includes(state.eventNumber))
+      words.kind = "turn-end";
     const row = this.add({ ...words, text: words.text && shortened(words.text) }, owner, kept);
     if (piece !== undefined) this.runs.set(stream, { message, row });
     else if (update?.name !== "usage_update") this.runs.delete(stream);

@@ -1,4 +1,4 @@
-import { isActive, isOutput } from "../../protocol/accessors.js";
+import { isActive, isOutput, isUsers } from "../../protocol/accessors.js";
 import { ERROR, errorOf } from "../../protocol/jsonrpc.js";
 import { asksForReplay, endsSession, isRestore, NO_STOP_REASON, STOP_REASONS } from "../../protocol/methods.js";
 import type { Mistake } from "../../protocol/probes.js";
@@ -6,7 +6,7 @@ import { type JsonObject, stringAt } from "../../support/json.js";
 import { clip } from "../../support/text.js";
 import type { FoldState } from "../fold-state.js";
 import type { Update } from "../signals.js";
-import type { ClientRequest, Item, ObservedSession, Restore, Turn } from "../types.js";
+import type { ClientRequest, Item, ObservedSession, Owner, Restore, Turn } from "../types.js";
 import { workOf } from "../wire/children.js";
 import type { KnownSessions } from "../wire/known-sessions.js";
 import { extendTurn } from "../wire/updates.js";
@@ -26,6 +26,8 @@ export class FoldV2 implements VersionFold {
   private readonly items: ItemFold;
   /** The restores whose history is over, by its marker or, for an agent that sends none, by a state. */
   private readonly replayed = new WeakMap<ObservedSession, Restore>();
+  /** By message id, the echoes that came while several prompts were open, and ahead of their receipts. */
+  private readonly echoes = new Map<unknown, Owner[]>();
   private isEventInvalid = false;
 
   constructor(
@@ -78,6 +80,7 @@ export class FoldV2 implements VersionFold {
     if (restore && (kind === "replay_complete" || kind === "state_update")) this.replayed.set(session, restore);
     if (kind === "state_update") this.enter(session, body);
     else if (kind !== "agent_message_chunk") update.isBackground = this.item(update)?.listedAt !== undefined;
+    if (session.openTurns.length > 1 && !replay && isUsers(kind)) this.echoed(session, body);
     if (turn && !replay && !(update.isBackground && isOutput(kind))) extendTurn(this.state, turn, kind, body);
     signal();
     this.isEventInvalid = isInvalid;
@@ -86,6 +89,16 @@ export class FoldV2 implements VersionFold {
 
   askedAbout(session: ObservedSession, toolCall: JsonObject): void {
     this.items.toolCall(session, toolCall, true, false);
+  }
+
+  private echoed({ openTurns }: ObservedSession, body: JsonObject): void {
+    const [id, { owner }] = [stringAt(body, "messageId"), this.state];
+    const own = openTurns.find(({ receipt }) => id !== undefined && receipt?.messageId === id);
+    if (own) owner.turn = own;
+    else if (id !== undefined) {
+      if (this.echoes.get(id)?.push(owner) === undefined) this.echoes.set(id, [owner]);
+      this.state.track();
+    }
   }
 
   private item({ session, kind, body, replay }: Update & { session: ObservedSession }): Item | undefined {
@@ -107,6 +120,8 @@ export class FoldV2 implements VersionFold {
     const [at, ends] = [this.state.here(), this.endsOf(session)];
     const id = stringAt(result, "messageId");
     Object.assign(request, error ? { refusal: { at, error } } : { receipt: { at, messageId: id && clip(id) } });
+    for (const owner of this.echoes.get(id) ?? []) owner.turn = request.turn;
+    this.echoes.delete(id);
     if (error) ends.refused(request, error);
     else ends.received(request, id && clip(id));
   }

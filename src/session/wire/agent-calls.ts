@@ -100,8 +100,9 @@ export class AgentCallFold {
   }
 
   withdraw(id: unknown): void {
-    const permission = this.open.get(show(id))?.permission;
-    if (permission) permission.withdrawn = true;
+    const call = this.open.get(show(id));
+    if (call) this.state.owner = { ...call.owner, method: this.state.owner.method };
+    if (call?.permission) call.permission.withdrawn = true;
   }
 }
 

@@ -9,6 +9,7 @@ import { clip, show } from "../../support/text.js";
 import type { WireEvent } from "../../trace/events.js";
 import { type FoldState, newConnection } from "../fold-state.js";
 import type { AgentMessage, StrayReply } from "../signals.js";
+import { openTaskOf } from "../tasks.js";
 import { overdueAt, timeoutOf } from "../timeouts.js";
 import { noteGarbled, TurnFold } from "../turns.js";
 import type { AgentProcess, ClientRequest, Ending, Owner } from "../types.js";
@@ -29,6 +30,9 @@ const ANSWERED_IDS_KEPT = 1000;
 
 /** Tells 1 from "1". */
 const idKey = (id: unknown): string => show(id, 200);
+
+/** Parsed strings are copies already, and this runs for every chunk. */
+const short = (text: string, length: number): string => (text.length > length ? clip(text, length) : text);
 
 /** The JSON-RPC side of one agent process: which request each reply answers, and how each request ended. */
 export class RequestFold {
@@ -78,12 +82,16 @@ export class RequestFold {
   /** As far as a line itself says. */
   ownerOf({ json }: Reading): Owner {
     if (!json) return { turn: this.turns.sole };
-    const id = stringAt(json.params, "sessionId");
-    const session = this.connection.sessions.get(id ?? "");
-    // Parsed strings are copies already, and this runs for every chunk.
-    const short = (text: string, length: number): string => (text.length > length ? clip(text, length) : text);
     const method = typeof json.method === "string" ? short(json.method, 100) : undefined;
-    return { session: id && short(id, 200), turn: (session?.child?.root ?? session)?.openTurns[0], method };
+    return this.ownerIn(stringAt(json.params, "sessionId"), method);
+  }
+
+  /** Of something that happens in a session now. */
+  ownerIn(id: string | undefined, method?: string): Owner {
+    const session = this.connection.sessions.get(id ?? "");
+    const child = session?.child;
+    const turn = (child?.root ?? session)?.openTurns[0];
+    return { session: id && short(id, 200), turn, method, isChilds: child && true, task: openTaskOf(child) };
   }
 
   oldestPending(): ClientRequest | undefined {
@@ -206,6 +214,7 @@ export class RequestFold {
       if (session) this.version.cancelled(session);
     } else if (method === "$/cancel_request") {
       const request = this.openWithId(params.requestId);
+      if (request) this.state.owner = { ...request.owner, method };
       if (request?.receipt) this.turns.sent({ method, at: this.state.here() }, request.session);
       else if (request?.turn) this.turns.disturb([request.turn], "cancel-request");
       else if (!request) this.connection.lastAction = "cancel-request";

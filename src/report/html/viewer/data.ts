@@ -139,8 +139,10 @@ export interface EventRows {
 }
 
 export interface ShownTurn {
-  /** Among all the conversation's turns, from 1. */
+  /** Among all the conversation's turns, from 1. A task has that of the turn in which it began, or 0. */
   number: number;
+  /** It is a subagent's task, which is to that what a turn is to the client's session. */
+  isTask?: boolean;
   prompt: string;
   ending: string;
   durationMs?: number;

@@ -12,21 +12,34 @@ export interface TurnHeading {
   findings: Set<ShownFinding>;
 }
 
-export type Item = { row: Row; heading?: undefined } | { heading: TurnHeading; row?: undefined };
+/** A row `resumes` where it would otherwise seem to be of the turn above it. */
+export type Item =
+  { row: Row; resumes: boolean; heading?: undefined } | { heading: TurnHeading; row?: undefined; resumes?: undefined };
 
-/** Rows stay in the order of time, so the turns of two sessions may interleave. */
+/** Rows stay in the order of time, so turns may interleave. */
 export function itemsOf(rows: Row[], citations: Citations, folded: Set<number>): Item[] {
-  const headings = new Map<number, TurnHeading>();
+  const headings = new Map<number | undefined, TurnHeading>();
+  const lastRows = new Map(rows.map(({ turn }, index) => [turn, index]));
   const items: Item[] = [];
-  for (const row of rows) {
+  let above: TurnHeading | undefined;
+  for (const [index, row] of rows.entries()) {
     const { turn, session } = row;
-    if (turn !== undefined) {
-      const heading = headings.get(turn) ?? { turn, session, rows: 0, findings: new Set() };
-      if (heading.rows++ === 0) items.push({ heading });
-      for (const finding of findingsOn(row, citations)) heading.findings.add(finding);
-      headings.set(turn, heading);
+    if (turn !== undefined && !headings.has(turn)) {
+      above = { turn, session, rows: 0, findings: new Set() };
+      headings.set(turn, above);
+      items.push({ heading: above });
     }
-    if (turn === undefined || !folded.has(turn)) items.push({ row });
+    const own = headings.get(turn);
+    if (own) {
+      own.rows++;
+      own.session ??= session;
+      for (const finding of findingsOn(row, citations)) own.findings.add(finding);
+      if (folded.has(own.turn)) continue;
+    }
+    // What is of no session, and comes in the middle of a turn, may as well stand there.
+    const isAmid = !own && session === undefined && (lastRows.get(above?.turn) ?? 0) > index;
+    items.push({ row, resumes: !isAmid && own !== above });
+    if (!isAmid) above = own;
   }
   return items;
 }

@@ -107,11 +107,12 @@ export function ConversationPage({ overview, transcript, place, filters, amend }
           items={items}
           start={items.findIndex(({ row }) => row && row === arrival.row)}
         >
-          {({ row, heading }) =>
+          {({ row, heading, resumes }) =>
             row ? (
               <RowView
                 key={row}
                 row={row}
+                resumes={resumes}
                 id={row === arrival.row ? idOf({ conversation, event: arrival.event }) : undefined}
                 shownEvent={opened.get(row)}
                 onShow={(event) => show(row, event)}

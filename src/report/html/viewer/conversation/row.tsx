@@ -9,17 +9,19 @@ import { useConversation } from "./context.js";
 import { Detail } from "./detail.js";
 import { firstShownIn } from "./items.js";
 import { SessionTag } from "./sessions.js";
-import { RuleTags } from "./turn-heading.js";
+import { Resumption, RuleTags } from "./turn-heading.js";
 
 interface RowProps {
   row: Row;
   id?: string;
+  /** It is not of the turn above it. */
+  resumes?: boolean;
   /** The event that it shows, if it is open. */
   shownEvent: number | undefined;
   onShow(event: number | undefined): void;
 }
 
-export function RowView({ row, id, shownEvent, onShow }: RowProps): JSX.Element {
+export function RowView({ row, id, resumes, shownEvent, onShow }: RowProps): JSX.Element {
   const { citations, transcript } = useConversation();
   const pattern = patternOf(useContext(Query));
   const findings = useMemo(() => findingsOn(row, citations), [row]);
@@ -30,6 +32,7 @@ export function RowView({ row, id, shownEvent, onShow }: RowProps): JSX.Element 
   const fresh = findings.find(({ known }) => !known);
   return (
     <li class={`row ${lane}`} data-kind={kind} data-cited={fresh?.severity}>
+      {resumes && <Resumption row={row} />}
       <time>{Math.round(events[0]?.t ?? 0)} ms</time>
       <button
         type="button"

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { showTime } from "../../../../support/text.js";
-import type { ShownFinding, ShownTurn } from "../data.js";
+import type { Row, ShownFinding, ShownTurn } from "../data.js";
 import { countOf, Text } from "../text.js";
 import { useConversation } from "./context.js";
 import type { TurnHeading } from "./items.js";
@@ -12,13 +12,27 @@ interface TurnHeadingProps {
   onToggle(): void;
 }
 
-export function TurnHeadingView({ heading, isFolded, onToggle }: TurnHeadingProps): JSX.Element {
-  const { number, prompt, ending, durationMs } = useConversation().transcript.turns[heading.turn] as ShownTurn;
+export const nameOfTurn = ({ number, isTask }: ShownTurn): string =>
+  isTask ? `Subagent${number > 0 ? ` in turn ${number}` : ""}` : `Turn ${number}`;
+
+/** Stands above a row that is not of the turn above it. */
+export function Resumption({ row: { turn = -1, session } }: { row: Row }): JSX.Element {
+  const own = useConversation().transcript.turns[turn];
   return (
-    <li class="turn">
+    <p class="resumption">
+      {own ? `${nameOfTurn(own)}, continued` : "Outside any turn"} {own?.isTask && <SessionTag session={session} />}
+    </p>
+  );
+}
+
+export function TurnHeadingView({ heading, isFolded, onToggle }: TurnHeadingProps): JSX.Element {
+  const turn = useConversation().transcript.turns[heading.turn] as ShownTurn;
+  const { prompt, ending, durationMs, isTask } = turn;
+  return (
+    <li class={isTask ? "turn task" : "turn"}>
       <button type="button" aria-expanded={!isFolded} onClick={onToggle}>
-        <b>Turn {number}</b> <SessionTag session={heading.session} />{" "}
-        <span class="prompt">
+        <b>{nameOfTurn(turn)}</b> <SessionTag session={heading.session} />{" "}
+        <span class="prompt" dir="auto">
           <Text>{prompt}</Text>
         </span>{" "}
         <b>

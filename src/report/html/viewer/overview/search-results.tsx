@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { citedIn } from "../citations.js";
 import { firstShownIn } from "../conversation/items.js";
+import { nameOfTurn } from "../conversation/turn-heading.js";
 import type { EventRows, PageData, Row } from "../data.js";
 import { PlaceLink } from "../links.js";
 import { patternOf, rowsMatching } from "../matching.js";
@@ -16,8 +17,8 @@ const CONVERSATIONS_AT_FIRST = 4;
 const CONVERSATIONS_WITH_ROWS = 50;
 
 function whenOf({ events, turn = -1 }: Row, transcript: EventRows | undefined): string {
-  const number = transcript?.turns[turn]?.number;
-  return `${Math.round(events[0]?.t ?? 0)} ms${number === undefined ? "" : `, turn ${number}`}`;
+  const own = transcript?.turns[turn];
+  return `${Math.round(events[0]?.t ?? 0)} ms${own ? `, ${nameOfTurn(own).toLowerCase()}` : ""}`;
 }
 
 /** The rows of every conversation that the search and the filters let through. */
