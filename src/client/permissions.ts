@@ -10,6 +10,11 @@ import { Refusal } from "./peer.js";
 export type PermissionAnswer =
   "allow" | "reject" | "allow-always" | "reject-always" | "error" | "unoffered" | "cancelled" | "custom";
 
+/** @internal One of the options that a request offers. */
+export interface ChosenOption {
+  optionId: unknown;
+}
+
 /** The kinds of option that give each answer, best first. */
 const KINDS: Partial<Record<PermissionAnswer, string[]>> = {
   allow: ["allow_once", "reject_once"],
@@ -23,6 +28,10 @@ function optionFor(params: JsonObject, answer: PermissionAnswer, hidden: unknown
   return KINDS[answer]?.flatMap((kind) => options.filter((option) => option.kind === kind))[0]?.optionId;
 }
 
+/** The answer that chooses an option of this kind. */
+export const answerFor = (kind: unknown): PermissionAnswer | undefined =>
+  (Object.keys(KINDS) as PermissionAnswer[]).find((answer) => KINDS[answer]?.[0] === kind);
+
 export const allows = (answer: string): boolean => answer.startsWith("allow");
 
 /** `hidden` are the kinds of option that the user is not shown. */
@@ -30,7 +39,12 @@ export function canGive(params: JsonObject, answer: PermissionAnswer, hidden: st
   return !KINDS[answer] || optionFor(params, answer, hidden) !== undefined;
 }
 
-export function permissionResult(params: JsonObject, answer: PermissionAnswer, hidden: string[] = []): JsonObject {
+export function permissionResult(
+  params: JsonObject,
+  answer: PermissionAnswer | ChosenOption,
+  hidden: string[] = [],
+): JsonObject {
+  if (typeof answer === "object") return { outcome: { outcome: "selected", ...answer } };
   if (answer === "error")
     throw new Refusal({ code: ERROR.internal, message: "The permission dialog could not be shown" });
   if (answer === "cancelled") return { outcome: { outcome: "cancelled" } };

@@ -55,15 +55,16 @@ export class AgentRequests {
     const session = observed.sessions.get(asString(params.sessionId));
     const root = session?.child?.root ?? session;
     const turn = turns.atWorkIn(root?.id ?? asString(params.sessionId));
+    const { person } = this.channel.context.settings;
     const latest = root?.openTurns.at(-1);
     const call = session?.toolCalls.get(clip(asString(toolCallAskedAbout(params)?.toolCallId)));
     return {
       cwd: root?.cwd ?? workspace.cwd,
       turn: !latest ? "none" : latest.cancel ? "cancelled" : "running",
       isUntitled: call !== undefined && isUntitled(call),
-      decide: async () => turn?.decide(params) ?? "reject",
+      decide: async () => (person ?? turn)?.decide(params) ?? "reject",
       // Nobody is there to fill in any other form, and accepting one could approve something.
-      fillIn: async () => turn?.fillIn() ?? "decline",
+      fillIn: async () => (person ? person.fillIn(params) : turn?.fillIn()) ?? "decline",
       mayRun: () => this.mayRun(params),
     };
   }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { ClientCapabilities } from "@agentclientprotocol/sdk";
 import { type Call, Peer } from "../client/peer.js";
 import type { SpawnedAgent } from "../machine/agent/process.js";
-import type { Environment } from "../machine/system/system.js";
+import type { Environment, ProcessEntry } from "../machine/system/system.js";
 import type { Workspace } from "../machine/workspace.js";
 import type { Gateway } from "../model/gateway/gateway.js";
 import type { ScriptedModel } from "../model/server.js";
@@ -95,6 +95,11 @@ export class AgentChannel {
   /** Of every session that it has had, in any scenario. */
   get sessionIds(): string[] {
     return [...this.observed.earlierSessions, ...this.observed.sessions.keys()];
+  }
+
+  /** What it has started since then, by itself or in the client's terminals. */
+  processesSince(time: number): ProcessEntry[] {
+    return [...this.process.descendantsSince(time), ...this.requests.terminals.processesSince(time)];
   }
 
   moveTo(context: DriveContext): void {

@@ -1,5 +1,8 @@
+import type { ChosenOption, PermissionAnswer } from "../client/permissions.js";
 import type { ClientProfile } from "../client/profiles/profile.js";
+import type { FormAnswer } from "../client/services/forms.js";
 import type { Recipe } from "../machine/agent/launch.js";
+import type { Hand } from "../model/hand.js";
 import type { KnownShapes } from "../model/shapes.js";
 import type { ModelUse } from "../model/slips.js";
 import type { ToolOverrides } from "../model/tools/kinds.js";
@@ -50,6 +53,14 @@ export interface Settings {
   expect?: Expectations;
   /** A folder of the user's to serve as `cwd`, in place of a temporary one. */
   workspace?: string;
+  hand?: Hand;
+  person?: Person;
+}
+
+/** Someone who leads the conversation by hand, and answers the agent in place of the turns' own policies. */
+export interface Person {
+  decide(request: JsonObject): Promise<PermissionAnswer | ChosenOption>;
+  fillIn(form: JsonObject): Promise<FormAnswer>;
 }
 
 /** What earlier scenarios learnt, so that one which does not apply starts no process. */

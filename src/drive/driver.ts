@@ -347,6 +347,14 @@ export class Driver {
     this.note({ event: "seen", what, says });
   }
 
+  /** @internal Fits the next process's dummies to what the agent has said that it lacks. Returns what has changed. */
+  hearComplaints(): string[] {
+    const { changes } = this.context.surroundings.dummies;
+    const before = changes.length;
+    this.processes.hearComplaints(true);
+    return changes.slice(before);
+  }
+
   /** @internal Writes to the trace. */
   note(event: Observation): void {
     this.processes.emit(event);

@@ -14,7 +14,9 @@ import type { Job } from "./job.js";
 import { jobFinder } from "./job-watch.js";
 
 interface Watched {
+  /** Of a command that is no job of ours, its line. */
   path: string;
+  isCommand?: boolean;
   job?: Job;
   /** The text that a file had before the turn. */
   before?: string;
@@ -76,6 +78,13 @@ export class Effects {
     this.record(watched, "expected", { text: job ? job.argument : watched.before, prints });
   }
 
+  /** A command that is no job leaves nothing on the disk, and so is known only while it runs. */
+  watchRunning(command: string, processes: ProcessId[]): void {
+    const watched: Watched = { path: clip(command), isCommand: true, state: "running", processes };
+    this.watched.push(watched);
+    this.record(watched, "running");
+  }
+
   /** Where a file with a relative path lands shows what the agent takes for the session's folder. */
   followRelative(path: string, startFolder: string): void {
     const watched = isAbsolute(path)
@@ -131,7 +140,10 @@ export class Effects {
   }
 
   endJobs(): void {
-    for (const { job } of this.watched) if (job?.long) rmSync(job.path, { force: true });
+    for (const { job, isCommand, processes } of this.watched) {
+      if (job?.long) rmSync(job.path, { force: true });
+      if (isCommand) for (const { pid } of processes.filter(SYSTEM.isAlive)) SYSTEM.signal(pid, "SIGKILL");
+    }
   }
 
   private record(watched: Watched, state: EffectState, facts: EffectFacts = {}): void {

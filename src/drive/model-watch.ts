@@ -49,7 +49,9 @@ export class ModelWatch {
     if (wentElsewhere) {
       Object.assign(agentFacts, { missedModel: true, mayHavePaid: true, hasNoModel: false });
       channel.emit({ event: "model-elsewhere", address });
-    } else if (agentFacts.hasNoModel) return;
+    }
+    // A person's next prompt may well go to the model, though this one did not.
+    else if (agentFacts.hasNoModel || settings.person) return;
     // It may have failed for what this prompt holds, before it got to its model.
     else if (hasFailed && !triedModel && mayAddTurn && !prompt.startsWith(settings.prompts.text))
       agentFacts.needsControlTurn = true;

@@ -39,7 +39,7 @@ const CHANGES_FILES: unknown[] = ["edit", "delete", "move"];
 const withChildren = (steps: ModelStep[]): ModelStep[] =>
   steps.flatMap((step) => [step, ...withChildren([step.delegate?.model ?? []].flat())]);
 
-function commandsIn(input: unknown, kind: unknown): ShownCommand[] {
+export function commandsIn(input: unknown, kind: unknown): ShownCommand[] {
   if (!isObject(input))
     return kind === "execute" && input != null ? [Array.isArray(input) ? stringsIn(input) : asString(input)] : [];
   const args = stringsIn(input.args ?? input.arguments);

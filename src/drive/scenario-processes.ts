@@ -123,6 +123,7 @@ export class ScenarioProcesses {
         const { settings, asking } = channel?.context ?? context;
         return withArguments(settings.modelTools, asking?.arguments);
       },
+      hand: context.settings.hand,
       shouldSee: expect?.modelSees,
       get workspace() {
         return workspace.cwd;

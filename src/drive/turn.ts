@@ -2,6 +2,7 @@ import type { ContentBlock } from "@agentclientprotocol/sdk";
 import type { Call } from "../client/peer.js";
 import { canGive, type PermissionAnswer } from "../client/permissions.js";
 import type { FormAnswer } from "../client/services/forms.js";
+import type { ProcessEntry } from "../machine/system/system.js";
 import type { Script, Scripted } from "../model/script.js";
 import type { ModelStep } from "../model/step.js";
 import { terminalDataIn } from "../protocol/v2/items.js";
@@ -21,6 +22,7 @@ import type { Job } from "./job.js";
 import { markFromOutput, watchJobs } from "./job-watch.js";
 import { ModelWatch } from "./model-watch.js";
 import type { Moment } from "./moments.js";
+import { runningCommands } from "./named-commands.js";
 import { ScenarioStop } from "./stops.js";
 import { followCancel, recordLastEffects, type Stopping } from "./turn-aftermath.js";
 import { TurnForms } from "./turn-forms.js";
@@ -46,6 +48,8 @@ export class RunningTurn {
   readonly moments = new TurnMoments();
   /** @internal What the fold knows of it. A prompt that must be refused begins no turn there. */
   observed: Turn | undefined;
+  /** @internal What had begun during its open calls and ran at its cancel, but is no command that they name. */
+  otherProcesses: ProcessEntry[] = [];
   private request: ClientRequest | undefined;
   /** It ends when the turn does, which in v2 is not with the reply. */
   private readonly call: Call;
@@ -110,7 +114,8 @@ export class RunningTurn {
       aside: options.modelAside,
       audience: {
         seen: () => ({ text: this.text, hasActed: this.moments.has("tool") || this.moments.has("permission") }),
-        playAgain: channel.context.playAgain,
+        // A person's turn cannot be played again, so a slip is learnt from only once it is over.
+        playAgain: settings.person ? () => this.isOver : channel.context.playAgain,
       },
       onMoment: (name) => this.moments.note(name),
       onResult: (text) => markFromOutput(jobs, () => text),
@@ -158,6 +163,11 @@ export class RunningTurn {
     return this.script?.lastRequest;
   }
 
+  /** @internal */
+  get scriptNumber(): number | undefined {
+    return this.script?.number;
+  }
+
   /** @internal How far the scripted model has got in its steps. */
   get stepsServed(): number {
     return this.script?.stepsServed ?? 0;
@@ -189,6 +199,12 @@ export class RunningTurn {
   /** Lets the turn run for a time. False if it ends first. */
   async lasts(milliseconds: number): Promise<boolean> {
     return !this.isOver && !(await settlesWithin(this.call.ended.opened, milliseconds));
+  }
+
+  /** @internal For a job that the model is given once the turn has begun. */
+  watchJob(job: Job): void {
+    this.effects.watch(job);
+    watchJobs([job], this.moments, this.call.ended.opened);
   }
 
   /** Answers held permission requests, and any that follow. A list counts from the turn's first request. */
@@ -312,6 +328,11 @@ export class RunningTurn {
   private noteCancel(): void {
     if (this.cancelledAt !== undefined) return;
     this.effects.look();
+    if (this.script && this.channel.context.isUsers) {
+      const { named, others } = runningCommands(this.channel, this.script);
+      for (const [command, processes] of named) this.effects.watchRunning(command, processes);
+      this.otherProcesses = others;
+    }
     if (!this.leavesRequests) this.closeDialogs();
     if (this.script) this.script.state = "cancelled";
     this.afterCancel = followCancel(this.channel, this.call, this.script, this.effects);

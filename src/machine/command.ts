@@ -4,6 +4,7 @@ import type { Launch } from "./agent/launch.js";
 import { cleanUpByExit } from "./agent/leftovers.js";
 import { DRAIN_MS, type MarkedChild, spawnMarked } from "./agent/marked-spawn.js";
 import { ProcessTree, type TreeIdentity } from "./agent/process-tree.js";
+import type { ProcessEntry } from "./system/system.js";
 
 const TERM_GRACE_MS = 1500;
 
@@ -35,6 +36,10 @@ export class RunningCommand {
       this.exit = { code, signal };
       this.ended.open();
     });
+  }
+
+  processes(): ProcessEntry[] {
+    return this.tree.members();
   }
 
   /** Ends it and all that it started, and waits for that. */

@@ -5,6 +5,7 @@ import { marksIn } from "../trace/marks.js";
 import type { OfferedTool, Part, SentRequest } from "./request.js";
 import type { Audience, SlipWatch } from "./slips.js";
 import type { ModelStep } from "./step.js";
+import type { PlannedCall } from "./tools/calls.js";
 
 export interface Scripted {
   sessionId: string;
@@ -38,7 +39,7 @@ export interface Scripted {
 /** What the model is to do for one prompt, and what has become of it. */
 export class Script {
   /** A child's is its parent's. */
-  readonly released: Latch;
+  released: Latch;
   readonly children: Script[] = [];
   /** The model has failed or been asked for a step again, so the agent may be at it for a long time. */
   readonly retrying = new Latch();
@@ -59,7 +60,9 @@ export class Script {
   /** The latest reply did not come to its proper end, so the agent may not have its calls. */
   wasBrokenOff = false;
   /** The calls of the latest reply, each with the texts by which a request that is about it is known. */
-  openCalls: { id: string; signs: string[] }[] = [];
+  openCalls: { id: string; call: PlannedCall; signs: string[] }[] = [];
+  /** When that reply began, by `performance.now()`. */
+  calledAt = 0;
   slips: SlipWatch | undefined;
   /** The texts of its first request that was refused as too long, until one has been answered. */
   tooLong: Set<string> | undefined;
@@ -91,6 +94,12 @@ export class Script {
     const step = steps[position] ?? steps.at(-1) ?? {};
     const isRetry = this.callCounts[position] !== undefined;
     return step.once && isRetry ? { ...step, fail: undefined, end: undefined } : step;
+  }
+
+  /** A step that was chosen only when its request came. It may hold again, though an earlier one was let go. */
+  give(position: number, step: ModelStep): void {
+    this.scripted.steps.splice(position, Number.POSITIVE_INFINITY, step);
+    if (step.hold && this.released.isOpen) this.released = new Latch();
   }
 
   /** A step that finds the context full gives way to the next, once a request lacks something that it has refused. */

@@ -14,6 +14,7 @@ import { deliver, failureOf } from "./delivery.js";
 import { DIALECTS, type Dialect } from "./dialects/index.js";
 import { openAiChatWriter } from "./dialects/openai/write-chat.js";
 import { refuseAsTooLong } from "./dialects/overflow.js";
+import type { Hand } from "./hand.js";
 import { lookUp } from "./lookups.js";
 import { parametersOf, RequestFields } from "./manner.js";
 import { namesLines, type Originals } from "./originals.js";
@@ -35,7 +36,7 @@ import { searchFirst, toolsKnownIn } from "./tools/deferred-tools.js";
 import { arrangeDelegation } from "./tools/delegation.js";
 import { describesTools } from "./tools/in-prompt.js";
 import type { ToolOverrides } from "./tools/kinds.js";
-import { kindsAmong } from "./tools/kinds.js";
+import { callableAmong, kindsAmong } from "./tools/kinds.js";
 
 const RESULT_KEPT = 500;
 const SCRIPTS_KEPT = 50;
@@ -57,6 +58,7 @@ export interface ModelSetup {
   workspace: string;
   /** Texts that the user expects in each request of a turn. */
   shouldSee?: string[];
+  hand?: Hand;
 }
 
 function childOf(
@@ -173,6 +175,21 @@ export class ScriptedModel {
     const { script, since = [], promptAt } = turn ?? {};
     const position = script?.positionAfter(since) ?? 0;
     const known = toolsKnownIn(request, overrides);
+    const number = this.setup.nextNumber();
+    const hungUp = new Latch();
+    response.once("close", () => hungUp.open());
+    const promised = this.setup.hand?.({
+      number,
+      dialect: dialect.name,
+      request,
+      body: asked.body,
+      tools: callableAmong(known),
+      turn: script && { script, position },
+      isSideCall: !script && !decision.stray,
+      hungUp: hungUp.opened,
+    });
+    const given = promised && (await promised);
+    if (given) script?.give(position, given);
     if (script) searchFirst(script.scripted.steps, position, known, overrides);
     if (script) arrangeDelegation(script.scripted.steps, position, request, since, overrides);
     const own = script?.parent ? undefined : script;
@@ -183,7 +200,7 @@ export class ScriptedModel {
     const step = asServed(
       isRefused
         ? { fail: CONTEXT_OVERFLOW }
-        : (script?.stepAt(position) ?? { say: sideReply(request, decision, this.scripts), ...aside }),
+        : (given ?? script?.stepAt(position) ?? { say: sideReply(request, decision, this.scripts), ...aside }),
       request,
       dialect,
       asked.body,
@@ -209,7 +226,6 @@ export class ScriptedModel {
     if (!noteForSlips(decision, step, reply, dialect.name)) return void response.destroy();
     const sent = dialect.hasWholeCalls && step.end === "max-tokens" ? calls.slice(0, -1) : calls;
     const { status } = failureOf(step, dialect.writer, asked) ?? {};
-    const number = this.setup.nextNumber();
     const { scriptedTexts, originals } = this.setup;
     if (script && turn?.prompt) scriptedTexts.addPrompt(turn.prompt, script.scripted.signs);
     const whole = outlineOf(request, promptAt);
@@ -227,7 +243,11 @@ export class ScriptedModel {
     if (script) {
       script.lastRequest = { tools: known, sawExpected };
       if (script.scripted.keepsRequest) script.lastRequest.sent = { messages: request.messages, text: allText };
-      script.openCalls = reply.calls.map(({ id }, index) => ({ id, signs: [id, ...signsOf(calls[index], workspace)] }));
+      script.openCalls = calls.map((call, index) => {
+        const id = reply.calls[index]?.id ?? "";
+        return { id, call, signs: [id, ...signsOf(call, workspace)] };
+      });
+      script.calledAt = performance.now();
       script.promptAsSent ??= turn?.prompt;
       script.wasReworded ||= turn?.isReworded === true;
       for (const { kind, text } of since) if (kind === "result" && text) script.scripted.onResult?.(text);
@@ -269,12 +289,12 @@ export class ScriptedModel {
     if (request.stores && !step.fail) stored.remember(request, reply);
 
     const ended = new Latch();
-    const end = (hungUp: boolean): void => {
+    const end = (isHungUp: boolean): void => {
       if (ended.isOpen) return;
       ended.open();
       if (script) script.openReplies--;
-      if (script) script.isAnswered = !hungUp && calls.length === 0 && !step.fail && !step.end;
-      emit({ event: "model-end", request: number, hungUp });
+      if (script) script.isAnswered = !isHungUp && calls.length === 0 && !step.fail && !step.end;
+      emit({ event: "model-end", request: number, hungUp: isHungUp });
       script?.scripted.onMoment?.("model-end");
     };
     script?.noteServed(
@@ -286,6 +306,7 @@ export class ScriptedModel {
       end(false);
       return refuseAsTooLong(response, dialect, { excess, reply, asked, streaming });
     }
+    if (hungUp.isOpen) return end(true);
     response.once("close", () => end(true));
     const hold = async (tokens: number): Promise<void> => {
       if (!script || script.released.isOpen) return;

@@ -1,4 +1,5 @@
 import type { TraceResult } from "../judge/engine/trace-result.js";
+import type { Reading } from "../protocol/message.js";
 import type { Excerpt } from "../session/types.js";
 import type { TraceEvent, TraceHeader } from "../trace/events.js";
 import type { Redactor } from "../trace/redaction/redact.js";
@@ -12,5 +13,7 @@ export interface Observer {
   started?(scenario: string): void;
   /** `describe` is costly, so that it is called only for the events that are shown. */
   event?(scenario: string, event: TraceEvent, describe: () => Excerpt): void;
+  /** Gets each event the moment that it happens, and so with its secrets. */
+  atOnce?(event: TraceEvent, reading: Reading | undefined): void;
   finished?(result: TraceResult): void;
 }

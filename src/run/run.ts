@@ -139,10 +139,7 @@ export class Run {
     const changesBefore = changes.length;
     const attempt = this.replays.attempt(slips, run.cutOff);
     const { playAgain, cutOff } = attempt;
-    const machine = new Place(run.pool, this.scheduler.share());
-    const running = runScenario(scenario, { ...run, machine, header, searchForAsking, playAgain, cutOff });
-    this.running.add(running);
-    const result = await running.finally(() => this.running.delete(running));
+    const result = await this.begin(scenario, { ...run, header, searchForAsking, playAgain, cutOff });
     // What is to be thrown away must not be judged, so after a bail its trace is replaced by one that says so.
     const mayReplay = !this.isStopped || (this.stop.signal.reason === BAIL && !result.bailed);
     if (attempt.close() && mayReplay) return this.play(scenario, order, overrides, slips + 1);
@@ -152,6 +149,12 @@ export class Run {
     }
     if (!result.bailed) for (const observer of run.observers) observer.finished?.(result);
     return result;
+  }
+
+  /** Plays a scenario that cannot be thrown away and played again. */
+  async playOnce(scenario: Scenario, overrides: Overrides): Promise<TraceResult> {
+    const run = { ...this.shared, ...overrides };
+    return this.begin(scenario, { ...run, header: this.headerOf(scenario, 0, run.settings), playAgain: () => false });
   }
 
   /** With `bail`, ends all other scenarios if this one fails the run. */
@@ -180,6 +183,12 @@ export class Run {
     await Promise.allSettled(this.running);
     await this.shared.surroundings.close();
     this.options.signal?.removeEventListener("abort", this.interrupt);
+  }
+
+  private begin(scenario: Scenario, run: Shared & Omit<ScenarioRun, "machine">): Promise<TraceResult> {
+    const running = runScenario(scenario, { ...run, machine: new Place(run.pool, this.scheduler.share()) });
+    this.running.add(running);
+    return running.finally(() => this.running.delete(running));
   }
 
   /** Off the record, and in the place of the scenario that waits for it. */

@@ -24,6 +24,10 @@ export const LIMITS = {
   /** The YAML library searches the file once for each. */
   scenarioAliases: 1000,
   steps: 500,
+  /** The workbench keeps these in memory. */
+  conversationBytes: 128 * MIB,
+  wholeRequestBytes: 64 * MIB,
+  attachmentBytes: 8 * MIB,
   copiedEntries: 2000,
   copiedBytes: 64 * MIB,
 } as const;

@@ -5,7 +5,7 @@ import { show } from "./text.js";
 /** Milliseconds, or text such as `500ms`, `5s` or `2m`. */
 export type Duration = number | string;
 
-const LONGEST_MS = 24 * 60 * 60 * 1000;
+export const LONGEST_MS = 24 * 60 * 60 * 1000;
 
 export function millisecondsOf(name: string, duration: Duration): number {
   // A bare number in text could be meant as seconds or as milliseconds.

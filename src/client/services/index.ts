@@ -2,7 +2,7 @@ import { isOn } from "../../protocol/accessors.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { type JsonObject, stringAt } from "../../support/json.js";
 import { Refusal } from "../peer.js";
-import { type PermissionAnswer, permissionResult } from "../permissions.js";
+import { type ChosenOption, type PermissionAnswer, permissionResult } from "../permissions.js";
 import type { ClientProfile } from "../profiles/profile.js";
 import type { WorkspaceFiles } from "./files.js";
 import { type FormAnswer, formResult } from "./forms.js";
@@ -14,7 +14,7 @@ export interface Asked {
   turn: "running" | "cancelled" | "none";
   /** A permission request is about a call that has had no title. */
   isUntitled: boolean;
-  decide(): Promise<PermissionAnswer>;
+  decide(): Promise<PermissionAnswer | ChosenOption>;
   fillIn(): Promise<FormAnswer>;
   mayRun(): boolean;
 }

@@ -4,7 +4,7 @@ import { isAbsolute } from "node:path";
 import type { Launch } from "../../machine/agent/launch.js";
 import { RunningCommand } from "../../machine/command.js";
 import { SYSTEM } from "../../machine/system/index.js";
-import type { Environment } from "../../machine/system/system.js";
+import type { Environment, ProcessEntry } from "../../machine/system/system.js";
 import { isShellLine } from "../../protocol/accessors.js";
 import { ERROR } from "../../protocol/jsonrpc.js";
 import { asString, type JsonObject, objectsAt, stringsIn } from "../../support/json.js";
@@ -17,6 +17,8 @@ import { TerminalOutput } from "./terminal-output.js";
 interface Terminal {
   command: RunningCommand;
   output: TerminalOutput;
+  /** By `performance.now()`. */
+  madeAt: number;
 }
 
 const invalid = (message: string): Refusal => new Refusal({ code: ERROR.invalidParams, message });
@@ -35,6 +37,10 @@ export class Terminals {
     return this.open.size === 0;
   }
 
+  processesSince(time: number): ProcessEntry[] {
+    return [...this.open.values()].flatMap(({ command, madeAt }) => (madeAt < time ? [] : command.processes()));
+  }
+
   async create(params: JsonObject, usualCwd: string): Promise<JsonObject> {
     if (this.open.size >= LIMITS.terminals)
       throw new Refusal({
@@ -44,7 +50,7 @@ export class Terminals {
     const output = new TerminalOutput(this.ways, params.outputByteLimit);
     const command = await RunningCommand.start(this.launchOf(params, usualCwd), (piece) => output.add(piece));
     const terminalId = randomUUID();
-    this.open.set(terminalId, { command, output });
+    this.open.set(terminalId, { command, output, madeAt: performance.now() });
     if (this.isClosed) await this.close();
     return { terminalId };
   }

@@ -22,7 +22,7 @@ import type { CancelPoint, PromptStep, ScriptedReply } from "./types.js";
 export const CHUNK_WAIT_MS = outlasting(PATIENCE.firstWords);
 
 /** An agent that has lost the cancel waits here, and then has nothing to report but an ordinary end. */
-const AFTER_CANCEL: ModelStep = { say: "This was asked for after the cancel.", hold: "before-first-token" };
+export const AFTER_CANCEL: ModelStep = { say: "This was asked for after the cancel.", hold: "before-first-token" };
 
 export interface PlayOptions {
   /** Other scenarios may be at work, so a cancel's latency is not judged. */

@@ -154,14 +154,19 @@ export class SpawnedAgent {
     return this.rootAlive && SYSTEM.listsQuickly ? footprintOf(this.tree.members(), withSockets) : {};
   }
 
-  /** The commands of the descendants that began after this time and have none of their own, newest first. */
-  startedSince(time: number): string[] | undefined {
+  /** Its descendants that began after this time. */
+  descendantsSince(time: number): ProcessEntry[] {
     const { root } = this.tree.marks;
     const since = (root?.startedAt ?? 0) + (time - this.spawnedAt - START_PRECISION_MS) / (SYSTEM.tickMs ?? 1);
-    const members = this.tree.members();
+    return this.tree.members().filter(({ pid, startedAt }) => pid !== root?.pid && startedAt >= since);
+  }
+
+  /** The commands of those that have none of their own, newest first. */
+  startedSince(time: number): string[] | undefined {
+    const members = this.descendantsSince(time);
     const parents = new Set(members.map(({ parent }) => parent));
     const commands = members
-      .filter(({ pid, startedAt }) => pid !== root?.pid && startedAt >= since && !parents.has(pid))
+      .filter(({ pid }) => !parents.has(pid))
       .sort((a, b) => b.startedAt - a.startedAt)
       .slice(0, 3)
       .map((member) => clip(member.command()));
