@@ -29,7 +29,9 @@ export async function buildViewer() {
     write: false,
     output: { format: "iife", minify: true },
   });
-  const script = `${noticeOf({ ...LICENCES, ...OF_MARKDOWN })}\n${output[0].code}`;
+  // markdown-it has the start of a comment in its patterns, where an escape means the same.
+  const code = output[0].code.replaceAll("<!--", "<!-\\x2d");
+  const script = `${noticeOf({ ...LICENCES, ...OF_MARKDOWN })}\n${code}`;
   if (/<\/script|<!--/i.test(script)) throw new Error("The viewer's script would end its own element early.");
   writeFileSync("dist/viewer.js", script);
   // A browser reads CRLF as LF before it hashes, so a checkout with CRLF would break the page's policy.

@@ -5,8 +5,10 @@ import { clip } from "../../support/text.js";
 import { REDACTED } from "../../trace/events.js";
 import type { MessageOutline } from "../../trace/outline.js";
 import { keeping } from "./allowance.js";
+import { ChatFold } from "./chat.js";
 import { endingOf } from "./row-words.js";
 import { RowFold } from "./rows.js";
+import { savedChats } from "./saved-chats.js";
 import type { EventLog, EventSpool } from "./spool.js";
 import type { EventRows, ShownTurn } from "./viewer/data.js";
 
@@ -26,20 +28,25 @@ export const NO_TRANSCRIPT: EventRows = {
   processes: 0,
   messages: [],
   toolLists: [],
+  chats: [],
 };
 
 export function transcriptOf(spool: EventSpool, log: EventLog, { cited, linked, allowance }: Wanted): EventRows {
   const fold = new RowFold(log.header, cited);
+  const isCited = (event: number): boolean => cited.has(event);
+  const chatFold = new ChatFold(fold.state, isCited);
   const isKept = keeping(log.weight, allowance, linked);
   for (const { number, event, weight } of spool.read(log)) fold.push(number, event, isKept(number, weight));
   fold.finish();
+  chatFold.finish();
+  // A secret that was streamed in pieces is whole again here.
+  const redact = (text: string): string => withSingleMarkers(log.redactor.text(text));
 
   const [sessions, turns] = [new Numbering<string>(), new Numbering<Turn | Task>()];
   const numbered = (part: Turn | Task | undefined): number | undefined => part && turns.of(part);
   const rows = fold.rows.map(({ owner, ...row }) => ({
     ...row,
-    // A secret that was streamed in pieces is whole again here.
-    text: row.text && withSingleMarkers(log.redactor.text(row.text)),
+    text: row.text && redact(row.text),
     session: owner.session === undefined ? undefined : sessions.of(owner.session),
     turn: numbered(turnOrTaskOf(owner)),
   }));
@@ -58,6 +65,7 @@ export function transcriptOf(spool: EventSpool, log: EventLog, { cited, linked, 
     leftOut: leftOut > 0 ? { events: leftOut, why } : undefined,
     messages: outlines.messages.items.map(withoutSystemPrompt),
     toolLists: outlines.toolLists.items,
+    chats: savedChats(chatFold.chats, { rows, redact, isCited, allowance }),
   };
 }
 

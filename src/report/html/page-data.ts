@@ -5,6 +5,7 @@ import type { RenderOptions } from "../next-steps.js";
 import { allowancesOf } from "./allowance.js";
 import { NO_TRANSCRIPT, transcriptOf } from "./event-rows.js";
 import { overviewOf } from "./overview.js";
+import { placeInChat } from "./saved-chats.js";
 import { isWithin } from "./sightings.js";
 import type { EventSpool } from "./spool.js";
 import { backLinksOf } from "./viewer/back-links.js";
@@ -32,5 +33,6 @@ export function pageDataOf(report: Report, options: RenderOptions, spool: EventS
   );
   const isKept = isWithin(transcripts);
   for (const finding of overview.findings) finding.sightings = finding.sightings.filter(isKept);
+  for (const finding of overview.findings) finding.inChat = placeInChat(finding, transcripts);
   return { overview: mapStrings(overview, visible) as Overview, transcripts };
 }

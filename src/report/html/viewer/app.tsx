@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import { ChatPage } from "./chat/page.js";
 import { ConversationPage } from "./conversation/page.js";
 import type { PageData } from "./data.js";
 import { IsLive } from "./links.js";
@@ -23,7 +24,9 @@ export function App({ data }: { data: PageData }): JSX.Element {
   return (
     <IsLive.Provider value={true}>
       <Query.Provider value={filters.q}>
-        {transcript ? (
+        {transcript && place.isChat ? (
+          <ChatPage key={visit} {...{ overview, transcript, place }} />
+        ) : transcript ? (
           <ConversationPage key={visit} {...{ overview, transcript, place, filters, amend }} />
         ) : (
           <OverviewPage overview={overview} filters={filters} currentId={route.id}>

@@ -3,6 +3,7 @@
 import type { Cause, Finding, Verdict } from "../../../judge/results.js";
 import type { Excerpt } from "../../../session/types.js";
 import type { Copied, MessageOutline, RequestOutline, ToolOutline } from "../../../trace/outline.js";
+import type { SavedChat } from "./chat/data.js";
 
 export interface PageData {
   overview: Overview;
@@ -14,6 +15,8 @@ export interface PageData {
 export interface Place {
   conversation: number;
   event?: number;
+  /** In the chat, and not in the lanes. */
+  isChat?: boolean;
 }
 
 /** Something on the overview that leads to a place, and to which the place leads back. */
@@ -53,6 +56,8 @@ export interface ShownFinding extends Omit<Finding, "scenarios"> {
   /** The conversations in which it was seen. The evidence is from the first. */
   conversations: number[];
   sightings: Sighting[];
+  /** Where the user would meet it. */
+  inChat?: Place;
 }
 
 /** Another place where a finding was seen. */
@@ -136,6 +141,7 @@ export interface EventRows {
   /** What the requests to the model are made of. Each repeats most of the one before. */
   messages: MessageOutline[];
   toolLists: ToolOutline[][];
+  chats: SavedChat[];
 }
 
 export interface ShownTurn {

@@ -1,10 +1,15 @@
 import type { JSX } from "preact";
 import type { ShownFinding } from "./data.js";
-import { PlaceLink } from "./links.js";
+import { PlaceLink, useHref } from "./links.js";
 import { Text } from "./text.js";
 
 export function SeverityTag({ finding: { known, severity } }: { finding: ShownFinding }): JSX.Element {
   return <span class={`tag ${known ? "dim" : severity}`}>{known ? `known ${severity}` : severity}</span>;
+}
+
+export function InChat({ finding }: { finding: ShownFinding }): JSX.Element | null {
+  const href = useHref(finding.inChat);
+  return href ? <a href={href}>As the user sees it</a> : null;
 }
 
 /** The events that a finding cites, each leading to its row. `here` is the one that is being read. */

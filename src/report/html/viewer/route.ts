@@ -24,10 +24,11 @@ export function hashOf({ id, filters }: Route): string {
   return `#${id}${query && `?${query}`}`;
 }
 
-export const idOf = ({ conversation, event }: Place): string =>
-  `c${conversation}${event === undefined ? "" : `-e${event}`}`;
+export const idOf = ({ conversation, event, isChat }: Place): string =>
+  `c${conversation}${isChat ? "-chat" : ""}${event === undefined ? "" : `-e${event}`}`;
 
 export function placeOf(id: string): Place | undefined {
-  const [, conversation, event] = /^c(\d+)(?:-e(\d+))?$/.exec(id) ?? [];
-  return conversation ? { conversation: Number(conversation), event: event ? Number(event) : undefined } : undefined;
+  const [, conversation, chat, event] = /^c(\d+)(-chat)?(?:-e(\d+))?$/.exec(id) ?? [];
+  if (!conversation) return undefined;
+  return { conversation: Number(conversation), event: event ? Number(event) : undefined, isChat: chat !== undefined };
 }

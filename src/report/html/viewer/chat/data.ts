@@ -101,3 +101,12 @@ export interface FormField {
   /** What the user filled in. */
   value?: string;
 }
+
+/** In the saved page, a long text that its rows hold is not there twice. */
+export interface SavedItem extends ChatItem {
+  textRows?: number[];
+}
+
+export interface SavedChat extends Chat {
+  items: SavedItem[];
+}

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { CANARY } from "../../../../trace/marks.js";
 import { seenIn } from "../citations.js";
 import type { Overview, ShownFinding } from "../data.js";
-import { SeverityTag } from "../evidence.js";
+import { InChat, SeverityTag } from "../evidence.js";
 import { PlaceLink } from "../links.js";
 import { idOf } from "../route.js";
 import { useConversation } from "./context.js";
@@ -50,6 +50,7 @@ export function ConversationHeader({
                   {first === conversation ? "Go to its evidence" : `Its evidence is from ${conversations[first]?.name}`}
                 </PlaceLink>
               )}{" "}
+              {finding.inChat?.conversation === conversation && <InChat finding={finding} />}{" "}
               {here.length > 1 && (
                 <PlaceLink place={{ conversation }} filters={{ rule: finding.rule }}>
                   Show all {here.length} places

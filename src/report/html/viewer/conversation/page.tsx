@@ -1,14 +1,12 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { groupBy } from "../../../../support/lists.js";
-import { backLinksOf } from "../back-links.js";
-import { citedIn } from "../citations.js";
+import { Views } from "../chat/views.js";
 import type { EventRows, Overview, Place, Row } from "../data.js";
 import { rowsMatching } from "../matching.js";
 import { type Filters, hashOf, idOf, isFiltered, type Route } from "../route.js";
 import { countOf, figure } from "../text.js";
 import { Toolbar } from "../toolbar.js";
-import { ShownConversation } from "./context.js";
+import { ShownConversation, shownOf } from "./context.js";
 import { ConversationHeader } from "./header.js";
 import { foldedAtFirst, itemsOf, rowWith } from "./items.js";
 import { Pages } from "./pages.js";
@@ -26,11 +24,7 @@ interface ConversationProps {
 /** Is made anew at each visit, and then opens at the place in the URL. */
 export function ConversationPage({ overview, transcript, place, filters, amend }: ConversationProps): JSX.Element {
   const { conversation } = place;
-  const shown = useMemo(() => {
-    const links = backLinksOf(overview).filter((link) => link.place.conversation === conversation);
-    const backLinks = groupBy(links, (link) => link.place.event);
-    return { conversation, transcript, citations: citedIn(overview.findings, conversation), backLinks };
-  }, []);
+  const shown = useMemo(() => shownOf(overview, transcript, conversation), []);
   const { citations } = shown;
   const [arrival, setArrival] = useState(() => ({ event: place.event, row: rowWith(transcript, place.event) }));
   const foldedFor = (chosen: Filters): Set<number> =>
@@ -77,6 +71,7 @@ export function ConversationPage({ overview, transcript, place, filters, amend }
             <nav aria-label="Place">
               <a href="#verdict">Overview</a> › <b>{overview.conversations[conversation]?.name}</b>
             </nav>
+            <Views place={place} transcript={transcript} />
             <Toolbar filters={filters} onChange={filter} findings={findings} sessions={sessions} />
           </div>
           <div class="lane-names" aria-hidden="true">

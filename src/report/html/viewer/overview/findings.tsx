@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { groupBy } from "../../../../support/lists.js";
 import { seenIn } from "../citations.js";
 import type { Listed, ShownFinding } from "../data.js";
-import { Evidence, SeverityTag } from "../evidence.js";
+import { Evidence, InChat, SeverityTag } from "../evidence.js";
 import { PlaceLink } from "../links.js";
 import { hashOf } from "../route.js";
 import { countOf, Text } from "../text.js";
@@ -70,6 +70,7 @@ function FindingCard({ finding, isFirst, conversations }: CardProps): JSX.Elemen
       {reason && <p class="dim">Known because: {reason}</p>}
       {finding.diff && <Diff lines={finding.diff} />}
       <Evidence finding={finding} />
+      <InChat finding={finding} />
       {stderr && (
         <pre class="stderr">
           <Text>{stderr.map((line) => `stderr ${line}`).join("\n")}</Text>
