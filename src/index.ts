@@ -29,6 +29,7 @@ export {
 export type { Rank, Severity } from "./judge/engine/severity.js";
 export type * from "./judge/results.js";
 export type { McpKind } from "./machine/mcp/servers.js";
+export type { Service } from "./machine/service.js";
 export type { ModelStep, NamedCall } from "./model/step.js";
 export type { ToolKind, ToolOverrides } from "./model/tools/kinds.js";
 export type { RpcError } from "./protocol/jsonrpc.js";

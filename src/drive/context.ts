@@ -2,6 +2,7 @@ import type { ChosenOption, PermissionAnswer } from "../client/permissions.js";
 import type { ClientProfile } from "../client/profiles/profile.js";
 import type { FormAnswer } from "../client/services/forms.js";
 import type { Recipe } from "../machine/agent/launch.js";
+import type { Service } from "../machine/service.js";
 import type { Hand } from "../model/hand.js";
 import type { KnownShapes } from "../model/shapes.js";
 import type { ModelUse } from "../model/slips.js";
@@ -48,6 +49,7 @@ export interface Settings {
   modelTools: ToolOverrides;
   slashCommands: string[];
   flags: string[][];
+  services: Service[];
   /** The values of the variables that the user lists as secrets. */
   secrets: string[];
   expect?: Expectations;

@@ -8,7 +8,7 @@ import type { ProcessEntry } from "./system/system.js";
 
 const TERM_GRACE_MS = 1500;
 
-/** A command that the client runs for the agent. Nothing that it starts outlives the run. */
+/** A command that runs for the agent or the user. Nothing that it starts outlives the run. */
 export class RunningCommand {
   /** Opens once it has exited, and its output has been read. */
   readonly ended = new Latch();
@@ -16,18 +16,21 @@ export class RunningCommand {
   private readonly tree: ProcessTree;
   private readonly killAll: () => void;
 
-  static start(launch: Launch, onOutput: (text: string) => void): Promise<RunningCommand> {
-    return spawnMarked(launch, (child, marks) => new RunningCommand(child, marks, onOutput));
+  /** `keepsInput` leaves its stdin open, since some servers take the end of that as the sign to stop. */
+  static start(launch: Launch, onOutput: (text: string) => void, keepsInput = false): Promise<RunningCommand> {
+    return spawnMarked(launch, (child, marks) => new RunningCommand(child, marks, onOutput, keepsInput));
   }
 
   private constructor(
     private readonly child: MarkedChild,
     marks: TreeIdentity,
     onOutput: (text: string) => void,
+    keepsInput: boolean,
   ) {
     this.tree = new ProcessTree(marks);
     this.killAll = cleanUpByExit(marks, () => this.tree.kill());
-    child.stdin.on("error", () => {}).end();
+    child.stdin.on("error", () => {});
+    if (!keepsInput) child.stdin.end();
     const closed = [child.stdout, child.stderr].map((pipe) =>
       once(pipe.setEncoding("utf8").on("data", onOutput), "close").catch(() => {}),
     );
@@ -50,6 +53,6 @@ export class RunningCommand {
     }
     this.killAll();
     await settlesWithin(this.ended.opened, TERM_GRACE_MS);
-    for (const pipe of [this.child.stdout, this.child.stderr]) pipe.destroy();
+    for (const pipe of [this.child.stdin, this.child.stdout, this.child.stderr]) pipe.destroy();
   }
 }

@@ -15,12 +15,16 @@ export class OwnCommand {
   ) {}
 
   /** A program that cannot start is a usage error. */
-  static async start(launch: Launch): Promise<OwnCommand> {
+  static async start(launch: Launch, { keepsInput = false } = {}): Promise<OwnCommand> {
     const printed = { text: "" };
-    const running = await RunningCommand.start(launch, (piece) => {
-      printed.text += piece;
-      if (printed.text.length > 2 * OUTPUT_KEPT) printed.text = tailOf(printed.text, OUTPUT_KEPT);
-    });
+    const running = await RunningCommand.start(
+      launch,
+      (piece) => {
+        printed.text += piece;
+        if (printed.text.length > 2 * OUTPUT_KEPT) printed.text = tailOf(printed.text, OUTPUT_KEPT);
+      },
+      keepsInput,
+    );
     return new OwnCommand(running, clip(shellLine(launch.command), 300), printed);
   }
 

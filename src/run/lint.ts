@@ -79,6 +79,8 @@ async function judgeFile(
       begun = beginWith(header);
     },
     event: (event) => {
+      if (event.event === "end" && event.serviceFailure)
+        throw new UsageError(`${path}: ${redactor.text(event.serviceFailure)}`);
       begun ??= beginWith(undefined);
       begun.trace.push(event);
     },

@@ -4,6 +4,7 @@ import type { Scenario } from "../drive/scenario.js";
 import type { Rule } from "../judge/engine/rule.js";
 import type { Severity } from "../judge/engine/severity.js";
 import type { BaselineEntry } from "../judge/results.js";
+import type { Service } from "../machine/service.js";
 import type { ToolOverrides } from "../model/tools/kinds.js";
 import type { ProtocolChoice } from "../protocol/versions.js";
 import type { Duration } from "../support/time.js";
@@ -47,7 +48,11 @@ export interface CheckOptions extends LintOptions {
   allowHosts?: string[];
   /** One fixed port for the scripted model, for an agent that talks to a daemon. */
   modelPort?: number;
-  /** Variables that hold secrets. Each is put in place of its `{NAME}` in `command`, `flags`, `env`, `home` and `set`. */
+  /** Commands, such as a mock server, that run for the length of the run. */
+  services?: Service[];
+  /** @internal Present while they run. Says what has become of one that no longer does. */
+  serviceFailure?(): Promise<string | undefined>;
+  /** Variables that hold secrets. Each is put in place of its `{NAME}` in `command`, `flags`, `env`, `home`, `set` and `services`. */
   secrets?: string[];
   /** The version to offer. By default 1. */
   protocol?: ProtocolChoice;

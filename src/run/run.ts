@@ -34,6 +34,7 @@ import { Replays } from "./replays.js";
 import { rulesFor } from "./rule-set.js";
 import { BAIL, runScenario, type ScenarioRun } from "./scenario-run.js";
 import { scrubReport } from "./scrub.js";
+import { withServices } from "./services.js";
 import { jobsOf, redactorFor, settingsOf } from "./settings.js";
 import { snapshotFor } from "./snapshot/open.js";
 import type { Snapshot } from "./snapshot/snapshot.js";
@@ -94,6 +95,7 @@ export class Run {
       ...this.afresh(),
       traceDir: options.traceDir,
       signal: this.stop.signal,
+      serviceFailure: options.serviceFailure,
     };
     const caveat = caveatOn(this.settings.recipe);
     if (caveat) this.shared.notices.add(caveat);
@@ -258,8 +260,12 @@ export async function runScenarios(
   options: CheckOptions,
   extras: RunExtras = {},
 ): Promise<Report> {
-  const parts = partsOf(scenarios, options);
-  const run = new Run(options, { ...extras, snapshot: await snapshotFor(options) });
+  const [parts, snapshot] = [partsOf(scenarios, options), await snapshotFor(options)];
+  return withServices(options, (served) => runParts(parts, served, { ...extras, snapshot }));
+}
+
+async function runParts(parts: Part<Scenario>[], options: CheckOptions, extras: RunExtras): Promise<Report> {
+  const run = new Run(options, extras);
   try {
     const { traceDir } = options;
     const planned = parts.flatMap(({ client, version, scenarios: own }) =>

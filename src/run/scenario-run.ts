@@ -31,6 +31,7 @@ export interface ScenarioRun
   traceDir: string | undefined;
   observers: Observer[];
   signal: AbortSignal;
+  serviceFailure?(): Promise<string | undefined>;
   /** Ends the scenario where it stands, as skipped from there on. */
   cutOff?: Promise<{ reason: string; cutShort?: boolean }>;
 }
@@ -99,10 +100,13 @@ export async function runScenario(scenario: Scenario, run: ScenarioRun): Promise
   signal.removeEventListener("abort", interrupt);
   // On a full disk the agent's writes fail too, so nothing that was seen can be held against it.
   const failure = (hasStarted ? await lackOfRoom() : undefined) ?? failures[0];
+  // Nor can anything that was seen while a service was down.
+  const serviceFailure = await run.serviceFailure?.();
   await drive.dispose();
-  emitFor(1)(signal.reason === BAIL ? { event: "end", bailed: true } : { event: "end", interrupted });
+  emitFor(1)({ event: "end", ...(signal.reason === BAIL ? { bailed: true } : { interrupted }), serviceFailure });
   finished = true;
   file?.close();
+  if (serviceFailure) throw new UsageError(serviceFailure);
   if (isDiskTrouble(failure))
     throw new UsageError(
       `Cannot write ${failure.path ?? `to ${tmpdir()}`}: ${reasonOf(failure)}. Make room, or set TMPDIR to another folder.`,

@@ -5,7 +5,7 @@ import { UsageError } from "../support/errors.js";
 import { mapStrings } from "../support/json.js";
 import type { CheckOptions } from "./options.js";
 
-type Referring = Pick<CheckOptions, "command" | "flags" | "env" | "home" | "set" | "secrets">;
+type Referring = Pick<CheckOptions, "command" | "flags" | "env" | "home" | "set" | "services" | "secrets">;
 
 export const referenceTo = (name: string): string => `{${name}}`;
 
@@ -21,7 +21,7 @@ export const listedSecrets = (options: Referring): string[] =>
 
 /** The options with each reference replaced by its variable's value. */
 export function withSecrets<Options extends Referring>(options: Options): Options {
-  const { secrets, command, flags, env, home, set } = options;
+  const { secrets, command, flags, env, home, set, services } = options;
   if (!secrets?.length) return options;
   const fill = (text: string): string =>
     text.replace(/\{(\w+)\}/g, (reference, name: string) => {
@@ -31,5 +31,5 @@ export function withSecrets<Options extends Referring>(options: Options): Option
         `The config takes a secret from the variable ${name}, which is not set or is empty. Set it, or pass --env ${name}=<value>.`,
       );
     });
-  return { ...options, ...(mapStrings({ command, flags, env, home, set }, fill, (key) => key) as Referring) };
+  return { ...options, ...(mapStrings({ command, flags, env, home, set, services }, fill, (key) => key) as Referring) };
 }

@@ -11,7 +11,7 @@ import { homeOf, modelSettingsOf } from "./model-choice.js";
 import type { CheckOptions } from "./options.js";
 import { listedSecrets, withSecrets } from "./secret-references.js";
 
-const PROMPTS: Prompts = {
+export const PROMPTS: Prompts = {
   text: GREETING,
   long: "Count from 1 to 300 in words, one number a line. Use no tools.",
 };
@@ -27,11 +27,12 @@ export function redactorFor({
   set,
   secrets,
   flags,
+  services,
 }: Settings): Redactor {
   return new Redactor({
     values: secrets,
-    environments: [process.env, env, set],
-    command: [...command, ...flags.flat()],
+    environments: [process.env, env, set, ...services.map((service) => service.env ?? {})],
+    command: [...command, ...flags.flat(), ...services.flatMap((service) => service.command)],
     files: [...Object.values(home), ...copies.map(({ bytes }) => bytes.toString())],
   });
 }
@@ -58,6 +59,7 @@ export function settingsOf(given: CheckOptions): Settings {
     modelTools: options.modelTools ?? {},
     expect: options.expect,
     flags: options.flags ?? [],
+    services: options.services ?? [],
     slashCommands: (options.slashCommands ?? []).map((name) => name.replace(/^\//, "")),
   };
 }

@@ -205,8 +205,11 @@ export type Observation =
   | { event: "unmet"; message: string; about?: string; sessionId?: string }
   /** `cutShort`: the scenario wanted to go on, but the agent could not. */
   | { event: "skip"; outcome: Skipped; reason: string; cutShort?: boolean }
-  /** `bailed`: another scenario had failed a run with `--bail`, so this one is not judged. */
-  | { event: "end"; interrupted?: boolean; bailed?: boolean };
+  /**
+   * `bailed`: another scenario had failed a run with `--bail`, so this one is not judged.
+   * `serviceFailure`: what became of one of the config's services, which leaves the run with no verdict.
+   */
+  | { event: "end"; interrupted?: boolean; bailed?: boolean; serviceFailure?: string };
 
 /** What a look at the agent's processes follows. `wait`: they seemed to grow, and were given time to shrink. */
 export type Occasion = "scenario" | "turn" | "close" | "wait";

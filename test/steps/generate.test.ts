@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { problemIn } from "../../src/drive/steps/check.js";
+import { allSteps } from "../../src/drive/steps/step-facts.js";
 import { coverageOf } from "../../src/features/explore/generate/conversations.js";
 import { SeededConversations } from "../../src/features/explore/generate/seeded.js";
 import { ABLE } from "../support/abilities.js";
@@ -20,6 +21,12 @@ test("a seed always gives the same conversations, each of them a valid file, and
 test("nothing is generated that the agent does not offer, or that the user forbids", () => {
   expect(JSON.stringify(firstOf(PLAIN))).not.toMatch(/"(job|restart|set|mode|request)"/);
   expect(JSON.stringify(firstOf({ ...ABLE, mayAllow: false }))).not.toContain("allow");
+});
+
+test("no step runs a command or copies a file", () => {
+  const steps = allSteps([1, 2, 3].flatMap((seed) => firstOf({ ...ABLE, promptsBehindStop: true }, seed).flat()));
+  expect(steps.length).toBeGreaterThan(1000);
+  expect(steps.filter((step) => "run" in step || "from" in step || "services" in step)).toEqual([]);
 });
 
 test("shrinking keeps only what it takes", async () => {

@@ -6,6 +6,7 @@ import { type FirstTurn, findAsking, tryFirstTurn } from "../../features/init/tr
 import { SYSTEM } from "../../machine/system/index.js";
 import { findTool } from "../../model/tools/kinds.js";
 import { askingLines, firstTurnLines, toolLines } from "../../report/first-steps.js";
+import { withServices } from "../../run/services.js";
 import { redactorFor, settingsOf } from "../../run/settings.js";
 import { UsageError } from "../../support/errors.js";
 import { inert, lineFor } from "../../support/text.js";
@@ -52,17 +53,19 @@ export async function initCommand({ config: path = DEFAULT_CONFIG, ...flags }: C
   };
 
   say(inert(`Trying ${lineFor(SYSTEM.name, redactor.words(given.command))}, with acp-check as its model.`), "");
-  const first = await tryFirstTurn(given);
+  const { first, asking } = await withServices(given, async (served) => {
+    const first = await tryFirstTurn(served);
+    if (!signal.aborted) say(...firstTurnLines(first, paint));
+    if (signal.aborted || first.obstacle) return { first };
+    const { options, agentFacts } = first;
+    if (!agentFacts.hasNoModel) say(...toolLines(first, paint));
+    const canTry = (["shell", "write"] as const).some((kind) =>
+      findTool(kind, agentFacts.tools ?? [], options.modelTools ?? {}),
+    );
+    return { first, asking: canTry && options.permissions !== "reject" ? await findAsking(first) : undefined };
+  });
   if (signal.aborted) return signal.reason;
-  say(...firstTurnLines(first, paint));
   if (first.obstacle) return stop();
-  const { options, agentFacts } = first;
-  if (!agentFacts.hasNoModel) say(...toolLines(first, paint));
-  const canTry = (["shell", "write"] as const).some((kind) =>
-    findTool(kind, agentFacts.tools ?? [], options.modelTools ?? {}),
-  );
-  const asking = canTry && options.permissions !== "reject" ? await findAsking(first) : undefined;
-  if (signal.aborted) return signal.reason;
   if (asking) say(...askingLines(asking, paint));
 
   const wanted = starterOf({ ...choices, ...typed }, first, asking?.setting);

@@ -4,11 +4,13 @@ import { clientsIn } from "../../client/profiles/names.js";
 import { scenarioOf } from "../../drive/steps/scenario.js";
 import { scenarioText } from "../../drive/steps/write-file.js";
 import { tryFirstTurn } from "../../features/init/try-agent.js";
-import { readRecording } from "../../features/replay/recording.js";
+import { type Recording, readRecording } from "../../features/replay/recording.js";
 import { stepsFrom } from "../../features/replay/to-steps.js";
 import type { Report } from "../../judge/results.js";
 import { HARMLESS_COMMANDS } from "../../protocol/methods.js";
+import type { CheckOptions } from "../../run/options.js";
 import { runScenarios } from "../../run/run.js";
+import { withServices } from "../../run/services.js";
 import { redactorFor, settingsOf } from "../../run/settings.js";
 import { UsageError } from "../../support/errors.js";
 import { LIMITS, showBytes } from "../../support/limits.js";
@@ -18,15 +20,28 @@ import { costNotice } from "../cost-notice.js";
 import { filesOf, launchOf } from "../launch.js";
 import { prepareScenarioFolder, saveScenario } from "../output-file.js";
 import { showProgress } from "../progress.js";
-import { prepareReporting } from "../reporting.js";
+import { prepareReporting, type Reporting } from "../reporting.js";
 
-export async function replayOnce({ choices, signal, rerun }: CheckRun): Promise<Report> {
-  const { replay: path = "", saveScenarios: folder } = choices;
+export async function replayOnce(run: CheckRun): Promise<Report> {
+  const { choices, signal } = run;
+  const { replay: path = "" } = choices;
   const launch = await launchOf(choices);
   const reporting = await prepareReporting(choices, [path, ...filesOf(launch.command, choices)]);
   const options = { ...reporting.options, ...launch, signal };
+  const recording = await readRecording(path, redactorFor(settingsOf(options)));
+  const report = await withServices(options, (served) => replay(recording, served, run, reporting));
+  await reporting.deliver(report);
+  return report;
+}
+
+async function replay(
+  recording: Recording,
+  options: CheckOptions,
+  { choices, rerun }: CheckRun,
+  reporting: Reporting,
+): Promise<Report> {
+  const { replay: path = "", saveScenarios: folder } = choices;
   const settings = settingsOf(options);
-  const recording = await readRecording(path, redactorFor(settings));
   const protocol = options.protocol ?? recording.version;
   // What a config says is for the suite.
   const clients = clientsIn(choices.clientByFlag ?? recording.client);
@@ -75,6 +90,5 @@ export async function replayOnce({ choices, signal, rerun }: CheckRun): Promise<
     },
   ).finally(progress.stop);
   report.notices.push(...remarks);
-  await reporting.deliver(report);
   return report;
 }

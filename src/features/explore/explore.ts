@@ -9,6 +9,7 @@ import type { Observer } from "../../run/observer.js";
 import type { CheckOptions } from "../../run/options.js";
 import { rolesIn } from "../../run/plan.js";
 import { Run, type RunExtras } from "../../run/run.js";
+import { withServices } from "../../run/services.js";
 import { jobsOf } from "../../run/settings.js";
 import { groupBy } from "../../support/lists.js";
 import { slugOf } from "../../support/text.js";
@@ -40,7 +41,11 @@ export interface ExplorePlan {
 }
 
 /** Has generated conversations with an agent, and shrinks each new finding to a scenario. */
-export async function explore(options: CheckOptions, plan: ExplorePlan, extras: RunExtras = {}): Promise<Report> {
+export function explore(options: CheckOptions, plan: ExplorePlan, extras: RunExtras = {}): Promise<Report> {
+  return withServices(options, (served) => exploreAsEach(served, plan, extras));
+}
+
+async function exploreAsEach(options: CheckOptions, plan: ExplorePlan, extras: RunExtras): Promise<Report> {
   const run = new Run(options, { ...extras, needsFullWaits: true });
   try {
     const roles = rolesIn(options);
