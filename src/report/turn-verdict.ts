@@ -1,7 +1,13 @@
 import type { RuleInfo } from "../judge/engine/rule.js";
 import { isTrial } from "../judge/measurements.js";
-import type { Report } from "../judge/results.js";
+import type { Cancellation, Finding, Report, StopReasonRow } from "../judge/results.js";
 import { clip, showTime } from "../support/text.js";
+
+interface TurnEvidence {
+  cancel: Cancellation | undefined;
+  ending: StopReasonRow | undefined;
+  findings: Pick<Finding, "rule" | "subject" | "message">[];
+}
 
 /** Says how the one turn of a report ended, and why that is right or wrong. */
 export function explainTurn(
@@ -20,6 +26,30 @@ export function explainTurn(
   ];
 }
 
+/** With no `isRight`, what was seen does not decide it. */
+export function judgeEnding(
+  { cancel, ending, findings }: TurnEvidence,
+  rules: readonly RuleInfo[],
+  stopReason: string | undefined,
+): { isRight?: boolean; words: string } {
+  const right = (why: string) => ({ isRight: true, words: `Right: ${why}` });
+  const wrong = (why: string) => ({ isRight: false, words: `Wrong: ${why}` });
+  const after = cancel?.remark ?? `${showTime(cancel?.latencyMs ?? 0)} after the cancel`;
+  if (cancel?.outcome === "cancelled" && cancel.errorCode)
+    return right(`the cancel came before the prompt was inserted, which got error ${cancel.errorCode} ${after}.`);
+  if (cancel?.outcome === "cancelled") return right(`the turn was cancelled, and said so ${after}.`);
+  if (cancel?.outcome === "raced") return { words: `Not judged: it came ${after}, so the turn may have ended first.` };
+  if (cancel) return wrong('a cancelled turn must end with "cancelled".');
+  if (ending)
+    return (ending.right ? right : wrong)(`the model ${ending.description}, which calls for ${ending.expected}.`);
+  const finding = findings.find(({ rule, subject }) =>
+    rules.find(({ id }) => id === rule)?.faultsStopReason?.(subject),
+  );
+  if (finding) return wrong(finding.message);
+  if (stopReason === undefined) return { words: "The turn did not end with a stop reason; what follows says why." };
+  return { words: "Valid, and nothing that was seen contradicts it." };
+}
+
 function judgement(
   { cancellations, stopReasons: [ending], findings }: Report,
   rules: readonly RuleInfo[],
@@ -27,21 +57,9 @@ function judgement(
   endingWanted: boolean,
 ): string {
   const cancel = cancellations.find(isTrial);
-  const after = cancel?.remark ?? `${showTime(cancel?.latencyMs ?? 0)} after the cancel`;
-  if (cancel?.outcome === "cancelled" && cancel.errorCode)
-    return `Right: the cancel came before the prompt was inserted, which got error ${cancel.errorCode} ${after}.`;
-  if (cancel?.outcome === "cancelled") return `Right: the turn was cancelled, and said so ${after}.`;
-  if (cancel?.outcome === "raced") {
-    return `Not judged: it came ${after}, so the turn may have ended first. --scripted-model holds a turn open, and \`acp-check --only cancel\` compares several.`;
-  }
-  if (cancel) return 'Wrong: a cancelled turn must end with "cancelled".';
-  if (ending)
-    return `${ending.right ? "Right" : "Wrong"}: the model ${ending.description}, which calls for ${ending.expected}.`;
-  const finding = findings.find(({ rule, subject }) =>
-    rules.find(({ id }) => id === rule)?.faultsStopReason?.(subject),
-  );
-  if (finding) return `Wrong: ${finding.message}`;
-  if (stopReason === undefined) return "The turn did not end with a stop reason; what follows says why.";
+  const { isRight, words } = judgeEnding({ cancel, ending, findings }, rules, stopReason);
+  if (isRight !== undefined || (!cancel && stopReason === undefined)) return words;
+  if (cancel) return `${words} --scripted-model holds a turn open, and \`acp-check --only cancel\` compares several.`;
   if (endingWanted) return "Not judged: the turn was not seen to get the ending that --model-ends asked for.";
-  return "Valid, and nothing that was seen contradicts it. --model-ends shows whether the agent passes on how its model ended.";
+  return `${words} --model-ends shows whether the agent passes on how its model ended.`;
 }

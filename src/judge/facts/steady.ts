@@ -20,7 +20,7 @@ const URL = /\b[a-z][a-z\d+.-]{1,15}:\/\/[^\s"'`<>)\]]*|\b(localhost|\d+\.\d+\.\
 /** An absolute path, or one that climbs or is abridged. A slash command has only one slash. */
 const PATH = /(?<![\w>\u{e000}])(?:[A-Za-z]:\\|(?:~|…|\.{1,3}|\/[\w.@-]+)\/)[^\s"'`<>)\],;]*/gu;
 const IN_FOLDER = /(?<![^\s"'`<>([=])[^\s"'`<>([=]{0,300}?\u{e000}[^\s"'`<>)\],;:]*/gu;
-const CALENDAR =
+export const CALENDAR =
   /\b(\d\d? )?((Mon|Tues?|Wed(nes)?|Thu(rs)?|Fri|Sat(ur)?|Sun)(day)?|Jan(uary)?|Feb(ruary)?|Mar(ch)?|Apr(il)?|May|June?|July?|Aug(ust)?|Sep(tember)?|Oct(ober)?|Nov(ember)?|Dec(ember)?|[AP]M|UTC|GMT)\b( \d\d?\b(?!:))?/g;
 /** A word with a digit in it, or one that may be hex, with its unit if it has one. */
 const FIGURE =

@@ -7,10 +7,10 @@ import type { MessageOutline } from "../../trace/outline.js";
 import { keeping } from "./allowance.js";
 import { ChatFold } from "./chat.js";
 import { endingOf } from "./row-words.js";
-import { RowFold } from "./rows.js";
+import { type OwnedRow, RowFold } from "./rows.js";
 import { savedChats } from "./saved-chats.js";
 import type { EventLog, EventSpool } from "./spool.js";
-import type { EventRows, ShownTurn } from "./viewer/data.js";
+import type { EventRows, Row, ShownTurn } from "./viewer/data.js";
 
 /** What the page must have of a conversation, and how much more it may. */
 export interface Wanted {
@@ -31,6 +31,32 @@ export const NO_TRANSCRIPT: EventRows = {
   chats: [],
 };
 
+/** Numbers the sessions and the turns that rows belong to, as they first come. */
+export class RowNumbering {
+  private readonly sessions = new Numbering<string>();
+  private readonly turns = new Numbering<Turn | Task>();
+
+  rowOf({ owner, ...row }: OwnedRow): Row {
+    const part = turnOrTaskOf(owner);
+    const session = owner.session === undefined ? undefined : this.sessions.of(owner.session);
+    return { ...row, session, turn: part && this.turns.of(part) };
+  }
+
+  listsIn(conversation: Conversation): Pick<EventRows, "sessions" | "turns" | "processes"> {
+    const { sessions, turns } = this;
+    const numbers = new Map(conversation.turns.map((turn, index) => [turn, index + 1]));
+    const parents = sessions.items.map((id) => parentOf(id, conversation)).map((id) => id && sessions.of(id));
+    return {
+      sessions: sessions.items.map((id, index) => ({
+        id: clip(id),
+        parent: parents[index] === "" ? undefined : parents[index],
+      })),
+      turns: turns.items.map((turn) => shownTurn(turn, numbers)),
+      processes: conversation.connections.length,
+    };
+  }
+}
+
 export function transcriptOf(spool: EventSpool, log: EventLog, { cited, linked, allowance }: Wanted): EventRows {
   const fold = new RowFold(log.header, cited);
   const isCited = (event: number): boolean => cited.has(event);
@@ -42,26 +68,13 @@ export function transcriptOf(spool: EventSpool, log: EventLog, { cited, linked, 
   // A secret that was streamed in pieces is whole again here.
   const redact = (text: string): string => withSingleMarkers(log.redactor.text(text));
 
-  const [sessions, turns] = [new Numbering<string>(), new Numbering<Turn | Task>()];
-  const numbered = (part: Turn | Task | undefined): number | undefined => part && turns.of(part);
-  const rows = fold.rows.map(({ owner, ...row }) => ({
-    ...row,
-    text: row.text && redact(row.text),
-    session: owner.session === undefined ? undefined : sessions.of(owner.session),
-    turn: numbered(turnOrTaskOf(owner)),
-  }));
+  const numbering = new RowNumbering();
+  const rows = fold.rows.map((row) => ({ ...numbering.rowOf(row), text: row.text && redact(row.text) }));
   const { conversation, outlines, leftOut } = fold;
-  const numbers = new Map(conversation.turns.map((turn, index) => [turn, index + 1]));
-  const parents = sessions.items.map((id) => parentOf(id, conversation)).map((id) => id && sessions.of(id));
   const why = log.lost > 0 ? `because ${spool.trouble}` : "to keep this file small";
   return {
-    sessions: sessions.items.map((id, index) => ({
-      id: clip(id),
-      parent: parents[index] === "" ? undefined : parents[index],
-    })),
-    turns: turns.items.map((turn) => shownTurn(turn, numbers)),
+    ...numbering.listsIn(conversation),
     rows,
-    processes: conversation.connections.length,
     leftOut: leftOut > 0 ? { events: leftOut, why } : undefined,
     messages: outlines.messages.items.map(withoutSystemPrompt),
     toolLists: outlines.toolLists.items,

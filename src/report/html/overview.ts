@@ -21,21 +21,14 @@ import {
 import { measurementsOf } from "./measurements.js";
 import { type Locate, locating } from "./places.js";
 import { reasonsFor } from "./reasons.js";
-import { sightingsOf } from "./sightings.js";
+import { type SeenIn, sightingsOf } from "./sightings.js";
 import type { EventLog } from "./spool.js";
 import type { GapTable, Overview, ShownFinding } from "./viewer/data.js";
 
 export function overviewOf(report: Report, options: RenderOptions, logs: (EventLog | undefined)[]): Overview {
   const locate = locating(report);
   const clients = clientTable(report);
-  const findings = blocksOf(report)
-    .flatMap(({ findings, severity, harm, fix }, place) =>
-      findings.map((finding) => ({ finding, cause: { place, severity, harm, fix } })),
-    )
-    .map(({ finding, cause }, index) => {
-      const shown = shownFinding(finding, `finding-${index + 1}`, locate, options);
-      return { ...shown, cause, sightings: sightingsOf(finding, shown.conversations, logs) };
-    });
+  const findings = shownFindings(report, locate, options, logs);
   return {
     agent: report.agent ? `${report.agent.name} ${report.agent.version}` : "acp-check",
     verdict: report.verdict,
@@ -63,11 +56,28 @@ export function overviewOf(report: Report, options: RenderOptions, logs: (EventL
   };
 }
 
+/** In the order of their blocks. */
+export function shownFindings(
+  report: Pick<Report, "causes" | "findings">,
+  locate: Locate,
+  options: Pick<RenderOptions, "strict">,
+  logs: (SeenIn | undefined)[],
+): ShownFinding[] {
+  return blocksOf(report)
+    .flatMap(({ findings, severity, harm, fix }, place) =>
+      findings.map((finding) => ({ finding, cause: { place, severity, harm, fix } })),
+    )
+    .map(({ finding, cause }, index) => {
+      const shown = shownFinding(finding, `finding-${index + 1}`, locate, options);
+      return { ...shown, cause, sightings: sightingsOf(finding, shown.conversations, logs) };
+    });
+}
+
 function shownFinding(
   finding: Finding,
   id: string,
   locate: Locate,
-  { strict }: RenderOptions,
+  { strict }: Pick<RenderOptions, "strict">,
 ): Omit<ShownFinding, "sightings" | "cause"> {
   const { scenarios, source, ...rest } = finding;
   return {

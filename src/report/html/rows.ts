@@ -115,14 +115,17 @@ export class RowFold {
     else if (update?.name !== "usage_update") this.runs.delete(stream);
   }
 
-  /** How a request to the model went is known only afterwards. */
   finish(): void {
     this.markGap();
-    for (const [row, sent] of this.modelRows) {
-      const { modelCall, isDelegated } = row.owner;
-      if (modelCall) Object.assign(row, wordsOfModelCall(modelCall, isDelegated, sent));
-      for (const event of modelCall?.hungUp ? row.events : []) event.isClosed = true;
-    }
+    for (const row of this.modelRows.keys()) this.current(row);
+  }
+
+  /** Brings a row up to date, since how a request to the model went is known only afterwards. */
+  current(row: OwnedRow): OwnedRow {
+    const { modelCall, isDelegated } = row.owner;
+    if (!modelCall || !this.modelRows.has(row)) return row;
+    for (const event of modelCall.hungUp ? row.events : []) event.isClosed = true;
+    return Object.assign(row, wordsOfModelCall(modelCall, isDelegated, this.modelRows.get(row)));
   }
 
   private addModelCall({ outline: _, ...call }: ModelRequestEvent, owner: Owner): void {

@@ -3,12 +3,14 @@ import type { Finding } from "../../judge/results.js";
 import type { EventLog } from "./spool.js";
 import type { EventRows, Sighting } from "./viewer/data.js";
 
+export type SeenIn = Pick<EventLog, "occurrences" | "redactor">;
+
 const MOST_OF_A_FINDING = 1000;
 
 const keyOf = ({ evidence }: Pick<Finding, "evidence">): string => evidence.map(({ event }) => event).join();
 
 /** `conversations` are those in which the finding was seen, beginning with the one that its evidence is from. */
-export function sightingsOf(finding: Finding, conversations: number[], logs: (EventLog | undefined)[]): Sighting[] {
+export function sightingsOf(finding: Finding, conversations: number[], logs: (SeenIn | undefined)[]): Sighting[] {
   const sightings = conversations.flatMap((conversation, index) => {
     const log = logs[conversation];
     if (!log) return [];

@@ -184,6 +184,8 @@ export interface Row {
   turn?: number;
   process?: number;
   events: KeptEvent[];
+  /** In the workbench a closed row has only its start, out of so much. */
+  whole?: { events: number; characters: number };
 }
 
 export type Range = [start: number, end: number];

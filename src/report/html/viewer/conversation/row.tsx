@@ -27,6 +27,7 @@ export function RowView({ row, id, resumes, shownEvent, onShow }: RowProps): JSX
   const findings = useMemo(() => findingsOn(row, citations), [row]);
   const { lane, kind, title, detail, text, session, process = 1, events } = row;
   if (events.length === 0) return <li class="left-out">{`${title} ${transcript.leftOut?.why}`}</li>;
+  const whole = row.whole ?? { events: events.length, characters: text?.length ?? 0 };
   const isOpen = shownEvent !== undefined;
   const hiddenHit = hiddenHitIn(row, pattern);
   const fresh = findings.find(({ known }) => !known);
@@ -46,7 +47,7 @@ export function RowView({ row, id, resumes, shownEvent, onShow }: RowProps): JSX
         <b>
           <Text>{title}</Text>
         </b>{" "}
-        {events.length > 1 && <span class="dim">{countOf(events.length, "chunk")} </span>}
+        {whole.events > 1 && <span class="dim">{countOf(whole.events, "chunk")} </span>}
         <span class="words">
           <Text>{detail}</Text>
         </span>{" "}
@@ -56,7 +57,7 @@ export function RowView({ row, id, resumes, shownEvent, onShow }: RowProps): JSX
           <span class="text">
             <Text>{snippetOf(text, TEXT_WHILE_CLOSED, pattern)}</Text>
             {text.length > TEXT_WHILE_CLOSED && (
-              <i class="dim"> Open the row to read all {countOf(text.length, "character")}.</i>
+              <i class="dim"> Open the row to read all {countOf(whole.characters, "character")}.</i>
             )}
           </span>
         )}
