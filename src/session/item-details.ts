@@ -75,6 +75,6 @@ export function withFields(details: ItemDetails, body: JsonObject, sets: (value:
 
 export function exitOf(status: unknown): string | undefined {
   if (!isObject(status)) return undefined;
-  if (typeof status.signal === "string") return `ended by ${clip(status.signal, 40)}`;
+  if (typeof status.signal === "string") return `signal ${clip(status.signal, 40)}`;
   return typeof status.exitCode === "number" ? `exit code ${status.exitCode}` : "ended";
 }

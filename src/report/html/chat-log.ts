@@ -3,7 +3,7 @@ import type { Chat, ChatItem } from "./viewer/chat/data.js";
 /** Two streams that take turns make a run of each event, and a live page is sent an item at each change. */
 const RUNS_KEPT = 100;
 
-export type Fields = Partial<Omit<ChatItem, "event" | "events">>;
+export type Fields = Partial<ChatItem>;
 
 /** The items of one chat, and which of them have changed. An item is replaced, never changed. */
 export class ChatLog {
@@ -30,7 +30,7 @@ export class ChatLog {
     const index = this.indexes.get(key) ?? items.length;
     if (key !== undefined) this.indexes.set(key, index);
     const old = items[index] ?? { type: "notice", text: "", event, events: [] };
-    return this.replace(index, { ...old, ...fields, events: this.extended(old.events, event) });
+    return this.replace(index, { ...old, events: this.extended(old.events, event), ...fields });
   }
 
   /** Changes an item because of an event that is no part of it. */

@@ -6,15 +6,17 @@ import { TEXT_KEPT } from "../../session/transcript.js";
 import { asString, dig, type JsonObject, objectOr, stringAt, stringsIn } from "../../support/json.js";
 import { clip } from "../../support/text.js";
 import type { ChatLog, Fields } from "./chat-log.js";
+import type { ChatItem } from "./viewer/chat/data.js";
 
 /** Where the items of one session go. A subagent's go into the chat of its root, under its name. */
 export interface Writer {
   log: ChatLog;
-  session: string;
+  /** Ids are unique only within a session, and a replay repeats them. */
+  scope: string;
   put(key: unknown, fields: Fields): number;
 }
 
-const keyOf = ({ session }: Writer, id: unknown): string => `terminal ${clip(asString(id))} ${session}`;
+const keyOf = ({ scope }: Writer, id: unknown): string => `terminal ${clip(asString(id))} ${scope}`;
 
 /** Puts terminals into the tool calls that show them: the client's own, those of v2, and those that `_meta` feeds. */
 export class ChatTerminals {
@@ -32,8 +34,8 @@ export class ChatTerminals {
         const id = stringAt(result, "terminalId");
         if (id === undefined) return;
         const unseen = "No tool call holds this terminal, so the user does not see it.";
-        writer.log.put(keyOf(writer, id), asked, {});
-        writer.put(keyOf(writer, id), { type: "terminal", title, status: "running", unseen });
+        const events: ChatItem["events"] = [[asked, asked]];
+        writer.put(keyOf(writer, id), { type: "terminal", title, status: "running", unseen, event: asked, events });
       };
     }
     const key = keyOf(writer, params.terminalId);

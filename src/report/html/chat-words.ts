@@ -1,6 +1,7 @@
-// What the chat says of a question, an answer, a diff and the end of a turn.
+// What the chat says of a question, an answer, a diff, a notice and the end of a turn.
 import { structuredPatch } from "diff";
 import type { ClientProfile } from "../../client/profiles/profile.js";
+import { textIn } from "../../protocol/accessors.js";
 import { choicesOfField, fieldsOfForm } from "../../protocol/forms.js";
 import type { RpcError } from "../../protocol/jsonrpc.js";
 import { outcomeOf } from "../../session/prompt-outcome.js";
@@ -43,6 +44,26 @@ export function wordsOfEnd(request: ClientRequest): Fields {
   if (ending === "exit") return { title: `The agent ${connection.exit?.how}`, tone: "error" };
   if (timeout) return { title: `No answer in ${showTime(timeout.waitedMs)}`, tone: "error" };
   return { title: "The client left before the turn had ended" };
+}
+
+export function wordsOfNotice({ title, description, severity }: JsonObject): Fields {
+  const tone = severity === "warning" || severity === "error" ? severity : undefined;
+  return { title: wordsOf(title), text: wordsOf(description), tone };
+}
+
+export function wordsOfCompaction({ status, error }: JsonObject): Fields {
+  return { title: "Shortening the history", status: clip(asString(status), 40), text: wordsOf(error) };
+}
+
+/** A message between two sessions, or a chunk of one, as it stands in one of them. */
+export function wordsOfMessage(body: JsonObject, session: string, old: ChatItem | undefined): Fields {
+  const { senderSessionId: sender, sessionUpdate } = body;
+  const known = sender === session ? "Sent to another agent" : "Received from another agent";
+  const [before, given] = [old?.text ?? "", textIn(body)];
+  return {
+    title: sender ? known : (old?.title ?? "A message between agents"),
+    text: wordsOf(sessionUpdate === "session_message_chunk" ? before + (given ?? "") : (given ?? before)),
+  };
 }
 
 /** `about` is the title of the tool call. */

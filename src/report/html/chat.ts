@@ -1,4 +1,4 @@
-import { isOutput, isUsers, textIn, toolCallAskedAbout } from "../../protocol/accessors.js";
+import { isOutput, isUsers, toolCallAskedAbout } from "../../protocol/accessors.js";
 import { isRestore } from "../../protocol/methods.js";
 import type { FoldState } from "../../session/fold-state.js";
 import type { AgentMessage, AgentRequest, ClientAnswer, StateEvent, Update } from "../../session/signals.js";
@@ -12,9 +12,12 @@ import {
   diffsOf,
   wordsOf,
   wordsOfAnswer,
+  wordsOfCompaction,
   wordsOfEnd,
   wordsOfError,
   wordsOfForm,
+  wordsOfMessage,
+  wordsOfNotice,
   wordsOfPermission,
 } from "./chat-words.js";
 import type { Chat, ChatItem } from "./viewer/chat/data.js";
@@ -47,9 +50,11 @@ export class ChatFold {
   /** The index of each chat whose session has been opened. The others are shown to nobody. */
   private readonly opened = new Map<ChatLog, number>();
   private readonly changed = new Set<ChatLog>();
-  /** What came for a session before it was open, which no other transcript has. */
-  private readonly early = new Map<ChatLog, Transcript>();
-  private readonly writers = new WeakMap<ObservedSession, Writer>();
+  /** By scope, for what is in none of the fold's transcripts: a subagent's history, and what came too early. */
+  private readonly spares = new Map<string, Transcript>();
+  /** The history that each session last got. */
+  private readonly replays = new WeakMap<ObservedSession, Transcript>();
+  private readonly rootLogs = new WeakMap<ObservedSession, ChatLog>();
   private readonly names = new WeakMap<ObservedSession, string>();
   private readonly compared = new WeakMap<object, ChatItem["diffs"]>();
   /** By the number of the request's event. */
@@ -93,7 +98,7 @@ export class ChatFold {
   finish(): void {
     for (const [request, { log }] of this.prompts) {
       const words = request.timeout ? wordsOfEnd(request) : { title: "The trace ends before the turn does" };
-      log.put(undefined, (request.timeout ?? request).at.event, { type: "end", ...words });
+      log.put(undefined, (request.timeout ?? request).at.event, { type: "end", events: endsOf(request), ...words });
     }
     this.prompts.clear();
   }
@@ -119,26 +124,47 @@ export class ChatFold {
     if (!session) return;
     // A session has its chat from the moment that it is open.
     this.writerOf(session);
-    if (this.prompts.delete(request)) this.note(session, undefined, { type: "end", ...wordsOfEnd(request) });
+    const events = endsOf(request, this.state.eventNumber);
+    if (this.prompts.delete(request)) this.note(session, undefined, { type: "end", events, ...wordsOfEnd(request) });
     else if (error && isRestore(method)) this.note(session, undefined, wordsOfError(error));
   }
 
   private updated(update: Update): void {
     const { session, kind, body, replay } = update;
-    const { item } = this.state.owner;
     if (!session) this.cameEarly(update);
-    else if (item) this.show(this.writerOf(session), item, body, { isReplay: replay || undefined });
-    else this.beside(session, kind, body, { isReplay: replay || undefined });
+    else {
+      const writer = this.writerOf(session, replay);
+      const item = this.itemOf(update, session, writer);
+      if (item) this.show(writer, item, body);
+      else this.beside(session, kind, body, replay);
+    }
+  }
+
+  /** The fold keeps history apart from what is live, and none of a subagent. To the user they are one. */
+  private itemOf({ kind, body, replay, restore }: Update, session: ObservedSession, writer: Writer) {
+    const { item } = this.state.owner;
+    if (replay && session.child) this.replays.set(session, this.spareFor(writer));
+    else if (restore && replay) this.replays.set(session, restore.replay);
+    if (replay) return session.child ? this.spareFor(writer).update(kind, body) : item;
+    const history = this.replays.get(session);
+    const isOfHistory =
+      kind !== "tool_call" &&
+      writer.log.indexOf(item) === undefined &&
+      history?.itemWith(body.toolCallId ? "tool_call" : "terminal", asString(body.toolCallId ?? body.terminalId));
+    return isOfHistory ? history?.update(kind, body) : item;
+  }
+
+  private spareFor({ scope }: Writer): Transcript {
+    const spare = this.spares.get(scope) ?? new TranscriptFold(this.state.room, this.state.conversation.connection);
+    this.spares.set(scope, spare);
+    return spare;
   }
 
   private cameEarly({ sessionId, kind, body }: Update): void {
     const key = this.keyOf(sessionId);
     if (!this.logs.has(key) && this.logs.size - this.opened.size >= MOST_UNOPENED) return;
-    const writer = this.writerFor(this.logOf(sessionId), sessionId);
-    const transcript =
-      this.early.get(writer.log) ?? new TranscriptFold(this.state.room, this.state.conversation.connection);
-    this.early.set(writer.log, transcript);
-    const item = transcript.update(kind, body);
+    const writer = this.writerFor(this.logOf(sessionId), key, {});
+    const item = this.spareFor(writer).update(kind, body);
     if (item) this.show(writer, item, body);
   }
 
@@ -146,68 +172,53 @@ export class ChatFold {
     const { type, id, text, title, kind, status, entries, details = {} } = item;
     const { attachments, locations, input, rawOutput, diffs, isCut, exit } = details;
     if (type === "terminal") {
-      const index = writer.put(item, { type, text, title, isCut, status: exit ?? "running", ...more });
+      const index = writer.put(item, { type, text, title, isCut, status: exit ?? "running" });
       this.terminals.updated(writer, id, index);
     } else if (type === "tool_call") {
       if (diffs && !this.compared.has(diffs)) this.compared.set(diffs, diffsOf(diffs));
-      const shown = {
-        title,
-        kind,
-        status,
-        attachments,
-        locations,
-        input,
-        rawOutput,
+      const shown = { title, kind, status, attachments, locations, input, rawOutput };
+      const index = writer.put(item, {
+        type,
+        text,
+        isCut,
         diffs: diffs && this.compared.get(diffs),
-      };
-      const index = writer.put(item, { type, text, isCut, ...shown, ...more });
+        ...shown,
+        ...more,
+      });
       this.terminals.called(writer, index, details.terminalIds ?? [], body);
-    } else writer.put(item, { type, text, isCut, attachments, entries, status, ...more });
+    } else writer.put(item, { type, text, isCut, attachments, entries, status });
   }
 
   /** An update that went into no item of the transcript. */
-  private beside(session: ObservedSession, kind: string, body: JsonObject, more: Fields): void {
-    const note = (key: string | undefined, fields: Fields): void =>
-      this.note(session, key && `${key} ${session.id}`, { ...fields, ...more });
-    const grown = (key: string): string => {
-      const old = this.writerOf(session).log.itemOf(`${key} ${session.id}`)?.text ?? "";
-      return wordsOf(kind.endsWith("_chunk") ? old + (textIn(body) ?? "") : (textIn(body) ?? old));
+  private beside(session: ObservedSession, kind: string, body: JsonObject, replay: boolean): void {
+    const { log, scope } = this.writerOf(session, replay);
+    const note = (key: string | undefined, fields: (old?: ChatItem) => Fields): void => {
+      const scoped = key && `${key} ${scope}`;
+      this.note(session, scoped, fields(log.itemOf(scoped)), replay);
     };
-    if (kind === "notice") {
-      const tone = body.severity === "warning" || body.severity === "error" ? body.severity : undefined;
-      note(undefined, { title: wordsOf(body.title), text: wordsOf(body.description), tone });
-    } else if (kind === "compaction_update") {
-      const status = clip(asString(body.status), 40);
-      note(`compaction ${show(body.compactionId)}`, {
-        title: "Shortening the history",
-        status,
-        text: wordsOf(body.error),
-      });
-    } else if (kind === "session_message" || kind === "session_message_chunk") {
-      const key = `message ${show(body.messageId)}`;
-      note(key, { title: "A message between agents", text: grown(key) });
-    } else if (kind === "subagent_update") this.delegated(session, body, more);
-    else if (isOutput(kind) || isUsers(kind)) {
-      const isStray = kind === "tool_call_update" && !session.transcript.isCut("tool_call");
-      const unseen = isStray ? "No such tool call was announced, so there is nothing to update." : undefined;
-      const title = isStray ? `An update of ${show(body.toolCallId)}` : `A ${clip(kind, 60)} that is not shown here`;
-      note(`stray ${title}`, { title, unseen });
-    }
-  }
-
-  private delegated(parent: ObservedSession, body: JsonObject, more: Fields): void {
-    const child = this.state.conversation.connection.sessions.get(asString(body.sessionId));
-    if (child?.child?.parent !== parent) return;
-    const title = clip(asString(body.title), 100) || (this.names.get(child) ?? clip(child.id, 100));
-    this.names.set(child, title);
-    const old = this.writerOf(parent).log.itemOf(child);
-    const text = body.description === undefined ? old?.text : wordsOf(body.description);
-    this.note(parent, child, { type: "subagent", title, text: text ?? "", status: workOf(child), ...more });
+    if (kind === "notice") note(undefined, () => wordsOfNotice(body));
+    else if (kind === "compaction_update") note(`compaction ${show(body.compactionId)}`, () => wordsOfCompaction(body));
+    else if (kind === "session_message" || kind === "session_message_chunk")
+      note(`message ${show(body.messageId)}`, (old) => wordsOfMessage(body, session.id, old));
+    else if (kind === "subagent_update") {
+      const child = this.state.conversation.connection.sessions.get(asString(body.sessionId));
+      if (child?.child?.parent !== session) return;
+      const title = clip(asString(body.title), 100) || (this.names.get(child) ?? clip(child.id, 13));
+      this.names.set(child, title);
+      const described = body.description === undefined ? {} : { text: wordsOf(body.description) };
+      note(`subagent ${child.id}`, () => ({ type: "subagent", title, status: workOf(child), ...described }));
+    } else if (kind === "tool_call_update" && !session.transcript.isCut("tool_call")) {
+      const unseen = "No such tool call was announced, so there is nothing to update.";
+      note(`stray ${show(body.toolCallId)}`, () => ({ title: `An update of ${show(body.toolCallId)}`, unseen }));
+    } else if (isOutput(kind) || isUsers(kind)) note(kind, () => ({ title: "Only in the lanes:", status: kind }));
   }
 
   private entered({ session, isMirror }: StateEvent): void {
-    const writer = session.child && !isMirror ? this.writerOf(session.child.parent) : undefined;
-    if (writer?.log.itemOf(session)) writer.put(session, { status: workOf(session) });
+    // In v1 the state comes in a subagent_update.
+    if (!session.child || isMirror || this.state.conversation.connection.version === 1) return;
+    const writer = this.writerOf(session.child.parent);
+    const key = `subagent ${session.id} ${writer.scope}`;
+    if (writer.log.itemOf(key)) writer.put(key, { status: workOf(session) });
   }
 
   private ask(request: AgentRequest): void {
@@ -228,7 +239,8 @@ export class ChatFold {
     else if (method === "session/request_permission") {
       const about = toolCallAskedAbout(params);
       const call = session.transcript.itemWith("tool_call", stringAt(about ?? params.subject, "toolCallId") ?? "");
-      if (call && about) this.show(writer, call, about);
+      // The request belongs to the question, and not to the call that it fills in.
+      if (call && about) this.show(writer, call, about, { events: writer.log.itemOf(call)?.events ?? [] });
       const words = wordsOfPermission(params, call?.title, connection.client);
       this.note(session, event, { type: "permission", isOpen: true, ...words });
     } else return;
@@ -259,27 +271,31 @@ export class ChatFold {
   }
 
   /** Shows something that is no item of the transcript. */
-  private note(session: ObservedSession, key: unknown, fields: Fields): void {
-    const writer = this.writerOf(session);
+  private note(session: ObservedSession, key: unknown, fields: Fields, replay = false): void {
+    const writer = this.writerOf(session, replay);
     const isNew = writer.log.indexOf(key) === undefined;
     if (isNew && fields.type === undefined && writer.log.chat.items.length >= MOST_ITEMS) return;
-    if (isNew) session.transcript.interrupt();
+    if (isNew) (replay ? this.replays.get(session) : session.transcript)?.interrupt();
     writer.put(key, fields);
   }
 
-  private writerOf(session: ObservedSession): Writer {
-    const known = this.writers.get(session);
-    if (known) return known;
-    const log = this.logOf((session.child?.root ?? session).id);
-    if (!this.opened.has(log)) this.opened.set(log, this.chats.push(log.chat) - 1);
-    this.changed.add(log);
-    const writer = this.writerFor(log, session.id, () => this.names.get(session));
-    this.writers.set(session, writer);
-    return writer;
+  private writerOf(session: ObservedSession, replay = false): Writer {
+    const root = session.child?.root ?? session;
+    const log = this.rootLogs.get(root) ?? this.logOf(root.id);
+    if (!this.opened.has(log)) {
+      this.opened.set(log, this.chats.push(log.chat) - 1);
+      this.changed.add(log);
+    }
+    this.rootLogs.set(root, log);
+    const scope = `${log.chat.process} ${session.id} ${replay ? root.restore?.request.at.event : "live"}`;
+    return this.writerFor(log, scope, { by: this.names.get(session), isReplay: replay || undefined });
   }
 
-  private writerFor(log: ChatLog, session: string, name?: () => string | undefined): Writer {
-    return { log, session, put: (key, fields) => log.put(key, this.state.eventNumber, { by: name?.(), ...fields }) };
+  /** `origin` goes into each new item. */
+  private writerFor(log: ChatLog, scope: string, origin: Fields): Writer {
+    const put: Writer["put"] = (key, fields) =>
+      log.put(key, this.state.eventNumber, log.indexOf(key) === undefined ? { ...origin, ...fields } : fields);
+    return { log, scope, put };
   }
 
   private logOf(session: string): ChatLog {
@@ -299,5 +315,9 @@ export class ChatFold {
     return `${this.state.event.process ?? 1} ${clip(session)}`;
   }
 }
+
+/** A finding cites a turn's end, or the deadline that ran out before it. */
+const endsOf = ({ timeout }: ClientRequest, last?: number): ChatItem["events"] =>
+  [...new Set([timeout?.at.event, last])].flatMap((event) => (event === undefined ? [] : [[event, event]]));
 
 const workOf = ({ work }: ObservedSession): string | undefined => work?.stopReason ?? work?.state;

@@ -5,10 +5,10 @@ import type { RenderOptions } from "../next-steps.js";
 import { allowancesOf } from "./allowance.js";
 import { NO_TRANSCRIPT, transcriptOf } from "./event-rows.js";
 import { overviewOf } from "./overview.js";
-import { placeInChat } from "./saved-chats.js";
 import { isWithin } from "./sightings.js";
 import type { EventSpool } from "./spool.js";
 import { backLinksOf } from "./viewer/back-links.js";
+import { placeInChat } from "./viewer/chat/cited.js";
 import { citedIn } from "./viewer/citations.js";
 import type { Overview, PageData } from "./viewer/data.js";
 import { visible } from "./viewer/visible.js";
@@ -33,6 +33,7 @@ export function pageDataOf(report: Report, options: RenderOptions, spool: EventS
   );
   const isKept = isWithin(transcripts);
   for (const finding of overview.findings) finding.sightings = finding.sightings.filter(isKept);
-  for (const finding of overview.findings) finding.inChat = placeInChat(finding, transcripts);
+  for (const finding of overview.findings)
+    finding.inChat = placeInChat(finding, transcripts[finding.conversations[0] ?? -1]?.chats);
   return { overview: mapStrings(overview, visible) as Overview, transcripts };
 }

@@ -2,9 +2,8 @@
 import { mapStrings, stringsIn } from "../../support/json.js";
 import { clip, counted } from "../../support/text.js";
 import { ONE_MESSAGE } from "./allowance.js";
-import { indexWith } from "./viewer/chat/cited.js";
 import type { Chat, ChatItem, SavedChat, SavedItem } from "./viewer/chat/data.js";
-import type { EventRows, Place, Row, ShownFinding } from "./viewer/data.js";
+import type { Row } from "./viewer/data.js";
 
 /** The chats may take a share of their conversation's allowance, or all of a small one. Then texts are cut short. */
 const SHARE = 0.25;
@@ -21,8 +20,10 @@ export interface Saving {
   allowance: number;
 }
 
-const eventsOf = ({ events }: ChatItem): number[] =>
-  events.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, step) => first + step));
+const eventsOf = ({ event, events }: ChatItem): number[] => [
+  event,
+  ...events.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, step) => first + step)),
+];
 
 function withTexts(item: ChatItem, change: (text: string) => string): ChatItem {
   const changed = mapStrings(item, change, (key) => key) as ChatItem;
@@ -50,14 +51,6 @@ export function savedChats(chats: Chat[], { rows, redact, isCited, allowance }: 
   return chats
     .filter(({ items }) => items.length > 0)
     .map((chat) => ({ ...chat, session: redact(chat.session), items: withGaps(chat.items, saved) }));
-}
-
-/** The last event of a finding's evidence that the user sees something of. */
-export function placeInChat({ conversations, evidence }: ShownFinding, transcripts: EventRows[]): Place | undefined {
-  const [conversation = -1] = conversations;
-  const chats = transcripts[conversation]?.chats ?? [];
-  const seen = evidence.findLast(({ event }) => chats.some((chat) => indexWith(chat, event) >= 0));
-  return seen && { conversation, event: seen.event, isChat: true };
 }
 
 /** Each stretch of items whose events are not in the file becomes one notice. */

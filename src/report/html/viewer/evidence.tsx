@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { ShownFinding } from "./data.js";
+import type { Place, ShownFinding } from "./data.js";
 import { PlaceLink, useHref } from "./links.js";
 import { Text } from "./text.js";
 
@@ -7,8 +7,8 @@ export function SeverityTag({ finding: { known, severity } }: { finding: ShownFi
   return <span class={`tag ${known ? "dim" : severity}`}>{known ? `known ${severity}` : severity}</span>;
 }
 
-export function InChat({ finding }: { finding: ShownFinding }): JSX.Element | null {
-  const href = useHref(finding.inChat);
+export function InChat({ place }: { place: Place | undefined }): JSX.Element | null {
+  const href = useHref(place);
   return href ? <a href={href}>As the user sees it</a> : null;
 }
 

@@ -51,43 +51,43 @@ function Items({ chat, citations, onLocate, currentEvent, renderAsk }: ChatViewP
   const latest = useRef(onLocate);
   latest.current = onLocate;
   const locate = useCallback((event: number) => latest.current(event), []);
-  const elementOf = (index: number | undefined) => root.current?.querySelector<HTMLElement>(`[data-index="${index}"]`);
+  const elementOf = (index: number) => root.current?.querySelector<HTMLElement>(`[data-index="${index}"]`);
 
-  const current = useMemo(() => indexWith(chat, currentEvent), [currentEvent, items.length]);
-  const place = items[current]?.shownIn ?? current;
-  const [asked, ask] = useState<Stretch & { at: number }>();
-  const isEarly = place >= 0 && place < items.length - PAGE;
-  const around: Stretch = isEarly ? { from: Math.max(0, place - PAGE / 2), to: place + PAGE / 2 } : {};
-  const wanted = asked?.at === place ? asked : around;
+  /** A terminal is drawn in its tool call. */
+  const placeOf = (index: number): number => items[index]?.shownIn ?? index;
+
+  const current = placeOf(useMemo(() => indexWith(chat, currentEvent), [currentEvent, items.length]));
+  const around = useMemo((): Stretch => {
+    const isEarly = current >= 0 && current < items.length - PAGE;
+    return isEarly ? { from: Math.max(0, current - PAGE / 2), to: current + PAGE / 2 } : {};
+  }, [current]);
+  const [asked, ask] = useState<Stretch & { after: Stretch }>();
+  const wanted = asked?.after === around ? asked : around;
   const { from = Math.max(0, items.length - PAGE), to = items.length } = wanted;
-  useLayoutEffect(() => elementOf(current)?.scrollIntoView({ block: "center" }), [current, currentEvent]);
-  useLayoutEffect(() => elementOf(asked?.focus)?.focus(), [asked]);
+  useLayoutEffect(() => void elementOf(current)?.scrollIntoView({ block: "nearest" }), [current]);
+  useLayoutEffect(() => elementOf(placeOf(asked?.focus ?? -1))?.focus(), [asked]);
 
-  const draw = (index: number): JSX.Element => {
-    const item = items[index] as ChatItem;
-    const stretch = item.shownIn === undefined ? stretchOf(item) : "";
-    const beginsStretch = stretch !== "" && (index === from || stretch !== stretchOf(items[index - 1]));
-    const controls = item.isOpen ? renderAsk?.(item) : undefined;
-    return (
+  const drawn: JSX.Element[] = [];
+  let before = "";
+  for (const [index, item] of items.entries()) {
+    const isInSight = from <= index && index < to;
+    // The agent waits for an open question, wherever the reader is.
+    if (item.shownIn !== undefined || !(isInSight || (item.isOpen && renderAsk))) continue;
+    const stretch = stretchOf(item);
+    drawn.push(
       <ItemView
         key={index}
         isCurrent={index === current}
-        {...{ item, index, client, citations, beginsStretch, locate, controls }}
-      >
-        {item.terminals?.map(drawTerminal)}
-      </ItemView>
+        beginsStretch={stretch !== "" && stretch !== before}
+        controls={item.isOpen ? renderAsk?.(item) : undefined}
+        terminals={item.terminals?.flatMap((place) => items[place ?? -1] ?? []) ?? []}
+        {...{ item, index, client, citations, locate }}
+      />,
     );
-  };
-  const drawTerminal = (index: number | null, place: number): JSX.Element =>
-    index !== null && items[index] ? (
-      draw(index)
-    ) : (
-      <p key={`none ${place}`} class="chat-dropped">
-        It holds a terminal that {client.title} does not have, so no output is shown.
-      </p>
-    );
+    before = stretch;
+  }
   const button = (label: string, next: Stretch): JSX.Element => (
-    <button type="button" onClick={() => ask({ ...next, at: place })}>
+    <button type="button" onClick={() => ask({ ...next, after: around })}>
       {label}
     </button>
   );
@@ -101,7 +101,7 @@ function Items({ chat, citations, onLocate, currentEvent, renderAsk }: ChatViewP
           {button("Go to the start", { from: 0, to: PAGE, focus: 0 })}
         </p>
       )}
-      {items.slice(from, to).flatMap((item, offset) => (item.shownIn === undefined ? draw(from + offset) : []))}
+      {drawn}
       {to < items.length && (
         <p class="chat-more">
           {countOf(items.length - to, "later item")} {button("Show later items", { from, to: later, focus: to })}{" "}

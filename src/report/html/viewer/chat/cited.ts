@@ -1,13 +1,19 @@
 import { type Citations, distinct } from "../citations.js";
-import type { ShownFinding } from "../data.js";
+import type { Place, ShownFinding } from "../data.js";
 import type { Chat, ChatItem } from "./data.js";
 
 export const holds = ({ events }: ChatItem, event: number | undefined): boolean =>
   event !== undefined && events.some(([first, last]) => first <= event && event <= last);
 
-/** The item that an event went into, or -1. A permission request also touches its tool call, which comes before it. */
+/** The item that an event went into, or -1. */
 export const indexWith = ({ items }: Chat, event: number | undefined): number =>
   event === undefined ? -1 : items.findLastIndex((item) => holds(item, event));
+
+/** The last event of a finding's evidence that the user sees something of. */
+export function placeInChat({ conversations, evidence }: ShownFinding, chats: Chat[] = []): Place | undefined {
+  const seen = evidence.findLast(({ event }) => chats.some((chat) => indexWith(chat, event) >= 0));
+  return seen && { conversation: conversations[0] ?? 0, event: seen.event, isChat: true };
+}
 
 export interface Cited {
   finding: ShownFinding;
@@ -16,10 +22,10 @@ export interface Cited {
   dropped?: string;
 }
 
-/** Each finding that cites an item, once. A flaw is in the last event of its evidence; the others lead up to it. */
-export function citedOn(item: ChatItem, citations: Citations, { title, drops }: Chat["client"]): Cited[] {
+/** Each finding that cites any of the items, once. A flaw is in the last event of its evidence; the others lead up to it. */
+export function citedOn(items: ChatItem[], citations: Citations, { title, drops }: Chat["client"]): Cited[] {
   const all = [...citations.keys()]
-    .filter((event) => holds(item, event))
+    .filter((event) => items.some((item) => holds(item, event)))
     .flatMap((event) => (citations.get(event) ?? []).map((finding) => ({ finding, event })));
   return distinct(all.map(({ finding }) => finding)).map(({ id }) => {
     const same = all.filter(({ finding }) => finding.id === id);

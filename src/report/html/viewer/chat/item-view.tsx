@@ -18,8 +18,8 @@ interface ItemProps {
   beginsStretch: boolean;
   locate(event: number): void;
   controls?: ComponentChildren;
-  /** The terminals of a tool call. */
-  children?: ComponentChildren;
+  /** Those that a tool call holds. */
+  terminals: ChatItem[];
 }
 
 function Findings({ cited, locate }: { cited: Cited[]; locate(event: number): void }): JSX.Element {
@@ -42,11 +42,12 @@ function Findings({ cited, locate }: { cited: Cited[]; locate(event: number): vo
 }
 
 function drawItem(props: ItemProps): JSX.Element {
-  const { item, index, client, citations, isCurrent, beginsStretch, locate, controls, children } = props;
+  const { item, index, client, citations, isCurrent, beginsStretch, locate, controls, terminals } = props;
   const { type, event, by, isReplay, isCut, unseen } = item;
-  const cited = citedOn(item, citations, client);
+  const cited = citedOn([item, ...terminals], citations, client);
   const flaws = cited.flatMap(({ dropped }) => dropped ?? []);
-  const dropped = flaws.length === 0 && unseen ? [unseen] : flaws;
+  const lack = item.terminals?.includes(null) && `${client.title} has no such terminal, so it shows no output.`;
+  const dropped = flaws.length > 0 ? flaws : [unseen || lack || []].flat();
   return (
     <article
       class="chat-item"
@@ -65,7 +66,7 @@ function drawItem(props: ItemProps): JSX.Element {
       )}
       <div class="chat-body">
         {type === "tool_call" ? (
-          <ToolCard item={item}>{children}</ToolCard>
+          <ToolCard item={item} terminals={terminals} />
         ) : type === "permission" || type === "form" ? (
           <AskCard item={item} client={client.title} controls={controls} />
         ) : (
@@ -78,6 +79,13 @@ function drawItem(props: ItemProps): JSX.Element {
           </p>
         ))}
         {cited.length > 0 && <Findings cited={cited} locate={locate} />}
+        {isCurrent &&
+          flaws.length === 0 &&
+          cited.map(({ finding }) => (
+            <p key={finding.id} class="chat-why">
+              <Text>{finding.message}</Text>
+            </p>
+          ))}
       </div>
       <button
         type="button"
@@ -94,6 +102,6 @@ function drawItem(props: ItemProps): JSX.Element {
 
 /** An item that has not changed is the same object, and is not drawn again. */
 export function ItemView(props: ItemProps): JSX.Element {
-  const { item, citations, isCurrent, beginsStretch, controls, children } = props;
-  return useMemo(() => drawItem(props), [item, citations, isCurrent, beginsStretch, controls, children]);
+  const { item, citations, isCurrent, beginsStretch, controls, terminals } = props;
+  return useMemo(() => drawItem(props), [item, citations, isCurrent, beginsStretch, controls, ...terminals]);
 }

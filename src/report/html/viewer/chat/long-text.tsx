@@ -4,7 +4,8 @@ import { countOf } from "../text.js";
 import { Cutter } from "./pieces.js";
 
 /** How many pieces are drawn at each end, and how many more at a time. */
-const AT_AN_END = 2;
+const HEAD = 5;
+const TAIL = 2;
 const MORE = 10;
 
 /** `fence` opens the code block in which the text begins. */
@@ -25,12 +26,12 @@ function PieceView({ text, fence, draw }: { text: string; fence: string; draw: D
 export function LongText({ text, draw }: { text: string; draw: Draw }): JSX.Element {
   const cutter = useMemo(() => new Cutter(), []);
   const box = useRef<HTMLDivElement>(null);
-  const [head, setHead] = useState(AT_AN_END);
+  const [head, setHead] = useState(HEAD);
   useLayoutEffect(() => {
-    if (head > AT_AN_END) (box.current?.children[head - MORE] as HTMLElement | undefined)?.focus();
+    if (head > HEAD) (box.current?.children[head - MORE] as HTMLElement | undefined)?.focus();
   }, [head]);
   const pieces = cutter.piecesOf(text);
-  const tail = Math.max(head, pieces.length - AT_AN_END);
+  const tail = Math.max(head, pieces.length - TAIL);
   const hidden = (pieces[tail]?.start ?? 0) - (pieces[head]?.start ?? 0);
   const drawn = (from: number, to?: number): JSX.Element[] =>
     pieces

@@ -3,9 +3,12 @@ import { type ComponentChildren, h, type JSX } from "preact";
 import { Text } from "../text.js";
 import { type Draw, LongText } from "./long-text.js";
 
-const parser = new MarkdownIt({ html: false, linkify: true, maxNesting: 20 });
+const parser = new MarkdownIt({ html: false, linkify: true });
 // Which addresses become links is decided below, where the others are shown as text.
 parser.validateLink = () => true;
+
+/** Emphasis may nest without end, which the parser's own limit does not cover. */
+const DEEPEST = 100;
 
 const isWebAddress = (address: string): boolean => /^https?:\/\//i.test(address);
 
@@ -65,9 +68,8 @@ function nodesOf(tokens: Token[]): ComponentChildren[] {
   const open: { token: Token; outer: ComponentChildren[] }[] = [];
   let nodes: ComponentChildren[] = [];
   for (const token of tokens) {
-    // Emphasis may nest without end, which the parser's own limit does not cover.
     if (token.nesting === 0) nodes.push(leafOf(token));
-    else if (token.level > 40) continue;
+    else if (token.level > DEEPEST) continue;
     else if (token.nesting === 1) {
       open.push({ token, outer: nodes });
       nodes = [];

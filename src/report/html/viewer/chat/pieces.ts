@@ -3,6 +3,8 @@
 /** A piece ends at the first break between blocks past its least length, or else at its most. */
 const LEAST = 3000;
 const MOST = 8000;
+/** A line costs a browser about as much as this many characters. */
+const LINE = 20;
 
 export interface Piece {
   start: number;
@@ -22,14 +24,15 @@ function fenceAfter(line: string, open: string): string {
 
 /** Where the piece that begins a text ends, and the fence that is open there. Nothing while it may yet grow. */
 function cutIn(text: string, opening: string): { length: number; fence: string } | undefined {
-  let [at, fence, wasBlank] = [0, opening, false];
+  let [at, cost, fence, wasBlank] = [0, 0, opening, false];
   for (let end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n", at)) {
     const line = text.slice(at, end);
-    if (at >= LEAST && wasBlank && !fence && /^\S/.test(line)) return { length: at, fence };
+    if (cost >= MOST || (cost >= LEAST && wasBlank && !fence && /^\S/.test(line))) return { length: at, fence };
+    cost += line.length + LINE;
     [at, fence, wasBlank] = [end + 1, fenceAfter(line, fence), line.trim() === ""];
   }
   if (text.length < MOST) return undefined;
-  if (at >= LEAST) return { length: at, fence };
+  if (cost >= LEAST) return { length: at, fence };
   const afterSpace = text.lastIndexOf(" ") + 1;
   const splitsPair = /[\ud800-\udbff]$/.test(text.slice(-1));
   return { length: afterSpace >= LEAST ? afterSpace : text.length - Number(splitsPair), fence };

@@ -15,7 +15,7 @@ const drawPlain: Draw = (text) => (
     <Text>{text}</Text>
   </pre>
 );
-const drawScreen: Draw = (text) => drawPlain(text.replace(TERMINAL_CODES, "").replaceAll("\r", "\n"), "");
+const drawScreen: Draw = (text) => drawPlain(text.replace(TERMINAL_CODES, "").replaceAll("\r", "\n").trimEnd(), "");
 const drawPatch: Draw = (text) => (
   <pre>
     {text.split(/(?<=\n)/).map((line, index) => {
@@ -96,14 +96,18 @@ function DiffView({ diff: { path, operation, patch } }: { diff: FileDiff }): JSX
   );
 }
 
-export function Terminal({ item: { title, status, text } }: { item: ChatItem }): JSX.Element {
+export function Terminal({ item: { title, status, text, isCut } }: { item: ChatItem }): JSX.Element {
   return (
     <div class="chat-terminal">
       <p class="chat-path">
         <span>
           $ <Text>{title}</Text>
         </span>{" "}
-        <Status status={status} />
+        <Status
+          status={[status, !text && status !== "running" && "no output", isCut && "cut short"]
+            .filter(Boolean)
+            .join(", ")}
+        />
       </p>
       {text && (
         <Output label="Terminal">
@@ -114,9 +118,8 @@ export function Terminal({ item: { title, status, text } }: { item: ChatItem }):
   );
 }
 
-/** `children` are its terminals. */
-export function ToolCard({ item, children }: { item: ChatItem; children: ComponentChildren }): JSX.Element {
-  const { kind = "other", title, status, locations, input, diffs, text, rawOutput, attachments, terminals } = item;
+export function ToolCard({ item, terminals }: { item: ChatItem; terminals: ChatItem[] }): JSX.Element {
+  const { kind = "other", title, status, locations, input, diffs, text, rawOutput, attachments } = item;
   return (
     <div class="chat-card">
       <p class="chat-title">
@@ -134,14 +137,22 @@ export function ToolCard({ item, children }: { item: ChatItem; children: Compone
       {diffs?.map((diff, index) => (
         <DiffView key={index} diff={diff} />
       ))}
-      {children}
+      {terminals.map((terminal) => (
+        <Terminal key={terminal.event} item={terminal} />
+      ))}
       {text && (
         <Output label="Output">
           <Markdown text={text} />
         </Output>
       )}
       <Attachments attachments={attachments} />
-      {rawOutput && <Folded label="Raw output" text={rawOutput} isOpenAtFirst={!text && !diffs && !terminals} />}
+      {rawOutput && (
+        <Folded
+          label="Raw output"
+          text={rawOutput}
+          isOpenAtFirst={!text && !diffs && !terminals.some((one) => one.text)}
+        />
+      )}
     </div>
   );
 }

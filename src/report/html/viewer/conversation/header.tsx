@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { CANARY } from "../../../../trace/marks.js";
+import { placeInChat } from "../chat/cited.js";
 import { seenIn } from "../citations.js";
 import type { Overview, ShownFinding } from "../data.js";
 import { InChat, SeverityTag } from "../evidence.js";
@@ -50,7 +51,7 @@ export function ConversationHeader({
                   {first === conversation ? "Go to its evidence" : `Its evidence is from ${conversations[first]?.name}`}
                 </PlaceLink>
               )}{" "}
-              {finding.inChat?.conversation === conversation && <InChat finding={finding} />}{" "}
+              <InChat place={here[0] && placeInChat(here[0], transcript.chats)} />{" "}
               {here.length > 1 && (
                 <PlaceLink place={{ conversation }} filters={{ rule: finding.rule }}>
                   Show all {here.length} places

@@ -70,7 +70,7 @@ function FindingCard({ finding, isFirst, conversations }: CardProps): JSX.Elemen
       {reason && <p class="dim">Known because: {reason}</p>}
       {finding.diff && <Diff lines={finding.diff} />}
       <Evidence finding={finding} />
-      <InChat finding={finding} />
+      <InChat place={finding.inChat} />
       {stderr && (
         <pre class="stderr">
           <Text>{stderr.map((line) => `stderr ${line}`).join("\n")}</Text>
