@@ -24,20 +24,19 @@ const TERMINAL = [{ type: "terminal", terminalId: "x1" }];
 const base64 = (text) => Buffer.from(text).toString("base64");
 const LOAD = t.request("session/load", { ...t.S, ...t.NEW });
 
-test("the changes, taken after each event, add up to the chats, and hold only what that event touched", () => {
-  const copies = [[]];
+test("an event replaces only the items that it touches, and changes none in place", () => {
   const steps = [
-    [t.request("initialize", { protocolVersion: 1 }), t.ok(t.AGENT), t.request("session/new", t.NEW), t.chunk("Early")],
-    [t.ok(t.S), t.prompt(), t.chunk("a"), t.chunk("b"), t.toolCall(), t.permission(), t.choose("yes"), t.stop()],
+    [t.greeted(), t.request("session/new", t.NEW), t.chunk("Early"), t.ok(t.S), t.prompt()],
+    [t.chunk("a"), t.chunk("b"), t.toolCall(), t.permission(), t.choose("yes"), t.stop()],
   ];
-  const { chats } = folded(steps, undefined, (fold) => {
-    const changes = fold.takeChanged();
-    expect(changes.length).toBeLessThanOrEqual(2);
-    for (const { chat, index, item } of changes) copies[chat][index] = structuredClone(item);
-    expect(fold.takeChanged()).toEqual([]);
+  const seen = new Map();
+  const { chats } = folded(steps, undefined, ({ chats: [chat] }) => {
+    const fresh = chat?.items.filter((item) => !seen.has(item)) ?? [];
+    expect(fresh.length).toBeLessThanOrEqual(2);
+    for (const item of fresh) seen.set(item, structuredClone(item));
   });
-  expect(copies).toEqual(chats.map(({ items }) => items));
-  expect(copies[0].map(lineOf)).toEqual([
+  expect([...seen.keys()]).toEqual([...seen.values()]);
+  expect(chats[0].items.map(lineOf)).toEqual([
     "agent | Early",
     "user | Hi",
     "agent | ab",
@@ -190,5 +189,11 @@ test.for([
   const parts = pieces.map(({ start, end }) => text.slice(start, end));
   expect(parts.join("")).toBe(text);
   expect(parts.filter((part) => part.length > 8000 || !part.isWellFormed())).toEqual([]);
-  expect(pieces.filter(({ fence }) => fence)).toEqual([]);
+  expect(pieces.filter(({ open }) => open)).toEqual([]);
+});
+
+test("each piece of a long table has its head", () => {
+  const head = "| a | b |\n| - | -: |";
+  const pieces = new Cutter().piecesOf(`${head}\n${"| 1 | 2 |\n".repeat(300)}\n${"Words.\n\n".repeat(30)}`);
+  expect(pieces.map(({ open }) => open)).toEqual(["", head, head, ""]);
 });

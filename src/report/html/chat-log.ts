@@ -5,15 +5,13 @@ const RUNS_KEPT = 100;
 
 export type Fields = Partial<ChatItem>;
 
-/** The items of one chat, and which of them have changed. An item is replaced, never changed. */
+/** The items of one chat. An item is replaced, never changed, so a reader knows a change by identity. */
 export class ChatLog {
-  readonly changed = new Set<number>();
   private readonly indexes = new Map<unknown, number>();
 
   constructor(
     readonly chat: Chat,
     private readonly isCited: (event: number) => boolean,
-    private readonly onChange: (log: ChatLog) => void,
   ) {}
 
   indexOf(key: unknown): number | undefined {
@@ -30,24 +28,18 @@ export class ChatLog {
     const index = this.indexes.get(key) ?? items.length;
     if (key !== undefined) this.indexes.set(key, index);
     const old = items[index] ?? { type: "notice", text: "", event, events: [] };
-    return this.replace(index, { ...old, events: this.extended(old.events, event), ...fields });
+    items[index] = { ...old, events: this.extended(old.events, event), ...fields };
+    return index;
   }
 
   /** Changes an item because of an event that is no part of it. */
   amend(index: number, fields: Fields): void {
-    this.replace(index, { ...(this.chat.items[index] as ChatItem), ...fields });
+    this.chat.items[index] = { ...(this.chat.items[index] as ChatItem), ...fields };
   }
 
   /** From now on a second key names the item too. */
   alias(key: unknown, index: number): void {
     this.indexes.set(key, index);
-  }
-
-  private replace(index: number, item: ChatItem): number {
-    this.chat.items[index] = item;
-    this.changed.add(index);
-    this.onChange(this);
-    return index;
   }
 
   private extended(runs: ChatItem["events"], event: number): ChatItem["events"] {

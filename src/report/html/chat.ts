@@ -26,12 +26,6 @@ import type { Chat, ChatItem } from "./viewer/chat/data.js";
 const MOST_UNOPENED = 100;
 const MOST_ITEMS = 200_000;
 
-export interface ChatChange {
-  chat: number;
-  index: number;
-  item: ChatItem;
-}
-
 /** A request of the agent's that the client has not answered. */
 interface Asked {
   connection: AgentProcess;
@@ -47,9 +41,8 @@ interface Asked {
 export class ChatFold {
   readonly chats: Chat[] = [];
   private readonly logs = new Map<string, ChatLog>();
-  /** The index of each chat whose session has been opened. The others are shown to nobody. */
-  private readonly opened = new Map<ChatLog, number>();
-  private readonly changed = new Set<ChatLog>();
+  /** The chats whose sessions have been opened. The others are shown to nobody. */
+  private readonly opened = new Set<ChatLog>();
   /** By scope, for what is in none of the fold's transcripts: a subagent's history, and what came too early. */
   private readonly spares = new Map<string, Transcript>();
   /** The history that each session last got. */
@@ -78,19 +71,6 @@ export class ChatFold {
       message: (message) => this.withdraw(message),
       cancel: (session) => this.note(session, undefined, { title: "The user pressed Stop" }),
       observation: ({ event }) => event === "exit" && this.close(() => true, "the agent exited"),
-    });
-  }
-
-  /** The items that are new or changed since the last call, in order within each chat. */
-  takeChanged(): ChatChange[] {
-    const logs = [...this.changed];
-    this.changed.clear();
-    return logs.flatMap((log) => {
-      const chat = this.opened.get(log);
-      if (chat === undefined) return [];
-      const indexes = [...log.changed].sort((a, b) => a - b);
-      log.changed.clear();
-      return indexes.map((index) => ({ chat, index, item: log.chat.items[index] as ChatItem }));
     });
   }
 
@@ -282,10 +262,8 @@ export class ChatFold {
   private writerOf(session: ObservedSession, replay = false): Writer {
     const root = session.child?.root ?? session;
     const log = this.rootLogs.get(root) ?? this.logOf(root.id);
-    if (!this.opened.has(log)) {
-      this.opened.set(log, this.chats.push(log.chat) - 1);
-      this.changed.add(log);
-    }
+    if (!this.opened.has(log)) this.chats.push(log.chat);
+    this.opened.add(log);
     this.rootLogs.set(root, log);
     const scope = `${log.chat.process} ${session.id} ${replay ? root.restore?.request.at.event : "live"}`;
     return this.writerFor(log, scope, { by: this.names.get(session), isReplay: replay || undefined });
@@ -306,7 +284,7 @@ export class ChatFold {
       client: { title, drops },
       items: [],
     };
-    const log = this.logs.get(this.keyOf(session)) ?? new ChatLog(chat, this.isCited, (one) => this.changed.add(one));
+    const log = this.logs.get(this.keyOf(session)) ?? new ChatLog(chat, this.isCited);
     this.logs.set(this.keyOf(session), log);
     return log;
   }

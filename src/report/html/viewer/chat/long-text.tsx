@@ -8,17 +8,17 @@ const HEAD = 5;
 const TAIL = 2;
 const MORE = 10;
 
-/** `fence` opens the code block in which the text begins. */
-export type Draw = (text: string, fence: string) => ComponentChildren;
+/** `open` is the start of the block in which the text begins. */
+export type Draw = (text: string, open: string) => ComponentChildren;
 
-function PieceView({ text, fence, draw }: { text: string; fence: string; draw: Draw }): JSX.Element {
+function PieceView({ text, open, draw }: { text: string; open: string; draw: Draw }): JSX.Element {
   return useMemo(
     () => (
       <div class="chat-piece" tabIndex={-1}>
-        {draw(text, fence)}
+        {draw(text, open)}
       </div>
     ),
-    [text, fence],
+    [text, open],
   );
 }
 
@@ -36,7 +36,7 @@ export function LongText({ text, draw }: { text: string; draw: Draw }): JSX.Elem
   const drawn = (from: number, to?: number): JSX.Element[] =>
     pieces
       .slice(from, to)
-      .map(({ start, end, fence }) => <PieceView key={start} text={text.slice(start, end)} {...{ fence, draw }} />);
+      .map(({ start, end, open }) => <PieceView key={start} text={text.slice(start, end)} {...{ open, draw }} />);
   const more = (
     <p key="more" class="chat-more">
       {countOf(hidden, "more character")}{" "}

@@ -82,7 +82,7 @@ function nodesOf(tokens: Token[]): ComponentChildren[] {
   return nodes;
 }
 
-const draw: Draw = (text, fence) => nodesOf(parser.parse(fence ? `${fence}\n${text}` : text, {}));
+const draw: Draw = (text, open) => nodesOf(parser.parse(open ? `${open}\n${text}` : text, {}));
 
 /** An agent's Markdown, which loads nothing and in which HTML stays text. */
 export function Markdown({ text }: { text: string }): JSX.Element {
