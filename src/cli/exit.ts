@@ -6,16 +6,22 @@ export const EXIT = { pass: 0, fail: 1, usage: 2, inconclusive: 3, harnessFault:
 
 const SIGNAL_CODES = { SIGHUP: 129, SIGINT: 130, SIGQUIT: 131, SIGTERM: 143 } as const;
 
-/** Turns the first signal into an orderly stop. A second one exits at once; the exit hooks still end the agents. */
-export function stopOnSignals(): AbortSignal {
+const ECHO_MS = 500;
+
+/**
+ * Turns the first signal into an orderly stop. A second one exits at once; the exit hooks still end the agents.
+ * `takeCtrlC` may return true to deal with the first Ctrl-C in its own way.
+ */
+export function stopOnSignals(takeCtrlC?: () => boolean): AbortSignal {
   const stop = new AbortController();
   for (const [name, code] of Object.entries(SIGNAL_CODES)) {
-    let firstAt = 0;
+    let [firstAt, wasTaken] = [0, false];
     process.on(name, () => {
       // npm and npx pass on a Ctrl-C that the terminal has already delivered.
-      if (stop.signal.aborted && performance.now() - firstAt > 500) process.exit(code);
+      if ((stop.signal.aborted || wasTaken) && performance.now() - firstAt > ECHO_MS) process.exit(code);
+      wasTaken ||= name === "SIGINT" && !stop.signal.aborted && takeCtrlC?.() === true;
       firstAt ||= performance.now();
-      stop.abort(code);
+      if (!wasTaken) stop.abort(code);
     });
   }
   return stop.signal;

@@ -1,6 +1,5 @@
 // A command that the user asked for, to set a test up. What goes wrong with it is never the agent's fault.
-import { stripVTControlCharacters } from "node:util";
-import { clip, shellLine, show, tailOf } from "../support/text.js";
+import { clip, shellLine, show, tailOf, withoutColours } from "../support/text.js";
 import type { Launch } from "./agent/launch.js";
 import { RunningCommand } from "./command.js";
 
@@ -41,7 +40,7 @@ export class OwnCommand {
 
   /** A sentence without its full stop. */
   get lastWords(): string {
-    const text = stripVTControlCharacters(tailOf(this.printed.text.trimEnd(), OUTPUT_QUOTED));
+    const text = tailOf(withoutColours(this.printed.text).trimEnd(), OUTPUT_QUOTED);
     return text === "" ? "It printed nothing" : `Its last output was ${show(text, OUTPUT_QUOTED + 1)}`;
   }
 }

@@ -3,6 +3,7 @@ import type { Excerpt } from "../session/types.js";
 import { stringAt } from "../support/json.js";
 import { clip, show } from "../support/text.js";
 import type { TraceEvent } from "../trace/events.js";
+import { ToolDetails } from "./tool-details.js";
 
 const FOLDED_TEXT_LENGTH = 160;
 
@@ -10,10 +11,14 @@ const FOLDED_TEXT_LENGTH = 160;
 export class Timeline {
   private run: { first: Excerpt; count: number; session?: string; kind: string; text: string } | undefined;
 
-  constructor(private readonly onRow: (row: Excerpt) => void) {}
+  private readonly details = new ToolDetails();
+
+  constructor(private readonly onRow: (row: Excerpt, details?: string[]) => void) {}
 
   add(event: TraceEvent, describe: () => Excerpt): void {
-    const json = event.event === undefined && event.from === "agent" ? parseLine(event.line).json : undefined;
+    const message = event.event === undefined ? parseLine(event.line).json : undefined;
+    const details = event.event === undefined && message ? this.details.of(event.from, message) : [];
+    const json = event.event === undefined && event.from === "agent" ? message : undefined;
     const session = stringAt(json, "params", "sessionId");
     const kind = stringAt(json, "params", "update", "sessionUpdate");
     const text = kind?.endsWith("_chunk") ? stringAt(json, "params", "update", "content", "text") : undefined;
@@ -24,7 +29,7 @@ export class Timeline {
     }
     this.flush();
     if (kind && text !== undefined) this.run = { first: describe(), count: 1, session, kind, text: clip(text) };
-    else this.onRow(describe());
+    else this.onRow(describe(), details);
   }
 
   /** Ends the run of chunks in hand. */

@@ -39,7 +39,8 @@ export function judgeEnding(
     return right(`the cancel came before the prompt was inserted, which got error ${cancel.errorCode} ${after}.`);
   if (cancel?.outcome === "cancelled") return right(`the turn was cancelled, and said so ${after}.`);
   if (cancel?.outcome === "raced") return { words: `Not judged: it came ${after}, so the turn may have ended first.` };
-  if (cancel) return wrong('a cancelled turn must end with "cancelled".');
+  const took = cancel?.latencyMs === undefined ? "" : ` This one ended ${after}.`;
+  if (cancel) return wrong(`a cancelled turn must end with "cancelled".${took}`);
   if (ending)
     return (ending.right ? right : wrong)(`the model ${ending.description}, which calls for ${ending.expected}.`);
   const finding = findings.find(({ rule, subject }) =>

@@ -160,4 +160,8 @@ export function characterAround(text: string, index: number): { start: number; e
 /** In the unit of a budget, which is a million bytes. */
 export const showMemory = (bytes: number): string => `${Math.round(bytes / 1e6)} MB`;
 
+/** Node's own function also takes the text between a colour and a bell. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: colours begin with an escape
+export const withoutColours = (text: string): string => text.replace(/\u001b\[[\d;:]{0,60}[mK]/g, "");
+
 export const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, "\n");

@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
+import { setTimeout as pause } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { aiSdk, cli, faulty, folderWith, SAMPLE } from "../support/cli.js";
+import { aiSdk, cli, faulty, folderWith, isAlive, SAMPLE } from "../support/cli.js";
 
 const MODELLED = [...SAMPLE, "--model"];
 
@@ -64,3 +65,53 @@ test.each([
   expect(readdirSync(folder)).toContain("kept.txt");
   expect(readdirSync(folder).includes("made.txt")).toBe(ran);
 });
+
+const running = (command) => ["prompt", "Go", "--model-runs", command, "--permissions", "allow"];
+
+/** Presses Ctrl-C once the screen shows each of these, and twice each time, as npx makes it arrive. */
+async function interrupted(words, ...signs) {
+  const child = cli(words);
+  let screen = "";
+  child.stdout.on("data", (bytes) => (screen += bytes));
+  for (const [index, sign] of signs.entries()) {
+    await expect.poll(() => screen, { timeout: 30_000 }).toContain(sign);
+    if (index > 0) await pause(1000);
+    for (const _ of [1, 2]) child.kill("SIGINT");
+  }
+  return child;
+}
+
+test.concurrent.for([
+  [MODELLED, 0, /session\/cancel[\s\S]*Stop reason: cancelled\n {2}Right: .* [\d.]+ m?s after the cancel/],
+  [[...faulty("cancel-as-end-turn"), "--model"], 1, /Stop reason: end_turn\n {2}Wrong: .* [\d.]+ m?s after the cancel/],
+])("the first Ctrl-C is Stop, and is judged (%#)", async ([command, exitCode, text]) => {
+  const result = await interrupted([...running("sleep 600"), "--", ...command], "in_progress");
+  expect([result.stdout, result.exitCode]).toEqual([expect.stringMatching(text), exitCode]);
+});
+
+test.concurrent("the second Ctrl-C ends an agent that never answers", async () => {
+  const agent = ["sh", "-c", 'echo "pid $$" >&2; exec "$@"', "sh", ...faulty("cancel-never-answered"), "--model"];
+  const { stdout, exitCode } = await interrupted([...running("sleep 600"), "--", ...agent], "in_progress", "Stop.");
+  expect([exitCode, stdout.includes("Stop reason")]).toEqual([130, false]);
+  await expect.poll(() => isAlive(Number(/pid (\d+)/.exec(stdout)[1]))).toBe(false);
+});
+
+test.concurrent("Ctrl-C before there is a turn ends the run", async () => {
+  const { exitCode } = await interrupted(["prompt", "Go", "--", "sleep", "600"], "initialize");
+  expect(exitCode).toBe(130);
+});
+
+test.concurrent.for(["1", "2"])(
+  "a permission request and a tool's output are shown as text, in v%s",
+  async (version) => {
+    const secret = "c2VjcmV0LW9mLXRoZS10b29s";
+    const command = `printf '::error::x\\n\\033[31mred\\007\\n'; echo "$MY_TOKEN" | sed 's/LW9m/\\x1b[1m&/' # ${"long ".repeat(60)}end`;
+    const flags = ["--protocol", version, "--env", `MY_TOKEN=${secret}`];
+    const { stdout } = await cli([...running(command), ...flags, "--", ...MODELLED]);
+    expect(stdout).toMatch(
+      /│ kind +execute\n.*│ input +{\n.*"command": "printf.* end"\n.*}\n.*│ option +"Allow" \(allow_once/,
+    );
+    expect(stdout).toMatch(/│ \\u003a:error::x\n +│ red\\u0007\n/);
+    expect(stdout).not.toContain(secret);
+  },
+);

@@ -15,8 +15,9 @@ import type { TurnResult } from "../turn-log.js";
 import type { Boundary } from "../turn-moments.js";
 import type { PromptOptions } from "../turn-options.js";
 import { answerTo } from "../turn-permissions.js";
+import { modelStepsOf } from "./model-steps.js";
 import { cancelOf, invitesRetry, pointName, repliesOf, stopsOf } from "./step-facts.js";
-import type { CancelPoint, PromptStep, ScriptedReply } from "./types.js";
+import type { CancelPoint, PromptStep } from "./types.js";
 
 /** An agent may hold text back until its model has finished, so a chunk is not awaited for long. */
 export const CHUNK_WAIT_MS = outlasting(PATIENCE.firstWords);
@@ -32,6 +33,8 @@ export interface PlayOptions {
   retriesForMs: number | undefined;
   /** After a cancelled turn. */
   listenMs: number;
+  /** Gets each turn once its prompt has been sent. */
+  onStart?(turn: RunningTurn): void;
 }
 
 /** Steps that run in the middle of the turn, and for how long the turn is kept waiting for them. */
@@ -73,6 +76,7 @@ export async function playTurn(
   };
   const cancelAtOnce = cancel?.at === "prompt" && !cancel.after && !during;
   const turn = session.start(step.prompt, { ...optionsFor(driver, step, options), cancelAtOnce, cancelLabels: labels });
+  options.onStart?.(turn);
   const waiting = new TurnWaits(turn, step, options.retriesForMs, driver.usesModel ? "held" : "chunk");
   const played: Partial<PlayedTurn> = { wasCancelled: cancelAtOnce };
 
@@ -113,16 +117,11 @@ export async function playTurn(
 function optionsFor(driver: Driver, step: PromptStep, { answersAtOnce, retriesForMs }: PlayOptions): PromptOptions {
   const { meta, watch = [], cancel, expect } = step;
   const jobs: Job[] = [];
-  const withJobs = ({ job: kinds = [], shell = [], delegate, ...reply }: ScriptedReply): ModelStep => {
-    const own = [kinds].flat().map((kind) => driver.job(typeof kind === "string" ? { [kind]: true } : kind));
-    jobs.push(...own);
-    return {
-      ...reply,
-      shell: [shell, own.map(({ command }) => command)].flat(),
-      delegate: delegate && { ...delegate, model: [delegate.model ?? {}].flat().map(withJobs) },
-    };
-  };
-  const model = repliesOf(step).map(withJobs);
+  const model = modelStepsOf(step, (options) => {
+    const job = driver.job(options);
+    jobs.push(job);
+    return job;
+  });
   return {
     model: model.length > 0 ? model : undefined,
     modelAfterCancel: cancel ? AFTER_CANCEL : undefined,
