@@ -33,6 +33,7 @@ export interface Choices extends Partial<Omit<CheckOptions, "baseline">> {
   seed?: number;
   replay?: string;
   saveScenarios?: string;
+  serveModel?: boolean;
 }
 
 export function inConfigWords(flags: Choices): Choices {

@@ -134,6 +134,12 @@ export function withSuiteFlags(command: Command): Command {
     .option("--save-scenarios <dir>", "write what was shrunk or replayed as scenario files");
 }
 
+export function withServeModelFlag(command: Command): Command {
+  return command
+    .optionsGroup("For a real editor:")
+    .option("--serve-model", "start no agent, and serve the scripted model with the replies of your scenario files");
+}
+
 export function withWatchFlags(command: Command): Command {
   return command
     .optionsGroup("Watching:")

@@ -10,6 +10,7 @@ import {
   withLaunchFlags,
   withProtocolFlag,
   withReportFlags,
+  withServeModelFlag,
   withSnapshotFlags,
   withSuiteFlags,
   withWatchFlags,
@@ -48,7 +49,9 @@ function checkProgram(): Command {
     .argument("[command...]")
     .version(ownVersion())
     .passThroughOptions();
-  return withReportFlags(withSnapshotFlags(withWatchFlags(withSuiteFlags(withAgentFlags(program)))));
+  return withReportFlags(
+    withSnapshotFlags(withServeModelFlag(withWatchFlags(withSuiteFlags(withAgentFlags(program))))),
+  );
 }
 
 /** Each subcommand's flags, and the module that runs it, which is loaded only when it is needed. */
@@ -165,5 +168,10 @@ export async function dispatch(argv: string[], suites: Suites): Promise<number> 
   const program = checkProgram()
     .addHelpText("after", `\nCommands, each with its own --help:\n${listed.join("\n")}`)
     .parse(argv, { from: "user" });
+  if (program.opts().serveModel)
+    return (await import("./commands/serve-model.js")).serveModelCommand({
+      ...program.opts(),
+      ...commandOf(program.args),
+    });
   return (await import("./commands/check.js")).checkCommand({ ...program.opts(), ...commandOf(program.args) }, suites);
 }

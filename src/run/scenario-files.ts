@@ -23,16 +23,29 @@ function filesAt(pattern: string, folder: string): string[] {
   return files.sort();
 }
 
-/** The scenarios in these files, folders or globs. Each list of them is relative to its own folder. */
-export function loadScenarioFiles(...lists: { patterns: string[] | undefined; folder?: string }[]): Scenario[] {
+/** Files, folders or globs, which are relative to `folder`. */
+interface Places {
+  patterns: string[] | undefined;
+  folder?: string;
+}
+
+/** Each file once. */
+export function scenarioPaths(...lists: Places[]): string[] {
   const paths = lists.flatMap(({ patterns = [], folder = "." }) =>
     patterns.flatMap((pattern) => filesAt(pattern, resolve(folder))),
   );
-  const files = [...groupBy(paths, (path) => realpathSync(path)).values()].map(([path = ""]) => {
+  return [...groupBy(paths, (path) => realpathSync(path)).values()].map(([path = ""]) => {
     const near = relative(".", path);
     return near.startsWith("..") ? path : near;
   });
-  const scenarios = files.map((file) => ({ ...scenarioOf(readScenarioFile(file)), file, isUsers: true }));
+}
+
+export function loadScenarioFiles(...lists: Places[]): Scenario[] {
+  const scenarios = scenarioPaths(...lists).map((file) => ({
+    ...scenarioOf(readScenarioFile(file)),
+    file,
+    isUsers: true,
+  }));
   for (const [id, [first, second]] of groupBy(scenarios, (scenario) => scenario.id))
     if (second)
       throw new UsageError(`${first?.file} and ${second.file} both have the id ${id}. Give one another "id".`);

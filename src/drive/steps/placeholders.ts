@@ -17,8 +17,10 @@ function pathAfter(before: string, cwd: string, isCommand: boolean): string {
   return isCommand && !/['"]/.test(before.replace(QUOTED, "")) ? lineFor(SYSTEM.name, [cwd]) : cwd;
 }
 
+export type Filling = Pick<Driver, "cwd" | "servesModel" | "mark" | "prompts">;
+
 /** Fills in `{cwd}` and the like in every text of a step. `{{cwd}}` stands for the characters `{cwd}`. In a pattern, a value matches only itself. */
-export function filledIn<Value>(value: Value, driver: Driver, sessionId = "", hasPatterns = false): Value {
+export function filledIn<Value>(value: Value, driver: Filling, sessionId = "", hasPatterns = false): Value {
   const values: Record<string, (before: string, isCommand: boolean) => string> = {
     cwd: (before, isCommand) => pathAfter(before, driver.cwd, isCommand),
     sessionId: () => sessionId,

@@ -1,5 +1,5 @@
 import type { LoopbackServer } from "../../machine/http/connections.js";
-import { serveOnLoopback } from "../../machine/http/loopback.js";
+import { type Handler, serveOnLoopback, type Troubles } from "../../machine/http/loopback.js";
 import type { Environment } from "../../machine/system/system.js";
 import { reasonOf, UsageError } from "../../support/errors.js";
 import type { Authority } from "./authority.js";
@@ -66,16 +66,25 @@ export class Gateways {
   }
 
   /** A daemon outlives each process, so its requests go to the model of the one that was last started or prompted. */
-  private async listenOn(port: number): Promise<LoopbackServer> {
+  private listenOn(port: number): Promise<LoopbackServer> {
     const troubles = {
       onFault: (error: unknown) => this.latest?.onFault(error),
       onTooLarge: () => this.latest?.onTooLarge?.(),
     };
-    try {
-      return await serveOnLoopback((...exchange) => this.latest?.model(...exchange), troubles, port);
-    } catch (error) {
-      const why = Object(error).code === "EADDRINUSE" ? "another program has it" : reasonOf(error);
-      throw new UsageError(`Cannot serve the model on port ${port}: ${why}. Choose another with --model-port.`);
-    }
+    return serveModelOn(port, (...exchange) => this.latest?.model(...exchange), troubles);
+  }
+}
+
+/** With no port, a free one is taken. */
+export async function serveModelOn(
+  port: number | undefined,
+  model: Handler,
+  troubles: Troubles,
+): Promise<LoopbackServer> {
+  try {
+    return await serveOnLoopback(model, troubles, port);
+  } catch (error) {
+    const why = Object(error).code === "EADDRINUSE" ? "another program has it" : reasonOf(error);
+    throw new UsageError(`Cannot serve the model on port ${port ?? 0}: ${why}. Choose another with --model-port.`);
   }
 }
