@@ -30,7 +30,7 @@ install_tools() {
     apt-get update -qq
     DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" > /dev/null
   fi
-  from_conda python python=3.13 openai httpx requests aiohttp
+  from_conda python python=3.13 openai httpx requests aiohttp pytest
 }
 
 # use_node MAJOR: for the rest of this part.

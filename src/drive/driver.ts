@@ -263,10 +263,7 @@ export class Driver {
     return path;
   }
 
-  /**
-   * Runs a command in the workspace, with no shell, and returns what it printed. Nothing that it starts outlives it.
-   * If it fails or takes longer than `timeout`, the scenario ends as not exercised.
-   */
+  /** Does what the step `run` does, and returns the output. */
   async run(command: string[]): Promise<string> {
     const launch = { command, folder: this.cwd, env: { ...process.env, ...this.context.settings.recipe.env } };
     const started = await OwnCommand.start(launch).catch((error) => {

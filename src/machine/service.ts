@@ -6,15 +6,11 @@ import type { Launch } from "./agent/launch.js";
 import { isListening, loopbackAddressesOf, statusOf } from "./http/listening.js";
 import { OwnCommand } from "./own-command.js";
 
-/** A command, such as a mock server, that runs for the length of a run. It has either `port` or `url`. */
+/** It has either `port` or `url`, on loopback, to wait for. */
 export interface Service {
-  /** Its program and arguments. It must stay in the foreground. */
   command: string[];
-  /** Added to its environment. */
   env?: Record<string, string>;
-  /** It is ready once this port on loopback takes connections. */
   port?: number;
-  /** It is ready once this URL on loopback answers with a status below 500. */
   url?: string;
 }
 

@@ -48,7 +48,6 @@ export interface CheckOptions extends LintOptions {
   allowHosts?: string[];
   /** One fixed port for the scripted model, for an agent that talks to a daemon. */
   modelPort?: number;
-  /** Commands, such as a mock server, that run for the length of the run. */
   services?: Service[];
   /** @internal Present while they run. Says what has become of one that no longer does. */
   serviceFailure?(): Promise<string | undefined>;

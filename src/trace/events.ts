@@ -207,7 +207,7 @@ export type Observation =
   | { event: "skip"; outcome: Skipped; reason: string; cutShort?: boolean }
   /**
    * `bailed`: another scenario had failed a run with `--bail`, so this one is not judged.
-   * `serviceFailure`: what became of one of the config's services, which leaves the run with no verdict.
+   * `serviceFailure`: why the run has no verdict.
    */
   | { event: "end"; interrupted?: boolean; bailed?: boolean; serviceFailure?: string };
 

@@ -1,10 +1,10 @@
-import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { withConfig } from "../../src/cli/config.js";
 import { shellLine } from "../../src/support/text.js";
-import { cli, faulty, folderWith, ROOT, reportFrom, rulesOf, SAMPLE } from "../support/cli.js";
+import { BIN, cli, faulty, folderWith, ROOT, reportFrom, rulesOf, SAMPLE } from "../support/cli.js";
 import { PAGES, read } from "./markdown.js";
 
 const BLOCKS = PAGES.flatMap((page) =>
@@ -33,6 +33,7 @@ const project = folderWith({
     BLOCKS.flatMap(({ text }) => (/^(\/\/|#) \S+\n/.test(text) ? [[text.split(/\s/)[1], text]] : [])),
   ),
   "package.json": { type: "module" },
+  "orders.sql": "",
   "agent.sh": scriptFor(SAMPLE),
 });
 mkdirSync(join(project, "node_modules"));
@@ -55,7 +56,27 @@ test("the example scenario files are valid, and those that need no tool of one's
   const run = (...flags) => reportFrom(["--scenario", "acp", ...flags], { cwd: project });
   const ids = ["ours/two-sessions", "ours/delegates", "ours/stop-after-tools"];
   const { report, screen } = await run(...ids.flatMap((id) => ["--only", id]));
-  expect([report.verdict, readdirSync(join(project, "acp")).length], screen).toEqual(["pass", 4]);
+  expect([report.verdict, readdirSync(join(project, "acp")).length], screen).toEqual(["pass", 5]);
+});
+
+const PYTHON = process.env.ACP_CHECK_PYTHON;
+
+test.runIf(PYTHON)("the pytest recipe passes and fails with its files, for a Python agent's own tool", async () => {
+  const example = (name) => readFileSync(join(project, name), "utf8");
+  const orders = example("acp/orders.yaml").replace("within: 5s", "within: 1m");
+  const folder = folderWith({
+    "test_acp.py": example("test_acp.py"),
+    "acp/orders.yaml": orders,
+    "acp/wrong_name.yaml": orders.replace("query_db", "query_bd"),
+    "acp/seed.py": "import sqlite3, sys\nsqlite3.connect('shop.db').executescript(open(sys.argv[1]).read())\n",
+    "orders.sql": "create table orders (name); insert into orders values ('order 12');",
+    "acp-check.config.json": { command: [PYTHON, join(ROOT, "test/agents/shop.py")] },
+  });
+  const bin = folderWith();
+  symlinkSync(BIN, join(bin, "acp-check"));
+  const env = { PATH: [bin, dirname(PYTHON), process.env.PATH].join(delimiter) };
+  const { stdout } = await execa(PYTHON, ["-m", "pytest", "--color=no", folder], { cwd: bin, env, reject: false });
+  expect(stdout).toMatch(/The nearest is "query_db"[\s\S]*FAILED .*\[wrong_name\][\s\S]*1 failed, 1 passed/);
 });
 
 test.each(BLOCKS.filter(({ language }) => language === "jsonc"))("a config in $page is valid", async ({ text }) => {
