@@ -14,6 +14,8 @@ export interface Service {
   url?: string;
 }
 
+const LINGERING =
+  " If its port was last used by an earlier run, have it set SO_REUSEADDR, which in Python is allow_reuse_address.";
 const LOOK_MS = 50;
 /** For an exit to be reported once its port has closed, and for a port to close after a kill. */
 const SETTLE_MS = 1000;
@@ -65,7 +67,10 @@ export class ServiceProcess {
       return !lack || signal.aborted || command.ending !== undefined;
     });
     if (signal.aborted) return;
-    if (command.ending) throw new UsageError(this.account(`${command.ending} before it was ready`));
+    if (command.ending) {
+      const advice = /address already in use/i.test(command.output) ? LINGERING : "";
+      throw new UsageError(this.account(`${command.ending} before it was ready`) + advice);
+    }
     if (lack)
       throw new UsageError(this.account(`was not ready after ${showTime(patienceMs)}, the --startup-timeout: ${lack}`));
   }

@@ -23,8 +23,14 @@ export interface Parsed {
 const adviceOn = (noun: string): Record<string, string> => ({
   MULTIPLE_DOCS: `a second document starts here; keep one ${noun} in each file`,
   TAB_AS_INDENT: "YAML does not allow a tab as indentation; use spaces",
+  BAD_DQ_ESCAPE: "in double quotes, a backslash starts an escape. Put a pattern or a path in single quotes",
   BLOCK_AS_IMPLICIT_KEY: 'a key stands inside a value. Check the indentation, and put text that holds ": " in quotes',
 });
+
+function hintOn(message: string): string {
+  if (/^Flow .* end with/.test(message)) return " Look for an open { or [ on the lines above.";
+  return message.startsWith("Unexpected scalar") ? " Text that starts with { or [ needs quotes." : "";
+}
 
 /** Characters that look right in an editor, and that YAML does not take for what they seem. */
 const LOOKALIKES: [RegExp, string][] = [
@@ -77,9 +83,7 @@ export function parseYaml(text: string, path: string, noun: string): Parsed {
     const { line, col } = lineCounter.linePos(error.pos[0]);
     throw (
       lookalikeIn(text, path) ??
-      new UsageError(
-        `${path}:${line}:${col}: ${adviceOn(noun)[error.code] ?? error.message}.${/^Flow .* end with/.test(error.message) ? " Look for an open { or [ on the lines above." : ""}`,
-      )
+      new UsageError(`${path}:${line}:${col}: ${adviceOn(noun)[error.code] ?? error.message}.${hintOn(error.message)}`)
     );
   }
   const lineOf = (place: (string | number)[]): number | undefined => {

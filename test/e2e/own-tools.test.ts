@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { lint } from "../../src/index.js";
+import { converse, lint } from "../../src/index.js";
 import { faultLines, folderWith, reportFrom, SAMPLE } from "../support/cli.js";
 
 const DONE = { say: "Twelve orders." };
@@ -25,6 +25,7 @@ test.concurrent.for(["1", "2"])("a file sets up, and its patterns hold, in v%s",
   const steps = [
     { file: "a.bin", from: "../logo.bin" },
     { file: "b.bin", base64: BYTES.toString("base64") },
+    { file: "c.bin", from: "{here}/seed.cjs" },
     { run: [process.execPath, "{here}/seed.cjs", "{cwd}; $HOME"] },
     {
       prompt: "How many orders?",
@@ -93,6 +94,7 @@ test.concurrent.for([
     ],
     /step 1\.1, .*code 1. It printed nothing/,
   ],
+  ["looks for a script in the workspace", [{ run: ["sh", "./fine.json"] }, NEVER], /write "{here}\/fine.json"/],
   ["cannot write", [{ file: "a" }, { file: "a/b" }, NEVER], /step 2, "a\/b" could not be written/],
   [
     "has a pattern that takes years",
@@ -119,4 +121,12 @@ test.concurrent.for([
   expect(report.verdict).toBe(verdict);
   const stat = `/proc/${readFileSync(join(cwd, "pid"), "utf8")}/stat`;
   expect(existsSync(stat) && !readFileSync(stat, "utf8").includes(") Z")).toBe(false);
+});
+
+test.concurrent("a script of the API writes bytes, and runs a command with the config's variables", async () => {
+  const { result } = await converse({ command: SAMPLE, env: { SHOP: "open" } }, async (driver) => {
+    driver.file("a.bin", BYTES);
+    return driver.run(node('console.log(process.env.SHOP, require("fs").readFileSync("a.bin", "hex"))'));
+  });
+  expect(result).toBe(`open ${BYTES.toString("hex")}\n`);
 });

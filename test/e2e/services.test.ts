@@ -97,6 +97,7 @@ test.concurrent.for([
   [{ command: ["no-such-mock"] }, /In "services": Cannot start "no-such-mock": it is not on PATH/],
   [{ command: node("console.log('no flask'); process.exit(1)") }, /code 1 before it was ready. Its last .*"no flask"/],
   [{ command: node("") }, /code 0 before it was ready. A service must stay in the foreground/],
+  [{ command: node("throw new Error('Address already in use')") }, /have it set SO_REUSEADDR/],
   [{ command: ["sleep", "600"] }, /not ready after 3 s, the --startup-timeout: nothing listens on port \d+/],
   [{ url: undefined }, /needs either a "port" or a "url"/],
   [{ port: 1 }, /needs either a "port" or a "url"/],

@@ -20,6 +20,8 @@ test.each([
   [{ text: { not: "x" } }, CUT, "undecided"],
   [{ text: { not: "Tw" } }, CUT, '"Twelve"'],
   [{ text: ["x", { not: "Tw" }] }, {}, '"Twelve"'],
+  [{ text: { not: ["x", { matches: "y" }] } }, {}, "met"],
+  [{ text: { not: ["x", { matches: "v" }] } }, {}, '"Twelve"'],
   [{ text: "x" }, CUT, "undecided"],
   [{ text: "Tw" }, CUT, "met"],
   [{ text: { not: "x" } }, { text: `${"a".repeat(999)}xy` }, `"…${"a".repeat(60)}xy"`],
@@ -57,6 +59,8 @@ test.each([
   [{ title: "Read a" }, { title: ["Read", { not: "b" }] }, true],
   [{ title: "Read a" }, { title: [] }, false],
   [{ title: "Read a" }, { title: {} }, false],
+  [{ title: "Read a" }, { title: { not: ["b", "c"] } }, true],
+  [{ title: "Read a" }, { title: { not: [] } }, false],
   [{}, { title: { not: "b" } }, false],
   [{ rawOutput: { matches: "(" } }, { rawOutput: { matches: "(" } }, true],
 ])("%j against %j", (value, pattern, fits) => expect(matches(value, pattern)).toBe(fits));

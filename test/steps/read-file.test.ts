@@ -80,6 +80,8 @@ test.each([
   [step("file: ../outside.txt"), /:2: .*inside the workspace/],
   [step("file: /etc/outside.txt"), /:2: .*inside the workspace/],
   [step("run: python seed.py"), /:2: "run" must be array, such as \["python"/],
+  [step("run: [python, {here}/seed.py]"), /:2:\d+: .*starts with { or \[ needs quotes/],
+  [step("prompt: Hi", 'expect: { text: { matches: "\\d" } }'), /:3:\d+: .*in single quotes/],
   [step('run: [""]'), /:2: a command needs the name of a program/],
   [step("file: a", "from: none.png"), /:3: cannot copy .*none.png": no such file/],
   [step("file: a", "from: ."), /:3: .*it is a folder/],

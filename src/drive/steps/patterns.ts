@@ -19,10 +19,10 @@ export class Undecided extends Error {}
 export function conditionsOf(expected: ExpectedText): Condition[] {
   return [expected].flat().flatMap((item) => {
     if (typeof item === "string") return { sought: item, isNegative: false };
-    const { matches, not } = item;
+    const { matches, not = [] } = item;
     return [
       ...(matches === undefined ? [] : [{ sought: { matches }, isNegative: false }]),
-      ...(not === undefined ? [] : [{ sought: not, isNegative: true }]),
+      ...[not].flat().map((sought) => ({ sought, isNegative: true })),
     ];
   });
 }
@@ -57,8 +57,10 @@ export const isTextPattern = (value: unknown): value is TextPattern =>
 function isTextCondition(value: unknown): boolean {
   if (!isObject(value)) return typeof value === "string";
   const entries = Object.entries(value);
+  const areSought = (parts: unknown[]): boolean =>
+    parts.length > 0 && parts.every((part) => typeof part === "string" || isTextPattern(part));
   const isKnown = ([key, part]: [string, unknown]): boolean =>
-    typeof part === "string" ? key === "matches" || key === "not" : key === "not" && isTextPattern(part);
+    key === "not" ? areSought([part].flat()) : key === "matches" && typeof part === "string";
   return entries.length > 0 && entries.every(isKnown);
 }
 

@@ -26,8 +26,9 @@ export function anchoredIn(folder: string, steps: Step[]): Step[] {
   const anchor = (word: string): string =>
     word.replace(/\{(\{here\})\}|\{here\}/g, (_, literal) => literal ?? asLiteral(folder));
   return steps.map((step) => {
-    if ("run" in step) return { run: step.run.map(anchor) };
-    if ("file" in step && step.from !== undefined) return { ...step, from: resolve(folder, step.from) };
+    if ("run" in step) return { run: step.run.map(anchor), folder };
+    if ("file" in step && step.from !== undefined)
+      return { ...step, from: resolve(folder, step.from.replace(/^\{here\}/, ".")) };
     if (!("prompt" in step)) return step;
     const { during, behindCancel } = step;
     return {

@@ -33,7 +33,7 @@ export interface TextPattern {
   matches: string;
 }
 
-type TextCondition = string | { matches?: string; not?: string | TextPattern };
+type TextCondition = string | { matches?: string; not?: string | TextPattern | (string | TextPattern)[] };
 
 /** What a text must hold, match or lack. All of a list must be true. */
 export type ExpectedText = TextCondition | TextCondition[];
@@ -92,6 +92,8 @@ export interface FileStep {
 /** Only a user writes one. */
 export interface RunStep {
   run: string[];
+  /** The scenario file's, once it has been read from there. */
+  folder?: string;
 }
 
 export type Step =
