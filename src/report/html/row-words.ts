@@ -50,7 +50,9 @@ export function wordsOfWire(event: WireEvent, reading: Reading, method: string |
   if (!json || fault) return { lane, kind: "unreadable", title: "not a message", detail: title };
   const update = updateIn(json);
   if (update) {
-    const rest = update.text === undefined ? clip(detailOfUpdate(update.name, update.body), 240) : undefined;
+    // The row has a terminal's output as its text.
+    const body = update.name === "terminal_output_chunk" ? { terminalId: update.body.terminalId } : update.body;
+    const rest = update.text === undefined ? clip(detailOfUpdate(update.name, body), 240) : undefined;
     return { lane, kind: kindOfUpdate(update.name), title: clip(update.name, 60), detail: rest, text: update.text };
   }
   const kind = KINDS_OF_METHODS.get(method) ?? "request";

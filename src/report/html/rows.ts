@@ -9,6 +9,7 @@ import { ONE_MESSAGE } from "./allowance.js";
 import { keptTextOf } from "./kept-text.js";
 import { OutlinePool } from "./outline-pool.js";
 import { notesOn, updateIn, type Words, wordsOfModelCall, wordsOfObservation, wordsOfWire } from "./row-words.js";
+import { TerminalTexts } from "./terminal-texts.js";
 import type { KeptEvent, Row } from "./viewer/data.js";
 import { countOfMessages } from "./viewer/outline-words.js";
 
@@ -30,6 +31,7 @@ export class RowFold {
   private readonly runs = new Map<string, { message: unknown; row: OwnedRow }>();
   /** Each with how many messages were sent. */
   private readonly modelRows = new Map<OwnedRow, string | undefined>();
+  private readonly terminals = new TerminalTexts();
   private outline: RequestOutline | undefined;
   private endedTurnAt = 0;
   private skipped = 0;
@@ -97,17 +99,19 @@ export class RowFold {
     const blame = pointers && event.from === "agent" ? { pointers, isBadUtf8: event.base64 !== undefined } : undefined;
     const kept = { ...keptTextOf(event.line, !reading.fault, blame), notes: notesOn(event) };
     const update = event.from === "agent" ? updateIn(reading.json) : undefined;
-    const piece = update?.name.endsWith("_chunk") ? update.text : undefined;
+    const stream = this.streamOf(owner);
+    const output = update && this.terminals.of(stream, update.body);
+    const piece = update?.name.endsWith("_chunk") ? (update.text ?? output) : undefined;
     // The fold has no message for a session that does not exist.
     const message = owner.item ?? update?.name;
-    const stream = this.streamOf(owner);
     const run = this.runs.get(stream);
     if (piece !== undefined && run && run.message === message && (run.row.text?.length ?? 0) < TEXT_PER_ROW) {
+      run.row.events.push(this.stamped({ ...kept, from: run.row.text?.length }));
       run.row.text += shortened(piece);
-      run.row.events.push(this.stamped(kept));
       return;
     }
     const words = wordsOfWire(event, reading, owner.method);
+    if (output !== undefined) words.text = output;
     if (event.from === "agent" && [this.endedTurnAt, owner.task?.endedAt?.event].includes(state.eventNumber))
       words.kind = "turn-end";
     const row = this.add({ ...words, text: words.text && shortened(words.text) }, owner, kept);

@@ -177,7 +177,7 @@ export interface Row {
   kind: Kind;
   title: string;
   detail?: string;
-  /** The whole text of a prompt or a message. */
+  /** The whole text of a prompt, a message or a terminal's output. */
   text?: string;
   /** Indexes into the transcript's lists. */
   session?: number;
@@ -192,6 +192,8 @@ export type Range = [start: number, end: number];
 
 export interface KeptEvent extends Pick<Excerpt, "event" | "t">, KeptText {
   notes?: string[];
+  /** For a chunk after the first, where its piece begins in the row's text. */
+  from?: number;
   /** For a request to the model, its outline. `raw` has the rest of the event. */
   sent?: Sent;
   /** The agent closed that request before its reply had ended. */

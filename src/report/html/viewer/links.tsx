@@ -24,6 +24,8 @@ export function PlaceLink({ place, filters, id, children }: PlaceLinkProps): JSX
       {children}
     </a>
   ) : (
-    <span id={id}>{children}</span>
+    <span id={id} tabIndex={id ? -1 : undefined}>
+      {children}
+    </span>
   );
 }

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { distinct } from "../citations.js";
 import type { KeptEvent, Row, ShownFinding } from "../data.js";
 import { Evidence, SeverityTag } from "../evidence.js";
-import { TEXT_WHILE_CLOSED } from "../snippets.js";
+import { isLong } from "../snippets.js";
 import { figure, Text } from "../text.js";
 import { ChunkPicker } from "./chunk-picker.js";
 import { useConversation } from "./context.js";
@@ -52,9 +52,11 @@ export function Detail({ row, findings, shownEvent, onShow }: DetailProps): JSX.
         ) : (
           <JsonView key={shownEvent} kept={kept} />
         )}
-        {text && text.length > TEXT_WHILE_CLOSED && (
+        {text && isLong(text) && (
           <ScrollBox label="The whole text" class="whole-text">
-            <Text>{text}</Text>
+            <div dir="auto">
+              <Text>{text}</Text>
+            </div>
           </ScrollBox>
         )}
       </div>
@@ -63,10 +65,12 @@ export function Detail({ row, findings, shownEvent, onShow }: DetailProps): JSX.
           {citing.map((finding) => (
             <div key={finding.id} class={`finding ${finding.known ? "known" : finding.severity}`}>
               <SeverityTag finding={finding} /> <b>{finding.rule}</b> <a href={`#${finding.id}`}>Back to the finding</a>
-              <p>{finding.message}</p>
+              <p>
+                <Text>{finding.message}</Text>
+              </p>
               <Evidence finding={finding} here={shownEvent} />
               <p>
-                <b>Fix</b> {finding.fix}
+                <b>Fix</b> <Text>{finding.fix}</Text>
               </p>
             </div>
           ))}

@@ -77,7 +77,7 @@ function Part({ part, isFault }: { part: PartOutline; isFault: boolean }): JSX.E
         <Text>{factsOfPart(part)}</Text>
       </span>
       {isFault && <AtFault />}
-      <div class="text">
+      <div class="text" dir="auto">
         <Text>{part.head ?? part.tail}</Text>
       </div>
     </div>

@@ -1,6 +1,7 @@
 // Which rows of a conversation are in sight, and where the headings of its turns go.
 import { type Citations, findingsOn } from "../citations.js";
 import type { EventRows, KeptEvent, Row, ShownFinding } from "../data.js";
+import { readingWith } from "../pattern.js";
 
 /** Up to this many rows, every turn starts unfolded. */
 const SHORT_CONVERSATION = 300;
@@ -55,7 +56,11 @@ export const rowWith = ({ rows }: EventRows, number: number | undefined): Row | 
   number === undefined ? undefined : rows.find(({ events }) => events.some(({ event }) => event === number));
 
 /** The chunk at which a row opens: one that was searched for, or that is cited, or else its first. */
-export function firstShownIn({ events }: Row, citations: Citations, pattern: RegExp | undefined): KeptEvent {
-  const hit = pattern && events.find(({ raw }) => pattern.test(raw));
+export function firstShownIn({ events, text = "" }: Row, citations: Citations, pattern: RegExp | undefined): KeptEvent {
+  const at = pattern ? text.search(pattern) : -1;
+  const hit =
+    at < 0
+      ? pattern && events.find(({ raw }) => readingWith(pattern, raw) !== undefined)
+      : events.findLast(({ from = 0 }) => from <= at);
   return hit ?? events.find(({ event }) => citations.has(event)) ?? (events[0] as KeptEvent);
 }

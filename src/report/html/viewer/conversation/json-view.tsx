@@ -1,7 +1,8 @@
 import type { ComponentChild, JSX } from "preact";
-import { useMemo } from "preact/hooks";
+import { useContext, useMemo } from "preact/hooks";
 import type { KeptText } from "../data.js";
-import { countOf, Text } from "../text.js";
+import { hitsIn } from "../pattern.js";
+import { countOf, marked, Query } from "../text.js";
 import { type Piece, piecesOf } from "./json-pieces.js";
 import { ScrollBox } from "./scroll-box.js";
 
@@ -20,12 +21,21 @@ function runsOf<Key>(pieces: Piece[], keyOf: (piece: Piece) => Key): Piece[][] {
 }
 
 export function JsonView({ kept }: { kept: KeptText }): JSX.Element {
+  const query = useContext(Query);
   const content = useMemo(() => {
     const pieces = piecesOf(kept);
+    const textOf = (run: Piece[]): string => run.map(({ text }) => text).join("");
+    // A hit may reach over several pieces, which are drawn in their order.
+    const hits = hitsIn(textOf(pieces), query);
+    let end = 0;
+    const drawn = (text: string): ComponentChild => {
+      end += text.length;
+      return marked(text, hits, end - text.length);
+    };
     const coloured = (run: Piece[]): ComponentChild =>
       runsOf(run, ({ kind }) => pieces.length <= MOST_COLOURED && kind).map((same) => (
         <span key={same[0]} class={pieces.length <= MOST_COLOURED ? same[0]?.kind : undefined}>
-          <Text>{same.map(({ text }) => text).join("")}</Text>
+          {drawn(textOf(same))}
         </span>
       ));
     return runsOf(pieces, ({ isFault }) => isFault).map((run) => {
@@ -40,7 +50,7 @@ export function JsonView({ kept }: { kept: KeptText }): JSX.Element {
         coloured(run)
       );
     });
-  }, [kept]);
+  }, [kept, query]);
   return (
     <ScrollBox label="The message" class="json">
       {content}

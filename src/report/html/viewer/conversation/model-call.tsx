@@ -9,6 +9,7 @@ import { figure, Text } from "../text.js";
 import { useConversation } from "./context.js";
 import { History } from "./history.js";
 import { JsonView } from "./json-view.js";
+import { ScrollBox } from "./scroll-box.js";
 
 function outlineOf({ toolList, messages: runs, ...facts }: Sent, { messages, toolLists }: EventRows): RequestOutline {
   return {
@@ -63,15 +64,17 @@ function Served({ call }: { call: ModelRequestEvent }): JSX.Element {
     ["tokens", tokens],
   ].filter(([, value]) => value);
   return (
-    <dl class="box served">
-      {lines.map(([name, value]) => (
-        <div key={`${name} ${value}`}>
-          <dt>{name}</dt>
-          <dd>
-            <Text>{value}</Text>
-          </dd>
-        </div>
-      ))}
-    </dl>
+    <ScrollBox label="What was served" class="served">
+      <dl>
+        {lines.map(([name, value]) => (
+          <div key={`${name} ${value}`}>
+            <dt>{name}</dt>
+            <dd dir="auto">
+              <Text>{value}</Text>
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </ScrollBox>
   );
 }

@@ -6,6 +6,7 @@ import { rowsMatching } from "../matching.js";
 import { type Filters, hashOf, idOf, isFiltered, type Route } from "../route.js";
 import { countOf, figure } from "../text.js";
 import { Toolbar } from "../toolbar.js";
+import { cutsIn } from "../unsearched.js";
 import { ShownConversation, shownOf } from "./context.js";
 import { ConversationHeader } from "./header.js";
 import { foldedAtFirst, itemsOf, rowWith } from "./items.js";
@@ -26,6 +27,7 @@ export function ConversationPage({ overview, transcript, place, filters, amend }
   const { conversation } = place;
   const shown = useMemo(() => shownOf(overview, transcript, conversation), []);
   const { citations } = shown;
+  const cuts = useMemo(() => cutsIn([transcript]), []);
   const [arrival, setArrival] = useState(() => ({ event: place.event, row: rowWith(transcript, place.event) }));
   const foldedFor = (chosen: Filters): Set<number> =>
     isFiltered(chosen) ? new Set() : foldedAtFirst(transcript, citations, arrival.row);
@@ -89,6 +91,7 @@ export function ConversationPage({ overview, transcript, place, filters, amend }
               : `${countOf(rows.length, "row")}.`}
             {leftOut &&
               ` ${countOf(leftOut.events, "event")} left out ${leftOut.why}, and not searched; --trace-dir keeps them all.`}
+            {filters.q && cuts}
             {arrival.event !== undefined && !arrival.row && ` Event ${arrival.event} is not in this file.`}
           </p>
           {turns.length > 0 && (

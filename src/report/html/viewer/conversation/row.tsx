@@ -2,8 +2,8 @@ import type { JSX } from "preact";
 import { useContext, useMemo } from "preact/hooks";
 import { findingsOn } from "../citations.js";
 import type { Row } from "../data.js";
-import { patternOf } from "../matching.js";
-import { hiddenHitIn, snippetOf, TEXT_WHILE_CLOSED } from "../snippets.js";
+import { patternOf } from "../pattern.js";
+import { hiddenHitIn, isLong, snippetOf, TEXT_WHILE_CLOSED } from "../snippets.js";
 import { countOf, Query, Text } from "../text.js";
 import { useConversation } from "./context.js";
 import { Detail } from "./detail.js";
@@ -29,7 +29,7 @@ export function RowView({ row, id, resumes, shownEvent, onShow }: RowProps): JSX
   if (events.length === 0) return <li class="left-out">{`${title} ${transcript.leftOut?.why}`}</li>;
   const whole = row.whole ?? { events: events.length, characters: text?.length ?? 0 };
   const isOpen = shownEvent !== undefined;
-  const hiddenHit = hiddenHitIn(row, pattern);
+  const hiddenHit = hiddenHitIn(row, findings, pattern);
   const fresh = findings.find(({ known }) => !known);
   return (
     <li class={`row ${lane}`} data-kind={kind} data-cited={fresh?.severity}>
@@ -48,21 +48,19 @@ export function RowView({ row, id, resumes, shownEvent, onShow }: RowProps): JSX
           <Text>{title}</Text>
         </b>{" "}
         {whole.events > 1 && <span class="dim">{countOf(whole.events, "chunk")} </span>}
-        <span class="words">
+        <span class="words" dir="auto">
           <Text>{detail}</Text>
         </span>{" "}
         {transcript.processes > 1 && session === undefined && <span class="dim">(process {process}) </span>}
         <RuleTags findings={findings} />
         {text && (
-          <span class="text">
+          <span class="text" dir="auto">
             <Text>{snippetOf(text, TEXT_WHILE_CLOSED, pattern)}</Text>
-            {text.length > TEXT_WHILE_CLOSED && (
-              <i class="dim"> Open the row to read all {countOf(whole.characters, "character")}.</i>
-            )}
           </span>
         )}
+        {text && isLong(text) && <i class="dim">Open the row to read all {countOf(whole.characters, "character")}.</i>}
         {hiddenHit && (
-          <span class="hidden-hit">
+          <span class="hidden-hit" dir="auto">
             <Text>{hiddenHit}</Text>
           </span>
         )}

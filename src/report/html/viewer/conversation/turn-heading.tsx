@@ -57,7 +57,7 @@ export function RuleTags({ findings }: { findings: ShownFinding[] }): JSX.Elemen
         .map(({ rule, known, severity }) => (
           <span key={rule} class={`tag ${known ? "dim" : severity}`}>
             <span class="unseen">{severity} </span>
-            {rule}
+            <Text>{rule}</Text>
           </span>
         ))}
     </>

@@ -1,17 +1,20 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { citedIn } from "../citations.js";
+import { type Citations, citedIn, findingsOn } from "../citations.js";
 import { firstShownIn } from "../conversation/items.js";
 import { nameOfTurn } from "../conversation/turn-heading.js";
 import type { EventRows, PageData, Row } from "../data.js";
 import { PlaceLink } from "../links.js";
-import { patternOf, rowsMatching } from "../matching.js";
-import type { Filters } from "../route.js";
+import { entriesMatching, rowsMatching } from "../matching.js";
+import { patternOf } from "../pattern.js";
+import { type Filters, hashOf } from "../route.js";
 import { hiddenHitIn, snippetOf } from "../snippets.js";
 import { countOf, Text } from "../text.js";
+import { cutsIn } from "../unsearched.js";
 import { Section } from "./section.js";
 
 const ROWS_SHOWN = 3;
+const ENTRIES_SHOWN = 8;
 /** The findings come below, and must stay within reach. */
 const CONVERSATIONS_AT_FIRST = 4;
 const CONVERSATIONS_WITH_ROWS = 50;
@@ -42,13 +45,16 @@ export function SearchResults({
   const pattern = patternOf(filters.q);
   const total = found.reduce((sum, { rows }) => sum + rows.length, 0);
   const leftOut = transcripts.reduce((sum, transcript) => sum + (transcript.leftOut?.events ?? 0), 0);
-  const wordsOf = (row: Row): string =>
-    `${row.title} ${hiddenHitIn(row, pattern) ?? snippetOf(row.text ?? row.detail ?? "", 160, pattern)}`;
+  const cuts = useMemo(() => cutsIn(transcripts), []);
+  const entries = pattern ? entriesMatching(overview, pattern) : [];
+  const wordsOf = (row: Row, citations: Citations): string =>
+    `${row.title} ${hiddenHitIn(row, findingsOn(row, citations), pattern) ?? snippetOf(row.text ?? row.detail ?? "", 160, pattern)}`;
   return (
     <Section id="results" title="In the conversations">
       <p class="dim" role="status">
         {countOf(total, "row")} in {countOf(found.length, "conversation")}.
         {leftOut > 0 && ` ${countOf(leftOut, "event")} that are left out of this file were not searched.`}
+        {pattern && cuts}
       </p>
       <ul class="results">
         {found
@@ -65,7 +71,7 @@ export function SearchResults({
                     place={{ conversation, event: firstShownIn(row, citations, pattern).event }}
                     filters={filters}
                   >
-                    <Text>{wordsOf(row)}</Text>
+                    <Text>{wordsOf(row, citations)}</Text>
                   </PlaceLink>
                 </div>
               ))}
@@ -76,6 +82,20 @@ export function SearchResults({
         <button type="button" aria-expanded={isWhole} onClick={() => setIsWhole(!isWhole)}>
           {isWhole ? "Show fewer" : `Show all ${found.length} conversations`}
         </button>
+      )}
+      {entries.length > 0 && (
+        <div class="entries">
+          <h3>Elsewhere on this page</h3>
+          {entries.slice(0, ENTRIES_SHOWN).map(({ id, of, text }) => (
+            <div key={id} class="result">
+              <span class="dim">{of}</span>{" "}
+              <a href={hashOf({ id, filters })}>
+                <Text>{snippetOf(text, 160, pattern)}</Text>
+              </a>
+            </div>
+          ))}
+          {entries.length > ENTRIES_SHOWN && <p class="dim">And {entries.length - ENTRIES_SHOWN} more.</p>}
+        </div>
       )}
     </Section>
   );
