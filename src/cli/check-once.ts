@@ -29,7 +29,7 @@ export async function checkOnce(run: CheckRun): Promise<Report> {
   const launch = await launchOf(choices);
   const fromFiles = await scenarioFilesOf(choices);
   const inputs = [...filesOf(launch.command, choices), ...fromFiles.flatMap(({ file }) => file ?? [])];
-  const reporting = await prepareReporting(choices, inputs, choices.only || isDemo ? "part" : "suite");
+  const reporting = await prepareReporting(choices, inputs, choices.only || isDemo ? "part" : "suite", choices);
   const options = { ...reporting.options, ...launch, signal };
   const scenarios = scenariosFor([...suites, ...fromFiles], options).sort(
     (a, b) => Number(first.includes(b.id)) - Number(first.includes(a.id)),

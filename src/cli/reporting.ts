@@ -36,6 +36,7 @@ export async function prepareReporting(
   choices: Choices,
   inputs: string[] = [],
   kind: RenderOptions["kind"] = "part",
+  selection: Pick<Choices, "only" | "skip"> = {},
 ): Promise<Reporting> {
   const { strict = false, updateBaseline = false } = choices;
   if (updateBaseline && !choices.baseline) throw new UsageError("--update-baseline needs --baseline <file>.");
@@ -58,6 +59,7 @@ export async function prepareReporting(
     verbose: choices.verbose,
     hasBaseline: baseline !== undefined,
     isChosen: choices.only !== undefined,
+    narrowing: { only: selection.only, skip: selection.skip, rules: choices.rules },
   };
   const renderers = {
     json: async (report: Report) => renderJson(report),

@@ -1,5 +1,5 @@
 import { canBeKnown } from "../judge/engine/baseline-changes.js";
-import { failsRun } from "../judge/engine/policy.js";
+import { failsRun, type Policy } from "../judge/engine/policy.js";
 import type { Report } from "../judge/results.js";
 import { counted } from "../support/text.js";
 import { type Block, blocksOf, nameOf } from "./blocks.js";
@@ -14,6 +14,8 @@ export interface RenderOptions {
   hasBaseline?: boolean;
   /** The user named the scenarios, and so asked for what they measure. */
   isChosen?: boolean;
+  /** What the user left out of the suite, and the rules that they weigh otherwise. */
+  narrowing?: Pick<Policy, "only" | "skip" | "rules">;
 }
 
 function mending(block: Block, hasOthers: boolean): string {

@@ -30,6 +30,9 @@ export const ARROWS: Record<Excerpt["from"], string> = {
 
 const DOUBTFUL = "Doubtful: acp-check itself stood still during the trial, so the agent may have been quicker.";
 
+const UNJUDGED =
+  "Not judged: acp-check stopped waiting before the turn had ended, and an agent may rightly go on trying its model.";
+
 export function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
   return ((sorted[(sorted.length - 1) >> 1] ?? 0) + (sorted[sorted.length >> 1] ?? 0)) / 2;
@@ -177,6 +180,7 @@ export function stopTable({ stopReasons }: Report): Table {
       got,
       right ? "yes" : unjudged ? "not judged" : "no",
     ]),
+    footnote: stopReasons.some(({ right, unjudged }) => !right && unjudged) ? UNJUDGED : undefined,
   };
 }
 

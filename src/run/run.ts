@@ -70,6 +70,7 @@ export class Run {
   private readonly scheduler: Scheduler;
   private readonly replays = new Replays();
   private readonly id = randomUUID();
+  private readonly date = new Date().toISOString();
   private readonly stop = new AbortController();
   private readonly interrupt = (): void => this.stop.abort();
   private readonly running = new Set<Promise<unknown>>();
@@ -241,6 +242,8 @@ export class Run {
       scriptedModel,
       noModel: this.agentFacts.hasNoModel || undefined,
       run: this.id,
+      date: this.date,
+      command: redactor.words(options.command),
       order,
       rerun: extras.rerun && redactor.words(extras.rerun(scenario, role)),
       system: SYSTEM.name,

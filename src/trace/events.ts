@@ -50,6 +50,10 @@ export interface TraceHeader {
   acpCheckTrace: 1;
   /** The same in all traces of one run. */
   run?: string;
+  /** @internal When the run or the recording began, in ISO 8601. */
+  date?: string;
+  /** @internal The words that started the agent, without secrets. */
+  command?: string[];
   /** The scenario's id. A recording has none. */
   scenario?: string;
   /** @internal The scenario's place in its run, so that saved traces are reported in the same order. */

@@ -71,8 +71,9 @@ test("each kind of item is drawn, and an agent's Markdown stays text and loads n
 
 test("what the client drops is marked in its words, and the keyboard leads from the finding to it and to its row", async () => {
   const page = await everything();
-  const finding = page.locator("details.finding", { hasText: "[late-text]" });
-  await finding.evaluate((details) => details.setAttribute("open", ""));
+  const found = page.locator("details.finding", { hasText: "[late-text]" });
+  await found.evaluateAll((all) => all.map((details) => details.setAttribute("open", "")));
+  const finding = found.last();
   await finding.getByRole("link", { name: "As the user sees it" }).press("Enter");
   const current = page.locator(".chat-item[aria-current]:focus");
   expect(await textsOf(current.locator(".chat-markdown"))).toEqual(["Too late"]);

@@ -4,7 +4,7 @@ import { expect } from "vitest";
 import { followEveryLink, packedIn } from "../support/browser.js";
 import * as f from "../support/flows.js";
 import * as t from "../support/traces.js";
-import { card, reportOf, reportOfRun, test, textsOf, traceOf } from "./viewer.js";
+import { openCard, reportOf, reportOfRun, test, textsOf, traceOf } from "./viewer.js";
 
 const said = (head) => ({ kind: "text", length: head.length, head });
 const asking = (...messages) =>
@@ -49,7 +49,7 @@ test("the plot and the map mark the cancels that a finding followed, and no othe
 
 test("every conversation in which a finding was seen has each of its places marked", async () => {
   const page = await sometimes();
-  await card(page, "model/message-form").getByRole("link", { name: "ours/sweep" }).click();
+  await (await openCard(page, "model/message-form")).getByRole("link", { name: "ours/sweep" }).click();
   expect(await page.locator(".history .fault").count()).toBe(1);
   await page.getByRole("link", { name: "Show all 2 places" }).click();
   expect(await textsOf(page.locator(".row.model .session"))).toEqual(["session A", "session C"]);
@@ -58,7 +58,7 @@ test("every conversation in which a finding was seen has each of its places mark
 });
 
 test("a search finds what the page says of a request, and tells when each was made", async () => {
-  const page = await sometimes();
+  const page = await sometimes({ hash: "#?kind=model" });
   await page.getByRole("searchbox").fill("empty");
   expect((await textsOf(page.locator(".result > .dim"))).map((when) => when.replace(/^\d+ ms, /, ""))).toEqual([
     "turn 2",

@@ -109,3 +109,28 @@ test("a wrong stop reason leads to its field, and from there to its finding and 
   await page.getByRole("link", { name: "Back to the stop table" }).click();
   expect(await focusedId(page)).toBe(await page.locator("tr.wrong a").getAttribute("id"));
 });
+
+const sweepWithin = (budgets) =>
+  reportOfRun(["lint", "trace"], {
+    trace: traceOf(
+      [
+        [t.OPEN, { event: "sweep", points: ["quick", "crowded", "slow"] }, cancelled("quick", RIGHT)],
+        [t.HELD, { ...t.cancel(), point: "crowded", crowded: true }, t.modelEnds(true), t.wait(3000), RIGHT],
+        [cancelled("slow", t.wait(2000), RIGHT), t.END],
+      ],
+      { ...t.SCENARIO, budgets },
+    ),
+  });
+const classesOf = (locator) => locator.evaluateAll((all) => all.map(({ className }) => className));
+
+test.for([
+  ["the usual budget", {}, "1 s", "warning", "suspect"],
+  ["a budget that fails the run", { cancelBudgetMs: 500 }, "500 ms", "error", "wrong"],
+])("with %s, no trial over it looks right, and the map and the plot give it", async ([, budgets, time, tone, wash]) => {
+  const page = await sweepWithin(budgets)();
+  expect(await classesOf(page.locator(".map .chip"))).toEqual(["chip pass", "chip warning", `chip ${tone}`]);
+  expect(await classesOf(page.locator(".map-part li"))).toEqual(["", "suspect", wash]);
+  expect(await page.locator(".map figcaption").textContent()).toContain(`The budget is ${time}.`);
+  expect(await textsOf(page.locator(".axis .error"))).toEqual([`budget ${time}`]);
+  expect(await textsOf(page.locator(`#cancels tr.${wash} .tag.${tone}`))).toEqual(["slow"]);
+});

@@ -86,7 +86,7 @@ test("shortening never ends inside an emoji", async () => {
   expect(await card(page, "transport/stdout-json").locator(".evidence a").textContent()).toMatch(wholeOnes);
   await followEvidence(page, "transport/stdout-json");
   expect(await page.locator("[data-kind=message] .text").textContent()).toMatch(wholeOnes);
-  expect(await page.locator("body").textContent()).not.toContain("\ufffd");
+  expect(await page.locator("#root").textContent()).not.toContain("\ufffd");
 });
 
 test("the rerun line works as copied, by its button or by selecting it", async () => {

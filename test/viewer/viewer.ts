@@ -46,11 +46,17 @@ export const traceOf = (steps, header = undefined) => (header ? `${JSON.stringif
 
 export const reportOf = (steps, ...flags) => reportOfRun(["lint", ...flags, "trace"], { trace: traceOf(steps) });
 
-export const card = (page, rule) =>
-  page.locator("details.finding", { has: page.locator(`summary b:text-is("${rule}")`) });
+export const card = (page, rule) => page.locator(`details.finding:has(> summary b:text-is("${rule}"))`);
+
+/** Opens a finding, and the cause that it is part of. Gives what it then shows. */
+export async function openCard(page, rule) {
+  const closed = page.locator(`details.finding:not([open]):has(summary b:text-is("${rule}")) > summary`);
+  while (await closed.count()) await closed.first().click();
+  return card(page, rule).locator("> .body");
+}
 
 /** Goes from a finding to the last event that it cites. */
-export const followEvidence = (page, rule) => card(page, rule).locator(".evidence a").last().click();
+export const followEvidence = async (page, rule) => (await openCard(page, rule)).locator(".evidence a").last().click();
 
 export const textsOf = async (locator) =>
   (await locator.allTextContents()).map((text) => text.replace(/\s+/g, " ").trim());

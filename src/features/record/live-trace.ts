@@ -47,7 +47,11 @@ export class LiveTrace {
     ).forProcess(1);
     this.emit = (event, at) => this.writer && this.attempt(() => record(event, at));
     this.attempt(() => {
-      this.writer = new TraceWriter(createUnique(path), { acpCheckTrace: 1 });
+      this.writer = new TraceWriter(createUnique(path), {
+        acpCheckTrace: 1,
+        date: new Date().toISOString(),
+        command: redactor.words(command),
+      });
     });
   }
 

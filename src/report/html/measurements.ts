@@ -1,3 +1,4 @@
+import { isTrial } from "../../judge/measurements.js";
 import type { Cancellation, Report } from "../../judge/results.js";
 import { groupBy } from "../../support/lists.js";
 import { listed, showTime } from "../../support/text.js";
@@ -6,6 +7,7 @@ import { answerOf, byVersion, cancelTable, rowNameOf, stopTable } from "../summa
 import type { Locate } from "./places.js";
 import { citedIn } from "./viewer/citations.js";
 import type {
+  Flag,
   LinkedTable,
   Measurements,
   Place,
@@ -14,11 +16,14 @@ import type {
   TrialGroup,
   TrialState,
 } from "./viewer/data.js";
-import { gravityOf, TRIAL_STATES } from "./viewer/trial-states.js";
+import { TRIAL_STATES, toneOf, worstOf } from "./viewer/trial-states.js";
+
+const WRONG: Flag = { tone: "error", name: "wrong" };
 
 function stateOf(
   { outcome, cutOffBy, invalid, latencyMs, overBudget, survived }: Cancellation,
   isCited: boolean,
+  budgetMs: number,
 ): TrialState {
   if (cutOffBy === "exit") return "crashed";
   if (invalid) return "invalid";
@@ -28,6 +33,7 @@ function stateOf(
   if (overBudget) return "slow";
   if (survived) return "lingering";
   if (isCited) return "cited";
+  if (latencyMs > budgetMs) return "excused";
   return outcome === "raced" ? "raced" : "ok";
 }
 
@@ -39,6 +45,9 @@ function labelOfTrial(trial: Cancellation, state: TrialState, rules: string[]): 
     rules.length > 0 && `cited by ${listed(rules)}`,
     doubtful && "doubtful, since acp-check itself stood still meanwhile",
     crowded && "beside other scenarios, so not held to the budget",
+    !crowded &&
+      state === "excused" &&
+      (isTrial(trial) ? "the model had turned the agent away before" : "no test of the agent"),
   ];
   return `${TRIAL_STATES[state].name}: ${scenario} at ${point ?? moment}; ${facts.filter(Boolean).join("; ")}`;
 }
@@ -49,17 +58,17 @@ export function measurementsOf(report: Report, locate: Locate, findings: ShownFi
     [...report.cancellations.entries(), ...report.stopReasons.entries()].map(([index, row]) => [row, index + 1]),
   );
   const citations = report.scenarios.map((_, conversation) => citedIn(findings, conversation));
-  const rulesCiting = ({ conversation, event = 0 }: Place): string[] => {
-    const faults = citations[conversation]?.get(event)?.filter(({ severity }) => severity !== "note");
-    return [...new Set(faults?.map(({ rule }) => rule))];
-  };
+  const faultsCiting = ({ conversation, event = 0 }: Place): ShownFinding[] =>
+    citations[conversation]?.get(event)?.filter(({ severity }) => severity !== "note") ?? [];
   const shown = (trial: Cancellation, prefix: string): ShownTrial => {
     const { scenario, protocolVersion, event, latencyMs, doubtful: isDoubtful } = trial;
     const place = locate(scenario, protocolVersion, event);
-    const rules = place ? rulesCiting(place) : [];
-    const state = stateOf(trial, rules.length > 0);
+    const faults = place ? faultsCiting(place) : [];
+    const rules = [...new Set(faults.map(({ rule }) => rule))];
+    const state = stateOf(trial, rules.length > 0, report.cancelBudgetMs);
+    const failsRun = faults.some((fault) => fault.failsRun);
     const label = labelOfTrial(trial, state, rules);
-    return { id: `${prefix}-${numbers.get(trial)}`, place, state, latencyMs, isDoubtful, label };
+    return { id: `${prefix}-${numbers.get(trial)}`, place, state, failsRun, latencyMs, isDoubtful, label };
   };
   return byVersion(report).map(({ part, titled }) => {
     const trials = [...groupBy(part.cancellations, rowNameOf)].map(([name, group]) => ({
@@ -71,7 +80,7 @@ export function measurementsOf(report: Report, locate: Locate, findings: ShownFi
       id: `stop-${numbers.get(row)}`,
       place: locate(row.scenario, row.protocolVersion, row.event),
       cells: stops.rows[index] ?? [],
-      isWrong: !row.right && !row.unjudged,
+      flag: row.right || row.unjudged ? undefined : WRONG,
     }));
     return {
       suffix: titled(""),
@@ -79,7 +88,7 @@ export function measurementsOf(report: Report, locate: Locate, findings: ShownFi
       trials,
       cancelTable: linkedCancelTable(part, trials),
       map: mapOf(part, (trial) => shown(trial, "point")),
-      stopTable: { ...stops, rows: stopRows.sort((a, b) => Number(b.isWrong) - Number(a.isWrong)) },
+      stopTable: { ...stops, rows: stopRows.sort((a, b) => Number(!a.flag) - Number(!b.flag)) },
     };
   });
 }
@@ -88,11 +97,10 @@ export function measurementsOf(report: Report, locate: Locate, findings: ShownFi
 function linkedCancelTable(part: Report, groups: TrialGroup[]): LinkedTable {
   const table = cancelTable(part);
   const rows = groups.map(({ trials }, index) => {
-    const worst = trials.reduce((best, next) =>
-      (gravityOf(next) - gravityOf(best) || (next.latencyMs ?? 0) - (best.latencyMs ?? 0)) > 0 ? next : best,
-    );
-    const isWrong = TRIAL_STATES[worst.state].tone === "error";
-    return { id: `worst-${worst.id}`, place: worst.place, cells: table.rows[index] ?? [], isWrong };
+    const worst = worstOf(trials);
+    const [tone, { name }] = [toneOf(worst), TRIAL_STATES[worst.state]];
+    const flag = tone === "error" || tone === "warning" ? { tone, name } : undefined;
+    return { id: `worst-${worst.id}`, place: worst.place, cells: table.rows[index] ?? [], flag };
   });
   return { ...table, rows };
 }

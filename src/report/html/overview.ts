@@ -1,6 +1,6 @@
 import { asClient } from "../../client/profiles/names.js";
 import { failsRun } from "../../judge/engine/policy.js";
-import type { Finding, Report, ScenarioResult } from "../../judge/results.js";
+import type { Finding, Report, ScenarioResult, Verdict } from "../../judge/results.js";
 import { labelOf } from "../../protocol/versions.js";
 import { showTime } from "../../support/text.js";
 import { blocksOf } from "../blocks.js";
@@ -21,25 +21,37 @@ import {
 import { measurementsOf } from "./measurements.js";
 import { type Locate, locating } from "./places.js";
 import { reasonsFor } from "./reasons.js";
+import { agentOf, factsOf, limitsOf, stepsOf } from "./run-facts.js";
 import { type SeenIn, sightingsOf } from "./sightings.js";
 import type { EventLog } from "./spool.js";
-import type { GapTable, Overview, ShownFinding } from "./viewer/data.js";
+import type { Flag, GapTable, Overview, ShownFinding } from "./viewer/data.js";
+
+const CLIENT_FLAGS: Partial<Record<Verdict, Flag>> = { fail: { tone: "error" }, inconclusive: { tone: "warning" } };
 
 export function overviewOf(report: Report, options: RenderOptions, logs: (EventLog | undefined)[]): Overview {
   const locate = locating(report);
+  const limits = limitsOf(options, logs);
   const clients = clientTable(report);
   const findings = shownFindings(report, locate, options, logs);
   return {
-    agent: report.agent ? `${report.agent.name} ${report.agent.version}` : "acp-check",
+    agent: agentOf(report, options, logs),
+    facts: factsOf(report, options, logs),
+    isPartial: limits.length > 0,
+    isUnfinished: report.interrupted || report.verdict === "inconclusive",
+    steps: stepsOf(report, options, logs),
     verdict: report.verdict,
     word: verdictWord(report),
     headline: headline(report),
     appetite: appetiteLine(report),
-    reasons: reasonsFor(report, options),
+    reasons: reasonsFor(report, options, limits),
     notices: [...advice(report), ...previewNotes(report)],
     clients: report.clients && {
       ...clients,
-      rows: clients.rows.map((cells, row) => ({ id: `client-${row + 1}`, cells, isWrong: false })),
+      rows: clients.rows.map((cells, row) => ({
+        id: `client-${row + 1}`,
+        cells,
+        flag: CLIENT_FLAGS[report.clients?.[row]?.verdict ?? "pass"],
+      })),
     },
     findings,
     measurements: measurementsOf(report, locate, findings),

@@ -5,8 +5,8 @@ import type { RenderOptions } from "../next-steps.js";
 import { snapshotSentence } from "../snapshot.js";
 import { countOf } from "../summary.js";
 
-/** Why the verdict is what it is, in sentences. */
-export function reasonsFor(report: Report, { strict = false, hasBaseline }: RenderOptions): string[] {
+/** Why the verdict is what it is, in sentences. `limits` are why a pass is no full one. */
+export function reasonsFor(report: Report, { strict = false, hasBaseline }: RenderOptions, limits: string[]): string[] {
   const { causes, verdict, interrupted } = report;
   const [errors, warnings] = [countOf(report, "error"), countOf(report, "warning")];
   const known = causes.filter((cause) => cause.known);
@@ -21,6 +21,7 @@ export function reasonsFor(report: Report, { strict = false, hasBaseline }: Rend
       warnings > 0 &&
       `With --strict, ${fail(warnings, "warning")}${errors > 0 ? " too." : `. No ${novel}error was found.`}`,
     verdict === "pass" && `No ${novel}error${strict ? " or, under --strict, warning" : ""} was found.`,
+    verdict === "pass" && limits.length > 0 && `This is no full pass: ${limits.join(", and ")}.`,
     verdict === "inconclusive" &&
       !interrupted &&
       "Nothing that was found fails the run, but it is inconclusive: acp-check did not see enough to pass the agent.",

@@ -30,6 +30,13 @@ export interface Overview {
   verdict: Verdict;
   /** The verdict, or that the run was interrupted. */
   word: string;
+  /** Not all of the suite was played, or not all rules judged it. */
+  isPartial: boolean;
+  /** It was interrupted or is inconclusive, so what to do about that comes before the findings. */
+  isUnfinished: boolean;
+  /** What was run, and when. */
+  facts: { name: string; value: string }[];
+  steps: { text: string; place?: Place; command?: string }[];
   headline: string;
   appetite?: string;
   /** Why the verdict is what it is. */
@@ -82,6 +89,7 @@ export type TrialState =
   | "wrong"
   | "forced"
   | "slow"
+  | "excused"
   | "lingering"
   | "cited"
   | "raced"
@@ -90,6 +98,8 @@ export type TrialState =
 
 export interface ShownTrial extends Anchor {
   state: TrialState;
+  /** A finding that fails the run cites it. */
+  failsRun: boolean;
   latencyMs: number | null;
   /** The harness itself stood still meanwhile. */
   isDoubtful?: boolean;
@@ -107,10 +117,16 @@ export interface MapPart {
   points: TrialGroup[];
 }
 
+/** Makes a row stand out. */
+export interface Flag {
+  tone: "error" | "warning";
+  name?: string;
+}
+
 export interface LinkedTable {
   title: string;
   head: string[];
-  rows: (Anchor & { cells: string[]; isWrong: boolean })[];
+  rows: (Anchor & { cells: string[]; flag?: Flag })[];
   footnote?: string;
 }
 

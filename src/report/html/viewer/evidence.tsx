@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { Place, ShownFinding } from "./data.js";
 import { PlaceLink, useHref } from "./links.js";
+import type { Filters } from "./route.js";
 import { Text } from "./text.js";
 
 export function SeverityTag({ finding: { known, severity } }: { finding: ShownFinding }): JSX.Element {
@@ -12,8 +13,15 @@ export function InChat({ place }: { place: Place | undefined }): JSX.Element | n
   return href ? <a href={href}>As the user sees it</a> : null;
 }
 
-/** The events that a finding cites, each leading to its row. `here` is the one that is being read. */
-export function Evidence({ finding, here }: { finding: ShownFinding; here?: number }): JSX.Element | null {
+interface EvidenceProps {
+  finding: ShownFinding;
+  /** The event that is being read, and the filters with which it is. */
+  here?: number;
+  filters?: Filters;
+}
+
+/** The events that a finding cites, each leading to its row. */
+export function Evidence({ finding, here, filters }: EvidenceProps): JSX.Element | null {
   const [conversation] = finding.conversations;
   if (finding.evidence.length === 0) return null;
   return (
@@ -22,7 +30,10 @@ export function Evidence({ finding, here }: { finding: ShownFinding; here?: numb
         <li key={event} aria-current={event === here || undefined}>
           <time>{Math.round(t)} ms</time>
           <span class={`from ${from}`}>{from === "harness" ? "machine" : from}</span>
-          <PlaceLink place={conversation === undefined || event === here ? undefined : { conversation, event }}>
+          <PlaceLink
+            place={conversation === undefined || event === here ? undefined : { conversation, event }}
+            filters={filters}
+          >
             <Text>{text}</Text>
           </PlaceLink>
         </li>

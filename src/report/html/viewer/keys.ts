@@ -1,7 +1,11 @@
-const ROW_BUTTONS = ".rows .card, .rows .turn button";
-const SEARCH = "input[type=search]";
+import { firstInSight } from "./screen.js";
+
 /** What the search lets through, on either page. */
-const FOUND = `${ROW_BUTTONS}, .results a, .finding > summary`;
+const FOUND = ".rows .card, .rows .turn button, .results a, .finding > summary";
+const SEARCH = "input[type=search]";
+
+const stops = (): HTMLElement[] =>
+  [...document.querySelectorAll<HTMLElement>(FOUND)].filter((one) => one.checkVisibility());
 
 /** `/` goes to the search, the arrows from there to the rows and along them, and Escape out of a row. */
 export function onKey(event: KeyboardEvent): void {
@@ -10,7 +14,9 @@ export function onKey(event: KeyboardEvent): void {
   const next = ctrlKey || metaKey || altKey ? undefined : nextFocus(key, target);
   if (!next) return;
   event.preventDefault();
-  next.focus();
+  // The search is pinned while it has the focus, so the page need not move for it.
+  next.focus({ preventScroll: true });
+  next.scrollIntoView({ block: "nearest" });
   if (key === "Escape" && target.closest(".row") && next.ariaExpanded === "true") next.click();
 }
 
@@ -19,12 +25,12 @@ function nextFocus(key: string, target: HTMLElement): HTMLElement | null | undef
   if (target.matches(SEARCH)) {
     // While there is text, Escape is the browser's, and clears it.
     const leaves = key === "ArrowDown" || (key === "Escape" && !(target as HTMLInputElement).value);
-    return leaves ? find(FOUND) : undefined;
+    return leaves ? (firstInSight(stops()) ?? stops()[0]) : undefined;
   }
   if (key === "Escape") return target.closest(".row")?.querySelector<HTMLElement>(".card");
   if (target.matches("input, select")) return undefined;
   if (key === "/") return find(SEARCH);
-  if ((key !== "ArrowDown" && key !== "ArrowUp") || !target.matches(ROW_BUTTONS)) return undefined;
-  const buttons = [...document.querySelectorAll<HTMLElement>(ROW_BUTTONS)];
+  if ((key !== "ArrowDown" && key !== "ArrowUp") || !target.matches(FOUND)) return undefined;
+  const buttons = stops();
   return buttons[buttons.indexOf(target) + (key === "ArrowDown" ? 1 : -1)];
 }

@@ -24,7 +24,7 @@ function focusOn(id: string): void {
     document.getElementById(id) ??
     document.querySelector("h1");
   if (!(target instanceof HTMLElement || target instanceof SVGElement)) return;
-  target.closest("details")?.setAttribute("open", "");
+  for (let box = target.closest("details"); box; box = box.parentElement?.closest("details") ?? null) box.open = true;
   target.focus({ preventScroll: true });
   target.scrollIntoView({ block: target.matches("a, tr") ? "center" : "start" });
 }

@@ -3,6 +3,7 @@ import { SEVERITIES } from "../../../judge/engine/severity.js";
 import { sessionNameOf } from "./conversation/sessions.js";
 import type { EventRows, Kind, ShownFinding } from "./data.js";
 import { type Filters, isFiltered } from "./route.js";
+import { figure } from "./text.js";
 import { visible } from "./visible.js";
 
 const KINDS: Record<Kind, string> = {
@@ -29,9 +30,11 @@ interface ToolbarProps {
   findings: ShownFinding[];
   /** Given in a conversation. */
   sessions?: EventRows["sessions"];
+  /** How many rows match, for a reader who has scrolled past the line that says so. */
+  found?: number;
 }
 
-export function Toolbar({ filters, onChange, findings, sessions }: ToolbarProps): JSX.Element {
+export function Toolbar({ filters, onChange, findings, sessions, found }: ToolbarProps): JSX.Element {
   const select = (name: keyof Filters, label: string, offered: Choice[]): JSX.Element => {
     const chosen = filters[name] ?? "";
     // A URL may ask for what is not here, and the reader must see why nothing is shown.
@@ -63,6 +66,7 @@ export function Toolbar({ filters, onChange, findings, sessions }: ToolbarProps)
         value={filters.q ?? ""}
         onInput={(event) => onChange({ ...filters, q: event.currentTarget.value })}
       />
+      {found !== undefined && <span class="found dim">{figure(found)} found</span>}
       {select("severity", "Severity", plain(SEVERITIES))}
       {select("rule", "Rule", plain(findings.map(({ rule }) => rule).sort()))}
       {sessions &&

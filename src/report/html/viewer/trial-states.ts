@@ -4,7 +4,7 @@ interface Look {
   name: string;
   tone: "error" | "warning" | "dim" | "pass";
   /** States differ in shape as well as colour. */
-  shape: "cross" | "bar" | "diamond" | "square" | "triangle" | "wedge" | "ring" | "dot";
+  shape: "cross" | "bar" | "diamond" | "square" | "triangle" | "hollow" | "wedge" | "ring" | "dot";
   meaning: string;
 }
 
@@ -33,6 +33,12 @@ export const TRIAL_STATES: Record<TrialState, Look> = {
     shape: "wedge",
     meaning: "the answer was not wrong, but an error or a warning cites this cancel, such as one in the next turn",
   },
+  excused: {
+    name: "slow, not counted",
+    tone: "warning",
+    shape: "hollow",
+    meaning: "the answer was over the budget, but this trial is not held to that",
+  },
   raced: { name: "raced", tone: "dim", shape: "ring", meaning: "the turn may have ended before the cancel arrived" },
   unawaited: { name: "not awaited", tone: "dim", shape: "bar", meaning: "the client left before an answer was due" },
   ok: { name: "cancelled", tone: "pass", shape: "dot", meaning: "the right answer" },
@@ -40,4 +46,14 @@ export const TRIAL_STATES: Record<TrialState, Look> = {
 
 const MILDEST_FIRST = Object.keys(TRIAL_STATES).reverse();
 
-export const gravityOf = ({ state }: ShownTrial): number => MILDEST_FIRST.indexOf(state);
+export const toneOf = ({ state, failsRun }: ShownTrial): Look["tone"] =>
+  failsRun ? "error" : TRIAL_STATES[state].tone;
+
+export const gravityOf = (trial: ShownTrial): number =>
+  MILDEST_FIRST.indexOf(trial.state) + (toneOf(trial) === "error" ? MILDEST_FIRST.length : 0);
+
+/** The worst, or else the slowest. */
+export const worstOf = (trials: ShownTrial[]): ShownTrial =>
+  trials.reduce((worst, next) =>
+    (gravityOf(next) - gravityOf(worst) || (next.latencyMs ?? 0) - (worst.latencyMs ?? 0)) > 0 ? next : worst,
+  );

@@ -3,6 +3,7 @@ import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { ShownConversation, shownOf } from "../conversation/context.js";
 import { ConversationHeader } from "../conversation/header.js";
 import type { EventRows, Overview, Place } from "../data.js";
+import { OverviewLink } from "../links.js";
 import { hashOf, idOf } from "../route.js";
 import { countOf, Text } from "../text.js";
 import { ChatView, type ChatViewProps } from "./chat-view.js";
@@ -69,7 +70,7 @@ export function ChatPage({ overview, transcript, place }: ChatPageProps): JSX.El
         <div class="pinned">
           <div class="bar">
             <nav aria-label="Place">
-              <a href="#verdict">Overview</a> › <b>{overview.conversations[conversation]?.name}</b>
+              <OverviewLink id="verdict">Overview</OverviewLink> › <b>{overview.conversations[conversation]?.name}</b>
             </nav>
             <Views place={place} transcript={transcript} />
             <p class="dim" role="status">

@@ -1,7 +1,9 @@
 import type { JSX } from "preact";
+import { useContext } from "preact/hooks";
 import { distinct } from "../citations.js";
 import type { KeptEvent, Row, ShownFinding } from "../data.js";
 import { Evidence, SeverityTag } from "../evidence.js";
+import { Filtering, OverviewLink } from "../links.js";
 import { isLong } from "../snippets.js";
 import { figure, Text } from "../text.js";
 import { ChunkPicker } from "./chunk-picker.js";
@@ -20,6 +22,7 @@ interface DetailProps {
 /** A row, whole. */
 export function Detail({ row, findings, shownEvent, onShow }: DetailProps): JSX.Element {
   const { transcript, citations, backLinks } = useConversation();
+  const filters = useContext(Filtering).here;
   const { events, text, kind, session, process = 1 } = row;
   const index = events.findIndex(({ event }) => event === shownEvent);
   const kept = events[index] as KeptEvent;
@@ -36,9 +39,9 @@ export function Detail({ row, findings, shownEvent, onShow }: DetailProps): JSX.
             {sessionId !== undefined && <Text>{`, in session ${sessionId}`}</Text>}
           </span>
           {backLinks.get(shownEvent)?.map(({ id, label }) => (
-            <a key={id} href={`#${id}`}>
+            <OverviewLink key={id} id={id}>
               Back to {label}
-            </a>
+            </OverviewLink>
           ))}
         </p>
         {kept.notes && (
@@ -64,11 +67,14 @@ export function Detail({ row, findings, shownEvent, onShow }: DetailProps): JSX.
         <div class="citing">
           {citing.map((finding) => (
             <div key={finding.id} class={`finding ${finding.known ? "known" : finding.severity}`}>
-              <SeverityTag finding={finding} /> <b>{finding.rule}</b> <a href={`#${finding.id}`}>Back to the finding</a>
+              <SeverityTag finding={finding} /> <b>{finding.rule}</b>{" "}
+              <OverviewLink id={finding.id} isFinding>
+                Back to the finding
+              </OverviewLink>
               <p>
                 <Text>{finding.message}</Text>
               </p>
-              <Evidence finding={finding} here={shownEvent} />
+              <Evidence finding={finding} here={shownEvent} filters={filters} />
               <p>
                 <b>Fix</b> <Text>{finding.fix}</Text>
               </p>

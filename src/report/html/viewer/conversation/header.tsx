@@ -4,7 +4,7 @@ import { placeInChat } from "../chat/cited.js";
 import { seenIn } from "../citations.js";
 import type { Overview, ShownFinding } from "../data.js";
 import { InChat, SeverityTag } from "../evidence.js";
-import { PlaceLink } from "../links.js";
+import { OverviewLink, PlaceLink } from "../links.js";
 import { idOf } from "../route.js";
 import { useConversation } from "./context.js";
 import { SessionList } from "./sessions.js";
@@ -25,11 +25,11 @@ export function ConversationHeader({
         <span>
           <b class="word">{word}</b> {agent}
         </span>
-        <a href={`#${listed?.id}`}>All conversations</a>
+        <OverviewLink id={listed?.id ?? ""}>All conversations</OverviewLink>
         {backLinks.get(undefined)?.map(({ id, label }) => (
-          <a key={id} href={`#${id}`}>
+          <OverviewLink key={id} id={id}>
             Back to {label}
-          </a>
+          </OverviewLink>
         ))}
       </nav>
       <h1 id={idOf({ conversation })} tabIndex={-1}>
@@ -45,7 +45,11 @@ export function ConversationHeader({
           const event = evidence.at(-1)?.event;
           return (
             <li key={finding.id}>
-              <SeverityTag finding={finding} /> <a href={`#${finding.id}`}>{finding.rule}</a> [{finding.subject}]{" "}
+              <SeverityTag finding={finding} />{" "}
+              <OverviewLink id={finding.id} isFinding>
+                {finding.rule}
+              </OverviewLink>{" "}
+              [{finding.subject}]{" "}
               {event !== undefined && (
                 <PlaceLink place={{ conversation: first, event }}>
                   {first === conversation ? "Go to its evidence" : `Its evidence is from ${conversations[first]?.name}`}

@@ -9,6 +9,8 @@ const SHORT_CONVERSATION = 300;
 export interface TurnHeading {
   turn: number;
   session: number | undefined;
+  /** Of its first row. */
+  event: number;
   rows: number;
   findings: Set<ShownFinding>;
 }
@@ -26,7 +28,7 @@ export function itemsOf(rows: Row[], citations: Citations, folded: Set<number>):
   for (const [index, row] of rows.entries()) {
     const { turn, session } = row;
     if (turn !== undefined && !headings.has(turn)) {
-      above = { turn, session, rows: 0, findings: new Set() };
+      above = { turn, session, event: row.events[0]?.event ?? 0, rows: 0, findings: new Set() };
       headings.set(turn, above);
       items.push({ heading: above });
     }

@@ -2,15 +2,17 @@ import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { Views } from "../chat/views.js";
 import type { EventRows, Overview, Place, Row } from "../data.js";
+import { OverviewLink } from "../links.js";
 import { rowsMatching } from "../matching.js";
-import { type Filters, hashOf, idOf, isFiltered, type Route } from "../route.js";
+import { type Filters, idOf, isFiltered, type Route } from "../route.js";
 import { countOf, figure } from "../text.js";
 import { Toolbar } from "../toolbar.js";
 import { cutsIn } from "../unsearched.js";
 import { ShownConversation, shownOf } from "./context.js";
 import { ConversationHeader } from "./header.js";
 import { foldedAtFirst, itemsOf, rowWith } from "./items.js";
-import { Pages } from "./pages.js";
+import { PAGE, PAGE_OF_HITS, Pages } from "./pages.js";
+import { useReadingPlace } from "./reading-place.js";
 import { RowView } from "./row.js";
 import { TurnHeadingView } from "./turn-heading.js";
 
@@ -29,10 +31,14 @@ export function ConversationPage({ overview, transcript, place, filters, amend }
   const { citations } = shown;
   const cuts = useMemo(() => cutsIn([transcript]), []);
   const [arrival, setArrival] = useState(() => ({ event: place.event, row: rowWith(transcript, place.event) }));
-  const foldedFor = (chosen: Filters): Set<number> =>
-    isFiltered(chosen) ? new Set() : foldedAtFirst(transcript, citations, arrival.row);
-  const [folded, setFolded] = useState(() => foldedFor(filters));
-  /** The event that each open row shows. */
+  /** A search looks into folded turns, and leaves them as they were. */
+  const [folds, setFolds] = useState(() => ({
+    plain: foldedAtFirst(transcript, citations, arrival.row),
+    filtered: new Set<number>(),
+  }));
+  const view = isFiltered(filters) ? "filtered" : "plain";
+  const folded = folds[view];
+  /** The event that each open row shows. The URL names the last. */
   const [opened, setOpened] = useState(() => new Map(arrival.row && [[arrival.row, place.event as number]]));
 
   const matching = useMemo(
@@ -43,24 +49,33 @@ export function ConversationPage({ overview, transcript, place, filters, amend }
     const rows = matching ? transcript.rows.filter((row) => matching.has(row) || row === arrival.row) : transcript.rows;
     return itemsOf(rows, citations, folded);
   }, [matching, folded]);
+  const size = filters.q ? PAGE_OF_HITS : PAGE;
+  const reading = useReadingPlace(items, size, arrival.row);
 
+  const idWith = (open: typeof opened): string => idOf({ conversation, event: [...open.values()].at(-1) });
   const filter = (next: Filters): void => {
+    const isWidened = !isFiltered(next) || (next.q ?? "").length < (filters.q ?? "").length;
+    const [found] = isWidened && matching && matching.size === 1 ? matching : [];
+    const kept = reading.hold(found);
+    const plain = new Set(folds.plain);
+    if (!isFiltered(next)) plain.delete(kept?.turn ?? -1);
     setArrival({ event: undefined, row: undefined });
-    setFolded(foldedFor(next));
-    amend({ id: idOf({ conversation }), filters: next });
+    setFolds({ plain, filtered: new Set() });
+    amend({ id: idWith(opened), filters: next });
   };
   const show = (row: Row, event: number | undefined): void => {
     const next = new Map(opened);
-    if (event === undefined) next.delete(row);
-    else next.set(row, event);
+    next.delete(row);
+    if (event !== undefined) next.set(row, event);
     setOpened(next);
-    amend({ id: idOf({ conversation, event }), filters });
+    amend({ id: idWith(next), filters });
   };
-  const toggle = (turn: number): void => {
-    const next = new Set(folded);
-    if (!next.delete(turn)) next.add(turn);
-    setFolded(next);
+  const fold = (turns: Iterable<number>): void => {
+    reading.hold();
+    setFolds({ ...folds, [view]: new Set(turns) });
   };
+  const toggle = (turn: number): void =>
+    fold(folded.has(turn) ? [...folded].filter((other) => other !== turn) : [...folded, turn]);
 
   const findings = overview.findings.filter(({ conversations }) => conversations.includes(conversation));
   const { leftOut, turns, sessions, rows } = transcript;
@@ -71,10 +86,16 @@ export function ConversationPage({ overview, transcript, place, filters, amend }
         <div class="pinned">
           <div class="bar">
             <nav aria-label="Place">
-              <a href="#verdict">Overview</a> › <b>{overview.conversations[conversation]?.name}</b>
+              <OverviewLink id="verdict">Overview</OverviewLink> › <b>{overview.conversations[conversation]?.name}</b>
             </nav>
             <Views place={place} transcript={transcript} />
-            <Toolbar filters={filters} onChange={filter} findings={findings} sessions={sessions} />
+            <Toolbar
+              filters={filters}
+              onChange={filter}
+              findings={findings}
+              sessions={sessions}
+              found={matching ? matching.size : undefined}
+            />
           </div>
           <div class="lane-names" aria-hidden="true">
             {["client", "agent", "model", "machine"].map((lane) => (
@@ -95,16 +116,12 @@ export function ConversationPage({ overview, transcript, place, filters, amend }
             {arrival.event !== undefined && !arrival.row && ` Event ${arrival.event} is not in this file.`}
           </p>
           {turns.length > 0 && (
-            <button type="button" onClick={() => setFolded(new Set(folded.size > 0 ? [] : turns.keys()))}>
+            <button type="button" onClick={() => fold(folded.size > 0 ? [] : turns.keys())}>
               {folded.size > 0 ? "Unfold all turns" : "Fold all turns"}
             </button>
           )}
         </div>
-        <Pages
-          key={hashOf({ id: "", filters })}
-          items={items}
-          start={items.findIndex(({ row }) => row && row === arrival.row)}
-        >
+        <Pages items={items} size={size} place={reading}>
           {({ row, heading, resumes }) =>
             row ? (
               <RowView

@@ -1,36 +1,26 @@
 import type { JSX } from "preact";
-import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { countOf, Query } from "../text.js";
+import { countOf } from "../text.js";
 import type { Item } from "./items.js";
+import type { ReadingPlace, Span } from "./reading-place.js";
 
 /** A browser lays out this many rows in no time. The search covers the others too. */
-const PAGE = 300;
+export const PAGE = 300;
 /** Each keystroke draws the page anew, with a mark on every hit. */
-const PAGE_OF_HITS = 100;
+export const PAGE_OF_HITS = 100;
 
 interface PagesProps {
   items: Item[];
-  /** The index of the item that must be in sight, or -1. */
-  start: number;
+  size: number;
+  place: ReadingPlace;
   children(item: Item): JSX.Element;
 }
 
-export function Pages({ items, start, children: draw }: PagesProps): JSX.Element {
-  const size = useContext(Query) ? PAGE_OF_HITS : PAGE;
-  const list = useRef<HTMLOListElement>(null);
-  const [wanted, setWanted] = useState<{ from: number; count: number; focus?: number }>({
-    from: start < size * 0.8 ? 0 : start - size / 2,
-    count: size,
-  });
-  // Folding a turn can leave fewer items than the page begins at.
-  const from = wanted.from < items.length ? wanted.from : Math.max(0, items.length - wanted.count);
-  const to = Math.min(items.length, from + wanted.count);
-  useLayoutEffect(() => {
-    if (wanted.focus !== undefined) list.current?.children[wanted.focus - from]?.querySelector("button")?.focus();
-  }, [wanted]);
+export function Pages({ items, size, place, children: draw }: PagesProps): JSX.Element {
+  const { from, count, list, touch, turnTo } = place;
+  const to = Math.min(items.length, from + count);
   const [earlier, last] = [Math.max(0, from - size), Math.max(0, items.length - size)];
-  const button = (label: string, next: typeof wanted): JSX.Element => (
-    <button type="button" onClick={() => setWanted(next)}>
+  const button = (label: string, span: Span, focus: number): JSX.Element => (
+    <button type="button" onClick={() => turnTo(span, focus)}>
       {label}
     </button>
   );
@@ -38,19 +28,17 @@ export function Pages({ items, start, children: draw }: PagesProps): JSX.Element
     <>
       {from > 0 && (
         <p class="more">
-          {countOf(from, "earlier row")}{" "}
-          {button("Show earlier rows", { from: earlier, count: to - earlier, focus: from - 1 })}{" "}
-          {button("Go to the start", { from: 0, count: size, focus: 0 })}
+          {countOf(from, "earlier row")} {button("Show earlier rows", { from: earlier, count: to - earlier }, from - 1)}{" "}
+          {button("Go to the start", { from: 0, count: size }, 0)}
         </p>
       )}
-      <ol class="rows" ref={list}>
+      <ol class="rows" ref={list} onFocusIn={touch} onClickCapture={touch}>
         {items.slice(from, to).map(draw)}
       </ol>
       {to < items.length && (
         <p class="more">
-          {countOf(items.length - to, "later row")}{" "}
-          {button("Show later rows", { from, count: to - from + size, focus: to })}{" "}
-          {button("Go to the end", { from: last, count: size, focus: items.length - 1 })}
+          {countOf(items.length - to, "later row")} {button("Show later rows", { from, count: to - from + size }, to)}{" "}
+          {button("Go to the end", { from: last, count: size }, items.length - 1)}
         </p>
       )}
     </>

@@ -1,12 +1,14 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
+import { useContext } from "preact/hooks";
 import { groupBy } from "../../../../support/lists.js";
 import { seenIn } from "../citations.js";
 import type { Listed, ShownFinding } from "../data.js";
 import { Evidence, InChat, SeverityTag } from "../evidence.js";
 import { PlaceLink } from "../links.js";
 import { hashOf } from "../route.js";
-import { countOf, Text } from "../text.js";
+import { countOf, Query, Text } from "../text.js";
 import { Diff } from "./diff.js";
+import { leftOpen } from "./reading-place.js";
 import { Rerun } from "./rerun.js";
 import { Section } from "./section.js";
 
@@ -16,26 +18,36 @@ interface FindingsProps {
   all: ShownFinding[];
   shown: ShownFinding[];
   conversations: Listed[];
+  /** The reader has asked for these findings, so they start open. */
+  isSought: boolean;
 }
 
-export function Findings({ all, shown, conversations }: FindingsProps): JSX.Element {
-  const blocksOf = (findings: ShownFinding[]) => groupBy(findings, ({ cause }) => cause.place);
-  const cards = (known: boolean): JSX.Element[] =>
-    [...blocksOf(shown.filter((finding) => Boolean(finding.known) === known))].map(([place, findings]) => (
-      <div key={place} class="cause">
-        {findings.map((finding, index) => (
-          <FindingCard key={finding.id} finding={finding} isFirst={index === 0} conversations={conversations} />
-        ))}
-      </div>
+/** A line for each cause, the most harmful first, which opens to its findings. */
+export function Findings({ all, shown, conversations, isSought }: FindingsProps): JSX.Element {
+  const causesOf = (findings: ShownFinding[]) => [...groupBy(findings, ({ cause }) => cause.place).values()];
+  const total = causesOf(all).length;
+  const byRule = groupBy(causesOf(shown), ([first]) => first?.rule);
+  const lines = (known: boolean): JSX.Element[] =>
+    causesOf(shown.filter((finding) => Boolean(finding.known) === known)).map((findings) => (
+      <CauseCard
+        key={findings[0]?.cause.place}
+        findings={findings}
+        conversations={conversations}
+        startsOpen={isSought || total === 1}
+        hasNamesake={byRule.get(findings[0]?.rule)?.length !== 1}
+      />
     ));
-  const [fresh, known] = [cards(false), cards(true)];
+  const [fresh, known] = [lines(false), lines(true)];
   const hasKnown = all.some((finding) => finding.known);
   return (
     <>
-      <Section id="findings" title={hasKnown ? "New findings" : "Findings"}>
+      <Section
+        id="findings"
+        title={`${hasKnown ? "New findings" : "Findings"}${fresh.length > 1 ? ", the most harmful first" : ""}`}
+      >
         <p class="dim" role="status">
           {shown.length < all.length
-            ? `${fresh.length + known.length} of ${countOf(blocksOf(all).size, "finding")} match.`
+            ? `${fresh.length + known.length} of ${countOf(total, "finding")} match.`
             : fresh.length === 0 && "None."}
         </p>
         {fresh}
@@ -45,25 +57,104 @@ export function Findings({ all, shown, conversations }: FindingsProps): JSX.Elem
   );
 }
 
-interface CardProps {
+/** A note is only what was seen, which need not do its rule's harm. */
+const gistOf = ({ cause, message }: ShownFinding): string => (cause.severity !== "note" && cause.harm) || message;
+
+interface FoldedProps {
+  id: string;
+  class: string;
+  startsOpen: boolean;
+  summary: JSX.Element;
+  children: ComponentChildren;
+}
+
+function Folded({ id, class: kind, startsOpen, summary, children }: FoldedProps): JSX.Element {
+  const remember = ({ currentTarget }: Event): void =>
+    void leftOpen.set(id, !(currentTarget as Element).parentElement?.hasAttribute("open"));
+  return (
+    <details class={`finding ${kind}`} open={leftOpen.get(id) ?? startsOpen}>
+      <summary id={id} onClickCapture={remember}>
+        {summary}
+      </summary>
+      {children}
+    </details>
+  );
+}
+
+interface CauseProps {
+  findings: ShownFinding[];
+  conversations: Listed[];
+  startsOpen: boolean;
+  /** Another cause goes by the same rule. */
+  hasNamesake: boolean;
+}
+
+function CauseCard({ findings, conversations, startsOpen, hasNamesake }: CauseProps): JSX.Element {
+  const [first, ...others] = findings as [ShownFinding, ...ShownFinding[]];
+  const { id, rule, subject, protocolVersion, known, cause } = first;
+  const places = new Set(findings.flatMap((finding) => finding.conversations)).size;
+  const extent = [others.length > 0 && countOf(findings.length, "case"), places > 1 && countOf(places, "conversation")];
+  const tone = known ? "known" : cause.severity;
+  const isSought = Boolean(useContext(Query));
+  const summary = (
+    <>
+      <SeverityTag finding={{ ...first, severity: cause.severity }} />{" "}
+      <span class="rule">
+        <b>
+          <Text>{rule}</Text>
+        </b>
+        {protocolVersion === 2 && <span class="dim"> (v2)</span>}
+        {hasNamesake && <span class="dim"> [{subject}]</span>}
+      </span>{" "}
+      <span class="harm">
+        <Text>{gistOf(first)}</Text>
+      </span>{" "}
+      <span class="extent dim">{extent.filter(Boolean).join(" in ")}</span>
+    </>
+  );
+  return (
+    <Folded id={id} class={`cause ${tone}`} startsOpen={startsOpen} summary={summary}>
+      <p class="where dim">
+        <Text>{`[${subject}] in ${first.where}`}</Text>
+      </p>
+      <FindingBody finding={first} isFirst conversations={conversations} />
+      {others.map((finding) => (
+        <Folded
+          key={finding.id}
+          id={finding.id}
+          class={tone}
+          startsOpen={isSought}
+          summary={
+            <>
+              <span class="tag dim">also</span>{" "}
+              <b>
+                <Text>{finding.rule}</Text>
+              </b>{" "}
+              <span class="dim">
+                <Text>{`[${finding.subject}] in ${finding.where}`}</Text>
+              </span>
+            </>
+          }
+        >
+          <FindingBody finding={finding} isFirst={false} conversations={conversations} />
+        </Folded>
+      ))}
+    </Folded>
+  );
+}
+
+interface BodyProps {
   finding: ShownFinding;
-  /** The first card of a block speaks for all of it. */
+  /** The first finding of a cause speaks for all of it. */
   isFirst: boolean;
   conversations: Listed[];
 }
 
-function FindingCard({ finding, isFirst, conversations }: CardProps): JSX.Element {
-  const { id, rule, subject, where, known, message, reason, stderr, source, sourceLabel } = finding;
-  const { severity, harm, fix } = finding.cause;
-  const { rerun, rerunNeeds, explains } = finding;
+function FindingBody({ finding, isFirst, conversations }: BodyProps): JSX.Element {
+  const { rule, message, reason, stderr, source, sourceLabel, rerun, rerunNeeds, explains } = finding;
+  const { harm, fix } = finding.cause;
   return (
-    <details class={`finding ${known ? "known" : severity}`} open={!known && severity !== "note"}>
-      <summary id={id}>
-        {isFirst ? <SeverityTag finding={{ ...finding, severity }} /> : <span class="tag dim">also</span>} <b>{rule}</b>{" "}
-        <span class="dim">
-          [{subject}] in {where}
-        </span>
-      </summary>
+    <div class="body">
       <p>
         <Text>{message}</Text>
       </p>
@@ -77,7 +168,7 @@ function FindingCard({ finding, isFirst, conversations }: CardProps): JSX.Elemen
         </pre>
       )}
       <dl>
-        {isFirst && harm && (
+        {isFirst && harm && harm !== gistOf(finding) && (
           <>
             <dt>Harm</dt>
             <dd>
@@ -139,6 +230,6 @@ function FindingCard({ finding, isFirst, conversations }: CardProps): JSX.Elemen
         )}
       </dl>
       {rerunNeeds && <p class="dim">{rerunNeeds}</p>}
-    </details>
+    </div>
   );
 }

@@ -1,16 +1,24 @@
 import type { JSX } from "preact";
+import { showTime } from "../../../../support/text.js";
 import type { Measurements, TrialGroup } from "../data.js";
-import { TRIAL_STATES } from "../trial-states.js";
-import { Chip, Legend } from "./marks.js";
+import { toneOf, worstOf } from "../trial-states.js";
+import { Chip, Legend, WASHES } from "./marks.js";
 
-const isWrong = ({ trials }: TrialGroup): boolean => trials.some(({ state }) => TRIAL_STATES[state].tone === "error");
+const washOf = ({ trials }: TrialGroup): string | undefined =>
+  trials.length > 0 ? WASHES[toneOf(worstOf(trials))] : undefined;
 
-export function CancelMap({ map: { parts, remark } }: { map: NonNullable<Measurements["map"]> }): JSX.Element {
+interface MapProps {
+  map: NonNullable<Measurements["map"]>;
+  budgetMs: number;
+}
+
+export function CancelMap({ map: { parts, remark }, budgetMs }: MapProps): JSX.Element {
   return (
     <figure class="map">
       <figcaption>
         <p class="dim">
-          One turn, cancelled at each of its points. "tool:2 +60ms" is 60 ms after its second tool call. {remark}
+          One turn, cancelled at each of its points. "tool:2 +60ms" is 60 ms after its second tool call. The budget is{" "}
+          {showTime(budgetMs)}. {remark}
         </p>
         <Legend trials={parts.flatMap(({ points }) => points.flatMap(({ trials }) => trials))} />
       </figcaption>
@@ -19,7 +27,7 @@ export function CancelMap({ map: { parts, remark } }: { map: NonNullable<Measure
           <span class="name">{name}</span>
           <ul class="wrapped">
             {points.map((point) => (
-              <li key={point.name} class={isWrong(point) ? "wrong" : undefined}>
+              <li key={point.name} class={washOf(point)}>
                 <code>{point.name}</code>
                 {point.trials.map((trial) => (
                   <Chip key={trial.id} trial={trial} />

@@ -1,15 +1,18 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Overview } from "../data.js";
+import { PlaceLink } from "../links.js";
 import { findingsMatching } from "../matching.js";
 import { type Filters, hashOf } from "../route.js";
 import { ConversationList } from "./conversation-list.js";
 import { Findings } from "./findings.js";
 import { CancelMap } from "./map.js";
 import { CancelPlot } from "./plot.js";
+import { Rerun } from "./rerun.js";
 import { Section } from "./section.js";
 import { Exploration, Gaps, Table } from "./tables.js";
 
-export const titleOf = ({ word, agent }: Overview): string => `${word}: ${agent}`;
+export const titleOf = ({ word, isPartial, agent }: Overview): string =>
+  `${word}${isPartial ? " (partial run)" : ""}: ${agent}`;
 
 interface OverviewProps {
   overview: Overview;
@@ -44,16 +47,19 @@ export function OverviewPage({ overview, filters, currentId, children }: Overvie
       </Verdict>
       <main>
         {children}
+        {overview.isUnfinished && <NextSteps overview={overview} />}
+        <Findings
+          all={findings}
+          shown={findings.filter((finding) => matching.has(finding) || finding.id === currentId)}
+          conversations={conversations}
+          isSought={Boolean(filters.q || filters.rule)}
+        />
+        {!overview.isUnfinished && <NextSteps overview={overview} />}
         {overview.clients && (
           <Section title={overview.clients.title}>
             <Table table={overview.clients} />
           </Section>
         )}
-        <Findings
-          all={findings}
-          shown={findings.filter((finding) => matching.has(finding) || finding.id === currentId)}
-          conversations={conversations}
-        />
         <div id="cancels" tabIndex={-1}>
           {measurements.map((part) => (
             <div key={part.suffix}>
@@ -65,7 +71,7 @@ export function OverviewPage({ overview, filters, currentId, children }: Overvie
               )}
               {part.map && (
                 <Section title={`Cancel sweep${part.suffix}`}>
-                  <CancelMap map={part.map} />
+                  <CancelMap map={part.map} budgetMs={part.budgetMs} />
                 </Section>
               )}
             </div>
@@ -86,6 +92,11 @@ export function OverviewPage({ overview, filters, currentId, children }: Overvie
             <p>{text}.</p>
           </Section>
         ))}
+        {overview.appetite && (
+          <Section title="The agent took">
+            <p>{overview.appetite}.</p>
+          </Section>
+        )}
         {exploration && <Exploration exploration={exploration} />}
         <Gaps gaps={gaps} />
         {conversations.length > 0 && <ConversationList overview={overview} filters={filters} />}
@@ -95,13 +106,41 @@ export function OverviewPage({ overview, filters, currentId, children }: Overvie
 }
 
 function Verdict({ overview, children }: { overview: Overview; children: ComponentChildren }): JSX.Element {
-  const { verdict, word, agent, reasons, notices, headline, appetite } = overview;
+  const { verdict, word, agent, isPartial, reasons, headline, facts } = overview;
   return (
     <header class={`verdict ${verdict}`}>
       <h1 id="verdict" tabIndex={-1}>
-        <span class="word">{word}</span> {agent}
+        <span class="word">{word}</span> <bdi>{agent}</bdi>
+        {isPartial && <span class="tag warning"> partial run</span>}
       </h1>
       <p id="why">{reasons.join(" ")}</p>
+      <dl class="run wrapped">
+        {facts.map(({ name, value }) => (
+          <div key={name}>
+            <dt>{name}</dt> <dd>{name === "Command" ? <code>{value}</code> : value}</dd>
+          </div>
+        ))}
+      </dl>
+      <div class="contents">
+        <p class="dim">{headline}</p>
+        {children}
+      </div>
+    </header>
+  );
+}
+
+function NextSteps({ overview: { notices, steps, conversations } }: { overview: Overview }): JSX.Element | null {
+  if (notices.length + steps.length === 0) return null;
+  return (
+    <Section id="next" title={steps.length > 0 ? "Next" : "Notices"}>
+      {steps.map(({ text, place, command }) => (
+        <div key={text}>
+          <p>
+            {text} {place && <PlaceLink place={place}>{conversations[place.conversation]?.name}</PlaceLink>}
+          </p>
+          {command && <Rerun line={command} />}
+        </div>
+      ))}
       {notices.length > 0 && (
         <ul class="notices">
           {notices.map((notice) => (
@@ -109,9 +148,6 @@ function Verdict({ overview, children }: { overview: Overview; children: Compone
           ))}
         </ul>
       )}
-      <p class="dim">{headline}</p>
-      {appetite && <p class="dim">The agent took: {appetite}.</p>}
-      {children}
-    </header>
+    </Section>
   );
 }

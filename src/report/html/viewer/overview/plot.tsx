@@ -44,8 +44,8 @@ export function CancelPlot({ measurements }: { measurements: Measurements }): JS
       <div class="plot-row axis" aria-hidden="true">
         <span />
         <svg height="36" aria-hidden="true">
-          <text class="error" x={`${scale.x(budgetMs)}%`} y="12">
-            budget
+          <text class={scale.x(budgetMs) > 85 ? "error late" : "error"} x={`${scale.x(budgetMs)}%`} y="12">
+            budget {showTime(budgetMs)}
           </text>
           {scale.ticks.map((tick) => (
             <text key={tick} x={`${scale.x(tick)}%`} y="30">
@@ -107,22 +107,15 @@ function PlotRow({ group: { name, trials }, scale }: { group: TrialGroup; scale:
   );
 }
 
-function Point({
-  trial: { id, place, state, label, isDoubtful },
-  x,
-  y,
-}: {
-  trial: ShownTrial;
-  x: number;
-  y: number;
-}): JSX.Element {
+function Point({ trial, x, y }: { trial: ShownTrial; x: number; y: number }): JSX.Element {
+  const { id, place, state, label, isDoubtful } = trial;
   return (
     // biome-ignore lint/a11y/noSvgWithoutTitle: this only places the link, which has the title.
     <svg x={`${x}%`} y={y}>
       <a id={id} class="point" data-doubtful={isDoubtful} data-state={state} href={useHref(place)}>
         <title>{label}</title>
         <circle r="8" />
-        <Shape state={state} />
+        <Shape trial={trial} />
       </a>
     </svg>
   );

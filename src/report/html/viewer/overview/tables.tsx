@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { GapTable, LinkedTable, Overview } from "../data.js";
 import { PlaceLink } from "../links.js";
+import { WASHES } from "./marks.js";
 import { Section } from "./section.js";
 
 /** On a narrow screen each row is a block, whose cells are named by `data-label`. */
@@ -20,10 +21,10 @@ export function Table({ table, isCaptioned }: { table: LinkedTable; isCaptioned?
           </tr>
         </thead>
         <tbody>
-          {rows.map(({ id, place, cells: [first, ...rest], isWrong }) => (
-            <tr key={id} class={isWrong ? "wrong" : undefined}>
+          {rows.map(({ id, place, cells: [first, ...rest], flag }) => (
+            <tr key={id} class={flag && WASHES[flag.tone]}>
               <th scope="row">
-                {isWrong && <span class="tag error">wrong</span>}{" "}
+                {flag?.name && <span class={`tag ${flag.tone}`}>{flag.name}</span>}{" "}
                 <PlaceLink id={id} place={place}>
                   {first}
                 </PlaceLink>
