@@ -105,6 +105,11 @@ test.for([
   expect([call.terminals, terminal?.text]).toEqual([terminals, terminals[0] ? "hi" : undefined]);
 });
 
+test("a terminal that the client lacked is still known when the call has other content", () => {
+  const steps = [t.OPEN, t.prompt(), t.toolCall({ content: TERMINAL }), t.toolUpdate({ content: f.content("Done") })];
+  expect(itemsOf(steps)[1]).toMatchObject({ text: "Done", terminals: [null] });
+});
+
 test("in v2 a message can be replaced, and a terminal may come after the call that holds it", () => {
   const diff = { type: "diff", changes: [{ operation: "modify", path: "/a" }], patch: { text: "-a\n+b\n" } };
   const items = itemsOf([
@@ -140,6 +145,7 @@ test("a session that is loaded in a new process has a new chat, whose history ca
   const { chats } = folded([t.PLAIN, again]);
   expect(chats.map(({ session, process }) => `${session} ${process}`)).toEqual(["s1 1", "s1 2"]);
   expect(chats[1].items.map(lineOf)).toEqual([
+    "notice | The client opens the session again",
     "history | user | Hi",
     "history | tool_call | Run | failed",
     "user | Hi",

@@ -88,7 +88,7 @@ export class ChatTerminals {
   private embed(writer: Writer, call: number, ids: string[]): void {
     const { log } = writer;
     const before = log.chat.items[call]?.terminals ?? [];
-    if (ids.length + before.length === 0) return;
+    if (ids.length === 0) return;
     const named = ids.map((id) => log.indexOf(keyOf(writer, id)) ?? null);
     for (const index of named)
       if (index !== null && log.chat.items[index]?.shownIn === undefined)

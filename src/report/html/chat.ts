@@ -86,8 +86,7 @@ export class ChatFold {
   private requested(request: ClientRequest): void {
     const { method, session, turn, params, connection } = request;
     if (!session) return;
-    if (isRestore(method) && this.writerOf(session).log.chat.items.length > 0)
-      this.note(session, undefined, { title: "The session was opened again" });
+    if (isRestore(method)) this.note(session, undefined, { title: "The client opens the session again" });
     if (method !== "session/prompt" || (!turn && connection.version === 2)) return;
     const writer = this.writerOf(session);
     this.prompts.set(request, writer);

@@ -46,7 +46,8 @@ function drawItem(props: ItemProps): JSX.Element {
   const { type, event, by, isReplay, isCut, unseen } = item;
   const cited = citedOn([item, ...terminals], citations, client);
   const flaws = cited.flatMap(({ dropped }) => dropped ?? []);
-  const lack = item.terminals?.includes(null) && `${client.title} has no such terminal, so it shows no output.`;
+  const lack =
+    item.terminals?.includes(null) && `${client.title} lacks the terminal in this call, and shows nothing for it.`;
   const dropped = flaws.length > 0 ? flaws : [unseen || lack || []].flat();
   return (
     <article
@@ -55,7 +56,7 @@ function drawItem(props: ItemProps): JSX.Element {
       data-index={index}
       data-by={by === undefined ? undefined : ""}
       data-replay={isReplay || undefined}
-      data-dropped={dropped.length > 0 || undefined}
+      data-dropped={flaws.length > 0 || unseen !== undefined || undefined}
       aria-current={isCurrent || undefined}
       tabIndex={-1}
     >
