@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "vitest";
 import { packedIn } from "../support/browser.js";
-import { only, SAMPLE } from "../support/cli.js";
+import { cli, folderWith, only, SAMPLE } from "../support/cli.js";
 import * as t from "../support/traces.js";
 import { card, reportOf, reportOfRun, test, textsOf, traceOf } from "./viewer.js";
 
@@ -70,7 +70,7 @@ test("a run with --only and a rule turned off does not look like a full pass, an
   const command = [...SAMPLE, "--password", "MADE-UP-hunter2"];
   const report = reportOfRun(["--config", "c.json", ...only("turn/text"), "--", ...command], { "c.json": config });
   const page = await report();
-  expect(await page.title()).toMatch(/^PASS \(partial run\)/);
+  expect(await page.title()).toMatch(/^PASS: .* \(partial run\)$/);
   expect(await textsOf(page.locator("h1 .tag, #why"))).toEqual([
     "partial run",
     expect.stringContaining("This is no full pass: not all of the suite was played, and 1 rule is turned off."),
@@ -84,6 +84,10 @@ test("a run with --only and a rule turned off does not look like a full pass, an
   });
   const file = readFileSync(await report.path(), "utf8");
   expect(file + packedIn(file)).not.toContain("hunter2");
+  const again = await cli(["lint", "--html", await report.path(), "trace"], {
+    cwd: folderWith({ trace: traceOf(t.PLAIN) }),
+  });
+  expect(again.stderr).toBe("");
 });
 
 const NAMELESS = [t.hello(), t.ok({ protocolVersion: 1 }), t.newSession(), t.TURN, t.END];

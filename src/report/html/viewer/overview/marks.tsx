@@ -63,7 +63,7 @@ export function Legend({ trials }: { trials: ShownTrial[] }): JSX.Element {
             {group.length} {TRIAL_STATES[state].name}
           </b>
           : {TRIAL_STATES[state].meaning}
-          {group.some(({ failsRun }) => failsRun) && ", which fails the run"}
+          {group.some(({ failsRun }) => failsRun) && ". That fails the run"}
         </li>
       ))}
     </ul>

@@ -11,8 +11,9 @@ import { Rerun } from "./rerun.js";
 import { Section } from "./section.js";
 import { Exploration, Gaps, Table } from "./tables.js";
 
+/** An earlier report, which may be replaced, is known by how this begins. */
 export const titleOf = ({ word, isPartial, agent }: Overview): string =>
-  `${word}${isPartial ? " (partial run)" : ""}: ${agent}`;
+  `${word}: ${agent}${isPartial ? " (partial run)" : ""}`;
 
 interface OverviewProps {
   overview: Overview;
@@ -93,7 +94,7 @@ export function OverviewPage({ overview, filters, currentId, children }: Overvie
           </Section>
         ))}
         {overview.appetite && (
-          <Section title="The agent took">
+          <Section title="What the agent took">
             <p>{overview.appetite}.</p>
           </Section>
         )}

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { type Citations, citedIn, findingsOn } from "../citations.js";
 import { firstShownIn } from "../conversation/items.js";
-import { nameOfTurn } from "../conversation/turn-heading.js";
+import { nameOfTurn, RuleTags } from "../conversation/turn-heading.js";
 import type { EventRows, PageData, Row } from "../data.js";
 import { PlaceLink } from "../links.js";
 import { entriesMatching, rowsMatching } from "../matching.js";
@@ -72,7 +72,8 @@ export function SearchResults({
                     filters={filters}
                   >
                     <Text>{wordsOf(row, citations)}</Text>
-                  </PlaceLink>
+                  </PlaceLink>{" "}
+                  <RuleTags findings={findingsOn(row, citations)} />
                 </div>
               ))}
             </li>
