@@ -1,5 +1,5 @@
 import { isActive, isUsers, textIn } from "../protocol/accessors.js";
-import { stringAt } from "../support/json.js";
+import { type JsonObject, stringAt } from "../support/json.js";
 import { clip } from "../support/text.js";
 import { marksIn } from "../trace/marks.js";
 import type { FoldState } from "./fold-state.js";
@@ -57,18 +57,20 @@ export class TaskFold {
 
   private update({ session, kind, body, replay }: Update): void {
     if (!session || replay) return;
-    const named = (field: string): ObservedSession | undefined =>
-      this.state.conversation.connection.sessions.get(stringAt(body, field) ?? "");
     if (kind === "subagent_update") {
-      const child = named("sessionId");
+      const child = this.sessionIn(body, "sessionId");
       const task = child?.child && (child.child.task ?? this.taskOf(child, child.child));
       if (task) task.prompt ||= clip(stringAt(body, "title") ?? "");
     } else if (kind === "session_message") {
-      const recipient = named("recipientSessionId");
-      const sender = named("senderSessionId") ?? recipient?.child?.parent;
+      const recipient = this.sessionIn(body, "recipientSessionId");
+      const sender = this.sessionIn(body, "senderSessionId") ?? recipient?.child?.parent;
       if (recipient?.child?.parent === sender) this.tell(recipient, textIn(body));
     } else if (session.child && isUsers(kind)) this.tell(session, textIn(body));
     if (session.child) this.state.owner.task ??= openTaskOf(session.child);
+  }
+
+  private sessionIn(body: JsonObject, field: string): ObservedSession | undefined {
+    return this.state.conversation.connection.sessions.get(stringAt(body, field) ?? "");
   }
 
   private tell(session: ObservedSession | undefined, text: string | undefined): void {

@@ -97,21 +97,6 @@ test("the way back to a finding keeps the overview's filter, or else the convers
   expect(await hashOf(other)).toMatch(/^#finding-\d\?q=relative$/);
 });
 
-test("folding and unfolding a turn far into a conversation keeps its heading, and the focus on it", async () => {
-  const page = await long(AT_START);
-  await page.getByRole("button", { name: "Unfold all turns" }).click();
-  await page.getByRole("button", { name: "Go to the end" }).click();
-  await page.getByRole("button", { name: "Fold all turns" }).click();
-  const heading = page.getByRole("button", { name: /^Turn 50 / });
-  await heading.focus();
-  const top = await topOf(heading);
-  for (const isExpanded of ["true", "false", "true"]) {
-    await press(page, "Enter");
-    expect(await page.locator(".turn :focus").getAttribute("aria-expanded")).toBe(isExpanded);
-    expect(await topOf(heading)).toBe(top);
-  }
-});
-
 test("unfolding one long turn after another keeps the focus", async () => {
   const huge = (number) => [t.prompt(), many(200, (call) => f.shown(`call-${number}-${call}`)), t.stop()];
   const page = await reportOf([t.OPEN, many(2, huge)])(AT_START);

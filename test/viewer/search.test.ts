@@ -2,7 +2,7 @@
 import { expect } from "vitest";
 import * as t from "../support/traces.js";
 import * as v2 from "../support/traces-v2.js";
-import { card, reportOf, test, textsOf } from "./viewer.js";
+import { reportOf, test, textsOf } from "./viewer.js";
 
 const at = (query) => ({ hash: `#c0?${new URLSearchParams({ q: query })}` });
 const titles = (page) => textsOf(page.locator(".card > b"));
@@ -53,7 +53,7 @@ test("the overview's search finds a rule by its name, also one that found nothin
   const page = await awkward();
   await page.getByRole("searchbox").fill("tool/absolute-paths");
   expect(await textsOf(page.locator(".results .result a"))).toEqual([expect.stringMatching(/^tool_call /)]);
-  const harm = await card(page, "tool/absolute-paths").locator(".harm").textContent();
+  const harm = await page.locator(".harm").textContent();
   await page.getByRole("searchbox").fill(harm);
   expect(await textsOf(page.locator(".finding > summary b"))).toEqual(["tool/absolute-paths"]);
   await page.getByRole("searchbox").fill("turn/refusal");
