@@ -21,10 +21,9 @@ const noticeOf = (licences) =>
     )
     .join("\n");
 
-/** Builds the HTML report's script and style, and the module that writes its markup. Preact goes into both bundles. */
-export async function buildViewer() {
+async function buildPage(page, entry, sheets) {
   const { output } = await build({
-    input: "./src/report/html/viewer/main.tsx",
+    input: `./src/report/html/viewer/${entry}`,
     platform: "browser",
     write: false,
     output: { format: "iife", minify: true },
@@ -33,13 +32,18 @@ export async function buildViewer() {
   const code = output[0].code.replaceAll("<!--", "<!-\\x2d");
   const script = `${noticeOf({ ...LICENCES, ...OF_MARKDOWN })}\n${code}`;
   if (/<\/script|<!--/i.test(script)) throw new Error("The viewer's script would end its own element early.");
-  writeFileSync("dist/viewer.js", script);
+  writeFileSync(`dist/${page}.js`, script);
   // A browser reads CRLF as LF before it hashes, so a checkout with CRLF would break the page's policy.
-  const styles = STYLES.map((name) =>
+  const styles = sheets.map((name) =>
     readFileSync(`src/report/html/viewer/styles/${name}.css`, "utf8").replace(/\r?\n */g, " "),
   );
-  writeFileSync("dist/viewer.css", styles.join(""));
+  writeFileSync(`dist/${page}.css`, styles.join(""));
+}
 
+/** Builds the script and style of the HTML report and of the workbench, and the module that writes the report's markup. */
+export async function buildViewer() {
+  await buildPage("viewer", "main.tsx", STYLES);
+  await buildPage("workbench", "workbench/main.tsx", [...STYLES, "workbench"]);
   await build({
     input: "./src/report/html/viewer/static.tsx",
     platform: "node",

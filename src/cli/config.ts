@@ -34,6 +34,8 @@ export interface Choices extends Partial<Omit<CheckOptions, "baseline">> {
   replay?: string;
   saveScenarios?: string;
   serveModel?: boolean;
+  ui?: boolean;
+  cwd?: string;
 }
 
 export function inConfigWords(flags: Choices): Choices {

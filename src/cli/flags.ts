@@ -131,7 +131,7 @@ export function withSuiteFlags(command: Command): Command {
     .option("--explore <time>", "run generated conversations for this long, then shrink what failed")
     .option("--seed <n>", "generate the conversations of an earlier --explore again", seed)
     .option("--replay <trace>", "run a recorded conversation again")
-    .option("--save-scenarios <dir>", "write what was shrunk or replayed as scenario files");
+    .option("--save-scenarios <dir>", "write what was shrunk, replayed or saved in the workbench as scenario files");
 }
 
 export function withServeModelFlag(command: Command): Command {
@@ -145,4 +145,11 @@ export function withWatchFlags(command: Command): Command {
     .optionsGroup("Watching:")
     .option("--watch", "run again when the agent's program changes, or on a key press")
     .option("--watch-path <path>", "also watch this file or folder; repeatable", gather);
+}
+
+export function withWorkbenchFlags(command: Command): Command {
+  return command
+    .optionsGroup("The workbench:")
+    .option("--ui", "talk to the agent in a browser, and play its model by hand")
+    .option("--cwd <dir>", "with --ui, a folder of yours for the sessions, in place of a temporary one");
 }

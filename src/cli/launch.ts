@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { UsageError } from "../support/errors.js";
 import type { Choices } from "./config.js";
@@ -45,6 +46,11 @@ const REPEATED_FLAGS = [
   "authMethod",
   "mode",
 ] as const;
+
+export function checkWorkspace(cwd: string | undefined): void {
+  if (cwd !== undefined && !statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
+    throw new UsageError(`--cwd ${cwd} is not a folder.`);
+}
 
 export const flagOf = (key: keyof Choices): string => `--${key.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
 

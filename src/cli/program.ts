@@ -14,6 +14,7 @@ import {
   withSnapshotFlags,
   withSuiteFlags,
   withWatchFlags,
+  withWorkbenchFlags,
 } from "./flags.js";
 
 type Suites = readonly Scenario[];
@@ -50,7 +51,7 @@ function checkProgram(): Command {
     .version(ownVersion())
     .passThroughOptions();
   return withReportFlags(
-    withSnapshotFlags(withServeModelFlag(withWatchFlags(withSuiteFlags(withAgentFlags(program))))),
+    withSnapshotFlags(withServeModelFlag(withWatchFlags(withWorkbenchFlags(withSuiteFlags(withAgentFlags(program)))))),
   );
 }
 

@@ -80,7 +80,7 @@ export async function watch(run: CheckRun): Promise<number> {
 }
 
 /** The program, and those of its arguments that are files, such as an interpreter's script. */
-async function pathsToWatch(choices: Choices): Promise<string[]> {
+export async function pathsToWatch(choices: Choices): Promise<string[]> {
   const { folder = ".", watchPath = [] } = choices;
   const missing = watchPath.find((path) => !existsSync(path));
   if (missing) throw new UsageError(`Cannot watch ${missing}: no such file or folder.`);

@@ -25,7 +25,7 @@ export function choicesOf(option: JsonObject): string[] {
   return entriesOf(option).flatMap((choice) => stringAt(choice, "value") ?? []);
 }
 
-const entriesOf = (option: unknown): JsonObject[] =>
+export const entriesOf = (option: unknown): JsonObject[] =>
   objectsAt(option, "options").flatMap((entry) => ("options" in entry ? objectsAt(entry, "options") : [entry]));
 
 /** What a session says of each mode, be that a choice of its mode option or a session mode. */

@@ -1,5 +1,4 @@
 import type { TraceResult } from "../judge/engine/trace-result.js";
-import type { Reading } from "../protocol/message.js";
 import type { Excerpt } from "../session/types.js";
 import type { TraceEvent, TraceHeader } from "../trace/events.js";
 import type { Redactor } from "../trace/redaction/redact.js";
@@ -14,6 +13,6 @@ export interface Observer {
   /** `describe` is costly, so that it is called only for the events that are shown. */
   event?(scenario: string, event: TraceEvent, describe: () => Excerpt): void;
   /** Gets each event the moment that it happens, and so with its secrets. */
-  atOnce?(event: TraceEvent, reading: Reading | undefined): void;
+  atOnce?(event: TraceEvent): void;
   finished?(result: TraceResult): void;
 }

@@ -66,7 +66,7 @@ export async function runScenario(scenario: Scenario, run: ScenarioRun): Promise
     if (finished || (halt.isOpen && event.event !== "end")) return;
     try {
       trace.push(event, reading);
-      for (const observer of observers) observer.atOnce?.(event, reading);
+      for (const observer of observers) observer.atOnce?.(event);
       if (event.event === "spawn" || event.event === "takeover") {
         hasStarted = true;
         for (const observer of observers) observer.started?.(label);

@@ -27,7 +27,7 @@ export const LIMITS = {
   /** The workbench keeps these in memory. */
   conversationBytes: 128 * MIB,
   wholeRequestBytes: 64 * MIB,
-  attachmentBytes: 8 * MIB,
+  actionBytes: 16 * MIB,
   copiedEntries: 2000,
   copiedBytes: 64 * MIB,
 } as const;

@@ -9,11 +9,12 @@ import { flagOf, launchWords } from "../launch.js";
 import { withoutSnapshot, withSnapshot, withUsualSnapshot } from "../snapshot-choice.js";
 
 export async function checkCommand(flags: Choices, suites: readonly Scenario[]): Promise<number> {
-  checkCombination(flags);
+  if (!flags.ui) checkCombination(flags);
   const self = invocation();
   const rerun = (choice: string[]): string[] => [...self, ...choice, ...launchWords(flags)];
   const choices = withSnapshot(withUsualSnapshot(await withConfig(flags)), flags, rerun);
   const run = { choices, suites, rerun, signal: stopOnSignals() };
+  if (flags.ui) return (await import("./ui.js")).uiCommand(run, flags);
   if (run.choices.watch && !replacesSuite(flags)) return (await import("../watch.js")).watch(run);
   return exitCodeOf(await runChosen(run), run.signal);
 }
@@ -25,6 +26,7 @@ export function checkCombination(flags: Choices): void {
   const { explore, replay, seed, saveScenarios, watch } = flags;
   const [instead, second] = [explore !== undefined && "--explore", replay !== undefined && "--replay"].filter(Boolean);
   const ofSuite = SUITE_FLAGS.find((key) => flags[key] !== undefined);
+  if (flags.cwd !== undefined) throw new UsageError("--cwd needs --ui. Each scenario has a new workspace.");
   if (second) throw new UsageError("Give either --explore or --replay, not both.");
   if (instead && ofSuite)
     throw new UsageError(`${instead} runs in place of the suite, so ${flagOf(ofSuite)} does not go with it.`);
@@ -34,7 +36,7 @@ export function checkCombination(flags: Choices): void {
     throw new UsageError("--explore scripts each answer of the model, so --real-model does not go with it.");
   if (seed !== undefined && explore === undefined) throw new UsageError("--seed needs --explore <time>.");
   if (saveScenarios !== undefined && !instead)
-    throw new UsageError("--save-scenarios needs --explore <time> or --replay <trace>.");
+    throw new UsageError("--save-scenarios needs --explore <time>, --replay <trace> or --ui.");
 }
 
 const replacesSuite = ({ explore, replay }: Choices): boolean => explore !== undefined || replay !== undefined;

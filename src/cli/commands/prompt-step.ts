@@ -11,7 +11,6 @@ import type { Choices } from "../config.js";
 export interface PromptFlags extends Choices {
   cancelAfter?: string;
   cancelAt?: Moment;
-  cwd?: string;
   modelEnds?: string;
   modelRuns?: string;
 }

@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { clientsIn } from "../../client/profiles/names.js";
 import type { Driver } from "../../drive/driver.js";
 import { controlsFor } from "../../drive/steps/controls.js";
@@ -19,7 +18,7 @@ import { UsageError } from "../../support/errors.js";
 import { counted, inert } from "../../support/text.js";
 import { withConfig } from "../config.js";
 import { exitCodeOf, stopOnSignals } from "../exit.js";
-import { filesOf, launchOf } from "../launch.js";
+import { checkWorkspace, filesOf, launchOf } from "../launch.js";
 import { prepareReporting } from "../reporting.js";
 import { withoutSnapshot } from "../snapshot-choice.js";
 import { needsModel, type PromptFlags, promptStepOf } from "./prompt-step.js";
@@ -32,8 +31,7 @@ const GUTTER = "│".padStart(14);
 
 export async function promptCommand(text: string, flags: PromptFlags): Promise<number> {
   if (text.trim() === "") throw new UsageError("The prompt is empty.");
-  if (flags.cwd !== undefined && !statSync(flags.cwd, { throwIfNoEntry: false })?.isDirectory())
-    throw new UsageError(`--cwd ${flags.cwd} is not a folder.`);
+  checkWorkspace(flags.cwd);
   if (flags.realModel && needsModel(flags))
     throw new UsageError("These flags script the model's answer, so --real-model does not go with them.");
   const choices = withOwnModel(

@@ -1,7 +1,8 @@
 import { basename, extname } from "node:path";
 import { PROFILES, titlesOf } from "../../client/profiles/index.js";
-import { clientsIn } from "../../client/profiles/names.js";
+import { type ClientName, clientsIn } from "../../client/profiles/names.js";
 import { scenarioOf } from "../../drive/steps/scenario.js";
+import type { ScenarioData } from "../../drive/steps/types.js";
 import { scenarioText } from "../../drive/steps/write-file.js";
 import { tryFirstTurn } from "../../features/init/try-agent.js";
 import { type Recording, readRecording } from "../../features/replay/recording.js";
@@ -16,6 +17,7 @@ import { UsageError } from "../../support/errors.js";
 import { LIMITS, showBytes } from "../../support/limits.js";
 import { counted, inert, listed, slugOf } from "../../support/text.js";
 import type { CheckRun } from "../check-once.js";
+import type { Choices } from "../config.js";
 import { costNotice } from "../cost-notice.js";
 import { filesOf, launchOf } from "../launch.js";
 import { prepareScenarioFolder, saveScenario } from "../output-file.js";
@@ -34,13 +36,14 @@ export async function replayOnce(run: CheckRun): Promise<Report> {
   return report;
 }
 
-async function replay(
-  recording: Recording,
-  options: CheckOptions,
-  { choices, rerun }: CheckRun,
-  reporting: Reporting,
-): Promise<Report> {
-  const { replay: path = "", saveScenarios: folder } = choices;
+interface Replay extends Pick<CheckOptions, "protocol"> {
+  client: ClientName[] | undefined;
+  data: ScenarioData;
+  remarks: string[];
+}
+
+export async function scenarioFrom(recording: Recording, options: CheckOptions, choices: Choices): Promise<Replay> {
+  const { replay: path = "" } = choices;
   const settings = settingsOf(options);
   const protocol = options.protocol ?? recording.version;
   // What a config says is for the suite.
@@ -64,8 +67,19 @@ async function replay(
     client: client?.length === 1 ? client[0] : client,
     steps,
   };
+  return { data, remarks, protocol, client };
+}
+
+async function replay(
+  recording: Recording,
+  options: CheckOptions,
+  { choices, rerun }: CheckRun,
+  reporting: Reporting,
+): Promise<Report> {
+  const { replay: path = "", saveScenarios: folder } = choices;
+  const { data, remarks, protocol, client } = await scenarioFrom(recording, options, choices);
   const lines = [
-    `Replaying ${path} as ${counted(steps.length, "step")}${client ? `, with the ways of ${listed(titlesOf(client))}` : ""}.`,
+    `Replaying ${path} as ${counted(data.steps.length, "step")}${client ? `, with the ways of ${listed(titlesOf(client))}` : ""}.`,
   ];
   if (folder !== undefined) {
     const text = scenarioText(data, remarks);

@@ -24,7 +24,7 @@ interface RowProps {
 export function RowView({ row, id, resumes, shownEvent, onShow }: RowProps): JSX.Element {
   const { citations, transcript } = useConversation();
   const pattern = patternOf(useContext(Query));
-  const findings = useMemo(() => findingsOn(row, citations), [row]);
+  const findings = useMemo(() => findingsOn(row, citations), [row, citations]);
   const { lane, kind, title, detail, text, session, process = 1, events } = row;
   if (events.length === 0) return <li class="left-out">{`${title} ${transcript.leftOut?.why}`}</li>;
   const whole = row.whole ?? { events: events.length, characters: text?.length ?? 0 };

@@ -1,0 +1,118 @@
+// One turn that a person leads, with all that they did in it.
+import type { ContentBlock } from "@agentclientprotocol/sdk";
+import type { PermissionAnswer } from "../../client/permissions.js";
+import type { FormAnswer } from "../../client/services/forms.js";
+import type { Session } from "../../drive/connection.js";
+import { momentOf } from "../../drive/moments.js";
+import { AFTER_CANCEL } from "../../drive/steps/play-turn.js";
+import type { CancelPoint, ScriptedReply } from "../../drive/steps/types.js";
+import type { RunningTurn } from "../../drive/turn.js";
+import type { TurnResult } from "../../drive/turn-log.js";
+import { SYSTEM } from "../../machine/system/index.js";
+import { placedPartsOf } from "../../model/request.js";
+import { PATIENCE } from "../../session/patience.js";
+import { clip, listed, show, showTime } from "../../support/text.js";
+import { comesTrue } from "../../support/wait.js";
+import { CONTEXT_OVERFLOW } from "../../trace/events.js";
+import type { KeptRequest } from "./model-desk.js";
+import type { Question } from "./questions.js";
+
+/** For a command to start on a slower machine, and the longest that a test waits for it. */
+const DELAY_MS = { least: 500, most: 2000 };
+
+export class LedTurn {
+  readonly running: RunningTurn;
+  readonly replies: ScriptedReply[] = [];
+  readonly answers: PermissionAnswer[] = [];
+  form: FormAnswer | undefined;
+  cancel: CancelPoint | undefined;
+  /** Absent while it runs, and if it got no answer. */
+  result: TurnResult | undefined;
+  isOver = false;
+  /** What its last request brought back from tools. */
+  toolResults: string[] = [];
+  /** What became of processes that no rule judges. */
+  remark: string | undefined;
+  private position = -1;
+  private actedAt = performance.now();
+  private requests = 0;
+
+  constructor(
+    /** Among the conversation's turns, from 1. */
+    readonly number: number,
+    readonly sessionName: string,
+    session: Session,
+    readonly prompt: ContentBlock[],
+  ) {
+    this.running = session.start(prompt, { modelAfterCancel: AFTER_CANCEL });
+  }
+
+  get isHeld(): boolean {
+    const call = this.running.observed?.modelCalls.at(-1);
+    return call?.heldAt !== undefined && !call.endedAt && !this.cancel;
+  }
+
+  noteReply({ turn, request }: KeptRequest, reply: ScriptedReply): void {
+    const { position = 0 } = turn ?? {};
+    const { replies } = this;
+    // Where the agent asks again for the same round, a scenario has one step for both.
+    const tried = position === this.position && replies.at(-1)?.fail !== CONTEXT_OVERFLOW ? replies.pop() : undefined;
+    const { fail, end, retryAfterMs } = tried ?? {};
+    const recovers = (fail ?? end) !== undefined && (reply.fail ?? reply.end) === undefined;
+    replies.push(recovers ? { ...reply, fail, end, retryAfterMs, once: true } : { ...reply });
+    this.position = position;
+    this.requests++;
+    this.actedAt = performance.now();
+    const results = placedPartsOf(request.messages).filter(({ kind }) => kind === "result");
+    const calls = turn?.script.callsMade ?? 0;
+    this.toolResults = calls > 0 ? results.slice(-calls).map(({ text = "" }) => text) : [];
+  }
+
+  noteAnswer(answer: PermissionAnswer): void {
+    this.answers.push(answer);
+    this.actedAt = performance.now();
+  }
+
+  release(): void {
+    const held = this.replies.at(-1);
+    if (held) held.hold = undefined;
+    this.running.release();
+  }
+
+  /** `asked` is what the agent has open in this turn. */
+  async stop(asked: Question[]): Promise<void> {
+    this.cancel = this.pointNow(asked);
+    const { running } = this;
+    const sentAt = performance.now();
+    // Its end is awaited by whoever began it.
+    running.cancel().catch(() => {});
+    const others = running.otherProcesses.map((entry) => ({ ...entry, line: show(clip(entry.command(), 80)) }));
+    if (others.length === 0) return;
+    await comesTrue(() => !others.some(SYSTEM.isAlive), PATIENCE.workAfterCancel);
+    const left = others.filter(SYSTEM.isAlive);
+    const [names, after] = [
+      listed((left.length > 0 ? left : others).map(({ line }) => line)),
+      showTime(performance.now() - sentAt),
+    ];
+    this.remark =
+      left.length > 0
+        ? `Begun during the tool call, and still running ${after} after Stop: ${names}. No rule judges that, since the call does not name it and it may be meant to stay.`
+        : `Begun during the tool call, and gone within ${after} of Stop: ${names}.`;
+  }
+
+  /** Where a scenario would have to cancel, to meet the agent as it is now. */
+  private pointNow(asked: Question[]): CancelPoint {
+    const { moments, observed } = this.running;
+    const last = this.replies.at(-1);
+    if (asked.some(({ kind }) => kind === "permission")) return { at: momentOf("permission", this.answers.length + 1) };
+    if (asked.length > 0) return { at: "form" };
+    if (this.isHeld) return { at: "held", after: last?.hold === "before-first-token" ? undefined : "200ms" };
+    if ([last?.job].flat().includes("long") && moments.has("command")) return { at: "command" };
+    const waitedMs = Math.round(Math.min(Math.max(performance.now() - this.actedAt, DELAY_MS.least), DELAY_MS.most));
+    const { answeredAt } = observed?.permissions.at(-1) ?? {};
+    if (answeredAt && answeredAt.event > (observed?.modelCalls.at(-1)?.at.event ?? 0))
+      return { at: momentOf("permission-answer", this.answers.length), after: `${waitedMs}ms` };
+    if (last) return { at: momentOf("model-end", this.requests), after: `${waitedMs}ms` };
+    return { at: moments.has("tool") ? "tool" : moments.has("chunk") ? "chunk" : "prompt" };
+  }
+}

@@ -1,0 +1,108 @@
+// Writes what a person did as the steps of a scenario, and what came of it as their expectations.
+import { existsSync } from "node:fs";
+import { relative } from "node:path";
+import { pathToFileURL } from "node:url";
+import { isInside } from "../../client/services/files.js";
+import { asLiteral } from "../../drive/steps/placeholders.js";
+import {
+  MAIN,
+  type PromptStep,
+  type ScriptedReply,
+  type Step,
+  type TurnExpectations,
+} from "../../drive/steps/types.js";
+import { pathsOfToolCall } from "../../protocol/accessors.js";
+import { mapStrings, stringAt } from "../../support/json.js";
+import { REDACTED } from "../../trace/events.js";
+import type { Redactor } from "../../trace/redaction/redact.js";
+import { LedTurn } from "./led-turn.js";
+import { UNANSWERED } from "./model-desk.js";
+import { steadyPatterns } from "./steady-patterns.js";
+
+export interface TestTerms {
+  cwd: string;
+  redactor: Redactor;
+  hasScriptedModel: boolean;
+}
+
+const CALLS_EXPECTED = 10;
+
+const oneOrAll = <Item>(items: Item[]): Item | Item[] | undefined => (items.length > 1 ? items : items[0]);
+const unlessEmpty = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
+
+/** A script's last step repeats, so it must not be a call. */
+function repliesOf({ replies, cancel }: LedTurn): ScriptedReply[] {
+  const last = replies.at(-1);
+  const callsTools = (last?.call ?? last?.job) !== undefined && !last?.hold;
+  const written = replies.map(({ call = [], job = [], ...reply }) => ({
+    ...reply,
+    call: oneOrAll([call].flat()),
+    job: oneOrAll([job].flat()),
+  }));
+  return callsTools ? [...written, cancel ? UNANSWERED : { say: "Done." }] : written;
+}
+
+function expectationsOf(turn: LedTurn, { cwd, redactor, hasScriptedModel }: TestTerms): TurnExpectations {
+  const { result, running, cancel, toolResults, replies } = turn;
+  const { observed } = running;
+  if (!result || !observed) return {};
+  const ending = result.error ? { error: { code: result.error.code } } : { stopReason: result.stopReason };
+  // A real model says and does something else each time.
+  if (!hasScriptedModel) return ending;
+  const folders = [cwd, pathToFileURL(cwd).pathname, observed.connection.home ?? []].flat();
+  const steady = (text: string) => steadyPatterns(redactor.text(text), folders);
+  const calls = cancel ? [] : observed.toolCalls.filter(({ endedAt }) => endedAt).slice(0, CALLS_EXPECTED);
+  const asked = (result.permissionsShown ?? []).map((request) => ({
+    toolCall: { kind: stringAt(request, "toolCall", "kind") },
+  }));
+  const paths = result.updates.flatMap((update) => (update.kind === "edit" ? pathsOfToolCall(update) : []));
+  const written = paths.filter(({ path }) => isInside(cwd, path) && existsSync(path));
+  const endings = calls.toSorted((a, b) => (a.endedAt?.event ?? 0) - (b.endedAt?.event ?? 0));
+  // Calls that were made at once may end in any order.
+  const isInOrder = replies.every(({ call }) => [call].flat().length < 2);
+  return {
+    ...ending,
+    // How much had been said at a Stop is chance.
+    text: cancel ? undefined : oneOrAll(steady(result.text)),
+    updates: unlessEmpty(endings.slice(0, isInOrder ? undefined : 1).map(({ status }) => ({ status }))),
+    permissionRequests: replies.some(({ call, job }) => call ?? job) ? asked.length : undefined,
+    permissions: unlessEmpty(asked.slice(0, isInOrder ? undefined : 1)),
+    files:
+      written.length > 0 && !cancel
+        ? Object.fromEntries(written.map(({ path }) => [relative(cwd, path), true]))
+        : undefined,
+    modelSees: cancel && !turn.cancel?.at.startsWith("held") ? undefined : oneOrAll(toolResults.flatMap(steady)),
+  };
+}
+
+function stepOf(turn: LedTurn, terms: TestTerms): PromptStep {
+  const { prompt, sessionName, answers, form, cancel } = turn;
+  return {
+    prompt: (prompt.length === 1 && stringAt(prompt[0], "text")) || prompt,
+    session: sessionName,
+    model: oneOrAll(repliesOf(turn)),
+    permission: new Set(answers).size > 1 ? answers : answers[0],
+    form,
+    cancel: cancel?.after ? cancel : cancel?.at,
+    expect: expectationsOf(turn, terms),
+  };
+}
+
+/** Also says in what the test differs from the conversation. */
+export function stepsOf(acts: (Step | LedTurn)[], terms: TestTerms): { steps: Step[]; remarks: string[] } {
+  const { cwd, redactor, hasScriptedModel } = terms;
+  const portable = (text: string): string =>
+    asLiteral(redactor.text(text)).replaceAll(pathToFileURL(cwd).href, "file://{cwd}").replaceAll(cwd, "{cwd}");
+  const steps = acts
+    .map((act) => (act instanceof LedTurn ? stepOf(act, terms) : act))
+    .map((step) => ("session" in step && step.session === MAIN ? { ...step, session: undefined } : step));
+  // Drops the keys that have no value, as a file would.
+  const text = JSON.stringify(mapStrings(JSON.parse(JSON.stringify(steps)), portable));
+  const turns = acts.filter((act) => act instanceof LedTurn).flatMap(({ running }) => running.observed ?? []);
+  const remarks = [
+    !hasScriptedModel && "The agent's own model answered, so run this with --real-model.",
+    text.includes(REDACTED) && `A secret is written as ${REDACTED}.`,
+    turns.some(({ beganBeside }) => beganBeside) && "Turns that overlapped are played one after another.",
+  ].filter((remark) => remark !== false);
+  return { steps: JSON.parse(text), remarks };
+}

@@ -1,0 +1,110 @@
+// The small parts that several panes have.
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { characterAround } from "../../../../support/text.js";
+import { countOf, Text } from "../text.js";
+
+const TEXT_AT_FIRST = 4000;
+const NEAR_END = 40;
+
+interface SwitchProps<Value> {
+  label: string;
+  class: string;
+  value: Value;
+  choices: [value: Value, label: ComponentChildren][];
+  onChange(value: Value): void;
+}
+
+/** Radio buttons, so that the arrow keys move among them. */
+export function Switch<Value>({ label, class: kind, value, choices, onChange }: SwitchProps<Value>): JSX.Element {
+  return (
+    <div class={`switch ${kind}`} role="radiogroup" aria-label={label}>
+      {choices.map(([own, words]) => (
+        <label key={own}>
+          <input type="radio" name={label} checked={own === value} onChange={() => onChange(own)} />
+          <span>{words}</span>
+        </label>
+      ))}
+    </div>
+  );
+}
+
+interface FollowingProps {
+  label: string;
+  /** With false, it stays where it is. */
+  follows?: boolean;
+  children: ComponentChildren;
+}
+
+/** A box that stays at its end as it grows, unless the reader has scrolled away from there. */
+export function Following({ label, follows = true, children }: FollowingProps): JSX.Element {
+  const box = useRef<HTMLElement>(null);
+  const wasAtEnd = useRef(true);
+  const isAtEnd = ({ scrollHeight, scrollTop, clientHeight }: HTMLElement): boolean =>
+    scrollHeight - scrollTop - clientHeight < NEAR_END;
+  if (box.current?.clientHeight) wasAtEnd.current = isAtEnd(box.current);
+  useLayoutEffect(() => {
+    if (follows && wasAtEnd.current) box.current?.scrollTo(0, box.current.scrollHeight);
+  });
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the focus so that the keyboard can scroll it.
+    <section class="pane" ref={box} aria-label={label} tabIndex={0}>
+      {children}
+    </section>
+  );
+}
+
+export function LongText({ text }: { text: string }): JSX.Element {
+  const [length, setLength] = useState(TEXT_AT_FIRST);
+  const end = text.length > length ? characterAround(text, length).start : text.length;
+  return (
+    <pre class="long" dir="auto">
+      <Text>{text.slice(0, end)}</Text>
+      {end < text.length && (
+        <button type="button" onClick={() => setLength(length * 50)}>
+          Show more of {countOf(text.length, "character")}
+        </button>
+      )}
+    </pre>
+  );
+}
+
+/** Draws its content only once it is open. */
+export function Folded({ title, children }: { title: ComponentChildren; children: ComponentChildren }): JSX.Element {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>{title}</summary>
+      {isOpen && children}
+    </details>
+  );
+}
+
+export function Dialog({
+  title,
+  onClose,
+  children,
+}: {
+  title: string;
+  onClose(): void;
+  children: ComponentChildren;
+}): JSX.Element {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  return (
+    <dialog ref={dialog} aria-label={title} onClose={onClose}>
+      <h2>{title}</h2>
+      {children}
+      <button type="button" class="close" aria-label="Close" onClick={() => dialog.current?.close()}>
+        ×
+      </button>
+    </dialog>
+  );
+}
+
+export const submitting =
+  (submit: (form: HTMLFormElement) => unknown) =>
+  (event: Event): void => {
+    event.preventDefault();
+    submit(event.currentTarget as HTMLFormElement);
+  };

@@ -1,0 +1,178 @@
+// What the workbench's page is sent, and what it may ask for. `src/report/workbench` makes the first.
+import type { Chat, ChatItem } from "../chat/data.js";
+import type { EventRows, Row, ShownFinding } from "../data.js";
+
+/** One message of the page's stream. A part that has not changed is left out. */
+export interface News extends Partial<Parts> {
+  /** All that was sent before is of another conversation. */
+  isFresh?: boolean;
+  rows?: [index: number, row: Row][];
+  items?: ItemChange[];
+  stderr?: StderrLine[];
+}
+
+export interface Parts {
+  bench: Bench;
+  scenarios: Playable[];
+  talk: Talk;
+  judged: Judged;
+  lanes: Lanes;
+  chats: Omit<Chat, "items">[];
+}
+
+export interface Bench {
+  command: string;
+  clients: { name: string; title: string }[];
+  model: "itself" | "hand" | "real";
+  holdsSideCalls: boolean;
+  conversations: string[];
+  /** The one that has, or last had, the agent. */
+  current: number;
+  isWatching: boolean;
+  saveFolder: string;
+}
+
+export interface Playable {
+  id: string;
+  summary: string;
+  isOwn: boolean;
+  cost?: string;
+}
+
+export interface Talk {
+  conversation: number;
+  isLed: boolean;
+  client: { name: string; title: string };
+  phase: "starting" | "ready" | "gone" | "playing" | "over";
+  status: string;
+  /** Of a scenario that has been played. */
+  verdict?: "pass" | "fail" | "inconclusive";
+  notices: string[];
+  cwd?: string;
+  process: number;
+  sessions: OpenSession[];
+  /** The forms and permission requests that can be answered, by the event that asked. */
+  questions: { event: number; fields?: Field[] }[];
+  requests: ListedRequest[];
+  /** The turns that a test can be made of. */
+  savable: { number: number; prompt: string }[];
+  /** By the number of a turn, what became of processes that no rule judges. */
+  remarks: Record<number, string>;
+}
+
+export interface OpenSession {
+  id: string;
+  turn?: "running" | "held" | "stopping";
+  pickers: Picker[];
+  commands: { name: string; description: string; hint?: string }[];
+}
+
+/** A config option or, with no `option`, the session's modes. */
+export interface Picker {
+  option?: string;
+  name: string;
+  value: string | boolean;
+  choices: { value: string; name: string }[];
+  /** Why the client's user would not have it. */
+  dropped?: string;
+}
+
+export interface ListedRequest {
+  number: number;
+  label: string;
+  isWaiting: boolean;
+  isSideCall: boolean;
+}
+
+export interface Judged {
+  /** How many events had come by then. */
+  events: number;
+  findings: ShownFinding[];
+  /** Those of the processes before the last Reload. */
+  earlier: ShownFinding[];
+  turns: JudgedTurn[];
+}
+
+export interface JudgedTurn {
+  number: number;
+  session: string;
+  process: number;
+  prompt: string;
+  /** Where it ended, or else began. */
+  event: number;
+  ending: string;
+  tone: "pass" | "fail" | "dim";
+  why: string;
+  /** After a Stop. */
+  times: { what: string; words: string; isWrong: boolean }[];
+  /** The ids of the findings that cite it. */
+  findings: string[];
+}
+
+/** What rows refer to. Only the latest rows are sent unasked, and only their start. */
+export interface Lanes extends Pick<EventRows, "sessions" | "turns" | "processes"> {
+  count: number;
+  /** The first of the latest. */
+  from: number;
+}
+
+export const ROWS_AT_ONCE = 120;
+
+export interface RowPage {
+  from: number;
+  rows: Row[];
+  /** The index of the row that has the event which was asked for. */
+  found?: number;
+}
+
+export type OpenedRow = { row: Row } & Pick<EventRows, "messages" | "toolLists">;
+
+export interface ItemChange {
+  chat: number;
+  index: number;
+  item: ChatItem;
+  /** Its `text` follows the text that the item had. */
+  hasGrown?: boolean;
+}
+
+export interface StderrLine {
+  event: number;
+  process: number;
+  text: string;
+}
+
+/** One input of a form that is made from a JSON Schema. */
+export interface Field {
+  name: string;
+  type: "text" | "number" | "boolean" | "choice" | "choices" | "lines" | "group" | "json";
+  isRequired: boolean;
+  title?: string;
+  description?: string;
+  choices?: unknown[];
+  /** What to show in an empty input. */
+  hint?: string;
+  fields?: Field[];
+}
+
+export interface WholeRequest {
+  number: number;
+  dialect: string;
+  model: string;
+  isOfTurn: boolean;
+  hasShell: boolean;
+  system: string;
+  tools: { name: string; description: string; schema: string; fields?: Field[] }[];
+  messages: { role: string; isNew: boolean; parts: { label: string; text: string }[] }[];
+  /** Against the request before it, if there is one. */
+  changes?: { since: number; summary: string[]; diffs: { title: string; lines: string[] }[] };
+  body: string;
+}
+
+export interface Saved {
+  id: string;
+  file: string;
+  text: string;
+  /** The line that runs it. */
+  command: string;
+  remarks: string[];
+}

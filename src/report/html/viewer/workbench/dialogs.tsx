@@ -1,0 +1,149 @@
+// Saving a test, and choosing a scenario to play.
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { Text } from "../text.js";
+import { Dialog, LongText, submitting } from "./controls.js";
+import type { Playable, Saved } from "./data.js";
+import { type Live, useServer } from "./live.js";
+
+interface DialogProps {
+  live: Live;
+  trouble: string | undefined;
+  onClose(): void;
+}
+
+export function SaveDialog({ live: { talk, bench }, trouble, onClose }: DialogProps): JSX.Element {
+  const server = useServer();
+  const [saved, setSaved] = useState<Saved>();
+  const save = async (form: HTMLFormElement): Promise<void> => {
+    const data = new FormData(form);
+    setSaved(await server.act<Saved>("save", { name: data.get("name"), turns: data.getAll("turn").map(Number) }));
+  };
+  const play = (scenario: string): void => {
+    onClose();
+    void server.act("play", { scenario });
+  };
+  return (
+    <Dialog title="Save as test" onClose={onClose}>
+      {saved ? (
+        <>
+          <p role="status">
+            Saved as <code>{saved.file}</code>. In CI, run:
+          </p>
+          <LongText text={saved.command} />
+          {saved.remarks.map((remark) => (
+            <p key={remark} class="notice">
+              <Text>{remark}</Text>
+            </p>
+          ))}
+          <p>
+            <button type="button" class="primary" ref={(button) => button?.focus()} onClick={() => play(saved.id)}>
+              Play it now
+            </button>
+          </p>
+          <LongText text={saved.text} />
+        </>
+      ) : talk.savable.length === 0 ? (
+        <p>A test is made of the turns of a chat that have ended since the last Reload. There is none yet.</p>
+      ) : (
+        <form onSubmit={submitting(save)}>
+          <p class="dim">
+            Your prompts, answers and replies go into a new scenario file in <code>{bench.saveFolder}</code>, which
+            expects what the agent did.
+          </p>
+          <div class="fields">
+            <label>
+              <span class="field-name">Name</span>
+              <input name="name" required />
+            </label>
+          </div>
+          {talk.savable.map(({ number, prompt }) => (
+            <label key={number} class="line">
+              <input type="checkbox" name="turn" value={number} defaultChecked /> Turn {number}: <Text>{prompt}</Text>
+            </label>
+          ))}
+          {trouble && (
+            <p class="notice" role="alert">
+              <Text>{trouble}</Text>
+            </p>
+          )}
+          <p>
+            <button type="submit" class="primary">
+              Save
+            </button>
+          </p>
+        </form>
+      )}
+    </Dialog>
+  );
+}
+
+export function PlayDialog({ live: { scenarios }, onClose }: DialogProps): JSX.Element {
+  const server = useServer();
+  const [query, setQuery] = useState("");
+  const matching = scenarios.filter(({ id, summary }) =>
+    `${id} ${summary}`.toLowerCase().includes(query.trim().toLowerCase()),
+  );
+  const play = (scenario: Playable | undefined): void => {
+    if (!scenario) return;
+    onClose();
+    void server.act("play", { scenario: scenario.id });
+  };
+  return (
+    <Dialog title="Play a scenario" onClose={onClose}>
+      <form onSubmit={submitting(() => play(matching.find(({ id }) => id === query.trim()) ?? matching[0]))}>
+        <p class="dim">
+          A finding of a run names its scenario. The chat's agent is ended meanwhile, and Reload takes the chat up
+          again.
+        </p>
+        <input
+          class="wide"
+          aria-label="Find a scenario"
+          placeholder="Find a scenario"
+          value={query}
+          onInput={(event) => setQuery(event.currentTarget.value)}
+        />
+      </form>
+      <ul class="scenarios">
+        {matching.map((scenario) => (
+          <li key={scenario.id}>
+            <button type="button" onClick={() => play(scenario)}>
+              <b>{scenario.id}</b> {scenario.isOwn && <span class="tag note">yours</span>}{" "}
+              <Text>{scenario.summary}</Text>
+              {scenario.cost && <small> {scenario.cost}</small>}
+            </button>
+          </li>
+        ))}
+      </ul>
+      {matching.length === 0 && <p class="empty">No scenario matches.</p>}
+    </Dialog>
+  );
+}
+
+export function BeginDialog({ live: { bench, talk }, onClose }: DialogProps): JSX.Element {
+  const server = useServer();
+  const begin = (form: HTMLFormElement): void => {
+    onClose();
+    void server.act("begin", { client: new FormData(form).get("client") });
+  };
+  return (
+    <Dialog title="New chat" onClose={onClose}>
+      <form onSubmit={submitting(begin)}>
+        <p class="dim">
+          The agent starts afresh, with a new HOME and workspace unless you gave it your own. The chats so far can still
+          be read.
+        </p>
+        {bench.clients.map(({ name, title }) => (
+          <label key={name} class="line">
+            <input type="radio" name="client" value={name} defaultChecked={name === talk.client.name} /> As {title}
+          </label>
+        ))}
+        <p>
+          <button type="submit" class="primary">
+            Begin
+          </button>
+        </p>
+      </form>
+    </Dialog>
+  );
+}

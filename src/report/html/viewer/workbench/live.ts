@@ -1,0 +1,73 @@
+// The page's picture of one conversation, kept up by the server's news. It holds nothing that the server lacks.
+import { createContext } from "preact";
+import { useContext, useEffect, useState } from "preact/hooks";
+import type { ChatItem } from "../chat/data.js";
+import type { Row } from "../data.js";
+import type { News, Parts, StderrLine } from "./data.js";
+
+const STDERR_KEPT = 2000;
+
+export interface Live extends Parts {
+  /** Changes when all else is of another conversation. */
+  epoch: object;
+  /** By index, the latest rows. */
+  rows: Map<number, Row>;
+  items: ChatItem[][];
+  stderr: StderrLine[];
+}
+
+function applied(before: Live | undefined, { isFresh, rows = [], items = [], stderr = [], ...parts }: News): Live {
+  const live = { epoch: {}, rows: new Map(), items: [], stderr: [], ...(isFresh ? {} : before), ...parts } as Live;
+  if (rows.length > 0) live.rows = new Map([...live.rows, ...rows].filter(([index]) => index >= live.lanes.from));
+  if (stderr.length > 0) live.stderr = [...live.stderr, ...stderr].slice(-STDERR_KEPT);
+  live.items = [...live.items];
+  for (const chat of new Set(items.map((change) => change.chat))) live.items[chat] = [...(live.items[chat] ?? [])];
+  for (const { chat, index, item, hasGrown } of items) {
+    const own = live.items[chat] as ChatItem[];
+    own[index] = hasGrown ? { ...item, text: (own[index]?.text ?? "") + item.text } : item;
+  }
+  return live;
+}
+
+export function useLive(conversation: number): { live: Live | undefined; isLost: boolean } {
+  const [live, setLive] = useState<Live>();
+  const [isLost, setLost] = useState(false);
+  useEffect(() => {
+    const source = new EventSource(`${conversation}/news`);
+    source.onmessage = ({ data }) => setLive((before) => applied(before, JSON.parse(data)));
+    source.onopen = () => setLost(false);
+    source.onerror = () => setLost(true);
+    return () => source.close();
+  }, [conversation]);
+  return { live, isLost };
+}
+
+export interface Server {
+  /** Both give nothing where the server refuses, and the page then says why. */
+  act<Result = object>(name: string, more?: object): Promise<Result | undefined>;
+  get<Result>(path: string): Promise<Result | undefined>;
+}
+
+export function serverOf(conversation: number, tell: (trouble: string | undefined) => void): Server {
+  const ask = async (path: string, init?: RequestInit) => {
+    try {
+      const response = await fetch(path, init);
+      const body = await response.json();
+      if (response.ok) return body;
+      tell(body.error);
+    } catch {
+      tell("acp-check did not answer.");
+    }
+  };
+  return {
+    act(name, more) {
+      tell(undefined);
+      return ask("act", { method: "POST", body: JSON.stringify({ do: name, conversation, ...more }) });
+    },
+    get: (path) => ask(`${conversation}/${path}`),
+  };
+}
+
+export const TheServer = createContext<Server | undefined>(undefined);
+
+export const useServer = (): Server => useContext(TheServer) as Server;

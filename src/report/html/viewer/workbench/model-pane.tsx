@@ -1,0 +1,70 @@
+// The agent's requests to its model: the one that waits, or any earlier one.
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import type { Bench, Talk, WholeRequest } from "./data.js";
+import { useServer } from "./live.js";
+import { ReplyForm } from "./reply-form.js";
+import { RequestView } from "./request-view.js";
+
+function whyNone({ model }: Bench, { isLed }: Talk): string {
+  if (model === "real") return "Under --real-model the agent talks to its own model, and acp-check sees none of that.";
+  if (!isLed) return "The agent has not asked its model.";
+  return model === "hand"
+    ? "Send a prompt. The agent's request to its model will wait here for your reply."
+    : "Each request that the agent sends its model is shown here, whole. Choose “By hand” above to answer them yourself.";
+}
+
+export function ModelPane({ bench, talk, isHidden }: { bench: Bench; talk: Talk; isHidden: boolean }): JSX.Element {
+  const server = useServer();
+  const { requests } = talk;
+  const usual =
+    requests.find(({ isWaiting }) => isWaiting) ??
+    requests.findLast(({ isSideCall }) => !isSideCall) ??
+    requests.at(-1);
+  // A choice holds until another request is the one to see.
+  const [chosen, choose] = useState<{ number: number; over?: number }>();
+  const listed = requests.find(({ number }) => chosen?.over === usual?.number && number === chosen?.number) ?? usual;
+  const [loaded, setLoaded] = useState<WholeRequest>();
+  const request = loaded?.number === listed?.number ? loaded : undefined;
+  useEffect(() => {
+    let isWanted = true;
+    if (listed && !request && !isHidden)
+      void server.get<WholeRequest>(`request/${listed.number}`).then((whole) => isWanted && setLoaded(whole));
+    return () => {
+      isWanted = false;
+    };
+  }, [listed?.number, isHidden]);
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the focus so that the keyboard can scroll it.
+    <section class="pane padded" aria-label="Requests to the model" hidden={isHidden} tabIndex={0}>
+      <p class="wrapped">
+        {listed && (
+          <select
+            aria-label="Request"
+            value={listed.number}
+            onChange={(event) => choose({ number: Number(event.currentTarget.value), over: usual?.number })}
+          >
+            {requests.map(({ number, label }) => (
+              <option key={number} value={number}>
+                {label}
+              </option>
+            ))}
+          </select>
+        )}
+        {bench.model === "hand" && talk.isLed && (
+          <label class="dim" title="A request that is of no turn and offers no tools, such as one for a title">
+            <input
+              type="checkbox"
+              checked={bench.holdsSideCalls}
+              onChange={() => server.act("model", { isByHand: true, holdsSideCalls: !bench.holdsSideCalls })}
+            />{" "}
+            Side calls wait too
+          </label>
+        )}
+      </p>
+      {!listed && <p class="empty">{whyNone(bench, talk)}</p>}
+      {request && listed?.isWaiting && <ReplyForm key={request.number} request={request} />}
+      {request && <RequestView key={`view ${request.number}`} request={request} />}
+    </section>
+  );
+}

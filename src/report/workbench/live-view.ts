@@ -1,0 +1,154 @@
+// One conversation, folded for the page as its events come.
+import { LiveJudge } from "../../features/workbench/live-judge.js";
+import type { Policy } from "../../judge/engine/policy.js";
+import type { RuleSet } from "../../run/rule-set.js";
+import type { Conversation } from "../../session/types.js";
+import { type JsonObject, objectsAt } from "../../support/json.js";
+import { clip } from "../../support/text.js";
+import type { TraceEvent, TraceHeader } from "../../trace/events.js";
+import type { Redactor } from "../../trace/redaction/redact.js";
+import { ChatFold } from "../html/chat.js";
+import { RowNumbering } from "../html/event-rows.js";
+import { keptTextOf } from "../html/kept-text.js";
+import { RowFold } from "../html/rows.js";
+import { citedIn } from "../html/viewer/citations.js";
+import type { Row } from "../html/viewer/data.js";
+import { TEXT_WHILE_CLOSED } from "../html/viewer/snippets.js";
+import {
+  type Judged,
+  type Lanes,
+  type OpenedRow,
+  ROWS_AT_ONCE,
+  type RowPage,
+  type StderrLine,
+} from "../html/viewer/workbench/data.js";
+import { judgedOf } from "./judged.js";
+
+export interface ViewHost {
+  ruleSet: RuleSet;
+  policy: Policy;
+  redactor: Redactor;
+  changed(): void;
+  fail(error: unknown): void;
+}
+
+export class LiveView {
+  readonly chats: ChatFold;
+  readonly stderr: StderrLine[] = [];
+  /** By session, as they were last advertised. The fold keeps only their names. */
+  readonly commands = new Map<string, JsonObject[]>();
+  judged: Judged = { events: 0, findings: [], earlier: [], turns: [] };
+  events = 0;
+  characters = 0;
+  private reloadedAt = 0;
+  private readonly fold: RowFold;
+  private readonly numbering: RowNumbering;
+  private readonly judge: LiveJudge;
+  private citations = citedIn([], 0);
+
+  constructor(
+    header: TraceHeader,
+    private readonly host: ViewHost,
+  ) {
+    const { ruleSet, policy, redactor, fail } = host;
+    this.fold = new RowFold(header, new Map());
+    this.numbering = new RowNumbering();
+    this.chats = new ChatFold(this.fold.state);
+    this.judge = new LiveJudge(header, ruleSet, policy, {
+      fail,
+      judged: (judgement) => {
+        this.judged = judgedOf(judgement, { policy, redactor, rules: ruleSet.rules, reloadedAt: this.reloadedAt });
+        this.citations = citedIn([...this.judged.findings, ...this.judged.earlier], 0);
+        host.changed();
+      },
+    });
+    this.fold.state.subscribe({
+      settled: () => this.judge.hurry(),
+      update: ({ sessionId, kind, body }) => {
+        if (kind === "available_commands_update") this.commands.set(sessionId, objectsAt(body, "availableCommands"));
+      },
+    });
+  }
+
+  get conversation(): Conversation {
+    return this.fold.conversation;
+  }
+
+  push(raw: TraceEvent): void {
+    const event = this.host.redactor.event(raw);
+    this.characters += event.event === undefined ? event.line.length : JSON.stringify(event).length;
+    this.fold.push(++this.events, event, true);
+    this.judge.push(event);
+    if (event.event === "stderr")
+      this.stderr.push({ event: this.events, process: event.process ?? 1, text: event.text });
+    this.host.changed();
+  }
+
+  /** What has been found so far is of an earlier build. */
+  noteReload(): void {
+    this.reloadedAt = this.events + 1;
+    this.commands.clear();
+  }
+
+  /** Call it after `rowsFrom`, whose rows it lists the turns and sessions of. */
+  get lanes(): Lanes {
+    return { ...this.numbering.listsIn(this.conversation), count: this.fold.rows.length, from: this.latestFrom };
+  }
+
+  /** Only the start of each row: enough to draw it closed. */
+  rowsFrom(from = this.latestFrom): RowPage {
+    const rows = this.fold.rows.slice(from, from + ROWS_AT_ONCE).map((owned): Row => {
+      const { text, events, ...row } = this.numbering.rowOf(this.fold.current(owned));
+      const [first = 0, last = 0] = [events[0]?.event, events.at(-1)?.event];
+      const cited = [...this.citations.keys()].filter(
+        (event) => event > first && event <= last && this.isIn(owned, event),
+      );
+      return {
+        ...row,
+        text: text && clip(text, TEXT_WHILE_CLOSED + 2),
+        whole: { events: events.length, characters: text?.length ?? 0 },
+        events: [first, ...cited].map((event) => ({ event, t: events[0]?.t ?? 0, raw: "" })),
+      };
+    });
+    return { from, rows };
+  }
+
+  rowsAround(event: number): RowPage {
+    const found = this.fold.rows.findLastIndex((row) => this.isIn(row, event));
+    return { ...this.rowsFrom(Math.max(0, found - ROWS_AT_ONCE / 2)), found: found < 0 ? undefined : found };
+  }
+
+  /** With the fields at fault marked, which were not known when its events came. */
+  opened(index: number): OpenedRow | undefined {
+    const owned = this.fold.rows[index];
+    if (!owned) return undefined;
+    const row = this.numbering.rowOf(this.fold.current(owned));
+    const events = row.events.map((kept) => {
+      const pointers = this.citations.get(kept.event)?.flatMap(({ fields = [] }) => fields);
+      const isMarkable = pointers && row.lane === "agent" && row.kind !== "stderr" && !kept.cuts;
+      return isMarkable ? { ...kept, ...keptTextOf(kept.raw, !kept.isPlain, { pointers, isBadUtf8: false }) } : kept;
+    });
+    const { messages, toolLists } = this.fold.outlines;
+    const isRequest = events.some(({ sent }) => sent);
+    return {
+      row: { ...row, events },
+      messages: isRequest ? messages.items : [],
+      toolLists: isRequest ? toolLists.items : [],
+    };
+  }
+
+  private get latestFrom(): number {
+    return Math.max(0, this.fold.rows.length - ROWS_AT_ONCE);
+  }
+
+  /** A row's events are in order, and may be very many. */
+  private isIn({ events }: Pick<Row, "events">, event: number): boolean {
+    let [low, high] = [0, events.length - 1];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((events[middle]?.event ?? 0) < event) low = middle + 1;
+      else high = middle;
+    }
+    return events[low]?.event === event;
+  }
+}
