@@ -91,10 +91,9 @@ function subcommands(suites: Suites): Record<string, [Command, (args: string[], 
       withReportFlags(
         withSnapshotFlags(
           withSuiteFlags(
-            withBudgetFlag(withClientFlag(withProtocolFlag(demo))).option(
-              "--trace-dir <dir>",
-              "save a trace of each scenario",
-            ),
+            withBudgetFlag(withClientFlag(withProtocolFlag(demo)))
+              .option("--ui", "talk to it in the workbench")
+              .option("--trace-dir <dir>", "save a trace of each scenario"),
           ),
           false,
         ),

@@ -62,7 +62,7 @@ export class AgentRequests {
       cwd: root?.cwd ?? workspace.cwd,
       turn: !latest ? "none" : latest.cancel ? "cancelled" : "running",
       isUntitled: call !== undefined && isUntitled(call),
-      decide: async () => (person ?? turn)?.decide(params) ?? "reject",
+      decide: async () => (turn ?? person)?.decide(params) ?? "reject",
       // Nobody is there to fill in any other form, and accepting one could approve something.
       fillIn: async () => (person ? person.fillIn(params) : turn?.fillIn()) ?? "decline",
       mayRun: () => this.mayRun(params),

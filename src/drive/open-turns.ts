@@ -1,4 +1,4 @@
-import type { PermissionAnswer } from "../client/permissions.js";
+import type { ChosenOption, PermissionAnswer } from "../client/permissions.js";
 import type { FormAnswer } from "../client/services/forms.js";
 import type { Listeners, ToolEvent, Update } from "../session/signals.js";
 import type { AgentProcess, ClientRequest } from "../session/types.js";
@@ -11,7 +11,7 @@ export interface TurnListener {
   toolCall(event: ToolEvent): void;
   /** It may have ended. */
   look(): void;
-  decide(request: JsonObject): Promise<PermissionAnswer>;
+  decide(request: JsonObject): Promise<PermissionAnswer | ChosenOption>;
   fillIn(): Promise<FormAnswer>;
   /** A cancel is being sent for its session. */
   cancelled(): void;

@@ -1,8 +1,9 @@
-import type { PermissionAnswer } from "../client/permissions.js";
+import type { ChosenOption, PermissionAnswer } from "../client/permissions.js";
 import { allows } from "../client/permissions.js";
 import { outlasting, PATIENCE } from "../session/patience.js";
 import type { JsonObject } from "../support/json.js";
 import { Latch, settlesWithin } from "../support/wait.js";
+import type { Person } from "./context.js";
 import type { Effects } from "./effects.js";
 import type { PermissionPolicy } from "./turn-options.js";
 
@@ -18,6 +19,7 @@ interface User {
   thinkingMs: number;
   /** Whether a request must get a plain refusal, whatever the turn's answer is. */
   declines(request: JsonObject): boolean;
+  person?: Person;
 }
 
 /** Plays the user at one turn's permission requests. */
@@ -49,11 +51,12 @@ export class TurnPermissions {
     this.decided.open();
   }
 
-  async decide(request: JsonObject): Promise<PermissionAnswer> {
-    const { mayAllow, thinkingMs, declines } = this.user;
+  async decide(request: JsonObject): Promise<PermissionAnswer | ChosenOption> {
+    const { mayAllow, thinkingMs, declines, person } = this.user;
     const index = this.asked++;
     if (index < REQUESTS_KEPT) this.requests.push(request);
     this.effects.watchFilesOf(request);
+    if (person) return person.decide(request);
     if (answerTo(this.policy, index) === "hold") await this.decided.opened;
     else if (this.effects.any && index === 0) {
       const since = performance.now();

@@ -1,6 +1,6 @@
 import type { ContentBlock } from "@agentclientprotocol/sdk";
 import type { Call } from "../client/peer.js";
-import { canGive, type PermissionAnswer } from "../client/permissions.js";
+import { type ChosenOption, canGive, type PermissionAnswer } from "../client/permissions.js";
 import type { FormAnswer } from "../client/services/forms.js";
 import type { ProcessEntry } from "../machine/system/system.js";
 import type { Script, Scripted } from "../model/script.js";
@@ -89,6 +89,7 @@ export class RunningTurn {
     this.effects = new Effects(channel.emit, { sessionId, id: this.call.id }, channel.workspace);
     this.permissions = new TurnPermissions(options.permission ?? "reject", this.effects, {
       mayAllow: settings.mayAllow,
+      person: settings.person,
       thinkingMs: options.answersAtOnce ? 0 : THINKING_MS,
       declines: (request) => this.declines(request),
     });
@@ -282,17 +283,18 @@ export class RunningTurn {
     if (!this.isOver && !(await waitFor(this.channel, until, deadline, this.call))) this.expired = deadline;
   }
 
-  private async decide(request: JsonObject): Promise<PermissionAnswer> {
+  private async decide(request: JsonObject): Promise<PermissionAnswer | ChosenOption> {
     this.moments.note("permission");
     const decided = this.permissions.decide(request);
     if (!this.permissions.isCut) this.permissionsShown.push(this.log.asShown(request));
     const answer = await decided;
-    if (answer.endsWith("always")) this.channel.wasAdjusted = true;
+    const isChosen = typeof answer === "object";
+    if (!isChosen && answer.endsWith("always")) this.channel.wasAdjusted = true;
     if (this.cancelledAt !== undefined) return answer;
     // Also if the agent has tired of waiting, and ended its turn.
     this.effects.look();
     if (this.isOver) return answer;
-    if (canGive(request, answer, this.channel.context.settings.client.hidesOptions)) {
+    if (isChosen || canGive(request, answer, this.channel.context.settings.client.hidesOptions)) {
       // By then the answer has been written.
       setImmediate(() => this.moments.note("permission-answer"));
       return answer;

@@ -30,7 +30,7 @@ export async function demoCommand(
   { fault, ...flags }: Choices & { fault?: string },
   suites: readonly Scenario[],
 ): Promise<number> {
-  checkCombination(flags);
+  if (!flags.ui) checkCombination(flags);
   const script = builtFile("sample-agent.js");
   const sound = [process.execPath, script, "--model"];
   if (fault === undefined) return checkAgent({ command: sound, home: {}, ...flags }, suites);
@@ -39,6 +39,7 @@ export async function demoCommand(
   const inAgent = FAULTS.get(fault);
   if (inAgent) {
     const command = [process.execPath, builtFile("faulty-agent.js"), fault, "--model"];
+    if (flags.ui) return checkAgent({ command, ...flags }, suites, ["--fault", fault]);
     const choices = {
       command,
       ...inAgent.shownBy,
@@ -57,6 +58,7 @@ export async function demoCommand(
     });
   }
   const inRegistry = REGISTRY_FAULTS.get(fault);
+  if (inRegistry && flags.ui) throw new UsageError(`${fault} is a fault of the registry, so --ui does not go with it.`);
   if (inRegistry)
     return checkRegistryText(
       inRegistry.text({ platform: platformKey(), cmd: process.execPath, args: [script] }),
@@ -98,16 +100,14 @@ async function checkAgent(
     ...launchWords({ cancelBudget, repeat }),
   ];
   const signal = stopOnSignals();
-  return exitCodeOf(
-    await runChosen({
-      choices: { scriptedModel: true, ...withSnapshot(inConfigWords(choices), typed, rerun) },
-      suites,
-      rerun,
-      signal,
-      isDemo: true,
-    }),
+  const run = {
+    choices: { scriptedModel: true, ...withSnapshot(inConfigWords(choices), typed, rerun) },
+    suites,
+    rerun,
     signal,
-  );
+    isDemo: true,
+  };
+  return choices.ui ? (await import("./ui.js")).uiCommand(run, choices) : exitCodeOf(await runChosen(run), signal);
 }
 
 async function inScratch(work: (folder: string) => Promise<number>): Promise<number> {

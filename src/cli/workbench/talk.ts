@@ -3,14 +3,17 @@ import type { Session } from "../../drive/connection.js";
 import { LedTurn } from "../../features/workbench/led-turn.js";
 import type { LiveChat } from "../../features/workbench/live-chat.js";
 import type { KeptRequest } from "../../features/workbench/model-desk.js";
+import { blocksIn, homeAdvice } from "../../judge/diagnosis/hindrances.js";
+import { NEVER_ASKED, POINT_AT_MODEL } from "../../judge/diagnosis/words.js";
 import { describedModes, entriesOf, modeOptionOf, optionIdOf } from "../../protocol/accessors.js";
+import { authMethodIdsIn } from "../../protocol/handshake.js";
 import type { ListedRequest, OpenSession, Picker, Talk } from "../../report/html/viewer/workbench/data.js";
 import { advice, headline } from "../../report/summary.js";
 import { fieldsOf } from "../../report/workbench/fields.js";
 import type { LiveView } from "../../report/workbench/live-view.js";
 import { MODES_UNSHOWN } from "../../rules/origins.js";
 import { asString, objectsAt, stringAt } from "../../support/json.js";
-import { clip, counted } from "../../support/text.js";
+import { clip, counted, listed } from "../../support/text.js";
 import type { BenchConversation } from "./conversation.js";
 
 const REQUESTS_LISTED = 100;
@@ -48,7 +51,7 @@ function sessionOf(session: Session, chat: LiveChat, view: LiveView): OpenSessio
   };
 }
 
-function listed({ number, turn, isSideCall, request, tools, answer, wasGivenUp }: KeptRequest): ListedRequest {
+function listedRequest({ number, turn, isSideCall, request, tools, answer, wasGivenUp }: KeptRequest): ListedRequest {
   const what = isSideCall ? "Side call" : turn ? "Request" : "Request of no turn";
   const sizes = `${counted(request.messages.length, "message")}, ${counted(tools.length, "tool")}`;
   const state = answer ? "waiting" : wasGivenUp ? "closed by the agent" : "answered";
@@ -79,6 +82,23 @@ function stateOf({
     : { phase: "gone", status: "The agent has no open session." };
 }
 
+/** For as long as the agent has not been seen to work. */
+function setUpAdvice({ chat, view, settings }: BenchConversation): string[] {
+  if (!chat || chat.isStarting || chat.isParked || chat.agentFacts.tools) return [];
+  const { contact, header, connection } = view.conversation;
+  const hasFailed = chat.agent?.openSessions.length === 0;
+  if (!chat.missedModel && !hasFailed) return [];
+  const logIns = hasFailed && !settings.authMethod ? authMethodIdsIn(connection.initializeResult) : [];
+  return [
+    chat.missedModel ? `${NEVER_ASKED} If it has a model, lead it here. ${POINT_AT_MODEL}` : [],
+    logIns.length > 0 && !connection.exit
+      ? `If it needs a login, add --auth-method with one of ${listed(logIns)}.`
+      : [],
+    blocksIn([contact]).map(({ notice }) => notice),
+    hasFailed || contact.newHome?.paths.length ? (homeAdvice(contact, header?.system) ?? []) : [],
+  ].flat();
+}
+
 export function talkOf(conversation: BenchConversation, index: number): Talk {
   const { view, desk, settings, report, trouble, isOver } = conversation;
   const chat = isOver ? undefined : conversation.chat;
@@ -90,7 +110,12 @@ export function talkOf(conversation: BenchConversation, index: number): Talk {
     isLed: conversation.chat !== undefined,
     client: { name, title },
     ...stateOf(conversation),
-    notices: [trouble ?? [], chat?.notices ?? [], report && !conversation.chat ? advice(report) : []].flat(),
+    notices: [
+      trouble ?? [],
+      chat?.notices ?? [],
+      isOver ? [] : setUpAdvice(conversation),
+      report && !conversation.chat ? advice(report) : [],
+    ].flat(),
     cwd: view.conversation.connection.workspace,
     process: connections.length,
     sessions: chat?.agent?.openSessions.map(([, session]) => sessionOf(session, chat, view)) ?? [],
@@ -100,7 +125,7 @@ export function talkOf(conversation: BenchConversation, index: number): Talk {
     })),
     requests: desk.requests
       .filter((kept, place, all) => kept.answer || place >= all.length - REQUESTS_LISTED)
-      .map(listed),
+      .map(listedRequest),
     savable: led.flatMap(({ number, result, running }) =>
       result ? { number, prompt: clip(running.observed?.prompt ?? "", 80) } : [],
     ),

@@ -6,7 +6,7 @@ import type { Workbench } from "./bench.js";
 
 function isAtWork({ conversations, current }: Workbench): boolean {
   const { chat, isOver = true } = conversations[current] ?? {};
-  return !isOver && (!chat || chat.isStarting || chat.turns.at(-1)?.isOver === false);
+  return !isOver && (!chat || chat.isStarting || chat.turns.at(-1)?.running.isOver === false);
 }
 
 /** Returns the paths. `tell` gets what kept a reload from being made. */

@@ -28,7 +28,6 @@ export class LedTurn {
   cancel: CancelPoint | undefined;
   /** Absent while it runs, and if it got no answer. */
   result: TurnResult | undefined;
-  isOver = false;
   /** What its last request brought back from tools. */
   toolResults: string[] = [];
   /** What became of processes that no rule judges. */

@@ -38,6 +38,8 @@ export class LiveChat {
   readonly turns: LedTurn[] = [];
   notices: string[] = [];
   isStarting = true;
+  /** A turn of this process did without the scripted model, before any had used it. */
+  missedModel = false;
   private live: { driver: Driver; agent: LiveAgent } | undefined;
   private starts = 0;
   private parking: { over: Latch; left: Promise<unknown> } | undefined;
@@ -80,6 +82,7 @@ export class LiveChat {
       this.questions.open.clear();
       this.acts = this.acts.filter((act) => !(act instanceof LedTurn));
       this.notices = notices;
+      this.missedModel = false;
       this.host.reloading();
     };
     const restart = async (): Promise<void> => {
@@ -126,13 +129,14 @@ export class LiveChat {
     this.turns.push(turn);
     this.acts.push(turn);
     const finish = async (): Promise<void> => {
-      const result = await turn.running.finish().finally(() => {
-        turn.isOver = true;
-      });
+      const result = await turn.running.finish();
       if (result.stopReason ?? result.error) turn.result = result;
       if (driver.profile.closesDialogsAtEnd) this.questions.dismiss(this.askedIn(sessionId));
       if (this.agentFacts.mayHavePaid) this.tell(ELSEWHERE);
-      else if (driver.servesModel && !driver.usesModel && !turn.cancel) this.fitDummies(driver);
+      else if (driver.servesModel && !driver.usesModel && !turn.cancel && !text.startsWith("/") && !this.missedModel) {
+        this.missedModel = true;
+        this.fitDummies(driver);
+      }
     };
     this.inBackground(finish());
   }
@@ -198,7 +202,7 @@ export class LiveChat {
   }
 
   turnIn(sessionId: string): LedTurn | undefined {
-    return this.turns.findLast(({ running, isOver }) => !isOver && running.observed?.session.id === sessionId);
+    return this.turns.findLast(({ running }) => !running.isOver && running.observed?.session.id === sessionId);
   }
 
   private turnOf({ turn }: KeptRequest): LedTurn | undefined {

@@ -102,6 +102,8 @@ export function stepsOf(acts: (Step | LedTurn)[], terms: TestTerms): { steps: St
   const remarks = [
     !hasScriptedModel && "The agent's own model answered, so run this with --real-model.",
     text.includes(REDACTED) && `A secret is written as ${REDACTED}.`,
+    turns.some(({ effects }) => effects.some(({ state }) => state === "stopped" || state === "survived")) &&
+      "A command that outlives Stop is a warning, which fails this only with --strict.",
     turns.some(({ beganBeside }) => beganBeside) && "Turns that overlapped are played one after another.",
   ].filter((remark) => remark !== false);
   return { steps: JSON.parse(text), remarks };
