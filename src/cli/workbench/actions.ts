@@ -44,7 +44,11 @@ export const ACTION = z.discriminatedUnion("do", [
   on("permit", { event: index, option: index }),
   on("fill", { event: index, answer: z.union([z.enum(["decline", "dismiss"]), z.strictObject({ accept: json })]) }),
   on("reply", { request: index, reply }),
-  on("save", { name: text.trim().min(1, "give the test a name"), turns: z.array(index).min(1, "choose a turn") }),
+  on("save", {
+    isTried: z.boolean(),
+    name: text.trim().min(1, "give the test a name"),
+    turns: z.array(index).min(1, "choose a turn"),
+  }),
 ]);
 
 export type Action = z.infer<typeof ACTION>;

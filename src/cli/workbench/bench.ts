@@ -84,6 +84,23 @@ export class Workbench {
     });
   }
 
+  /** Plays a scenario that is in no file to its end, and then takes the chat up again unless the agent was wanted elsewhere. */
+  async tryOut(scenario: Scenario, index: number): Promise<BenchConversation> {
+    const { chat, settings } = this.named(index);
+    await this.inTurn(async () => {
+      await this.makeRoom();
+      this.add(`A trial of ${scenario.id}`, scenario, settings.client.name);
+    });
+    const trial = this.named(this.current);
+    await trial.over;
+    await this.inTurn(async () => {
+      if (this.named(this.current) !== trial) return;
+      this.current = index;
+      if (!this.named(index).isOver) chat?.reload({ isSameBuild: true });
+    });
+    return trial;
+  }
+
   /** Gives a conversation the agent as it is built now. */
   reload(index = this.current): Promise<void> {
     const { chat, scenario, isOver, settings } = this.named(index);

@@ -20,7 +20,7 @@ export class BenchConversation {
   /** Why it ended early. */
   trouble: string | undefined;
   isOver = false;
-  private readonly over: Promise<void>;
+  readonly over: Promise<void>;
   private cut: (reason: string) => void = () => {};
 
   /** With no scenario, a person leads it. */
@@ -54,7 +54,12 @@ export class BenchConversation {
       atOnce: (event) => this.take(event),
     };
     this.chat = chat;
-    this.settings = { ...settings, hand: (shown) => this.desk.hand(shown), person: chat?.questions };
+    this.settings = {
+      ...settings,
+      workspace: chat && settings.workspace,
+      hand: (shown) => this.desk.hand(shown),
+      person: chat?.questions,
+    };
     const overrides = { settings: this.settings, observers: [observer], cutOff };
     const playing = scenario
       ? run.play(scenario, 0, overrides)

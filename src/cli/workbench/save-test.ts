@@ -1,53 +1,115 @@
 // "Save as test": the only thing that the page can have written.
+import { isDeepStrictEqual } from "node:util";
+import { scenarioOf } from "../../drive/steps/scenario.js";
+import type { Step } from "../../drive/steps/types.js";
 import { scenarioText } from "../../drive/steps/write-file.js";
 import { LedTurn } from "../../features/workbench/led-turn.js";
+import { sharedLines } from "../../features/workbench/steady-patterns.js";
 import { stepsOf } from "../../features/workbench/to-test.js";
+import { type TurnTexts, textsOf } from "../../features/workbench/turn-texts.js";
+import type { Finding } from "../../judge/results.js";
 import { SYSTEM } from "../../machine/system/index.js";
 import type { Saved } from "../../report/html/viewer/workbench/data.js";
+import { advice } from "../../report/summary.js";
+import type { Turn } from "../../session/types.js";
 import { UsageError } from "../../support/errors.js";
 import { LIMITS, showBytes } from "../../support/limits.js";
 import { lineFor, listed, slugOf } from "../../support/text.js";
-import type { Redactor } from "../../trace/redaction/redact.js";
 import { prepareScenarioFolder, saveScenario } from "../output-file.js";
+import type { Action } from "./actions.js";
+import type { Workbench } from "./bench.js";
 import type { BenchConversation } from "./conversation.js";
 
-export interface SaveTerms {
-  folder: string;
-  redactor: Redactor;
-  rerun(flags: string[]): string[];
-}
+type Wish = Extract<Action, { do: "save" }>;
 
-export function saveTest(
-  { chat, view, settings }: BenchConversation,
-  { name, turns }: { name: string; turns: number[] },
-  { folder, redactor, rerun }: SaveTerms,
-): Saved {
-  const isChosen = (turn: LedTurn): boolean => turns.includes(turn.number) && turn.result !== undefined;
-  const acts = chat?.acts.filter((act) => !(act instanceof LedTurn) || isChosen(act)) ?? [];
+function chosenActs({ chat }: BenchConversation, { turns }: Wish): (Step | LedTurn)[] {
+  const acts =
+    chat?.acts.filter((act) => !(act instanceof LedTurn) || (turns.includes(act.number) && act.result)) ?? [];
   acts.length = acts.findLastIndex((act) => act instanceof LedTurn) + 1;
   if (acts.length === 0) throw new UsageError("A test needs a turn that has ended since the last Reload.");
   if (acts.length > LIMITS.steps)
     throw new UsageError(`A scenario has at most ${LIMITS.steps} steps. Choose fewer turns.`);
-  const { client, protocolVersion, scriptedModel, workspace } = settings;
-  const cwd = view.conversation.connection.workspace ?? "";
-  const { steps, remarks } = stepsOf(acts, { cwd, redactor, hasScriptedModel: scriptedModel });
+  return acts;
+}
+
+const failsUntil = (failing: Pick<Finding, "rule" | "message">[]): string[] =>
+  failing
+    .slice(0, 1)
+    .map(
+      ({ message }) =>
+        `It fails now, by ${listed([...new Set(failing.map(({ rule }) => rule))])}: ${message} Every rule judges a test too.`,
+    );
+
+/** What the person must know of a test that was not played, or that did not pass. */
+function warningsOn(led: BenchConversation, trial: BenchConversation | undefined, { turns }: Wish): string[] {
+  const { findings, turns: judged } = led.view.judged;
+  const cited = judged.flatMap((turn) => (turns.includes(turn.number) ? turn.findings : []));
+  if (!trial) return failsUntil(findings.filter(({ id, failsRun }) => failsRun && cited.includes(id)));
+  const { report, trouble } = trial;
+  if (report?.verdict === "pass") return [];
+  if (report?.verdict === "fail")
+    return failsUntil(report.findings.filter(({ severity, known }) => severity === "error" && !known));
+  return [["Its trial did not pass.", trouble ?? [], report ? advice(report) : []].flat().join(" ")];
+}
+
+export async function saveTest(
+  bench: Workbench,
+  wish: Wish,
+  { folder, rerun }: { folder: string; rerun(flags: string[]): string[] },
+): Promise<Saved> {
+  const led = bench.named(wish.conversation);
+  const { redactor } = bench.run;
+  const { client, protocolVersion, scriptedModel, workspace } = led.settings;
+  const acts = chosenActs(led, wish);
+  const turns = acts.filter((act) => act instanceof LedTurn);
+  const terms = { cwd: led.view.conversation.connection.workspace ?? "", redactor, hasScriptedModel: scriptedModel };
+  const head = {
+    id: `saved/${slugOf(wish.name)}`,
+    summary: redactor.text(wish.name),
+    ...(client.name !== "desktop" && { client: client.name }),
+  };
+  prepareScenarioFolder(folder);
+
+  const first = new Map(turns.map((turn) => [turn, textsOf(turn.running.observed as Turn, led.desk, redactor)]));
+  const tried = { ...scenarioOf({ ...head, steps: stepsOf(acts, terms).steps }), isUsers: true, file: "the trial" };
+  const trial = wish.isTried && scriptedModel ? await bench.tryOut(tried, wish.conversation) : undefined;
+  const { turns: played = [], connections = [] } = trial?.view.conversation ?? {};
+  // An earlier process only showed that the agent uses the scripted model.
+  const again = played.filter((turn) => turn.connection === connections.at(-1));
+  const loosened: string[] = [];
+  const repeated = (turn: LedTurn): TurnTexts => {
+    const [own, second] = [first.get(turn) as TurnTexts, again[turns.indexOf(turn)]];
+    if (!trial || !second?.endedAt || second.ending === "abandoned") return own;
+    const { said, results } = textsOf(second, trial.desk, redactor);
+    const shared = {
+      said: sharedLines(own.said, said),
+      results: own.results.map((lines, index) => sharedLines(lines, results[index] ?? [])),
+    };
+    if (!isDeepStrictEqual(shared, own) && !turn.cancel) loosened.push(String(turns.indexOf(turn) + 1));
+    return shared;
+  };
+  const { steps, remarks } = stepsOf(acts, { ...terms, textsOf: repeated });
+  if (loosened.length > 0)
+    remarks.push(`Words of prompt ${listed(loosened)} differed when it was played again, and are left open.`);
+  const wrong = led.view.judged.turns.filter(({ number, tone }) => tone === "fail" && wish.turns.includes(number));
+  if (wrong.length > 0)
+    remarks.push(
+      `It expects ${listed(wrong.map(({ ending }) => ending))} as it happened, which is wrong. Correct that once it is mended.`,
+    );
   if (workspace !== undefined)
     remarks.push("It runs in an empty workspace. Add the files that it needs as `file` steps.");
-  const id = `saved/${slugOf(name)}`;
-  const data = { id, summary: redactor.text(name), client: client.name === "desktop" ? undefined : client.name, steps };
-  const text = scenarioText(JSON.parse(JSON.stringify(data)), remarks);
+
+  const text = scenarioText({ ...head, steps }, remarks);
   if (Buffer.byteLength(text) > LIMITS.scenarioFileBytes)
     throw new UsageError(
       `That is more than the limit of ${showBytes(LIMITS.scenarioFileBytes)} for a scenario. Choose fewer turns.`,
     );
-  prepareScenarioFolder(folder);
-  const saved = saveScenario(folder, id, text);
-  const cited = view.judged.turns.flatMap(({ number, findings }) => (turns.includes(number) ? findings : []));
-  const failing = view.judged.findings.filter((finding) => finding.failsRun && cited.includes(finding.id));
-  if (failing.length > 0)
-    remarks.push(
-      `Every rule judges a test too, so this one fails until ${listed([...new Set(failing.map(({ rule }) => rule))])} is mended. It expects what happened, so correct its \`expect\` then, or save it again.`,
-    );
+  const saved = saveScenario(folder, head.id, text);
   const flags = ["--scenario", saved.file, "--only", saved.id, ...(protocolVersion === 2 ? ["--protocol", "2"] : [])];
-  return { ...saved, remarks, command: lineFor(SYSTEM.name, redactor.words(rerun(flags))) };
+  return {
+    ...saved,
+    hasPassed: trial?.report?.verdict === "pass",
+    remarks: [...warningsOn(led, trial, wish), ...remarks],
+    command: lineFor(SYSTEM.name, redactor.words(rerun(flags))),
+  };
 }

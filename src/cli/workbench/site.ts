@@ -42,7 +42,7 @@ export function siteOf(bench: Workbench, library: Library, { choices, rerun }: C
     fill: ({ event, answer }, chat) => chat().fillIn(event, answer),
     reply: ({ request, reply }, chat) => chat().reply(request, reply),
     async save(action) {
-      const saved = saveTest(bench.named(action.conversation), action, { folder, redactor, rerun });
+      const saved = await saveTest(bench, action, { folder, rerun });
       await library.add(saved.file).catch((error) => saved.remarks.push(String(error.message)));
       return saved;
     },

@@ -9,7 +9,6 @@ import type { CancelPoint, ScriptedReply } from "../../drive/steps/types.js";
 import type { RunningTurn } from "../../drive/turn.js";
 import type { TurnResult } from "../../drive/turn-log.js";
 import { SYSTEM } from "../../machine/system/index.js";
-import { placedPartsOf } from "../../model/request.js";
 import { PATIENCE } from "../../session/patience.js";
 import { clip, listed, show, showTime } from "../../support/text.js";
 import { comesTrue } from "../../support/wait.js";
@@ -28,8 +27,6 @@ export class LedTurn {
   cancel: CancelPoint | undefined;
   /** Absent while it runs, and if it got no answer. */
   result: TurnResult | undefined;
-  /** What its last request brought back from tools. */
-  toolResults: string[] = [];
   /** What became of processes that no rule judges. */
   remark: string | undefined;
   private position = -1;
@@ -51,7 +48,7 @@ export class LedTurn {
     return call?.heldAt !== undefined && !call.endedAt && !this.cancel;
   }
 
-  noteReply({ turn, request }: KeptRequest, reply: ScriptedReply): void {
+  noteReply({ turn }: KeptRequest, reply: ScriptedReply): void {
     const { position = 0 } = turn ?? {};
     const { replies } = this;
     // Where the agent asks again for the same round, a scenario has one step for both.
@@ -62,9 +59,6 @@ export class LedTurn {
     this.position = position;
     this.requests++;
     this.actedAt = performance.now();
-    const results = placedPartsOf(request.messages).filter(({ kind }) => kind === "result");
-    const calls = turn?.script.callsMade ?? 0;
-    this.toolResults = calls > 0 ? results.slice(-calls).map(({ text = "" }) => text) : [];
   }
 
   noteAnswer(answer: PermissionAnswer): void {

@@ -71,7 +71,8 @@ export class LiveChat {
     return new Promise(() => {});
   }
 
-  reload(notices: string[] = []): void {
+  /** With `isSameBuild`, what was done and found so far still counts. */
+  reload({ notices = [], isSameBuild = false }: { notices?: string[]; isSameBuild?: boolean } = {}): void {
     const { driver, agent } = this.running();
     const start = ++this.starts;
     const { parking } = this;
@@ -80,9 +81,10 @@ export class LiveChat {
     const afresh = (): void => {
       Object.assign(this.agentFacts, { missedModel: undefined, mayHavePaid: undefined, tools: undefined });
       this.questions.open.clear();
-      this.acts = this.acts.filter((act) => !(act instanceof LedTurn));
       this.notices = notices;
       this.missedModel = false;
+      if (isSameBuild) return;
+      this.acts = this.acts.filter((act) => !(act instanceof LedTurn));
       this.host.reloading();
     };
     const restart = async (): Promise<void> => {
@@ -225,7 +227,7 @@ export class LiveChat {
   /** An agent may have said which key it lacks. Returns whether it is started again with a dummy. */
   private fitDummies(driver: Driver): boolean {
     const changes = driver.hearComplaints();
-    if (changes.length > 0) this.reload([`The agent was started again, with ${listed(changes)}.`]);
+    if (changes.length > 0) this.reload({ notices: [`The agent was started again, with ${listed(changes)}.`] });
     return changes.length > 0;
   }
 

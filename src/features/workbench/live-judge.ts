@@ -10,8 +10,6 @@ import type { TraceEvent, TraceHeader } from "../../trace/events.js";
 export interface Judgement {
   result: TraceResult;
   conversation: Conversation;
-  /** How many events it covers. */
-  events: number;
 }
 
 /** Between two slices the agent is read, so that judging shows in no latency. */
@@ -65,6 +63,6 @@ export class LiveJudge {
         judge.push(events[done++] as TraceEvent);
     const last = events[count - 1] as TraceEvent;
     if (last.event !== "end") judge.push({ t: last.t, event: "end", interrupted: true });
-    return { result: await ruleSet.resultOf(judge), conversation: judge.conversation, events: count };
+    return { result: await ruleSet.resultOf(judge), conversation: judge.conversation };
   }
 }

@@ -17,12 +17,15 @@ import { REDACTED } from "../../trace/events.js";
 import type { Redactor } from "../../trace/redaction/redact.js";
 import { LedTurn } from "./led-turn.js";
 import { UNANSWERED } from "./model-desk.js";
-import { steadyPatterns } from "./steady-patterns.js";
+import { patternsOf } from "./steady-patterns.js";
+import type { TurnTexts } from "./turn-texts.js";
 
 export interface TestTerms {
   cwd: string;
   redactor: Redactor;
   hasScriptedModel: boolean;
+  /** Absent for a trial, which is played to see what those are a second time. */
+  textsOf?(turn: LedTurn): TurnTexts;
 }
 
 const CALLS_EXPECTED = 10;
@@ -42,15 +45,14 @@ function repliesOf({ replies, cancel }: LedTurn): ScriptedReply[] {
   return callsTools ? [...written, cancel ? UNANSWERED : { say: "Done." }] : written;
 }
 
-function expectationsOf(turn: LedTurn, { cwd, redactor, hasScriptedModel }: TestTerms): TurnExpectations {
-  const { result, running, cancel, toolResults, replies } = turn;
+function expectationsOf(turn: LedTurn, { cwd, hasScriptedModel, textsOf }: TestTerms): TurnExpectations {
+  const { result, running, cancel, replies } = turn;
   const { observed } = running;
   if (!result || !observed) return {};
   const ending = result.error ? { error: { code: result.error.code } } : { stopReason: result.stopReason };
   // A real model says and does something else each time.
   if (!hasScriptedModel) return ending;
-  const folders = [cwd, pathToFileURL(cwd).pathname, observed.connection.home ?? []].flat();
-  const steady = (text: string) => steadyPatterns(redactor.text(text), folders);
+  const { said = [], results = [] } = textsOf?.(turn) ?? {};
   const calls = cancel ? [] : observed.toolCalls.filter(({ endedAt }) => endedAt).slice(0, CALLS_EXPECTED);
   const asked = (result.permissionsShown ?? []).map((request) => ({
     toolCall: { kind: stringAt(request, "toolCall", "kind") },
@@ -63,7 +65,7 @@ function expectationsOf(turn: LedTurn, { cwd, redactor, hasScriptedModel }: Test
   return {
     ...ending,
     // How much had been said at a Stop is chance.
-    text: cancel ? undefined : oneOrAll(steady(result.text)),
+    text: cancel ? undefined : oneOrAll(patternsOf(said)),
     updates: unlessEmpty(endings.slice(0, isInOrder ? undefined : 1).map(({ status }) => ({ status }))),
     permissionRequests: replies.some(({ call, job }) => call ?? job) ? asked.length : undefined,
     permissions: unlessEmpty(asked.slice(0, isInOrder ? undefined : 1)),
@@ -71,7 +73,7 @@ function expectationsOf(turn: LedTurn, { cwd, redactor, hasScriptedModel }: Test
       written.length > 0 && !cancel
         ? Object.fromEntries(written.map(({ path }) => [relative(cwd, path), true]))
         : undefined,
-    modelSees: cancel && !turn.cancel?.at.startsWith("held") ? undefined : oneOrAll(toolResults.flatMap(steady)),
+    modelSees: cancel && !turn.cancel?.at.startsWith("held") ? undefined : oneOrAll(patternsOf(results.flat())),
   };
 }
 

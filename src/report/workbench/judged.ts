@@ -7,7 +7,7 @@ import { mergeBySubject } from "../../judge/engine/subjects.js";
 import type { Cancellation, Finding } from "../../judge/results.js";
 import { PATIENCE } from "../../session/patience.js";
 import type { Turn } from "../../session/types.js";
-import { clip, showTime } from "../../support/text.js";
+import { showTime } from "../../support/text.js";
 import type { Redactor } from "../../trace/redaction/redact.js";
 import { shownFindings } from "../html/overview.js";
 import { endingOf } from "../html/row-words.js";
@@ -66,8 +66,12 @@ function timesOf(cancel: Cancellation, { effects, modelCalls, ending }: Turn): J
   ];
 }
 
-function turnsOf({ result, conversation }: Judgement, shown: ShownFinding[], rules: readonly RuleInfo[]): JudgedTurn[] {
-  const { turns, connections } = conversation;
+function turnsOf(
+  { result, conversation }: Judgement,
+  shown: ShownFinding[],
+  { rules, reloadedAt }: JudgedTerms,
+): JudgedTurn[] {
+  const { turns } = conversation;
   const cancels = new Map(result.cancellations.map((row) => [row.event, row]));
   const endings = new Map(result.stopReasons.map((row) => [row.event, row]));
   return turns.slice(-TURNS_SHOWN).flatMap((turn, index, { length }) => {
@@ -89,9 +93,7 @@ function turnsOf({ result, conversation }: Judgement, shown: ShownFinding[], rul
     const isLeft = turn.ending === "abandoned";
     return {
       number: turns.length - length + index + 1,
-      session: turn.session.id,
-      process: connections.indexOf(connection) + 1,
-      prompt: clip(turn.prompt, 80),
+      isEarlier: at.event < reloadedAt,
       event: isLeft ? at.event : event,
       ending: isOpen ? "no answer yet" : endingOf(turn),
       tone: isLeft || isRight === undefined ? "dim" : isRight ? "pass" : "fail",
@@ -112,9 +114,9 @@ export function judgedOf(judgement: Judgement, terms: JudgedTerms): Judged {
     );
   const [findings, earlier] = [of((at) => at >= terms.reloadedAt, ""), of((at) => at < terms.reloadedAt, "earlier-")];
   return {
-    events: judgement.events,
+    hasReloaded: terms.reloadedAt > 1,
     findings,
     earlier,
-    turns: turnsOf(judgement, [...findings, ...earlier], terms.rules),
+    turns: turnsOf(judgement, [...findings, ...earlier], terms),
   };
 }

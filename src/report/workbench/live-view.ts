@@ -37,7 +37,7 @@ export class LiveView {
   readonly stderr: StderrLine[] = [];
   /** By session, as they were last advertised. The fold keeps only their names. */
   readonly commands = new Map<string, JsonObject[]>();
-  judged: Judged = { events: 0, findings: [], earlier: [], turns: [] };
+  judged: Judged = { hasReloaded: false, findings: [], earlier: [], turns: [] };
   events = 0;
   characters = 0;
   private reloadedAt = 0;

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Text } from "../text.js";
 import { visible } from "../visible.js";
-import { submitting } from "./controls.js";
+import { submitting, takeFocus } from "./controls.js";
 import type { OpenSession, Picker } from "./data.js";
 import { useServer } from "./live.js";
 
@@ -187,7 +187,7 @@ export function Composer({ session }: { session: OpenSession | undefined }): JSX
           <input
             aria-label="Path in the workspace"
             placeholder="Path in the workspace, then Enter"
-            ref={(input) => input?.focus()}
+            ref={takeFocus}
             onKeyDown={link}
             onBlur={() => setLinking(false)}
           />

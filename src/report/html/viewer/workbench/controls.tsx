@@ -108,3 +108,6 @@ export const submitting =
     event.preventDefault();
     submit(event.currentTarget as HTMLFormElement);
   };
+
+/** As a `ref`, for a control that should have the focus once it appears. */
+export const takeFocus = (control: HTMLElement | null): void => control?.focus();

@@ -85,8 +85,7 @@ export interface ListedRequest {
 }
 
 export interface Judged {
-  /** How many events had come by then. */
-  events: number;
+  hasReloaded: boolean;
   findings: ShownFinding[];
   /** Those of the processes before the last Reload. */
   earlier: ShownFinding[];
@@ -95,9 +94,8 @@ export interface Judged {
 
 export interface JudgedTurn {
   number: number;
-  session: string;
-  process: number;
-  prompt: string;
+  /** It came before the last Reload. */
+  isEarlier: boolean;
   /** Where it ended, or else began. */
   event: number;
   ending: string;
@@ -174,5 +172,7 @@ export interface Saved {
   text: string;
   /** The line that runs it. */
   command: string;
+  /** It was played once, and passed. */
+  hasPassed: boolean;
   remarks: string[];
 }

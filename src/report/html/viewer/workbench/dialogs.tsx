@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Text } from "../text.js";
-import { Dialog, LongText, submitting } from "./controls.js";
+import { Dialog, LongText, submitting, takeFocus } from "./controls.js";
 import type { Playable, Saved } from "./data.js";
 import { type Live, useServer } from "./live.js";
 
@@ -15,9 +15,16 @@ interface DialogProps {
 export function SaveDialog({ live: { talk, bench }, trouble, onClose }: DialogProps): JSX.Element {
   const server = useServer();
   const [saved, setSaved] = useState<Saved>();
+  const [isSaving, setSaving] = useState(false);
+  // A trial puts another conversation on the page meanwhile.
+  const [savable] = useState(talk.savable);
   const save = async (form: HTMLFormElement): Promise<void> => {
+    if (isSaving) return;
     const data = new FormData(form);
-    setSaved(await server.act<Saved>("save", { name: data.get("name"), turns: data.getAll("turn").map(Number) }));
+    const chosen = { name: data.get("name"), turns: data.getAll("turn").map(Number), isTried: data.has("trial") };
+    setSaving(true);
+    setSaved(await server.act<Saved>("save", chosen));
+    setSaving(false);
   };
   const play = (scenario: string): void => {
     onClose();
@@ -28,7 +35,7 @@ export function SaveDialog({ live: { talk, bench }, trouble, onClose }: DialogPr
       {saved ? (
         <>
           <p role="status">
-            Saved as <code>{saved.file}</code>. In CI, run:
+            {saved.hasPassed && "It passed its trial. "}Saved as <code>{saved.file}</code>. In CI, run:
           </p>
           <LongText text={saved.command} />
           {saved.remarks.map((remark) => (
@@ -37,13 +44,13 @@ export function SaveDialog({ live: { talk, bench }, trouble, onClose }: DialogPr
             </p>
           ))}
           <p>
-            <button type="button" class="primary" ref={(button) => button?.focus()} onClick={() => play(saved.id)}>
+            <button type="button" class="primary" ref={takeFocus} onClick={() => play(saved.id)}>
               Play it now
             </button>
           </p>
           <LongText text={saved.text} />
         </>
-      ) : talk.savable.length === 0 ? (
+      ) : savable.length === 0 ? (
         <p>A test is made of the turns of a chat that have ended since the last Reload. There is none yet.</p>
       ) : (
         <form onSubmit={submitting(save)}>
@@ -57,19 +64,25 @@ export function SaveDialog({ live: { talk, bench }, trouble, onClose }: DialogPr
               <input name="name" required />
             </label>
           </div>
-          {talk.savable.map(({ number, prompt }) => (
+          {savable.map(({ number, prompt }) => (
             <label key={number} class="line">
               <input type="checkbox" name="turn" value={number} defaultChecked /> Turn {number}: <Text>{prompt}</Text>
             </label>
           ))}
+          {bench.model !== "real" && (
+            <label class="line dim">
+              <input type="checkbox" name="trial" defaultChecked /> First play it once in a new process, which runs its
+              tools again, and expect only what repeats
+            </label>
+          )}
           {trouble && (
             <p class="notice" role="alert">
               <Text>{trouble}</Text>
             </p>
           )}
           <p>
-            <button type="submit" class="primary">
-              Save
+            <button type="submit" class="primary" aria-disabled={isSaving}>
+              {isSaving ? "Playing it once…" : "Save"}
             </button>
           </p>
         </form>

@@ -10,7 +10,7 @@ import { Folded } from "./controls.js";
 import type { Judged, JudgedTurn, Talk } from "./data.js";
 
 function TurnCard({ turn, talk, judged }: { turn: JudgedTurn; talk: Talk; judged: Judged }): JSX.Element {
-  const { number, ending, tone, why, times, event, process } = turn;
+  const { number, ending, tone, why, times, event, isEarlier } = turn;
   const cite = [...judged.findings, ...judged.earlier].filter(({ id }) => turn.findings.includes(id));
   const blame = cite.find(({ severity }) => severity !== "note");
   return (
@@ -20,7 +20,7 @@ function TurnCard({ turn, talk, judged }: { turn: JudgedTurn; talk: Talk; judged
         <b class="stop-reason">
           <Text>{ending}</Text>
         </b>{" "}
-        <Text>{why}</Text> {talk.isLed && process < talk.process && <span class="dim">(before the last Reload)</span>}
+        <Text>{why}</Text> {isEarlier && <span class="dim">(before the last Reload)</span>}
       </p>
       {times.length > 0 && (
         <dl class="times">
@@ -47,7 +47,10 @@ function FindingCard({ block, isOpen }: { block: ShownFinding[]; isOpen: boolean
   return (
     <details class={`finding ${first.known ? "known" : severity}`} open={isOpen && severity !== "note" && !first.known}>
       <summary>
-        <SeverityTag finding={{ ...first, severity }} /> <b>{first.rule}</b> <Text>{harm}</Text>
+        <SeverityTag finding={{ ...first, severity }} /> <b>{first.rule}</b> <Text>{harm}</Text>{" "}
+        <span class="dim">
+          <Text>{`[${first.subject}]`}</Text>
+        </span>
       </summary>
       <p>
         <b>Fix</b> <Text>{fix}</Text>
@@ -83,7 +86,7 @@ export function Verdicts({ judged, talk }: { judged: Judged; talk: Talk }): JSX.
   const { turns, findings, earlier } = judged;
   const [cards, old] = [cardsOf(findings, true), cardsOf(earlier, false)];
   const last = turns.at(-1);
-  const since = talk.isLed && talk.process > 1 ? " since the last Reload" : "";
+  const since = judged.hasReloaded ? " since the last Reload" : "";
   const card = (turn: JudgedTurn): JSX.Element => <TurnCard key={turn.number} {...{ turn, talk, judged }} />;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the focus so that the keyboard can scroll it.
