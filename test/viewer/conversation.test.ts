@@ -127,6 +127,8 @@ test("in a turn of 50,000 chunks and 250 tool calls, any chunk can be found and 
   await page.getByRole("button", { name: "Go to the end" }).click();
   expect(await page.locator(".card:focus").textContent()).toContain("end_turn");
   await page.getByRole("searchbox").fill("call-");
+  // The search stays at the end, where the reader is.
+  await page.getByRole("button", { name: "Go to the start" }).click();
   expect(await page.locator(".more").textContent()).toContain("401 later rows");
   await page.getByRole("button", { name: "Go to the end" }).click();
   await page.keyboard.press("Enter");

@@ -106,8 +106,9 @@ export class RowFold {
     const message = owner.item ?? update?.name;
     const run = this.runs.get(stream);
     if (piece !== undefined && run && run.message === message && (run.row.text?.length ?? 0) < TEXT_PER_ROW) {
-      run.row.events.push(this.stamped({ ...kept, from: run.row.text?.length }));
-      run.row.text += shortened(piece);
+      const text = shortened(piece);
+      run.row.text += text;
+      run.row.events.push(this.stamped({ ...kept, adds: text.length }));
       return;
     }
     const words = wordsOfWire(event, reading, owner.method);

@@ -208,8 +208,8 @@ export type Range = [start: number, end: number];
 
 export interface KeptEvent extends Pick<Excerpt, "event" | "t">, KeptText {
   notes?: string[];
-  /** For a chunk after the first, where its piece begins in the row's text. */
-  from?: number;
+  /** For a chunk after the first, how much of the row's text is its piece. */
+  adds?: number;
   /** For a request to the model, its outline. `raw` has the rest of the event. */
   sent?: Sent;
   /** The agent closed that request before its reply had ended. */

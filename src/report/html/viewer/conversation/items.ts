@@ -60,9 +60,14 @@ export const rowWith = ({ rows }: EventRows, number: number | undefined): Row | 
 /** The chunk at which a row opens: one that was searched for, or that is cited, or else its first. */
 export function firstShownIn({ events, text = "" }: Row, citations: Citations, pattern: RegExp | undefined): KeptEvent {
   const at = pattern ? text.search(pattern) : -1;
+  let start = text.length;
+  const beginsByHit = ({ adds = start }: KeptEvent): boolean => {
+    start -= adds;
+    return start <= at;
+  };
   const hit =
     at < 0
       ? pattern && events.find(({ raw }) => readingWith(pattern, raw) !== undefined)
-      : events.findLast(({ from = 0 }) => from <= at);
+      : events.findLast(beginsByHit);
   return hit ?? events.find(({ event }) => citations.has(event)) ?? (events[0] as KeptEvent);
 }
