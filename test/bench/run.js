@@ -12,6 +12,7 @@ import { alternating, here, median, node, odd, passing, report, reportRatio, scr
 import { ownRules } from "./own-rules.js";
 import { scaling } from "./scaling.js";
 import { viewer } from "./viewer.js";
+import { workbench } from "./workbench.js";
 
 const CHUNKS = 2_000_000;
 const {
@@ -101,7 +102,19 @@ function real() {
   }
 }
 
-const PARTS = { flood, "own-rules": ownRules, scaling, latency, start, viewer, gateway, sample, clients, real };
+const PARTS = {
+  flood,
+  "own-rules": ownRules,
+  scaling,
+  latency,
+  start,
+  viewer,
+  workbench,
+  gateway,
+  sample,
+  clients,
+  real,
+};
 const unknown = named.find((name) => !Object.hasOwn(PARTS, name));
 if (unknown) throw new Error(`There is no part ${unknown}. The parts are ${Object.keys(PARTS).join(", ")}.`);
 console.log(`Node ${process.version}, ${availableParallelism()} cores`);

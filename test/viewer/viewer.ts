@@ -20,12 +20,15 @@ afterEach(async () => {
 });
 afterAll(() => browser?.close());
 
-export async function open(path, options = {}) {
-  const page = await openReport(browser, path, options);
+/** The page is closed after the test, which fails if it had troubles. */
+export async function inBrowser(openPage) {
+  const page = await openPage(browser);
   page.setDefaultTimeout(30_000);
   pages.push(page);
   return page;
 }
+
+export const open = (path, options = {}) => inBrowser((own) => openReport(own, path, options));
 
 /** Runs a command once, when it is first needed, and gives a way to open its report. */
 export function reportOfRun(args, files = {}, options = {}) {

@@ -46,6 +46,8 @@ export function ReplyForm({ request }: { request: WholeRequest }): JSX.Element {
     const reply = fail
       ? { fail: Number(text("status")) || fail, retryAfterMs: Number(text("retry")) * 1000 || undefined }
       : { ...words, ...callsIn(data, chosen, tools), ...ENDINGS[ending] };
+    // This form is about to go.
+    document.getElementById("prompt")?.focus();
     void server.act("reply", { request: number, reply });
   };
   const sendOnKey = ({ key, ctrlKey, metaKey, currentTarget }: KeyboardEvent): void => {

@@ -1,0 +1,52 @@
+// An agent with no model that does as its prompt says: crash, hang, flood COUNT [CHUNKS_A_CALL] [PAUSE_MS], swell, env NAME, or else repeat it.
+import { randomUUID } from "node:crypto";
+import { writeFileSync } from "node:fs";
+import { createInterface } from "node:readline";
+import { setTimeout as pause } from "node:timers/promises";
+
+const CHUNKS_A_PAUSE = 50;
+const send = (message) =>
+  new Promise((written) => process.stdout.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`, written));
+
+async function turn({ sessionId, prompt }) {
+  const update = (fields) => send({ method: "session/update", params: { sessionId, update: fields } });
+  const say = (text) => update({ sessionUpdate: "agent_message_chunk", content: { type: "text", text } });
+  const [order, first, chunksACall = 0, pauseMs = 0] = (prompt[0].text ?? "").split(" ");
+  if (order === "crash") {
+    await say("About to go.");
+    throw new Error("Out of cheese");
+  }
+  if (order === "hang") await new Promise(() => {});
+  while (order === "swell") await update({ sessionUpdate: "session_info_update", title: "large ".repeat(1_000_000) });
+  if (order === "env") {
+    console.error(`It is ${process.env[first]}`);
+    await say(`It is ${process.env[first]}`);
+  } else if (order === "flood") {
+    const sentAt = [];
+    while (sentAt.length < Number(first)) {
+      await say(sentAt.length % 40 === 39 ? "end.\n\n" : `word${sentAt.length} `);
+      const count = sentAt.push(performance.timeOrigin + performance.now());
+      if (count % chunksACall === 0)
+        await update({ sessionUpdate: "tool_call", toolCallId: `after-${count}`, title: "Look", status: "completed" });
+      if (pauseMs > 0 && count % CHUNKS_A_PAUSE === 0) await pause(Number(pauseMs));
+    }
+    if (process.env.SENT_AT) writeFileSync(process.env.SENT_AT, JSON.stringify(sentAt));
+  } else await say(prompt.map((block) => block.text ?? ` [${block.type} ${block.name ?? ""}]`).join(""));
+  return { stopReason: "end_turn" };
+}
+
+const availableModes = ["ask", "code"].map((id) => ({ id, name: id }));
+const HANDLERS = {
+  initialize: () => ({ protocolVersion: 1, agentInfo: { name: "unruly", version: "1" } }),
+  "session/new": () => ({
+    sessionId: randomUUID(),
+    ...(process.argv.includes("modes") && { modes: { currentModeId: "ask", availableModes } }),
+  }),
+  "session/set_mode": () => ({}),
+  "session/prompt": turn,
+};
+
+for await (const line of createInterface({ input: process.stdin })) {
+  const { id, method, params } = JSON.parse(line);
+  if (HANDLERS[method]) send({ id, result: await HANDLERS[method](params) });
+}
