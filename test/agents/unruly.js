@@ -48,5 +48,5 @@ const HANDLERS = {
 
 for await (const line of createInterface({ input: process.stdin })) {
   const { id, method, params } = JSON.parse(line);
-  if (HANDLERS[method]) send({ id, result: await HANDLERS[method](params) });
+  if (HANDLERS[method]) await send({ id, result: await HANDLERS[method](params) });
 }

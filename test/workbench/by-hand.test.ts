@@ -14,10 +14,10 @@ test("a request waits, shown whole with what has changed since the last", async 
   await user.says("First question");
   await user.replies({ say: "First answer" });
   await user.turn(1, "Right");
-  await page.getByLabel("Model", { exact: true }).selectOption("sample-mini");
+  await user.chooses("Model", "sample-mini");
   await user.sees(".rows, .picker", "sample-mini");
   await user.says("Second question");
-  await user.sees(".request h3", "2 new messages");
+  await user.sees(".request h2", "2 new messages");
   expect(await textsOf(page.locator(".request > .messages .long"))).toEqual(["First answer", "Second question"]);
   expect(await textsOf(page.locator(".request .diff :is(del, ins)"))).toEqual([
     "-model: sample",

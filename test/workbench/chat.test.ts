@@ -12,13 +12,13 @@ test.for(["1", "2"])(
     await user.turn(1, "Right: the model finished its answer, which calls for end_turn.");
     await user.says("Two");
     await user.turn(2, "end_turn");
-    expect(await messages(user.page, "user")).toEqual(["One", "Two"]);
+    expect(await messages(user.page, "user")).toEqual(["User:One", "User:Two"]);
     expect(await textsOf(user.page.locator(".chat-item[data-type=agent] strong"))).toEqual(["by hand", "by hand"]);
     await user.button("New session").click();
     await user.page.getByRole("radio", { name: "Session B", checked: true }).waitFor();
     await user.says("Three");
     await user.turn(3, "end_turn");
-    expect(await messages(user.page, "user")).toEqual(["Three"]);
+    expect(await messages(user.page, "user")).toEqual(["User:Three"]);
     await user.pick("Session A");
     await user.sees(".chat", "Two");
     await user.sees(".verdicts h2", "No findings so far");
@@ -28,7 +28,7 @@ test.for(["1", "2"])(
 test("pickers, slash commands and attachments reach the agent", async () => {
   const user = await visit(sample);
   const { page } = user;
-  await page.getByLabel("Mode", { exact: true }).selectOption("Never ask");
+  await user.chooses("Mode", "Never ask");
   await user.sees(".rows", "result of session/set_config_option");
   await page.locator("#prompt").pressSequentially("/st");
   await user.sees(".commands", "/status Shows the model and the mode");
@@ -87,7 +87,7 @@ test("what the chosen client drops is shown as dropped", async () => {
   await user.pick("As Zed");
   await user.button("Begin").click();
   await user.sees(".empty", "as a user of Zed");
-  await user.page.getByLabel("Mode", { exact: true }).selectOption("code");
+  await user.chooses("Mode", "code");
   await user.sees(".rows", "result of session/set_mode");
 });
 
@@ -118,7 +118,7 @@ test("a whole turn can be led by keyboard alone", async () => {
   await user.button("Allow").waitFor();
   await tabTo(".chat-ask .primary", "Shift+Tab");
   await keyboard.press("Enter");
-  await user.sees(".request", /by keys\s*The whole request/);
+  await user.sees(".request", /by keys.*Exit code: 0/s);
   await tabTo("#prompt", "Shift+Tab");
   await keyboard.press("Escape");
   await user.turn(1, "cancelled");

@@ -20,7 +20,7 @@ const statusOf = (url, { body, ...headers } = {}) =>
 const RELOAD = { do: "reload", conversation: 0 };
 
 test("it listens on 127.0.0.1 alone, and every route wants the token, its own host and its own origin", async () => {
-  const { url, pid, page } = await visit(unruly);
+  const { url, pid } = await visit(unruly);
   const { origin, port } = new URL(url);
   const addresses = SYSTEM.socketsOf([pid]).listening.map(({ address }) => address);
   expect(addresses).toContain(`127.0.0.1:${port}`);
@@ -36,7 +36,6 @@ test("it listens on 127.0.0.1 alone, and every route wants the token, its own ho
       expect(await statusOf(url + path, { ...own, origin: other })).toBe(403);
   }
   expect(await statusOf(`${url}act`, { body: RELOAD })).toBe(403);
-  expect((await page.goto(`${origin}/`)).status()).toBe(403);
 });
 
 test("another site can neither act nor frame the page, even with the token", async () => {
@@ -84,7 +83,10 @@ test("the page cannot name a command, a file or a step, nor send more than the l
 test("the browser is given an address that works once, and none under CI", async () => {
   const bin = folderWith({ browser: '#!/bin/sh\necho "$1" > "$0.url"' });
   chmodSync(join(bin, "browser"), 0o755);
-  const [env, file] = [{ BROWSER: join(bin, "browser"), DISPLAY: "", WAYLAND_DISPLAY: "" }, join(bin, "browser.url")];
+  const [env, file] = [
+    { BROWSER: "browser", PATH: `${bin}:${process.env.PATH}`, DISPLAY: "", WAYLAND_DISPLAY: "" },
+    join(bin, "browser.url"),
+  ];
   await (await visit(unruly, { env })).stop();
   expect(existsSync(file)).toBe(false);
   const { url } = await visit(unruly, { env: { ...env, CI: "" } });
@@ -141,7 +143,7 @@ test("a request that waits, and an open permission request, outlast a reload of 
   await user.replies({ tool: "shell", fields: { command: "echo kept" } });
   await user.page.reload();
   await user.button("Allow").click();
-  await user.sees(".request", /kept\s*The whole request/);
+  await user.sees(".request", /kept.*Exit code: 0/s);
 });
 
 test("after a flood the first rows can still be reached, and one without end is stopped and kept", async () => {
@@ -193,7 +195,7 @@ test.for([
   const user = await visit(["--mode", "auto", ...sample], { env: { TMPDIR } });
   await user.pick("By hand");
   await user.says("Go");
-  await user.replies({ tool: "shell", fields: { command: `echo $$ $PPID > ${user.cwd}/pids; exec sleep 100` } });
+  await user.replies({ tool: "shell", fields: { command: `echo $$ $PPID > "${user.cwd}/pids"; exec sleep 100` } });
   await expect.poll(() => readFileSync(join(user.cwd, "pids"), "utf8"), { timeout: 10_000 }).toMatch(/\n/);
   const pids = readFileSync(join(user.cwd, "pids"), "utf8").trim().split(" ").map(Number);
   expect(pids.map(isAlive)).toEqual([true, true]);

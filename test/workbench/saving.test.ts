@@ -25,7 +25,7 @@ test("a tool that was called by hand is saved as a test, which passes and fails 
   expect(step.expect).toMatchObject({
     stopReason: "end_turn",
     permissions: [{ toolCall: { kind: "execute" } }],
-    modelSees: [{ matches: "(?m)^orders: 12$" }, { matches: "(?m)^ticket .*$" }],
+    modelSees: [{ matches: "(?m)^orders: 12$" }, { matches: "(?m)^ticket .*$" }, { matches: "(?m)^Exit code: 0$" }],
   });
   expect((await runSaved(user.cwd, "counts-orders", sample, { ORDERS: "12" })).exitCode).toBe(0);
   const { report } = await runSaved(user.cwd, "counts-orders", sample, { ORDERS: "125" });
@@ -53,7 +53,7 @@ test("choices, endings, sessions and Stops are saved as they happened", async ()
   await user.button("Stop").click();
   await user.button("New session").click();
   await user.page.getByRole("radio", { name: "Session B", checked: true }).waitFor();
-  await user.page.getByLabel("Mode", { exact: true }).selectOption("Never ask");
+  await user.chooses("Mode", "Never ask");
   await user.says("Fail");
   await user.replies({ ending: "HTTP error" });
   await user.turn(3, "Right");

@@ -26,6 +26,7 @@ export async function visit(args, { files = {}, cwd = folderWith(files), env, aw
     phase: (name) => page.locator(`[data-phase=${name}]`).waitFor(),
     sees: (selector, text) => page.locator(selector, { hasText: text }).first().waitFor(),
     pick: (name) => page.getByRole("radio", { name }).check(),
+    chooses: (name, value) => page.getByRole("combobox", { name, exact: true }).selectOption(value),
     async says(text) {
       await page.locator(".composer [type=submit][aria-disabled=false]").waitFor();
       await page.locator("#prompt").fill(text);

@@ -46,12 +46,12 @@ export function RequestView({ request }: { request: WholeRequest }): JSX.Element
   const { model, dialect, system, tools, messages, changes, body } = request;
   return (
     <div class="request">
-      <h3>
+      <h2>
         {changes ? `Since request ${changes.since}` : "Its messages"}{" "}
         <span class="dim">
           <Text>{changes?.summary.join(" ")}</Text>
         </span>
-      </h3>
+      </h2>
       {changes?.diffs.map(({ title, lines }) => (
         <div key={title}>
           <p>
@@ -64,12 +64,12 @@ export function RequestView({ request }: { request: WholeRequest }): JSX.Element
         </div>
       ))}
       <Messages messages={messages.filter(({ isNew }) => isNew)} />
-      <h3>
+      <h2>
         The whole request{" "}
         <span class="dim">
           <Text>{`to ${model}, as ${dialect}`}</Text>
         </span>
-      </h3>
+      </h2>
       <Folded title={`System prompt (${countOf(system.length, "character")})`}>
         <LongText text={system} />
       </Folded>
