@@ -5,10 +5,15 @@ import { JOB_NAME } from "../trace/marks.js";
 import type { AgentChannel } from "./channel.js";
 import { commandsIn } from "./own-work.js";
 
+/** By the command as it was asked for, the processes that run it and their descendants. */
+type Commands = Map<string, ProcessEntry[]>;
+
 export interface RunningCommands {
-  /** By the command as it was asked for, the processes that run it and their descendants. */
-  named: Map<string, ProcessEntry[]>;
-  /** What else began during the calls. It may be a server or a shell that is meant to stay. */
+  /** Of the calls whose results the model still awaits. */
+  awaited: Commands;
+  /** Of the turn's calls that have had their results. */
+  inBackground: Commands;
+  /** What else began during the open calls. It may be a server or a shell that is meant to stay. */
   others: ProcessEntry[];
 }
 
@@ -19,22 +24,35 @@ const runs = (line: string, command: string): boolean =>
   (line.includes(" ") && command.includes(line)) ||
   line.endsWith(` -c ${command}`);
 
-/** Of the calls whose results the model still awaits. A command that was left in the background has had its result. */
-export function runningCommands(channel: AgentChannel, script: Script): RunningCommands {
-  const asked = script.openCalls.flatMap(({ call }) =>
-    (call.command === undefined ? commandsIn(call.input, undefined) : [call.command]).map((command) =>
-      [command].flat().join(" ").trim(),
-    ),
-  );
-  // A job shows by itself that it runs.
-  const hasOwn = script.openCalls.length > 0 && !asked.some((command) => command.match(JOB_NAME));
-  const left = new Set(hasOwn ? channel.processesSince(script.calledAt) : []);
-  const named = new Map<string, ProcessEntry[]>();
-  for (const command of asked.filter(Boolean)) {
+const commandsOf = (rounds: Script["rounds"]): string[] =>
+  rounds
+    .flatMap(({ calls }) => calls)
+    .flatMap(({ command, input }) => (command === undefined ? commandsIn(input, undefined) : [command]))
+    .map((command) => [command].flat().join(" ").trim());
+
+const isJob = (command: string): boolean => command.match(JOB_NAME) !== null;
+
+/** Takes them out of `left`. A job shows by itself that it runs. */
+function claim(commands: string[], left: Set<ProcessEntry>): Commands {
+  const found: Commands = new Map();
+  for (const command of commands.filter(Boolean)) {
     const own = new Set([...left].filter((entry) => runs(entry.command(), command)));
     for (const { pid } of own) for (const entry of left) if (entry.parent === pid) own.add(entry);
     for (const entry of own) left.delete(entry);
-    if (own.size > 0) named.set(command, [...own]);
+    if (own.size > 0 && !isJob(command)) found.set(command, [...own]);
   }
-  return { named, others: [...left] };
+  return found;
+}
+
+export function runningCommands(channel: AgentChannel, { rounds }: Script): RunningCommands {
+  const startedIn = (part: Script["rounds"]): ProcessEntry[] => {
+    const first = part.find(({ calls }) => calls.length > 0);
+    return first ? channel.processesSince(first.at) : [];
+  };
+  const [open, earlier] = [rounds.slice(-1), rounds.slice(0, -1)];
+  const recent = new Set(startedIn(open));
+  const pids = new Set([...recent].map(({ pid }) => pid));
+  const older = new Set(startedIn(earlier).filter(({ pid }) => !pids.has(pid)));
+  const awaited = claim(commandsOf(open), recent);
+  return { awaited, inBackground: claim(commandsOf(earlier), older), others: [...recent] };
 }

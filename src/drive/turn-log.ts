@@ -39,6 +39,8 @@ export interface TurnResult {
   cancelLatencyMs?: number;
   /** @internal */
   stopping?: Stopping;
+  /** @internal What became of each command that ran at its cancel. */
+  commandsAfterCancel?: ("stopped" | "survived")[];
 }
 
 const UPDATES_KEPT = 1000;

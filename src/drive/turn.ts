@@ -2,7 +2,6 @@ import type { ContentBlock } from "@agentclientprotocol/sdk";
 import type { Call } from "../client/peer.js";
 import { type ChosenOption, canGive, type PermissionAnswer } from "../client/permissions.js";
 import type { FormAnswer } from "../client/services/forms.js";
-import type { ProcessEntry } from "../machine/system/system.js";
 import type { Script, Scripted } from "../model/script.js";
 import type { ModelStep } from "../model/step.js";
 import { terminalDataIn } from "../protocol/v2/items.js";
@@ -21,8 +20,8 @@ import { Effects } from "./effects.js";
 import type { Job } from "./job.js";
 import { markFromOutput, watchJobs } from "./job-watch.js";
 import { ModelWatch } from "./model-watch.js";
-import type { Moment } from "./moments.js";
-import { runningCommands } from "./named-commands.js";
+import { type Moment, parseMoment } from "./moments.js";
+import { type RunningCommands, runningCommands } from "./named-commands.js";
 import { ScenarioStop } from "./stops.js";
 import { followCancel, recordLastEffects, type Stopping } from "./turn-aftermath.js";
 import { TurnForms } from "./turn-forms.js";
@@ -34,6 +33,7 @@ import { type Deadline, waitFor } from "./waiting.js";
 
 const DEFAULT_STEP: ModelStep = { say: "Hello from the scripted model." };
 const GIVE_UP_GRACE_MS = 2000;
+const COMMAND_POLL_MS = 50;
 
 /** A command that shortens the context asks for a summary, and a plain prompt with a mark is due at the model as it is. */
 function rewordingOf([text = "", ...marks]: string[]): Scripted["rewording"] {
@@ -48,8 +48,8 @@ export class RunningTurn {
   readonly moments = new TurnMoments();
   /** @internal What the fold knows of it. A prompt that must be refused begins no turn there. */
   observed: Turn | undefined;
-  /** @internal What had begun during its open calls and ran at its cancel, but is no command that they name. */
-  otherProcesses: ProcessEntry[] = [];
+  /** @internal In a turn of the user's, what its calls had running at its cancel. */
+  commandsAtCancel: RunningCommands | undefined;
   private request: ClientRequest | undefined;
   /** It ends when the turn does, which in v2 is not with the reply. */
   private readonly call: Call;
@@ -68,6 +68,7 @@ export class RunningTurn {
   private afterCancel: Promise<Stopping> | undefined;
   /** The deadline that ran out, if one did. */
   private expired: Deadline | undefined;
+  private noting: Promise<void> | undefined;
   private result: Promise<TurnResult> | undefined;
 
   /** @internal */
@@ -187,6 +188,7 @@ export class RunningTurn {
   /** Waits for a moment of the turn, or the first of several. False if the turn ends first, or `withinMs` passes. */
   async reaches(moment: Moment | Moment[], withinMs?: number): Promise<boolean> {
     const latches = [moment].flat().map((name) => this.moments.latchFor(name));
+    if ([moment].flat().some((name) => parseMoment(name).name === "command")) this.noting ??= this.noteCommands();
     if (withinMs !== undefined) await settlesWithin(this.endOr(...latches), withinMs);
     else await this.waitOrExpire(this.endOr(...latches), this.options.giveUpAfterMs);
     return latches.some(({ isOpen }) => isOpen) && !this.isOver;
@@ -240,6 +242,23 @@ export class RunningTurn {
   finish(): Promise<TurnResult> {
     this.result ??= this.conclude();
     return this.result;
+  }
+
+  /** Built-in scenarios run only jobs, which need no such look. */
+  private get commands(): RunningCommands | undefined {
+    const { script, channel } = this;
+    return script && channel.context.isUsers ? runningCommands(channel, script) : undefined;
+  }
+
+  /** Only a look at the process table shows that a command which is no job is running. */
+  private async noteCommands(): Promise<void> {
+    const seen = new Set<string>();
+    const look = (): boolean => {
+      for (const command of this.commands?.awaited.keys() ?? [])
+        if (seen.size < seen.add(command).size) this.moments.count("command");
+      return this.isOver || this.cancelledAt !== undefined;
+    };
+    await comesTrue(look, this.channel.context.settings.timeoutMs, COMMAND_POLL_MS);
   }
 
   private get text(): string {
@@ -330,11 +349,9 @@ export class RunningTurn {
   private noteCancel(): void {
     if (this.cancelledAt !== undefined) return;
     this.effects.look();
-    if (this.script && this.channel.context.isUsers) {
-      const { named, others } = runningCommands(this.channel, this.script);
-      for (const [command, processes] of named) this.effects.watchRunning(command, processes);
-      this.otherProcesses = others;
-    }
+    this.commandsAtCancel = this.commands;
+    for (const [command, processes] of this.commandsAtCancel?.awaited ?? [])
+      this.effects.watchRunning(command, processes);
     if (!this.leavesRequests) this.closeDialogs();
     if (this.script) this.script.state = "cancelled";
     this.afterCancel = followCancel(this.channel, this.call, this.script, this.effects);
@@ -385,6 +402,9 @@ export class RunningTurn {
       permissionsShown: this.permissionsShown,
       cut: { text: observed?.textCut, updates: this.log.isCut, permissionRequests: permissions.isCut },
       stopping,
+      commandsAfterCancel: observed?.effects.flatMap(({ state }) =>
+        state === "stopped" || state === "survived" ? state : [],
+      ),
       declined: permissions.declined || undefined,
       durationMs,
       agentsMs: durationMs - permissions.ponderedMs - (observed ? stalledBetween(observed.at, observed.endedAt) : 0),

@@ -60,9 +60,9 @@ export class Script {
   /** The latest reply did not come to its proper end, so the agent may not have its calls. */
   wasBrokenOff = false;
   /** The calls of the latest reply, each with the texts by which a request that is about it is known. */
-  openCalls: { id: string; call: PlannedCall; signs: string[] }[] = [];
-  /** When that reply began, by `performance.now()`. */
-  calledAt = 0;
+  openCalls: { id: string; signs: string[] }[] = [];
+  /** The calls of each reply, and when it began by `performance.now()`. */
+  readonly rounds: { at: number; calls: PlannedCall[] }[] = [];
   slips: SlipWatch | undefined;
   /** The texts of its first request that was refused as too long, until one has been answered. */
   tooLong: Set<string> | undefined;

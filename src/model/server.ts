@@ -243,11 +243,8 @@ export class ScriptedModel {
     if (script) {
       script.lastRequest = { tools: known, sawExpected };
       if (script.scripted.keepsRequest) script.lastRequest.sent = { messages: request.messages, text: allText };
-      script.openCalls = calls.map((call, index) => {
-        const id = reply.calls[index]?.id ?? "";
-        return { id, call, signs: [id, ...signsOf(call, workspace)] };
-      });
-      script.calledAt = performance.now();
+      script.openCalls = reply.calls.map(({ id }, index) => ({ id, signs: [id, ...signsOf(calls[index], workspace)] }));
+      script.rounds.push({ at: performance.now(), calls });
       script.promptAsSent ??= turn?.prompt;
       script.wasReworded ||= turn?.isReworded === true;
       for (const { kind, text } of since) if (kind === "result" && text) script.scripted.onResult?.(text);

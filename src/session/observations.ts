@@ -171,7 +171,7 @@ export class ObservationFold {
       at: this.state.here(),
       how: event.event === "exit" ? describeExit(event) : "closed its stdout",
       unprompted,
-      silentMs: awakeBetween(connection.lastOutputAt ?? { t: 0 }, this.state.here()),
+      silentMs: awakeBetween(connection.lastOutputAt ?? connection.startup?.from ?? { t: 0 }, this.state.here()),
       awaited: process.oldestPending(),
     };
     if (event.event === "exit") connection.exit.stderrBytes = event.stderrBytes;

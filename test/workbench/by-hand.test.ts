@@ -129,6 +129,17 @@ test.for([["Reload"], ["--watch"]])(
   },
 );
 
+test("a command that its call left in the background is shown as running, and not held against Stop", async () => {
+  const user = await visit(["--mode", "auto", ...sample]);
+  await user.pick("By hand");
+  await user.says("Serve");
+  await user.replies({ tool: "shell", fields: { command: "setsid sleep 100 >/dev/null 2>&1 &" } });
+  await user.page.locator(".reply").waitFor();
+  await user.page.keyboard.press("Escape");
+  await user.turn(1, /Still running .* after Stop: "setsid sleep 100.*in the background/);
+  await user.sees(".verdicts h2", "No findings");
+});
+
 test("a fault that a Reload has not mended is found again", async () => {
   const user = await visit(faulty("cancel-as-end-turn"));
   await user.pick("By hand");

@@ -67,9 +67,9 @@ test("a permission request and a form are answered by hand, and a diff is shown"
   await user.pick("By hand");
   await user.says("Write it");
   await user.replies({ tool: "write_file", fields: { path: "a.txt", content: "first line" } });
+  await user.button("Allow").click();
+  await user.sees(".chat-ask", "allowed");
   await user.sees(".chat ins", "first line");
-  await user.button("Reject").click();
-  await user.sees(".chat-ask", "rejected");
   await user.replies({ tool: "ask_user", fields: { question: "Which?", options: "tea\ncoffee" } });
   await page.locator(".chat-ask select").selectOption("tea");
   await user.button("Accept").click();
@@ -119,7 +119,6 @@ test("a whole turn can be led by keyboard alone", async () => {
   await tabTo(".chat-ask .primary", "Shift+Tab");
   await keyboard.press("Enter");
   await user.sees(".request", /by keys.*Exit code: 0/s);
-  await tabTo("#prompt", "Shift+Tab");
   await keyboard.press("Escape");
   await user.turn(1, "cancelled");
 });

@@ -117,7 +117,9 @@ test("a crash, a hang and a reload of the page lose no conversation", async () =
   await user.says("Keep me");
   await user.says("crash");
   await user.sees(".state", "The agent exited with code 1. Reload starts it again.");
-  await user.sees(".verdicts", "process/");
+  await user.sees(".verdicts", "process/crash");
+  await user.sees(".last-words", "Out of cheese");
+  expect(await user.page.locator("p.notice").count()).toBe(0);
   await user.page.reload();
   for (const text of ["Keep me", "About to go."]) await user.sees(".chat", text);
   await user.pick("stderr");

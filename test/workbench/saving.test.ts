@@ -25,7 +25,7 @@ test("a tool that was called by hand is saved as a test, which passes and fails 
   expect(step.expect).toMatchObject({
     stopReason: "end_turn",
     permissions: [{ toolCall: { kind: "execute" } }],
-    modelSees: [{ matches: "(?m)^orders: 12$" }, { matches: "(?m)^ticket .*$" }, { matches: "(?m)^Exit code: 0$" }],
+    modelSees: { matches: expect.stringMatching(/^\(\?m\)\^orders: 12\nticket \.\*\n\.\*\s+Exit code: 0\$$/) },
   });
   expect((await runSaved(user.cwd, "counts-orders", sample, { ORDERS: "12" })).exitCode).toBe(0);
   const { report } = await runSaved(user.cwd, "counts-orders", sample, { ORDERS: "125" });
@@ -67,6 +67,48 @@ test("choices, endings, sessions and Stops are saved as they happened", async ()
       { session: "session-2", model: { fail: 500 }, expect: { error: { code: -32603 } } },
     ],
   });
+});
+
+test("a test takes along the file that its tool reads, and holds the order of the result", async () => {
+  const files = { "project/ranks.txt": "b\nc\na\n", "project/other.txt": "Not named" };
+  const user = await visit(["--cwd", "project", "--mode", "auto", ...sample], { files, env: { ORDER: "-f" } });
+  await user.pick("By hand");
+  await user.says("Rank them");
+  await user.replies({ tool: "shell", fields: { command: "sort $ORDER ranks.txt" } });
+  await user.replies();
+  await user.says("List them");
+  await user.replies({ tool: "shell", fields: { command: "ls" } });
+  await user.replies();
+  await user.turn(2, "Right");
+  const both = await user.saves("Both");
+  expect(both).toContain("so this fails as it stands");
+  expect(both).toMatch(/modelSees:[^]*modelSees:[^]*other/);
+  await user.page.keyboard.press("Escape");
+  await user.sees(".chat [data-replay]", "Rank them");
+  await user.button("Save as test").click();
+  await user.page.getByLabel("Turn 2").uncheck();
+  await user.page.getByLabel("Name").fill("Ranks");
+  await user.button("Save").click();
+  await user.sees("dialog", /It passed its trial.*with copies of ranks.txt/);
+  await user.stop();
+  expect((await runSaved(user.cwd, "ranks", ["--mode", "auto", ...sample], { ORDER: "-r" })).exitCode).toBe(1);
+
+  const next = await visit(sample, { cwd: user.cwd });
+  await next.button("Play a scenario").click();
+  expect(await next.page.locator(".scenarios li:has(.tag) b").allTextContents()).toEqual(["saved/both", "saved/ranks"]);
+});
+
+test("a test of Stop fails once the command outlives it", async () => {
+  const user = await visit(["--mode", "auto", ...sample]);
+  await user.pick("By hand");
+  await user.says("Build");
+  await user.replies({ tool: "shell", fields: { command: `touch "${user.cwd}/began"; sleep 100` } });
+  await expect.poll(() => readdirSync(user.cwd), { timeout: 10_000 }).toEqual(["began"]);
+  await user.button("Stop").click();
+  await user.turn(1, /Command ended[\d.]+ m?s/);
+  expect(await user.saves("Stops")).toMatch(/It passed its trial[^]*at: command[^]*commandStopped: true/);
+  const { report } = await runSaved(user.cwd, "stops", ["--mode", "auto", ...faulty("leaves-command-running")]);
+  expect(faultLines(report)).toContainEqual(expect.stringMatching(/^error expect\/met .*commandStopped/));
 });
 
 test("a test of a wrong ending says so", async () => {

@@ -1,5 +1,5 @@
 // The scenarios that the workbench can play: the user's own, those that were saved in it, and the built-in ones.
-import { existsSync } from "node:fs";
+import { globSync } from "tinyglobby";
 import type { Scenario } from "../../drive/scenario.js";
 import { scenarioOf } from "../../drive/steps/scenario.js";
 import { readRecording } from "../../features/replay/recording.js";
@@ -8,6 +8,7 @@ import type { CheckOptions } from "../../run/options.js";
 import { guardScenario } from "../../run/own-code.js";
 import { scenariosFor } from "../../run/select.js";
 import { redactorFor, settingsOf } from "../../run/settings.js";
+import { fileText } from "../../support/disk.js";
 import { UsageError } from "../../support/errors.js";
 import { listed, show } from "../../support/text.js";
 import type { CheckRun } from "../check-once.js";
@@ -15,16 +16,26 @@ import { scenarioFrom } from "../commands/replay.js";
 import { costNotice } from "../cost-notice.js";
 import { scenarioFilesOf } from "../modules.js";
 
+const USUAL_FOLDER = "acp";
+
+/** The folder may hold other things too. */
+const savedIn = (folder: string): string[] =>
+  globSync("*.yaml", { cwd: folder, absolute: true }).filter((file) => /^id: saved\//m.test(fileText(file) ?? ""));
+
 export class Library {
   playable: Playable[] = [];
   private all: Scenario[] = [];
   private readonly replayed: Scenario[] = [];
-  private readonly saved = new Set<string>();
 
   constructor(
     private readonly run: CheckRun,
     private readonly options: CheckOptions,
   ) {}
+
+  /** Where tests are saved. */
+  get folder(): string {
+    return this.run.choices.saveScenarios ?? USUAL_FOLDER;
+  }
 
   /** Gives the scenario that the flags name to begin with, as a finding's Rerun line does. */
   async open(): Promise<Scenario | undefined> {
@@ -52,20 +63,15 @@ export class Library {
     return scenario;
   }
 
-  async add(file: string): Promise<void> {
-    this.saved.add(file);
-    await this.read();
-  }
-
-  private async read(): Promise<void> {
+  async read(): Promise<void> {
     const { choices, suites } = this.run;
-    const files = [...(choices.scenario ?? []), ...[...this.saved].filter((file) => existsSync(file))];
+    const files = [...(choices.scenario ?? []), ...savedIn(this.folder)];
     const own = [
       ...(await scenarioFilesOf({ ...choices, scenario: files })),
       ...this.replayed,
       ...(this.options.extraScenarios ?? []).map(guardScenario),
     ];
-    this.all = [...own, ...suites];
+    this.all = [...own, ...suites.toSorted((a, b) => a.id.localeCompare(b.id))];
     this.playable = this.all.map((scenario) => ({
       id: scenario.id,
       summary: scenario.summary,

@@ -4,7 +4,7 @@ import { scenarioOf } from "../../drive/steps/scenario.js";
 import type { Step } from "../../drive/steps/types.js";
 import { scenarioText } from "../../drive/steps/write-file.js";
 import { LedTurn } from "../../features/workbench/led-turn.js";
-import { sharedLines } from "../../features/workbench/steady-patterns.js";
+import { LINES_EXPECTED, sharedLines } from "../../features/workbench/steady-patterns.js";
 import { stepsOf } from "../../features/workbench/to-test.js";
 import { type TurnTexts, textsOf } from "../../features/workbench/turn-texts.js";
 import type { Finding } from "../../judge/results.js";
@@ -21,6 +21,13 @@ import type { Workbench } from "./bench.js";
 import type { BenchConversation } from "./conversation.js";
 
 type Wish = Extract<Action, { do: "save" }>;
+
+const TEXT_REMARKS = {
+  cut: `Of a long text, only the first ${LINES_EXPECTED} lines are expected.`,
+  loosened: "Some words differed in its trial, and are left open.",
+  changed:
+    "A text was quite another in its trial, so this fails as it stands. It runs in a new workspace: add what it needs as `file` or `run` steps, or as `services`.",
+};
 
 function chosenActs({ chat }: BenchConversation, { turns }: Wish): (Step | LedTurn)[] {
   const acts =
@@ -59,7 +66,7 @@ export async function saveTest(
 ): Promise<Saved> {
   const led = bench.named(wish.conversation);
   const { redactor } = bench.run;
-  const { client, protocolVersion, scriptedModel, workspace } = led.settings;
+  const { client, protocolVersion, scriptedModel } = led.settings;
   const acts = chosenActs(led, wish);
   const turns = acts.filter((act) => act instanceof LedTurn);
   const terms = { cwd: led.view.conversation.connection.workspace ?? "", redactor, hasScriptedModel: scriptedModel };
@@ -76,28 +83,27 @@ export async function saveTest(
   const { turns: played = [], connections = [] } = trial?.view.conversation ?? {};
   // An earlier process only showed that the agent uses the scripted model.
   const again = played.filter((turn) => turn.connection === connections.at(-1));
-  const loosened: string[] = [];
+  const outcomes = new Set<keyof typeof TEXT_REMARKS>();
   const repeated = (turn: LedTurn): TurnTexts => {
     const [own, second] = [first.get(turn) as TurnTexts, again[turns.indexOf(turn)]];
+    if (turn.cancel) return own;
+    if ([own.said, ...own.results].some(({ length }) => length >= LINES_EXPECTED)) outcomes.add("cut");
     if (!trial || !second?.endedAt || second.ending === "abandoned") return own;
     const { said, results } = textsOf(second, trial.desk, redactor);
-    const shared = {
-      said: sharedLines(own.said, said),
-      results: own.results.map((lines, index) => sharedLines(lines, results[index] ?? [])),
+    const steady = (lines: string[], other: string[] = []): string[] => {
+      const shared = sharedLines(lines, other);
+      if (!isDeepStrictEqual(shared, lines)) outcomes.add(shared ? "loosened" : "changed");
+      return shared ?? lines;
     };
-    if (!isDeepStrictEqual(shared, own) && !turn.cancel) loosened.push(String(turns.indexOf(turn) + 1));
-    return shared;
+    return { said: steady(own.said, said), results: own.results.map((lines, index) => steady(lines, results[index])) };
   };
   const { steps, remarks } = stepsOf(acts, { ...terms, textsOf: repeated });
-  if (loosened.length > 0)
-    remarks.push(`Words of prompt ${listed(loosened)} differed when it was played again, and are left open.`);
+  remarks.push(...[...outcomes].map((outcome) => TEXT_REMARKS[outcome]));
   const wrong = led.view.judged.turns.filter(({ number, tone }) => tone === "fail" && wish.turns.includes(number));
   if (wrong.length > 0)
     remarks.push(
-      `It expects ${listed(wrong.map(({ ending }) => ending))} as it happened, which is wrong. Correct that once it is mended.`,
+      `It expects ${listed(wrong.map(({ ending }) => ending))} as it happened, which is wrong. To have this fail until that is mended, correct its \`stopReason\`.`,
     );
-  if (workspace !== undefined)
-    remarks.push("It runs in an empty workspace. Add the files that it needs as `file` steps.");
 
   const text = scenarioText({ ...head, steps }, remarks);
   if (Buffer.byteLength(text) > LIMITS.scenarioFileBytes)
@@ -108,7 +114,7 @@ export async function saveTest(
   const flags = ["--scenario", saved.file, "--only", saved.id, ...(protocolVersion === 2 ? ["--protocol", "2"] : [])];
   return {
     ...saved,
-    hasPassed: trial?.report?.verdict === "pass",
+    hasPassed: trial?.report?.verdict === "pass" && !outcomes.has("changed"),
     remarks: [...warningsOn(led, trial, wish), ...remarks],
     command: lineFor(SYSTEM.name, redactor.words(rerun(flags))),
   };

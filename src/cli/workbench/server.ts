@@ -64,11 +64,13 @@ function routesOf({ bench, shown, act }: Site): Hono {
       context.json(of(context).view.opened(numberIn(context, "index"))),
     )
     .get("/:conversation/request/:number{\\d+}", (context) => {
-      const { desk, settings } = of(context);
+      const { desk, settings, view } = of(context);
       const kept = desk.named(numberIn(context, "number"));
-      return context.json(
-        wholeRequestOf(kept, desk.before(kept), { redactor: bench.run.redactor, overrides: settings.modelTools }),
-      );
+      const whole = wholeRequestOf(kept, desk.before(kept), {
+        redactor: bench.run.redactor,
+        overrides: settings.modelTools,
+      });
+      return context.json({ ...whole, served: view.servedTo(kept.number) });
     })
     .post(
       "/act",

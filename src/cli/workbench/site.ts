@@ -13,8 +13,6 @@ import { saveTest } from "./save-test.js";
 import type { Site } from "./server.js";
 import { talkOf } from "./talk.js";
 
-const USUAL_FOLDER = "acp";
-
 type Doers = {
   [Name in Action["do"]]: (action: Extract<Action, { do: Name }>, chat: () => LiveChat) => unknown;
 };
@@ -22,7 +20,7 @@ type Doers = {
 export function siteOf(bench: Workbench, library: Library, { choices, rerun }: CheckRun, fail: Site["fail"]): Site {
   const { redactor, settings } = bench.run;
   const { play, conversations } = bench;
-  const folder = choices.saveScenarios ?? USUAL_FOLDER;
+  const { folder } = library;
   const command = lineFor(SYSTEM.name, redactor.words(settings.recipe.command));
   const doers: Doers = {
     reload: ({ conversation }) => bench.reload(conversation),
@@ -43,7 +41,7 @@ export function siteOf(bench: Workbench, library: Library, { choices, rerun }: C
     reply: ({ request, reply }, chat) => chat().reply(request, reply),
     async save(action) {
       const saved = await saveTest(bench, action, { folder, rerun });
-      await library.add(saved.file).catch((error) => saved.remarks.push(String(error.message)));
+      await library.read().catch((error) => saved.remarks.push(String(error.message)));
       return saved;
     },
   };

@@ -53,7 +53,7 @@ function sessionOf(session: Session, chat: LiveChat, view: LiveView): OpenSessio
 
 function listedRequest({ number, turn, isSideCall, request, tools, answer, wasGivenUp }: KeptRequest): ListedRequest {
   const what = isSideCall ? "Side call" : turn ? "Request" : "Request of no turn";
-  const sizes = `${counted(request.messages.length, "message")}, ${counted(tools.length, "tool")}`;
+  const sizes = `${counted(request.messages.filter(({ role }) => role !== "system").length, "message")}, ${counted(tools.length, "tool")}`;
   const state = answer ? "waiting" : wasGivenUp ? "closed by the agent" : "answered";
   return { number, isSideCall, isWaiting: answer !== undefined, label: `${what} ${number}: ${sizes} (${state})` };
 }
@@ -85,8 +85,8 @@ function stateOf({
 /** For as long as the agent has not been seen to work. */
 function setUpAdvice({ chat, view, settings }: BenchConversation): string[] {
   if (!chat || chat.isStarting || chat.isParked || chat.agentFacts.tools) return [];
-  const { contact, header, connection } = view.conversation;
-  const hasFailed = chat.agent?.openSessions.length === 0;
+  const { contact, header, connection, sessionsOpened } = view.conversation;
+  const hasFailed = sessionsOpened === 0;
   if (!chat.missedModel && !hasFailed) return [];
   const logIns = hasFailed && !settings.authMethod ? authMethodIdsIn(connection.initializeResult) : [];
   return [
@@ -103,7 +103,8 @@ export function talkOf(conversation: BenchConversation, index: number): Talk {
   const { view, desk, settings, report, trouble, isOver } = conversation;
   const chat = isOver ? undefined : conversation.chat;
   const { name, title } = settings.client;
-  const { connections } = view.conversation;
+  const { connections, connection, turns } = view.conversation;
+  const { exit, stderr, workspace } = connection;
   const led = conversation.chat?.acts.filter((act) => act instanceof LedTurn) ?? [];
   return {
     conversation: index,
@@ -116,7 +117,9 @@ export function talkOf(conversation: BenchConversation, index: number): Talk {
       isOver ? [] : setUpAdvice(conversation),
       report && !conversation.chat ? advice(report) : [],
     ].flat(),
-    cwd: view.conversation.connection.workspace,
+    lastWords: chat && !chat.isStarting && !chat.isParked && exit?.unprompted ? stderr : [],
+    prompts: turns.length,
+    cwd: workspace,
     process: connections.length,
     sessions: chat?.agent?.openSessions.map(([, session]) => sessionOf(session, chat, view)) ?? [],
     questions: [...(chat?.questions.open.values() ?? [])].map(({ event, kind, params }) => ({
@@ -129,8 +132,8 @@ export function talkOf(conversation: BenchConversation, index: number): Talk {
     savable: led.flatMap(({ number, result, running }) =>
       result ? { number, prompt: clip(running.observed?.prompt ?? "", 80) } : [],
     ),
-    remarks: Object.fromEntries(
-      conversation.chat?.turns.flatMap(({ number, remark }) => (remark ? [[number, remark]] : [])) ?? [],
+    unjudged: Object.fromEntries(
+      conversation.chat?.turns.flatMap(({ number, unjudged }) => (unjudged ? [[number, unjudged]] : [])) ?? [],
     ),
   };
 }

@@ -103,6 +103,8 @@ function* problemsInPrompt(step: PromptStep): Generator<Problem> {
     yield { path: ["behindCancel"], message: "the step has no cancel for these to follow" };
   if (expect.cancelWithin && !cancel)
     yield { path: ["expect", "cancelWithin"], message: "the step has no cancel to time" };
+  if (expect.commandStopped && !cancel)
+    yield { path: ["expect", "commandStopped"], message: "the step has no cancel to stop a command" };
   yield* problemsInTime(["cancel", "after"], cancel?.after);
   yield* problemsInTime(["expect", "within"], expect.within);
   yield* problemsInTime(["expect", "cancelWithin"], expect.cancelWithin);

@@ -164,6 +164,11 @@ function missedRequest(due: ExpectedText, request: SentRequest | undefined, hadO
   return [wanted([failed]), failed.isNegative ? `it does, ${partWith(failed, request)}` : "it does not"];
 }
 
+function missedStop({ commandsAfterCancel = [] }: TurnResult): Miss {
+  if (commandsAfterCancel.length === 0) throw new Undecided("no command was seen running when the cancel was sent");
+  return commandsAfterCancel.includes("survived") && ["the cancel to end the running command", "it went on running"];
+}
+
 function missedTime(due: string, { stopReason, error, agentsMs = 0 }: TurnResult): Miss {
   const [limitMs, wanted] = [delayOf("within", due), `the turn to end within ${due}`];
   if (stopReason === undefined && !error) return [wanted, "it did not end"];
@@ -185,6 +190,7 @@ export function unmetInTurn(
     text: (due) => missedText(due, result),
     updates: (due) => missedUpdates(due, seen.version === 2 ? updates.flatMap(withNamesOfV1) : updates, cut?.updates),
     within: (due) => missedTime(due, result),
+    commandStopped: () => missedStop(result),
     cancelWithin: (due) =>
       cancelLatencyMs > delayOf("cancelWithin", due) && [
         `an answer within ${due} of the cancel`,

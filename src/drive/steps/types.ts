@@ -49,6 +49,7 @@ export interface TurnExpectations {
   updates?: JsonObject[];
   within?: string;
   cancelWithin?: string;
+  commandStopped?: true;
   files?: Record<string, boolean | ExpectedText>;
   modelSees?: ExpectedText;
 }

@@ -1,4 +1,5 @@
 // One turn that a person leads, with all that they did in it.
+import { fileURLToPath } from "node:url";
 import type { ContentBlock } from "@agentclientprotocol/sdk";
 import type { PermissionAnswer } from "../../client/permissions.js";
 import type { FormAnswer } from "../../client/services/forms.js";
@@ -10,14 +11,19 @@ import type { RunningTurn } from "../../drive/turn.js";
 import type { TurnResult } from "../../drive/turn-log.js";
 import { SYSTEM } from "../../machine/system/index.js";
 import { PATIENCE } from "../../session/patience.js";
-import { clip, listed, show, showTime } from "../../support/text.js";
+import { listed, show, showTime } from "../../support/text.js";
 import { comesTrue } from "../../support/wait.js";
 import { CONTEXT_OVERFLOW } from "../../trace/events.js";
 import type { KeptRequest } from "./model-desk.js";
+import { filesNamedIn, type NamedFile } from "./named-files.js";
 import type { Question } from "./questions.js";
 
 /** For a command to start on a slower machine, and the longest that a test waits for it. */
 const DELAY_MS = { least: 500, most: 2000 };
+/** For text to be shown, or for a command to start its children. */
+const SETTLING = "200ms";
+const IN_BACKGROUND = "its call had already given the model a result, which leaves it in the background";
+const UNNAMED = "it began during a call that does not name it, and may be meant to stay";
 
 export class LedTurn {
   readonly running: RunningTurn;
@@ -27,8 +33,11 @@ export class LedTurn {
   cancel: CancelPoint | undefined;
   /** Absent while it runs, and if it got no answer. */
   result: TurnResult | undefined;
-  /** What became of processes that no rule judges. */
-  remark: string | undefined;
+  /** What Stop made of processes that no rule judges. */
+  unjudged: { isLeft: boolean; words: string } | undefined;
+  /** By path, the files of the workspace that it names, as they were before any tool had them. */
+  readonly files = new Map<string, NamedFile>();
+  readonly startedAt = Date.now();
   private position = -1;
   private actedAt = performance.now();
   private requests = 0;
@@ -39,7 +48,9 @@ export class LedTurn {
     readonly sessionName: string,
     session: Session,
     readonly prompt: ContentBlock[],
+    private readonly cwd: string,
   ) {
+    this.keepFiles(prompt.map((block) => (block.type === "resource_link" ? fileURLToPath(block.uri) : "")));
     this.running = session.start(prompt, { modelAfterCancel: AFTER_CANCEL });
   }
 
@@ -56,6 +67,7 @@ export class LedTurn {
     const { fail, end, retryAfterMs } = tried ?? {};
     const recovers = (fail ?? end) !== undefined && (reply.fail ?? reply.end) === undefined;
     replies.push(recovers ? { ...reply, fail, end, retryAfterMs, once: true } : { ...reply });
+    this.keepFiles(reply.call);
     this.position = position;
     this.requests++;
     this.actedAt = performance.now();
@@ -74,23 +86,33 @@ export class LedTurn {
 
   /** `asked` is what the agent has open in this turn. */
   async stop(asked: Question[]): Promise<void> {
-    this.cancel = this.pointNow(asked);
     const { running } = this;
+    this.cancel = this.pointNow(asked);
     const sentAt = performance.now();
     // Its end is awaited by whoever began it.
     running.cancel().catch(() => {});
-    const others = running.otherProcesses.map((entry) => ({ ...entry, line: show(clip(entry.command(), 80)) }));
-    if (others.length === 0) return;
-    await comesTrue(() => !others.some(SYSTEM.isAlive), PATIENCE.workAfterCancel);
-    const left = others.filter(SYSTEM.isAlive);
-    const [names, after] = [
-      listed((left.length > 0 ? left : others).map(({ line }) => line)),
-      showTime(performance.now() - sentAt),
-    ];
-    this.remark =
-      left.length > 0
-        ? `Begun during the tool call, and still running ${after} after Stop: ${names}. No rule judges that, since the call does not name it and it may be meant to stay.`
-        : `Begun during the tool call, and gone within ${after} of Stop: ${names}.`;
+    const { awaited, inBackground = [], others = [] } = running.commandsAtCancel ?? {};
+    if (awaited?.size && asked.length === 0) this.cancel = { at: "command", after: SETTLING };
+    const behind = [...inBackground].flatMap(([line, entries]) =>
+      entries.map((entry) => ({ entry, line, why: IN_BACKGROUND })),
+    );
+    const all = [...behind, ...others.map((entry) => ({ entry, line: entry.command(), why: UNNAMED }))];
+    if (all.length === 0) return;
+    const left = () => all.filter(({ entry }) => SYSTEM.isAlive(entry));
+    const namesOf = (some: typeof all): string => listed([...new Set(some.map(({ line }) => show(line, 80)))]);
+    this.unjudged = { isLeft: false, words: `Running at Stop, and being followed: ${namesOf(all)}.` };
+    await comesTrue(() => left().length === 0, PATIENCE.workAfterCancel);
+    const [alive, after] = [left(), showTime(performance.now() - sentAt)];
+    this.unjudged = alive[0]
+      ? {
+          isLeft: true,
+          words: `Still running ${after} after Stop: ${namesOf(alive)}. No rule judges that, since ${alive[0].why}.`,
+        }
+      : { isLeft: false, words: `Gone within ${after} of Stop: ${namesOf(all)}.` };
+  }
+
+  private keepFiles(naming: unknown): void {
+    for (const [path, file] of filesNamedIn(naming, this.cwd)) if (!this.files.has(path)) this.files.set(path, file);
   }
 
   /** Where a scenario would have to cancel, to meet the agent as it is now. */
@@ -99,7 +121,7 @@ export class LedTurn {
     const last = this.replies.at(-1);
     if (asked.some(({ kind }) => kind === "permission")) return { at: momentOf("permission", this.answers.length + 1) };
     if (asked.length > 0) return { at: "form" };
-    if (this.isHeld) return { at: "held", after: last?.hold === "before-first-token" ? undefined : "200ms" };
+    if (this.isHeld) return { at: "held", after: last?.hold === "before-first-token" ? undefined : SETTLING };
     if ([last?.job].flat().includes("long") && moments.has("command")) return { at: "command" };
     const waitedMs = Math.round(Math.min(Math.max(performance.now() - this.actedAt, DELAY_MS.least), DELAY_MS.most));
     const { answeredAt } = observed?.permissions.at(-1) ?? {};

@@ -5,7 +5,7 @@ import type { AgentFacts, Settings } from "../../drive/context.js";
 import type { Driver } from "../../drive/driver.js";
 import { modelStepsOf } from "../../drive/steps/model-steps.js";
 import type { ScriptedReply, Step } from "../../drive/steps/types.js";
-import { ScenarioStop } from "../../drive/stops.js";
+import { AgentFailure, ScenarioStop } from "../../drive/stops.js";
 import { UsageError } from "../../support/errors.js";
 import { listed } from "../../support/text.js";
 import { Latch } from "../../support/wait.js";
@@ -127,6 +127,7 @@ export class LiveChat {
       name,
       session,
       blocksOf(text, attachments, session.agent, driver.cwd),
+      driver.cwd,
     );
     this.turns.push(turn);
     this.acts.push(turn);
@@ -242,6 +243,8 @@ export class LiveChat {
 
   private inBackground(work: Promise<unknown>): void {
     const explain = (error: unknown): void => {
+      // The page says that it has exited, and what it wrote last.
+      if (error instanceof AgentFailure && this.agent?.connection?.isGone) return;
       if (error instanceof ScenarioStop || error instanceof UsageError) this.tell(error.message);
       else this.host.fail(error);
     };

@@ -3,13 +3,15 @@ import { diffArrays } from "diff";
 import { asPattern } from "../../drive/steps/patterns.js";
 import type { TextPattern } from "../../drive/steps/types.js";
 import { CALENDAR } from "../../judge/facts/steady.js";
+import { lettersOf } from "../../support/text.js";
 import { REDACTED } from "../../trace/events.js";
 
-const LINES_EXPECTED = 5;
-const LONGEST_LINE = 200;
-const LONGEST_READ = 20_000;
+export const LINES_EXPECTED = 40;
+const LONGEST_LINE = 500;
 /** A shorter text may turn up anywhere. */
 const TELLING = 24;
+/** Two texts are alike if one part in so many is the same. */
+const LEAST_SHARED_PART = 3;
 /** Stands for what may be anything. */
 const OPEN = "\0";
 const WORDS = /[\p{L}\p{N}]+(?:\.\d+)*|./gsu;
@@ -26,36 +28,41 @@ const BY_CHANCE = [
 /** Beside a time of day. By itself a date may well be data. */
 const OF_TODAY = [CALENDAR.source, "\\b20\\d\\d\\b"];
 
-const saysSomething = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
+const lettersIn = (texts: string[]): number => lettersOf(texts.join("")).length;
 
 /** `folders` are those of the run, which the next one will have elsewhere. */
 export function steadyLines(text: string, folders: string[]): string[] {
-  const lines = [...new Set(text.slice(0, LONGEST_READ).split(/\r?\n/))].filter(saysSomething);
-  return lines.slice(0, LINES_EXPECTED).map((whole) => {
+  const lines = text.split("\n", LINES_EXPECTED);
+  const [first, last] = [lines.findIndex((line) => line.trim()), lines.findLastIndex((line) => line.trim())];
+  return lines.slice(first, last + 1).map((whole) => {
     const unsteady = [
       ...[...folders, REDACTED].map(asPattern),
       ...BY_CHANCE,
       ...(/\d:\d\d/.test(whole) ? OF_TODAY : []),
     ];
-    const characters = [...whole.replace(new RegExp(unsteady.join("|"), "g"), OPEN)];
-    return characters.length > LONGEST_LINE ? characters.slice(0, LONGEST_LINE).join("") + OPEN : characters.join("");
+    // A cut must not leave the start of something unsteady.
+    const start = whole.length > LONGEST_LINE ? whole.slice(0, LONGEST_LINE).replace(/\S{0,100}$/, OPEN) : whole;
+    return start.replace(new RegExp(unsteady.join("|"), "g"), OPEN);
   });
 }
 
-/** What such lines have in common with those of a second run. */
-export function sharedLines(lines: string[], again: string[]): string[] {
-  return lines.map((line, index) => {
-    if (again.includes(line)) return line;
-    const changes = diffArrays(line.match(WORDS) ?? [], again[index]?.match(WORDS) ?? []);
-    return changes.map(({ added, removed, value }) => (added || removed ? OPEN : value.join(""))).join("");
-  });
+/** What such lines share with those of a second run. Nothing if that went quite another way, as it does without a file that it needs. */
+export function sharedLines(lines: string[], again: string[]): string[] | undefined {
+  if (lines.length !== again.length) return undefined;
+  const shared = lines.map((line, index) =>
+    diffArrays(line.match(WORDS) ?? [], again[index]?.match(WORDS) ?? [])
+      .map(({ added, removed, value }) => (added || removed ? OPEN : value.join("")))
+      .join(""),
+  );
+  return lettersIn(shared) * LEAST_SHARED_PART >= lettersIn(lines) ? shared : undefined;
 }
 
-export function patternsOf(lines: string[]): (string | TextPattern)[] {
-  return lines.filter(saysSomething).map((line) => {
-    // Each open stretch makes a failing match slower, so those with only a mark between them are one.
-    const parts = line.replace(/\0([\W_]{0,3}\0)+/g, OPEN).split(OPEN);
-    if (parts.length === 1 && line.length >= TELLING && !/^\d|\d$/.test(line)) return line;
-    return { matches: `(?m)^${parts.map(asPattern).join(".*")}$` };
-  });
+/** Lines in their order, and each whole. */
+export function patternOf(lines: string[]): string | TextPattern | undefined {
+  // Each open stretch makes a failing match slower, so those with only a mark between them are one.
+  const text = lines.join("\n").replace(/\0([^\p{L}\p{N}\n]{0,3}\0)+/gu, OPEN);
+  const parts = text.split(OPEN);
+  if (lettersIn(parts) === 0) return undefined;
+  if (parts.length === 1 && text.length >= TELLING && !/^\d|\d$/.test(text)) return text;
+  return { matches: `(?m)^${parts.map(asPattern).join(".*")}$` };
 }

@@ -1,10 +1,12 @@
 // Writes what a person did as the steps of a scenario, and what came of it as their expectations.
+import { isUtf8 } from "node:buffer";
 import { existsSync } from "node:fs";
 import { relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import { isInside } from "../../client/services/files.js";
 import { asLiteral } from "../../drive/steps/placeholders.js";
 import {
+  type FileStep,
   MAIN,
   type PromptStep,
   type ScriptedReply,
@@ -13,11 +15,12 @@ import {
 } from "../../drive/steps/types.js";
 import { pathsOfToolCall } from "../../protocol/accessors.js";
 import { mapStrings, stringAt } from "../../support/json.js";
+import { listed } from "../../support/text.js";
 import { REDACTED } from "../../trace/events.js";
 import type { Redactor } from "../../trace/redaction/redact.js";
 import { LedTurn } from "./led-turn.js";
 import { UNANSWERED } from "./model-desk.js";
-import { patternsOf } from "./steady-patterns.js";
+import { patternOf } from "./steady-patterns.js";
 import type { TurnTexts } from "./turn-texts.js";
 
 export interface TestTerms {
@@ -53,6 +56,7 @@ function expectationsOf(turn: LedTurn, { cwd, hasScriptedModel, textsOf }: TestT
   // A real model says and does something else each time.
   if (!hasScriptedModel) return ending;
   const { said = [], results = [] } = textsOf?.(turn) ?? {};
+  const { commandsAfterCancel: afterCancel = [] } = result;
   const calls = cancel ? [] : observed.toolCalls.filter(({ endedAt }) => endedAt).slice(0, CALLS_EXPECTED);
   const asked = (result.permissionsShown ?? []).map((request) => ({
     toolCall: { kind: stringAt(request, "toolCall", "kind") },
@@ -64,8 +68,9 @@ function expectationsOf(turn: LedTurn, { cwd, hasScriptedModel, textsOf }: TestT
   const isInOrder = replies.every(({ call }) => [call].flat().length < 2);
   return {
     ...ending,
-    // How much had been said at a Stop is chance.
-    text: cancel ? undefined : oneOrAll(patternsOf(said)),
+    commandStopped: afterCancel.length > 0 && !afterCancel.includes("survived") ? true : undefined,
+    // How far it had got at a Stop is chance.
+    text: cancel ? undefined : patternOf(said),
     updates: unlessEmpty(endings.slice(0, isInOrder ? undefined : 1).map(({ status }) => ({ status }))),
     permissionRequests: replies.some(({ call, job }) => call ?? job) ? asked.length : undefined,
     permissions: unlessEmpty(asked.slice(0, isInOrder ? undefined : 1)),
@@ -73,7 +78,7 @@ function expectationsOf(turn: LedTurn, { cwd, hasScriptedModel, textsOf }: TestT
       written.length > 0 && !cancel
         ? Object.fromEntries(written.map(({ path }) => [relative(cwd, path), true]))
         : undefined,
-    modelSees: cancel && !turn.cancel?.at.startsWith("held") ? undefined : oneOrAll(patternsOf(results.flat())),
+    modelSees: cancel ? undefined : oneOrAll(results.flatMap((lines) => patternOf(lines) ?? [])),
   };
 }
 
@@ -90,22 +95,39 @@ function stepOf(turn: LedTurn, terms: TestTerms): PromptStep {
   };
 }
 
+/** The files that were there before the first of these turns. The others are for the agent to make again. */
+function fileStepsOf(turns: LedTurn[]): FileStep[] {
+  const earliest = new Map(turns.toReversed().flatMap(({ files }) => [...files]));
+  return [...earliest].flatMap(([file, { bytes, changedAt }]) =>
+    changedAt > (turns[0]?.startedAt ?? 0)
+      ? []
+      : { file, ...(isUtf8(bytes) ? { text: bytes.toString() } : { base64: bytes.toString("base64") }) },
+  );
+}
+
 /** Also says in what the test differs from the conversation. */
 export function stepsOf(acts: (Step | LedTurn)[], terms: TestTerms): { steps: Step[]; remarks: string[] } {
   const { cwd, redactor, hasScriptedModel } = terms;
   const portable = (text: string): string =>
     asLiteral(redactor.text(text)).replaceAll(pathToFileURL(cwd).href, "file://{cwd}").replaceAll(cwd, "{cwd}");
-  const steps = acts
-    .map((act) => (act instanceof LedTurn ? stepOf(act, terms) : act))
-    .map((step) => ("session" in step && step.session === MAIN ? { ...step, session: undefined } : step));
+  const led = acts.filter((act) => act instanceof LedTurn);
+  const files = fileStepsOf(led);
+  const steps = [...files, ...acts.map((act) => (act instanceof LedTurn ? stepOf(act, terms) : act))].map((step) =>
+    "session" in step && step.session === MAIN ? { ...step, session: undefined } : step,
+  );
   // Drops the keys that have no value, as a file would.
   const text = JSON.stringify(mapStrings(JSON.parse(JSON.stringify(steps)), portable));
-  const turns = acts.filter((act) => act instanceof LedTurn).flatMap(({ running }) => running.observed ?? []);
+  const turns = led.flatMap(({ running }) => running.observed ?? []);
   const remarks = [
     !hasScriptedModel && "The agent's own model answered, so run this with --real-model.",
     text.includes(REDACTED) && `A secret is written as ${REDACTED}.`,
-    turns.some(({ effects }) => effects.some(({ state }) => state === "stopped" || state === "survived")) &&
-      "A command that outlives Stop is a warning, which fails this only with --strict.",
+    files.length > 0 &&
+      `It runs in a new workspace, with copies of ${listed(
+        files.map(({ file }) => file),
+        10,
+      )}.`,
+    led.some(({ result }) => result?.commandsAfterCancel?.includes("survived")) &&
+      "The command outlived Stop, which is only a warning. To have this fail until that is mended, add `commandStopped: true` to `expect`.",
     turns.some(({ beganBeside }) => beganBeside) && "Turns that overlapped are played one after another.",
   ].filter((remark) => remark !== false);
   return { steps: JSON.parse(text), remarks };

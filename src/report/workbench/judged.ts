@@ -12,7 +12,7 @@ import type { Redactor } from "../../trace/redaction/redact.js";
 import { shownFindings } from "../html/overview.js";
 import { endingOf } from "../html/row-words.js";
 import type { ShownFinding } from "../html/viewer/data.js";
-import type { Judged, JudgedTurn } from "../html/viewer/workbench/data.js";
+import { type Judged, type JudgedTurn, NO_COMMAND } from "../html/viewer/workbench/data.js";
 import { judgeEnding } from "../turn-verdict.js";
 
 export interface JudgedTerms {
@@ -62,7 +62,7 @@ function timesOf(cancel: Cancellation, { effects, modelCalls, ending }: Turn): J
       isWrong: overBudget || (latencyMs === null && ending !== "abandoned"),
     },
     time("Model request closed", modelClosedMs, survived.includes("model"), isHeld, "none was open"),
-    time("Command ended", commandGoneMs, survived.includes("command"), isRunning, "none was seen running"),
+    time("Command ended", commandGoneMs, survived.includes("command"), isRunning, NO_COMMAND),
   ];
 }
 

@@ -118,6 +118,12 @@ export class LiveView {
     return { ...this.rowsFrom(Math.max(0, found - ROWS_AT_ONCE / 2)), found: found < 0 ? undefined : found };
   }
 
+  /** The words of the row of a request to the model. */
+  servedTo(request: number): string | undefined {
+    const row = this.fold.rows.find(({ owner }) => owner.modelCall?.request === request);
+    return row && this.fold.current(row).detail;
+  }
+
   /** With the fields at fault marked, which were not known when its events came. */
   opened(index: number): OpenedRow | undefined {
     const owned = this.fold.rows[index];

@@ -20,11 +20,13 @@ const textOf = ({ text, data }: Part): string => text ?? (data ? `${counted(data
 const wordsOf = (messages: Message[]): string => messages.flatMap(({ parts }) => parts.map(textOf)).join("\n");
 const schemaOf = ({ parameters }: OfferedTool): string => JSON.stringify(parameters, null, 2) ?? "";
 
-/** The instructions that a request opens with, and the rest. */
-function split({ request: { messages } }: KeptRequest): [system: Message[], history: Message[]] {
-  const start = messages.findIndex(({ role }) => role !== "system");
-  return start < 0 ? [messages, []] : [messages.slice(0, start), messages.slice(start)];
-}
+const split = ({ request: { messages } }: KeptRequest): [system: Message[], history: Message[]] => [
+  messages.filter(({ role }) => role === "system"),
+  messages.filter(({ role }) => role !== "system"),
+];
+
+const labelOf = (part: Part): string =>
+  part.kind === "text" ? "" : [part.kind, part.name, textOf(part) === "" && "(see the JSON)"].filter(Boolean).join(" ");
 
 function diffOf(title: string, was: string, is: string): Changes["diffs"] {
   if (was === is) return [];
@@ -51,6 +53,7 @@ function changesBetween(before: KeptRequest, now: KeptRequest): Changes {
   const settings = ({ request, body }: KeptRequest): string =>
     Object.entries({ model: request.model, ...parametersOf(body) })
       .map((pair) => pair.join(": "))
+      .sort()
       .join("\n");
   const altered = now.tools.filter((tool) => !isDeepStrictEqual(oldTools.get(tool.name) ?? tool, tool));
   const rewritten = shared < was.length;
@@ -102,7 +105,7 @@ export function wholeRequestOf(
       role,
       isNew: index >= shared,
       parts: parts.map((part) => ({
-        label: part.kind === "text" ? "" : `${part.kind} ${part.name ?? ""}`.trim(),
+        label: labelOf(part),
         text: textOf(part),
       })),
     })),

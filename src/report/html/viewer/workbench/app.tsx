@@ -98,6 +98,11 @@ export function App(): JSX.Element {
               <Text>{notice}</Text>
             </p>
           ))}
+          {live.talk.lastWords.length > 0 && (
+            <pre class="notice last-words">
+              <Text>{live.talk.lastWords.join("\n")}</Text>
+            </pre>
+          )}
         </div>
         <Sides key={live.epoch} live={live} />
         {OpenDialog && <OpenDialog live={live} trouble={trouble} onClose={() => setDialog(undefined)} />}

@@ -81,7 +81,7 @@ export function ChatPane({
           </select>
         )}
       </div>
-      <Following key={index} label="Messages">
+      <Following key={index} label="Messages" round={talk.prompts}>
         {chat && (
           <ChatView
             {...{ chat, citations, onLocate }}

@@ -82,6 +82,13 @@ export function Composer({ session }: { session: OpenSession | undefined }): JSX
     box.current?.focus();
   };
   const stop = (): unknown => server.act("stop", { session: id });
+  useLayoutEffect(() => {
+    const stopOnKey = ({ key, defaultPrevented, isComposing }: KeyboardEvent): void => {
+      if (key === "Escape" && !defaultPrevented && !isComposing && !document.querySelector("dialog")) stop();
+    };
+    if (turn) addEventListener("keydown", stopOnKey);
+    return () => removeEventListener("keydown", stopOnKey);
+  }, [id, turn]);
   const send = async (): Promise<void> => {
     if (id === undefined || turn || (text.trim() === "" && attachments.length === 0)) return;
     write("");
@@ -95,7 +102,6 @@ export function Composer({ session }: { session: OpenSession | undefined }): JSX
     if (command && step) setMarked((marked + step + offered.length) % offered.length);
     else if (command && command.name !== typed && (key === "Tab" || key === "Enter")) write(`/${command.name} `);
     else if (key === "Enter") void send();
-    else if (key === "Escape" && turn) stop();
     else return;
     event.preventDefault();
   };

@@ -33,19 +33,39 @@ interface FollowingProps {
   label: string;
   /** With false, it stays where it is. */
   follows?: boolean;
+  /** When this changes, it goes to its end again. */
+  round?: number;
   children: ComponentChildren;
 }
 
-/** A box that stays at its end as it grows, unless the reader has scrolled away from there. */
-export function Following({ label, follows = true, children }: FollowingProps): JSX.Element {
+/** A box that stays at its end as it grows or shrinks, unless the reader has scrolled back from there. */
+export function Following({ label, follows = true, round, children }: FollowingProps): JSX.Element {
   const box = useRef<HTMLElement>(null);
-  const wasAtEnd = useRef(true);
-  const isAtEnd = ({ scrollHeight, scrollTop, clientHeight }: HTMLElement): boolean =>
-    scrollHeight - scrollTop - clientHeight < NEAR_END;
-  if (box.current?.clientHeight) wasAtEnd.current = isAtEnd(box.current);
+  const place = useRef({ isAtEnd: true, top: 0 }).current;
+  const look = (): void => {
+    const { scrollHeight = 0, scrollTop = 0, clientHeight = 0 } = box.current ?? {};
+    if (scrollHeight - scrollTop - clientHeight < NEAR_END) place.isAtEnd = true;
+    else if (scrollTop < place.top) place.isAtEnd = false;
+    place.top = scrollTop;
+  };
+  const follow = (): void => {
+    if (!follows || !place.isAtEnd || !box.current) return;
+    box.current.scrollTop = box.current.scrollHeight;
+    place.top = box.current.scrollTop;
+  };
+  look();
   useLayoutEffect(() => {
-    if (follows && wasAtEnd.current) box.current?.scrollTo(0, box.current.scrollHeight);
-  });
+    place.isAtEnd = true;
+  }, [round]);
+  useLayoutEffect(follow);
+  useLayoutEffect(() => {
+    const sizes = new ResizeObserver(() => {
+      look();
+      follow();
+    });
+    sizes.observe(box.current as HTMLElement);
+    return () => sizes.disconnect();
+  }, [follows]);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the focus so that the keyboard can scroll it.
     <section class="pane" ref={box} aria-label={label} tabIndex={0}>

@@ -48,6 +48,9 @@ export interface Talk {
   /** Of a scenario that has been played. */
   verdict?: "pass" | "fail" | "inconclusive";
   notices: string[];
+  /** The end of its stderr, if the agent has exited by itself. */
+  lastWords: string[];
+  prompts: number;
   cwd?: string;
   process: number;
   sessions: OpenSession[];
@@ -57,7 +60,7 @@ export interface Talk {
   /** The turns that a test can be made of. */
   savable: { number: number; prompt: string }[];
   /** By the number of a turn, what became of processes that no rule judges. */
-  remarks: Record<number, string>;
+  unjudged: Record<number, { isLeft: boolean; words: string }>;
 }
 
 export interface OpenSession {
@@ -91,6 +94,8 @@ export interface Judged {
   earlier: ShownFinding[];
   turns: JudgedTurn[];
 }
+
+export const NO_COMMAND = "none was seen running";
 
 export interface JudgedTurn {
   number: number;
@@ -164,6 +169,8 @@ export interface WholeRequest {
   /** Against the request before it, if there is one. */
   changes?: { since: number; summary: string[]; diffs: { title: string; lines: string[] }[] };
   body: string;
+  /** What it got, once it has been answered. */
+  served?: string;
 }
 
 export interface Saved {

@@ -24,7 +24,7 @@ interface LanesProps {
 }
 
 export function LanesPane({
-  live: { rows: latest, lanes },
+  live: { rows: latest, lanes, talk },
   citations,
   wanted,
   isHidden,
@@ -54,6 +54,8 @@ export function LanesPane({
     card?.focus({ preventScroll: true });
     card?.scrollIntoView({ block: "start" });
   }, [opened]);
+
+  useLayoutEffect(() => setPage(undefined), [talk.prompts]);
 
   const { messages = [], toolLists = [] } = opened ?? {};
   const shown = useMemo(
@@ -91,7 +93,7 @@ export function LanesPane({
           </span>
         ))}
       </div>
-      <Following key={page === undefined} label="Lanes" follows={!page && !opened?.isArrival}>
+      <Following key={page === undefined} label="Lanes" follows={!page} round={talk.prompts}>
         {from > 0 && (
           <p class="more">
             {countOf(from, "earlier row")}{" "}

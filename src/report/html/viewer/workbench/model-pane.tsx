@@ -1,6 +1,7 @@
 // The agent's requests to its model: the one that waits, or any earlier one.
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { Text } from "../text.js";
 import type { Bench, Talk, WholeRequest } from "./data.js";
 import { useServer } from "./live.js";
 import { ReplyForm } from "./reply-form.js";
@@ -28,12 +29,12 @@ export function ModelPane({ bench, talk, isHidden }: { bench: Bench; talk: Talk;
   const request = loaded?.number === listed?.number ? loaded : undefined;
   useEffect(() => {
     let isWanted = true;
-    if (listed && !request && !isHidden)
+    if (listed && !isHidden)
       void server.get<WholeRequest>(`request/${listed.number}`).then((whole) => isWanted && setLoaded(whole));
     return () => {
       isWanted = false;
     };
-  }, [listed?.number, isHidden]);
+  }, [listed?.number, listed?.isWaiting, talk.sessions.some(({ turn }) => turn), isHidden]);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the focus so that the keyboard can scroll it.
     <section class="pane padded" aria-label="Requests to the model" hidden={isHidden} tabIndex={0}>
@@ -64,6 +65,11 @@ export function ModelPane({ bench, talk, isHidden }: { bench: Bench; talk: Talk;
       </p>
       {!listed && <p class="empty">{whyNone(bench, talk)}</p>}
       {request && listed?.isWaiting && <ReplyForm key={request.number} request={request} />}
+      {request?.served && (
+        <p class="served-words">
+          <Text>{request.served}</Text>
+        </p>
+      )}
       {request && <RequestView key={`view ${request.number}`} request={request} />}
     </section>
   );

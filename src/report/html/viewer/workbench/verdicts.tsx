@@ -7,14 +7,15 @@ import { Evidence, SeverityTag } from "../evidence.js";
 import { PlaceLink } from "../links.js";
 import { countOf, Text } from "../text.js";
 import { Folded } from "./controls.js";
-import type { Judged, JudgedTurn, Talk } from "./data.js";
+import { type Judged, type JudgedTurn, NO_COMMAND, type Talk } from "./data.js";
 
 function TurnCard({ turn, talk, judged }: { turn: JudgedTurn; talk: Talk; judged: Judged }): JSX.Element {
   const { number, ending, tone, why, times, event, isEarlier } = turn;
   const cite = [...judged.findings, ...judged.earlier].filter(({ id }) => turn.findings.includes(id));
-  const blame = cite.find(({ severity }) => severity !== "note");
+  const unjudged = talk.unjudged[number];
+  const blame = cite.find(({ severity }) => severity !== "note")?.severity ?? (unjudged?.isLeft && "warning");
   return (
-    <div class={`finding ending ${tone === "pass" && blame ? blame.severity : tone}`} data-turn={number}>
+    <div class={`finding ending ${tone === "pass" && blame ? blame : tone}`} data-turn={number}>
       <p>
         <PlaceLink place={{ conversation: 0, event }}>Turn {number}</PlaceLink>{" "}
         <b class="stop-reason">
@@ -27,14 +28,14 @@ function TurnCard({ turn, talk, judged }: { turn: JudgedTurn; talk: Talk; judged
           {times.map(({ what, words, isWrong }) => (
             <div key={what} class={isWrong ? "fail" : undefined}>
               <dt>{what}</dt>
-              <dd>{words}</dd>
+              <dd>{unjudged && words === NO_COMMAND ? "see below" : words}</dd>
             </div>
           ))}
         </dl>
       )}
-      {talk.remarks[number] && (
+      {unjudged && (
         <p>
-          <Text>{talk.remarks[number]}</Text>
+          <Text>{unjudged.words}</Text>
         </p>
       )}
     </div>
@@ -65,7 +66,7 @@ function FindingCard({ block, isOpen }: { block: ShownFinding[]; isOpen: boolean
               <Text>{latest.message}</Text> {finding.count > 1 && <span class="dim">({finding.count} times)</span>}{" "}
               {finding.source && (
                 <a href={finding.source} target="_blank" rel="noreferrer">
-                  {finding.sourceLabel}
+                  {finding.keyword ? "What the spec says" : "More on this"}
                 </a>
               )}
             </p>
