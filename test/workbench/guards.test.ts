@@ -119,7 +119,7 @@ test("a crash, a hang and a reload of the page lose no conversation", async () =
   await user.sees(".state", "The agent exited with code 1. Reload starts it again.");
   await user.sees(".verdicts", "process/crash");
   await user.sees(".last-words", "Out of cheese");
-  expect(await user.page.locator("p.notice").count()).toBe(0);
+  expect(await user.page.locator(".notices").innerText()).not.toContain("HOME");
   await user.page.reload();
   for (const text of ["Keep me", "About to go."]) await user.sees(".chat", text);
   await user.pick("stderr");

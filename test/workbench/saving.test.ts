@@ -82,7 +82,7 @@ test("a test takes along the file that its tool reads, and holds the order of th
   await user.turn(2, "Right");
   const both = await user.saves("Both");
   expect(both).toContain("so this fails as it stands");
-  expect(both).toMatch(/modelSees:[^]*modelSees:[^]*other/);
+  expect(both).toMatch(/modelSees:.*modelSees:.*other/s);
   await user.page.keyboard.press("Escape");
   await user.sees(".chat [data-replay]", "Rank them");
   await user.button("Save as test").click();
@@ -106,7 +106,7 @@ test("a test of Stop fails once the command outlives it", async () => {
   await expect.poll(() => readdirSync(user.cwd), { timeout: 10_000 }).toEqual(["began"]);
   await user.button("Stop").click();
   await user.turn(1, /Command ended[\d.]+ m?s/);
-  expect(await user.saves("Stops")).toMatch(/It passed its trial[^]*at: command[^]*commandStopped: true/);
+  expect(await user.saves("Stops")).toMatch(/It passed its trial.*at: command.*commandStopped: true/s);
   const { report } = await runSaved(user.cwd, "stops", ["--mode", "auto", ...faulty("leaves-command-running")]);
   expect(faultLines(report)).toContainEqual(expect.stringMatching(/^error expect\/met .*commandStopped/));
 });

@@ -43,7 +43,7 @@ export class BenchConversation {
           settings,
           changed,
           fail,
-          lastEvent: () => this.view.events,
+          lastAsked: () => this.view.lastAsked,
           reloading: () => this.view.noteReload(),
         });
     const observer: Observer = {

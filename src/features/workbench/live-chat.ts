@@ -18,7 +18,7 @@ import { type Question, Questions } from "./questions.js";
 export interface ChatHost {
   play: ModelPlay;
   settings: Settings;
-  lastEvent(): number;
+  lastAsked(): number;
   changed(): void;
   /** A new process is about to start. */
   reloading(): void;
@@ -46,7 +46,7 @@ export class LiveChat {
   private readonly written = new WeakMap<object, ScriptedReply>();
 
   constructor(private readonly host: ChatHost) {
-    this.questions = new Questions(host.lastEvent, host.settings.mayAllow);
+    this.questions = new Questions(host.lastAsked, host.settings.mayAllow);
     this.desk = new ModelDesk(host.changed, host.play, (request, step) =>
       this.turnOf(request)?.noteReply(request, this.written.get(step) ?? step),
     );

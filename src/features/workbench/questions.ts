@@ -14,9 +14,9 @@ export type Question = { event: number; sessionId: string; params: JsonObject } 
 export class Questions implements Person {
   readonly open = new Map<number, Question>();
 
-  /** `lastEvent` is the number of the request that is being served. */
+  /** `lastAsked` is the number of the request that is being served. */
   constructor(
-    private readonly lastEvent: () => number,
+    private readonly lastAsked: () => number,
     private readonly mayAllow: boolean,
   ) {}
 
@@ -58,7 +58,7 @@ export class Questions implements Person {
   }
 
   private about(params: JsonObject): Pick<Question, "event" | "sessionId" | "params"> {
-    return { event: this.lastEvent(), sessionId: asString(params.sessionId), params };
+    return { event: this.lastAsked(), sessionId: asString(params.sessionId), params };
   }
 
   private add(question: Question): void {

@@ -38,8 +38,10 @@ export class LiveView {
   /** By session, as they were last advertised. The fold keeps only their names. */
   readonly commands = new Map<string, JsonObject[]>();
   judged: Judged = { hasReloaded: false, findings: [], earlier: [], turns: [] };
-  events = 0;
+  /** The number of the event that holds the agent's latest request. */
+  lastAsked = 0;
   characters = 0;
+  private events = 0;
   private reloadedAt = 0;
   private readonly fold: RowFold;
   private readonly numbering: RowNumbering;
@@ -63,6 +65,9 @@ export class LiveView {
       },
     });
     this.fold.state.subscribe({
+      agentRequest: () => {
+        this.lastAsked = this.events;
+      },
       settled: () => this.judge.hurry(),
       update: ({ sessionId, kind, body }) => {
         if (kind === "available_commands_update") this.commands.set(sessionId, objectsAt(body, "availableCommands"));
