@@ -6,7 +6,7 @@ import { openWorkbench, startWorkbench } from "../support/workbench.js";
 import { here, median, report, scratch } from "./measure.js";
 
 const CHUNKS = 50_000;
-const TIMES = 3;
+const TIMES = Number(process.env.T ?? 3);
 const SENT_AT = join(scratch, "sent-at.json");
 const MANNERS = {
   "in one message, at about 5,000 a second": "0 10",

@@ -1,7 +1,7 @@
 import { Latch } from "../../support/wait.js";
 
 /** A page draws no faster than this. */
-const GAP_MS = 25;
+const GAP_MS = 16;
 
 /** Says when to send news. In a flood no timer gets its turn, so each change looks at the clock itself. */
 export class Pace {

@@ -14,7 +14,10 @@ export interface Judgement {
 
 /** Between two slices the agent is read, so that judging shows in no latency. */
 const SLICE_MS = 2;
-const LEAST_REST_MS = 100;
+const LOOK_MS = 100;
+/** More than so many events between two looks are a flood. */
+const FLOOD_EVENTS = 100;
+const LONGEST_REST_MS = 15_000;
 /** Judging takes at most one part of the time in this many. */
 const REST_FACTOR = 4;
 
@@ -22,7 +25,7 @@ const REST_FACTOR = 4;
 export class LiveJudge {
   private readonly events: TraceEvent[] = [];
   private isAtWork = false;
-  private wake = new AbortController();
+  private isAwaited = false;
 
   constructor(
     private readonly header: TraceHeader,
@@ -40,19 +43,30 @@ export class LiveJudge {
 
   /** Someone waits for the result, as they do when a turn has ended. */
   hurry(): void {
-    this.wake.abort();
+    this.isAwaited = true;
   }
 
   private async keepUp(): Promise<void> {
     for (let [done, restMs] = [0, 0]; done < this.events.length; ) {
-      await pause(Math.max(LEAST_REST_MS, restMs), undefined, { signal: this.wake.signal }).catch(() => {});
-      this.wake = new AbortController();
+      await this.rest(restMs);
       const startedAt = performance.now();
       done = this.events.length;
       this.listener.judged(await this.judge(done));
       restMs = (performance.now() - startedAt) * REST_FACTOR;
     }
     this.isAtWork = false;
+  }
+
+  /** It also sits out a flood, whose rows matter more just then. */
+  private async rest(leastMs: number): Promise<void> {
+    const startedAt = performance.now();
+    for (let isFlooded = true; isFlooded || performance.now() - startedAt < leastMs; ) {
+      const before = this.events.length;
+      await pause(LOOK_MS);
+      isFlooded = this.events.length - before > FLOOD_EVENTS && performance.now() - startedAt < LONGEST_REST_MS;
+      if (this.isAwaited) break;
+    }
+    this.isAwaited = false;
   }
 
   private async judge(count: number): Promise<Judgement> {

@@ -20,7 +20,7 @@ export class Feed {
     if (isFresh) Object.assign(this, { view, parts: new Map(), rows: new Map(), items: [], stderr: 0 });
     const lists = { rows: this.rowsOf(view), items: this.itemsOf(view), stderr: this.stderrOf(view) };
     const chats = view.chats.chats.map(({ items: _, ...chat }) => chat);
-    const parts: Parts = { ...shown, judged: view.judged, lanes: view.lanes, chats };
+    const parts: Parts = { ...shown, judged: view.judged, lanes: view.lanes, span: view.span, chats };
     const news = [
       ...Object.entries(parts).filter(([name, value]) => this.hasChanged(name, value)),
       ...Object.entries(lists).filter(([, list]) => list.length > 0),

@@ -16,8 +16,8 @@ import type { Row } from "../html/viewer/data.js";
 import { TEXT_WHILE_CLOSED } from "../html/viewer/snippets.js";
 import {
   type Judged,
-  type Lanes,
   type OpenedRow,
+  type Parts,
   ROWS_AT_ONCE,
   type RowPage,
   type StderrLine,
@@ -96,12 +96,17 @@ export class LiveView {
   }
 
   /** Call it after `rowsFrom`, whose rows it lists the turns and sessions of. */
-  get lanes(): Lanes {
-    return { ...this.numbering.listsIn(this.conversation), count: this.fold.rows.length, from: this.latestFrom };
+  get lanes(): Parts["lanes"] {
+    return this.numbering.listsIn(this.conversation);
+  }
+
+  get span(): Parts["span"] {
+    const count = this.fold.rows.length;
+    return { from: Math.max(0, count - ROWS_AT_ONCE), count };
   }
 
   /** Only the start of each row: enough to draw it closed. */
-  rowsFrom(from = this.latestFrom): RowPage {
+  rowsFrom(from = this.span.from): RowPage {
     const rows = this.fold.rows.slice(from, from + ROWS_AT_ONCE).map((owned): Row => {
       const { text, events, ...row } = this.numbering.rowOf(this.fold.current(owned));
       const [first = 0, last = 0] = [events[0]?.event, events.at(-1)?.event];
@@ -146,10 +151,6 @@ export class LiveView {
       messages: isRequest ? messages.items : [],
       toolLists: isRequest ? toolLists.items : [],
     };
-  }
-
-  private get latestFrom(): number {
-    return Math.max(0, this.fold.rows.length - ROWS_AT_ONCE);
   }
 
   /** A row's events are in order, and may be very many. */

@@ -6,9 +6,6 @@ import { indexWith } from "./cited.js";
 import type { Chat, ChatItem } from "./data.js";
 import { ItemView } from "./item-view.js";
 
-/** How many items are drawn at first, and how many more at a time. */
-const PAGE = 100;
-
 export interface ChatViewProps {
   chat: Chat;
   citations: Citations;
@@ -16,6 +13,8 @@ export interface ChatViewProps {
   onLocate(event: number): void;
   /** The item that it went into is marked, and scrolled to. */
   currentEvent?: number;
+  /** How many items are drawn at first, and how many more at a time. */
+  page?: number;
   /** Draws live controls for a permission or a form that is still open. */
   renderAsk?(item: ChatItem): ComponentChildren;
 }
@@ -45,7 +44,7 @@ export function ChatView(props: ChatViewProps): JSX.Element {
   return <Items key={`${props.chat.process} ${props.chat.session}`} {...props} />;
 }
 
-function Items({ chat, citations, onLocate, currentEvent, renderAsk }: ChatViewProps): JSX.Element {
+function Items({ chat, citations, onLocate, currentEvent, renderAsk, page = 100 }: ChatViewProps): JSX.Element {
   const { items, client } = chat;
   const root = useRef<HTMLElement>(null);
   const latest = useRef(onLocate);
@@ -58,12 +57,12 @@ function Items({ chat, citations, onLocate, currentEvent, renderAsk }: ChatViewP
 
   const current = placeOf(useMemo(() => indexWith(chat, currentEvent), [currentEvent, items.length]));
   const around = useMemo((): Stretch => {
-    const isEarly = current >= 0 && current < items.length - PAGE;
-    return isEarly ? { from: Math.max(0, current - PAGE / 2), to: current + PAGE / 2 } : {};
+    const isEarly = current >= 0 && current < items.length - page;
+    return isEarly ? { from: Math.max(0, current - page / 2), to: current + page / 2 } : {};
   }, [current]);
   const [asked, ask] = useState<Stretch & { after: Stretch }>();
   const wanted = asked?.after === around ? asked : around;
-  const { from = Math.max(0, items.length - PAGE), to = items.length } = wanted;
+  const { from = Math.max(0, items.length - page), to = items.length } = wanted;
   useLayoutEffect(() => void elementOf(current)?.scrollIntoView({ block: "nearest" }), [current]);
   useLayoutEffect(() => elementOf(placeOf(asked?.focus ?? -1))?.focus(), [asked]);
 
@@ -91,14 +90,14 @@ function Items({ chat, citations, onLocate, currentEvent, renderAsk }: ChatViewP
       {label}
     </button>
   );
-  const later = to + PAGE < items.length ? to + PAGE : undefined;
+  const later = to + page < items.length ? to + page : undefined;
   return (
     <section class="chat" aria-label="Chat" ref={root} onKeyDown={onKeyDown}>
       {from > 0 && (
         <p class="chat-more">
           {countOf(from, "earlier item")}{" "}
-          {button("Show earlier items", { from: Math.max(0, from - PAGE), to: wanted.to, focus: from - 1 })}{" "}
-          {button("Go to the start", { from: 0, to: PAGE, focus: 0 })}
+          {button("Show earlier items", { from: Math.max(0, from - page), to: wanted.to, focus: from - 1 })}{" "}
+          {button("Go to the start", { from: 0, to: page, focus: 0 })}
         </p>
       )}
       {drawn}

@@ -54,7 +54,11 @@ function Sides({ live }: { live: Live }): JSX.Element {
     // biome-ignore lint/a11y/useKeyWithClickEvents: a link's click comes from the keyboard too.
     <main onClick={follow}>
       <ChatPane live={live} citations={citations} onLocate={locate} />
-      <section class="side" aria-label="Behind the chat">
+      <section
+        class="side"
+        aria-label="Behind the chat"
+        data-replying={(tab === "model" && waiting.length > 0) || undefined}
+      >
         <div class="tabs">
           <Switch<typeof tab>
             label="Show"

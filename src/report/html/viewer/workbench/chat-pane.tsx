@@ -10,6 +10,8 @@ import { Composer } from "./composer.js";
 import { Following, Switch } from "./controls.js";
 import { type Live, useServer } from "./live.js";
 
+/** Each frame lays these out, and a flood replaces them all. */
+const ITEMS_AT_ONCE = 30;
 const EARLIER_LISTED = 50;
 
 interface ChatPaneProps {
@@ -85,6 +87,7 @@ export function ChatPane({
         {chat && (
           <ChatView
             {...{ chat, citations, onLocate }}
+            page={ITEMS_AT_ONCE}
             renderAsk={(item) => {
               const question = talk.questions.find(({ event }) => event === item.event);
               return question && <Answers item={item} fields={question.fields} />;

@@ -16,7 +16,10 @@ export interface Parts {
   scenarios: Playable[];
   talk: Talk;
   judged: Judged;
-  lanes: Lanes;
+  /** What rows refer to. */
+  lanes: Pick<EventRows, "sessions" | "turns" | "processes">;
+  /** Only the rows from here to the last are sent unasked, and only their start. */
+  span: { from: number; count: number };
   chats: Omit<Chat, "items">[];
 }
 
@@ -112,14 +115,7 @@ export interface JudgedTurn {
   findings: string[];
 }
 
-/** What rows refer to. Only the latest rows are sent unasked, and only their start. */
-export interface Lanes extends Pick<EventRows, "sessions" | "turns" | "processes"> {
-  count: number;
-  /** The first of the latest. */
-  from: number;
-}
-
-export const ROWS_AT_ONCE = 120;
+export const ROWS_AT_ONCE = 50;
 
 export interface RowPage {
   from: number;

@@ -23,8 +23,13 @@ interface LanesProps {
   isHidden: boolean;
 }
 
+/** A row that has not changed is the same object, and is not drawn again. */
+function SteadyRow(props: Parameters<typeof RowView>[0]): JSX.Element {
+  return useMemo(() => <RowView {...props} />, [props.row, props.resumes, props.shownEvent]);
+}
+
 export function LanesPane({
-  live: { rows: latest, lanes, talk },
+  live: { rows: latest, lanes, span, talk },
   citations,
   wanted,
   isHidden,
@@ -37,9 +42,14 @@ export function LanesPane({
     const whole = await server.get<OpenedRow>(`row/${index}`);
     setOpened(whole && { ...whole, index, event, isArrival });
   };
+  const show = (index: number, event: number | undefined): void => {
+    if (event === undefined) setOpened(undefined);
+    else if (opened?.index === index) setOpened({ ...opened, event, isArrival: false });
+    else void open(index, event);
+  };
   const goTo = async (path: string): Promise<RowPage | undefined> => {
     const next = await server.get<RowPage>(path);
-    setPage(next && next.from < lanes.from ? next : undefined);
+    setPage(next && next.from < span.from ? next : undefined);
     return next;
   };
   useEffect(() => {
@@ -69,16 +79,11 @@ export function LanesPane({
   );
   if (isHidden) return null;
 
-  const from = page?.from ?? lanes.from;
+  const from = page?.from ?? span.from;
   const own = page?.rows ?? Array.from(latest.keys(), (_, offset) => latest.get(from + offset) as Row);
   const rows = own.map((row, offset) => (opened?.index === from + offset ? opened.row : row));
   const indexes = new Map(rows.map((row, offset) => [row, from + offset]));
-  const later = lanes.count - from - rows.length;
-  const show = (index: number, event: number | undefined): void => {
-    if (event === undefined) setOpened(undefined);
-    else if (opened?.index === index) setOpened({ ...opened, event, isArrival: false });
-    else void open(index, event);
-  };
+  const later = span.count - from - rows.length;
   const toggle = (turn: number): void => {
     const next = new Set(folded);
     if (!next.delete(turn)) next.add(turn);
@@ -116,7 +121,7 @@ export function LanesPane({
             const index = indexes.get(row) ?? 0;
             const isOpen = opened?.index === index;
             return (
-              <RowView
+              <SteadyRow
                 key={index}
                 {...{ row, resumes }}
                 id={isOpen ? OPEN_ROW : undefined}

@@ -18,7 +18,7 @@ export interface Live extends Parts {
 
 function applied(before: Live | undefined, { isFresh, rows = [], items = [], stderr = [], ...parts }: News): Live {
   const live = { epoch: {}, rows: new Map(), items: [], stderr: [], ...(isFresh ? {} : before), ...parts } as Live;
-  if (rows.length > 0) live.rows = new Map([...live.rows, ...rows].filter(([index]) => index >= live.lanes.from));
+  if (rows.length > 0) live.rows = new Map([...live.rows, ...rows].filter(([index]) => index >= live.span.from));
   if (stderr.length > 0) live.stderr = [...live.stderr, ...stderr].slice(-STDERR_KEPT);
   live.items = [...live.items];
   for (const chat of new Set(items.map((change) => change.chat))) live.items[chat] = [...(live.items[chat] ?? [])];
@@ -34,10 +34,21 @@ export function useLive(conversation: number): { live: Live | undefined; isLost:
   const [isLost, setLost] = useState(false);
   useEffect(() => {
     const source = new EventSource(`${conversation}/news`);
-    source.onmessage = ({ data }) => setLive((before) => applied(before, JSON.parse(data)));
+    let [latest, frame] = [undefined as Live | undefined, 0];
+    source.onmessage = ({ data }) => {
+      latest = applied(latest, JSON.parse(data));
+      // News that came while a frame was drawn goes into the next one together.
+      frame ||= requestAnimationFrame(() => {
+        frame = 0;
+        setLive(latest);
+      });
+    };
     source.onopen = () => setLost(false);
     source.onerror = () => setLost(true);
-    return () => source.close();
+    return () => {
+      source.close();
+      cancelAnimationFrame(frame);
+    };
   }, [conversation]);
   return { live, isLost };
 }
