@@ -213,6 +213,11 @@ export class Connection {
     return this.channel.process.gone.isOpen;
   }
 
+  /** @internal */
+  get stderrBytes(): number {
+    return this.channel.process.stderrBytes;
+  }
+
   /** @internal Such as "exited with code 1", once it has. */
   get exit(): string | undefined {
     return this.channel.observed.exit?.how;

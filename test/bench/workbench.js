@@ -7,6 +7,7 @@ import { here, median, report, scratch } from "./measure.js";
 
 const CHUNKS = 50_000;
 const TIMES = Number(process.env.T ?? 3);
+const TYPING_MS = 1000;
 const SENT_AT = join(scratch, "sent-at.json");
 const MANNERS = {
   "in one message, at about 5,000 a second": "0 10",
@@ -42,6 +43,7 @@ async function delaysOf(browser, manner) {
   const page = await openWorkbench(browser, bench.url);
   await page.locator("[data-phase=ready]").waitFor();
   await page.locator("#prompt").fill(`flood ${CHUNKS} ${manner}`);
+  await page.waitForTimeout(TYPING_MS);
   const [frames] = await Promise.all([page.evaluate(framesInPage, CHUNKS), page.keyboard.press("Enter")]);
   await page.locator("[data-turn]").waitFor();
   await page.close();

@@ -130,8 +130,11 @@ test("a crash, a hang and a reload of the page lose no conversation", async () =
   await user.button("Stop").click();
   await user.turn(3, "no answer yet");
   await user.button("Reload").click();
+  await user.says("crash");
+  await user.sees(".verdicts > .finding", "process/crash");
+  await user.button("Reload").click();
   await user.says("Back again");
-  await user.turn(4, "end_turn");
+  await user.turn(5, "end_turn");
   await user.page.getByLabel("Chats of earlier processes").selectOption({ index: 1 });
   await user.sees(".chat", "Keep me");
 });

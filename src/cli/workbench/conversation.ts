@@ -97,7 +97,7 @@ export class BenchConversation {
   private take(event: Parameters<LiveView["push"]>[0]): void {
     if (this.trouble && event.event !== "end") return;
     this.view.push(event);
-    if (this.view.characters <= LIMITS.conversationBytes) return;
+    if (this.view.bytes <= LIMITS.conversationBytes) return;
     this.trouble ??= `The conversation came to the limit of ${showBytes(LIMITS.conversationBytes)}, so the agent was ended.`;
     this.cut("it came to the workbench's limit");
   }

@@ -13,11 +13,13 @@ import { fieldsOf } from "../../report/workbench/fields.js";
 import type { LiveView } from "../../report/workbench/live-view.js";
 import { MODES_UNSHOWN } from "../../rules/origins.js";
 import { asString, objectsAt, stringAt } from "../../support/json.js";
+import { LIMITS, showBytes } from "../../support/limits.js";
 import { clip, counted, listed } from "../../support/text.js";
 import type { BenchConversation } from "./conversation.js";
 
 const REQUESTS_LISTED = 100;
 const COMMANDS_LISTED = 500;
+const STDERR_CUT = `The agent has written over ${showBytes(LIMITS.stderrBytesKept)} to stderr. Of the rest, only the end is shown, once it exits.`;
 
 function pickersOf({ observed }: Session, view: LiveView): Picker[] {
   const { settings = {}, mode = "" } = observed ?? {};
@@ -114,6 +116,7 @@ export function talkOf(conversation: BenchConversation, index: number): Talk {
     notices: [
       trouble ?? [],
       chat?.notices ?? [],
+      (chat?.agent?.connection?.stderrBytes ?? 0) > LIMITS.stderrBytesKept ? STDERR_CUT : [],
       isOver ? [] : setUpAdvice(conversation),
       report && !conversation.chat ? advice(report) : [],
     ].flat(),

@@ -3,7 +3,7 @@ import { diffArrays } from "diff";
 import { asPattern } from "../../drive/steps/patterns.js";
 import type { TextPattern } from "../../drive/steps/types.js";
 import { CALENDAR } from "../../judge/facts/steady.js";
-import { lettersOf } from "../../support/text.js";
+import { clip, lettersOf } from "../../support/text.js";
 import { REDACTED } from "../../trace/events.js";
 
 export const LINES_EXPECTED = 40;
@@ -41,7 +41,7 @@ export function steadyLines(text: string, folders: string[]): string[] {
       ...(/\d:\d\d/.test(whole) ? OF_TODAY : []),
     ];
     // A cut must not leave the start of something unsteady.
-    const start = whole.length > LONGEST_LINE ? whole.slice(0, LONGEST_LINE).replace(/\S{0,100}$/, OPEN) : whole;
+    const start = whole.length > LONGEST_LINE ? clip(whole, LONGEST_LINE).replace(/\S{0,100}$/u, OPEN) : whole;
     return start.replace(new RegExp(unsteady.join("|"), "g"), OPEN);
   });
 }

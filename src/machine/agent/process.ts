@@ -73,6 +73,10 @@ export class SpawnedAgent {
     child.once("exit", (code, signal) => void this.noticeExit(code, signal, Promise.all([stdoutClosed, stderrClosed])));
   }
 
+  get stderrBytes(): number {
+    return this.stderr.bytes;
+  }
+
   /** Sends lines in one write. */
   send(...lines: Outgoing[]): void {
     if (!this.inputOpen || this.gone.isOpen) return;

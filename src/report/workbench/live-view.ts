@@ -24,6 +24,9 @@ import {
 } from "../html/viewer/workbench/data.js";
 import { judgedOf } from "./judged.js";
 
+/** So that a flood of tiny lines comes to the limit too. */
+const BYTES_PER_EVENT = 300;
+
 export interface ViewHost {
   ruleSet: RuleSet;
   policy: Policy;
@@ -40,7 +43,7 @@ export class LiveView {
   judged: Judged = { hasReloaded: false, findings: [], earlier: [], turns: [] };
   /** The number of the event that holds the agent's latest request. */
   lastAsked = 0;
-  characters = 0;
+  bytes = 0;
   private events = 0;
   private reloadedAt = 0;
   private readonly fold: RowFold;
@@ -81,7 +84,7 @@ export class LiveView {
 
   push(raw: TraceEvent): void {
     const event = this.host.redactor.event(raw);
-    this.characters += event.event === undefined ? event.line.length : JSON.stringify(event).length;
+    this.bytes += BYTES_PER_EVENT + (event.event === undefined ? event.line : JSON.stringify(event)).length;
     this.fold.push(++this.events, event, true);
     this.judge.push(event);
     if (event.event === "stderr")

@@ -39,6 +39,6 @@ function withHits(text: string, hits: Range[], offset: number): ComponentChildre
   return [...pieces, visible(text.slice(done))];
 }
 
-export const figure = (count: number): string => count.toLocaleString("en");
+export const figure: (count: number) => string = new Intl.NumberFormat("en").format;
 
 export const countOf = (count: number, noun: string): string => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;

@@ -10,8 +10,7 @@ import { Composer } from "./composer.js";
 import { Following, Switch } from "./controls.js";
 import { type Live, useServer } from "./live.js";
 
-/** Each frame lays these out, and a flood replaces them all. */
-const ITEMS_AT_ONCE = 30;
+const ITEMS_IN_SIGHT = 8;
 const EARLIER_LISTED = 50;
 
 interface ChatPaneProps {
@@ -21,7 +20,7 @@ interface ChatPaneProps {
 }
 
 export function ChatPane({
-  live: { chats, items, talk, lanes, bench },
+  live: { chats, items, talk, lanes, bench, isFlooded },
   citations,
   onLocate,
 }: ChatPaneProps): JSX.Element {
@@ -87,7 +86,7 @@ export function ChatPane({
         {chat && (
           <ChatView
             {...{ chat, citations, onLocate }}
-            page={ITEMS_AT_ONCE}
+            page={isFlooded ? ITEMS_IN_SIGHT : undefined}
             renderAsk={(item) => {
               const question = talk.questions.find(({ event }) => event === item.event);
               return question && <Answers item={item} fields={question.fields} />;

@@ -13,6 +13,7 @@ import { type OpenedRow, ROWS_AT_ONCE, type RowPage } from "./data.js";
 import { type Live, useServer } from "./live.js";
 
 const LANES = ["client", "agent", "model", "machine"];
+const ROWS_IN_SIGHT = 16;
 const OPEN_ROW = "open-row";
 
 interface LanesProps {
@@ -29,7 +30,7 @@ function SteadyRow(props: Parameters<typeof RowView>[0]): JSX.Element {
 }
 
 export function LanesPane({
-  live: { rows: latest, lanes, span, talk },
+  live: { rows: latest, lanes, span, talk, isFlooded },
   citations,
   wanted,
   isHidden,
@@ -79,8 +80,8 @@ export function LanesPane({
   );
   if (isHidden) return null;
 
-  const from = page?.from ?? span.from;
-  const own = page?.rows ?? Array.from(latest.keys(), (_, offset) => latest.get(from + offset) as Row);
+  const from = page?.from ?? Math.max(span.from, isFlooded && !opened ? span.count - ROWS_IN_SIGHT : 0);
+  const own = page?.rows ?? Array.from({ length: span.count - from }, (_, offset) => latest.get(from + offset) as Row);
   const rows = own.map((row, offset) => (opened?.index === from + offset ? opened.row : row));
   const indexes = new Map(rows.map((row, offset) => [row, from + offset]));
   const later = span.count - from - rows.length;

@@ -6,10 +6,15 @@ import type { Row } from "../data.js";
 import type { News, Parts, StderrLine } from "./data.js";
 
 const STDERR_KEPT = 2000;
+/** More new rows than this in one frame are a flood, until none has come for so long. */
+const FLOOD_ROWS = 5;
+const CALM_MS = 500;
 
 export interface Live extends Parts {
   /** Changes when all else is of another conversation. */
   epoch: object;
+  /** Rows come faster than anyone can read them, so only those in sight are worth laying out. */
+  isFlooded?: boolean;
   /** By index, the latest rows. */
   rows: Map<number, Row>;
   items: ChatItem[][];
@@ -34,20 +39,30 @@ export function useLive(conversation: number): { live: Live | undefined; isLost:
   const [isLost, setLost] = useState(false);
   useEffect(() => {
     const source = new EventSource(`${conversation}/news`);
-    let [latest, frame] = [undefined as Live | undefined, 0];
+    let [latest, frame, drawnRows, calm] = [undefined as Live | undefined, 0, 0, 0];
+    const draw = (): void => {
+      const count = latest?.span.count ?? 0;
+      if (drawnRows > 0 && count - drawnRows > FLOOD_ROWS) {
+        clearTimeout(calm);
+        calm = window.setTimeout(() => {
+          calm = 0;
+          draw();
+        }, CALM_MS);
+      }
+      [frame, drawnRows] = [0, count];
+      setLive(latest && { ...latest, isFlooded: calm !== 0 });
+    };
     source.onmessage = ({ data }) => {
       latest = applied(latest, JSON.parse(data));
       // News that came while a frame was drawn goes into the next one together.
-      frame ||= requestAnimationFrame(() => {
-        frame = 0;
-        setLive(latest);
-      });
+      frame ||= requestAnimationFrame(draw);
     };
     source.onopen = () => setLost(false);
     source.onerror = () => setLost(true);
     return () => {
       source.close();
       cancelAnimationFrame(frame);
+      clearTimeout(calm);
     };
   }, [conversation]);
   return { live, isLost };
