@@ -6,7 +6,7 @@ import { openWorkbench, startWorkbench } from "../support/workbench.js";
 import { here, median, report, scratch } from "./measure.js";
 
 const CHUNKS = 50_000;
-const TIMES = Number(process.env.T ?? 3);
+const TIMES = 3;
 const TYPING_MS = 1000;
 const SENT_AT = join(scratch, "sent-at.json");
 const MANNERS = {

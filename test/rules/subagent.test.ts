@@ -163,7 +163,7 @@ testRules(
         missing: [AT_WORK, idle("end_turn", {}, CHILD), IDLE],
         "order = error": [ANNOUNCED, both("running")[0], ends()[0], both("running")[1], ends()[1], IDLE],
       },
-      unexercised: ANNOUNCED,
+      unexercised: [ANNOUNCED, both("running")[0], { event: "end", interrupted: true }],
     },
     "subagent/resume": {
       passes: [DONE, CLOSED, REPLAY, about(), message("Found", CHILD), marker(CHILD), marker(), STILL, ok()],

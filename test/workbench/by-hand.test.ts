@@ -156,6 +156,23 @@ test("a fault that a Reload has not mended is found again", async () => {
   }
 });
 
+test("a Reload shows a fault of the load, and one that the last build had too", async () => {
+  const user = await visit(faulty("no-replay"));
+  await user.says("Remember this");
+  await user.turn(1, "Right");
+  await user.button("Reload").click();
+  await user.sees(".verdicts > .finding", "session/load-replay");
+  await user.says("And this");
+  await user.turn(2, "Right");
+  await user.sees(".verdicts > .finding", "session/load-replay");
+
+  const other = await visit(["--", ...UNRULY, "modes"]);
+  await other.sees(".verdicts > .finding", "desktop/no-modes");
+  await other.button("Reload").click();
+  await other.sees(".verdicts h2", "1 finding since the last Reload");
+  await other.sees(".picker[data-dropped]", "Mode");
+});
+
 test("under --real-model nothing plays the model, and the page says what that costs", async () => {
   const user = await visit(["--real-model", "--", ...UNRULY]);
   await user.sees(".empty", "may cost money");

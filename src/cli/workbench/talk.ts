@@ -88,7 +88,7 @@ function stateOf({
 function setUpAdvice({ chat, view, settings }: BenchConversation): string[] {
   if (!chat || chat.isStarting || chat.isParked || chat.agentFacts.tools) return [];
   const { contact, header, connection, sessionsOpened } = view.conversation;
-  const hasFailed = sessionsOpened === 0;
+  const hasFailed = contact.spawned && sessionsOpened === 0;
   if (!chat.missedModel && !hasFailed) return [];
   const logIns = hasFailed && !settings.authMethod ? authMethodIdsIn(connection.initializeResult) : [];
   return [

@@ -1,6 +1,7 @@
-// Judges a conversation that is still going on, as if it had been interrupted just now.
+// Judges what one build of the agent has done so far, as if it had been interrupted just now.
 import { setImmediate as nextTick, setTimeout as pause } from "node:timers/promises";
 import type { Policy } from "../../judge/engine/policy.js";
+import { mergeBySubject } from "../../judge/engine/subjects.js";
 import { TraceJudge } from "../../judge/engine/trace-judge.js";
 import type { TraceResult } from "../../judge/engine/trace-result.js";
 import type { RuleSet } from "../../run/rule-set.js";
@@ -12,6 +13,20 @@ export interface Judgement {
   conversation: Conversation;
 }
 
+export interface JudgeTerms {
+  header: TraceHeader;
+  ruleSet: RuleSet;
+  policy: Policy;
+  judged(judgement: Judgement): void;
+  fail(error: unknown): void;
+}
+
+/** Events in a row, and how many came before them. */
+interface Stretch {
+  skipped: number;
+  events: TraceEvent[];
+}
+
 /** Between two slices the agent is read, so that judging shows in no latency. */
 const SLICE_MS = 2;
 const LOOK_MS = 100;
@@ -21,24 +36,34 @@ const LONGEST_REST_MS = 15_000;
 /** Judging takes at most one part of the time in this many. */
 const REST_FACTOR = 4;
 
-/** Many rules speak only at a trace's end, and that can be had once. So each judgement reads all events again. */
+/**
+ * Many rules speak only at a trace's end, and that can be had once. So each judgement reads all events again. Each build
+ * has a judge of its own, since a rule that has reported a fault may keep quiet about the next.
+ */
 export class LiveJudge {
   private readonly events: TraceEvent[] = [];
+  /** What the rules make of how this build took the last one's sessions up. */
+  private reopening: { count: number; result: TraceResult } | undefined;
   private isAtWork = false;
   private isAwaited = false;
 
   constructor(
-    private readonly header: TraceHeader,
-    private readonly ruleSet: RuleSet,
-    private readonly policy: Policy,
-    private readonly listener: { judged(judgement: Judgement): void; fail(error: unknown): void },
+    private readonly terms: JudgeTerms,
+    private readonly skipped = 0,
+    private readonly lastBuild?: Stretch,
   ) {}
+
+  /** For the build that follows. */
+  next(judged: JudgeTerms["judged"]): LiveJudge {
+    const { terms, skipped, events } = this;
+    return new LiveJudge({ ...terms, judged }, skipped + events.length, { skipped, events });
+  }
 
   push(event: TraceEvent): void {
     this.events.push(event);
     if (this.isAtWork) return;
     this.isAtWork = true;
-    this.keepUp().catch(this.listener.fail);
+    this.keepUp().catch(this.terms.fail);
   }
 
   /** Someone waits for the result, as they do when a turn has ended. */
@@ -51,7 +76,7 @@ export class LiveJudge {
       await this.rest(restMs);
       const startedAt = performance.now();
       done = this.events.length;
-      this.listener.judged(await this.judge(done));
+      this.terms.judged(await this.judgeBuild(this.events.slice()));
       restMs = (performance.now() - startedAt) * REST_FACTOR;
     }
     this.isAtWork = false;
@@ -69,14 +94,35 @@ export class LiveJudge {
     this.isAwaited = false;
   }
 
-  private async judge(count: number): Promise<Judgement> {
-    const { header, ruleSet, events } = this;
-    const judge = new TraceJudge(header.scenario ?? "", header, ruleSet.rules, this.policy);
-    for (let done = 0; done < count; await nextTick())
-      for (const end = performance.now() + SLICE_MS; done < count && performance.now() < end; )
+  /** Only the last build's events show what a loaded session should have replayed. */
+  private async judgeBuild(events: TraceEvent[]): Promise<Judgement> {
+    const { skipped, lastBuild, terms } = this;
+    const own = await this.judge({ skipped, events });
+    const { restores, turns } = own.conversation;
+    if (!lastBuild || restores.length === 0) return own;
+    const count = turns[0] ? turns[0].at.event - skipped - 1 : events.length;
+    if (this.reopening?.count !== count) {
+      const { result } = await this.judge({ ...lastBuild, events: lastBuild.events.concat(events.slice(0, count)) });
+      this.reopening = { count, result };
+    }
+    for (const [index, found] of own.result.byRule.entries()) {
+      const seen = this.reopening.result.byRule[index]?.occurrences ?? [];
+      const occurrences = seen.filter(({ evidence }) => evidence.some(({ event }) => event > skipped));
+      if (found.findings.length === 0)
+        Object.assign(found, { occurrences, findings: mergeBySubject(occurrences, terms.policy.baseline) });
+    }
+    return own;
+  }
+
+  private async judge({ skipped, events }: Stretch): Promise<Judgement> {
+    const { header, ruleSet, policy } = this.terms;
+    const judge = new TraceJudge(header.scenario ?? "", header, ruleSet.rules, policy);
+    judge.fold.state.eventNumber = skipped;
+    for (let done = 0; done < events.length; await nextTick())
+      for (const end = performance.now() + SLICE_MS; done < events.length && performance.now() < end; )
         judge.push(events[done++] as TraceEvent);
-    const last = events[count - 1] as TraceEvent;
-    if (last.event !== "end") judge.push({ t: last.t, event: "end", interrupted: true });
+    const last = events.at(-1);
+    if (last?.event !== "end") judge.push({ t: last?.t ?? 0, event: "end", interrupted: true });
     return { result: await ruleSet.resultOf(judge), conversation: judge.conversation };
   }
 }

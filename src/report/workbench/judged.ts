@@ -3,8 +3,7 @@ import type { Judgement } from "../../features/workbench/live-judge.js";
 import { causesOf } from "../../judge/engine/causes.js";
 import type { Policy } from "../../judge/engine/policy.js";
 import type { RuleInfo } from "../../judge/engine/rule.js";
-import { mergeBySubject } from "../../judge/engine/subjects.js";
-import type { Cancellation, Finding } from "../../judge/results.js";
+import type { Cancellation } from "../../judge/results.js";
 import { PATIENCE } from "../../session/patience.js";
 import type { Turn } from "../../session/types.js";
 import { showTime } from "../../support/text.js";
@@ -19,24 +18,13 @@ export interface JudgedTerms {
   policy: Policy;
   rules: readonly RuleInfo[];
   redactor: Redactor;
-  /** The first event of the latest process, if a person started that. */
-  reloadedAt: number;
+  /** How many turns earlier builds had. */
+  turnsBefore: number;
 }
+
+export type JudgedBuild = Pick<Judged, "findings" | "turns">;
 
 const TURNS_SHOWN = 200;
-
-const lastEventOf = ({ evidence }: Finding): number => evidence.at(-1)?.event ?? Number.POSITIVE_INFINITY;
-
-function findingsAmong(byRule: Finding[][], prefix: string, { policy, redactor }: JudgedTerms): ShownFinding[] {
-  // The trials of all builds were counted together.
-  const findings = byRule
-    .flatMap((own) => mergeBySubject(own, policy.baseline))
-    .map((found) => ({ ...found, trials: undefined }));
-  const logs = [{ occurrences: byRule.flat(), redactor }];
-  return shownFindings({ findings, causes: causesOf(findings) }, () => ({ conversation: 0 }), policy, logs).map(
-    (finding) => ({ ...finding, id: prefix + finding.id }),
-  );
-}
 
 function timesOf(cancel: Cancellation, { effects, modelCalls, ending }: Turn): JudgedTurn["times"] {
   const { latencyMs, remark, overBudget = false, modelClosedMs, commandGoneMs, survived = [] } = cancel;
@@ -69,7 +57,7 @@ function timesOf(cancel: Cancellation, { effects, modelCalls, ending }: Turn): J
 function turnsOf(
   { result, conversation }: Judgement,
   shown: ShownFinding[],
-  { rules, reloadedAt }: JudgedTerms,
+  { rules, turnsBefore }: JudgedTerms,
 ): JudgedTurn[] {
   const { turns } = conversation;
   const cancels = new Map(result.cancellations.map((row) => [row.event, row]));
@@ -92,8 +80,7 @@ function turnsOf(
     );
     const isLeft = turn.ending === "abandoned";
     return {
-      number: turns.length - length + index + 1,
-      isEarlier: at.event < reloadedAt,
+      number: turnsBefore + turns.length - length + index + 1,
       event: isLeft ? at.event : event,
       ending: isOpen ? "no answer yet" : endingOf(turn),
       tone: isLeft || isRight === undefined ? "dim" : isRight ? "pass" : "fail",
@@ -104,19 +91,41 @@ function turnsOf(
   });
 }
 
-export function judgedOf(judgement: Judgement, terms: JudgedTerms): Judged {
-  const byRule = judgement.result.byRule.map(({ occurrences = [] }) => occurrences);
-  const of = (isWanted: (at: number) => boolean, prefix: string): ShownFinding[] =>
-    findingsAmong(
-      byRule.map((own) => own.filter((found) => isWanted(lastEventOf(found)))),
-      prefix,
-      terms,
-    );
-  const [findings, earlier] = [of((at) => at >= terms.reloadedAt, ""), of((at) => at < terms.reloadedAt, "earlier-")];
+export function judgedBuildOf(judgement: Judgement, terms: JudgedTerms): JudgedBuild {
+  const { byRule } = judgement.result;
+  const all = byRule.flatMap((found) => found.findings);
+  const logs = [{ occurrences: byRule.flatMap(({ occurrences = [] }) => occurrences), redactor: terms.redactor }];
+  const findings = shownFindings(
+    { findings: all, causes: causesOf(all) },
+    () => ({ conversation: 0 }),
+    terms.policy,
+    logs,
+  );
+  return { findings, turns: turnsOf(judgement, findings, terms) };
+}
+
+/** Of a fault that several earlier builds had, the latest sighting is kept. */
+export function judgedOf(builds: JudgedBuild[]): Judged {
+  const { findings = [], turns = [] } = builds.at(-1) ?? {};
+  const before = builds.slice(0, -1);
+  const idIn = (build: number, id: string): string => `build-${build}-${id}`;
+  const earlier = before.flatMap((own, build) =>
+    own.findings.map((finding): [string, ShownFinding] => [
+      `${finding.rule} ${finding.subject}`,
+      {
+        ...finding,
+        id: idIn(build, finding.id),
+        cause: { ...finding.cause, place: finding.cause.place * builds.length + build },
+      },
+    ]),
+  );
+  const earlierTurns = before.flatMap((own, build) =>
+    own.turns.map((turn) => ({ ...turn, isEarlier: true, findings: turn.findings.map((id) => idIn(build, id)) })),
+  );
   return {
-    hasReloaded: terms.reloadedAt > 1,
+    hasReloaded: before.length > 0,
     findings,
-    earlier,
-    turns: turnsOf(judgement, [...findings, ...earlier], terms),
+    earlier: [...new Map(earlier).values()],
+    turns: [...earlierTurns, ...turns].slice(-TURNS_SHOWN),
   };
 }

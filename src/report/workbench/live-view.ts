@@ -1,5 +1,5 @@
 // One conversation, folded for the page as its events come.
-import { LiveJudge } from "../../features/workbench/live-judge.js";
+import { type Judgement, LiveJudge } from "../../features/workbench/live-judge.js";
 import type { Policy } from "../../judge/engine/policy.js";
 import type { RuleSet } from "../../run/rule-set.js";
 import type { Conversation } from "../../session/types.js";
@@ -22,7 +22,7 @@ import {
   type RowPage,
   type StderrLine,
 } from "../html/viewer/workbench/data.js";
-import { judgedOf } from "./judged.js";
+import { type JudgedBuild, judgedBuildOf, judgedOf } from "./judged.js";
 
 /** So that a flood of tiny lines comes to the limit too. */
 const BYTES_PER_EVENT = 300;
@@ -40,33 +40,26 @@ export class LiveView {
   readonly stderr: StderrLine[] = [];
   /** By session, as they were last advertised. The fold keeps only their names. */
   readonly commands = new Map<string, JsonObject[]>();
-  judged: Judged = { hasReloaded: false, findings: [], earlier: [], turns: [] };
+  judged: Judged = judgedOf([]);
   /** The number of the event that holds the agent's latest request. */
   lastAsked = 0;
   bytes = 0;
   private events = 0;
-  private reloadedAt = 0;
+  private readonly builds: JudgedBuild[] = [];
   private readonly fold: RowFold;
   private readonly numbering: RowNumbering;
-  private readonly judge: LiveJudge;
+  private judge: LiveJudge;
   private citations = citedIn([], 0);
 
   constructor(
     header: TraceHeader,
     private readonly host: ViewHost,
   ) {
-    const { ruleSet, policy, redactor, fail } = host;
+    const { ruleSet, policy, fail } = host;
     this.fold = new RowFold(header, new Map());
     this.numbering = new RowNumbering();
     this.chats = new ChatFold(this.fold.state);
-    this.judge = new LiveJudge(header, ruleSet, policy, {
-      fail,
-      judged: (judgement) => {
-        this.judged = judgedOf(judgement, { policy, redactor, rules: ruleSet.rules, reloadedAt: this.reloadedAt });
-        this.citations = citedIn([...this.judged.findings, ...this.judged.earlier], 0);
-        host.changed();
-      },
-    });
+    this.judge = new LiveJudge({ header, ruleSet, policy, fail, judged: this.addBuild() });
     this.fold.state.subscribe({
       agentRequest: () => {
         this.lastAsked = this.events;
@@ -94,7 +87,8 @@ export class LiveView {
 
   /** What has been found so far is of an earlier build. */
   noteReload(): void {
-    this.reloadedAt = this.events + 1;
+    if (this.events === 0) return;
+    this.judge = this.judge.next(this.addBuild());
     this.commands.clear();
   }
 
@@ -154,6 +148,21 @@ export class LiveView {
       messages: isRequest ? messages.items : [],
       toolLists: isRequest ? toolLists.items : [],
     };
+  }
+
+  /** Gives what takes that build's judgements. */
+  private addBuild(): (judgement: Judgement) => void {
+    const { ruleSet, policy, redactor, changed } = this.host;
+    const terms = { policy, redactor, rules: ruleSet.rules, turnsBefore: this.conversation.turns.length };
+    const place = this.builds.length;
+    const show = (build: JudgedBuild): void => {
+      this.builds[place] = build;
+      this.judged = judgedOf(this.builds);
+      this.citations = citedIn([...this.judged.findings, ...this.judged.earlier], 0);
+      changed();
+    };
+    show({ findings: [], turns: [] });
+    return (judgement) => show(judgedBuildOf(judgement, terms));
   }
 
   /** A row's events are in order, and may be very many. */

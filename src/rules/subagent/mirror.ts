@@ -65,7 +65,9 @@ export default defineRule({
       },
       end() {
         for (const [{ child }, { own }] of copies) {
-          const heardUntil = child?.root.lastTurn?.endedAt?.event ?? 0;
+          const last = child?.root.lastTurn;
+          // Where the trace breaks off, the copy may have been next.
+          const heardUntil = (last?.ending === "abandoned" ? last.previous : last)?.endedAt?.event ?? 0;
           missing(own.unmatched.filter(({ at }) => at.event < heardUntil));
         }
       },

@@ -103,7 +103,7 @@ export const NO_COMMAND = "none was seen running";
 export interface JudgedTurn {
   number: number;
   /** It came before the last Reload. */
-  isEarlier: boolean;
+  isEarlier?: boolean;
   /** Where it ended, or else began. */
   event: number;
   ending: string;
