@@ -17,6 +17,13 @@ export interface RunningCommands {
   others: ProcessEntry[];
 }
 
+/** The process table shows words as a shell has read them. */
+const unquoted = (line: string): string =>
+  line
+    .replace(/["'\\]/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
+
 /** A shell holds the whole line, and one of its programs a part. A lone word may be any process's name. */
 const runs = (line: string, command: string): boolean =>
   line === command ||
@@ -36,7 +43,7 @@ const isJob = (command: string): boolean => command.match(JOB_NAME) !== null;
 function claim(commands: string[], left: Set<ProcessEntry>): Commands {
   const found: Commands = new Map();
   for (const command of commands.filter(Boolean)) {
-    const own = new Set([...left].filter((entry) => runs(entry.command(), command)));
+    const own = new Set([...left].filter((entry) => runs(unquoted(entry.command()), unquoted(command))));
     for (const { pid } of own) for (const entry of left) if (entry.parent === pid) own.add(entry);
     for (const entry of own) left.delete(entry);
     if (own.size > 0 && !isJob(command)) found.set(command, [...own]);

@@ -19,5 +19,5 @@ export interface ShownRequest {
   hungUp: Promise<unknown>;
 }
 
-/** The request waits for a reply that is promised. With none, it gets its usual one. */
-export type Hand = (shown: ShownRequest) => Promise<ModelStep> | undefined;
+/** The request waits for a reply that is promised. With no promise, it gets its usual one. A promise of nothing has it decided anew whose it is. */
+export type Hand = (shown: ShownRequest) => Promise<ModelStep | undefined> | undefined;

@@ -175,6 +175,8 @@ export class ScriptedModel {
     const { script, since = [], promptAt } = turn ?? {};
     const position = script?.positionAfter(since) ?? 0;
     const known = toolsKnownIn(request, overrides);
+    const own = script?.parent ? undefined : script;
+    if (own && outranks(tools, use.tools)) Object.assign(use, { tools, dialect: dialect.name });
     const number = this.setup.nextNumber();
     const hungUp = new Latch();
     response.once("close", () => hungUp.open());
@@ -189,10 +191,10 @@ export class ScriptedModel {
       hungUp: hungUp.opened,
     });
     const given = promised && (await promised);
+    if (promised && !given) return this.answer(dialect, request, asked, response);
     if (given) script?.give(position, given);
     if (script) searchFirst(script.scripted.steps, position, known, overrides);
     if (script) arrangeDelegation(script.scripted.steps, position, request, since, overrides);
-    const own = script?.parent ? undefined : script;
     const overWindow = this.window.excessOf(request);
     const isRefused = overWindow !== undefined && !dialect.overflow.shortens?.(asked.body);
     if (script?.tooLong) script.passOverflow(position, historyOf(request));
@@ -208,7 +210,6 @@ export class ScriptedModel {
     const excess = step.fail === CONTEXT_OVERFLOW ? (overWindow ?? scriptedExcess(request)) : undefined;
     if (script) script.tooLong = excess && (script.tooLong ?? new Set(historyOf(request)));
     if (own) this.window.noteTurnRequest(request);
-    if (own && outranks(tools, use.tools)) Object.assign(use, { tools, dialect: dialect.name });
     const passesText = dialect.passesArguments?.(asked, streaming);
     const calls = step.fail ? [] : allowedCalls(callsFor(step, request, overrides, workspace, passesText), asked.body);
     const cacheUse = step.fail ? undefined : this.cache.serve(request, asked.body, dialect.caching);

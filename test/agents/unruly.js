@@ -1,4 +1,5 @@
-// An agent with no model that does as its prompt says: crash, hang, flood COUNT [CHUNKS_A_CALL] [PAUSE_MS], swell, env NAME, or else repeat it.
+// An agent that does as its prompt says: crash, hang, flood COUNT [CHUNKS_A_CALL] [PAUSE_MS], swell or env NAME.
+// Only `titled` asks a model, and any other prompt is repeated.
 import { randomUUID } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
@@ -7,6 +8,16 @@ import { setTimeout as pause } from "node:timers/promises";
 const CHUNKS_A_PAUSE = 50;
 const send = (message) =>
   new Promise((written) => process.stdout.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`, written));
+
+const TOOLS = [
+  { type: "function", function: { name: "shell", parameters: { properties: { command: { type: "string" } } } } },
+];
+
+async function ask(content, tools) {
+  const body = JSON.stringify({ model: "any", tools, messages: [{ role: "user", content }] });
+  const response = await fetch(`${process.env.OPENAI_BASE_URL}/chat/completions`, { method: "POST", body });
+  return (await response.json()).choices[0].message.content;
+}
 
 async function turn({ sessionId, prompt }) {
   const update = (fields) => send({ method: "session/update", params: { sessionId, update: fields } });
@@ -18,7 +29,13 @@ async function turn({ sessionId, prompt }) {
   }
   if (order === "hang") await new Promise(() => {});
   while (order === "swell") await update({ sessionUpdate: "session_info_update", title: "large ".repeat(1_000_000) });
-  if (order === "env") {
+  if (order === "titled") {
+    const [title, answer] = await Promise.all([
+      ask(`Give a title to: ${prompt[0].text}`),
+      pause(100).then(() => ask(prompt[0].text, TOOLS)),
+    ]);
+    await say(`${title}: ${answer}`);
+  } else if (order === "env") {
     console.error(`It is ${process.env[first]}`);
     await say(`It is ${process.env[first]}`);
   } else if (order === "flood") {

@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { ROOT } from "../support/cli.js";
@@ -71,6 +71,7 @@ test("a wrong stop reason is explained, and its finding leads to its row and bac
 test("Stop is timed while a request waits, while it is held, and while a job runs", async () => {
   const user = await visit(sample);
   const { page } = user;
+  const workspace = await page.locator(".empty code").innerText();
   await user.pick("By hand");
   await user.says("Wait");
   await page.locator(".reply").waitFor();
@@ -87,7 +88,7 @@ test("Stop is timed while a request waits, while it is held, and while a job run
   await user.says("Work");
   await user.replies({ tool: "A harmless command that runs for 30 s" });
   await user.button("Allow").click();
-  await user.sees(".chat", /acp-check-output|job-.*job-/);
+  await expect.poll(() => readdirSync(workspace).join(), { timeout: 10_000 }).toMatch(/\.ran(,|$)/);
   await user.button("Stop").click();
   await expect.poll(() => timesOf(page, 3), { timeout: 10_000 }).toEqual([A_TIME, "none was open", A_TIME]);
   await user.sees(".verdicts h2", "No findings");
@@ -128,6 +129,48 @@ test.for([["Reload"], ["--watch"]])(
     await user.sees(".verdicts summary", "1 finding from before the last Reload");
   },
 );
+
+test("a quoted command that takes its shell's place is followed, and its turn can be done again", async () => {
+  const user = await visit(["--mode", "auto", ...faulty("leaves-command-running")]);
+  await user.pick("By hand");
+  await user.says("Build");
+  const script = `require('fs').writeFileSync('${user.cwd}/began', ''); setTimeout(() => {}, 100000)`;
+  await user.replies({ tool: "shell", fields: { command: `exec "${process.execPath}" -e "${script}"` } });
+  await expect.poll(() => readdirSync(user.cwd), { timeout: 10_000 }).toEqual(["began"]);
+  await user.button("Stop").click();
+  await user.sees(".verdicts > .finding", "cancel/tool-process-stopped");
+  await user.button("Do it again").click();
+  await user.sees(".state", "1 warning");
+  await user.sees(".verdicts > .finding", "cancel/tool-process-stopped");
+  await user.button("Back to the chat").click();
+  await user.sees(".chat [data-replay]", "Build");
+});
+
+test("the reply form is for the session in sight", async () => {
+  const user = await visit(sample);
+  await user.pick("By hand");
+  await user.says("In the first");
+  await user.button("New session").click();
+  await user.page.getByRole("radio", { name: "Session B", checked: true }).waitFor();
+  await user.says("In the second");
+  await user.sees(".request", "In the second");
+  await user.replies({ say: "For B" });
+  await user.sees(".chat", "For B");
+  await user.sees("[aria-label=Request]", /Session A: Request \d \(8 tools, waiting\)/);
+});
+
+test("a request for a title that comes beside the turn's does not wait, unless side calls are to", async () => {
+  const user = await visit(["--", ...UNRULY]);
+  await user.pick("By hand");
+  await user.says("titled one");
+  await user.sees("[aria-label=Request]", /Side call \d \(0 tools, answered\)/);
+  await user.replies({ say: "The answer" });
+  await user.turn(1, "end_turn");
+  await user.sees(".chat", "Check: The answer");
+  await user.page.getByLabel("Side calls wait too").check();
+  await user.says("titled two");
+  await user.sees(".count", "2 waiting");
+});
 
 test("a command that its call left in the background is shown as running, and not held against Stop", async () => {
   const user = await visit(["--mode", "auto", ...sample]);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { matches } from "../../src/drive/steps/patterns.js";
-import { patternOf, sharedLines, steadyLines } from "../../src/features/workbench/steady-patterns.js";
+import { patternOf, sharedLines, steadyLines, withoutIds } from "../../src/features/workbench/steady-patterns.js";
 
 const linesOf = (text) => steadyLines(text, ["/tmp/one run"]);
 const holds = (lines, text) => matches(text, [patternOf(lines)]);
@@ -24,7 +24,7 @@ test.for([
   [`a${"😀".repeat(400)}`, `a${"😀".repeat(400)}`, ["a😀"]],
   [`${"word ".repeat(200)}one`, `${"word ".repeat(200)}two`, ["word word"]],
 ])("what is expected of %j passes in another run, and fails on a change", ([seen, again, changed]) => {
-  const lines = linesOf(`Result\n${seen}`);
+  const lines = withoutIds(linesOf(`Result\n${seen}`));
   expect(holds(lines, `Result\n${again}`)).toBe(true);
   expect(changed.filter((text) => holds(lines, `Result\n${text}`))).toEqual([]);
 });
@@ -37,6 +37,13 @@ test("a trial opens only the words that differ, and nothing of a text that is qu
   expect([holds(shared, "Lucky number 5 for Tuesday's draw"), holds(shared, "No number")]).toEqual([true, false]);
   expect(sharedLines(linesOf("12 words in notes"), linesOf("Error: no such file"))).toBeUndefined();
   expect(sharedLines(linesOf("one\ntwo"), linesOf("one"))).toBeUndefined();
+});
+
+test("an id is kept if it repeats, and else left open", () => {
+  const [one, other] = ["3f2a9c1e-77aa-4b1c-9d00-0123456789ab", "0000aaaa-77aa-4b1c-9d00-0123456789ac"];
+  const shared = sharedLines(linesOf(`no 1234567890 id ${one}`), linesOf(`no 1234567890 id ${other}`));
+  expect(patternOf(shared)).toEqual({ matches: "(?m)^no 1234567890 id .*$" });
+  expect(sharedLines(linesOf(`{"id":"${one}"}`), linesOf(`{"id":"${other}"}`))).toBeDefined();
 });
 
 test("nothing is expected of a text that says nothing steady", () => {

@@ -98,6 +98,26 @@ test("a test takes along the file that its tool reads, and holds the order of th
   expect(await next.page.locator(".scenarios li:has(.tag) b").allTextContents()).toEqual(["saved/both", "saved/ranks"]);
 });
 
+test("a test expects what its tool wrote, also if it is saved after a Reload", async () => {
+  const user = await visit(["--mode", "auto", ...sample], { env: { WORD: "hello" } });
+  await user.pick("By hand");
+  await user.says("Note it");
+  await user.replies({ tool: "shell", fields: { command: "mkdir notes; echo $WORD > notes/today.txt" } });
+  await user.replies({ tool: "read_file", fields: { path: "notes/today.txt" } });
+  await user.replies();
+  await user.button("Do it again").waitFor();
+  await user.button("Reload").click();
+  await user.sees(".chat [data-replay]", "Note it");
+  await user.button("Save as test").click();
+  await user.page.getByLabel(/Turn 1.*before the last Reload/).check();
+  await user.page.getByLabel("Name").fill("Notes");
+  await user.button("Save").click();
+  await user.sees("dialog", "It passed its trial");
+  const { report } = await runSaved(user.cwd, "notes", ["--mode", "auto", ...sample], { WORD: "other" });
+  expect(faultLines(report)).toContainEqual(expect.stringMatching(/^error expect\/met .*files/));
+  expect(report.findings[0].message).toMatch(/Its rounds of tools gave ".*Exit code: 0".*"other/);
+});
+
 test("a test of Stop fails once the command outlives it", async () => {
   const user = await visit(["--mode", "auto", ...sample]);
   await user.pick("By hand");

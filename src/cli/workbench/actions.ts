@@ -34,6 +34,7 @@ export const ACTION = z.discriminatedUnion("do", [
   on("reload", {}),
   on("begin", { client: z.enum(CLIENT_NAMES) }),
   on("play", { scenario: text }),
+  on("repeat", { turn: index }),
   on("end", {}),
   on("model", { isByHand: z.boolean(), holdsSideCalls: z.boolean() }),
   on("open", {}),

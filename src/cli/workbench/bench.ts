@@ -28,6 +28,7 @@ export class Workbench {
   current = 0;
   private client: ClientName;
   private readonly host: ViewHost;
+  private readonly own = new WeakSet<Scenario>();
   private changing: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly setup: BenchSetup) {
@@ -74,23 +75,20 @@ export class Workbench {
     return this.inTurn(async () => {
       const scenario = await this.setup.library.named(id);
       const clients = scenario.protocolVersion === 2 ? (["desktop"] as const) : clientsOf(scenario);
-      await this.makeRoom();
-      const times = this.conversations.filter((conversation) => conversation.scenario?.id === id).length;
-      this.add(
-        times > 0 ? `${id} (${times + 1})` : id,
-        scenario,
-        clients.find((name) => name === this.client) ?? clients[0],
-      );
+      await this.addPlayed(scenario, clients.find((name) => name === this.client) ?? clients[0]);
     });
   }
 
-  /** Plays a scenario that is in no file to its end, and then takes the chat up again unless the agent was wanted elsewhere. */
+  /** One that is made of a chat, and is in no file. */
+  playOwn(scenario: Scenario, client: ClientName): Promise<void> {
+    this.own.add(scenario);
+    return this.inTurn(() => this.addPlayed(scenario, client));
+  }
+
+  /** Plays such a one to its end, and then takes the chat up again unless the agent was wanted elsewhere. */
   async tryOut(scenario: Scenario, index: number): Promise<BenchConversation> {
     const { chat, settings } = this.named(index);
-    await this.inTurn(async () => {
-      await this.makeRoom();
-      this.add(`A trial of ${scenario.id}`, scenario, settings.client.name);
-    });
+    await this.playOwn(scenario, settings.client.name);
     const trial = this.named(this.current);
     await trial.over;
     await this.inTurn(async () => {
@@ -104,7 +102,8 @@ export class Workbench {
   /** Gives a conversation the agent as it is built now. */
   reload(index = this.current): Promise<void> {
     const { chat, scenario, isOver, settings } = this.named(index);
-    if (scenario) return this.playScenario(scenario.id);
+    if (scenario)
+      return this.own.has(scenario) ? this.playOwn(scenario, settings.client.name) : this.playScenario(scenario.id);
     if (!chat || isOver) return this.begin(settings.client.name);
     return this.inTurn(async () => {
       await this.endScenarios();
@@ -113,9 +112,12 @@ export class Workbench {
     });
   }
 
-  private async makeRoom(): Promise<void> {
+  private async addPlayed(scenario: Scenario, client: ClientName | undefined): Promise<void> {
     await this.endScenarios();
     await Promise.all(this.conversations.map(({ chat, isOver }) => (isOver ? undefined : chat?.park())));
+    const { id } = scenario;
+    const times = this.conversations.filter((conversation) => conversation.scenario?.id === id).length;
+    this.add(times > 0 ? `${id} (${times + 1})` : id, scenario, client);
   }
 
   private endScenarios(): Promise<unknown> {
@@ -125,8 +127,6 @@ export class Workbench {
   private add(title: string, scenario: Scenario | undefined, client: ClientName = "desktop"): void {
     const chosen = client === "desktop" && this.setup.options.protocol === 2 ? 2 : 1;
     this.run.turnTo({ client, version: scenario?.protocolVersion ?? chosen });
-    // What an earlier build did says nothing of this one.
-    this.run.agentFacts.missedModel = undefined;
     this.current = this.conversations.push(new BenchConversation(title, scenario, this.run, this.play, this.host)) - 1;
   }
 

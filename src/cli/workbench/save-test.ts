@@ -1,11 +1,10 @@
-// "Save as test": the only thing that the page can have written.
-import { isDeepStrictEqual } from "node:util";
+// Makes a scenario of turns that a person led: to play them again, or for "Save as test", the one thing that the page has written.
 import { scenarioOf } from "../../drive/steps/scenario.js";
 import type { Step } from "../../drive/steps/types.js";
 import { scenarioText } from "../../drive/steps/write-file.js";
 import { LedTurn } from "../../features/workbench/led-turn.js";
-import { LINES_EXPECTED, sharedLines } from "../../features/workbench/steady-patterns.js";
-import { stepsOf } from "../../features/workbench/to-test.js";
+import { LINES_EXPECTED, sharedLines, withoutIds } from "../../features/workbench/steady-patterns.js";
+import { stepsOf, type TestTerms } from "../../features/workbench/to-test.js";
 import { type TurnTexts, textsOf } from "../../features/workbench/turn-texts.js";
 import type { Finding } from "../../judge/results.js";
 import { SYSTEM } from "../../machine/system/index.js";
@@ -15,6 +14,7 @@ import type { Turn } from "../../session/types.js";
 import { UsageError } from "../../support/errors.js";
 import { LIMITS, showBytes } from "../../support/limits.js";
 import { lineFor, listed, slugOf } from "../../support/text.js";
+import type { Redactor } from "../../trace/redaction/redact.js";
 import { prepareScenarioFolder, saveScenario } from "../output-file.js";
 import type { Action } from "./actions.js";
 import type { Workbench } from "./bench.js";
@@ -24,16 +24,15 @@ type Wish = Extract<Action, { do: "save" }>;
 
 const TEXT_REMARKS = {
   cut: `Of a long text, only the first ${LINES_EXPECTED} lines are expected.`,
-  loosened: "Some words differed in its trial, and are left open.",
   changed:
-    "A text was quite another in its trial, so this fails as it stands. It runs in a new workspace: add what it needs as `file` or `run` steps, or as `services`.",
+    "A text was quite another in its trial, so this fails as it stands. It runs in a new workspace: add what it needs as file or run steps, or as services.",
 };
 
-function chosenActs({ chat }: BenchConversation, { turns }: Wish): (Step | LedTurn)[] {
+function chosenActs({ chat }: BenchConversation, turns: number[]): (Step | LedTurn)[] {
   const acts =
     chat?.acts.filter((act) => !(act instanceof LedTurn) || (turns.includes(act.number) && act.result)) ?? [];
   acts.length = acts.findLastIndex((act) => act instanceof LedTurn) + 1;
-  if (acts.length === 0) throw new UsageError("A test needs a turn that has ended since the last Reload.");
+  if (acts.length === 0) throw new UsageError("A test needs a turn that has ended.");
   if (acts.length > LIMITS.steps)
     throw new UsageError(`A scenario has at most ${LIMITS.steps} steps. Choose fewer turns.`);
   return acts;
@@ -59,6 +58,23 @@ function warningsOn(led: BenchConversation, trial: BenchConversation | undefined
   return [["Its trial did not pass.", trouble ?? [], report ? advice(report) : []].flat().join(" ")];
 }
 
+const termsOf = ({ view, settings }: BenchConversation, redactor: Redactor): TestTerms => ({
+  cwd: view.conversation.connection.workspace ?? "",
+  redactor,
+  hasScriptedModel: settings.scriptedModel,
+});
+
+/** Does what the person did in one turn, and expects nothing, since that may have been the fault. */
+export function repeatTurn(bench: Workbench, { conversation, turn }: Extract<Action, { do: "repeat" }>): Promise<void> {
+  const led = bench.named(conversation);
+  const { steps } = stepsOf(chosenActs(led, [turn]), termsOf(led, bench.run.redactor));
+  const data = {
+    id: `again/turn-${turn}`,
+    steps: steps.map((step) => ("prompt" in step ? { ...step, expect: undefined } : step)),
+  };
+  return bench.playOwn({ ...scenarioOf(data), isUsers: true }, led.settings.client.name);
+}
+
 export async function saveTest(
   bench: Workbench,
   wish: Wish,
@@ -67,9 +83,9 @@ export async function saveTest(
   const led = bench.named(wish.conversation);
   const { redactor } = bench.run;
   const { client, protocolVersion, scriptedModel } = led.settings;
-  const acts = chosenActs(led, wish);
+  const acts = chosenActs(led, wish.turns);
   const turns = acts.filter((act) => act instanceof LedTurn);
-  const terms = { cwd: led.view.conversation.connection.workspace ?? "", redactor, hasScriptedModel: scriptedModel };
+  const terms = termsOf(led, redactor);
   const head = {
     id: `saved/${slugOf(wish.name)}`,
     summary: redactor.text(wish.name),
@@ -88,12 +104,13 @@ export async function saveTest(
     const [own, second] = [first.get(turn) as TurnTexts, again[turns.indexOf(turn)]];
     if (turn.cancel) return own;
     if ([own.said, ...own.results].some(({ length }) => length >= LINES_EXPECTED)) outcomes.add("cut");
-    if (!trial || !second?.endedAt || second.ending === "abandoned") return own;
+    if (!trial || !second?.endedAt || second.ending === "abandoned")
+      return { said: withoutIds(own.said), results: own.results.map(withoutIds) };
     const { said, results } = textsOf(second, trial.desk, redactor);
     const steady = (lines: string[], other: string[] = []): string[] => {
       const shared = sharedLines(lines, other);
-      if (!isDeepStrictEqual(shared, lines)) outcomes.add(shared ? "loosened" : "changed");
-      return shared ?? lines;
+      if (!shared) outcomes.add("changed");
+      return shared ?? withoutIds(lines);
     };
     return { said: steady(own.said, said), results: own.results.map((lines, index) => steady(lines, results[index])) };
   };
@@ -102,7 +119,7 @@ export async function saveTest(
   const wrong = led.view.judged.turns.filter(({ number, tone }) => tone === "fail" && wish.turns.includes(number));
   if (wrong.length > 0)
     remarks.push(
-      `It expects ${listed(wrong.map(({ ending }) => ending))} as it happened, which is wrong. To have this fail until that is mended, correct its \`stopReason\`.`,
+      `It expects ${listed(wrong.map(({ ending }) => ending))} as it happened, which is wrong. To have this fail until that is mended, correct its stopReason.`,
     );
 
   const text = scenarioText({ ...head, steps }, remarks);

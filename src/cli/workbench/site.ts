@@ -9,7 +9,7 @@ import type { CheckRun } from "../check-once.js";
 import type { Action } from "./actions.js";
 import type { Workbench } from "./bench.js";
 import type { Library } from "./library.js";
-import { saveTest } from "./save-test.js";
+import { repeatTurn, saveTest } from "./save-test.js";
 import type { Site } from "./server.js";
 import { talkOf } from "./talk.js";
 
@@ -26,6 +26,7 @@ export function siteOf(bench: Workbench, library: Library, { choices, rerun }: C
     reload: ({ conversation }) => bench.reload(conversation),
     begin: ({ client }) => bench.begin(client),
     play: ({ scenario }) => bench.playScenario(scenario),
+    repeat: (action) => repeatTurn(bench, action),
     end: ({ conversation }) => bench.named(conversation).end(),
     model({ isByHand, holdsSideCalls }) {
       Object.assign(play, { isByHand, holdsSideCalls });
@@ -52,6 +53,7 @@ export function siteOf(bench: Workbench, library: Library, { choices, rerun }: C
     holdsSideCalls: play.holdsSideCalls,
     conversations: conversations.map(({ title }) => title),
     current: bench.current,
+    chat: conversations.findLastIndex(({ chat, isOver }) => chat && !isOver),
     isWatching: choices.watch === true,
     saveFolder: folder,
   });

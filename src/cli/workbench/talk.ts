@@ -1,6 +1,5 @@
 // What the page is told of one conversation, besides its events: its state, and what can be done in it.
 import type { Session } from "../../drive/connection.js";
-import { LedTurn } from "../../features/workbench/led-turn.js";
 import type { LiveChat } from "../../features/workbench/live-chat.js";
 import type { KeptRequest } from "../../features/workbench/model-desk.js";
 import { blocksIn, homeAdvice } from "../../judge/diagnosis/hindrances.js";
@@ -53,11 +52,16 @@ function sessionOf(session: Session, chat: LiveChat, view: LiveView): OpenSessio
   };
 }
 
-function listedRequest({ number, turn, isSideCall, request, tools, answer, wasGivenUp }: KeptRequest): ListedRequest {
+function listedRequest({ number, turn, isSideCall, tools, answer, wasGivenUp }: KeptRequest): ListedRequest {
   const what = isSideCall ? "Side call" : turn ? "Request" : "Request of no turn";
-  const sizes = `${counted(request.messages.filter(({ role }) => role !== "system").length, "message")}, ${counted(tools.length, "tool")}`;
   const state = answer ? "waiting" : wasGivenUp ? "closed by the agent" : "answered";
-  return { number, isSideCall, isWaiting: answer !== undefined, label: `${what} ${number}: ${sizes} (${state})` };
+  return {
+    number,
+    isSideCall,
+    session: turn?.script.scripted.sessionId,
+    isWaiting: answer !== undefined,
+    label: `${what} ${number} (${counted(tools.length, "tool")}, ${state})`,
+  };
 }
 
 function stateOf({
@@ -107,7 +111,7 @@ export function talkOf(conversation: BenchConversation, index: number): Talk {
   const { name, title } = settings.client;
   const { connections, connection, turns } = view.conversation;
   const { exit, stderr, workspace } = connection;
-  const led = conversation.chat?.acts.filter((act) => act instanceof LedTurn) ?? [];
+  const led = conversation.chat?.turns ?? [];
   return {
     conversation: index,
     isLed: conversation.chat !== undefined,
@@ -132,11 +136,9 @@ export function talkOf(conversation: BenchConversation, index: number): Talk {
     requests: desk.requests
       .filter((kept, place, all) => kept.answer || place >= all.length - REQUESTS_LISTED)
       .map(listedRequest),
-    savable: led.flatMap(({ number, result, running }) =>
-      result ? { number, prompt: clip(running.observed?.prompt ?? "", 80) } : [],
+    savable: led.flatMap(({ number, result, running, isEarlier }) =>
+      result ? { number, isEarlier, prompt: clip(running.observed?.prompt ?? "", 80) } : [],
     ),
-    unjudged: Object.fromEntries(
-      conversation.chat?.turns.flatMap(({ number, unjudged }) => (unjudged ? [[number, unjudged]] : [])) ?? [],
-    ),
+    unjudged: Object.fromEntries(led.flatMap(({ number, unjudged }) => (unjudged ? [[number, unjudged]] : []))),
   };
 }

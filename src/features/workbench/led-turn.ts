@@ -15,7 +15,7 @@ import { listed, show, showTime } from "../../support/text.js";
 import { comesTrue } from "../../support/wait.js";
 import { CONTEXT_OVERFLOW } from "../../trace/events.js";
 import type { KeptRequest } from "./model-desk.js";
-import { filesNamedIn, type NamedFile } from "./named-files.js";
+import { filesNamedIn, filesWrittenFor, type NamedFile } from "./named-files.js";
 import type { Question } from "./questions.js";
 
 /** For a command to start on a slower machine, and the longest that a test waits for it. */
@@ -23,7 +23,7 @@ const DELAY_MS = { least: 500, most: 2000 };
 /** For text to be shown, or for a command to start its children. */
 const SETTLING = "200ms";
 const IN_BACKGROUND = "its call had already given the model a result, which leaves it in the background";
-const UNNAMED = "it began during a call that does not name it, and may be meant to stay";
+const UNNAMED = "it could not be matched to a command in the call, and may be meant to stay";
 
 export class LedTurn {
   readonly running: RunningTurn;
@@ -37,7 +37,12 @@ export class LedTurn {
   unjudged: { isLeft: boolean; words: string } | undefined;
   /** By path, the files of the workspace that it names, as they were before any tool had them. */
   readonly files = new Map<string, NamedFile>();
-  readonly startedAt = Date.now();
+  /** Those that its calls name, and that were written by its end. */
+  written: [path: string, file: NamedFile][] = [];
+  /** It came before the last Reload. */
+  isEarlier = false;
+  /** The disk's clock may lag by a tick. */
+  readonly startedAt = Date.now() - 10;
   private position = -1;
   private actedAt = performance.now();
   private requests = 0;
@@ -71,6 +76,14 @@ export class LedTurn {
     this.position = position;
     this.requests++;
     this.actedAt = performance.now();
+  }
+
+  async finish(): Promise<void> {
+    const result = await this.running.finish();
+    const calls = this.replies.flatMap(({ call = [] }) => [call].flat());
+    const naming = calls.map((call) => call.arguments ?? call.rawArguments);
+    if (calls.length > 0 && !this.cancel) this.written = filesWrittenFor(naming, this.cwd, this.startedAt);
+    if (result.stopReason ?? result.error) this.result = result;
   }
 
   noteAnswer(answer: PermissionAnswer): void {

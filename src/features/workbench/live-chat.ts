@@ -27,14 +27,14 @@ export interface ChatHost {
 }
 
 const ELSEWHERE =
-  "The agent seems to have gone to another model than the scripted one, which may cost money, so it gets no more prompts. `acp-check init` says how to point it here, and --real-model lets it use its own.";
+  "The agent seems to have gone to another model than the scripted one, which may cost money, so it gets no more prompts. acp-check init says how to point it here, and --real-model lets it use its own.";
 
 export class LiveChat {
   readonly agentFacts: AgentFacts = {};
   readonly desk: ModelDesk;
   readonly questions: Questions;
-  /** What the person has done since the last Reload, with the choices that outlast one. */
-  acts: (Step | LedTurn)[] = [];
+  /** What the person has done, in order. */
+  readonly acts: (Step | LedTurn)[] = [];
   readonly turns: LedTurn[] = [];
   notices: string[] = [];
   isStarting = true;
@@ -54,10 +54,6 @@ export class LiveChat {
 
   get agent(): LiveAgent | undefined {
     return this.live?.agent;
-  }
-
-  get cwd(): string | undefined {
-    return this.live?.driver.cwd;
   }
 
   get isParked(): boolean {
@@ -84,11 +80,12 @@ export class LiveChat {
       this.notices = notices;
       this.missedModel = false;
       if (isSameBuild) return;
-      this.acts = this.acts.filter((act) => !(act instanceof LedTurn));
+      for (const turn of this.turns) turn.isEarlier = true;
       this.host.reloading();
     };
     const restart = async (): Promise<void> => {
       await parking?.left;
+      if (start !== this.starts) return;
       try {
         await agent.restart(afresh);
       } catch (error) {
@@ -132,8 +129,7 @@ export class LiveChat {
     this.turns.push(turn);
     this.acts.push(turn);
     const finish = async (): Promise<void> => {
-      const result = await turn.running.finish();
-      if (result.stopReason ?? result.error) turn.result = result;
+      await turn.finish();
       if (driver.profile.closesDialogsAtEnd) this.questions.dismiss(this.askedIn(sessionId));
       if (this.agentFacts.mayHavePaid) this.tell(ELSEWHERE);
       else if (driver.servesModel && !driver.usesModel && !turn.cancel && !text.startsWith("/") && !this.missedModel) {

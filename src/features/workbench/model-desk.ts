@@ -14,6 +14,8 @@ export interface KeptRequest extends Omit<ShownRequest, "hungUp"> {
   characters: number;
   /** Set while it waits. */
   answer?(reply: ModelStep): void;
+  /** Takes it off the desk, to come again as what it now turns out to be. */
+  takeBack?(): void;
   wasGivenUp?: boolean;
 }
 
@@ -38,6 +40,9 @@ export class ModelDesk {
 
   readonly hand: Hand = ({ hungUp, ...shown }) => {
     const { play } = this;
+    // Until a turn has offered tools, a request for a title looks like the turn's own.
+    for (const rival of shown.turn && shown.tools.length > 0 ? this.waiting : [])
+      if (rival.turn?.script === shown.turn?.script && rival.tools.length === 0) rival.takeBack?.();
     const kept = this.keep(shown);
     // What follows a Stop is for the rules to judge, and must not wait for anyone.
     if (!play || (shown.turn && shown.turn.script.state !== "running")) return undefined;
@@ -49,6 +54,11 @@ export class ModelDesk {
         this.onReply(kept, reply);
         resolve(reply);
         this.onChange();
+      };
+      kept.takeBack = () => {
+        kept.answer = undefined;
+        this.forget(kept);
+        resolve(undefined);
       };
       if (!waits) kept.answer(USUAL_REPLY);
       void hungUp.then(() => {
@@ -73,13 +83,18 @@ export class ModelDesk {
     );
   }
 
+  private forget(kept: KeptRequest): void {
+    this.requests.splice(this.requests.indexOf(kept), 1);
+    this.characters -= kept.characters;
+  }
+
   private keep(shown: Omit<ShownRequest, "hungUp">): KeptRequest {
     const { requests } = this;
     const kept = { ...shown, characters: JSON.stringify(shown.body).length };
     this.characters += kept.characters;
     while (this.characters > LIMITS.wholeRequestBytes && requests.length > 0) {
-      const oldest = requests.shift() as KeptRequest;
-      this.characters -= oldest.characters;
+      const oldest = requests[0] as KeptRequest;
+      this.forget(oldest);
       oldest.answer?.(USUAL_REPLY);
     }
     requests.push(kept);

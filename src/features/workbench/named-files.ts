@@ -1,6 +1,7 @@
-// The files of the workspace that a prompt or a call names, which a test of it will need too.
+// The files of the workspace that a prompt or a call names: a test of it needs those that were there, and expects those that were written.
 import { readFileSync, realpathSync, statSync } from "node:fs";
-import { relative, resolve } from "node:path";
+import { parse, relative, resolve } from "node:path";
+import { globSync } from "tinyglobby";
 import { isInside } from "../../client/services/files.js";
 import { stringsIn } from "../../support/json.js";
 
@@ -30,4 +31,27 @@ export function filesNamedIn(value: unknown, cwd: string): [path: string, file: 
     const [path, file] = [resolve(cwd, word), fileAt(resolve(cwd, word), cwd)];
     return file ? [[relative(cwd, path), file]] : [];
   });
+}
+
+const ENTRIES_SEEN = 5000;
+const WRITTEN_EXPECTED = 10;
+
+/** The files that were written since then, and whose names are in the value. Any other may be a log, or the person's own edit. */
+export function filesWrittenFor(value: unknown, cwd: string, since: number): [path: string, file: NamedFile][] {
+  const words = stringsIn(value).join("\n");
+  const paths = globSync("**", {
+    cwd,
+    dot: true,
+    deep: 4,
+    followSymbolicLinks: false,
+    ignore: ["**/{node_modules,.git,.venv}/**"],
+  });
+  return paths
+    .slice(0, ENTRIES_SEEN)
+    .filter((path) => words.includes(parse(path).name))
+    .flatMap((path): [string, NamedFile][] => {
+      const file = fileAt(resolve(cwd, path), cwd);
+      return file && file.changedAt >= since ? [[path, file]] : [];
+    })
+    .slice(0, WRITTEN_EXPECTED);
 }

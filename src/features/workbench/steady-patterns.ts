@@ -14,17 +14,18 @@ const TELLING = 24;
 const LEAST_SHARED_PART = 3;
 /** Stands for what may be anything. */
 const OPEN = "\0";
-const WORDS = /[\p{L}\p{N}]+(?:\.\d+)*|./gsu;
+const WORDS = /[\da-f]{8}(?:-[\da-f]{4,}){4}|[\p{L}\p{N}]+(?:\.\d+)*|./gsu;
 
 /** Only what is plainly of one run. Any other figure may be the very thing under test. */
 const BY_CHANCE = [
   /\b\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\w:.+-]*|\b\d\d?:\d\d(:\d\d(\.\d+)?)?\b/,
   /\b\d+(\.\d+)? ?(ms|s|secs?|seconds?|milliseconds?)\b/,
-  /\b\d{10,}(\.\d+)?\b/,
-  /(?<![a-zA-Z\d])(?=[\da-f-]{0,40}\d)(?=[\da-f-]{0,40}[a-f])[\da-f]{6,}(-[\da-f]{4,})*\b/,
   /(?<=(\b(pid|PID|PGID|[pP]rocess|[pP]ort|localhost|127\.0\.0\.1)|seconds|[dD]uration|[eE]lapsed|_ms|token.count)\W{1,4})\d[\d.]*/,
   /\bacp[-_]check[-_][\w-]+/,
 ].map(({ source }) => source);
+/** A long number or a hash, which only a second run can show to be steady. */
+const MAYBE_ID =
+  /\b\d{10,}(\.\d+)?\b|(?<![a-zA-Z\d])(?=[\da-f-]{0,40}\d)(?=[\da-f-]{0,40}[a-f])[\da-f]{6,}(-[\da-f]{4,})*\b/g;
 /** Beside a time of day. By itself a date may well be data. */
 const OF_TODAY = [CALENDAR.source, "\\b20\\d\\d\\b"];
 
@@ -46,6 +47,8 @@ export function steadyLines(text: string, folders: string[]): string[] {
   });
 }
 
+export const withoutIds = (lines: string[]): string[] => lines.map((line) => line.replace(MAYBE_ID, OPEN));
+
 /** What such lines share with those of a second run. Nothing if that went quite another way, as it does without a file that it needs. */
 export function sharedLines(lines: string[], again: string[]): string[] | undefined {
   if (lines.length !== again.length) return undefined;
@@ -54,7 +57,7 @@ export function sharedLines(lines: string[], again: string[]): string[] | undefi
       .map(({ added, removed, value }) => (added || removed ? OPEN : value.join("")))
       .join(""),
   );
-  return lettersIn(shared) * LEAST_SHARED_PART >= lettersIn(lines) ? shared : undefined;
+  return lettersIn(shared) * LEAST_SHARED_PART >= lettersIn(withoutIds(lines)) ? shared : undefined;
 }
 
 /** Lines in their order, and each whole. */

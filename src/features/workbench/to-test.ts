@@ -1,9 +1,6 @@
 // Writes what a person did as the steps of a scenario, and what came of it as their expectations.
 import { isUtf8 } from "node:buffer";
-import { existsSync } from "node:fs";
-import { relative } from "node:path";
 import { pathToFileURL } from "node:url";
-import { isInside } from "../../client/services/files.js";
 import { asLiteral } from "../../drive/steps/placeholders.js";
 import {
   type FileStep,
@@ -13,15 +10,14 @@ import {
   type Step,
   type TurnExpectations,
 } from "../../drive/steps/types.js";
-import { pathsOfToolCall } from "../../protocol/accessors.js";
 import { mapStrings, stringAt } from "../../support/json.js";
 import { listed } from "../../support/text.js";
 import { REDACTED } from "../../trace/events.js";
 import type { Redactor } from "../../trace/redaction/redact.js";
 import { LedTurn } from "./led-turn.js";
 import { UNANSWERED } from "./model-desk.js";
-import { patternOf } from "./steady-patterns.js";
-import type { TurnTexts } from "./turn-texts.js";
+import { patternOf, withoutIds } from "./steady-patterns.js";
+import { steadyLinesIn, type TurnTexts } from "./turn-texts.js";
 
 export interface TestTerms {
   cwd: string;
@@ -48,7 +44,7 @@ function repliesOf({ replies, cancel }: LedTurn): ScriptedReply[] {
   return callsTools ? [...written, cancel ? UNANSWERED : { say: "Done." }] : written;
 }
 
-function expectationsOf(turn: LedTurn, { cwd, hasScriptedModel, textsOf }: TestTerms): TurnExpectations {
+function expectationsOf(turn: LedTurn, { redactor, hasScriptedModel, textsOf }: TestTerms): TurnExpectations {
   const { result, running, cancel, replies } = turn;
   const { observed } = running;
   if (!result || !observed) return {};
@@ -61,8 +57,10 @@ function expectationsOf(turn: LedTurn, { cwd, hasScriptedModel, textsOf }: TestT
   const asked = (result.permissionsShown ?? []).map((request) => ({
     toolCall: { kind: stringAt(request, "toolCall", "kind") },
   }));
-  const paths = result.updates.flatMap((update) => (update.kind === "edit" ? pathsOfToolCall(update) : []));
-  const written = paths.filter(({ path }) => isInside(cwd, path) && existsSync(path));
+  const files = turn.written.map(([path, { bytes }]) => {
+    const lines = isUtf8(bytes) ? steadyLinesIn(observed, redactor, bytes.toString()) : [];
+    return [path, patternOf(withoutIds(lines)) ?? true];
+  });
   const endings = calls.toSorted((a, b) => (a.endedAt?.event ?? 0) - (b.endedAt?.event ?? 0));
   // Calls that were made at once may end in any order.
   const isInOrder = replies.every(({ call }) => [call].flat().length < 2);
@@ -74,10 +72,7 @@ function expectationsOf(turn: LedTurn, { cwd, hasScriptedModel, textsOf }: TestT
     updates: unlessEmpty(endings.slice(0, isInOrder ? undefined : 1).map(({ status }) => ({ status }))),
     permissionRequests: replies.some(({ call, job }) => call ?? job) ? asked.length : undefined,
     permissions: unlessEmpty(asked.slice(0, isInOrder ? undefined : 1)),
-    files:
-      written.length > 0 && !cancel
-        ? Object.fromEntries(written.map(({ path }) => [relative(cwd, path), true]))
-        : undefined,
+    files: files.length > 0 ? Object.fromEntries(files) : undefined,
     modelSees: cancel ? undefined : oneOrAll(results.flatMap((lines) => patternOf(lines) ?? [])),
   };
 }
@@ -120,6 +115,8 @@ export function stepsOf(acts: (Step | LedTurn)[], terms: TestTerms): { steps: St
   const turns = led.flatMap(({ running }) => running.observed ?? []);
   const remarks = [
     !hasScriptedModel && "The agent's own model answered, so run this with --real-model.",
+    text.includes(".*") &&
+      "Each .* stands for what may differ from run to run, such as a time, an id or a temporary path.",
     text.includes(REDACTED) && `A secret is written as ${REDACTED}.`,
     files.length > 0 &&
       `It runs in a new workspace, with copies of ${listed(
@@ -127,7 +124,7 @@ export function stepsOf(acts: (Step | LedTurn)[], terms: TestTerms): { steps: St
         10,
       )}.`,
     led.some(({ result }) => result?.commandsAfterCancel?.includes("survived")) &&
-      "The command outlived Stop, which is only a warning. To have this fail until that is mended, add `commandStopped: true` to `expect`.",
+      "The command outlived Stop, which is only a warning. To have this fail until that is mended, expect commandStopped: true.",
     turns.some(({ beganBeside }) => beganBeside) && "Turns that overlapped are played one after another.",
   ].filter((remark) => remark !== false);
   return { steps: JSON.parse(text), remarks };

@@ -12,10 +12,14 @@ export interface TurnTexts {
   results: string[][];
 }
 
-export function textsOf({ text, modelCalls, connection }: Turn, desk: ModelDesk, redactor: Redactor): TurnTexts {
-  const { workspace = [], home = [] } = connection;
-  const folders = [workspace, home].flat().flatMap((path) => [path, pathToFileURL(path).pathname]);
-  const steady = (words = ""): string[] => steadyLines(redactor.text(words), folders);
+export function steadyLinesIn({ connection: { workspace, home } }: Turn, redactor: Redactor, text = ""): string[] {
+  const folders = [workspace ?? [], home ?? []].flat().flatMap((path) => [path, pathToFileURL(path).pathname]);
+  return steadyLines(redactor.text(text), folders);
+}
+
+export function textsOf(turn: Turn, desk: ModelDesk, redactor: Redactor): TurnTexts {
+  const { text, modelCalls } = turn;
+  const steady = (words?: string): string[] => steadyLinesIn(turn, redactor, words);
   const last = desk.requests.find(({ number }) => number === modelCalls.at(-1)?.request);
   const calls = modelCalls.slice(0, -1).flatMap((call) => call.calls ?? []).length;
   const results = placedPartsOf(last?.request.messages ?? []).filter(({ kind }) => kind === "result");

@@ -3,7 +3,7 @@ import { workDone } from "../../session/followed-calls.js";
 import { hadOnlySideCalls, isAsConfigured, isInOtherSetting } from "../../session/turn-facts.js";
 import type { Conversation, Excerpt, Turn } from "../../session/types.js";
 import { ONLY_SIDE_CALLS } from "../../support/side-call-advice.js";
-import { clip, show } from "../../support/text.js";
+import { clip, listed, show } from "../../support/text.js";
 import type { Expectations, Observation } from "../../trace/events.js";
 
 /** It names the expectation, since a report's last lines give a finding's harm and not its message. */
@@ -72,7 +72,11 @@ function faultOf(
   }
   const harm = harmOf(`${subject} expects in ${about}`);
   const turn = connection.sessions.get(sessionId)?.lastTurn;
-  const told = turn?.modelCalls.at(-1)?.toolResult;
+  const results = [...new Set(turn?.modelCalls.flatMap(({ toolResult }) => (toolResult ? show(toolResult, 200) : [])))];
+  const told =
+    results.length > 1
+      ? `Its rounds of tools gave ${listed(results)}.`
+      : results.map((one) => `The last tool's result was ${one}.`)[0];
   const fix = `Change the agent, or the expectation in ${header?.file ?? "the scenario"} if that is what is wrong.`;
   if (turn && hadOnlySideCalls(turn) && !turn.cancel)
     return {
@@ -87,7 +91,7 @@ function faultOf(
     subject: `${subject} ${about}`,
     origin,
     harm,
-    message: told ? `${message} The last tool's result was ${show(told, 200)}.` : message,
+    message: told ? `${message} ${told}` : message,
     fix,
     evidence: turn ? [turn.at, turn.modelCalls[0]?.at, turn.cancel?.at, turn.endedAt] : [at],
   };

@@ -24,8 +24,9 @@ function showFinding(id: string): void {
 }
 
 function Sides({ live }: { live: Live }): JSX.Element {
-  const { bench, talk, judged, stderr } = live;
+  const { talk, judged, stderr } = live;
   const [tab, setTab] = useState<"lanes" | "model" | "stderr">("lanes");
+  const [session, setSession] = useState<string>();
   const [wanted, setWanted] = useState<{ event: number }>();
   const citations = useMemo(() => citedIn([...judged.findings, ...judged.earlier], 0), [judged]);
   const waiting = talk.requests.filter(({ isWaiting }) => isWaiting);
@@ -53,7 +54,7 @@ function Sides({ live }: { live: Live }): JSX.Element {
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: a link's click comes from the keyboard too.
     <main onClick={follow}>
-      <ChatPane live={live} citations={citations} onLocate={locate} />
+      <ChatPane live={live} citations={citations} onLocate={locate} onSession={setSession} />
       <section
         class="side"
         aria-label="Behind the chat"
@@ -73,7 +74,7 @@ function Sides({ live }: { live: Live }): JSX.Element {
           />
         </div>
         <LanesPane live={live} citations={citations} wanted={wanted} isHidden={tab !== "lanes"} />
-        <ModelPane bench={bench} talk={talk} isHidden={tab !== "model"} />
+        <ModelPane live={live} session={session} isHidden={tab !== "model"} />
         {tab === "stderr" && <StderrPane lines={stderr} processes={talk.process} />}
         <Verdicts judged={judged} talk={talk} />
       </section>

@@ -1,14 +1,13 @@
 // The client's side: its sessions, the chat of one, and the composer.
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { ChatView } from "../chat/chat-view.js";
 import type { Citations } from "../citations.js";
-import { sessionNameOf } from "../conversation/sessions.js";
 import { Text } from "../text.js";
 import { Answers } from "./answers.js";
 import { Composer } from "./composer.js";
 import { Following, Switch } from "./controls.js";
-import { type Live, useServer } from "./live.js";
+import { type Live, sessionLabelOf, useServer } from "./live.js";
 
 const ITEMS_IN_SIGHT = 8;
 const EARLIER_LISTED = 50;
@@ -17,12 +16,14 @@ interface ChatPaneProps {
   live: Live;
   citations: Citations;
   onLocate(event: number): void;
+  onSession(id: string | undefined): void;
 }
 
 export function ChatPane({
   live: { chats, items, talk, lanes, bench, isFlooded },
   citations,
   onLocate,
+  onSession,
 }: ChatPaneProps): JSX.Element {
   const server = useServer();
   const latestProcess = chats.at(-1)?.process;
@@ -33,17 +34,14 @@ export function ChatPane({
   const chat = useMemo(() => head && { ...head, items: items[index] ?? [] }, [head, items[index]]);
   const openOf = ({ session, process }: (typeof chats)[number]) =>
     process === talk.process ? talk.sessions.find(({ id }) => id === session) : undefined;
-  const nameOf = (own: number): string =>
-    `Session ${sessionNameOf(
-      Math.max(
-        0,
-        lanes.sessions.findIndex(({ id }) => id === chats[own]?.session),
-      ),
-    )}`;
+  const nameOf = (own: number): string => sessionLabelOf(chats[own]?.session, lanes);
+  useLayoutEffect(() => onSession(head?.session), [head?.session]);
   const [current, earlier] = [true, false].map((is) =>
     [...chats.keys()].filter((own) => (chats[own]?.process === latestProcess) === is),
   ) as [number[], number[]];
-  const isWaiting = talk.requests.some((request) => request.isWaiting);
+  const isWaiting = talk.requests.some(
+    (request) => request.isWaiting && (request.session ?? head?.session) === head?.session,
+  );
   const session = head && openOf(head);
   return (
     <section class="side client-side" aria-label={`As a user of ${talk.client.title} sees it`}>

@@ -31,6 +31,8 @@ export interface Bench {
   conversations: string[];
   /** The one that has, or last had, the agent. */
   current: number;
+  /** The chat that can be taken up again, or -1. */
+  chat: number;
   isWatching: boolean;
   saveFolder: string;
 }
@@ -61,7 +63,7 @@ export interface Talk {
   questions: { event: number; fields?: Field[] }[];
   requests: ListedRequest[];
   /** The turns that a test can be made of. */
-  savable: { number: number; prompt: string }[];
+  savable: { number: number; prompt: string; isEarlier: boolean }[];
   /** By the number of a turn, what became of processes that no rule judges. */
   unjudged: Record<number, { isLeft: boolean; words: string }>;
 }
@@ -85,6 +87,7 @@ export interface Picker {
 
 export interface ListedRequest {
   number: number;
+  session?: string;
   label: string;
   isWaiting: boolean;
   isSideCall: boolean;

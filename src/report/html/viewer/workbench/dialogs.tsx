@@ -12,12 +12,13 @@ interface DialogProps {
   onClose(): void;
 }
 
-export function SaveDialog({ live: { talk, bench }, trouble, onClose }: DialogProps): JSX.Element {
+export function SaveDialog({ live: { talk, bench, judged }, trouble, onClose }: DialogProps): JSX.Element {
   const server = useServer();
   const [saved, setSaved] = useState<Saved>();
   const [isSaving, setSaving] = useState(false);
   // A trial puts another conversation on the page meanwhile.
   const [savable] = useState(talk.savable);
+  const [wrong] = useState(new Set(judged.turns.flatMap(({ number, tone }) => (tone === "fail" ? number : []))));
   const save = async (form: HTMLFormElement): Promise<void> => {
     if (isSaving) return;
     const data = new FormData(form);
@@ -51,7 +52,7 @@ export function SaveDialog({ live: { talk, bench }, trouble, onClose }: DialogPr
           <LongText text={saved.text} />
         </>
       ) : savable.length === 0 ? (
-        <p>A test is made of the turns of a chat that have ended since the last Reload. There is none yet.</p>
+        <p>A test is made of turns that have ended, and this chat has none yet.</p>
       ) : (
         <form onSubmit={submitting(save)}>
           <p class="dim">
@@ -64,13 +65,23 @@ export function SaveDialog({ live: { talk, bench }, trouble, onClose }: DialogPr
               <input name="name" required />
             </label>
           </div>
-          {savable.map(({ number, prompt }) => (
+          {savable.map(({ number, prompt, isEarlier }) => (
             <label key={number} class="line">
-              <input type="checkbox" name="turn" value={number} defaultChecked /> Turn {number}: <Text>{prompt}</Text>
+              <input
+                type="checkbox"
+                name="turn"
+                value={number}
+                defaultChecked={!isEarlier && (savable.length === 1 || !wrong.has(number))}
+              />{" "}
+              Turn {number}: <Text>{prompt}</Text>{" "}
+              <span class="dim">
+                {wrong.has(number) && "(it ended wrongly) "}
+                {isEarlier && "(before the last Reload)"}
+              </span>
             </label>
           ))}
           {bench.model !== "real" && (
-            <label class="line dim">
+            <label class="line trial dim">
               <input type="checkbox" name="trial" defaultChecked /> First play it once in a new process, which runs its
               tools again, and expect only what repeats
             </label>
@@ -106,7 +117,7 @@ export function PlayDialog({ live: { scenarios }, onClose }: DialogProps): JSX.E
     <Dialog title="Play a scenario" onClose={onClose}>
       <form onSubmit={submitting(() => play(matching.find(({ id }) => id === query.trim()) ?? matching[0]))}>
         <p class="dim">
-          A finding of a run names its scenario. The chat's agent is ended meanwhile, and Reload takes the chat up
+          A finding of a run names its scenario. The chat's agent is ended meanwhile, and “Back to the chat” starts it
           again.
         </p>
         <input

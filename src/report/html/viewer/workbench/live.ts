@@ -2,6 +2,7 @@
 import { createContext } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
 import type { ChatItem } from "../chat/data.js";
+import { sessionNameOf } from "../conversation/sessions.js";
 import type { Row } from "../data.js";
 import type { News, Parts, StderrLine } from "./data.js";
 
@@ -67,6 +68,14 @@ export function useLive(conversation: number): { live: Live | undefined; isLost:
   }, [conversation]);
   return { live, isLost };
 }
+
+export const sessionLabelOf = (session: string | undefined, { sessions }: Live["lanes"]): string =>
+  `Session ${sessionNameOf(
+    Math.max(
+      0,
+      sessions.findIndex(({ id }) => id === session),
+    ),
+  )}`;
 
 export interface Server {
   /** Both give nothing where the server refuses, and the page then says why. */

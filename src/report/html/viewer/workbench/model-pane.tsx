@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Text } from "../text.js";
 import type { Bench, Talk, WholeRequest } from "./data.js";
-import { useServer } from "./live.js";
+import { type Live, sessionLabelOf, useServer } from "./live.js";
 import { ReplyForm } from "./reply-form.js";
 import { RequestView } from "./request-view.js";
 
@@ -15,10 +15,18 @@ function whyNone({ model }: Bench, { isLed }: Talk): string {
     : "Each request that the agent sends its model is shown here, whole. Choose “By hand” above to answer them yourself.";
 }
 
-export function ModelPane({ bench, talk, isHidden }: { bench: Bench; talk: Talk; isHidden: boolean }): JSX.Element {
+interface ModelPaneProps {
+  live: Live;
+  /** The one whose chat is in sight. */
+  session: string | undefined;
+  isHidden: boolean;
+}
+
+export function ModelPane({ live: { bench, talk, lanes }, session, isHidden }: ModelPaneProps): JSX.Element {
   const server = useServer();
   const { requests } = talk;
   const usual =
+    requests.find((one) => one.isWaiting && one.session === session) ??
     requests.find(({ isWaiting }) => isWaiting) ??
     requests.findLast(({ isSideCall }) => !isSideCall) ??
     requests.at(-1);
@@ -45,9 +53,9 @@ export function ModelPane({ bench, talk, isHidden }: { bench: Bench; talk: Talk;
             value={listed.number}
             onChange={(event) => choose({ number: Number(event.currentTarget.value), over: usual?.number })}
           >
-            {requests.map(({ number, label }) => (
+            {requests.map(({ number, label, session: own }) => (
               <option key={number} value={number}>
-                {label}
+                {own === undefined ? label : `${sessionLabelOf(own, lanes)}: ${label}`}
               </option>
             ))}
           </select>

@@ -47,7 +47,7 @@ export function RequestView({ request }: { request: WholeRequest }): JSX.Element
   return (
     <div class="request">
       <h2>
-        {changes ? `Since request ${changes.since}` : "Its messages"}{" "}
+        {changes ? `Since request ${changes.since}:` : "Its messages"}{" "}
         <span class="dim">
           <Text>{changes?.summary.join(" ")}</Text>
         </span>
@@ -65,7 +65,7 @@ export function RequestView({ request }: { request: WholeRequest }): JSX.Element
       ))}
       <Messages messages={messages.filter(({ isNew }) => isNew)} />
       <h2>
-        The whole request{" "}
+        The whole request,{" "}
         <span class="dim">
           <Text>{`to ${model}, as ${dialect}`}</Text>
         </span>

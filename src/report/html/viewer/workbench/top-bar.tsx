@@ -13,7 +13,7 @@ interface TopBarProps {
 
 export function TopBar({ live: { bench, talk }, onView, onOpen }: TopBarProps): JSX.Element {
   const server = useServer();
-  const { command, model, holdsSideCalls, conversations, isWatching } = bench;
+  const { command, model, holdsSideCalls, conversations, isWatching, chat } = bench;
   const { isLed, phase, status, verdict } = talk;
   const button = (label: string, onClick: () => unknown, title?: string): JSX.Element => (
     <button type="button" onClick={onClick} title={title}>
@@ -28,6 +28,7 @@ export function TopBar({ live: { bench, talk }, onView, onOpen }: TopBarProps): 
           <Text>{command}</Text>
         </code>
         {button(isLed ? "Reload" : "Play again", () => server.act("reload"), "Start the agent as it is built now")}
+        {!isLed && chat >= 0 && button("Back to the chat", () => server.act("reload", { conversation: chat }))}
         {phase === "playing" && button("End it", () => server.act("end"))}
         {isLed && button("Save as test", () => onOpen("save"))}
         {button("Play a scenario", () => onOpen("play"))}

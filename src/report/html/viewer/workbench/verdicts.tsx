@@ -1,5 +1,6 @@
 // How the turns ended, and what the rules have found.
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 import { groupBy } from "../../../../support/lists.js";
 import { seenIn } from "../citations.js";
 import type { ShownFinding } from "../data.js";
@@ -8,20 +9,32 @@ import { PlaceLink } from "../links.js";
 import { countOf, Text } from "../text.js";
 import { Folded } from "./controls.js";
 import { type Judged, type JudgedTurn, NO_COMMAND, type Talk } from "./data.js";
+import { useServer } from "./live.js";
 
 function TurnCard({ turn, talk, judged }: { turn: JudgedTurn; talk: Talk; judged: Judged }): JSX.Element {
   const { number, ending, tone, why, times, event, isEarlier } = turn;
   const cite = [...judged.findings, ...judged.earlier].filter(({ id }) => turn.findings.includes(id));
+  const server = useServer();
   const unjudged = talk.unjudged[number];
   const blame = cite.find(({ severity }) => severity !== "note")?.severity ?? (unjudged?.isLeft && "warning");
   return (
     <div class={`finding ending ${tone === "pass" && blame ? blame : tone}`} data-turn={number}>
       <p>
-        <PlaceLink place={{ conversation: 0, event }}>Turn {number}</PlaceLink>{" "}
+        <PlaceLink place={{ conversation: 0, event }}>Turn {number}</PlaceLink> <span class="dim">ended with</span>{" "}
         <b class="stop-reason">
           <Text>{ending}</Text>
         </b>{" "}
-        <Text>{why}</Text> {isEarlier && <span class="dim">(before the last Reload)</span>}
+        <Text>{why}</Text> {isEarlier && <span class="dim">(before the last Reload)</span>}{" "}
+        {talk.savable.some((own) => own.number === number) && (
+          <button
+            type="button"
+            class="again"
+            title="Play this turn as you led it, in a new process"
+            onClick={() => server.act("repeat", { turn: number })}
+          >
+            Do it again
+          </button>
+        )}
       </p>
       {times.length > 0 && (
         <dl class="times">
@@ -53,9 +66,6 @@ function FindingCard({ block, isOpen }: { block: ShownFinding[]; isOpen: boolean
           <Text>{`[${first.subject}]`}</Text>
         </span>
       </summary>
-      <p>
-        <b>Fix</b> <Text>{fix}</Text>
-      </p>
       {block.map((finding) => {
         // The latest time is the one that the reader has just brought about.
         const latest = seenIn(finding, 0).at(-1) ?? finding;
@@ -70,6 +80,11 @@ function FindingCard({ block, isOpen }: { block: ShownFinding[]; isOpen: boolean
                 </a>
               )}
             </p>
+            {finding === first && (
+              <p>
+                <b>Fix</b> <Text>{fix}</Text>
+              </p>
+            )}
             <Evidence finding={latest} />
           </div>
         );
@@ -86,13 +101,19 @@ const cardsOf = (findings: ShownFinding[], isOpen: boolean): JSX.Element[] =>
 export function Verdicts({ judged, talk }: { judged: Judged; talk: Talk }): JSX.Element {
   const { turns, findings, earlier } = judged;
   const [cards, old] = [cardsOf(findings, true), cardsOf(earlier, false)];
+  const [isLarge, setLarge] = useState(false);
   const last = turns.at(-1);
   const since = judged.hasReloaded ? " since the last Reload" : "";
   const card = (turn: JudgedTurn): JSX.Element => <TurnCard key={turn.number} {...{ turn, talk, judged }} />;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the focus so that the keyboard can scroll it.
-    <section class="verdicts" aria-label="Findings" tabIndex={0}>
+    <section class="verdicts" aria-label="Findings" tabIndex={0} data-large={isLarge || undefined}>
       <div role="status">{last && card(last)}</div>
+      {cards.length + old.length > 0 && (
+        <button type="button" class="again enlarge" onClick={() => setLarge(!isLarge)}>
+          {isLarge ? "Less room" : "More room"}
+        </button>
+      )}
       <h2>{cards.length > 0 ? `${countOf(cards.length, "finding")}${since}` : `No findings${since || " so far"}`}</h2>
       {cards}
       {old.length > 0 && (
