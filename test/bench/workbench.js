@@ -20,13 +20,13 @@ const MANNERS = {
 async function framesInPage(total) {
   const frames = [];
   for (let count = 0; count < total; ) {
-    await new Promise((resolve) => requestAnimationFrame(resolve));
+    // The page changes only inside a frame, so this is what that frame has painted.
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
     const text = [...document.querySelectorAll(".rows .card")].slice(-4).map((card) => card.textContent.slice(0, 80));
     const call = text.findLastIndex((words) => words.includes("after-"));
     const chunks = text.slice(call + 1).find((words) => words.includes("agent_message_chunk"));
     const since = chunks ? Number(/([\d,]+) chunks/.exec(chunks)?.[1].replaceAll(",", "") ?? 1) : 0;
     count = Number(/after-(\d+)/.exec(text[call] ?? "")?.[1] ?? 0) + since;
-    await new Promise((resolve) => setTimeout(resolve));
     frames.push([count, performance.timeOrigin + performance.now()]);
   }
   return frames;

@@ -43,7 +43,7 @@ const failsUntil = (failing: Pick<Finding, "rule" | "message">[]): string[] =>
     .slice(0, 1)
     .map(
       ({ message }) =>
-        `It fails now, by ${listed([...new Set(failing.map(({ rule }) => rule))])}: ${message} Every rule judges a test too.`,
+        `It fails now, by ${listed([...new Set(failing.map(({ rule }) => rule))])}: ${message} Every rule judges a test too, unless a baseline lists its finding.`,
     );
 
 /** What the person must know of a test that was not played, or that did not pass. */
