@@ -55,7 +55,9 @@ export class AgentRequests {
     const session = observed.sessions.get(asString(params.sessionId));
     const root = session?.child?.root ?? session;
     const turn = turns.atWorkIn(root?.id ?? asString(params.sessionId));
-    const { person } = this.channel.context.settings;
+    // A person sees only what is asked in a chat.
+    const isInChat = session !== undefined || (params.sessionId == null && turns.open.size > 0);
+    const person = isInChat ? this.channel.context.settings.person : undefined;
     const latest = root?.openTurns.at(-1);
     const call = session?.toolCalls.get(clip(asString(toolCallAskedAbout(params)?.toolCallId)));
     return {
@@ -64,7 +66,7 @@ export class AgentRequests {
       isUntitled: call !== undefined && isUntitled(call),
       decide: async () => (turn ?? person)?.decide(params) ?? "reject",
       // Nobody is there to fill in any other form, and accepting one could approve something.
-      fillIn: async () => (person ? person.fillIn(params) : turn?.fillIn()) ?? "decline",
+      fillIn: async () => (person && !latest?.cancel ? person.fillIn(params) : turn?.fillIn()) ?? "decline",
       mayRun: () => this.mayRun(params),
     };
   }

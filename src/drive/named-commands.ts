@@ -54,7 +54,9 @@ function claim(commands: string[], left: Set<ProcessEntry>): Commands {
 export function runningCommands(channel: AgentChannel, { rounds }: Script): RunningCommands {
   const startedIn = (part: Script["rounds"]): ProcessEntry[] => {
     const first = part.find(({ calls }) => calls.length > 0);
-    return first ? channel.processesSince(first.at) : [];
+    const commands = commandsOf(part);
+    const areAllJobs = commands.length > 0 && commands.every(isJob);
+    return first && !areAllJobs ? channel.processesSince(first.at) : [];
   };
   const [open, earlier] = [rounds.slice(-1), rounds.slice(0, -1)];
   const recent = new Set(startedIn(open));

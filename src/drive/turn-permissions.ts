@@ -56,7 +56,8 @@ export class TurnPermissions {
     const index = this.asked++;
     if (index < REQUESTS_KEPT) this.requests.push(request);
     this.effects.watchFilesOf(request);
-    if (person) return person.decide(request);
+    // A request that crosses a Stop is not theirs to answer.
+    if (person && !this.decided.isOpen) return person.decide(request);
     if (answerTo(this.policy, index) === "hold") await this.decided.opened;
     else if (this.effects.any && index === 0) {
       const since = performance.now();

@@ -1,4 +1,4 @@
-// An agent that does as its prompt says: crash, hang, flood COUNT [CHUNKS_A_CALL] [PAUSE_MS], swell or env NAME.
+// An agent that does as its prompt says: crash, hang, late, flood COUNT [CHUNKS_A_CALL] [PAUSE_MS], swell or env NAME.
 // Only `titled` asks a model, and any other prompt is repeated.
 import { randomUUID } from "node:crypto";
 import { writeFileSync } from "node:fs";
@@ -6,6 +6,8 @@ import { createInterface } from "node:readline";
 import { setTimeout as pause } from "node:timers/promises";
 
 const CHUNKS_A_PAUSE = 50;
+/** By a method, or by the id of a request of its own. */
+const awaited = new Map();
 const send = (message) =>
   new Promise((written) => process.stdout.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`, written));
 
@@ -26,6 +28,15 @@ async function turn({ sessionId, prompt }) {
   if (order === "crash") {
     await say("About to go.");
     throw new Error("Out of cheese");
+  }
+  if (order === "late") {
+    await new Promise((resolve) => awaited.set("session/cancel", resolve));
+    const toolCall = { toolCallId: "late", title: "Late" };
+    await update({ sessionUpdate: "tool_call", ...toolCall });
+    const options = [{ optionId: "yes", name: "Allow", kind: "allow_once" }];
+    const answer = new Promise((resolve) => awaited.set("asked", resolve));
+    await send({ id: "asked", method: "session/request_permission", params: { sessionId, toolCall, options } });
+    return { stopReason: (await answer).outcome.outcome };
   }
   if (order === "hang") await new Promise(() => {});
   while (order === "swell") await update({ sessionUpdate: "session_info_update", title: "large ".repeat(1_000_000) });
@@ -64,6 +75,7 @@ const HANDLERS = {
 };
 
 for await (const line of createInterface({ input: process.stdin })) {
-  const { id, method, params } = JSON.parse(line);
-  if (HANDLERS[method]) await send({ id, result: await HANDLERS[method](params) });
+  const { id, method, params, result } = JSON.parse(line);
+  awaited.get(method ?? id)?.(result);
+  if (HANDLERS[method]) void Promise.resolve(HANDLERS[method](params)).then((own) => send({ id, result: own }));
 }

@@ -146,6 +146,13 @@ test("a quoted command that takes its shell's place is followed, and its turn ca
   await user.sees(".chat [data-replay]", "Build");
 });
 
+test("a permission request that crosses a Stop is answered as cancelled, and waits for nobody", async () => {
+  const user = await visit(["--", ...UNRULY]);
+  await user.says("late");
+  await user.button("Stop").click();
+  await user.turn(1, "cancelled Right");
+});
+
 test("the reply form is for the session in sight", async () => {
   const user = await visit(sample);
   await user.pick("By hand");

@@ -211,6 +211,17 @@ test.for([
   await user.sees(".chat", "Go");
 });
 
+test("a service that never gets ready keeps the config's deadline", async () => {
+  const probe = createServer();
+  await new Promise((listening) => probe.listen(0, "127.0.0.1", listening));
+  const { port } = probe.address();
+  await new Promise((closed) => probe.close(closed));
+  const config = { command: UNRULY, startupTimeout: "300ms", services: [{ command: ["sleep", "100"], port }] };
+  const cwd = folderWith({ "acp-check.config.json": JSON.stringify(config) });
+  const { exitCode, stderr } = await cli(["--ui"], { cwd, env: { CI: "1" } });
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining("was not ready after 300 ms")]);
+});
+
 test.for([
   [["--ui", "--json", "-"], "--json does not go with --ui"],
   [["--ui", "--client", "all"], "is with one client"],

@@ -118,6 +118,20 @@ test("a test expects what its tool wrote, also if it is saved after a Reload", a
   expect(report.findings[0].message).toMatch(/Its rounds of tools gave ".*Exit code: 0".*"other/);
 });
 
+test("a secret in a file that a call reads is in no test", async () => {
+  const files = { "project/.env": "DB_PASSWORD=made-up-Pa55word-71\nREGION=north\n" };
+  const user = await visit(["--cwd", "project", "--mode", "auto", ...sample], { files });
+  await user.pick("By hand");
+  await user.says("Read the settings");
+  await user.replies({ tool: "shell", fields: { command: "cat .env" } });
+  await user.replies();
+  await user.button("Do it again").waitFor();
+  await user.saves("Settings");
+  const saved = readFileSync(join(user.cwd, "acp/settings.yaml"), "utf8");
+  expect(saved).toContain("REGION=north");
+  expect(saved).not.toContain("Pa55word");
+});
+
 test("a test of Stop fails once the command outlives it", async () => {
   const user = await visit(["--mode", "auto", ...sample]);
   await user.pick("By hand");

@@ -36,7 +36,7 @@ const OF_A_RUN = [
   "jobs",
 ] as const;
 
-/** What a config says of reports, deadlines and several clients is for the suite. */
+/** What a config says of reports and of several clients is for the suite. */
 function forWorkbench(choices: Choices, flags: Choices): Choices {
   const refused = OF_A_RUN.find((key) => flags[key] !== undefined);
   if (refused)
@@ -50,8 +50,6 @@ function forWorkbench(choices: Choices, flags: Choices): Choices {
     only: flags.only,
     client: choices.client && clientsIn(choices.client)[0],
     protocol: choices.protocol === "both" ? undefined : choices.protocol,
-    timeout: flags.timeout ?? LONGEST_MS,
-    startupTimeout: flags.startupTimeout ?? LONGEST_MS,
   };
   rolesIn(own);
   return own;
@@ -61,7 +59,11 @@ export async function uiCommand(given: CheckRun, flags: Choices): Promise<number
   const run = { ...given, choices: forWorkbench(given.choices, flags) };
   const launch = await launchOf(run.choices);
   const { screen, options } = await prepareReporting(run.choices);
-  await withServices({ ...options, ...launch, signal: run.signal }, (served) => openWorkbench(run, served, screen));
+  // A debugger may hold the agent. Services keep their deadline.
+  const { timeout = LONGEST_MS, startupTimeout = LONGEST_MS } = flags;
+  await withServices({ ...options, ...launch, signal: run.signal }, (served) =>
+    openWorkbench(run, { ...served, timeout, startupTimeout }, screen),
+  );
   return run.signal.reason;
 }
 
