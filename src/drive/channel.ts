@@ -78,14 +78,18 @@ export class AgentChannel {
     return isDeepStrictEqual(this.offered, this.context.settings.client.capabilities);
   }
 
+  /** The process is neither gone nor being ended. */
+  get isOpen(): boolean {
+    return !this.closing && !this.process.gone.isOpen;
+  }
+
   /** Nothing suggests that another scenario would fare worse with this process than with a new one. */
   get isSound(): boolean {
     const isSuspect = this.lastTurnFailed || this.modelFailed || this.tookBadInput || this.hung;
     return (
       this.initializeResult !== undefined &&
       !isSuspect &&
-      !this.closing &&
-      !this.process.gone.isOpen &&
+      this.isOpen &&
       this.peer.isIdle &&
       this.requests.terminals.areAllReleased &&
       this.turns.open.size === 0

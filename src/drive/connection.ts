@@ -214,6 +214,11 @@ export class Connection {
   }
 
   /** @internal */
+  get isOpen(): boolean {
+    return this.channel.isOpen;
+  }
+
+  /** @internal */
   get stderrBytes(): number {
     return this.channel.process.stderrBytes;
   }

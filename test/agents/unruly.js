@@ -1,5 +1,5 @@
-// An agent that does as its prompt says: crash, hang, late, flood COUNT [CHUNKS_A_CALL] [PAUSE_MS], swell or env NAME.
-// Only `titled` asks a model, and any other prompt is repeated.
+// An agent that does as its prompt says: crash, hang, late, linger, flood COUNT [CHUNKS_A_CALL] [PAUSE_MS], swell or
+// env NAME. Only `titled` asks a model, and any other prompt is repeated.
 import { randomUUID } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
@@ -38,6 +38,7 @@ async function turn({ sessionId, prompt }) {
     await send({ id: "asked", method: "session/request_permission", params: { sessionId, toolCall, options } });
     return { stopReason: (await answer).outcome.outcome };
   }
+  if (order === "linger") setInterval(() => {}, 1000);
   if (order === "hang") await new Promise(() => {});
   while (order === "swell") await update({ sessionUpdate: "session_info_update", title: "large ".repeat(1_000_000) });
   if (order === "titled") {

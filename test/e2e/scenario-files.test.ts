@@ -244,7 +244,7 @@ test.concurrent.for([
   [["--explore", "1s", "--replay", "a.yaml"], /not both/],
   [["--explore", "1s", "--save-scenarios", "a.yaml"], /Cannot write --save-scenarios/],
   [["--seed", "1"], /--seed needs --explore/],
-  [["--save-scenarios", "out"], /needs --explore <time> or --replay/],
+  [["--save-scenarios", "out"], /needs --explore <time>, --replay <trace> or --ui/],
   [["--replay", "none.ndjson"], /Cannot read the trace/],
   [["--replay", "a.yaml"], /a.yaml:1: not a trace line/],
   [["prompt", "Hi", "--cancel-at", "tool-ends"], /no moment "tool-ends". Did you mean `tool-end`/],

@@ -115,6 +115,7 @@ test("an agent's text stays text, its Markdown loads nothing, and a secret is hi
 test("a crash, a hang and a reload of the page lose no conversation", async () => {
   const user = await visit(unruly);
   await user.says("Keep me");
+  await user.turn(1, "end_turn");
   await user.says("crash");
   await user.sees(".state", "The agent exited with code 1. Reload starts it again.");
   await user.sees(".verdicts", "process/crash");
@@ -139,6 +140,16 @@ test("a crash, a hang and a reload of the page lose no conversation", async () =
   await user.sees(".chat", "Keep me");
 });
 
+test("no prompt is lost to a process that Reload is ending", async () => {
+  const user = await visit(unruly);
+  await user.says("linger");
+  await user.turn(1, "end_turn");
+  await user.button("Reload").click();
+  await user.phase("starting");
+  await user.says("For the new one");
+  await user.turn(2, "end_turn");
+});
+
 test("a request that waits, and an open permission request, outlast a reload of the page", async () => {
   const user = await visit(sample);
   await user.pick("By hand");
@@ -154,6 +165,7 @@ test("a request that waits, and an open permission request, outlast a reload of 
 test("after a flood the first rows can still be reached, and one without end is stopped and kept", async () => {
   const user = await visit(unruly);
   await user.says("Keep me");
+  await user.turn(1, "end_turn");
   await user.says("flood 20000 50");
   await user.turn(2, "end_turn");
   expect(await user.page.locator(".row").count()).toBeLessThan(200);

@@ -44,7 +44,7 @@ export class LiveAgent {
   }
 
   async open(): Promise<void> {
-    if (!this.connection) throw new UsageError("The agent is not running.");
+    if (!this.connection?.isOpen) throw new UsageError("The agent is not running.");
     const session = await this.connection.newSession();
     this.sessions.set(++this.opened === 1 ? MAIN : `session-${this.opened}`, session);
   }
@@ -57,7 +57,7 @@ export class LiveAgent {
   }
 
   get openSessions(): [string, Session][] {
-    return [...this.sessions].filter(([, { agent }]) => agent === this.connection && !agent.isGone);
+    return [...this.sessions].filter(([, { agent }]) => agent === this.connection && agent.isOpen);
   }
 
   /** Only a session that was prompted may have been stored. */
