@@ -4,12 +4,14 @@ import type { Excerpt } from "../session/types.js";
 import type { TraceEvent } from "../trace/events.js";
 import type { Redactor } from "../trace/redaction/redact.js";
 import { TraceRedactor } from "../trace/redaction/split-secrets.js";
+import type { Observer } from "./observer.js";
 
 /** The judge gets each event as it is, and at once. `keep` gets it without its secrets, and perhaps a little later. */
 export function judging(
   judge: TraceJudge,
   redactor: Redactor,
   keep: (event: TraceEvent, describe: () => Excerpt) => void,
+  atOnce?: Observer["atOnce"],
 ): { push(event: TraceEvent, reading?: Reading): void; flush(): void } {
   const latest = (): Excerpt => judge.here();
   const trace = new TraceRedactor<Excerpt | undefined>(redactor, (event, excerpt) =>
@@ -19,6 +21,11 @@ export function judging(
     push: (event, reading = event.event === undefined ? parseLine(event.line) : undefined) =>
       trace.push(event, reading, (shown, isHeld) => {
         judge.push(event, shown, reading);
+        atOnce?.({
+          shown,
+          isChanged: shown !== event,
+          isAgentsNotification: reading?.kind === "notification" && "from" in event && event.from === "agent",
+        });
         return isHeld ? latest() : undefined;
       }),
     flush: () => trace.flush(),

@@ -8,6 +8,7 @@ import { TraceJudge } from "../judge/engine/trace-judge.js";
 import type { TraceResult } from "../judge/engine/trace-result.js";
 import type { Reading } from "../protocol/message.js";
 import { labelOf } from "../protocol/versions.js";
+import type { Excerpt } from "../session/types.js";
 import { lackOfRoom } from "../support/disk.js";
 import { isDiskTrouble, reasonOf, UsageError } from "../support/errors.js";
 import { Latch } from "../support/wait.js";
@@ -49,10 +50,11 @@ export async function runScenario(scenario: Scenario, run: ScenarioRun): Promise
   const label = labelOf(name, header.protocolVersion);
   for (const observer of observers) observer.began?.(label, header, run.redactor);
   const watchers = observers.filter((observer) => observer.event);
-  const trace = judging(judge, run.redactor, (event, describe) => {
+  const keep = (event: TraceEvent, describe: () => Excerpt): void => {
     file?.write(event);
     for (const watcher of watchers) watcher.event?.(label, event, describe);
-  });
+  };
+  const trace = judging(judge, run.redactor, keep, observers.find(({ atOnce }) => atOnce)?.atOnce);
   const halt = new Latch();
   const failures: unknown[] = [];
   const fail = (error: unknown): void => {
@@ -66,7 +68,6 @@ export async function runScenario(scenario: Scenario, run: ScenarioRun): Promise
     if (finished || (halt.isOpen && event.event !== "end")) return;
     try {
       trace.push(event, reading);
-      for (const observer of observers) observer.atOnce?.(event);
       if (event.event === "spawn" || event.event === "takeover") {
         hasStarted = true;
         for (const observer of observers) observer.started?.(label);

@@ -1,5 +1,5 @@
-// An agent that does as its prompt says: crash, hang, late, linger, flood COUNT [CHUNKS_A_CALL] [PAUSE_MS], swell or
-// env NAME. Only `titled` asks a model, and any other prompt is repeated.
+// An agent that does as its prompt says: crash, hang, late, linger, flood COUNT [CHUNKS_A_CALL] [PAUSE_MS], swell,
+// env NAME or drip WORD_OR_NAME... Only `titled` asks a model, and any other prompt is repeated.
 import { randomUUID } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
@@ -50,6 +50,10 @@ async function turn({ sessionId, prompt }) {
   } else if (order === "env") {
     console.error(`It is ${process.env[first]}`);
     await say(`It is ${process.env[first]}`);
+  } else if (order === "drip") {
+    const words = prompt[0].text.split(" ").slice(1);
+    const pieces = words.flatMap((word) => `${process.env[word] ?? word} `.match(/.{1,4}/g));
+    for (const piece of pieces) await say(piece).then(() => pause(20));
   } else if (order === "flood") {
     const sentAt = [];
     while (sentAt.length < Number(first)) {

@@ -112,6 +112,14 @@ test("an agent's text stays text, its Markdown loads nothing, and a secret is hi
   expect(await page.locator("#root").innerText()).not.toContain("made-up-secret");
 });
 
+test("a secret that is streamed in pieces is hidden, and a word that only begins like it is not", async () => {
+  const user = await visit(["--env", "SHOP_API_KEY=made-up-secret-0123456789", ...unruly]);
+  await user.says("drip made SHOP_API_KEY over");
+  await user.turn(1, "end_turn");
+  await user.sees(".chat-item[data-type=agent]", /made (\[redacted\])+ over/);
+  expect(await user.page.locator("#root").innerText()).not.toMatch(/-up-|0123/);
+});
+
 test("a crash, a hang and a reload of the page lose no conversation", async () => {
   const user = await visit(unruly);
   await user.says("Keep me");

@@ -4,6 +4,7 @@ import type { Scenario } from "../../drive/scenario.js";
 import { LiveChat } from "../../features/workbench/live-chat.js";
 import { ModelDesk, type ModelPlay } from "../../features/workbench/model-desk.js";
 import type { Report } from "../../judge/results.js";
+import { Intake } from "../../report/workbench/intake.js";
 import { LiveView, type ViewHost } from "../../report/workbench/live-view.js";
 import type { Observer } from "../../run/observer.js";
 import type { Run } from "../../run/run.js";
@@ -46,12 +47,14 @@ export class BenchConversation {
           lastAsked: () => this.view.lastAsked,
           reloading: () => this.view.noteReload(),
         });
+    const intake = new Intake((event) => this.take(event));
     const observer: Observer = {
       began: (_, header) => {
         this.view = new LiveView(header ?? { acpCheckTrace: 1 }, host);
         this.desk = chat?.desk ?? new ModelDesk(changed);
       },
-      atOnce: (event) => this.take(event),
+      atOnce: (fresh) => intake.offer(fresh),
+      event: (_, event) => intake.confirm(event),
     };
     this.chat = chat;
     this.settings = {

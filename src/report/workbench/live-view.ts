@@ -75,8 +75,8 @@ export class LiveView {
     return this.fold.conversation;
   }
 
-  push(raw: TraceEvent): void {
-    const event = this.host.redactor.event(raw);
+  /** The event has been cleared of secrets. */
+  push(event: TraceEvent): void {
     this.bytes += BYTES_PER_EVENT + (event.event === undefined ? event.line : JSON.stringify(event)).length;
     this.fold.push(++this.events, event, true);
     this.judge.push(event);
