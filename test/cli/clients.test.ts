@@ -84,6 +84,16 @@ test.concurrent("a recording is judged and replayed as its client, with the prom
   expect(await run("--scenario", "acp", ...only("found"), ...agent(faulty("busy-after-stop")))).toEqual(REFUSED);
 });
 
+test.concurrent.for(["held", "prompt"])("a prompt behind a cancel at %s never comes too late", async (cancel) => {
+  const step = { prompt: "Go on", model: [{ say: "One", hold: "after-first-token" }], cancel };
+  const steps = Array.from({ length: 20 }, () => ({ ...step, behindCancel: [{ prompt: "Instead" }] }));
+  const cwd = folderWith({ "behind.yaml": JSON.stringify({ id: "mine/behind", client: "zed", steps }) });
+  const flags = ["--scenario", "behind.yaml", ...only("mine"), "--trace-dir", "traces"];
+  await cli([...flags, ...agent(faulty("busy-after-stop"))], { cwd });
+  const [trace] = readdirSync(join(cwd, "traces")).filter((name) => name.includes("behind"));
+  expect(textOf(cwd, "traces", trace).match(/The agent is busy/g)).toHaveLength(steps.length);
+});
+
 describe("is a usage error", () => {
   test.each([
     [as("Zed"), /Did you mean `zed`/],

@@ -1,6 +1,7 @@
 // Plays one prompt step: its model, its answers, what happens during it and its cancel.
 
 import { resolve } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import type { OfferedTool, SentRequest } from "../../model/request.js";
 import type { ModelStep } from "../../model/step.js";
 import { outlasting, PATIENCE } from "../../session/patience.js";
@@ -75,6 +76,9 @@ export async function playTurn(
     crowded: options.crowded || undefined,
   };
   const cancelAtOnce = cancel?.at === "prompt" && !cancel.after && !during;
+  // Otherwise the agent may answer the cancel before it has read what comes behind it.
+  const joinWrites = (): void => void (behindCancel && session.agent.inOneWrite(setImmediate));
+  if (cancelAtOnce) joinWrites();
   const turn = session.start(step.prompt, { ...optionsFor(driver, step, options), cancelAtOnce, cancelLabels: labels });
   options.onStart?.(turn);
   const waiting = new TurnWaits(turn, step, options.retriesForMs, driver.usesModel ? "held" : "chunk");
@@ -92,6 +96,7 @@ export async function playTurn(
     if (await waiting.comesToCancel(cancel)) {
       const { name, latest, times } = cancel;
       Object.assign(played, { wasCancelled: true, wasCutShort: latest !== undefined && turn.moments.has(latest) });
+      joinWrites();
       await Promise.all([turn.cancel({ moment: name, times, labels }), behindCancel?.()]);
     } else played.missed ??= cancel.at;
   } else if (cancelAtOnce) await Promise.all([turn.finish(), behindCancel?.()]);
