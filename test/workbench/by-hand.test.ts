@@ -166,6 +166,41 @@ test("the reply form is for the session in sight", async () => {
   await user.sees("[aria-label=Request]", /Session A: Request \d \(8 tools, waiting\)/);
 });
 
+test("another session's request leaves the focus with someone who is about to write a prompt", async () => {
+  const user = await visit(sample);
+  const { page } = user;
+  const asked = new Promise((resolve) => page.route("**/request/*", resolve, { times: 1 }));
+  await user.pick("By hand");
+  await user.says("In the first");
+  const heldBack = await asked;
+  await user.button("New session").click();
+  await page.getByRole("radio", { name: "Session B", checked: true }).waitFor();
+  await page.locator("#prompt").focus();
+  await heldBack.continue();
+  await user.sees(".request", "In the first");
+  await page.keyboard.type("In the second");
+  expect(await page.locator("#prompt").inputValue()).toBe("In the second");
+});
+
+test("a half-written reply is kept while another request is looked at or answered", async () => {
+  const user = await visit(["--mode", "auto", ...sample]);
+  const { page } = user;
+  await user.pick("By hand");
+  await user.says("In the first");
+  await page.getByLabel("Call a tool").selectOption("shell");
+  await page.locator(".call").getByLabel("command").fill("echo kept for A");
+  await user.button("New session").click();
+  await page.getByRole("radio", { name: "Session B", checked: true }).waitFor();
+  await user.says("In the second");
+  await user.sees(".request", "In the second");
+  await user.replies({ tool: "shell", fields: { command: "echo only for B" } });
+  await user.sees(".request", /only for B.*Exit code: 0/s);
+  await user.pick("Session A");
+  await user.sees(".request", "In the first");
+  await user.replies();
+  await user.sees(".request", /kept for A.*Exit code: 0/s);
+});
+
 test("a request for a title that comes beside the turn's does not wait, unless side calls are to", async () => {
   const user = await visit(["--", ...UNRULY]);
   await user.pick("By hand");

@@ -33,13 +33,14 @@ export async function visit(args, { files = {}, cwd = folderWith(files), env, aw
       await page.locator("#prompt").press("Enter");
     },
     async replies({ say, tool, fields = {}, ending } = {}) {
-      const form = await page.locator(".reply").elementHandle();
-      if (say) await page.getByLabel("Say").fill(say);
-      if (tool) await page.getByLabel("Call a tool").selectOption({ label: tool });
-      for (const [name, value] of Object.entries(fields)) await page.locator(".call").getByLabel(name).fill(value);
-      if (ending) await page.getByLabel("Ending").selectOption(ending);
+      const form = page.locator(".reply:visible");
+      const answered = await form.elementHandle();
+      if (say) await form.getByLabel("Say").fill(say);
+      if (tool) await form.getByLabel("Call a tool").selectOption({ label: tool });
+      for (const [name, value] of Object.entries(fields)) await form.locator(".call").getByLabel(name).fill(value);
+      if (ending) await form.getByLabel("Ending").selectOption(ending);
       await button("Send reply").click();
-      await form.waitForElementState("hidden");
+      await answered.waitForElementState("hidden");
     },
     turn: (number, text) => user.sees(`[role=status] [data-turn="${number}"]`, text),
     async saves(name) {

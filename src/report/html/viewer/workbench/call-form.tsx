@@ -15,7 +15,7 @@ interface CallProps {
   onChoose(value: string): void;
 }
 
-const pathOf = (place: number): string => `call-${place}`;
+const pathOf = (request: number, place: number): string => `call-${request}-${place}`;
 
 function Arguments({ tool: { fields }, path }: { tool: WholeRequest["tools"][number]; path: string }): JSX.Element {
   const [isRaw, setRaw] = useState(false);
@@ -40,7 +40,7 @@ function Arguments({ tool: { fields }, path }: { tool: WholeRequest["tools"][num
   );
 }
 
-export function CallForm({ request: { tools, hasShell }, place, value, onChoose }: CallProps): JSX.Element {
+export function CallForm({ request: { number, tools, hasShell }, place, value, onChoose }: CallProps): JSX.Element {
   const tool = value ? tools[Number(value)] : undefined;
   return (
     <>
@@ -66,15 +66,15 @@ export function CallForm({ request: { tools, hasShell }, place, value, onChoose 
           </select>
         </label>
       </div>
-      {tool && <Arguments key={value} tool={tool} path={pathOf(place)} />}
+      {tool && <Arguments key={value} tool={tool} path={pathOf(number, place)} />}
     </>
   );
 }
 
 /** The keys of a reply that these forms stand for. */
-export function callsIn(data: FormData, chosen: string[], tools: WholeRequest["tools"]): object {
+export function callsIn(data: FormData, chosen: string[], { number, tools }: WholeRequest): object {
   const call = chosen.flatMap((value, place) => {
-    const [tool, path] = [value ? tools[Number(value)] : undefined, pathOf(place)];
+    const [tool, path] = [value ? tools[Number(value)] : undefined, pathOf(number, place)];
     const raw = data.get(path);
     if (!tool) return [];
     return {

@@ -7,7 +7,7 @@ import { Text } from "../text.js";
 import { Answers } from "./answers.js";
 import { Composer } from "./composer.js";
 import { Following, Switch } from "./controls.js";
-import { type Live, sessionLabelOf, useServer } from "./live.js";
+import { type Live, sessionLabelOf, useServer, waitsFor } from "./live.js";
 
 const ITEMS_IN_SIGHT = 8;
 const EARLIER_LISTED = 50;
@@ -39,9 +39,6 @@ export function ChatPane({
   const [current, earlier] = [true, false].map((is) =>
     [...chats.keys()].filter((own) => (chats[own]?.process === latestProcess) === is),
   ) as [number[], number[]];
-  const isWaiting = talk.requests.some(
-    (request) => request.isWaiting && (request.session ?? head?.session) === head?.session,
-  );
   const session = head && openOf(head);
   return (
     <section class="side client-side" aria-label={`As a user of ${talk.client.title} sees it`}>
@@ -100,7 +97,7 @@ export function ChatPane({
             .{bench.model === "real" && " Each prompt goes to the agent's own model, and may cost money."}
           </p>
         )}
-        {session?.turn === "running" && isWaiting && (
+        {talk.requests.some((request) => waitsFor(session, request)) && (
           <p class="waiting">The agent waits for you to reply as its model.</p>
         )}
       </Following>

@@ -4,7 +4,7 @@ import { useContext, useEffect, useState } from "preact/hooks";
 import type { ChatItem } from "../chat/data.js";
 import { sessionNameOf } from "../conversation/sessions.js";
 import type { Row } from "../data.js";
-import type { News, Parts, StderrLine } from "./data.js";
+import type { ListedRequest, News, OpenSession, Parts, StderrLine } from "./data.js";
 
 const STDERR_KEPT = 2000;
 /** More new rows than this in one frame are a flood, until none has come for so long. */
@@ -76,6 +76,10 @@ export const sessionLabelOf = (session: string | undefined, { sessions }: Live["
       sessions.findIndex(({ id }) => id === session),
     ),
   )}`;
+
+/** A request of no known session may be any running turn's. */
+export const waitsFor = (session: OpenSession | undefined, request: ListedRequest): boolean =>
+  session?.turn === "running" && request.isWaiting && (request.session ?? session.id) === session.id;
 
 export interface Server {
   /** Both give nothing where the server refuses, and the page then says why. */

@@ -21,7 +21,14 @@ const ENDINGS: Record<string, { end?: string; fail?: string | number; hold?: str
   "Hold before the first token": { hold: "before-first-token" },
 };
 
-export function ReplyForm({ request }: { request: WholeRequest }): JSX.Element {
+interface ReplyFormProps {
+  request: WholeRequest;
+  isHidden: boolean;
+  /** Only where the chat in sight waits for this reply. In any other, the person may be about to write a prompt. */
+  takesFocus: boolean;
+}
+
+export function ReplyForm({ request, isHidden, takesFocus }: ReplyFormProps): JSX.Element {
   const { number, tools, isOfTurn } = request;
   const server = useServer();
   /** What is chosen for each call. The last is always empty, for one more. */
@@ -32,8 +39,9 @@ export function ReplyForm({ request }: { request: WholeRequest }): JSX.Element {
   const callsTools = chosen.some(Boolean);
   // The focus is taken only from someone who has just sent their prompt or the last reply.
   useLayoutEffect(() => {
-    if (document.activeElement?.matches("body, .composer textarea:placeholder-shown")) say.current?.focus();
-  }, []);
+    if (takesFocus && document.activeElement?.matches("body, .composer textarea:placeholder-shown"))
+      say.current?.focus();
+  }, [takesFocus]);
 
   const choose = (place: number, value: string): void => {
     const next = chosen.with(place, value);
@@ -45,7 +53,7 @@ export function ReplyForm({ request }: { request: WholeRequest }): JSX.Element {
     const words = { think: text("think"), say: text("say") ?? (callsTools ? undefined : USUAL_WORDS) };
     const reply = fail
       ? { fail: Number(text("status")) || fail, retryAfterMs: Number(text("retry")) * 1000 || undefined }
-      : { ...words, ...callsIn(data, chosen, tools), ...ENDINGS[ending] };
+      : { ...words, ...callsIn(data, chosen, request), ...ENDINGS[ending] };
     // This form is about to go.
     document.getElementById("prompt")?.focus();
     void server.act("reply", { request: number, reply });
@@ -54,7 +62,13 @@ export function ReplyForm({ request }: { request: WholeRequest }): JSX.Element {
     if (key === "Enter" && (ctrlKey || metaKey)) (currentTarget as HTMLFormElement).requestSubmit();
   };
   return (
-    <form class="reply" aria-label="The model's reply" onSubmit={submitting(send)} onKeyDown={sendOnKey}>
+    <form
+      class="reply"
+      hidden={isHidden}
+      aria-label="The model's reply"
+      onSubmit={submitting(send)}
+      onKeyDown={sendOnKey}
+    >
       <fieldset disabled={fail !== undefined} class="bare">
         <div class="fields">
           <label>
