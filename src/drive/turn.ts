@@ -161,6 +161,11 @@ export class RunningTurn {
   }
 
   /** @internal */
+  get isAnswered(): boolean {
+    return (this.ending?.stopReason ?? this.ending?.error) !== undefined;
+  }
+
+  /** @internal */
   get lastRequest(): Script["lastRequest"] {
     return this.script?.lastRequest;
   }

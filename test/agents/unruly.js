@@ -75,7 +75,7 @@ const HANDLERS = {
     sessionId: randomUUID(),
     ...(process.argv.includes("modes") && { modes: { currentModeId: "ask", availableModes } }),
   }),
-  "session/set_mode": () => ({}),
+  "session/set_mode": () => pause(process.argv.includes("slowly") ? 1500 : 0, {}),
   "session/prompt": turn,
 };
 

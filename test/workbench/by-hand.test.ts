@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
 import { expect } from "vitest";
 import { ROOT } from "../support/cli.js";
 import { faulty, sample, test, textsOf, UNRULY, visit } from "./workbench.js";
@@ -180,6 +181,15 @@ test("another session's request leaves the focus with someone who is about to wr
   await user.sees(".request", "In the first");
   await page.keyboard.type("In the second");
   expect(await page.locator("#prompt").inputValue()).toBe("In the second");
+});
+
+test("no action overtakes one that is slow to reach the server", async () => {
+  const user = await visit(sample);
+  await user.page.route("**/act", (route) => pause(1500).then(() => route.continue()), { times: 1 });
+  await user.pick("By hand");
+  await user.says("Wait for me");
+  await user.replies({ say: "From the hand" });
+  await user.sees(".chat", "From the hand");
 });
 
 test("a half-written reply is kept while another request is looked at or answered", async () => {

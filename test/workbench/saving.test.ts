@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { parse } from "yaml";
 import { cli, faultLines, reportFrom } from "../support/cli.js";
-import { faulty, sample, test, visit } from "./workbench.js";
+import { faulty, sample, test, UNRULY, visit } from "./workbench.js";
 
 const runSaved = (cwd, name, agent, env) =>
   reportFrom(["--scenario", "acp", "--only", `saved/${name}`, ...agent], { cwd, env });
@@ -67,6 +67,27 @@ test("choices, endings, sessions and Stops are saved as they happened", async ()
       { session: "session-2", model: { fail: 500 }, expect: { error: { code: -32603 } } },
     ],
   });
+});
+
+test("a choice is saved ahead of the prompt that followed it, however late the agent confirms it", async () => {
+  const user = await visit(["--client", "zed", "--", ...UNRULY, "modes", "slowly"]);
+  await user.chooses("Mode", "code");
+  await user.says("Hello");
+  await user.turn(1, "end_turn");
+  await user.saves("Late");
+  const { steps } = parse(readFileSync(join(user.cwd, "acp/late.yaml"), "utf8"));
+  expect(steps).toMatchObject([{ mode: "code" }, { prompt: "Hello" }]);
+});
+
+test("a turn can be saved as soon as it is answered, while its command is still followed", async () => {
+  const user = await visit(["--mode", "auto", ...faulty("leaves-command-running")]);
+  await user.pick("By hand");
+  await user.says("Build");
+  await user.replies({ tool: "shell", fields: { command: `touch "${user.cwd}/began"; sleep 100` } });
+  await expect.poll(() => readdirSync(user.cwd), { timeout: 10_000 }).toEqual(["began"]);
+  await user.button("Stop").click();
+  await user.turn(1, "cancelled");
+  expect(await user.saves("Early")).toContain("The command outlived Stop");
 });
 
 test("a test takes along the file that its tool reads, and holds the order of the result", async () => {

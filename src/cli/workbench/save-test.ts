@@ -28,7 +28,9 @@ const TEXT_REMARKS = {
     "A text was quite another in its trial, so this fails as it stands. It runs in a new workspace: add what it needs as file or run steps, or as services.",
 };
 
-function chosenActs({ chat }: BenchConversation, turns: number[]): (Step | LedTurn)[] {
+async function chosenActs({ chat }: BenchConversation, turns: number[]): Promise<(Step | LedTurn)[]> {
+  const answered = chat?.turns.filter(({ number, running }) => running.isAnswered && turns.includes(number)) ?? [];
+  await Promise.allSettled(answered.map(({ finished }) => finished));
   const acts =
     chat?.acts.filter((act) => !(act instanceof LedTurn) || (turns.includes(act.number) && act.result)) ?? [];
   acts.length = acts.findLastIndex((act) => act instanceof LedTurn) + 1;
@@ -65,9 +67,12 @@ const termsOf = ({ view, settings }: BenchConversation, redactor: Redactor): Tes
 });
 
 /** Does what the person did in one turn, and expects nothing, since that may have been the fault. */
-export function repeatTurn(bench: Workbench, { conversation, turn }: Extract<Action, { do: "repeat" }>): Promise<void> {
+export async function repeatTurn(
+  bench: Workbench,
+  { conversation, turn }: Extract<Action, { do: "repeat" }>,
+): Promise<void> {
   const led = bench.named(conversation);
-  const { steps } = stepsOf(chosenActs(led, [turn]), termsOf(led, bench.run.redactor));
+  const { steps } = stepsOf(await chosenActs(led, [turn]), termsOf(led, bench.run.redactor));
   const data = {
     id: `again/turn-${turn}`,
     steps: steps.map((step) => ("prompt" in step ? { ...step, expect: undefined } : step)),
@@ -83,7 +88,7 @@ export async function saveTest(
   const led = bench.named(wish.conversation);
   const { redactor } = bench.run;
   const { client, protocolVersion, scriptedModel } = led.settings;
-  const acts = chosenActs(led, wish.turns);
+  const acts = await chosenActs(led, wish.turns);
   const turns = acts.filter((act) => act instanceof LedTurn);
   const terms = termsOf(led, redactor);
   const head = {

@@ -136,8 +136,8 @@ export function talkOf(conversation: BenchConversation, index: number): Talk {
     requests: desk.requests
       .filter((kept, place, all) => kept.answer || place >= all.length - REQUESTS_LISTED)
       .map(listedRequest),
-    savable: led.flatMap(({ number, result, running, isEarlier }) =>
-      result ? { number, isEarlier, prompt: clip(running.observed?.prompt ?? "", 80) } : [],
+    savable: led.flatMap(({ number, running, isEarlier }) =>
+      running.isAnswered ? { number, isEarlier, prompt: clip(running.observed?.prompt ?? "", 80) } : [],
     ),
     unjudged: Object.fromEntries(led.flatMap(({ number, unjudged }) => (unjudged ? [[number, unjudged]] : []))),
   };

@@ -27,6 +27,8 @@ const UNNAMED = "it could not be matched to a command in the call, and may be me
 
 export class LedTurn {
   readonly running: RunningTurn;
+  /** Some time after the answer, where a command or a request is followed further. */
+  readonly finished: Promise<void>;
   readonly replies: ScriptedReply[] = [];
   readonly answers: PermissionAnswer[] = [];
   form: FormAnswer | undefined;
@@ -57,6 +59,7 @@ export class LedTurn {
   ) {
     this.keepFiles(prompt.map((block) => (block.type === "resource_link" ? fileURLToPath(block.uri) : "")));
     this.running = session.start(prompt, { modelAfterCancel: AFTER_CANCEL });
+    this.finished = this.finish();
   }
 
   get isHeld(): boolean {
@@ -76,14 +79,6 @@ export class LedTurn {
     this.position = position;
     this.requests++;
     this.actedAt = performance.now();
-  }
-
-  async finish(): Promise<void> {
-    const result = await this.running.finish();
-    const calls = this.replies.flatMap(({ call = [] }) => [call].flat());
-    const naming = calls.map((call) => call.arguments ?? call.rawArguments);
-    if (calls.length > 0 && !this.cancel) this.written = filesWrittenFor(naming, this.cwd, this.startedAt);
-    if (result.stopReason ?? result.error) this.result = result;
   }
 
   noteAnswer(answer: PermissionAnswer): void {
@@ -122,6 +117,14 @@ export class LedTurn {
           words: `Still running ${after} after Stop: ${namesOf(alive)}. No rule judges that, since ${alive[0].why}.`,
         }
       : { isLeft: false, words: `Gone within ${after} of Stop: ${namesOf(all)}.` };
+  }
+
+  private async finish(): Promise<void> {
+    const result = await this.running.finish();
+    const calls = this.replies.flatMap(({ call = [] }) => [call].flat());
+    const naming = calls.map((call) => call.arguments ?? call.rawArguments);
+    if (calls.length > 0 && !this.cancel) this.written = filesWrittenFor(naming, this.cwd, this.startedAt);
+    if (this.running.isAnswered) this.result = result;
   }
 
   private keepFiles(naming: unknown): void {

@@ -129,7 +129,7 @@ export class LiveChat {
     this.turns.push(turn);
     this.acts.push(turn);
     const finish = async (): Promise<void> => {
-      await turn.finish();
+      await turn.finished;
       if (driver.profile.closesDialogsAtEnd) this.questions.dismiss(this.askedIn(sessionId));
       if (this.agentFacts.mayHavePaid) this.tell(ELSEWHERE);
       else if (driver.servesModel && !driver.usesModel && !turn.cancel && !text.startsWith("/") && !this.missedModel) {
@@ -186,16 +186,20 @@ export class LiveChat {
   /** With no `option`, the value is a session mode. */
   choose(sessionId: string, option: string | undefined, value: string | boolean): void {
     const [name, session] = this.running().agent.named(sessionId);
+    const step = { ...(option === undefined ? { mode: String(value) } : { set: { [option]: value } }), session: name };
+    // It takes its place now, since a prompt may follow before the agent has answered.
+    this.acts.push(step);
     const change = async (): Promise<void> => {
-      const { error } = await (option === undefined
-        ? session.setMode(String(value))
-        : session.setOption(option, value));
-      if (error) this.tell(`The agent refused that choice, with error ${error.code}: ${error.message}`);
-      else
-        this.acts.push({
-          ...(option === undefined ? { mode: String(value) } : { set: { [option]: value } }),
-          session: name,
-        });
+      let isTaken = false;
+      try {
+        const { error } = await (option === undefined
+          ? session.setMode(String(value))
+          : session.setOption(option, value));
+        isTaken = !error;
+        if (error) this.tell(`The agent refused that choice, with error ${error.code}: ${error.message}`);
+      } finally {
+        if (!isTaken) this.acts.splice(this.acts.indexOf(step), 1);
+      }
     };
     this.inBackground(change());
   }

@@ -87,6 +87,9 @@ export interface Server {
   get<Result>(path: string): Promise<Result | undefined>;
 }
 
+/** Requests that are under way together may overtake each other, so each action waits for the one before. */
+let lastAction: Promise<unknown> = Promise.resolve();
+
 export function serverOf(conversation: number, tell: (trouble: string | undefined) => void): Server {
   const ask = async (path: string, init?: RequestInit) => {
     try {
@@ -101,7 +104,11 @@ export function serverOf(conversation: number, tell: (trouble: string | undefine
   return {
     act(name, more) {
       tell(undefined);
-      return ask("act", { method: "POST", body: JSON.stringify({ do: name, conversation, ...more }) });
+      const body = JSON.stringify({ do: name, conversation, ...more });
+      const done = lastAction.then(() => ask("act", { method: "POST", body }));
+      // Saving lasts for as long as its trial, which the person must be able to end.
+      if (name !== "save") lastAction = done;
+      return done;
     },
     get: (path) => ask(`${conversation}/${path}`),
   };
