@@ -50,6 +50,9 @@ test("each ending gets the stop reason that it calls for, from a sound agent", a
   }
   await user.says("Try a full context");
   await user.replies({ ending: "Full context" });
+  // The agent asks again, and that brings the Model tab up.
+  await user.replies();
+  await user.turn(endings.length + 1, "end_turn");
   await user.pick("Lanes");
   await user.sees(".row.model", /too long|context/);
 });

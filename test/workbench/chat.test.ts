@@ -59,6 +59,29 @@ test("an attachment that no client would send is refused, and the prompt is kept
   await user.says("Look");
   await user.sees(".notice", "does not advertise promptCapabilities.image");
   await expect.poll(() => user.page.locator("#prompt").inputValue()).toBe("Look");
+  await user.button("Remove a.png").waitFor();
+});
+
+test("what is attached while a prompt is under way goes with the next, and nothing goes twice", async () => {
+  const user = await visit(["--", ...UNRULY]);
+  const { page } = user;
+  const link = async (path) => {
+    await user.button("Link a file").click();
+    await page.getByLabel("Path in the workspace").fill(path);
+    await page.keyboard.press("Enter");
+  };
+  const sent = new Promise((resolve) => page.route("**/act", resolve, { times: 1 }));
+  await link("first.py");
+  await user.says("One");
+  await link("second.py");
+  await (await sent).continue();
+  await user.turn(1, "end_turn");
+  await user.says("Two");
+  await user.turn(2, "end_turn");
+  expect(await messages(page, "agent")).toEqual([
+    "Agent:One [resource_link first.py]",
+    "Agent:Two [resource_link second.py]",
+  ]);
 });
 
 test("a permission request and a form are answered by hand, and a diff is shown", async () => {

@@ -92,8 +92,10 @@ export function Composer({ session }: { session: OpenSession | undefined }): JSX
   const send = async (): Promise<void> => {
     if (id === undefined || turn || (text.trim() === "" && attachments.length === 0)) return;
     write("");
-    if (await server.act("prompt", { session: id, text, attachments })) setAttachments([]);
-    else setText((since) => text + since);
+    setAttachments([]);
+    if (await server.act("prompt", { session: id, text, attachments })) return;
+    setText((since) => text + since);
+    setAttachments((since) => [...attachments, ...since]);
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const { key, shiftKey, isComposing } = event;
