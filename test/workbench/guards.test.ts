@@ -170,6 +170,30 @@ test("a request that waits, and an open permission request, outlast a reload of 
   await user.sees(".request", /kept.*Exit code: 0/s);
 });
 
+test("a half-written prompt and reply outlast a reload of the page, and are not kept once sent", async () => {
+  const user = await visit(["--mode", "auto", ...sample]);
+  const { page } = user;
+  await user.pick("By hand");
+  await user.pick("Model");
+  await user.sees(".empty", "will wait here");
+  await page.locator("#prompt").fill("Drafted prompt");
+  await page.reload();
+  await page.locator(".composer [type=submit][aria-disabled=false]").click();
+  await page.getByLabel("Say").fill("Drafted words");
+  await page.getByLabel("Call a tool").selectOption("shell");
+  await page.locator(".call").getByLabel("command").fill("echo drafted one");
+  await page.getByLabel("And another").selectOption("shell");
+  await page.getByLabel("Write them as raw text").nth(1).check();
+  await page.getByLabel("Raw arguments").fill('{"command": "echo drafted two"}');
+  await page.reload();
+  await user.replies();
+  await user.sees(".chat", /Drafted prompt.*Drafted words/s);
+  await user.sees(".request", /drafted one\s+Exit code: 0.*drafted two\s+Exit code: 0/s);
+  await expect
+    .poll(() => page.evaluate(() => JSON.stringify(sessionStorage)), { timeout: 10_000 })
+    .not.toMatch(/drafted/i);
+});
+
 test("after a flood the first rows can still be reached, and one without end is stopped and kept", async () => {
   const user = await visit(unruly);
   await user.says("Keep me");

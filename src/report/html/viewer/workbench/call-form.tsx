@@ -1,24 +1,31 @@
 // One call in the model's reply: which tool, and its arguments.
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import { visible } from "../visible.js";
 import type { WholeRequest } from "./data.js";
+import { useDraft } from "./drafts.js";
 import { Fields, valuesIn } from "./schema-form.js";
 
 const JOBS = { quick: "A harmless command that ends at once", long: "A harmless command that runs for 30 s" };
 
 interface CallProps {
   request: WholeRequest;
+  draft: string;
   place: number;
   /** The index of a tool, a kind of job, or nothing. */
   value: string;
   onChoose(value: string): void;
 }
 
-const pathOf = (request: number, place: number): string => `call-${request}-${place}`;
+const pathOf = (place: number): string => `call-${place}`;
 
-function Arguments({ tool: { fields }, path }: { tool: WholeRequest["tools"][number]; path: string }): JSX.Element {
-  const [isRaw, setRaw] = useState(false);
+interface ArgumentsProps {
+  tool: WholeRequest["tools"][number];
+  path: string;
+  draft: string;
+}
+
+function Arguments({ tool: { fields, name }, path, draft }: ArgumentsProps): JSX.Element {
+  const [isRaw, setRaw] = useDraft(`${draft}/${path} ${name} is raw`, false);
   return (
     <div class="call">
       {fields && !isRaw ? (
@@ -40,7 +47,7 @@ function Arguments({ tool: { fields }, path }: { tool: WholeRequest["tools"][num
   );
 }
 
-export function CallForm({ request: { number, tools, hasShell }, place, value, onChoose }: CallProps): JSX.Element {
+export function CallForm({ request: { tools, hasShell }, draft, place, value, onChoose }: CallProps): JSX.Element {
   const tool = value ? tools[Number(value)] : undefined;
   return (
     <>
@@ -66,15 +73,15 @@ export function CallForm({ request: { number, tools, hasShell }, place, value, o
           </select>
         </label>
       </div>
-      {tool && <Arguments key={value} tool={tool} path={pathOf(number, place)} />}
+      {tool && <Arguments key={value} tool={tool} path={pathOf(place)} draft={draft} />}
     </>
   );
 }
 
 /** The keys of a reply that these forms stand for. */
-export function callsIn(data: FormData, chosen: string[], { number, tools }: WholeRequest): object {
+export function callsIn(data: FormData, chosen: string[], tools: WholeRequest["tools"]): object {
   const call = chosen.flatMap((value, place) => {
-    const [tool, path] = [value ? tools[Number(value)] : undefined, pathOf(number, place)];
+    const [tool, path] = [value ? tools[Number(value)] : undefined, pathOf(place)];
     const raw = data.get(path);
     if (!tool) return [];
     return {

@@ -101,7 +101,7 @@ export function ChatPane({
           <p class="waiting">The agent waits for you to reply as its model.</p>
         )}
       </Following>
-      {talk.isLed && talk.phase !== "over" && <Composer session={session} />}
+      {talk.isLed && talk.phase !== "over" && <Composer session={session} draft={`${talk.conversation}/prompt`} />}
     </section>
   );
 }

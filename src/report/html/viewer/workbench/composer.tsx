@@ -5,6 +5,7 @@ import { Text } from "../text.js";
 import { visible } from "../visible.js";
 import { submitting, takeFocus } from "./controls.js";
 import type { OpenSession, Picker } from "./data.js";
+import { useDraft } from "./drafts.js";
 import { useServer } from "./live.js";
 
 const COMMANDS_SHOWN = 8;
@@ -58,10 +59,10 @@ function PickerView({ picker, session }: { picker: Picker; session: string }): J
   );
 }
 
-export function Composer({ session }: { session: OpenSession | undefined }): JSX.Element {
+export function Composer({ session, draft }: { session: OpenSession | undefined; draft: string }): JSX.Element {
   const server = useServer();
-  const [text, setText] = useState("");
-  const [attachments, setAttachments] = useState<Attachment[]>([]);
+  const [text, setText] = useDraft(`${draft}/text`, "");
+  const [attachments, setAttachments] = useDraft<Attachment[]>(`${draft}/attachments`, []);
   const [marked, setMarked] = useState(0);
   const [isLinking, setLinking] = useState(false);
   const [box, files] = [useRef<HTMLTextAreaElement>(null), useRef<HTMLInputElement>(null)];

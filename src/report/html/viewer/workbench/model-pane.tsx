@@ -33,20 +33,13 @@ export function ModelPane({ live: { bench, talk, lanes }, session, isHidden }: M
   // A choice holds until another request is the one to see.
   const [chosen, choose] = useState<{ number: number; over?: number }>();
   const listed = requests.find(({ number }) => chosen?.over === usual?.number && number === chosen?.number) ?? usual;
-  const [loaded, setLoaded] = useState<Record<number, WholeRequest>>({});
-  const request = listed && loaded[listed.number];
-  // Each keeps its form while another is shown, so that nothing written in it is lost.
-  const waiting = requests.filter(({ isWaiting, number }) => isWaiting && loaded[number]);
+  const [loaded, setLoaded] = useState<WholeRequest>();
+  const request = loaded?.number === listed?.number ? loaded : undefined;
   const inSight = talk.sessions.find(({ id }) => id === session);
-  const take = (whole: WholeRequest): void =>
-    setLoaded((before) => ({
-      ...Object.fromEntries(requests.flatMap(({ isWaiting, number }) => (isWaiting ? [[number, before[number]]] : []))),
-      [whole.number]: whole,
-    }));
   useEffect(() => {
     let isWanted = true;
     if (listed && !isHidden)
-      void server.get<WholeRequest>(`request/${listed.number}`).then((whole) => isWanted && whole && take(whole));
+      void server.get<WholeRequest>(`request/${listed.number}`).then((whole) => isWanted && setLoaded(whole));
     return () => {
       isWanted = false;
     };
@@ -80,14 +73,14 @@ export function ModelPane({ live: { bench, talk, lanes }, session, isHidden }: M
         )}
       </p>
       {!listed && <p class="empty">{whyNone(bench, talk)}</p>}
-      {waiting.map((one) => (
+      {request && listed?.isWaiting && (
         <ReplyForm
-          key={one.number}
-          request={loaded[one.number] as WholeRequest}
-          isHidden={one !== listed}
-          takesFocus={one === listed && waitsFor(inSight, one)}
+          key={request.number}
+          request={request}
+          draft={`${talk.conversation}/reply-${request.number}`}
+          takesFocus={waitsFor(inSight, listed)}
         />
-      ))}
+      )}
       {request?.served && (
         <p class="served-words">
           <Text>{request.served}</Text>

@@ -1,9 +1,10 @@
 // The model's answer to a request that waits.
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { CallForm, callsIn } from "./call-form.js";
 import { submitting } from "./controls.js";
 import type { WholeRequest } from "./data.js";
+import { dropDraft, useDraft, useFormDraft } from "./drafts.js";
 import { useServer } from "./live.js";
 
 const USUAL_WORDS = "This is the answer of the scripted model.";
@@ -23,17 +24,19 @@ const ENDINGS: Record<string, { end?: string; fail?: string | number; hold?: str
 
 interface ReplyFormProps {
   request: WholeRequest;
-  isHidden: boolean;
+  draft: string;
   /** Only where the chat in sight waits for this reply. In any other, the person may be about to write a prompt. */
   takesFocus: boolean;
 }
 
-export function ReplyForm({ request, isHidden, takesFocus }: ReplyFormProps): JSX.Element {
+export function ReplyForm({ request, draft, takesFocus }: ReplyFormProps): JSX.Element {
   const { number, tools, isOfTurn } = request;
   const server = useServer();
   /** What is chosen for each call. The last is always empty, for one more. */
-  const [chosen, setChosen] = useState([""]);
-  const [ending, setEnding] = useState("Finish normally");
+  const [chosen, setChosen] = useDraft(`${draft}/calls`, [""]);
+  const [ending, setEnding] = useDraft(`${draft}/ending`, "Finish normally");
+  const box = useRef<HTMLFormElement>(null);
+  const keepFields = useFormDraft(`${draft}/fields`, box, [chosen, ending]);
   const say = useRef<HTMLTextAreaElement>(null);
   const { fail } = ENDINGS[ending] ?? {};
   const callsTools = chosen.some(Boolean);
@@ -53,10 +56,10 @@ export function ReplyForm({ request, isHidden, takesFocus }: ReplyFormProps): JS
     const words = { think: text("think"), say: text("say") ?? (callsTools ? undefined : USUAL_WORDS) };
     const reply = fail
       ? { fail: Number(text("status")) || fail, retryAfterMs: Number(text("retry")) * 1000 || undefined }
-      : { ...words, ...callsIn(data, chosen, request), ...ENDINGS[ending] };
+      : { ...words, ...callsIn(data, chosen, tools), ...ENDINGS[ending] };
     // This form is about to go.
     document.getElementById("prompt")?.focus();
-    void server.act("reply", { request: number, reply });
+    void server.act("reply", { request: number, reply }).then((taken) => taken && dropDraft(draft));
   };
   const sendOnKey = ({ key, ctrlKey, metaKey, currentTarget }: KeyboardEvent): void => {
     if (key === "Enter" && (ctrlKey || metaKey)) (currentTarget as HTMLFormElement).requestSubmit();
@@ -64,7 +67,8 @@ export function ReplyForm({ request, isHidden, takesFocus }: ReplyFormProps): JS
   return (
     <form
       class="reply"
-      hidden={isHidden}
+      ref={box}
+      onInput={keepFields}
       aria-label="The model's reply"
       onSubmit={submitting(send)}
       onKeyDown={sendOnKey}
@@ -82,7 +86,7 @@ export function ReplyForm({ request, isHidden, takesFocus }: ReplyFormProps): JS
         </div>
         {tools.length > 0 &&
           chosen.map((value, place) => (
-            <CallForm key={place} {...{ request, value, place }} onChoose={(next) => choose(place, next)} />
+            <CallForm key={place} {...{ request, draft, value, place }} onChoose={(next) => choose(place, next)} />
           ))}
       </fieldset>
       <div class="send">
