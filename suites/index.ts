@@ -12,6 +12,7 @@ import { handshake, logout } from "./handshake.js";
 import { jsonrpc } from "./jsonrpc.js";
 import { longSession } from "./long-session.js";
 import { mcp } from "./mcp.js";
+import { withPacing } from "./pacing.js";
 import { shutdown } from "./process.js";
 import { session } from "./session.js";
 import { settings } from "./settings.js";
@@ -50,10 +51,8 @@ const [first, ...others] = [undefined, "shared", "last"].flatMap((sharing) =>
   REST.filter(({ process }) => process === sharing),
 );
 
-/**
- * In the order in which they start. A plain turn shows what the agent can do, and the two longest follow it.
- * Then come those that need a new process, those that pass one on, and those that use one up.
- */
+/** In the order of the report. A plain turn starts first, and shows what the agent can do; `pacing.ts` orders the rest. */
 export const SCENARIOS: readonly Scenario[] = [first as Scenario, sweep, settings, ...others, logout]
   .map(withCost)
+  .map(withPacing)
   .map(withVariance);

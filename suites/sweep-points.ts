@@ -8,13 +8,13 @@ const MOST_IN_GAPS = 60;
 /** Of one kind, such as `text`. An agent that sends a letter at a time has more, and the gaps cover those. */
 const MOST_OF_A_KIND = 8;
 
-const nameOf = ({ moment }: Boundary): string => moment.split(":")[0] ?? moment;
+export const nameOf = (moment: string): string => moment.split(":")[0] ?? moment;
 
 /** Each boundary of a turn, and points inside each gap, in order. The gap after the prompt gets at most `mostInFirst`. */
 export function pointsIn(seen: Boundary[], mostInFirst = MOST_IN_GAPS): { points: CancelPoint[]; spacingMs: number } {
   const boundaries = seen.filter(({ moment }) => Number(moment.split(":")[1] ?? 1) <= MOST_OF_A_KIND);
   // Other updates come when they like, so no gap is measured from or to one.
-  const firm = boundaries.filter((boundary) => nameOf(boundary) !== "update");
+  const firm = boundaries.filter(({ moment }) => nameOf(moment) !== "update");
   const heldAtMs = firm.find(({ moment }) => moment === "held")?.atMs ?? Number.POSITIVE_INFINITY;
   const spacingMs = Math.max(USUAL_SPACING_MS, Math.ceil((firm.at(-1)?.atMs ?? 0) / MOST_IN_GAPS));
   let widestMs = spacingMs;

@@ -7,11 +7,12 @@ import {
   type PlayedTurn,
   type PromptStep,
   pointName,
+  type RunningTurn,
   type ScriptedReply,
   StepRunner,
   type Untried,
 } from "../src/scripting.js";
-import { firstOfEachKind, isInDoubt, pointsIn, USUAL_SPACING_MS, wasStuck } from "./sweep-points.js";
+import { firstOfEachKind, isInDoubt, nameOf, pointsIn, USUAL_SPACING_MS, wasStuck } from "./sweep-points.js";
 
 /** Sets a reply's start apart from its request, and its end from its last word. */
 const PAUSE_MS = 15;
@@ -61,7 +62,9 @@ async function survey(
   const startedAt = performance.now();
   await runner.sessions.get("main");
   const mostInFirst = Math.max(LEAST_IN_FIRST_GAP, Math.floor(OPENING_MS / (performance.now() - startedAt)));
-  const { boundaries, result, missed } = await runner.turn({ ...turn, during });
+  const onStart = (running: RunningTurn): void =>
+    void running.moments.latchFor("permission").opened.then(() => driver.sawAsking());
+  const { boundaries, result, missed } = await runner.turn({ ...turn, during }, { onStart });
   if (!result.stopReason) driver.skip("the turn to be cancelled did not work without a cancel");
   if (!driver.usesModel) return { points: firstOfEachKind(boundaries), remark: NO_MODEL };
   const { points, spacingMs } = pointsIn(boundaries, mostInFirst);
@@ -73,17 +76,54 @@ async function survey(
   return { points, remark: remarks.filter(Boolean).join(" ") || undefined };
 }
 
-/** Cancels a turn, and prompts again. */
-async function trial(runner: StepRunner, step: PromptStep, crowded: boolean): Promise<PlayedTurn> {
-  const played = await runner.turn(step, { crowded });
-  if ((await runner.turn(CHAT)).result.stopReason !== "end_turn") await runner.sessions.drop("main");
-  return played;
+/** Plays trials one after another in a session, so that each is the prompt after the last one's cancel. */
+class Trials {
+  /** The kinds of moment, and the parts of the turn, after whose cancel a whole turn has worked. */
+  private readonly followedUp = new Set<string | undefined>();
+  /** The last cancel has had no whole turn after it. */
+  private isOpen = false;
+
+  constructor(
+    private readonly runner: StepRunner,
+    private readonly turn: PromptStep,
+    /** An agent's own model gives no script by which a trial could show that it goes as it should. */
+    private readonly followsEach: boolean,
+  ) {}
+
+  async play(cancel: CancelPoint, crowded: boolean): Promise<PlayedTurn> {
+    const mayBeHarmed = this.isOpen;
+    const played = await this.runner.turn({ ...this.turn, cancel }, { crowded });
+    const { wasCancelled, result, phase } = played;
+    const signs = [`at ${nameOf(cancel.at)}`, phase];
+    const isPlain = wasCancelled && result.stopReason === "cancelled" && !result.stopping?.wasForced;
+    this.isOpen = true;
+    if (this.followsEach || !isPlain || signs.some((sign) => !this.followedUp.has(sign))) {
+      if (await this.followUp()) for (const sign of signs) this.followedUp.add(sign);
+    }
+    // A turn that the last cancel cut short says nothing of its own point.
+    return mayBeHarmed && !wasCancelled && result.stopReason !== "end_turn" ? this.play(cancel, crowded) : played;
+  }
+
+  /** The next trial gets a new session. */
+  async leaveSession(): Promise<void> {
+    await this.followUp();
+    await this.runner.sessions.drop("main");
+  }
+
+  /** Lets a plain turn end by itself, unless one just has. Returns whether the session works. */
+  async followUp(): Promise<boolean> {
+    if (!this.isOpen) return true;
+    this.isOpen = false;
+    if ((await this.runner.turn(CHAT)).result.stopReason === "end_turn") return true;
+    await this.runner.sessions.drop("main");
+    return false;
+  }
 }
 
 export const sweep = defineScenario({
   id: "cancel/sweep",
   process: "shared",
-  summary: "Cancels a turn of three rounds at each boundary and inside each gap, each time followed by a prompt",
+  summary: "Cancels a turn of three rounds at each boundary and inside each gap, and prompts again each time",
   adaptsToModel: true,
   async run(driver) {
     const runner = new StepRunner(driver, HURRIED);
@@ -95,6 +135,7 @@ export const sweep = defineScenario({
     const { points, remark } = await survey(driver, runner, turn);
     driver.note({ event: "sweep", points: points.map(pointName), remark });
 
+    const trials = new Trials(runner, turn, !driver.usesModel);
     let last: PlayedTurn | undefined;
     const budgetMs = driver.cancelBudgetMs;
     const provedSlow = new Set<string | undefined>();
@@ -111,14 +152,15 @@ export const sweep = defineScenario({
       const needsNewSession = cancel.at === "prompt" && cancel.after !== undefined;
       if (inSession++ === TRIALS_PER_SESSION || needsNewSession) {
         inSession = 1;
-        await runner.sessions.drop("main");
+        await trials.leaveSession();
       }
-      last = await trial(runner, { ...turn, cancel }, true);
+      last = await trials.play(cancel, true);
       if (!last.wasCancelled) skip("missed");
       await (await runner.sessions.agent()).weighAfter("turn");
       // A slow trial is played again alone, until one in its part of the turn has been slow there too.
       if (!isInDoubt(last.result, budgetMs) || provedSlow.has(last.phase)) continue;
-      if (isInDoubt((await trial(runner, { ...turn, cancel }, false)).result, budgetMs)) provedSlow.add(last.phase);
+      if (isInDoubt((await trials.play(cancel, false)).result, budgetMs)) provedSlow.add(last.phase);
     }
+    await trials.followUp();
   },
 });

@@ -33,10 +33,11 @@ export class AgentChannel {
   offered: ClientCapabilities = {};
   initializeResult: JsonObject | undefined;
   lastTurnFailed = false;
-  /** An agent may rightly pause after an error of its model, which the next scenario would take for slowness. */
-  modelFailed = false;
-  /** It accepted something that was wrong on purpose, and may be the worse for it. */
-  tookBadInput = false;
+  /**
+   * It may be the worse for bad input that it took, for a choice made for good, or for a setting that it would not take
+   * back. After an error of its model it may rightly pause, which the next scenario would take for slowness.
+   */
+  isSpent = false;
   /** It was given a setting that other scenarios do not expect, and may have stored it. */
   wasAdjusted = false;
   /** A reply never came, so the agent has no claim to a polite shutdown. */
@@ -83,12 +84,16 @@ export class AgentChannel {
     return !this.closing && !this.process.gone.isOpen;
   }
 
-  /** Nothing suggests that another scenario would fare worse with this process than with a new one. */
+  /** Nothing suggests that another scenario's turns would fare worse with this process than with a new one. */
   get isSound(): boolean {
-    const isSuspect = this.lastTurnFailed || this.modelFailed || this.tookBadInput || this.hung;
+    return this.isAtRest && !this.lastTurnFailed && !this.isSpent;
+  }
+
+  /** It has answered all that it was asked, and is ready for more. */
+  get isAtRest(): boolean {
     return (
       this.initializeResult !== undefined &&
-      !isSuspect &&
+      !this.hung &&
       this.isOpen &&
       this.peer.isIdle &&
       this.requests.terminals.areAllReleased &&
@@ -109,6 +114,7 @@ export class AgentChannel {
   moveTo(context: DriveContext): void {
     this.earlierScenarios.push(this.context.scenarioId);
     this.context = context;
+    this.wasAdjusted = false;
     this.model?.beginTrace();
     this.gateway?.beginTrace();
     this.sink.moveTo(context.emitFor(1), {

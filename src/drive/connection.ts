@@ -120,7 +120,8 @@ export class Connection {
     const [method, params] =
       channel.version === 2 && !options.verbatim ? requestInV2(written, given) : [written, given];
     if (method === "initialize" && !options.probe) checkOffer(dig(params, "clientCapabilities"));
-    if (mayBeStored(method, params, options, channel.context.settings)) this.admitChange();
+    const isChange = mayBeStored(method, params, options, channel.context.settings);
+    if (isChange) this.admitChange();
     const call = channel.prepare(method, params, options.probe, options.id);
     if (options.split) await channel.process.sendSplit(call.outgoing);
     else channel.process.send(call.outgoing);
@@ -131,7 +132,9 @@ export class Connection {
       call,
     );
     if (!inTime && !isQuick(options)) channel.giveUp(`${method} got no reply`);
-    if (options.probe !== undefined && call.reply.result) channel.tookBadInput = true;
+    const { result } = call.reply;
+    // A server that does not work is no bad input, though the request is marked as a probe.
+    channel.isSpent ||= options.probe === undefined ? isChange && !result : result !== undefined && options.probe !== "mcp-broken";
     return { ...call.reply };
   }
 
@@ -163,7 +166,7 @@ export class Connection {
       // An agent that cannot hold two sessions would fail every scenario that inherited its process.
       if (earlier.length > 0 && (id === undefined || earlier.includes(id))) machine.avoid("inherited");
       if (!result || id === undefined) throw new AgentFailure("session/new did not succeed");
-      machine.noteStart(performance.now() - channel.startedAt);
+      machine.noteStart(performance.now() - channel.startedAt, () => channel.process.cpuMs());
       agentFacts.session ??= result;
       const session = new Session(channel, this, id, result);
       await session.applyUsersChoices();

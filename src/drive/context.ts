@@ -11,6 +11,7 @@ import type { ProtocolVersion } from "../protocol/versions.js";
 import type { Deadlines } from "../run/pool/deadlines.js";
 import type { Place } from "../run/pool/place.js";
 import type { FoldState } from "../session/fold-state.js";
+import type { Conversation } from "../session/types.js";
 import type { JsonObject } from "../support/json.js";
 import type { Emit, Expectations, Proven } from "../trace/events.js";
 import type { Setting } from "./asking.js";
@@ -71,6 +72,8 @@ export interface AgentFacts extends ModelUse {
   session?: JsonObject;
   /** Set once a turn has ended by itself, which shows whether the agent uses the scripted model. */
   sawTurn?: boolean;
+  /** It has asked permission for a job, in the setting in which it starts. */
+  hasAsked?: boolean;
   /** The one search for a setting in which it asks, once that has begun. */
   askingSearch?: Promise<Setting | undefined>;
   /** The run's first turn did without the scripted model, so any further prompt may go to a real one. */
@@ -118,6 +121,8 @@ export interface DriveContext {
   surroundings: Surroundings;
   deadlines: Deadlines;
   machine: Omit<Place<never>, "enter" | "handOver">;
+  /** Called when the scenario has been played, and before its process is passed on or ended. */
+  onPlayed?(conversation: Conversation): void;
   /** Absent where the user's choices leave no room for one. Gives nothing if the agent is to be left as it starts. */
   searchForAsking?(): Promise<Setting | undefined>;
   /** What that search found, in a scenario that needs it. */

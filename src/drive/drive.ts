@@ -64,7 +64,8 @@ export class ScenarioDrive {
       else throw error;
     }
     if (agentFacts.needsControlTurn) await this.addControlTurn(driver);
-    await processes.finish(!(stop instanceof AgentFailure || stop instanceof FailedAssertion));
+    if (!stop) this.context.onPlayed?.(this.context.fold.conversation);
+    await processes.finish(stop);
     processes.hearComplaints(stop instanceof StartFailure);
     return stop instanceof StartFailure;
   }

@@ -4,7 +4,7 @@ import type { McpServer } from "@agentclientprotocol/sdk";
 import { initializeParams } from "../client/initialize.js";
 import type { ClientName } from "../client/profiles/names.js";
 import type { ClientProfile } from "../client/profiles/profile.js";
-import { type McpKind, type McpStub, mcpStub } from "../machine/mcp/servers.js";
+import type { McpKind, McpStub } from "../machine/mcp/servers.js";
 import { OwnCommand } from "../machine/own-command.js";
 import { SYSTEM } from "../machine/system/index.js";
 import type { NamedCall } from "../model/step.js";
@@ -152,7 +152,7 @@ export class Driver {
     if (!this.servesModel || this.context.agentFacts.missedModel || this.usesModel) return;
     const session = await this.open();
     await session.prompt(this.prompts.text);
-    await session.agent.close();
+    if (!this.processes.keepsLast()) await session.agent.close();
   }
 
   /** The names of the tools that the agent has been seen to offer the scripted model. */
@@ -306,8 +306,9 @@ export class Driver {
   /** An entry for `mcpServers` that leads to a server of the harness. */
   async mcpServer(kind: McpKind): Promise<McpServer> {
     this.mcpStubs.get(kind)?.close();
-    this.mcpStubs.set(kind, await mcpStub(kind, this.processes.workspace.scratch, this.context.fail));
-    return (this.mcpStubs.get(kind) as McpStub).entry;
+    const stub = await this.processes.startServer(kind);
+    this.mcpStubs.set(kind, stub);
+    return stub.entry;
   }
 
   /** @internal */
@@ -337,6 +338,11 @@ export class Driver {
   /** @internal Waits for something long in which the agent does no work, and lets other scenarios run meanwhile. */
   idle<Result>(wait: () => Promise<Result>): Promise<Result> {
     return this.context.machine.idle(wait);
+  }
+
+  /** @internal The agent has asked permission in the setting in which it starts, so no other need be sought. */
+  sawAsking(): void {
+    this.context.agentFacts.hasAsked = true;
   }
 
   /** @internal Gives a snapshot a fact that no message shows. */
@@ -394,7 +400,6 @@ export class Driver {
     this.disposed.open();
     this.checkNamedTools();
     await this.processes.dispose();
-    for (const stub of this.mcpStubs.values()) stub.close();
   }
 
   private checkApplies(): void {

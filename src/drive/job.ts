@@ -1,8 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { copyFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
-import { JOB_SCRIPT } from "../machine/agent/footprint.js";
-import { outputOfJob } from "../machine/job-output.js";
+import { JOB_SCRIPT, outputOfJob } from "../machine/job-output.js";
 import { SYSTEM } from "../machine/system/index.js";
 import { UsageError } from "../support/errors.js";
 import { builtFile } from "../support/package.js";

@@ -1,6 +1,6 @@
 import { isRestore, SETUP_METHODS } from "../protocol/methods.js";
 import type { Settings } from "./context.js";
-import type { Deadline } from "./waiting.js";
+import { type Deadline, IDLE_AFTER_MS } from "./waiting.js";
 
 /** How a request is sent, and how long it is waited for. */
 export interface RequestOptions {
@@ -39,6 +39,6 @@ export function deadlineFor(
     ms: Math.min(timeoutMs, withinMs ?? (isShort ? QUICK_MS : timeoutMs)),
     lenient,
     isStart,
-    mayIdle: method === "session/new" && isQuick(options),
+    idleAfterMs: method === "session/new" && isQuick(options) ? IDLE_AFTER_MS : undefined,
   };
 }

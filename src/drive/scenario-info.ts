@@ -2,6 +2,7 @@ import type { ClientChoice } from "../client/profiles/names.js";
 import type { ClientProfile } from "../client/profiles/profile.js";
 import type { ToolKind } from "../model/tools/kinds.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
+import type { Wear } from "../run/pool/wear.js";
 import type { SnapshotRole, Stage } from "../trace/events.js";
 
 /** What is known of a scenario without running it. */
@@ -83,8 +84,24 @@ export interface ScenarioInfo {
   /** The agent may store what it does for good, so it is opt-in where the agent has your own HOME. */
   needsOwnHome?: boolean;
   /**
-   * For an agent that is slow to start. With `shared`, the scenario may get a process that another has used, and
+   * For an agent that is dear to start. With `shared`, the scenario may get a process that another has used, and
    * may pass it on; with `last`, it may get one, but nobody gets it afterwards. By default it has its own.
    */
   process?: "shared" | "last";
+  /**
+   * Goes beyond `process`, where there is no snapshot: how worn a process it can use, and how it leaves one.
+   * One that leaves it `changed` puts back each setting that it changes.
+   * @internal
+   */
+  wear?: { takes?: Wear; leaves?: Wear };
+  /**
+   * About how long it keeps a machine busy, against 1 for most. Shards are weighed by this.
+   * @internal
+   */
+  weight?: number;
+  /**
+   * After a run's first scenario, those with the most of this start first. By default 0.
+   * @internal
+   */
+  lead?: number;
 }

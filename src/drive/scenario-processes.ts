@@ -1,11 +1,13 @@
 import { realpathSync } from "node:fs";
 import { SpawnedAgent } from "../machine/agent/process.js";
+import { type McpKind, type McpStub, mcpStub } from "../machine/mcp/servers.js";
 import { Workspace } from "../machine/workspace.js";
 import { Originals } from "../model/originals.js";
 import { ScriptedTexts } from "../model/scripted-texts.js";
 import { ScriptedModel } from "../model/server.js";
 import { StoredReplies } from "../model/stored-replies.js";
 import type { Place } from "../run/pool/place.js";
+import { type Wear, worstOf } from "../run/pool/wear.js";
 import type { Emit } from "../trace/events.js";
 import { withArguments } from "./asking.js";
 import { AgentChannel, pathsOf, TraceSink } from "./channel.js";
@@ -14,7 +16,7 @@ import { Connection } from "./connection.js";
 import { type DriveContext, provenBy } from "./context.js";
 import type { ScenarioInfo } from "./scenario-info.js";
 import { shutDown } from "./shutdown.js";
-import { ScenarioStop } from "./stops.js";
+import { AgentFailure, FailedAssertion, ScenarioStop } from "./stops.js";
 import type { Circumstances } from "./surroundings.js";
 
 /** What outlasts a restart of the agent. */
@@ -24,6 +26,8 @@ class Memory {
   readonly originals = new Originals();
   /** The last number of a script or a request to the model. */
   number = 0;
+  /** An agent may stay connected to an MCP server for as long as it lives. */
+  readonly servers: McpStub[] = [];
 }
 
 /** A live agent process that one scenario leaves to another, with the folders that it works in. */
@@ -31,6 +35,7 @@ export interface Handover {
   channel: AgentChannel;
   workspace: Workspace;
   memory: Memory;
+  wear: Wear;
 }
 
 export interface PooledContext extends DriveContext {
@@ -41,7 +46,8 @@ export interface PooledContext extends DriveContext {
 export class ScenarioProcesses {
   private channels: AgentChannel[] = [];
   private inherited: AgentChannel | undefined;
-  private wasInherited = false;
+  /** Of the process that another scenario left, if it got one. */
+  private inheritedWear: Wear | undefined;
   private memory = new Memory();
   private folders: Workspace | undefined;
   private disposed = false;
@@ -50,7 +56,7 @@ export class ScenarioProcesses {
   /** `earlier` is how many processes the scenario had in its first try, if this is its second. */
   constructor(
     private readonly context: PooledContext,
-    private readonly scenario: Pick<ScenarioInfo, "process" | "changesSettings" | "needsOwnHome" | "throughLink">,
+    private readonly scenario: Pick<ScenarioInfo, "process" | "wear" | "changesSettings" | "needsOwnHome" | "throughLink">,
     private readonly earlier?: number,
   ) {
     this.complaints = new Complaints(context);
@@ -62,7 +68,7 @@ export class ScenarioProcesses {
 
   /** What, of the harness's own doing, may have kept the agent from starting. */
   get startCondition(): "inherited" | "crowded" | undefined {
-    if (this.wasInherited) return "inherited";
+    if (this.inheritedWear) return "inherited";
     return this.context.machine.wasCrowded ? "crowded" : undefined;
   }
 
@@ -83,15 +89,16 @@ export class ScenarioProcesses {
   /** Waits for the scenario's turn to have an agent. */
   async admit(): Promise<void> {
     const { context } = this;
-    const receive = ({ channel, workspace, memory }: Handover): void => {
+    const receive = ({ channel, workspace, memory, wear }: Handover): void => {
       this.memory = memory;
-      [this.channels, this.inherited, this.folders, this.wasInherited] = [[channel], channel, workspace, true];
+      [this.channels, this.inherited, this.folders, this.inheritedWear] = [[channel], channel, workspace, wear];
       workspace.enter(this.scenario.throughLink);
       channel.moveTo(context);
     };
-    const { process: sharing, changesSettings, needsOwnHome } = this.scenario;
+    const { changesSettings, needsOwnHome } = this.scenario;
     const mayDisturb = !context.settings.recipe.home && context.mayChangeSettings && (changesSettings || needsOwnHome);
-    await context.machine.enter(Boolean(this.earlier !== undefined || mayDisturb), sharing && receive);
+    const wantsAlone = Boolean(this.earlier !== undefined || mayDisturb);
+    await context.machine.enter({ wantsAlone, takes: this.terms.takes, receive });
     if (this.disposed) await this.dispose();
     this.refuseIfDisposed();
   }
@@ -101,6 +108,24 @@ export class ScenarioProcesses {
     const channel = this.inherited;
     this.inherited = undefined;
     return channel && new Connection(channel);
+  }
+
+  /** Keeps the latest process for the scenario itself, on the terms on which it would have taken another's. */
+  keepsLast(): boolean {
+    const last = this.channels.at(-1);
+    const isWorthKeeping = this.context.machine.isSharing && this.context.machine.mayWear && this.terms.takes;
+    this.inherited = isWorthKeeping && last?.isSound ? last : undefined;
+    return this.inherited !== undefined;
+  }
+
+  /** Starts an MCP server, which lives as long as the agent's processes do. */
+  async startServer(kind: McpKind): Promise<McpStub> {
+    const { servers } = this.memory;
+    const stub = await mcpStub(kind, this.workspace.scratch, this.context.fail);
+    // An agent may go on knowing an earlier scenario's server by its name.
+    if (this.inheritedWear === "changed") stub.entry.name += servers.length;
+    servers.push(stub);
+    return stub;
   }
 
   async spawn(circumstances: Circumstances = {}): Promise<Connection> {
@@ -164,25 +189,24 @@ export class ScenarioProcesses {
   }
 
   /** Leaves the last process to a waiting scenario if it is fit for that, and closes all others. */
-  async finish(mayPassOn: boolean): Promise<void> {
+  async finish(stop: unknown): Promise<void> {
     const { machine } = this.context;
     const last = this.channels.at(-1);
-    if (mayPassOn) last?.footprints.atEnd(this.cameFirst);
-    // Its HOME goes with it, and with that whatever any of the scenario's processes has stored.
-    const isPlain = !this.channels.some(({ wasAdjusted }) => wasAdjusted);
-    const isFit = (): boolean =>
-      this.scenario.process === "shared" && isPlain && last?.hasUsualOffer === true && last.isSound;
-    const passedOn = mayPassOn && isFit() && machine.isSharing ? last : undefined;
+    const hasFailed = stop instanceof AgentFailure || stop instanceof FailedAssertion;
+    if (!hasFailed) last?.footprints.atEnd(this.cameFirst);
+    const wanted = (): Wear | undefined => {
+      const wear = last && !hasFailed ? this.wearOf(last, stop === undefined) : undefined;
+      return wear && machine.hasTaker(wear) ? wear : undefined;
+    };
+    const passedOn = wanted() && last;
     if (passedOn) await new Connection(passedOn).closeSessions();
     machine.rest();
     await Promise.all(this.channels.filter((channel) => channel !== passedOn).map(shutDown));
-    if (
-      passedOn &&
-      isFit() &&
-      machine.handOver({ channel: passedOn, workspace: this.workspace, memory: this.memory })
-    ) {
-      [this.channels, this.folders] = [[], undefined];
-    } else if (passedOn) await shutDown(passedOn);
+    const wear = wanted();
+    if (!passedOn) return;
+    if (wear && machine.handOver({ channel: passedOn, workspace: this.workspace, memory: this.memory, wear }, wear))
+      [this.channels, this.folders, this.memory] = [[], undefined, new Memory()];
+    else await shutDown(passedOn);
   }
 
   /** Records what the agent's surroundings may have lacked, once its processes have said their last. */
@@ -194,8 +218,30 @@ export class ScenarioProcesses {
     this.disposed = true;
     this.context.machine.rest();
     await Promise.all(this.channels.map((channel) => channel.destroy()));
+    for (const server of this.memory.servers.splice(0)) server.close();
     this.folders?.remove();
     this.context.machine.leave();
+  }
+
+  /** The most worn process that the scenario takes, and the least that it wears one. */
+  private get terms(): { takes?: Wear; leaves?: Wear } {
+    const { process: sharing, wear } = this.scenario;
+    return {
+      takes: sharing && "clean",
+      leaves: sharing === "shared" ? "clean" : undefined,
+      ...(this.context.machine.mayWear && wear),
+    };
+  }
+
+  /** Nothing if nobody may have it. Its HOME goes with it, and so whatever any of the scenario's processes has stored. */
+  private wearOf(last: AgentChannel, ranToEnd: boolean): Wear | undefined {
+    const { leaves } = this.terms;
+    if (!leaves || !last.hasUsualOffer || !last.isAtRest) return undefined;
+    if (!last.isSound || this.channels.some(({ isSpent }) => isSpent)) return "spent";
+    if (!this.channels.some(({ wasAdjusted }) => wasAdjusted)) return worstOf(leaves, this.inheritedWear);
+    // Every scenario works with an agent that asks permission, so that setting need not be put back.
+    const isHarmless = ranToEnd && (leaves === "changed" || this.context.asking !== undefined);
+    return isHarmless ? worstOf(leaves, this.inheritedWear, "changed") : "spent";
   }
 
   /** No turn of the run came before it, and nothing ran beside it. */

@@ -29,11 +29,13 @@ import { TurnLog, type TurnResult } from "./turn-log.js";
 import { TurnMoments } from "./turn-moments.js";
 import { type CancelOptions, checkPromptOptions, type PromptOptions } from "./turn-options.js";
 import { THINKING_MS, TurnPermissions } from "./turn-permissions.js";
-import { type Deadline, waitFor } from "./waiting.js";
+import { type Deadline, IDLE_AFTER_MS, waitFor } from "./waiting.js";
 
 const DEFAULT_STEP: ModelStep = { say: "Hello from the scripted model." };
 const GIVE_UP_GRACE_MS = 2000;
 const COMMAND_POLL_MS = 50;
+/** An agent whose model has failed, and that has not ended its turn by then, is waiting to ask again. */
+const BACKING_OFF_MS = 300;
 
 /** A command that shortens the context asks for a summary, and a plain prompt with a mark is due at the model as it is. */
 function rewordingOf([text = "", ...marks]: string[]): Scripted["rewording"] {
@@ -122,7 +124,7 @@ export class RunningTurn {
       onMoment: (name) => this.moments.note(name),
       onResult: (text) => markFromOutput(jobs, () => text),
     });
-    channel.modelFailed ||= this.script !== undefined && steps.some(({ fail }) => fail);
+    channel.isSpent ||= this.script !== undefined && steps.some(({ fail }) => fail);
     channel.ownWork.add(steps, this.script);
     if (this.script)
       channel.emit({
@@ -299,7 +301,9 @@ export class RunningTurn {
     // That a turn hangs after another request says nothing of turns without it.
     const disturbance = this.observed?.actions.find(({ method }) => method)?.method ?? "";
     const kind = this.cancelledAt === undefined && !this.expired ? `turn ${disturbance}` : "cancel";
-    return { kind, ms: Math.min(timeoutMs, lenientMs ?? timeoutMs), lenient: lenientMs !== undefined, mayIdle: true };
+    const ms = Math.min(timeoutMs, lenientMs ?? timeoutMs);
+    const idleAfterMs = this.script?.retrying.isOpen ? BACKING_OFF_MS : IDLE_AFTER_MS;
+    return { kind, ms, lenient: lenientMs !== undefined, idleAfterMs };
   }
 
   private async waitOrExpire(until: Promise<unknown>, lenientMs?: number): Promise<void> {
@@ -313,7 +317,7 @@ export class RunningTurn {
     if (!this.permissions.isCut) this.permissionsShown.push(this.log.asShown(request));
     const answer = await decided;
     const isChosen = typeof answer === "object";
-    if (!isChosen && answer.endsWith("always")) this.channel.wasAdjusted = true;
+    if (!isChosen && answer.endsWith("always")) this.channel.isSpent = true;
     if (this.cancelledAt !== undefined) return answer;
     // Also if the agent has tired of waiting, and ended its turn.
     this.effects.look();

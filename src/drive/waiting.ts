@@ -10,11 +10,11 @@ export interface Deadline {
   lenient?: boolean;
   /** Running out may be down to other agents starting beside it. */
   isStart?: boolean;
-  /** If it drags on, the agent is taken to be waiting rather than working, and other scenarios may run. */
-  mayIdle?: boolean;
+  /** If it lasts longer, the agent is taken to be waiting rather than working, and other scenarios may run. */
+  idleAfterMs?: number;
 }
 
-const IDLE_AFTER_MS = 5000;
+export const IDLE_AFTER_MS = 5000;
 
 /** Waits for something, and records a timeout against `call` if the deadline comes first. */
 export async function waitFor(
@@ -24,7 +24,7 @@ export async function waitFor(
   call?: Call,
 ): Promise<boolean> {
   const { deadlines, machine } = channel.context;
-  const { ms, lenient, isStart, mayIdle } = deadline;
+  const { ms, lenient, isStart, idleAfterMs = Number.POSITIVE_INFINITY } = deadline;
   const kind = lenient ? undefined : deadline.kind;
   const waitedMs = kind ? deadlines.allowance(kind, ms) : ms;
   const start = performance.now();
@@ -41,6 +41,6 @@ export async function waitFor(
     channel.emit({ event: "timeout", id: call?.id, waitedMs, shortened, children });
     return false;
   };
-  const isIdle = mayIdle && IDLE_AFTER_MS < waitedMs && !(await settlesWithin(until, IDLE_AFTER_MS));
-  return isIdle ? machine.idle(() => waitOut(waitedMs - IDLE_AFTER_MS)) : waitOut(waitedMs);
+  const isIdle = idleAfterMs < waitedMs && !(await settlesWithin(until, idleAfterMs));
+  return isIdle ? machine.idle(() => waitOut(waitedMs - idleAfterMs)) : waitOut(waitedMs);
 }

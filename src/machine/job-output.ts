@@ -1,6 +1,8 @@
 import { AWKWARD_LINES } from "../support/awkward-text.js";
 
-export const REPORT_LINES = Array.from({ length: 100 }, (_, index) =>
+export const JOB_SCRIPT = "acp-check-job.cjs";
+
+export const REPORT_LINES = /* @__PURE__ */ Array.from({ length: 100 }, (_, index) =>
   `Line ${index + 1} `.padEnd(200, "of a long report. "),
 );
 

@@ -4,12 +4,11 @@ import { PROFILES } from "../client/profiles/index.js";
 import { asClient, type ClientName } from "../client/profiles/names.js";
 import type { Setting } from "../drive/asking.js";
 import { leavesRoomForAsking, settingForRun } from "../drive/asking-search.js";
-import { type AgentFacts, isSettled, MISSED_MODEL, type Settings, wentPastModel } from "../drive/context.js";
+import { type AgentFacts, type Settings, wentPastModel } from "../drive/context.js";
 import type { Scenario } from "../drive/scenario.js";
 import type { Handover } from "../drive/scenario-processes.js";
 import { Surroundings } from "../drive/surroundings.js";
 import { settlesFailure } from "../judge/bail.js";
-import { rankReached, stageRank } from "../judge/diagnosis/inconclusive.js";
 import type { TraceResult } from "../judge/engine/trace-result.js";
 import type { Report } from "../judge/results.js";
 import { reportOf } from "../judge/verdict.js";
@@ -26,6 +25,7 @@ import { appetiteAllowed } from "./budgets.js";
 import type { Observer } from "./observer.js";
 import type { CheckOptions } from "./options.js";
 import { type Part, partsOf, type Role } from "./plan.js";
+import { playPart } from "./play-part.js";
 import { Deadlines } from "./pool/deadlines.js";
 import { Place } from "./pool/place.js";
 import { ProcessPool } from "./pool/process-pool.js";
@@ -35,7 +35,7 @@ import { rulesFor } from "./rule-set.js";
 import { BAIL, runScenario, type ScenarioRun } from "./scenario-run.js";
 import { scrubReport } from "./scrub.js";
 import { withServices } from "./services.js";
-import { jobsOf, redactorFor, settingsOf } from "./settings.js";
+import { jobsOf, placesOf, redactorFor, settingsOf } from "./settings.js";
 import { snapshotFor } from "./snapshot/open.js";
 import type { Snapshot } from "./snapshot/snapshot.js";
 import { prepareTraceDir, tracePath } from "./trace-dir.js";
@@ -60,7 +60,7 @@ type Shared = Omit<ScenarioRun, "machine" | "header" | "playAgain"> & { pool: Pr
 
 /** How one scenario is run otherwise than the rest. */
 export type Overrides = Partial<
-  Pick<Shared, "settings" | "observers" | "traceDir" | "cutOff" | "agentFacts" | "deadlines" | "pool">
+  Pick<Shared, "settings" | "observers" | "traceDir" | "cutOff" | "agentFacts" | "deadlines" | "pool" | "onPlayed">
 >;
 
 /** All that the scenarios of one run share. It must be closed. */
@@ -83,7 +83,7 @@ export class Run {
   ) {
     const settings = { ...settingsOf(options), workspace: extras.workspace };
     this.redactor = redactorFor(settings);
-    this.scheduler = new Scheduler(jobsOf(options));
+    this.scheduler = new Scheduler(placesOf(options));
     this.shared = {
       settings,
       surroundings: new Surroundings(settings, extras.dummies),
@@ -132,6 +132,11 @@ export class Run {
 
   get isStopped(): boolean {
     return this.stop.signal.aborted;
+  }
+
+  /** Whether a scenario's findings may keep the rest from being played. */
+  get mayBail(): boolean {
+    return this.options.bail === true;
   }
 
   async play(scenario: Scenario, order: number, overrides: Overrides = {}, slips = 0): Promise<TraceResult> {
@@ -184,6 +189,7 @@ export class Run {
   async close(): Promise<void> {
     this.interrupt();
     await Promise.allSettled(this.running);
+    this.scheduler.stop();
     await this.shared.surroundings.close();
     this.options.signal?.removeEventListener("abort", this.interrupt);
   }
@@ -216,7 +222,11 @@ export class Run {
         // A snapshot holds that warning only from some scenarios, and any may be the first.
         exit: !extras.snapshot,
       }),
-      pool: new ProcessPool<Handover>(jobsOf(options), !options.isolate),
+      pool: new ProcessPool<Handover>(
+        this.scheduler,
+        jobsOf(options),
+        options.isolate ? "none" : extras.snapshot ? "careful" : "full",
+      ),
     };
   }
 
@@ -282,44 +292,11 @@ async function runParts(parts: Part<Scenario>[], options: CheckOptions, extras: 
     const results: TraceResult[] = [];
     for (const part of parts) {
       run.turnTo(part);
-      results.push(...(await playAll(run, part.scenarios, results.length)));
+      const before = results.length;
+      results.push(...(await playPart(run, part.scenarios, (scenario) => before + part.scenarios.indexOf(scenario))));
     }
     return run.report(results);
   } finally {
     await run.close();
   }
-}
-
-/** The first scenario to start the agent runs alone, and shows what the rest can do. */
-async function playAll(run: Run, scenarios: Scenario[], firstOrder: number): Promise<TraceResult[]> {
-  const results: TraceResult[] = [];
-  let first: TraceResult | undefined;
-  const play = async (scenario: Scenario, index = 0): Promise<TraceResult> => {
-    const result = await run.play(unlessHopeless(scenario, first, run.agentFacts), firstOrder + results.length + index);
-    run.bailOn(result);
-    return result;
-  };
-  const next = (): Scenario | undefined => scenarios[results.length];
-  // Until a turn has reached the scripted model, prompts that are sent side by side might all be paid for.
-  const mayPay = (): boolean => run.settings.scriptedModel && !isSettled(run.agentFacts);
-  // Nothing says which scenario a daemon asks for.
-  const hasOnePort = run.settings.modelPort !== undefined;
-  for (let scenario = next(); scenario && (!first || mayPay() || hasOnePort); scenario = next()) {
-    const result = await play(scenario);
-    results.push(result);
-    if (result.speaksOnly !== undefined) return results;
-    if (result.contact.spawned && result.scenario.status !== "not-applicable") first ??= result;
-    if (scenarios.slice(results.length).every(({ needs = "turn" }) => needs !== "turn") && first && !hasOnePort) break;
-  }
-  return [...results, ...(await Promise.all(scenarios.slice(results.length).map(play)))];
-}
-
-/** Skips a scenario that needs more than the first one could get from the agent. */
-function unlessHopeless(scenario: Scenario, first: TraceResult | undefined, agentFacts: AgentFacts): Scenario {
-  const { needsModel, adaptsToModel, needsAsking, needsTools, needsAllow, ...unprepared } = scenario;
-  const skipped = (reason: string): Scenario => ({ ...unprepared, run: async (driver) => driver.skip(reason) });
-  const needed = Math.min(stageRank(scenario.needs ?? "turn"), stageRank(first?.header?.needs));
-  if (first && rankReached([first]) < needed)
-    return skipped(`the agent did not get far enough in ${first.scenario.id}`);
-  return wentPastModel(agentFacts) ? skipped(MISSED_MODEL) : scenario;
 }

@@ -9,17 +9,29 @@ import { GREETING } from "../trace/marks.js";
 import { Redactor } from "../trace/redaction/redact.js";
 import { homeOf, modelSettingsOf } from "./model-choice.js";
 import type { CheckOptions } from "./options.js";
+import { watchIdleCores } from "./pool/cores.js";
+import type { Places } from "./pool/scheduler.js";
 import { listedSecrets, withSecrets } from "./secret-references.js";
 
 export const PROMPTS: Prompts = {
   text: GREETING,
   long: "Count from 1 to 300 in words, one number a line. Use no tools.",
 };
+
+const MOST_JOBS = 6;
+
 export function jobsOf({ jobs, modelPort }: CheckOptions): number {
   if (jobs !== undefined && !(Number.isInteger(jobs) && jobs > 0))
     throw new UsageError("jobs must be a whole number above 0.");
   if (modelPort !== undefined) return 1;
-  return jobs ?? Math.min(6, availableParallelism() + 1);
+  return jobs ?? Math.min(MOST_JOBS, availableParallelism() + 1);
+}
+
+/** A user's `jobs` stands. Nor does an idle core say that an agent's own model can take more requests. */
+export function placesOf(options: CheckOptions): Places {
+  const least = jobsOf(options);
+  const isFixed = (options.jobs ?? options.modelPort) !== undefined || options.scriptedModel === false;
+  return { least, most: MOST_JOBS, idleCores: isFixed || least === MOST_JOBS ? undefined : watchIdleCores() };
 }
 
 export function redactorFor({

@@ -115,10 +115,14 @@ export class StepRunner {
   private async trials(step: PromptStep, place: string, options: Partial<PlayOptions>): Promise<void> {
     const { driver, misses, controls } = this;
     const { repeat = 1, session } = step;
+    let wasForced = false;
     for (let [done, spentMs, isLast] = [0, 0, false]; !isLast && !this.hasFailed && !this.isSpoilt; ) {
       const [isFirst, missed] = [done++ === 0, misses.length];
       const listenMs = isFirst ? LISTEN_LONGER_MS : LISTEN_MS;
-      const { wasCancelled, result } = await this.prompt(step, place, { ...options, listenMs });
+      // Work that we have to end is a finding in any case, and is too long a wait to keep the machine for.
+      const crowded = wasForced ? { crowded: true } : {};
+      const { wasCancelled, result } = await this.prompt(step, place, { ...options, ...crowded, listenMs });
+      wasForced = result.stopping?.wasForced === true;
       // The first trial has shown what the step is for.
       if (!isFirst) misses.length = missed;
       if (!wasCancelled) return;

@@ -1,10 +1,10 @@
 import { builtFile } from "../../support/package.js";
 import { clip } from "../../support/text.js";
 import type { FootprintFacts } from "../../trace/events.js";
+import { JOB_SCRIPT } from "../job-output.js";
 import { SYSTEM } from "../system/index.js";
 import type { ProcessEntry } from "../system/system.js";
 
-export const JOB_SCRIPT = "acp-check-job.cjs";
 export const MCP_SERVER = "mcp-server.js";
 
 const MOST_PORTS = 10;

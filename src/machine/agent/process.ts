@@ -158,6 +158,11 @@ export class SpawnedAgent {
     return this.rootAlive && SYSTEM.listsQuickly ? footprintOf(this.tree.members(), withSockets) : {};
   }
 
+  /** The CPU time that it and its descendants have used, where the system shows that. */
+  cpuMs(): number | undefined {
+    return SYSTEM.cpuOf?.(this.tree.members().map(({ pid }) => pid));
+  }
+
   /** Its descendants that began after this time. */
   descendantsSince(time: number): ProcessEntry[] {
     const { root } = this.tree.marks;

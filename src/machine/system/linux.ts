@@ -26,10 +26,17 @@ function findLimiter(host: Host): string | undefined {
   return limits && showsBrand(limits, brand) ? program : undefined;
 }
 
-function readEntry(pid: number): ProcessEntry | undefined {
+const TICK_MS = 10;
+
+/** The fields that follow its name, as far as its start. */
+function statOf(pid: number): string[] {
   const stat = readProc(pid, "stat");
-  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-  if (stat === "" || fields[0] === "Z" || fields[0] === "X") return undefined;
+  return stat.slice(stat.lastIndexOf(")") + 2).split(" ", 20);
+}
+
+function readEntry(pid: number): ProcessEntry | undefined {
+  const fields = statOf(pid);
+  if (!fields[0] || fields[0] === "Z" || fields[0] === "X") return undefined;
   return {
     pid,
     parent: Number(fields[1]),
@@ -47,7 +54,7 @@ export function linux(host: Host): System {
     ...posixWays(host),
     name: "linux",
     listsQuickly: true,
-    tickMs: 10,
+    tickMs: TICK_MS,
     peersOf,
     socketsOf,
     descriptorsOf(pids) {
@@ -56,6 +63,7 @@ export function linux(host: Host): System {
     },
     memoryOf: (pids) =>
       1024 * sumOf(pids.map((pid) => Number(/^VmRSS:\s*(\d+)/m.exec(readProc(pid, "status"))?.[1] ?? 0))) || undefined,
+    cpuOf: (pids) => TICK_MS * sumOf(pids.flatMap((pid) => statOf(pid).slice(11, 15).map(Number))),
     processes: () => readdirSync("/proc").flatMap((name) => (/^\d+$/.test(name) && readEntry(Number(name))) || []),
     isAlive: ({ pid, startedAt }) => readEntry(pid)?.startedAt === startedAt,
     startOf: (pid) => readEntry(pid)?.startedAt ?? 0,

@@ -61,6 +61,8 @@ export interface System {
   descriptorsOf?(pids: number[]): number | undefined;
   /** Their resident memory, in bytes. */
   memoryOf?(pids: number[]): number | undefined;
+  /** The CPU time that they and their ended children have used, in milliseconds. */
+  cpuOf?(pids: number[]): number;
   /** Where names have no case, keeps of each variable only the spelling that was set last. */
   inOneSpelling?(env: Environment): Environment;
   /** A negative id names a group. A process that has gone is no error. */

@@ -3,6 +3,7 @@
 
 import type net from "node:net";
 import type tls from "node:tls";
+import { JOB_SCRIPT } from "../../machine/job-output.js";
 import { INSTALLER, SILENT_TUNNEL } from "./tunnel-words.js";
 
 type Options = net.TcpNetConnectOpts & tls.ConnectionOptions & { _agentKey?: string; headers?: object };
@@ -13,7 +14,7 @@ const { ACP_CHECK_GATEWAY: address, npm_lifecycle_event: npmStep = "" } = proces
 const [, script = ""] = process.argv;
 
 // A run starts its job some two hundred times, and that makes no request.
-if (address && !script.startsWith(require("node:path").join(__dirname, "job."))) leadTo(new URL(address));
+if (address && !script.endsWith(JOB_SCRIPT)) leadTo(new URL(address));
 
 function leadTo(gateway: URL): void {
   const [sockets, secure] = [require("node:net") as typeof net, require("node:tls") as typeof tls];

@@ -1,5 +1,6 @@
-import type { Lease, ProcessPool } from "./process-pool.js";
+import type { Lease, ProcessPool, Wish } from "./process-pool.js";
 import type { MachineShare } from "./scheduler.js";
+import type { Wear } from "./wear.js";
 
 /** A scenario's place in a run: its right to have agent processes, and its share of the machine. */
 export class Place<Process> {
@@ -30,15 +31,29 @@ export class Place<Process> {
     return this.pool.isSharing;
   }
 
-  /** Waits for the scenario's turn. With `receive`, it may be given a used process. */
-  async enter(wantsAlone: boolean, receive?: (process: Process) => void): Promise<void> {
-    this.lease = await (wantsAlone ? this.pool.takeAlone() : this.pool.take(receive));
-    await this.share.enter();
+  /** A process that is not clean may be passed on too. */
+  get mayWear(): boolean {
+    return this.pool.sharing === "full";
+  }
+
+  /** Waits for the scenario's turn, in which it may be given a used process. */
+  enter(wish: Omit<Wish<Process>, "admit">): Promise<void> {
+    return new Promise((entered) => {
+      const admit = (lease: Lease): void => {
+        this.lease = lease;
+        entered(this.share.enter());
+      };
+      this.pool.take({ ...wish, admit });
+    });
+  }
+
+  hasTaker(wear: Wear): boolean {
+    return this.lease !== undefined && this.pool.hasTaker(wear, this.lease);
   }
 
   /** Leaves a process to a waiting scenario. Returns whether there was one. */
-  handOver(process: Process): boolean {
-    if (!this.lease || !this.pool.handOver(process, this.lease)) return false;
+  handOver(process: Process, wear: Wear): boolean {
+    if (!this.lease || !this.pool.handOver(process, wear, this.lease)) return false;
     this.lease = undefined;
     return true;
   }
@@ -48,8 +63,8 @@ export class Place<Process> {
     this.lease = undefined;
   }
 
-  noteStart(milliseconds: number): void {
-    this.pool.noteStart(milliseconds);
+  noteStart(wallMs: number, cpuMs: () => number | undefined): void {
+    this.pool.noteStart(wallMs, cpuMs);
   }
 
   /** The agent does not start well in a used process, or beside a copy of itself. */

@@ -1,46 +1,67 @@
+import type { Scheduler } from "./scheduler.js";
+import { isWithin, type Wear } from "./wear.js";
+
 /** The right to have agent processes. It goes with a process that is passed on. */
 export interface Lease {
   /** Another scenario held one at the same time. */
   wasCrowded: boolean;
 }
 
-interface Waiter<Process> {
-  /** Called at the moment of a handover, so that no event falls between two traces. */
-  receive?: (process: Process) => void;
+/** What a scenario asks of the pool. */
+export interface Wish<Process> {
+  /** It goes ahead of all who wait, once nobody has an agent. Nobody gets one until its lease is released. */
   wantsAlone?: boolean;
+  /** The most that a used process may have been through. Without it, it needs a new one. */
+  takes?: Wear;
+  /** Called at the moment of a handover, so that no event falls between two traces. */
+  receive?(process: Process): void;
+  /** Called at the moment that it gets its lease, so that the next is weighed against its place. */
   admit(lease: Lease): void;
 }
 
-/** An agent that opens its first session faster than this gets a new process for every scenario. */
-const SLOW_START_MS = 1000;
+/** `careful` is for a snapshot, whose facts should not depend on what ran before. */
+export type Sharing = "none" | "careful" | "full";
 
-/** Bounds how many scenarios have an agent at once, and passes on the processes of an agent that is slow to start. */
+/** An agent that opens its first session for less than both gets a new process for every scenario. */
+const DEAR_START = { wallMs: 1000, cpuMs: 100 };
+/** Scenarios spend much of their time waiting, so more have an agent than may work. */
+const LEASES_A_JOB = 3;
+
+/** Says when a scenario may start an agent, and passes on the processes of an agent that is dear to start. */
 export class ProcessPool<Process> {
   private readonly leases = new Set<Lease>();
-  private readonly waiters: Waiter<Process>[] = [];
+  private readonly waiters: Wish<Process>[] = [];
   private soleLease: Lease | undefined;
-  private isSlow: boolean | undefined;
+  private start: { wallMs: number; isDear: boolean } | undefined;
+  /** How many scenarios that could have inherited a process have started one. */
+  private sharedStarts = 0;
+  private stopListening: (() => void) | undefined;
 
   constructor(
+    private readonly scheduler: Scheduler,
     private jobs: number,
-    private mayShare: boolean,
+    public sharing: Sharing,
   ) {}
 
   get isSharing(): boolean {
-    return this.mayShare && this.isSlow === true;
+    return this.sharing !== "none" && this.start?.isDear === true;
   }
 
   get isCrowded(): boolean {
     return this.leases.size > 1;
   }
 
-  /** Only the first start counts, since it ran alone. */
-  noteStart(milliseconds: number): void {
-    this.isSlow ??= milliseconds > SLOW_START_MS;
+  /** Only the first start counts, since it ran alone. Its CPU is the steadier measure, where the system shows that. */
+  noteStart(wallMs: number, cpuMs: () => number | undefined): void {
+    this.start ??= {
+      wallMs,
+      isDear: wallMs > DEAR_START.wallMs || (this.sharing === "full" && (cpuMs() ?? wallMs) > DEAR_START.cpuMs),
+    };
   }
 
   stopSharing(): void {
-    this.mayShare = false;
+    this.sharing = "none";
+    this.admitNext();
   }
 
   /** For an agent that cannot start beside a copy of itself. */
@@ -48,30 +69,25 @@ export class ProcessPool<Process> {
     this.jobs = 1;
   }
 
-  take(receive?: Waiter<Process>["receive"]): Promise<Lease> {
-    return new Promise((admit) => {
-      this.waiters.push({ receive, admit });
-      this.admitNext();
-    });
+  take(wish: Wish<Process>): void {
+    this.waiters.splice(wish.wantsAlone ? 0 : this.waiters.length, 0, wish);
+    this.stopListening ??= this.scheduler.onChange(() => this.admitNext());
+    this.admitNext();
   }
 
-  /** Goes ahead of all who wait, once nobody has an agent. Nobody gets one until this lease is released. */
-  takeAlone(): Promise<Lease> {
-    return new Promise((admit) => {
-      this.waiters.unshift({ wantsAlone: true, admit });
-      this.admitNext();
-    });
+  /** Whether a waiting scenario could use a process in this state. */
+  hasTaker(wear: Wear, lease: Lease): boolean {
+    return this.takerOf(wear, lease) !== undefined;
   }
 
   /** Gives a process, and its lease, to the first waiting scenario that can use it. Returns whether there was one. */
-  handOver(process: Process, lease: Lease): boolean {
-    if (!this.isSharing || this.waiters[0]?.wantsAlone || lease === this.soleLease) return false;
-    const index = this.waiters.findIndex(({ receive }) => receive);
-    const [waiter] = index < 0 ? [] : this.waiters.splice(index, 1);
+  handOver(process: Process, wear: Wear, lease: Lease): boolean {
+    const taker = this.takerOf(wear, lease);
+    if (!taker) return false;
     lease.wasCrowded = this.isCrowded;
-    waiter?.receive?.(process);
-    waiter?.admit(lease);
-    return waiter !== undefined;
+    taker.receive?.(process);
+    this.admit(taker, lease);
+    return true;
   }
 
   release(lease: Lease): void {
@@ -80,19 +96,44 @@ export class ProcessPool<Process> {
     this.admitNext();
   }
 
+  private takerOf(wear: Wear, lease: Lease): Wish<Process> | undefined {
+    if (!this.isSharing || this.waiters[0]?.wantsAlone || lease === this.soleLease) return undefined;
+    return this.waiters.find(({ takes }) => takes && isWithin(wear, takes));
+  }
+
+  /**
+   * Once there are processes enough to fill the machine, a scenario that can inherit one waits for that,
+   * until the machine has stood idle for as long as a start takes.
+   */
+  private mayStart({ takes, wantsAlone }: Wish<Process>): boolean {
+    if (!takes || wantsAlone || !this.isSharing || this.sharedStarts < this.jobs || this.leases.size === 0) return true;
+    return this.scheduler.spareMs >= (this.start?.wallMs ?? 0);
+  }
+
   private admitNext(): void {
-    // Scenarios spend much of their time waiting, so more are under way than may work. Each costs a start, though.
-    const most = this.jobs === 1 ? 1 : this.isSharing ? this.jobs + 1 : this.jobs * 2;
-    for (
-      let [next] = this.waiters;
-      next && !this.soleLease && this.leases.size < (next.wantsAlone ? 1 : most);
-      [next] = this.waiters
-    ) {
-      const lease = { wasCrowded: false };
-      this.leases.add(lease);
-      if (next.wantsAlone) this.soleLease = lease;
-      if (this.isCrowded) for (const held of this.leases) held.wasCrowded = true;
-      this.waiters.shift()?.admit(lease);
+    const most = this.jobs === 1 || this.waiters[0]?.wantsAlone ? 1 : this.jobs * LEASES_A_JOB;
+    if (this.soleLease || this.leases.size >= most || !this.scheduler.hasRoom) return;
+    const next = this.waiters.find((wish) => this.mayStart(wish));
+    if (next) this.open(next);
+  }
+
+  private open(wish: Wish<Process>): void {
+    const lease = { wasCrowded: false };
+    this.leases.add(lease);
+    if (wish.wantsAlone) this.soleLease = lease;
+    if (wish.takes) this.sharedStarts++;
+    this.scheduler.spareMs = 0;
+    if (this.isCrowded) for (const held of this.leases) held.wasCrowded = true;
+    this.admit(wish, lease);
+  }
+
+  private admit(wish: Wish<Process>, lease: Lease): void {
+    this.waiters.splice(this.waiters.indexOf(wish), 1);
+    if (this.waiters.length === 0) {
+      this.stopListening?.();
+      this.stopListening = undefined;
     }
+    wish.admit(lease);
+    this.admitNext();
   }
 }

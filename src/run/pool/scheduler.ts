@@ -10,59 +10,135 @@ export interface MachineShare {
   pause<Result>(wait: () => Promise<Result>): Promise<Result>;
 }
 
-/** Shares the machine: `jobs` scenarios work at a time, a measurement takes every place, and a wait takes none. */
-export class Scheduler {
-  private free: number;
-  private readonly queue: { places: number; admit(): void }[] = [];
+/** How many scenarios may work at once. More than `least` do only while `idleCores` shows that there is CPU to spare. */
+export interface Places {
+  least: number;
+  most: number;
+  idleCores?: () => number;
+}
 
-  constructor(private readonly jobs: number) {
-    this.free = jobs;
+type Hold = "none" | "one" | "all";
+
+interface Claim {
+  hold: Hold;
+  /** Its scenario has yet to begin. */
+  isEntry: boolean;
+  admit(): void;
+}
+
+export const LOOK_MS = 100;
+const IDLE_CORES = { spare: 0.4, full: 0.15 };
+
+/**
+ * Shares the machine: work takes one place, a measurement takes all, and a wait takes none.
+ * Scenarios that are under way go ahead of those that have yet to begin. It must be stopped.
+ */
+export class Scheduler {
+  /** For how long there has been room and CPU for another scenario. */
+  spareMs = 0;
+  private limit: number;
+  private readonly held: Record<Hold, number> = { none: 0, one: 0, all: 0 };
+  private readonly queue: Claim[] = [];
+  private readonly listeners = new Set<() => void>();
+  private readonly timer = setInterval(() => this.look(), LOOK_MS).unref();
+  private hasMeasured = false;
+
+  constructor(private readonly places: Places) {
+    this.limit = places.least;
+  }
+
+  /** Whether another scenario could begin at once. */
+  get hasRoom(): boolean {
+    return this.queue.length === 0 && this.fits("one");
+  }
+
+  /** Calls back whenever there may be more room. Returns a function that stops that. */
+  onChange(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  stop(): void {
+    clearInterval(this.timer);
   }
 
   /** A share that holds no place until `enter`. */
   share(): MachineShare {
-    let held = 0;
-    let usual = 0;
-    let changes = Promise.resolve();
-    // Changes are chained, since a scenario may wait for two things at once.
-    const hold = (places: () => number): Promise<void> => {
-      changes = changes.then(async () => {
-        const [had, wanted] = [held, places()];
-        held = wanted;
-        const taking =
-          wanted > had ? new Promise<void>((admit) => this.queue.push({ places: wanted, admit })) : undefined;
-        this.give(taking ? had : had - wanted);
-        await taking;
+    let held: Hold = "none";
+    let usual: Hold = "none";
+    let changes: Promise<void> | undefined;
+    const change = (hold: Hold, isEntry: boolean): Promise<void> =>
+      new Promise((admit) => {
+        const had = held;
+        if (hold === had) return admit();
+        held = hold;
+        this.held[had]--;
+        this.enqueue({ hold, isEntry, admit }, hold === "none" || had === "all");
       });
+    // Changes are chained, since a scenario may wait for two things at once. An entry counts from its call.
+    const chain = (wanted: () => Hold, isEntry = false): Promise<void> => {
+      const next = (): Promise<void> => change(wanted(), isEntry);
+      changes = changes ? changes.then(next) : next();
       return changes;
     };
-    const during = async <Result>(share: number, task: () => Promise<Result>): Promise<Result> => {
-      await hold(() => usual * share);
+    const during = async <Result>(hold: Hold, task: () => Promise<Result>): Promise<Result> => {
+      await chain(() => (usual === "none" ? usual : hold));
       try {
         return await task();
       } finally {
-        await hold(() => usual);
+        await chain(() => usual);
       }
     };
-    const settle = (places: number): Promise<void> => {
-      usual = places;
-      return hold(() => usual);
+    const settle = (hold: Hold): Promise<void> => {
+      usual = hold;
+      return chain(() => usual, true);
     };
     return {
-      enter: () => settle(1),
-      leave: () => void settle(0),
-      alone: (measure) => during(this.jobs, measure),
-      idle: (wait) => during(0, wait),
-      pause: (wait) => (this.queue.some(({ places }) => places > 1) ? during(0, wait) : wait()),
+      enter: () => settle("one"),
+      leave: () => void settle("none"),
+      alone: (measure) => during("all", measure),
+      idle: (wait) => during("none", wait),
+      pause: (wait) => (this.isMeasurementDue ? during("none", wait) : wait()),
     };
   }
 
-  private give(places: number): void {
-    this.free += places;
-    for (let [next] = this.queue; next && next.places <= this.free; [next] = this.queue) {
+  private get isMeasurementDue(): boolean {
+    return this.queue.some(({ hold }) => hold === "all");
+  }
+
+  private fits(hold: Hold): boolean {
+    const { one, all } = this.held;
+    return hold === "none" || (all === 0 && one < (hold === "all" ? 1 : this.limit));
+  }
+
+  /** A claim to less than was held goes first. */
+  private enqueue(claim: Claim, isLess: boolean): void {
+    const firstEntry = claim.isEntry ? -1 : this.queue.findIndex(({ isEntry }) => isEntry);
+    this.queue.splice(isLess ? 0 : firstEntry < 0 ? this.queue.length : firstEntry, 0, claim);
+    this.admitNext();
+  }
+
+  private admitNext(): void {
+    for (let [next] = this.queue; next && this.fits(next.hold); [next] = this.queue) {
       this.queue.shift();
-      this.free -= next.places;
+      this.held[next.hold]++;
+      this.hasMeasured ||= next.hold === "all";
       next.admit();
     }
+    for (const listener of [...this.listeners]) listener();
+  }
+
+  private look(): void {
+    const { least, most, idleCores } = this.places;
+    const idle = idleCores?.();
+    // Cores that stand idle for a measurement are not spare.
+    const wasMeasuring = this.hasMeasured || this.isMeasurementDue;
+    this.hasMeasured = this.held.all > 0;
+    if (wasMeasuring) return;
+    const isSpare = idle === undefined || idle >= IDLE_CORES.spare;
+    if (idle !== undefined && isSpare && !this.hasRoom) this.limit = Math.min(most, this.limit + 1);
+    else if (idle !== undefined && idle < IDLE_CORES.full) this.limit = Math.max(least, this.limit - 1);
+    this.spareMs = isSpare && this.hasRoom ? this.spareMs + LOOK_MS : 0;
+    this.admitNext();
   }
 }
