@@ -1,6 +1,7 @@
 // What a scenario is written against. The built-in suites import nothing else of ours.
 export type { Reply } from "./client/peer.js";
 export { hasHabit, type Mentioned, offersTerminal, type Reopening } from "./client/profiles/profile.js";
+export { isInDoubt, wasStuck } from "./drive/cancel-timing.js";
 export type { Connection, Desertion, Session } from "./drive/connection.js";
 export type { Driver } from "./drive/driver.js";
 export type { Job } from "./drive/job.js";
@@ -14,7 +15,7 @@ export { AgentFailure } from "./drive/stops.js";
 export type { RunningTurn } from "./drive/turn.js";
 export type { TurnResult } from "./drive/turn-log.js";
 export type { Boundary } from "./drive/turn-moments.js";
-export type { PromptOptions } from "./drive/turn-options.js";
+export type { CancelOptions, PromptOptions } from "./drive/turn-options.js";
 export { ODD_TOOLS, type RichTool, richToolName, SQUARE_PNG } from "./machine/mcp/tools.js";
 export { DUMMY_KEY } from "./model/environment.js";
 export type { ModelStep } from "./model/step.js";

@@ -9,6 +9,7 @@ const WEIGHTS: Record<string, number> = {
   "stop/cut-stream": 4,
   "subagent/children": 4,
   "session/settings": 4,
+  "cancel/tool": 3,
   "tool/error": 3,
   "stop/refusal": 3,
   "session/load": 3,
@@ -20,23 +21,30 @@ const WEIGHTS: Record<string, number> = {
   "capability/optional": 2,
   "session/long": 2,
   "stop/model-error": 2,
-  "cancel/tool": 3,
+  "cancel/immediate": 2,
+  "cancel/permission": 2,
+  "desktop/during-turn": 2,
+  "tool/files": 2,
+  "mcp/rich": 2,
 };
 
-/** These come last, in this order. They use a process up, or time a cancel, for which all others must stand still. */
+/**
+ * These come last, in this order. The first four use a process up. The short ones then keep the cores busy while
+ * those end, and one is timed alone once the machine is nearly empty.
+ */
 const CLOSING = [
   "stop/model-error",
   "process/shutdown",
   "tool/always",
-  "cancel/tool",
-  "desktop/during-turn",
-  "cancel/permission",
-  "cancel/immediate",
-  "cancel/before-first-update",
-  "cancel/mid-stream",
-  "cancel/twice",
-  "cancel/one-of-two",
   "jsonrpc/framing",
+  "turn/content",
+  "turn/commands",
+  "desktop/attachment",
+  "subagent/delegate",
+  "turn/several",
+  "session/system-prompt",
+  "session/new",
+  "cancel/mid-stream",
   "auth/unknown-method",
 ];
 

@@ -1,4 +1,4 @@
-import { type Boundary, type CancelPoint, PATIENCE, type TurnResult } from "../src/scripting.js";
+import type { Boundary, CancelPoint } from "../src/scripting.js";
 
 /** With cancels no further apart than this, none of a turn's windows of 100 ms goes without one. */
 export const USUAL_SPACING_MS = 70;
@@ -36,15 +36,4 @@ export function pointsIn(seen: Boundary[], mostInFirst = MOST_IN_GAPS): { points
 /** With a real model, each trial costs money and no two turns are alike, so only the first of each kind is tried. */
 export function firstOfEachKind(seen: Boundary[]): CancelPoint[] {
   return seen.flatMap(({ moment: at }) => (at.includes(":") || at === "update" ? [] : { at }));
-}
-
-/** The agent answered only once the harness had given up waiting, as it would in the rest of the gap. */
-export const wasStuck = ({ cancelLatencyMs = 0 }: TurnResult, budgetMs: number): boolean =>
-  cancelLatencyMs >= Math.max(PATIENCE.workAfterCancel, budgetMs);
-
-/** Beside other scenarios a time over the budget proves nothing. Work that we had to end is a finding in any case. */
-export function isInDoubt(result: TurnResult, budgetMs: number): boolean {
-  const { stopping, cancelLatencyMs = 0 } = result;
-  if (!stopping?.wasForced) return (stopping?.afterMs ?? 0) > budgetMs;
-  return cancelLatencyMs > budgetMs && !wasStuck(result, budgetMs);
 }

@@ -4,6 +4,7 @@ import {
   type Driver,
   defineScenario,
   HURRIED,
+  isInDoubt,
   type PlayedTurn,
   type PromptStep,
   pointName,
@@ -11,8 +12,9 @@ import {
   type ScriptedReply,
   StepRunner,
   type Untried,
+  wasStuck,
 } from "../src/scripting.js";
-import { firstOfEachKind, isInDoubt, nameOf, pointsIn, USUAL_SPACING_MS, wasStuck } from "./sweep-points.js";
+import { firstOfEachKind, nameOf, pointsIn, USUAL_SPACING_MS } from "./sweep-points.js";
 
 /** Sets a reply's start apart from its request, and its end from its last word. */
 const PAUSE_MS = 15;

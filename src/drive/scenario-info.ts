@@ -104,4 +104,9 @@ export interface ScenarioInfo {
    * @internal
    */
   lead?: number;
+  /**
+   * Its cancels are timed alone in every run, so that each report has exact figures.
+   * @internal
+   */
+  timesAlone?: boolean;
 }

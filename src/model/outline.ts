@@ -1,10 +1,11 @@
 import { createHmac, randomBytes } from "node:crypto";
 import { LIMITS } from "../support/limits.js";
+import { oncePer, oncePerText } from "../support/memo.js";
 import { clip, tailOf } from "../support/text.js";
 import { marksIn } from "../trace/marks.js";
 import { type Form, type PartOutline, RESULT_MENTIONS, type RequestOutline } from "../trace/outline.js";
 import { argumentsOf } from "./manner.js";
-import type { Part, ProviderRequest } from "./request.js";
+import type { OfferedTool, Part, ProviderRequest } from "./request.js";
 import { linesOfResult } from "./tool-result.js";
 import { hasCatalogue } from "./tools/code-tools.js";
 
@@ -15,7 +16,7 @@ const ARGUMENTS_KEPT = 2000;
 
 /** It is never stored, so nobody can test a guess at the agent's instructions against a trace. */
 const DIGEST_KEY = randomBytes(16);
-const digestOf = (text: string): string => createHmac("sha1", DIGEST_KEY).update(text).digest("hex").slice(0, 10);
+const digestOf = oncePerText((text) => createHmac("sha1", DIGEST_KEY).update(text).digest("hex").slice(0, 10));
 
 const measured = (text: string): { length: number; digest: string } => ({
   length: text.length,
@@ -59,14 +60,7 @@ export function outlineOf(
     return undefined;
   return {
     model: clip(model),
-    tools: tools.map((tool) => ({
-      name: clip(tool.name),
-      marks: marksOf(`${tool.name} ${tool.description}`),
-      ...measured(JSON.stringify([tool.description, tool.parameters])),
-      arguments: tool.parameters === undefined ? undefined : clip(argumentsOf(tool.parameters), ARGUMENTS_KEPT),
-      isDescribed: Boolean(tool.description) || undefined,
-      form: bounded({ ...tool.form, listsTools: hasCatalogue(tool) || undefined }),
-    })),
+    tools: tools.map(outlineOfTool),
     messages: messages.map((message) => ({
       role: message.role,
       parts: message.parts.map((part) => ({
@@ -79,6 +73,15 @@ export function outlineOf(
     form: bounded(form),
   };
 }
+
+const outlineOfTool = oncePer((tool: OfferedTool): RequestOutline["tools"][number] => ({
+  name: clip(tool.name),
+  marks: marksOf(`${tool.name} ${tool.description}`),
+  ...measured(JSON.stringify([tool.description, tool.parameters])),
+  arguments: tool.parameters === undefined ? undefined : clip(argumentsOf(tool.parameters), ARGUMENTS_KEPT),
+  isDescribed: Boolean(tool.description) || undefined,
+  form: bounded({ ...tool.form, listsTools: hasCatalogue(tool) || undefined }),
+}));
 
 function outlineOfPart({ kind, text = "", data, id, name, failed, signature, mimeType, url, form }: Part): PartOutline {
   const short = (value: string | undefined): string | undefined => value && clip(value);
@@ -110,22 +113,16 @@ function outlineOfPart({ kind, text = "", data, id, name, failed, signature, mim
   };
 }
 
-/** A system prompt is long, and most requests have the same one as the last. */
-let lastCounted = { text: "", sentences: 0 };
+const isSentence = (piece: string): boolean => PROSE.test(piece.replace(FROM_PATH, "")) || LABEL.test(piece);
+const sentencesIn = oncePerText((text) => text.split(/[.!?。](?=\s|$)|\n/).filter(isSentence).length);
 
-function sentencesIn(text: string): number {
-  const isSentence = (piece: string): boolean => LABEL.test(piece) || PROSE.test(piece.replace(FROM_PATH, ""));
-  if (text !== lastCounted.text)
-    lastCounted = { text, sentences: text.split(/[.!?。](?=\s|$)|\n/).filter(isSentence).length };
-  return lastCounted.sentences;
-}
+const topicsIn = (text: string, topics: [string, RegExp][]): string[] =>
+  topics.flatMap(([what, sign]) => (sign.test(text) ? what : []));
+const mentionsInText = oncePerText((text) => topicsIn(text, MENTIONS));
 
 function mentionsIn(kind: Part["kind"], text: string): string[] {
-  const [topics, words] =
-    kind === "result"
-      ? [Object.entries(RESULT_MENTIONS), text.slice(-TEXT_KEPT)]
-      : [kind === "text" ? MENTIONS : [], text];
-  return topics.flatMap(([what, sign]) => (sign.test(words) ? what : []));
+  if (kind === "result") return topicsIn(text.slice(-TEXT_KEPT), Object.entries(RESULT_MENTIONS));
+  return kind === "text" ? mentionsInText(text) : [];
 }
 
 function marksOf(text: string): string[] | undefined {

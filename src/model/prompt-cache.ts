@@ -1,9 +1,10 @@
 // Which start of a request a provider would have in its cache. Whole tools and messages are compared, and none expires.
 import { createHash } from "node:crypto";
 import { type JsonObject, objectsAt } from "../support/json.js";
+import { oncePer } from "../support/memo.js";
 import type { TokenCounts } from "../trace/outline.js";
 import { entriesOf, isAbsent, jsonText } from "./dialects/values.js";
-import type { ProviderRequest } from "./request.js";
+import type { OfferedTool, ProviderRequest } from "./request.js";
 import { tokensOfMessage, tokensOfTool } from "./tokens.js";
 
 const PREFIXES_KEPT = 20_000;
@@ -22,10 +23,14 @@ interface Prefix {
   tokens: number;
 }
 
+const keyOf = (content: unknown, after = ""): string =>
+  createHash("sha1").update(after).update(jsonText(content)).digest("base64");
+const keyOfTool = oncePer(({ name, description, parameters }: OfferedTool) => keyOf([name, description, parameters]));
+
 /** One for each tool and message, with all that comes before it. */
 function prefixesOf({ model, tools, messages }: ProviderRequest): Prefix[] {
   const pieces = [
-    ...tools.map((tool) => [[tool.name, tool.description, tool.parameters], tokensOfTool(tool)] as const),
+    ...tools.map((tool) => [keyOfTool(tool), tokensOfTool(tool)] as const),
     ...messages.map((message) => {
       const parts = message.parts.filter(({ kind, text }) => kind !== "other" || text);
       const content = parts.map(({ kind, id, name, text, data, url }) => [kind, id, name, text, data, url]);
@@ -34,8 +39,7 @@ function prefixesOf({ model, tools, messages }: ProviderRequest): Prefix[] {
   ];
   let last: Prefix = { key: model, tokens: 0 };
   return pieces.map(([content, tokens]) => {
-    const key = createHash("sha1").update(last.key).update(jsonText(content)).digest("base64");
-    last = { key, tokens: last.tokens + tokens };
+    last = { key: keyOf(content, last.key), tokens: last.tokens + tokens };
     return last;
   });
 }

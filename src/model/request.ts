@@ -1,4 +1,5 @@
 // A request to the model, with its dialect taken off.
+import { oncePerText } from "../support/memo.js";
 import type { Form, PartFacts, Role } from "../trace/outline.js";
 
 export interface OfferedTool {
@@ -73,3 +74,11 @@ export const historyOf = ({ messages }: ProviderRequest): string[] =>
 
 export const followsCall = (parts: PlacedPart[]): boolean =>
   parts.findLast(({ role, kind }) => role === "assistant" && kind !== "reasoning")?.kind === "call";
+
+const holderOf = oncePerText((): { tool?: OfferedTool } => ({}));
+
+/** A tool that an earlier request offered is the same object again, so that what was worked out about it is kept. */
+export function withKnownTools(request: ProviderRequest): ProviderRequest {
+  const known = (tool: OfferedTool): OfferedTool => (holderOf(JSON.stringify(tool)).tool ??= tool);
+  return { ...request, tools: request.tools.map(known) };
+}

@@ -21,7 +21,7 @@ import { namesLines, type Originals } from "./originals.js";
 import { outlineOf } from "./outline.js";
 import { PromptCache } from "./prompt-cache.js";
 import type { Asked, ModelReply } from "./reply.js";
-import { historyOf, type ProviderRequest } from "./request.js";
+import { historyOf, type ProviderRequest, withKnownTools } from "./request.js";
 import { Script, type Scripted } from "./script.js";
 import type { ScriptedTexts } from "./scripted-texts.js";
 import type { KnownShapes } from "./shapes.js";
@@ -159,7 +159,7 @@ export class ScriptedModel {
     else if (!dialect) refuse(404, "The scripted model has no such route.");
     else if (!isObject(body)) refuse(400, "The request is not a JSON object.");
     else if (dialect.takes?.(body) === false) refuse(404, "The scripted model has no such model on this route.");
-    else await this.answer(dialect, dialect.read(body, path, stored, headers), { body, url, headers }, response);
+    else await this.answer(dialect, withKnownTools(dialect.read(body, path, stored, headers)), { body, url, headers }, response);
   }
 
   private async answer(

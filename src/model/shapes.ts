@@ -1,4 +1,5 @@
 // What a run learns of how an agent's turns and side calls look. It holds the agent's words, so it stays in memory.
+import { oncePerText } from "../support/memo.js";
 import { followsCall, isUsersText, type OfferedTool, type PlacedPart } from "./request.js";
 
 /** What the agent put into a request by itself, apart from the conversation. */
@@ -32,6 +33,8 @@ function wordsOf(text: string): string[] {
   return (ends.match(/[\p{L}\p{M}\p{N}-]+/gu) ?? []).filter((word) => !/\d/.test(word));
 }
 
+const traitsIn = oncePerText((text) => [...new Set(wordsOf(text))].map((word) => [word, `system ${word}`] as const));
+
 export function shapeOf(
   parts: PlacedPart[],
   tools: OfferedTool[],
@@ -41,13 +44,15 @@ export function shapeOf(
 ): Shape {
   const ours = new Set(wordsOf(signs.join(" ")));
   const lastReply = parts.findLastIndex(({ role, message }) => role === "assistant" && message < promptAt);
-  const words = parts.flatMap((part, index) => {
-    const isInstruction = part.role === "system";
-    if (!isInstruction && !(index > lastReply && isUsersText(part))) return [];
-    return wordsOf(part.text ?? "").flatMap((word) => (ours.has(word) ? [] : isInstruction ? `system ${word}` : word));
-  });
   const offer = tools.length > 0 ? tools.map(({ name }) => `tool ${name}`) : ["no tools"];
-  return { traits: new Set([...offer, `choice ${toolChoice}`, ...words]), isFollowUp: followsCall(parts) };
+  const traits = new Set([...offer, `choice ${toolChoice}`]);
+  for (const [index, part] of parts.entries()) {
+    const isInstruction = part.role === "system";
+    if (!isInstruction && !(index > lastReply && isUsersText(part))) continue;
+    for (const [word, asInstruction] of traitsIn(part.text ?? ""))
+      if (!ours.has(word)) traits.add(isInstruction ? asInstruction : word);
+  }
+  return { traits, isFollowUp: followsCall(parts) };
 }
 
 const onlyIn = (one: Shape, other: Shape): string[] => [...one.traits].filter((trait) => !other.traits.has(trait));
@@ -65,9 +70,17 @@ function fits({ has, lacks, isFollowUp }: Lesson, shape: Shape): boolean {
   );
 }
 
-const areAlike = (one: Shape, other: Shape, share: number): boolean =>
-  one.isFollowUp === other.isFollowUp &&
-  onlyIn(one, other).length + onlyIn(other, one).length <= (1 - share) * (one.traits.size + other.traits.size);
+function areAlike(one: Shape, other: Shape, share: number): boolean {
+  const [fewer, more] = one.traits.size < other.traits.size ? [one.traits, other.traits] : [other.traits, one.traits];
+  // Each trait that only the smaller has stands against one more that only the larger has.
+  let left = (1 - share) * (fewer.size + more.size) - (more.size - fewer.size);
+  if (one.isFollowUp !== other.isFollowUp || left < 0) return false;
+  for (const trait of fewer) {
+    if (!more.has(trait)) left -= 2;
+    if (left < 0) return false;
+  }
+  return true;
+}
 
 const plus = <Item>(items: Item[], item: Item): Item[] => [...items, item].slice(-SHAPES_KEPT);
 
@@ -114,7 +127,7 @@ export class KnownShapes {
   }
 
   addTurn(shape: Shape): void {
-    if (this.turns.some((known) => areAlike(known, shape, 1))) return;
+    if (this.turns.findLast((known) => areAlike(known, shape, 1))) return;
     this.turns = plus(this.turns, shape);
     this.lessons = this.lessons.filter((lesson) => !fits(lesson, shape));
   }

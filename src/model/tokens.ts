@@ -1,4 +1,5 @@
 // How the scripted model counts tokens. No provider's tokenizer is copied, so the counts are only near to theirs.
+import { oncePer } from "../support/memo.js";
 import { jsonText } from "./dialects/values.js";
 import type { ModelReply } from "./reply.js";
 import type { Message, OfferedTool, Part, ProviderRequest } from "./request.js";
@@ -18,8 +19,10 @@ const tokensOfPart = ({ kind, name, text, data, url }: Part): number =>
 
 export const tokensOfMessage = ({ parts }: Message): number => FRAME_TOKENS + sum(parts.map(tokensOfPart));
 
-export const tokensOfTool = ({ name, description = "", parameters }: OfferedTool): number =>
-  FRAME_TOKENS + tokensOfText(name + description + jsonText(parameters));
+export const tokensOfTool = oncePer(
+  ({ name, description = "", parameters }: OfferedTool): number =>
+    FRAME_TOKENS + tokensOfText(name + description + jsonText(parameters)),
+);
 
 /** All that a request puts into the model's context, with what the provider has stored for it. */
 export const tokensOfRequest = ({ tools, messages }: Pick<ProviderRequest, "tools" | "messages">): number =>

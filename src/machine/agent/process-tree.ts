@@ -36,7 +36,7 @@ export class ProcessTree {
 
   members(): ProcessEntry[] {
     const { root, marker, brand, since } = this.marks;
-    const candidates = this.system.processes().filter(({ startedAt }) => startedAt >= since);
+    const candidates = this.system.processes(since).filter(({ startedAt }) => startedAt >= since);
     // Once the root has gone, its id may be given to a stranger.
     const isReused = candidates.some(({ pid, startedAt }) => pid === root?.pid && startedAt > root.startedAt);
     const isOfRoot = (entry: ProcessEntry): boolean =>

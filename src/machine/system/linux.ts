@@ -48,7 +48,26 @@ function readEntry(pid: number): ProcessEntry | undefined {
   };
 }
 
+/** No id comes round again as soon as this. */
+const STARTS_KEPT_MS = 1000;
+
+/** Most of a machine's processes are older than the run, and are not read at every look. */
+function processLister(): System["processes"] {
+  const starts = new Map<number, number>();
+  let listedAt = Number.NEGATIVE_INFINITY;
+  return (since = 0) => {
+    const pids = readdirSync("/proc").map(Number).filter(Boolean);
+    const isStale = performance.now() - listedAt > STARTS_KEPT_MS;
+    if (isStale) starts.clear();
+    if (isStale) listedAt = performance.now();
+    const entries = pids.flatMap((pid) => ((starts.get(pid) ?? since) >= since && readEntry(pid)) || []);
+    for (const { pid, startedAt } of entries) starts.set(pid, startedAt);
+    return entries;
+  };
+}
+
 export function linux(host: Host): System {
+  let ownStart: number | undefined;
   let limiter: { program?: string } | undefined;
   return {
     ...posixWays(host),
@@ -64,10 +83,10 @@ export function linux(host: Host): System {
     memoryOf: (pids) =>
       1024 * sumOf(pids.map((pid) => Number(/^VmRSS:\s*(\d+)/m.exec(readProc(pid, "status"))?.[1] ?? 0))) || undefined,
     cpuOf: (pids) => TICK_MS * sumOf(pids.flatMap((pid) => statOf(pid).slice(11, 15).map(Number))),
-    processes: () => readdirSync("/proc").flatMap((name) => (/^\d+$/.test(name) && readEntry(Number(name))) || []),
+    processes: processLister(),
     isAlive: ({ pid, startedAt }) => readEntry(pid)?.startedAt === startedAt,
     startOf: (pid) => readEntry(pid)?.startedAt ?? 0,
-    ownStart: () => readEntry(process.pid)?.startedAt ?? 0,
+    ownStart: () => (ownStart ??= readEntry(process.pid)?.startedAt ?? 0),
     branding(brand) {
       limiter ??= { program: findLimiter(host) };
       return limiter.program ? [limiter.program, ...limiting(brand)] : undefined;

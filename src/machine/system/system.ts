@@ -42,8 +42,8 @@ export interface System {
   tickMs?: number;
   /** Spawning a program that does not exist seems to succeed. */
   hidesMissingPrograms: boolean;
-  /** The living processes. Zombies are left out. */
-  processes(): ProcessEntry[];
+  /** The living processes. Zombies are left out, and so may be those that started before `since`. */
+  processes(since?: number): ProcessEntry[];
   isAlive(process: ProcessId): boolean;
   /** For a process that has just been spawned, a time no earlier than its start. */
   startOf(pid: number): number;

@@ -1,5 +1,6 @@
 // Some agents offer their model one tool that runs JavaScript, and their other tools as functions for that code to call.
 import { isObject, type JsonObject } from "../../support/json.js";
+import { oncePer } from "../../support/memo.js";
 import type { OfferedTool } from "../request.js";
 import { FILLER, slotLike } from "./arguments.js";
 import { functionsDeclaredIn } from "./declared-functions.js";
@@ -23,20 +24,15 @@ export function functionsFoundIn(text: string, runner: OfferedTool): OfferedTool
   }));
 }
 
-const known = new WeakMap<OfferedTool, OfferedTool[]>();
-
 /** The tools that code in this one can call. None if it runs no code. */
-export function toolsBehind(tool: OfferedTool): OfferedTool[] {
+export const toolsBehind = oncePer((tool: OfferedTool): OfferedTool[] => {
   const { description = "" } = tool;
-  let behind = known.get(tool);
-  if (behind) return behind;
-  behind = argumentForCode(tool) && RUNS_CODE.test(description) ? functionsFoundIn(description, tool) : [];
+  const behind = argumentForCode(tool) && RUNS_CODE.test(description) ? functionsFoundIn(description, tool) : [];
   const catalogue = CATALOGUE.exec(description)?.[1];
   if (behind.length > 0 && catalogue)
     behind.push({ name: SEARCH, parameters: QUERY, through: { runner: tool, owner: catalogue, isCatalogue: true } });
-  known.set(tool, behind);
   return behind;
-}
+});
 
 export const hasCatalogue = (tool: OfferedTool): boolean =>
   toolsBehind(tool).some(({ through }) => through?.isCatalogue);

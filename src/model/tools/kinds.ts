@@ -1,6 +1,7 @@
 // Which of the agent's tools is which.
 
 import type { JsonObject } from "../../support/json.js";
+import { oncePer } from "../../support/memo.js";
 import type { OfferedTool } from "../request.js";
 import { entrySchemaOf, slotLike, verbArgumentOf } from "./arguments.js";
 import { toolsBehind } from "./code-tools.js";
@@ -89,10 +90,10 @@ const IMPLIED: [RegExp, JsonObject][] = [
   ],
 ];
 
-function withSchema(tool: OfferedTool): OfferedTool {
+const withSchema = oncePer((tool: OfferedTool): OfferedTool => {
   const implied = IMPLIED.find(([type]) => type.test(String(tool.form?.type)))?.[1];
   return { ...tool, parameters: inlineRefs(tool.parameters ?? implied) };
-}
+});
 
 /** A tool that takes a whole patch, file names and all, in the format that opens with `*** Begin Patch`. */
 export function takesPatch({ name, description = "", parameters, form }: OfferedTool): boolean {
@@ -128,8 +129,9 @@ export const callableAmong = (offered: OfferedTool[]): OfferedTool[] => [...offe
 
 export function findTool(kind: ToolKind, offered: OfferedTool[], overrides: ToolOverrides): OfferedTool | undefined {
   const chosen = overrides[kind]?.name;
+  const callable = callableAmong(offered);
   const named = (isWanted: (name: string) => boolean): OfferedTool[] =>
-    callableAmong(offered)
+    callable
       .filter((tool) => isWanted(tool.name) && (chosen || toolsBehind(tool).length === 0))
       .map(withSchema);
   if (chosen) return named((name) => name === chosen)[0];

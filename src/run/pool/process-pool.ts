@@ -103,16 +103,18 @@ export class ProcessPool<Process> {
 
   /**
    * Once there are processes enough to fill the machine, a scenario that can inherit one waits for that,
-   * until the machine has stood idle for as long as a start takes.
+   * until the machine has stood idle for as long as a start takes. The more that wait, the sooner a start pays.
    */
   private mayStart({ takes, wantsAlone }: Wish<Process>): boolean {
     if (!takes || wantsAlone || !this.isSharing || this.sharedStarts < this.jobs || this.leases.size === 0) return true;
-    return this.scheduler.spareMs >= (this.start?.wallMs ?? 0);
+    const share = Math.min(1, this.leases.size / this.waiters.length);
+    return this.scheduler.spareMs > (this.start?.wallMs ?? 0) * share;
   }
 
   private admitNext(): void {
     const most = this.jobs === 1 || this.waiters[0]?.wantsAlone ? 1 : this.jobs * LEASES_A_JOB;
-    if (this.soleLease || this.leases.size >= most || !this.scheduler.hasRoom) return;
+    // Others may be waiting for a pool's only scenario, so that one queues for its place.
+    if (this.soleLease || this.leases.size >= most || (this.leases.size > 0 && !this.scheduler.hasRoom)) return;
     const next = this.waiters.find((wish) => this.mayStart(wish));
     if (next) this.open(next);
   }

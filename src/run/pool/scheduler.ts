@@ -34,7 +34,7 @@ const IDLE_CORES = { spare: 0.4, full: 0.15 };
  * Scenarios that are under way go ahead of those that have yet to begin. It must be stopped.
  */
 export class Scheduler {
-  /** For how long there has been room and CPU for another scenario. */
+  /** For how long there has lately been room and CPU for another scenario. */
   spareMs = 0;
   private limit: number;
   private readonly held: Record<Hold, number> = { none: 0, one: 0, all: 0 };
@@ -138,7 +138,7 @@ export class Scheduler {
     const isSpare = idle === undefined || idle >= IDLE_CORES.spare;
     if (idle !== undefined && isSpare && !this.hasRoom) this.limit = Math.min(most, this.limit + 1);
     else if (idle !== undefined && idle < IDLE_CORES.full) this.limit = Math.max(least, this.limit - 1);
-    this.spareMs = isSpare && this.hasRoom ? this.spareMs + LOOK_MS : 0;
+    this.spareMs = Math.max(0, this.spareMs + (isSpare && this.hasRoom ? LOOK_MS : -LOOK_MS));
     this.admitNext();
   }
 }
