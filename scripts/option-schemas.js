@@ -8,6 +8,7 @@ function apiSchema(config, baseline) {
   const own = {
     command: TEXTS,
     folder: TEXT,
+    shard: TEXT,
     baseline: { type: "array", items: entry },
     updateSnapshot: { type: "boolean" },
     extraScenarios: { type: "array" },

@@ -18,7 +18,7 @@ async function runScenarios(
   options: CheckOptions,
   existing?: string[],
 ): Promise<Report> {
-  return published(await (await import("./run/run.js")).runScenarios(scenarios, options, { existing }));
+  return published(await (await import("./run/run-scenarios.js")).runScenarios(scenarios, options, { existing }));
 }
 
 /** Holds the API's options to the config's schema, since a slip in one may allow a tool or hide a fault. */
@@ -62,7 +62,7 @@ export async function converse<Result>(
   checkOneClient(checked(options), "A conversation");
   const report = await runScenarios(
     [{ id: "script/conversation", summary: "A scripted conversation", isUsers: true, run }],
-    withOwnModel({ ...checked(options), snapshot: undefined, updateSnapshot: undefined }),
+    withOwnModel({ ...checked(options), snapshot: undefined, updateSnapshot: undefined, shard: undefined }),
   );
   return { result, report };
 }

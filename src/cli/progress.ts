@@ -18,6 +18,7 @@ const LOG_EVERY_MS = 30_000;
 export async function showProgress(
   { stream, paint, isLive, print }: Screen,
   verbose = false,
+  remarksOn?: (result: TraceResult) => string[],
 ): Promise<Observer & { stop(): void }> {
   const live = isLive ? (await import("log-update")).createLogUpdate(stream, { showCursor: true }) : undefined;
   const running = new Map<string, number>();
@@ -61,7 +62,8 @@ export async function showProgress(
       running.delete(label);
       const isTold = verbose && (result.contact.spawned || result.scenario.status === "not-applicable");
       // After the last scenario, the report itself is next.
-      const found = done === total ? [] : early.linesFor(findingsIn(result)).map(scrub);
+      const found =
+        done === total ? [] : [...(remarksOn?.(result) ?? []), ...early.linesFor(findingsIn(result))].map(scrub);
       const lines = [...(isTold ? [`  ${label.padEnd(28)}${outcomeOf(result)}`] : []), ...found];
       if (lines.length === 0) return;
       live?.clear();

@@ -29,6 +29,8 @@ export interface Reporting {
   observers: Observer[];
   /** Writes the report everywhere that it was asked for. `render` gives what the screen shows. */
   deliver(report: Report, render?: typeof renderTerminal): Promise<void>;
+  /** For a run whose report nobody wants. */
+  discard(): void;
 }
 
 /** Checks every destination first, so that no run is wasted. `inputs` are files that a report must not replace. */
@@ -73,6 +75,7 @@ export async function prepareReporting(
     screen,
     options,
     observers: choices.html ? [spool] : [],
+    discard: () => spool.close(),
     async deliver(report, render = renderTerminal) {
       if (updateBaseline && baselines && baseline) {
         if (report.interrupted) report.notices.push("The baseline was left as it was.");

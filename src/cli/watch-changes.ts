@@ -1,4 +1,4 @@
-import { watchFile } from "node:fs";
+import { statSync, watchFile } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { watch as watchPaths } from "chokidar";
@@ -7,7 +7,18 @@ import type { Choices } from "./config.js";
 
 /** A build writes several files; the run waits until they have all been still for this long. */
 const SETTLE_MS = 400;
+/** An eager run waits only this long. If the build then goes on, it is dropped for one that waits in full. */
+const EAGER_MS = 30;
 const POLL_MS = 200;
+
+function stateOf(path: string): string | undefined {
+  try {
+    const { ino, size, ctimeMs } = statSync(path);
+    return `${ino} ${size} ${ctimeMs}`;
+  } catch {
+    return undefined;
+  }
+}
 
 /**
  * Says when the agent has changed. During a run, a change inside a watched folder may be the agent's own doing, such
@@ -18,10 +29,16 @@ export class AgentChanges {
   private duringRun: Set<string> | undefined;
   private duringLastRun = new Set<string>();
   private readonly agentsOwn = new Set<string>();
+  /** What each path was like at its last change, of which both the watch and the poll may tell. */
+  private readonly states = new Map<string, string>();
+  private changedAt = Number.NEGATIVE_INFINITY;
+  private beganEagerly = false;
 
   constructor(
     private readonly paths: string[],
     private readonly onChange: () => void,
+    /** With this, runs begin eagerly. It must drop the one under way, and begin none before the next `onChange`. */
+    private readonly onFalseStart?: () => void,
   ) {}
 
   async listen({ json, junit, html, traceDir, baseline, snapshot }: Choices): Promise<void> {
@@ -48,7 +65,11 @@ export class AgentChanges {
   }
 
   /** Returns the files that changed, but start no run, since they are taken for the agent's output. */
-  async runEnded(): Promise<string[]> {
+  async runEnded(wasDropped = false): Promise<string[]> {
+    if (wasDropped) {
+      this.duringRun = undefined;
+      return [];
+    }
     // News of the agent's last writes is still on its way.
     await pause(SETTLE_MS);
     const changed = [...(this.duringRun ?? [])].filter((path) => !this.agentsOwn.has(path));
@@ -61,10 +82,27 @@ export class AgentChanges {
   }
 
   private changed(path: string): void {
-    if (this.duringRun && !this.paths.includes(path)) this.duringRun.add(path);
-    else {
-      clearTimeout(this.timer);
-      this.timer = setTimeout(this.onChange, SETTLE_MS);
+    const state = stateOf(path);
+    if (state !== undefined && this.states.get(path) === state) return;
+    this.states.set(path, state ?? "");
+    const isSameBuild = performance.now() - this.changedAt < SETTLE_MS;
+    const overtakesRun = isSameBuild && this.beganEagerly && !this.agentsOwn.has(path);
+    const isSettling = this.timer !== undefined;
+    if (this.duringRun && !this.paths.includes(path) && !overtakesRun) {
+      this.duringRun.add(path);
+      return;
     }
+    // A path that has gone is being built anew.
+    this.beganEagerly =
+      this.onFalseStart !== undefined && state !== undefined && (!isSameBuild || (isSettling && this.beganEagerly));
+    this.changedAt = performance.now();
+    clearTimeout(this.timer);
+    if (overtakesRun && !isSettling) this.onFalseStart?.();
+    this.timer = setTimeout(() => this.settled(), this.beganEagerly ? EAGER_MS : SETTLE_MS);
+  }
+
+  private settled(): void {
+    this.timer = undefined;
+    this.onChange();
   }
 }

@@ -25,14 +25,18 @@ export async function watch(run: CheckRun): Promise<number> {
   const screen = screenOn([choices.json, choices.junit, choices.html].includes("-") ? "stderr" : "stdout");
   const paths = await pathsToWatch(choices);
   let round = new AbortController();
+  let due = new Latch();
   let quitting = false;
-  const again = (): void => round.abort();
+  const again = (): void => {
+    round.abort();
+    due.open();
+  };
   const quit = (): void => {
     quitting = true;
     again();
   };
   signal.addEventListener("abort", quit);
-  const changes = new AgentChanges(paths, again);
+  const changes = new AgentChanges(paths, again, () => round.abort());
   await changes.listen(choices);
   onKeys(again, quit);
 
@@ -40,8 +44,7 @@ export async function watch(run: CheckRun): Promise<number> {
   let open: Finding[] | undefined;
   while (!quitting) {
     round = new AbortController();
-    const due = new Latch();
-    round.signal.addEventListener("abort", () => due.open());
+    due = new Latch();
     changes.runStarted();
     try {
       const traces: TraceResult[] = [];
@@ -50,6 +53,9 @@ export async function watch(run: CheckRun): Promise<number> {
         signal: round.signal,
         observers: [{ finished: (trace) => traces.push(trace) }],
         first: open?.flatMap(({ scenarios }) => scenarios.slice(0, 1).map(withoutClient)),
+        remarksOn: (trace) =>
+          goneFrom(trace, open ?? []).map(lineOf(screen.paint.green("gone "), ` from ${trace.scenario.id}`)),
+        isSuperseded: () => !quitting,
       });
       if (!report.interrupted) [last, open] = [report, tellChanges(screen, open, report, traces)];
     } catch (error) {
@@ -57,14 +63,14 @@ export async function watch(run: CheckRun): Promise<number> {
       if (!(error instanceof UsageError) || !last) throw error;
       screen.print([errorText(error.message)]);
     }
-    const written = await changes.runEnded();
+    const written = await changes.runEnded(round.signal.aborted);
     if (written.length > 0)
       screen.print([
         inert(
           `Not run again for ${listed(written)}: what changes in two runs in a row is taken for the agent's own output.`,
         ),
       ]);
-    if (!due.isOpen)
+    if (!round.signal.aborted)
       screen.print([
         "",
         screen.paint.dim(
@@ -104,6 +110,25 @@ function onKeys(again: () => void, quit: () => void): void {
   });
 }
 
+const isSame = (a: Finding, b: Finding): boolean => sameFinding(a, b) && isDeepStrictEqual(a.diff, b.diff);
+
+const lineOf =
+  (label: string, end = "") =>
+  ({ rule, subject, protocolVersion }: Finding): string =>
+    `${label}  ${rule}  ${inert(labelOf(`[${subject}]`, protocolVersion) + end)}`;
+
+/** The open findings that this scenario was played early for, and whose situation has gone right in it. */
+function goneFrom(trace: TraceResult, open: Finding[]): Finding[] {
+  const { id } = trace.scenario;
+  const found = trace.byRule.flatMap(({ findings }) => findings);
+  const wentRight = seenRightIn({ conclusive: trace.doubts.length === 0, interrupted: false }, [trace], {});
+  return open.filter((old) => {
+    const entries = old.scenarios[0] === id && !found.some((now) => sameFinding(old, now)) ? entriesOf(old, []) : [];
+    const own = entries.filter(({ scenario }) => scenario === withoutClient(id));
+    return own.length > 0 && own.every((entry) => wentRight({ ...entry, alsoIn: undefined }));
+  });
+}
+
 /** Says what was fixed and what is new. Returns the findings that are still open, which includes any not checked this time. */
 function tellChanges(
   { print, paint }: Screen,
@@ -113,18 +138,13 @@ function tellChanges(
 ): Finding[] {
   const now = report.findings.filter(({ severity }) => severity !== "note");
   if (!before) return now;
-  const isSame = (a: Finding, b: Finding): boolean => sameFinding(a, b) && isDeepStrictEqual(a.diff, b.diff);
   const absent = before.filter((old) => !now.some((finding) => isSame(old, finding)));
   const wentRight = seenRightIn(report, traces, {});
   const fixed = absent.filter((old) =>
     old.diff ? report.snapshot?.outcome === "same" : entriesOf(old, []).every(wentRight),
   );
   const fresh = now.filter((finding) => !before.some((old) => isSame(old, finding)));
-  const line =
-    (label: string) =>
-    ({ rule, subject, protocolVersion }: Finding) =>
-      `${label}  ${rule}  ${inert(labelOf(`[${subject}]`, protocolVersion))}`;
-  const lines = [...fixed.map(line(paint.green("fixed"))), ...fresh.map(line(paint.red("new  ")))];
+  const lines = [...fixed.map(lineOf(paint.green("fixed"))), ...fresh.map(lineOf(paint.red("new  ")))];
   print(["", ...(lines.length > 0 ? lines : ["Nothing was fixed, and nothing is new."])]);
   return [...now, ...absent.filter((old) => !fixed.includes(old))];
 }

@@ -134,7 +134,8 @@ export class Connection {
     if (!inTime && !isQuick(options)) channel.giveUp(`${method} got no reply`);
     const { result } = call.reply;
     // A server that does not work is no bad input, though the request is marked as a probe.
-    channel.isSpent ||= options.probe === undefined ? isChange && !result : result !== undefined && options.probe !== "mcp-broken";
+    channel.isSpent ||=
+      options.probe === undefined ? isChange && !result : result !== undefined && options.probe !== "mcp-broken";
     return { ...call.reply };
   }
 

@@ -350,7 +350,9 @@ export class Driver {
   }
 
   /** @internal Plays a trial, whose cancel bears these labels, so that its times can be judged. It gives its result, if it cancelled. */
-  async timed(trial: (labels: CancelOptions["labels"]) => Promise<TurnResult | undefined>): Promise<TurnResult | undefined> {
+  async timed(
+    trial: (labels: CancelOptions["labels"]) => Promise<TurnResult | undefined>,
+  ): Promise<TurnResult | undefined> {
     if (this.mayCrowdCancels) {
       const result = await trial({ crowded: true });
       if (!result || !this.needsTiming(result)) return result;

@@ -55,7 +55,9 @@ export function markFromTitle(jobs: Job[]): void {
 export function jobFinder(): (job: Job, titleEnd?: string) => ProcessId[] {
   let table: (ProcessId & { line: string })[] | undefined;
   return ({ name }, titleEnd = "") => {
-    table ??= SYSTEM.listsQuickly ? SYSTEM.processes(SYSTEM.ownStart()).map((entry) => ({ ...entry, line: entry.command() })) : [];
+    table ??= SYSTEM.listsQuickly
+      ? SYSTEM.processes(SYSTEM.ownStart()).map((entry) => ({ ...entry, line: entry.command() }))
+      : [];
     return table.filter(({ line }) => line.includes(`.cjs ${name}${titleEnd}`));
   };
 }

@@ -43,8 +43,11 @@ export class OpenTurns {
 
   /** A session works on its oldest turn. What comes outside any turn goes to the last that was prompted. */
   atWorkIn(sessionId: string): TurnListener | undefined {
-    const oldest = this.channel.observed.sessions.get(sessionId)?.openTurns.find(({ request }) => this.own(request));
-    return this.own(oldest?.request) ?? this.latest.get(sessionId);
+    for (const { request } of this.channel.observed.sessions.get(sessionId)?.openTurns ?? []) {
+      const own = this.own(request);
+      if (own) return own;
+    }
+    return this.latest.get(sessionId);
   }
 
   private own(request: ClientRequest | undefined): TurnListener | undefined {

@@ -56,7 +56,10 @@ export class ScenarioProcesses {
   /** `earlier` is how many processes the scenario had in its first try, if this is its second. */
   constructor(
     private readonly context: PooledContext,
-    private readonly scenario: Pick<ScenarioInfo, "process" | "wear" | "changesSettings" | "needsOwnHome" | "throughLink">,
+    private readonly scenario: Pick<
+      ScenarioInfo,
+      "process" | "wear" | "changesSettings" | "needsOwnHome" | "throughLink"
+    >,
     private readonly earlier?: number,
   ) {
     this.complaints = new Complaints(context);

@@ -21,6 +21,7 @@ import { mergeBySubject } from "./engine/subjects.js";
 import type { TraceResult } from "./engine/trace-result.js";
 import { cacheUseOf } from "./measurements.js";
 import type { JudgedProtocol, Outcome, ReasonKind, Report, RuleResult } from "./results.js";
+import { gapsAmongShards } from "./shards.js";
 
 const WITHOUT_MODEL = {
   "needs-model": "needs the scripted model",
@@ -200,6 +201,7 @@ export function reportOf(all: TraceResult[], rules: readonly Rule[], policy: Pol
       rule.byVersion = { ...rule.byVersion, [version]: outcomes[index] };
   }
   const gaps = gapsByClient(traces, policy.strict && !bailed);
+  gaps.unshift(...gapsAmongShards(all, policy));
   if (bailed) gaps.push(bailGap(bailed, report.scenarios.length));
   if (leavesNoDoubt(gaps)) gaps.push(...unmeasuredBudgets(traces, report));
   report.conclusive = leavesNoDoubt(gaps);

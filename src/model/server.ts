@@ -159,7 +159,13 @@ export class ScriptedModel {
     else if (!dialect) refuse(404, "The scripted model has no such route.");
     else if (!isObject(body)) refuse(400, "The request is not a JSON object.");
     else if (dialect.takes?.(body) === false) refuse(404, "The scripted model has no such model on this route.");
-    else await this.answer(dialect, withKnownTools(dialect.read(body, path, stored, headers)), { body, url, headers }, response);
+    else
+      await this.answer(
+        dialect,
+        withKnownTools(dialect.read(body, path, stored, headers)),
+        { body, url, headers },
+        response,
+      );
   }
 
   private async answer(

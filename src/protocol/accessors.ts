@@ -106,7 +106,13 @@ export const isOutput = (kind: unknown): boolean => isSpeech(kind) || OF_TOOLS.h
 /** The text of a chunk, or of a whole message. Nothing for an update that leaves the content as it is. */
 export function textIn({ content }: JsonObject): string | undefined {
   if (Array.isArray(content)) return content.map((block) => stringAt(block, "text") ?? "").join("");
-  return content === null ? "" : stringAt(content, "text");
+  if (!isObject(content)) return content === null ? "" : undefined;
+  return typeof content.text === "string" ? content.text : undefined;
+}
+
+/** This runs for every chunk, for which `stringAt` is too slow. */
+export function sessionIdIn({ params }: JsonObject): string | undefined {
+  return isObject(params) && typeof params.sessionId === "string" ? params.sessionId : undefined;
 }
 
 export const isFinal = (status: unknown): boolean =>

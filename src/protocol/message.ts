@@ -6,11 +6,12 @@ export type MessageKind = "request" | "notification" | "response";
 export type LineFault = "blank" | "not-json" | "not-message" | "batch" | "fused" | "limit";
 
 export type Reading =
-  | { fault?: undefined; kind: MessageKind; json: JsonObject }
+  /** Readings with the same `frame` are chunks that differ only in their text. */
+  | { fault?: undefined; kind: MessageKind; json: JsonObject; frame?: object }
   /** A response with other bytes around it. Acting on it saves a timeout that would hide the cause. */
-  | { fault: "fused"; kind: "response"; json: JsonObject }
-  | { fault: Exclude<LineFault, "fused" | "limit">; kind?: undefined; json?: undefined }
-  | { fault: "limit"; limit: string; kind?: undefined; json?: undefined };
+  | { fault: "fused"; kind: "response"; json: JsonObject; frame?: undefined }
+  | { fault: Exclude<LineFault, "fused" | "limit">; kind?: undefined; json?: undefined; frame?: undefined }
+  | { fault: "limit"; limit: string; kind?: undefined; json?: undefined; frame?: undefined };
 
 /** Reads one wire line. Whoever parses it first passes the reading on, and nobody changes it. */
 export function parseLine(line: string): Reading {

@@ -1,5 +1,6 @@
 import type { TraceJudge } from "../judge/engine/trace-judge.js";
-import { parseLine, type Reading } from "../protocol/message.js";
+import { lineReader } from "../protocol/line-reader.js";
+import type { Reading } from "../protocol/message.js";
 import type { Excerpt } from "../session/types.js";
 import type { TraceEvent } from "../trace/events.js";
 import type { Redactor } from "../trace/redaction/redact.js";
@@ -13,12 +14,13 @@ export function judging(
   keep: (event: TraceEvent, describe: () => Excerpt) => void,
   atOnce?: Observer["atOnce"],
 ): { push(event: TraceEvent, reading?: Reading): void; flush(): void } {
+  const read = lineReader();
   const latest = (): Excerpt => judge.here();
   const trace = new TraceRedactor<Excerpt | undefined>(redactor, (event, excerpt) =>
     keep(event, excerpt ? () => excerpt : latest),
   );
   return {
-    push: (event, reading = event.event === undefined ? parseLine(event.line) : undefined) =>
+    push: (event, reading = event.event === undefined ? read(event.line) : undefined) =>
       trace.push(event, reading, (shown, isHeld) => {
         judge.push(event, shown, reading);
         atOnce?.({

@@ -62,6 +62,8 @@ export interface CheckOptions extends LintOptions {
   skip?: string[];
   /** Adds scenarios that are opt-in. */
   include?: string[];
+  /** Plays one part of the run, such as `1/2`. `lint` of all the parts' traces gives the whole report. */
+  shard?: string;
   /** The deadline for one reply or turn. */
   timeout?: Duration;
   /** The deadline for `initialize`. */

@@ -6,13 +6,13 @@ import { rankReached, stageRank } from "../judge/diagnosis/inconclusive.js";
 import { progressOf } from "../judge/diagnosis/progress.js";
 import type { TraceResult } from "../judge/engine/trace-result.js";
 import type { Conversation } from "../session/types.js";
-import type { Overrides, Run } from "./run.js";
+import type { Overrides, PlaceInRun, Run } from "./run.js";
 
 /** The first scenario to start the agent runs alone, and shows what the rest can do. */
 export async function playPart(
   run: Run,
   scenarios: Scenario[],
-  orderOf: (scenario: Scenario) => number,
+  placeOf: (scenario: Scenario) => PlaceInRun,
 ): Promise<TraceResult[]> {
   const results: TraceResult[] = [];
   const waiting = [...scenarios];
@@ -20,7 +20,7 @@ export async function playPart(
   let first: TraceResult | undefined;
   let rest: Promise<TraceResult[]> | undefined;
   const play = async (scenario: Scenario, overrides?: Overrides): Promise<TraceResult> => {
-    const result = await run.play(unlessHopeless(scenario, first, run.agentFacts), orderOf(scenario), overrides);
+    const result = await run.play(unlessHopeless(scenario, first, run.agentFacts), placeOf(scenario), overrides);
     run.bailOn(result);
     return result;
   };

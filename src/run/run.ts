@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { PROFILES } from "../client/profiles/index.js";
-import { asClient, type ClientName } from "../client/profiles/names.js";
+import type { ClientName } from "../client/profiles/names.js";
 import type { Setting } from "../drive/asking.js";
 import { leavesRoomForAsking, settingForRun } from "../drive/asking-search.js";
 import { type AgentFacts, type Settings, wentPastModel } from "../drive/context.js";
@@ -16,7 +16,6 @@ import { caveatOn } from "../machine/agent/launch.js";
 import { SYSTEM } from "../machine/system/index.js";
 import type { Dummies } from "../model/dummies.js";
 import { KnownShapes } from "../model/shapes.js";
-import { labelOf } from "../protocol/versions.js";
 import { RULES } from "../rules/index.js";
 import { listed } from "../support/text.js";
 import type { Named, TraceHeader } from "../trace/events.js";
@@ -24,8 +23,7 @@ import type { Redactor } from "../trace/redaction/redact.js";
 import { appetiteAllowed } from "./budgets.js";
 import type { Observer } from "./observer.js";
 import type { CheckOptions } from "./options.js";
-import { type Part, partsOf, type Role } from "./plan.js";
-import { playPart } from "./play-part.js";
+import type { Part, Role } from "./plan.js";
 import { Deadlines } from "./pool/deadlines.js";
 import { Place } from "./pool/place.js";
 import { ProcessPool } from "./pool/process-pool.js";
@@ -34,11 +32,9 @@ import { Replays } from "./replays.js";
 import { rulesFor } from "./rule-set.js";
 import { BAIL, runScenario, type ScenarioRun } from "./scenario-run.js";
 import { scrubReport } from "./scrub.js";
-import { withServices } from "./services.js";
 import { jobsOf, placesOf, redactorFor, settingsOf } from "./settings.js";
-import { snapshotFor } from "./snapshot/open.js";
 import type { Snapshot } from "./snapshot/snapshot.js";
-import { prepareTraceDir, tracePath } from "./trace-dir.js";
+import { prepareTraceDir } from "./trace-dir.js";
 
 export interface RunExtras {
   observers?: Observer[];
@@ -55,6 +51,8 @@ export interface RunExtras {
   existing?: string[];
   snapshot?: Snapshot;
 }
+
+export type PlaceInRun = Pick<TraceHeader, "shard"> & { order: number };
 
 type Shared = Omit<ScenarioRun, "machine" | "header" | "playAgain"> & { pool: ProcessPool<Handover> };
 
@@ -139,9 +137,9 @@ export class Run {
     return this.options.bail === true;
   }
 
-  async play(scenario: Scenario, order: number, overrides: Overrides = {}, slips = 0): Promise<TraceResult> {
+  async play(scenario: Scenario, place: PlaceInRun, overrides: Overrides = {}, slips = 0): Promise<TraceResult> {
     const run = { ...this.shared, ...overrides };
-    const header = this.headerOf(scenario, order, run.settings);
+    const header = this.headerOf(scenario, place, run.settings);
     const searchForAsking = leavesRoomForAsking(run.settings) ? this.searchForAsking : undefined;
     const { changes } = this.dummies;
     const changesBefore = changes.length;
@@ -150,10 +148,10 @@ export class Run {
     const result = await this.begin(scenario, { ...run, header, searchForAsking, playAgain, cutOff });
     // What is to be thrown away must not be judged, so after a bail its trace is replaced by one that says so.
     const mayReplay = !this.isStopped || (this.stop.signal.reason === BAIL && !result.bailed);
-    if (attempt.close() && mayReplay) return this.play(scenario, order, overrides, slips + 1);
+    if (attempt.close() && mayReplay) return this.play(scenario, place, overrides, slips + 1);
     if (changes.length > changesBefore && mayReplay) {
       Object.assign(run.agentFacts, { missedModel: undefined, hasNoModel: undefined, sawTurn: undefined });
-      return this.play(scenario, order, overrides, slips);
+      return this.play(scenario, place, overrides, slips);
     }
     if (!result.bailed) for (const observer of run.observers) observer.finished?.(result);
     return result;
@@ -162,7 +160,11 @@ export class Run {
   /** Plays a scenario that cannot be thrown away and played again. */
   async playOnce(scenario: Scenario, overrides: Overrides): Promise<TraceResult> {
     const run = { ...this.shared, ...overrides };
-    return this.begin(scenario, { ...run, header: this.headerOf(scenario, 0, run.settings), playAgain: () => false });
+    return this.begin(scenario, {
+      ...run,
+      header: this.headerOf(scenario, { order: 0 }, run.settings),
+      playAgain: () => false,
+    });
   }
 
   /** With `bail`, ends all other scenarios if this one fails the run. */
@@ -203,13 +205,17 @@ export class Run {
   /** Off the record, and in the place of the scenario that waits for it. */
   private readonly searchForAsking = (): Promise<Setting | undefined> =>
     settingForRun(this.agentFacts, this.settings, (scenario, settings) =>
-      this.play(scenario, 0, {
-        ...this.afresh(),
-        agentFacts: { ...this.agentFacts },
-        settings,
-        observers: [],
-        traceDir: undefined,
-      }),
+      this.play(
+        scenario,
+        { order: 0 },
+        {
+          ...this.afresh(),
+          agentFacts: { ...this.agentFacts },
+          settings,
+          observers: [],
+          traceDir: undefined,
+        },
+      ),
     );
 
   private afresh(): Pick<Shared, "agentFacts" | "deadlines" | "pool"> {
@@ -230,7 +236,7 @@ export class Run {
     };
   }
 
-  private headerOf(scenario: Scenario, order: number, settings: Settings): TraceHeader {
+  private headerOf(scenario: Scenario, { order, shard }: PlaceInRun, settings: Settings): TraceHeader {
     const { options, extras, redactor } = this;
     const { id, needs = "turn", file } = scenario;
     const { timeoutMs, startupTimeoutMs, cancelBudgetMs, scriptedModel, expect, protocolVersion } = settings;
@@ -263,40 +269,7 @@ export class Run {
       file,
       expect: expect && { ...expect, modelSees: expect.modelSees?.map((text) => redactor.text(text)) },
       existing: order === 0 ? extras.existing : undefined,
+      shard,
     };
-  }
-}
-
-/** Runs scenarios against an agent, as each client and in each version that was asked for, and reports. */
-export async function runScenarios(
-  scenarios: readonly Scenario[],
-  options: CheckOptions,
-  extras: RunExtras = {},
-): Promise<Report> {
-  const [parts, snapshot] = [partsOf(scenarios, options), await snapshotFor(options)];
-  return withServices(options, (served) => runParts(parts, served, { ...extras, snapshot }));
-}
-
-async function runParts(parts: Part<Scenario>[], options: CheckOptions, extras: RunExtras): Promise<Report> {
-  const run = new Run(options, extras);
-  try {
-    const { traceDir } = options;
-    const planned = parts.flatMap(({ client, version, scenarios: own }) =>
-      own.map(({ id }) => ({ scenario: id, client, protocolVersion: version })),
-    );
-    if (traceDir !== undefined) for (const header of planned) tracePath(traceDir, header);
-    const labels = planned.map(({ scenario, client, protocolVersion }) =>
-      labelOf(asClient(scenario, client), protocolVersion),
-    );
-    for (const observer of extras.observers ?? []) observer.planned?.(labels);
-    const results: TraceResult[] = [];
-    for (const part of parts) {
-      run.turnTo(part);
-      const before = results.length;
-      results.push(...(await playPart(run, part.scenarios, (scenario) => before + part.scenarios.indexOf(scenario))));
-    }
-    return run.report(results);
-  } finally {
-    await run.close();
   }
 }

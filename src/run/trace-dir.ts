@@ -18,12 +18,16 @@ export function prepareTraceDir(folder: string): void {
 /** Where a scenario's trace goes. It is refused if anything but an earlier run's trace is there. */
 export function tracePath(
   folder: string,
-  { scenario = "", client, protocolVersion: version = 1 }: Pick<TraceHeader, "scenario" | "client" | "protocolVersion">,
+  {
+    scenario = "",
+    client,
+    protocolVersion: version = 1,
+    shard,
+  }: Pick<TraceHeader, "scenario" | "client" | "protocolVersion" | "shard">,
 ): string {
-  const path = join(
-    folder,
-    `${asClient(scenario, client).replaceAll("/", ".")}${version > 1 ? `.v${version}` : ""}.ndjson`,
-  );
+  // All shards' traces may be put into one folder.
+  const endings = [version > 1 && `v${version}`, shard?.repeats && `shard-${shard.index}`, "ndjson"];
+  const path = join(folder, [asClient(scenario, client).replaceAll("/", "."), ...endings].filter(Boolean).join("."));
   let reason: string | undefined;
   try {
     const existing = lstatSync(path, { throwIfNoEntry: false });

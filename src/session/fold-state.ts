@@ -37,6 +37,10 @@ export class FoldState {
   readonly conversation: Conversation;
   readonly clock = new Clock();
   readonly on = Object.fromEntries(SIGNALS.map((name) => [name, []])) as unknown as Subscribers;
+  /** Listeners for `message` that read no chunk's text. They are spared chunks in the `plainFrame`. */
+  readonly onForm: Subscribers["message"] = [];
+  /** That of a valid chunk in which none of those has found a fault. */
+  plainFrame: object | undefined;
   event: TraceEvent = { t: 0, event: "spawn" };
   /** The same without its secrets, for excerpts. */
   shownEvent = this.event;
@@ -68,6 +72,7 @@ export class FoldState {
 
   turnTo(connection: AgentProcess): void {
     this.conversation.connection = connection;
+    this.plainFrame = undefined;
     if (this.stretches.length < LIMITS.trackedItems) this.stretches.push({ from: this.eventNumber, connection });
   }
 
@@ -77,9 +82,9 @@ export class FoldState {
     return (stretch ?? this.conversation).connection.version;
   }
 
-  subscribe(listeners: Listeners, hears?: () => boolean): void {
+  subscribe(listeners: Listeners, hears?: () => boolean, readsText = true): void {
     for (const [name, listener] of Object.entries(listeners))
-      this.on[name as keyof Signals].push(
+      (name === "message" && !readsText ? this.onForm : this.on[name as keyof Signals]).push(
         hears && name !== "end" ? (payload: unknown) => hears() && listener(payload) : listener,
       );
   }

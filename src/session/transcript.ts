@@ -1,7 +1,7 @@
 import { isFinal, planEntriesIn, textIn } from "../protocol/accessors.js";
 import { terminalDataIn } from "../protocol/v2/items.js";
 import type { ProtocolVersion } from "../protocol/versions.js";
-import { asString, isObject, type JsonObject, stringAt } from "../support/json.js";
+import { asString, isObject, type JsonObject, objectOr, stringAt } from "../support/json.js";
 import { clip } from "../support/text.js";
 import { sizeOf, withBlocks, withFields } from "./item-details.js";
 import type { Excerpt, ItemDetails, ItemType, Transcript, TranscriptItem } from "./types.js";
@@ -43,6 +43,8 @@ interface Track {
   items: Item[];
   byId: Map<string | undefined, Item>;
   length: number;
+  /** How many have been added since its text was last made whole. */
+  pieces: number;
   joined: string | undefined;
   isCut: boolean;
 }
@@ -123,6 +125,7 @@ export class TranscriptFold implements Transcript {
   }
 
   update(kind: string, body: JsonObject): Item | undefined {
+    if (kind === "agent_message_chunk") return this.message("agent", body, true);
     const [type, isChunk, isV1] = [TYPES.get(kind), kind.endsWith("_chunk"), this.connection.version === 1];
     if (isV1 && this.isDetailed && (kind === "tool_call" || kind === "plan"))
       this.leaveEarlier(kind, stringAt(body, "toolCallId"));
@@ -149,7 +152,7 @@ export class TranscriptFold implements Transcript {
     this.streaming = item;
     if (!item || content === undefined) return item;
     this.write(item, textIn(body) ?? "", isChunk);
-    if (!isChunk || stringAt(content, "type") !== "text") this.attach(item, [content].flat(), isChunk);
+    if (!isChunk || objectOr(content).type !== "text") this.attach(item, [content].flat(), isChunk);
     return item;
   }
 
@@ -241,6 +244,10 @@ export class TranscriptFold implements Transcript {
     item.text = adds ? item.text + kept : kept;
     const isAtEnd = track.joined !== undefined && replaced === 0 && item === track.items.at(-1);
     track.joined = isAtEnd ? track.joined + kept : undefined;
+    if (++track.pieces * BYTES_PER.piece < Math.max(track.length, START_KEPT)) return;
+    // A text that was added up keeps its pieces until it is read, and small ones take many times its size.
+    for (const whole of [item.text, track.joined]) /^/.test(whole ?? "");
+    track.pieces = 0;
   }
 
   private itemFor(type: ItemType, id: string | undefined, mayBegin = true): Item | undefined {
@@ -263,7 +270,7 @@ export class TranscriptFold implements Transcript {
   }
 
   private trackOf(type: ItemType): Track {
-    this.tracks[type] ??= { items: [], byId: new Map(), length: 0, joined: "", isCut: false };
+    this.tracks[type] ??= { items: [], byId: new Map(), length: 0, pieces: 0, joined: "", isCut: false };
     return this.tracks[type];
   }
 }

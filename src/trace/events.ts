@@ -45,6 +45,19 @@ export interface Expectations {
   modelSees?: string[];
 }
 
+/** @internal One of the parts that a run was cut into. */
+export interface Shard {
+  /** From 1. */
+  index: number;
+  count: number;
+  /** The same in all shards of runs that have the same scenarios. */
+  plan: string;
+  /** How many of those are this shard's own. */
+  scenarios: number;
+  /** This trace's scenario is another shard's, and opens this one too. */
+  repeats?: boolean;
+}
+
 /** The first line of a trace. */
 export interface TraceHeader {
   acpCheckTrace: 1;
@@ -88,6 +101,8 @@ export interface TraceHeader {
   expect?: Expectations;
   /** @internal In the first trace of a run that named no scenarios: the ids of all that there are, played or not. */
   existing?: string[];
+  /** @internal */
+  shard?: Shard;
 }
 
 export type Side = "client" | "agent";

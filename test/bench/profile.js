@@ -18,7 +18,14 @@ function read(path) {
   }
 }
 
-const cpuOf = (stat, fields) => sumOf(stat.split(") ").at(-1).split(" ").slice(11, 11 + fields)) / TICKS_A_SECOND;
+const cpuOf = (stat, fields) =>
+  sumOf(
+    stat
+      .split(") ")
+      .at(-1)
+      .split(" ")
+      .slice(11, 11 + fields),
+  ) / TICKS_A_SECOND;
 const idleSeconds = () => sumOf(read("/proc/stat").split(/\s+/).slice(4, 6)) / TICKS_A_SECOND;
 
 /** Each agent has a HOME of its own, which all that it starts inherits. A child's time passes to its parent. */
@@ -92,7 +99,9 @@ export async function profile(name, bin, words, env) {
   const figuresOf = ({ counts, wall, cpu }) => [...counts, ...Object.values(wall), ...Object.values(cpu)];
   const row = (label, cells) => console.log(label.padEnd(28) + cells.map((cell) => cell.padStart(8)).join(""));
   const shown = (figures) => figures.map((figure, index) => figure.toFixed(index < 3 ? 0 : 1));
-  console.log(`\n${name}: ${seconds.toFixed(1)} s; cores idle for ${idle.toFixed(1)} s; our CPU ${ownCpu.toFixed(1)} s`);
+  console.log(
+    `\n${name}: ${seconds.toFixed(1)} s; cores idle for ${idle.toFixed(1)} s; our CPU ${ownCpu.toFixed(1)} s`,
+  );
   row("", ["", "", "", "", "", "wall", "", "", "", "CPU"]);
   row("", ["from", "to", "starts", "opens", "prompts", ...KINDS, ...KINDS]);
   for (const scenario of scenarios) {

@@ -19,7 +19,17 @@ export async function checkCommand(flags: Choices, suites: readonly Scenario[]):
   return exitCodeOf(await runChosen(run), run.signal);
 }
 
-const SUITE_FLAGS = ["only", "skip", "include", "scenario", "repeat", "bail", "snapshot", "updateSnapshot"] as const;
+const SUITE_FLAGS = [
+  "only",
+  "skip",
+  "include",
+  "scenario",
+  "shard",
+  "repeat",
+  "bail",
+  "snapshot",
+  "updateSnapshot",
+] as const;
 
 /** Refuses flags that would be ignored. What a config says of the suite is simply set aside. */
 export function checkCombination(flags: Choices): void {
@@ -27,6 +37,7 @@ export function checkCombination(flags: Choices): void {
   const [instead, second] = [explore !== undefined && "--explore", replay !== undefined && "--replay"].filter(Boolean);
   const ofSuite = SUITE_FLAGS.find((key) => flags[key] !== undefined);
   if (flags.cwd !== undefined) throw new UsageError("--cwd needs --ui. Each scenario has a new workspace.");
+  if (flags.shard !== undefined && watch) throw new UsageError("--shard is for CI, so --watch does not go with it.");
   if (second) throw new UsageError("Give either --explore or --replay, not both.");
   if (instead && ofSuite)
     throw new UsageError(`${instead} runs in place of the suite, so ${flagOf(ofSuite)} does not go with it.`);

@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { platformKey } from "../../client/registry/places.js";
 import type { Scenario } from "../../drive/scenario.js";
 import { Workspace } from "../../machine/workspace.js";
-import { runScenarios } from "../../run/run.js";
+import { runScenarios } from "../../run/run-scenarios.js";
 import { scenariosFor } from "../../run/select.js";
 import { UsageError } from "../../support/errors.js";
 import { builtFile } from "../../support/package.js";

@@ -11,7 +11,7 @@ import { explainTurn } from "../../report/turn-verdict.js";
 import { RULES } from "../../rules/index.js";
 import { withOwnModel } from "../../run/model-choice.js";
 import { checkOneClient } from "../../run/plan.js";
-import { runScenarios } from "../../run/run.js";
+import { runScenarios } from "../../run/run-scenarios.js";
 import { redactorFor, settingsOf } from "../../run/settings.js";
 import { PATIENCE } from "../../session/patience.js";
 import { UsageError } from "../../support/errors.js";

@@ -10,7 +10,7 @@ import { stepsFrom } from "../../features/replay/to-steps.js";
 import type { Report } from "../../judge/results.js";
 import { HARMLESS_COMMANDS } from "../../protocol/methods.js";
 import type { CheckOptions } from "../../run/options.js";
-import { runScenarios } from "../../run/run.js";
+import { runScenarios } from "../../run/run-scenarios.js";
 import { withServices } from "../../run/services.js";
 import { redactorFor, settingsOf } from "../../run/settings.js";
 import { UsageError } from "../../support/errors.js";

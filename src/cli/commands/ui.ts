@@ -34,6 +34,7 @@ const OF_A_RUN = [
   "skip",
   "include",
   "jobs",
+  "shard",
 ] as const;
 
 /** What a config says of reports and of several clients is for the suite. */

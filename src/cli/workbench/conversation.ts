@@ -65,7 +65,7 @@ export class BenchConversation {
     };
     const overrides = { settings: this.settings, observers: [observer], cutOff };
     const playing = scenario
-      ? run.play(scenario, 0, overrides)
+      ? run.play(scenario, { order: 0 }, overrides)
       : run.playOnce(
           {
             id: "workbench/chat",

@@ -77,7 +77,7 @@ export async function playThrough(
     if (Number.isFinite(until)) timer = setTimeout(cut, until + GRACE_MS - performance.now());
   });
   const result = await run
-    .play(scenario, order, { ...overrides, observers: [counting, ...observers], cutOff })
+    .play(scenario, { order }, { ...overrides, observers: [counting, ...observers], cutOff })
     .finally(() => clearTimeout(timer));
   const faults = result.byRule.flatMap(({ findings }) => findings).filter(({ severity }) => severity !== "note");
   return { result, faults, starts, isPartial: isPartial || run.isStopped };

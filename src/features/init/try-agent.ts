@@ -32,7 +32,7 @@ const FIRST_TURN: Scenario = {
 async function attempt(options: CheckOptions): Promise<FirstTurn> {
   const run = new Run(options, {});
   try {
-    const result = await run.play(FIRST_TURN, 0);
+    const result = await run.play(FIRST_TURN, { order: 0 });
     const { agentFacts, dummies, redactor } = run;
     const { findings, notices } = run.report([result]);
     const tried = { options, agentFacts, dummies, agent: result.agent };
@@ -71,7 +71,7 @@ export async function findAsking({ options, agentFacts, dummies }: FirstTurn): P
     const asking = await trySettings({
       settings: run.settings,
       candidates,
-      play: (scenario, settings) => run.play(scenario, ++order, { settings }),
+      play: (scenario, settings) => run.play(scenario, { order: ++order }, { settings }),
     });
     return { ...asking, wasHeldBack: candidates.length < all.length };
   } finally {

@@ -111,7 +111,7 @@ export type Witness = Pick<TraceResult, "scenario" | "versions" | "byRule" | "ha
 
 /** Gives a test of whether the run saw an entry's situation go right. */
 export function seenRightIn(
-  { conclusive, interrupted }: Report,
+  { conclusive, interrupted }: Pick<Report, "conclusive" | "interrupted">,
   traces: Witness[],
   policy: Policy,
 ): (entry: BaselineEntry) => boolean {
@@ -167,8 +167,8 @@ export function staleEntries(report: Report, traces: Witness[], policy: Policy):
   return baseline.filter((entry) => !occurring.has(entry) && wentRight(entry));
 }
 
-export const isPart = ({ only = [], skip = [] }: Pick<Policy, "only" | "skip">): boolean =>
-  only.length + skip.length > 0;
+export const isPart = ({ only = [], skip = [], shard }: Pick<Policy, "only" | "skip" | "shard">): boolean =>
+  only.length + skip.length > 0 || shard !== undefined;
 
 /** Says why a finding is new, where the baseline has its rule and subject. */
 export function noticesOnNews({ findings }: Report, baseline: BaselineEntry[] | undefined): string[] {

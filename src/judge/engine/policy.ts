@@ -11,6 +11,7 @@ export interface Policy {
   /** A run that these leave scenarios out of says less about its baseline. */
   only?: string[];
   skip?: string[];
+  shard?: string;
 }
 
 export function failsRun({ known, severity }: Pick<Finding, "known" | "severity">, strict = false): boolean {

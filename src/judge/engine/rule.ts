@@ -164,6 +164,11 @@ export interface Rule extends RuleInfo {
   comparesSnapshot?: boolean;
   /** @internal An agent that has the fault shows it only in some runs, so a snapshot leaves its findings out. */
   isIntermittent?: boolean;
+  /**
+   * Its `message` listener reads a chunk's text. Without this, it may be spared chunks that differ in nothing else.
+   * @internal
+   */
+  readsChunks?: boolean;
   /** @internal The user wrote it, so its severities are left as they are. */
   isUsers?: boolean;
   /** Called once for each trace, so a rule keeps its state in here. */

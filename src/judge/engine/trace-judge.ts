@@ -197,6 +197,8 @@ export class TraceJudge {
         conversation: state.conversation,
         here,
         report: (fault) => {
+          // Each chunk that has the fault is to be counted.
+          state.plainFrame = undefined;
           const version = fixed ?? state.versionAt(fault.evidence?.findLast(Boolean)?.event);
           if (holdsIn(version) && (fault.onlyIn ?? version) === version)
             record.report(fault, here, state.cause, version);
@@ -212,6 +214,7 @@ export class TraceJudge {
         },
       }),
       hears,
+      Boolean(rule.isUsers ?? rule.readsChunks),
     );
     return record;
   }

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { setTimeout as pause } from "node:timers/promises";
-import { parseLine, type Reading } from "../../protocol/message.js";
+import { lineReader } from "../../protocol/line-reader.js";
+import type { Reading } from "../../protocol/message.js";
 import { LIMITS, showBytes } from "../../support/limits.js";
 import { clip } from "../../support/text.js";
 import { comesTrue, Latch, settlesWithin } from "../../support/wait.js";
@@ -53,10 +54,11 @@ export class SpawnedAgent {
     this.tree = new ProcessTree(marks);
     this.killAll = cleanUpByExit(marks, () => this.tree.kill());
     this.stderr = new StderrCapture(emit);
+    const read = lineReader();
     this.stdout = new WireCapture(
       "agent",
       (event, at) => {
-        const reading = parseLine(event.line);
+        const reading = read(event.line);
         emit(event, at, reading);
         this.onLine(reading);
       },

@@ -13,9 +13,10 @@ export function descriptorNamesOf(pid: number): string[] | undefined {
 }
 
 function inodesOf(pid: number): string[] {
-  return (descriptorNamesOf(pid) ?? []).flatMap((name) =>
-    orNone(() => /^socket:\[(\d+)/.exec(readlinkSync(`/proc/${pid}/fd/${name}`))?.slice(1) ?? []),
-  );
+  // The standard streams may be sockets too, but not of the network.
+  return (descriptorNamesOf(pid) ?? [])
+    .filter((name) => Number(name) > 2)
+    .flatMap((name) => orNone(() => /^socket:\[(\d+)/.exec(readlinkSync(`/proc/${pid}/fd/${name}`))?.slice(1) ?? []));
 }
 
 /** A process or a socket may go at any moment. */
@@ -41,7 +42,8 @@ function readable(endpoint: string): string {
 /** The rows of the kernel's TCP tables that belong to these processes. */
 function rowsOf(pids: number[]): { pid: number; local: string; remote: string; isListening: boolean }[] {
   const owners = new Map(pids.flatMap((pid) => inodesOf(pid).map((inode) => [inode, pid])));
-  return ["tcp", "tcp6"]
+  // The kernel takes some milliseconds over each table.
+  return (owners.size > 0 ? ["tcp", "tcp6"] : [])
     .flatMap((table) => orNone(() => readFileSync(`/proc/net/${table}`, "utf8").split("\n")))
     .map((line) => line.trim().split(/\s+/))
     .flatMap(([, local = "", remote = "", state, , , , , , inode = ""]) => {

@@ -131,9 +131,7 @@ export function findTool(kind: ToolKind, offered: OfferedTool[], overrides: Tool
   const chosen = overrides[kind]?.name;
   const callable = callableAmong(offered);
   const named = (isWanted: (name: string) => boolean): OfferedTool[] =>
-    callable
-      .filter((tool) => isWanted(tool.name) && (chosen || toolsBehind(tool).length === 0))
-      .map(withSchema);
+    callable.filter((tool) => isWanted(tool.name) && (chosen || toolsBehind(tool).length === 0)).map(withSchema);
   if (chosen) return named((name) => name === chosen)[0];
   for (const pattern of SIGNS[kind].names) {
     const tool = named((name) => pattern.test(name)).find((candidate) => fits(kind, candidate, pattern));

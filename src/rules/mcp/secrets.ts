@@ -13,6 +13,7 @@ export default defineRule({
   source: spec("session-setup#mcp-servers"),
   covers: ["SESSION-006"],
   unexercised: "the agent was not seen to contact an MCP server of the harness",
+  readsChunks: true,
   create({ report, pass }) {
     let planted = false;
     const leaked = (place: string): void =>

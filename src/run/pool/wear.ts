@@ -10,4 +10,5 @@ export type Wear = (typeof WEARS)[number];
 
 export const isWithin = (wear: Wear, most: Wear): boolean => WEARS.indexOf(wear) <= WEARS.indexOf(most);
 
-export const worstOf = (...wears: (Wear | undefined)[]): Wear => WEARS.findLast((wear) => wears.includes(wear)) ?? "clean";
+export const worstOf = (...wears: (Wear | undefined)[]): Wear =>
+  WEARS.findLast((wear) => wears.includes(wear)) ?? "clean";

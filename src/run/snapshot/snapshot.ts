@@ -3,6 +3,7 @@ import { isAbsolute, relative } from "node:path";
 import { titlesOf } from "../../client/profiles/index.js";
 import type { ClientName } from "../../client/profiles/names.js";
 import { clientOf, clientsAmong } from "../../judge/clients.js";
+import type { Policy } from "../../judge/engine/policy.js";
 import type { Rule } from "../../judge/engine/rule.js";
 import type { TraceResult } from "../../judge/engine/trace-result.js";
 import type { Report, SnapshotResult } from "../../judge/results.js";
@@ -28,7 +29,7 @@ export class Snapshot {
 
   constructor(
     path: string,
-    private readonly options: LintOptions,
+    private readonly options: LintOptions & Pick<Policy, "shard">,
   ) {
     const near = relative(".", path);
     this.file = isAbsolute(path) && near !== "" && !near.startsWith("..") ? near : path;
@@ -56,7 +57,8 @@ export class Snapshot {
       unjudged.members > 0 &&
       unjudged.conversations.length > 0 &&
       report.conclusive &&
-      traces.some(({ header }) => header?.existing)
+      traces.some(({ header }) => header?.existing) &&
+      !this.options.shard
     )
       report.notices.push(
         `This run did not see ${counted(unjudged.members, "line")} of ${this.file}, and cannot tell whether that is a loss, since it did not play ${listed(unjudged.conversations)} to the end. Run those too, or delete the file and write it anew.`,

@@ -1,4 +1,5 @@
 import { profileOfSender } from "../../client/profiles/index.js";
+import { sessionIdIn } from "../../protocol/accessors.js";
 import { errorOf } from "../../protocol/jsonrpc.js";
 import type { MessageKind, Reading } from "../../protocol/message.js";
 import { isLogin, isLogout } from "../../protocol/methods.js";
@@ -83,7 +84,7 @@ export class RequestFold {
   ownerOf({ json }: Reading): Owner {
     if (!json) return { turn: this.turns.sole };
     const method = typeof json.method === "string" ? short(json.method, 100) : undefined;
-    return this.ownerIn(stringAt(json.params, "sessionId"), method);
+    return this.ownerIn(sessionIdIn(json), method);
   }
 
   /** Of something that happens in a session now. */
@@ -180,7 +181,7 @@ export class RequestFold {
     state.signalAbout("request", request);
   }
 
-  fromAgent(event: WireEvent, { json, kind, fault }: Reading): void {
+  fromAgent(event: WireEvent, { json, kind, fault, frame }: Reading): void {
     const { state, connection } = this;
     // The lines of one read share their time, and the clock keeps each stamp for a while.
     if (connection.lastOutputAt?.t !== event.t) connection.lastOutputAt = state.clock.stamp({ t: event.t });
@@ -196,7 +197,7 @@ export class RequestFold {
       return;
     }
     const method = typeof json.method === "string" ? json.method : undefined;
-    const message = this.judged(kind, json, method, json.params);
+    const message = this.judged(kind, json, method, json.params, true, frame);
     if (kind === "request") this.agentCalls.request(json, message.problem !== undefined, this.version);
     if (method === "session/update") this.updates.push(json.params, message.problem !== undefined, this.version);
     else if (method === "$/cancel_request") this.agentCalls.withdraw(dig(json, "params", "requestId"));
@@ -277,14 +278,22 @@ export class RequestFold {
     method: string | undefined,
     body: unknown,
     hasBody = true,
+    frame?: object,
   ): AgentMessage {
     let key: string | undefined;
     if (kind === "notification" && method === "session/update") key = UPDATE_KEY;
     else if (method !== undefined && hasBody) key = `agent ${kind} ${method}`;
-    const validate = key === undefined ? undefined : validatorFor(key, this.connection.version);
+    const { state } = this;
+    const isPlain = frame !== undefined && frame === state.plainFrame;
+    const validate = key === undefined || isPlain ? undefined : validatorFor(key, this.connection.version);
     const problem = validate && problemWith(validate, body, kind === "response" ? "result" : "params");
     const message = { kind, json, method, body, key, problem };
-    this.state.signal("message", message);
+    if (!isPlain) {
+      // Any text is valid in a chunk, so one stands for all that follow it in its frame.
+      state.plainFrame = problem ? undefined : frame;
+      for (const listener of state.onForm) listener(message);
+    }
+    state.signal("message", message);
     return message;
   }
 

@@ -1,4 +1,4 @@
-import { parseLine } from "../../protocol/message.js";
+import { parseLine, type Reading } from "../../protocol/message.js";
 import { isBase64, terminalDataIn } from "../../protocol/v2/items.js";
 import { dig, isObject, type JsonObject, mapStrings } from "../../support/json.js";
 import { REDACTED, type TraceEvent, type WireEvent } from "../events.js";
@@ -79,6 +79,8 @@ export class Redactor {
   /** Those that only their look gave away. */
   private readonly guessed = new KnownSecrets();
   private readonly values: string[];
+  /** A chunk in this one has nothing but its text that could be secret, until another secret is given. */
+  private plainFrame: object | undefined;
 
   constructor({ values = [], environments = [], command = [], files = [] }: SecretSources = {}) {
     this.values = values;
@@ -125,8 +127,11 @@ export class Redactor {
   }
 
   /** The same for a chunk whose `text` was cleared as part of its stream. By itself, half a word may look like a key. */
-  chunk(event: WireEvent, text: string, message?: JsonObject): WireEvent {
-    return message && this.isOnlyText(message, text) ? event : this.wire(event, text);
+  chunk(event: WireEvent, text: string, reading?: Reading): WireEvent {
+    if (reading?.frame && reading.frame === this.plainFrame) return event;
+    if (!reading?.json || !this.isOnlyText(reading.json, text)) return this.wire(event, text);
+    this.plainFrame = reading.frame;
+    return event;
   }
 
   /** From now on these are removed wherever they turn up, unless they could as well be words or code. */
@@ -254,6 +259,7 @@ export class Redactor {
     const { json, fault } = parseLine(line);
     if (!json || fault) return blanked(line, this.spansIn(line));
     const credentials = blankCredentials(json, fromClient);
+    if (fromClient) this.plainFrame = undefined;
     if (fromClient) this.given.learn(credentials.secrets);
     else this.notice(credentials.secrets);
     const update = dig(json, "params", "update");

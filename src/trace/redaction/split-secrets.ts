@@ -1,6 +1,5 @@
 // A secret that is streamed is whole in no event. A chunk that may begin one is kept back until the next ones tell.
 import { parseLine, type Reading } from "../../protocol/message.js";
-import type { JsonObject } from "../../support/json.js";
 import { REDACTED, type TraceEvent, type WireEvent } from "../events.js";
 import { SHORTEST_SECRET } from "./known-secrets.js";
 import type { Redactor } from "./redact.js";
@@ -29,7 +28,7 @@ interface Held<Note> {
 interface Piece {
   held: Held<unknown>;
   event: WireEvent;
-  message: JsonObject;
+  reading: Reading;
   text: string;
   start: number;
   /** The secrets that are known to be in it. */
@@ -112,13 +111,13 @@ export class TraceRedactor<Note = undefined> {
     stream.end += chunk.text.length;
     if (stream.waiting.length === 0 && !this.redactor.hasSign(joined)) {
       stream.tail = joined.slice(-SIGN);
-      held.clean = this.redactor.chunk(event, chunk.text, chunk.message);
+      held.clean = this.redactor.chunk(event, chunk.text, chunk.reading);
       return held.clean;
     }
     const piece = {
       held,
       event,
-      message: chunk.message,
+      reading: chunk.reading,
       text: chunk.text,
       start: stream.end - chunk.text.length,
       spans: [],
@@ -170,11 +169,11 @@ export class TraceRedactor<Note = undefined> {
     for (const piece of waiting.splice(0)) piece.held.clean = this.cleared(piece, [...spans, ...open]);
   }
 
-  private cleared({ event, message, text, start, spans }: Piece, more: Span[]): TraceEvent {
+  private cleared({ event, reading, text, start, spans }: Piece, more: Span[]): TraceEvent {
     const own = [...spans, ...more]
       .map(([from, to]): Span => [Math.max(0, from - start), Math.min(text.length, to - start)])
       .filter(([from, to]) => from < to);
-    if (own.length === 0) return this.redactor.chunk(event, text, message);
+    if (own.length === 0) return this.redactor.chunk(event, text, reading);
     const clean = replaceSpans(text, own, () => REDACTED);
     return this.redactor.chunk(withText(event, clean), clean);
   }

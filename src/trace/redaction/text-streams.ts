@@ -1,7 +1,8 @@
 // Text that comes in chunks: which stream a chunk belongs to, and where a stream ends.
+import { sessionIdIn } from "../../protocol/accessors.js";
 import { parseLine, type Reading } from "../../protocol/message.js";
 import { isBase64 } from "../../protocol/v2/items.js";
-import { asString, dig, type JsonObject, objectOr, stringAt } from "../../support/json.js";
+import { asString, dig, type JsonObject, objectOr } from "../../support/json.js";
 import type { WireEvent } from "../events.js";
 
 export interface Chunk {
@@ -9,7 +10,7 @@ export interface Chunk {
   /** Text of another kind does not go on from this one. */
   kind: string;
   text: string;
-  message: JsonObject;
+  reading: Reading;
 }
 
 /** `isCut`: the text stopped short, so what looks like the start of a secret may be one. */
@@ -44,13 +45,14 @@ export class TextStreams {
   /** A key that is built again must be hashed again, for every chunk. */
   private latest: { process?: number; sessionId?: string; stream: string } = { stream: "" };
 
-  read({ from, process = 1 }: WireEvent, { json, kind }: Reading): Chunk | StreamEnd | undefined {
+  read({ from, process = 1 }: WireEvent, reading: Reading): Chunk | StreamEnd | undefined {
+    const { json, kind } = reading;
     if (!json) return undefined;
-    const sessionId = stringAt(json.params, "sessionId");
+    const sessionId = sessionIdIn(json);
     if (process !== this.latest.process || sessionId !== this.latest.sessionId)
       this.latest = { process, sessionId, stream: `${process} ${sessionId}` };
     const { stream } = this.latest;
-    if (kind === "notification") return this.inUpdate(stream, json);
+    if (kind === "notification") return this.inUpdate(stream, reading);
     const request = `${process} ${JSON.stringify(json.id)}`;
     if (from === "client" && /^session\/(prompt|load|resume)$/.test(asString(json.method))) {
       this.requests.set(request, stream);
@@ -65,8 +67,8 @@ export class TextStreams {
     return { stream: ended, isCut: "error" in json || (reason !== undefined && reason !== "end_turn") };
   }
 
-  private inUpdate(stream: string, message: JsonObject): Chunk | StreamEnd | undefined {
-    const update = objectOr(objectOr(message.params).update);
+  private inUpdate(stream: string, reading: Reading): Chunk | StreamEnd | undefined {
+    const update = objectOr(objectOr(reading.json?.params).update);
     const kind = asString(update.sessionUpdate);
     if (update.stopReason !== undefined) return { stream, isCut: update.stopReason !== "end_turn" };
     if (kind === "tool_call" || kind === "tool_call_update") return { stream, isCut: false };
@@ -77,7 +79,7 @@ export class TextStreams {
     return {
       stream: id === undefined ? stream : `${stream} ${asString(id)}`,
       kind,
-      message,
+      reading,
       text: field === "data" ? Buffer.from(text, "base64").toString("latin1") : text,
     };
   }
