@@ -42,7 +42,7 @@ use_node() {
 
 smoke_test() {
   use_node "$1"
-  npm run build
+  npm run test:prepare
   npx vitest run --project pure --project smoke
 }
 

@@ -41,3 +41,28 @@ test("an agent that writes a log into a watched folder is not run again for ever
   writeFileSync(join(cwd, "source.js"), "");
   await vi.waitFor(() => expect(outline().slice(4)).toEqual(["PASS", "Watching"]), 60_000);
 });
+
+test("the scenario that failed last tells of a mended fault at once, and a build in two steps gets one report", async () => {
+  const cwd = folderWith({
+    "agent.sh": '#!/bin/sh\nexec sh "$(dirname "$0")/src/main.sh"\n',
+    "src/main.sh": program("fixed-session-id"),
+  });
+  const flags = ["--watch", "--watch-path", "src", "--only", "turn/text", "--only", "session/new"];
+  const child = cli([...flags, "./agent.sh"], { cwd });
+  onTestFinished(() => child.kill());
+  let screen = "";
+  child.stdout.on("data", (text) => {
+    screen += text;
+  });
+  await vi.waitFor(() => expect(screen).toContain("Watching"), 60_000);
+  screen = "";
+  // The second step comes once the first has begun a run, whose agent never answers.
+  const step = `${shellLine([process.execPath, "-e", "setInterval(() => {}, 1000)"])}\n`;
+  child.stdout.once("data", () => writeFileSync(join(cwd, "src/main.sh"), program("anonymous")));
+  writeFileSync(join(cwd, "src/main.sh"), step);
+  await vi.waitFor(() => expect(screen).toContain("Watching"), 60_000);
+  expect(screen.match(/^(gone.*|PASS|FAIL|INTERRUPTED|INCONCLUSIVE)/gm)).toEqual([
+    expect.stringMatching(/^gone +session\/unique-id.* from session\/new$/),
+    "PASS",
+  ]);
+});

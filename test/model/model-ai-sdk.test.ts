@@ -1,9 +1,6 @@
-import { createAmazonBedrock } from "@ai-sdk/amazon-bedrock";
-import { createAnthropic } from "@ai-sdk/anthropic";
-import { createGoogleGenerativeAI } from "@ai-sdk/google";
-import { createOpenAI } from "@ai-sdk/openai";
-import { generateText, jsonSchema, stepCountIs, streamText, tool } from "ai";
 import { describe, expect, test } from "vitest";
+import { createOpenAI, generateText, jsonSchema, stepCountIs, streamText, tool } from "../providers/ai-sdk.js";
+import { createAmazonBedrock, createAnthropic, createGoogleGenerativeAI } from "../providers/ai-sdk-others.js";
 import { AWKWARD_COMMANDS, PROMPT, SHELL, serve, TEXT, THOUGHT } from "./served-model.js";
 
 globalThis.AI_SDK_LOG_WARNINGS = false;

@@ -1,15 +1,15 @@
-import Anthropic from "@anthropic-ai/sdk";
-import { MessageStream } from "@anthropic-ai/sdk/lib/MessageStream";
 import {
+  Anthropic,
   BedrockRuntimeClient,
   ConverseCommand,
   ConverseStreamCommand,
+  GoogleGenAI,
   InvokeModelCommand,
   InvokeModelWithResponseStreamCommand,
-} from "@aws-sdk/client-bedrock-runtime";
-import { GoogleGenAI } from "@google/genai";
-import { Ollama } from "ollama";
-import OpenAI from "openai";
+  MessageStream,
+  Ollama,
+  OpenAI,
+} from "../providers/vendors.js";
 import { PROMPT, SHELL } from "./served-model.js";
 
 export const openai = (url) => new OpenAI({ baseURL: `${url}/v1`, apiKey: "dummy", maxRetries: 0 });

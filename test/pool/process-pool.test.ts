@@ -1,45 +1,101 @@
-import { setImmediate as settle } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { ProcessPool } from "../../src/run/pool/process-pool.js";
 
-const isSettled = (promise) => Promise.race([promise.then(() => true), settle(false)]);
+function poolOf(jobs, sharing = "full") {
+  const listeners = new Set();
+  const scheduler = {
+    hasRoom: true,
+    spareMs: 0,
+    onChange: (listener) => listeners.add(listener) && (() => listeners.delete(listener)),
+  };
+  const pool = new ProcessPool(scheduler, jobs, sharing);
+  const take = (wish = {}) => {
+    const got = {};
+    pool.take({ ...wish, receive: (process) => (got.process = process), admit: (lease) => (got.lease = lease) });
+    return got;
+  };
+  const change = (state) => {
+    Object.assign(scheduler, state);
+    for (const listener of [...listeners]) listener();
+  };
+  return { pool, take, change };
+}
 
-test("a lease knows whether another was held beside it", async () => {
-  const pool = new ProcessPool(2, true);
-  const first = await pool.take();
-  expect(first.wasCrowded).toBe(false);
-  const second = await pool.take();
-  expect([first.wasCrowded, second.wasCrowded]).toEqual([true, true]);
+test("a lease knows whether another was held beside it", () => {
+  const { take } = poolOf(2);
+  const first = take();
+  expect(first.lease.wasCrowded).toBe(false);
+  const second = take();
+  expect([first.lease.wasCrowded, second.lease.wasCrowded]).toEqual([true, true]);
 });
 
-test("a second try waits for every agent to go, comes first, and keeps all others out", async () => {
-  const pool = new ProcessPool(2, true);
-  const held = await pool.take();
-  const alone = pool.takeAlone();
-  const other = pool.take();
-  expect([await isSettled(alone), await isSettled(other)]).toEqual([false, false]);
-  pool.release(held);
-  expect([await alone, await isSettled(other)]).toEqual([{ wasCrowded: false }, false]);
-  pool.release(await alone);
-  expect(await isSettled(other)).toBe(true);
+test("a second try waits for every agent to go, comes first, and keeps all others out", () => {
+  const { pool, take } = poolOf(2);
+  const held = take();
+  const [alone, other] = [take({ wantsAlone: true }), take()];
+  expect([alone, other]).toEqual([{}, {}]);
+  pool.release(held.lease);
+  expect([alone, other]).toEqual([{ lease: { wasCrowded: false } }, {}]);
+  pool.release(alone.lease);
+  expect(other.lease).toBeDefined();
 });
 
-test("one at a time lets in no second agent", async () => {
-  const pool = new ProcessPool(6, true);
+test("one at a time lets in no second agent", () => {
+  const { pool, take } = poolOf(6);
   pool.oneAtATime();
-  await pool.take();
-  expect(await isSettled(pool.take())).toBe(false);
+  take();
+  expect(take()).toEqual({});
+});
+
+test("no agent is started until the machine has room for it", () => {
+  const { take, change } = poolOf(2);
+  take();
+  change({ hasRoom: false });
+  const second = take();
+  expect(second).toEqual({});
+  change({ hasRoom: true });
+  expect(second.lease).toBeDefined();
 });
 
 test.each([
-  ["is slow to start", 2000, true, ["process"]],
-  ["is quick to start", 100, true, []],
-  ["is to be isolated", 2000, false, []],
-])("the process of an agent that %s", async (_, startMs, mayShare, expected) => {
-  const pool = new ProcessPool(1, mayShare);
-  const lease = await pool.take();
-  pool.noteStart(startMs);
-  const received = [];
-  void pool.take((process) => received.push(process));
-  expect([pool.handOver("process", lease), received]).toEqual([expected.length > 0, expected]);
+  ["is slow to start", 2000, 50, "full", true],
+  ["takes much CPU to start", 300, 200, "full", true],
+  ["starts cheaply, on a busy machine", 300, 50, "full", false],
+  ["takes a while, where its CPU is not known", 300, undefined, "full", true],
+  ["takes much CPU, beside a snapshot", 300, 200, "careful", false],
+  ["is slow, beside a snapshot", 2000, 200, "careful", true],
+  ["is to be isolated", 2000, 2000, "none", false],
+])("the process of an agent that %s", (_, wallMs, cpuMs, sharing, isPassedOn) => {
+  const { pool, take } = poolOf(1, sharing);
+  const { lease } = take();
+  pool.noteStart(wallMs, () => cpuMs);
+  const next = take({ takes: "clean" });
+  expect([pool.handOver("process", "clean", lease), next.process]).toEqual([
+    isPassedOn,
+    isPassedOn ? "process" : undefined,
+  ]);
+});
+
+test.each([
+  ["clean", 1],
+  ["changed", 2],
+  ["spent", 3],
+])("a %s process goes to the first scenario that can use it", (wear, index) => {
+  const { pool, take } = poolOf(1);
+  const { lease } = take();
+  pool.noteStart(2000, () => 2000);
+  const waiting = [undefined, "clean", "changed", "spent"].map((takes) => take({ takes }));
+  pool.handOver("process", wear, lease);
+  expect(waiting.findIndex(({ process }) => process)).toBe(index);
+});
+
+test("a scenario that can inherit starts a process only once cores have stood idle, and holds up none that cannot", () => {
+  const { pool, take, change } = poolOf(2);
+  pool.noteStart(2000, () => 2000);
+  const [, , third] = [1, 2, 3].map(() => take({ takes: "clean" }));
+  expect([third, take().lease]).toEqual([{}, expect.anything()]);
+  change({ spareMs: 1900 });
+  expect(third).toEqual({});
+  change({ spareMs: 2100 });
+  expect(third.lease).toBeDefined();
 });

@@ -1,0 +1,2 @@
+export { createOpenAI } from "@ai-sdk/openai";
+export { generateText, jsonSchema, stepCountIs, streamText, tool } from "ai";
