@@ -69,11 +69,11 @@ function scenarioIn(path) {
   };
 }
 
-export async function profile(name, bin, words, env) {
+export async function profile(name, bin, words) {
   const traces = join(scratch, "profile");
   rmSync(traces, { recursive: true, force: true });
   const [startedAt, idleBefore, samples] = [Date.now(), idleSeconds(), []];
-  const run = spawn(process.execPath, [bin, "--trace-dir", traces, ...words], { env, stdio: "ignore" });
+  const run = spawn(process.execPath, [bin, "--trace-dir", traces, ...words], { stdio: "ignore" });
   let ownCpu = 0;
   const sampler = setInterval(() => {
     samples.push({ at: Date.now(), cpu: cpuByHome() });

@@ -1,6 +1,6 @@
 // Measures acp-check beside its yardsticks, in one run. docs/performance.md gives the method.
 // Name parts to run only those, and add --against <commit> to compare times with that commit's.
-// The real agents are measured where loopback is the only network.
+// The real agents are measured where loopback is the only network, and --agent <name> chooses among them.
 import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
@@ -8,22 +8,28 @@ import { parseArgs } from "node:util";
 import { AGENTS, BIN, checkRealAgent, commandOf, configOf, whyNoRealAgents } from "../real-agents/agents.js";
 import { binAt } from "./commit.js";
 import { gateway } from "./gateway.js";
+import { interfaces } from "./interfaces.js";
 import { alternating, here, median, node, odd, passing, report, reportRatio, scratch, usageOf } from "./measure.js";
 import { ownRules } from "./own-rules.js";
+import { profile } from "./profile.js";
 import { scaling } from "./scaling.js";
 import { viewer } from "./viewer.js";
+import { watch } from "./watch.js";
 import { workbench } from "./workbench.js";
 
 const CHUNKS = 2_000_000;
 const {
   positionals: named,
-  values: { against },
-} = parseArgs({ allowPositionals: true, options: { against: { type: "string" } } });
+  values: { against, agent },
+} = parseArgs({
+  allowPositionals: true,
+  options: { against: { type: "string" }, agent: { type: "string", multiple: true } },
+});
 
 /** Shows a time, beside the other commit's if one was given. */
-function compare(measure, times, timeOf, unit) {
+function compare(measure, times, timeOf, unit, target) {
   const medians = alternating(times, ...[BIN, ...(against ? [binAt(against)] : [])].map((bin) => () => timeOf(bin)));
-  if (against) reportRatio(`${measure}, against ${against}`, medians, undefined, unit);
+  if (against) reportRatio(`${measure}, against ${against}`, medians, target, unit);
   else report(measure, medians[0], unit);
 }
 
@@ -67,14 +73,43 @@ function start() {
   compare("Start to the agent's spawn", 15, toSpawn, "ms");
 }
 
-function sample() {
-  const agent = [process.execPath, here("../../dist/sample-agent.js"), "--model"];
-  compare(
-    "Default suite, sample agent",
-    3,
-    (bin) => passing(bin, "--scripted-model", "--", ...agent).wallMs / 1000,
-    "s",
-  );
+const ON_SAMPLE = ["--scripted-model", "--", process.execPath, here("../../dist/sample-agent.js"), "--model"];
+const onSample = (bin, ...flags) => passing(bin, ...flags, ...ON_SAMPLE).wallMs / 1000;
+
+/** Both sides get the older commit's config, since that sets how much the agent does, as in its retries and titles. */
+function wordsFor(name) {
+  const folder = against && join(binAt(against), "../../fixtures/real-agents");
+  return ["--config", configOf(name, folder), "--", ...commandOf(name)];
+}
+
+function realAgents() {
+  const obstacle = whyNoRealAgents();
+  if (obstacle) console.log(`The real agents were left out. ${obstacle}`);
+  return obstacle ? [] : (agent ?? AGENTS);
+}
+
+const sample = () => compare("Default suite, sample agent", 3, onSample, "s", 0.6);
+
+function real() {
+  for (const name of realAgents())
+    compare(`Default suite, ${name}`, 3, (bin) => checkRealAgent(name, wordsFor(name), bin).seconds, "s", 0.6);
+}
+
+/** Each shard has the machine to itself, as it would have its own. */
+function shards() {
+  const compareShards = (name, times, secondsOf) => {
+    const sides = [[], ["--shard", "1/2"], ["--shard", "2/2"]].map((flags) => () => secondsOf(flags));
+    const [whole, ...parts] = alternating(times, ...sides);
+    reportRatio(`The longer of two shards, ${name}`, [Math.max(...parts), whole], 0.65, "s");
+  };
+  compareShards("sample agent", 3, (flags) => onSample(BIN, ...flags));
+  for (const name of realAgents())
+    compareShards(name, 1, (flags) => checkRealAgent(name, [...flags, ...wordsFor(name)]).seconds);
+}
+
+async function profiles() {
+  await profile("The sample agent", BIN, ON_SAMPLE);
+  for (const name of realAgents()) await profile(name, BIN, wordsFor(name));
 }
 
 /** All clients against Desktop alone, on the sample agent and, where they can run, the real ones. */
@@ -82,23 +117,9 @@ function clients() {
   const sides = ["all", "desktop"].map((client) => ["--client", client]);
   const ofSample = sides.map((flags) => () => passing(BIN, "demo", ...flags).wallMs / 1000);
   reportRatio("All clients against Desktop, sample agent", alternating(3, ...ofSample), 2, "s");
-  for (const name of whyNoRealAgents() ? [] : AGENTS) {
+  for (const name of realAgents()) {
     const seconds = sides.map((flags) => checkRealAgent(name, [...flags, "--config", configOf(name)]).seconds);
     reportRatio(`All clients against Desktop, ${name}`, seconds, 2, "s");
-  }
-}
-
-function real() {
-  const obstacle = whyNoRealAgents();
-  if (obstacle) return console.log(`The real agents were left out. ${obstacle}`);
-  for (const name of AGENTS) {
-    const wordsFor = (bin) => [
-      "--config",
-      configOf(name, join(bin, "../../fixtures/real-agents")),
-      "--",
-      ...commandOf(name),
-    ];
-    compare(`Default suite, ${name}`, 1, (bin) => checkRealAgent(name, wordsFor(bin), bin).seconds, "s");
   }
 }
 
@@ -114,6 +135,10 @@ const PARTS = {
   sample,
   clients,
   real,
+  shards,
+  watch,
+  interfaces,
+  profile: profiles,
 };
 const unknown = named.find((name) => !Object.hasOwn(PARTS, name));
 if (unknown) throw new Error(`There is no part ${unknown}. The parts are ${Object.keys(PARTS).join(", ")}.`);
