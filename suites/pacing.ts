@@ -5,9 +5,9 @@ import type { Scenario } from "../src/scripting.js";
 const WEIGHTS: Record<string, number> = {
   "cancel/sweep": 24,
   "stop/bad-stream": 5,
+  "subagent/children": 5,
   "mcp/broken": 4,
   "stop/cut-stream": 4,
-  "subagent/children": 4,
   "session/settings": 4,
   "cancel/tool": 3,
   "tool/error": 3,

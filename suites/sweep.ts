@@ -58,14 +58,14 @@ async function survey(
   driver: Driver,
   runner: StepRunner,
   turn: PromptStep,
+  onAsked: () => void,
 ): Promise<{ points: CancelPoint[]; remark?: string }> {
   const during = driver.usesModel ? { steps: [{ wait: "50ms" }] } : undefined;
   await runner.sessions.agent();
   const startedAt = performance.now();
   await runner.sessions.get("main");
   const mostInFirst = Math.max(LEAST_IN_FIRST_GAP, Math.floor(OPENING_MS / (performance.now() - startedAt)));
-  const onStart = (running: RunningTurn): void =>
-    void running.moments.latchFor("permission").opened.then(() => driver.sawAsking());
+  const onStart = (running: RunningTurn): void => void running.moments.latchFor("permission").opened.then(onAsked);
   const { boundaries, result, missed } = await runner.turn({ ...turn, during }, { onStart });
   if (!result.stopReason) driver.skip("the turn to be cancelled did not work without a cancel");
   if (!driver.usesModel) return { points: firstOfEachKind(boundaries), remark: NO_MODEL };
@@ -134,7 +134,9 @@ export const sweep = defineScenario({
     const turn: PromptStep = driver.usesModel
       ? richTurn(driver)
       : { prompt: asking, model: { shell: PLAIN_COMMAND }, permission: "allow" };
-    const { points, remark } = await survey(driver, runner, turn);
+    let tell = (_asks: boolean): void => {};
+    driver.showsAsking(new Promise((resolve) => (tell = resolve)));
+    const { points, remark } = await survey(driver, runner, turn, () => tell(true)).finally(() => tell(false));
     driver.note({ event: "sweep", points: points.map(pointName), remark });
 
     const trials = new Trials(runner, turn, !driver.usesModel);

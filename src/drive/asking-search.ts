@@ -160,7 +160,7 @@ export async function settingForRun(
   play: Search["play"],
 ): Promise<Setting | undefined> {
   const candidates = settingsToTry(agentFacts, settings);
-  if (candidates.length < 2 || agentFacts.hasAsked) return undefined;
+  if (candidates.length < 2 || (await agentFacts.asksAsItStarts)) return undefined;
   // A fault in the way that the agent starts is for the scenarios to show, and no reason to look further.
   const isLast: Search["isLast"] = ({ asked, ended }, tried) => tried === 1 && (asked || !ended);
   // Nobody judges these processes, so their exit is not waited for.

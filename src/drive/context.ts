@@ -74,8 +74,8 @@ export interface AgentFacts extends ModelUse {
   session?: JsonObject;
   /** Set once a turn has ended by itself, which shows whether the agent uses the scripted model. */
   sawTurn?: boolean;
-  /** It has asked permission for a job, in the setting in which it starts. */
-  hasAsked?: boolean;
+  /** Whether it asks permission for a job in the setting in which it starts, if a scenario is finding that out. */
+  asksAsItStarts?: Promise<boolean>;
   /** The one search for a setting in which it asks, once that has begun. */
   askingSearch?: Promise<Setting | undefined>;
   /** The run's first turn did without the scripted model, so any further prompt may go to a real one. */

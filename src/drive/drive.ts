@@ -64,7 +64,6 @@ export class ScenarioDrive {
       else throw error;
     }
     if (agentFacts.needsControlTurn) await this.addControlTurn(driver);
-    if (!stop) this.context.onPlayed?.(this.context.fold.conversation);
     await processes.finish(stop);
     processes.hearComplaints(stop instanceof StartFailure);
     return stop instanceof StartFailure;

@@ -365,9 +365,9 @@ export class Driver {
     return this.context.machine.idle(wait);
   }
 
-  /** @internal The agent has asked permission in the setting in which it starts, so no other need be sought. */
-  sawAsking(): void {
-    this.context.agentFacts.hasAsked = true;
+  /** @internal This scenario will show whether the agent asks permission as it starts. If so, no other setting is sought. */
+  showsAsking(asks: Promise<boolean>): void {
+    this.context.agentFacts.asksAsItStarts = asks;
   }
 
   /** @internal Gives a snapshot a fact that no message shows. */

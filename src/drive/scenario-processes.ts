@@ -123,11 +123,8 @@ export class ScenarioProcesses {
 
   /** Starts an MCP server, which lives as long as the agent's processes do. */
   async startServer(kind: McpKind): Promise<McpStub> {
-    const { servers } = this.memory;
     const stub = await mcpStub(kind, this.workspace.scratch, this.context.fail);
-    // An agent may go on knowing an earlier scenario's server by its name.
-    if (this.inheritedWear === "changed") stub.entry.name += servers.length;
-    servers.push(stub);
+    this.memory.servers.push(stub);
     return stub;
   }
 
@@ -197,16 +194,16 @@ export class ScenarioProcesses {
     const last = this.channels.at(-1);
     const hasFailed = stop instanceof AgentFailure || stop instanceof FailedAssertion;
     if (!hasFailed) last?.footprints.atEnd(this.cameFirst);
-    const wanted = (): Wear | undefined => {
-      const wear = last && !hasFailed ? this.wearOf(last, stop === undefined) : undefined;
-      return wear && machine.hasTaker(wear) ? wear : undefined;
-    };
-    const passedOn = wanted() && last;
-    if (passedOn) await new Connection(passedOn).closeSessions();
+    // Only now, since that look must be taken alone.
+    if (stop === undefined) this.context.onPlayed?.(this.context.fold.conversation);
+    const mayPassOn = last && !hasFailed && machine.isSharing;
+    const wearNow = (): Wear | undefined => (mayPassOn ? this.wearOf(last, stop === undefined) : undefined);
+    const passedOn = wearNow() && last;
+    if (passedOn?.isSound) await new Connection(passedOn).closeSessions();
     machine.rest();
     await Promise.all(this.channels.filter((channel) => channel !== passedOn).map(shutDown));
-    const wear = wanted();
     if (!passedOn) return;
+    const wear = wearNow();
     if (wear && machine.handOver({ channel: passedOn, workspace: this.workspace, memory: this.memory, wear }, wear))
       [this.channels, this.folders, this.memory] = [[], undefined, new Memory()];
     else await shutDown(passedOn);

@@ -6,7 +6,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Readable, Writable } from "node:stream";
 import { agent, ndJsonStream } from "@agentclientprotocol/sdk";
-import { createOpenAI, jsonSchema, stepCountIs, streamText, tool } from "../providers/ai-sdk.js";
+import { createOpenAI, jsonSchema, stepCountIs, streamText, tool } from "../../fixtures/providers/ai-sdk.js";
 
 const [, , manner, unasked] = process.argv;
 const sessions = new Map();

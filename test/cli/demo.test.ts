@@ -18,6 +18,7 @@ test("the demo passes, and a scenario that does not apply starts no process", as
   );
   // Every other rule has its passing case here, or with another client.
   expect(ofV1.flatMap(({ id, outcome }) => (outcome === "passed" ? [] : id)).sort()).toEqual(UNSEEN_IN_DEMO);
+  expect(Object.keys(report.appetite)).toEqual(["startupMs", "firstTokenMs", "memoryBytes"]);
   expect(screen).toMatch(/^Cancels +(\d+) of \1 answered "cancelled"; median/m);
   expect(screen).toMatch(/^Prompt cache +(99|100)% of what \d+ requests/m);
   const lines = screen.split("\n").filter((line) => line !== "" && !/^\d+ of \d+ done/.test(line));

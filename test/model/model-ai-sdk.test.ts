@@ -1,6 +1,17 @@
 import { describe, expect, test } from "vitest";
-import { createOpenAI, generateText, jsonSchema, stepCountIs, streamText, tool } from "../providers/ai-sdk.js";
-import { createAmazonBedrock, createAnthropic, createGoogleGenerativeAI } from "../providers/ai-sdk-others.js";
+import {
+  createOpenAI,
+  generateText,
+  jsonSchema,
+  stepCountIs,
+  streamText,
+  tool,
+} from "../../fixtures/providers/ai-sdk.js";
+import {
+  createAmazonBedrock,
+  createAnthropic,
+  createGoogleGenerativeAI,
+} from "../../fixtures/providers/ai-sdk-others.js";
 import { AWKWARD_COMMANDS, PROMPT, SHELL, serve, TEXT, THOUGHT } from "./served-model.js";
 
 globalThis.AI_SDK_LOG_WARNINGS = false;

@@ -1,7 +1,7 @@
 // The routes beside a dialect's main one, and what only some providers of a dialect send.
 
 import { expect, test } from "vitest";
-import { AzureOpenAI, InvokeModelCommand, OpenAI } from "../providers/vendors.js";
+import { AzureOpenAI, InvokeModelCommand, OpenAI } from "../../fixtures/providers/vendors.js";
 import { PROMPT, SHELL, serve, TEXT, THOUGHT } from "./served-model.js";
 import { all, anthropic, bedrock, google, ollama, openai } from "./vendor-clients.js";
 

@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { CountTokensCommand } from "../providers/vendors.js";
+import { CountTokensCommand } from "../../fixtures/providers/vendors.js";
 import { AWKWARD_COMMANDS, PROMPT, serve, TEXT, THOUGHT } from "./served-model.js";
 import { anthropic, bedrock, CLIENTS, google, ollama, openai } from "./vendor-clients.js";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { ConverseCommand, CountTokensCommand } from "../../fixtures/providers/vendors.js";
 import type { Message, Part } from "../../src/model/request.js";
 import { tokensOfRequest } from "../../src/model/tokens.js";
-import { ConverseCommand, CountTokensCommand } from "../providers/vendors.js";
 import { PROMPT, serve } from "./served-model.js";
 import { anthropic, bedrock, CLIENTS, google, openai } from "./vendor-clients.js";
 

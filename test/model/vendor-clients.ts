@@ -9,7 +9,7 @@ import {
   MessageStream,
   Ollama,
   OpenAI,
-} from "../providers/vendors.js";
+} from "../../fixtures/providers/vendors.js";
 import { PROMPT, SHELL } from "./served-model.js";
 
 export const openai = (url) => new OpenAI({ baseURL: `${url}/v1`, apiKey: "dummy", maxRetries: 0 });

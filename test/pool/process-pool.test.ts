@@ -92,10 +92,21 @@ test.each([
 test("a scenario that can inherit starts a process only once cores have stood idle, and holds up none that cannot", () => {
   const { pool, take, change } = poolOf(2);
   pool.noteStart(2000, () => 2000);
+  pool.release(take().lease);
   const [, , third] = [1, 2, 3].map(() => take({ takes: "clean" }));
   expect([third, take().lease]).toEqual([{}, expect.anything()]);
   change({ spareMs: 1900 });
   expect(third).toEqual({});
   change({ spareMs: 2100 });
   expect(third.lease).toBeDefined();
+});
+
+test("the first scenario's process goes to the first that can use one, while others start theirs", () => {
+  const { pool, take } = poolOf(3);
+  const { lease } = take();
+  pool.noteStart(2000, () => 2000);
+  const [heir, other] = [take({ takes: "clean" }), take({ takes: "clean" })];
+  expect([heir, other]).toEqual([{}, { lease: expect.anything() }]);
+  pool.handOver("process", "clean", lease);
+  expect(heir.process).toBe("process");
 });

@@ -40,7 +40,11 @@ test.each([
 });
 
 describe("lint of the shards' traces", () => {
-  const words = [...only("turn/text", "turn/several", "session/new", "stop/max-tokens", "stop/refusal"), "--"];
+  const words = [
+    "--strict",
+    ...only("turn/text", "turn/several", "session/new", "stop/max-tokens", "stop/refusal"),
+    "--",
+  ];
   const agent = [...faulty("token-limit-as-end-turn"), "--model"];
   const played = folderWith();
   const copy = () => {
@@ -65,7 +69,7 @@ describe("lint of the shards' traces", () => {
   test("gives the whole run's report, though each shard has its own verdict", async () => {
     expect(shards.map(({ report }) => report.verdict).sort()).toEqual(["fail", "pass"]);
     expect(shards[1].screen).toContain("This is shard 2/2");
-    expect(gist(await reportFrom(["lint", played]))).toEqual(gist(await reportFrom([...words, ...agent])));
+    expect(gist(await reportFrom(["lint", "--strict", played]))).toEqual(gist(await reportFrom([...words, ...agent])));
   });
 
   test("never passes without a shard, or with a trace of one missing", async () => {
@@ -79,7 +83,7 @@ describe("lint of the shards' traces", () => {
       [lacksShard, `No trace is of shard ${failing}/2`],
       [lacksTrace, `Shard ${failing}/2 lacks 1 trace`],
     ]) {
-      const { exitCode, screen } = await reportFrom(["lint", folder]);
+      const { exitCode, screen } = await reportFrom(["lint", "--strict", folder]);
       expect([exitCode, screen]).toEqual([3, expect.stringContaining(notice)]);
     }
   });
@@ -87,14 +91,14 @@ describe("lint of the shards' traces", () => {
   test("does not join shards that were given other scenarios", async () => {
     const folder = copy();
     await cli(["demo", "--shard", "2/2", "--trace-dir", folder, ...only("turn/text", "session/new", "session/list")]);
-    expect((await reportFrom(["lint", folder])).screen).toContain("not parts of one run");
+    expect((await reportFrom(["lint", "--strict", folder])).screen).toContain("not parts of one run");
   });
 
   test("keeps a fault that only the second shard's opening turn had", async () => {
     const folder = copy();
     const path = join(folder, "turn.text.shard-2.ndjson");
     writeFileSync(path, readFileSync(path, "utf8").replace("end_turn", "finished"));
-    const { report } = await reportFrom(["lint", folder]);
+    const { report } = await reportFrom(["lint", "--strict", folder]);
     expect(report.findings.flatMap(({ scenarios }) => scenarios)).toContain(path);
   });
 });

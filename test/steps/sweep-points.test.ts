@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { pointName } from "../../src/scripting.js";
-import { isInDoubt, pointsIn } from "../../suites/sweep-points.js";
+import { isInDoubt, pointName } from "../../src/scripting.js";
+import { pointsIn } from "../../suites/sweep-points.js";
 
 test("every boundary gets a cancel, and no 100 ms go without one", () => {
   const times = { prompt: 0, "model-request": 10, update: 20, "tool-end": 40, "model-request:2": 340, held: 341 };

@@ -47,10 +47,6 @@ export class Place<Process> {
     });
   }
 
-  hasTaker(wear: Wear): boolean {
-    return this.lease !== undefined && this.pool.hasTaker(wear, this.lease);
-  }
-
   /** Leaves a process to a waiting scenario. Returns whether there was one. */
   handOver(process: Process, wear: Wear): boolean {
     if (!this.lease || !this.pool.handOver(process, wear, this.lease)) return false;

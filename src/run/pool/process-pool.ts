@@ -32,6 +32,8 @@ export class ProcessPool<Process> {
   private readonly leases = new Set<Lease>();
   private readonly waiters: Wish<Process>[] = [];
   private soleLease: Lease | undefined;
+  /** The scenario that ran alone still has its process. */
+  private isFirstHeld = true;
   private start: { wallMs: number; isDear: boolean } | undefined;
   /** How many scenarios that could have inherited a process have started one. */
   private sharedStarts = 0;
@@ -75,15 +77,12 @@ export class ProcessPool<Process> {
     this.admitNext();
   }
 
-  /** Whether a waiting scenario could use a process in this state. */
-  hasTaker(wear: Wear, lease: Lease): boolean {
-    return this.takerOf(wear, lease) !== undefined;
-  }
-
   /** Gives a process, and its lease, to the first waiting scenario that can use it. Returns whether there was one. */
   handOver(process: Process, wear: Wear, lease: Lease): boolean {
-    const taker = this.takerOf(wear, lease);
+    if (!this.isSharing || this.waiters[0]?.wantsAlone || lease === this.soleLease) return false;
+    const taker = this.waiters.find(({ takes }) => takes && isWithin(wear, takes));
     if (!taker) return false;
+    this.isFirstHeld = false;
     lease.wasCrowded = this.isCrowded;
     taker.receive?.(process);
     this.admit(taker, lease);
@@ -92,21 +91,20 @@ export class ProcessPool<Process> {
 
   release(lease: Lease): void {
     this.leases.delete(lease);
+    this.isFirstHeld = false;
     if (lease === this.soleLease) this.soleLease = undefined;
     this.admitNext();
-  }
-
-  private takerOf(wear: Wear, lease: Lease): Wish<Process> | undefined {
-    if (!this.isSharing || this.waiters[0]?.wantsAlone || lease === this.soleLease) return undefined;
-    return this.waiters.find(({ takes }) => takes && isWithin(wear, takes));
   }
 
   /**
    * Once there are processes enough to fill the machine, a scenario that can inherit one waits for that,
    * until the machine has stood idle for as long as a start takes. The more that wait, the sooner a start pays.
    */
-  private mayStart({ takes, wantsAlone }: Wish<Process>): boolean {
-    if (!takes || wantsAlone || !this.isSharing || this.sharedStarts < this.jobs || this.leases.size === 0) return true;
+  private mayStart(wish: Wish<Process>): boolean {
+    if (!wish.takes || wish.wantsAlone || !this.isSharing || this.leases.size === 0) return true;
+    // The run's first scenario is about to leave a warm one.
+    const isHeir = this.isFirstHeld && wish === this.waiters.find(({ takes }) => takes);
+    if (this.sharedStarts < this.jobs && !isHeir) return true;
     const share = Math.min(1, this.leases.size / this.waiters.length);
     return this.scheduler.spareMs > (this.start?.wallMs ?? 0) * share;
   }

@@ -135,8 +135,9 @@ export class Scheduler {
     const wasMeasuring = this.hasMeasured || this.isMeasurementDue;
     this.hasMeasured = this.held.all > 0;
     if (wasMeasuring) return;
-    const isSpare = idle === undefined || idle >= IDLE_CORES.spare;
-    if (idle !== undefined && isSpare && !this.hasRoom) this.limit = Math.min(most, this.limit + 1);
+    // Where others keep the cores busy, we still take our share.
+    const isSpare = idle === undefined || idle >= IDLE_CORES.spare || this.held.one < least - 1;
+    if (idle !== undefined && idle >= IDLE_CORES.spare && !this.hasRoom) this.limit = Math.min(most, this.limit + 1);
     else if (idle !== undefined && idle < IDLE_CORES.full) this.limit = Math.max(least, this.limit - 1);
     this.spareMs = Math.max(0, this.spareMs + (isSpare && this.hasRoom ? LOOK_MS : -LOOK_MS));
     this.admitNext();
