@@ -96,14 +96,18 @@ class Trials {
     const mayBeHarmed = this.isOpen;
     const played = await this.runner.turn({ ...this.turn, cancel }, { crowded });
     const { wasCancelled, result, phase } = played;
+    // Such a turn has done what a plain one would, and says nothing of its own point.
+    if (mayBeHarmed && !wasCancelled && result.stopReason !== "end_turn") {
+      this.isOpen = false;
+      await this.leaveSession();
+      return this.play(cancel, crowded);
+    }
     const signs = [`at ${nameOf(cancel.at)}`, phase];
     const isPlain = wasCancelled && result.stopReason === "cancelled" && !result.stopping?.wasForced;
+    const isKnown = isPlain && !this.followsEach && signs.every((sign) => this.followedUp.has(sign));
     this.isOpen = true;
-    if (this.followsEach || !isPlain || signs.some((sign) => !this.followedUp.has(sign))) {
-      if (await this.followUp()) for (const sign of signs) this.followedUp.add(sign);
-    }
-    // A turn that the last cancel cut short says nothing of its own point.
-    return mayBeHarmed && !wasCancelled && result.stopReason !== "end_turn" ? this.play(cancel, crowded) : played;
+    if (!isKnown && (await this.followUp())) for (const sign of signs) this.followedUp.add(sign);
+    return played;
   }
 
   /** The next trial gets a new session. */

@@ -188,7 +188,7 @@ describe.concurrent("no blame for", () => {
       command: quirky("spoilt-by-bad-cursor"),
     });
     expect([report.verdict, faultLines(report)]).toEqual(["pass", ["warning process/first-try used-process"]]);
-    expect(report.findings[0].message).toContain("In a process that had run session/list");
+    expect(report.findings[0].message).toContain("In a process that had run turn/text, session/list");
   });
 
   test("offering only options that hold for good: the turn is cancelled, as a user would", async ({ expect }) => {

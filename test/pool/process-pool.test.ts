@@ -102,10 +102,11 @@ test("a scenario that can inherit starts a process only once cores have stood id
 });
 
 test("the first scenario's process goes to the first that can use one, while others start theirs", () => {
-  const { pool, take } = poolOf(3);
+  const { pool, take, change } = poolOf(3);
   const { lease } = take();
   pool.noteStart(2000, () => 2000);
   const [heir, other] = [take({ takes: "clean" }), take({ takes: "clean" })];
+  change({ spareMs: 5000 });
   expect([heir, other]).toEqual([{}, { lease: expect.anything() }]);
   pool.handOver("process", "clean", lease);
   expect(heir.process).toBe("process");

@@ -1,9 +1,10 @@
-// Whole default runs, too many for every commit: run.js clean | lost-prompt. docs/architecture.md says what each shows.
+// Whole default runs, too many for every commit: run.js clean | lost-prompt | faults [NAME...]. docs/architecture.md says what each shows.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { FAULTS } from "../../dist/faults.js";
 import { check } from "../../dist/index.js";
 
 const SAMPLE = [process.execPath, resolve(import.meta.dirname, "../../dist/sample-agent.js")];
@@ -60,6 +61,27 @@ async function lostPrompt() {
   for (let nth = 1; nth <= 197; nth += 7) await Promise.all(["kill", "swallow"].map((action) => lose(nth, action)));
 }
 
-const named = process.argv.slice(2);
-for (const [name, run] of Object.entries({ clean, "lost-prompt": lostPrompt }))
-  if (named.length === 0 || named.includes(name)) await run();
+/** The tests play only the scenarios that show a fault. Here it must be found among all, in used processes and in a crowd. */
+async function faults(names) {
+  const isInSuite = ({ only, snapshot }) => only && !snapshot;
+  const missed = [];
+  for (const name of names.length > 0
+    ? names
+    : [...FAULTS.keys()].filter((one) => isInSuite(FAULTS.get(one).shownBy))) {
+    const { trips, shownBy } = FAULTS.get(name);
+    const { only, repeat, ...options } = shownBy;
+    const command = [process.execPath, resolve(import.meta.dirname, "../../dist/faulty-agent.js"), name, "--model"];
+    const { findings } = await check({ command, scriptedModel: true, ...options, include: only });
+    const found = findings.map(({ rule }) => rule);
+    const lacking = trips.filter((rule) => !found.includes(rule));
+    console.log(name, lacking.length > 0 ? `MISSED ${lacking}; found ${found}` : "found");
+    if (lacking.length > 0) missed.push(name);
+  }
+  assert.deepEqual(missed, []);
+}
+
+const [part, ...names] = process.argv.slice(2);
+if (part === "faults") await faults(names);
+else
+  for (const [name, run] of Object.entries({ clean, "lost-prompt": lostPrompt }))
+    if (part === undefined || [part, ...names].includes(name)) await run();

@@ -51,10 +51,12 @@ export default defineRule({
       const where = earlierScenarios
         ? `In a process that had run ${listed(earlierScenarios)}`
         : "While other copies of the agent ran";
+      // A start that is merely slow may be down to the load that acp-check itself puts on the machine.
+      const isStarting = !earlierScenarios || request?.timeout?.answered !== undefined;
+      const mayBeSlow = isStarting && request && !wasAnswered(request) && request.ending !== "exit";
       report({
         subject: earlierScenarios ? "used-process" : "beside-others",
-        // A start that is merely slow may be down to the load that acp-check itself puts on the machine.
-        severity: request && !wasAnswered(request) && request.ending !== "exit" ? "note" : "warning",
+        severity: mayBeSlow ? "note" : "warning",
         message: `${where}, ${failure}. Tried again alone, in a new process, it worked.`,
         evidence: [request?.at, request?.endedAt ?? first.exit?.at, retriedAt],
         stderr: first.stderr,

@@ -73,6 +73,8 @@ export class ProcessPool<Process> {
 
   take(wish: Wish<Process>): void {
     this.waiters.splice(wish.wantsAlone ? 0 : this.waiters.length, 0, wish);
+    // Idle time in which nobody waited is no reason to start a process.
+    if (!this.stopListening) this.scheduler.spareMs = 0;
     this.stopListening ??= this.scheduler.onChange(() => this.admitNext());
     this.admitNext();
   }
@@ -103,8 +105,8 @@ export class ProcessPool<Process> {
   private mayStart(wish: Wish<Process>): boolean {
     if (!wish.takes || wish.wantsAlone || !this.isSharing || this.leases.size === 0) return true;
     // The run's first scenario is about to leave a warm one.
-    const isHeir = this.isFirstHeld && wish === this.waiters.find(({ takes }) => takes);
-    if (this.sharedStarts < this.jobs && !isHeir) return true;
+    if (this.isFirstHeld && wish === this.waiters.find(({ takes }) => takes)) return false;
+    if (this.sharedStarts < this.jobs) return true;
     const share = Math.min(1, this.leases.size / this.waiters.length);
     return this.scheduler.spareMs > (this.start?.wallMs ?? 0) * share;
   }
