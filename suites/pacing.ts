@@ -6,6 +6,7 @@ const WEIGHTS: Record<string, number> = {
   "cancel/sweep": 24,
   "stop/bad-stream": 5,
   "subagent/children": 5,
+  "session/concurrent": 4,
   "mcp/broken": 4,
   "stop/cut-stream": 4,
   "session/settings": 4,
@@ -54,6 +55,8 @@ const CHANGES = { takes: "changed", leaves: "changed" } as const;
 const WEAR: Record<string, Scenario["wear"]> = {
   "turn/text": { leaves: "clean" },
   "cancel/sweep": {},
+  // What an agent keeps for its whole process may belong to its first session, which a used one has left behind.
+  "session/concurrent": { takes: undefined, leaves: "clean" },
   "mcp/broken": CHANGES,
   "mcp/stdio": CHANGES,
   "mcp/http": CHANGES,

@@ -90,7 +90,7 @@ test.each([
 });
 
 test("a scenario that can inherit starts a process only once cores have stood idle, and holds up none that cannot", () => {
-  const { pool, take, change } = poolOf(2);
+  const { pool, take, change } = poolOf(3);
   pool.noteStart(2000, () => 2000);
   pool.release(take().lease);
   const [, , third] = [1, 2, 3].map(() => take({ takes: "clean" }));

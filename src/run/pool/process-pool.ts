@@ -35,7 +35,7 @@ export class ProcessPool<Process> {
   /** The scenario that ran alone still has its process. */
   private isFirstHeld = true;
   private start: { wallMs: number; isDear: boolean } | undefined;
-  /** How many scenarios that could have inherited a process have started one. */
+  /** How many scenarios that could have inherited a process have started one, beside the first scenario's. */
   private sharedStarts = 0;
   private stopListening: (() => void) | undefined;
 
@@ -106,7 +106,7 @@ export class ProcessPool<Process> {
     if (!wish.takes || wish.wantsAlone || !this.isSharing || this.leases.size === 0) return true;
     // The run's first scenario is about to leave a warm one.
     if (this.isFirstHeld && wish === this.waiters.find(({ takes }) => takes)) return false;
-    if (this.sharedStarts < this.jobs) return true;
+    if (this.sharedStarts + 1 < this.jobs) return true;
     const share = Math.min(1, this.leases.size / this.waiters.length);
     return this.scheduler.spareMs > (this.start?.wallMs ?? 0) * share;
   }
