@@ -36,7 +36,9 @@ export async function playPart(
   const hasOnePort = run.settings.modelPort !== undefined;
   // A turn that has worked shows all that the rest wait for, so they need not wait for the agent's exit too.
   const onPlayed = (conversation: Conversation): void => {
-    if (hasOnePort || mayPay() || run.mayBail || progressOf(conversation).reached !== "turn") return;
+    // One that is left by itself must not start beside another, which would excuse a failure to start.
+    if (waiting.length < 2 || hasOnePort || mayPay() || run.mayBail || progressOf(conversation).reached !== "turn")
+      return;
     // It is awaited below, unless this scenario throws first.
     playRest().catch(() => {});
   };

@@ -174,7 +174,12 @@ describe.concurrent("an agent that does not ask as it starts", () => {
 
   test("is searched once, in one process, and only for a scenario that needs it", async () => {
     const [needed, unneeded] = [logged(), logged()];
-    await check({ ...options, only: ["turn/text", ...only], command: keeper("by-option", needed.habit) });
+    await check({
+      ...options,
+      isolate: true,
+      only: ["turn/text", ...only],
+      command: keeper("by-option", needed.habit),
+    });
     await check({ ...options, only: ["turn/text", "cancel/twice"], command: keeper("by-option", unneeded.habit) });
     expect(needed.lines().filter((line) => line === "starts")).toHaveLength(5);
     expect(needed.lines()).not.toContain("sets yolo");

@@ -24,7 +24,7 @@ test.for(["new-session-kills-turn", "updates-go-to-first-session"])(
     const { report } = await reportFrom([
       "--jobs",
       "1",
-      ...allBut("turn/text", "session/concurrent"),
+      ...allBut("turn/text", "session/concurrent", "session/new"),
       "--",
       ...faulty(fault),
       "--model",

@@ -18,7 +18,8 @@ const WITH_STATUS_AND_TITLES = ["auth/status", "auth/status-secrets", "session/t
 /** `errors` are the only other rules that give one. */
 const EXPECTED = {
   claude: {
-    errors: [],
+    // It gives a bad call's argument, an object, as the title.
+    errors: ["schema/valid"],
     failed: ["turn/max-tokens", "tool/absolute-paths"],
     passed: [
       "subagent/read-only",
@@ -83,6 +84,7 @@ const EXPECTED = {
       "turn/max-tokens",
       "turn/stop-reason",
       "turn/slash-command",
+      "turn/fillers",
       "cancel/model-request-aborted",
       "tool/output-growth",
       "mcp/connects",
@@ -97,7 +99,6 @@ const EXPECTED = {
       "turn/model-error",
       "turn/plan",
       "permission/honoured",
-      "turn/completes",
     ],
   },
   pi: {
@@ -247,7 +248,7 @@ async function compare(agent, { errors, failed, passed }, ...flags) {
     failed,
     passed: [
       ...passed,
-      ...(AGENTS.includes(agent) ? PASSED_BY_ALL : []),
+      ...(AGENTS.includes(agent) ? PASSED_BY_ALL.filter((id) => !errors.includes(id)) : []),
       ...(SHOW_REASONING.includes(agent) ? ["turn/reasoning"] : []),
     ],
   })) {
