@@ -243,7 +243,8 @@ export class TranscriptFold implements Transcript {
     this.room.take(kept.length - replaced + (adds ? BYTES_PER.piece : 0));
     item.text = adds ? item.text + kept : kept;
     const isAtEnd = track.joined !== undefined && replaced === 0 && item === track.items.at(-1);
-    track.joined = isAtEnd ? track.joined + kept : undefined;
+    if (track.items.length === 1) track.joined = item.text;
+    else track.joined = isAtEnd ? track.joined + kept : undefined;
     if (++track.pieces * BYTES_PER.piece < Math.max(track.length, START_KEPT)) return;
     // A text that was added up keeps its pieces until it is read, and small ones take many times its size.
     for (const whole of [item.text, track.joined]) /^/.test(whole ?? "");
