@@ -15,7 +15,7 @@ export { AgentFailure } from "./drive/stops.js";
 export type { RunningTurn } from "./drive/turn.js";
 export type { TurnResult } from "./drive/turn-log.js";
 export type { Boundary } from "./drive/turn-moments.js";
-export type { CancelOptions, PromptOptions } from "./drive/turn-options.js";
+export type { PromptOptions } from "./drive/turn-options.js";
 export { ODD_TOOLS, type RichTool, richToolName, SQUARE_PNG } from "./machine/mcp/tools.js";
 export { DUMMY_KEY } from "./model/environment.js";
 export type { ModelStep } from "./model/step.js";

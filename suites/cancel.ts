@@ -1,6 +1,5 @@
 import {
   builtInScenario,
-  type CancelOptions,
   type CancelPoint,
   type Driver,
   defineScenario,
@@ -11,7 +10,6 @@ import {
   type RunningTurn,
   type Scenario,
   type Session,
-  type TurnResult,
 } from "../src/scripting.js";
 import { askToRun, chat, duringTurn, HELD, TOO_QUICK } from "./turns.js";
 import { newWork, WORK_TOOLS, WRITE, worksOnFiles } from "./work.js";
@@ -49,23 +47,19 @@ const asStep = ([prompt, { model, watch }]: [string, PromptOptions]): Omit<Promp
   watch,
 });
 
-/** Gives the cancelled turn's result, if both were at work at once. */
-async function cancelOneOfTwo(
-  driver: Driver,
-  [kept, stopped]: [Session, Session],
-  labels: CancelOptions["labels"],
-): Promise<TurnResult | undefined> {
+async function cancelOneOfTwo(driver: Driver, kept: Session, stopped: Session): Promise<boolean> {
   let second: RunningTurn | undefined;
-  let cancelled: TurnResult | undefined;
+  let wereBothAtWork = false;
   await duringTurn(driver, kept, async (first) => {
     second = stopped.start(`In the second session: ${driver.prompts.long}`, { model: OTHER_HELD });
-    if (!(await second.reaches(driver.usesModel ? "held" : "chunk", queueTimeOf(driver))) || first.isOver) return;
-    cancelled = await second.cancel({ moment: "mid-stream", labels });
+    wereBothAtWork = (await second.reaches(driver.usesModel ? "held" : "chunk", queueTimeOf(driver))) && !first.isOver;
+    if (!wereBothAtWork) return;
+    await second.cancel({ moment: "mid-stream" });
     await first.lasts(300);
   });
   second?.release();
   await second?.finish();
-  return cancelled;
+  return wereBothAtWork;
 }
 
 export const cancel = [
@@ -79,7 +73,7 @@ export const cancel = [
     // The agent's own model may have spoken by then, so the trace says where the cancel fell.
     cancel: usesModel ? { at: "held" } : { at: "prompt", after: "20ms", name: undefined },
   })),
-  cancelling("mid-stream", "Cancels after the first chunk", () => ({}), { timesAlone: true }),
+  cancelling("mid-stream", "Cancels after the first chunk", () => ({})),
   cancelling("twice", "Cancels twice, in mid-stream", () => ({ cancel: { times: 2 }, repeat: 2 })),
   cancelling(
     "permission",
@@ -126,8 +120,8 @@ export const cancel = [
     async run(driver) {
       const kept = await driver.open();
       const stopped = await kept.agent.newSession();
-      const cancelled = await driver.timed((labels) => cancelOneOfTwo(driver, [kept, stopped], labels));
-      if (!cancelled) driver.skip("two sessions were never at work at once");
+      const wereBothAtWork = await driver.alone(() => cancelOneOfTwo(driver, kept, stopped));
+      if (!wereBothAtWork) driver.skip("two sessions were never at work at once");
     },
   }),
   defineScenario({

@@ -1,5 +1,5 @@
 import { pathToFileURL } from "node:url";
-import { defineScenario, type Reply, type Scenario, type Session, type TurnResult } from "../src/scripting.js";
+import { defineScenario, type Reply, type Scenario, type Session } from "../src/scripting.js";
 import { changesOf } from "./config.js";
 import { chat, duringTurn, marked, TOO_QUICK } from "./turns.js";
 
@@ -80,14 +80,12 @@ const scenarios = [
       if (!load || !driver.usesModel) return;
       // An agent that lets a load replace the live session can no longer stop its turn.
       let loaded: Reply | undefined;
-      await driver.timed(async (labels) => {
-        let cancelled: TurnResult | undefined;
-        await duringTurn(driver, session, async (turn) => {
+      await driver.alone(() =>
+        duringTurn(driver, session, async (turn) => {
           loaded = await load();
-          if (loaded.result) cancelled = await turn.cancel({ moment: "after-load", labels });
-        });
-        return cancelled;
-      });
+          if (loaded.result) await turn.cancel({ moment: "after-load" });
+        }),
+      );
       if (!loaded || (await isAnswered(session, loaded))) await chat(driver, session);
     },
   }),

@@ -29,23 +29,20 @@ const WEIGHTS: Record<string, number> = {
   "mcp/rich": 2,
 };
 
-/**
- * These come last, in this order. The first four use a process up. The short ones then keep the cores busy while
- * those end, and one is timed alone once the machine is nearly empty.
- */
+/** These come last, in this order. They use a process up, or time a cancel, for which all others must stand still. */
 const CLOSING = [
   "stop/model-error",
   "process/shutdown",
   "tool/always",
-  "jsonrpc/framing",
-  "turn/content",
-  "turn/commands",
-  "desktop/attachment",
-  "subagent/delegate",
-  "turn/several",
-  "session/system-prompt",
-  "session/new",
+  "cancel/tool",
+  "desktop/during-turn",
+  "cancel/permission",
+  "cancel/immediate",
+  "cancel/before-first-update",
   "cancel/mid-stream",
+  "cancel/twice",
+  "cancel/one-of-two",
+  "jsonrpc/framing",
   "auth/unknown-method",
 ];
 

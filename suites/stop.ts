@@ -85,16 +85,15 @@ const rateLimits: Play = async (driver, session) => {
   const { stopReason } = await short.finish();
   // One that gives up at once has no wait to stop.
   if (stopReason !== "end_turn" || (short.observed?.modelCalls.length ?? 0) < 2) return;
-  let long: RunningTurn | undefined;
-  await driver.timed(async (labels) => {
+  const long = await driver.alone(async () => {
     const turn = limited({ retryAfterMs: LONG_WAIT_MS });
-    long = turn;
-    if (!(await turn.reaches("model-end")) || !(await turn.lasts(SETTLING_MS))) return undefined;
-    const cancelled = turn.cancel({ moment: "rate-limit", labels });
+    if (!(await turn.reaches("model-end")) || !(await turn.lasts(SETTLING_MS))) return turn;
     // Only a prompt answer needs the machine to itself.
-    return !labels && (await turn.lasts(outlasting(driver.cancelBudgetMs))) ? undefined : cancelled;
+    void turn.cancel({ moment: "rate-limit" });
+    await turn.lasts(outlasting(driver.cancelBudgetMs));
+    return turn;
   });
-  await long?.finish();
+  await long.finish();
 };
 
 export const stop = [

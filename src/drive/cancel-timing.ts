@@ -1,4 +1,4 @@
-// A cancel that is in time beside other scenarios is in time alone too. Only one that is not needs the machine to itself.
+// When a trial that ran beside other scenarios must be timed again alone.
 import { PATIENCE } from "../session/patience.js";
 import type { TurnResult } from "./turn-log.js";
 
@@ -12,9 +12,3 @@ export function isInDoubt(result: TurnResult, budgetMs: number): boolean {
   if (!stopping?.wasForced) return (stopping?.afterMs ?? 0) > budgetMs;
   return cancelLatencyMs > budgetMs && !wasStuck(result, budgetMs);
 }
-
-/** A turn that ran on for so long proves its other answer wrong only if it was timed alone. */
-export const mayHaveRunOn = ({ stopReason, cancelLatencyMs = 0 }: TurnResult): boolean =>
-  stopReason !== "cancelled" &&
-  cancelLatencyMs >= PATIENCE.readingCancel &&
-  cancelLatencyMs < PATIENCE.readingCancelUnderLoad;

@@ -36,8 +36,6 @@ export interface Settings {
   /** For the exit after stdin closes, if not the usual time. */
   exitWaitMs?: number;
   repeat?: number;
-  /** The user has asked for timing, or for scenarios by name, or a snapshot needs the same trials in each run. */
-  timesEveryCancel: boolean;
   /** The agent is offered the scripted model, and is behind the gateway. */
   scriptedModel: boolean;
   /** The user did not ask for it, so an agent that needs no model may do without. */

@@ -24,7 +24,6 @@ import { howToName } from "../support/tool-advice.js";
 import { comesTrue, Latch, settlesWithin } from "../support/wait.js";
 import { FILE_TEXT_KEPT, type Observation } from "../trace/events.js";
 import { newMark } from "../trace/marks.js";
-import { isInDoubt, mayHaveRunOn } from "./cancel-timing.js";
 import type { Connection, InitializeOptions, Session } from "./connection.js";
 import { type DriveContext, type Prompts, servesModel } from "./context.js";
 import { createJob, type Job, type JobOptions } from "./job.js";
@@ -33,8 +32,6 @@ import type { ScenarioInfo } from "./scenario-info.js";
 import type { ScenarioProcesses } from "./scenario-processes.js";
 import { ScenarioStop } from "./stops.js";
 import type { Circumstances } from "./surroundings.js";
-import type { TurnResult } from "./turn-log.js";
-import type { CancelOptions } from "./turn-options.js";
 
 const NEVER_CALLED = "the agent never called the scripted model";
 const MCP_WAIT_MS = 5000;
@@ -336,28 +333,6 @@ export class Driver {
   /** Runs a measurement while no other scenario works. */
   alone<Result>(measure: () => Promise<Result>): Promise<Result> {
     return this.context.machine.alone(measure);
-  }
-
-  /** @internal Whether a cancel is first tried beside other scenarios. That takes a model which holds its turn open. */
-  get mayCrowdCancels(): boolean {
-    const { settings, isUsers } = this.context;
-    return this.usesModel && !settings.timesEveryCancel && !isUsers && !this.scenario.timesAlone;
-  }
-
-  /** @internal Whether a trial that was played beside other scenarios must be played alone to be judged. */
-  needsTiming(result: TurnResult): boolean {
-    return isInDoubt(result, this.cancelBudgetMs) || mayHaveRunOn(result);
-  }
-
-  /** @internal Plays a trial, whose cancel bears these labels, so that its times can be judged. It gives its result, if it cancelled. */
-  async timed(
-    trial: (labels: CancelOptions["labels"]) => Promise<TurnResult | undefined>,
-  ): Promise<TurnResult | undefined> {
-    if (this.mayCrowdCancels) {
-      const result = await trial({ crowded: true });
-      if (!result || !this.needsTiming(result)) return result;
-    }
-    return this.alone(() => trial(undefined));
   }
 
   /** @internal Waits for something long in which the agent does no work, and lets other scenarios run meanwhile. */

@@ -104,9 +104,4 @@ export interface ScenarioInfo {
    * @internal
    */
   lead?: number;
-  /**
-   * Its cancels are timed alone in every run, so that each report has exact figures.
-   * @internal
-   */
-  timesAlone?: boolean;
 }

@@ -28,7 +28,6 @@ export const ARROWS: Record<Excerpt["from"], string> = {
   harness: "·",
 };
 
-const CROWDED = "Most of these ran beside other scenarios. --only cancel times all but the sweep's alone.";
 const DOUBTFUL = "Doubtful: acp-check itself stood still during the trial, so the agent may have been quicker.";
 
 const UNJUDGED =
@@ -167,13 +166,7 @@ export function cancelTable({ cancellations, cancelBudgetMs }: Report): Table {
     title: `Cancel latency in ms: least / median / most (budget ${showTime(cancelBudgetMs)})`,
     head: ["scenario", "response", "model closed", "command gone", "answers"].filter(isUsed),
     rows: rows.map((row) => row.filter(isUsed)),
-    footnote:
-      [
-        cancellations.some(({ doubtful }) => doubtful) && DOUBTFUL,
-        cancellations.some(({ crowded, scenario }) => crowded && scenario.startsWith("cancel/immediate")) && CROWDED,
-      ]
-        .filter(Boolean)
-        .join(" ") || undefined,
+    footnote: cancellations.some(({ doubtful }) => doubtful) ? DOUBTFUL : undefined,
   };
 }
 

@@ -62,7 +62,6 @@ export function settingsOf(given: CheckOptions): Settings {
     startupTimeoutMs: millisecondsOf("startup-timeout", options.startupTimeout ?? "30s"),
     cancelBudgetMs: cancelBudget === undefined ? undefined : millisecondsOf("cancel-budget", cancelBudget),
     repeat: options.repeat,
-    timesEveryCancel: Boolean(options.only?.length || options.repeat || cancelBudget || options.snapshot),
     ...modelSettingsOf(options),
     mayAllow: options.permissions !== "reject",
     authMethod: options.authMethod,

@@ -1,4 +1,4 @@
-// A whole run tries cancels beside other work and passes processes on, which a run of named scenarios does not.
+// A whole run passes processes on, and must find no less than a run of named scenarios.
 import { expect, test } from "vitest";
 import { SCENARIOS } from "../../suites/index.js";
 import { faultLines, faulty, reportFrom, rulesOf } from "../support/cli.js";
@@ -6,16 +6,10 @@ import { faultLines, faulty, reportFrom, rulesOf } from "../support/cli.js";
 const allBut = (...kept) => SCENARIOS.flatMap(({ id }) => (kept.includes(id) ? [] : ["--skip", id]));
 const playing = (fault, ...ids) => reportFrom([...allBut("turn/text", ...ids), "--", ...faulty(fault), "--model"]);
 
-test("a cancel that is slow beside other scenarios is timed again alone, in all its trials", async () => {
+test("each trial of a fixed cancel is held to the budget, so one that is slow only once cannot pass", async () => {
   const { report } = await playing("slow-cancel", "cancel/twice");
   expect(faultLines(report)).toEqual(["warning cancel/latency twice"]);
-  expect(report.cancellations.map(({ crowded }) => crowded === true)).toEqual([true, false, false]);
-});
-
-test("a cancel that is in time needs no trial alone, apart from those that give the report its figures", async () => {
-  const { report } = await playing("anonymous", "cancel/twice", "cancel/mid-stream");
-  const timed = report.cancellations.filter(({ crowded }) => !crowded).map(({ scenario }) => scenario);
-  expect([report.cancellations.length, timed]).toEqual([5, Array(3).fill("cancel/mid-stream")]);
+  expect(report.cancellations.map(({ crowded }) => crowded === true)).toEqual([false, false]);
 });
 
 test.for(["new-session-kills-turn", "updates-go-to-first-session"])(

@@ -115,19 +115,14 @@ export class StepRunner {
   private async trials(step: PromptStep, place: string, options: Partial<PlayOptions>): Promise<void> {
     const { driver, misses, controls } = this;
     const { repeat = 1, session } = step;
-    let isCrowded = driver.mayCrowdCancels;
-    for (let [played, done, spentMs, isLast] = [0, 0, 0, false]; !isLast && !this.hasFailed && !this.isSpoilt; ) {
-      const [isFirst, missed] = [played++ === 0, misses.length];
-      const pace = isFirst ? { listenMs: LISTEN_LONGER_MS } : { listenMs: LISTEN_MS, answersAtOnce: true };
-      const crowding = isCrowded && { crowded: true };
-      const { wasCancelled, result } = await this.prompt(step, place, { ...options, ...pace, ...crowding });
+    for (let [done, spentMs, isLast] = [0, 0, false]; !isLast && !this.hasFailed && !this.isSpoilt; ) {
+      const [isFirst, missed] = [done++ === 0, misses.length];
+      const listenMs = isFirst ? LISTEN_LONGER_MS : LISTEN_MS;
+      const { wasCancelled, result } = await this.prompt(step, place, { ...options, listenMs });
       // The first trial has shown what the step is for.
       if (!isFirst) misses.length = missed;
       if (!wasCancelled) return;
-      done++;
       spentMs += result.cancelLatencyMs ?? 0;
-      // One doubt, and all the trials are played alone.
-      if (isCrowded && driver.needsTiming(result)) [isCrowded, done] = [false, 0];
       const wanted = driver.trials(spentMs > TIME_ALLOWED_MS ? Math.min(3, repeat) : repeat);
       // With nothing to hold the turn open, another answer can be read only beside a second trial.
       isLast = done >= Math.max(wanted, controls.length > 0 && !driver.usesModel ? 2 : 1);
